@@ -1,0 +1,85 @@
+//! What the renderer and the host need to hear about mutations.
+
+use html5ever::{LocalName, QualName, local_name, ns};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::{Dom, Element, NodeId};
+
+/// The nodes that changed. These are sets, not logs, so a thousand writes cost one.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub children: IndexSet<NodeId, FxBuildHasher>,
+    pub attributes: IndexSet<(NodeId, QualName), FxBuildHasher>,
+    pub data: IndexSet<NodeId, FxBuildHasher>,
+}
+
+/// A change to an element that does something: runs a script, loads a file, sets a handler.
+/// The host acts on these once the tree is whole again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Connected(NodeId),
+    Disconnected(NodeId),
+    ChildrenChanged(NodeId),
+    AttributeChanged(NodeId, LocalName),
+}
+
+#[derive(Default)]
+pub(crate) struct Journal {
+    /// Counts mutations, so that live collections know when to look again.
+    version: u64,
+    page_changed: bool,
+    /// Kept only once a renderer has asked.
+    changes: Option<Changes>,
+    pub(crate) effects: Vec<Effect>,
+}
+
+fn has_effects(element: &Element) -> bool {
+    matches!(
+        element.name.local,
+        local_name!("base")
+            | local_name!("canvas")
+            | local_name!("img")
+            | local_name!("link")
+            | local_name!("script")
+            | local_name!("style")
+            | local_name!("title")
+    )
+}
+
+pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -> Option<Effect> {
+    (name.ns == ns!() && (has_effects(element) || name.local.starts_with("on")))
+        .then(|| Effect::AttributeChanged(id, name.local.clone()))
+}
+
+impl Dom {
+    pub fn version(&self) -> u64 {
+        self.journal.version
+    }
+
+    /// Whether the window's document has changed since the last call.
+    pub fn take_page_changed(&mut self) -> bool {
+        std::mem::take(&mut self.journal.page_changed)
+    }
+
+    /// The changes since the last call. The first call starts the record.
+    pub fn take_changes(&mut self) -> Changes {
+        self.journal.changes.replace(Changes::default()).unwrap_or_default()
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.journal.effects)
+    }
+
+    pub(crate) fn touch(&mut self, node: NodeId, note: impl FnOnce(&mut Changes) -> bool) {
+        self.journal.version += 1;
+        self.journal.page_changed |= self.is_in_page(node);
+        self.journal.changes.as_mut().map(note);
+    }
+
+    pub(crate) fn note_effect(&mut self, node: NodeId, effect: fn(NodeId) -> Effect) {
+        if self.is_in_page(node) && self.element(node).is_some_and(has_effects) {
+            self.journal.effects.push(effect(node));
+        }
+    }
+}

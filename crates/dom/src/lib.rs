@@ -1,0 +1,29 @@
+//! The node tree and its algorithms, with no script engine and no layout.
+//!
+//! Nodes live in one arena, [`Dom`]. Every change goes through one of four primitives (insert,
+//! remove, change an attribute, replace data), and each of those tells three parties: mutation
+//! observers, the renderer's [`Changes`], and the host's [`Effect`]s.
+
+mod attributes;
+mod changes;
+mod character_data;
+mod clone;
+mod document;
+mod error;
+mod mutation;
+mod names;
+mod node;
+mod observers;
+mod parser;
+mod selector;
+mod serialize;
+mod traversal;
+
+pub use changes::{Changes, Effect};
+pub use error::DomError;
+pub use html5ever::{LocalName, Namespace, QualName, local_name, ns};
+pub use names::{NameKind, qualified_name, validate_and_extract, validate_local_name};
+pub use node::{Attribute, Dom, Element, Node, NodeData, NodeId, ScriptState};
+pub use observers::{Mutation, MutationRecord, ObserverId, ObserverOptions};
+pub use parser::{DocumentParser, parse_fragment};
+pub use selector::Selectors;

@@ -1,0 +1,55 @@
+//! Selectors, for `querySelector`, `matches` and `closest`.
+
+mod grammar;
+mod matching;
+
+use selectors::Element as _;
+use selectors::SelectorList;
+use selectors::context::{
+    MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode,
+    SelectorCaches,
+};
+use selectors::matching::matches_selector_list;
+use selectors::parser::ParseRelative;
+
+use self::grammar::Grammar;
+use self::matching::Subject;
+use crate::{Dom, DomError, NodeId};
+
+/// A parsed selector list.
+#[derive(Clone, Debug)]
+pub struct Selectors(SelectorList<Grammar>);
+
+impl Selectors {
+    pub fn parse(text: &str) -> Result<Self, DomError> {
+        SelectorList::parse(&Grammar, &mut cssparser::Parser::new(text), ParseRelative::No)
+            .map(Self)
+            .map_err(|_| DomError::new("SyntaxError", format!("'{text}' is not a valid selector.")))
+    }
+
+    /// Keeps the candidates that match, with `scope` as `:scope`.
+    pub fn filter<'a>(
+        &'a self,
+        dom: &'a Dom,
+        scope: NodeId,
+        candidates: impl Iterator<Item = NodeId> + 'a,
+    ) -> impl Iterator<Item = NodeId> + 'a {
+        let quirks =
+            if dom.is_in_quirks_mode(scope) { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
+        let scope = Subject::new(dom, scope).map(|scope| scope.opaque());
+        let mut caches = SelectorCaches::default();
+        candidates.filter(move |&node| {
+            let mut context = MatchingContext::new(
+                MatchingMode::Normal,
+                None,
+                &mut caches,
+                quirks,
+                NeedsSelectorFlags::No,
+                MatchingForInvalidation::No,
+            );
+            context.scope_element = scope;
+            Subject::new(dom, node)
+                .is_some_and(|it| matches_selector_list(&self.0, &it, &mut context))
+        })
+    }
+}

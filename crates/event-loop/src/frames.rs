@@ -1,0 +1,143 @@
+//! Rendering opportunities and `requestAnimationFrame`.
+//!
+//! Opportunities fall on whole multiples of the refresh interval. One becomes a task only if there
+//! is something to do, and those that pass while that task waits are dropped.
+//!
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#rendering-opportunity>
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::task_queues::Queued;
+use crate::{Activity, EventLoop, Kind, Payloads, TaskSource};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FrameHandle(pub u32);
+
+pub(crate) struct Frames<C> {
+    pub(crate) callbacks: BTreeMap<FrameHandle, (Activity, C)>,
+    last_handle: u32,
+    /// The last handle that belongs to the running frame.
+    batch_end: u32,
+    interval: Duration,
+    /// When the next frame was first asked for.
+    requested_at: Option<Duration>,
+    /// Whether it is wanted for its own sake, callbacks or none.
+    repaint: bool,
+    queued: bool,
+    pub(crate) last_timestamp: Duration,
+    render_blocked: bool,
+    hidden: bool,
+}
+
+impl<C> Frames<C> {
+    pub(crate) fn new(interval: Duration) -> Self {
+        Self {
+            callbacks: BTreeMap::new(),
+            last_handle: 0,
+            batch_end: 0,
+            interval,
+            requested_at: None,
+            repaint: false,
+            queued: false,
+            last_timestamp: Duration::ZERO,
+            render_blocked: false,
+            hidden: false,
+        }
+    }
+
+    fn opportunity_at_or_before(&self, time: Duration) -> Duration {
+        time - Duration::from_nanos_u128(time.as_nanos() % self.interval.as_nanos())
+    }
+
+    /// When the next frame falls, if one is wanted and can be had.
+    pub(crate) fn due(&self) -> Option<Duration> {
+        let wanted = self.repaint || !self.callbacks.is_empty();
+        let requested_at =
+            self.requested_at.filter(|_| wanted && !self.hidden && !self.render_blocked)?;
+        Some(self.opportunity_at_or_before(requested_at) + self.interval)
+    }
+
+    /// Opportunities that passed while there could be no frames are not made up for.
+    fn postpone(&mut self, now: Duration) {
+        self.requested_at = self.requested_at.map(|_| now);
+    }
+
+    fn request(&mut self, now: Duration) {
+        if self.requested_at.is_none() || (!self.repaint && self.callbacks.is_empty()) {
+            self.requested_at = Some(now);
+        }
+    }
+
+    /// Called as the queued update comes up. It is dropped if the need for it has gone.
+    pub(crate) fn start(&mut self, now: Duration) -> Option<Duration> {
+        self.queued = false;
+        self.due().filter(|due| *due <= now)?;
+        self.requested_at = None;
+        self.repaint = false;
+        self.batch_end = self.last_handle;
+        self.last_timestamp = self.opportunity_at_or_before(now);
+        Some(self.last_timestamp)
+    }
+}
+
+impl<P: Payloads> EventLoop<P> {
+    pub fn request_animation_frame(&mut self, now: Duration, callback: P::Callback) -> FrameHandle {
+        self.frames.request(now);
+        self.frames.last_handle += 1;
+        let handle = FrameHandle(self.frames.last_handle);
+        let activity = self.activities.schedule(Kind::FrameCallback);
+        self.frames.callbacks.insert(handle, (activity, callback));
+        handle
+    }
+
+    pub fn cancel_animation_frame(&mut self, handle: FrameHandle) {
+        self.frames.callbacks.remove(&handle);
+    }
+
+    /// Asks for a frame because the picture is out of date. That alone is not pending work.
+    pub fn request_repaint(&mut self, now: Duration) {
+        self.frames.request(now);
+        self.frames.repaint = true;
+    }
+
+    /// Starts the running frame's next callback. Call [`finish`](Self::finish) when it has run.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#run-the-animation-frame-callbacks>
+    pub fn next_frame_callback(&mut self) -> Option<P::Callback> {
+        let first = self.frames.callbacks.first_entry()?;
+        if first.key().0 > self.frames.batch_end {
+            return None;
+        }
+        let (activity, callback) = first.remove();
+        self.activities.start(activity);
+        Some(callback)
+    }
+
+    pub fn set_refresh_interval(&mut self, interval: Duration) {
+        self.frames.interval = interval;
+    }
+
+    /// A render-blocked page gets no frames.
+    pub fn set_render_blocked(&mut self, now: Duration, blocked: bool) {
+        if std::mem::replace(&mut self.frames.render_blocked, blocked) {
+            self.frames.postpone(now);
+        }
+    }
+
+    /// A hidden page gets no frames, and its timers are throttled.
+    pub fn set_hidden(&mut self, now: Duration, hidden: bool) {
+        if std::mem::replace(&mut self.frames.hidden, hidden) {
+            self.frames.postpone(now);
+        }
+        self.alarms.throttled = hidden;
+    }
+
+    pub(crate) fn queue_due_frame(&mut self, now: Duration) {
+        if let Some(due) = self.frames.due().filter(|due| *due <= now && !self.frames.queued) {
+            self.frames.queued = true;
+            // The display does not wait for the running task: the update counts as queued on time.
+            self.queues.push(TaskSource::Rendering, due, Queued::UpdateTheRendering);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Idle periods and `requestIdleCallback`.
+//!
+//! <https://w3c.github.io/requestidlecallback/#start-an-idle-period-algorithm>
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::alarms::{Alarm, AlarmKey};
+use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource, Work};
+
+const LONGEST_PERIOD: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct IdleHandle(pub u32);
+
+pub(crate) struct Request<C> {
+    pub(crate) callback: C,
+    timeout: Option<AlarmKey>,
+    activity: Activity,
+}
+
+#[derive(Default)]
+struct Period {
+    deadline: Duration,
+    /// Whether a timer or a frame, not the 50 ms limit, set the deadline.
+    cut_short: bool,
+    /// Callbacks requested later wait for the next period.
+    last_handle: u32,
+}
+
+pub(crate) struct Idle<C> {
+    pub(crate) requests: BTreeMap<IdleHandle, Request<C>>,
+    last_handle: u32,
+    period: Period,
+    /// The last handle given out by the end of a frame, until a period follows that frame.
+    requested_by_last_frame: u32,
+}
+
+impl<C> Default for Idle<C> {
+    fn default() -> Self {
+        Self {
+            requests: BTreeMap::new(),
+            last_handle: 0,
+            period: Period::default(),
+            requested_by_last_frame: 0,
+        }
+    }
+}
+
+impl<C> Idle<C> {
+    pub(crate) fn frame_finished(&mut self) {
+        self.period = Period::default();
+        self.requested_by_last_frame = self.last_handle;
+    }
+
+    /// When the present period ends, if callbacks may be waiting for that.
+    pub(crate) fn period_end(&self, now: Duration) -> Option<Duration> {
+        (self.period.deadline > now && !self.requests.is_empty()).then_some(self.period.deadline)
+    }
+}
+
+impl<P: Payloads> EventLoop<P> {
+    /// A zero `timeout` means none.
+    pub fn request_idle_callback(
+        &mut self,
+        now: Duration,
+        timeout: Duration,
+        callback: P::Callback,
+    ) -> IdleHandle {
+        self.idle.last_handle += 1;
+        let handle = IdleHandle(self.idle.last_handle);
+        let activity = self.activities.schedule(Kind::Task(TaskSource::Idle));
+        let timeout = (!timeout.is_zero()).then_some((now + timeout, activity.id));
+        if let Some(key) = timeout {
+            self.alarms.set(key, Alarm::IdleTimeout(handle));
+        }
+        self.idle.requests.insert(handle, Request { callback, timeout, activity });
+        handle
+    }
+
+    pub fn cancel_idle_callback(&mut self, handle: IdleHandle) {
+        self.take_idle_request(handle);
+    }
+
+    /// Brings a period's deadline forward to any timer or frame callback asked for since it began.
+    pub fn idle_deadline(&self, deadline: Duration) -> Duration {
+        let frame = self.frames.due().filter(|_| !self.frames.callbacks.is_empty());
+        self.alarms.next().into_iter().chain(frame).fold(deadline, Duration::min)
+    }
+
+    fn take_idle_request(&mut self, handle: IdleHandle) -> Option<Request<P::Callback>> {
+        let request = self.idle.requests.remove(&handle)?;
+        if let Some(key) = request.timeout {
+            self.alarms.cancel(key);
+        }
+        Some(request)
+    }
+
+    pub(crate) fn start_idle_callback(
+        &mut self,
+        handle: IdleHandle,
+        deadline: Duration,
+        did_timeout: bool,
+    ) -> Option<Work<P>> {
+        let Request { callback, activity, .. } = self.take_idle_request(handle)?;
+        self.activities.start(activity);
+        Some(Work::IdleCallback { callback, deadline, did_timeout })
+    }
+
+    /// With no task runnable: the next callback of this idle period, or of a new one.
+    pub(crate) fn next_idle_callback(
+        &mut self,
+        now: Duration,
+        policy: &mut dyn Policy,
+    ) -> Option<Work<P>> {
+        let handle = *self.idle.requests.first_key_value()?.0;
+        let period = &self.idle.period;
+        if handle.0 > period.last_handle || now >= period.deadline {
+            let limit = now + LONGEST_PERIOD;
+            let frame = self.frames.due();
+            let deadline = self.idle_deadline(frame.map_or(limit, |frame| frame.min(limit)));
+            let freedom = Freedom::IdlePeriodStarts {
+                length: deadline.saturating_sub(now),
+                awaits_frame: frame.is_some() && handle.0 > self.idle.requested_by_last_frame,
+                awaits_end_of_period: period.cut_short && now < period.deadline,
+            };
+            // With nothing to wait for, there is no choice.
+            if self.next_wake_up(now).is_some() && !freedom.taken_by(policy) {
+                return None;
+            }
+            let last_handle = self.idle.last_handle;
+            self.idle.period = Period { deadline, cut_short: deadline < limit, last_handle };
+            self.idle.requested_by_last_frame = 0;
+        }
+        self.start_idle_callback(handle, self.idle.period.deadline, false)
+    }
+}

@@ -1,0 +1,68 @@
+//! I/O in flight, which lands as networking tasks.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::task_queues::Queued;
+use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct IoId(u64);
+
+struct Operation<T> {
+    started: Duration,
+    activity: Activity,
+    completion: Option<T>,
+}
+
+pub(crate) struct Io<T> {
+    in_flight: BTreeMap<IoId, Operation<T>>,
+    count: u64,
+    repeatable: bool,
+}
+
+impl<T> Io<T> {
+    pub(crate) fn new(repeatable: bool) -> Self {
+        Self { in_flight: BTreeMap::new(), count: 0, repeatable }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.in_flight.len()
+    }
+}
+
+impl<P: Payloads> EventLoop<P> {
+    pub fn start_io(&mut self, now: Duration) -> IoId {
+        self.io.count += 1;
+        let id = IoId(self.io.count);
+        let activity = self.activities.schedule(Kind::Task(TaskSource::Networking));
+        self.io.in_flight.insert(id, Operation { started: now, activity, completion: None });
+        id
+    }
+
+    /// Hands over the task that deals with an operation's result.
+    pub fn complete_io(&mut self, now: Duration, id: IoId, task: P::Task) {
+        if self.io.repeatable {
+            self.io.in_flight.entry(id).and_modify(|operation| operation.completion = Some(task));
+        } else if let Some(operation) = self.io.in_flight.remove(&id) {
+            self.queues.push(TaskSource::Networking, now, Queued::Task(operation.activity, task));
+        }
+    }
+
+    /// Lands repeatable I/O in the order in which it began, whatever order it really ends in.
+    /// Returns false if what is to land now has not really ended.
+    pub(crate) fn land_io(&mut self, now: Duration, policy: &mut dyn Policy) -> bool {
+        if !self.io.repeatable || self.io.in_flight.is_empty() {
+            return true;
+        }
+        let busy = !self.runnable().is_empty();
+        let Some(mut oldest) = self.io.in_flight.first_entry() else { return true };
+        let in_flight_for = now.saturating_sub(oldest.get().started);
+        if busy && !(Freedom::IoLands { in_flight_for }).taken_by(policy) {
+            return true;
+        }
+        let Some(task) = oldest.get_mut().completion.take() else { return false };
+        self.queues.push(TaskSource::Networking, now, Queued::Task(oldest.remove().activity, task));
+        true
+    }
+}

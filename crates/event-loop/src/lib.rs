@@ -1,0 +1,38 @@
+//! Decides what a window's event loop runs next.
+//!
+//! ```text
+//!  set_timer ───────────> alarms ──┐
+//!  request_idle_callback ─┬──^     │
+//!  start_io ──────────────┼────────┼──> task queues ──> next(now) ──> Step
+//!  queue_task ────────────┼────────┤         ^              │
+//!  request_frame ─────────┼────────┘         │            Policy
+//!                         └── idle periods, when the queues are empty
+//! ```
+//!
+//! [`EventLoop`] is a state machine over opaque payloads. It reads no clock, never sleeps and runs
+//! nothing: its driver passes the time in and carries out each [`Step`]. Times are [`Duration`]s
+//! since the page's time origin.
+//!
+//! [`Duration`]: std::time::Duration
+
+mod activity;
+mod alarms;
+mod frames;
+mod idle;
+mod io;
+mod microtasks;
+mod policy;
+mod processing_model;
+mod task_queues;
+#[cfg(test)]
+mod tests;
+mod timers;
+
+pub use activity::{Activity, ActivityId, Kind, Observer, Record};
+pub use frames::FrameHandle;
+pub use idle::IdleHandle;
+pub use io::IoId;
+pub use policy::{Candidate, Chromium, Freedom, Policy};
+pub use processing_model::{EventLoop, Payloads, Pending, Settings, Step, Work};
+pub use task_queues::TaskSource;
+pub use timers::{Repeat, TimerId};

@@ -1,0 +1,90 @@
+//! The freedoms that the standard leaves to a browser, and Chromium's usual use of them.
+
+use std::time::Duration;
+
+use crate::TaskSource;
+
+/// The oldest task of one source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Candidate {
+    pub source: TaskSource,
+    pub queued_at: Duration,
+    /// Counts tasks across all sources.
+    pub sequence: u64,
+}
+
+/// A point at which the rules allow more than one continuation.
+#[derive(Clone, Copy, Debug)]
+pub enum Freedom<'a> {
+    /// Which source goes next; the answer is an index into `candidates`.
+    NextTask { candidates: &'a [Candidate], since_last_frame: Duration, follows_frame: bool },
+    /// Whether an idle period starts now (1), or the loop waits for what comes next (0).
+    IdlePeriodStarts {
+        length: Duration,
+        /// A frame is on its way, and the last one has no idle time to offer this callback.
+        awaits_frame: bool,
+        /// The last period runs until a timer or frame that has not come yet.
+        awaits_end_of_period: bool,
+    },
+    /// Whether I/O lands now (1) though tasks are runnable, or later (0).
+    IoLands { in_flight_for: Duration },
+    /// Whether the parser lets other tasks run after a script (1), or goes on (0).
+    ParserYields { parsing_for: Duration },
+}
+
+impl Freedom<'_> {
+    /// The number of answers.
+    pub fn options(&self) -> usize {
+        match self {
+            Self::NextTask { candidates, .. } => candidates.len(),
+            _ => 2,
+        }
+    }
+
+    /// Asks a question of yes or no.
+    pub fn taken_by(&self, policy: &mut dyn Policy) -> bool {
+        policy.choose(self) == 1
+    }
+}
+
+/// Settles every [`Freedom`].
+pub trait Policy {
+    /// Returns a number below [`Freedom::options`].
+    fn choose(&mut self, freedom: &Freedom<'_>) -> usize;
+}
+
+/// Gives the order that Chromium usually gives. The cases in `tests/cases/loop` pin each rule.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Chromium;
+
+/// After this long without a frame, the next one goes ahead of queued tasks.
+const FRAME_STARVATION: Duration = Duration::from_millis(100);
+const SHORTEST_IDLE_PERIOD: Duration = Duration::from_millis(1);
+const PARSER_BUDGET: Duration = Duration::from_millis(10);
+/// How long a busy loop can put off I/O.
+const IO_LATENCY: Duration = Duration::from_millis(1);
+
+impl Policy for Chromium {
+    fn choose(&mut self, freedom: &Freedom<'_>) -> usize {
+        match *freedom {
+            Freedom::NextTask { candidates, since_last_frame, follows_frame } => {
+                let priority = |source| match source {
+                    TaskSource::UserInteraction => 0,
+                    TaskSource::Rendering if follows_frame => 3,
+                    TaskSource::Rendering if since_last_frame >= FRAME_STARVATION => 1,
+                    _ => 2,
+                };
+                let rank =
+                    |task: &Candidate| (priority(task.source), task.queued_at, task.sequence);
+                (0..candidates.len()).min_by_key(|&index| rank(&candidates[index])).unwrap_or(0)
+            }
+            Freedom::IdlePeriodStarts { length, awaits_frame, awaits_end_of_period } => {
+                usize::from(
+                    length >= SHORTEST_IDLE_PERIOD && !awaits_frame && !awaits_end_of_period,
+                )
+            }
+            Freedom::IoLands { in_flight_for } => usize::from(in_flight_for >= IO_LATENCY),
+            Freedom::ParserYields { parsing_for } => usize::from(parsing_for >= PARSER_BUDGET),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! One turn of the loop.
+
+use std::time::Duration;
+
+use crate::activity::Activities;
+use crate::alarms::{Alarm, Alarms};
+use crate::frames::Frames;
+use crate::idle::Idle;
+use crate::io::Io;
+use crate::microtasks::Microtasks;
+use crate::task_queues::{Queued, TaskQueues};
+use crate::timers::Timers;
+use crate::{Candidate, Freedom, Kind, Observer, Policy, Repeat, TaskSource};
+
+/// What the driver wants stored. The loop never looks inside.
+pub trait Payloads {
+    type Task;
+    type Microtask;
+    /// For timers, frames and idle periods.
+    type Callback: Clone;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Must not be zero.
+    pub refresh_interval: Duration,
+    /// Land I/O when the policy says so, not when it really ends.
+    pub repeatable_io: bool,
+}
+
+/// What the driver is to do next.
+pub enum Step<P: Payloads> {
+    /// Run this, perform a microtask checkpoint, and call [`EventLoop::finish`].
+    Run(Work<P>),
+    /// Wait for this time, or for I/O or input if that comes first.
+    WaitUntil(Duration),
+    /// Wait for I/O to complete.
+    WaitForIo,
+    /// Nothing is pending. A repaint may still be due at the given time, if anyone is looking.
+    Done { repaint_at: Option<Duration> },
+}
+
+pub enum Work<P: Payloads> {
+    Task(P::Task),
+    Timer(P::Callback),
+    /// Run every [`EventLoop::next_frame_callback`], then paint.
+    UpdateTheRendering {
+        timestamp: Duration,
+    },
+    IdleCallback {
+        callback: P::Callback,
+        deadline: Duration,
+        did_timeout: bool,
+    },
+}
+
+/// Something that keeps the loop from being done.
+pub enum Pending<'a, P: Payloads> {
+    Task(&'a P::Task),
+    Timer(Repeat, &'a P::Callback),
+    FrameCallback(&'a P::Callback),
+    IdleCallback(&'a P::Callback),
+    Io,
+}
+
+/// A window's event loop.
+pub struct EventLoop<P: Payloads> {
+    pub(crate) activities: Activities,
+    pub(crate) queues: TaskQueues<P::Task>,
+    pub(crate) microtasks: Microtasks<P::Microtask>,
+    pub(crate) alarms: Alarms,
+    pub(crate) timers: Timers<P::Callback>,
+    pub(crate) frames: Frames<P::Callback>,
+    pub(crate) idle: Idle<P::Callback>,
+    pub(crate) io: Io<P::Task>,
+    last_task_was_frame: bool,
+}
+
+impl<P: Payloads> EventLoop<P> {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            activities: Activities::default(),
+            queues: TaskQueues::default(),
+            microtasks: Microtasks::default(),
+            alarms: Alarms::default(),
+            timers: Timers::default(),
+            frames: Frames::new(settings.refresh_interval),
+            idle: Idle::default(),
+            io: Io::new(settings.repeatable_io),
+            last_task_was_frame: false,
+        }
+    }
+
+    pub fn set_observer(&mut self, observer: Box<dyn Observer>) {
+        self.activities.observer = Some(observer);
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#event-loop-processing-model>
+    pub fn next(&mut self, now: Duration, policy: &mut dyn Policy) -> Step<P> {
+        self.queue_due_alarms(now);
+        self.queue_due_frame(now);
+        if !self.land_io(now, policy) {
+            return Step::WaitForIo;
+        }
+        while let Some(oldest_task) = self.choose_task(now, policy) {
+            if let Some(work) = self.start(now, oldest_task) {
+                return Step::Run(work);
+            }
+        }
+        if let Some(work) = self.next_idle_callback(now, policy) {
+            return Step::Run(work);
+        }
+        match self.next_wake_up(now) {
+            time if self.pending().next().is_none() => Step::Done { repaint_at: time },
+            Some(time) => Step::WaitUntil(time),
+            None if self.io.len() > 0 => Step::WaitForIo,
+            // Only frame callbacks are left, and the page gets no frames.
+            None => Step::Done { repaint_at: None },
+        }
+    }
+
+    /// Ends the innermost running task, microtask or frame callback.
+    pub fn finish(&mut self) {
+        if let Some(Kind::Task(source)) = self.activities.finish() {
+            self.timers.nesting_level = 0;
+            self.last_task_was_frame = source == TaskSource::Rendering;
+            if self.last_task_was_frame {
+                self.idle.frame_finished();
+            }
+        }
+    }
+
+    pub fn pending(&self) -> impl Iterator<Item = Pending<'_, P>> {
+        let timers = self.timers.active.values();
+        (timers.map(|timer| Pending::Timer(timer.repeat, &timer.callback)))
+            .chain(self.frames.callbacks.values().map(|(_, it)| Pending::FrameCallback(it)))
+            .chain(self.idle.requests.values().map(|it| Pending::IdleCallback(&it.callback)))
+            .chain(self.queues.tasks().map(Pending::Task))
+            .chain((0..self.io.len()).map(|_| Pending::Io))
+    }
+
+    fn queue_due_alarms(&mut self, now: Duration) {
+        while let Some(alarm) = self.alarms.pop_due(now) {
+            let (source, task) = match alarm {
+                Alarm::Timer(id) => (TaskSource::Timer, Queued::Timer(id)),
+                Alarm::IdleTimeout(handle) => (TaskSource::Idle, Queued::IdleTimeout(handle)),
+            };
+            self.queues.push(source, now, task);
+        }
+    }
+
+    pub(crate) fn runnable(&mut self) -> Vec<Candidate> {
+        self.queues.heads(|task| match task {
+            Queued::Timer(id) => self.timers.active.contains_key(id),
+            Queued::IdleTimeout(handle) => self.idle.requests.contains_key(handle),
+            Queued::Task(..) | Queued::UpdateTheRendering => true,
+        })
+    }
+
+    fn choose_task(&mut self, now: Duration, policy: &mut dyn Policy) -> Option<Queued<P::Task>> {
+        let candidates = self.runnable();
+        let index = match candidates.len() {
+            0 | 1 => 0,
+            _ => policy.choose(&Freedom::NextTask {
+                candidates: &candidates,
+                since_last_frame: now.saturating_sub(self.frames.last_timestamp),
+                follows_frame: self.last_task_was_frame,
+            }),
+        };
+        self.queues.pop(candidates.get(index)?.source)
+    }
+
+    fn start(&mut self, now: Duration, task: Queued<P::Task>) -> Option<Work<P>> {
+        match task {
+            Queued::Task(activity, task) => {
+                self.activities.start(activity);
+                Some(Work::Task(task))
+            }
+            Queued::Timer(id) => self.start_timer(now, id).map(Work::Timer),
+            Queued::IdleTimeout(handle) => self.start_idle_callback(handle, now, true),
+            Queued::UpdateTheRendering => {
+                let timestamp = self.frames.start(now)?;
+                let activity = self.activities.schedule(Kind::Task(TaskSource::Rendering));
+                self.activities.start(activity);
+                Some(Work::UpdateTheRendering { timestamp })
+            }
+        }
+    }
+
+    pub(crate) fn next_wake_up(&self, now: Duration) -> Option<Duration> {
+        [self.alarms.next(), self.frames.due(), self.idle.period_end(now)]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+}

@@ -1,0 +1,102 @@
+//! `setTimeout` and `setInterval`.
+//!
+//! <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timer-initialisation-steps>
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::alarms::{Alarm, AlarmKey};
+use crate::task_queues::Queued;
+use crate::{Activity, EventLoop, Kind, Payloads, TaskSource};
+
+const DEEPEST_UNCLAMPED_LEVEL: u32 = 5;
+const CLAMPED_TIMEOUT: Duration = Duration::from_millis(4);
+
+/// Timeouts and intervals share one pool of ids, which starts at 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TimerId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repeat {
+    No,
+    Yes,
+}
+
+pub(crate) struct Timer<C> {
+    pub(crate) callback: C,
+    pub(crate) repeat: Repeat,
+    timeout: Duration,
+    nesting_level: u32,
+    alarm: AlarmKey,
+    activity: Activity,
+}
+
+pub(crate) struct Timers<C> {
+    pub(crate) active: BTreeMap<TimerId, Timer<C>>,
+    last_id: u32,
+    /// Of the running task; 0 unless it is a timer's.
+    /// Deviation: as in Chromium, the task's microtasks keep its level.
+    pub(crate) nesting_level: u32,
+}
+
+impl<C> Default for Timers<C> {
+    fn default() -> Self {
+        Self { active: BTreeMap::new(), last_id: 0, nesting_level: 0 }
+    }
+}
+
+impl<P: Payloads> EventLoop<P> {
+    pub fn set_timer(
+        &mut self,
+        now: Duration,
+        timeout: Duration,
+        repeat: Repeat,
+        callback: P::Callback,
+    ) -> TimerId {
+        self.timers.last_id = self.timers.last_id % i32::MAX as u32 + 1;
+        let id = TimerId(self.timers.last_id);
+        let activity = self.activities.schedule(Kind::Task(TaskSource::Timer));
+        let alarm = (now, activity.id);
+        self.arm(now, id, Timer { callback, repeat, timeout, nesting_level: 0, alarm, activity });
+        id
+    }
+
+    pub fn clear_timer(&mut self, id: TimerId) {
+        if let Some(timer) = self.timers.active.remove(&id) {
+            self.alarms.cancel(timer.alarm);
+        }
+    }
+
+    /// Moves the timer's deadline on by whole timeouts, to the first that lies ahead.
+    fn arm(&mut self, now: Duration, id: TimerId, mut timer: Timer<P::Callback>) {
+        if self.timers.nesting_level > DEEPEST_UNCLAMPED_LEVEL {
+            timer.timeout = timer.timeout.max(CLAMPED_TIMEOUT);
+        }
+        timer.nesting_level = self.timers.nesting_level.saturating_add(1);
+        if timer.timeout.is_zero() {
+            // Queued at once, so it passes timers that fall due during the running task.
+            timer.alarm.0 = now;
+            self.queues.push(TaskSource::Timer, now, Queued::Timer(id));
+        } else {
+            let lateness = now.saturating_sub(timer.alarm.0).as_nanos() % timer.timeout.as_nanos();
+            timer.alarm.0 = now + timer.timeout - Duration::from_nanos_u128(lateness);
+            self.alarms.set(timer.alarm, Alarm::Timer(id));
+        }
+        self.timers.active.insert(id, timer);
+    }
+
+    pub(crate) fn start_timer(&mut self, now: Duration, id: TimerId) -> Option<P::Callback> {
+        let mut timer = self.timers.active.remove(&id)?;
+        self.activities.start(timer.activity);
+        self.timers.nesting_level = timer.nesting_level;
+        if timer.repeat == Repeat::No {
+            return Some(timer.callback);
+        }
+        // Deviation: as in Chromium, an interval is armed again before its callback, and keeps
+        // its beat. The standard counts from the callback's end, and so drifts.
+        let callback = timer.callback.clone();
+        timer.activity = self.activities.schedule(Kind::Task(TaskSource::Timer));
+        self.arm(now, id, timer);
+        Some(callback)
+    }
+}
