@@ -1,1 +1,47 @@
+//! A browser's event loop that you can run, watch and question.
+//!
+//! A [`Page`] parses a document, runs its scripts and keeps its loop turning:
+//!
+//! ```
+//! use jsloop::{Ending, Level, Options, Page, Source};
+//!
+//! # fn main() -> Result<(), jsloop::Error> {
+//! let markup = "<script>let order = ''; setTimeout(() => order += 'b', 1000); order += 'a'</script>";
+//! let source = Source::from_markup("example.html", markup.as_bytes())?;
+//! let mut page = Page::new(source, Options::default(), |_: Level, line: &str| println!("{line}"))?;
+//! assert_eq!(page.run(), Ending::NothingPending);
+//! assert_eq!(page.evaluate("order").as_deref(), Some("ab"));
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! A page stays on the thread that made it, and that thread needs a stack of [`STACK_SIZE`] if
+//! script is to recurse as deeply as it can in a browser.
 
+mod clock;
+mod console;
+mod dom;
+mod host;
+mod html;
+mod jobs;
+mod loader;
+mod options;
+mod output;
+mod page;
+mod remote;
+mod source;
+mod stats;
+mod web;
+mod webidl;
+
+pub use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
+
+pub use crate::options::{Clock, Options};
+pub use crate::output::{Level, Output};
+pub use crate::page::{Ending, Page};
+pub use crate::remote::{Button, Inbox, Input, Modifiers, Remote, Screen};
+pub use crate::source::{Error, Source};
+pub use crate::stats::Stats;
+
+/// The stack that a page's thread should have. It is address space, used only by deep recursion.
+pub const STACK_SIZE: usize = jsloop_engine::NATIVE_STACK_SIZE;

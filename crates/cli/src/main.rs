@@ -1,1 +1,59 @@
-fn main() {}
+//! The `jsloop` command.
+
+mod arguments;
+mod run;
+mod stats;
+mod terminal;
+mod window;
+
+use std::process::ExitCode;
+use std::sync::mpsc;
+
+use jsloop::{Clock, Page, Source};
+
+use crate::arguments::Arguments;
+use crate::run::{Finished, Status};
+use crate::terminal::{Terminal, notice};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    // Panics are caught, and explained, where they can happen.
+    std::panic::set_hook(Box::new(|_| {}));
+    let status = start().unwrap_or_else(|problem| {
+        notice(&problem);
+        Status::Usage
+    });
+    ExitCode::from(status as u8)
+}
+
+fn start() -> Result<Status, String> {
+    let arguments = Arguments::from_command_line()?;
+    let source = arguments.read_page()?;
+    let shown =
+        (!arguments.headless && !source.is_script()).then(|| window::run(&arguments, &source));
+    let finished = match shown {
+        Some(Ok(finished)) => finished,
+        Some(Err(reason)) => {
+            notice(&format!("running headless: {reason}"));
+            run_headless(&arguments, source)
+        }
+        None => run_headless(&arguments, source),
+    };
+    if let Some((path, stats)) = arguments.stats.as_ref().zip(finished.stats) {
+        stats::write(path, &stats, finished.frames_presented)?;
+    }
+    Ok(finished.status)
+}
+
+fn run_headless(arguments: &Arguments, source: Source) -> Finished {
+    let options = arguments.options(Clock::Virtual);
+    let (sender, receiver) = mpsc::channel();
+    run::spawn(
+        arguments.clone(),
+        || Page::new(source, options, Terminal),
+        move |it| drop(sender.send(it)),
+    );
+    receiver.recv().unwrap_or(Finished::with(Status::Stopped))
+}

@@ -6,9 +6,10 @@ use rustc_hash::FxBuildHasher;
 
 use crate::{Dom, Element, NodeId};
 
-/// The nodes that changed. These are sets, not logs, so a thousand writes cost one.
+/// The page's nodes that changed. These are sets, not logs, so a thousand writes cost one.
 #[derive(Debug, Default)]
 pub struct Changes {
+    pub removed: IndexSet<NodeId, FxBuildHasher>,
     pub children: IndexSet<NodeId, FxBuildHasher>,
     pub attributes: IndexSet<(NodeId, QualName), FxBuildHasher>,
     pub data: IndexSet<NodeId, FxBuildHasher>,
@@ -73,8 +74,10 @@ impl Dom {
 
     pub(crate) fn touch(&mut self, node: NodeId, note: impl FnOnce(&mut Changes) -> bool) {
         self.journal.version += 1;
-        self.journal.page_changed |= self.is_in_page(node);
-        self.journal.changes.as_mut().map(note);
+        if self.is_in_page(node) {
+            self.journal.page_changed = true;
+            self.journal.changes.as_mut().map(note);
+        }
     }
 
     pub(crate) fn note_effect(&mut self, node: NodeId, effect: fn(NodeId) -> Effect) {

@@ -8,6 +8,10 @@ fn hierarchy_error<T>(message: &str) -> Result<T, DomError> {
     Err(DomError::new("HierarchyRequestError", message))
 }
 
+fn not_a_child() -> DomError {
+    DomError::new("NotFoundError", "The given node is not a child of this node.")
+}
+
 /// What becomes of the reference child.
 #[derive(Clone, Copy, PartialEq)]
 enum Placement {
@@ -73,6 +77,11 @@ impl Dom {
         Ok(())
     }
 
+    /// <https://dom.spec.whatwg.org/#concept-node-pre-remove>
+    pub fn pre_remove(&mut self, child: NodeId, parent: NodeId) -> Result<(), DomError> {
+        (self[child].parent == Some(parent)).then(|| self.remove(child)).ok_or_else(not_a_child)
+    }
+
     /// Does nothing to a node without a parent.
     ///
     /// <https://dom.spec.whatwg.org/#concept-node-remove>
@@ -136,6 +145,7 @@ impl Dom {
         let (previous, next) = (unlinked.previous_sibling.take(), unlinked.next_sibling.take());
         self.join(parent, previous, next);
         self.children_changed(parent);
+        self.touch(parent, |changes| changes.removed.insert(node));
         self.add_transient_observers(node, parent);
         if self[parent].connected {
             self.for_subtree(node, |dom, node| {
@@ -187,10 +197,7 @@ impl Dom {
             return hierarchy_error("The new child contains the parent.");
         }
         if child.is_some_and(|child| self[child].parent != Some(parent)) {
-            return Err(DomError::new(
-                "NotFoundError",
-                "The given node is not a child of this node.",
-            ));
+            return Err(not_a_child());
         }
         match (&self[node].data, &self[parent].data) {
             (Document { .. } | Attr { .. }, _) => {

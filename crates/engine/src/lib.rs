@@ -1,1 +1,18 @@
+//! Boa, set up and guarded so that it gives right answers.
+//!
+//! Each file under `cures` works round one fault of Boa 0.22. Its tests show the fault on bare Boa
+//! too, so an upgrade tells us what to delete.
 
+mod context;
+mod cures;
+mod exception;
+mod objects;
+mod sources;
+#[cfg(test)]
+mod testing;
+
+pub use context::{Host, NATIVE_STACK_SIZE, create_context};
+pub use cures::stack_guard::guarded;
+pub use exception::{Exception, Frame};
+pub use objects::{Key, native_function, to_string};
+pub use sources::{CallSite, Location, SourceText, compile, compile_function};

@@ -58,11 +58,6 @@ impl<C> Frames<C> {
         Some(self.opportunity_at_or_before(requested_at) + self.interval)
     }
 
-    /// Opportunities that passed while there could be no frames are not made up for.
-    fn postpone(&mut self, now: Duration) {
-        self.requested_at = self.requested_at.map(|_| now);
-    }
-
     fn request(&mut self, now: Duration) {
         if self.requested_at.is_none() || (!self.repaint && self.callbacks.is_empty()) {
             self.requested_at = Some(now);
@@ -119,16 +114,14 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     /// A render-blocked page gets no frames.
-    pub fn set_render_blocked(&mut self, now: Duration, blocked: bool) {
-        if std::mem::replace(&mut self.frames.render_blocked, blocked) {
-            self.frames.postpone(now);
-        }
+    pub fn set_render_blocked(&mut self, blocked: bool) {
+        self.frames.render_blocked = blocked;
     }
 
     /// A hidden page gets no frames, and its timers are throttled.
     pub fn set_hidden(&mut self, now: Duration, hidden: bool) {
         if std::mem::replace(&mut self.frames.hidden, hidden) {
-            self.frames.postpone(now);
+            self.frames.requested_at = self.frames.requested_at.map(|_| now);
         }
         self.alarms.throttled = hidden;
     }

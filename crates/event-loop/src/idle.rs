@@ -22,8 +22,6 @@ pub(crate) struct Request<C> {
 #[derive(Default)]
 struct Period {
     deadline: Duration,
-    /// Whether a timer or a frame, not the 50 ms limit, set the deadline.
-    cut_short: bool,
     /// Callbacks requested later wait for the next period.
     last_handle: u32,
 }
@@ -122,14 +120,14 @@ impl<P: Payloads> EventLoop<P> {
             let freedom = Freedom::IdlePeriodStarts {
                 length: deadline.saturating_sub(now),
                 awaits_frame: frame.is_some() && handle.0 > self.idle.requested_by_last_frame,
-                awaits_end_of_period: period.cut_short && now < period.deadline,
+                awaits_end_of_period: now < period.deadline,
             };
             // With nothing to wait for, there is no choice.
             if self.next_wake_up(now).is_some() && !freedom.taken_by(policy) {
                 return None;
             }
             let last_handle = self.idle.last_handle;
-            self.idle.period = Period { deadline, cut_short: deadline < limit, last_handle };
+            self.idle.period = Period { deadline, last_handle };
             self.idle.requested_by_last_frame = 0;
         }
         self.start_idle_callback(handle, self.idle.period.deadline, false)

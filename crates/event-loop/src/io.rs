@@ -52,17 +52,17 @@ impl<P: Payloads> EventLoop<P> {
     /// Lands repeatable I/O in the order in which it began, whatever order it really ends in.
     /// Returns false if what is to land now has not really ended.
     pub(crate) fn land_io(&mut self, now: Duration, policy: &mut dyn Policy) -> bool {
-        if !self.io.repeatable || self.io.in_flight.is_empty() {
-            return true;
+        while self.io.repeatable && !self.io.in_flight.is_empty() {
+            let busy = !self.runnable().is_empty();
+            let Some(mut oldest) = self.io.in_flight.first_entry() else { break };
+            let in_flight_for = now.saturating_sub(oldest.get().started);
+            if busy && !(Freedom::IoLands { in_flight_for }).taken_by(policy) {
+                break;
+            }
+            let Some(task) = oldest.get_mut().completion.take() else { return false };
+            let task = Queued::Task(oldest.remove().activity, task);
+            self.queues.push(TaskSource::Networking, now, task);
         }
-        let busy = !self.runnable().is_empty();
-        let Some(mut oldest) = self.io.in_flight.first_entry() else { return true };
-        let in_flight_for = now.saturating_sub(oldest.get().started);
-        if busy && !(Freedom::IoLands { in_flight_for }).taken_by(policy) {
-            return true;
-        }
-        let Some(task) = oldest.get_mut().completion.take() else { return false };
-        self.queues.push(TaskSource::Networking, now, Queued::Task(oldest.remove().activity, task));
         true
     }
 }

@@ -23,13 +23,13 @@ pub enum Freedom<'a> {
         length: Duration,
         /// A frame is on its way, and the last one has no idle time to offer this callback.
         awaits_frame: bool,
-        /// The last period runs until a timer or frame that has not come yet.
+        /// The last period's deadline has not come yet.
         awaits_end_of_period: bool,
     },
     /// Whether I/O lands now (1) though tasks are runnable, or later (0).
     IoLands { in_flight_for: Duration },
-    /// Whether the parser lets other tasks run after a script (1), or goes on (0).
-    ParserYields { parsing_for: Duration },
+    /// Whether the parser lets other tasks run beside a script (1), or goes on (0).
+    ParserYields { parsing_for: Duration, in_body: bool },
 }
 
 impl Freedom<'_> {
@@ -84,7 +84,9 @@ impl Policy for Chromium {
                 )
             }
             Freedom::IoLands { in_flight_for } => usize::from(in_flight_for >= IO_LATENCY),
-            Freedom::ParserYields { parsing_for } => usize::from(parsing_for >= PARSER_BUDGET),
+            Freedom::ParserYields { parsing_for, in_body } => {
+                usize::from(in_body && parsing_for >= PARSER_BUDGET)
+            }
         }
     }
 }

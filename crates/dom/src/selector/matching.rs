@@ -13,6 +13,11 @@ use super::grammar::{Grammar, Name, PseudoClass};
 use crate::{Dom, Element, NodeId};
 
 impl Dom {
+    /// Whether the element is a form control that takes no clicks.
+    pub fn is_disabled_control(&self, node: NodeId) -> bool {
+        self.disabled_state(node) == Some(true) && !self.is(node, &local_name!("fieldset"))
+    }
+
     /// `None` for an element that cannot be disabled.
     ///
     /// <https://html.spec.whatwg.org/multipage/semantics-other.html#concept-element-disabled>

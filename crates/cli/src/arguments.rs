@@ -1,0 +1,192 @@
+//! The command line.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use clap::{Parser, ValueEnum};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use jsloop::{Clock, Options, Source, Viewport};
+
+/// Runs a page's scripts in a browser's event loop, prints its console and paints its animation.
+#[derive(Clone, Debug, Parser)]
+#[command(name = "jsloop", version, after_help = AFTER_HELP)]
+pub struct Arguments {
+    /// An HTML file, which may carry ?query or #hash; a .js file; or - for standard input
+    pub page: PathBuf,
+
+    /// Open no window
+    #[arg(long)]
+    pub headless: bool,
+
+    /// Whether waits take real time [default: real with a window, virtual without]
+    #[arg(long, value_enum)]
+    clock: Option<ClockName>,
+
+    /// End at this page time, such as 2s or 150ms [default: 60s without a window]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    until: Option<Duration>,
+
+    /// End after N frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+
+    /// Frames a second [default: the monitor's, or 60]
+    #[arg(long, value_name = "HZ", value_parser = rate)]
+    pub refresh_rate: Option<f64>,
+
+    /// The viewport in CSS pixels
+    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = size)]
+    pub size: (u32, u32),
+
+    /// Seed Math.random [default: 0 on the virtual clock]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// The date at the start, in UTC unless it has an offset [default: 2025-01-01 on the virtual clock]
+    #[arg(long, value_name = "ISO", value_parser = date)]
+    date: Option<SystemTime>,
+
+    /// At the end, save a picture of the page
+    #[arg(long, value_name = "F.png", value_parser = output_path)]
+    pub screenshot: Option<PathBuf>,
+
+    /// At the end, print the page's markup
+    #[arg(long)]
+    pub dump_dom: bool,
+
+    /// At the end, print this expression's value
+    #[arg(long, value_name = "JS", allow_hyphen_values = true)]
+    pub eval: Option<String>,
+
+    /// At the end, save totals for the run
+    #[arg(long, value_name = "F.json", value_parser = output_path)]
+    pub stats: Option<PathBuf>,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  jsloop page.html
+  jsloop --headless --until 2s --screenshot page.png page.html
+  echo 'setTimeout(() => console.log(2)); console.log(1)' | jsloop -
+
+Exit status: 0 the run ended, 1 an error went uncaught, 2 wrong usage, 3 the page was stopped.";
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum ClockName {
+    Real,
+    Virtual,
+}
+
+impl Arguments {
+    /// Exits after printing help or the version.
+    pub fn from_command_line() -> Result<Self, String> {
+        Self::try_parse().map_err(|error| {
+            if !error.use_stderr() {
+                error.exit();
+            }
+            let text = error.to_string();
+            let lines = text
+                .lines()
+                .take_while(|it| !it.starts_with("Usage:") && !it.starts_with("For more"));
+            let words: Vec<_> = lines.map(str::trim).filter(|line| !line.is_empty()).collect();
+            format!(
+                "{} (see --help)",
+                words.join(" ").trim_start_matches("error: ").replace(" tip:", ";")
+            )
+        })
+    }
+
+    pub fn options(&self, default_clock: Clock) -> Options {
+        let mut options = Options::default();
+        options.clock = match self.clock {
+            Some(ClockName::Real) => Clock::Real,
+            Some(ClockName::Virtual) => Clock::Virtual,
+            None => default_clock,
+        };
+        options.until = self.until;
+        options.frames = self.frames;
+        options.refresh_rate = self.refresh_rate.unwrap_or(options.refresh_rate);
+        options.viewport = Viewport { width: self.size.0, height: self.size.1, scale: 1.0 };
+        options.seed = self.seed;
+        options.date = self.date;
+        options.lay_out_frames = self.screenshot.is_some();
+        options.stats = self.stats.is_some();
+        options
+    }
+
+    pub fn read_page(&self) -> Result<Source, String> {
+        let name = self.page.to_string_lossy();
+        if name == "-" {
+            return read_standard_input();
+        }
+        if name.starts_with("http://") || name.starts_with("https://") {
+            return Err(format!("cannot read {name}: jsloop runs local files only"));
+        }
+        // A file's own name may hold ? or #, so the longest name that exists wins.
+        let mut marks = name.rmatch_indices(['?', '#']).map(|(index, _)| name.split_at(index));
+        let (path, suffix) = match marks.find(|(path, _)| Path::new(path).exists()) {
+            Some((path, suffix)) if !self.page.exists() => (Path::new(path), suffix),
+            _ => (self.page.as_path(), ""),
+        };
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mjs")) {
+            return Err(format!("cannot run {name}: jsloop runs classic scripts only"));
+        }
+        Source::from_file(path)
+            .map(|source| source.with_suffix(suffix))
+            .map_err(|it| it.to_string())
+    }
+}
+
+/// Markup if it begins with `<`, and a script otherwise.
+fn read_standard_input() -> Result<Source, String> {
+    let mut bytes = Vec::new();
+    std::io::stdin()
+        .read_to_end(&mut bytes)
+        .map_err(|it| format!("cannot read standard input: {it}"))?;
+    // Looks past a byte order mark, and the zero bytes of UTF-16.
+    let source = match bytes.iter().find(|byte| byte.is_ascii_graphic()) {
+        Some(b'<') => Source::from_markup("stdin", &bytes),
+        _ => Source::from_script("stdin", &bytes),
+    };
+    source.map_err(|error| error.to_string())
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(text)
+        .map_err(|_| "give a time with its unit, such as 2s or 150ms".into())
+}
+
+fn rate(text: &str) -> Result<f64, String> {
+    let rate = text.parse().ok().filter(|rate| (1.0..=1000.0).contains(rate));
+    rate.ok_or_else(|| "give a number from 1 to 1000".into())
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let side =
+        |text: &str| text.parse().ok().filter(|it| (1..=Viewport::LARGEST_SIDE).contains(it));
+    let size =
+        text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or_else(|| {
+        format!("give a size such as 800x600, each side from 1 to {}", Viewport::LARGEST_SIDE)
+    })
+}
+
+fn date(text: &str) -> Result<SystemTime, String> {
+    let in_utc = |_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?);
+    let time = text.parse::<Timestamp>().or_else(in_utc);
+    time.map(Into::into)
+        .map_err(|_| "give a date such as 2025-03-14 or 2025-03-14T09:30:00Z".into())
+}
+
+/// Catches the usual slips now, not after the run.
+fn output_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    match path.parent().filter(|parent| !parent.as_os_str().is_empty()) {
+        Some(parent) if !parent.is_dir() => Err(format!("there is no folder {}", parent.display())),
+        _ if path.is_dir() => Err("that is a folder".into()),
+        _ => Ok(path),
+    }
+}

@@ -1,0 +1,128 @@
+//! Runs a page on a thread of its own, and produces what the flags ask for at its end.
+
+use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use image::{ColorType, ImageFormat};
+use jsloop::{Ending, Options, Page, Stats};
+
+use crate::arguments::Arguments;
+use crate::terminal::{notice, print, status_so_far};
+
+const MOST_PENDING_SHOWN: usize = 3;
+
+static LOOP_HAS_ENDED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Ended = 0,
+    Uncaught = 1,
+    Usage = 2,
+    Stopped = 3,
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub status: Status,
+    pub stats: Option<Stats>,
+    pub frames_presented: u64,
+}
+
+impl Finished {
+    pub fn with(status: Status) -> Self {
+        Self { status, stats: None, frames_presented: 0 }
+    }
+}
+
+/// Whether the page has stopped running, though its results may still be being written.
+pub fn loop_has_ended() -> bool {
+    LOOP_HAS_ENDED.load(Ordering::Relaxed)
+}
+
+pub fn spawn(
+    arguments: Arguments,
+    create: impl FnOnce() -> Result<Page, jsloop::Error> + Send + 'static,
+    report: impl Fn(Finished) + Clone + Send + 'static,
+) {
+    let report_from_thread = report.clone();
+    let body = move || {
+        // The page is never dropped, nor the thread's heap: the process is about to end anyway.
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            create().map(|it| run(&mut ManuallyDrop::new(it), &arguments))
+        }));
+        report_from_thread(match outcome {
+            Ok(Ok(finished)) => finished,
+            Ok(Err(error)) => stopped(&error.to_string()),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str);
+                let text =
+                    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+                stopped(&format!(
+                    "internal error: {text}; this is a bug in jsloop or Boa, not in the page"
+                ))
+            }
+        });
+        loop {
+            thread::park();
+        }
+    };
+    if let Err(error) =
+        thread::Builder::new().name("page".into()).stack_size(jsloop::STACK_SIZE).spawn(body)
+    {
+        report(stopped(&format!("cannot start the page's thread: {error}")));
+    }
+}
+
+fn stopped(reason: &str) -> Finished {
+    notice(reason);
+    Finished::with(Status::Stopped)
+}
+
+fn run(page: &mut Page, arguments: &Arguments) -> Finished {
+    if page.run() == Ending::OutOfPatience {
+        notice(&still_pending(page.pending()));
+    }
+    LOOP_HAS_ENDED.store(true, Ordering::Relaxed);
+    let stats = Some(page.stats());
+    if let Some(value) = arguments.eval.as_ref().and_then(|code| page.evaluate(code)) {
+        print(&value);
+    }
+    if arguments.dump_dom {
+        print(&page.markup());
+    }
+    let failure = arguments.screenshot.as_ref().and_then(|path| save_screenshot(page, path).err());
+    let status = failure.map_or_else(status_so_far, |(status, reason)| {
+        notice(&reason);
+        status
+    });
+    Finished { status, stats, frames_presented: 0 }
+}
+
+fn still_pending(mut pending: Vec<String>) -> String {
+    pending.dedup();
+    let more = pending.split_off(pending.len().min(MOST_PENDING_SHOWN));
+    pending.extend((!more.is_empty()).then(|| format!("{} more", more.len())));
+    format!(
+        "stopped after {} s of page time (--until raises that); still pending: {}",
+        Options::default().patience.as_secs(),
+        if pending.is_empty() { "nothing".into() } else { pending.join(", ") },
+    )
+}
+
+fn save_screenshot(page: &mut Page, path: &Path) -> Result<(), (Status, String)> {
+    let bitmap = page
+        .screenshot()
+        .map_err(|it| (Status::Stopped, format!("cannot take the screenshot: {it}")))?;
+    image::save_buffer_with_format(
+        path,
+        &bitmap.rgba,
+        bitmap.width,
+        bitmap.height,
+        ColorType::Rgba8,
+        ImageFormat::Png,
+    )
+    .map_err(|error| (Status::Usage, format!("cannot write {}: {error}", path.display())))
+}

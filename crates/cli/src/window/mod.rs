@@ -1,0 +1,128 @@
+//! The window. It has the main thread to itself, so a busy page never freezes it.
+//!
+//! ```text
+//!  main thread ── Input ──> page thread ── Picture ──> raster thread ── Bitmap ──> main thread
+//! ```
+
+mod open_window;
+mod raster;
+
+use std::time::{Duration, Instant};
+
+use jsloop::{Input, Source};
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::WindowId;
+
+use self::open_window::OpenWindow;
+use crate::arguments::Arguments;
+use crate::run::{Finished, loop_has_ended};
+use crate::terminal::{notice, status_so_far};
+
+/// How long a page gets to notice that its window was closed.
+const CLOSING_TIME: Duration = Duration::from_millis(500);
+
+/// X11 says nothing when a window is minimised, beyond taking its focus shortly before.
+const MINIMISING_TIME: Duration = Duration::from_millis(200);
+
+/// What other threads tell the window.
+#[derive(Debug)]
+enum Message {
+    BitmapReady,
+    Title(String),
+    Finished(Finished),
+}
+
+struct Application<'a> {
+    arguments: &'a Arguments,
+    source: &'a Source,
+    proxy: EventLoopProxy<Message>,
+    window: Option<OpenWindow>,
+    is_closing: bool,
+    outcome: Option<Result<Finished, String>>,
+}
+
+/// Fails, before the page has run at all, if there can be no window.
+pub fn run(arguments: &Arguments, source: &Source) -> Result<Finished, String> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|_| "there is no display")?;
+    let proxy = event_loop.create_proxy();
+    let mut application =
+        Application { arguments, source, proxy, window: None, is_closing: false, outcome: None };
+    let result = event_loop.run_app(&mut application);
+    match (application.outcome, application.window) {
+        (Some(outcome), _) => outcome,
+        (None, None) => Err("there is no display".into()),
+        (None, Some(_)) => {
+            notice(&format!(
+                "the window was lost: {}",
+                result.err().map_or("no reason given".into(), |it| it.to_string())
+            ));
+            Ok(Finished::with(status_so_far()))
+        }
+    }
+}
+
+impl Application<'_> {
+    fn end(&mut self, event_loop: &ActiveEventLoop, outcome: Result<Finished, String>) {
+        self.outcome = Some(outcome);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Message> for Application<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.window.is_none() {
+            match OpenWindow::new(
+                event_loop,
+                self.arguments,
+                self.source.clone(),
+                self.proxy.clone(),
+            ) {
+                Ok(window) => self.window = Some(window),
+                Err(reason) => self.end(event_loop, Err(reason)),
+            }
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
+        let Some(window) = &mut self.window else { return };
+        match message {
+            Message::BitmapReady => window.request_redraw(),
+            Message::Title(title) => window.set_title(&title),
+            Message::Finished(finished) => {
+                let frames_presented = window.present_last_frame();
+                self.end(event_loop, Ok(Finished { frames_presented, ..finished }));
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(window) = self.window.as_mut().filter(|_| !self.is_closing) else { return };
+        let wake_after =
+            |time| event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + time));
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+                window.send(Input::Close);
+                window.stop_presenting();
+                self.is_closing = true;
+                wake_after(CLOSING_TIME);
+            }
+            WindowEvent::Focused(_) => wake_after(MINIMISING_TIME),
+            event => window.handle(event),
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        let (StartCause::ResumeTimeReached { .. }, Some(window)) = (cause, &mut self.window) else {
+            return;
+        };
+        event_loop.set_control_flow(ControlFlow::Wait);
+        if !self.is_closing {
+            window.update_visibility();
+        } else if !loop_has_ended() {
+            notice("the window was closed while a script was running; the page was abandoned");
+            self.end(event_loop, Ok(Finished::with(status_so_far())));
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! One window with its page: presents frames, and passes input on.
+
+use std::sync::Arc;
+
+use jsloop::{Bitmap, Button, Clock, Input, Modifiers, Page, Remote, Source, Viewport};
+use pixels::{Pixels, SurfaceTexture, wgpu};
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::{MouseButton, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::Window;
+
+use super::Message;
+use super::raster::RasterThread;
+use crate::arguments::Arguments;
+use crate::run;
+use crate::terminal::{Terminal, notice};
+
+pub(super) struct OpenWindow {
+    window: Arc<Window>,
+    /// `None` once the window is closing, or if the graphics adapter has failed.
+    pixels: Option<Pixels<'static>>,
+    raster: RasterThread,
+    remote: Remote,
+    /// For a page with no title.
+    file_name: String,
+    follows_monitor: bool,
+    occluded: bool,
+    frames_presented: u64,
+}
+
+fn viewport(window: &Window) -> Viewport {
+    let PhysicalSize { width, height } = window.inner_size();
+    Viewport { width, height, scale: window.scale_factor() }
+}
+
+fn monitor_rate(window: &Window) -> Option<f64> {
+    let millihertz = window.current_monitor()?.refresh_rate_millihertz()?;
+    (millihertz > 0).then(|| f64::from(millihertz) / 1000.0)
+}
+
+impl OpenWindow {
+    /// Opens the window, and only then starts the page.
+    pub(super) fn new(
+        event_loop: &ActiveEventLoop,
+        arguments: &Arguments,
+        source: Source,
+        proxy: EventLoopProxy<Message>,
+    ) -> Result<Self, String> {
+        let file_name =
+            arguments.page.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let size = LogicalSize::<u32>::from(arguments.size);
+        let attributes = Window::default_attributes().with_title(&file_name).with_inner_size(size);
+        let window = Arc::new(
+            event_loop
+                .create_window(attributes)
+                .map_err(|it| format!("cannot open a window: {it}"))?,
+        );
+
+        let Viewport { width, height, .. } = viewport(&window);
+        let (width, height) = (width.max(1), height.max(1));
+        let mut pixels =
+            Pixels::new(width, height, SurfaceTexture::new(width, height, window.clone()))
+                .map_err(|error| format!("there is no usable graphics adapter: {error}"))?;
+        pixels.clear_color(wgpu::Color::WHITE);
+
+        let mut options = arguments.options(Clock::Real);
+        options.viewport = viewport(&window);
+        options.refresh_rate =
+            arguments.refresh_rate.or(monitor_rate(&window)).unwrap_or(options.refresh_rate);
+        let (raster, screen) = RasterThread::start(proxy.clone());
+        let (remote, inbox) = Remote::with_inbox();
+        run::spawn(
+            arguments.clone(),
+            || Page::on_screen(source, options, Terminal, screen, inbox),
+            move |finished| drop(proxy.send_event(Message::Finished(finished))),
+        );
+        let (pixels, follows_monitor) = (Some(pixels), arguments.refresh_rate.is_none());
+        Ok(Self {
+            window,
+            pixels,
+            raster,
+            remote,
+            file_name,
+            follows_monitor,
+            occluded: false,
+            frames_presented: 0,
+        })
+    }
+
+    pub(super) fn send(&self, input: Input) {
+        self.remote.send(input);
+    }
+
+    pub(super) fn request_redraw(&self) {
+        if self.pixels.is_some() {
+            self.window.request_redraw();
+        }
+    }
+
+    pub(super) fn set_title(&self, title: &str) {
+        let title = title.replace(char::is_control, " ");
+        self.window.set_title(if title.is_empty() { &self.file_name } else { &title });
+    }
+
+    pub(super) fn stop_presenting(&mut self) {
+        self.pixels = None;
+    }
+
+    pub(super) fn update_visibility(&self) {
+        let Viewport { width, height, .. } = viewport(&self.window);
+        let is_minimised = self.window.is_minimized() == Some(true) || width == 0 || height == 0;
+        self.send(Input::Hidden(self.occluded || is_minimised));
+    }
+
+    pub(super) fn handle(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::RedrawRequested => self.present(self.raster.take_bitmap()),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resize(),
+            WindowEvent::Moved(_) if self.follows_monitor => {
+                monitor_rate(&self.window)
+                    .into_iter()
+                    .for_each(|rate| self.send(Input::RefreshRate(rate)));
+            }
+            WindowEvent::Occluded(occluded) => {
+                self.occluded = occluded;
+                self.update_visibility();
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let position = position.to_logical(self.window.scale_factor());
+                self.send(Input::MouseMoved { x: position.x, y: position.y });
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                let button = match button {
+                    MouseButton::Left => Button::Main,
+                    MouseButton::Middle => Button::Auxiliary,
+                    MouseButton::Right => Button::Secondary,
+                    _ => return,
+                };
+                self.send(if state.is_pressed() {
+                    Input::MouseDown(button)
+                } else {
+                    Input::MouseUp(button)
+                });
+            }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                let keys = modifiers.state();
+                self.send(Input::Modifiers(Modifiers {
+                    shift: keys.shift_key(),
+                    control: keys.control_key(),
+                    alt: keys.alt_key(),
+                    meta: keys.super_key(),
+                }));
+            }
+            _ => {}
+        }
+    }
+
+    fn resize(&mut self) {
+        self.update_visibility();
+        let viewport = viewport(&self.window);
+        // A size of zero is refused, and the page keeps the one that it had.
+        let resized =
+            self.pixels.as_mut().map(|it| it.resize_surface(viewport.width, viewport.height));
+        if let Some(Ok(())) = resized {
+            self.send(Input::Resized(viewport));
+            self.request_redraw();
+        }
+    }
+
+    /// Waits for the frame that is being rasterised, shows it, and returns the count of all shown.
+    pub(super) fn present_last_frame(&mut self) -> u64 {
+        if let Some(bitmap) = self.raster.finish() {
+            self.present(Some(bitmap));
+        }
+        self.frames_presented
+    }
+
+    /// With no new bitmap, shows the last again.
+    fn present(&mut self, bitmap: Option<Bitmap>) {
+        let Some(pixels) = &mut self.pixels else { return };
+        let outcome =
+            bitmap.as_ref().map_or(Ok(()), |bitmap| load(pixels, bitmap)).and_then(|()| {
+                self.window.pre_present_notify();
+                pixels.render()
+            });
+        match outcome {
+            Ok(()) => self.frames_presented += u64::from(bitmap.is_some()),
+            Err(error) => {
+                notice(&format!("the window can show no more frames: {error}"));
+                self.stop_presenting();
+            }
+        }
+    }
+}
+
+fn load(pixels: &mut Pixels, bitmap: &Bitmap) -> Result<(), pixels::Error> {
+    if (pixels.texture().width(), pixels.texture().height()) != (bitmap.width, bitmap.height) {
+        pixels.resize_buffer(bitmap.width, bitmap.height)?;
+    }
+    pixels.frame_mut().copy_from_slice(&bitmap.rgba);
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Creates a context whose clock, jobs and randomness belong to the host.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use boa_engine::builtins::promise::{OperationType, Promise};
+use boa_engine::context::time::JsInstant;
+use boa_engine::context::{Clock, HostHooks};
+use boa_engine::job::{Job, JobExecutor};
+use boa_engine::module::IdleModuleLoader;
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
+
+use crate::{cures, native_function, sources};
+
+/// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
+pub const NATIVE_STACK_SIZE: usize = 512 << 20;
+
+/// About Chromium's. A call from native code into script counts twice.
+const RECURSION_LIMIT: usize = 12_000;
+
+/// Far more than the deepest recursion needs, since `catch` leaks slots until its function returns.
+const VALUE_STACK_LIMIT: usize = 64 << 20;
+
+/// What the language leaves to its host.
+pub trait Host {
+    fn enqueue_job(&self, job: Job);
+    fn track_rejection(&self, promise: JsObject, operation: OperationType);
+    fn monotonic_time(&self) -> Duration;
+    /// Milliseconds since the Unix epoch.
+    fn date_now(&self) -> i64;
+    /// In `0.0..1.0`.
+    fn random(&self) -> f64;
+}
+
+struct Hooks(Rc<dyn Host>);
+
+impl HostHooks for Hooks {
+    fn promise_rejection_tracker(
+        &self,
+        promise: &JsObject<Promise>,
+        operation: OperationType,
+        _: &mut Context,
+    ) {
+        self.0.track_rejection(promise.clone().upcast(), operation);
+    }
+}
+
+impl JobExecutor for Hooks {
+    fn enqueue_job(self: Rc<Self>, job: Job, _: &mut Context) {
+        self.0.enqueue_job(job);
+    }
+
+    /// The host's loop runs the jobs, and Boa itself never calls this.
+    fn run_jobs(self: Rc<Self>, _: &mut Context) -> JsResult<()> {
+        Ok(())
+    }
+}
+
+impl Clock for Hooks {
+    fn now(&self) -> JsInstant {
+        let time = self.0.monotonic_time();
+        JsInstant::new(time.as_secs(), time.subsec_nanos())
+    }
+
+    fn system_time_millis(&self) -> i64 {
+        self.0.date_now()
+    }
+}
+
+pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
+    let hooks = Rc::new(Hooks(host));
+    let mut context = Context::builder()
+        .host_hooks(hooks.clone())
+        .job_executor(hooks.clone())
+        .clock(hooks.clone())
+        // The default loader would read files under the working directory.
+        .module_loader(Rc::new(IdleModuleLoader))
+        .build()?;
+    context.runtime_limits_mut().set_recursion_limit(RECURSION_LIMIT);
+    context.runtime_limits_mut().set_stack_size_limit(VALUE_STACK_LIMIT);
+    context.insert_data(hooks);
+    sources::install(&mut context);
+    cures::install(&mut context)?;
+
+    let random = native_function(&context, "random", 0, NativeFunction::from_fn_ptr(random));
+    context.intrinsics().objects().math().set(js_string!("random"), random, true, &mut context)?;
+    Ok(context)
+}
+
+fn random(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    Ok(crate::objects::slot::<Hooks>(context).0.random().into())
+}

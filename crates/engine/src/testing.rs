@@ -1,0 +1,69 @@
+//! Runs the same code on our engine and on bare Boa.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::time::Duration;
+
+use boa_engine::builtins::promise::OperationType;
+use boa_engine::job::Job;
+use boa_engine::{Context, JsObject, JsValue, Source};
+
+use crate::{Exception, Host, SourceText, compile, create_context, to_string};
+
+/// A host that stands still.
+struct Still;
+
+impl Host for Still {
+    fn enqueue_job(&self, _: Job) {}
+
+    fn track_rejection(&self, _: JsObject, _: OperationType) {}
+
+    fn monotonic_time(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    fn date_now(&self) -> i64 {
+        0
+    }
+
+    fn random(&self) -> f64 {
+        0.5
+    }
+}
+
+pub(crate) fn cured() -> Context {
+    create_context(Rc::new(Still)).unwrap()
+}
+
+fn show(context: &mut Context, value: &JsValue) -> String {
+    to_string(&value.to_string(context).unwrap())
+}
+
+/// The value as a string, or what went wrong, with the source given straight to Boa.
+pub(crate) fn evaluate(context: &mut Context, code: &str) -> String {
+    match context.eval(Source::from_bytes(code)) {
+        Ok(value) => show(context, &value),
+        Err(error) => format!("threw {error}"),
+    }
+}
+
+pub(crate) fn run(context: &mut Context, code: &str) -> Result<JsValue, Exception> {
+    let script = compile(context, SourceText::whole_file("test.js", code))?;
+    script.evaluate(context).map_err(|error| Exception::new(context, error))
+}
+
+/// The value as a string, or what went wrong, as a page would get it.
+pub(crate) fn evaluate_cured(code: &str) -> String {
+    let context = &mut cured();
+    match run(context, code) {
+        Ok(value) => show(context, &value),
+        Err(exception) => format!("threw {}", show(context, &exception.value)),
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_cured(code: &str, expected: &str) {
+    assert_eq!(evaluate_cured(code), expected, "{code}");
+    let bare = catch_unwind(AssertUnwindSafe(|| evaluate(&mut Context::default(), code)));
+    assert_ne!(bare.ok().as_deref(), Some(expected), "Boa no longer needs the cure for: {code}");
+}

@@ -1,0 +1,44 @@
+//! From a recorded picture to pixels.
+
+use anyrender::{ImageRenderer, PaintScene, Scene};
+use anyrender_vello_cpu::VelloCpuImageRenderer;
+use vello_cpu::kurbo::Affine;
+
+use crate::RenderError;
+use crate::renderer::contain_panic;
+
+/// One frame's drawing commands. It can be sent to another thread.
+pub struct Picture {
+    pub(crate) scene: Scene,
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+}
+
+/// Opaque pixels, row by row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bitmap {
+    pub width: u32,
+    pub height: u32,
+    /// Four bytes a pixel.
+    pub rgba: Vec<u8>,
+}
+
+/// Turns pictures into bitmaps, keeping its glyph and image caches from one to the next.
+#[derive(Default)]
+pub struct Rasterizer(Option<((u32, u32), VelloCpuImageRenderer)>);
+
+impl Rasterizer {
+    pub fn rasterize(&mut self, picture: Picture) -> Result<Bitmap, RenderError> {
+        let Picture { scene, width, height } = picture;
+        let kept = self.0.take().filter(|(size, _)| *size == (width, height));
+        contain_panic(|| {
+            let mut renderer = kept.map_or_else(|| ImageRenderer::new(width, height), |it| it.1);
+            let mut rgba = Vec::new();
+            renderer.reset();
+            renderer
+                .render_to_vec(|painter| painter.append_scene(scene, Affine::IDENTITY), &mut rgba);
+            self.0 = Some(((width, height), renderer));
+            Bitmap { width, height, rgba }
+        })
+    }
+}

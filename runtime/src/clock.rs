@@ -1,0 +1,66 @@
+//! Page time, real or virtual.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use crate::Clock;
+
+/// The grain of `performance.now()`, and what one reading costs on the virtual clock, so that a
+/// busy-wait ends.
+const TICK: Duration = Duration::from_micros(5);
+
+/// What a task costs on the virtual clock, so that a chain of tasks cannot hold off a timer.
+const TASK_COST: Duration = Duration::from_micros(20);
+
+/// 2025-01-01T00:00:00Z.
+const VIRTUAL_DATE: Duration = Duration::from_secs(1_735_689_600);
+
+pub(crate) struct PageClock {
+    real_origin: Option<Instant>,
+    virtual_now: Cell<Duration>,
+    /// Milliseconds from the Unix epoch to page time zero.
+    pub(crate) time_origin: f64,
+}
+
+impl PageClock {
+    pub(crate) fn new(kind: Clock, date: Option<SystemTime>) -> Self {
+        let real_origin = (kind == Clock::Real).then(Instant::now);
+        let date = date.unwrap_or_else(|| match kind {
+            Clock::Real => SystemTime::now(),
+            Clock::Virtual => UNIX_EPOCH + VIRTUAL_DATE,
+        });
+        let time_origin = match date.duration_since(UNIX_EPOCH) {
+            Ok(after) => milliseconds(after),
+            Err(before) => -milliseconds(before.duration()),
+        };
+        Self { real_origin, virtual_now: Cell::default(), time_origin }
+    }
+
+    pub(crate) fn is_virtual(&self) -> bool {
+        self.real_origin.is_none()
+    }
+
+    /// For the host, whose looks are free.
+    pub(crate) fn now(&self) -> Duration {
+        self.real_origin.map_or(self.virtual_now.get(), |origin| origin.elapsed())
+    }
+
+    /// For script.
+    pub(crate) fn read(&self) -> Duration {
+        self.virtual_now.update(|now| now + TICK);
+        self.now()
+    }
+
+    pub(crate) fn charge_for_task(&self) {
+        self.virtual_now.update(|now| now + TASK_COST);
+    }
+
+    pub(crate) fn jump_to(&self, time: Duration) {
+        self.virtual_now.update(|now| now.max(time));
+    }
+}
+
+/// <https://w3c.github.io/hr-time/#dfn-coarsen-time>
+pub(crate) fn milliseconds(time: Duration) -> f64 {
+    (time.as_micros() / TICK.as_micros() * TICK.as_micros()) as f64 / 1000.0
+}

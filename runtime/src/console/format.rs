@@ -1,0 +1,65 @@
+//! <https://console.spec.whatwg.org/#formatter>
+
+use boa_engine::{JsResult, JsValue};
+use jsloop_engine::{Key, to_string};
+
+use crate::host::Scope;
+
+impl Scope<'_> {
+    pub(super) fn format(&mut self, args: &[JsValue]) -> JsResult<String> {
+        let mut rest = args.iter();
+        let mut parts = Vec::new();
+        if let Some(template) = args.first().and_then(JsValue::as_string).filter(|_| args.len() > 1)
+        {
+            rest.next();
+            parts.push(self.substitute(&to_string(&template), &mut rest)?);
+        }
+        parts.extend(rest.map(|value| self.display(value)));
+        Ok(parts.join(" "))
+    }
+
+    fn substitute(
+        &mut self,
+        template: &str,
+        args: &mut std::slice::Iter<JsValue>,
+    ) -> JsResult<String> {
+        let mut text = String::new();
+        let mut characters = template.chars().peekable();
+        while let Some(character) = characters.next() {
+            let takes_argument =
+                |next: &char| character == '%' && args.len() > 0 && "sdifoOc".contains(*next);
+            let Some((specifier, value)) =
+                characters.next_if(takes_argument).and_then(|it| Some((it, args.next()?)))
+            else {
+                characters.next_if(|next| character == '%' && *next == '%');
+                text.push(character);
+                continue;
+            };
+            text += &match specifier {
+                // A terminal has no use for CSS.
+                'c' => String::new(),
+                's' if value.is_symbol() => self.inspect(value),
+                's' => self.string_of(value)?,
+                'o' | 'O' => self.inspect(value),
+                _ if value.is_symbol() => "NaN".to_owned(),
+                _ => {
+                    let name = if specifier == 'f' { "parseFloat" } else { "parseInt" };
+                    let parse = self
+                        .js
+                        .intrinsics()
+                        .constructors()
+                        .number()
+                        .constructor()
+                        .get(Key(name), self.js)?;
+                    let number = parse.to_object(self.js)?.call(
+                        &JsValue::undefined(),
+                        &[value.clone(), 10.into()],
+                        self.js,
+                    )?;
+                    self.inspect(&number)
+                }
+            };
+        }
+        Ok(text)
+    }
+}

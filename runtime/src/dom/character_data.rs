@@ -1,0 +1,75 @@
+//! <https://dom.spec.whatwg.org/#interface-characterdata>
+
+use jsloop_dom::{Dom, NodeData, NodeId};
+
+use super::node::{NODE, node_name};
+use super::parent_and_child::{CHILD_NODE, ELEMENT_SIBLINGS};
+use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+
+pub(super) static CHARACTER_DATA: Interface =
+    Interface::new("CharacterData", &[MEMBERS, CHILD_NODE, ELEMENT_SIBLINGS]).extends(&NODE);
+
+const MEMBERS: &[Member] = &[
+    attribute(
+        "data",
+        |c| c.read(Dom::text_content),
+        |c| {
+            let data = c.string_or_null(0)?;
+            c.write(|dom, node| dom.set_data(node, data))
+        },
+    ),
+    getter("length", |c| {
+        c.read(|dom, node| dom.data(node).map(|data| data.encode_utf16().count()))
+    }),
+    method("substringData", 2, |c| {
+        let (offset, count) = (c.unsigned_long(0)?, c.unsigned_long(1)?);
+        c.read(|dom, node| dom.substring_data(node, offset, count))
+    }),
+    method("appendData", 1, |c| {
+        let more = c.string(0)?;
+        c.write(|dom, node| dom.set_data(node, dom.text_content(node).unwrap_or_default() + &more))
+    }),
+    method("insertData", 2, |c| replace((c.unsigned_long(0)?, 0, c.string(1)?), c)),
+    method("deleteData", 2, |c| {
+        replace((c.unsigned_long(0)?, c.unsigned_long(1)?, String::new()), c)
+    }),
+    method("replaceData", 3, |c| {
+        replace((c.unsigned_long(0)?, c.unsigned_long(1)?, c.string(2)?), c)
+    }),
+];
+
+pub(super) static TEXT: Interface = Interface::new(
+    "Text",
+    &[&[
+        getter("wholeText", |c| c.read(whole_text)),
+        method("splitText", 1, |c| {
+            let offset = c.unsigned_long(0)?;
+            c.write(|dom, node| dom.split_text(node, offset))
+        }),
+    ]],
+)
+.extends(&CHARACTER_DATA)
+.constructor(0, |c| construct(c, NodeData::Text));
+
+pub(super) static COMMENT: Interface = Interface::new("Comment", &[])
+    .extends(&CHARACTER_DATA)
+    .constructor(0, |c| construct(c, NodeData::Comment));
+
+pub(super) static PROCESSING_INSTRUCTION: Interface =
+    Interface::new("ProcessingInstruction", &[&[getter("target", |c| c.read(node_name))]])
+        .extends(&CHARACTER_DATA);
+
+fn construct(c: &mut Call, kind: fn(String) -> NodeData) -> Outcome {
+    let data = c.optional_string(0)?.unwrap_or_default();
+    c.construct_node(kind(data))
+}
+
+fn replace((offset, count, data): (u32, u32, String), c: &mut Call) -> Outcome {
+    c.write(|dom, node| dom.replace_data(node, offset, count, &data))
+}
+
+fn whole_text(dom: &Dom, node: NodeId) -> String {
+    let is_text = |node: &NodeId| dom.is_text(*node);
+    let first = dom.preceding_siblings(node).take_while(is_text).last().unwrap_or(node);
+    dom.text_of(std::iter::once(first).chain(dom.following_siblings(first).take_while(is_text)))
+}

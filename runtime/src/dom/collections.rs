@@ -1,0 +1,144 @@
+//! `NodeList` and `HTMLCollection`: a query, and its answer until the tree next changes.
+//!
+//! <https://dom.spec.whatwg.org/#old-style-collections>
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use boa_engine::JsValue;
+use jsloop_dom::{Dom, Element, NodeId, qualified_name};
+
+use crate::host::Scope;
+use crate::webidl::{
+    Interface, LegacyObject, Member, Outcome, getter, iterate_like_an_array, method,
+};
+
+const LIST: &[Member] = &[
+    getter("length", |c| c.legacy_length::<Collection>()),
+    method("item", 1, |c| c.legacy_item::<Collection>()),
+];
+
+pub(super) static NODE_LIST: Interface = Interface::new("NodeList", &[LIST]).finish(|scope, it| {
+    iterate_like_an_array(scope, it, &["entries", "keys", "values", "forEach"])
+});
+
+pub(super) static HTML_COLLECTION: Interface = Interface::new(
+    "HTMLCollection",
+    &[
+        LIST,
+        &[method("namedItem", 1, |c| {
+            let (collection, name) = (c.legacy::<Collection>()?, c.string(0)?);
+            let found = collection.named_item(c, &name);
+            c.ret(found)
+        })],
+    ],
+)
+.finish(|scope, it| iterate_like_an_array(scope, it, &[]));
+
+/// Each but the first takes the root under which it looks.
+pub(crate) enum Query {
+    Fixed(Rc<[NodeId]>),
+    Children(NodeId),
+    ChildElements(NodeId),
+    TagName(NodeId, String),
+    NamespacedName(NodeId, String, String),
+    Classes(NodeId, String),
+    NameAttribute(NodeId, String),
+    Where(NodeId, fn(&Element) -> bool),
+    /// What the window exposes under a name.
+    Named(String),
+}
+
+impl Query {
+    fn answer(&self, dom: &Dom) -> Rc<[NodeId]> {
+        let matching = |root: &NodeId, test: &dyn Fn(&Element) -> bool| {
+            dom.descendant_elements(*root).filter(|&it| dom.element(it).is_some_and(test)).collect()
+        };
+        match self {
+            Self::Fixed(nodes) => nodes.clone(),
+            Self::Children(parent) => dom.children(*parent).collect(),
+            Self::ChildElements(parent) => dom.child_elements(*parent).collect(),
+            Self::TagName(root, name) => {
+                matching(root, &|it| name == "*" || qualified_name(&it.name) == it.fold_case(name))
+            }
+            Self::NamespacedName(root, namespace, local) => matching(root, &|it| {
+                (namespace == "*" || **namespace == *it.name.ns)
+                    && (local == "*" || **local == *it.name.local)
+            }),
+            Self::Classes(root, classes) => {
+                let same =
+                    if dom.is_in_quirks_mode(*root) { str::eq_ignore_ascii_case } else { str::eq };
+                let wanted: Vec<_> = classes.split_ascii_whitespace().collect();
+                matching(root, &|it| {
+                    !wanted.is_empty()
+                        && wanted.iter().all(|want| it.classes().any(|has| same(has, want)))
+                })
+            }
+            Self::NameAttribute(root, name) => {
+                matching(root, &|it| it.is_html() && it.attribute("name") == Some(name))
+            }
+            Self::Where(root, test) => matching(root, test),
+            Self::Named(name) => {
+                let mut found: Vec<_> = dom.named_elements(Dom::DOCUMENT, name).collect();
+                found.sort_by(|&a, &b| dom.tree_order(a, b));
+                found.into()
+            }
+        }
+    }
+}
+
+struct Collection {
+    query: Query,
+    has_named_items: bool,
+    /// With the version of the tree that it is true of.
+    answer: RefCell<Option<(u64, Rc<[NodeId]>)>>,
+}
+
+impl Collection {
+    fn nodes(&self, dom: &Dom) -> Rc<[NodeId]> {
+        let mut answer = self.answer.borrow_mut();
+        answer.take_if(|(version, _)| *version != dom.version());
+        answer.get_or_insert_with(|| (dom.version(), self.query.answer(dom))).1.clone()
+    }
+
+    fn named_nodes(&self, dom: &Dom) -> Vec<(String, NodeId)> {
+        let nodes = if self.has_named_items { self.nodes(dom) } else { Rc::default() };
+        let names = |&node: &NodeId| {
+            let name =
+                dom.element(node).filter(|it| it.is_html()).and_then(|it| it.attribute("name"));
+            let names = dom.attribute(node, "id").into_iter().chain(name);
+            names.filter(|name| !name.is_empty()).map(move |name| (name.to_owned(), node))
+        };
+        nodes.iter().flat_map(names).collect()
+    }
+}
+
+impl LegacyObject for Collection {
+    fn length(&self, scope: &Scope) -> usize {
+        self.nodes(&scope.dom()).len()
+    }
+
+    fn item(&self, scope: &mut Scope, index: usize) -> Option<JsValue> {
+        let node = *self.nodes(&scope.dom()).get(index)?;
+        Some(scope.wrap(node).into())
+    }
+
+    fn names(&self, scope: &Scope) -> Vec<String> {
+        self.named_nodes(&scope.dom()).into_iter().map(|it| it.0).collect()
+    }
+
+    fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
+        let (_, node) = self.named_nodes(&scope.dom()).into_iter().find(|it| it.0 == name)?;
+        Some(scope.wrap(node).into())
+    }
+}
+
+pub(crate) fn node_list(query: Query, scope: &mut Scope) -> Outcome {
+    let list = Collection { query, has_named_items: false, answer: RefCell::default() };
+    scope.create_legacy(&NODE_LIST, list).map(Into::into)
+}
+
+pub(crate) fn html_collection(query: Query, scope: &mut Scope) -> Outcome {
+    let collection = Collection { query, has_named_items: true, answer: RefCell::default() };
+    scope.create_legacy(&HTML_COLLECTION, collection).map(Into::into)
+}

@@ -1,0 +1,144 @@
+//! <https://dom.spec.whatwg.org/#interface-document>
+
+use boa_engine::JsResult;
+use jsloop_dom::Dom;
+use jsloop_dom::{
+    Attribute, DomError, NameKind, NodeData, NodeId, QualName, ns, validate_and_extract,
+    validate_local_name,
+};
+
+use super::event::create_event;
+use super::node::{NODE, node_name};
+use super::parent_and_child::{
+    CHILD_NODE, GET_ELEMENTS_BY, NON_ELEMENT_PARENT_NODE, PARENT_NODE, make_unscopable,
+};
+use crate::html::{DOCUMENT_MEMBERS, GLOBAL_EVENT_HANDLERS};
+use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
+
+pub(crate) static DOCUMENT: Interface = Interface::new(
+    "Document",
+    &[
+        MEMBERS,
+        PARENT_NODE,
+        NON_ELEMENT_PARENT_NODE,
+        GET_ELEMENTS_BY,
+        DOCUMENT_MEMBERS,
+        GLOBAL_EVENT_HANDLERS,
+    ],
+)
+.extends(&NODE)
+.finish(make_unscopable);
+
+pub(crate) static HTML_DOCUMENT: Interface = Interface::new("HTMLDocument", &[]).extends(&DOCUMENT);
+
+pub(super) static DOCUMENT_FRAGMENT: Interface =
+    Interface::new("DocumentFragment", &[PARENT_NODE, NON_ELEMENT_PARENT_NODE])
+        .extends(&NODE)
+        .constructor(0, |c| c.construct_node(NodeData::Fragment { host: None }));
+
+pub(super) static DOCUMENT_TYPE: Interface = Interface::new(
+    "DocumentType",
+    &[
+        CHILD_NODE,
+        &[
+            getter("name", |c| c.read(node_name)),
+            getter("publicId", doctype_id),
+            getter("systemId", doctype_id),
+        ],
+    ],
+)
+.extends(&NODE);
+
+const MEMBERS: &[Member] = &[
+    getter("URL", url),
+    getter("documentURI", url),
+    getter("compatMode", |c| {
+        c.read(|dom, node| if dom.is_in_quirks_mode(node) { "BackCompat" } else { "CSS1Compat" })
+    }),
+    getter("characterSet", |c| c.ret("UTF-8")),
+    getter("contentType", |c| c.ret("text/html")),
+    getter("doctype", |c| {
+        c.read(|dom, node| {
+            dom.children(node).find(|&it| matches!(dom[it].data, NodeData::Doctype { .. }))
+        })
+    }),
+    getter("documentElement", |c| c.read(Dom::document_element)),
+    method("createElement", 1, |c| {
+        let name = lower_case_name(c, NameKind::Element)?;
+        c.write(|dom, document| dom.create_html_element(document, name.local))
+    }),
+    method("createElementNS", 2, |c| {
+        let name = namespaced_name(c, NameKind::Element)?;
+        c.write(|dom, document| dom.create_element(document, name, Vec::new()))
+    }),
+    method("createAttribute", 1, |c| create(attr(lower_case_name(c, NameKind::Attribute)?), c)),
+    method("createAttributeNS", 2, |c| create(attr(namespaced_name(c, NameKind::Attribute)?), c)),
+    method("createDocumentFragment", 0, |c| c.write(Dom::create_fragment)),
+    method("createTextNode", 1, |c| create(NodeData::Text(c.string(0)?), c)),
+    method("createComment", 1, |c| create(NodeData::Comment(c.string(0)?), c)),
+    method("createProcessingInstruction", 2, |c| {
+        let (target, data) = (c.string(0)?, c.string(1)?);
+        c.or_throw(validate_local_name(&target, NameKind::Element))?;
+        if data.contains("?>") {
+            return Err(c.dom_exception("InvalidCharacterError", "The data must not hold '?>'."));
+        }
+        create(NodeData::ProcessingInstruction { target, data }, c)
+    }),
+    method("createEvent", 1, create_event),
+    method("importNode", 1, |c| {
+        let (node, deep) = (movable_node(c)?, c.boolean(1));
+        c.write(|dom, document| dom.clone_node(node, document, deep))
+    }),
+    method("adoptNode", 1, |c| {
+        let node = movable_node(c)?;
+        c.write(|dom, document| {
+            dom.adopt(node, document);
+            node
+        })
+    }),
+];
+
+fn url(c: &mut Call) -> Outcome {
+    let url = if c.node()? == Dom::DOCUMENT {
+        c.document().url.to_string()
+    } else {
+        "about:blank".into()
+    };
+    c.ret(url)
+}
+
+fn doctype_id(c: &mut Call) -> Outcome {
+    let is_public = c.member == "publicId";
+    c.read(|dom, node| match &dom[node].data {
+        NodeData::Doctype { public_id, system_id, .. } => {
+            Some(if is_public { public_id } else { system_id }.clone())
+        }
+        _ => None,
+    })
+}
+
+fn create(data: NodeData, c: &mut Call) -> Outcome {
+    c.write(|dom, document| dom.create(document, data))
+}
+
+fn attr(name: QualName) -> NodeData {
+    NodeData::Attr { attribute: Box::new(Attribute { name, value: String::new() }), owner: None }
+}
+
+fn lower_case_name(c: &mut Call, kind: NameKind) -> JsResult<QualName> {
+    let name = c.string(0)?;
+    c.or_throw(validate_local_name(&name, kind))?;
+    Ok(QualName::new(None, ns!(), name.to_ascii_lowercase().into()))
+}
+
+fn namespaced_name(c: &mut Call, kind: NameKind) -> JsResult<QualName> {
+    let (namespace, name) = (c.nullable_string(0)?, c.string(1)?);
+    c.or_throw(validate_and_extract(&namespace, &name, kind))
+}
+
+fn movable_node(c: &mut Call) -> JsResult<NodeId> {
+    let node = c.node_arg(0)?;
+    let is_document = c.dom()[node].document == node;
+    let refusal = || DomError::new("NotSupportedError", "A document cannot go into another.");
+    c.or_throw(if is_document { Err(refusal()) } else { Ok(node) })
+}

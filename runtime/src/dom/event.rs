@@ -1,0 +1,220 @@
+//! <https://dom.spec.whatwg.org/#interface-event>
+//!
+//! Every kind of event has the same native type. What a kind adds is a list of [`field`]s, which
+//! one constructor fills from its dictionary.
+
+use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue};
+use boa_gc::{Finalize, Trace};
+
+use super::Flags;
+use crate::clock::milliseconds;
+use crate::host::Scope;
+use crate::html::exposed_interfaces;
+use crate::webidl::{
+    Call, Conversion, Dictionary, Interface, Member, MemberKind, Outcome, attribute, constant,
+    getter, method,
+};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct State {
+    pub(crate) flags: Flags,
+    pub(crate) initialized: bool,
+    pub(crate) trusted: bool,
+    pub(crate) dispatching: bool,
+    pub(crate) phase: u32,
+    pub(crate) stop_propagation: bool,
+    pub(crate) stop_immediately: bool,
+    pub(crate) canceled: bool,
+    pub(crate) in_passive_listener: bool,
+}
+
+#[derive(Trace, Finalize, JsData)]
+pub(crate) struct Event {
+    #[unsafe_ignore_trace]
+    pub(crate) interface: &'static Interface,
+    #[unsafe_ignore_trace]
+    pub(crate) state: State,
+    pub(crate) kind: JsString,
+    time_stamp: f64,
+    pub(crate) target: Option<JsObject>,
+    pub(crate) current_target: Option<JsObject>,
+    pub(crate) path: Vec<JsObject>,
+    fields: Vec<(&'static str, JsValue)>,
+}
+
+impl Event {
+    /// Fills the interface's fields from `init`, or with their defaults.
+    pub(super) fn new(
+        scope: &mut Scope,
+        interface: &'static Interface,
+        kind: JsString,
+        flags: Flags,
+        init: &Dictionary,
+    ) -> JsResult<Self> {
+        let mut fields = Vec::new();
+        for member in interface.lineage().flat_map(Interface::own_members) {
+            if let MemberKind::Field { convert, .. } = member.kind {
+                let given = init.get(scope, member.name)?;
+                fields.push((member.name, convert(scope, given)?));
+            }
+        }
+        let state = State { flags, initialized: true, ..State::default() };
+        let time_stamp = milliseconds(scope.now());
+        Ok(Self {
+            interface,
+            state,
+            kind,
+            time_stamp,
+            target: None,
+            current_target: None,
+            path: Vec::new(),
+            fields,
+        })
+    }
+
+    pub(crate) fn field(&self, name: &str) -> JsValue {
+        self.fields.iter().find(|it| it.0 == name).map(|it| it.1.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn set_field(&mut self, name: &'static str, value: JsValue) {
+        self.fields.retain(|it| it.0 != name);
+        self.fields.push((name, value));
+    }
+
+    /// <https://dom.spec.whatwg.org/#set-the-canceled-flag>
+    pub(crate) fn cancel(&mut self) {
+        self.state.canceled |= self.state.flags.cancelable && !self.state.in_passive_listener;
+    }
+}
+
+pub(crate) const fn field(name: &'static str, convert: Conversion) -> Member {
+    let get = |c: &mut Call| {
+        let name = c.member;
+        c.with(|event: &mut Event| event.field(name))
+    };
+    Member { name, kind: MemberKind::Field { get, convert } }
+}
+
+/// The types that a [`field`] may have.
+pub(crate) mod fields {
+    use boa_engine::{JsString, JsValue};
+
+    use crate::webidl::Conversion;
+
+    pub(crate) const ANY: Conversion = |_, it| Ok(it.unwrap_or_default());
+    pub(crate) const NULLABLE: Conversion = |_, it| Ok(it.unwrap_or(JsValue::null()));
+    pub(crate) const BOOLEAN: Conversion = |_, it| Ok(it.is_some_and(|it| it.to_boolean()).into());
+    pub(crate) const LONG: Conversion =
+        |scope, it| Ok(it.unwrap_or_default().to_i32(scope.js)?.into());
+    pub(crate) const DOUBLE: Conversion =
+        |scope, it| Ok(it.unwrap_or(0.into()).to_number(scope.js)?.into());
+    pub(crate) const STRING: Conversion =
+        |scope, it| Ok(it.unwrap_or(JsString::default().into()).to_string(scope.js)?.into());
+}
+
+pub(crate) static EVENT: Interface =
+    Interface::new("Event", &[MEMBERS]).constructor(1, construct_event);
+
+const MEMBERS: &[Member] = &[
+    constant("NONE", 0),
+    constant("CAPTURING_PHASE", 1),
+    constant("AT_TARGET", 2),
+    constant("BUBBLING_PHASE", 3),
+    getter("type", |c| c.with(|it: &mut Event| it.kind.clone())),
+    getter("target", |c| c.with(|it: &mut Event| it.target.clone())),
+    getter("srcElement", |c| c.with(|it: &mut Event| it.target.clone())),
+    getter("currentTarget", |c| c.with(|it: &mut Event| it.current_target.clone())),
+    getter("eventPhase", |c| c.with(|it: &mut Event| it.state.phase)),
+    getter("bubbles", |c| c.with(|it: &mut Event| it.state.flags.bubbles)),
+    getter("cancelable", |c| c.with(|it: &mut Event| it.state.flags.cancelable)),
+    getter("composed", |c| c.with(|it: &mut Event| it.state.flags.composed)),
+    getter("defaultPrevented", |c| c.with(|it: &mut Event| it.state.canceled)),
+    getter("isTrusted", |c| c.with(|it: &mut Event| it.state.trusted)),
+    getter("timeStamp", |c| c.with(|it: &mut Event| it.time_stamp)),
+    attribute(
+        "cancelBubble",
+        |c| c.with(|it: &mut Event| it.state.stop_propagation),
+        |c| {
+            let stop = c.boolean(0);
+            c.with(|it: &mut Event| it.state.stop_propagation |= stop)
+        },
+    ),
+    attribute(
+        "returnValue",
+        |c| c.with(|it: &mut Event| !it.state.canceled),
+        |c| {
+            if c.boolean(0) { c.ret(()) } else { c.with(Event::cancel) }
+        },
+    ),
+    method("composedPath", 0, |c| c.with(|it: &mut Event| it.path.clone())),
+    method("stopPropagation", 0, |c| c.with(|it: &mut Event| it.state.stop_propagation = true)),
+    method("stopImmediatePropagation", 0, |c| {
+        c.with(|it: &mut Event| {
+            (it.state.stop_propagation, it.state.stop_immediately) = (true, true)
+        })
+    }),
+    method("preventDefault", 0, |c| c.with(Event::cancel)),
+    method("initEvent", 1, |c| initialize(c, None)),
+];
+
+pub(super) static CUSTOM_EVENT: Interface = Interface::new(
+    "CustomEvent",
+    &[&[
+        field("detail", fields::NULLABLE),
+        method("initCustomEvent", 1, |c| {
+            initialize(c, Some(c.args.get(3).cloned().unwrap_or(JsValue::null())))
+        }),
+    ]],
+)
+.extends(&EVENT)
+.constructor(1, construct_event);
+
+/// <https://dom.spec.whatwg.org/#concept-event-constructor>
+pub(crate) fn construct_event(c: &mut Call) -> Outcome {
+    let (kind, init, interface) = (c.arg(0).to_string(c.js)?, c.dictionary(1)?, c.interface);
+    let flags = Flags {
+        bubbles: init.flag(c, "bubbles")?,
+        cancelable: init.flag(c, "cancelable")?,
+        composed: init.flag(c, "composed")?,
+    };
+    let event = Event::new(c, interface, kind, flags, &init)?;
+    c.construct(event).map(Into::into)
+}
+
+/// <https://dom.spec.whatwg.org/#concept-event-initialize>
+fn initialize(c: &mut Call, detail: Option<JsValue>) -> Outcome {
+    let (kind, bubbles, cancelable) = (c.arg(0).to_string(c.js)?, c.boolean(1), c.boolean(2));
+    c.with(|event: &mut Event| {
+        if event.state.dispatching {
+            return;
+        }
+        let flags = Flags { bubbles, cancelable, ..event.state.flags };
+        event.state = State { flags, initialized: true, ..State::default() };
+        (event.kind, event.target) = (kind, None);
+        if let Some(detail) = detail {
+            event.set_field("detail", detail);
+        }
+    })
+}
+
+/// <https://dom.spec.whatwg.org/#dom-document-createevent>
+pub(super) fn create_event(c: &mut Call) -> Outcome {
+    let given = c.string(0)?;
+    let name = match given.to_ascii_lowercase().as_str() {
+        "events" | "htmlevents" | "svgevents" => "Event",
+        "mouseevents" => "MouseEvent",
+        "uievents" => "UIEvent",
+        _ => &given,
+    };
+    let found =
+        exposed_interfaces().find(|it| it.name.eq_ignore_ascii_case(name) && it.inherits(&EVENT));
+    let Some(interface) = found else {
+        return Err(
+            c.dom_exception("NotSupportedError", format!("'{given}' is not a kind of event."))
+        );
+    };
+    let mut event =
+        Event::new(c, interface, JsString::default(), Flags::default(), &Dictionary::default())?;
+    event.state.initialized = false;
+    Ok(c.create(interface, event).into())
+}

@@ -1,0 +1,127 @@
+//! <https://dom.spec.whatwg.org/#interface-eventtarget>
+
+use std::cell::Cell;
+
+use boa_engine::{JsObject, JsResult, JsString};
+use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+
+use super::{Event, Target};
+use crate::html::Handler;
+use crate::webidl::{Call, Interface, Outcome, method};
+
+pub(crate) static EVENT_TARGET: Interface = Interface::new(
+    "EventTarget",
+    &[&[
+        method("addEventListener", 2, add_event_listener),
+        method("removeEventListener", 2, remove_event_listener),
+        method("dispatchEvent", 1, dispatch_event),
+    ]],
+)
+.constructor(0, |c| c.construct(Target::new(&EVENT_TARGET, None)).map(Into::into));
+
+#[derive(Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) enum ListenerCallback {
+    /// A function, or an object with `handleEvent`.
+    Object(JsObject),
+    /// An `on…` handler. It keeps its place in the list when its value changes.
+    Handler(GcRefCell<Handler>),
+}
+
+#[derive(Trace, Finalize)]
+pub(crate) struct Listener {
+    pub(crate) kind: JsString,
+    pub(crate) callback: ListenerCallback,
+    pub(crate) capture: bool,
+    pub(crate) once: bool,
+    pub(crate) passive: bool,
+    /// A dispatch works on a copy of the list, and must skip those removed meanwhile.
+    #[unsafe_ignore_trace]
+    pub(crate) removed: Cell<bool>,
+}
+
+impl Listener {
+    pub(crate) fn new(kind: JsString, callback: ListenerCallback) -> Self {
+        Self {
+            kind,
+            callback,
+            capture: false,
+            once: false,
+            passive: false,
+            removed: Cell::new(false),
+        }
+    }
+
+    fn is_the_same_as(&self, other: &Self) -> bool {
+        use ListenerCallback::Object;
+        matches!((&self.callback, &other.callback), (Object(a), Object(b)) if a == b)
+            && self.capture == other.capture
+            && self.kind == other.kind
+    }
+}
+
+impl Target {
+    pub(crate) fn remove_listeners(&mut self, goes: impl Fn(&Gc<Listener>) -> bool) {
+        self.listeners.retain(|listener| {
+            listener.removed.set(goes(listener));
+            !listener.removed.get()
+        });
+    }
+}
+
+/// `None` if the callback is null.
+fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Listener>> {
+    let kind = c.arg(0).to_string(c.js)?;
+    let callback = c.arg(1).as_object();
+    if callback.is_none() && !c.arg(1).is_null_or_undefined() {
+        return Err(c.wrong_argument(1, "Object"));
+    }
+    let (mut capture, mut once, mut passive) = (c.boolean(2), false, false);
+    if c.arg(2).is_object() {
+        let options = c.dictionary(2)?;
+        capture = options.flag(c, "capture")?;
+        if is_adding {
+            (once, passive) = (options.flag(c, "once")?, options.flag(c, "passive")?);
+        }
+    }
+    Ok(callback.map(|callback| {
+        let mut listener = Listener::new(kind, ListenerCallback::Object(callback));
+        (listener.capture, listener.once, listener.passive) = (capture, once, passive);
+        listener
+    }))
+}
+
+fn add_event_listener(c: &mut Call) -> Outcome {
+    let target = c.target()?;
+    if let Some(new) = listener_from_arguments(c, true)?.map(Gc::new) {
+        let mut target = target.borrow_mut();
+        let listeners = &mut target.data_mut().listeners;
+        if !listeners.iter().any(|listener| listener.is_the_same_as(&new)) {
+            listeners.push(new);
+        }
+    }
+    c.ret(())
+}
+
+fn remove_event_listener(c: &mut Call) -> Outcome {
+    let target = c.target()?;
+    if let Some(given) = listener_from_arguments(c, false)? {
+        target.borrow_mut().data_mut().remove_listeners(|listener| listener.is_the_same_as(&given));
+    }
+    c.ret(())
+}
+
+fn dispatch_event(c: &mut Call) -> Outcome {
+    c.target()?;
+    let event = c.arg(0).as_object().and_then(|it| it.downcast::<Event>().ok());
+    let event = event.ok_or_else(|| c.wrong_argument(0, "Event"))?;
+    let state = event.borrow().data().state;
+    if state.dispatching || !state.initialized {
+        let problem =
+            if state.dispatching { "is already being dispatched" } else { "is not initialized" };
+        return Err(c.dom_exception("InvalidStateError", format!("The event {problem}.")));
+    }
+    event.borrow_mut().data_mut().state.trusted = false;
+    let target = c.this_object();
+    Ok(c.dispatch(&event, target).into())
+}

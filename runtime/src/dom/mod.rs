@@ -1,0 +1,50 @@
+//! Bindings for the [DOM Standard](https://dom.spec.whatwg.org/).
+
+mod attr;
+mod character_data;
+mod collections;
+mod dispatch;
+mod document;
+mod element;
+mod event;
+mod event_target;
+mod mutation_observer;
+mod node;
+mod parent_and_child;
+mod token_list;
+mod wrappers;
+
+pub(crate) use collections::{Query, html_collection, node_list};
+pub(crate) use dispatch::Flags;
+pub(crate) use document::{DOCUMENT, HTML_DOCUMENT};
+pub(crate) use element::{ELEMENT, insert_adjacent};
+pub(crate) use event::{EVENT, Event, construct_event, field, fields};
+pub(crate) use event_target::{EVENT_TARGET, Listener, ListenerCallback};
+pub(crate) use mutation_observer::MutationObservers;
+pub(crate) use token_list::token_list;
+pub(crate) use wrappers::{Target, Wrappers, node_of};
+
+use crate::webidl::Interface;
+
+pub(crate) static INTERFACES: &[&Interface] = &[
+    &attr::ATTR,
+    &attr::NAMED_NODE_MAP,
+    &character_data::CHARACTER_DATA,
+    &character_data::COMMENT,
+    &character_data::PROCESSING_INSTRUCTION,
+    &character_data::TEXT,
+    &collections::HTML_COLLECTION,
+    &collections::NODE_LIST,
+    &document::DOCUMENT_FRAGMENT,
+    &document::DOCUMENT_TYPE,
+    &DOCUMENT,
+    &HTML_DOCUMENT,
+    &ELEMENT,
+    &event::CUSTOM_EVENT,
+    &EVENT,
+    &EVENT_TARGET,
+    &mutation_observer::MUTATION_OBSERVER,
+    &mutation_observer::MUTATION_RECORD,
+    &node::NODE,
+    &token_list::DOM_TOKEN_LIST,
+];

@@ -1,0 +1,99 @@
+//! `<canvas>` and its 2D context.
+//!
+//! <https://html.spec.whatwg.org/multipage/canvas.html>
+
+mod paths;
+mod state;
+mod text;
+
+use boa_engine::{JsData, JsResult, JsValue};
+use boa_gc::{Finalize, Trace};
+use jsloop_dom::NodeId;
+use jsloop_render::canvas::Painter;
+
+pub(super) use self::text::TEXT_METRICS;
+use super::reflect;
+use crate::host::Scope;
+use crate::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, getter, method};
+
+const DEFAULT_WIDTH: u32 = 300;
+const DEFAULT_HEIGHT: u32 = 150;
+
+pub(super) const CANVAS_MEMBERS: &[Member] = &[
+    attribute("width", |c| reflect::get_unsigned(c, DEFAULT_WIDTH), reflect::set_unsigned),
+    attribute("height", |c| reflect::get_unsigned(c, DEFAULT_HEIGHT), reflect::set_unsigned),
+    method("getContext", 1, |c| {
+        let canvas = c.node()?;
+        if c.string(0)? != "2d" {
+            return Ok(JsValue::null());
+        }
+        c.same_object(|c| {
+            c.reset_canvas(canvas);
+            Ok(c.create(&CONTEXT_2D, Context2d(canvas)).into())
+        })
+    }),
+];
+
+#[derive(Trace, Finalize, JsData)]
+struct Context2d(#[unsafe_ignore_trace] NodeId);
+
+pub(super) static CONTEXT_2D: Interface = Interface::new(
+    "CanvasRenderingContext2D",
+    &[
+        state::MEMBERS,
+        paths::MEMBERS,
+        text::MEMBERS,
+        &[
+            getter("canvas", |c| c.ret(canvas(c)?)),
+            method("reset", 0, |c| {
+                c.reset_canvas(canvas(c)?);
+                c.ret(())
+            }),
+        ],
+    ],
+);
+
+fn canvas(c: &Call) -> JsResult<NodeId> {
+    Ok(c.this::<Context2d>()?.borrow().data().0)
+}
+
+fn with_painter<T: ToJs>(c: &mut Call, steps: impl FnOnce(&mut Painter) -> T) -> Outcome {
+    let result = c.rendering().renderer.canvas(canvas(c)?).map(|mut painter| steps(&mut painter));
+    c.ret(result)
+}
+
+/// As `with_painter`, for steps that change the bitmap.
+fn draw(c: &mut Call, steps: impl FnOnce(&mut Painter)) -> Outcome {
+    c.rendering().invalidated |= c.dom().is_in_page(canvas(c)?);
+    with_painter(c, steps)
+}
+
+/// Converts `N` arguments from `first` on. A call with an infinity or NaN does nothing.
+fn with_finite<const N: usize>(
+    c: &mut Call,
+    first: usize,
+    steps: impl FnOnce(&mut Call, [f64; N]) -> Outcome,
+) -> Outcome {
+    let mut numbers = [0.0; N];
+    for (index, number) in numbers.iter_mut().enumerate() {
+        *number = c.double(first + index)?;
+    }
+    if numbers.iter().all(|it| it.is_finite()) { steps(c, numbers) } else { c.ret(()) }
+}
+
+impl Scope<'_> {
+    fn reset_canvas(&self, canvas: NodeId) {
+        let side = |name| reflect::parse_unsigned(self.dom().attribute(canvas, name));
+        let (width, height) =
+            (side("width").unwrap_or(DEFAULT_WIDTH), side("height").unwrap_or(DEFAULT_HEIGHT));
+        let outcome = self.rendering().renderer.reset_canvas(canvas, width, height);
+        self.rendering().invalidated |= self.dom().is_in_page(canvas);
+        self.note_failure(outcome);
+    }
+
+    pub(super) fn resize_canvas(&self, canvas: NodeId) {
+        if self.rendering().renderer.canvas(canvas).is_some() {
+            self.reset_canvas(canvas);
+        }
+    }
+}

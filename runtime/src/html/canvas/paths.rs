@@ -1,0 +1,135 @@
+//! Building paths, and drawing them and rectangles.
+
+use boa_engine::{JsNativeError, JsResult, JsSymbol, JsValue};
+use jsloop_engine::Key;
+use jsloop_render::canvas::{FillRule, Ink, Painter, Path, Rect, Vec2};
+
+use super::{draw, with_finite, with_painter};
+use crate::webidl::{Call, Member, Outcome, method};
+
+pub(super) const MEMBERS: &[Member] = &[
+    method("clearRect", 4, |c| draw_rect(c, |it, rect| it.clear_rect(rect))),
+    method("fillRect", 4, |c| {
+        draw_rect(c, |it, rect| it.draw_rect(rect, Ink::Fill(FillRule::NonZero)))
+    }),
+    method("strokeRect", 4, |c| draw_rect(c, |it, rect| it.draw_rect(rect, Ink::Stroke))),
+    method("beginPath", 0, |c| with_painter(c, |painter| painter.begin_path())),
+    method("fill", 0, |c| {
+        let rule = fill_rule(c, 0)?;
+        draw(c, |painter| painter.draw_path(Ink::Fill(rule)))
+    }),
+    method("stroke", 0, |c| draw(c, |painter| painter.draw_path(Ink::Stroke))),
+    method("isPointInPath", 2, |c| {
+        let (point, rule) = ((c.double(0)?, c.double(1)?), fill_rule(c, 2)?);
+        with_painter(c, |painter| painter.is_point_in_path(point.into(), rule))
+    }),
+    method("closePath", 0, |c| build(c, &[], |path, []| path.close())),
+    method("moveTo", 2, |c| build(c, &[], |path, [x, y]| path.move_to((x, y).into()))),
+    method("lineTo", 2, |c| build(c, &[], |path, [x, y]| path.line_to((x, y).into()))),
+    method("rect", 4, |c| build(c, &[], |path, numbers| path.rect(rect(numbers)))),
+    method("quadraticCurveTo", 4, |c| {
+        build(c, &[], |path, [a, b, x, y]| path.quadratic_curve_to((a, b).into(), (x, y).into()))
+    }),
+    method("bezierCurveTo", 6, |c| {
+        build(c, &[], |path, [a, b, c, d, x, y]| {
+            path.bezier_curve_to((a, b).into(), (c, d).into(), (x, y).into())
+        })
+    }),
+    method("arcTo", 5, |c| {
+        build(c, &[4], |path, [a, b, x, y, radius]| {
+            path.arc_to((a, b).into(), (x, y).into(), radius)
+        })
+    }),
+    method("arc", 5, |c| {
+        let counterclockwise = c.boolean(5);
+        build(c, &[2], |path, [x, y, radius, start, end]| {
+            path.ellipse(
+                (x, y).into(),
+                Vec2::new(radius, radius),
+                0.0,
+                [start, end],
+                counterclockwise,
+            );
+        })
+    }),
+    method("ellipse", 7, |c| {
+        let counterclockwise = c.boolean(7);
+        build(c, &[2, 3], |path, [x, y, across, down, rotation, start, end]| {
+            path.ellipse(
+                (x, y).into(),
+                Vec2::new(across, down),
+                rotation,
+                [start, end],
+                counterclockwise,
+            );
+        })
+    }),
+    method("roundRect", 4, |c| {
+        let radii = corner_radii(c)?;
+        build(c, &[], |path, numbers| {
+            if radii.iter().all(|radius| radius.is_finite()) {
+                path.round_rect(rect(numbers), radii);
+            }
+        })
+    }),
+];
+
+fn rect([x, y, width, height]: [f64; 4]) -> Rect {
+    Rect::new(x, y, x + width, y + height)
+}
+
+fn draw_rect(c: &mut Call, steps: fn(&mut Painter, Rect)) -> Outcome {
+    with_finite(c, 0, |c, numbers| draw(c, |painter| steps(painter, rect(numbers))))
+}
+
+/// `radii` are the indices of arguments that must not be negative.
+fn build<const N: usize>(
+    c: &mut Call,
+    radii: &[usize],
+    steps: impl FnOnce(&mut Path, [f64; N]),
+) -> Outcome {
+    with_finite(c, 0, |c, numbers| match radii.iter().map(|&it| numbers[it]).find(|it| *it < 0.0) {
+        Some(radius) => {
+            Err(c.dom_exception("IndexSizeError", format!("The radius, {radius}, is negative.")))
+        }
+        None => with_painter(c, |painter| steps(&mut painter.path(), numbers)),
+    })
+}
+
+fn fill_rule(c: &mut Call, index: usize) -> JsResult<FillRule> {
+    match c.optional_string(index)?.as_deref() {
+        None | Some("nonzero") => Ok(FillRule::NonZero),
+        Some("evenodd") => Ok(FillRule::EvenOdd),
+        Some(other) => Err(c.error(&format!("'{other}' is not a fill rule"))),
+    }
+}
+
+/// <https://html.spec.whatwg.org/multipage/canvas.html#dom-context-2d-roundrect>
+fn corner_radii(c: &mut Call) -> JsResult<[Vec2; 4]> {
+    let given = c.arg(4);
+    let is_list =
+        given.as_object().map_or(Ok(false), |it| it.has_property(JsSymbol::iterator(), c.js))?;
+    let given = if is_list { c.sequence_of(&given)? } else { vec![given] };
+    let mut radius = |value: &JsValue| {
+        let mut part = |name| match value
+            .as_object()
+            .map_or(Ok(value.clone()), |it| it.get(Key(name), c.js))?
+        {
+            absent if absent.is_undefined() => Ok(0.0),
+            number => number.to_number(c.js),
+        };
+        Ok(Vec2::new(part("x")?, part("y")?))
+    };
+    let radii: Vec<_> = given.iter().map(&mut radius).collect::<JsResult<_>>()?;
+    let range_error = |message| Err(JsNativeError::range().with_message(message).into());
+    match radii[..] {
+        _ if radii.iter().any(|it| it.x < 0.0 || it.y < 0.0) => {
+            range_error("A radius is negative.")
+        }
+        [a] => Ok([a; 4]),
+        [a, b] => Ok([a, b, a, b]),
+        [a, b, c] => Ok([a, b, c, b]),
+        [a, b, c, d] => Ok([a, b, c, d]),
+        _ => range_error("There must be between one and four radii."),
+    }
+}

@@ -1,0 +1,62 @@
+//! Drawing and measuring text.
+
+use boa_engine::JsData;
+use boa_gc::{Finalize, Trace};
+use jsloop_render::canvas::{FillRule, Font, Ink, TextAlign, TextBaseline, TextMetrics};
+
+use super::state::keyword_attribute;
+use super::{draw, with_finite, with_painter};
+use crate::host::Scope;
+use crate::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, getter, method};
+
+pub(super) const MEMBERS: &[Member] = &[
+    attribute(
+        "font",
+        |c| with_painter(c, |painter| painter.state().font.to_string()),
+        |c| {
+            let font = Font::parse(&c.string(0)?);
+            with_painter(c, |painter| font.map(|font| painter.state().font = font))
+        },
+    ),
+    keyword_attribute!("textAlign", text_align, {
+        "start" => TextAlign::Start, "end" => TextAlign::End, "left" => TextAlign::Left,
+        "right" => TextAlign::Right, "center" => TextAlign::Center,
+    }),
+    keyword_attribute!("textBaseline", text_baseline, {
+        "top" => TextBaseline::Top, "hanging" => TextBaseline::Hanging, "middle" => TextBaseline::Middle,
+        "alphabetic" => TextBaseline::Alphabetic, "ideographic" => TextBaseline::Ideographic,
+        "bottom" => TextBaseline::Bottom,
+    }),
+    method("fillText", 3, |c| draw_text(c, Ink::Fill(FillRule::NonZero))),
+    method("strokeText", 3, |c| draw_text(c, Ink::Stroke)),
+    method("measureText", 1, |c| {
+        let text = c.string(0)?;
+        with_painter(c, |painter| Metrics(painter.measure_text(&text)))
+    }),
+];
+
+fn draw_text(c: &mut Call, ink: Ink) -> Outcome {
+    let text = c.string(0)?;
+    with_finite(c, 1, |c, [x, y]| {
+        let max_width = c.has(3).then(|| c.double(3)).transpose()?;
+        draw(c, |painter| painter.draw_text(&text, (x, y).into(), max_width, ink))
+    })
+}
+
+#[derive(Trace, Finalize, JsData)]
+struct Metrics(#[unsafe_ignore_trace] TextMetrics);
+
+impl ToJs for Metrics {
+    fn to_js(self, scope: &mut Scope) -> Outcome {
+        Ok(scope.create(&TEXT_METRICS, self).into())
+    }
+}
+
+pub(in crate::html) static TEXT_METRICS: Interface = Interface::new(
+    "TextMetrics",
+    &[&[
+        getter("width", |c| c.with(|it: &mut Metrics| it.0.width)),
+        getter("fontBoundingBoxAscent", |c| c.with(|it: &mut Metrics| it.0.font_ascent)),
+        getter("fontBoundingBoxDescent", |c| c.with(|it: &mut Metrics| it.0.font_descent)),
+    ]],
+);

@@ -1,0 +1,146 @@
+//! The state of the window's document, and what HTML adds to `Document`.
+
+use std::rc::Rc;
+
+use boa_engine::JsObject;
+use jsloop_dom::{Dom, DomError, Element, NodeId, local_name};
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::event_handlers::handler;
+use super::images::ImageRequests;
+use super::loading::Loading;
+use super::script_element::Scripts;
+use super::style_sheets::Link;
+use crate::dom::{Query, html_collection, node_list};
+use crate::host::Scope;
+use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
+
+pub(crate) struct DocumentState {
+    pub(crate) url: Url,
+    /// The URL by which errors and stacks name the page's own file.
+    pub(super) file_name: Rc<str>,
+    /// The text of the page and its scripts, by URL, for quoting lines from.
+    pub(super) files: FxHashMap<Rc<str>, Rc<str>>,
+    pub(super) loading: Loading,
+    pub(super) scripts: Scripts,
+    pub(super) links: FxHashMap<NodeId, Link>,
+    pub(super) images: FxHashMap<NodeId, ImageRequests>,
+    pub(super) in_error_reporting_mode: bool,
+    /// `window.event`.
+    pub(crate) current_event: Option<JsObject>,
+}
+
+impl DocumentState {
+    pub(crate) fn new(url: Url) -> Self {
+        Self {
+            file_name: url[..url::Position::AfterQuery].into(),
+            url,
+            files: FxHashMap::default(),
+            loading: Loading::default(),
+            scripts: Scripts::default(),
+            links: FxHashMap::default(),
+            images: FxHashMap::default(),
+            in_error_reporting_mode: false,
+            current_event: None,
+        }
+    }
+}
+
+impl Scope<'_> {
+    /// <https://html.spec.whatwg.org/multipage/urls-and-fetching.html#document-base-url>
+    pub(crate) fn base_url(&self) -> Url {
+        let (dom, url) = (self.dom(), self.document().url.clone());
+        // `<base>` belongs in the head, and the head is short.
+        let in_head = dom.head(Dom::DOCUMENT).into_iter().flat_map(|head| dom.children(head));
+        let mut bases = in_head.filter(|&it| dom.is(it, &local_name!("base")));
+        let base =
+            bases.find_map(|base| dom.attribute(base, "href")).and_then(|href| url.join(href).ok());
+        base.filter(|base| !base.cannot_be_a_base()).unwrap_or(url)
+    }
+
+    /// Against a local page, `/x` starts from the page's folder, as it would from a server's root.
+    pub(crate) fn resolve_url(&self, address: &str) -> Result<Url, url::ParseError> {
+        let base = self.base_url();
+        match address.trim_ascii().strip_prefix('/') {
+            Some(path) if base.scheme() == "file" && !path.starts_with('/') => {
+                self.document().url.join(&format!("./{path}"))
+            }
+            _ => base.join(address),
+        }
+    }
+}
+
+pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
+    getter("head", |c| c.read(Dom::head)),
+    attribute(
+        "body",
+        |c| c.read(Dom::body),
+        |c| {
+            let new = c.node_arg(0)?;
+            c.write(|dom, document| set_body(dom, document, new))
+        },
+    ),
+    attribute(
+        "title",
+        |c| c.read(Dom::title),
+        |c| {
+            let title = c.string(0)?;
+            c.write(|dom, document| set_title(dom, document, title))
+        },
+    ),
+    getter("readyState", |c| of_page(c, "complete", |it| it.document().loading.ready_state())),
+    getter("currentScript", |c| of_page(c, None, |it| it.document().scripts.current)),
+    getter("defaultView", |c| of_page(c, None, |it| Some(it.window()))),
+    getter("hidden", |c| of_page(c, true, |it| it.rendering().hidden)),
+    getter("visibilityState", |c| {
+        of_page(c, "hidden", |it| if it.rendering().hidden { "hidden" } else { "visible" })
+    }),
+    getter("location", |c| c.window().get(jsloop_engine::Key("location"), c.js)),
+    getter("forms", |c| all(c, |it| it.is(&local_name!("form")))),
+    getter("images", |c| all(c, |it| it.is(&local_name!("img")))),
+    getter("scripts", |c| all(c, |it| it.is(&local_name!("script")))),
+    getter("links", |c| {
+        all(c, |it| {
+            (it.is(&local_name!("a")) || it.is(&local_name!("area")))
+                && it.attribute("href").is_some()
+        })
+    }),
+    method("getElementsByName", 1, |c| node_list(Query::NameAttribute(c.node()?, c.string(0)?), c)),
+    handler("onreadystatechange"),
+    handler("onvisibilitychange"),
+];
+
+/// Something that only the window's document has.
+fn of_page<T: ToJs>(c: &mut Call, otherwise: T, read: fn(&Scope) -> T) -> Outcome {
+    let value = if c.node()? == Dom::DOCUMENT { read(c) } else { otherwise };
+    c.ret(value)
+}
+
+fn all(c: &mut Call, test: fn(&Element) -> bool) -> Outcome {
+    c.same_object(|c| html_collection(Query::Where(c.node()?, test), c))
+}
+
+fn set_body(dom: &mut Dom, document: NodeId, new: NodeId) -> Result<(), DomError> {
+    let is_body = dom.is(new, &local_name!("body")) || dom.is(new, &local_name!("frameset"));
+    match (dom.document_element(document).filter(|_| is_body), dom.body(document)) {
+        (None, _) => {
+            Err(DomError::new("HierarchyRequestError", "That cannot be the document's body."))
+        }
+        (_, Some(old)) if old == new => Ok(()),
+        (Some(html), Some(old)) => dom.replace(old, new, html),
+        (Some(html), None) => dom.pre_insert(new, html, None),
+    }
+}
+
+fn set_title(dom: &mut Dom, document: NodeId, text: String) {
+    let title = dom.title_element(document).or_else(|| {
+        let head = dom.head(document)?;
+        let title = dom.create_html_element(document, local_name!("title"));
+        dom.insert(title, head, None);
+        Some(title)
+    });
+    if let Some(title) = title {
+        dom.set_text_content(title, text);
+    }
+}

@@ -1,0 +1,187 @@
+//! `on…` properties and attributes.
+//!
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#event-handler-attributes>
+
+use boa_engine::{JsObject, JsString, JsValue};
+use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+use jsloop_dom::{Dom, NodeId, local_name};
+use jsloop_engine::{Location, SourceText, compile_function};
+
+use super::error_reporting::ERROR_EVENT;
+use crate::dom::{Event, Listener, ListenerCallback, node_of};
+use crate::host::Scope;
+use crate::webidl::{Call, Member, Outcome, attribute};
+
+macro_rules! handlers {
+    ($($event:ident)*) => { &[$(handler(concat!("on", stringify!($event)))),*] };
+}
+
+pub(crate) const GLOBAL_EVENT_HANDLERS: &[Member] = handlers!(
+    abort animationcancel animationend animationiteration animationstart auxclick beforeinput blur cancel
+    change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover dragstart drop
+    error focus input invalid keydown keypress keyup load mousedown mouseenter mouseleave mousemove mouseout
+    mouseover mouseup paste pointercancel pointerdown pointerenter pointerleave pointermove pointerout
+    pointerover pointerup reset resize scroll select submit toggle transitioncancel transitionend
+    transitionrun transitionstart wheel
+);
+
+pub(super) const WINDOW_EVENT_HANDLERS: &[Member] = handlers!(
+    beforeunload hashchange message messageerror offline online pagehide pageshow popstate rejectionhandled
+    storage unhandledrejection unload
+);
+
+/// On `<body>` these, like the window's own handlers, stand for the window's.
+const WINDOW_REFLECTING: [&str; 6] =
+    ["onblur", "onerror", "onfocus", "onload", "onresize", "onscroll"];
+
+#[derive(Clone, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(crate) enum Handler {
+    Value(JsValue),
+    /// An attribute's text, compiled when first needed.
+    Uncompiled(#[unsafe_ignore_trace] SourceText),
+}
+
+pub(super) const fn handler(name: &'static str) -> Member {
+    attribute(name, get, |c| {
+        let value = c.arg(0).as_object().map(|object| Handler::Value(object.into()));
+        let (owner, name) = (owner(c)?, c.member);
+        c.set_handler(owner, name, value);
+        c.ret(())
+    })
+}
+
+fn is_among(members: &[Member], name: &str) -> bool {
+    members.iter().any(|member| member.name == name)
+}
+
+fn owner(c: &mut Call) -> boa_engine::JsResult<JsObject> {
+    let (node, name) = (c.target()?.borrow().data().node, c.member);
+    Ok(node.and_then(|node| c.handler_owner(node, name)).unwrap_or_else(|| c.this_object()))
+}
+
+fn get(c: &mut Call) -> Outcome {
+    let (owner, kind) = (owner(c)?, JsString::from(&c.member[2..]));
+    Ok(match c.handler_listener(&owner, &kind).as_ref().map(|it| &it.callback) {
+        Some(ListenerCallback::Handler(handler)) => c.current_value(handler, &owner, &kind),
+        _ => JsValue::null(),
+    })
+}
+
+impl Scope<'_> {
+    /// `None` if the node has no handler of that name.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#determining-the-target-of-an-event-handler>
+    fn handler_owner(&mut self, node: NodeId, name: &str) -> Option<JsObject> {
+        let is_body =
+            self.dom().is(node, &local_name!("body")) && self.dom()[node].document == Dom::DOCUMENT;
+        if is_body && (WINDOW_REFLECTING.contains(&name) || is_among(WINDOW_EVENT_HANDLERS, name)) {
+            return Some(self.window());
+        }
+        is_among(GLOBAL_EVENT_HANDLERS, name).then(|| self.wrap(node))
+    }
+
+    pub(super) fn handler_attribute_changed(&mut self, node: NodeId, name: &str) {
+        let Some(owner) = self.handler_owner(node, name) else { return };
+        let handler = self.dom().element(node).and_then(|element| {
+            let url =
+                element.line.map_or("<handler>".into(), |_| self.document().file_name.clone());
+            let start = Location { url, line: element.line.unwrap_or(1), column: 1 };
+            Some(Handler::Uncompiled(SourceText { text: element.attribute(name)?.into(), start }))
+        });
+        self.set_handler(owner, name, handler);
+    }
+
+    fn handler_listener(&self, owner: &JsObject, kind: &JsString) -> Option<Gc<Listener>> {
+        let target = self.target_of(owner.clone())?;
+        let is_it = |it: &&Gc<Listener>| {
+            matches!(it.callback, ListenerCallback::Handler(_)) && it.kind == *kind
+        };
+        target.borrow().data().listeners.iter().find(is_it).cloned()
+    }
+
+    fn set_handler(&mut self, owner: JsObject, name: &str, handler: Option<Handler>) {
+        let kind = JsString::from(&name[2..]);
+        let existing = self.handler_listener(&owner, &kind);
+        let Some(target) = self.target_of(owner) else { return };
+        match (existing, handler) {
+            (Some(listener), None) => {
+                target.borrow_mut().data_mut().remove_listeners(|it| Gc::ptr_eq(it, &listener))
+            }
+            (Some(listener), Some(handler)) => {
+                if let ListenerCallback::Handler(old) = &listener.callback {
+                    *old.borrow_mut() = handler;
+                }
+            }
+            (None, Some(handler)) => {
+                let listener = Gc::new(Listener::new(
+                    kind,
+                    ListenerCallback::Handler(GcRefCell::new(handler)),
+                ));
+                target.borrow_mut().data_mut().listeners.push(listener);
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#getting-the-current-value-of-the-event-handler>
+    fn current_value(
+        &mut self,
+        handler: &GcRefCell<Handler>,
+        owner: &JsObject,
+        kind: &JsString,
+    ) -> JsValue {
+        let body = match handler.borrow().clone() {
+            Handler::Value(value) => return value,
+            Handler::Uncompiled(body) => body,
+        };
+        *handler.borrow_mut() = Handler::Value(JsValue::null());
+        let element = node_of(&owner.clone().into());
+        let scopes = element.map_or(Vec::new(), |element| {
+            let dom = self.dom();
+            let is_control = dom.disabled_state(element).is_some();
+            let form = dom
+                .inclusive_ancestors(element)
+                .find(|&it| is_control && dom.is(it, &local_name!("form")));
+            [Some(dom[element].document), form, Some(element)].into_iter().flatten().collect()
+        });
+        let scopes = scopes.into_iter().map(|node| self.wrap(node)).collect();
+        let is_onerror = element.is_none() && *kind == "error";
+        let parameters = if is_onerror { "event, source, lineno, colno, error" } else { "event" };
+        let name = format!("on{}", kind.display_lossy());
+        let function = compile_function(self.js, &name, parameters, body, scopes);
+        let Ok(function) = function.map_err(|error| self.report_exception(error)) else {
+            return JsValue::null();
+        };
+        *handler.borrow_mut() = Handler::Value(function.clone().into());
+        function.into()
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#the-event-handler-processing-algorithm>
+    pub(crate) fn call_handler(
+        &mut self,
+        handler: &GcRefCell<Handler>,
+        owner: &JsObject,
+        event: &JsObject<Event>,
+    ) {
+        let kind = event.borrow().data().kind.clone();
+        let Some(function) = self.current_value(handler, owner, &kind).as_callable() else {
+            return;
+        };
+        let is_onerror = kind == "error"
+            && *owner == self.window()
+            && event.borrow().data().interface.inherits(&ERROR_EVENT);
+        let args = match is_onerror {
+            true => ["message", "filename", "lineno", "colno", "error"]
+                .map(|it| event.borrow().data().field(it))
+                .into(),
+            false => vec![event.clone().upcast().into()],
+        };
+        // `onerror` cancels by returning true, and every other handler by returning false.
+        if self.call_function(&function, owner.clone().into(), args).and_then(|it| it.as_boolean())
+            == Some(is_onerror)
+        {
+            event.borrow_mut().data_mut().cancel();
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A document's way from its first byte to its `load` event.
+
+use std::time::Duration;
+
+use jsloop_dom::{DocumentParser, Dom};
+use jsloop_engine::SourceText;
+use jsloop_event_loop::{Freedom, TaskSource};
+
+use crate::Source;
+use crate::dom::{EVENT, Flags, construct_event, field, fields};
+use crate::host::Scope;
+use crate::webidl::Interface;
+
+pub(super) static PAGE_TRANSITION_EVENT: Interface =
+    Interface::new("PageTransitionEvent", &[&[field("persisted", fields::BOOLEAN)]])
+        .extends(&EVENT)
+        .constructor(1, construct_event);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    /// The parser is running, or a task to resume it is queued.
+    #[default]
+    Parsing,
+    /// The parser waits for a script, or the script for style sheets.
+    Blocked,
+    RunningDeferredScripts,
+    FiringContentLoaded,
+    AwaitingResources,
+    Complete,
+}
+
+#[derive(Default)]
+pub(super) struct Loading {
+    pub(super) stage: Stage,
+    parser: Option<DocumentParser>,
+    /// Resources that delay the `load` event.
+    delays: u32,
+    /// Style sheets that scripts and the first frame wait for.
+    pub(super) blocking_sheets: u32,
+}
+
+impl Loading {
+    pub(super) fn ready_state(&self) -> &'static str {
+        match self.stage {
+            Stage::Parsing | Stage::Blocked => "loading",
+            Stage::Complete => "complete",
+            _ => "interactive",
+        }
+    }
+}
+
+impl Scope<'_> {
+    pub(crate) fn load_document(&mut self, Source { text, is_script, .. }: Source) {
+        // The parser would do this anyway; done first, its lines and ours are the same.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let file = SourceText::whole_file(&self.document().file_name, &text);
+        self.document().files.insert(file.start.url.clone(), file.text.clone());
+        let parser = DocumentParser::new(
+            self.host.dom.clone(),
+            if is_script { "<!doctype html><body>" } else { &text },
+        );
+        self.document().loading.parser = Some(parser);
+        self.events().set_render_blocked(true);
+        self.host.queue_task(TaskSource::Networking, move |scope| {
+            if is_script {
+                scope.parse_to_next_script();
+                scope.run_classic_script(file);
+            }
+            scope.parse();
+        });
+    }
+
+    fn queue_parsing(&self) {
+        self.host.queue_task(TaskSource::Networking, |scope| scope.parse());
+    }
+
+    /// Parses, and runs the scripts that it meets, until it has to wait or chooses to.
+    fn parse(&mut self) {
+        let started = self.now();
+        loop {
+            if !self.document().scripts.is_blocking_parser() && !self.parse_to_next_script() {
+                // Deviation: as in Chromium, the end is one task, and zero-delay timers come first.
+                return self.host.queue_task(TaskSource::Networking, |scope| scope.stop_parsing());
+            }
+            if self.parser_yields(started) {
+                return self.queue_parsing();
+            }
+            if !self.document().scripts.is_blocking_parser() {
+                continue;
+            }
+            let Some(was_external) = self.execute_parser_blocking_script() else {
+                return self.document().loading.stage = Stage::Blocked;
+            };
+            if was_external || self.parser_yields(started) {
+                return self.queue_parsing();
+            }
+        }
+    }
+
+    /// Returns false at the end of the markup.
+    fn parse_to_next_script(&mut self) -> bool {
+        let Some(parser) = self.document().loading.parser.take() else { return false };
+        let script = parser.next_script();
+        match script {
+            Some(_) => self.document().loading.parser = Some(parser),
+            None => parser.finish(),
+        }
+        self.react_to_mutations();
+        let Some(script) = script else { return false };
+        self.unblock_rendering_if_ready();
+        self.perform_a_microtask_checkpoint();
+        self.prepare_script(script);
+        true
+    }
+
+    fn parser_yields(&self, started: Duration) -> bool {
+        let in_body = self.dom().body(Dom::DOCUMENT).is_some();
+        Freedom::ParserYields { parsing_for: self.now() - started, in_body }
+            .taken_by(&mut **self.host.policy.borrow_mut())
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/dom.html#render-blocked>
+    fn unblock_rendering_if_ready(&self) {
+        let loading = &self.document().loading;
+        let has_content =
+            loading.stage > Stage::Blocked || self.dom().body(Dom::DOCUMENT).is_some();
+        if has_content && loading.blocking_sheets == 0 {
+            self.events().set_render_blocked(false);
+        }
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#stop-parsing>
+    fn stop_parsing(&mut self) {
+        self.document().loading.stage = Stage::RunningDeferredScripts;
+        self.fire(Dom::DOCUMENT, "readystatechange", Flags::NONE);
+        self.continue_loading();
+    }
+
+    pub(super) fn delay_load_event(&self) {
+        self.document().loading.delays += 1;
+    }
+
+    /// Called when something that [delayed the load event](Self::delay_load_event) is done.
+    pub(super) fn resource_finished(&mut self) {
+        self.document().loading.delays -= 1;
+        self.continue_loading();
+    }
+
+    /// Goes as far as what has arrived allows.
+    fn continue_loading(&mut self) {
+        self.unblock_rendering_if_ready();
+        let stage = |scope: &Self| scope.document().loading.stage;
+        if stage(self) == Stage::Blocked && self.execute_parser_blocking_script().is_some() {
+            self.document().loading.stage = Stage::Parsing;
+            self.queue_parsing();
+        }
+        if stage(self) == Stage::RunningDeferredScripts && self.execute_deferred_scripts() {
+            self.document().loading.stage = Stage::FiringContentLoaded;
+            self.fire(Dom::DOCUMENT, "DOMContentLoaded", Flags::BUBBLES);
+            self.document().loading.stage = Stage::AwaitingResources;
+        }
+        if stage(self) == Stage::AwaitingResources && self.document().loading.delays == 0 {
+            self.document().loading.stage = Stage::Complete;
+            self.fire(Dom::DOCUMENT, "readystatechange", Flags::NONE);
+            let load = self.new_event(&EVENT, "load", Flags::NONE, []);
+            self.dispatch_for_document(&load);
+            let flags = Flags { bubbles: true, ..Flags::CANCELABLE };
+            let page_show = self.new_event(&PAGE_TRANSITION_EVENT, "pageshow", flags, []);
+            self.dispatch_for_document(&page_show);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Properties that stand for attributes.
+//!
+//! <https://html.spec.whatwg.org/multipage/common-dom-interfaces.html#reflecting-content-attributes-in-idl-attributes>
+
+use crate::webidl::{Call, Member, Outcome, attribute};
+
+pub(crate) const fn string(name: &'static str) -> Member {
+    attribute(name, |c| c.ret(get(c)?.unwrap_or_default()), set_string)
+}
+
+pub(crate) const fn boolean(name: &'static str) -> Member {
+    attribute(name, |c| c.ret(get(c)?.is_some()), |c| set(c.boolean(0).then(String::new), c))
+}
+
+pub(crate) const fn url(name: &'static str) -> Member {
+    let resolved = |c: &mut Call| {
+        let address = get(c)?.map(|it| c.resolve_url(&it).map_or(it, String::from));
+        c.ret(address.unwrap_or_default())
+    };
+    attribute(name, resolved, set_string)
+}
+
+pub(crate) fn set_string(c: &mut Call) -> Outcome {
+    set(Some(c.string(0)?), c)
+}
+
+pub(crate) fn get_unsigned(c: &mut Call, default: u32) -> Outcome {
+    c.ret(parse_unsigned(get(c)?.as_deref()).unwrap_or(default))
+}
+
+/// A value out of range brings back the default.
+pub(crate) fn set_unsigned(c: &mut Call) -> Outcome {
+    set(i32::try_from(c.unsigned_long(0)?).ok().map(|value| value.to_string()), c)
+}
+
+/// <https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#rules-for-parsing-non-negative-integers>
+pub(crate) fn parse_unsigned(text: Option<&str>) -> Option<u32> {
+    let text = text?.trim_ascii_start();
+    let digits =
+        text.strip_prefix('+').unwrap_or(text).split(|c: char| !c.is_ascii_digit()).next()?;
+    digits.parse::<i32>().ok()?.try_into().ok()
+}
+
+fn attribute_name(member: &str) -> String {
+    match member {
+        "className" | "classList" => "class".into(),
+        "htmlFor" => "for".into(),
+        "httpEquiv" => "http-equiv".into(),
+        _ => member.to_ascii_lowercase(),
+    }
+}
+
+fn get(c: &Call) -> boa_engine::JsResult<Option<String>> {
+    Ok(c.dom().attribute(c.node()?, &attribute_name(c.member)).map(str::to_owned))
+}
+
+fn set(value: Option<String>, c: &mut Call) -> Outcome {
+    let name = attribute_name(c.member);
+    c.write(|dom, node| dom.set_attribute(node, &name, value))
+}

@@ -1,0 +1,84 @@
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#unhandled-promise-rejections>
+
+use boa_engine::builtins::promise::{OperationType, PromiseState};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{JsObject, JsValue};
+use jsloop_engine::Exception;
+use jsloop_event_loop::TaskSource;
+use rustc_hash::FxHashSet;
+
+use crate::dom::{EVENT, Flags, construct_event, field, fields};
+use crate::host::{Host, Scope};
+use crate::webidl::{Interface, type_error};
+
+pub(super) static PROMISE_REJECTION_EVENT: Interface = Interface::new(
+    "PromiseRejectionEvent",
+    &[&[field("promise", fields::ANY), field("reason", fields::ANY)]],
+)
+.extends(&EVENT)
+.constructor(2, |c| match c.dictionary(1)?.get(c, "promise")? {
+    Some(_) => construct_event(c),
+    None => Err(type_error("A PromiseRejectionEvent needs a promise.")),
+});
+
+#[derive(Default)]
+pub(crate) struct Rejections {
+    about_to_be_notified: Vec<JsObject>,
+    /// Rejected, with no handler, and not yet announced.
+    unannounced: FxHashSet<JsObject>,
+}
+
+impl Host {
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#the-hostpromiserejectiontracker-implementation>
+    pub(crate) fn track_promise_rejection(&self, promise: JsObject, operation: OperationType) {
+        let mut rejections = self.rejections.borrow_mut();
+        if operation == OperationType::Reject {
+            rejections.unannounced.insert(promise.clone());
+            rejections.about_to_be_notified.push(promise);
+        } else if !rejections.unannounced.remove(&promise) {
+            self.queue_task(TaskSource::DomManipulation, move |scope| {
+                scope.fire_rejection_event("rejectionhandled", Flags::NONE, &promise);
+            });
+        }
+    }
+}
+
+fn reason(promise: &JsObject) -> JsValue {
+    match JsPromise::from_object(promise.clone()).map(|promise| promise.state()) {
+        Ok(PromiseState::Rejected(reason)) => reason,
+        _ => JsValue::undefined(),
+    }
+}
+
+impl Scope<'_> {
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#notify-about-rejected-promises>
+    pub(super) fn notify_about_rejected_promises(&self) {
+        let mut rejections = self.host.rejections.borrow_mut();
+        let mut promises = std::mem::take(&mut rejections.about_to_be_notified);
+        promises.retain(|promise| rejections.unannounced.contains(promise));
+        if !promises.is_empty() {
+            let task = |scope: &mut Scope| promises.into_iter().for_each(|it| scope.announce(&it));
+            self.host.queue_task(TaskSource::DomManipulation, task);
+        }
+    }
+
+    fn announce(&mut self, promise: &JsObject) {
+        if !self.host.rejections.borrow().unannounced.contains(promise) {
+            return;
+        }
+        if self.fire_rejection_event("unhandledrejection", Flags::CANCELABLE, promise) {
+            let exception = Exception::of_value(self.js, reason(promise));
+            let message =
+                format!("Uncaught (in promise) {}", self.summarize_thrown(&exception.value));
+            self.print_uncaught(message, &exception.frames);
+        }
+        // Only now, so that a handler added by a listener brings no `rejectionhandled`.
+        self.host.rejections.borrow_mut().unannounced.remove(promise);
+    }
+
+    fn fire_rejection_event(&mut self, kind: &str, flags: Flags, promise: &JsObject) -> bool {
+        let fields = [("promise", promise.clone().into()), ("reason", reason(promise))];
+        let event = self.new_event(&PROMISE_REJECTION_EVENT, kind, flags, fields);
+        self.dispatch(&event, self.window())
+    }
+}

@@ -1,0 +1,183 @@
+//! When a `<script>` runs.
+//!
+//! <https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model>
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use jsloop_dom::{Element, NodeId};
+use jsloop_engine::{Location, SourceText};
+
+use crate::Level;
+use crate::dom::Flags;
+use crate::host::Scope;
+use crate::loader::decode;
+
+/// <https://mimesniff.spec.whatwg.org/#javascript-mime-type>
+const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript application/x-ecmascript \
+    application/x-javascript text/ecmascript text/javascript text/javascript1.0 text/javascript1.1 \
+    text/javascript1.2 text/javascript1.3 text/javascript1.4 text/javascript1.5 text/jscript \
+    text/livescript text/x-ecmascript text/x-javascript";
+
+struct Script {
+    element: NodeId,
+    is_external: bool,
+    /// Empty while it loads; `None` if that failed.
+    result: OnceCell<Option<SourceText>>,
+}
+
+#[derive(Default)]
+pub(super) struct Scripts {
+    pub(super) current: Option<NodeId>,
+    parser_blocking: Option<Rc<Script>>,
+    deferred: VecDeque<Rc<Script>>,
+    in_order: VecDeque<Rc<Script>>,
+}
+
+impl Scripts {
+    pub(super) fn is_blocking_parser(&self) -> bool {
+        self.parser_blocking.is_some()
+    }
+}
+
+fn is_ready(script: &mut Rc<Script>) -> bool {
+    script.result.get().is_some()
+}
+
+fn script_type(element: &Element) -> String {
+    let kind = match (element.attribute("type"), element.attribute("language")) {
+        (Some(""), _) | (None, None | Some("")) => "text/javascript".to_owned(),
+        (Some(kind), _) => kind.trim_ascii().to_owned(),
+        (None, Some(language)) => format!("text/{language}"),
+    };
+    kind.to_ascii_lowercase()
+}
+
+impl Scope<'_> {
+    /// Called when a script is connected, or gains children or a `src`.
+    pub(super) fn script_changed(&mut self, node: NodeId) {
+        if self.dom().element(node).is_some_and(|element| !element.script.parser_inserted) {
+            self.prepare_script(node);
+        }
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/scripting.html#prepare-the-script-element>
+    pub(super) fn prepare_script(&mut self, node: NodeId) {
+        let element = self.dom().element(node).filter(|it| !it.script.already_started).cloned();
+        let Some(element) = element else { return };
+        let has = |name| element.attribute(name).is_some();
+        let (text, kind) = (self.dom().child_text(node), script_type(&element));
+        let is_classic = JAVASCRIPT_TYPES.split(' ').any(|it| it == kind);
+        let parser_inserted = element.script.parser_inserted;
+        if (!has("src") && text.is_empty())
+            || !self.dom().is_in_page(node)
+            || !(is_classic || kind == "module")
+        {
+            // It may yet be given something to run.
+            return self.dom_mut().update_script(node, |state| {
+                (state.parser_inserted, state.force_async) =
+                    (false, state.force_async || parser_inserted);
+            });
+        }
+        self.dom_mut().update_script(node, |state| state.already_started = true);
+        if !is_classic {
+            return self.print(
+                Level::Notice,
+                "skipped a <script type=\"module\">: jsloop runs classic scripts only",
+            );
+        }
+        if has("nomodule") {
+            return;
+        }
+
+        let script =
+            Rc::new(Script { element: node, is_external: has("src"), result: OnceCell::new() });
+        let Some(src) = element.attribute("src") else {
+            let start = self.start_of_inline_script(&element, &text);
+            let _ = script.result.set(Some(SourceText { text: text.into(), start }));
+            return match parser_inserted {
+                true => self.document().scripts.parser_blocking = Some(script),
+                false => self.execute(&script),
+            };
+        };
+        let is_async = has("async") || element.script.force_async;
+        match &mut self.document().scripts {
+            _ if is_async => {}
+            scripts if !parser_inserted => scripts.in_order.push_back(script.clone()),
+            scripts if has("defer") => scripts.deferred.push_back(script.clone()),
+            scripts => scripts.parser_blocking = Some(script.clone()),
+        }
+        self.fetch_script(src, script, is_async);
+    }
+
+    fn fetch_script(&mut self, src: &str, script: Rc<Script>, is_async: bool) {
+        self.delay_load_event();
+        let interpret = |url: url::Url, bytes: Vec<u8>| {
+            Ok(SourceText::whole_file(url.as_str(), &decode(&bytes)))
+        };
+        self.fetch(src, interpret, move |scope, source| {
+            scope.document().files.extend(source.clone().map(|it| (it.start.url, it.text)));
+            let _ = script.result.set(source);
+            if is_async {
+                scope.execute(&script);
+            }
+            loop {
+                let Some(next) = scope.document().scripts.in_order.pop_front_if(is_ready) else {
+                    break;
+                };
+                scope.execute(&next);
+            }
+            scope.resource_finished();
+        });
+    }
+
+    /// The parser tells us the line; the column is where the text stands on that line.
+    fn start_of_inline_script(&self, element: &Element, text: &str) -> Location {
+        let document = self.document();
+        let Some(line) = element.line.filter(|_| element.script.parser_inserted) else {
+            return Location { url: "<inserted script>".into(), line: 1, column: 1 };
+        };
+        let opening =
+            text.split_once('\n').map_or(format!(">{text}</"), |(first, _)| format!(">{first}\n"));
+        let file = document.files.get(&document.file_name);
+        let column = file.and_then(|file| {
+            let markup = file.split_inclusive('\n').nth(line as usize - 1)?;
+            Some(markup[..markup.find(&opening)?].chars().count() as u32 + 2)
+        });
+        Location { url: document.file_name.clone(), line, column: column.unwrap_or(1) }
+    }
+
+    /// Returns whether the script was external, or `None` if it has to wait.
+    pub(super) fn execute_parser_blocking_script(&mut self) -> Option<bool> {
+        let sheets_are_in = self.document().loading.blocking_sheets == 0;
+        let script =
+            self.document().scripts.parser_blocking.take_if(|it| sheets_are_in && is_ready(it))?;
+        self.execute(&script);
+        Some(script.is_external)
+    }
+
+    /// Returns whether all have run.
+    pub(super) fn execute_deferred_scripts(&mut self) -> bool {
+        while self.document().loading.blocking_sheets == 0 {
+            let Some(script) = self.document().scripts.deferred.pop_front_if(is_ready) else {
+                break;
+            };
+            self.execute(&script);
+        }
+        self.document().scripts.deferred.is_empty()
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/scripting.html#execute-the-script-element>
+    fn execute(&mut self, script: &Script) {
+        let Some(Some(source)) = script.result.get() else {
+            return self.fire(script.element, "error", Flags::NONE);
+        };
+        let outer = self.document().scripts.current.replace(script.element);
+        self.run_classic_script(source.clone());
+        self.document().scripts.current = outer;
+        if script.is_external {
+            self.fire(script.element, "load", Flags::NONE);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The one way into script, and the microtask checkpoint that follows it.
+
+use std::cell::Cell;
+
+use boa_engine::job::PromiseJob;
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use jsloop_engine::{Exception, SourceText, compile, guarded};
+
+use crate::host::Scope;
+
+/// A job that throws leaves slots on the engine's stack, which leaving the guard clears.
+const MICROTASKS_PER_GUARD: usize = 256;
+
+pub(crate) enum Microtask {
+    Promise(PromiseJob),
+    Callback(JsObject),
+    NotifyMutationObservers,
+}
+
+/// How many calls from the host into script are under way.
+#[derive(Default)]
+pub(crate) struct ScriptStack(Cell<u32>);
+
+impl Scope<'_> {
+    /// Runs `steps`, reports what they throw, and performs a microtask checkpoint if that leaves
+    /// no script running. Returns `None` if they threw.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#clean-up-after-running-script>
+    pub(crate) fn run_script<T: 'static>(
+        &mut self,
+        steps: impl FnOnce(&mut Context) -> JsResult<T> + 'static,
+    ) -> Option<T> {
+        self.host.script_stack.0.update(|depth| depth + 1);
+        // Deviation: as in Chromium, a callback's exception is reported before its microtasks run.
+        let result = guarded(self.js, steps).map_err(|error| self.report_error(error));
+        self.host.script_stack.0.update(|depth| depth - 1);
+        self.perform_a_microtask_checkpoint();
+        result.ok()
+    }
+
+    pub(crate) fn call_function(
+        &mut self,
+        function: &JsObject,
+        this: JsValue,
+        args: Vec<JsValue>,
+    ) -> Option<JsValue> {
+        let function = function.clone();
+        self.run_script(move |js| function.call(&this, &args, js))
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#run-a-classic-script>
+    pub(crate) fn run_classic_script(&mut self, source: SourceText) -> Option<JsValue> {
+        let script = compile(self.js, source).map_err(|error| self.report_exception(error)).ok()?;
+        self.run_script(move |js| script.evaluate(js))
+    }
+
+    fn report_error(&mut self, error: boa_engine::JsError) {
+        let exception = Exception::new(self.js, error);
+        self.report_exception(exception);
+    }
+
+    /// Does nothing while script is running, or within another checkpoint.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#perform-a-microtask-checkpoint>
+    pub(crate) fn perform_a_microtask_checkpoint(&mut self) {
+        if self.host.script_stack.0.get() > 0 || !self.events().begin_checkpoint() {
+            return;
+        }
+        while self.events().has_microtasks() {
+            guarded(self.js, |js| Scope::new(js).run_some_microtasks());
+        }
+        self.notify_about_rejected_promises();
+        self.js.clear_kept_objects();
+        self.events().end_checkpoint();
+    }
+
+    fn run_some_microtasks(&mut self) {
+        for _ in 0..MICROTASKS_PER_GUARD {
+            let Some(microtask) = self.events().next_microtask() else { return };
+            let outcome = match microtask {
+                Microtask::Promise(job) => job.call(self.js).map(drop),
+                Microtask::Callback(callback) => {
+                    callback.call(&JsValue::undefined(), &[], self.js).map(drop)
+                }
+                Microtask::NotifyMutationObservers => {
+                    self.notify_mutation_observers();
+                    Ok(())
+                }
+            };
+            if let Err(error) = outcome {
+                self.report_error(error);
+            }
+            self.events().finish();
+        }
+    }
+}

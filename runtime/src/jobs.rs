@@ -1,0 +1,68 @@
+//! What the engine asks of its host: somewhere to put jobs, a clock and randomness.
+//!
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#javascript-specification-host-hooks>
+
+use std::cell::RefCell;
+use std::pin::pin;
+use std::rc::Rc;
+use std::task::{Poll, Waker};
+use std::time::Duration;
+
+use boa_engine::builtins::promise::OperationType;
+use boa_engine::job::{Job, NativeAsyncJob};
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use jsloop_event_loop::{Repeat, TaskSource};
+
+use crate::clock::milliseconds;
+use crate::host::Host;
+use crate::html::{Callback, Microtask};
+
+impl jsloop_engine::Host for Host {
+    fn enqueue_job(&self, job: Job) {
+        let source = TaskSource::DomManipulation;
+        match job {
+            Job::PromiseJob(job) => {
+                self.events.borrow_mut().queue_microtask(Microtask::Promise(job))
+            }
+            Job::GenericJob(job) => {
+                self.queue_task(source, |it| drop(it.run_script(|js| job.call(js))))
+            }
+            Job::AsyncJob(job) => {
+                self.queue_task(source, |it| drop(it.run_script(|js| poll_once(job, js))))
+            }
+            Job::TimeoutJob(job) => {
+                let timeout = Duration::from_millis(job.timeout().as_millis());
+                let callback = Rc::new(Callback::for_job(job));
+                self.events.borrow_mut().set_timer(self.clock.now(), timeout, Repeat::No, callback);
+            }
+            // A `FinalizationRegistry` need never call back, and a run is repeatable only if it
+            // does not.
+            _ => {}
+        }
+    }
+
+    fn track_rejection(&self, promise: JsObject, operation: OperationType) {
+        self.track_promise_rejection(promise, operation);
+    }
+
+    fn monotonic_time(&self) -> Duration {
+        self.clock.now()
+    }
+
+    fn date_now(&self) -> i64 {
+        (self.clock.time_origin + milliseconds(self.clock.read())).floor() as i64
+    }
+
+    fn random(&self) -> f64 {
+        self.random.borrow_mut().f64()
+    }
+}
+
+/// Enough for `import()`, which is refused without waiting for anything.
+fn poll_once(job: NativeAsyncJob, context: &mut Context) -> JsResult<JsValue> {
+    let context = RefCell::new(context);
+    match pin!(job.call(&context)).poll(&mut std::task::Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => Ok(JsValue::undefined()),
+    }
+}

@@ -1,0 +1,58 @@
+//! How a page is to be run.
+
+use std::time::{Duration, SystemTime};
+
+use crate::Viewport;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clock {
+    /// Page time is the time that really passes.
+    Real,
+    /// Page time jumps over waits, and the same page always runs the same way.
+    Virtual,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    pub clock: Clock,
+    /// End at this page time.
+    pub until: Option<Duration>,
+    /// End after this many frames.
+    pub frames: Option<u64>,
+    /// End a page that is still busy after this much page time; with `frames`, after this much
+    /// without a frame. It does not apply with `until`, nor on a screen.
+    pub patience: Duration,
+    /// Frames a second; held to 1..=1000.
+    pub refresh_rate: f64,
+    pub viewport: Viewport,
+    /// For `Math.random`. The default is fixed on the virtual clock and random on the real one.
+    pub seed: Option<u64>,
+    /// The date at the start. The default is fixed on the virtual clock and now on the real one.
+    pub date: Option<SystemTime>,
+    /// Lay out each frame even with no screen, so that CSS animations run for a later screenshot.
+    pub lay_out_frames: bool,
+    /// Keep [`Stats`](crate::Stats).
+    pub stats: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            clock: Clock::Virtual,
+            until: None,
+            frames: None,
+            patience: Duration::from_secs(60),
+            refresh_rate: 60.0,
+            viewport: Viewport { width: 800, height: 600, scale: 1.0 },
+            seed: None,
+            date: None,
+            lay_out_frames: false,
+            stats: false,
+        }
+    }
+}
+
+pub(crate) fn refresh_interval(rate: f64) -> Duration {
+    Duration::from_secs_f64(if rate >= 1.0 { rate.min(1000.0).recip() } else { 1.0 })
+}

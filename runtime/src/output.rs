@@ -1,0 +1,26 @@
+//! Where a page's lines go.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// `console.log`, `info`, `debug` and their like.
+    Log,
+    Warning,
+    /// `console.error`, and a failed `console.assert`.
+    Error,
+    /// An error or a rejection that the page did not handle.
+    Uncaught,
+    /// From jsloop, not from the page.
+    Notice,
+}
+
+/// Takes each message as it is logged. The text is the page's: it may hold any character.
+pub trait Output {
+    fn print(&mut self, level: Level, text: &str);
+}
+
+impl<F: FnMut(Level, &str)> Output for F {
+    fn print(&mut self, level: Level, text: &str) {
+        self(level, text);
+    }
+}

@@ -1,0 +1,265 @@
+//! The driver: carries out the loop's steps against a clock and an inbox.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use boa_engine::Context;
+use jsloop_dom::Dom;
+use jsloop_engine::SourceText;
+use jsloop_event_loop::{Pending, Repeat, Step, Work};
+
+use crate::host::{self, Host, Scope};
+use crate::html::Callback;
+use crate::loader::short_name;
+use crate::options::refresh_interval;
+use crate::remote::Message;
+use crate::stats::Counter;
+use crate::{
+    Bitmap, Error, Inbox, Input, Options, Output, Rasterizer, Remote, RenderError, Screen, Source,
+    Stats,
+};
+
+/// Why [`Page::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    NothingPending,
+    /// [`Options::until`] or [`Options::frames`] was reached.
+    Bound,
+    /// [`Options::patience`] ran out; [`Page::pending`] says what on.
+    OutOfPatience,
+    /// [`Input::Close`] came.
+    Closed,
+}
+
+/// A document with its scripts and its event loop.
+pub struct Page {
+    context: Context,
+    options: Options,
+    inbox: Inbox,
+    stats: Rc<RefCell<Stats>>,
+    frames: u64,
+    /// The page time from which patience is counted.
+    patient_since: Duration,
+    has_screen: bool,
+    closed: bool,
+}
+
+impl Page {
+    /// Makes a page with no screen. Nothing runs until [`run`](Self::run).
+    pub fn new(
+        source: Source,
+        options: Options,
+        output: impl Output + 'static,
+    ) -> Result<Self, Error> {
+        Self::create(source, options, Box::new(output), None, Remote::with_inbox().1)
+    }
+
+    /// Makes a page that shows its frames, takes input, and waits for more when nothing is pending.
+    pub fn on_screen(
+        source: Source,
+        options: Options,
+        output: impl Output + 'static,
+        screen: impl Screen + 'static,
+        inbox: Inbox,
+    ) -> Result<Self, Error> {
+        Self::create(source, options, Box::new(output), Some(Box::new(screen)), inbox)
+    }
+
+    fn create(
+        source: Source,
+        options: Options,
+        output: Box<dyn Output>,
+        screen: Option<Box<dyn Screen>>,
+        inbox: Inbox,
+    ) -> Result<Self, Error> {
+        let engine_error = |error: boa_engine::JsError| Error::Engine(error.to_string());
+        let host = Rc::new(Host::new(&source, &options, output, inbox.remote.clone()));
+        let mut context = jsloop_engine::create_context(host.clone()).map_err(engine_error)?;
+        context.insert_data(host);
+
+        let mut scope = Scope::new(&mut context);
+        let stats = Rc::<RefCell<Stats>>::default();
+        if options.stats {
+            let counter = Counter { stats: stats.clone(), clock: scope.host.clock.clone() };
+            scope.events().set_observer(Box::new(counter));
+        }
+        let has_screen = screen.is_some();
+        scope.rendering().screen = screen;
+        scope.install_window().map_err(engine_error)?;
+        scope.load_document(source);
+        let patient_since = Duration::ZERO;
+        Ok(Self {
+            context,
+            options,
+            inbox,
+            stats,
+            frames: 0,
+            patient_since,
+            has_screen,
+            closed: false,
+        })
+    }
+
+    fn scope(&mut self) -> Scope<'_> {
+        Scope::new(&mut self.context)
+    }
+
+    /// Turns the loop until the run ends.
+    pub fn run(&mut self) -> Ending {
+        let host = self.scope().host;
+        loop {
+            while let Ok(message) = self.inbox.messages.try_recv() {
+                self.receive(message);
+            }
+            let now = host.clock.now();
+            if let Some(ending) = self.ending(now) {
+                return ending;
+            }
+            let step = host.events.borrow_mut().next(now, &mut **host.policy.borrow_mut());
+            match step {
+                Step::Run(work) => self.perform(work),
+                Step::WaitUntil(time) => self.wait_until(Some(time)),
+                Step::WaitForIo if host.clock.is_virtual() => self.wait_for_message(None),
+                Step::WaitForIo => self.wait_until(None),
+                Step::Done { repaint_at } => {
+                    if !self.has_screen && !self.scope().repaint_matters() {
+                        return Ending::NothingPending;
+                    }
+                    // A still page must reach its frame count too.
+                    let is_counting =
+                        self.options.frames.is_some() && !self.scope().rendering().hidden;
+                    match repaint_at {
+                        None if is_counting => host.events.borrow_mut().request_repaint(now),
+                        time => self.wait_until(time),
+                    }
+                }
+            }
+        }
+    }
+
+    /// The page time at which the run ends, if nothing ends it sooner.
+    fn deadline(&self) -> Option<Duration> {
+        let patience = self.patient_since.saturating_add(self.options.patience);
+        self.options.until.or((!self.has_screen).then_some(patience))
+    }
+
+    fn ending(&self, now: Duration) -> Option<Ending> {
+        if self.closed {
+            Some(Ending::Closed)
+        } else if self.options.frames.is_some_and(|bound| self.frames >= bound) {
+            Some(Ending::Bound)
+        } else if self.deadline().is_some_and(|deadline| now > deadline) {
+            Some(if self.options.until.is_some() { Ending::Bound } else { Ending::OutOfPatience })
+        } else {
+            None
+        }
+    }
+
+    fn perform(&mut self, work: Work<host::Work>) {
+        let mut scope = Scope::new(&mut self.context);
+        match work {
+            Work::Task(task) => task(&mut scope),
+            Work::Timer(callback) => scope.run_timer(&callback),
+            Work::IdleCallback { callback, deadline, did_timeout } => {
+                scope.invoke_idle_callback(&callback, deadline, did_timeout);
+            }
+            Work::UpdateTheRendering { timestamp } => {
+                scope.update_the_rendering(timestamp);
+                self.frames += 1;
+                if self.options.frames.is_some() {
+                    self.patient_since = timestamp;
+                }
+            }
+        }
+        scope.perform_a_microtask_checkpoint();
+        scope.request_repaint_if_changed();
+        scope.events().finish();
+        scope.host.clock.charge_for_task();
+    }
+
+    /// Returns early if a message comes.
+    fn wait_until(&mut self, time: Option<Duration>) {
+        let clock = self.scope().host.clock.clone();
+        let just_past_deadline =
+            self.deadline().map(|it| it.saturating_add(Duration::from_nanos(1)));
+        match time.into_iter().chain(just_past_deadline).min() {
+            Some(time) if clock.is_virtual() => clock.jump_to(time),
+            time => self.wait_for_message(time.map(|time| time.saturating_sub(clock.now()))),
+        }
+    }
+
+    fn wait_for_message(&mut self, timeout: Option<Duration>) {
+        if let Ok(message) = self.inbox.messages.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
+            self.receive(message);
+        }
+    }
+
+    fn receive(&mut self, message: Message) {
+        let mut scope = Scope::new(&mut self.context);
+        match message {
+            Message::Fetched(id, fetched) => scope.complete_fetch(id, fetched),
+            Message::Input(Input::MouseMoved { x, y }) => scope.queue_mouse_move(x, y),
+            Message::Input(Input::MouseDown(button)) => scope.queue_mouse_button(button, true),
+            Message::Input(Input::MouseUp(button)) => scope.queue_mouse_button(button, false),
+            Message::Input(Input::Modifiers(modifiers)) => scope.set_modifiers(modifiers),
+            Message::Input(Input::Resized(viewport)) => scope.resize(viewport),
+            Message::Input(Input::Hidden(hidden)) => scope.queue_visibility_change(hidden),
+            Message::Input(Input::RefreshRate(rate)) => {
+                scope.events().set_refresh_interval(refresh_interval(rate));
+            }
+            Message::Input(Input::Close) => self.closed = true,
+        }
+    }
+
+    /// Describes each thing that is still waiting to run, with where it was scheduled.
+    pub fn pending(&mut self) -> Vec<String> {
+        let scope = self.scope();
+        let scheduled = |what: &str, callback: &Callback| match callback
+            .site
+            .as_ref()
+            .and_then(|site| site.resolve(scope.js))
+        {
+            Some(place) => format!("{what} at {}:{}", short_name(&place.url), place.line),
+            None => what.to_owned(),
+        };
+        let describe = |pending: Pending<'_, host::Work>| match pending {
+            Pending::Timer(Repeat::No, callback) => scheduled("setTimeout", callback),
+            Pending::Timer(Repeat::Yes, callback) => scheduled("setInterval", callback),
+            Pending::FrameCallback(callback) => scheduled("requestAnimationFrame", callback),
+            Pending::IdleCallback(callback) => scheduled("requestIdleCallback", callback),
+            Pending::Task(_) => "a queued task".to_owned(),
+            Pending::Io => "a file that is loading".to_owned(),
+        };
+        let mut all: Vec<_> = scope.events().pending().map(describe).collect();
+        if scope.rendering().renderer.is_animating() {
+            all.push("a CSS animation".to_owned());
+        }
+        all
+    }
+
+    /// Runs global code and returns its value as `console.log` would print it. If it throws, that
+    /// is reported as uncaught.
+    pub fn evaluate(&mut self, code: &str) -> Option<String> {
+        let mut scope = self.scope();
+        let value = scope.run_classic_script(SourceText::whole_file("<eval>", code))?;
+        Some(scope.display(&value))
+    }
+
+    /// The document as HTML.
+    pub fn markup(&mut self) -> String {
+        self.scope().dom().inner_html(Dom::DOCUMENT)
+    }
+
+    /// The viewport as it would look now.
+    pub fn screenshot(&mut self) -> Result<Bitmap, RenderError> {
+        let scope = self.scope();
+        Rasterizer::default().rasterize(scope.paint(scope.now())?)
+    }
+
+    /// All zero unless [`Options::stats`] was set.
+    pub fn stats(&self) -> Stats {
+        self.stats.borrow().clone()
+    }
+}

@@ -1,0 +1,76 @@
+//! The two directions between a page and a window on another thread.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use jsloop_event_loop::IoId;
+
+use crate::loader::Fetched;
+use crate::{Picture, Viewport};
+
+/// Where a page's frames are shown.
+pub trait Screen {
+    /// Must not block: the page's thread calls it.
+    fn show(&mut self, picture: Picture);
+    fn set_title(&mut self, title: &str);
+}
+
+/// The values are those of `MouseEvent.button`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Main = 0,
+    Auxiliary = 1,
+    Secondary = 2,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    pub shift: bool,
+    pub control: bool,
+    pub alt: bool,
+    pub meta: bool,
+}
+
+/// Something that the user or the window system did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// In CSS pixels from the viewport's corner.
+    MouseMoved {
+        x: f64,
+        y: f64,
+    },
+    MouseDown(Button),
+    MouseUp(Button),
+    Modifiers(Modifiers),
+    Resized(Viewport),
+    RefreshRate(f64),
+    Hidden(bool),
+    Close,
+}
+
+pub(crate) enum Message {
+    Input(Input),
+    Fetched(IoId, Fetched),
+}
+
+/// Sends input to a page from any thread.
+#[derive(Clone)]
+pub struct Remote(pub(crate) Sender<Message>);
+
+/// The page's end of a [`Remote`].
+pub struct Inbox {
+    pub(crate) messages: Receiver<Message>,
+    pub(crate) remote: Remote,
+}
+
+impl Remote {
+    pub fn with_inbox() -> (Self, Inbox) {
+        let (sender, messages) = channel();
+        (Self(sender.clone()), Inbox { messages, remote: Self(sender) })
+    }
+
+    /// Input for a page that has ended is dropped.
+    pub fn send(&self, input: Input) {
+        let _ = self.0.send(Message::Input(input));
+    }
+}

@@ -1,0 +1,96 @@
+//! Values on their way between Rust and script.
+
+use std::borrow::Cow;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue};
+use jsloop_dom::{DomError, NodeId};
+use jsloop_engine::Key;
+
+use super::Outcome;
+use crate::host::Scope;
+
+pub(crate) fn type_error(message: impl Into<Cow<'static, str>>) -> JsError {
+    JsNativeError::typ().with_message(message).into()
+}
+
+/// What a binding may return. `None` is null, and a [`DomError`] is thrown.
+pub(crate) trait ToJs {
+    fn to_js(self, scope: &mut Scope) -> Outcome;
+}
+
+macro_rules! converts_itself {
+    ($($type:ty),*) => {$(
+        impl ToJs for $type {
+            fn to_js(self, _: &mut Scope) -> Outcome {
+                Ok(self.into())
+            }
+        }
+    )*};
+}
+
+converts_itself!((), bool, i32, u32, usize, f64, JsString, JsObject, JsValue);
+
+impl ToJs for &str {
+    fn to_js(self, _: &mut Scope) -> Outcome {
+        Ok(JsString::from(self).into())
+    }
+}
+
+impl ToJs for String {
+    fn to_js(self, scope: &mut Scope) -> Outcome {
+        self.as_str().to_js(scope)
+    }
+}
+
+impl ToJs for NodeId {
+    fn to_js(self, scope: &mut Scope) -> Outcome {
+        Ok(scope.wrap(self).into())
+    }
+}
+
+impl<T: ToJs> ToJs for Option<T> {
+    fn to_js(self, scope: &mut Scope) -> Outcome {
+        self.map_or(Ok(JsValue::null()), |value| value.to_js(scope))
+    }
+}
+
+impl<T: ToJs> ToJs for Vec<T> {
+    fn to_js(self, scope: &mut Scope) -> Outcome {
+        let values: Vec<_> = self.into_iter().map(|it| it.to_js(scope)).collect::<JsResult<_>>()?;
+        Ok(JsArray::from_iter(values, scope.js).into())
+    }
+}
+
+impl<T: ToJs> ToJs for Result<T, DomError> {
+    fn to_js(self, scope: &mut Scope) -> Outcome {
+        scope.or_throw(self)?.to_js(scope)
+    }
+}
+
+impl Scope<'_> {
+    pub(crate) fn string_of(&mut self, value: &JsValue) -> JsResult<String> {
+        Ok(jsloop_engine::to_string(&value.to_string(self.js)?))
+    }
+
+    /// <https://webidl.spec.whatwg.org/#js-sequence>
+    pub(crate) fn sequence_of(&mut self, value: &JsValue) -> JsResult<Vec<JsValue>> {
+        let not_iterable = || type_error("The provided value cannot be converted to a sequence.");
+        let method =
+            value.as_object().ok_or_else(not_iterable)?.get(JsSymbol::iterator(), self.js)?;
+        let iterator = method.as_callable().ok_or_else(not_iterable)?.call(value, &[], self.js)?;
+        let next = iterator.to_object(self.js)?.get(Key("next"), self.js)?.to_object(self.js)?;
+        let mut items = Vec::new();
+        loop {
+            let step = next.call(&iterator, &[], self.js)?.as_object().ok_or_else(not_iterable)?;
+            if step.get(Key("done"), self.js)?.to_boolean() {
+                return Ok(items);
+            }
+            items.push(step.get(Key("value"), self.js)?);
+        }
+    }
+
+    pub(crate) fn strings_of(&mut self, value: &JsValue) -> JsResult<Vec<String>> {
+        self.sequence_of(value)?.iter().map(|item| self.string_of(item)).collect()
+    }
+}

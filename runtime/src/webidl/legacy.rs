@@ -1,0 +1,263 @@
+//! Objects with indexed or named properties. Boa's only exotic object is the proxy, so they are
+//! proxies, all with one handler.
+//!
+//! <https://webidl.spec.whatwg.org/#js-legacy-platform-objects>
+
+use std::any::Any;
+use std::rc::Rc;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::property::{Attribute, PropertyKey};
+use boa_engine::{
+    Context, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
+};
+use boa_gc::{Finalize, Trace};
+use jsloop_engine::{Key, to_string};
+
+use super::{Call, Interface, Outcome, ToJs, define, type_error};
+use crate::host::Scope;
+
+pub(crate) trait LegacyObject: Any {
+    fn length(&self, _: &Scope) -> usize {
+        0
+    }
+
+    /// `None` past the end.
+    fn item(&self, _: &mut Scope, _index: usize) -> Option<JsValue> {
+        None
+    }
+
+    /// The names that are listed as own keys.
+    fn names(&self, _: &Scope) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn named_item(&self, _: &mut Scope, _name: &str) -> Option<JsValue> {
+        None
+    }
+
+    /// Returns false to have the value stored as an ordinary property.
+    fn set_named(&self, _: &mut Scope, _name: &str, _: &JsValue) -> JsResult<bool> {
+        Ok(false)
+    }
+
+    fn delete_named(&self, _: &mut Scope, _name: &str) {}
+
+    /// Whether named properties are writable and enumerable, and hide inherited ones.
+    fn is_a_map(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Trace, Finalize, JsData)]
+struct Target(#[unsafe_ignore_trace] Rc<dyn LegacyObject>);
+
+#[derive(Clone)]
+pub(super) struct Traps {
+    handler: JsObject,
+    /// A copy of `Reflect` as it was before any script ran.
+    reflect: JsObject,
+    /// Reading this key from one of the proxies gives its target, which Boa does not offer.
+    target_key: JsSymbol,
+}
+
+/// One trapped operation.
+struct Trap<'a> {
+    scope: Scope<'a>,
+    args: &'a [JsValue],
+    target: JsObject,
+    object: Rc<dyn LegacyObject>,
+    key: PropertyKey,
+}
+
+type TrapSteps = fn(&mut Trap) -> JsResult<Option<JsValue>>;
+
+/// A trap that returns `None` leaves the operation to the target.
+const TRAPS: [(&str, TrapSteps); 7] = [
+    ("get", get),
+    ("has", |trap| Ok(trap.own_value().map(|_| true.into()))),
+    ("set", set),
+    ("defineProperty", |trap| {
+        Ok(matches!(trap.key, PropertyKey::Index(_))
+            .then(|| trap.own_value())
+            .flatten()
+            .map(|_| false.into()))
+    }),
+    ("deleteProperty", delete),
+    ("getOwnPropertyDescriptor", describe),
+    ("ownKeys", own_keys),
+];
+
+impl Trap<'_> {
+    fn name(&self) -> Option<String> {
+        match &self.key {
+            PropertyKey::String(name) => Some(to_string(name)),
+            PropertyKey::Index(index) if self.object.is_a_map() => Some(index.get().to_string()),
+            _ => None,
+        }
+    }
+
+    fn own_value(&mut self) -> Option<JsValue> {
+        if let PropertyKey::Index(index) = &self.key
+            && let Some(item) = self.object.item(&mut self.scope, index.get() as usize)
+        {
+            return Some(item);
+        }
+        let has_key = |object: &JsObject| object.borrow().properties().contains_key(&self.key);
+        let depth = if self.object.is_a_map() { 1 } else { usize::MAX };
+        let chain = std::iter::successors(Some(self.target.clone()), JsObject::prototype);
+        if chain.take(depth).any(|object| has_key(&object)) {
+            return None;
+        }
+        let name = self.name()?;
+        self.object.named_item(&mut self.scope, &name)
+    }
+}
+
+fn get(trap: &mut Trap) -> JsResult<Option<JsValue>> {
+    if matches!(&trap.key, PropertyKey::Symbol(key) if *key == trap.scope.traps().target_key) {
+        return Ok(Some(trap.target.clone().into()));
+    }
+    Ok(trap.own_value())
+}
+
+fn set(trap: &mut Trap) -> JsResult<Option<JsValue>> {
+    let Some(name) = trap.name() else { return Ok(None) };
+    let taken = trap.object.set_named(&mut trap.scope, &name, trap.args.get_or_undefined(2))?;
+    Ok(taken.then_some(true.into()))
+}
+
+fn delete(trap: &mut Trap) -> JsResult<Option<JsValue>> {
+    if trap.own_value().is_none() {
+        return Ok(None);
+    }
+    if let Some(name) = trap.name() {
+        trap.object.delete_named(&mut trap.scope, &name);
+    }
+    Ok(Some(trap.object.is_a_map().into()))
+}
+
+fn describe(trap: &mut Trap) -> JsResult<Option<JsValue>> {
+    let Some(value) = trap.own_value() else { return Ok(None) };
+    let is_map = trap.object.is_a_map();
+    let descriptor = JsObject::with_null_proto();
+    for (field, value) in [
+        ("value", value),
+        ("writable", is_map.into()),
+        ("enumerable", (is_map || matches!(trap.key, PropertyKey::Index(_))).into()),
+        ("configurable", true.into()),
+    ] {
+        define(&descriptor, Key(field), value, Attribute::all());
+    }
+    Ok(Some(descriptor.into()))
+}
+
+fn own_keys(trap: &mut Trap) -> JsResult<Option<JsValue>> {
+    let indices = (0..trap.object.length(&trap.scope)).map(PropertyKey::from);
+    let names = trap.object.names(&trap.scope).into_iter().map(|it| JsString::from(it).into());
+    let ordinary = trap.target.own_property_keys(trap.scope.js)?;
+    let keys: indexmap::IndexSet<PropertyKey> = indices.chain(names).chain(ordinary).collect();
+    let keys = keys.into_iter().map(|key| match key {
+        PropertyKey::Index(index) => JsString::from(index.get().to_string()).into(),
+        key => JsValue::from(key),
+    });
+    Ok(Some(JsArray::from_iter(keys, trap.scope.js).into()))
+}
+
+fn run_trap(name: &str, steps: TrapSteps, args: &[JsValue], js: &mut Context) -> Outcome {
+    let target = args.get_or_undefined(0).to_object(js)?;
+    let object = target.downcast_ref::<Target>().map(|it| it.0.clone());
+    let object = object.ok_or_else(|| type_error("Illegal invocation"))?;
+    let key = args.get_or_undefined(1).to_property_key(js)?;
+    let mut trap = Trap { scope: Scope::new(js), args, target, object, key };
+    if let Some(result) = steps(&mut trap)? {
+        return Ok(result);
+    }
+    let Trap { scope, .. } = trap;
+    let ordinary = scope.traps().reflect.get(Key(name), scope.js)?.to_object(scope.js)?;
+    ordinary.call(&JsValue::undefined(), args, scope.js)
+}
+
+impl Scope<'_> {
+    pub(crate) fn install_legacy_traps(&mut self) -> JsResult<()> {
+        let [handler, reflect] = [(); 2].map(|()| JsObject::with_null_proto());
+        for (name, steps) in TRAPS {
+            let trap = NativeFunction::from_copy_closure(move |_, args, js| {
+                run_trap(name, steps, args, js)
+            });
+            define(&handler, Key(name), trap.to_js_function(self.js.realm()), Attribute::all());
+            let ordinary = self.js.intrinsics().objects().reflect().get(Key(name), self.js)?;
+            define(&reflect, Key(name), ordinary, Attribute::all());
+        }
+        let target_key = JsSymbol::new(None).ok_or_else(|| type_error("no symbols are left"))?;
+        self.host.realm.borrow_mut().traps = Some(Traps { handler, reflect, target_key });
+        Ok(())
+    }
+
+    fn traps(&self) -> Traps {
+        self.host.realm.borrow().traps.clone().expect("traps are installed with the window")
+    }
+
+    pub(crate) fn create_legacy(
+        &mut self,
+        interface: &'static Interface,
+        object: impl LegacyObject,
+    ) -> JsResult<JsObject> {
+        let prototype = self.prototype(interface);
+        self.create_legacy_on(prototype, object)
+    }
+
+    pub(crate) fn create_legacy_on(
+        &mut self,
+        prototype: JsObject,
+        object: impl LegacyObject,
+    ) -> JsResult<JsObject> {
+        let target =
+            JsObject::new(self.js.root_shape(), prototype, Target(Rc::new(object))).upcast();
+        let proxy = self.js.intrinsics().constructors().proxy().constructor();
+        proxy.construct(&[target.into(), self.traps().handler.into()], None, self.js)
+    }
+
+    /// The state behind one of these proxies.
+    pub(crate) fn legacy_object_of(&mut self, value: &JsValue) -> Option<Rc<dyn LegacyObject>> {
+        let proxy = value.as_object().filter(|it| it.is::<boa_engine::builtins::proxy::Proxy>())?;
+        let target = proxy.get(self.traps().target_key, self.js).ok()?.as_object()?;
+        target.downcast_ref::<Target>().map(|it| it.0.clone())
+    }
+}
+
+impl Call<'_> {
+    /// `this`, which must be a `T`.
+    pub(crate) fn legacy<T: LegacyObject>(&mut self) -> JsResult<Rc<T>> {
+        let this = self.this;
+        let object = self.legacy_object_of(this).and_then(|it| (it as Rc<dyn Any>).downcast().ok());
+        object.ok_or_else(|| self.wrong_this())
+    }
+
+    /// The steps of a `length` getter.
+    pub(crate) fn legacy_length<T: LegacyObject>(&mut self) -> Outcome {
+        self.legacy::<T>()?.length(self).to_js(self)
+    }
+
+    /// The steps of an `item` method.
+    pub(crate) fn legacy_item<T: LegacyObject>(&mut self) -> Outcome {
+        let (object, index) = (self.legacy::<T>()?, self.unsigned_long(0)?);
+        object.item(self, index as usize).to_js(self)
+    }
+}
+
+/// Gives a prototype `Symbol.iterator` and the named methods, all `Array.prototype`'s own.
+pub(crate) fn iterate_like_an_array(
+    scope: &mut Scope,
+    prototype: &JsObject,
+    methods: &[&str],
+) -> JsResult<()> {
+    let values = scope.js.intrinsics().objects().array_prototype_values();
+    define(prototype, JsSymbol::iterator(), values, Attribute::WRITABLE | Attribute::CONFIGURABLE);
+    for name in methods {
+        let method =
+            scope.js.intrinsics().constructors().array().prototype().get(Key(name), scope.js)?;
+        define(prototype, Key(name), method, Attribute::all());
+    }
+    Ok(())
+}
