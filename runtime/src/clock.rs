@@ -18,6 +18,7 @@ const VIRTUAL_DATE: Duration = Duration::from_secs(1_735_689_600);
 pub(crate) struct PageClock {
     real_origin: Option<Instant>,
     virtual_now: Cell<Duration>,
+    last_read: Cell<Duration>,
     /// Milliseconds from the Unix epoch to page time zero.
     pub(crate) time_origin: f64,
 }
@@ -33,7 +34,7 @@ impl PageClock {
             Ok(after) => milliseconds(after),
             Err(before) => -milliseconds(before.duration()),
         };
-        Self { real_origin, virtual_now: Cell::default(), time_origin }
+        Self { real_origin, virtual_now: Cell::default(), last_read: Cell::default(), time_origin }
     }
 
     pub(crate) fn is_virtual(&self) -> bool {
@@ -48,7 +49,14 @@ impl PageClock {
     /// For script.
     pub(crate) fn read(&self) -> Duration {
         self.virtual_now.update(|now| now + TICK);
-        self.now()
+        self.last_read.set(self.now());
+        self.last_read.get()
+    }
+
+    /// The latest time that script has seen. Boa is slower than a browser's engine, so a choice
+    /// of order goes by this: only time that the page can prove to have passed may change it.
+    pub(crate) fn last_read(&self) -> Duration {
+        self.last_read.get()
     }
 
     pub(crate) fn charge_for_task(&self) {

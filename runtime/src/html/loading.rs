@@ -101,10 +101,7 @@ impl Scope<'_> {
     fn parse_to_next_script(&mut self) -> bool {
         let Some(parser) = self.document().loading.parser.take() else { return false };
         let script = parser.next_script();
-        match script {
-            Some(_) => self.document().loading.parser = Some(parser),
-            None => parser.finish(),
-        }
+        self.document().loading.parser = Some(parser);
         self.react_to_mutations();
         let Some(script) = script else { return false };
         self.unblock_rendering_if_ready();
@@ -115,7 +112,8 @@ impl Scope<'_> {
 
     fn parser_yields(&self, started: Duration) -> bool {
         let in_body = self.dom().body(Dom::DOCUMENT).is_some();
-        Freedom::ParserYields { parsing_for: self.now() - started, in_body }
+        let parsing_for = self.host.clock.last_read().saturating_sub(started);
+        Freedom::ParserYields { parsing_for, in_body }
             .taken_by(&mut **self.host.policy.borrow_mut())
     }
 
@@ -131,6 +129,10 @@ impl Scope<'_> {
 
     /// <https://html.spec.whatwg.org/multipage/parsing.html#stop-parsing>
     fn stop_parsing(&mut self) {
+        let parser = self.document().loading.parser.take();
+        parser.into_iter().for_each(DocumentParser::finish);
+        self.react_to_mutations();
+        self.perform_a_microtask_checkpoint();
         self.document().loading.stage = Stage::RunningDeferredScripts;
         self.fire(Dom::DOCUMENT, "readystatechange", Flags::NONE);
         self.continue_loading();

@@ -21,7 +21,7 @@ pub(crate) const MARKUP: &[Member] = &[
         |c| c.read(Dom::outer_html),
         |c| {
             let markup = c.string_or_null(0)?;
-            let Some(parent) = c.dom()[c.node()?].parent else { return Ok(().into()) };
+            let Some(parent) = c.dom()[c.node()?].parent else { return c.ret(()) };
             let fragment = parse_in(c, Some(parent), &markup)?;
             c.write(|dom, node| dom.replace(node, fragment, parent))
         },

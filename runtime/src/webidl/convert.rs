@@ -16,6 +16,9 @@ pub(crate) fn type_error(message: impl Into<Cow<'static, str>>) -> JsError {
 
 /// What a binding may return. `None` is null, and a [`DomError`] is thrown.
 pub(crate) trait ToJs {
+    /// Whether this is no value at all, so that `None` is undefined too.
+    const IS_VOID: bool = false;
+
     fn to_js(self, scope: &mut Scope) -> Outcome;
 }
 
@@ -29,7 +32,15 @@ macro_rules! converts_itself {
     )*};
 }
 
-converts_itself!((), bool, i32, u32, usize, f64, JsString, JsObject, JsValue);
+converts_itself!(bool, i32, u32, usize, f64, JsString, JsObject, JsValue);
+
+impl ToJs for () {
+    const IS_VOID: bool = true;
+
+    fn to_js(self, _: &mut Scope) -> Outcome {
+        Ok(JsValue::undefined())
+    }
+}
 
 impl ToJs for &str {
     fn to_js(self, _: &mut Scope) -> Outcome {
@@ -50,8 +61,11 @@ impl ToJs for NodeId {
 }
 
 impl<T: ToJs> ToJs for Option<T> {
+    const IS_VOID: bool = T::IS_VOID;
+
     fn to_js(self, scope: &mut Scope) -> Outcome {
-        self.map_or(Ok(JsValue::null()), |value| value.to_js(scope))
+        let absent = if T::IS_VOID { JsValue::undefined() } else { JsValue::null() };
+        self.map_or(Ok(absent), |value| value.to_js(scope))
     }
 }
 

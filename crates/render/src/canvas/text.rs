@@ -190,7 +190,8 @@ impl Painter<'_> {
             TextBaseline::Bottom => em_ascent - em,
         };
         let metrics = TextMetrics {
-            width: layout.full_width().into(),
+            // Parley lays out a space in place of no text.
+            width: if text.is_empty() { 0.0 } else { layout.full_width().into() },
             font_ascent: ascent.round() - baseline_shift,
             font_descent: descent.round() + baseline_shift,
         };

@@ -1,0 +1,2 @@
+console.log('external');
+setTimeout(() => console.log('timer of external'));

@@ -1,0 +1,62 @@
+//! What is printed for an error that nobody catches.
+
+use crate::support::{page, run_script};
+
+#[test]
+fn an_uncaught_error_shows_the_files_own_line_and_the_loop_goes_on() {
+    let run = page(
+        "<!doctype html>
+<p>text</p> <script>function fail() {
+  throw new TypeError('odd');
+}
+setTimeout(() => console.log('later'));
+</script>
+<script>fail()</script>",
+    )
+    .run_page(&[]);
+    let expected = "\
+Uncaught TypeError: odd
+    3 |   throw new TypeError('odd');
+      |         ^
+    at fail (page.html:3:9)
+    at page.html:7:13
+";
+    assert_eq!((run.status, run.stdout.as_str(), run.stderr.as_str()), (1, "later\n", expected));
+}
+
+#[test]
+fn only_what_the_page_leaves_unhandled_sets_the_status() {
+    for (code, handler, heading) in [
+        ("throw 'text'", "onerror = () => true", "Uncaught text\n"),
+        ("reportError({ a: 1 })", "onerror = () => true", "Uncaught {a: 1}\n"),
+        (
+            "Promise.reject(Error('no'))",
+            "onunhandledrejection = () => false",
+            "Uncaught (in promise) Error: no\n",
+        ),
+    ] {
+        let run = run_script(code, &[]);
+        assert!(run.status == 1 && run.stderr.starts_with(heading), "{run:?}");
+        assert_eq!(run_script(&format!("{handler}; {code}"), &[]).clean(), "");
+    }
+}
+
+#[test]
+fn recursion_goes_five_thousand_deep_through_built_ins_too() {
+    let code = "const plain = n => n && 1 + plain(n - 1);
+        const mapped = n => n && 1 + [n - 1].map(mapped)[0];
+        console.log(plain(5000), mapped(3000))";
+    assert_eq!(run_script(code, &[]).clean(), "5000 3000\n");
+}
+
+#[test]
+fn a_throw_from_a_callee_never_disturbs_the_code_around_it() {
+    let code = "function g() { throw 1 }
+        const h = () => [1, g()], target = new EventTarget();
+        onerror = () => true; onunhandledrejection = () => false;
+        target.addEventListener('x', h);
+        for (let i = 0; i < 20000; i++) { setTimeout(h); queueMicrotask(h); Promise.resolve().then(h) }
+        const show = () => console.log(Array.of(1, target.dispatchEvent(new Event('x')), new Promise(h), 4).join());
+        show(); setTimeout(show)";
+    assert_eq!(run_script(code, &[]).clean(), "1,true,[object Promise],4\n".repeat(2));
+}

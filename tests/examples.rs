@@ -1,0 +1,54 @@
+//! The examples run cleanly, and show what they say that they show.
+
+use std::collections::HashSet;
+
+use crate::support::{Folder, files, repository};
+
+fn output_of(name: &str) -> String {
+    let path = repository().join("examples").join(name);
+    Folder::new().run(&["--headless", "--until", "3s", path.to_str().unwrap()]).clean()
+}
+
+#[test]
+fn each_paints_a_picture_and_the_same_one_every_time() {
+    for example in files("examples", "html") {
+        let folder = Folder::new();
+        let pictures = ["a.png", "b.png"].map(|name| {
+            folder
+                .run(&[
+                    "--headless",
+                    "--frames",
+                    "20",
+                    "--screenshot",
+                    name,
+                    example.to_str().unwrap(),
+                ])
+                .clean();
+            folder.picture(name)
+        });
+        assert!(pictures[0] == pictures[1], "{example:?}");
+        assert_eq!(pictures[0][(0, 0)].0, [0x12, 0x16, 0x2a, 255], "{example:?}");
+        assert!(pictures[0].pixels().collect::<HashSet<_>>().len() > 100, "{example:?}");
+    }
+}
+
+#[test]
+fn microtasks_starve_frames_and_tasks_do_not() {
+    let output = output_of("microtask-starvation.html");
+    assert!(
+        output.starts_with("tasks: 60 frames") && output.contains("\nmicrotasks: 0 frames"),
+        "{output}"
+    );
+}
+
+#[test]
+fn mutations_come_in_batches() {
+    let sizes: String =
+        output_of("mutation-batching.html").lines().filter_map(|it| it.chars().last()).collect();
+    assert_eq!(sizes, "6222111111");
+}
+
+#[test]
+fn idle_work_finishes() {
+    assert_eq!(output_of("idle-work.html"), "painted 11696 cells\n");
+}

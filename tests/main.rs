@@ -1,0 +1,10 @@
+//! Tests of the `jsloop` command, as one binary because linking is slow.
+
+mod cases;
+mod command;
+mod console;
+mod errors;
+mod examples;
+mod pictures;
+mod support;
+mod window;

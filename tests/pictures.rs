@@ -1,0 +1,101 @@
+//! What pages and canvases paint, by the colours of chosen pixels.
+
+use image::{Rgba, RgbaImage};
+
+use crate::support::{Folder, page};
+
+const WHITE: [u8; 3] = [255, 255, 255];
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+fn screenshot(folder: Folder, flags: &[&str]) -> RgbaImage {
+    folder.run_page(&[&["--size", "100x100", "--screenshot", "shot.png"], flags].concat()).clean();
+    folder.picture("shot.png")
+}
+
+fn canvas(code: &str) -> RgbaImage {
+    let markup = format!(
+        "<!doctype html><body style='margin: 0'><canvas id=c width=100 height=100></canvas>
+        <script>const pen = c.getContext('2d'); pen.fillStyle = 'red'; pen.strokeStyle = 'blue'; {code}</script>"
+    );
+    screenshot(page(&markup), &[])
+}
+
+#[track_caller]
+fn assert_pixels(picture: &RgbaImage, expected: &[((u32, u32), [u8; 3])]) {
+    for &(point, colour) in expected {
+        let found = picture[point].0;
+        assert!(
+            colour.iter().zip(found).all(|(a, b)| a.abs_diff(b) <= 2),
+            "{point:?} is {found:?}, not {colour:?}"
+        );
+    }
+}
+
+#[test]
+fn style_sheets_cascade_in_tree_order_and_images_are_shown() {
+    let folder = page(
+        "<!doctype html><style>body { margin: 0; display: flex } p { background: blue }</style>
+        <link rel=stylesheet href=css/a.css><p></p><img src=blue.png>",
+    )
+    .with("css/a.css", "@import 'b.css'; p { background: red }")
+    .with("css/b.css", "p { margin: 0; width: 30px; height: 30px }");
+    RgbaImage::from_pixel(30, 30, Rgba([0, 0, 255, 255])).save(folder.path("blue.png")).unwrap();
+    assert_pixels(
+        &screenshot(folder, &[]),
+        &[((15, 15), RED), ((45, 15), BLUE), ((75, 15), WHITE)],
+    );
+}
+
+#[test]
+fn a_css_animation_follows_the_virtual_clock() {
+    let folder = page(
+        "<style>@keyframes slide { to { left: 100px } }
+        p { position: fixed; left: 0; top: 0; margin: 0; width: 10px; height: 10px; background: red; animation: slide 10s linear }
+        </style><p>",
+    );
+    assert_pixels(
+        &screenshot(folder, &["--until", "5s"]),
+        &[((45, 5), WHITE), ((55, 5), RED), ((65, 5), WHITE)],
+    );
+}
+
+#[test]
+fn rectangles_fill_stroke_and_clear() {
+    let picture = canvas(
+        "pen.fillRect(0, 0, 50, 50); pen.lineWidth = 4; pen.strokeRect(60, 60, 30, 30);
+        requestAnimationFrame(() => requestAnimationFrame(() => pen.clearRect(10, 10, 10, 10)))",
+    );
+    assert_pixels(
+        &picture,
+        &[((5, 5), RED), ((15, 15), WHITE), ((59, 70), BLUE), ((75, 75), WHITE)],
+    );
+}
+
+#[test]
+fn paths_arcs_and_fill_rules() {
+    let picture =
+        canvas("pen.arc(50, 50, 40, 0, 7); pen.rect(40, 40, 20, 20); pen.fill('evenodd')");
+    assert_pixels(&picture, &[((50, 15), RED), ((50, 50), WHITE), ((15, 15), WHITE)]);
+}
+
+#[test]
+fn alpha_and_transforms_are_saved_and_restored() {
+    let picture = canvas(
+        "pen.save(); pen.globalAlpha = 0.5; pen.translate(100, 0); pen.rotate(Math.PI / 2); pen.scale(2, 2);
+        pen.fillRect(0, 0, 10, 5); pen.restore(); pen.fillRect(0, 0, 5, 5)",
+    );
+    assert_pixels(&picture, &[((95, 15), [255, 127, 127]), ((85, 15), WHITE), ((2, 2), RED)]);
+}
+
+#[test]
+fn text_is_drawn_where_its_alignment_puts_it() {
+    let picture = canvas(
+        "pen.font = 'bold 30px sans-serif'; pen.textAlign = 'right'; pen.fillText('H', 50, 50)",
+    );
+    let inked: Vec<_> = picture.enumerate_pixels().filter(|it| it.2.0[..3] == RED).collect();
+    assert!(
+        inked.len() > 100
+            && inked.iter().all(|&(x, y, _)| (20..50).contains(&x) && (20..50).contains(&y))
+    );
+}

@@ -1,0 +1,90 @@
+//! A real window on a private X server, with real input.
+
+use crate::support::desktop::Desktop;
+use crate::support::page;
+
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+#[test]
+fn the_picture_changes_between_frames_and_a_click_reaches_a_listener() {
+    let desktop = Desktop::new(page(
+        "<!doctype html><title>first</title><body style='margin: 0'>
+        <div id=box style='width: 100px; height: 50px'></div>
+        <script>
+          requestAnimationFrame(function frame(now) {
+            box.style.background = now % 400 < 200 ? 'red' : 'blue';
+            requestAnimationFrame(frame);
+          });
+          box.addEventListener('click', event => {
+            queueMicrotask(() => console.log('microtask'));
+            console.log(event.isTrusted, event.clientX, event.clientY);
+          });
+          document.body.onclick = () => console.log(document.title = 'second');
+        </script>",
+    ))
+    .open(&["--size", "300x200"], 1);
+    let window = desktop.window("first");
+    for colour in [RED, BLUE, RED] {
+        desktop.wait_for_pixels(colour, 5000);
+    }
+    desktop.xdotool(&format!("mousemove --window {window} 30 20 click 1"));
+    assert_eq!([(); 3].map(|()| desktop.next_line()), ["true 30 20", "microtask", "second"]);
+    assert_eq!(desktop.window("second"), window);
+}
+
+#[test]
+fn a_dense_screen_and_a_resize_reach_the_page() {
+    let desktop = Desktop::new(page(
+        "<!doctype html><title>page</title><div style='width: 50vw; height: 10px; background: red'></div>
+        <script>(onresize = () => console.log(innerWidth, innerHeight, devicePixelRatio))()</script>",
+    ))
+    .open(&["--size", "200x100"], 2);
+    assert_eq!(desktop.next_line(), "200 100 2");
+    desktop.wait_for_pixels(RED, 200 * 20);
+    desktop.xdotool(&format!("windowsize {} 600 300", desktop.window("page")));
+    assert_eq!(desktop.next_line(), "300 150 2");
+    desktop.wait_for_pixels(RED, 300 * 20);
+}
+
+#[test]
+fn a_minimised_window_gets_no_frames() {
+    let desktop = Desktop::new(page(
+        "<title>page</title><div style='width: 50px; height: 50px; background: red'></div><script>
+          document.onvisibilitychange = () => {
+            console.log(document.visibilityState);
+            if (!document.hidden) return;
+            requestAnimationFrame(() => console.log('frame'));
+            setTimeout(() => console.log('timer'), 100);
+          };
+        </script>",
+    ))
+    .open(&["--size", "100x100"], 1);
+    let window = desktop.window("page");
+    desktop.wait_for_pixels(RED, 50 * 50);
+    desktop.xdotool(&format!("windowminimize {window}"));
+    assert_eq!([desktop.next_line(), desktop.next_line()], ["hidden", "timer"]);
+    desktop.xdotool(&format!("windowactivate {window}"));
+    assert_eq!([desktop.next_line(), desktop.next_line()], ["visible", "frame"]);
+}
+
+#[test]
+fn the_window_closes_while_script_spins() {
+    let markup = "<script>console.log('spinning'); for (;;);</script>";
+    let mut desktop = Desktop::new(page(markup)).open(&[], 1);
+    assert_eq!(desktop.next_line(), "spinning");
+    desktop.xdotool(&format!("windowactivate --sync {} key alt+F4", desktop.window("page.html")));
+    assert_eq!(desktop.exit_status(), Some(0));
+}
+
+#[test]
+fn a_bound_closes_the_window_and_frames_are_counted() {
+    let markup =
+        "<script>(function f(t) { document.title = t; requestAnimationFrame(f) })()</script>";
+    let mut desktop =
+        Desktop::new(page(markup)).open(&["--frames", "10", "--stats", "stats.json"], 1);
+    assert_eq!(desktop.exit_status(), Some(0));
+    let stats = desktop.folder.json("stats.json");
+    assert_eq!(stats["frames"], 10);
+    assert!((1..=10).contains(&stats["frames_presented"].as_u64().unwrap()));
+}
