@@ -25,6 +25,16 @@ fn event_loop() {
 }
 
 #[test]
+fn engine() {
+    check("engine");
+}
+
+#[test]
+fn libraries() {
+    check("libraries");
+}
+
+#[test]
 fn dom() {
     check("dom");
 }

@@ -60,3 +60,52 @@ fn a_throw_from_a_callee_never_disturbs_the_code_around_it() {
         show(); setTimeout(show)";
     assert_eq!(run_script(code, &[]).clean(), "1,true,[object Promise],4\n".repeat(2));
 }
+
+#[test]
+fn a_syntax_error_shows_its_line_and_the_next_script_runs() {
+    let run =
+        page("<p>\n<script>[].length = 0; let a = ;</script><script>console.log('next')</script>")
+            .run_page(&[]);
+    assert_eq!((run.status, run.stdout.as_str()), (1, "next\n"));
+    assert!(
+        run.stderr.starts_with("Uncaught SyntaxError: Unexpected token\n    2 | <script>[].length"),
+        "{run:?}"
+    );
+    assert!(run.stderr.ends_with("^\n    at page.html:2:32\n"), "{run:?}");
+}
+
+#[test]
+fn handlers_and_timer_strings_go_through_the_source_pass() {
+    let code = "console.log((x => x + (x = 5))(1))";
+    let run = page(&format!("<body onload=\"{code}\"><script>setTimeout('{code}')</script>"))
+        .run_page(&[]);
+    assert_eq!(run.clean(), "6\n6\n");
+}
+
+#[test]
+fn runaway_recursion_is_a_range_error_with_a_place() {
+    for start in [
+        "r()",
+        "setTimeout(r)",
+        "Promise.resolve().then(r)",
+        "(async () => { await 1; r() })()",
+        "[1].map(function f() { [1].map(f) })",
+    ] {
+        let run = run_script(
+            &format!("function r() {{ r() }} setTimeout(() => console.log('later'), 5); {start}"),
+            &[],
+        );
+        assert_eq!((run.status, run.stdout.as_str()), (1, "later\n"), "{start}");
+        assert!(
+            run.stderr.contains("RangeError: Maximum call stack size exceeded\n    1 | "),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn a_panic_in_boa_is_an_internal_error_and_keeps_earlier_output() {
+    let run = run_script("console.log('before'); ((a, b) => a % b)(1 << 31, ~0)", &[]);
+    assert_eq!((run.status, run.stdout.as_str(), run.stderr.lines().count()), (3, "before\n", 1));
+    assert!(run.stderr.starts_with("jsloop: internal error: "), "{run:?}");
+}

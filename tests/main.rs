@@ -5,6 +5,7 @@ mod command;
 mod console;
 mod errors;
 mod examples;
+mod language;
 mod pictures;
 mod support;
 mod window;

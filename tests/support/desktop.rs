@@ -72,6 +72,8 @@ impl Desktop {
         manager.env("DISPLAY", &desktop.display).stdout(Stdio::null()).stderr(Stdio::null());
         desktop.manager = Some(manager.spawn().map(Process).expect("openbox is installed"));
         eventually("the window manager", || desktop.folder.path("ready").exists().then_some(()));
+        // The pointer is drawn on the screen, and would hide some of the window.
+        desktop.xdotool("mousemove 0 0");
         desktop
     }
 

@@ -6,10 +6,12 @@ use std::time::Duration;
 use boa_engine::builtins::promise::{OperationType, Promise};
 use boa_engine::context::time::JsInstant;
 use boa_engine::context::{Clock, HostHooks};
-use boa_engine::job::{Job, JobExecutor};
+use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::module::IdleModuleLoader;
+use boa_engine::object::builtins::JsFunction;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 
+use crate::cures::lost_recursion;
 use crate::{cures, native_function, sources};
 
 /// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
@@ -35,6 +37,20 @@ pub trait Host {
 struct Hooks(Rc<dyn Host>);
 
 impl HostHooks for Hooks {
+    fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
+        lost_recursion::make_job_callback(callback, context)
+    }
+
+    fn call_job_callback(
+        &self,
+        job: &JobCallback,
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        lost_recursion::call_job_callback(job, this, args, context)
+    }
+
     fn promise_rejection_tracker(
         &self,
         promise: &JsObject<Promise>,

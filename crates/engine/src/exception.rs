@@ -1,8 +1,9 @@
 //! A thrown value with the place it came from.
 
-use boa_engine::{Context, EngineError, JsError, JsNativeError, JsValue};
+use boa_engine::{Context, EngineError, JsError, JsNativeError, JsObject, JsValue};
 
-use crate::cures::error_stack;
+use crate::cures::{error_places, error_stack};
+use crate::unit::Position;
 use crate::{Location, sources};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,42 +21,59 @@ pub struct Exception {
 }
 
 impl Exception {
+    /// For an error that no script caught.
+    ///
+    /// # Panics
+    ///
+    /// If the error is Boa's report of a broken invariant, after which nothing can be trusted.
     pub fn new(context: &mut Context, error: JsError) -> Self {
+        if let Some(EngineError::Panic(panic)) = error.as_engine() {
+            panic!("{panic}");
+        }
         // Only an `Error` object carries its trace; for anything else it is in the `JsError`.
-        let is_error = |value: &JsValue| error_stack::is_error(value);
-        let printed = (error.as_native().is_none() && !error.as_opaque().is_some_and(is_error))
-            .then(|| error.to_string());
-        let value = error.into_opaque(context).unwrap_or_else(|uncatchable| {
-            let error = match uncatchable.as_engine() {
-                Some(EngineError::Panic(panic)) => {
-                    JsNativeError::error().with_message(format!("internal error in Boa: {panic}"))
-                }
-                _ => JsNativeError::range().with_message("Maximum call stack size exceeded"),
-            };
-            error.into_opaque(context).into()
-        });
+        let has_trace =
+            error.as_native().is_some() || error.as_opaque().is_some_and(error_stack::is_error);
+        let printed = (!has_trace).then(|| error.to_string());
+        let value = error.into_opaque(context).unwrap_or_else(|_| stack_overflow(context).into());
         match printed {
             Some(trace) => Self { value, frames: parse_trace(context, &trace) },
-            None => Self::of_value(context, value),
+            None => Self::of_unhandled(context, value),
         }
     }
 
-    /// For a value that is not in flight: a rejection's reason, or `reportError`'s argument.
+    /// For a rejection's reason, or `reportError`'s argument. Its message may be made clearer.
+    pub fn of_unhandled(context: &mut Context, value: JsValue) -> Self {
+        let place = value.as_object().and_then(|error| error_places::explain(context, &error));
+        let mut exception = Self::of_value(context, value);
+        if let Some((frame, place)) = exception.frames.first_mut().zip(place) {
+            frame.location = place;
+        }
+        exception
+    }
+
+    /// Changes nothing that script can see.
     pub fn of_value(context: &mut Context, value: JsValue) -> Self {
         Self { frames: error_stack::frames(context, &value), value }
     }
 }
 
+pub(crate) fn stack_overflow(context: &mut Context) -> JsObject {
+    JsNativeError::range().with_message("Maximum call stack size exceeded").into_opaque(context)
+}
+
 /// Boa shows its traces only as text, a frame a line: `    at name (path:line:column)`.
+pub(crate) fn parse_frame(line: &str) -> Option<(&str, &str, Option<Position>)> {
+    let (function, place) = line.strip_prefix("    at ")?.strip_suffix(')')?.rsplit_once(" (")?;
+    let (path, position) = place.split_once(':')?;
+    let (line, column) = position.split_once(':')?;
+    Some((function, path, line.parse().ok().zip(column.parse().ok())))
+}
+
 pub(crate) fn parse_trace(context: &Context, trace: &str) -> Vec<Frame> {
-    let parse_frame = |line: &str| {
-        let (function, place) =
-            line.strip_prefix("    at ")?.strip_suffix(')')?.rsplit_once(" (")?;
-        let (path, position) = place.split_once(':')?;
-        let (line, column) = position.split_once(':')?;
+    let frame = |(function, path, position): (&str, _, Option<_>)| {
         let unit = sources::unit(context, path)?;
-        let location = unit.locate(line.parse().unwrap_or(1), column.parse().unwrap_or(1));
+        let location = unit.location(position.map_or(0, |it| unit.offset(it)));
         Some(Frame { function: function.replace("<main>", ""), location })
     };
-    trace.lines().filter_map(parse_frame).collect()
+    trace.lines().filter_map(parse_frame).filter_map(frame).collect()
 }

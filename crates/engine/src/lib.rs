@@ -7,12 +7,15 @@ mod context;
 mod cures;
 mod exception;
 mod objects;
+mod rewrite;
 mod sources;
 #[cfg(test)]
 mod testing;
+mod unit;
 
 pub use context::{Host, NATIVE_STACK_SIZE, create_context};
 pub use cures::stack_guard::guarded;
 pub use exception::{Exception, Frame};
 pub use objects::{Key, native_function, to_string};
-pub use sources::{CallSite, Location, SourceText, compile, compile_function};
+pub use sources::{CallSite, compile, compile_function, edited_script};
+pub use unit::{Location, SourceText};

@@ -1,68 +1,27 @@
-//! Compiles source text, and turns Boa's positions back into the user's.
+//! Compiles source text, by way of the source pass.
 //!
-//! Boa knows a script only by a path and counts from its first character. We give it an index as
-//! the path, and keep where in which file the text really begins.
+//! Boa knows a script only by a path. We give it the index of the script's [`Unit`].
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
+use boa_engine::object::builtins::JsArray;
 use boa_engine::vm::SourcePath;
-use boa_engine::{Context, JsNativeError, JsObject, Script, Source};
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, Script, Source};
 
 use crate::objects::slot;
-use crate::{Exception, Frame, guarded};
-
-/// A place in a file. Lines and columns count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Location {
-    pub url: Rc<str>,
-    pub line: u32,
-    pub column: u32,
-}
-
-/// Code, and where its first character stands.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct SourceText {
-    pub text: Rc<str>,
-    pub start: Location,
-}
-
-impl SourceText {
-    pub fn whole_file(url: &str, text: &str) -> Self {
-        Self { text: text.into(), start: Location { url: url.into(), line: 1, column: 1 } }
-    }
-
-    /// From a position within the text to one within its file.
-    pub(crate) fn locate(&self, line: u32, column: u32) -> Location {
-        let Location { url, line: first_line, column: first_column } = self.start.clone();
-        // Line 0 is the wrapper that `compile_function` adds.
-        let column = if line == 0 { 1 } else { column };
-        let column = if line > 1 { column } else { (first_column + column).saturating_sub(1) };
-        Location { url, line: first_line + line.saturating_sub(1), column }
-    }
-}
-
-/// A text as Boa was given it.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Unit {
-    pub(crate) source: SourceText,
-    /// Lines that we put before the user's.
-    pub(crate) extra_lines: u32,
-}
-
-impl Unit {
-    pub(crate) fn locate(&self, line: u32, column: u32) -> Location {
-        self.source.locate(line.saturating_sub(self.extra_lines), column)
-    }
-}
+use crate::rewrite::{Edits, Goal, Refusal, early_error, rewrite, with_tree};
+use crate::unit::{Position, Unit};
+use crate::{Exception, Frame, Location, SourceText, guarded};
 
 #[derive(Default)]
 struct Sources {
     units: Vec<Rc<Unit>>,
     /// A string that an interval compiles again and again is kept once.
-    indices: HashMap<Rc<Unit>, usize>,
+    indices: HashMap<(Location, Goal, Rc<str>), usize>,
+    texts_rewritten: usize,
 }
 
 pub(crate) fn install(context: &mut Context) {
@@ -74,43 +33,105 @@ pub(crate) fn unit(context: &Context, path: &str) -> Option<Rc<Unit>> {
     slot::<RefCell<Sources>>(context).borrow().units.get(path.parse::<usize>().ok()?).cloned()
 }
 
-fn parse(context: &mut Context, unit: Unit, code: &str) -> Result<Script, Exception> {
-    let unit = Rc::new(unit);
-    let path = {
-        let sources = slot::<RefCell<Sources>>(context);
-        let Sources { units, indices } = &mut *sources.borrow_mut();
-        let index = indices.entry(unit.clone()).or_insert_with(|| {
-            units.push(unit.clone());
-            units.len() - 1
-        });
-        index.to_string()
-    };
-    Script::parse(Source::from_bytes(code).with_path(Path::new(&path)), None, context).map_err(
-        |error| {
-            let text = error.as_native().map_or("", JsNativeError::message);
-            let (message, location) = match split_position(text) {
-                Some((message, line, column)) => (message, unit.locate(line, column)),
-                None => (text, unit.locate(code.lines().count() as u32, 1)),
-            };
-            let value =
-                JsNativeError::syntax().with_message(message.to_owned()).into_opaque(context);
-            let frames = vec![Frame { function: String::new(), location }];
-            Exception { value: value.into(), frames }
-        },
-    )
+pub(crate) fn rewrite_in(context: &Context, text: &str, goal: Goal) -> Result<Edits, Refusal> {
+    let sources = slot::<RefCell<Sources>>(context);
+    let mut sources = sources.borrow_mut();
+    sources.texts_rewritten += 1;
+    rewrite(text, goal, sources.texts_rewritten)
+}
+
+impl Refusal {
+    pub(crate) fn error(&self) -> JsNativeError {
+        let error = if self.is_limit { JsNativeError::range() } else { JsNativeError::syntax() };
+        error.with_message(self.message.clone())
+    }
+
+    fn exception(
+        &self,
+        context: &mut Context,
+        source: &SourceText,
+        source_offset: usize,
+    ) -> Exception {
+        let location = source.location(self.offset.saturating_sub(source_offset));
+        let frames = vec![Frame { function: String::new(), location }];
+        Exception { value: self.error().into_opaque(context).into(), frames }
+    }
+}
+
+/// `text` holds the source, from `source_offset` on.
+fn parse<T>(
+    context: &mut Context,
+    source: SourceText,
+    (text, source_offset): (Rc<str>, usize),
+    goal: Goal,
+    with_boa: impl FnOnce(&[u8], &Path, &mut Context) -> JsResult<T>,
+) -> Result<T, Exception> {
+    let (sources, key) =
+        (slot::<RefCell<Sources>>(context), (source.start.clone(), goal, text.clone()));
+    if !sources.borrow().indices.contains_key(&key) {
+        let edits = rewrite_in(context, &text, goal)
+            .map_err(|it| it.exception(context, &source, source_offset))?;
+        let code = if edits.is_empty() { text.clone() } else { edits.apply(&text).into() };
+        let Sources { units, indices, .. } = &mut *sources.borrow_mut();
+        indices.insert(key.clone(), units.len());
+        units.push(Rc::new(Unit { source, goal, text, source_offset, edits, code }));
+    }
+    let index = sources.borrow().indices[&key];
+    let unit = sources.borrow().units[index].clone();
+    with_boa(unit.code.as_bytes(), Path::new(&index.to_string()), context).map_err(|error| {
+        let text = error.as_native().map_or("", JsNativeError::message);
+        let (message, offset) =
+            split_position(text).map_or((text, 0), |(message, at)| (message, unit.offset(at)));
+        let from_boa = Refusal { is_limit: false, message: message.into(), offset };
+        unit.with_tree(early_error).flatten().unwrap_or(from_boa).exception(
+            context,
+            &unit.source,
+            source_offset,
+        )
+    })
 }
 
 /// Boa's syntax errors end in "at line 1, col 2".
-fn split_position(message: &str) -> Option<(&str, u32, u32)> {
+fn split_position(message: &str) -> Option<(&str, Position)> {
     let (message, position) = message.rsplit_once(" at line ")?;
     let (line, column) = position.split_once(", col ")?;
-    Some((message, line.parse().ok()?, column.parse().ok()?))
+    Some((message, (line.parse().ok()?, column.parse().ok()?)))
+}
+
+fn parse_script(code: &[u8], path: &Path, context: &mut Context) -> JsResult<Script> {
+    Script::parse(Source::from_bytes(code).with_path(path), None, context)
 }
 
 /// Parses a classic script.
 pub fn compile(context: &mut Context, source: SourceText) -> Result<Script, Exception> {
-    let code = source.text.clone();
-    parse(context, Unit { source, extra_lines: 0 }, &code)
+    let text = (source.text.clone(), 0);
+    parse(context, source, text, Goal::Script, parse_script)
+}
+
+/// The text that Boa would be given for a classic script; `None` if it is refused.
+pub fn edited_script(text: &str) -> Option<String> {
+    Some(rewrite(text, Goal::Script, 0).ok()?.apply(text).into_owned())
+}
+
+/// What goes round a function's body: `head` ends in the opening brace.
+pub(crate) struct Wrapper<'a> {
+    pub(crate) before: &'a str,
+    pub(crate) head: &'a str,
+    pub(crate) after: &'a str,
+}
+
+pub(crate) fn compile_wrapped(
+    context: &mut Context,
+    body: SourceText,
+    wrapper: Wrapper,
+) -> Result<Script, Exception> {
+    let Wrapper { before, head, after } = wrapper;
+    // A body such as "}, {" parses as a declaration or in an expression, but not as both.
+    let function = format!("{head}{}\n}}", body.text);
+    with_tree(&function, Goal::Script, |_| ())
+        .map_err(|it| it.exception(context, &body, head.len()))?;
+    let text = (format!("{before}{function}{after}").into(), before.len() + head.len());
+    parse(context, body, text, Goal::Script, parse_script)
 }
 
 /// Makes a function of `body`, with the properties of `scopes` in scope, the last innermost.
@@ -121,15 +142,13 @@ pub fn compile_function(
     body: SourceText,
     scopes: Vec<JsObject>,
 ) -> Result<JsObject, Exception> {
-    let function = format!("function {name}({parameters}) {{\n{}\n}}", body.text);
     let withs: String = (0..scopes.len()).map(|index| format!("with (this[{index}]) ")).collect();
-    // A body such as "}, {" parses as a declaration or in an expression, but not as both.
-    let unit = Unit { source: body, extra_lines: 1 };
-    parse(context, unit.clone(), &function)?;
-    let script = parse(context, unit, &format!("(function () {{ {withs}return ({function}) }})"))?;
+    let (before, head) =
+        (format!("(function () {{ {withs}return ("), format!("function {name}({parameters}) {{\n"));
+    let script =
+        compile_wrapped(context, body, Wrapper { before: &before, head: &head, after: ") })" })?;
     let made = guarded(context, move |context| {
-        let scopes = scopes.into_iter().map(Into::into);
-        let scopes = boa_engine::object::builtins::JsArray::from_iter(scopes, context);
+        let scopes = JsArray::from_iter(scopes.into_iter().map(Into::into), context);
         script
             .evaluate(context)?
             .to_object(context)?
@@ -143,8 +162,7 @@ pub fn compile_function(
 #[derive(Clone, Debug)]
 pub struct CallSite {
     path: Rc<Path>,
-    line: u32,
-    column: u32,
+    position: Position,
 }
 
 impl CallSite {
@@ -154,11 +172,12 @@ impl CallSite {
             let (SourcePath::Path(path), Some(position)) = (frame.path, frame.position) else {
                 return None;
             };
-            Some(Self { path, line: position.line_number(), column: position.column_number() })
+            Some(Self { path, position: (position.line_number(), position.column_number()) })
         })
     }
 
     pub fn resolve(&self, context: &Context) -> Option<Location> {
-        Some(unit(context, self.path.to_str()?)?.locate(self.line, self.column))
+        let unit = unit(context, self.path.to_str()?)?;
+        Some(unit.location(unit.offset(self.position)))
     }
 }

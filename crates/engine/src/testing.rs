@@ -1,5 +1,7 @@
 //! Runs the same code on our engine and on bare Boa.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Duration;
@@ -11,10 +13,13 @@ use boa_engine::{Context, JsObject, JsValue, Source};
 use crate::{Exception, Host, SourceText, compile, create_context, to_string};
 
 /// A host that stands still.
-struct Still;
+#[derive(Default)]
+struct Still(RefCell<VecDeque<Job>>);
 
 impl Host for Still {
-    fn enqueue_job(&self, _: Job) {}
+    fn enqueue_job(&self, job: Job) {
+        self.0.borrow_mut().push_back(job);
+    }
 
     fn track_rejection(&self, _: JsObject, _: OperationType) {}
 
@@ -32,10 +37,10 @@ impl Host for Still {
 }
 
 pub(crate) fn cured() -> Context {
-    create_context(Rc::new(Still)).unwrap()
+    create_context(Rc::<Still>::default()).unwrap()
 }
 
-fn show(context: &mut Context, value: &JsValue) -> String {
+pub(crate) fn show(context: &mut Context, value: &JsValue) -> String {
     to_string(&value.to_string(context).unwrap())
 }
 
@@ -66,4 +71,24 @@ pub(crate) fn assert_cured(code: &str, expected: &str) {
     assert_eq!(evaluate_cured(code), expected, "{code}");
     let bare = catch_unwind(AssertUnwindSafe(|| evaluate(&mut Context::default(), code)));
     assert_ne!(bare.ok().as_deref(), Some(expected), "Boa no longer needs the cure for: {code}");
+}
+
+/// The global `result`, once all promise jobs have run.
+pub(crate) fn evaluate_after_jobs(code: &str) -> String {
+    let host = Rc::<Still>::default();
+    let context = &mut create_context(host.clone()).unwrap();
+    run(context, code).unwrap();
+    let next = || host.0.borrow_mut().pop_front();
+    while let Some(Job::PromiseJob(job)) = next() {
+        job.call(context).unwrap();
+    }
+    evaluate(context, "result")
+}
+
+pub(crate) fn assert_cured_after_jobs(code: &str, expected: &str) {
+    assert_eq!(evaluate_after_jobs(code), expected, "{code}");
+    let bare = &mut Context::default();
+    evaluate(bare, code);
+    bare.run_jobs().unwrap();
+    assert_ne!(evaluate(bare, "result"), expected, "Boa no longer needs the cure for: {code}");
 }

@@ -32,7 +32,7 @@ pub(super) static ERROR_EVENT: Interface = Interface::new(
 
 pub(super) fn report_error(c: &mut Call) -> Outcome {
     let value = c.arg(0);
-    let mut exception = Exception::of_value(c.js, value);
+    let mut exception = Exception::of_unhandled(c.js, value);
     if exception.frames.is_empty() {
         let here = CallSite::here(c.js).and_then(|site| site.resolve(c.js));
         exception.frames.extend(here.map(|location| Frame { function: String::new(), location }));

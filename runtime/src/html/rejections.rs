@@ -67,7 +67,7 @@ impl Scope<'_> {
             return;
         }
         if self.fire_rejection_event("unhandledrejection", Flags::CANCELABLE, promise) {
-            let exception = Exception::of_value(self.js, reason(promise));
+            let exception = Exception::of_unhandled(self.js, reason(promise));
             let message =
                 format!("Uncaught (in promise) {}", self.summarize_thrown(&exception.value));
             self.print_uncaught(message, &exception.frames);

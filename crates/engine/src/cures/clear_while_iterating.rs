@@ -1,0 +1,49 @@
+//! After `clear()`, a running iteration of a `Map` or `Set` misses the entries added next.
+//! Deleting each entry has no such fault.
+
+use boa_engine::object::builtins::{JsMap, JsSet};
+use boa_engine::{Context, JsResult, JsValue};
+
+use super::{method, patch};
+
+pub(super) fn install(context: &mut Context) -> JsResult<()> {
+    let all = context.intrinsics().constructors();
+    for prototype in [all.map().prototype(), all.set().prototype()] {
+        let built_in = method(context, &prototype, "clear")?;
+        patch(context, &built_in, |this, args, original, context| {
+            let object = this.to_object(context)?;
+            let mut keys = Vec::new();
+            let mut note = |key| {
+                keys.push(key);
+                Ok(())
+            };
+            // Newest first, since Boa's `delete` moves every later entry.
+            if let Ok(map) = JsMap::from_object(object.clone()) {
+                map.for_each_native(|key, _| note(key))?;
+                keys.into_iter().rev().try_for_each(|key| map.delete(key, context).map(drop))?;
+            } else if let Ok(set) = JsSet::from_object(object) {
+                set.for_each_native(note)?;
+                keys.into_iter().rev().for_each(|key| _ = set.delete(key));
+            } else {
+                return original.call(this, args, context);
+            }
+            Ok(JsValue::undefined())
+        })?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::assert_cured;
+
+    #[test]
+    fn entries_added_after_clearing_are_visited() {
+        let visit = "const seen = []; for (const key of c.keys()) { seen.push(key); if (key == 1) { c.clear(); add(3) } } seen";
+        assert_cured(&format!("const c = new Set([1, 2]), add = it => c.add(it); {visit}"), "1,3");
+        assert_cured(
+            &format!("const c = new Map([[1], [2]]), add = it => c.set(it); {visit}"),
+            "1,3",
+        );
+    }
+}

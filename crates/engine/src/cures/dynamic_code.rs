@@ -1,0 +1,130 @@
+//! Takes the code given to `eval` and to the `Function` constructors through the source pass.
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use oxc_ast::ast::CallExpression;
+use oxc_span::GetSpan;
+
+use super::patch;
+use crate::rewrite::{HELPER, Pass};
+use crate::sources::{self, Wrapper};
+use crate::{Key, SourceText, to_string};
+
+pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
+    let eval = context.intrinsics().objects().eval().into();
+    patch(context, &eval, |this, args, original, context| {
+        original.call(this, &[edited(args.get_or_undefined(0), context)?], context)
+    })?;
+    let direct = NativeFunction::from_fn_ptr(|_, args, context| {
+        let is_eval = args.get_or_undefined(0).as_object()
+            == Some(context.intrinsics().objects().eval().into());
+        if is_eval {
+            edited(args.get_or_undefined(1), context)
+        } else {
+            Ok(args.get_or_undefined(1).clone())
+        }
+    });
+    helper.set(Key("code"), direct.to_js_function(context.realm()), true, context)?;
+
+    let all = context.intrinsics().constructors();
+    let kinds = [
+        all.function(),
+        all.async_function(),
+        all.generator_function(),
+        all.async_generator_function(),
+    ];
+    kinds
+        .map(|it| it.constructor())
+        .iter()
+        .try_for_each(|it| patch(context, it, construct_function))
+}
+
+/// A direct `eval` does not call the function, so its argument is edited on the way in.
+pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
+    if call.callee.is_specific_id("eval")
+        && let Some(code) = call.arguments.first()
+    {
+        pass.edits.open(code.span().start, format!("{HELPER}.code(eval,"));
+        pass.edits.close(code.span().end, ")");
+    }
+}
+
+fn edited(code: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let Some(string) = code.as_string() else { return Ok(code.clone()) };
+    let text = to_string(&string);
+    let edits = match sources::rewrite_in(context, &text, crate::rewrite::Goal::Script) {
+        Ok(edits) => edits,
+        Err(refusal) if refusal.is_limit => return Err(refusal.error().into()),
+        // It may be right where it stands, as `new.target` is. Boa knows.
+        Err(_) => return Ok(code.clone()),
+    };
+    Ok(if edits.is_empty() { code.clone() } else { JsString::from(&*edits.apply(&text)).into() })
+}
+
+/// <https://tc39.es/ecma262/#sec-createdynamicfunction>
+fn construct_function(
+    new_target: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let keyword = match to_string(&original.get(Key("name"), context)?.to_string(context)?).as_str()
+    {
+        "AsyncFunction" => "async function",
+        "GeneratorFunction" => "function*",
+        "AsyncGeneratorFunction" => "async function*",
+        _ => "function",
+    };
+    let texts = args.iter().map(|it| Ok(to_string(&it.to_string(context)?)));
+    let mut parameters = texts.collect::<JsResult<Vec<_>>>()?;
+    let body = SourceText::whole_file("<Function>", &parameters.pop().unwrap_or_default());
+    let head = format!("{keyword} anonymous({}\n) {{\n", parameters.join(","));
+    let script =
+        sources::compile_wrapped(context, body, Wrapper { before: "(", head: &head, after: ")" })
+            .map_err(|exception| boa_engine::JsError::from_opaque(exception.value))?;
+    let function = script.evaluate(context)?;
+    if let Some(subclass) = new_target.as_object()
+        && let Some(prototype) = subclass.get(Key("prototype"), context)?.as_object()
+    {
+        function.to_object(context)?.set_prototype(Some(prototype));
+    }
+    Ok(function)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{assert_cured, evaluate_cured};
+
+    #[test]
+    fn every_way_in_is_cured() {
+        for code in [
+            "eval(cut)",
+            "(local => eval(local))(cut)",
+            "eval(...[cut])",
+            "eval('eval(cut)')",
+            "(0, eval)(cut)",
+            "Function(cut)()",
+            "new (function* () {}).constructor(cut)().next()",
+        ] {
+            assert_cured(
+                &format!(
+                    "var q, cut = 'for (let i = 0; i < 2; i++) (q = [1]).length = 0'; {code}; 0 in q"
+                ),
+                "false",
+            );
+        }
+    }
+
+    #[test]
+    fn they_still_behave_as_the_standard_says() {
+        for (code, expected) in [
+            ("(eval => eval('q.length = 0'))(String)", "q.length = 0"),
+            ("new function () { this.made = eval('new.target') }().made.length", "0"),
+            ("eval(1) + typeof eval()", "1undefined"),
+            ("var x = 'global'; (x => Function('return x')())('local')", "global"),
+            ("class F extends Function {}; new F('') instanceof F", "true"),
+            ("try { Function('}) + (function () {') } catch (e) { e.name }", "SyntaxError"),
+        ] {
+            assert_eq!(evaluate_cured(code), expected, "{code}");
+        }
+    }
+}

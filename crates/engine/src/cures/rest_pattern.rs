@@ -1,0 +1,88 @@
+//! Boa leaves a key in the rest object if its value went into a nested pattern. In an assignment,
+//! it cannot parse a nested pattern or a default after a computed or numeric key.
+//!
+//! The value goes to a temporary, and the pattern takes it from there as the default for a key that
+//! is absent: `{m: {n}, ...r}` becomes `{m: t, "\0": {n} = t, ...r}`. So `m` is still read once.
+
+use oxc_ast::ast::*;
+use oxc_span::{GetSpan, Span};
+
+use crate::rewrite::{HELPER, Pass};
+
+pub(crate) fn edit_binding(pass: &mut Pass, object: &ObjectPattern) {
+    for property in object.properties.iter().filter(|_| object.rest.is_some()) {
+        let (pattern, default) = match &property.value {
+            BindingPattern::AssignmentPattern(it) => (&it.left, Some(it.right.span())),
+            pattern => (pattern, None),
+        };
+        if !pattern.is_binding_identifier() {
+            let temporary = pass.temporary(property.span.start);
+            divert(pass, pattern.span(), default, &temporary);
+        }
+    }
+}
+
+pub(crate) fn edit_target(pass: &mut Pass, object: &ObjectAssignmentTarget) {
+    for property in &object.properties {
+        let AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) = property else {
+            continue;
+        };
+        let (target, default) = match &property.binding {
+            AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
+                (&it.binding, Some(it.init.span()))
+            }
+            target => (target.to_assignment_target(), None),
+        };
+        let is_computed = property.computed
+            || !matches!(
+                property.name,
+                PropertyKey::StaticIdentifier(_) | PropertyKey::StringLiteral(_)
+            );
+        let is_nested = target.is_assignment_target_pattern();
+        if (is_nested && object.rest.is_some()) || (is_computed && (is_nested || default.is_some()))
+        {
+            divert(pass, target.span(), default, &format!("{HELPER}.value"));
+        }
+    }
+}
+
+fn divert(pass: &mut Pass, pattern: Span, default: Option<Span>, temporary: &str) {
+    pass.edits.open(pattern.start, format!("{temporary},\"\\0\":"));
+    match default {
+        Some(default) => {
+            pass.edits.open(default.start, format!("{temporary}!==void 0?{temporary}:"))
+        }
+        None => pass.edits.close(pattern.end, format!("={temporary}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::assert_cured;
+
+    #[test]
+    fn a_computed_key_may_have_a_default_or_a_pattern() {
+        assert_cured(
+            "var a, b, c; ({ [0]: a = 5, 1: b = 6, [2]: [c] } = [1, , [3]]); [a, b, c]",
+            "1,6,3",
+        );
+    }
+
+    #[test]
+    fn rest_leaves_out_keys_with_nested_patterns() {
+        for code in [
+            "const { m: [n], ...r } = o; [n, Object.keys(r), reads]",
+            "(({ m: { 0: n }, ...r }) => [n, Object.keys(r), reads])(o)",
+            "let { ['m']: [n] = [5], q: [] = [], ...r } = o; [n, Object.keys(r), reads]",
+            "var n, r; ({ m: [n], ...r } = o); [n, Object.keys(r), reads]",
+            "var n, r; for ({ m: { 0: n } = {}, ...r } of [o]); [n, Object.keys(r), reads]",
+        ] {
+            assert_cured(
+                &format!(
+                    "let reads = 0, o = {{ get m() {{ reads++; return [4] }}, p: 2 }}; {code}"
+                ),
+                "4,p,1",
+            );
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The source pass: parses code before Boa does, and edits the text round Boa's faults.
+//!
+//! ```text
+//!  text ── oxc ──> tree ── each cure's rule ──> edits ──> text for Boa
+//! ```
+//!
+//! No edit adds or removes a line. The rules themselves are under `cures`.
+
+mod edits;
+mod parse;
+mod pass;
+
+pub(crate) use self::edits::Edits;
+pub(crate) use self::parse::{Goal, Refusal, early_error, with_tree};
+pub(crate) use self::pass::Pass;
+
+/// The global constant through which edited code reaches the engine. It is no property of the
+/// global object, so a page cannot come across it.
+pub(crate) const HELPER: &str = "$jsloop";
+
+/// `unique` must differ between texts, as it goes into the names of temporary variables.
+pub(crate) fn rewrite(text: &str, goal: Goal, unique: usize) -> Result<Edits, Refusal> {
+    with_tree(text, goal, |program| Pass::run(program, unique))?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{cured, evaluate_cured, run};
+
+    #[test]
+    fn code_that_needs_no_edit_is_untouched() {
+        let code = "function f(a, b = 1) { var { c, ...d } = a; for (let i = 0; i < a.length; i++) b += a[i++] }";
+        assert_eq!(rewrite(code, Goal::Script, 0).unwrap().apply(code), code);
+    }
+
+    #[test]
+    fn places_are_the_users_after_edits() {
+        let code = "let q = [], x = 1; q.length = x + (x = 2); q\n  .length = 0; 'é'; q.length--; throw Error()";
+        let error = run(&mut cured(), &code.replace("q.length--", "q.length++")).unwrap_err();
+        let place = &error.frames[0].location;
+        let column = code.lines().nth(1).unwrap().chars().count() - 1;
+        assert_eq!((place.line, place.column as usize), (2, column));
+    }
+
+    #[test]
+    fn a_syntax_error_has_its_place() {
+        for (code, line, column) in
+            [("1;\n  let = = 2", 2, 9), ("let a;\nlet a", 2, 5), ("f(\n'é", 2, 1)]
+        {
+            let error = run(&mut cured(), code).unwrap_err();
+            let place = &error.frames[0].location;
+            assert_eq!((place.line, place.column), (line, column), "{code}");
+        }
+    }
+
+    #[test]
+    fn nesting_is_refused_past_the_limit_and_runs_below_it() {
+        let check = || {
+            for (open, close) in [
+                ("(", ")"),
+                ("[", "]"),
+                ("!", ""),
+                ("a=>", ""),
+                ("{", "}"),
+                ("if(1)", ""),
+                ("`${", "}`"),
+            ] {
+                let nested = |depth| open.repeat(depth) + "1" + &close.repeat(depth);
+                assert!(run(&mut cured(), &nested(990)).is_ok(), "{open}");
+                let refusal = evaluate_cured(&nested(200_000));
+                assert!(
+                    refusal.starts_with("threw RangeError: The code is nested"),
+                    "{open}: {refusal}"
+                );
+            }
+            assert_eq!(evaluate_cured(&("1+".repeat(9999) + "1")), "10000");
+        };
+        let thread = std::thread::Builder::new().stack_size(crate::NATIVE_STACK_SIZE);
+        thread.spawn(check).unwrap().join().unwrap();
+    }
+}
