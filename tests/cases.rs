@@ -1,17 +1,13 @@
 //! Every page under `tests/cases` prints what Chromium printed.
 
-use crate::support::{Folder, files};
+use crate::support::{Folder, files, repository};
 
 fn check(folder: &str) {
-    let mut failures = Vec::new();
-    for page in files(&format!("tests/cases/{folder}"), "html") {
-        let expected = std::fs::read_to_string(page.with_extension("out")).unwrap();
-        let run = Folder::new().run(&["--headless", page.to_str().unwrap()]);
-        if run.stdout != expected || run.status > 1 {
-            failures.push(format!("{}\n--- recorded\n{expected}--- got\n{run:#?}", page.display()));
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    let folder = format!("tests/cases/{folder}");
+    let run = Folder::new().run(&["test", repository().join(&folder).to_str().unwrap()]);
+    // Counting finds a page that has no recording, which the command would pass over.
+    let summary = format!("\n{} passed, 0 failed\n", files(&folder, "html").len());
+    assert!(run.status == 0 && run.stdout.ends_with(&summary), "{}{}", run.stdout, run.stderr);
 }
 
 #[test]

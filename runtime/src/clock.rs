@@ -37,6 +37,12 @@ impl PageClock {
         Self { real_origin, virtual_now: Cell::default(), last_read: Cell::default(), time_origin }
     }
 
+    pub(crate) fn date_at(&self, time: Duration) -> SystemTime {
+        let origin = Duration::from_secs_f64(self.time_origin.abs() / 1000.0);
+        let origin = if self.time_origin < 0.0 { UNIX_EPOCH - origin } else { UNIX_EPOCH + origin };
+        origin + time
+    }
+
     pub(crate) fn is_virtual(&self) -> bool {
         self.real_origin.is_none()
     }

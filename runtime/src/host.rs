@@ -1,33 +1,42 @@
 //! A page's state outside the script engine, and the handle through which all code reaches it.
 
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use boa_engine::Context;
 use jsloop_dom::Dom;
-use jsloop_event_loop::{Chromium, EventLoop, Payloads, Policy, Settings, TaskSource};
+use jsloop_event_loop::{ActivityId, Chromium, EventLoop, Payloads, Policy, Settings, TaskSource};
 
 use crate::clock::PageClock;
 use crate::console::ConsoleState;
 use crate::dom::{MutationObservers, Wrappers};
-use crate::html::{Callback, DocumentState, Microtask, Rejections, Rendering, ScriptStack};
-use crate::loader::Loader;
+use crate::html::{
+    Callback, CustomElements, DocumentState, Microtask, Modules, Rejections, Rendering,
+    ScriptStack, StorageArea,
+};
+use crate::input::InputState;
+use crate::loader::{Access, Loader};
 use crate::options::refresh_interval;
-use crate::web::Mouse;
+use crate::script_apis::ScriptApis;
 use crate::webidl::Realm;
-use crate::{Clock, Level, Options, Output, Remote, Source};
+use crate::{Actions, Clock, Level, Options, Output, Remote, Source};
 
 pub(crate) struct Work;
 
+pub(crate) type Task = Box<dyn FnOnce(&mut Scope)>;
+
 impl Payloads for Work {
-    type Task = Box<dyn FnOnce(&mut Scope)>;
+    type Task = Task;
     type Microtask = Microtask;
     type Callback = Rc<Callback>;
 }
 
 pub(crate) struct Host {
     pub(crate) clock: Rc<PageClock>,
+    pub(crate) task_started: Cell<Duration>,
     pub(crate) random: RefCell<fastrand::Rng>,
     pub(crate) events: RefCell<EventLoop<Work>>,
     pub(crate) policy: RefCell<Box<dyn Policy>>,
@@ -39,19 +48,52 @@ pub(crate) struct Host {
     pub(crate) mutation_observers: RefCell<MutationObservers>,
     pub(crate) document: RefCell<DocumentState>,
     pub(crate) rendering: RefCell<Rendering>,
-    pub(crate) mouse: RefCell<Mouse>,
+    pub(crate) input: RefCell<InputState>,
+    pub(crate) custom_elements: RefCell<CustomElements>,
+    pub(crate) modules: RefCell<Modules>,
+    pub(crate) script_apis: RefCell<ScriptApis>,
     pub(crate) loader: RefCell<Loader>,
     pub(crate) console: RefCell<ConsoleState>,
+    pub(crate) session: Rc<Session>,
+}
+
+/// What outlasts a reload.
+pub(crate) struct Session {
     output: RefCell<Box<dyn Output>>,
+    pub(crate) remote: Remote,
+    pub(crate) local_storage: StorageArea,
+    pub(crate) session_storage: StorageArea,
+    pub(crate) actions: RefCell<Actions>,
+    /// Notices that are given once.
+    noted: RefCell<BTreeSet<String>>,
+}
+
+impl Session {
+    pub(crate) fn new(output: Box<dyn Output>, remote: Remote, actions: Actions) -> Self {
+        let (output, actions) = (RefCell::new(output), RefCell::new(actions));
+        Self {
+            output,
+            remote,
+            local_storage: Rc::default(),
+            session_storage: Rc::default(),
+            actions,
+            noted: RefCell::default(),
+        }
+    }
 }
 
 impl Host {
-    pub(crate) fn new(
-        source: &Source,
-        options: &Options,
-        output: Box<dyn Output>,
-        remote: Remote,
-    ) -> Self {
+    pub(crate) fn new(source: &Source, options: &Options, session: Rc<Session>) -> Self {
+        let folder = source
+            .url
+            .to_file_path()
+            .ok()
+            .filter(|_| source.url.scheme() == "file")
+            .and_then(|it| Some(it.parent()?.to_owned()));
+        let root = folder
+            .map(|it| options.root.clone().unwrap_or(it))
+            .map(|it| it.canonicalize().unwrap_or(it));
+        let access = Arc::new(Access { page: source.url.clone(), root, offline: options.offline });
         let is_virtual = options.clock == Clock::Virtual;
         let seed = options.seed.or(is_virtual.then_some(0));
         let settings = Settings {
@@ -60,6 +102,7 @@ impl Host {
         };
         Self {
             clock: Rc::new(PageClock::new(options.clock, options.date)),
+            task_started: Cell::default(),
             random: RefCell::new(seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed)),
             events: RefCell::new(EventLoop::new(settings)),
             policy: RefCell::new(Box::new(Chromium)),
@@ -70,16 +113,32 @@ impl Host {
             wrappers: RefCell::default(),
             mutation_observers: RefCell::default(),
             document: RefCell::new(DocumentState::new(source.url.clone())),
-            rendering: RefCell::new(Rendering::new(&source.url, options)),
-            mouse: RefCell::default(),
-            loader: RefCell::new(Loader::new(remote)),
+            rendering: RefCell::new(Rendering::new(access.clone(), options)),
+            input: RefCell::default(),
+            custom_elements: RefCell::default(),
+            modules: RefCell::default(),
+            script_apis: RefCell::default(),
+            loader: RefCell::new(Loader::new(access, session.remote.clone())),
             console: RefCell::default(),
-            output: RefCell::new(output),
+            session,
         }
     }
 
     pub(crate) fn queue_task(&self, source: TaskSource, task: impl FnOnce(&mut Scope) + 'static) {
         self.events.borrow_mut().queue_task(self.clock.now(), source, Box::new(task));
+    }
+
+    pub(crate) fn queue_task_after(
+        &self,
+        delay: Duration,
+        source: TaskSource,
+        task: impl FnOnce(&mut Scope) + 'static,
+    ) -> ActivityId {
+        self.events.borrow_mut().queue_task_at(
+            self.clock.now().saturating_add(delay),
+            source,
+            Box::new(task),
+        )
     }
 }
 
@@ -124,6 +183,12 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn print(&self, level: Level, text: &str) {
-        self.host.output.borrow_mut().print(level, text);
+        self.host.session.output.borrow_mut().print(level, text);
+    }
+
+    pub(crate) fn note_once(&self, text: &str) {
+        if self.host.session.noted.borrow_mut().insert(text.into()) {
+            self.print(Level::Notice, text);
+        }
     }
 }

@@ -10,11 +10,12 @@ use std::time::Duration;
 
 use boa_engine::builtins::promise::OperationType;
 use boa_engine::job::{Job, NativeAsyncJob};
-use boa_engine::{Context, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
+use jsloop_engine::ModuleRequest;
 use jsloop_event_loop::{Repeat, TaskSource};
 
 use crate::clock::milliseconds;
-use crate::host::Host;
+use crate::host::{Host, Scope};
 use crate::html::{Callback, Microtask};
 
 impl jsloop_engine::Host for Host {
@@ -56,9 +57,36 @@ impl jsloop_engine::Host for Host {
     fn random(&self) -> f64 {
         self.random.borrow_mut().f64()
     }
+
+    fn find_module(
+        &self,
+        referrer: &str,
+        request: &ModuleRequest,
+        context: &mut Context,
+    ) -> JsResult<Module> {
+        Scope::new(context).find_module(referrer, request)
+    }
+
+    fn import(
+        &self,
+        referrer: Option<&str>,
+        request: ModuleRequest,
+        context: &mut Context,
+    ) -> JsValue {
+        Scope::new(context).import(referrer, &request)
+    }
+
+    fn resolve_specifier(
+        &self,
+        referrer: &str,
+        specifier: &str,
+        context: &mut Context,
+    ) -> JsResult<String> {
+        Scope::new(context).resolve_specifier(Some(referrer), specifier).map(Into::into)
+    }
 }
 
-/// Enough for `import()`, which is refused without waiting for anything.
+/// Only `Atomics.waitAsync` makes such a job, and its timeout is a job of another kind.
 fn poll_once(job: NativeAsyncJob, context: &mut Context) -> JsResult<JsValue> {
     let context = RefCell::new(context);
     match pin!(job.call(&context)).poll(&mut std::task::Context::from_waker(Waker::noop())) {

@@ -23,12 +23,14 @@ mod console;
 mod dom;
 mod host;
 mod html;
+mod input;
 mod jobs;
 mod loader;
 mod options;
 mod output;
 mod page;
 mod remote;
+mod script_apis;
 mod source;
 mod stats;
 mod web;
@@ -36,10 +38,11 @@ mod webidl;
 
 pub use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
 
+pub use crate::input::Actions;
 pub use crate::options::{Clock, Options};
 pub use crate::output::{Level, Output};
 pub use crate::page::{Ending, Page};
-pub use crate::remote::{Button, Inbox, Input, Modifiers, Remote, Screen};
+pub use crate::remote::{Button, Inbox, Input, Key, Modifiers, Remote, Screen};
 pub use crate::source::{Error, Source};
 pub use crate::stats::Stats;
 

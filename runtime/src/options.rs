@@ -1,8 +1,9 @@
 //! How a page is to be run.
 
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use crate::Viewport;
+use crate::{Actions, Viewport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
@@ -34,6 +35,12 @@ pub struct Options {
     pub lay_out_frames: bool,
     /// Keep [`Stats`](crate::Stats).
     pub stats: bool,
+    /// The folder whose files a local page's script may read. The default is the page's own.
+    pub root: Option<PathBuf>,
+    /// Refuse all use of the network.
+    pub offline: bool,
+    /// What the user does, from the `load` event on.
+    pub actions: Actions,
 }
 
 impl Default for Options {
@@ -49,6 +56,9 @@ impl Default for Options {
             date: None,
             lay_out_frames: false,
             stats: false,
+            root: None,
+            offline: false,
+            actions: Actions::default(),
         }
     }
 }

@@ -2,22 +2,23 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use boa_engine::Context;
 use jsloop_dom::Dom;
 use jsloop_engine::SourceText;
 use jsloop_event_loop::{Pending, Repeat, Step, Work};
+use url::Url;
 
-use crate::host::{self, Host, Scope};
+use crate::host::{self, Host, Scope, Session};
 use crate::html::Callback;
 use crate::loader::short_name;
-use crate::options::refresh_interval;
 use crate::remote::Message;
 use crate::stats::Counter;
 use crate::{
-    Bitmap, Error, Inbox, Input, Options, Output, Rasterizer, Remote, RenderError, Screen, Source,
-    Stats,
+    Bitmap, Error, Inbox, Input, Level, Options, Output, Picture, Rasterizer, Remote, RenderError,
+    Screen, Source, Stats,
 };
 
 /// Why [`Page::run`] returned.
@@ -33,9 +34,15 @@ pub enum Ending {
     Closed,
 }
 
+/// On the virtual clock, so that a page which reloads at once still reaches a bound.
+const RELOAD_COST: Duration = Duration::from_millis(100);
+
 /// A document with its scripts and its event loop.
 pub struct Page {
     context: Context,
+    source: Source,
+    /// The page time of documents that a reload has replaced.
+    time_before: Duration,
     options: Options,
     inbox: Inbox,
     stats: Rc<RefCell<Stats>>,
@@ -44,6 +51,28 @@ pub struct Page {
     patient_since: Duration,
     has_screen: bool,
     closed: bool,
+}
+
+fn load(
+    source: &Source,
+    options: &Options,
+    session: Rc<Session>,
+    stats: &Rc<RefCell<Stats>>,
+    time_before: Duration,
+) -> Result<Context, Error> {
+    let engine_error = |error: boa_engine::JsError| Error::Engine(error.to_string());
+    let host = Rc::new(Host::new(source, options, session));
+    let mut context = jsloop_engine::create_context(host.clone()).map_err(engine_error)?;
+    context.insert_data(host);
+    let mut scope = Scope::new(&mut context);
+    if options.stats {
+        let counter =
+            Counter { stats: stats.clone(), clock: scope.host.clock.clone(), time_before };
+        scope.events().set_observer(Box::new(counter));
+    }
+    scope.install_window().map_err(engine_error)?;
+    scope.load_document(source);
+    Ok(context)
 }
 
 impl Page {
@@ -74,24 +103,15 @@ impl Page {
         screen: Option<Box<dyn Screen>>,
         inbox: Inbox,
     ) -> Result<Self, Error> {
-        let engine_error = |error: boa_engine::JsError| Error::Engine(error.to_string());
-        let host = Rc::new(Host::new(&source, &options, output, inbox.remote.clone()));
-        let mut context = jsloop_engine::create_context(host.clone()).map_err(engine_error)?;
-        context.insert_data(host);
-
-        let mut scope = Scope::new(&mut context);
-        let stats = Rc::<RefCell<Stats>>::default();
-        if options.stats {
-            let counter = Counter { stats: stats.clone(), clock: scope.host.clock.clone() };
-            scope.events().set_observer(Box::new(counter));
-        }
-        let has_screen = screen.is_some();
-        scope.rendering().screen = screen;
-        scope.install_window().map_err(engine_error)?;
-        scope.load_document(source);
-        let patient_since = Duration::ZERO;
+        let session = Rc::new(Session::new(output, inbox.remote.clone(), options.actions.clone()));
+        let (stats, has_screen) = (Rc::default(), screen.is_some());
+        let mut context = load(&source, &options, session, &stats, Duration::ZERO)?;
+        Scope::new(&mut context).rendering().screen = screen;
+        let (time_before, patient_since) = (Duration::ZERO, Duration::ZERO);
         Ok(Self {
             context,
+            source,
+            time_before,
             options,
             inbox,
             stats,
@@ -102,14 +122,51 @@ impl Page {
         })
     }
 
+    /// Hands over each frame that differs from the last, with its page time.
+    pub fn record(&mut self, recorder: impl FnMut(Duration, Picture) + 'static) {
+        self.scope().rendering().recorder = Some(Box::new(recorder));
+    }
+
+    /// The page time so far.
+    pub fn now(&mut self) -> Duration {
+        self.scope().now() + self.time_before
+    }
+
+    /// Starts the same markup again in a new document, at this address.
+    fn reload(&mut self, url: Url) -> Result<(), Error> {
+        let old = self.scope().host;
+        let mut rendering = old.rendering.borrow_mut();
+        let passed =
+            old.clock.now() + if old.clock.is_virtual() { RELOAD_COST } else { Duration::ZERO };
+        self.time_before += passed;
+        self.source.url = url;
+        self.options.date = Some(old.clock.date_at(passed));
+        self.options.seed = Some(old.random.borrow_mut().u64(..));
+        self.options.viewport = rendering.renderer.viewport();
+        self.context =
+            load(&self.source, &self.options, old.session.clone(), &self.stats, self.time_before)?;
+        let scope = self.scope();
+        scope.events().set_refresh_interval(old.events.borrow().refresh_interval());
+        scope.rendering().screen = rendering.screen.take();
+        scope.rendering().recorder = rendering
+            .recorder
+            .take()
+            .map(|mut it| Box::new(move |time, picture| it(passed + time, picture)) as _);
+        Ok(())
+    }
+
     fn scope(&mut self) -> Scope<'_> {
         Scope::new(&mut self.context)
     }
 
     /// Turns the loop until the run ends.
     pub fn run(&mut self) -> Ending {
-        let host = self.scope().host;
         loop {
+            let reload = self.scope().document().reload_at.take();
+            if let Some(Err(error)) = reload.map(|url| self.reload(url)) {
+                self.scope().print(Level::Notice, &error.to_string());
+            }
+            let host = self.scope().host;
             while let Ok(message) = self.inbox.messages.try_recv() {
                 self.receive(message);
             }
@@ -142,7 +199,8 @@ impl Page {
     /// The page time at which the run ends, if nothing ends it sooner.
     fn deadline(&self) -> Option<Duration> {
         let patience = self.patient_since.saturating_add(self.options.patience);
-        self.options.until.or((!self.has_screen).then_some(patience))
+        let deadline = self.options.until.or((!self.has_screen).then_some(patience));
+        deadline.map(|it| it.saturating_sub(self.time_before))
     }
 
     fn ending(&self, now: Duration) -> Option<Ending> {
@@ -159,6 +217,7 @@ impl Page {
 
     fn perform(&mut self, work: Work<host::Work>) {
         let mut scope = Scope::new(&mut self.context);
+        scope.host.task_started.set(scope.now());
         match work {
             Work::Task(task) => task(&mut scope),
             Work::Timer(callback) => scope.run_timer(&callback),
@@ -169,11 +228,12 @@ impl Page {
                 scope.update_the_rendering(timestamp);
                 self.frames += 1;
                 if self.options.frames.is_some() {
-                    self.patient_since = timestamp;
+                    self.patient_since = self.time_before + timestamp;
                 }
             }
         }
         scope.perform_a_microtask_checkpoint();
+        scope.note_task_length();
         scope.request_repaint_if_changed();
         scope.events().finish();
         scope.host.clock.charge_for_task();
@@ -199,17 +259,13 @@ impl Page {
     fn receive(&mut self, message: Message) {
         let mut scope = Scope::new(&mut self.context);
         match message {
-            Message::Fetched(id, fetched) => scope.complete_fetch(id, fetched),
-            Message::Input(Input::MouseMoved { x, y }) => scope.queue_mouse_move(x, y),
-            Message::Input(Input::MouseDown(button)) => scope.queue_mouse_button(button, true),
-            Message::Input(Input::MouseUp(button)) => scope.queue_mouse_button(button, false),
-            Message::Input(Input::Modifiers(modifiers)) => scope.set_modifiers(modifiers),
-            Message::Input(Input::Resized(viewport)) => scope.resize(viewport),
-            Message::Input(Input::Hidden(hidden)) => scope.queue_visibility_change(hidden),
-            Message::Input(Input::RefreshRate(rate)) => {
-                scope.events().set_refresh_interval(refresh_interval(rate));
+            Message::Fetched(access, id, fetched) => {
+                if Arc::ptr_eq(&access, &scope.host.loader.borrow().access) {
+                    scope.complete_fetch(id, *fetched);
+                }
             }
             Message::Input(Input::Close) => self.closed = true,
+            Message::Input(input) => scope.queue_input(input),
         }
     }
 

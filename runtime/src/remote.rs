@@ -1,10 +1,11 @@
 //! The two directions between a page and a window on another thread.
 
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use jsloop_event_loop::IoId;
 
-use crate::loader::Fetched;
+use crate::loader::{Access, Fetched};
 use crate::{Picture, Viewport};
 
 /// Where a page's frames are shown.
@@ -30,8 +31,17 @@ pub struct Modifiers {
     pub meta: bool,
 }
 
+/// A key, in the terms of `KeyboardEvent`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Key {
+    /// What it means, such as `a` or `Enter`.
+    pub key: String,
+    /// Where it is, such as `KeyA`.
+    pub code: String,
+}
+
 /// Something that the user or the window system did.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
     /// In CSS pixels from the viewport's corner.
@@ -41,6 +51,16 @@ pub enum Input {
     },
     MouseDown(Button),
     MouseUp(Button),
+    MouseLeft,
+    /// In CSS pixels, positive to the right and down.
+    Wheel {
+        x: f64,
+        y: f64,
+    },
+    KeyDown(Key),
+    KeyUp(Key),
+    /// Text that came by no key, as from an input method.
+    Text(String),
     Modifiers(Modifiers),
     Resized(Viewport),
     RefreshRate(f64),
@@ -50,7 +70,8 @@ pub enum Input {
 
 pub(crate) enum Message {
     Input(Input),
-    Fetched(IoId, Fetched),
+    /// The `Access` tells which document asked, should there have been a reload.
+    Fetched(Arc<Access>, IoId, Box<Fetched>),
 }
 
 /// Sends input to a page from any thread.

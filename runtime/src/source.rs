@@ -5,7 +5,7 @@ use std::path::Path;
 
 use url::Url;
 
-use crate::loader::decode;
+use crate::loader::{Access, Mode, Request, Response, decode};
 
 /// Why a page could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +13,8 @@ use crate::loader::decode;
 pub enum Error {
     #[error("cannot read {name}: {cause}")]
     Unreadable { name: String, cause: io::Error },
+    #[error("line {line}: {problem}")]
+    Actions { line: usize, problem: String },
     #[error("cannot start the script engine: {0}")]
     Engine(String),
 }
@@ -22,18 +24,45 @@ pub enum Error {
 pub struct Source {
     pub(crate) url: Url,
     pub(crate) text: String,
-    /// A script runs in an empty document.
-    pub(crate) is_script: bool,
+    pub(crate) kind: Kind,
+}
+
+/// A script or a module runs in an empty document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Markup,
+    Script,
+    Module,
+}
+
+impl Kind {
+    fn of(url: &Url) -> Self {
+        match url.path().rsplit_once('.').map(|it| it.1.to_ascii_lowercase()).as_deref() {
+            Some("js") => Self::Script,
+            Some("mjs") => Self::Module,
+            _ => Self::Markup,
+        }
+    }
 }
 
 impl Source {
-    /// Reads a script if the name ends in `.js`, and markup otherwise.
+    /// Reads a script if the name ends in `.js`, a module for `.mjs`, and markup otherwise.
     pub fn from_file(path: &Path) -> Result<Self, Error> {
         let bytes = std::fs::read(path).map_err(|cause| unreadable(path, cause))?;
-        match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("js")) {
-            true => Self::from_script(path, &bytes),
-            false => Self::from_markup(path, &bytes),
-        }
+        let source = Self::from_markup(path, &bytes)?;
+        Ok(Self { kind: Kind::of(&source.url), ..source })
+    }
+
+    /// Fetches an `http:` or `https:` page, whose kind goes by its name as a file's does.
+    pub fn from_url(address: &str) -> Result<Self, Error> {
+        let fetch = || {
+            let url = Url::parse(address).map_err(io::Error::other)?;
+            let access = Access { page: url.clone(), root: None, offline: false };
+            access.perform(Request::get(url, Mode::Embed)).and_then(Response::successful)
+        };
+        let response =
+            fetch().map_err(|cause| Error::Unreadable { name: address.into(), cause })?;
+        Ok(Self { text: response.text(), kind: Kind::of(&response.url), url: response.url })
     }
 
     /// `path` need not exist: it is the page's name, and what its relative URLs start from.
@@ -46,12 +75,12 @@ impl Source {
                 .ok_or(io::ErrorKind::InvalidInput.into())
         });
         let url = url.map_err(|cause| unreadable(path, cause))?;
-        Ok(Self { url, text: decode(bytes), is_script: false })
+        Ok(Self { url, text: decode(bytes), kind: Kind::Markup })
     }
 
     /// As [`from_markup`](Self::from_markup), for a classic script.
     pub fn from_script(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self { is_script: true, ..Self::from_markup(path, bytes)? })
+        Ok(Self { kind: Kind::Script, ..Self::from_markup(path, bytes)? })
     }
 
     /// Gives the page's address a `?query`, a `#fragment` or both.
@@ -64,7 +93,7 @@ impl Source {
     }
 
     pub fn is_script(&self) -> bool {
-        self.is_script
+        self.kind != Kind::Markup
     }
 }
 

@@ -21,6 +21,7 @@ pub struct Stats {
 pub(crate) struct Counter {
     pub(crate) stats: Rc<RefCell<Stats>>,
     pub(crate) clock: Rc<PageClock>,
+    pub(crate) time_before: Duration,
 }
 
 impl Observer for Counter {
@@ -33,7 +34,7 @@ impl Observer for Counter {
             Kind::FrameCallback => {}
         }
         if activity.kind == Kind::Task(TaskSource::Rendering) {
-            stats.frame_starts.push(self.clock.now());
+            stats.frame_starts.push(self.time_before + self.clock.now());
         }
     }
 }

@@ -4,17 +4,17 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use clap::{Parser, ValueEnum};
+use clap::{Args, Parser, ValueEnum};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use jsloop::{Clock, Options, Source, Viewport};
+use jsloop::{Actions, Clock, Options, Source, Viewport};
 
 /// Runs a page's scripts in a browser's event loop, prints its console and paints its animation.
 #[derive(Clone, Debug, Parser)]
-#[command(name = "jsloop", version, after_help = AFTER_HELP)]
+#[command(name = "jsloop", version, override_usage = USAGE, after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// An HTML file, which may carry ?query or #hash; a .js file; or - for standard input
+    /// An HTML file, which may carry ?query or #hash; a .js or .mjs file; an http(s) URL; or - for standard input
     pub page: PathBuf,
 
     /// Open no window
@@ -25,29 +25,16 @@ pub struct Arguments {
     #[arg(long, value_enum)]
     clock: Option<ClockName>,
 
-    /// End at this page time, such as 2s or 150ms [default: 60s without a window]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
-    until: Option<Duration>,
+    #[command(flatten)]
+    pub setting: Setting,
 
-    /// End after N frames
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    frames: Option<u64>,
+    /// What the user does once the page has loaded, one action a line
+    #[arg(long, value_name = "FILE", value_parser = actions)]
+    input: Option<Actions>,
 
-    /// Frames a second [default: the monitor's, or 60]
-    #[arg(long, value_name = "HZ", value_parser = rate)]
-    pub refresh_rate: Option<f64>,
-
-    /// The viewport in CSS pixels
-    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = size)]
-    pub size: (u32, u32),
-
-    /// Seed Math.random [default: 0 on the virtual clock]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-
-    /// The date at the start, in UTC unless it has an offset [default: 2025-01-01 on the virtual clock]
-    #[arg(long, value_name = "ISO", value_parser = date)]
-    date: Option<SystemTime>,
+    /// Save the frames as an animated picture
+    #[arg(long, value_name = "F.gif", value_parser = output_path)]
+    pub record: Option<PathBuf>,
 
     /// At the end, save a picture of the page
     #[arg(long, value_name = "F.png", value_parser = output_path)]
@@ -66,13 +53,53 @@ pub struct Arguments {
     pub stats: Option<PathBuf>,
 }
 
+/// The flags that `jsloop test` takes too.
+#[derive(Clone, Debug, Args)]
+pub struct Setting {
+    /// End at this page time, such as 2s or 150ms [default: 60s without a window]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    until: Option<Duration>,
+
+    /// End after N frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+
+    /// Frames a second [default: the monitor's, or 60]
+    #[arg(long, value_name = "HZ", value_parser = rate)]
+    pub refresh_rate: Option<f64>,
+
+    /// The viewport in CSS pixels
+    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = size)]
+    pub size: (u32, u32),
+
+    /// Seed Math.random and crypto [default: 0 on the virtual clock]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// The date at the start, in UTC unless it has an offset [default: 2025-01-01 on the virtual clock]
+    #[arg(long, value_name = "ISO", value_parser = date)]
+    date: Option<SystemTime>,
+
+    /// The folder whose files the page's scripts may read [default: the page's]
+    #[arg(long, value_name = "DIR", value_parser = folder)]
+    root: Option<PathBuf>,
+
+    /// Refuse all use of the network
+    #[arg(long)]
+    offline: bool,
+}
+
+const USAGE: &str = "jsloop [OPTIONS] PAGE
+       jsloop test [OPTIONS] PATH...";
+
 const AFTER_HELP: &str = "\
 Examples:
   jsloop page.html
   jsloop --headless --until 2s --screenshot page.png page.html
+  jsloop test tests/
   echo 'setTimeout(() => console.log(2)); console.log(1)' | jsloop -
 
-Exit status: 0 the run ended, 1 an error went uncaught, 2 wrong usage, 3 the page was stopped.";
+Exit status: 0 the run ended, 1 an error went uncaught or a test failed, 2 wrong usage, 3 the page was stopped.";
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum ClockName {
@@ -80,38 +107,35 @@ enum ClockName {
     Virtual,
 }
 
-impl Arguments {
-    /// Exits after printing help or the version.
-    pub fn from_command_line() -> Result<Self, String> {
-        Self::try_parse().map_err(|error| {
-            if !error.use_stderr() {
-                error.exit();
-            }
-            let text = error.to_string();
-            let lines = text
-                .lines()
-                .take_while(|it| !it.starts_with("Usage:") && !it.starts_with("For more"));
-            let words: Vec<_> = lines.map(str::trim).filter(|line| !line.is_empty()).collect();
-            format!(
-                "{} (see --help)",
-                words.join(" ").trim_start_matches("error: ").replace(" tip:", ";")
-            )
-        })
+/// Puts a complaint on one line. Exits after printing help or the version.
+pub fn explain(error: clap::Error) -> String {
+    if !error.use_stderr() {
+        error.exit();
     }
+    let text = error.to_string();
+    let lines =
+        text.lines().take_while(|it| !it.starts_with("Usage:") && !it.starts_with("For more"));
+    let words: Vec<_> = lines.map(str::trim).filter(|line| !line.is_empty()).collect();
+    format!("{} (see --help)", words.join(" ").trim_start_matches("error: ").replace(" tip:", ";"))
+}
 
+impl Arguments {
     pub fn options(&self, default_clock: Clock) -> Options {
-        let mut options = Options::default();
+        let (mut options, setting) = (Options::default(), &self.setting);
         options.clock = match self.clock {
             Some(ClockName::Real) => Clock::Real,
             Some(ClockName::Virtual) => Clock::Virtual,
             None => default_clock,
         };
-        options.until = self.until;
-        options.frames = self.frames;
-        options.refresh_rate = self.refresh_rate.unwrap_or(options.refresh_rate);
-        options.viewport = Viewport { width: self.size.0, height: self.size.1, scale: 1.0 };
-        options.seed = self.seed;
-        options.date = self.date;
+        options.until = setting.until;
+        options.frames = setting.frames;
+        options.refresh_rate = setting.refresh_rate.unwrap_or(options.refresh_rate);
+        options.viewport = Viewport { width: setting.size.0, height: setting.size.1, scale: 1.0 };
+        options.seed = setting.seed;
+        options.date = setting.date;
+        options.root = setting.root.clone();
+        options.offline = setting.offline;
+        options.actions = self.input.clone().unwrap_or_default();
         options.lay_out_frames = self.screenshot.is_some();
         options.stats = self.stats.is_some();
         options
@@ -123,7 +147,10 @@ impl Arguments {
             return read_standard_input();
         }
         if name.starts_with("http://") || name.starts_with("https://") {
-            return Err(format!("cannot read {name}: jsloop runs local files only"));
+            if self.setting.offline {
+                return Err(format!("cannot read {name}: --offline forbids using the network"));
+            }
+            return Source::from_url(&name).map_err(|error| error.to_string());
         }
         // A file's own name may hold ? or #, so the longest name that exists wins.
         let mut marks = name.rmatch_indices(['?', '#']).map(|(index, _)| name.split_at(index));
@@ -131,9 +158,6 @@ impl Arguments {
             Some((path, suffix)) if !self.page.exists() => (Path::new(path), suffix),
             _ => (self.page.as_path(), ""),
         };
-        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mjs")) {
-            return Err(format!("cannot run {name}: jsloop runs classic scripts only"));
-        }
         Source::from_file(path)
             .map(|source| source.with_suffix(suffix))
             .map_err(|it| it.to_string())
@@ -154,7 +178,7 @@ fn read_standard_input() -> Result<Source, String> {
     source.map_err(|error| error.to_string())
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     humantime::parse_duration(text)
         .map_err(|_| "give a time with its unit, such as 2s or 150ms".into())
 }
@@ -181,8 +205,19 @@ fn date(text: &str) -> Result<SystemTime, String> {
         .map_err(|_| "give a date such as 2025-03-14 or 2025-03-14T09:30:00Z".into())
 }
 
+fn actions(path: &str) -> Result<Actions, String> {
+    let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+    Actions::parse(&bytes).map_err(|error| error.to_string())
+}
+
+fn folder(text: &str) -> Result<PathBuf, String> {
+    Some(PathBuf::from(text))
+        .filter(|it| it.is_dir())
+        .ok_or_else(|| "there is no such folder".into())
+}
+
 /// Catches the usual slips now, not after the run.
-fn output_path(text: &str) -> Result<PathBuf, String> {
+pub fn output_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
     match path.parent().filter(|parent| !parent.as_os_str().is_empty()) {
         Some(parent) if !parent.is_dir() => Err(format!("there is no folder {}", parent.display())),

@@ -1,14 +1,17 @@
 //! The `jsloop` command.
 
 mod arguments;
+mod recording;
 mod run;
 mod stats;
 mod terminal;
+mod testing;
 mod window;
 
 use std::process::ExitCode;
 use std::sync::mpsc;
 
+use clap::Parser;
 use jsloop::{Clock, Page, Source};
 
 use crate::arguments::Arguments;
@@ -29,7 +32,10 @@ fn main() -> ExitCode {
 }
 
 fn start() -> Result<Status, String> {
-    let arguments = Arguments::from_command_line()?;
+    if std::env::args_os().nth(1).is_some_and(|word| word == "test") {
+        return testing::run();
+    }
+    let arguments = Arguments::try_parse().map_err(arguments::explain)?;
     let source = arguments.read_page()?;
     let shown =
         (!arguments.headless && !source.is_script()).then(|| window::run(&arguments, &source));
@@ -52,6 +58,7 @@ fn run_headless(arguments: &Arguments, source: Source) -> Finished {
     let (sender, receiver) = mpsc::channel();
     run::spawn(
         arguments.clone(),
+        options.clock,
         || Page::new(source, options, Terminal),
         move |it| drop(sender.send(it)),
     );

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use image::{ColorType, ImageFormat};
-use jsloop::{Ending, Options, Page, Stats};
+use jsloop::{Clock, Ending, Options, Page, Stats};
 
 use crate::arguments::Arguments;
+use crate::recording::Recording;
 use crate::terminal::{notice, print, status_so_far};
 
 const MOST_PENDING_SHOWN: usize = 3;
@@ -19,7 +20,7 @@ static LOOP_HAS_ENDED: AtomicBool = AtomicBool::new(false);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Ended = 0,
-    Uncaught = 1,
+    Failed = 1,
     Usage = 2,
     Stopped = 3,
 }
@@ -44,6 +45,7 @@ pub fn loop_has_ended() -> bool {
 
 pub fn spawn(
     arguments: Arguments,
+    clock: Clock,
     create: impl FnOnce() -> Result<Page, jsloop::Error> + Send + 'static,
     report: impl Fn(Finished) + Clone + Send + 'static,
 ) {
@@ -51,7 +53,7 @@ pub fn spawn(
     let body = move || {
         // The page is never dropped, nor the thread's heap: the process is about to end anyway.
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            create().map(|it| run(&mut ManuallyDrop::new(it), &arguments))
+            create().map(|it| run(&mut ManuallyDrop::new(it), &arguments, clock))
         }));
         report_from_thread(match outcome {
             Ok(Ok(finished)) => finished,
@@ -81,7 +83,8 @@ fn stopped(reason: &str) -> Finished {
     Finished::with(Status::Stopped)
 }
 
-fn run(page: &mut Page, arguments: &Arguments) -> Finished {
+fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
+    let recording = arguments.record.as_ref().map(|path| Recording::start(page, path, clock));
     if page.run() == Ending::OutOfPatience {
         notice(&still_pending(page.pending()));
     }
@@ -94,6 +97,8 @@ fn run(page: &mut Page, arguments: &Arguments) -> Finished {
         print(&page.markup());
     }
     let failure = arguments.screenshot.as_ref().and_then(|path| save_screenshot(page, path).err());
+    let failure =
+        recording.and_then(|it| it.finish(page).err()).map(|it| (Status::Usage, it)).or(failure);
     let status = failure.map_or_else(status_so_far, |(status, reason)| {
         notice(&reason);
         status

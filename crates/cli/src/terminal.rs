@@ -30,7 +30,7 @@ impl Output for Terminal {
 
 /// The status of a run that has come to its end.
 pub fn status_so_far() -> Status {
-    if HAD_UNCAUGHT.load(Ordering::Relaxed) { Status::Uncaught } else { Status::Ended }
+    if HAD_UNCAUGHT.load(Ordering::Relaxed) { Status::Failed } else { Status::Ended }
 }
 
 pub fn print(text: &str) {
@@ -59,7 +59,7 @@ fn print_in_colour(code: u8, text: &str) {
 }
 
 /// Spells out the control characters with which a page could drive the terminal.
-fn as_plain_text(text: &str) -> String {
+pub fn as_plain_text(text: &str) -> String {
     let mut plain = String::with_capacity(text.len() + 1);
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {

@@ -3,7 +3,9 @@
 use html5ever::{LocalName, QualName, local_name, ns};
 
 use crate::changes::attribute_effect;
-use crate::{Attribute, Dom, DomError, Element, Mutation, NodeData, NodeId, qualified_name};
+use crate::{
+    Attribute, Dom, DomError, Effect, Element, Mutation, NodeData, NodeId, qualified_name,
+};
 
 fn same_name(a: &QualName, b: &QualName) -> bool {
     a.local == b.local && a.ns == b.ns
@@ -53,6 +55,9 @@ impl Dom {
         if renames {
             self.unindex_names(id);
         }
+        if name.local == local_name!("style") {
+            self.note_style(value.as_deref());
+        }
         let mut old_value = None;
         self.update_element(id, |Element { attributes, .. }| match (index, value) {
             (Some(index), Some(value)) => {
@@ -69,6 +74,17 @@ impl Dom {
         self.touch(id, |changes| changes.attributes.insert((id, name.clone())));
         let effect = self.element(id).and_then(|element| attribute_effect(id, element, &name));
         self.journal.effects.extend(effect);
+        if let Some(element) = self.element(id).filter(|it| it.is_custom) {
+            let new_value = element.attribute_by_namespace(&name).map(|it| it.value.clone());
+            self.journal.effects.push(Effect::CustomAttributeChanged(
+                id,
+                Box::new((name.clone(), old_value.clone(), new_value)),
+            ));
+        }
+        if matches!(name.local, local_name!("slot") | local_name!("name")) {
+            self[id].parent.into_iter().for_each(|parent| self.slots_may_change(parent));
+        }
+        self.control_attribute_changed(id, &name.local);
         self.record(id, || Mutation::Attributes { name, old_value });
     }
 

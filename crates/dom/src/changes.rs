@@ -13,6 +13,8 @@ pub struct Changes {
     pub children: IndexSet<NodeId, FxBuildHasher>,
     pub attributes: IndexSet<(NodeId, QualName), FxBuildHasher>,
     pub data: IndexSet<NodeId, FxBuildHasher>,
+    /// Elements whose value, or whose matching of a pseudo-class, may have changed.
+    pub states: IndexSet<NodeId, FxBuildHasher>,
 }
 
 /// A change to an element that does something: runs a script, loads a file, sets a handler.
@@ -23,6 +25,10 @@ pub enum Effect {
     Disconnected(NodeId),
     ChildrenChanged(NodeId),
     AttributeChanged(NodeId, LocalName),
+    /// Of an element that may be a custom one.
+    Created(NodeId),
+    /// With the old value and the new.
+    CustomAttributeChanged(NodeId, Box<(QualName, Option<String>, Option<String>)>),
 }
 
 #[derive(Default)]
@@ -33,6 +39,7 @@ pub(crate) struct Journal {
     /// Kept only once a renderer has asked.
     changes: Option<Changes>,
     pub(crate) effects: Vec<Effect>,
+    pub(crate) style_may_animate: bool,
 }
 
 fn has_effects(element: &Element) -> bool {
@@ -45,7 +52,9 @@ fn has_effects(element: &Element) -> bool {
             | local_name!("script")
             | local_name!("style")
             | local_name!("title")
-    )
+            | local_name!("details")
+    ) || element.may_be_custom()
+        || element.has("autofocus")
 }
 
 pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -> Option<Effect> {
@@ -66,6 +75,20 @@ impl Dom {
     /// The changes since the last call. The first call starts the record.
     pub fn take_changes(&mut self) -> Changes {
         self.journal.changes.replace(Changes::default()).unwrap_or_default()
+    }
+
+    /// Whether any `style` attribute has spoken of a transition or an animation.
+    pub fn style_may_animate(&self) -> bool {
+        self.journal.style_may_animate
+    }
+
+    pub(crate) fn note_style(&mut self, attribute: Option<&str>) {
+        self.journal.style_may_animate |=
+            attribute.is_some_and(|it| it.contains("transition") || it.contains("animation"));
+    }
+
+    pub(crate) fn touch_state(&mut self, node: NodeId) {
+        self.touch(node, |changes| changes.states.insert(node));
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {

@@ -24,6 +24,7 @@ impl Dom {
         self.touch(node, |changes| changes.data.insert(node));
         if let Some(parent) = self[node].parent {
             self.note_effect(parent, Effect::ChildrenChanged);
+            self.control_content_changed(parent);
         }
     }
 

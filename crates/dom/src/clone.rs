@@ -22,8 +22,10 @@ impl Dom {
     fn clone_single_node(&mut self, node: NodeId, document: NodeId) -> NodeId {
         match self[node].data.clone() {
             NodeData::Element(element) => {
-                let copy = self.create_element(document, element.name, element.attributes);
+                let copy =
+                    self.create_element(document, element.name.clone(), element.attributes.clone());
                 self.update_script(copy, |it| it.already_started = element.script.already_started);
+                self.update_element(copy, |it| it.control = element.control.clone());
                 copy
             }
             NodeData::Attr { attribute, .. } => {

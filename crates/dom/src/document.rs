@@ -19,7 +19,11 @@ fn exposed_names(element: &Element) -> impl Iterator<Item = &str> {
 
 impl Dom {
     pub fn is_in_quirks_mode(&self, node: NodeId) -> bool {
-        matches!(self[self[node].document].data, NodeData::Document { quirks: true })
+        matches!(self[self[node].document].data, NodeData::Document { quirks: true, .. })
+    }
+
+    pub fn is_in_xml_document(&self, node: NodeId) -> bool {
+        matches!(self[self[node].document].data, NodeData::Document { is_xml: true, .. })
     }
 
     pub fn document_element(&self, document: NodeId) -> Option<NodeId> {
@@ -53,12 +57,12 @@ impl Dom {
     /// The elements of a document that go by this name, in no particular order.
     pub fn named_elements(&self, document: NodeId, name: &str) -> impl Iterator<Item = NodeId> {
         let all = self.named.get(name).into_iter().flatten().copied();
-        all.filter(move |&node| self[node].document == document)
+        all.filter(move |&node| self[node].document == document && !self.is_in_shadow_tree(node))
     }
 
     pub fn element_by_id(&self, root: NodeId, id: &str) -> Option<NodeId> {
         let has_id = |node: &NodeId| !id.is_empty() && self.attribute(*node, "id") == Some(id);
-        if self[root].connected {
+        if self[root].document == root {
             let mut candidates = self.named_elements(root, id).filter(has_id);
             if let (only, None) = (candidates.next(), candidates.next()) {
                 return only;

@@ -152,6 +152,7 @@ impl Dom {
                 dom.note_effect(node, Effect::Disconnected);
                 dom.unindex_names(node);
                 dom.node_mut(node).connected = false;
+                dom.focus.take_if(|focus| focus.element == node);
             });
         }
     }
@@ -171,13 +172,16 @@ impl Dom {
     fn children_changed(&mut self, parent: NodeId) {
         self.touch(parent, |changes| changes.children.insert(parent));
         self.note_effect(parent, Effect::ChildrenChanged);
+        self.slots_may_change(parent);
+        self.control_content_changed(parent);
     }
 
+    /// Shadow trees included.
     fn for_subtree(&mut self, root: NodeId, visit: impl Fn(&mut Self, NodeId)) {
         let mut next = Some(root);
         while let Some(node) = next {
             visit(self, node);
-            next = self.following(node, root);
+            next = self.following_into_shadows(node, root);
         }
     }
 
@@ -210,8 +214,10 @@ impl Dom {
     }
 
     fn is_host_including_ancestor(&self, ancestor: NodeId, node: NodeId) -> bool {
-        let is_template = self.element(ancestor).is_some_and(|it| it.template_contents.is_some());
-        if self[ancestor].first_child.is_none() && !is_template {
+        let is_host = self
+            .element(ancestor)
+            .is_some_and(|it| it.template_contents.is_some() || it.shadow_root.is_some());
+        if self[ancestor].first_child.is_none() && !is_host {
             return ancestor == node;
         }
         let up = |&node: &NodeId| match self[node].data {

@@ -6,11 +6,22 @@ use std::ops::Index;
 use html5ever::{LocalName, QualName, local_name, ns};
 use rustc_hash::FxHashMap;
 
+use crate::Effect;
 use crate::changes::{Journal, attribute_effect};
+use crate::forms::Control;
 use crate::observers::{Observers, Registration};
+use crate::shadow::{ShadowRoot, Slots};
+use crate::states::Focus;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(NonZeroUsize);
+
+impl NodeId {
+    /// Unique within its [`Dom`].
+    pub fn number(self) -> usize {
+        self.0.get()
+    }
+}
 
 #[derive(Debug)]
 pub struct Node {
@@ -31,6 +42,7 @@ pub struct Node {
 pub enum NodeData {
     Document {
         quirks: bool,
+        is_xml: bool,
     },
     Doctype {
         name: String,
@@ -62,6 +74,12 @@ pub struct Element {
     /// The line of the page's source on which its start tag ends.
     pub line: Option<u32>,
     pub script: ScriptState,
+    pub shadow_root: Option<ShadowRoot>,
+    /// Whether a custom element's definition has been applied.
+    pub is_custom: bool,
+    /// Declarations from `element.animate`, which override the `style` attribute's.
+    pub animated_style: Option<Box<str>>,
+    pub(crate) control: Option<Box<Control>>,
     pub(crate) attr_nodes: Vec<NodeId>,
 }
 
@@ -96,6 +114,19 @@ impl Element {
         found.map(|attribute| attribute.value.as_str())
     }
 
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attribute(attribute).is_some()
+    }
+
+    /// Whether this is one of these HTML elements, whose names are separated by spaces.
+    pub fn is_one_of(&self, names: &str) -> bool {
+        self.is_html() && names.split(' ').any(|name| name == &*self.name.local)
+    }
+
+    pub fn may_be_custom(&self) -> bool {
+        self.is_html() && (self.name.local.contains('-') || self.has("is"))
+    }
+
     pub fn classes(&self) -> impl Iterator<Item = &str> {
         self.attribute("class").unwrap_or_default().split_ascii_whitespace()
     }
@@ -113,6 +144,10 @@ pub struct Dom {
     pub hovered: Option<NodeId>,
     /// The element on which the main button went down, for `:active`.
     pub active: Option<NodeId>,
+    pub(crate) focus: Option<Focus>,
+    /// The element that the URL's fragment names.
+    pub(crate) target: Option<NodeId>,
+    pub(crate) slots: Slots,
 }
 
 impl Default for Dom {
@@ -125,6 +160,9 @@ impl Default for Dom {
             template_document: None,
             hovered: None,
             active: None,
+            focus: None,
+            target: None,
+            slots: Slots::default(),
         };
         dom.create_document();
         dom
@@ -170,7 +208,11 @@ impl Dom {
     }
 
     pub fn create_document(&mut self) -> NodeId {
-        self.create(Self::DOCUMENT, NodeData::Document { quirks: false })
+        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, is_xml: false })
+    }
+
+    pub fn create_xml_document(&mut self) -> NodeId {
+        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, is_xml: true })
     }
 
     pub fn create_fragment(&mut self, document: NodeId) -> NodeId {
@@ -190,12 +232,20 @@ impl Dom {
             template_contents: None,
             line: None,
             script: ScriptState { force_async: true, ..ScriptState::default() },
+            shadow_root: None,
+            is_custom: false,
+            animated_style: None,
+            control: None,
             attr_nodes: Vec::new(),
         };
         let is_template = element.is(&local_name!("template"));
         let id = self.next_id();
         let names = element.attributes.iter().map(|attribute| &attribute.name);
         self.journal.effects.extend(names.filter_map(|name| attribute_effect(id, &element, name)));
+        self.note_style(element.attribute("style"));
+        if element.may_be_custom() {
+            self.journal.effects.push(Effect::Created(id));
+        }
         self.create(document, NodeData::Element(Box::new(element)));
         if is_template {
             let owner = self.template_document.unwrap_or_else(|| self.create_document());
@@ -238,6 +288,28 @@ impl Dom {
     /// Whether this is the HTML element of that name.
     pub fn is(&self, id: NodeId, name: &LocalName) -> bool {
         self.element(id).is_some_and(|element| element.is(name))
+    }
+
+    pub fn is_one_of(&self, id: NodeId, names: &str) -> bool {
+        self.element(id).is_some_and(|element| element.is_one_of(names))
+    }
+
+    pub fn has_attribute(&self, id: NodeId, name: &str) -> bool {
+        self.attribute(id, name).is_some()
+    }
+
+    pub fn mark_custom(&mut self, id: NodeId) {
+        self.update_element(id, |element| element.is_custom = true);
+        self.touch_state(id);
+    }
+
+    pub fn set_animated_style(&mut self, id: NodeId, declarations: &str) {
+        self.update_element(id, |it| {
+            it.animated_style = (!declarations.is_empty()).then(|| declarations.into())
+        });
+        self.touch(id, |changes| {
+            changes.attributes.insert((id, QualName::new(None, ns!(), local_name!("style"))))
+        });
     }
 
     /// Whether the node is connected to the window's document.

@@ -128,7 +128,7 @@ impl Dom {
     ///
     /// Deviation: as in Chromium, a mutation that nobody observes queues none.
     pub fn take_observer_microtask(&mut self) -> bool {
-        !self.observers.pending.is_empty()
+        (!self.observers.pending.is_empty() || self.slots.any_changed())
             && !std::mem::replace(&mut self.observers.microtask_queued, true)
     }
 

@@ -7,12 +7,11 @@ use boa_engine::builtins::promise::{OperationType, Promise};
 use boa_engine::context::time::JsInstant;
 use boa_engine::context::{Clock, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
-use boa_engine::module::IdleModuleLoader;
 use boa_engine::object::builtins::JsFunction;
-use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue, Module, NativeFunction, js_string};
 
 use crate::cures::lost_recursion;
-use crate::{cures, native_function, sources};
+use crate::{ModuleRequest, cures, modules, native_function, sources};
 
 /// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
 pub const NATIVE_STACK_SIZE: usize = 512 << 20;
@@ -32,6 +31,34 @@ pub trait Host {
     fn date_now(&self) -> i64;
     /// In `0.0..1.0`.
     fn random(&self) -> f64;
+
+    /// A module that has been compiled already, as [`link_module`](crate::link_module) requires.
+    fn find_module(
+        &self,
+        referrer: &str,
+        request: &ModuleRequest,
+        context: &mut Context,
+    ) -> JsResult<Module>;
+
+    /// `import()`: returns a promise of the module's namespace.
+    fn import(
+        &self,
+        referrer: Option<&str>,
+        request: ModuleRequest,
+        context: &mut Context,
+    ) -> JsValue;
+
+    /// `import.meta.resolve`.
+    fn resolve_specifier(
+        &self,
+        referrer: &str,
+        specifier: &str,
+        context: &mut Context,
+    ) -> JsResult<String>;
+}
+
+pub(crate) fn host(context: &Context) -> Rc<dyn Host> {
+    crate::objects::slot::<Hooks>(context).0.clone()
 }
 
 struct Hooks(Rc<dyn Host>);
@@ -62,8 +89,10 @@ impl HostHooks for Hooks {
 }
 
 impl JobExecutor for Hooks {
-    fn enqueue_job(self: Rc<Self>, job: Job, _: &mut Context) {
-        self.0.enqueue_job(job);
+    fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
+        if let Some(job) = modules::keep_loading_job(job, context) {
+            self.0.enqueue_job(job);
+        }
     }
 
     /// The host's loop runs the jobs, and Boa itself never calls this.
@@ -90,7 +119,7 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
         .job_executor(hooks.clone())
         .clock(hooks.clone())
         // The default loader would read files under the working directory.
-        .module_loader(Rc::new(IdleModuleLoader))
+        .module_loader(Rc::new(modules::Loader))
         .build()?;
     context.runtime_limits_mut().set_recursion_limit(RECURSION_LIMIT);
     context.runtime_limits_mut().set_stack_size_limit(VALUE_STACK_LIMIT);
@@ -104,5 +133,5 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
 }
 
 fn random(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    Ok(crate::objects::slot::<Hooks>(context).0.random().into())
+    Ok(host(context).random().into())
 }

@@ -6,6 +6,7 @@
 mod context;
 mod cures;
 mod exception;
+mod modules;
 mod objects;
 mod rewrite;
 mod sources;
@@ -16,6 +17,7 @@ mod unit;
 pub use context::{Host, NATIVE_STACK_SIZE, create_context};
 pub use cures::stack_guard::guarded;
 pub use exception::{Exception, Frame};
+pub use modules::{ModuleRequest, compile_module, link_module};
 pub use objects::{Key, native_function, to_string};
-pub use sources::{CallSite, compile, compile_function, edited_script};
+pub use sources::{CallSite, compile, compile_function, edited_script, evaluate_internal};
 pub use unit::{Location, SourceText};

@@ -59,7 +59,7 @@ impl Refusal {
 }
 
 /// `text` holds the source, from `source_offset` on.
-fn parse<T>(
+pub(crate) fn parse<T>(
     context: &mut Context,
     source: SourceText,
     (text, source_offset): (Rc<str>, usize),
@@ -106,6 +106,12 @@ fn parse_script(code: &[u8], path: &Path, context: &mut Context) -> JsResult<Scr
 pub fn compile(context: &mut Context, source: SourceText) -> Result<Script, Exception> {
     let text = (source.text.clone(), 0);
     parse(context, source, text, Goal::Script, parse_script)
+}
+
+/// Evaluates script of our own. It has no path, and so stays out of stack traces.
+pub fn evaluate_internal(context: &mut Context, text: &str) -> JsResult<boa_engine::JsValue> {
+    let edits = rewrite_in(context, text, Goal::Script).map_err(|refusal| refusal.error())?;
+    Script::parse(Source::from_bytes(&*edits.apply(text)), None, context)?.evaluate(context)
 }
 
 /// The text that Boa would be given for a classic script; `None` if it is refused.
@@ -174,6 +180,10 @@ impl CallSite {
             };
             Some(Self { path, position: (position.line_number(), position.column_number()) })
         })
+    }
+
+    pub(crate) fn url(&self, context: &Context) -> Option<Rc<str>> {
+        Some(unit(context, self.path.to_str()?)?.source.start.url.clone())
     }
 
     pub fn resolve(&self, context: &Context) -> Option<Location> {

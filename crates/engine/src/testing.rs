@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use boa_engine::builtins::promise::OperationType;
 use boa_engine::job::Job;
-use boa_engine::{Context, JsObject, JsValue, Source};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, Module, Source, js_error};
 
-use crate::{Exception, Host, SourceText, compile, create_context, to_string};
+use crate::{Exception, Host, ModuleRequest, SourceText, compile, create_context, to_string};
 
 /// A host that stands still.
 #[derive(Default)]
@@ -33,6 +33,18 @@ impl Host for Still {
 
     fn random(&self) -> f64 {
         0.5
+    }
+
+    fn find_module(&self, _: &str, _: &ModuleRequest, _: &mut Context) -> JsResult<Module> {
+        Err(js_error!("there are no modules"))
+    }
+
+    fn import(&self, _: Option<&str>, request: ModuleRequest, _: &mut Context) -> JsValue {
+        JsString::from(request.specifier).into()
+    }
+
+    fn resolve_specifier(&self, _: &str, specifier: &str, _: &mut Context) -> JsResult<String> {
+        Ok(specifier.into())
     }
 }
 

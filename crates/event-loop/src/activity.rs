@@ -4,7 +4,7 @@ use crate::TaskSource;
 
 /// Numbers activities in the order in which they were scheduled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ActivityId(u64);
+pub struct ActivityId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -12,6 +12,7 @@ pub(crate) type AlarmKey = (Duration, ActivityId);
 pub(crate) enum Alarm {
     Timer(TimerId),
     IdleTimeout(IdleHandle),
+    Task(ActivityId),
 }
 
 #[derive(Default)]

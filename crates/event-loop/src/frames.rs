@@ -109,6 +109,10 @@ impl<P: Payloads> EventLoop<P> {
         Some(callback)
     }
 
+    pub fn refresh_interval(&self) -> Duration {
+        self.frames.interval
+    }
+
     pub fn set_refresh_interval(&mut self, interval: Duration) {
         self.frames.interval = interval;
     }

@@ -7,7 +7,7 @@ use crate::task_queues::Queued;
 use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct IoId(u64);
+pub struct IoId(pub u64);
 
 struct Operation<T> {
     started: Duration,
@@ -47,6 +47,11 @@ impl<P: Payloads> EventLoop<P> {
         } else if let Some(operation) = self.io.in_flight.remove(&id) {
             self.queues.push(TaskSource::Networking, now, Queued::Task(operation.activity, task));
         }
+    }
+
+    /// The result is no longer wanted, so the loop need not wait for it.
+    pub fn abandon_io(&mut self, id: IoId) {
+        self.io.in_flight.remove(&id);
     }
 
     /// Lands repeatable I/O in the order in which it began, whatever order it really ends in.

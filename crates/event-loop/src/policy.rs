@@ -70,9 +70,12 @@ impl Policy for Chromium {
             Freedom::NextTask { candidates, since_last_frame, follows_frame } => {
                 let priority = |source| match source {
                     TaskSource::UserInteraction => 0,
-                    TaskSource::Rendering if follows_frame => 3,
+                    TaskSource::Rendering if follows_frame => 5,
                     TaskSource::Rendering if since_last_frame >= FRAME_STARVATION => 1,
-                    _ => 2,
+                    TaskSource::UserBlockingContinuation | TaskSource::UserBlocking => 2,
+                    TaskSource::UserVisibleContinuation => 3,
+                    TaskSource::BackgroundContinuation | TaskSource::Background => 6,
+                    _ => 4,
                 };
                 let rank =
                     |task: &Candidate| (priority(task.source), task.queued_at, task.sequence);

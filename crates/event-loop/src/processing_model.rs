@@ -141,20 +141,31 @@ impl<P: Payloads> EventLoop<P> {
 
     fn queue_due_alarms(&mut self, now: Duration) {
         while let Some(alarm) = self.alarms.pop_due(now) {
-            let (source, task) = match alarm {
-                Alarm::Timer(id) => (TaskSource::Timer, Queued::Timer(id)),
-                Alarm::IdleTimeout(handle) => (TaskSource::Idle, Queued::IdleTimeout(handle)),
-            };
-            self.queues.push(source, now, task);
+            match alarm {
+                Alarm::Timer(id) => self.queues.push(TaskSource::Timer, now, Queued::Timer(id)),
+                Alarm::IdleTimeout(handle) => {
+                    self.queues.push(TaskSource::Idle, now, Queued::IdleTimeout(handle))
+                }
+                Alarm::Task(id) => self.queues.end_delay(now, id),
+            }
         }
     }
 
     pub(crate) fn runnable(&mut self) -> Vec<Candidate> {
-        self.queues.heads(|task| match task {
+        let mut heads = self.queues.heads(|task| match task {
             Queued::Timer(id) => self.timers.active.contains_key(id),
             Queued::IdleTimeout(handle) => self.idle.requests.contains_key(handle),
             Queued::Task(..) | Queued::UpdateTheRendering => true,
-        })
+        });
+        // Among the scheduler's own tasks the priority is no freedom: only the highest may run.
+        let mut scheduled = 0;
+        heads.retain(|head| {
+            let is_scheduled = (TaskSource::UserBlockingContinuation..=TaskSource::Background)
+                .contains(&head.source);
+            scheduled += usize::from(is_scheduled);
+            !is_scheduled || scheduled == 1
+        });
+        heads
     }
 
     fn choose_task(&mut self, now: Duration, policy: &mut dyn Policy) -> Option<Queued<P::Task>> {

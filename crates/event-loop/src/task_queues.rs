@@ -1,17 +1,27 @@
 //! One first-in, first-out queue for each task source.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use crate::{Activity, Candidate, EventLoop, IdleHandle, Kind, Payloads, TimerId};
+use crate::alarms::Alarm;
+use crate::{Activity, ActivityId, Candidate, EventLoop, IdleHandle, Kind, Payloads, TimerId};
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#task-source>
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TaskSource {
     DomManipulation,
     UserInteraction,
     Networking,
     Timer,
+    PostedMessage,
+    /// `scheduler.postTask`, and what `scheduler.yield` resumes.
+    UserBlockingContinuation,
+    UserBlocking,
+    UserVisibleContinuation,
+    UserVisible,
+    BackgroundContinuation,
+    Background,
+    PerformanceTimeline,
     Rendering,
     Idle,
 }
@@ -28,11 +38,13 @@ pub(crate) enum Queued<T> {
 pub(crate) struct TaskQueues<T> {
     queues: [VecDeque<(Candidate, Queued<T>)>; SOURCES],
     count: u64,
+    /// Not yet queued, each with its deadline.
+    delayed: BTreeMap<ActivityId, (Duration, Activity, T)>,
 }
 
 impl<T> Default for TaskQueues<T> {
     fn default() -> Self {
-        Self { queues: Default::default(), count: 0 }
+        Self { queues: Default::default(), count: 0, delayed: BTreeMap::new() }
     }
 }
 
@@ -57,17 +69,67 @@ impl<T> TaskQueues<T> {
     }
 
     pub(crate) fn tasks(&self) -> impl Iterator<Item = &T> {
-        self.queues.iter().flatten().filter_map(|(_, queued)| match queued {
-            Queued::Task(_, task) => Some(task),
-            _ => None,
-        })
+        self.queues
+            .iter()
+            .flatten()
+            .filter_map(|(_, queued)| match queued {
+                Queued::Task(_, task) => Some(task),
+                _ => None,
+            })
+            .chain(self.delayed.values().map(|(_, _, task)| task))
+    }
+
+    pub(crate) fn end_delay(&mut self, now: Duration, id: ActivityId) {
+        if let Some((_, activity @ Activity { kind: Kind::Task(source), .. }, task)) =
+            self.delayed.remove(&id)
+        {
+            self.push(source, now, Queued::Task(activity, task));
+        }
+    }
+
+    fn take(&mut self, id: ActivityId) -> Option<(Candidate, Queued<T>)> {
+        let is_it = |(_, task): &(_, Queued<T>)| matches!(task, Queued::Task(activity, _) if activity.id == id);
+        self.queues.iter_mut().find_map(|queue| queue.remove(queue.iter().position(is_it)?))
     }
 }
 
 impl<P: Payloads> EventLoop<P> {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#queue-a-task>
-    pub fn queue_task(&mut self, now: Duration, source: TaskSource, task: P::Task) {
+    pub fn queue_task(&mut self, now: Duration, source: TaskSource, task: P::Task) -> ActivityId {
         let activity = self.activities.schedule(Kind::Task(source));
         self.queues.push(source, now, Queued::Task(activity, task));
+        activity.id
+    }
+
+    /// Unlike a timer, this takes no id from the page's pool and is never clamped.
+    pub fn queue_task_at(
+        &mut self,
+        deadline: Duration,
+        source: TaskSource,
+        task: P::Task,
+    ) -> ActivityId {
+        let activity = self.activities.schedule(Kind::Task(source));
+        self.alarms.set((deadline, activity.id), Alarm::Task(activity.id));
+        self.queues.delayed.insert(activity.id, (deadline, activity, task));
+        activity.id
+    }
+
+    pub fn cancel_task(&mut self, id: ActivityId) {
+        match self.queues.delayed.remove(&id) {
+            Some((deadline, ..)) => self.alarms.cancel((deadline, id)),
+            None => drop(self.queues.take(id)),
+        }
+    }
+
+    /// In its new source the task stands where it would had it been queued there.
+    pub fn move_task(&mut self, id: ActivityId, source: TaskSource) {
+        if let Some((_, activity, _)) = self.queues.delayed.get_mut(&id) {
+            activity.kind = Kind::Task(source);
+        } else if let Some((candidate, Queued::Task(activity, task))) = self.queues.take(id) {
+            let queue = &mut self.queues.queues[source as usize];
+            let place = queue.partition_point(|(other, _)| other.sequence < candidate.sequence);
+            let task = Queued::Task(Activity { kind: Kind::Task(source), ..activity }, task);
+            queue.insert(place, (Candidate { source, ..candidate }, task));
+        }
     }
 }

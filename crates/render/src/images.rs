@@ -1,17 +1,22 @@
 //! Decoded images.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use anyrender::ImageRenderer;
+use anyrender_vello_cpu::VelloCpuImageRenderer;
 use blitz_dom::node::{ImageData, RasterImageData, SvgImageData};
 
 use crate::RenderError;
+use crate::canvas::{Affine, Pixels};
 use crate::renderer::contain_panic;
 
 /// The rasterizer addresses pixels with 16 bits; Chromium's textures end here too.
 pub(crate) const LARGEST_SIDE: u32 = 16_384;
 
 #[derive(Clone)]
-pub struct Image(pub(crate) ImageData);
+pub struct Image(pub(crate) ImageData, Rc<OnceCell<Option<Pixels>>>);
 
 impl Image {
     /// Takes PNG, JPEG, GIF (the first frame), WebP and SVG.
@@ -19,7 +24,7 @@ impl Image {
         contain_panic(|| {
             if image::guess_format(bytes).is_err() {
                 return SvgImageData::from_data(bytes, &Default::default())
-                    .map(|svg| Self(ImageData::Svg(svg)))
+                    .map(|svg| Self(ImageData::Svg(svg), Rc::default()))
                     .map_err(|_| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()));
             }
             let image = image::load_from_memory(bytes).map_err(|it| RenderError(it.to_string()))?;
@@ -32,7 +37,31 @@ impl Image {
 
     /// Takes straight alpha.
     pub(crate) fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Self {
-        Self(ImageData::Raster(RasterImageData::new(width, height, Arc::new(rgba))))
+        Self(ImageData::Raster(RasterImageData::new(width, height, Arc::new(rgba))), Rc::default())
+    }
+
+    /// In the form that a canvas draws from.
+    pub(crate) fn pixels(&self) -> Option<Pixels> {
+        let (width, height) = self.size();
+        let convert = || match &self.0 {
+            _ if width.min(height) == 0 || width.max(height) > LARGEST_SIDE => None,
+            ImageData::Raster(image) => {
+                Some(Pixels::from_straight(width, height, image.data.data()))
+            }
+            ImageData::Svg(svg) => {
+                let mut rgba = Vec::new();
+                contain_panic(|| {
+                    VelloCpuImageRenderer::new(width, height).render_to_vec(
+                        |scene| anyrender_svg::render_svg_tree(scene, &svg.tree, Affine::IDENTITY),
+                        &mut rgba,
+                    )
+                })
+                .ok()?;
+                Some(Pixels::from_premultiplied(width, height, &rgba))
+            }
+            ImageData::None => None,
+        };
+        self.1.get_or_init(convert).clone()
     }
 
     pub fn size(&self) -> (u32, u32) {

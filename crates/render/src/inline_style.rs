@@ -5,13 +5,16 @@
 use std::sync::{LazyLock, Once};
 
 use style::context::QuirksMode;
+use style::device::Device;
+use style::media_queries::MediaList;
+use style::parser::ParserContext;
 use style::properties::declaration_block::{Importance, parse_style_attribute};
 use style::properties::{
     PropertyDeclarationBlock, PropertyId, SourcePropertyDeclaration,
     SourcePropertyDeclarationUpdate, parse_one_declaration_into,
 };
-use style::stylesheets::{CssRuleType, Origin, UrlExtraData};
-use style_traits::ParsingMode;
+use style::stylesheets::{CssRuleType, CustomMediaEvaluator, Origin, UrlExtraData};
+use style_traits::{ParsingMode, ToCss};
 use stylo_static_prefs::set_pref;
 use url::Url;
 
@@ -43,6 +46,37 @@ fn property(name: &str) -> Option<PropertyId> {
 /// Custom properties aside.
 pub fn is_css_property(name: &str) -> bool {
     property(name).is_some_and(|id| !matches!(id, PropertyId::Custom(_)))
+}
+
+/// The properties that a computed style lists.
+pub fn computed_property_names() -> &'static [&'static str] {
+    enable_css_features();
+    blitz_dom::resolved_style_property_names()
+}
+
+/// The sixteen numbers of a list of transform functions, column by column.
+pub fn parse_transform(text: &str) -> Option<[f64; 16]> {
+    enable_css_features();
+    blitz_dom::parse_transform_matrix(text).map(|it| it.0)
+}
+
+pub(crate) fn match_media(query: &str, device: &Device) -> (String, bool) {
+    let mut context = ParserContext::new(
+        Origin::Author,
+        &NO_BASE,
+        None,
+        ParsingMode::DEFAULT,
+        QuirksMode::NoQuirks,
+        Default::default(),
+        None,
+        None,
+        Default::default(),
+    );
+    let list = MediaList::parse(&mut context, &mut cssparser::Parser::new(query));
+    (
+        list.to_css_string(),
+        list.evaluate(device, QuirksMode::NoQuirks, &mut CustomMediaEvaluator::none()),
+    )
 }
 
 #[derive(Default)]

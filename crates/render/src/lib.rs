@@ -7,19 +7,27 @@
 //!
 //! The mirror is a cache. It is made at first need, and made again if Blitz panics.
 
+mod animations;
 pub mod canvas;
+mod controls;
+mod css_text;
 mod fonts;
+mod geometry;
 mod images;
 mod inline_style;
 mod mirror;
 mod raster;
 mod renderer;
 mod sheets;
+mod svg;
 #[cfg(test)]
 mod tests;
 
+pub use animations::{AnimationEvent, AnimationKind, Outlook};
+pub use css_text::{Reference, Scope, references, split_rules};
+pub use geometry::BoxMetrics;
 pub use images::Image;
-pub use inline_style::{InlineStyle, is_css_property};
+pub use inline_style::{InlineStyle, computed_property_names, is_css_property, parse_transform};
 pub use raster::{Bitmap, Picture, Rasterizer};
 pub use renderer::{ReadResource, RenderError, Renderer, Viewport};
 pub use sheets::Sheet;

@@ -1,39 +1,64 @@
-//! A Blitz document that follows the page's elements and text.
+//! A Blitz document that follows the page's flat tree.
 
 use blitz_dom::node::SpecialElementData;
-use blitz_dom::{Attribute, BaseDocument, NodeId as BlitzId, QualName, RestyleHint, local_name};
+use blitz_dom::{
+    Attribute, BaseDocument, NodeId as BlitzId, QualName, RestyleHint, local_name, ns,
+};
 use jsloop_dom::{Changes, Dom, Element, NodeData, NodeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use style::selector_parser::RestyleDamage;
 
-use crate::Image;
+use crate::css_text::{HOST, SCOPE};
+use crate::{Image, controls, svg};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
 const DEEPEST_LEVEL: usize = 512;
 
 pub(crate) type Images = FxHashMap<NodeId, Image>;
 
+/// What the mirror is made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Original<'a> {
+    pub(crate) dom: &'a Dom,
+    pub(crate) images: &'a Images,
+    pub(crate) sheets: &'a [crate::Sheet],
+}
+
 pub(crate) struct Mirror {
     pub(crate) blitz: BaseDocument,
-    to_blitz: FxHashMap<NodeId, BlitzId>,
+    pub(crate) to_blitz: FxHashMap<NodeId, BlitzId>,
     from_blitz: FxHashMap<BlitzId, NodeId>,
+    /// Text fields whose editor is to be filled once layout has made it.
+    pub(crate) stale_fields: Vec<NodeId>,
+}
+
+pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
+    Attribute { name: QualName::new(None, ns!(), name.into()), value: value.into() }
 }
 
 /// Our loop loads resources. Blitz would load these itself, and panics on a URL that it cannot parse.
 fn is_withheld(element: &Element, attribute: &QualName) -> bool {
-    matches!(attribute.local, local_name!("src") | local_name!("srcdoc"))
+    matches!(attribute.local, local_name!("src") | local_name!("srcdoc") | local_name!("autofocus"))
         || (element.name.local == local_name!("link") && attribute.local == local_name!("href"))
 }
 
+/// The `style` attribute, with what the control and its animations add.
+fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
+    let parts = [
+        controls::style(dom, node),
+        element.attribute("style").map(Into::into),
+        element.animated_style.as_deref().map(Into::into),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(";")
+}
+
 impl Mirror {
-    pub(crate) fn new(blitz: BaseDocument, dom: &Dom, images: &Images) -> Self {
+    pub(crate) fn new(blitz: BaseDocument, original: Original) -> Self {
         let root = blitz.root_node().id;
-        let mut mirror = Self {
-            blitz,
-            to_blitz: [(Dom::DOCUMENT, root)].into_iter().collect(),
-            from_blitz: FxHashMap::default(),
-        };
-        mirror.add_missing_children(dom, images, Dom::DOCUMENT);
+        let to_blitz = [(Dom::DOCUMENT, root)].into_iter().collect();
+        let mut mirror =
+            Self { blitz, to_blitz, from_blitz: FxHashMap::default(), stale_fields: Vec::new() };
+        mirror.fill(original, Dom::DOCUMENT, root, 1);
         mirror
     }
 
@@ -48,16 +73,25 @@ impl Mirror {
     }
 
     /// A node that moved is built afresh, which restarts its animations as a browser does.
-    pub(crate) fn sync(&mut self, dom: &Dom, images: &Images, mut changes: Changes) {
-        // Blitz reads a form control's attributes only as it creates the control.
-        for &(node, _) in &changes.attributes {
-            if dom.is(node, &local_name!("input")) {
-                changes.removed.insert(node);
-                changes.children.extend(dom[node].parent);
-            }
+    pub(crate) fn sync(&mut self, original: Original, mut changes: Changes) {
+        let dom = original.dom;
+        let rebuilt = (changes
+            .attributes
+            .iter()
+            .filter(|(node, name)| controls::is_built_from(dom, *node, name))
+            .map(|it| it.0))
+        .chain(changes.states.iter().copied().filter(|&node| dom.is_one_of(node, "select")))
+        .chain(changes.children.iter().copied().filter(|&node| dom.is_one_of(node, "textarea")));
+        for node in rebuilt.collect::<Vec<_>>() {
+            changes.removed.insert(node);
+            changes.children.extend(dom.composed_ancestors(node).nth(1));
         }
-        for &node in &changes.removed {
-            self.drop_subtree(node);
+        changes.removed.iter().for_each(|&node| self.drop_subtree(node));
+        // Which children a slot shows depends on other nodes than these.
+        let parents: Vec<_> =
+            changes.children.iter().map(|&it| dom.shadow_host(it).unwrap_or(it)).collect();
+        for &parent in parents.iter().filter(|&&it| dom.is_one_of(it, "slot")) {
+            self.drop_strays(dom, parent);
         }
         for (node, name) in changes.attributes {
             self.copy_attribute(dom, node, name);
@@ -67,8 +101,15 @@ impl Mirror {
                 self.blitz.mutate().set_node_text(id, text);
             }
         }
-        for parent in changes.children {
-            self.add_missing_children(dom, images, parent);
+        for parent in parents {
+            if let Some(id) = self.counterpart(parent).filter(|_| !dom.is_one_of(parent, "select"))
+            {
+                self.fill(original, parent, id, dom.composed_ancestors(parent).count());
+            }
+        }
+        for node in changes.states {
+            self.copy_attribute(dom, node, attribute("style", "").name);
+            self.show_state(dom, node);
         }
     }
 
@@ -97,14 +138,33 @@ impl Mirror {
         });
     }
 
+    fn drop_strays(&mut self, dom: &Dom, slot: NodeId) {
+        let Some(shown) = self.counterpart(slot).and_then(|id| self.blitz.get_node(id)) else {
+            return;
+        };
+        let wanted: FxHashSet<_> = dom.flat_children(slot).into_iter().collect();
+        let children = shown.children.iter().filter_map(|id| self.from_blitz.get(id).copied());
+        children
+            .filter(|it| !wanted.contains(it))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|it| self.drop_subtree(it));
+    }
+
     fn copy_attribute(&mut self, dom: &Dom, node: NodeId, name: QualName) {
         let Some((id, element)) = self.counterpart(node).zip(dom.element(node)) else { return };
         match element.attribute_by_namespace(&name) {
             _ if is_withheld(element, &name) => {}
-            None => self.blitz.mutate().clear_attribute(id, name),
-            Some(style) if name.local == local_name!("style") && element.is_html() => {
-                self.set_style(id, name, &style.value);
+            _ if name.local == local_name!("style") && element.is_html() => {
+                self.set_style(id, name, &shown_style(dom, node, element))
             }
+            _ if name.local == local_name!("style") => {
+                self.blitz.mutate().set_attribute(id, name, &shown_style(dom, node, element))
+            }
+            // Blitz would take these for the control's state.
+            _ if matches!(name.local, local_name!("checked") | local_name!("value"))
+                && element.is_one_of("input") => {}
+            None => self.blitz.mutate().clear_attribute(id, name),
             Some(attribute) => self.blitz.mutate().set_attribute(id, name, &attribute.value),
         }
     }
@@ -120,49 +180,74 @@ impl Mirror {
         node.set_restyle_hint(RestyleHint::RESTYLE_STYLE_ATTRIBUTE);
     }
 
-    fn add_missing_children(&mut self, dom: &Dom, images: &Images, parent: NodeId) {
-        if self.counterpart(parent).is_some() {
-            self.fill(dom, images, parent, dom.inclusive_ancestors(parent).count());
-        }
-    }
-
-    fn fill(&mut self, dom: &Dom, images: &Images, parent: NodeId, depth: usize) {
-        let is_sheet = dom.element(parent).is_some_and(|it| it.is(&local_name!("style")));
-        if depth > DEEPEST_LEVEL || is_sheet {
+    /// Builds those of `parent`'s children that `holder` lacks.
+    pub(crate) fn fill(
+        &mut self,
+        original: Original,
+        parent: NodeId,
+        holder: BlitzId,
+        depth: usize,
+    ) {
+        let dom = original.dom;
+        if depth > DEEPEST_LEVEL || dom.is_one_of(parent, "style progress meter") {
             return;
         }
+        let is_closed = dom.is_one_of(parent, "details") && !dom.has_attribute(parent, "open");
         let mut new = Vec::new();
-        for child in dom.children(parent) {
+        for child in
+            dom.flat_children(parent).into_iter().filter(|&it| !is_closed || dom.is_element(it))
+        {
             match self.counterpart(child) {
                 Some(_) if new.is_empty() => {}
                 Some(next) => {
                     self.blitz.mutate().insert_nodes_before(next, &std::mem::take(&mut new))
                 }
-                None => new.extend(self.build(dom, images, child, depth + 1)),
+                None => new.extend(self.build(original, child, depth + 1)),
             }
         }
         if !new.is_empty() {
-            self.blitz.mutate().append_children(self.to_blitz[&parent], &new);
+            self.blitz.mutate().append_children(holder, &new);
         }
     }
 
-    fn build(&mut self, dom: &Dom, images: &Images, node: NodeId, depth: usize) -> Option<BlitzId> {
+    fn build(&mut self, original: Original, node: NodeId, depth: usize) -> Option<BlitzId> {
+        let dom = original.dom;
         let id = match &dom[node].data {
             NodeData::Text(text) => self.blitz.create_text_node(text),
-            NodeData::Element(element) => {
-                let attributes = (element.attributes.iter())
-                    .filter(|it| !is_withheld(element, &it.name))
-                    .map(|it| Attribute { name: it.name.clone(), value: it.value.clone() });
-                self.blitz.mutate().create_element(element.name.clone(), attributes.collect())
-            }
+            NodeData::Element(element) => self
+                .blitz
+                .mutate()
+                .create_element(element.name.clone(), shown_attributes(dom, node, element)),
             _ => return None,
         };
         self.to_blitz.insert(node, id);
         self.from_blitz.insert(id, node);
-        if let Some(image) = images.get(&node) {
+        if let Some(image) = original.images.get(&node) {
             self.show_image(node, Some(image));
         }
-        self.fill(dom, images, node, depth);
+        self.lend_sheets_to_svg(original, node, id);
+        let holder = self.build_control(dom, node, id);
+        self.fill(original, node, holder, depth);
         Some(id)
     }
+}
+
+fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Vec<Attribute> {
+    let root =
+        dom.has_shadow_trees().then(|| dom.root(node)).filter(|&it| dom.shadow_host(it).is_some());
+    let mut shown = controls::attributes(dom, node);
+    shown.extend(svg::attributes(node, element));
+    shown.extend(
+        Some(shown_style(dom, node, element))
+            .filter(|it| !it.is_empty())
+            .map(|it| attribute("style", it)),
+    );
+    for (name, root) in [(SCOPE, root), (HOST, dom.shadow_root(node))] {
+        shown.extend(root.map(|root| attribute(name, root.number().to_string())));
+    }
+    let is_own =
+        |name: &QualName| !is_withheld(element, name) && shown.iter().all(|it| it.name != *name);
+    let own = element.attributes.iter().filter(|it| is_own(&it.name));
+    [own.map(|it| Attribute { name: it.name.clone(), value: it.value.clone() }).collect(), shown]
+        .concat()
 }

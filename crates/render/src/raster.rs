@@ -8,6 +8,7 @@ use crate::RenderError;
 use crate::renderer::contain_panic;
 
 /// One frame's drawing commands. It can be sent to another thread.
+#[derive(Clone)]
 pub struct Picture {
     pub(crate) scene: Scene,
     pub(crate) width: u32,

@@ -15,12 +15,14 @@ use url::Url;
 use vello_cpu::kurbo::{Affine, Rect};
 use vello_cpu::peniko::{Color, Fill};
 
-use crate::canvas::{Canvas, Painter};
+use crate::animations::Animations;
+use crate::canvas::{Canvas, Painter, Pixels};
+use crate::css_text::for_blitz;
 use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
-use crate::mirror::{Images, Mirror};
+use crate::mirror::{Images, Mirror, Original};
 use crate::sheets::Holders;
-use crate::{Image, Picture, Sheet};
+use crate::{AnimationEvent, Image, Outlook, Picture, Scope, Sheet};
 
 /// Why something could not be laid out, painted or decoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,15 +70,18 @@ impl Viewport {
     }
 }
 
-/// Reads what CSS refers to: imports, backgrounds and fonts. Script cannot see these loads, so they
-/// are done on the spot, and whether anyone is looking cannot change the order of tasks.
+/// Gives what CSS refers to, on the spot: whether anyone is looking must not change the order of
+/// tasks. The host has fetched imports and fonts beforehand.
 pub type ReadResource = Arc<dyn Fn(&Url) -> Option<Vec<u8>> + Send + Sync>;
 
 struct Net(ReadResource);
 
 impl NetProvider for Net {
     fn fetch(&self, _: usize, request: Request, handler: Box<dyn NetHandler>) {
-        if let Some(bytes) = (self.0)(&request.url) {
+        if let Some(mut bytes) = (self.0)(&request.url) {
+            if request.url.path().ends_with(".css") {
+                bytes = for_blitz(&String::from_utf8_lossy(&bytes), Scope::Everything).into();
+            }
             handler.bytes(request.url.into(), bytes.into());
         }
     }
@@ -90,6 +95,11 @@ pub struct Renderer {
     images: Images,
     canvases: BTreeMap<NodeId, Canvas>,
     fonts: Fonts,
+    animations: Animations,
+    sheets_may_animate: bool,
+    /// The tree's version at the last layout; `None` if something else has changed since.
+    laid_out: Option<u64>,
+    time: Duration,
     mirror: Option<(Mirror, Holders)>,
 }
 
@@ -104,10 +114,19 @@ impl Renderer {
             images: Images::default(),
             canvases: BTreeMap::new(),
             fonts: Fonts::default(),
+            animations: Animations::default(),
+            sheets_may_animate: false,
+            laid_out: None,
+            time: Duration::ZERO,
             mirror: None,
         };
         renderer.set_viewport(viewport);
         renderer
+    }
+
+    /// For a change that the tree does not know of, such as to `:hover`.
+    pub fn invalidate(&mut self) {
+        self.laid_out = None;
     }
 
     pub fn viewport(&self) -> Viewport {
@@ -116,7 +135,7 @@ impl Renderer {
 
     pub fn set_viewport(&mut self, viewport: Viewport) {
         let [width, height] = [viewport.width, viewport.height].map(|it| it.clamp(1, LARGEST_SIDE));
-        self.viewport = Viewport { width, height, ..viewport };
+        (self.viewport, self.laid_out) = (Viewport { width, height, ..viewport }, None);
         if let Some((mirror, _)) = &mut self.mirror {
             mirror.blitz.set_viewport(self.viewport.for_blitz());
         }
@@ -124,7 +143,16 @@ impl Renderer {
 
     /// Takes the page's sheets, in tree order, and the base URL of its `style` attributes.
     pub fn set_sheets(&mut self, base: Url, sheets: Vec<Sheet>) {
-        (self.base, self.sheets) = (base, sheets);
+        self.sheets_may_animate |= sheets.iter().any(|it| {
+            ["transition", "animation", "@import"].iter().any(|word| it.text.contains(word))
+        });
+        (self.base, self.sheets, self.laid_out) = (base, sheets, None);
+    }
+
+    /// Something that a sheet refers to has arrived.
+    pub fn reload_sheets(&mut self) {
+        self.invalidate();
+        self.mirror.iter_mut().for_each(|(_, holders)| holders.forget());
     }
 
     pub fn image(&self, node: NodeId) -> Option<&Image> {
@@ -132,6 +160,7 @@ impl Renderer {
     }
 
     pub fn set_image(&mut self, node: NodeId, image: Option<Image>) {
+        self.laid_out = None;
         if let Some((mirror, _)) = &mut self.mirror {
             mirror.show_image(node, image.as_ref());
         }
@@ -155,12 +184,27 @@ impl Renderer {
         outcome
     }
 
+    /// What an image or a canvas shows now, for drawing elsewhere.
+    pub fn pixels_of(&mut self, node: NodeId) -> Option<Pixels> {
+        match self.canvas(node) {
+            Some(mut painter) => painter.snapshot(),
+            None => self.images.get(&node)?.pixels(),
+        }
+    }
+
     pub fn canvas(&mut self, node: NodeId) -> Option<Painter<'_>> {
         Some(Painter { canvas: self.canvases.get_mut(&node)?, fonts: &mut self.fonts })
     }
 
     /// Brings style and layout up to date, with CSS animations as they stand at `time`.
     pub fn lay_out(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
+        let is_fresh = self.mirror.is_some() && self.laid_out == Some(dom.version());
+        if is_fresh && (time <= self.time || !self.is_animating()) {
+            return Ok(());
+        }
+        // A frame's time may be before that of a layout which script forced.
+        let time = time.max(self.time);
+        (self.time, self.laid_out) = (time, Some(dom.version()));
         let mut attempt = || contain_panic(|| self.resolve(dom, time));
         attempt().or_else(|_| attempt())
     }
@@ -168,18 +212,24 @@ impl Renderer {
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
     fn resolve(&mut self, dom: &mut Dom, time: Duration) {
         let changes = dom.take_changes();
+        let blitz = self.mirror.is_none().then(|| self.empty_document());
+        let original = Original { dom, images: &self.images, sheets: &self.sheets };
         let (mut mirror, mut holders) = match self.mirror.take() {
             Some((mut mirror, holders)) => {
                 mirror.blitz.set_base_url(self.base.as_str());
-                mirror.sync(dom, &self.images, changes);
+                mirror.sync(original, changes);
                 (mirror, holders)
             }
-            None => (Mirror::new(self.empty_document(), dom, &self.images), Holders::default()),
+            None => (Mirror::new(blitz.expect("made just above"), original), Holders::default()),
         };
         holders.assign(&mut mirror.blitz, &self.sheets);
         mirror.blitz.resolve(time.as_secs_f64());
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
+        mirror.fill_fields(dom);
+        if self.may_animate(dom) {
+            self.animations.observe(&mirror, &self.sheets, time.as_secs_f64());
+        }
         self.mirror = Some((mirror, holders));
     }
 
@@ -192,7 +242,10 @@ impl Renderer {
             font_ctx: Some(self.fonts.get().0.clone()),
             ..DocumentConfig::default()
         };
-        config.ua_stylesheets.push(UserAgentStylesheet::parse(include_str!("user_agent.css")));
+        config.ua_stylesheets.push(UserAgentStylesheet::parse(&for_blitz(
+            include_str!("user_agent.css"),
+            Scope::Everything,
+        )));
         BaseDocument::new(config)
     }
 
@@ -221,32 +274,30 @@ impl Renderer {
         self.mirror.as_ref().is_some_and(|(mirror, _)| mirror.blitz.is_animating())
     }
 
-    /// Moves `:hover` to a point of the last layout, in CSS pixels, and returns the element there.
-    pub fn point_at(&mut self, x: f64, y: f64) -> Result<Option<NodeId>, RenderError> {
-        let (x, y) = (x as f32, y as f32);
-        let hit = self.with_mirror(|mirror| {
-            mirror.blitz.try_root_element()?;
-            mirror.blitz.set_hover_to(x, y);
-            mirror.original(mirror.blitz.element_from_point(x, y)?)
-        });
-        hit.map(Option::flatten)
+    pub fn take_animation_events(&mut self, time: Duration) -> Vec<AnimationEvent> {
+        self.animations.take_events(time.as_secs_f64())
     }
 
-    /// Makes the hovered element `:active`, or ends that.
-    pub fn set_pressed(&mut self, pressed: bool) -> Result<(), RenderError> {
-        self.with_mirror(
-            |it| if pressed { it.blitz.active_node() } else { it.blitz.unactive_node() },
-        )
-        .map(drop)
+    pub fn animation_outlook(&self) -> Outlook {
+        self.animations.outlook()
     }
 
-    /// The corner of an element's padding box in the last layout, in CSS pixels.
-    pub fn padding_origin(&self, node: NodeId) -> Option<(f64, f64)> {
-        let (mirror, _) = self.mirror.as_ref()?;
-        let id = mirror.counterpart(node)?;
-        let bounds = mirror.blitz.get_client_bounding_rect(id)?;
-        let border = mirror.blitz.get_node(id)?.final_layout().border;
-        Some((bounds.x + f64::from(border.left), bounds.y + f64::from(border.top)))
+    /// Whether the page's CSS speaks of transitions or animations at all.
+    pub fn may_animate(&self, dom: &Dom) -> bool {
+        self.sheets_may_animate || dom.style_may_animate()
+    }
+
+    /// Returns the query as CSS writes it, and whether it matches.
+    pub fn match_media(&mut self, query: &str) -> (String, bool) {
+        self.ask(|mirror| {
+            Some(crate::inline_style::match_media(query, mirror.blitz.stylist_device()))
+        })
+        .unwrap_or_default()
+    }
+
+    /// A failure here costs the answer and the mirror; the next layout reports it if it lasts.
+    pub(crate) fn ask<T>(&mut self, question: impl FnOnce(&mut Mirror) -> Option<T>) -> Option<T> {
+        self.with_mirror(question).ok()??
     }
 
     fn with_mirror<T>(

@@ -9,18 +9,28 @@ use blitz_dom::{BaseDocument, NodeId, QualName, local_name, ns};
 use style::stylesheets::Origin;
 use url::Url;
 
+use crate::Scope;
+use crate::css_text::for_blitz;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sheet {
     pub text: Rc<str>,
     /// What the sheet's own URLs are relative to.
     pub base: Url,
     pub media: Option<String>,
+    pub scope: Scope,
 }
 
 #[derive(Default)]
 pub(crate) struct Holders(Vec<(NodeId, Option<Sheet>)>);
 
 impl Holders {
+    /// Has every sheet that refers to others parsed again.
+    pub(crate) fn forget(&mut self) {
+        let held = self.0.iter_mut().filter_map(|(_, sheet)| sheet.as_mut());
+        held.filter(|it| it.text.contains('@')).for_each(|it| it.text = "".into());
+    }
+
     pub(crate) fn assign(&mut self, blitz: &mut BaseDocument, sheets: &[Sheet]) {
         while self.0.len() < sheets.len() {
             let name = QualName::new(None, ns!(html), local_name!("div"));
@@ -34,8 +44,10 @@ impl Holders {
                 continue;
             }
             let css = match sheet {
-                Some(Sheet { text, media: Some(media), .. }) => format!("@media {media}{{{text}}}"),
-                Some(Sheet { text, .. }) => text.to_string(),
+                Some(Sheet { text, media: Some(media), scope, .. }) => {
+                    format!("@media {media}{{{}}}", for_blitz(text, *scope))
+                }
+                Some(Sheet { text, scope, .. }) => for_blitz(text, *scope),
                 None => String::new(),
             };
             blitz.set_base_url(sheet.map_or(&document_base, |sheet| &sheet.base).as_str());

@@ -7,11 +7,13 @@ use fastrand::Rng;
 use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId, local_name};
 use url::Url;
 
-use crate::{Bitmap, Rasterizer, Renderer, Sheet, Viewport};
+use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
 
 fn parse(markup: &str) -> Dom {
     let dom = Rc::<RefCell<Dom>>::default();
-    DocumentParser::new(dom.clone(), markup).finish();
+    let parser = DocumentParser::new(dom.clone(), markup);
+    while parser.resume(false).is_some() {}
+    parser.finish();
     dom.take()
 }
 
@@ -25,7 +27,12 @@ fn renderer(scale: f64, sheets: &[&str]) -> Renderer {
 
 fn set_sheets(renderer: &mut Renderer, sheets: &[&str]) {
     let base = Url::parse("file:///page.html").unwrap();
-    let sheet = |text: &&str| Sheet { text: (*text).into(), base: base.clone(), media: None };
+    let sheet = |text: &&str| Sheet {
+        text: (*text).into(),
+        base: base.clone(),
+        media: None,
+        scope: Scope::Everything,
+    };
     renderer.set_sheets(base.clone(), sheets.iter().map(sheet).collect());
 }
 
@@ -62,8 +69,8 @@ fn a_css_pixel_covers_scale_device_pixels_and_hits_are_in_css_pixels() {
     let bitmap = picture(&mut renderer, &mut dom);
     assert_eq!([pixel(&bitmap, 39, 39), pixel(&bitmap, 40, 40)], [[255, 0, 0], [255, 255, 255]]);
     let p = dom.element_by_id(Dom::DOCUMENT, "p");
-    assert_eq!(renderer.point_at(19.0, 19.0), Ok(p));
-    assert_ne!(renderer.point_at(21.0, 19.0), Ok(p));
+    assert_eq!(renderer.element_at(&dom, (19.0, 19.0).into()), p);
+    assert_ne!(renderer.element_at(&dom, (21.0, 19.0).into()), p);
 }
 
 fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {

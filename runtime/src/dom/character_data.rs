@@ -40,13 +40,16 @@ const MEMBERS: &[Member] = &[
 
 pub(super) static TEXT: Interface = Interface::new(
     "Text",
-    &[&[
-        getter("wholeText", |c| c.read(whole_text)),
-        method("splitText", 1, |c| {
-            let offset = c.unsigned_long(0)?;
-            c.write(|dom, node| dom.split_text(node, offset))
-        }),
-    ]],
+    &[
+        super::shadow_root::SLOTTABLE,
+        &[
+            getter("wholeText", |c| c.read(whole_text)),
+            method("splitText", 1, |c| {
+                let offset = c.unsigned_long(0)?;
+                c.write(|dom, node| dom.split_text(node, offset))
+            }),
+        ],
+    ],
 )
 .extends(&CHARACTER_DATA)
 .constructor(0, |c| construct(c, NodeData::Text));

@@ -45,6 +45,7 @@ pub(crate) enum Query {
     Classes(NodeId, String),
     NameAttribute(NodeId, String),
     Where(NodeId, fn(&Element) -> bool),
+    Computed(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
     /// What the window exposes under a name.
     Named(String),
 }
@@ -77,6 +78,7 @@ impl Query {
             Self::NameAttribute(root, name) => {
                 matching(root, &|it| it.is_html() && it.attribute("name") == Some(name))
             }
+            Self::Computed(root, find) => find(dom, *root).into(),
             Self::Where(root, test) => matching(root, test),
             Self::Named(name) => {
                 let mut found: Vec<_> = dom.named_elements(Dom::DOCUMENT, name).collect();

@@ -24,6 +24,8 @@ impl Flags {
     pub(crate) const NONE: Self = Self { bubbles: false, cancelable: false, composed: false };
     pub(crate) const BUBBLES: Self = Self { bubbles: true, ..Self::NONE };
     pub(crate) const CANCELABLE: Self = Self { cancelable: true, ..Self::NONE };
+    pub(crate) const BUBBLES_AND_CANCELABLE: Self = Self { cancelable: true, ..Self::BUBBLES };
+    pub(crate) const COMPOSED: Self = Self { composed: true, ..Self::BUBBLES };
     pub(crate) const USER_INPUT: Self = Self { bubbles: true, cancelable: true, composed: true };
 }
 
@@ -46,46 +48,71 @@ impl Scope<'_> {
 
     /// Fires a plain event at a node.
     pub(crate) fn fire(&mut self, node: NodeId, kind: &str, flags: Flags) {
-        let (event, target) = (self.new_event(&EVENT, kind, flags, []), self.wrap(node));
-        self.dispatch(&event, target);
+        self.fire_with(node, &EVENT, kind, flags, []);
+    }
+
+    /// Returns false if the event was canceled.
+    pub(crate) fn fire_with(
+        &mut self,
+        node: NodeId,
+        interface: &'static Interface,
+        kind: &str,
+        flags: Flags,
+        fields: impl IntoIterator<Item = (&'static str, JsValue)>,
+    ) -> bool {
+        let (event, target) = (self.new_event(interface, kind, flags, fields), self.wrap(node));
+        self.dispatch(&event, target)
     }
 
     /// Returns false if the event was canceled.
     pub(crate) fn dispatch(&mut self, event: &JsObject<Event>, target: JsObject) -> bool {
-        let mut path = vec![target.clone()];
-        if let Some(node) = node_of(&target.clone().into()) {
-            let ancestors: Vec<_> = self.dom().inclusive_ancestors(node).skip(1).collect();
-            path.extend(ancestors.into_iter().map(|ancestor| self.wrap(ancestor)));
-            if self.dom().is_in_page(node) && event.borrow().data().kind != "load" {
-                path.push(self.window());
-            }
+        let Some(node) = node_of(&target.clone().into()) else {
+            return self.dispatch_along(event, vec![(target.clone(), target)]);
+        };
+        let (nodes, reaches_window) = path_of(&self.dom(), node, event.borrow().data());
+        let activated = self.activation_target(event, &nodes);
+        let mut path = Vec::new();
+        for current in nodes.iter().copied().map(Some).chain(reaches_window.then_some(None)) {
+            let seen = self.dom().retarget(node, current);
+            path.push((
+                current.map_or(self.js.global_object(), |it| self.wrap(it)),
+                self.wrap(seen),
+            ));
         }
-        self.dispatch_along(event, target, path)
+        let undo = activated.map(|it| self.before_activation(it));
+        let proceeds = self.dispatch_along(event, path);
+        if let Some((element, undo)) = activated.zip(undo) {
+            self.after_activation(element, node, undo, event);
+        }
+        proceeds
     }
 
     /// The window's `load` and `pageshow` claim the document as their target.
     pub(crate) fn dispatch_for_document(&mut self, event: &JsObject<Event>) {
         let document = self.wrap(Dom::DOCUMENT);
-        self.dispatch_along(event, document, vec![self.window()]);
+        self.dispatch_along(event, vec![(self.window(), document)]);
     }
 
+    /// Takes each step of the path with the target that listeners there see.
+    ///
     /// <https://dom.spec.whatwg.org/#concept-event-dispatch>
-    fn dispatch_along(
-        &mut self,
-        event: &JsObject<Event>,
-        target: JsObject,
-        path: Vec<JsObject>,
-    ) -> bool {
+    fn dispatch_along(&mut self, event: &JsObject<Event>, path: Vec<(JsObject, JsObject)>) -> bool {
         let bubbles = update(event, |event| {
-            (event.target, event.path, event.state.dispatching) =
-                (Some(target), path.clone(), true);
+            (event.path, event.state.dispatching) =
+                (path.iter().map(|it| it.0.clone()).collect(), true);
             event.state.flags.bubbles
         });
-        for (index, current) in path.iter().enumerate().rev() {
-            self.invoke(event, current, if index == 0 { AT_TARGET } else { CAPTURING }, true);
-        }
-        for (index, current) in path.iter().enumerate().take(if bubbles { path.len() } else { 1 }) {
-            self.invoke(event, current, if index == 0 { AT_TARGET } else { BUBBLING }, false);
+        let steps = path.iter().enumerate();
+        for (capture, (index, (current, target))) in
+            steps.clone().rev().map(|it| (true, it)).chain(steps.map(|it| (false, it)))
+        {
+            update(event, |event| event.target = Some(target.clone()));
+            match (index == 0 || current == target, capture) {
+                (true, _) => self.invoke(event, current, AT_TARGET, capture),
+                (false, true) => self.invoke(event, current, CAPTURING, true),
+                (false, false) if bubbles => self.invoke(event, current, BUBBLING, false),
+                (false, false) => {}
+            }
         }
         update(event, |event| {
             (event.current_target, event.path) = (None, Vec::new());
@@ -142,4 +169,21 @@ impl Scope<'_> {
 
 fn update<T>(event: &JsObject<Event>, change: impl FnOnce(&mut Event) -> T) -> T {
     change(event.borrow_mut().data_mut())
+}
+
+/// The nodes that an event passes, and whether it goes on to the window.
+fn path_of(dom: &Dom, target: NodeId, event: &Event) -> (Vec<NodeId>, bool) {
+    let own_host = dom.has_shadow_trees().then(|| dom.shadow_host(dom.root(target))).flatten();
+    let related = own_host.and(node_of(&event.field("relatedTarget")));
+    // From outside a shadow tree, a move within it is no move.
+    let goes_on = |node: &NodeId| {
+        (event.state.flags.composed || Some(*node) != own_host)
+            && related.is_none_or(|it| {
+                *node == target
+                    || dom.retarget(it, Some(*node)) != dom.retarget(target, Some(*node))
+            })
+    };
+    let nodes: Vec<_> = dom.composed_ancestors(target).take_while(goes_on).collect();
+    let reaches_window = nodes.last() == Some(&Dom::DOCUMENT) && event.kind != "load";
+    (nodes, reaches_window)
 }

@@ -1,6 +1,7 @@
 //! <https://dom.spec.whatwg.org/#interface-document>
 
 use boa_engine::JsResult;
+use boa_engine::builtins::object::OrdinaryObject;
 use jsloop_dom::Dom;
 use jsloop_dom::{
     Attribute, DomError, NameKind, NodeData, NodeId, QualName, ns, validate_and_extract,
@@ -9,10 +10,14 @@ use jsloop_dom::{
 
 use super::event::create_event;
 use super::node::{NODE, node_name};
+use super::other_documents::DOM_IMPLEMENTATION;
 use super::parent_and_child::{
     CHILD_NODE, GET_ELEMENTS_BY, NON_ELEMENT_PARENT_NODE, PARENT_NODE, make_unscopable,
 };
+use super::shadow_root::DOCUMENT_OR_SHADOW_ROOT;
 use crate::html::{DOCUMENT_MEMBERS, GLOBAL_EVENT_HANDLERS};
+use crate::script_apis::scripted;
+use crate::web::ELEMENT_FROM_POINT;
 use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
 
 pub(crate) static DOCUMENT: Interface = Interface::new(
@@ -23,6 +28,8 @@ pub(crate) static DOCUMENT: Interface = Interface::new(
         NON_ELEMENT_PARENT_NODE,
         GET_ELEMENTS_BY,
         DOCUMENT_MEMBERS,
+        DOCUMENT_OR_SHADOW_ROOT,
+        ELEMENT_FROM_POINT,
         GLOBAL_EVENT_HANDLERS,
     ],
 )
@@ -30,6 +37,8 @@ pub(crate) static DOCUMENT: Interface = Interface::new(
 .finish(make_unscopable);
 
 pub(crate) static HTML_DOCUMENT: Interface = Interface::new("HTMLDocument", &[]).extends(&DOCUMENT);
+
+pub(super) static XML_DOCUMENT: Interface = Interface::new("XMLDocument", &[]).extends(&DOCUMENT);
 
 pub(super) static DOCUMENT_FRAGMENT: Interface =
     Interface::new("DocumentFragment", &[PARENT_NODE, NON_ELEMENT_PARENT_NODE])
@@ -56,7 +65,17 @@ const MEMBERS: &[Member] = &[
         c.read(|dom, node| if dom.is_in_quirks_mode(node) { "BackCompat" } else { "CSS1Compat" })
     }),
     getter("characterSet", |c| c.ret("UTF-8")),
-    getter("contentType", |c| c.ret("text/html")),
+    getter("contentType", |c| {
+        c.read(
+            |dom, node| if dom.is_in_xml_document(node) { "application/xml" } else { "text/html" },
+        )
+    }),
+    getter("implementation", |c| {
+        c.same_object(|c| Ok(c.create(&DOM_IMPLEMENTATION, OrdinaryObject).into()))
+    }),
+    getter("scrollingElement", |c| c.read(Dom::document_element)),
+    scripted::method("createTreeWalker", 1),
+    scripted::method("createNodeIterator", 1),
     getter("doctype", |c| {
         c.read(|dom, node| {
             dom.children(node).find(|&it| matches!(dom[it].data, NodeData::Doctype { .. }))
@@ -65,7 +84,15 @@ const MEMBERS: &[Member] = &[
     getter("documentElement", |c| c.read(Dom::document_element)),
     method("createElement", 1, |c| {
         let name = lower_case_name(c, NameKind::Element)?;
-        c.write(|dom, document| dom.create_html_element(document, name.local))
+        let is = c.arg(1).is_object().then(|| c.dictionary(1)?.get(c, "is")).transpose()?.flatten();
+        let is = is
+            .map(|it| c.string_of(&it))
+            .transpose()?
+            .map(|value| Attribute { name: QualName::new(None, ns!(), "is".into()), value });
+        c.write(|dom, document| {
+            let ns = if dom.is_in_xml_document(document) { ns!() } else { ns!(html) };
+            dom.create_element(document, QualName { ns, ..name }, Vec::from_iter(is))
+        })
     }),
     method("createElementNS", 2, |c| {
         let name = namespaced_name(c, NameKind::Element)?;
@@ -128,7 +155,8 @@ fn attr(name: QualName) -> NodeData {
 fn lower_case_name(c: &mut Call, kind: NameKind) -> JsResult<QualName> {
     let name = c.string(0)?;
     c.or_throw(validate_local_name(&name, kind))?;
-    Ok(QualName::new(None, ns!(), name.to_ascii_lowercase().into()))
+    let keeps_case = c.dom().is_in_xml_document(c.node()?);
+    Ok(QualName::new(None, ns!(), if keeps_case { name } else { name.to_ascii_lowercase() }.into()))
 }
 
 fn namespaced_name(c: &mut Call, kind: NameKind) -> JsResult<QualName> {

@@ -7,8 +7,12 @@ use super::node::NODE;
 use super::parent_and_child::{
     CHILD_NODE, ELEMENT_SIBLINGS, GET_ELEMENTS_BY, PARENT_NODE, make_unscopable, selectors,
 };
+use super::shadow_root::{SHADOW_HOST, SLOTTABLE};
 use super::token_list;
 use crate::html::{MARKUP, reflect};
+use crate::input::POINTER_CAPTURE;
+use crate::script_apis::scripted;
+use crate::web::ELEMENT_GEOMETRY;
 use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
 
 pub(crate) static ELEMENT: Interface = Interface::new(
@@ -19,9 +23,14 @@ pub(crate) static ELEMENT: Interface = Interface::new(
         ELEMENT_ATTRIBUTES,
         PARENT_NODE,
         GET_ELEMENTS_BY,
+        reflect::ARIA,
         CHILD_NODE,
         ELEMENT_SIBLINGS,
         MARKUP,
+        SHADOW_HOST,
+        SLOTTABLE,
+        ELEMENT_GEOMETRY,
+        POINTER_CAPTURE,
     ],
 )
 .extends(&NODE)
@@ -36,6 +45,9 @@ const MEMBERS: &[Member] = &[
         let selectors = selectors(c)?;
         c.read(|dom, node| selectors.filter(dom, node, dom.inclusive_ancestors(node)).next())
     }),
+    scripted::method("animate", 1),
+    scripted::method("getAnimations", 0),
+    reflect::nullable("role"),
     method("matches", 1, matches),
     method("webkitMatchesSelector", 1, matches),
     method("insertAdjacentElement", 2, |c| {

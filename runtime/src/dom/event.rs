@@ -44,7 +44,7 @@ pub(crate) struct Event {
 
 impl Event {
     /// Fills the interface's fields from `init`, or with their defaults.
-    pub(super) fn new(
+    pub(crate) fn new(
         scope: &mut Scope,
         interface: &'static Interface,
         kind: JsString,

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use boa_engine::{JsObject, JsResult, JsString};
+use boa_engine::{JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 
 use super::{Event, Target};
@@ -92,14 +92,30 @@ fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Lis
 }
 
 fn add_event_listener(c: &mut Call) -> Outcome {
-    let target = c.target()?;
-    if let Some(new) = listener_from_arguments(c, true)?.map(Gc::new) {
-        let mut target = target.borrow_mut();
-        let listeners = &mut target.data_mut().listeners;
-        if !listeners.iter().any(|listener| listener.is_the_same_as(&new)) {
-            listeners.push(new);
+    let (target, new) = (c.target()?, listener_from_arguments(c, true)?.map(Gc::new));
+    let signal =
+        c.arg(2).is_object().then(|| c.dictionary(2)?.get(c, "signal")).transpose()?.flatten();
+    let is_known = |new: &Gc<Listener>| {
+        target.borrow().data().listeners.iter().any(|it| it.is_the_same_as(new))
+    };
+    let Some(new) = new.filter(|it| !is_known(it)) else { return c.ret(()) };
+    if let Some(signal) = signal {
+        let remove = |_: &JsValue,
+                      _: &[JsValue],
+                      (target, listener): &(JsObject<Target>, Gc<Listener>),
+                      _: &mut _| {
+            target.borrow_mut().data_mut().remove_listeners(|it| Gc::ptr_eq(it, listener));
+            Ok(JsValue::undefined())
+        };
+        let remove =
+            NativeFunction::from_copy_closure_with_captures(remove, (target.clone(), new.clone()));
+        let remove = remove.to_js_function(c.js.realm()).into();
+        if c.call_export("whenAborted", &[signal, remove])?.is_undefined() {
+            return c.ret(());
         }
     }
+    c.note_listener(&new.kind);
+    target.borrow_mut().data_mut().listeners.push(new);
     c.ret(())
 }
 

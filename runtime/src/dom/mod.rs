@@ -10,7 +10,9 @@ mod event;
 mod event_target;
 mod mutation_observer;
 mod node;
+mod other_documents;
 mod parent_and_child;
+mod shadow_root;
 mod token_list;
 mod wrappers;
 
@@ -21,6 +23,7 @@ pub(crate) use element::{ELEMENT, insert_adjacent};
 pub(crate) use event::{EVENT, Event, construct_event, field, fields};
 pub(crate) use event_target::{EVENT_TARGET, Listener, ListenerCallback};
 pub(crate) use mutation_observer::MutationObservers;
+pub(crate) use shadow_root::SLOT;
 pub(crate) use token_list::token_list;
 pub(crate) use wrappers::{Target, Wrappers, node_of};
 
@@ -46,5 +49,10 @@ pub(crate) static INTERFACES: &[&Interface] = &[
     &mutation_observer::MUTATION_OBSERVER,
     &mutation_observer::MUTATION_RECORD,
     &node::NODE,
+    &document::XML_DOCUMENT,
+    &other_documents::DOM_IMPLEMENTATION,
+    &other_documents::DOM_PARSER,
+    &other_documents::XML_SERIALIZER,
+    &shadow_root::SHADOW_ROOT,
     &token_list::DOM_TOKEN_LIST,
 ];

@@ -5,7 +5,7 @@ use boa_gc::{Finalize, Trace};
 use jsloop_dom::{Mutation, MutationRecord, NodeId, ObserverId, ObserverOptions, QualName, ns};
 use rustc_hash::FxHashMap;
 
-use super::{Query, node_list};
+use super::{Flags, Query, node_list};
 use crate::host::Scope;
 use crate::html::Microtask;
 use crate::webidl::{Call, Interface, Outcome, ToJs, getter, method};
@@ -89,6 +89,7 @@ impl Scope<'_> {
     /// <https://dom.spec.whatwg.org/#notify-mutation-observers>
     pub(crate) fn notify_mutation_observers(&mut self) {
         let pending = self.dom_mut().take_pending_observers();
+        let slots = self.dom_mut().take_changed_slots();
         for id in pending {
             let records = self.dom_mut().deliver_records(id);
             let observer = self.host.mutation_observers.borrow().0.get(&id).cloned();
@@ -98,6 +99,7 @@ impl Scope<'_> {
             let records = records.to_js(self).unwrap_or_default();
             self.call_function(&callback, observer.clone(), vec![records, observer]);
         }
+        slots.into_iter().for_each(|slot| self.fire(slot, "slotchange", Flags::BUBBLES));
     }
 }
 

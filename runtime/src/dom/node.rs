@@ -68,7 +68,10 @@ const MEMBERS: &[Member] = &[
             c.write(|dom, node| dom.set_text_content(node, text))
         },
     ),
-    method("getRootNode", 0, |c| c.read(Dom::root)),
+    method("getRootNode", 0, |c| match c.dictionary(0)?.flag(c, "composed")? {
+        true => c.read(|dom, node| dom.shadow_including_ancestors(node).last()),
+        false => c.read(Dom::root),
+    }),
     method("hasChildNodes", 0, |c| c.read(|dom, node| dom[node].first_child.is_some())),
     method("normalize", 0, |c| c.write(Dom::normalize)),
     method("cloneNode", 0, |c| {

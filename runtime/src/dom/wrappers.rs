@@ -46,6 +46,10 @@ impl Scope<'_> {
             return wrapper.clone();
         }
         let prototype = self.prototype(self.interface_of(node));
+        if self.dom().is_one_of(node, "form select") {
+            let prototype = self.with_named_items(node, prototype);
+            return self.wrap_with(node, prototype);
+        }
         self.wrap_with(node, prototype)
     }
 
@@ -65,7 +69,11 @@ impl Scope<'_> {
                     .or_insert_with(|| element_interface(element))
             }
             NodeData::Element(element) => element_interface(element),
+            NodeData::Document { is_xml: true, .. } => &document::XML_DOCUMENT,
             NodeData::Document { .. } => &document::HTML_DOCUMENT,
+            NodeData::Fragment { .. } if self.dom().shadow_host(node).is_some() => {
+                &super::shadow_root::SHADOW_ROOT
+            }
             NodeData::Doctype { .. } => &document::DOCUMENT_TYPE,
             NodeData::Fragment { .. } => &document::DOCUMENT_FRAGMENT,
             NodeData::Attr { .. } => &attr::ATTR,

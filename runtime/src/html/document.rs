@@ -4,16 +4,18 @@ use std::rc::Rc;
 
 use boa_engine::JsObject;
 use jsloop_dom::{Dom, DomError, Element, NodeId, local_name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::event_handlers::handler;
+use super::history::History;
 use super::images::ImageRequests;
 use super::loading::Loading;
 use super::script_element::Scripts;
-use super::style_sheets::Link;
+use super::style_sheets::StyleSheets;
 use crate::dom::{Query, html_collection, node_list};
 use crate::host::Scope;
+use crate::script_apis::scripted;
 use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
 
 pub(crate) struct DocumentState {
@@ -24,7 +26,12 @@ pub(crate) struct DocumentState {
     pub(super) files: FxHashMap<Rc<str>, Rc<str>>,
     pub(super) loading: Loading,
     pub(super) scripts: Scripts,
-    pub(super) links: FxHashMap<NodeId, Link>,
+    pub(crate) sheets: StyleSheets,
+    pub(super) history: History,
+    /// Where the page is to start again once this task ends.
+    pub(crate) reload_at: Option<Url>,
+    /// Images and canvases whose pixels script may not read.
+    pub(super) tainted: FxHashSet<NodeId>,
     pub(super) images: FxHashMap<NodeId, ImageRequests>,
     pub(super) in_error_reporting_mode: bool,
     /// `window.event`.
@@ -39,7 +46,10 @@ impl DocumentState {
             files: FxHashMap::default(),
             loading: Loading::default(),
             scripts: Scripts::default(),
-            links: FxHashMap::default(),
+            sheets: StyleSheets::default(),
+            history: History::default(),
+            reload_at: None,
+            tainted: FxHashSet::default(),
             images: FxHashMap::default(),
             in_error_reporting_mode: false,
             current_event: None,
@@ -59,15 +69,25 @@ impl Scope<'_> {
         base.filter(|base| !base.cannot_be_a_base()).unwrap_or(url)
     }
 
-    /// Against a local page, `/x` starts from the page's folder, as it would from a server's root.
     pub(crate) fn resolve_url(&self, address: &str) -> Result<Url, url::ParseError> {
-        let base = self.base_url();
-        match address.trim_ascii().strip_prefix('/') {
-            Some(path) if base.scheme() == "file" && !path.starts_with('/') => {
-                self.document().url.join(&format!("./{path}"))
-            }
-            _ => base.join(address),
-        }
+        self.resolve_against(&self.base_url(), address)
+    }
+
+    /// Against a local file, `/x` starts from the root, as it would on a server.
+    pub(super) fn resolve_against(
+        &self,
+        base: &Url,
+        address: &str,
+    ) -> Result<Url, url::ParseError> {
+        let path = address
+            .trim_ascii()
+            .strip_prefix('/')
+            .filter(|path| base.scheme() == "file" && !path.starts_with('/'));
+        let root = path.and_then(|_| {
+            Url::from_directory_path(self.host.loader.borrow().access.root.as_ref()?).ok()
+        });
+        root.zip(path)
+            .map_or_else(|| base.join(address), |(root, path)| root.join(&format!("./{path}")))
     }
 }
 
@@ -107,6 +127,18 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
         })
     }),
     method("getElementsByName", 1, |c| node_list(Query::NameAttribute(c.node()?, c.string(0)?), c)),
+    method("open", 0, |c| c.open_document()),
+    method("close", 0, |c| c.close_document()),
+    method("write", 0, write),
+    method("writeln", 0, write),
+    method("hasFocus", 0, |c| of_page(c, false, |it| !it.rendering().hidden)),
+    getter("referrer", |c| c.ret("")),
+    getter("domain", |c| {
+        of_page(c, String::new(), |it| it.document().url.host_str().unwrap_or_default().into())
+    }),
+    scripted::attribute("cookie"),
+    scripted::same_object("timeline"),
+    scripted::method("getAnimations", 0),
     handler("onreadystatechange"),
     handler("onvisibilitychange"),
 ];
@@ -143,4 +175,11 @@ fn set_title(dom: &mut Dom, document: NodeId, text: String) {
     if let Some(title) = title {
         dom.set_text_content(title, text);
     }
+}
+
+fn write(c: &mut Call) -> Outcome {
+    let mut markup =
+        (0..c.args.len()).map(|index| c.string(index)).collect::<boa_engine::JsResult<String>>()?;
+    markup.extend((c.member == "writeln").then_some('\n'));
+    c.write_document(&markup)
 }

@@ -3,12 +3,20 @@
 use jsloop_dom::{Dom, Element, ns};
 
 use super::canvas::CANVAS_MEMBERS;
+use super::custom_elements::construct_element;
 use super::event_handlers::WINDOW_EVENT_HANDLERS;
-use super::html_element::{HTML_ELEMENT, SVG_ELEMENT};
+use super::forms::{
+    BUTTON, CONTROL, DIALOG, FIELDSET, FORM, GAUGE, INPUT, LABEL, OPTION, OUTPUT, SELECT,
+    TEXT_AREA, TEXT_FIELD,
+};
+use super::html_element::HTML_ELEMENT;
 use super::images::IMAGE_MEMBERS;
 use super::reflect::{boolean, string, url};
-use crate::dom::{ELEMENT, token_list};
-use crate::webidl::{Interface, Member, attribute, getter};
+use super::tables::{CELL, ROW, ROWS, TABLE};
+use crate::dom::{ELEMENT, SLOT, token_list};
+use crate::script_apis::scripted;
+use crate::web::{set_url_part, svg_interface, url_part};
+use crate::webidl::{Interface, Member, attribute, getter, method};
 
 const TEXT: Member = attribute(
     "text",
@@ -22,10 +30,40 @@ const TEXT: Member = attribute(
 const LINK: &[Member] =
     &[url("href"), string("rel"), getter("relList", |c| token_list(c, "rel")), string("type")];
 
-const CONTROL: &[Member] = &[boolean("disabled"), string("name")];
+const fn url_part_of_link(name: &'static str) -> Member {
+    attribute(
+        name,
+        |c| {
+            c.ret(c.hyperlink_of(c.node()?).map(|url| url_part(&url, c.member)).unwrap_or_default())
+        },
+        |c| {
+            let (value, url, name) = (c.string(0)?, c.hyperlink_of(c.node()?), c.member);
+            c.write(|dom, node| {
+                url.map(|mut url| {
+                    set_url_part(&mut url, name, &value);
+                    dom.set_attribute(node, "href", Some(url.into()));
+                })
+            })
+        },
+    )
+}
 
-const TEXT_FIELD: &[Member] = &[string("placeholder"), boolean("readOnly"), boolean("required")];
-
+const HYPERLINK: &[Member] = &[
+    url_part_of_link("origin"),
+    url_part_of_link("protocol"),
+    url_part_of_link("host"),
+    url_part_of_link("hostname"),
+    url_part_of_link("port"),
+    url_part_of_link("pathname"),
+    url_part_of_link("search"),
+    url_part_of_link("hash"),
+    string("target"),
+    string("download"),
+    method("toString", 0, |c| {
+        c.ret(c.hyperlink_of(c.node()?).map(String::from).unwrap_or_default())
+    }),
+];
+const SHEET: &[Member] = &[string("media"), scripted::getter("sheet")];
 const SCRIPT: &[Member] = &[
     url("src"),
     string("type"),
@@ -51,20 +89,20 @@ const fn tags(
     name: &'static str,
     members: &'static [&'static [Member]],
 ) -> (&'static str, Interface) {
-    (tags, Interface::new(name, members).extends(&HTML_ELEMENT))
+    (tags, Interface::new(name, members).extends(&HTML_ELEMENT).constructor(0, construct_element))
 }
 
 static UNKNOWN: Interface = Interface::new("HTMLUnknownElement", &[]).extends(&HTML_ELEMENT);
 
 static BY_TAG: &[(&str, Interface)] = &[
-    tags("a", "HTMLAnchorElement", &[LINK, &[string("target"), string("download")]]),
-    tags("area", "HTMLAreaElement", &[LINK]),
+    tags("a", "HTMLAnchorElement", &[LINK, HYPERLINK, &[TEXT]]),
+    tags("area", "HTMLAreaElement", &[LINK, HYPERLINK]),
     tags("audio", "HTMLAudioElement", &[]),
     tags("base", "HTMLBaseElement", &[&[url("href")]]),
     tags("blockquote q", "HTMLQuoteElement", &[&[url("cite")]]),
     tags("body", "HTMLBodyElement", &[WINDOW_EVENT_HANDLERS]),
     tags("br", "HTMLBRElement", &[]),
-    tags("button", "HTMLButtonElement", &[CONTROL, &[string("value")]]),
+    tags("button", "HTMLButtonElement", &[CONTROL, BUTTON]),
     tags("canvas", "HTMLCanvasElement", &[CANVAS_MEMBERS]),
     tags("caption", "HTMLTableCaptionElement", &[]),
     tags("col colgroup", "HTMLTableColElement", &[]),
@@ -72,54 +110,54 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("datalist", "HTMLDataListElement", &[]),
     tags("del ins", "HTMLModElement", &[&[url("cite"), string("dateTime")]]),
     tags("details", "HTMLDetailsElement", &[&[boolean("open")]]),
-    tags("dialog", "HTMLDialogElement", &[&[boolean("open")]]),
+    tags("dialog", "HTMLDialogElement", &[DIALOG]),
     tags("div", "HTMLDivElement", &[]),
     tags("dl", "HTMLDListElement", &[]),
     tags("embed", "HTMLEmbedElement", &[]),
-    tags("fieldset", "HTMLFieldSetElement", &[CONTROL]),
-    tags("form", "HTMLFormElement", &[&[string("name")]]),
+    tags("fieldset", "HTMLFieldSetElement", &[CONTROL, FIELDSET]),
+    tags("form", "HTMLFormElement", &[FORM]),
     tags("h1 h2 h3 h4 h5 h6", "HTMLHeadingElement", &[]),
     tags("head", "HTMLHeadElement", &[]),
     tags("hr", "HTMLHRElement", &[]),
     tags("html", "HTMLHtmlElement", &[]),
     tags("iframe", "HTMLIFrameElement", &[]),
     tags("img", "HTMLImageElement", &[IMAGE_MEMBERS]),
-    tags("input", "HTMLInputElement", &[CONTROL, TEXT_FIELD]),
-    tags("label", "HTMLLabelElement", &[&[string("htmlFor")]]),
+    tags("input", "HTMLInputElement", &[CONTROL, TEXT_FIELD, INPUT]),
+    tags("label", "HTMLLabelElement", &[LABEL]),
     tags("legend", "HTMLLegendElement", &[]),
     tags("li", "HTMLLIElement", &[]),
-    tags("link", "HTMLLinkElement", &[LINK, &[string("media"), boolean("disabled")]]),
+    tags("link", "HTMLLinkElement", &[LINK, SHEET, &[boolean("disabled")]]),
     tags("map", "HTMLMapElement", &[]),
     tags("menu", "HTMLMenuElement", &[]),
     tags("meta", "HTMLMetaElement", &[&[string("name"), string("content"), string("httpEquiv")]]),
-    tags("meter", "HTMLMeterElement", &[]),
+    tags("meter", "HTMLMeterElement", &[GAUGE]),
     tags("object", "HTMLObjectElement", &[]),
     tags("ol", "HTMLOListElement", &[&[boolean("reversed")]]),
     tags("optgroup", "HTMLOptGroupElement", &[&[boolean("disabled"), string("label")]]),
-    tags("option", "HTMLOptionElement", &[&[boolean("disabled")]]),
-    tags("output", "HTMLOutputElement", &[]),
+    tags("option", "HTMLOptionElement", &[OPTION]),
+    tags("output", "HTMLOutputElement", &[CONTROL, OUTPUT]),
     tags("p", "HTMLParagraphElement", &[]),
     tags("picture", "HTMLPictureElement", &[]),
     tags("pre listing xmp", "HTMLPreElement", &[]),
-    tags("progress", "HTMLProgressElement", &[]),
+    tags("progress", "HTMLProgressElement", &[GAUGE]),
     tags("script", "HTMLScriptElement", &[SCRIPT]),
-    tags("select", "HTMLSelectElement", &[CONTROL]),
-    tags("slot", "HTMLSlotElement", &[]),
+    tags("select", "HTMLSelectElement", &[CONTROL, SELECT]),
+    tags("slot", "HTMLSlotElement", &[SLOT]),
     tags("source", "HTMLSourceElement", &[]),
     tags("span", "HTMLSpanElement", &[]),
-    tags("style", "HTMLStyleElement", &[&[string("media"), string("type")]]),
-    tags("table", "HTMLTableElement", &[]),
-    tags("tbody tfoot thead", "HTMLTableSectionElement", &[]),
-    tags("td th", "HTMLTableCellElement", &[]),
+    tags("style", "HTMLStyleElement", &[SHEET, &[string("type")]]),
+    tags("table", "HTMLTableElement", &[TABLE, ROWS]),
+    tags("tbody tfoot thead", "HTMLTableSectionElement", &[ROWS]),
+    tags("td th", "HTMLTableCellElement", &[CELL]),
     tags(
         "template",
         "HTMLTemplateElement",
         &[&[getter("content", |c| c.read(Dom::markup_parent))]],
     ),
-    tags("textarea", "HTMLTextAreaElement", &[CONTROL, TEXT_FIELD]),
+    tags("textarea", "HTMLTextAreaElement", &[CONTROL, TEXT_FIELD, TEXT_AREA]),
     tags("time", "HTMLTimeElement", &[&[string("dateTime")]]),
     tags("title", "HTMLTitleElement", &[&[TEXT]]),
-    tags("tr", "HTMLTableRowElement", &[]),
+    tags("tr", "HTMLTableRowElement", &[ROW]),
     tags("track", "HTMLTrackElement", &[]),
     tags("ul", "HTMLUListElement", &[]),
     tags("video", "HTMLVideoElement", &[]),
@@ -141,7 +179,7 @@ pub(crate) fn element_interface(element: &Element) -> &'static Interface {
     match element.name.ns {
         ns!(html) if lists(PLAIN) || name.contains('-') => &HTML_ELEMENT,
         ns!(html) => BY_TAG.iter().find(|it| lists(it.0)).map_or(&UNKNOWN, |it| &it.1),
-        ns!(svg) => &SVG_ELEMENT,
+        ns!(svg) => svg_interface(name),
         _ => &ELEMENT,
     }
 }

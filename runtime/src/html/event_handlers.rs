@@ -21,7 +21,7 @@ pub(crate) const GLOBAL_EVENT_HANDLERS: &[Member] = handlers!(
     change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover dragstart drop
     error focus input invalid keydown keypress keyup load mousedown mouseenter mouseleave mousemove mouseout
     mouseover mouseup paste pointercancel pointerdown pointerenter pointerleave pointermove pointerout
-    pointerover pointerup reset resize scroll select submit toggle transitioncancel transitionend
+    pointerover pointerup reset resize scroll scrollend select slotchange submit gotpointercapture lostpointercapture toggle transitioncancel transitionend
     transitionrun transitionstart wheel
 );
 
@@ -42,7 +42,7 @@ pub(crate) enum Handler {
     Uncompiled(#[unsafe_ignore_trace] SourceText),
 }
 
-pub(super) const fn handler(name: &'static str) -> Member {
+pub(crate) const fn handler(name: &'static str) -> Member {
     attribute(name, get, |c| {
         let value = c.arg(0).as_object().map(|object| Handler::Value(object.into()));
         let (owner, name) = (owner(c)?, c.member);
@@ -102,6 +102,7 @@ impl Scope<'_> {
 
     fn set_handler(&mut self, owner: JsObject, name: &str, handler: Option<Handler>) {
         let kind = JsString::from(&name[2..]);
+        self.note_listener(&kind);
         let existing = self.handler_listener(&owner, &kind);
         let Some(target) = self.target_of(owner) else { return };
         match (existing, handler) {
@@ -139,10 +140,7 @@ impl Scope<'_> {
         let element = node_of(&owner.clone().into());
         let scopes = element.map_or(Vec::new(), |element| {
             let dom = self.dom();
-            let is_control = dom.disabled_state(element).is_some();
-            let form = dom
-                .inclusive_ancestors(element)
-                .find(|&it| is_control && dom.is(it, &local_name!("form")));
+            let form = dom.disabled_state(element).and_then(|_| dom.form_owner(element));
             [Some(dom[element].document), form, Some(element)].into_iter().flatten().collect()
         });
         let scopes = scopes.into_iter().map(|node| self.wrap(node)).collect();

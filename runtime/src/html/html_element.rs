@@ -5,17 +5,37 @@ use jsloop_dom::{Dom, NodeData, NodeId, local_name};
 use super::dataset::dataset;
 use super::{GLOBAL_EVENT_HANDLERS, reflect};
 use crate::dom::ELEMENT;
-use crate::web::inline_style;
+use crate::web::{OFFSETS, inline_style};
 use crate::webidl::{Interface, Member, attribute, getter, method};
 
 pub(super) static HTML_ELEMENT: Interface =
-    Interface::new("HTMLElement", &[MEMBERS, HTML_OR_SVG, GLOBAL_EVENT_HANDLERS]).extends(&ELEMENT);
+    Interface::new("HTMLElement", &[MEMBERS, HTML_OR_SVG, OFFSETS, GLOBAL_EVENT_HANDLERS])
+        .extends(&ELEMENT)
+        .constructor(0, super::custom_elements::construct_element);
 
-pub(super) static SVG_ELEMENT: Interface =
-    Interface::new("SVGElement", &[HTML_OR_SVG, GLOBAL_EVENT_HANDLERS]).extends(&ELEMENT);
-
-const HTML_OR_SVG: &[Member] = &[
+pub(crate) const HTML_OR_SVG: &[Member] = &[
     getter("dataset", dataset),
+    reflect::boolean("autofocus"),
+    reflect::string("nonce"),
+    attribute(
+        "tabIndex",
+        |c| c.read(|dom, node| dom.tab_index(node).unwrap_or(-1)),
+        |c| {
+            let index = c.long(0)?.to_string();
+            c.write(|dom, node| dom.set_attribute(node, "tabindex", Some(index)))
+        },
+    ),
+    method("focus", 0, |c| {
+        let (node, stays) = (c.node()?, c.dictionary(0)?.flag(c, "preventScroll")?);
+        c.focus_by_script(node, stays);
+        c.ret(())
+    }),
+    method("blur", 0, |c| {
+        if c.dom().focused() == Some(c.node()?) {
+            c.focus(None, false);
+        }
+        c.ret(())
+    }),
     attribute("style", inline_style, |c| {
         let style = inline_style(c)?.to_object(c.js)?;
         style.set(jsloop_engine::Key("cssText"), c.arg(0), true, c.js).map(Into::into)
@@ -37,7 +57,7 @@ const MEMBERS: &[Member] = &[
     ),
     method("click", 0, |c| {
         let node = c.node()?;
-        c.synthetic_click(node);
+        c.synthetic_click(node, false);
         c.ret(())
     }),
 ];

@@ -9,6 +9,8 @@ use jsloop_render::Image;
 use super::reflect;
 use crate::dom::Flags;
 use crate::host::Scope;
+use crate::loader::Mode;
+use crate::script_apis::scripted;
 use crate::webidl::{Call, Member, Outcome, attribute, getter};
 
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub(super) struct ImageRequests {
 pub(super) const IMAGE_MEMBERS: &[Member] = &[
     reflect::url("src"),
     reflect::string("alt"),
+    reflect::string("crossOrigin"),
+    scripted::method("decode", 0),
     attribute("width", dimension, reflect::set_unsigned),
     attribute("height", dimension, reflect::set_unsigned),
     getter("naturalWidth", |c| c.ret(natural_size(c, c.node()?).0)),
@@ -68,13 +72,19 @@ impl Scope<'_> {
             requests.started
         };
         let fires = src.is_some();
-        let finish = move |scope: &mut Scope, image: Option<Image>| {
+        let finish = move |scope: &mut Scope, image: Option<(Image, bool)>| {
             let latest = (scope.document().images.get_mut(&node))
                 .filter(|requests| requests.started == request)
                 .map(|requests| requests.finished = request);
             if latest.is_some() {
                 let event = if image.is_some() { "load" } else { "error" };
-                scope.rendering().renderer.set_image(node, image);
+                let is_opaque = image.as_ref().is_some_and(|it| it.1);
+                _ = if is_opaque {
+                    scope.document().tainted.insert(node)
+                } else {
+                    scope.document().tainted.remove(&node)
+                };
+                scope.rendering().renderer.set_image(node, image.map(|it| it.0));
                 scope.rendering().invalidated = true;
                 if fires {
                     scope.fire(node, event, Flags::NONE);
@@ -85,7 +95,17 @@ impl Scope<'_> {
         self.delay_load_event();
         match src.filter(|src| !src.is_empty()) {
             Some(src) => {
-                self.fetch(&src, |_, bytes| Image::decode(&bytes).map_err(io::Error::other), finish)
+                let mode = if self.dom().has_attribute(node, "crossorigin") {
+                    Mode::Module
+                } else {
+                    Mode::Embed
+                };
+                self.fetch(
+                    &src,
+                    mode,
+                    |it| Ok((Image::decode(&it.body).map_err(io::Error::other)?, it.is_opaque)),
+                    finish,
+                )
             }
             None => {
                 self.host.queue_task(TaskSource::DomManipulation, move |scope| finish(scope, None))

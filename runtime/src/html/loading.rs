@@ -1,14 +1,17 @@
 //! A document's way from its first byte to its `load` event.
 
+use std::rc::Rc;
 use std::time::Duration;
 
-use jsloop_dom::{DocumentParser, Dom};
+use jsloop_dom::{DocumentParser, Dom, Pause};
 use jsloop_engine::SourceText;
 use jsloop_event_loop::{Freedom, TaskSource};
 
+use super::document_write::Writing;
 use crate::Source;
 use crate::dom::{EVENT, Flags, construct_event, field, fields};
 use crate::host::Scope;
+use crate::source::Kind;
 use crate::webidl::Interface;
 
 pub(super) static PAGE_TRANSITION_EVENT: Interface =
@@ -32,7 +35,8 @@ pub(super) enum Stage {
 #[derive(Default)]
 pub(super) struct Loading {
     pub(super) stage: Stage,
-    parser: Option<DocumentParser>,
+    pub(super) parser: Option<Rc<DocumentParser>>,
+    pub(super) writing: Writing,
     /// Resources that delay the `load` event.
     delays: u32,
     /// Style sheets that scripts and the first frame wait for.
@@ -50,21 +54,25 @@ impl Loading {
 }
 
 impl Scope<'_> {
-    pub(crate) fn load_document(&mut self, Source { text, is_script, .. }: Source) {
+    pub(crate) fn load_document(&mut self, &Source { ref text, kind, .. }: &Source) {
         // The parser would do this anyway; done first, its lines and ours are the same.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let file = SourceText::whole_file(&self.document().file_name, &text);
         self.document().files.insert(file.start.url.clone(), file.text.clone());
         let parser = DocumentParser::new(
             self.host.dom.clone(),
-            if is_script { "<!doctype html><body>" } else { &text },
+            if kind == Kind::Markup { &text } else { "<!doctype html><body>" },
         );
-        self.document().loading.parser = Some(parser);
+        self.document().loading.parser = Some(Rc::new(parser));
         self.events().set_render_blocked(true);
         self.host.queue_task(TaskSource::Networking, move |scope| {
-            if is_script {
+            if kind != Kind::Markup {
                 scope.parse_to_next_script();
-                scope.run_classic_script(file);
+            }
+            match kind {
+                Kind::Script => drop(scope.run_classic_script(file)),
+                Kind::Module => scope.defer_module(file),
+                Kind::Markup => {}
             }
             scope.parse();
         });
@@ -99,11 +107,16 @@ impl Scope<'_> {
 
     /// Returns false at the end of the markup.
     fn parse_to_next_script(&mut self) -> bool {
-        let Some(parser) = self.document().loading.parser.take() else { return false };
-        let script = parser.next_script();
-        self.document().loading.parser = Some(parser);
-        self.react_to_mutations();
-        let Some(script) = script else { return false };
+        let script = loop {
+            let Some(parser) = self.document().loading.parser.clone() else { return false };
+            let pause = parser.resume(self.has_custom_elements());
+            self.react_to_mutations();
+            match pause {
+                Some(Pause::Script(script)) => break script,
+                Some(Pause::CustomElement) => {}
+                None => return false,
+            }
+        };
         self.unblock_rendering_if_ready();
         self.perform_a_microtask_checkpoint();
         self.prepare_script(script);
@@ -130,7 +143,7 @@ impl Scope<'_> {
     /// <https://html.spec.whatwg.org/multipage/parsing.html#stop-parsing>
     fn stop_parsing(&mut self) {
         let parser = self.document().loading.parser.take();
-        parser.into_iter().for_each(DocumentParser::finish);
+        parser.iter().for_each(|it| it.finish());
         self.react_to_mutations();
         self.perform_a_microtask_checkpoint();
         self.document().loading.stage = Stage::RunningDeferredScripts;
@@ -158,6 +171,7 @@ impl Scope<'_> {
         }
         if stage(self) == Stage::RunningDeferredScripts && self.execute_deferred_scripts() {
             self.document().loading.stage = Stage::FiringContentLoaded;
+            self.scroll_to_fragment();
             self.fire(Dom::DOCUMENT, "DOMContentLoaded", Flags::BUBBLES);
             self.document().loading.stage = Stage::AwaitingResources;
         }
@@ -169,6 +183,7 @@ impl Scope<'_> {
             let flags = Flags { bubbles: true, ..Flags::CANCELABLE };
             let page_show = self.new_event(&PAGE_TRANSITION_EVENT, "pageshow", flags, []);
             self.dispatch_for_document(&page_show);
+            self.start_actions();
         }
     }
 }

@@ -1,35 +1,49 @@
 //! Bindings and algorithms of the [HTML Standard](https://html.spec.whatwg.org/multipage/).
 
+mod absent;
+mod animation_events;
 mod callbacks;
 mod canvas;
+mod custom_elements;
 mod dataset;
 mod document;
+mod document_write;
 mod effects;
 mod elements;
 mod error_reporting;
 mod event_handlers;
+mod forms;
+mod history;
 mod html_element;
 mod images;
+mod import_maps;
 mod loading;
 mod location;
 mod markup;
+mod modules;
 pub(crate) mod reflect;
 mod rejections;
 mod rendering;
 mod script_element;
 mod scripting;
+mod storage;
 mod style_sheets;
+mod tables;
 mod window;
 
 pub(crate) use callbacks::Callback;
+pub(crate) use custom_elements::CustomElements;
 pub(crate) use document::{DOCUMENT_MEMBERS, DocumentState};
 pub(crate) use elements::element_interface;
 pub(crate) use error_reporting::stack_lines;
-pub(crate) use event_handlers::{GLOBAL_EVENT_HANDLERS, Handler};
+pub(crate) use event_handlers::{GLOBAL_EVENT_HANDLERS, Handler, handler};
+pub(crate) use html_element::HTML_OR_SVG;
 pub(crate) use markup::MARKUP;
+pub(crate) use modules::Modules;
 pub(crate) use rejections::Rejections;
 pub(crate) use rendering::Rendering;
 pub(crate) use scripting::{Microtask, ScriptStack};
+pub(crate) use storage::StorageArea;
 pub(crate) use window::{WINDOW, exposed_interfaces};
 
 use crate::webidl::Interface;
@@ -41,9 +55,20 @@ static INTERFACES: &[&Interface] = &[
     &dataset::DOM_STRING_MAP,
     &error_reporting::ERROR_EVENT,
     &html_element::HTML_ELEMENT,
-    &html_element::SVG_ELEMENT,
     &loading::PAGE_TRANSITION_EVENT,
-    &location::HASH_CHANGE_EVENT,
+    &history::HASH_CHANGE_EVENT,
+    &history::HISTORY,
+    &history::POP_STATE_EVENT,
+    &animation_events::ANIMATION_EVENT,
+    &animation_events::TRANSITION_EVENT,
+    &custom_elements::CUSTOM_ELEMENT_REGISTRY,
+    &forms::SUBMIT_EVENT,
+    &forms::TOGGLE_EVENT,
+    &forms::VALIDITY_STATE,
+    &storage::STORAGE,
+    &canvas::CANVAS_GRADIENT,
+    &canvas::CANVAS_PATTERN,
+    &canvas::PATH_2D,
     &location::LOCATION,
     &rejections::PROMISE_REJECTION_EVENT,
     &WINDOW,

@@ -8,6 +8,34 @@ pub(crate) const fn string(name: &'static str) -> Member {
     attribute(name, |c| c.ret(get(c)?.unwrap_or_default()), set_string)
 }
 
+pub(crate) const fn nullable(name: &'static str) -> Member {
+    attribute(
+        name,
+        |c| c.ret(get(c)?),
+        |c| set((!c.arg(0).is_null_or_undefined()).then(|| c.string(0)).transpose()?, c),
+    )
+}
+
+pub(crate) const ARIA: &[Member] = &[
+    nullable("ariaChecked"),
+    nullable("ariaCurrent"),
+    nullable("ariaDisabled"),
+    nullable("ariaExpanded"),
+    nullable("ariaHidden"),
+    nullable("ariaLabel"),
+    nullable("ariaLive"),
+    nullable("ariaPressed"),
+    nullable("ariaSelected"),
+    nullable("ariaValueNow"),
+];
+
+/// `DEFAULT` stands for a value that is missing or is no number.
+pub(crate) const fn number<const DEFAULT: i32>(name: &'static str) -> Member {
+    let get =
+        |c: &mut Call| c.ret(parse_unsigned(get(c)?.as_deref()).map_or(DEFAULT, |it| it as i32));
+    attribute(name, get, set_unsigned)
+}
+
 pub(crate) const fn boolean(name: &'static str) -> Member {
     attribute(name, |c| c.ret(get(c)?.is_some()), |c| set(c.boolean(0).then(String::new), c))
 }
@@ -46,6 +74,12 @@ fn attribute_name(member: &str) -> String {
         "className" | "classList" => "class".into(),
         "htmlFor" => "for".into(),
         "httpEquiv" => "http-equiv".into(),
+        "defaultChecked" | "defaultSelected" | "defaultValue" => {
+            member["default".len()..].to_ascii_lowercase()
+        }
+        _ if member.starts_with("aria") => {
+            format!("aria-{}", member["aria".len()..].to_ascii_lowercase())
+        }
         _ => member.to_ascii_lowercase(),
     }
 }

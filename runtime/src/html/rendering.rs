@@ -3,19 +3,30 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jsloop_dom::Dom;
+use jsloop_dom::{Dom, NodeId};
 use jsloop_event_loop::TaskSource;
 use jsloop_render::Renderer;
-use url::Url;
 
+use super::style_sheets::{Resources, reader};
 use crate::clock::milliseconds;
 use crate::dom::{EVENT, Flags};
 use crate::host::Scope;
-use crate::{Level, Options, Picture, RenderError, Screen, Viewport, loader};
+use crate::loader::Access;
+use crate::script_apis::Stage;
+use crate::{Level, Options, Picture, RenderError, Screen, Viewport};
+
+type Recorder = Box<dyn FnMut(Duration, Picture)>;
 
 pub(crate) struct Rendering {
     pub(crate) renderer: Renderer,
     pub(crate) screen: Option<Box<dyn Screen>>,
+    pub(crate) recorder: Option<Recorder>,
+    pub(super) resources: Resources,
+    /// The next frame has work for script, whether or not anything is to be painted.
+    wants_frame: bool,
+    pub(crate) scrolled: Vec<NodeId>,
+    /// Whether anything has listened for the end, or for each turn, of a CSS animation.
+    pub(crate) animation_listeners: [bool; 2],
     pub(crate) hidden: bool,
     /// Whether the picture is out of date for a reason that the tree does not know of.
     pub(crate) invalidated: bool,
@@ -29,13 +40,19 @@ pub(crate) struct Rendering {
 }
 
 impl Rendering {
-    pub(crate) fn new(url: &Url, options: &Options) -> Self {
+    pub(crate) fn new(access: Arc<Access>, options: &Options) -> Self {
+        let resources = Resources::default();
         Self {
             renderer: Renderer::new(
                 options.viewport,
-                url.clone(),
-                Arc::new(|url| loader::read(url).ok()),
+                access.page.clone(),
+                reader(access, resources.clone()),
             ),
+            recorder: None,
+            resources,
+            wants_frame: false,
+            scrolled: Vec::new(),
+            animation_listeners: [false; 2],
             screen: None,
             hidden: false,
             invalidated: true,
@@ -52,15 +69,23 @@ impl Rendering {
 impl Scope<'_> {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
     pub(crate) fn update_the_rendering(&mut self, timestamp: Duration) {
+        self.rendering().wants_frame = false;
+        self.flush_autofocus_candidates();
         if std::mem::take(&mut self.rendering().resized) {
             let event = self.new_event(&EVENT, "resize", Flags::NONE, []);
             self.dispatch(&event, self.window());
         }
+        self.run_scroll_steps();
+        self.run_stage(Stage::MediaQueries, timestamp);
+        self.run_stage(Stage::Animations, timestamp);
+        self.send_animation_events(timestamp);
         loop {
             let Some(callback) = self.events().next_frame_callback() else { break };
             self.call_with(&callback, milliseconds(timestamp).into());
             self.events().finish();
         }
+        self.run_stage(Stage::ResizeObservations, timestamp);
+        self.run_stage(Stage::Intersections, timestamp);
         let outcome = self.present(timestamp);
         self.note_failure(outcome);
     }
@@ -70,15 +95,37 @@ impl Scope<'_> {
         if !changed && !self.rendering().renderer.is_animating() {
             return Ok(());
         }
-        if self.rendering().screen.is_some() {
-            let picture = self.paint(time)?;
-            if let Some(screen) = &mut self.rendering().screen {
+        self.update_style_sheets();
+        let (is_seen, is_laid_out) = {
+            let rendering = self.rendering();
+            (
+                rendering.screen.is_some() || rendering.recorder.is_some(),
+                rendering.lay_out_frames || rendering.renderer.may_animate(&self.dom()),
+            )
+        };
+        if is_seen {
+            let (picture, rendering) = (self.paint(time)?, &mut *self.rendering());
+            rendering.recorder.iter_mut().for_each(|record| record(time, picture.clone()));
+            if let Some(screen) = &mut rendering.screen {
                 screen.show(picture);
             }
-        } else if self.rendering().lay_out_frames {
+        } else if is_laid_out && (changed || self.rendering().renderer.animation_outlook().finite) {
             self.lay_out(time)?;
         }
         Ok(())
+    }
+
+    /// A forced layout. Returns the renderer, ready for questions.
+    pub(crate) fn laid_out(&self) -> std::cell::RefMut<'_, Renderer> {
+        // Animations stand still within a task, and reading geometry in a loop costs one layout.
+        let time = self.host.task_started.get();
+        self.note_failure(self.lay_out(time));
+        std::cell::RefMut::map(self.rendering(), |it| &mut it.renderer)
+    }
+
+    pub(crate) fn request_frame(&self) {
+        self.rendering().wants_frame = true;
+        self.events().request_repaint(self.now());
     }
 
     pub(crate) fn lay_out(&self, time: Duration) -> Result<(), RenderError> {
@@ -110,7 +157,10 @@ impl Scope<'_> {
         let changed = self.take_changes();
         let rendering = &mut *self.rendering();
         rendering.stale |= changed;
-        if changed || rendering.renderer.is_animating() {
+        if changed
+            || rendering.renderer.is_animating()
+            || rendering.renderer.animation_outlook().finite
+        {
             self.events().request_repaint(self.now());
         }
         if let Some(screen) = &mut rendering.screen
@@ -122,8 +172,18 @@ impl Scope<'_> {
 
     /// Whether a page with no screen and nothing else pending should still have its next frame.
     pub(crate) fn repaint_matters(&self) -> bool {
+        let is_observed = self.has_stage(Stage::ResizeObservations)
+            || self.has_stage(Stage::Intersections)
+            || !self.input().autofocus_candidates.is_empty();
         let rendering = self.rendering();
-        rendering.lay_out_frames && (rendering.stale || rendering.renderer.is_animating())
+        let (outlook, [hears_ends, hears_turns]) =
+            (rendering.renderer.animation_outlook(), rendering.animation_listeners);
+        let is_pictured = rendering.lay_out_frames || rendering.recorder.is_some();
+        rendering.wants_frame
+            || (rendering.stale && (is_pictured || is_observed || hears_ends))
+            || (is_pictured && rendering.renderer.is_animating())
+            || (hears_ends && outlook.finite)
+            || (hears_turns && outlook.endless)
     }
 
     pub(crate) fn resize(&self, viewport: Viewport) {

@@ -9,10 +9,10 @@ use std::rc::Rc;
 use jsloop_dom::{Element, NodeId};
 use jsloop_engine::{Location, SourceText};
 
-use crate::Level;
+use super::modules::Graph;
 use crate::dom::Flags;
 use crate::host::Scope;
-use crate::loader::decode;
+use crate::loader::{Mode, Response};
 
 /// <https://mimesniff.spec.whatwg.org/#javascript-mime-type>
 const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript application/x-ecmascript \
@@ -21,10 +21,16 @@ const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript ap
     text/livescript text/x-ecmascript text/x-javascript";
 
 struct Script {
-    element: NodeId,
+    /// `None` for a module that is the whole page.
+    element: Option<NodeId>,
     is_external: bool,
     /// Empty while it loads; `None` if that failed.
-    result: OnceCell<Option<SourceText>>,
+    result: OnceCell<Option<Code>>,
+}
+
+enum Code {
+    Classic(SourceText),
+    Module(Graph),
 }
 
 #[derive(Default)]
@@ -72,7 +78,7 @@ impl Scope<'_> {
         let parser_inserted = element.script.parser_inserted;
         if (!has("src") && text.is_empty())
             || !self.dom().is_in_page(node)
-            || !(is_classic || kind == "module")
+            || !(is_classic || kind == "module" || kind == "importmap")
         {
             // It may yet be given something to run.
             return self.dom_mut().update_script(node, |state| {
@@ -81,55 +87,75 @@ impl Scope<'_> {
             });
         }
         self.dom_mut().update_script(node, |state| state.already_started = true);
-        if !is_classic {
-            return self.print(
-                Level::Notice,
-                "skipped a <script type=\"module\">: jsloop runs classic scripts only",
-            );
-        }
-        if has("nomodule") {
+        if kind == "importmap" {
+            return self.register_import_map(&text);
+        } else if is_classic && has("nomodule") {
             return;
         }
 
-        let script =
-            Rc::new(Script { element: node, is_external: has("src"), result: OnceCell::new() });
-        let Some(src) = element.attribute("src") else {
-            let start = self.start_of_inline_script(&element, &text);
-            let _ = script.result.set(Some(SourceText { text: text.into(), start }));
+        let script = Rc::new(Script {
+            element: Some(node),
+            is_external: has("src"),
+            result: OnceCell::new(),
+        });
+        let inline = |scope: &Self| SourceText {
+            start: scope.start_of_inline_script(&element, &text),
+            text: text.as_str().into(),
+        };
+        if is_classic && !has("src") {
+            let _ = script.result.set(Some(Code::Classic(inline(self))));
             return match parser_inserted {
                 true => self.document().scripts.parser_blocking = Some(script),
                 false => self.execute(&script),
             };
-        };
+        }
         let is_async = has("async") || element.script.force_async;
         match &mut self.document().scripts {
             _ if is_async => {}
             scripts if !parser_inserted => scripts.in_order.push_back(script.clone()),
-            scripts if has("defer") => scripts.deferred.push_back(script.clone()),
+            scripts if has("defer") || !is_classic => scripts.deferred.push_back(script.clone()),
             scripts => scripts.parser_blocking = Some(script.clone()),
         }
-        self.fetch_script(src, script, is_async);
+
+        self.delay_load_event();
+        let finish = move |scope: &mut Scope, code| scope.mark_as_ready(&script, code, is_async);
+        match element.attribute("src") {
+            Some(src) if is_classic => {
+                let interpret =
+                    |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text()));
+                self.fetch(src, Mode::Embed, interpret, move |scope, source| {
+                    scope.document().files.extend(source.clone().map(|it| (it.start.url, it.text)));
+                    finish(scope, source.map(Code::Classic));
+                });
+            }
+            Some(src) => self.fetch_external_graph(src, move |scope, graph| {
+                finish(scope, graph.map(Code::Module))
+            }),
+            None => self.fetch_inline_graph(inline(self), move |scope, graph| {
+                finish(scope, graph.map(Code::Module))
+            }),
+        }
     }
 
-    fn fetch_script(&mut self, src: &str, script: Rc<Script>, is_async: bool) {
+    pub(super) fn defer_module(&mut self, source: SourceText) {
+        let script = Rc::new(Script { element: None, is_external: false, result: OnceCell::new() });
+        self.document().scripts.deferred.push_back(script.clone());
         self.delay_load_event();
-        let interpret = |url: url::Url, bytes: Vec<u8>| {
-            Ok(SourceText::whole_file(url.as_str(), &decode(&bytes)))
-        };
-        self.fetch(src, interpret, move |scope, source| {
-            scope.document().files.extend(source.clone().map(|it| (it.start.url, it.text)));
-            let _ = script.result.set(source);
-            if is_async {
-                scope.execute(&script);
-            }
-            loop {
-                let Some(next) = scope.document().scripts.in_order.pop_front_if(is_ready) else {
-                    break;
-                };
-                scope.execute(&next);
-            }
-            scope.resource_finished();
+        self.fetch_inline_graph(source, move |scope, graph| {
+            scope.mark_as_ready(&script, graph.map(Code::Module), false)
         });
+    }
+
+    fn mark_as_ready(&mut self, script: &Script, code: Option<Code>, is_async: bool) {
+        let _ = script.result.set(code);
+        if is_async {
+            self.execute(script);
+        }
+        loop {
+            let Some(next) = self.document().scripts.in_order.pop_front_if(is_ready) else { break };
+            self.execute(&next);
+        }
+        self.resource_finished();
     }
 
     /// The parser tells us the line; the column is where the text stands on that line.
@@ -153,8 +179,17 @@ impl Scope<'_> {
         let sheets_are_in = self.document().loading.blocking_sheets == 0;
         let script =
             self.document().scripts.parser_blocking.take_if(|it| sheets_are_in && is_ready(it))?;
+        self.document().loading.writing.has_insertion_point = true;
         self.execute(&script);
+        self.document().loading.writing.has_insertion_point = false;
+        self.release_written();
         Some(script.is_external)
+    }
+
+    /// An inline script that another has written runs within it.
+    pub(super) fn execute_written_script(&mut self) {
+        let script = self.document().scripts.parser_blocking.take();
+        script.iter().for_each(|script| self.execute(script));
     }
 
     /// Returns whether all have run.
@@ -170,14 +205,19 @@ impl Scope<'_> {
 
     /// <https://html.spec.whatwg.org/multipage/scripting.html#execute-the-script-element>
     fn execute(&mut self, script: &Script) {
-        let Some(Some(source)) = script.result.get() else {
-            return self.fire(script.element, "error", Flags::NONE);
-        };
-        let outer = self.document().scripts.current.replace(script.element);
-        self.run_classic_script(source.clone());
+        let code = script.result.get().and_then(Option::as_ref);
+        let current = script.element.filter(|&it| {
+            matches!(code, Some(Code::Classic(_))) && !self.dom().is_in_shadow_tree(it)
+        });
+        let outer = std::mem::replace(&mut self.document().scripts.current, current);
+        match code {
+            Some(Code::Classic(source)) => drop(self.run_classic_script(source.clone())),
+            Some(Code::Module(graph)) => self.run_module_script(graph),
+            None => {}
+        }
         self.document().scripts.current = outer;
-        if script.is_external {
-            self.fire(script.element, "load", Flags::NONE);
+        if let Some(element) = script.element.filter(|_| script.is_external || code.is_none()) {
+            self.fire(element, if code.is_some() { "load" } else { "error" }, Flags::NONE);
         }
     }
 }

@@ -14,20 +14,26 @@ use super::callbacks::SCHEDULING;
 use super::elements::html_element_interfaces;
 use super::error_reporting::report_error;
 use super::event_handlers::{GLOBAL_EVENT_HANDLERS, WINDOW_EVENT_HANDLERS};
+use super::history::HISTORY;
 use super::images::construct_image;
 use super::location::{self, LOCATION};
+use super::{custom_elements, storage};
 use crate::dom::{EVENT_TARGET, Query, html_collection};
 use crate::host::Scope;
+use crate::script_apis::{self, scripted};
 use crate::web::PERFORMANCE;
 use crate::webidl::{
     Call, DOM_EXCEPTION, Interface, LegacyObject, Member, Outcome, ToJs, attribute, define, getter,
     method,
 };
-use crate::{Viewport, console, dom, web};
+use crate::{Level, Viewport, console, dom, web};
 
 pub(crate) static WINDOW: Interface = Interface::new("Window", &[]).extends(&EVENT_TARGET);
 
 static IMAGE: Interface = Interface::new("Image", &[]).constructor(0, construct_image);
+
+static OPTION: Interface =
+    Interface::new("Option", &[]).constructor(0, super::forms::construct_option);
 
 const MEMBERS: &[Member] = &[
     getter("document", |c| c.same_object(|c| c.ret(Dom::DOCUMENT))),
@@ -70,8 +76,54 @@ const MEMBERS: &[Member] = &[
         |c| replaceable(c, |it| it.rendering().renderer.viewport().scale),
         replace,
     ),
+    attribute(
+        "history",
+        |c| c.same_object(|c| Ok(c.create(&HISTORY, OrdinaryObject).into())),
+        replace,
+    ),
+    attribute("customElements", custom_elements::registry, replace),
+    attribute(
+        "origin",
+        |c| replaceable(c, |it| web::url_part(&it.document().url, "origin")),
+        replace,
+    ),
+    attribute("scrollX", |c| replaceable(c, |it| it.viewport_scroll().x), replace),
+    attribute("scrollY", |c| replaceable(c, |it| it.viewport_scroll().y), replace),
+    attribute("pageXOffset", |c| replaceable(c, |it| it.viewport_scroll().x), replace),
+    attribute("pageYOffset", |c| replaceable(c, |it| it.viewport_scroll().y), replace),
+    attribute(
+        "outerWidth",
+        |c| replaceable(c, |it| css_pixels(it, |viewport| viewport.width)),
+        replace,
+    ),
+    attribute(
+        "outerHeight",
+        |c| replaceable(c, |it| css_pixels(it, |viewport| viewport.height)),
+        replace,
+    ),
+    getter("isSecureContext", |c| c.ret(true)),
+    getter("localStorage", storage::storage),
+    getter("sessionStorage", storage::storage),
+    // Nobody is there to answer, so each is printed and accepted at once.
+    method("alert", 0, |c| show_prompt(c).and_then(|()| c.ret(()))),
+    method("confirm", 0, |c| show_prompt(c).and_then(|()| c.ret(true))),
+    method("prompt", 0, |c| {
+        show_prompt(c)
+            .and_then(|()| c.optional_string(1))
+            .and_then(|it| c.ret(it.unwrap_or_default()))
+    }),
+    scripted::function("fetch", 1),
+    scripted::function("matchMedia", 1),
+    scripted::function("postMessage", 1),
+    scripted::function("structuredClone", 1),
     method("reportError", 1, report_error),
 ];
+
+fn show_prompt(c: &mut Call) -> JsResult<()> {
+    let message = c.optional_string(0)?.unwrap_or_default();
+    c.print(Level::Notice, &format!("{}: {message}", c.member));
+    Ok(())
+}
 
 /// `[Replaceable]`. The property stays an accessor, since one that redefined itself would poison
 /// Boa's inline caches.
@@ -89,9 +141,12 @@ fn css_pixels(scope: &Scope, side: fn(Viewport) -> u32) -> f64 {
 }
 
 pub(crate) fn exposed_interfaces() -> impl Iterator<Item = &'static Interface> {
-    let listed =
-        [dom::INTERFACES, super::INTERFACES, web::INTERFACES].into_iter().flatten().copied();
-    listed.chain(html_element_interfaces()).chain([&DOM_EXCEPTION, &IMAGE])
+    let listed = [dom::INTERFACES, super::INTERFACES]
+        .into_iter()
+        .flatten()
+        .copied()
+        .chain(web::interfaces());
+    listed.chain(html_element_interfaces()).chain([&DOM_EXCEPTION, &IMAGE, &OPTION])
 }
 
 fn interface_object(c: &mut Call) -> Outcome {
@@ -109,7 +164,10 @@ impl LegacyObject for NamedElements {
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
         let found: Vec<_> = scope.dom().named_elements(Dom::DOCUMENT, name).take(2).collect();
         match found[..] {
-            [] => None,
+            [] => {
+                scope.note_if_absent(name);
+                None
+            }
             [only] => Some(scope.wrap(only).into()),
             _ => html_collection(Query::Named(name.to_owned()), scope).ok(),
         }
@@ -120,9 +178,10 @@ impl Scope<'_> {
     pub(crate) fn install_window(&mut self) -> JsResult<()> {
         self.install_legacy_traps()?;
         let window = self.window();
-        for member in [MEMBERS, SCHEDULING, GLOBAL_EVENT_HANDLERS, WINDOW_EVENT_HANDLERS]
-            .into_iter()
-            .flatten()
+        for member in
+            [MEMBERS, web::WINDOW_MEMBERS, SCHEDULING, GLOBAL_EVENT_HANDLERS, WINDOW_EVENT_HANDLERS]
+                .into_iter()
+                .flatten()
         {
             self.define_member(&window, &WINDOW, *member, true);
         }
@@ -133,6 +192,15 @@ impl Scope<'_> {
                 attribute(interface.name, interface_object, replace),
                 false,
             );
+        }
+        for name in script_apis::globals() {
+            let get = |c: &mut Call| {
+                c.same_object(|c| {
+                    let name = c.member;
+                    c.export(name)
+                })
+            };
+            self.define_member(&window, &WINDOW, attribute(name, get, replace), false);
         }
         for name in ["window", "top"] {
             define(&window, Key(name), window.clone(), Attribute::ENUMERABLE);

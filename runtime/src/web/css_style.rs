@@ -6,7 +6,7 @@ use std::cell::{RefCell, RefMut};
 
 use boa_engine::{JsResult, JsString, JsValue};
 use jsloop_dom::NodeId;
-use jsloop_render::{InlineStyle, is_css_property};
+use jsloop_render::{InlineStyle, computed_property_names, is_css_property};
 
 use crate::host::Scope;
 use crate::webidl::{
@@ -27,18 +27,20 @@ const MEMBERS: &[Member] = &[
             declarations.edit(c, |style| {
                 *style = InlineStyle::parse(&text);
                 true
-            });
+            })?;
             c.ret(())
         },
     ),
     getter("length", |c| c.legacy_length::<Declarations>()),
     method("item", 1, |c| {
         let index = c.unsigned_long(0)? as usize;
-        read(c, |style| style.names().into_iter().nth(index).unwrap_or_default())
+        let name = c.legacy::<Declarations>()?.names_set(c).into_iter().nth(index);
+        c.ret(name.unwrap_or_default())
     }),
     method("getPropertyValue", 1, |c| {
         let name = c.string(0)?;
-        read(c, |style| style.get(&name))
+        let value = c.legacy::<Declarations>()?.value(c, &name);
+        c.ret(value)
     }),
     method("getPropertyPriority", 1, |c| {
         let name = c.string(0)?;
@@ -48,20 +50,22 @@ const MEMBERS: &[Member] = &[
         let (name, value, priority) = (c.string(0)?, c.string_or_null(1)?, c.nullable_string(2)?);
         let important = priority.eq_ignore_ascii_case("important");
         if important || priority.is_empty() {
-            c.legacy::<Declarations>()?.edit(c, |style| style.set(&name, &value, important));
+            c.legacy::<Declarations>()?.edit(c, |style| style.set(&name, &value, important))?;
         }
         c.ret(())
     }),
     method("removeProperty", 1, |c| {
         let name = c.string(0)?;
         let old = read(c, |style| style.get(&name))?;
-        c.legacy::<Declarations>()?.edit(c, |style| style.set(&name, "", false));
+        c.legacy::<Declarations>()?.edit(c, |style| style.set(&name, "", false))?;
         Ok(old)
     }),
 ];
 
 struct Declarations {
     element: NodeId,
+    /// For a computed style, the pseudo-element or "".
+    computed: Option<String>,
     /// The attribute's text as we last saw it, and what it says.
     parsed: RefCell<(String, InlineStyle)>,
 }
@@ -69,15 +73,41 @@ struct Declarations {
 impl Declarations {
     fn current(&self, scope: &Scope) -> RefMut<'_, (String, InlineStyle)> {
         let (dom, mut parsed) = (scope.dom(), self.parsed.borrow_mut());
-        let text = dom.attribute(self.element, "style").unwrap_or_default();
+        let text = dom
+            .attribute(self.element, "style")
+            .filter(|_| self.computed.is_none())
+            .unwrap_or_default();
         if parsed.0 != text {
             *parsed = (text.to_owned(), InlineStyle::parse(text));
         }
         parsed
     }
 
+    fn names_set(&self, scope: &Scope) -> Vec<String> {
+        match self.computed {
+            Some(_) => computed_property_names().iter().map(ToString::to_string).collect(),
+            None => self.current(scope).1.names(),
+        }
+    }
+
+    fn value(&self, scope: &Scope, property: &str) -> String {
+        match &self.computed {
+            Some(pseudo) => scope.laid_out().resolved_value(self.element, pseudo, property),
+            None => self.current(scope).1.get(property),
+        }
+    }
+
     /// `change` returns whether it changed anything.
-    fn edit(&self, scope: &mut Scope, change: impl FnOnce(&mut InlineStyle) -> bool) {
+    fn edit(
+        &self,
+        scope: &mut Scope,
+        change: impl FnOnce(&mut InlineStyle) -> bool,
+    ) -> JsResult<()> {
+        if self.computed.is_some() {
+            return Err(
+                scope.dom_exception("NoModificationAllowedError", "A computed style is read-only.")
+            );
+        }
         let mut parsed = self.current(scope);
         if change(&mut parsed.1) {
             let text = parsed.1.serialize();
@@ -85,27 +115,28 @@ impl Declarations {
             drop(parsed);
             scope.mutate(|dom| dom.set_attribute(self.element, "style", Some(text)));
         }
+        Ok(())
     }
 }
 
 impl LegacyObject for Declarations {
     fn length(&self, scope: &Scope) -> usize {
-        self.current(scope).1.names().len()
+        self.names_set(scope).len()
     }
 
     fn item(&self, scope: &mut Scope, index: usize) -> Option<JsValue> {
-        self.current(scope).1.names().get(index).map(|name| JsString::from(name.as_str()).into())
+        self.names_set(scope).get(index).map(|name| JsString::from(name.as_str()).into())
     }
 
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
         let property = property_for(name)?;
-        Some(JsString::from(self.current(scope).1.get(&property)).into())
+        Some(JsString::from(self.value(scope, &property)).into())
     }
 
     fn set_named(&self, scope: &mut Scope, name: &str, value: &JsValue) -> JsResult<bool> {
         let Some(property) = property_for(name) else { return Ok(false) };
         let value = if value.is_null() { String::new() } else { scope.string_of(value)? };
-        self.edit(scope, |style| style.set(&property, &value, false));
+        self.edit(scope, |style| style.set(&property, &value, false))?;
         Ok(true)
     }
 }
@@ -113,9 +144,24 @@ impl LegacyObject for Declarations {
 pub(crate) fn inline_style(c: &mut Call) -> Outcome {
     let element = c.node()?;
     c.same_object(|c| {
-        let declarations = Declarations { element, parsed: RefCell::default() };
+        let declarations = Declarations { element, computed: None, parsed: RefCell::default() };
         c.create_legacy(&CSS_STYLE_DECLARATION, declarations).map(Into::into)
     })
+}
+
+/// <https://drafts.csswg.org/cssom/#dom-window-getcomputedstyle>
+pub(super) fn computed_style(c: &mut Call) -> Outcome {
+    let element = c
+        .node_arg(0)
+        .ok()
+        .filter(|&it| c.dom().is_element(it))
+        .ok_or_else(|| c.wrong_argument(0, "Element"))?;
+    let computed = Some(c.nullable_string(1)?.trim_start_matches(':').to_owned());
+    c.create_legacy(
+        &CSS_STYLE_DECLARATION,
+        Declarations { element, computed, parsed: RefCell::default() },
+    )
+    .map(Into::into)
 }
 
 fn read<T: ToJs>(c: &mut Call, part: impl FnOnce(&InlineStyle) -> T) -> Outcome {

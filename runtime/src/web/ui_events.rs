@@ -1,14 +1,14 @@
-//! The interfaces of input events.
+//! The interfaces of input events, and of a few others.
 //!
 //! <https://w3c.github.io/uievents/>
 
 use boa_engine::JsValue;
 
-use crate::dom::fields::{BOOLEAN, DOUBLE, LONG, NULLABLE, STRING};
+use crate::dom::fields::{ANY, BOOLEAN, DOUBLE, LONG, NULLABLE, STRING};
 use crate::dom::{EVENT, Event, construct_event, field};
 use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
 
-pub(super) static UI_EVENT: Interface =
+pub(crate) static UI_EVENT: Interface =
     Interface::new("UIEvent", &[&[field("detail", LONG), field("view", NULLABLE)]])
         .extends(&EVENT)
         .constructor(1, construct_event);
@@ -30,7 +30,7 @@ const MODIFIERS: &[Member] = &[
     }),
 ];
 
-pub(super) static MOUSE_EVENT: Interface = Interface::new(
+pub(crate) static MOUSE_EVENT: Interface = Interface::new(
     "MouseEvent",
     &[
         MODIFIERS,
@@ -59,12 +59,91 @@ pub(super) static MOUSE_EVENT: Interface = Interface::new(
 .extends(&UI_EVENT)
 .constructor(1, construct_event);
 
-pub(super) static POINTER_EVENT: Interface = Interface::new(
+pub(crate) static POINTER_EVENT: Interface = Interface::new(
     "PointerEvent",
-    &[&[field("isPrimary", BOOLEAN), field("pointerId", LONG), field("pointerType", STRING)]],
+    &[&[
+        field("isPrimary", BOOLEAN),
+        field("pointerId", LONG),
+        field("pointerType", STRING),
+        field("pressure", DOUBLE),
+    ]],
 )
 .extends(&MOUSE_EVENT)
 .constructor(1, construct_event);
+
+const fn event(
+    name: &'static str,
+    parent: &'static Interface,
+    members: &'static [&'static [Member]],
+) -> Interface {
+    Interface::new(name, members).extends(parent).constructor(1, construct_event)
+}
+
+pub(crate) static WHEEL_EVENT: Interface = event(
+    "WheelEvent",
+    &MOUSE_EVENT,
+    &[&[
+        field("deltaMode", LONG),
+        field("deltaX", DOUBLE),
+        field("deltaY", DOUBLE),
+        field("deltaZ", DOUBLE),
+    ]],
+);
+
+pub(crate) static KEYBOARD_EVENT: Interface = event(
+    "KeyboardEvent",
+    &UI_EVENT,
+    &[
+        MODIFIERS,
+        &[
+            field("charCode", LONG),
+            field("code", STRING),
+            field("isComposing", BOOLEAN),
+            field("key", STRING),
+            field("keyCode", LONG),
+            field("location", LONG),
+            field("repeat", BOOLEAN),
+            getter("which", |c| c.with(|it: &mut Event| it.field("keyCode"))),
+        ],
+    ],
+);
+
+pub(crate) static FOCUS_EVENT: Interface =
+    event("FocusEvent", &UI_EVENT, &[&[field("relatedTarget", NULLABLE)]]);
+
+pub(crate) static INPUT_EVENT: Interface = event(
+    "InputEvent",
+    &UI_EVENT,
+    &[&[field("data", NULLABLE), field("inputType", STRING), field("isComposing", BOOLEAN)]],
+);
+
+/// Those that only the APIs written in JavaScript fire, or only a page.
+pub(super) static OTHER_EVENTS: [Interface; 6] = [
+    event(
+        "AnimationPlaybackEvent",
+        &EVENT,
+        &[&[field("currentTime", NULLABLE), field("timelineTime", NULLABLE)]],
+    ),
+    event("CompositionEvent", &UI_EVENT, &[&[field("data", STRING)]]),
+    event("MediaQueryListEvent", &EVENT, &[&[field("matches", BOOLEAN), field("media", STRING)]]),
+    event(
+        "MessageEvent",
+        &EVENT,
+        &[&[
+            field("data", NULLABLE),
+            field("lastEventId", STRING),
+            field("origin", STRING),
+            field("ports", ANY),
+            field("source", NULLABLE),
+        ]],
+    ),
+    event(
+        "ProgressEvent",
+        &EVENT,
+        &[&[field("lengthComputable", BOOLEAN), field("loaded", DOUBLE), field("total", DOUBLE)]],
+    ),
+    event("TaskPriorityChangeEvent", &EVENT, &[&[field("previousPriority", STRING)]]),
+];
 
 /// What the host stored under this member's name, or else the position in the viewport.
 fn position(c: &mut Call, in_viewport: &str) -> Outcome {

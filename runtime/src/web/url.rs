@@ -8,6 +8,7 @@ use boa_gc::{Finalize, Trace};
 use url::{Url, quirks};
 
 use super::search_params::{SearchParams, URL_SEARCH_PARAMS};
+use crate::script_apis::scripted;
 use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method, static_method};
 
 #[derive(Trace, Finalize, JsData)]
@@ -31,6 +32,12 @@ pub(super) static URL: Interface = Interface::new("URL", &[MEMBERS]).constructor
 
 const MEMBERS: &[Member] = &[
     static_method("canParse", 1, |c| Ok(parse_arguments(c)?.is_some().into())),
+    scripted::static_function("createObjectURL", 1),
+    static_method("revokeObjectURL", 1, |c| {
+        let url = c.string(0)?;
+        c.host.loader.borrow_mut().blobs.remove(&url);
+        c.ret(())
+    }),
     static_method("parse", 1, |c| {
         let object = parse_arguments(c)?.map(|url| c.create(&URL, UrlObject::new(url)));
         c.ret(object)
@@ -81,6 +88,7 @@ fn parse_arguments(c: &mut Call) -> JsResult<Option<Url>> {
 /// Any other name gives the whole URL.
 pub(crate) fn url_part(url: &Url, name: &str) -> String {
     let part = match name {
+        "origin" if url.scheme() == "file" => return "file://".into(),
         "origin" => return quirks::origin(url),
         "protocol" => quirks::protocol,
         "username" => quirks::username,

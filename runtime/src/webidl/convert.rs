@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use boa_engine::object::builtins::JsArray;
+use boa_engine::object::builtins::{
+    JsArray, JsArrayBuffer, JsDataView, JsTypedArray, JsUint8Array,
+};
+use boa_engine::property::Attribute;
 use boa_engine::{JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue};
 use jsloop_dom::{DomError, NodeId};
 use jsloop_engine::Key;
@@ -102,6 +105,53 @@ impl Scope<'_> {
             }
             items.push(step.get(Key("value"), self.js)?);
         }
+    }
+
+    /// A copy of the bytes of an `ArrayBuffer`, or of those that a view shows.
+    pub(crate) fn bytes_of(&mut self, value: &JsValue) -> JsResult<Vec<u8>> {
+        let wrong = || type_error("The provided value is not an ArrayBuffer or a view of one.");
+        let object = value.as_object().ok_or_else(wrong)?;
+        let (buffer, start, length) = if let Ok(view) = JsTypedArray::from_object(object.clone()) {
+            (view.buffer(self.js)?, view.byte_offset(self.js)?, view.byte_length(self.js)?)
+        } else if let Ok(view) = JsDataView::from_object(object) {
+            (
+                view.buffer(self.js)?,
+                view.byte_offset(self.js)? as usize,
+                view.byte_length(self.js)? as usize,
+            )
+        } else {
+            (value.clone(), 0, usize::MAX)
+        };
+        let buffer = buffer
+            .as_object()
+            .and_then(|it| JsArrayBuffer::from_object(it).ok())
+            .ok_or_else(wrong)?;
+        Ok(buffer
+            .data()
+            .map(|all| all.iter().copied().skip(start).take(length).collect())
+            .unwrap_or_default())
+    }
+
+    pub(crate) fn array_buffer(&mut self, bytes: &[u8]) -> JsResult<JsArrayBuffer> {
+        let buffer = JsArrayBuffer::new(bytes.len(), self.js)?;
+        buffer.data_mut().into_iter().for_each(|mut data| data.copy_from_slice(bytes));
+        Ok(buffer)
+    }
+
+    pub(crate) fn byte_array(&mut self, bytes: &[u8]) -> Outcome {
+        JsUint8Array::from_array_buffer(self.array_buffer(bytes)?, self.js).map(Into::into)
+    }
+
+    /// A plain object.
+    pub(crate) fn record(
+        &self,
+        members: impl IntoIterator<Item = (&'static str, JsValue)>,
+    ) -> JsValue {
+        let object = JsObject::with_object_proto(self.js.intrinsics());
+        members
+            .into_iter()
+            .for_each(|(name, value)| super::define(&object, Key(name), value, Attribute::all()));
+        object.into()
     }
 
     pub(crate) fn strings_of(&mut self, value: &JsValue) -> JsResult<Vec<String>> {

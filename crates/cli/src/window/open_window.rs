@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use jsloop::{Bitmap, Button, Clock, Input, Modifiers, Page, Remote, Source, Viewport};
+use jsloop::{Bitmap, Clock, Input, Page, Remote, Source, Viewport};
 use pixels::{Pixels, SurfaceTexture, wgpu};
 use winit::dpi::{LogicalSize, PhysicalSize};
-use winit::event::{MouseButton, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
 use super::Message;
+use super::input::translate;
 use super::raster::RasterThread;
 use crate::arguments::Arguments;
 use crate::run;
@@ -48,13 +49,15 @@ impl OpenWindow {
     ) -> Result<Self, String> {
         let file_name =
             arguments.page.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let size = LogicalSize::<u32>::from(arguments.size);
+        let size = LogicalSize::<u32>::from(arguments.setting.size);
         let attributes = Window::default_attributes().with_title(&file_name).with_inner_size(size);
         let window = Arc::new(
             event_loop
                 .create_window(attributes)
                 .map_err(|it| format!("cannot open a window: {it}"))?,
         );
+
+        window.set_ime_allowed(true);
 
         let Viewport { width, height, .. } = viewport(&window);
         let (width, height) = (width.max(1), height.max(1));
@@ -65,16 +68,20 @@ impl OpenWindow {
 
         let mut options = arguments.options(Clock::Real);
         options.viewport = viewport(&window);
-        options.refresh_rate =
-            arguments.refresh_rate.or(monitor_rate(&window)).unwrap_or(options.refresh_rate);
+        options.refresh_rate = arguments
+            .setting
+            .refresh_rate
+            .or(monitor_rate(&window))
+            .unwrap_or(options.refresh_rate);
         let (raster, screen) = RasterThread::start(proxy.clone());
         let (remote, inbox) = Remote::with_inbox();
         run::spawn(
             arguments.clone(),
+            options.clock,
             || Page::on_screen(source, options, Terminal, screen, inbox),
             move |finished| drop(proxy.send_event(Message::Finished(finished))),
         );
-        let (pixels, follows_monitor) = (Some(pixels), arguments.refresh_rate.is_none());
+        let (pixels, follows_monitor) = (Some(pixels), arguments.setting.refresh_rate.is_none());
         Ok(Self {
             window,
             pixels,
@@ -125,33 +132,9 @@ impl OpenWindow {
                 self.occluded = occluded;
                 self.update_visibility();
             }
-            WindowEvent::CursorMoved { position, .. } => {
-                let position = position.to_logical(self.window.scale_factor());
-                self.send(Input::MouseMoved { x: position.x, y: position.y });
-            }
-            WindowEvent::MouseInput { state, button, .. } => {
-                let button = match button {
-                    MouseButton::Left => Button::Main,
-                    MouseButton::Middle => Button::Auxiliary,
-                    MouseButton::Right => Button::Secondary,
-                    _ => return,
-                };
-                self.send(if state.is_pressed() {
-                    Input::MouseDown(button)
-                } else {
-                    Input::MouseUp(button)
-                });
-            }
-            WindowEvent::ModifiersChanged(modifiers) => {
-                let keys = modifiers.state();
-                self.send(Input::Modifiers(Modifiers {
-                    shift: keys.shift_key(),
-                    control: keys.control_key(),
-                    alt: keys.alt_key(),
-                    meta: keys.super_key(),
-                }));
-            }
-            _ => {}
+            event => translate(event, self.window.scale_factor())
+                .into_iter()
+                .for_each(|it| self.send(it)),
         }
     }
 

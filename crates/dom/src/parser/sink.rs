@@ -1,7 +1,7 @@
 //! Builds the tree as html5ever directs, through the primitives that script uses.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeSink};
@@ -12,9 +12,13 @@ use crate::{Attribute, Dom, NodeData, NodeId, ScriptState};
 
 pub(super) struct Sink {
     dom: Rc<RefCell<Dom>>,
-    /// The window's document, or the fragment that is being filled.
+    /// The document or the fragment that is being filled.
     root: NodeId,
     line: Cell<u32>,
+    /// Lines that came from `document.write`, and so are not the file's.
+    pub(super) written_lines: Cell<u32>,
+    pub(super) made_custom_element: Cell<bool>,
+    pub(super) first_error: Rc<OnceCell<String>>,
 }
 
 #[derive(Debug)]
@@ -32,7 +36,14 @@ impl ElemName for Name {
 
 impl Sink {
     pub(super) fn new(dom: Rc<RefCell<Dom>>, root: NodeId) -> Self {
-        Self { dom, root, line: Cell::new(1) }
+        Self {
+            dom,
+            root,
+            line: Cell::new(1),
+            written_lines: Cell::new(0),
+            made_custom_element: Cell::new(false),
+            first_error: Rc::default(),
+        }
     }
 
     fn create(&self, data: NodeData) -> NodeId {
@@ -68,7 +79,9 @@ impl TreeSink for Sink {
 
     fn finish(self) {}
 
-    fn parse_error(&self, _: Cow<'static, str>) {}
+    fn parse_error(&self, message: Cow<'static, str>) {
+        self.first_error.get_or_init(|| message.into());
+    }
 
     fn get_document(&self) -> NodeId {
         self.root
@@ -92,7 +105,9 @@ impl TreeSink for Sink {
         let id = dom.create_element(document, name, attributes.into_iter().map(convert).collect());
         let in_page = self.root == Dom::DOCUMENT;
         dom.update_element(id, |element| {
-            element.line = in_page.then(|| self.line.get());
+            self.made_custom_element.update(|made| made || element.may_be_custom());
+            element.line =
+                in_page.then(|| self.line.get().saturating_sub(self.written_lines.get()).max(1));
             element.script = ScriptState {
                 already_started: !in_page,
                 parser_inserted: true,
@@ -153,7 +168,9 @@ impl TreeSink for Sink {
     }
 
     fn set_quirks_mode(&self, mode: QuirksMode) {
-        if let NodeData::Document { quirks } = &mut self.dom.borrow_mut().node_mut(self.root).data {
+        if let NodeData::Document { quirks, .. } =
+            &mut self.dom.borrow_mut().node_mut(self.root).data
+        {
             *quirks = mode == QuirksMode::Quirks;
         }
     }

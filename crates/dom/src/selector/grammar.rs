@@ -8,6 +8,8 @@ use html5ever::{LocalName, Namespace};
 use precomputed_hash::PrecomputedHash;
 use selectors::parser::{self, SelectorImpl, SelectorParseErrorKind};
 
+use crate::STATES;
+
 #[derive(Clone, Debug)]
 pub(super) struct Grammar;
 
@@ -49,14 +51,11 @@ impl parser::PseudoElement for Name {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum PseudoClass {
     Active,
-    Checked,
-    Disabled,
-    Enabled,
     Hover,
     Lang(String),
     Link,
-    Optional,
-    Required,
+    /// One of [`STATES`].
+    State(&'static str),
     /// Valid, but no element is ever in this state.
     Never,
 }
@@ -116,15 +115,12 @@ impl<'i> parser::Parser<'i> for Grammar {
         Ok(match &*name.to_ascii_lowercase() {
             "active" => PseudoClass::Active,
             "any-link" | "link" => PseudoClass::Link,
-            "checked" => PseudoClass::Checked,
-            "disabled" => PseudoClass::Disabled,
-            "enabled" => PseudoClass::Enabled,
             "hover" => PseudoClass::Hover,
-            "optional" => PseudoClass::Optional,
-            "required" => PseudoClass::Required,
-            "autofill" | "focus" | "focus-visible" | "focus-within" | "fullscreen" | "modal"
-            | "popover-open" | "visited" => PseudoClass::Never,
-            _ => return unsupported(),
+            "autofill" | "fullscreen" | "popover-open" | "visited" => PseudoClass::Never,
+            name => match STATES.iter().find(|state| **state == name) {
+                Some(state) => PseudoClass::State(state),
+                None => return unsupported(),
+            },
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use html5ever::{LocalName, Namespace, local_name};
+use html5ever::{LocalName, Namespace};
 use selectors::OpaqueElement;
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::BloomFilter;
@@ -11,37 +11,6 @@ use selectors::matching::ElementSelectorFlags;
 
 use super::grammar::{Grammar, Name, PseudoClass};
 use crate::{Dom, Element, NodeId};
-
-impl Dom {
-    /// Whether the element is a form control that takes no clicks.
-    pub fn is_disabled_control(&self, node: NodeId) -> bool {
-        self.disabled_state(node) == Some(true) && !self.is(node, &local_name!("fieldset"))
-    }
-
-    /// `None` for an element that cannot be disabled.
-    ///
-    /// <https://html.spec.whatwg.org/multipage/semantics-other.html#concept-element-disabled>
-    pub fn disabled_state(&self, node: NodeId) -> Option<bool> {
-        let element = self.element(node).filter(|element| element.is_html())?;
-        let group = match &*element.name.local {
-            "button" | "fieldset" | "input" | "select" | "textarea" => local_name!("fieldset"),
-            "optgroup" | "option" => local_name!("optgroup"),
-            _ => return None,
-        };
-        let disables = |child: NodeId| {
-            self[child].parent.is_some_and(|parent| {
-                let first_legend =
-                    || self.children(parent).find(|&it| self.is(it, &local_name!("legend")));
-                self.is(parent, &group)
-                    && self.attribute(parent, "disabled").is_some()
-                    && first_legend() != Some(child)
-            })
-        };
-        Some(
-            element.attribute("disabled").is_some() || self.inclusive_ancestors(node).any(disables),
-        )
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Subject<'a> {
@@ -53,14 +22,6 @@ pub(super) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub(super) fn new(dom: &'a Dom, id: NodeId) -> Option<Self> {
         Some(Self { dom, id, element: dom.element(id)? })
-    }
-
-    fn has(&self, attribute: &str) -> bool {
-        self.element.attribute(attribute).is_some()
-    }
-
-    fn is_one_of(&self, names: &[&str]) -> bool {
-        self.element.is_html() && names.contains(&&*self.element.name.local)
     }
 }
 
@@ -128,30 +89,22 @@ impl selectors::Element for Subject<'_> {
         _: &mut MatchingContext<Grammar>,
     ) -> bool {
         let holds = |node: Option<NodeId>| node.is_some_and(|it| self.dom.contains(self.id, it));
-        let is_field = || self.is_one_of(&["input", "select", "textarea"]);
         match class {
             PseudoClass::Active => holds(self.dom.active),
             PseudoClass::Hover => holds(self.dom.hovered),
-            PseudoClass::Checked => {
-                (self.is_one_of(&["input"]) && self.has("checked"))
-                    || (self.is_one_of(&["option"]) && self.has("selected"))
-            }
-            PseudoClass::Disabled => self.dom.disabled_state(self.id) == Some(true),
-            PseudoClass::Enabled => self.dom.disabled_state(self.id) == Some(false),
+            PseudoClass::State(state) => self.dom.has_state(self.id, state),
             PseudoClass::Lang(range) => (self.dom.inclusive_ancestors(self.id))
                 .find_map(|node| self.dom.attribute(node, "lang"))
                 .is_some_and(|tag| {
                     (tag.to_ascii_lowercase() + "-").starts_with(&format!("{range}-"))
                 }),
             PseudoClass::Link => self.is_link(),
-            PseudoClass::Optional => is_field() && !self.has("required"),
-            PseudoClass::Required => is_field() && self.has("required"),
             PseudoClass::Never => false,
         }
     }
 
     fn is_link(&self) -> bool {
-        self.is_one_of(&["a", "area"]) && self.has("href")
+        self.element.is_one_of("a area") && self.element.has("href")
     }
 
     fn has_id(&self, id: &Name, case: CaseSensitivity) -> bool {

@@ -42,6 +42,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     promise_guards::install(context)?;
     dynamic_code::install(context, &helper)?;
     loop_closing::install(context, &helper)?;
+    crate::modules::install(context, &helper)?;
     error_stack::install(context)?;
     function_text::install(context)?;
     date_parse::install(context)?;

@@ -111,6 +111,7 @@ mod tests {
         for door in [
             "new Promise(() => { T2() })",
             "Promise.try(T2)",
+            "import({ toString() { T2() } })",
             "Promise.all(iterable)",
             "Promise.allSettled(iterable)",
             "Promise.any(iterable)",

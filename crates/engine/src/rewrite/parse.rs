@@ -18,6 +18,7 @@ const SPARE_STACK: usize = 256 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
     Script,
+    Module,
 }
 
 /// Why a text will not be run.
@@ -54,6 +55,7 @@ pub(crate) fn with_tree<T: Send>(
         let allocator = Allocator::default();
         let kind = match goal {
             Goal::Script => SourceType::script(),
+            Goal::Module => SourceType::mjs(),
         };
         let parsed = Parser::new(&allocator, text, kind).parse();
         let Some(error) = parsed.diagnostics.errors().next() else {

@@ -12,6 +12,7 @@ use crate::cures::{
     array_length, async_parameter, dynamic_code, left_operand, logical_assignment, loop_closing,
     lost_recursion, parameter_var, postfix_value, promise_guards, rest_pattern, stale_caches,
 };
+use crate::modules;
 
 /// Boa's parser and compiler recurse, with large frames.
 const DEEPEST_NESTING: usize = 2_000;
@@ -122,6 +123,7 @@ impl<'a> Visit<'a> for Pass<'a> {
                 promise_guards::edit(self, body);
                 parameter_var::edit(self, body);
             }
+            AstKind::ImportExpression(it) => modules::edit(self, it),
             AstKind::ObjectAssignmentTarget(target) => rest_pattern::edit_target(self, target),
             AstKind::ObjectPattern(pattern) => rest_pattern::edit_binding(self, pattern),
             AstKind::StaticMemberExpression(member) => stale_caches::edit(self, member),

@@ -10,6 +10,8 @@ pub struct Color(Rgba8);
 impl Color {
     pub const BLACK: Self = Self(Rgba8 { r: 0, g: 0, b: 0, a: 255 });
 
+    pub const TRANSPARENT: Self = Self(Rgba8 { r: 0, g: 0, b: 0, a: 0 });
+
     pub fn parse(text: &str) -> Option<Self> {
         Some(Self(parse_color(text.trim()).ok()?.to_alpha_color::<Srgb>().to_rgba8()))
     }

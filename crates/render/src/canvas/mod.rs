@@ -3,32 +3,52 @@
 //! <https://html.spec.whatwg.org/multipage/canvas.html#2dcontext>
 
 mod color;
+mod command;
+mod paint;
 mod path;
+mod pixels;
 mod surface;
 mod text;
 
-pub use vello_cpu::kurbo::{Affine, Cap, Join, Point, Rect, Vec2};
+use std::rc::Rc;
+
+use vello_cpu::PaintType;
+use vello_cpu::color::palette;
+use vello_cpu::kurbo::{self, Shape as _, Stroke, StrokeOpts};
+pub use vello_cpu::kurbo::{Affine, BezPath, Cap, Join, Point, Rect, Size, Vec2};
 pub use vello_cpu::peniko::Fill as FillRule;
 
 pub use self::color::Color;
-pub use self::path::Path;
-use self::surface::{Command, Shape, Style, Surface};
+use self::command::{Clip, Command, Shadow, Shape, Style, is_within_reach};
+use self::paint::image_paint;
+pub use self::paint::{Composite, Gradient, GradientShape, Paint, Pattern};
+pub use self::path::{Path, along_path};
+pub use self::pixels::Pixels;
+use self::surface::Surface;
 pub use self::text::{Font, TextAlign, TextBaseline, TextMetrics};
 use crate::fonts::Fonts;
 use crate::{Image, RenderError};
-use vello_cpu::kurbo::{BezPath, Shape as _, Stroke};
 
 /// <https://html.spec.whatwg.org/multipage/canvas.html#drawing-state>
 #[derive(Clone, Debug)]
 pub struct DrawingState {
     pub transform: Affine,
-    pub fill_style: Color,
-    pub stroke_style: Color,
+    pub fill_style: Paint,
+    pub stroke_style: Paint,
     pub global_alpha: f64,
     pub line_width: f64,
     pub line_cap: Cap,
     pub line_join: Join,
     pub miter_limit: f64,
+    pub line_dash: Rc<[f64]>,
+    pub line_dash_offset: f64,
+    pub shadow_offset: Vec2,
+    pub shadow_blur: f64,
+    pub shadow_color: Color,
+    pub composite: Composite,
+    pub smooths_images: bool,
+    clip: Clip,
+    pub letter_spacing: f64,
     pub font: Font,
     pub text_align: TextAlign,
     pub text_baseline: TextBaseline,
@@ -38,13 +58,22 @@ impl Default for DrawingState {
     fn default() -> Self {
         Self {
             transform: Affine::IDENTITY,
-            fill_style: Color::BLACK,
-            stroke_style: Color::BLACK,
+            fill_style: Paint::Color(Color::BLACK),
+            stroke_style: Paint::Color(Color::BLACK),
             global_alpha: 1.0,
             line_width: 1.0,
             line_cap: Cap::Butt,
             line_join: Join::Miter,
             miter_limit: 10.0,
+            line_dash: Rc::default(),
+            line_dash_offset: 0.0,
+            shadow_offset: Vec2::ZERO,
+            shadow_blur: 0.0,
+            shadow_color: Color::TRANSPARENT,
+            composite: Composite::OVER,
+            smooths_images: true,
+            clip: Clip::default(),
+            letter_spacing: 0.0,
             font: Font::default(),
             text_align: TextAlign::Start,
             text_baseline: TextBaseline::Alphabetic,
@@ -112,20 +141,34 @@ impl Painter<'_> {
         Path { elements: &mut self.canvas.path, transform: self.canvas.state.transform }
     }
 
-    pub fn draw_path(&mut self, ink: Ink) {
-        // The pen is shaped by the present transform, so the path goes back into its space.
-        let mut path = self.canvas.path.clone();
-        path.apply_affine(self.canvas.state.transform.inverse());
-        self.draw(Shape::Path(path), ink, Affine::IDENTITY);
+    /// The given path, or else the current one, in the space of the present transform.
+    fn chosen(&self, path: Option<&BezPath>) -> BezPath {
+        path.cloned().unwrap_or_else(|| self.canvas.state.transform.inverse() * &self.canvas.path)
+    }
+
+    pub fn draw_path(&mut self, path: Option<&BezPath>, ink: Ink) {
+        self.draw(Shape::Path(self.chosen(path)), ink, Affine::IDENTITY);
+    }
+
+    pub fn clip(&mut self, path: Option<&BezPath>, rule: FillRule) {
+        let state = &mut self.canvas.state;
+        let path = path.map_or_else(|| self.canvas.path.clone(), |it| state.transform * it);
+        let path = if path.is_finite() && is_within_reach(path.control_box()) {
+            path
+        } else {
+            BezPath::new()
+        };
+        state.clip = state.clip.iter().cloned().chain([(path, rule)]).collect();
     }
 
     pub fn draw_rect(&mut self, rect: Rect, ink: Ink) {
-        let DrawingState { transform, fill_style, global_alpha, .. } = self.canvas.state;
+        let state = &self.canvas.state;
         let shape = match ink {
             Ink::Stroke => Shape::Path(rect.to_path(0.0)),
             Ink::Fill(_) => {
-                if fill_style.with_opacity(global_alpha).components[3] == 1.0 {
-                    self.canvas.surface.discard_if_covered(rect, transform);
+                let is_opaque = matches!(state.fill_style, Paint::Color(it) if it.with_opacity(state.global_alpha).components[3] == 1.0);
+                if is_opaque && state.composite == Composite::OVER && state.clip.is_empty() {
+                    self.canvas.surface.discard_if_covered(rect, state.transform);
                 }
                 Shape::Rect(rect.abs())
             }
@@ -134,30 +177,136 @@ impl Painter<'_> {
     }
 
     pub fn clear_rect(&mut self, rect: Rect) {
-        let transform = self.canvas.state.transform;
-        if !self.canvas.surface.discard_if_covered(rect, transform) {
-            let shape = Shape::Rect(rect.abs());
-            self.canvas.surface.push(Command { shape, style: Style::Clear, transform });
+        let state = &self.canvas.state;
+        if !(state.clip.is_empty() && self.canvas.surface.discard_if_covered(rect, state.transform))
+        {
+            let command = self
+                .command(Shape::Rect(rect.abs()), (palette::css::BLACK.into(), Affine::IDENTITY));
+            self.canvas.surface.push(Command {
+                composite: Composite::ERASE,
+                shadow: None,
+                ..command
+            });
         }
     }
 
-    pub fn is_point_in_path(&self, point: Point, rule: FillRule) -> bool {
-        let winding = path::with_closed_subpaths(&self.canvas.path).winding(point);
-        if rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 }
+    /// <https://html.spec.whatwg.org/multipage/canvas.html#dom-context-2d-drawimage>
+    pub fn draw_image(&mut self, pixels: &Pixels, from: Rect, to: Rect) {
+        let (from, to, (width, height)) = (from.abs(), to.abs(), pixels.size());
+        let scale =
+            Affine::scale_non_uniform(to.width() / from.width(), to.height() / from.height());
+        let placement =
+            scale.pre_translate(-from.origin().to_vec2()).then_translate(to.origin().to_vec2());
+        let shown = placement.transform_rect_bbox(from.intersect(Rect::new(
+            0.0,
+            0.0,
+            width.into(),
+            height.into(),
+        )));
+        let command = self.command(
+            Shape::Rect(shown),
+            (image_paint(pixels, [false; 2], self.canvas.state.smooths_images), placement),
+        );
+        self.canvas
+            .surface
+            .push(Command { opacity: self.canvas.state.global_alpha as f32, ..command });
+    }
+
+    /// `None` if the bitmap has no pixels.
+    pub fn snapshot(&mut self) -> Option<Pixels> {
+        self.canvas.surface.snapshot()
+    }
+
+    /// Takes each pixel with its place and straight alpha. No part of the state applies.
+    pub fn put_pixels(&mut self, pixels: impl Iterator<Item = (i64, i64, [u8; 4])>) {
+        self.canvas.surface.write(pixels);
+    }
+
+    /// The point is in the bitmap's coordinates.
+    pub fn is_point_in(&self, path: Option<&BezPath>, point: Point, ink: Ink) -> bool {
+        let (path, point) = (self.chosen(path), self.canvas.state.transform.inverse() * point);
+        match ink {
+            _ if !path.is_finite() || !is_within_reach(path.control_box()) => false,
+            Ink::Fill(FillRule::EvenOdd) => {
+                path::with_closed_subpaths(&path).winding(point) % 2 != 0
+            }
+            Ink::Fill(_) => path::with_closed_subpaths(&path).contains(point),
+            Ink::Stroke => kurbo::stroke(
+                path,
+                &self.pen().with_dashes(0.0, [0.0; 0]),
+                &StrokeOpts::default(),
+                0.1,
+            )
+            .contains(point),
+        }
+    }
+
+    fn pen(&self) -> Stroke {
+        let state = &self.canvas.state;
+        let pen =
+            Stroke::new(state.line_width).with_caps(state.line_cap).with_join(state.line_join);
+        let period = state.line_dash.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        pen.with_miter_limit(state.miter_limit)
+            .with_dashes(state.line_dash_offset.rem_euclid(period), state.line_dash.iter())
+    }
+
+    fn command(&self, shape: Shape, paint: (PaintType, Affine)) -> Command {
+        let state = &self.canvas.state;
+        let (offset, blur, color) =
+            (state.shadow_offset, state.shadow_blur, state.shadow_color.with_opacity(1.0));
+        let casts = color.components[3] > 0.0
+            && (blur > 0.0 || offset != Vec2::ZERO)
+            && offset.length() < 1e9;
+        Command {
+            shape,
+            style: Style::Fill(FillRule::NonZero),
+            transform: state.transform,
+            paint,
+            opacity: 1.0,
+            composite: state.composite,
+            shadow: casts.then_some(Shadow { offset, blur, color }),
+            clip: state.clip.clone(),
+        }
     }
 
     fn draw(&mut self, shape: Shape, ink: Ink, placement: Affine) {
         let state = &self.canvas.state;
-        let style = match ink {
-            Ink::Fill(rule) => Style::Fill(state.fill_style.with_opacity(state.global_alpha), rule),
-            Ink::Stroke => {
-                let pen = Stroke::new(state.line_width)
-                    .with_caps(state.line_cap)
-                    .with_join(state.line_join)
-                    .with_miter_limit(state.miter_limit);
-                Style::Stroke(state.stroke_style.with_opacity(state.global_alpha), Box::new(pen))
+        let (style, paint) = match ink {
+            Ink::Fill(rule) => (Style::Fill(rule), &state.fill_style),
+            Ink::Stroke => (Style::Stroke(Box::new(self.pen())), &state.stroke_style),
+        };
+        let mut command = match paint {
+            Paint::Color(color) => self
+                .command(shape, (color.with_opacity(state.global_alpha).into(), Affine::IDENTITY)),
+            Paint::Gradient(gradient) => {
+                self.command(shape, gradient.borrow().for_vello(state.global_alpha))
+            }
+            Paint::Pattern(pattern) => {
+                let Pattern { pixels, repeats, transform } = &*pattern.borrow();
+                let mut command = self.command(
+                    shape,
+                    (image_paint(pixels, *repeats, state.smooths_images), *transform),
+                );
+                // Vello has no transparent surround, so a side that does not repeat is clipped.
+                let reach =
+                    |side: u32, repeats| if repeats { (-1e6, 1e6) } else { (0.0, side.into()) };
+                let (across, down) =
+                    (reach(pixels.size().0, repeats[0]), reach(pixels.size().1, repeats[1]));
+                let extent = state.transform
+                    * *transform
+                    * Rect::new(across.0, down.0, across.1, down.1).to_path(0.0);
+                if *repeats != [true; 2] {
+                    command.clip =
+                        state.clip.iter().cloned().chain([(extent, FillRule::NonZero)]).collect();
+                }
+                Command { opacity: state.global_alpha as f32, ..command }
             }
         };
-        self.canvas.surface.push(Command { shape, style, transform: state.transform * placement });
+        command.paint.1 = placement.inverse() * command.paint.1;
+        self.canvas.surface.push(Command {
+            style,
+            transform: state.transform * placement,
+            ..command
+        });
     }
 }

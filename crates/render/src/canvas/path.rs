@@ -2,7 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use vello_cpu::kurbo::{Affine, Arc, BezPath, PathEl, Point, Rect, Vec2};
+use vello_cpu::kurbo::{
+    Affine, Arc, BezPath, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Point, Rect, Vec2,
+};
 
 /// How far a curve may stray from its arc, as a fraction of the radius.
 const ARC_TOLERANCE: f64 = 1e-4;
@@ -13,7 +15,12 @@ pub struct Path<'a> {
     pub(super) transform: Affine,
 }
 
-impl Path<'_> {
+impl<'a> Path<'a> {
+    /// For a `Path2D`, which has no transform.
+    pub fn of(elements: &'a mut BezPath) -> Self {
+        Self { elements, transform: Affine::IDENTITY }
+    }
+
     pub fn move_to(&mut self, point: Point) {
         self.elements.move_to(self.transform * point);
     }
@@ -135,4 +142,18 @@ pub(super) fn with_closed_subpaths(path: &BezPath) -> BezPath {
         closed.extend(subpath.iter().copied().chain([PathEl::ClosePath]));
     }
     closed
+}
+
+/// The point at a distance along a path, and the path's whole length.
+pub fn along_path(path: &BezPath, distance: f64) -> (Point, f64) {
+    let (mut point, mut length) =
+        (path.elements().first().and_then(PathEl::end_point).unwrap_or_default(), 0.0);
+    for segment in path.segments().filter(PathSeg::is_finite) {
+        let own = segment.arclen(ARC_TOLERANCE);
+        if distance >= length && own > 0.0 {
+            point = segment.eval(segment.inv_arclen((distance - length).min(own), ARC_TOLERANCE));
+        }
+        length += own;
+    }
+    (point, length)
 }

@@ -1,10 +1,15 @@
 //! A canvas's bitmap. Drawing is recorded, and rasterised when someone looks.
 
-use vello_cpu::color::{AlphaColor, Srgb};
-use vello_cpu::kurbo::{Affine, BezPath, Rect, Stroke};
-use vello_cpu::peniko::{BlendMode, Compose, Fill, FontData, ImageAlphaType, Mix};
-use vello_cpu::{Glyph, Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
+use std::rc::Rc;
+use std::sync::Arc;
 
+use vello_cpu::kurbo::{Affine, Rect};
+use vello_cpu::peniko::ImageAlphaType;
+use vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
+
+use super::Pixels;
+use super::command::{Clip, Command};
+use super::pixels::premultiplied;
 use crate::images::LARGEST_SIDE;
 use crate::renderer::contain_panic;
 use crate::{Image, RenderError};
@@ -12,40 +17,11 @@ use crate::{Image, RenderError};
 /// Bounds the memory of a canvas that nobody looks at.
 const MOST_RECORDED_COMMANDS: usize = 100_000;
 
-/// Vello's work grows with a shape's size, on the bitmap or off it.
-const FARTHEST_COORDINATE: f64 = 1e9;
-
-pub(super) struct GlyphRun {
-    pub(super) font: FontData,
-    pub(super) size: f32,
-    pub(super) variations: Vec<i16>,
-    pub(super) slant: Affine,
-    pub(super) glyphs: Vec<Glyph>,
-}
-
-pub(super) enum Shape {
-    Rect(Rect),
-    Path(BezPath),
-    Glyphs(Box<GlyphRun>),
-}
-
-pub(super) enum Style {
-    Fill(AlphaColor<Srgb>, Fill),
-    Stroke(AlphaColor<Srgb>, Box<Stroke>),
-    Clear,
-}
-
-pub(super) struct Command {
-    pub(super) shape: Shape,
-    pub(super) style: Style,
-    pub(super) transform: Affine,
-}
-
 pub(super) struct Surface {
     width: u32,
     height: u32,
     /// `None` while blank.
-    pixels: Option<Pixmap>,
+    pixels: Option<Arc<Pixmap>>,
     recorded: Vec<Command>,
     changed: bool,
     vello: Option<Box<(RenderContext, Resources)>>,
@@ -101,77 +77,64 @@ impl Surface {
         if !self.is_usable() || !std::mem::take(&mut self.changed) {
             return Ok(None);
         }
-        let rgba = self.rasterize().clone().take_rgba8(ImageAlphaType::Alpha);
+        let rgba = Pixmap::clone(self.rasterize()).take_rgba8(ImageAlphaType::Alpha);
         self.failure.take().map_or(Ok(Some(Image::from_rgba(self.width, self.height, rgba))), Err)
     }
 
-    fn rasterize(&mut self) -> &Pixmap {
+    pub(super) fn snapshot(&mut self) -> Option<Pixels> {
+        self.is_usable().then(|| Pixels(self.rasterize().clone()))
+    }
+
+    /// Replaces pixels by those at the given places, which have straight alpha.
+    pub(super) fn write(&mut self, new: impl Iterator<Item = (i64, i64, [u8; 4])>) {
+        if !self.is_usable() {
+            return;
+        }
+        self.changed = true;
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let pixmap = Arc::make_mut(self.rasterize());
+        let all = pixmap.data_as_u8_slice_mut().as_chunks_mut().0;
+        for (x, y, pixel) in
+            new.filter(|(x, y, _)| (0..width).contains(x) && (0..height).contains(y))
+        {
+            all[(y * width + x) as usize] = premultiplied(pixel);
+        }
+        pixmap.recompute_may_have_transparency();
+    }
+
+    fn rasterize(&mut self) -> &mut Arc<Pixmap> {
         let (width, height) = (self.width as u16, self.height as u16);
-        let pixels = self.pixels.get_or_insert_with(|| Pixmap::new(width, height));
+        let pixels = self.pixels.get_or_insert_with(|| Arc::new(Pixmap::new(width, height)));
+        if self.recorded.is_empty() {
+            return pixels;
+        }
         let outcome = contain_panic(|| {
             let new = || Box::new((RenderContext::new(width, height), Resources::new()));
             let mut vello = self.vello.take().unwrap_or_else(new);
             let (context, resources) = &mut *vello;
             context.reset();
-            self.recorded.drain(..).for_each(|command| command.play(context, resources));
+            let mut clip = Clip::default();
+            for command in self.recorded.drain(..) {
+                if !Rc::ptr_eq(&clip, &command.clip) {
+                    std::mem::replace(&mut clip, command.clip.clone())
+                        .iter()
+                        .for_each(|_| context.pop_clip());
+                    context.reset_transform();
+                    for (path, rule) in clip.iter() {
+                        context.set_fill_rule(*rule);
+                        context.push_clip_path(path);
+                    }
+                }
+                command.play(context, resources);
+            }
+            clip.iter().for_each(|_| context.pop_clip());
             context.flush();
             let settings =
                 RasterizerSettings { target_init: TargetInit::SrcOver, ..Default::default() };
-            context.render_with(&mut *pixels, resources, settings);
+            context.render_with(Arc::make_mut(pixels), resources, settings);
             self.vello = Some(vello);
         });
         self.failure = self.failure.take().or(outcome.err());
         pixels
-    }
-}
-
-impl Command {
-    fn is_drawable(&self) -> bool {
-        let bounds = match &self.shape {
-            Shape::Rect(rect) => *rect,
-            Shape::Path(path) if path.is_finite() => path.control_box(),
-            Shape::Path(_) => return false,
-            Shape::Glyphs(run) => Rect::new(0.0, 0.0, run.size.into(), run.size.into()),
-        };
-        let pen = if let Style::Stroke(_, pen) = &self.style { pen.width } else { 0.0 };
-        let Rect { x0, y0, x1, y1 } = self.transform.transform_rect_bbox(bounds.inflate(pen, pen));
-        self.transform.determinant().is_normal()
-            && [x0, y0, x1, y1].iter().all(|it| it.abs() < FARTHEST_COORDINATE)
-    }
-
-    fn play(self, context: &mut RenderContext, resources: &mut Resources) {
-        context.set_transform(self.transform);
-        let (color, compose) = match self.style {
-            Style::Fill(color, _) | Style::Stroke(color, _) => (color, Compose::SrcOver),
-            Style::Clear => (AlphaColor::BLACK, Compose::DestOut),
-        };
-        context.set_paint(color);
-        context.set_blend_mode(BlendMode::new(Mix::Normal, compose));
-        let strokes = matches!(self.style, Style::Stroke(..));
-        match self.style {
-            Style::Fill(_, rule) => context.set_fill_rule(rule),
-            Style::Stroke(_, pen) => context.set_stroke(*pen),
-            Style::Clear => {}
-        }
-        match self.shape {
-            Shape::Rect(rect) if rect.area() > 0.0 => context.fill_rect(&rect),
-            Shape::Rect(_) => {}
-            Shape::Path(path) if strokes => context.stroke_path(&path),
-            Shape::Path(path) => context.fill_path(&path),
-            Shape::Glyphs(run) => {
-                let builder = (context.glyph_run(resources, &run.font))
-                    .font_size(run.size)
-                    .normalized_coords(&run.variations)
-                    .glyph_transform(run.slant)
-                    .hint(false);
-                let glyphs = run.glyphs.iter().copied();
-                // A glyph that the font cannot draw is left out.
-                let _ = if strokes {
-                    builder.stroke_glyphs(glyphs)
-                } else {
-                    builder.fill_glyphs(glyphs)
-                };
-            }
-        }
     }
 }

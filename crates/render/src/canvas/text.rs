@@ -3,10 +3,12 @@
 use std::fmt;
 
 use parley::{FontFamily, FontStyle, FontWeight, Layout, PositionedLayoutItem, StyleProperty};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{FontRef, MetadataProvider};
 use vello_cpu::Glyph;
-use vello_cpu::kurbo::{Affine, Point};
+use vello_cpu::kurbo::{Affine, Point, Rect, Vec2};
 
-use super::surface::{GlyphRun, Shape};
+use super::command::{GlyphRun, Shape};
 use super::{Ink, Painter};
 use crate::InlineStyle;
 
@@ -108,6 +110,8 @@ pub struct TextMetrics {
     pub width: f64,
     pub font_ascent: f64,
     pub font_descent: f64,
+    /// The ink's reach from the point of alignment: left, up, right and down.
+    pub ink: [f64; 4],
 }
 
 struct Line {
@@ -117,24 +121,47 @@ struct Line {
     baseline_shift: f64,
 }
 
+fn ink_of(run: &GlyphRun) -> Option<Rect> {
+    let font = FontRef::from_index(run.font.data.data(), run.font.index).ok()?;
+    let metrics = font.glyph_metrics(Size::new(run.size), LocationRef::default());
+    let ink = |glyph: &Glyph| {
+        let it = metrics.bounds(glyph.id.into()).filter(|it| it.x_max > it.x_min)?;
+        Some(Rect::new(
+            (glyph.x + it.x_min).into(),
+            (glyph.y - it.y_max).into(),
+            (glyph.x + it.x_max).into(),
+            (glyph.y - it.y_min).into(),
+        ))
+    };
+    run.glyphs.iter().filter_map(ink).reduce(|a, b| a.union(b))
+}
+
 impl Painter<'_> {
     pub fn measure_text(&mut self, text: &str) -> TextMetrics {
-        self.shape(text).metrics
+        let Line { runs, metrics, baseline_shift } = self.shape(text);
+        let ink = runs.iter().filter_map(ink_of).reduce(|a, b| a.union(b)).unwrap_or_default();
+        let ink = ink + Vec2::new(-self.anchor() * metrics.width, baseline_shift);
+        TextMetrics { ink: [-ink.x0, -ink.y0, ink.x1, ink.y1], ..metrics }
     }
 
     pub fn draw_text(&mut self, text: &str, at: Point, max_width: Option<f64>, ink: Ink) {
         let Line { runs, metrics, baseline_shift } = self.shape(text);
         let squeeze = max_width.map_or(1.0, |most| (most / metrics.width).clamp(0.0, 1.0));
-        let anchor = match self.canvas.state.text_align {
-            TextAlign::Start | TextAlign::Left => 0.0,
-            TextAlign::Center => 0.5,
-            TextAlign::End | TextAlign::Right => 1.0,
-        };
+        let anchor = self.anchor();
         let placement = Affine::translate((-anchor * metrics.width, baseline_shift))
             .then_scale_non_uniform(squeeze, 1.0)
             .then_translate(at.to_vec2());
         for run in runs {
             self.draw(Shape::Glyphs(Box::new(run)), ink, placement);
+        }
+    }
+
+    /// How far along the text its point of alignment lies.
+    fn anchor(&self) -> f64 {
+        match self.canvas.state.text_align {
+            TextAlign::Start | TextAlign::Left => 0.0,
+            TextAlign::Center => 0.5,
+            TextAlign::End | TextAlign::Right => 1.0,
         }
     }
 
@@ -146,6 +173,7 @@ impl Painter<'_> {
         builder.push_default(FontFamily::Source(families.into()));
         builder.push_default(StyleProperty::FontSize(font.size));
         builder.push_default(StyleProperty::FontWeight(FontWeight::new(font.weight)));
+        builder.push_default(StyleProperty::LetterSpacing(self.canvas.state.letter_spacing as f32));
         if font.italic {
             builder.push_default(StyleProperty::FontStyle(FontStyle::Italic));
         }
@@ -194,6 +222,7 @@ impl Painter<'_> {
             width: if text.is_empty() { 0.0 } else { layout.full_width().into() },
             font_ascent: ascent.round() - baseline_shift,
             font_descent: descent.round() + baseline_shift,
+            ink: [0.0; 4],
         };
         Line { runs, metrics, baseline_shift }
     }

@@ -2,6 +2,8 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/canvas.html>
 
+mod images;
+mod paints;
 mod paths;
 mod state;
 mod text;
@@ -11,9 +13,12 @@ use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;
 use jsloop_render::canvas::Painter;
 
+pub(super) use self::paints::{CANVAS_GRADIENT, CANVAS_PATTERN};
+pub(super) use self::paths::PATH_2D;
 pub(super) use self::text::TEXT_METRICS;
 use super::reflect;
 use crate::host::Scope;
+use crate::script_apis::scripted;
 use crate::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, getter, method};
 
 const DEFAULT_WIDTH: u32 = 300;
@@ -22,26 +27,38 @@ const DEFAULT_HEIGHT: u32 = 150;
 pub(super) const CANVAS_MEMBERS: &[Member] = &[
     attribute("width", |c| reflect::get_unsigned(c, DEFAULT_WIDTH), reflect::set_unsigned),
     attribute("height", |c| reflect::get_unsigned(c, DEFAULT_HEIGHT), reflect::set_unsigned),
+    method("toDataURL", 0, images::to_data_url),
+    scripted::method("toBlob", 1),
     method("getContext", 1, |c| {
         let canvas = c.node()?;
-        if c.string(0)? != "2d" {
+        let kind = c.string(0)?;
+        if kind != "2d" {
+            c.note_once(&format!("the page asked for a {kind} canvas, which jsloop lacks"));
             return Ok(JsValue::null());
         }
         c.same_object(|c| {
-            c.reset_canvas(canvas);
-            Ok(c.create(&CONTEXT_2D, Context2d(canvas)).into())
+            c.ensure_canvas(canvas);
+            Ok(c.create(&CONTEXT_2D, Context2d { canvas, paints: Vec::new() }).into())
         })
     }),
 ];
 
 #[derive(Trace, Finalize, JsData)]
-struct Context2d(#[unsafe_ignore_trace] NodeId);
+struct Context2d {
+    #[unsafe_ignore_trace]
+    canvas: NodeId,
+    /// The gradients and patterns that the state may refer to, latest last.
+    paints: Vec<boa_engine::JsObject>,
+}
 
 pub(super) static CONTEXT_2D: Interface = Interface::new(
     "CanvasRenderingContext2D",
     &[
         state::MEMBERS,
         paths::MEMBERS,
+        paths::BUILDING,
+        paints::MEMBERS,
+        images::MEMBERS,
         text::MEMBERS,
         &[
             getter("canvas", |c| c.ret(canvas(c)?)),
@@ -54,7 +71,7 @@ pub(super) static CONTEXT_2D: Interface = Interface::new(
 );
 
 fn canvas(c: &Call) -> JsResult<NodeId> {
-    Ok(c.this::<Context2d>()?.borrow().data().0)
+    Ok(c.this::<Context2d>()?.borrow().data().canvas)
 }
 
 fn with_painter<T: ToJs>(c: &mut Call, steps: impl FnOnce(&mut Painter) -> T) -> Outcome {
@@ -89,6 +106,12 @@ impl Scope<'_> {
         let outcome = self.rendering().renderer.reset_canvas(canvas, width, height);
         self.rendering().invalidated |= self.dom().is_in_page(canvas);
         self.note_failure(outcome);
+    }
+
+    fn ensure_canvas(&self, canvas: NodeId) {
+        if self.rendering().renderer.canvas(canvas).is_none() {
+            self.reset_canvas(canvas);
+        }
     }
 
     pub(super) fn resize_canvas(&self, canvas: NodeId) {

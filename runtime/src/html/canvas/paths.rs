@@ -1,11 +1,12 @@
 //! Building paths, and drawing them and rectangles.
 
-use boa_engine::{JsNativeError, JsResult, JsSymbol, JsValue};
+use boa_engine::{JsData, JsNativeError, JsResult, JsSymbol, JsValue};
+use boa_gc::{Finalize, Trace};
 use jsloop_engine::Key;
-use jsloop_render::canvas::{FillRule, Ink, Painter, Path, Rect, Vec2};
+use jsloop_render::canvas::{BezPath, FillRule, Ink, Painter, Path, Rect, Vec2};
 
 use super::{draw, with_finite, with_painter};
-use crate::webidl::{Call, Member, Outcome, method};
+use crate::webidl::{Call, Interface, Member, Outcome, method};
 
 pub(super) const MEMBERS: &[Member] = &[
     method("clearRect", 4, |c| draw_rect(c, |it, rect| it.clear_rect(rect))),
@@ -15,14 +16,63 @@ pub(super) const MEMBERS: &[Member] = &[
     method("strokeRect", 4, |c| draw_rect(c, |it, rect| it.draw_rect(rect, Ink::Stroke))),
     method("beginPath", 0, |c| with_painter(c, |painter| painter.begin_path())),
     method("fill", 0, |c| {
-        let rule = fill_rule(c, 0)?;
-        draw(c, |painter| painter.draw_path(Ink::Fill(rule)))
+        let (path, next) = given_path(c);
+        let rule = fill_rule(c, next)?;
+        draw(c, |painter| painter.draw_path(path.as_ref(), Ink::Fill(rule)))
     }),
-    method("stroke", 0, |c| draw(c, |painter| painter.draw_path(Ink::Stroke))),
-    method("isPointInPath", 2, |c| {
-        let (point, rule) = ((c.double(0)?, c.double(1)?), fill_rule(c, 2)?);
-        with_painter(c, |painter| painter.is_point_in_path(point.into(), rule))
+    method("stroke", 0, |c| {
+        let (path, _) = given_path(c);
+        draw(c, |painter| painter.draw_path(path.as_ref(), Ink::Stroke))
     }),
+    method("clip", 0, |c| {
+        let (path, next) = given_path(c);
+        let rule = fill_rule(c, next)?;
+        with_painter(c, |painter| painter.clip(path.as_ref(), rule))
+    }),
+    method("isPointInPath", 2, is_point_in),
+    method("isPointInStroke", 2, is_point_in),
+];
+
+#[derive(Trace, Finalize, JsData)]
+struct Path2d(#[unsafe_ignore_trace] BezPath);
+
+/// <https://html.spec.whatwg.org/multipage/canvas.html#path2d-objects>
+pub(in crate::html) static PATH_2D: Interface = Interface::new(
+    "Path2D",
+    &[
+        BUILDING,
+        &[method("addPath", 1, |c| {
+            let other = given_path(c).0.ok_or_else(|| c.wrong_argument(0, "Path2D"))?;
+            let transform = super::state::matrix_argument(c, 1)?;
+            c.with(|it: &mut Path2d| it.0.extend(transform * other))
+        })],
+    ],
+)
+.constructor(0, |c| {
+    let path = match given_path(c).0 {
+        Some(path) => path,
+        None => BezPath::from_svg(&c.optional_string(0)?.unwrap_or_default()).unwrap_or_default(),
+    };
+    c.construct(Path2d(path)).map(Into::into)
+});
+
+/// The first argument if it is a `Path2D`, and the index of the argument after any such.
+fn given_path(c: &Call) -> (Option<BezPath>, usize) {
+    let path = c.arg(0).as_object().and_then(|it| Some(it.downcast_ref::<Path2d>()?.0.clone()));
+    let next = usize::from(path.is_some());
+    (path, next)
+}
+
+fn is_point_in(c: &mut Call) -> Outcome {
+    let (path, next) = given_path(c);
+    let point = (c.double(next)?, c.double(next + 1)?);
+    let ink =
+        if c.member == "isPointInPath" { Ink::Fill(fill_rule(c, next + 2)?) } else { Ink::Stroke };
+    with_painter(c, |painter| painter.is_point_in(path.as_ref(), point.into(), ink))
+}
+
+/// Of both the context and `Path2D`.
+pub(super) const BUILDING: &[Member] = &[
     method("closePath", 0, |c| build(c, &[], |path, []| path.close())),
     method("moveTo", 2, |c| build(c, &[], |path, [x, y]| path.move_to((x, y).into()))),
     method("lineTo", 2, |c| build(c, &[], |path, [x, y]| path.line_to((x, y).into()))),
@@ -91,6 +141,9 @@ fn build<const N: usize>(
     with_finite(c, 0, |c, numbers| match radii.iter().map(|&it| numbers[it]).find(|it| *it < 0.0) {
         Some(radius) => {
             Err(c.dom_exception("IndexSizeError", format!("The radius, {radius}, is negative.")))
+        }
+        None if c.interface.inherits(&PATH_2D) => {
+            c.with(|it: &mut Path2d| steps(&mut Path::of(&mut it.0), numbers))
         }
         None => with_painter(c, |painter| steps(&mut painter.path(), numbers)),
     })

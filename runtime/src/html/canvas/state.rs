@@ -1,6 +1,7 @@
 //! The drawing state: transforms, colours and lines.
 
-use jsloop_render::canvas::{Affine, Cap, Color, DrawingState, Join};
+use boa_engine::JsResult;
+use jsloop_render::canvas::{Affine, Cap, Color, Composite, DrawingState, Join};
 
 use super::{with_finite, with_painter};
 use crate::webidl::{Call, Member, Outcome, attribute, method};
@@ -20,6 +21,13 @@ macro_rules! keyword_attribute {
 }
 pub(super) use keyword_attribute;
 
+/// An attribute that ignores a number which is not finite or not valid.
+macro_rules! number_attribute {
+    ($name:literal, $($field:ident).+, $is_valid:expr) => {
+        attribute($name, |c| with_painter(c, |it| it.state().$($field).+), |c| set_number(c, |it| &mut it.$($field).+, $is_valid))
+    };
+}
+
 pub(super) const MEMBERS: &[Member] = &[
     method("save", 0, |c| with_painter(c, |painter| painter.save())),
     method("restore", 0, |c| with_painter(c, |painter| painter.restore())),
@@ -29,47 +37,63 @@ pub(super) const MEMBERS: &[Member] = &[
     method("transform", 6, |c| transform(c, Affine::new)),
     method("setTransform", 0, set_transform),
     method("resetTransform", 0, |c| replace_transform(c, Affine::IDENTITY)),
+    method("getTransform", 0, |c| {
+        let numbers = with_painter(c, |it| it.state().transform.as_coeffs().to_vec())?;
+        c.construct_export("DOMMatrix", &[numbers])
+    }),
     attribute(
-        "fillStyle",
-        |c| get_color(c, |it| &mut it.fill_style),
-        |c| set_color(c, |it| &mut it.fill_style),
+        "shadowColor",
+        |c| with_painter(c, |it| it.state().shadow_color.to_string()),
+        |c| {
+            let color = Color::parse(&c.string(0)?);
+            with_painter(c, |it| color.map(|color| it.state().shadow_color = color))
+        },
+    ),
+    number_attribute!("shadowBlur", shadow_blur, |blur| blur >= 0.0),
+    number_attribute!("shadowOffsetX", shadow_offset.x, |_| true),
+    number_attribute!("shadowOffsetY", shadow_offset.y, |_| true),
+    number_attribute!("globalAlpha", global_alpha, |alpha| (0.0..=1.0).contains(&alpha)),
+    number_attribute!("lineWidth", line_width, |width| width > 0.0),
+    number_attribute!("miterLimit", miter_limit, |limit| limit > 0.0),
+    number_attribute!("lineDashOffset", line_dash_offset, |_| true),
+    method("getLineDash", 0, |c| with_painter(c, |it| it.state().line_dash.to_vec())),
+    method("setLineDash", 1, |c| {
+        let given = c.arg(0);
+        let lengths = c
+            .sequence_of(&given)?
+            .iter()
+            .map(|it| it.to_number(c.js))
+            .collect::<JsResult<Vec<_>>>()?;
+        let is_valid = lengths.iter().all(|it| it.is_finite() && *it >= 0.0);
+        with_painter(c, |it| {
+            is_valid.then(|| it.state().line_dash = lengths.repeat(1 + lengths.len() % 2).into())
+        })
+    }),
+    attribute(
+        "globalCompositeOperation",
+        |c| with_painter(c, |it| it.state().composite.name),
+        |c| {
+            let composite = Composite::parse(&c.string(0)?);
+            with_painter(c, |it| composite.map(|composite| it.state().composite = composite))
+        },
     ),
     attribute(
-        "strokeStyle",
-        |c| get_color(c, |it| &mut it.stroke_style),
-        |c| set_color(c, |it| &mut it.stroke_style),
-    ),
-    attribute(
-        "globalAlpha",
-        |c| with_painter(c, |it| it.state().global_alpha),
-        |c| set_number(c, |it| &mut it.global_alpha, |alpha| (0.0..=1.0).contains(&alpha)),
-    ),
-    attribute(
-        "lineWidth",
-        |c| with_painter(c, |it| it.state().line_width),
-        |c| set_number(c, |it| &mut it.line_width, |width| width > 0.0),
-    ),
-    attribute(
-        "miterLimit",
-        |c| with_painter(c, |it| it.state().miter_limit),
-        |c| set_number(c, |it| &mut it.miter_limit, |limit| limit > 0.0),
+        "imageSmoothingEnabled",
+        |c| with_painter(c, |it| it.state().smooths_images),
+        |c| {
+            let smooths = c.boolean(0);
+            with_painter(c, |it| it.state().smooths_images = smooths)
+        },
     ),
     keyword_attribute!("lineCap", line_cap, { "butt" => Cap::Butt, "round" => Cap::Round, "square" => Cap::Square }),
     keyword_attribute!("lineJoin", line_join, { "bevel" => Join::Bevel, "miter" => Join::Miter, "round" => Join::Round }),
 ];
 
-type Part<T> = fn(&mut DrawingState) -> &mut T;
-
-fn get_color(c: &mut Call, part: Part<Color>) -> Outcome {
-    with_painter(c, |painter| part(painter.state()).to_string())
-}
-
-fn set_color(c: &mut Call, part: Part<Color>) -> Outcome {
-    let color = Color::parse(&c.string(0)?);
-    with_painter(c, |painter| color.map(|color| *part(painter.state()) = color))
-}
-
-fn set_number(c: &mut Call, part: Part<f64>, is_valid: fn(f64) -> bool) -> Outcome {
+fn set_number(
+    c: &mut Call,
+    part: fn(&mut DrawingState) -> &mut f64,
+    is_valid: fn(f64) -> bool,
+) -> Outcome {
     with_finite(c, 0, |c, [value]| {
         with_painter(c, |it| is_valid(value).then(|| *part(it.state()) = value))
     })
@@ -93,9 +117,13 @@ fn set_transform(c: &mut Call) -> Outcome {
         2.. => return Err(c.error("it takes a matrix or six numbers")),
         _ => {}
     }
-    let (given, mut numbers) = (c.dictionary(0)?, Affine::IDENTITY.as_coeffs());
+    matrix_argument(c, 0).and_then(|matrix| replace_transform(c, matrix))
+}
+
+pub(super) fn matrix_argument(c: &mut Call, index: usize) -> JsResult<Affine> {
+    let (given, mut numbers) = (c.dictionary(index)?, Affine::IDENTITY.as_coeffs());
     for (number, name) in numbers.iter_mut().zip(["a", "b", "c", "d", "e", "f"]) {
         *number = given.get(c, name)?.map_or(Ok(*number), |value| value.to_number(c.js))?;
     }
-    replace_transform(c, Affine::new(numbers))
+    Ok(Affine::new(numbers))
 }

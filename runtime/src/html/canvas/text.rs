@@ -27,6 +27,19 @@ pub(super) const MEMBERS: &[Member] = &[
         "alphabetic" => TextBaseline::Alphabetic, "ideographic" => TextBaseline::Ideographic,
         "bottom" => TextBaseline::Bottom,
     }),
+    attribute(
+        "letterSpacing",
+        |c| with_painter(c, |it| format!("{}px", it.state().letter_spacing)),
+        |c| {
+            let spacing = c
+                .string(0)?
+                .trim()
+                .strip_suffix("px")
+                .and_then(|it| it.parse().ok())
+                .filter(|it: &f64| it.abs() < 1e6);
+            with_painter(c, |it| spacing.map(|spacing| it.state().letter_spacing = spacing))
+        },
+    ),
     method("fillText", 3, |c| draw_text(c, Ink::Fill(FillRule::NonZero))),
     method("strokeText", 3, |c| draw_text(c, Ink::Stroke)),
     method("measureText", 1, |c| {
@@ -56,6 +69,10 @@ pub(in crate::html) static TEXT_METRICS: Interface = Interface::new(
     "TextMetrics",
     &[&[
         getter("width", |c| c.with(|it: &mut Metrics| it.0.width)),
+        getter("actualBoundingBoxLeft", |c| c.with(|it: &mut Metrics| it.0.ink[0])),
+        getter("actualBoundingBoxAscent", |c| c.with(|it: &mut Metrics| it.0.ink[1])),
+        getter("actualBoundingBoxRight", |c| c.with(|it: &mut Metrics| it.0.ink[2])),
+        getter("actualBoundingBoxDescent", |c| c.with(|it: &mut Metrics| it.0.ink[3])),
         getter("fontBoundingBoxAscent", |c| c.with(|it: &mut Metrics| it.0.font_ascent)),
         getter("fontBoundingBoxDescent", |c| c.with(|it: &mut Metrics| it.0.font_descent)),
     ]],

@@ -110,7 +110,8 @@
 
     resolvedOptions() {
       const { calendar, numberingSystem } = this.#boa.resolvedOptions();
-      const timeZone = this.#options.timeZone ?? Temporal.Now.timeZoneId().replace(/^Etc\/UTC$/, 'UTC');
+      // Boa knows the local offset but not the zone's name, and an offset is a valid name.
+      const timeZone = this.#options.timeZone ?? zoneName(-new Date().getTimezoneOffset(), 'long').replace(/^GMT/, '').replace(/^C.*/, 'UTC');
       return Object.assign({ locale: this.#locale, calendar, numberingSystem, timeZone }, this.#options, { timeZone });
     }
 

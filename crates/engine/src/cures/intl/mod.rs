@@ -7,14 +7,11 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use boa_engine::property::PropertyDescriptor;
-use boa_engine::{
-    Context, JsObject, JsResult, JsValue, NativeFunction, Source, js_error, js_string,
-};
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 
 use super::{method, patch};
 use crate::objects::slot;
-use crate::rewrite::Goal;
-use crate::{Key, native_function, sources};
+use crate::{Key, evaluate_internal, native_function};
 
 /// Each gives a function that takes Boa's own constructors, and an object to add its formats to.
 const SCRIPTS: [&str; 3] =
@@ -109,12 +106,8 @@ fn supplied(context: &mut Context) -> JsResult<JsObject> {
     }
     let supplied = JsObject::with_null_proto();
     for script in SCRIPTS {
-        let edits = sources::rewrite_in(context, script, Goal::Script)
-            .map_err(|it| js_error!("{}", it.message))?;
-        let script =
-            boa_engine::Script::parse(Source::from_bytes(&*edits.apply(script)), None, context)?;
         let args = [formats.boa.clone().into(), supplied.clone().into()];
-        script.evaluate(context)?.to_object(context)?.call(
+        evaluate_internal(context, script)?.to_object(context)?.call(
             &JsValue::undefined(),
             &args,
             context,

@@ -1,0 +1,162 @@
+//! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constraints>
+
+use super::values::parse_number;
+use crate::{Dom, NodeId};
+
+/// One way in which a control is invalid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invalidity {
+    /// The member of `ValidityState`.
+    pub flag: &'static str,
+    pub message: String,
+}
+
+fn matches(pattern: &str, text: &str) -> bool {
+    // A pattern that does not compile constrains nothing.
+    regress::Regex::with_flags(&format!("^(?:{pattern})$"), "v")
+        .map_or(true, |it| it.find(text).is_some())
+}
+
+fn is_email(text: &str) -> bool {
+    matches(
+        r"[\w.!#$%&'*+\/=?^`\{\|\}~\-]+@[a-zA-Z\d]([a-zA-Z\d\-]*[a-zA-Z\d])?(\.[a-zA-Z\d]([a-zA-Z\d\-]*[a-zA-Z\d])?)*",
+        text.trim(),
+    )
+}
+
+impl Dom {
+    pub fn will_validate(&self, node: NodeId) -> bool {
+        self.is_one_of(node, "button input select textarea")
+            && !matches!(self.input_type(node), "button" | "hidden" | "reset")
+            && !self.is_disabled_control(node)
+            && !self.has_attribute(node, "readonly")
+    }
+
+    /// `None` for an element that is neither valid nor invalid.
+    pub fn is_valid(&self, node: NodeId) -> Option<bool> {
+        if self.is_one_of(node, "form fieldset") {
+            return Some(
+                self.listed_elements(node)
+                    .into_iter()
+                    .all(|it| !self.will_validate(it) || self.invalidities(it).is_empty()),
+            );
+        }
+        self.will_validate(node).then(|| self.invalidities(node).is_empty())
+    }
+
+    pub fn invalidities(&self, node: NodeId) -> Vec<Invalidity> {
+        let (kind, value, control) = (self.input_type(node), self.value(node), self.control(node));
+        let mut found = Vec::new();
+        let mut check = |flag, fails: bool, message: &str| {
+            found.extend(fails.then(|| Invalidity { flag, message: message.into() }))
+        };
+        check("customError", !control.custom_error.is_empty(), &control.custom_error);
+        check(
+            "badInput",
+            kind == "number"
+                && value.is_empty()
+                && !self.raw_value(node).is_empty()
+                && control.is_typed,
+            "Please enter a number.",
+        );
+
+        let is_required = |it| self.has_attribute(it, "required");
+        match kind {
+            "checkbox" => check(
+                "valueMissing",
+                is_required(node) && !self.is_checked(node),
+                "Please check this box if you want to proceed.",
+            ),
+            "radio" => {
+                let group = self.radio_group(node);
+                let is_missing = group.iter().any(|&it| is_required(it))
+                    && !group.iter().any(|&it| self.is_checked(it));
+                check("valueMissing", is_missing, "Please select one of these options.");
+            }
+            "" if self.is_one_of(node, "select") => check(
+                "valueMissing",
+                is_required(node) && value.is_empty(),
+                "Please select an item in the list.",
+            ),
+            _ => check(
+                "valueMissing",
+                self.is_text_field(node) && is_required(node) && value.is_empty(),
+                "Please fill out this field.",
+            ),
+        }
+        if value.is_empty() || !self.is_text_field(node) {
+            return found;
+        }
+
+        let is_list = self.has_attribute(node, "multiple");
+        let addresses_are_valid =
+            || if is_list { value.split(',').all(is_email) } else { is_email(&value) };
+        check(
+            "typeMismatch",
+            kind == "email" && !addresses_are_valid(),
+            "Please enter an email address.",
+        );
+        check(
+            "typeMismatch",
+            kind == "url" && !matches(r"[a-zA-Z][a-zA-Z\d+.\-]*:\S+", &value),
+            "Please enter a URL.",
+        );
+        let pattern = self.attribute(node, "pattern").filter(|_| !matches!(kind, "" | "number"));
+        check(
+            "patternMismatch",
+            pattern.is_some_and(|it| !matches(it, &value)),
+            "Please match the requested format.",
+        );
+
+        let limit = |name| self.number_attribute(node, name);
+        let length = value.encode_utf16().count() as f64;
+        let least = limit("minlength").filter(|_| control.is_typed).unwrap_or(0.0);
+        check(
+            "tooShort",
+            length < least,
+            &format!("Please lengthen this text to {least} characters or more."),
+        );
+        let most = limit("maxlength").filter(|_| control.is_typed).unwrap_or(f64::INFINITY);
+        check(
+            "tooLong",
+            length > most,
+            &format!("Please shorten this text to {most} characters or less."),
+        );
+
+        // Dates and times are written so that they sort as text.
+        let order = |name| {
+            let bound = self.attribute(node, name).filter(|_| {
+                matches!(kind, "date" | "datetime-local" | "month" | "number" | "time" | "week")
+            })?;
+            Some((
+                if kind == "number" {
+                    parse_number(&value)?.total_cmp(&parse_number(bound)?)
+                } else {
+                    value.as_str().cmp(bound)
+                },
+                bound,
+            ))
+        };
+        if let Some((order, bound)) = order("min") {
+            check(
+                "rangeUnderflow",
+                order.is_lt(),
+                &format!("Value must be greater than or equal to {bound}."),
+            );
+        }
+        if let Some((order, bound)) = order("max") {
+            check(
+                "rangeOverflow",
+                order.is_gt(),
+                &format!("Value must be less than or equal to {bound}."),
+            );
+        }
+        let number = parse_number(&value).filter(|_| kind == "number");
+        check(
+            "stepMismatch",
+            number.is_some_and(|it| (self.on_a_step(node, it) - it).abs() > 1e-9),
+            "Please enter a valid value.",
+        );
+        found
+    }
+}

@@ -1,0 +1,203 @@
+//! Shows form controls in the mirror. Their state is the tree's; Blitz only draws it.
+
+use blitz_dom::node::SpecialElementData;
+use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
+use jsloop_dom::{Dom, NodeId, STATES};
+
+use crate::css_text::{STATE, USUAL_STATES};
+use crate::mirror::{Mirror, attribute};
+
+/// Whether the element must be built again when this attribute changes.
+pub(crate) fn is_built_from(dom: &Dom, node: NodeId, name: &QualName) -> bool {
+    match name.local {
+        local_name!("type") => dom.is_one_of(node, "input"),
+        local_name!("value") => {
+            dom.is_one_of(node, "input")
+                && matches!(dom.input_type(node), "button" | "reset" | "submit")
+        }
+        local_name!("open") => dom.is_one_of(node, "details"),
+        _ => false,
+    }
+}
+
+fn states(dom: &Dom, node: NodeId) -> String {
+    let is_plain = !dom.is_one_of(
+        node,
+        "button details dialog fieldset form input optgroup option progress select textarea",
+    );
+    let applies = |state: &&str| {
+        !is_plain
+            || matches!(*state, "defined" | "focus" | "focus-visible" | "focus-within" | "target")
+    };
+    let mark = |state| match (USUAL_STATES.contains(&state), dom.has_state(node, state)) {
+        (true, false) => Some(format!("not-{state}")),
+        (false, true) => Some(state.to_owned()),
+        _ => None,
+    };
+    STATES.into_iter().filter(applies).filter_map(mark).collect::<Vec<_>>().join(" ")
+}
+
+/// Those that the mirror has besides the element's own, or in their place.
+pub(crate) fn attributes(dom: &Dom, node: NodeId) -> Vec<Attribute> {
+    let mut shown = Vec::from_iter(
+        Some(states(dom, node)).filter(|it| !it.is_empty()).map(|it| attribute(STATE, it)),
+    );
+    if dom.is_one_of(node, "select") && dom.is_list_box(node) {
+        shown.push(attribute("jsloop-list", ""));
+    } else if dom.is_one_of(node, "input") && dom.has_attribute(node, "type") {
+        // Blitz makes an editor only for the types that it knows.
+        let is_unknown = dom.is_text_field(node)
+            && !matches!(
+                dom.input_type(node),
+                "email" | "number" | "password" | "search" | "tel" | "url"
+            );
+        shown.push(attribute("type", if is_unknown { "text" } else { dom.input_type(node) }));
+        match dom.input_type(node) {
+            "submit" if !dom.has_attribute(node, "value") => {
+                shown.push(attribute("value", "Submit"))
+            }
+            "reset" if !dom.has_attribute(node, "value") => shown.push(attribute("value", "Reset")),
+            _ => {}
+        }
+    }
+    shown
+}
+
+/// The custom properties from which `user_agent.css` draws the control.
+pub(crate) fn style(dom: &Dom, node: NodeId) -> Option<String> {
+    let value = match dom.input_type(node) {
+        "color" => return Some(format!("--jsloop-color:{}", dom.value(node))),
+        "range" => dom.value(node).parse().ok()?,
+        "" if dom.is_one_of(node, "progress meter") => {
+            dom.number_attribute(node, "value").unwrap_or(0.0)
+        }
+        "" => return None,
+        _ => return Some(format!("--jsloop-size:{}", dom.number_attribute(node, "size")?)),
+    };
+    let (least, most) = dom.bounds(node);
+    Some(format!(
+        "--jsloop-fill:{}%",
+        (100.0 * (value - least) / (most - least).max(f64::MIN_POSITIVE)).clamp(0.0, 100.0)
+    ))
+}
+
+/// What a field shows, with the selection's ends as offsets in that.
+fn shown_text(dom: &Dom, node: NodeId) -> (String, [usize; 2]) {
+    if dom.has_state(node, "placeholder-shown") && dom.raw_value(node).is_empty() {
+        return (dom.attribute(node, "placeholder").unwrap_or_default().into(), [0, 0]);
+    }
+    let mut text = dom.raw_value(node);
+    if dom.input_type(node) == "password" {
+        text = "•".repeat(text.encode_utf16().count());
+    }
+    let ends = <[usize; 2]>::from(dom.control(node).selection).map(|end| {
+        let mut units = 0;
+        let is_past = |it: char| {
+            units += it.len_utf16();
+            units > end
+        };
+        text.find(is_past).unwrap_or(text.len())
+    });
+    (text, ends)
+}
+
+impl Mirror {
+    pub(crate) fn add_part(&mut self, parent: BlitzId, name: QualName, text: &str) -> BlitzId {
+        let mut mutator = self.blitz.mutate();
+        let (part, text) =
+            (mutator.create_element(name, Vec::new()), mutator.create_text_node(text));
+        mutator.append_children(part, &[text]);
+        mutator.append_children(parent, &[part]);
+        part
+    }
+
+    /// Returns the node that is to hold the element's children.
+    pub(crate) fn build_control(&mut self, dom: &Dom, node: NodeId, id: BlitzId) -> BlitzId {
+        if dom.is_one_of(node, "input textarea") {
+            self.show_value(dom, node, id);
+        }
+        if !dom.is_one_of(node, "select") {
+            return id;
+        }
+        let part = |name: &str| QualName::new(None, ns!(html), name.into());
+        if !dom.is_list_box(node) {
+            let label = dom.selected_options(node).first().map(|&it| dom.option_text(it));
+            self.add_part(id, part("jsloop-label"), &(label.unwrap_or_default() + "\u{200b}"));
+        }
+        self.add_part(id, part("jsloop-options"), "")
+    }
+
+    pub(crate) fn show_state(&mut self, dom: &Dom, node: NodeId) {
+        let Some(id) = self.counterpart(node).filter(|_| dom.is_element(node)) else { return };
+        let Attribute { name, value } = attribute(STATE, states(dom, node));
+        if self.blitz.get_node(id).and_then(|it| it.attr(name.local.clone())).unwrap_or_default()
+            != value
+        {
+            self.blitz.mutate().set_attribute(id, name, &value);
+        }
+        self.show_value(dom, node, id);
+    }
+
+    fn show_value(&mut self, dom: &Dom, node: NodeId, id: BlitzId) {
+        if dom.is_text_field(node) {
+            self.stale_fields.push(node);
+        } else if dom.is_checkable(node)
+            && let Some(element) = self.blitz.get_node_mut(id).and_then(|it| it.element_data_mut())
+        {
+            element.special_data = SpecialElementData::CheckboxInput(dom.is_checked(node));
+        }
+    }
+
+    /// Called after layout, which makes the editors of fields that are rendered.
+    pub(crate) fn fill_fields(&mut self, dom: &Dom) {
+        match dom.focused().and_then(|it| self.counterpart(it)) {
+            Some(id) => _ = self.blitz.set_focus_to(id),
+            None => self.blitz.clear_focus(),
+        }
+        let mut fields = std::mem::take(&mut self.stale_fields);
+        fields.sort_unstable();
+        fields.dedup();
+        fields.retain(|&node| {
+            let (Some(id), mut is_stale) = (self.counterpart(node), true) else { return false };
+            self.blitz.with_text_input(id, |mut driver| {
+                let (text, [anchor, caret]) = shown_text(dom, node);
+                driver.editor.set_text(&text);
+                driver.select_byte_range(anchor, caret);
+                is_stale = false;
+            });
+            let (width, height) = self.content_size(id);
+            if let Some(input) = self
+                .blitz
+                .get_node_mut(id)
+                .and_then(|it| it.element_data_mut()?.text_input_data_mut())
+            {
+                input.clamp_scroll_offset(width, height);
+            }
+            is_stale
+        });
+        self.stale_fields = fields;
+    }
+
+    fn content_size(&self, id: BlitzId) -> (f32, f32) {
+        let layout = self.blitz.get_node(id).map(|node| node.final_layout());
+        layout.map_or((0.0, 0.0), |it| (it.content_box_width(), it.content_box_height()))
+    }
+
+    /// Where in a field's value a point of its content box falls, in UTF-16 units.
+    pub(crate) fn caret_at(&mut self, node: NodeId, x: f32, y: f32) -> Option<usize> {
+        let (id, scale, mut caret) = (self.counterpart(node)?, self.blitz.viewport().scale(), None);
+        let input = self.blitz.get_node(id)?.element_data()?.text_input_data()?;
+        let (x, y) = if input.is_multiline {
+            (x, y + input.scroll_offset)
+        } else {
+            (x + input.scroll_offset, 1.0)
+        };
+        self.blitz.with_text_input(id, |mut driver| {
+            driver.move_to_point(x * scale, y * scale);
+            let before =
+                driver.editor.raw_text().get(..driver.editor.raw_selection().focus().index());
+            caret = before.map(|it| it.encode_utf16().count());
+        });
+        caret
+    }
+}

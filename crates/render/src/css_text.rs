@@ -1,0 +1,225 @@
+//! Reads and rewrites style sheets as text, for what Blitz cannot do itself.
+//!
+//! Blitz has no shadow trees and never matches many pseudo-classes. The mirror marks both with
+//! attributes, and selectors are rewritten to test those.
+
+use cssparser::{ParseError, Parser, Token};
+use jsloop_dom::{NodeId, STATES};
+
+/// The shadow root of an element's tree.
+pub(crate) const SCOPE: &str = "jsloop-scope";
+/// The shadow root that an element is the host of.
+pub(crate) const HOST: &str = "jsloop-host";
+pub(crate) const STATE: &str = "jsloop-state";
+/// Few elements are in these states' opposites, so those are what is marked.
+pub(crate) const USUAL_STATES: [&str; 2] = ["defined", "read-only"];
+
+/// Rules nested deeper are left as they are.
+const DEEPEST_LEVEL: usize = 64;
+
+/// The tree to whose elements a sheet applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// There are no shadow trees.
+    Everything,
+    Document,
+    Shadow(NodeId),
+}
+
+/// A rule or a declaration.
+struct Item<'a> {
+    whole: &'a str,
+    prelude: &'a str,
+    block: Option<&'a str>,
+}
+
+/// Passes over the contents of the block that was just opened, and returns them.
+fn contents<'a>(parser: &mut Parser<'a>) -> &'a str {
+    let read = parser.parse_nested_block(|inner| {
+        let start = inner.position();
+        while inner.next_including_whitespace_and_comments().is_ok() {}
+        Ok::<_, ParseError<()>>(inner.slice_from(start))
+    });
+    read.unwrap_or_default()
+}
+
+fn items(css: &str) -> Vec<Item<'_>> {
+    let (mut parser, mut items) = (Parser::new(css), Vec::new());
+    while !parser.is_exhausted() {
+        parser.skip_whitespace();
+        let (start, mut prelude, mut block) = (parser.position(), "", None);
+        while let Ok(token) = parser.next_including_whitespace_and_comments().cloned() {
+            match token {
+                Token::Semicolon => break,
+                Token::CurlyBracketBlock => {
+                    block = Some(contents(&mut parser));
+                    break;
+                }
+                Token::Function(_) | Token::ParenthesisBlock | Token::SquareBracketBlock => {
+                    _ = contents(&mut parser)
+                }
+                _ => {}
+            }
+            prelude = parser.slice_from(start);
+        }
+        items.push(Item { whole: parser.slice_from(start), prelude, block });
+    }
+    items
+}
+
+/// The text of each top-level rule.
+pub fn split_rules(css: &str) -> Vec<&str> {
+    items(css).into_iter().map(|item| item.whole).collect()
+}
+
+/// What a sheet needs before it can be shown.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Reference {
+    Import(String),
+    Font(String),
+}
+
+fn first_url(text: &str, takes_bare_string: bool) -> Option<String> {
+    let mut parser = Parser::new(text);
+    loop {
+        match parser.next().ok()?.clone() {
+            Token::UnquotedUrl(url) => return Some(url.to_string()),
+            Token::QuotedString(url) if takes_bare_string => return Some(url.to_string()),
+            Token::Function(name) if name.eq_ignore_ascii_case("url") => {
+                return first_url(contents(&mut parser), true);
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn references(css: &str) -> Vec<Reference> {
+    let reference = |item: Item| match item.block {
+        None if item.prelude.starts_with("@import") => {
+            first_url(item.prelude, true).map(Reference::Import)
+        }
+        Some(block) if item.prelude.starts_with("@font-face") => {
+            let source = items(block).into_iter().rfind(|it| it.prelude.starts_with("src"))?;
+            first_url(source.prelude, false)
+                .filter(|url| !url.contains(".eot"))
+                .map(Reference::Font)
+        }
+        _ => None,
+    };
+    items(css).into_iter().filter_map(reference).collect()
+}
+
+pub(crate) fn for_blitz(css: &str, scope: Scope) -> String {
+    rewrite_rules(css, scope, 0)
+}
+
+fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
+    let rewrite = |item: Item| {
+        let is_group = ["@container", "@layer", "@media", "@supports"]
+            .iter()
+            .any(|it| item.prelude.starts_with(it));
+        match item.block.filter(|_| level < DEEPEST_LEVEL) {
+            Some(block) if is_group => {
+                format!("{}{{{}}}", item.prelude, rewrite_rules(block, scope, level + 1))
+            }
+            Some(block) if !item.prelude.starts_with(['@', '-']) => {
+                format!(
+                    "{}{{{}}}",
+                    rewrite_selectors(item.prelude, scope, level),
+                    rewrite_rules(block, scope, level + 1)
+                )
+            }
+            _ => item.whole.to_owned(),
+        }
+    };
+    items(css).into_iter().map(rewrite).collect::<Vec<_>>().join("\n")
+}
+
+fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
+    let (in_scope, host) = match scope {
+        Scope::Everything => (String::new(), None),
+        Scope::Document => (format!(":where(:not([{SCOPE}]))"), None),
+        Scope::Shadow(root) => {
+            let root = root.number();
+            (format!(":where([{SCOPE}='{root}'])"), Some(format!(":where([{HOST}='{root}'])")))
+        }
+    };
+    let inner = |parser: &mut Parser| match contents(parser) {
+        text if level < DEEPEST_LEVEL => rewrite_selectors(text, Scope::Everything, level + 1),
+        text => text.to_owned(),
+    };
+    let (mut parser, mut out) = (Parser::new(text), String::new());
+    // Whether the compound selector so far has yet to be confined to the scope.
+    let (mut is_loose, mut is_finished, mut colons) = (false, false, 0);
+    loop {
+        let start = parser.position();
+        let token = parser.next_including_whitespace().cloned().ok();
+        let name = match &token {
+            Some(Token::Colon) => {
+                colons += 1;
+                continue;
+            }
+            Some(Token::Ident(name) | Token::Function(name)) if colons > 0 => {
+                name.to_ascii_lowercase()
+            }
+            _ => String::new(),
+        };
+        let ends_compound = matches!(
+            token,
+            None | Some(Token::WhiteSpace(_) | Token::Comma | Token::Delim('>' | '+' | '~'))
+        );
+        let is_pseudo_element = colons > 1 || matches!(&*name, "before" | "after");
+        if (ends_compound || is_pseudo_element) && !is_finished && (is_loose || is_pseudo_element) {
+            out += &in_scope;
+        }
+        let Some(token) = token else { return out };
+        let is_function = matches!(token, Token::Function(_));
+        let written = ":".repeat(std::mem::take(&mut colons)) + parser.slice_from(start);
+        out += &match (&*name, &host) {
+            ("host", Some(host)) if is_function => format!("{host}:is({})", inner(&mut parser)),
+            ("host", Some(host)) => host.clone(),
+            ("slotted", Some(_)) if is_function => {
+                format!(":where(slot)>:where({})", inner(&mut parser))
+            }
+            ("placeholder" | "-webkit-input-placeholder", _) => {
+                format!("[{STATE}~=placeholder-shown]")
+            }
+            (name, _) if USUAL_STATES.contains(&name) => format!(":not([{STATE}~=not-{name}])"),
+            (name, _) if STATES.contains(&name) => format!("[{STATE}~={name}]"),
+            _ if is_function => format!("{written}{})", inner(&mut parser)),
+            _ if token == Token::SquareBracketBlock => format!("[{}]", contents(&mut parser)),
+            _ => written,
+        };
+        is_finished = !ends_compound
+            && (is_finished || is_pseudo_element || name == "host" || token == Token::Delim('&'));
+        is_loose = !ends_compound;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn selectors_are_confined_and_states_become_attributes() {
+        let css = "@media print { a:not(:focus) > b::after, i { color: red; &:hover { top: 0 } } } @keyframes k { to { top: 0 } }";
+        let rewritten = for_blitz(css, Scope::Document)
+            .replace(":where(:not([jsloop-scope]))", "§")
+            .replace('\n', "");
+        let expected = "@media print {a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes k { to { top: 0 } }";
+        assert_eq!(rewritten, expected);
+    }
+
+    #[test]
+    fn imports_and_fonts_are_found() {
+        let css = "@import 'a.css' print; @import url(b.css); @font-face { font-family: 'F'; src: url('f.woff2') format('woff2'), url(f.ttf) }";
+        assert_eq!(
+            references(css),
+            [
+                Reference::Import("a.css".into()),
+                Reference::Import("b.css".into()),
+                Reference::Font("f.woff2".into())
+            ]
+        );
+    }
+}

@@ -1,0 +1,114 @@
+//! Inline SVG. Blitz hands it to usvg as one picture, so shapes have no boxes and no page styles.
+//! We give each shape an id by which to find it in that picture, and lend it the page's sheets.
+
+use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
+use jsloop_dom::{Dom, Element, NodeId};
+use vello_cpu::kurbo::{Affine, Point, Rect};
+
+use crate::mirror::{Mirror, Original, attribute};
+use crate::split_rules;
+
+fn is_svg(dom: &Dom, node: NodeId) -> bool {
+    dom.element(node).is_some_and(|it| it.name.ns == ns!(svg))
+}
+
+/// The outermost `<svg>` around a shape; `None` for that element itself.
+pub(crate) fn picture_of(dom: &Dom, shape: NodeId) -> Option<NodeId> {
+    dom.inclusive_ancestors(shape).take_while(|&it| is_svg(dom, it)).skip(1).last()
+}
+
+fn id_of(node: NodeId, element: &Element) -> String {
+    element.attribute("id").map_or_else(|| format!("jsloop-{}", node.number()), Into::into)
+}
+
+pub(crate) fn attributes(node: NodeId, element: &Element) -> Vec<Attribute> {
+    if element.name.ns != ns!(svg) {
+        return Vec::new();
+    }
+    let namespace = (element.name.local == local_name!("svg")
+        && element.attribute_by_name("xmlns").is_none())
+    .then(|| attribute("xmlns", &*ns!(svg)));
+    namespace.into_iter().chain([attribute("id", id_of(node, element))]).collect()
+}
+
+/// A shape's bounds in its own space, and the way from there to its picture's content box.
+pub(crate) struct Shape {
+    pub(crate) bounds: Rect,
+    pub(crate) transform: Affine,
+}
+
+impl Mirror {
+    pub(crate) fn lend_sheets_to_svg(&mut self, original: Original, node: NodeId, id: BlitzId) {
+        if !is_svg(original.dom, node) || picture_of(original.dom, node).is_some() {
+            return;
+        }
+        let paints = |rule: &&str| {
+            !rule.starts_with('@')
+                && ["fill", "stroke", "text-anchor", "font", "opacity"]
+                    .iter()
+                    .any(|it| rule.contains(it))
+        };
+        let rules: String = original
+            .sheets
+            .iter()
+            .flat_map(|sheet| split_rules(&sheet.text))
+            .filter(paints)
+            .collect();
+        if !rules.is_empty() {
+            // Named only afterwards, or Blitz would apply it to the page.
+            let part = self.add_part(id, QualName::new(None, ns!(svg), local_name!("defs")), "");
+            let style =
+                self.add_part(part, QualName::new(None, ns!(svg), local_name!("metadata")), &rules);
+            if let Some(element) =
+                self.blitz.get_node_mut(style).and_then(|it| it.element_data_mut())
+            {
+                element.name.local = local_name!("style");
+            }
+        }
+    }
+
+    pub(crate) fn shape(&self, dom: &Dom, node: NodeId) -> Option<Shape> {
+        let picture = self.blitz.get_node(self.counterpart(picture_of(dom, node)?)?)?;
+        let tree = picture.element_data()?.svg_data()?;
+        let shape = tree.node_by_id(&id_of(node, dom.element(node)?))?;
+        let (it, matrix, layout) =
+            (shape.bounding_box(), shape.abs_transform(), picture.final_layout());
+        let (width, height) = (layout.content_box_width(), layout.content_box_height());
+        let scale = (width / tree.size().width()).min(height / tree.size().height());
+        let margin = [width - tree.size().width() * scale, height - tree.size().height() * scale]
+            .map(|it| f64::from(it) / 2.0);
+        let matrix = Affine::new(
+            [matrix.sx, matrix.ky, matrix.kx, matrix.sy, matrix.tx, matrix.ty].map(Into::into),
+        );
+        Some(Shape {
+            bounds: Rect::new(
+                it.left().into(),
+                it.top().into(),
+                it.right().into(),
+                it.bottom().into(),
+            ),
+            transform: matrix
+                .then_scale(scale.into())
+                .then_translate((margin[0], margin[1]).into()),
+        })
+    }
+
+    /// The topmost shape whose bounds hold a point of the picture's content box.
+    pub(crate) fn shape_at(&self, dom: &Dom, picture: NodeId, point: Point) -> Option<NodeId> {
+        let shapes = [
+            "circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text",
+            "use",
+        ];
+        let is_hit = |&node: &NodeId| {
+            let takes_hits = |it: &Element| {
+                shapes.contains(&&*it.name.local) && it.attribute("pointer-events") != Some("none")
+            };
+            let shape =
+                dom.element(node).filter(|it| takes_hits(it)).and_then(|_| self.shape(dom, node));
+            shape.is_some_and(|it| {
+                it.bounds.inflate(0.5, 0.5).contains(it.transform.inverse() * point)
+            })
+        };
+        is_svg(dom, picture).then(|| dom.descendant_elements(picture).filter(is_hit).last())?
+    }
+}

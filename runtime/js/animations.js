@@ -1,0 +1,237 @@
+// `element.animate`: playing, pausing and finishing.
+// https://drafts.csswg.org/web-animations-1/#the-animation-interface
+
+/** @param {Api} api */
+(api) => {
+  'use strict';
+  /** Those that run or have an effect, oldest first. @type {Set<Animation>} */
+  const live = new Set();
+  /** Each target's values from before it was animated. @type {Map<Element, Record<string, string>>} */
+  const underlying = new Map();
+  /** @type {Step[]} */
+  const events = [];
+  /** The timeline stands still through a frame. @type {number} */
+  let frameTime;
+  let lastFrameTime = -Infinity;
+  // Script that runs just after a frame still sees that frame's time.
+  const timelineTime = () => frameTime ?? (api.now() - lastFrameTime < 4 ? lastFrameTime : api.now());
+  const documentTimeline = { get currentTime() { return timelineTime() } };
+
+  /** @param {Animation} animation */
+  function valuesOf(animation) {
+    const { effect, currentTime, playbackRate } = animation;
+    const base = (/** @type {string} */ property) => {
+      const known = underlying.get(effect.target) ?? {};
+      underlying.set(effect.target, known);
+      if (!(property in known)) api.setAnimatedStyle(effect.target, '');
+      return (known[property] ??= api.computedValue(effect.target, property));
+    };
+    return effect ? api.sampleEffect(effect, currentTime, playbackRate, effect.target && base) : {};
+  }
+
+  /** Later animations win. @param {Element} target @param {Animation[]} animations */
+  function restyle(target, animations) {
+    const values = Object.assign({}, ...animations.map(valuesOf));
+    api.setAnimatedStyle(target, Object.entries(values).map(([name, value]) => `${name}:${value}`).join(';'));
+    if (!animations.some((it) => it.playState === 'running')) underlying.delete(target);
+  }
+
+  /** @type {(animation: Animation) => void} */
+  let tick;
+
+  class Animation extends api.EventTarget {
+    id = '';
+    /** @type {number} */
+    #startTime = null;
+    /** The current time while it does not follow the timeline. @type {number} */
+    #holdTime = null;
+    #rate = 1;
+    /** @type {'idle' | 'running' | 'paused'} */
+    #mode = 'idle';
+    #hasFinished = false;
+    /** @type {PromiseWithResolvers<Animation>} */
+    #finished = Promise.withResolvers();
+    /** While it waits for a frame. @type {PromiseWithResolvers<Animation>} */
+    #pending;
+    /** @type {Promise<Animation>} */
+    #ready;
+
+    /** @param {KeyframeEffect} [effect] */
+    constructor(effect = null) {
+      super();
+      this.effect = effect;
+    }
+
+    get timeline() {
+      return documentTimeline;
+    }
+
+    get finished() {
+      return this.#finished.promise;
+    }
+
+    get ready() {
+      return (this.#ready ??= Promise.resolve(this));
+    }
+
+    get pending() {
+      return Boolean(this.#pending);
+    }
+
+    get #end() {
+      return Number(this.effect?.getComputedTiming().endTime ?? 0);
+    }
+
+    get playState() {
+      const isOver = this.#rate > 0 ? this.currentTime >= this.#end : this.#rate < 0 && this.currentTime <= 0;
+      return this.#mode === 'running' && isOver ? 'finished' : this.#mode;
+    }
+
+    get startTime() {
+      return this.#startTime;
+    }
+
+    set startTime(time) {
+      [this.#startTime, this.#holdTime, this.#mode] = time === null ? [null, this.currentTime, 'paused'] : [Number(time), null, 'running'];
+      this.#changed();
+    }
+
+    get currentTime() {
+      if (this.#holdTime !== null || this.#startTime === null) return this.#holdTime;
+      const time = (timelineTime() - this.#startTime) * this.#rate;
+      return this.#rate > 0 ? Math.min(time, this.#end) : Math.max(time, 0);
+    }
+
+    set currentTime(time) {
+      if (this.#mode === 'idle') this.#mode = 'paused';
+      if (this.#startTime === null || !this.#rate) this.#holdTime = Number(time);
+      else [this.#startTime, this.#holdTime] = [timelineTime() - time / this.#rate, null];
+      this.#changed();
+    }
+
+    get playbackRate() {
+      return this.#rate;
+    }
+
+    set playbackRate(rate) {
+      const time = this.currentTime;
+      this.#rate = Number(rate);
+      if (time !== null) this.currentTime = time;
+    }
+
+    /** @param {number} rate */
+    updatePlaybackRate(rate) {
+      this.playbackRate = rate;
+    }
+
+    play() {
+      const [time, end] = [this.currentTime, this.#end];
+      const isWithin = time !== null && (this.#rate < 0 ? time > 0 && time <= end : time >= 0 && time < end);
+      if (!isWithin && this.#rate < 0 && end === Infinity) throw new api.DOMException('An endless animation has no end to start from.', 'InvalidStateError');
+      if (!isWithin || this.#mode !== 'running') this.#hold(isWithin ? time : this.#rate < 0 ? end : 0, 'running');
+    }
+
+    pause() {
+      if (this.#mode !== 'paused') this.#hold(this.currentTime ?? (this.#rate < 0 ? this.#end : 0), 'paused');
+    }
+
+    reverse() {
+      this.playbackRate = -this.#rate;
+      this.play();
+    }
+
+    finish() {
+      if (!this.#rate || (this.#rate > 0 && this.#end === Infinity)) throw new api.DOMException('The animation has no end.', 'InvalidStateError');
+      [this.#holdTime, this.#mode] = [this.#rate > 0 ? this.#end : 0, 'running'];
+      tick(this);
+      this.#changed();
+    }
+
+    cancel() {
+      if (this.#mode === 'idle') return;
+      for (const it of [this.#finished, this.#pending]) {
+        it?.promise.catch(() => {});
+        it?.reject(new api.DOMException('The user aborted a request.', 'AbortError'));
+      }
+      [this.#startTime, this.#holdTime, this.#mode, this.#hasFinished] = [null, null, 'idle', false];
+      [this.#finished, this.#pending, this.#ready] = [Promise.withResolvers(), undefined, undefined];
+      this.#announce('cancel');
+      this.#changed();
+    }
+
+    /** Animations that fill are never removed for being covered, so each persists already. */
+    persist() {
+      live.add(this);
+    }
+
+    commitStyles() {
+      const { style } = /** @type {HTMLElement} */ (this.effect.target);
+      for (const [name, value] of Object.entries(valuesOf(this))) style.setProperty(name, value);
+    }
+
+    /** @param {number} time @param {'running' | 'paused'} mode */
+    #hold(time, mode) {
+      [this.#startTime, this.#holdTime, this.#mode] = [null, time, mode];
+      this.#ready = (this.#pending ??= Promise.withResolvers()).promise;
+      this.#changed();
+    }
+
+    /** @param {string} type */
+    #announce(type) {
+      events.push([this, api.event(type, 'AnimationPlaybackEvent', { currentTime: this.currentTime, timelineTime: timelineTime() })]);
+    }
+
+    #changed() {
+      if (this.#hasFinished && this.playState !== 'finished') [this.#hasFinished, this.#finished] = [false, Promise.withResolvers()];
+      live.add(this);
+      const target = this.effect?.target;
+      if (target) restyle(target, [...live].filter((it) => it.effect?.target === target));
+      api.requestFrame();
+    }
+
+    static {
+      tick = (it) => {
+        if (it.#mode === 'running' && it.#holdTime !== null && it.#rate) {
+          [it.#startTime, it.#holdTime] = [timelineTime() - it.#holdTime / it.#rate, it.playState === 'finished' ? it.#holdTime : null];
+        }
+        it.#pending?.resolve(it);
+        it.#pending = undefined;
+        if (it.#hasFinished || it.playState !== 'finished') return;
+        it.#hasFinished = true;
+        it.#finished.resolve(it);
+        it.#announce('finish');
+      };
+    }
+  }
+  api.addHandlers(Animation, 'cancel finish');
+
+  /** @param {Animation} it */
+  const isRelevant = (it) => ['running', 'paused'].includes(it.playState) || (it.effect?.getComputedTiming().progress ?? null) !== null;
+
+  api.atStage('animations', function* (time) {
+    frameTime = lastFrameTime = time;
+    live.forEach(tick);
+    for (const [target, animations] of Map.groupBy(live, (it) => it.effect?.target)) if (target) restyle(target, animations);
+    for (const it of live) if (!isRelevant(it)) live.delete(it);
+    if (live.values().some((it) => it.playState === 'running')) api.requestFrame();
+    // The promises' reactions come before the events.
+    yield () => {};
+    yield* events.splice(0);
+    frameTime = undefined;
+  });
+
+  /** @param {Element} element @param {any} keyframes @param {any} [options] */
+  function animate(element, keyframes, options) {
+    const animation = new Animation(new api.KeyframeEffect(element, keyframes, options));
+    animation.id = options?.id ?? '';
+    animation.play();
+    return animation;
+  }
+
+  /** Of an element or of the document. @param {Node} root */
+  function getAnimations(root, { subtree = root === api.document } = {}) {
+    return [...live].filter((it) => isRelevant(it) && (subtree ? root.contains(it.effect?.target ?? null) : root === it.effect?.target));
+  }
+
+  return { Animation, animate, getAnimations, timeline: () => documentTimeline };
+};

@@ -1,0 +1,106 @@
+// What the host gives each file of this folder. The Rust side is `src/script_apis`.
+
+/** An event for the host to dispatch, or a callback for it to call. */
+type Step = [EventTarget, Event] | (() => unknown);
+type Steps = Generator<Step, void> | void;
+type Priority = 'user-blocking' | 'user-visible' | 'background';
+type TaskSource = 'dom' | 'networking' | 'timer' | 'message' | 'performance' | Priority | `${Priority} continuation`;
+type Stage = 'media queries' | 'animations' | 'resize observations' | 'intersections' | 'long task';
+type Bytes = Uint8Array<ArrayBuffer>;
+
+interface HostRequest {
+  url: string;
+  method: string;
+  headers: string[][];
+  body?: Bytes;
+  mode?: string;
+  redirect?: string;
+}
+
+interface HostResponse {
+  url: string;
+  status: number;
+  statusText: string;
+  type: string;
+  headers: string[][];
+  body: Bytes;
+}
+
+/** A string is why it failed, and null is a response that script may not see. */
+type Fetched = HostResponse | string | null;
+
+interface Metrics {
+  bounds: DOMRect;
+  borderBox: DOMRect;
+  paddingBox: DOMRect;
+  contentBox: DOMRect;
+  /** In the viewport, if the element clips. */
+  clip?: DOMRect;
+  transform: number[];
+  depth: number;
+}
+
+interface Host {
+  /** Page time. Unlike `readClock`, it does not move the virtual clock. */
+  now(): number;
+  readClock(): number;
+  queueTask(source: TaskSource, steps: () => Steps, delay?: number): number;
+  cancelTask(id: number): void;
+  moveTask(id: number, source: TaskSource): void;
+  run(steps: () => Steps): void;
+  atStage(stage: Stage, steps: (time: number) => Steps): void;
+  requestFrame(): void;
+  /** Makes a trusted event. */
+  event(type: string, kind?: string, init?: object): Event;
+  /** Gives a class an `on…` property for each of the types, which spaces separate. */
+  addHandlers(target: Function, types: string): void;
+
+  resolveURL(address: unknown): string | null;
+  startFetch(request: HostRequest, steps: (response: Fetched) => Steps): number;
+  abandonFetch(id: number): void;
+  fetchNow(request: HostRequest): Fetched;
+  storeBlob(url: string, type: string, bytes: Bytes): void;
+  isOffline(): boolean;
+
+  document: Document;
+  /** Forces a layout; null if the element has no box. */
+  metrics(element: Element): Metrics | null;
+  flatParent(element: Element): Element | null;
+  viewport(): DOMRect;
+  computedValue(element: Element, property: string): string;
+  setAnimatedStyle(element: Element, declarations: string): void;
+  evaluateMedia(query: string): { media: string; matches: boolean };
+  isValidStyle(property: string, value: string): boolean;
+  parseTransform(text: string): number[] | null;
+  /** The point's x and y, and the path's whole length. */
+  alongPath(data: string, distance: number): number[];
+  splitRules(css: string): string[];
+  /** Null if the element has no sheet, and false if script may not read it. */
+  sheetSource(owner: Element): string | false | null;
+  editSheet(owner: Element, css: string): void;
+  adoptSheets(root: Node, sheets: string[]): void;
+  formEntries(form: Element, submitter?: Element): [string, string][];
+  randomBytes(count: number): Bytes;
+  isProxy(value: unknown): boolean;
+  detach(buffer: ArrayBuffer): void;
+}
+
+/** What files export for one another. */
+interface Internal {
+  /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
+  whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
+  createSignal<T>(kind: new () => T): T;
+  abortSignal(signal: AbortSignal, reason: unknown): Generator<Step, void>;
+  bytesOfBlob(blob: Blob): Bytes;
+  encodeMultipart(data: FormData): { bytes: Bytes; type: string };
+  extractBody(body: unknown): { bytes: Bytes; type?: string };
+  isForbiddenHeader(name: string): boolean;
+  streamOfBytes(take: () => Bytes): ReadableStream;
+  parseEasing(text: string): (progress: number) => number;
+  spread(offsets: number[]): number[];
+  /** Sets the time of an effect, and returns the values that it then gives properties. */
+  sampleEffect(effect: AnimationEffect, time: number, rate: number, underlying?: (property: string) => string): Record<string, string>;
+  interpolate(from: string, to: string, progress: number): string;
+}
+
+type Api = typeof globalThis & Host & Internal;

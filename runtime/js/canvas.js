@@ -1,0 +1,65 @@
+// The parts of images and canvases that are made of other APIs.
+
+/** @param {Api} api */
+(api) => {
+  'use strict';
+  const { DOMException } = api;
+  const { atob } = globalThis;
+
+  /** https://html.spec.whatwg.org/multipage/canvas.html#imagedata */
+  class ImageData {
+    #data;
+    #width;
+
+    /** @param {Uint8ClampedArray | number} first The pixels and a width, or a width and a height. @param {number} second @param {number} [height] */
+    constructor(first, second, height) {
+      const hasData = first instanceof Uint8ClampedArray;
+      this.#width = (hasData ? second : first) >>> 0;
+      this.#data = hasData ? first : new Uint8ClampedArray(4 * this.#width * (second >>> 0));
+      if (!(Number.isInteger(this.height) && this.height > 0) || (hasData && (height ?? this.height) !== this.height)) {
+        throw new DOMException('The size is zero, or does not fit the data.', 'IndexSizeError');
+      }
+    }
+
+    get data() {
+      return this.#data;
+    }
+
+    get width() {
+      return this.#width;
+    }
+
+    get height() {
+      return this.#data.length / 4 / this.#width;
+    }
+
+    get colorSpace() {
+      return 'srgb';
+    }
+  }
+
+  /** @param {unknown} _context @param {ImageData | number} width @param {number} [height] */
+  function createImageData(_context, width, height) {
+    return width instanceof ImageData ? new ImageData(width.width, width.height) : new ImageData(Math.abs(width), Math.abs(height));
+  }
+
+  /** @param {HTMLCanvasElement} canvas @param {(blob: Blob) => void} callback @param {string} [wanted] */
+  function toBlob(canvas, callback, wanted) {
+    const [, type, encoded] = /^data:(.+);base64,(.*)/.exec(canvas.toDataURL(wanted)) ?? [];
+    const blob = type ? new api.Blob([Uint8Array.from(atob(encoded), (it) => it.charCodeAt(0))], { type }) : null;
+    api.queueTask('dom', function* () {
+      yield () => callback(blob);
+    });
+  }
+
+  /** @param {HTMLImageElement} image @returns {Promise<void>} */
+  function decode(image) {
+    return new Promise((resolve, reject) => {
+      const settle = () => api.queueTask('dom', () => (image.naturalWidth ? resolve() : reject(new DOMException('The source image cannot be decoded.', 'EncodingError'))));
+      if (image.complete) settle();
+      else for (const type of ['load', 'error']) image.addEventListener(type, settle, { once: true });
+    });
+  }
+
+  return { ImageData, createImageData, decode, toBlob };
+};

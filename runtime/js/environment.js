@@ -1,0 +1,67 @@
+// What a page is told of its browser. It is the same on every machine, so that runs repeat.
+
+/** @param {Api} api */
+(api) => {
+  'use strict';
+  const MOST_RANDOM_BYTES = 65536;
+
+  const navigator = {
+    [Symbol.toStringTag]: 'Navigator',
+    userAgent: 'Mozilla/5.0 (X11; Linux x86_64) jsloop',
+    appCodeName: 'Mozilla',
+    appName: 'Netscape',
+    appVersion: '5.0 (X11; Linux x86_64) jsloop',
+    platform: 'Linux x86_64',
+    product: 'Gecko',
+    vendor: '',
+    language: 'en-US',
+    languages: Object.freeze(['en-US', 'en']),
+    cookieEnabled: true,
+    hardwareConcurrency: 4,
+    maxTouchPoints: 0,
+    onLine: !api.isOffline(),
+  };
+
+  const screen = {
+    [Symbol.toStringTag]: 'Screen',
+    colorDepth: 24,
+    pixelDepth: 24,
+    get width() { return api.viewport().width },
+    get height() { return api.viewport().height },
+    get availWidth() { return this.width },
+    get availHeight() { return this.height },
+  };
+
+  // These follow the seed, as `Math.random` does, and so are no source of secrets.
+  const crypto = {
+    [Symbol.toStringTag]: 'Crypto',
+    /** @param {ArrayBufferView} array */
+    getRandomValues(array) {
+      if (!/Int|Uint/.test(ArrayBuffer.isView(array) && Object.prototype.toString.call(array))) {
+        throw new api.DOMException('The array is not one of integers.', 'TypeMismatchError');
+      }
+      if (array.byteLength > MOST_RANDOM_BYTES) throw new api.DOMException(`No more than ${MOST_RANDOM_BYTES} bytes can be had at once.`, 'QuotaExceededError');
+      new Uint8Array(array.buffer, array.byteOffset).set(api.randomBytes(array.byteLength));
+      return array;
+    },
+    randomUUID() {
+      const bytes = api.randomBytes(16);
+      [bytes[6], bytes[8]] = [(bytes[6] & 0x0f) | 0x40, (bytes[8] & 0x3f) | 0x80];
+      return Array.from(bytes, (it, index) => ([4, 6, 8, 10].includes(index) ? '-' : '') + it.toString(16).padStart(2, '0')).join('');
+    },
+  };
+
+  /** Kept in memory, and never sent. @type {Map<string, {pair: string, expiry: number}>} */
+  const cookies = new Map();
+
+  /** @param {Document} _document @param {string} [given] */
+  function cookie(_document, given) {
+    if (given === undefined) return [...cookies.values()].filter((it) => !(it.expiry <= Date.now())).map((it) => it.pair).join('; ');
+    const pair = `${given}`.split(';')[0].trim().replace(/\s*=\s*/, '=');
+    const [age, date] = [/;\s*max-age=([^;]*)/i, /;\s*expires=([^;]*)/i].map((it) => it.exec(given)?.[1]);
+    cookies.set(pair.slice(0, pair.indexOf('=') + 1), { pair, expiry: age ? Date.now() + Number(age) * 1000 : Date.parse(date) });
+    return undefined;
+  }
+
+  return { cookie, crypto, navigator, screen };
+};

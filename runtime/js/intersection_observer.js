@@ -1,0 +1,140 @@
+// https://w3c.github.io/IntersectionObserver/
+
+/** @param {Api} api */
+(api) => {
+  'use strict';
+  const { DOMRectReadOnly } = api;
+  /** In order of creation. @type {{update(time: number): boolean, notify(): void}[]} */
+  const all = [];
+
+  /** Null if they do not even touch. @param {DOMRectReadOnly} a @param {DOMRectReadOnly} b */
+  function overlap(a, b) {
+    if (!a || !b) return null;
+    const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+    const [width, height] = [Math.min(a.right, b.right) - left, Math.min(a.bottom, b.bottom) - top];
+    return width >= 0 && height >= 0 ? new DOMRectReadOnly(left, top, width, height) : null;
+  }
+
+  class IntersectionObserverEntry {
+    /** @param {object} init */
+    constructor(init) {
+      Object.assign(this, init);
+    }
+
+    // Pages look for these on the prototype before they load a polyfill.
+    static {
+      Object.assign(this.prototype, { intersectionRatio: 0, isIntersecting: false });
+    }
+  }
+
+  class IntersectionObserver {
+    /** Each with the number of thresholds that it had passed. @type {Map<Element, number>} */
+    #targets = new Map();
+    /** @type {IntersectionObserverEntry[]} */
+    #entries = [];
+    #root;
+    /** @type {string[]} */
+    #margins;
+    #thresholds;
+
+    /** @param {Function} callback @param {IntersectionObserverInit} [options] */
+    constructor(callback, { root = null, rootMargin = '0px', threshold = 0 } = {}) {
+      if (typeof callback !== 'function') throw new TypeError("Parameter 1 is not of type 'Function'.");
+      const [top, right = top, bottom = top, left = right, extra] = `${rootMargin}`.trim().split(/\s+/).map((it) => it || '0px');
+      this.#margins = [top, right, bottom, left];
+      if (extra || !this.#margins.every((it) => /^[+-]?[\d.]+(px|%)$/.test(it))) {
+        throw new api.DOMException('rootMargin must be specified in pixels or percent.', 'SyntaxError');
+      }
+      const thresholds = [threshold].flat().map(Number).sort((a, b) => a - b);
+      if (!thresholds.every((it) => it >= 0 && it <= 1)) throw new RangeError('Threshold values must be numbers between 0 and 1');
+      this.#thresholds = Object.freeze(thresholds.length ? thresholds : [0]);
+      this.#root = root;
+      const notify = () => this.#entries.length && callback.call(this, this.takeRecords(), this);
+      all.push({ update: (time) => this.#update(time), notify });
+    }
+
+    get root() {
+      return this.#root;
+    }
+
+    get rootMargin() {
+      return this.#margins.join(' ');
+    }
+
+    get thresholds() {
+      return this.#thresholds;
+    }
+
+    /** @param {Element} target */
+    observe(target) {
+      if (!(target instanceof api.Element)) throw new TypeError("Parameter 1 is not of type 'Element'.");
+      if (!this.#targets.has(target)) this.#targets.set(target, -1);
+      api.requestFrame();
+    }
+
+    /** @param {Element} target */
+    unobserve(target) {
+      this.#targets.delete(target);
+    }
+
+    disconnect() {
+      this.#targets.clear();
+      this.#entries = [];
+    }
+
+    takeRecords() {
+      return this.#entries.splice(0);
+    }
+
+    get #rootElement() {
+      return this.#root instanceof api.Element ? this.#root : null;
+    }
+
+    #rootBounds() {
+      const metrics = this.#rootElement && api.metrics(this.#rootElement);
+      const box = this.#rootElement ? (metrics?.clip ?? metrics?.bounds) : api.viewport();
+      if (!box) return null;
+      const [top, right, bottom, left] = this.#margins.map((it, side) => parseFloat(it) * (it.endsWith('%') ? (side % 2 ? box.width : box.height) / 100 : 1));
+      return new DOMRectReadOnly(box.x - left, box.y - top, box.width + left + right, box.height + top + bottom);
+    }
+
+    /** What is left of a rectangle after the boxes between the target and the root have clipped it. @param {Element} target @param {DOMRectReadOnly} rect */
+    #clip(target, rect) {
+      for (let around = api.flatParent(target); around !== this.#rootElement; around = api.flatParent(around)) {
+        if (!around) return null;
+        // The overflow of these two is the viewport's.
+        const clip = around === api.document.body || around === api.document.documentElement ? undefined : api.metrics(around)?.clip;
+        if (clip) rect = overlap(rect, clip);
+      }
+      return rect;
+    }
+
+    /** @param {number} time */
+    #update(time) {
+      const rootBounds = this.#targets.size ? this.#rootBounds() : null;
+      for (const [target, passedBefore] of this.#targets) {
+        const bounds = api.metrics(target)?.bounds;
+        const rect = overlap(this.#clip(target, bounds), rootBounds);
+        const intersectionRatio = rect ? (bounds.width * bounds.height ? (rect.width * rect.height) / (bounds.width * bounds.height) : 1) : 0;
+        const passed = rect ? this.#thresholds.filter((it) => it <= intersectionRatio).length : 0;
+        if (passed === passedBefore) continue;
+        this.#targets.set(target, passed);
+        const [boundingClientRect, intersectionRect] = [bounds, rect].map((it) => DOMRectReadOnly.fromRect(it ?? undefined));
+        // Deviation: as in Chromium, a target below the lowest threshold is not intersecting.
+        const entry = { time, target, rootBounds, boundingClientRect, intersectionRect, intersectionRatio, isIntersecting: passed > 0 };
+        this.#entries.push(new IntersectionObserverEntry(entry));
+      }
+      return this.#entries.length > 0;
+    }
+  }
+
+  api.atStage('intersections', (time) => {
+    const waiting = all.filter((it) => it.update(time));
+    if (!waiting.length) return;
+    api.queueTask('dom', function* () {
+      yield* waiting.map((it) => it.notify);
+    });
+  });
+
+  return { IntersectionObserver, IntersectionObserverEntry };
+};

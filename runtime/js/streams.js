@@ -1,0 +1,162 @@
+// Readable streams with a default reader: enough for bodies and for a page's own sources.
+// https://streams.spec.whatwg.org/#rs
+
+/** @param {Api} api */
+(api) => {
+  'use strict';
+  /** @typedef {PromiseWithResolvers<{value: unknown, done: boolean}>} Read */
+
+  class ReadableStream {
+    /** @type {unknown[]} */
+    #queue = [];
+    /** @type {Read[]} */
+    #reads = [];
+    /** @type {PromiseWithResolvers<void>} */
+    #closed = Promise.withResolvers();
+    /** @type {'readable' | 'closing' | 'closed' | 'errored'} */
+    #state = 'readable';
+    /** @type {unknown} */
+    #error;
+    #isLocked = false;
+    /** While `start` or `pull` is at work. */
+    #isBusy = true;
+    #wantsAnotherPull = false;
+    /** @type {any} */
+    #source;
+    /** @type {number} */
+    #limit;
+    #controller;
+
+    /** @param {UnderlyingDefaultSource} [source] @param {QueuingStrategy} [strategy] */
+    constructor(source = {}, { highWaterMark = 1 } = {}) {
+      [this.#source, this.#limit] = [source, highWaterMark];
+      const size = () => (this.#state === 'errored' ? null : this.#state === 'closed' ? 0 : this.#limit - this.#queue.length);
+      this.#controller = {
+        get desiredSize() {
+          return size();
+        },
+        enqueue: (/** @type {unknown} */ chunk) => this.#change(() => this.#queue.push(chunk)),
+        close: () => this.#change(() => (this.#state = 'closing')),
+        error: (/** @type {unknown} */ reason) => this.#fail(reason),
+      };
+      this.#closed.promise.catch(() => {});
+      this.#wantsAnotherPull = true;
+      this.#after(source.start?.(this.#controller));
+    }
+
+    get locked() {
+      return this.#isLocked;
+    }
+
+    /** @param {unknown} [reason] */
+    cancel(reason) {
+      return this.#isLocked ? Promise.reject(new TypeError('The stream is locked.')) : this.#cancel(reason);
+    }
+
+    getReader() {
+      if (this.#isLocked) throw new TypeError('The stream is locked.');
+      let isHeld = (this.#isLocked = true);
+      const released = () => Promise.reject(new TypeError('The reader has been released.'));
+      return {
+        closed: this.#closed.promise,
+        cancel: (/** @type {unknown} */ reason) => (isHeld ? this.#cancel(reason) : released()),
+        read: () => {
+          if (!isHeld) return released();
+          const read = /** @type {Read} */ (Promise.withResolvers());
+          this.#reads.push(read);
+          this.#flow();
+          return read.promise;
+        },
+        releaseLock: () => {
+          if (isHeld) this.#reads.splice(0).forEach((it) => it.reject(new TypeError('The reader has been released.')));
+          this.#isLocked &&= !isHeld;
+          isHeld = false;
+        },
+      };
+    }
+
+    values() {
+      const reader = this.getReader();
+      const end = () => (reader.releaseLock(), { value: /** @type {unknown} */ (undefined), done: true });
+      const iterator = {
+        next: () => reader.read().then((it) => (it.done ? end() : it)),
+        return: () => reader.cancel(undefined).then(end),
+        [Symbol.asyncIterator]: () => iterator,
+      };
+      return iterator;
+    }
+
+    [Symbol.asyncIterator]() {
+      return this.values();
+    }
+
+    /** @param {() => void} change */
+    #change(change) {
+      if (this.#state !== 'readable') throw new TypeError('The stream is closed.');
+      change();
+      this.#flow();
+    }
+
+    /** @param {unknown} reason */
+    #fail(reason) {
+      if (this.#state === 'closed' || this.#state === 'errored') return;
+      [this.#state, this.#error, this.#queue] = ['errored', reason, []];
+      this.#closed.reject(reason);
+      this.#flow();
+    }
+
+    /** @param {unknown} reason @returns {Promise<void>} */
+    #cancel(reason) {
+      if (this.#state === 'errored') return Promise.reject(this.#error);
+      if (this.#state === 'closed') return Promise.resolve();
+      [this.#state, this.#queue] = ['closing', []];
+      this.#flow();
+      return Promise.try(() => this.#source.cancel?.(reason)).then(() => {});
+    }
+
+    /** @param {unknown} work What `start` or `pull` returned. */
+    #after(work) {
+      const goOn = () => {
+        this.#isBusy = false;
+        if (this.#wantsAnotherPull) this.#flow();
+      };
+      Promise.resolve(work).then(goOn, (reason) => this.#fail(reason));
+    }
+
+    /** Gives waiting reads what there is, and asks the source for more if there is room. */
+    #flow() {
+      while (this.#reads.length && this.#queue.length) this.#reads.shift().resolve({ value: this.#queue.shift(), done: false });
+      if (this.#state === 'closing' && !this.#queue.length) {
+        this.#state = 'closed';
+        this.#closed.resolve();
+      }
+      if (this.#state === 'closed') this.#reads.splice(0).forEach((it) => it.resolve({ value: undefined, done: true }));
+      if (this.#state === 'errored') this.#reads.splice(0).forEach((it) => it.reject(this.#error));
+      const hasRoom = this.#state === 'readable' && (this.#reads.length > 0 || this.#queue.length < this.#limit);
+      this.#wantsAnotherPull = hasRoom && this.#isBusy;
+      if (!hasRoom || this.#isBusy || !this.#source.pull) return;
+      this.#isBusy = true;
+      this.#after(Promise.try(() => this.#source.pull(this.#controller)));
+    }
+  }
+
+  /** The bytes come in one chunk, in a task after the first read. @param {() => Bytes} take */
+  function streamOfBytes(take) {
+    /** @param {ReadableStreamDefaultController} controller @returns {Promise<void>} */
+    const pull = (controller) => {
+      const bytes = take();
+      return new Promise((resolve) => {
+        api.queueTask('networking', () => resolve(isCancelled ? undefined : finish(controller, bytes)));
+      });
+    };
+    /** @param {ReadableStreamDefaultController} controller @param {Bytes} bytes */
+    const finish = (controller, bytes) => {
+      if (bytes.length) controller.enqueue(bytes);
+      controller.close();
+    };
+    let isCancelled = false;
+    return new ReadableStream({ pull, cancel: () => void (isCancelled = true) }, { highWaterMark: 0 });
+  }
+
+  return { ReadableStream, streamOfBytes };
+};

@@ -1,0 +1,84 @@
+//! Documents besides the window's: `DOMImplementation`, `DOMParser` and `XMLSerializer`.
+
+use boa_engine::builtins::object::OrdinaryObject;
+use jsloop_dom::{Dom, NameKind, NodeData, parse_html, parse_xml, validate_and_extract};
+
+use crate::webidl::{Call, Interface, Outcome, method};
+
+fn construct(c: &mut Call) -> Outcome {
+    c.construct(OrdinaryObject).map(Into::into)
+}
+
+/// <https://dom.spec.whatwg.org/#interface-domimplementation>
+pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
+    "DOMImplementation",
+    &[&[
+        method("hasFeature", 0, |c| c.ret(true)),
+        method("createHTMLDocument", 0, |c| {
+            let title = c.optional_string(0)?;
+            let document = parse_html(
+                &c.host.dom,
+                if title.is_some() { "<!doctype html><title></title>" } else { "<!doctype html>" },
+            );
+            let element = c.dom().title_element(document);
+            element
+                .zip(title)
+                .into_iter()
+                .for_each(|(element, title)| c.mutate(|dom| dom.set_text_content(element, title)));
+            c.ret(document)
+        }),
+        method("createDocument", 2, |c| {
+            let (namespace, name, doctype) =
+                (c.nullable_string(0)?, c.string_or_null(1)?, c.nullable_node_arg(2)?);
+            let name = (!name.is_empty())
+                .then(|| validate_and_extract(&namespace, &name, NameKind::Element))
+                .transpose();
+            let made = c.mutate(|dom| {
+                let document = dom.create_xml_document();
+                let root = name?.map(|name| dom.create_element(document, name, Vec::new()));
+                doctype
+                    .into_iter()
+                    .chain(root)
+                    .try_for_each(|it| dom.pre_insert(it, document, None))
+                    .map(|()| document)
+            });
+            c.ret(made)
+        }),
+        method("createDocumentType", 3, |c| {
+            let doctype = NodeData::Doctype {
+                name: c.string(0)?,
+                public_id: c.string(1)?,
+                system_id: c.string(2)?,
+            };
+            let node = c.dom_mut().create(Dom::DOCUMENT, doctype);
+            c.ret(node)
+        }),
+    ]],
+);
+
+/// <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#the-domparser-interface>
+pub(super) static DOM_PARSER: Interface = Interface::new(
+    "DOMParser",
+    &[&[method("parseFromString", 2, |c| {
+        let markup = c.string(0)?;
+        let document = match c.string(1)?.as_str() {
+            "text/html" => parse_html(&c.host.dom, &markup),
+            "application/xhtml+xml" | "application/xml" | "image/svg+xml" | "text/xml" => {
+                parse_xml(&c.host.dom, &markup)
+            }
+            other => return Err(c.error(&format!("'{other}' is not a type that can be parsed"))),
+        };
+        c.react_to_mutations();
+        c.ret(document)
+    })]],
+)
+.constructor(0, construct);
+
+pub(super) static XML_SERIALIZER: Interface = Interface::new(
+    "XMLSerializer",
+    &[&[method("serializeToString", 1, |c| {
+        let markup = c.dom().outer_xml(c.node_arg(0)?);
+        c.ret(markup)
+    })]],
+)
+.constructor(0, construct);

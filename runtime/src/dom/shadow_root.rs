@@ -1,0 +1,98 @@
+//! <https://dom.spec.whatwg.org/#interface-shadowroot>
+
+use jsloop_dom::{Dom, NodeId, parse_fragment};
+
+use super::document::DOCUMENT_FRAGMENT;
+use crate::html::reflect;
+use crate::script_apis::scripted;
+use crate::web::ELEMENT_FROM_POINT;
+use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+
+pub(super) static SHADOW_ROOT: Interface = Interface::new(
+    "ShadowRoot",
+    &[
+        DOCUMENT_OR_SHADOW_ROOT,
+        ELEMENT_FROM_POINT,
+        &[
+            getter("host", |c| c.read(Dom::shadow_host)),
+            getter("mode", |c| {
+                c.read(|dom, root| {
+                    if open_root(dom, dom.shadow_host(root)).is_some() { "open" } else { "closed" }
+                })
+            }),
+            attribute(
+                "innerHTML",
+                |c| c.read(Dom::inner_html),
+                |c| {
+                    let (markup, root) = (c.string_or_null(0)?, c.node()?);
+                    let host = c.dom().shadow_host(root).unwrap_or(root);
+                    let fragment = parse_fragment(&c.host.dom, host, &markup);
+                    c.write(|dom, root| dom.replace_all(Some(fragment), root))
+                },
+            ),
+        ],
+    ],
+)
+.extends(&DOCUMENT_FRAGMENT);
+
+pub(super) const DOCUMENT_OR_SHADOW_ROOT: &[Member] = &[
+    getter("activeElement", |c| {
+        c.read(|dom, root| {
+            let focused = dom
+                .focused()
+                .map(|it| dom.retarget(it, Some(root)))
+                .filter(|&it| dom.root(it) == root);
+            focused.or_else(|| dom.body(root))
+        })
+    }),
+    scripted::getter("styleSheets"),
+    scripted::attribute("adoptedStyleSheets"),
+];
+
+fn open_root(dom: &Dom, host: Option<NodeId>) -> Option<NodeId> {
+    Some(dom.element(host?)?.shadow_root.filter(|it| it.is_open)?.root)
+}
+
+pub(super) const SLOTTABLE: &[Member] = &[getter("assignedSlot", |c| {
+    c.read(|dom, node| open_root(dom, dom[node].parent).and(dom.assigned_slot(node)))
+})];
+
+pub(super) const SHADOW_HOST: &[Member] = &[
+    reflect::string("slot"),
+    getter("shadowRoot", |c| c.read(|dom, node| open_root(dom, Some(node)))),
+    method("attachShadow", 1, |c| {
+        let mode = c.dictionary(0)?.get(c, "mode")?.unwrap_or_default();
+        let is_open = match c.string_of(&mode)?.as_str() {
+            "open" => true,
+            "closed" => false,
+            _ => return Err(c.error("'mode' must be 'open' or 'closed'")),
+        };
+        c.restyle();
+        c.write(|dom, node| dom.attach_shadow(node, is_open))
+    }),
+];
+
+pub(crate) const SLOT: &[Member] = &[
+    reflect::string("name"),
+    method("assignedNodes", 0, assigned),
+    method("assignedElements", 0, assigned),
+];
+
+fn assigned(c: &mut Call) -> Outcome {
+    let (flattens, takes_text) =
+        (c.dictionary(0)?.flag(c, "flatten")?, c.member == "assignedNodes");
+    c.read(|dom, slot| {
+        let is_slot = |node| dom.is_one_of(node, "slot") && dom.is_in_shadow_tree(node);
+        let (mut found, mut rest) =
+            (Vec::new(), if flattens { vec![slot] } else { dom.assigned_nodes(slot) });
+        while let Some(node) = rest.pop() {
+            if flattens && is_slot(node) {
+                rest.extend(dom.flat_children(node));
+            } else if node != slot && (dom.is_element(node) || (takes_text && dom.is_text(node))) {
+                found.push(node);
+            }
+        }
+        found.reverse();
+        found
+    })
+}

@@ -1,0 +1,34 @@
+//! Well-known APIs that jsloop lacks. They stay undefined, so that feature tests work, but the user
+//! is told.
+
+use crate::host::Scope;
+
+const GLOBALS: &str = "Audio AudioContext BroadcastChannel caches CompressionStream createImageBitmap DataTransfer \
+    EventSource FontFace getSelection Highlight indexedDB MediaRecorder MediaSource navigation Notification \
+    OffscreenCanvas open print Range RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
+    URLPattern WebAssembly webkitAudioContext WebSocket Worker WritableStream XPathEvaluator";
+
+const MEMBERS: &str = "attachInternals clipboard createRange execCommand evaluate fonts geolocation getUserMedia \
+    hidePopover mediaDevices pause pipeThrough pipeTo play requestFullscreen requestPointerLock sendBeacon \
+    serviceWorker showPicker showPopover startViewTransition subtle transferControlToOffscreen vibrate";
+
+impl Scope<'_> {
+    pub(super) fn note_if_absent(&self, global: &str) {
+        if GLOBALS.split_ascii_whitespace().any(|it| it == global) {
+            self.note_once(&format!("the page looked for {global}, which jsloop lacks"));
+        }
+    }
+
+    /// Takes the message of an uncaught error, which quotes the expression that failed.
+    pub(super) fn note_absent_member(&self, message: &str) {
+        let quoted = message
+            .strip_suffix(" is not a function")
+            .or(message.split_once(", which is null or undefined").map(|it| it.0));
+        let member = quoted.and_then(|it| it.rsplit_once('.')).map(|it| it.1);
+        if let Some(member) =
+            member.filter(|member| MEMBERS.split_ascii_whitespace().any(|it| it == *member))
+        {
+            self.note_once(&format!("if that is the browser's own {member}, jsloop lacks it"));
+        }
+    }
+}

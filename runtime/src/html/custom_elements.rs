@@ -1,0 +1,287 @@
+//! <https://html.spec.whatwg.org/multipage/custom-elements.html>
+
+use std::rc::Rc;
+
+use boa_engine::builtins::object::OrdinaryObject;
+use boa_engine::builtins::promise::ResolvingFunctions;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{JsObject, JsResult, JsValue};
+use jsloop_dom::{Dom, Effect, NodeId, QualName, ns};
+use jsloop_engine::Key;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::dom::node_of;
+use crate::host::Scope;
+use crate::webidl::{Call, Interface, Outcome, ToJs, method, type_error};
+
+const RESERVED: &str = "annotation-xml color-profile font-face font-face-src font-face-uri font-face-format font-face-name missing-glyph";
+const CALLBACKS: [&str; 3] =
+    ["connectedCallback", "disconnectedCallback", "attributeChangedCallback"];
+
+struct Definition {
+    name: String,
+    /// Differs from `name` for a customized built-in element.
+    tag: String,
+    constructor: JsObject,
+    /// In the order of [`CALLBACKS`].
+    callbacks: Vec<Option<JsObject>>,
+    observed: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct CustomElements {
+    definitions: FxHashMap<String, Rc<Definition>>,
+    awaited: FxHashMap<String, (JsPromise, ResolvingFunctions)>,
+    /// The elements being upgraded; `None` once the constructor has called `super`.
+    construction_stack: Vec<Option<NodeId>>,
+    /// Whose upgrade has begun, whatever came of it.
+    tried: FxHashSet<NodeId>,
+    /// Whose last callback was `connectedCallback`.
+    connected: FxHashSet<NodeId>,
+}
+
+pub(super) static CUSTOM_ELEMENT_REGISTRY: Interface = Interface::new(
+    "CustomElementRegistry",
+    &[&[
+        method("define", 2, define),
+        method("get", 1, |c| {
+            let name = c.string(0)?;
+            Ok(c.definition(&name).map(|it| it.constructor.clone().into()).unwrap_or_default())
+        }),
+        method("getName", 1, |c| {
+            c.ret(c.definition_by_constructor(&c.function(0)?).map(|it| it.name.clone()))
+        }),
+        method("whenDefined", 1, |c| {
+            let name = match valid_name(c) {
+                Ok(name) => name,
+                Err(error) => return JsPromise::reject(error, c.js).map(Into::into),
+            };
+            if let Some(definition) = c.definition(&name) {
+                return JsPromise::resolve(definition.constructor.clone(), c.js).map(Into::into);
+            }
+            let pending = JsPromise::new_pending(c.js);
+            Ok(c.host
+                .custom_elements
+                .borrow_mut()
+                .awaited
+                .entry(name)
+                .or_insert(pending)
+                .0
+                .clone()
+                .into())
+        }),
+        method("upgrade", 1, |c| {
+            let root = c.node_arg(0)?;
+            c.upgrade_within(root);
+            c.ret(())
+        }),
+    ]],
+);
+
+pub(super) fn registry(c: &mut Call) -> Outcome {
+    c.same_object(|c| Ok(c.create(&CUSTOM_ELEMENT_REGISTRY, OrdinaryObject).into()))
+}
+
+fn valid_name(c: &mut Call) -> JsResult<String> {
+    let name = c.string(0)?;
+    let is_forbidden =
+        |it: char| it.is_ascii_uppercase() || it.is_ascii_whitespace() || "\0/>".contains(it);
+    if name.starts_with(|it: char| it.is_ascii_lowercase())
+        && name.contains('-')
+        && !name.contains(is_forbidden)
+        && !RESERVED.split(' ').any(|it| it == name)
+    {
+        return Ok(name);
+    }
+    Err(c.dom_exception("SyntaxError", format!("\"{name}\" is not a valid custom element name")))
+}
+
+/// <https://html.spec.whatwg.org/multipage/custom-elements.html#dom-customelementregistry-define>
+fn define(c: &mut Call) -> Outcome {
+    let constructor =
+        c.arg(1).as_constructor().ok_or_else(|| c.wrong_argument(1, "constructor"))?;
+    let name = valid_name(c)?;
+    if c.definition(&name).is_some() || c.definition_by_constructor(&constructor).is_some() {
+        return Err(c.dom_exception(
+            "NotSupportedError",
+            format!(
+                "The name \"{name}\" or its constructor has already been used with this registry."
+            ),
+        ));
+    }
+    let tag =
+        c.dictionary(2)?.get(c, "extends")?.map_or(Ok(name.clone()), |it| c.string_of(&it))?;
+    let prototype = constructor.get(Key("prototype"), c.js)?.to_object(c.js)?;
+    let callbacks = CALLBACKS
+        .iter()
+        .map(|name| Ok(prototype.get(Key(name), c.js)?.as_callable()))
+        .collect::<JsResult<Vec<_>>>()?;
+    let observed = callbacks[2]
+        .as_ref()
+        .map(|_| constructor.get(Key("observedAttributes"), c.js))
+        .transpose()?;
+    let observed =
+        observed.filter(|it| !it.is_undefined()).map_or(Ok(Vec::new()), |it| c.strings_of(&it))?;
+
+    let definition = Definition {
+        name: name.clone(),
+        tag,
+        constructor: constructor.clone(),
+        callbacks,
+        observed,
+    };
+    c.host.custom_elements.borrow_mut().definitions.insert(name.clone(), Rc::new(definition));
+    let awaited = c.host.custom_elements.borrow_mut().awaited.remove(&name);
+    if let Some((_, functions)) = awaited {
+        functions.resolve.call(&JsValue::undefined(), &[constructor.into()], c.js)?;
+    }
+    c.upgrade_within(Dom::DOCUMENT);
+    c.ret(())
+}
+
+/// <https://html.spec.whatwg.org/multipage/dom.html#html-element-constructors>
+pub(super) fn construct_element(c: &mut Call) -> Outcome {
+    let definition = c.this.as_object().and_then(|it| c.definition_by_constructor(&it));
+    let definition = definition.ok_or_else(|| type_error("Illegal constructor"))?;
+    let prototype = c.prototype_for_new_target()?;
+    let upgrading =
+        c.host.custom_elements.borrow_mut().construction_stack.last_mut().and_then(Option::take);
+    let node = upgrading.unwrap_or_else(|| {
+        let mut dom = c.dom_mut();
+        let node = dom.create_html_element(Dom::DOCUMENT, definition.tag.as_str().into());
+        dom.set_attribute(
+            node,
+            "is",
+            (definition.tag != definition.name).then(|| definition.name.clone()),
+        );
+        dom.mark_custom(node);
+        node
+    });
+    let wrapper = c.wrap(node);
+    wrapper.set_prototype(Some(prototype));
+    Ok(wrapper.into())
+}
+
+impl Scope<'_> {
+    pub(super) fn has_custom_elements(&self) -> bool {
+        !self.host.custom_elements.borrow().definitions.is_empty()
+    }
+
+    fn definition(&self, name: &str) -> Option<Rc<Definition>> {
+        self.host.custom_elements.borrow().definitions.get(name).cloned()
+    }
+
+    fn definition_by_constructor(&self, constructor: &JsObject) -> Option<Rc<Definition>> {
+        self.host
+            .custom_elements
+            .borrow()
+            .definitions
+            .values()
+            .find(|it| it.constructor == *constructor)
+            .cloned()
+    }
+
+    fn definition_of(&self, node: NodeId) -> Option<Rc<Definition>> {
+        let dom = self.dom();
+        let element = dom.element(node).filter(|it| it.may_be_custom())?;
+        let definition = self
+            .definition(&element.name.local)
+            .or_else(|| self.definition(element.attribute("is")?));
+        definition.filter(|it| *it.tag == *element.name.local)
+    }
+
+    fn upgrade_within(&mut self, root: NodeId) {
+        let candidates: Vec<_> = self
+            .dom()
+            .shadow_including_descendants(root)
+            .filter(|&it| self.definition_of(it).is_some())
+            .collect();
+        candidates.into_iter().for_each(|node| self.try_to_upgrade(node));
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/custom-elements.html#concept-upgrade-an-element>
+    fn try_to_upgrade(&mut self, node: NodeId) {
+        let is_waiting = |dom: &Dom| {
+            dom[node].document == Dom::DOCUMENT && dom.element(node).is_some_and(|it| !it.is_custom)
+        };
+        let Some(definition) = self.definition_of(node).filter(|_| is_waiting(&self.dom())) else {
+            return;
+        };
+        if !self.host.custom_elements.borrow_mut().tried.insert(node) {
+            return;
+        }
+        let attributes =
+            self.dom().element(node).map(|it| it.attributes.clone()).unwrap_or_default();
+        self.host.custom_elements.borrow_mut().construction_stack.push(Some(node));
+        let constructor = definition.constructor.clone();
+        // Chromium runs no microtask between an element's constructor and its callbacks.
+        self.run_script(move |js| {
+            let made = constructor.construct(&[], None, js);
+            let mut scope = Scope::new(js);
+            scope.host.custom_elements.borrow_mut().construction_stack.pop();
+            if node_of(&made?.into()) != Some(node) {
+                return Err(type_error("A custom element's constructor must return the element."));
+            }
+            scope.dom_mut().mark_custom(node);
+            attributes
+                .into_iter()
+                .for_each(|it| scope.attribute_reaction(node, &(it.name, None, Some(it.value))));
+            if scope.dom().is_in_page(node) {
+                scope.connection_reaction(node, true);
+            }
+            Ok(())
+        });
+    }
+
+    fn call_reaction(&mut self, node: NodeId, callback: usize, args: Vec<JsValue>) {
+        if let Some(callback) =
+            self.definition_of(node).and_then(|it| it.callbacks[callback].clone())
+        {
+            let this = self.wrap(node).into();
+            self.call_function(&callback, this, args);
+        }
+    }
+
+    fn connection_reaction(&mut self, node: NodeId, is_connected: bool) {
+        let changed = match (&mut self.host.custom_elements.borrow_mut().connected, is_connected) {
+            (connected, true) => connected.insert(node),
+            (connected, false) => connected.remove(&node),
+        };
+        if changed {
+            self.call_reaction(node, usize::from(!is_connected), Vec::new());
+        }
+    }
+
+    fn attribute_reaction(
+        &mut self,
+        node: NodeId,
+        (name, old, new): &(QualName, Option<String>, Option<String>),
+    ) {
+        if self
+            .definition_of(node)
+            .is_some_and(|it| it.observed.iter().any(|it| **it == *name.local))
+        {
+            let args = [
+                Some(name.local.to_string()),
+                old.clone(),
+                new.clone(),
+                (name.ns != ns!()).then(|| name.ns.to_string()),
+            ];
+            let args = args.map(|it| it.to_js(self).unwrap_or_default());
+            self.call_reaction(node, 2, args.into());
+        }
+    }
+
+    pub(super) fn custom_element_reactions(&mut self, effect: &Effect) {
+        let is_custom = |node| self.dom().element(node).is_some_and(|it| it.is_custom);
+        match *effect {
+            Effect::Connected(node) if is_custom(node) => self.connection_reaction(node, true),
+            Effect::Disconnected(node) if is_custom(node) => self.connection_reaction(node, false),
+            Effect::Created(node) | Effect::Connected(node) => self.try_to_upgrade(node),
+            Effect::CustomAttributeChanged(node, ref change) => {
+                self.attribute_reaction(node, change)
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! What most controls have, and the members of the simpler ones.
+
+use boa_engine::JsData;
+use boa_gc::{Finalize, Trace};
+use jsloop_dom::{Dom, NodeId};
+
+use crate::dom::{Query, html_collection, node_list};
+use crate::html::reflect::{self, boolean, string};
+use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+
+pub(super) const VALUE: Member = attribute(
+    "value",
+    |c| c.read(Dom::value),
+    |c| {
+        let value = c.string_or_null(0)?;
+        c.write(|dom, node| dom.set_value(node, &value))
+    },
+);
+
+const TYPE: Member = attribute("type", |c| c.read(Dom::input_type), reflect::set_string);
+
+const LABELS: Member = getter("labels", |c| {
+    let labels = |dom: &Dom, control| {
+        let all = dom.inclusive_descendants(dom.root(control));
+        all.filter(|&it| dom.is_one_of(it, "label") && dom.labeled_control(it) == Some(control))
+            .collect()
+    };
+    node_list(Query::Computed(c.node()?, labels), c)
+});
+
+pub(super) const fn checkedness(name: &'static str) -> Member {
+    attribute(
+        name,
+        |c| c.read(Dom::is_checked),
+        |c| {
+            let checked = c.boolean(0);
+            c.write(|dom, node| dom.set_checked(node, checked))
+        },
+    )
+}
+
+pub(in crate::html) const CONTROL: &[Member] = &[
+    boolean("disabled"),
+    string("name"),
+    LABELS,
+    getter("form", |c| c.read(Dom::form_owner)),
+    getter("willValidate", |c| c.read(Dom::will_validate)),
+    getter("validity", |c| {
+        c.same_object(|c| c.node().map(|node| c.create(&VALIDITY_STATE, Validity(node)).into()))
+    }),
+    getter("validationMessage", |c| {
+        c.read(|dom, node| {
+            dom.invalidities(node)
+                .into_iter()
+                .find(|_| dom.will_validate(node))
+                .map(|it| it.message)
+                .unwrap_or_default()
+        })
+    }),
+    method("checkValidity", 0, check_validity),
+    method("reportValidity", 0, check_validity),
+    method("setCustomValidity", 1, |c| {
+        let message = c.string(0)?;
+        c.write(|dom, node| dom.update_control(node, |it| it.custom_error = message))
+    }),
+];
+
+pub(super) fn check_validity(c: &mut Call) -> Outcome {
+    let (node, reports) = (c.node()?, c.member == "reportValidity");
+    Ok(c.validate(node, reports).into())
+}
+
+pub(in crate::html) const BUTTON: &[Member] = &[VALUE, TYPE, boolean("formNoValidate")];
+
+pub(in crate::html) const INPUT: &[Member] = &[
+    TYPE,
+    checkedness("checked"),
+    boolean("defaultChecked"),
+    boolean("formNoValidate"),
+    boolean("multiple"),
+    string("accept"),
+    string("defaultValue"),
+    string("max"),
+    string("min"),
+    string("pattern"),
+    string("step"),
+    reflect::number::<20>("size"),
+    attribute(
+        "indeterminate",
+        |c| c.read(|dom, node| dom.control(node).indeterminate),
+        |c| {
+            let value = c.boolean(0);
+            c.write(|dom, node| dom.update_control(node, |it| it.indeterminate = value))
+        },
+    ),
+    attribute(
+        "valueAsNumber",
+        |c| {
+            c.read(|dom, node| {
+                dom.value(node)
+                    .parse()
+                    .ok()
+                    .filter(|_| matches!(dom.input_type(node), "number" | "range"))
+                    .unwrap_or(f64::NAN)
+            })
+        },
+        |c| {
+            let number = c.double(0)?;
+            c.write(|dom, node| dom.set_value(node, &number.to_string()))
+        },
+    ),
+    method("stepUp", 0, step),
+    method("stepDown", 0, step),
+];
+
+fn step(c: &mut Call) -> Outcome {
+    let steps = f64::from(if c.has(0) { c.long(0)? } else { 1 })
+        * if c.member == "stepUp" { 1.0 } else { -1.0 };
+    c.write(|dom, node| dom.step_value(node, steps))
+}
+
+pub(in crate::html) const FIELDSET: &[Member] = &[
+    getter("type", |c| c.ret("fieldset")),
+    getter("elements", |c| {
+        c.same_object(|c| html_collection(Query::Computed(c.node()?, Dom::listed_elements), c))
+    }),
+];
+
+pub(in crate::html) const OUTPUT: &[Member] = &[VALUE, getter("type", |c| c.ret("output"))];
+
+pub(in crate::html) const LABEL: &[Member] = &[
+    string("htmlFor"),
+    getter("control", |c| c.read(Dom::labeled_control)),
+    getter("form", |c| c.read(|dom, node| dom.form_owner(dom.labeled_control(node)?))),
+];
+
+/// Of `<progress>` and `<meter>`.
+pub(in crate::html) const GAUGE: &[Member] = &[
+    LABELS,
+    attribute("value", |c| c.read(gauge_value), set_number),
+    attribute("min", |c| c.read(|dom, node| dom.bounds(node).0), set_number),
+    attribute("max", |c| c.read(|dom, node| dom.bounds(node).1), set_number),
+    getter("position", |c| {
+        c.read(|dom, node| {
+            if dom.has_attribute(node, "value") {
+                gauge_value(dom, node) / dom.bounds(node).1
+            } else {
+                -1.0
+            }
+        })
+    }),
+];
+
+fn gauge_value(dom: &Dom, node: NodeId) -> f64 {
+    dom.number_attribute(node, "value").unwrap_or(0.0).clamp(dom.bounds(node).0, dom.bounds(node).1)
+}
+
+fn set_number(c: &mut Call) -> Outcome {
+    let (number, name) = (c.double(0)?, c.member);
+    if !number.is_finite() {
+        return Err(c.error("the value is not finite"));
+    }
+    c.write(|dom, node| dom.set_attribute(node, name, Some(number.to_string())))
+}
+
+#[derive(Trace, Finalize, JsData)]
+struct Validity(#[unsafe_ignore_trace] NodeId);
+
+const fn flag(name: &'static str) -> Member {
+    getter(name, |c| {
+        let found = c.dom().invalidities(c.this::<Validity>()?.borrow().data().0);
+        Ok(if c.member == "valid" {
+            found.is_empty()
+        } else {
+            found.iter().any(|it| it.flag == c.member)
+        }
+        .into())
+    })
+}
+
+pub(in crate::html) static VALIDITY_STATE: Interface = Interface::new(
+    "ValidityState",
+    &[&[
+        flag("valueMissing"),
+        flag("typeMismatch"),
+        flag("patternMismatch"),
+        flag("tooLong"),
+        flag("tooShort"),
+        flag("rangeUnderflow"),
+        flag("rangeOverflow"),
+        flag("stepMismatch"),
+        flag("badInput"),
+        flag("customError"),
+        flag("valid"),
+    ]],
+);

@@ -1,0 +1,112 @@
+//! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#textFieldSelection>
+
+use jsloop_dom::{Dom, NodeId};
+use jsloop_event_loop::TaskSource;
+
+use super::controls::VALUE;
+use crate::dom::Flags;
+use crate::html::reflect::{boolean, number, string};
+use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
+
+/// Of `<input>` and `<textarea>`.
+pub(in crate::html) const TEXT_FIELD: &[Member] = &[
+    VALUE,
+    string("autocomplete"),
+    string("placeholder"),
+    boolean("readOnly"),
+    boolean("required"),
+    number::<-1>("maxLength"),
+    number::<-1>("minLength"),
+    attribute(
+        "selectionStart",
+        |c| read_selection(c, |dom, node| dom.selection_range(node).0),
+        |c| {
+            let (start, end) = (c.unsigned_long(0)? as usize, c.dom().selection_range(c.node()?).1);
+            select(c, (start, end.max(start)))
+        },
+    ),
+    attribute(
+        "selectionEnd",
+        |c| read_selection(c, |dom, node| dom.selection_range(node).1),
+        |c| {
+            let (end, start) = (c.unsigned_long(0)? as usize, c.dom().selection_range(c.node()?).0);
+            select(c, (start.min(end), end))
+        },
+    ),
+    getter("selectionDirection", |c| {
+        read_selection(c, |dom, node| {
+            if dom.control(node).selection.1 < dom.control(node).selection.0 {
+                "backward"
+            } else {
+                "forward"
+            }
+        })
+    }),
+    method("select", 0, |c| select(c, (0, usize::MAX))),
+    method("setSelectionRange", 2, |c| {
+        let (start, end) = (c.unsigned_long(0)? as usize, c.unsigned_long(1)? as usize);
+        let is_backward = c.optional_string(2)?.as_deref() == Some("backward");
+        select(c, if is_backward { (end, start.min(end)) } else { (start.min(end), end) })
+    }),
+    method("setRangeText", 1, |c| {
+        let (text, old) = (c.string(0)?, c.dom().selection_range(c.node()?));
+        let (start, end) = if c.has(2) {
+            (c.unsigned_long(1)? as usize, c.unsigned_long(2)? as usize)
+        } else {
+            old
+        };
+        let (mode, new_end) = (c.optional_string(3)?, start + text.encode_utf16().count());
+        c.write(|dom, node| dom.replace_range(node, (start, end), &text))?;
+        let moved = |at: usize, within| {
+            if at > end {
+                at - end + new_end
+            } else if at > start {
+                within
+            } else {
+                at
+            }
+        };
+        let selection = match mode.as_deref() {
+            Some("select") => (start, new_end),
+            Some("start") => (start, start),
+            Some("end") => (new_end, new_end),
+            _ => (moved(old.0, start), moved(old.1, new_end)),
+        };
+        select(c, selection)
+    }),
+];
+
+pub(in crate::html) const TEXT_AREA: &[Member] = &[
+    getter("type", |c| c.ret("textarea")),
+    getter("textLength", |c| c.read(|dom, node| dom.value(node).encode_utf16().count())),
+    number::<20>("cols"),
+    number::<2>("rows"),
+    attribute(
+        "defaultValue",
+        |c| c.read(Dom::child_text),
+        |c| {
+            let text = c.string(0)?;
+            c.write(|dom, node| dom.set_text_content(node, text))
+        },
+    ),
+];
+
+fn read_selection<T: ToJs>(c: &mut Call, read: fn(&Dom, NodeId) -> T) -> Outcome {
+    c.read(|dom, node| {
+        matches!(dom.input_type(node), "" | "password" | "search" | "tel" | "text" | "url")
+            .then(|| read(dom, node))
+    })
+}
+
+fn select(c: &mut Call, (anchor, caret): (usize, usize)) -> Outcome {
+    let node = c.node()?;
+    let length = c.dom().raw_value(node).encode_utf16().count();
+    let selection = (anchor.min(length), caret.min(length));
+    if c.dom().control(node).selection != selection {
+        c.dom_mut().update_control(node, |it| it.selection = selection);
+        c.host.queue_task(TaskSource::DomManipulation, move |scope| {
+            scope.fire(node, "select", Flags::BUBBLES)
+        });
+    }
+    c.ret(())
+}

@@ -1,0 +1,181 @@
+//! Session history within one document, and navigation as far as it stays on the page.
+//!
+//! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-history-interface>
+
+use std::time::Duration;
+
+use boa_engine::{JsString, JsValue};
+use jsloop_dom::Dom;
+use jsloop_event_loop::TaskSource;
+use url::{Position, Url};
+
+use crate::Level;
+use crate::dom::{EVENT, Flags, construct_event, field, fields};
+use crate::host::Scope;
+use crate::webidl::{Call, Interface, Outcome, getter, method};
+
+/// A traversal goes by way of the browser's own process, so timers of no delay come before it.
+const TRAVERSAL_TIME: Duration = Duration::from_millis(2);
+
+/// The entries before and after the current one, whose URL is the document's.
+#[derive(Default)]
+pub(super) struct History {
+    back: Vec<(Url, Option<JsValue>)>,
+    state: Option<JsValue>,
+    /// Nearest last.
+    forward: Vec<(Url, Option<JsValue>)>,
+}
+
+pub(super) static HASH_CHANGE_EVENT: Interface = Interface::new(
+    "HashChangeEvent",
+    &[&[field("newURL", fields::STRING), field("oldURL", fields::STRING)]],
+)
+.extends(&EVENT)
+.constructor(1, construct_event);
+
+pub(super) static POP_STATE_EVENT: Interface =
+    Interface::new("PopStateEvent", &[&[field("state", fields::NULLABLE)]])
+        .extends(&EVENT)
+        .constructor(1, construct_event);
+
+pub(super) static HISTORY: Interface = Interface::new(
+    "History",
+    &[&[
+        getter("length", |c| {
+            let history = &c.document().history;
+            Ok((history.back.len() + 1 + history.forward.len()).into())
+        }),
+        getter("state", |c| Ok(c.document().history.state.clone().unwrap_or(JsValue::null()))),
+        method("pushState", 2, set_state),
+        method("replaceState", 2, set_state),
+        method("back", 0, |c| go(-1, c)),
+        method("forward", 0, |c| go(1, c)),
+        method("go", 0, |c| go(c.long(0)?, c)),
+    ]],
+);
+
+fn set_state(c: &mut Call) -> Outcome {
+    let state = c.arg(0);
+    let state = c.call_export("structuredClone", &[state])?;
+    let (address, old) = (c.nullable_string(2)?, c.document().url.clone());
+    let url = if address.is_empty() { Ok(old.clone()) } else { c.resolve_url(&address) };
+    let Some(url) =
+        url.ok().filter(|url| url[..Position::BeforePath] == old[..Position::BeforePath])
+    else {
+        return Err(c.dom_exception(
+            "SecurityError",
+            format!("A history entry cannot have the URL '{address}'."),
+        ));
+    };
+    c.add_history_entry(url, Some(state), c.member == "replaceState");
+    c.ret(())
+}
+
+fn go(steps: i32, c: &mut Call) -> Outcome {
+    if steps == 0 {
+        let url = c.document().url.clone();
+        c.queue_reload(url);
+    } else {
+        c.host.queue_task_after(TRAVERSAL_TIME, TaskSource::DomManipulation, move |scope| {
+            scope.traverse(steps)
+        });
+    }
+    c.ret(())
+}
+
+fn same_but_for_fragment(a: &Url, b: &Url) -> bool {
+    a[..Position::AfterQuery] == b[..Position::AfterQuery]
+}
+
+impl Scope<'_> {
+    fn add_history_entry(&self, url: Url, state: Option<JsValue>, replaces: bool) {
+        let document = &mut *self.document();
+        let old = (
+            std::mem::replace(&mut document.url, url),
+            std::mem::replace(&mut document.history.state, state),
+        );
+        if !replaces {
+            document.history.back.push(old);
+            document.history.forward.clear();
+        }
+    }
+
+    fn traverse(&mut self, steps: i32) {
+        let old = self.document().url.clone();
+        {
+            let document = &mut *self.document();
+            let History { back, state, forward } = &mut document.history;
+            let (from, to) = if steps < 0 { (back, forward) } else { (forward, back) };
+            let Some(kept) = from.len().checked_sub(steps.unsigned_abs() as usize) else { return };
+            for (url, next_state) in from.drain(kept..).rev() {
+                to.push((
+                    std::mem::replace(&mut document.url, url),
+                    std::mem::replace(state, next_state),
+                ));
+            }
+        }
+        self.announce_entry(old);
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#update-document-for-history-step-application>
+    fn announce_entry(&mut self, old: Url) {
+        let new = self.document().url.clone();
+        self.scroll_to_fragment();
+        let state = self.document().history.state.clone().unwrap_or(JsValue::null());
+        let event = self.new_event(&POP_STATE_EVENT, "popstate", Flags::NONE, [("state", state)]);
+        self.dispatch(&event, self.window());
+        if new.fragment() != old.fragment() && same_but_for_fragment(&old, &new) {
+            self.host.queue_task(TaskSource::DomManipulation, move |scope| {
+                let fields = [("oldURL", old), ("newURL", new)]
+                    .map(|(name, url)| (name, JsString::from(url.as_str()).into()));
+                let event = scope.new_event(&HASH_CHANGE_EVENT, "hashchange", Flags::NONE, fields);
+                scope.dispatch(&event, scope.window());
+            });
+        }
+    }
+
+    pub(super) fn scroll_to_fragment(&mut self) {
+        let Some(fragment) = self.document().url.fragment().map(str::to_owned) else { return };
+        let name = url::form_urlencoded::parse(fragment.replace('+', "%2B").as_bytes())
+            .next()
+            .map(|it| it.0.into_owned());
+        let target = name.and_then(|name| self.dom().element_by_id(Dom::DOCUMENT, &name));
+        self.dom_mut().set_target(target);
+        target.into_iter().for_each(|it| self.scroll_into_view(it, ["nearest", "start"]));
+    }
+
+    pub(super) fn queue_reload(&self, url: Url) {
+        self.host.queue_task_after(TRAVERSAL_TIME, TaskSource::DomManipulation, move |scope| {
+            for kind in ["beforeunload", "pagehide", "unload"] {
+                let event = scope.new_event(&EVENT, kind, Flags::NONE, []);
+                scope.dispatch_for_document(&event);
+            }
+            scope.document().reload_at = Some(url);
+        });
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate>
+    pub(crate) fn navigate(&mut self, url: Url, replaces: bool) {
+        let old = self.document().url.clone();
+        let page = self.host.loader.borrow().access.page.clone();
+        if url.fragment().is_some() && same_but_for_fragment(&old, &url) {
+            self.add_history_entry(url.clone(), None, replaces || url == old);
+            self.announce_entry(old);
+        } else if url[..Position::AfterPath] == page[..Position::AfterPath] {
+            self.queue_reload(url);
+        } else if url.scheme() != "javascript" {
+            self.print(Level::Notice, &format!("did not go to {url}: jsloop stays on one page"));
+        } else if let Ok(Ok((code, _))) =
+            data_url::DataUrl::process(&format!("data:,{}", &url[Position::BeforePath..]))
+                .map(|it| it.decode_to_vec())
+        {
+            let source = jsloop_engine::SourceText::whole_file(
+                "<javascript:>",
+                &String::from_utf8_lossy(&code),
+            );
+            self.host.queue_task(TaskSource::DomManipulation, |scope| {
+                drop(scope.run_classic_script(source))
+            });
+        }
+    }
+}

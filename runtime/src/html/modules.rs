@@ -1,0 +1,282 @@
+//! Fetching graphs of modules, and running them.
+//!
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#fetching-scripts>
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
+use jsloop_engine::{
+    Exception, Frame, ModuleRequest, SourceText, compile_module, guarded, link_module,
+};
+use jsloop_event_loop::TaskSource;
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use super::import_maps::ImportMap;
+use crate::host::Scope;
+use crate::loader::{Mode, Response};
+use crate::webidl::type_error;
+
+/// A URL and the `type` attribute.
+type Key = (String, Option<String>);
+type Done = Box<dyn FnOnce(&mut Scope, Option<Graph>)>;
+
+/// A module that is ready to link, or the error that running it is to throw.
+pub(super) type Graph = Result<Module, (JsValue, Vec<Frame>)>;
+
+#[derive(Clone)]
+struct Loaded {
+    module: Graph,
+    imports: Vec<Key>,
+}
+
+enum Entry {
+    /// With the graphs that wait for it.
+    Fetching(Vec<Rc<RefCell<Fetch>>>),
+    Failed,
+    Loaded(Loaded),
+}
+
+#[derive(Default)]
+pub(crate) struct Modules {
+    map: FxHashMap<Key, Entry>,
+    pub(super) import_map: ImportMap,
+}
+
+/// One graph on its way.
+struct Fetch {
+    root: Option<Loaded>,
+    seen: HashSet<Key>,
+    outstanding: usize,
+    /// The first thing that went wrong: `None` within for a failure to load.
+    problem: Option<Option<Graph>>,
+    done: Option<Done>,
+}
+
+impl Scope<'_> {
+    fn parse_module(&mut self, source: SourceText, kind: Option<&str>) -> Loaded {
+        let url = source.start.url.clone();
+        let parsed = match kind {
+            None => compile_module(self.js, source),
+            Some(kind) => self
+                .parse_data_module(&source.text, kind)
+                .map(|it| (it, Vec::new()))
+                .map_err(|it| Exception::new(self.js, it)),
+        };
+        let resolved = parsed.and_then(|(module, requests)| {
+            let keys: JsResult<_> =
+                requests.iter().map(|request| self.key_of(Some(&url), request)).collect();
+            Ok((module, keys.map_err(|error| Exception::new(self.js, error))?))
+        });
+        match resolved {
+            Ok((module, imports)) => Loaded { module: Ok(module), imports },
+            Err(Exception { value, frames }) => {
+                Loaded { module: Err((value, frames)), imports: Vec::new() }
+            }
+        }
+    }
+
+    fn parse_data_module(&mut self, text: &str, kind: &str) -> JsResult<Module> {
+        match kind {
+            "json" => Module::parse_json(text.into(), self.js),
+            "css" => {
+                let sheet =
+                    self.call_export("sheetOfText", &[boa_engine::JsString::from(text).into()])?;
+                Ok(Module::from_value_as_default(sheet, self.js))
+            }
+            _ => Err(type_error(format!("\"{kind}\" is not a valid module type."))),
+        }
+    }
+
+    fn key_of(&self, referrer: Option<&str>, request: &ModuleRequest) -> JsResult<Key> {
+        Ok((self.resolve_specifier(referrer, &request.specifier)?.into(), request.kind.clone()))
+    }
+
+    pub(crate) fn find_module(&self, referrer: &str, request: &ModuleRequest) -> JsResult<Module> {
+        let key = self.key_of(Some(referrer), request)?;
+        match self.host.modules.borrow().map.get(&key) {
+            Some(Entry::Loaded(Loaded { module: Ok(module), .. })) => Ok(module.clone()),
+            _ => Err(type_error(format!("The module {} has not been loaded.", key.0))),
+        }
+    }
+
+    pub(super) fn fetch_inline_graph(
+        &mut self,
+        source: SourceText,
+        done: impl FnOnce(&mut Scope, Option<Graph>) + 'static,
+    ) {
+        let root = self.parse_module(source, None);
+        self.fetch_graph(Box::new(done), |scope, fetch| scope.take_in(fetch, Some(root)));
+    }
+
+    pub(super) fn fetch_external_graph(
+        &mut self,
+        src: &str,
+        done: impl FnOnce(&mut Scope, Option<Graph>) + 'static,
+    ) {
+        let key = (self.resolve_url(src).map_or_else(|_| src.into(), Url::into), None);
+        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
+    }
+
+    /// `done` is called in a later task, even if nothing has to be fetched.
+    fn fetch_graph(&mut self, done: Done, begin: impl FnOnce(&mut Self, &Rc<RefCell<Fetch>>)) {
+        let fetch = Rc::new(RefCell::new(Fetch {
+            root: None,
+            seen: HashSet::new(),
+            outstanding: 0,
+            problem: None,
+            done: Some(done),
+        }));
+        begin(self, &fetch);
+        if fetch.borrow().outstanding == 0 {
+            self.host.queue_task(TaskSource::Networking, move |scope| scope.finish_graph(&fetch));
+        }
+    }
+
+    fn take_in(&mut self, fetch: &Rc<RefCell<Fetch>>, loaded: Option<Loaded>) {
+        let Some(loaded) = loaded else { return fetch.borrow_mut().problem = Some(None) };
+        if loaded.module.is_err() {
+            fetch.borrow_mut().problem.get_or_insert(Some(loaded.module.clone()));
+        }
+        fetch.borrow_mut().root.get_or_insert(loaded.clone());
+        loaded.imports.into_iter().for_each(|key| self.require(fetch, key));
+    }
+
+    fn require(&mut self, fetch: &Rc<RefCell<Fetch>>, key: Key) {
+        if !fetch.borrow_mut().seen.insert(key.clone()) {
+            return;
+        }
+        let known = match self
+            .host
+            .modules
+            .borrow_mut()
+            .map
+            .entry(key.clone())
+            .or_insert(Entry::Fetching(Vec::new()))
+        {
+            Entry::Loaded(loaded) => Ok(Some(loaded.clone())),
+            Entry::Failed => Ok(None),
+            Entry::Fetching(waiting) => {
+                waiting.push(fetch.clone());
+                fetch.borrow_mut().outstanding += 1;
+                Err(waiting.len() == 1)
+            }
+        };
+        match known {
+            Ok(loaded) => self.take_in(fetch, loaded),
+            Err(true) => self.fetch_module(key),
+            Err(false) => {}
+        }
+    }
+
+    fn fetch_module(&mut self, key: Key) {
+        // JSON and CSS modules hand a file's bytes to script.
+        let mode = if key.1.is_some() { Mode::Read } else { Mode::Module };
+        let interpret = |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text()));
+        self.fetch(&key.0.clone(), mode, interpret, move |scope, source| {
+            scope.document().files.extend(source.clone().map(|it| (it.start.url, it.text)));
+            let loaded = source.map(|source| scope.parse_module(source, key.1.as_deref()));
+            let entry = scope
+                .host
+                .modules
+                .borrow_mut()
+                .map
+                .insert(key, loaded.clone().map_or(Entry::Failed, Entry::Loaded));
+            let Some(Entry::Fetching(waiting)) = entry else { return };
+            for fetch in waiting {
+                scope.take_in(&fetch, loaded.clone());
+                fetch.borrow_mut().outstanding -= 1;
+                if fetch.borrow().outstanding == 0 {
+                    scope.finish_graph(&fetch);
+                }
+            }
+        });
+    }
+
+    fn finish_graph(&mut self, fetch: &RefCell<Fetch>) {
+        let (problem, root, done) = {
+            let fetch = &mut *fetch.borrow_mut();
+            (fetch.problem.take(), fetch.root.take(), fetch.done.take())
+        };
+        done.into_iter().for_each(|done| {
+            done(self, problem.clone().unwrap_or(root.clone().map(|it| it.module)))
+        });
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#run-a-module-script>
+    pub(super) fn run_module_script(&mut self, graph: &Graph) {
+        let module = match graph.clone() {
+            Ok(module) => module,
+            Err((value, frames)) => return self.report_exception(Exception { value, frames }),
+        };
+        self.run_script(move |js| {
+            link_module(js, &module)?;
+            let promise = module.evaluate(js)?;
+            let threw_at_once = matches!(promise.state(), PromiseState::Rejected(_));
+            let report = NativeFunction::from_copy_closure(move |_, args, js| {
+                if !threw_at_once {
+                    let exception = Exception::of_unhandled(js, args.get_or_undefined(0).clone());
+                    Scope::new(js).report_exception(exception);
+                }
+                Ok(JsValue::undefined())
+            });
+            promise.then(None, Some(report.to_js_function(js.realm())), js)?;
+            match promise.state() {
+                PromiseState::Rejected(reason) => Err(JsError::from_opaque(reason)),
+                _ => Ok(()),
+            }
+        });
+    }
+
+    /// <https://tc39.es/ecma262/#sec-ContinueDynamicImport>
+    pub(crate) fn import(&mut self, referrer: Option<&str>, request: &ModuleRequest) -> JsValue {
+        let (promise, functions) = JsPromise::new_pending(self.js);
+        let [resolve, reject] = [functions.resolve.clone(), functions.reject.clone()];
+        let fail = move |scope: &mut Scope, error: JsError| {
+            let Exception { value, .. } = Exception::new(scope.js, error);
+            let _ = reject.call(&JsValue::undefined(), &[value], scope.js);
+        };
+        let key = match self.key_of(referrer, request) {
+            Ok(key) => key,
+            Err(error) => {
+                fail(self, error);
+                return promise.into();
+            }
+        };
+        let failure = format!("Failed to fetch dynamically imported module: {}", key.0);
+        let done = move |scope: &mut Scope, graph: Option<Graph>| {
+            scope.run_script(move |js| {
+                let outcome = guarded(js, move |js| {
+                    let module = graph
+                        .ok_or_else(|| type_error(failure))?
+                        .map_err(|it| JsError::from_opaque(it.0))?;
+                    link_module(js, &module)?;
+                    let give =
+                        |_: &JsValue,
+                         _: &[JsValue],
+                         (module, resolve): &(Module, boa_engine::object::builtins::JsFunction),
+                         js: &mut _| {
+                            resolve.call(&JsValue::undefined(), &[module.namespace(js).into()], js)
+                        };
+                    let give = NativeFunction::from_copy_closure_with_captures(
+                        give,
+                        (module.clone(), resolve),
+                    );
+                    module.evaluate(js)?.then(
+                        Some(give.to_js_function(js.realm())),
+                        Some(functions.reject.clone()),
+                        js,
+                    )
+                });
+                outcome.err().into_iter().for_each(|error| fail(&mut Scope::new(js), error));
+                Ok(())
+            });
+        };
+        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
+        promise.into()
+    }
+}

@@ -1,0 +1,117 @@
+//! <https://html.spec.whatwg.org/multipage/tables.html>
+
+use jsloop_dom::{Dom, DomError, NodeId};
+
+use super::reflect::number;
+use crate::dom::{Query, html_collection};
+use crate::webidl::{Call, Member, Outcome, getter, method};
+
+pub(super) const TABLE: &[Member] = &[
+    getter("caption", |c| c.read(|dom, node| children(dom, node, "caption").first().copied())),
+    getter("tHead", |c| c.read(|dom, node| children(dom, node, "thead").first().copied())),
+    getter("tFoot", |c| c.read(|dom, node| children(dom, node, "tfoot").first().copied())),
+    getter("tBodies", |c| {
+        c.same_object(|c| {
+            html_collection(Query::Computed(c.node()?, |dom, it| children(dom, it, "tbody")), c)
+        })
+    }),
+    method("createCaption", 0, |c| {
+        c.write(|dom, node| part(dom, node, "caption", "colgroup thead tbody tr tfoot"))
+    }),
+    method("createTHead", 0, |c| c.write(|dom, node| part(dom, node, "thead", "tbody tr tfoot"))),
+    method("createTFoot", 0, |c| c.write(|dom, node| part(dom, node, "tfoot", ""))),
+    method("createTBody", 0, |c| {
+        c.write(|dom, node| add(dom, node, "tbody", children(dom, node, "tfoot").first().copied()))
+    }),
+];
+
+/// Of a table and of its sections.
+pub(super) const ROWS: &[Member] =
+    &[getter("rows", list), method("insertRow", 0, insert), method("deleteRow", 1, delete)];
+
+pub(super) const ROW: &[Member] = &[
+    getter("cells", list),
+    method("insertCell", 0, insert),
+    method("deleteCell", 1, delete),
+    getter("rowIndex", |c| {
+        c.read(|dom, node| {
+            index(dom, dom.inclusive_ancestors(node).find(|&it| dom.is_one_of(it, "table")), node)
+        })
+    }),
+    getter("sectionRowIndex", |c| c.read(|dom, node| index(dom, dom[node].parent, node))),
+];
+
+pub(super) const CELL: &[Member] = &[
+    number::<1>("colSpan"),
+    number::<1>("rowSpan"),
+    getter("cellIndex", |c| c.read(|dom, node| index(dom, dom[node].parent, node))),
+];
+
+fn children(dom: &Dom, parent: NodeId, tags: &str) -> Vec<NodeId> {
+    dom.children(parent).filter(|&it| dom.is_one_of(it, tags)).collect()
+}
+
+/// A row's cells, or anything else's rows.
+fn items(dom: &Dom, node: NodeId) -> Vec<NodeId> {
+    if dom.is_one_of(node, "tr") {
+        return children(dom, node, "td th");
+    }
+    let groups =
+        ["thead", "tbody tr", "tfoot"].into_iter().flat_map(|tags| children(dom, node, tags));
+    groups
+        .flat_map(|it| if dom.is_one_of(it, "tr") { vec![it] } else { children(dom, it, "tr") })
+        .collect()
+}
+
+fn index(dom: &Dom, holder: Option<NodeId>, item: NodeId) -> i32 {
+    holder
+        .and_then(|it| items(dom, it).iter().position(|&it| it == item))
+        .map_or(-1, |it| it as i32)
+}
+
+fn add(dom: &mut Dom, parent: NodeId, tag: &str, before: Option<NodeId>) -> NodeId {
+    let new = dom.create_html_element(dom[parent].document, tag.into());
+    dom.insert(new, parent, before);
+    new
+}
+
+fn part(dom: &mut Dom, table: NodeId, tag: &str, later_tags: &str) -> NodeId {
+    let before = children(dom, table, later_tags).first().copied();
+    children(dom, table, tag).first().copied().unwrap_or_else(|| add(dom, table, tag, before))
+}
+
+fn list(c: &mut Call) -> Outcome {
+    c.same_object(|c| html_collection(Query::Computed(c.node()?, items), c))
+}
+
+fn out_of_range(index: i32) -> DomError {
+    DomError::new("IndexSizeError", format!("The index {index} is out of range."))
+}
+
+fn insert(c: &mut Call) -> Outcome {
+    let index = if c.has(0) { c.long(0)? } else { -1 };
+    c.write(|dom, node| {
+        let items = items(dom, node);
+        if !(-1..=items.len() as i32).contains(&index) {
+            return Err(out_of_range(index));
+        }
+        let before = items.get(index as usize).copied();
+        let parent = match before.or(items.last().copied()).and_then(|it| dom[it].parent) {
+            None if dom.is_one_of(node, "table") => part(dom, node, "tbody", ""),
+            parent => parent.unwrap_or(node),
+        };
+        Ok(add(dom, parent, if dom.is_one_of(node, "tr") { "td" } else { "tr" }, before))
+    })
+}
+
+fn delete(c: &mut Call) -> Outcome {
+    let index = c.long(0)?;
+    c.write(|dom, node| match (items(dom, node), index) {
+        (items, -1) => Ok(items.last().map(|&it| dom.remove(it))),
+        (items, _) => items
+            .get(index as usize)
+            .map(|&it| dom.remove(it))
+            .map(Some)
+            .ok_or_else(|| out_of_range(index)),
+    })
+}

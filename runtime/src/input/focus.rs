@@ -1,0 +1,109 @@
+//! <https://html.spec.whatwg.org/multipage/interaction.html#focus-processing-model>
+
+use jsloop_dom::{Focus, NodeId};
+
+use crate::dom::Flags;
+use crate::host::Scope;
+use crate::web::FOCUS_EVENT;
+use crate::webidl::ToJs;
+
+impl Scope<'_> {
+    pub(crate) fn is_focusable(&self, element: NodeId) -> bool {
+        let may_be = self.dom().tab_index(element).is_some()
+            && !self
+                .dom()
+                .inclusive_ancestors(element)
+                .any(|it| self.dom().has_attribute(it, "inert"));
+        may_be && self.metrics(element).is_some_and(|it| it.is_visible)
+    }
+
+    pub(crate) fn focus_by_script(&mut self, element: NodeId, prevents_scroll: bool) {
+        if self.is_focusable(element) {
+            let is_visible = !self.input().mouse_was_last;
+            self.focus(Some(element), is_visible);
+            if !prevents_scroll {
+                self.scroll_into_view(element, ["center if needed"; 2]);
+            }
+        }
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/interaction.html#focus-update-steps>
+    pub(crate) fn focus(&mut self, new: Option<NodeId>, is_visible: bool) {
+        let old = self.dom().focused();
+        if old == new {
+            return;
+        }
+        if let Some(old) = old {
+            self.dom_mut().set_focus(None);
+            self.commit_edits(old);
+            self.close_list(old);
+            self.fire_focus_events(old, ["blur", "focusout"], new);
+        }
+        // A listener may have moved the focus itself.
+        let Some(element) =
+            new.filter(|&it| self.dom().focused().is_none() && self.dom().is_in_page(it))
+        else {
+            return;
+        };
+        let is_visible = is_visible || self.dom().is_text_field(element);
+        self.dom_mut().set_focus(Some(Focus { element, is_visible }));
+        self.input().value_before_edits = None;
+        self.fire_focus_events(element, ["focus", "focusin"], old);
+    }
+
+    fn fire_focus_events(&mut self, target: NodeId, kinds: [&str; 2], related: Option<NodeId>) {
+        for (kind, bubbles) in kinds.into_iter().zip([false, true]) {
+            let fields = [
+                ("relatedTarget", related.to_js(self).unwrap_or_default()),
+                ("view", self.window().into()),
+            ];
+            self.fire_with(
+                target,
+                &FOCUS_EVENT,
+                kind,
+                Flags { bubbles, ..Flags::COMPOSED },
+                fields,
+            );
+        }
+    }
+
+    /// Past either end the focus leaves the page's elements.
+    pub(super) fn move_focus(&mut self, is_backward: bool) {
+        let (mut order, current) = (self.dom().tab_order(), self.dom().focused());
+        if is_backward {
+            order.reverse();
+        }
+        let is_passed = |it: &NodeId| {
+            current
+                .is_some_and(|current| self.dom().tree_order(*it, current).is_lt() != is_backward)
+        };
+        let start = order
+            .iter()
+            .position(|&it| Some(it) == current)
+            .map_or_else(|| order.iter().take_while(|it| is_passed(it)).count(), |it| it + 1);
+        let group = current.map(|it| self.dom().radio_group(it)).unwrap_or_default();
+        let next = order[start..]
+            .iter()
+            .copied()
+            .find(|&it| !group.contains(&it) && self.is_focusable(it));
+        if let Some(next) = next {
+            if self.dom().is_one_of(next, "input") {
+                let length = self.dom().raw_value(next).encode_utf16().count();
+                self.dom_mut().update_control(next, |it| it.selection = (0, length));
+            }
+            self.scroll_into_view(next, ["center if needed"; 2]);
+        }
+        self.focus(next, true);
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/interaction.html#flush-autofocus-candidates>
+    pub(crate) fn flush_autofocus_candidates(&mut self) {
+        let candidates = std::mem::take(&mut self.input().autofocus_candidates);
+        if let Some(first) = candidates
+            .into_iter()
+            .find(|&it| self.dom().focused().is_none() && self.is_focusable(it))
+        {
+            self.focus_by_script(first, false);
+        }
+    }
+}

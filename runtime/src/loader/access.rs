@@ -1,0 +1,130 @@
+//! Requests, responses, and what a page may reach.
+
+use std::io;
+use std::path::PathBuf;
+
+use url::Url;
+
+use super::{Fetched, http, local};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// A script, a sheet or an image: used wherever it is from, though script may not get to see it.
+    Embed,
+    /// A module: any local file will do, but another origin must agree.
+    Module,
+    /// Script is to see the bytes.
+    Read,
+    /// As `Read`, and from the page's own origin only.
+    SameOrigin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Request {
+    pub(crate) url: Url,
+    pub(crate) mode: Mode,
+    pub(crate) method: String,
+    /// Names are in lower case.
+    pub(crate) headers: Vec<(String, String)>,
+    pub(crate) body: Option<Vec<u8>>,
+    pub(crate) follows_redirects: bool,
+}
+
+impl Request {
+    pub(crate) fn get(url: Url, mode: Mode) -> Self {
+        Self {
+            url,
+            mode,
+            method: "GET".into(),
+            headers: Vec::new(),
+            body: None,
+            follows_redirects: true,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Response {
+    /// After redirects.
+    pub(crate) url: Url,
+    pub(crate) status: u16,
+    pub(crate) status_text: &'static str,
+    pub(crate) headers: Vec<(String, String)>,
+    pub(crate) body: Vec<u8>,
+    pub(crate) is_cross_origin: bool,
+    /// Whether script must not see it.
+    pub(crate) is_opaque: bool,
+}
+
+pub(super) fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
+    headers.iter().find(|it| it.0 == name).map(|it| it.1.as_str())
+}
+
+impl Response {
+    pub(super) fn ok(url: &Url, kind: &str, body: Vec<u8>) -> Self {
+        let headers = vec![
+            ("content-length".into(), body.len().to_string()),
+            ("content-type".into(), kind.into()),
+        ];
+        Self {
+            url: url.clone(),
+            status: 200,
+            status_text: "OK",
+            headers,
+            body,
+            is_cross_origin: false,
+            is_opaque: false,
+        }
+    }
+
+    pub(crate) fn successful(self) -> io::Result<Self> {
+        match self.status {
+            200..300 => Ok(self),
+            _ if self.url.scheme() == "file" => Err(io::Error::other("there is no such file")),
+            status => {
+                Err(io::Error::other(format!("the server answered {status} {}", self.status_text)))
+            }
+        }
+    }
+
+    /// Decoded as its `Content-Type` says.
+    pub(crate) fn text(&self) -> String {
+        let label = header(&self.headers, "content-type")
+            .and_then(|it| it.split_once("charset="))
+            .map(|it| it.1.trim_matches('"'));
+        let encoding = label.and_then(|it| encoding_rs::Encoding::for_label(it.as_bytes()));
+        encoding.unwrap_or(encoding_rs::UTF_8).decode(&self.body).0.into_owned()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Access {
+    pub(crate) page: Url,
+    /// With symbolic links resolved; `None` for a remote page.
+    pub(crate) root: Option<PathBuf>,
+    pub(crate) offline: bool,
+}
+
+impl Access {
+    /// Blocks until the whole response has come.
+    pub(crate) fn perform(&self, request: Request) -> Fetched {
+        match (request.url.scheme(), &self.root) {
+            ("data", _) => {
+                let data =
+                    data_url::DataUrl::process(request.url.as_str()).map_err(io::Error::other)?;
+                Ok(Response::ok(
+                    &request.url,
+                    &data.mime_type().to_string(),
+                    data.decode_to_vec().map_err(io::Error::other)?.0,
+                ))
+            }
+            ("file", Some(root)) => local::read(&request, root),
+            ("file", None) => Err(io::Error::other("a remote page may not read local files")),
+            ("http" | "https", _) if self.offline => {
+                Err(io::Error::other("--offline forbids using the network"))
+            }
+            ("http" | "https", _) => http::fetch(request, &self.page.origin()),
+            (scheme, _) => Err(io::Error::other(format!("jsloop does not load {scheme}: URLs"))),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! An element's size and place. Each read forces a layout.
+//!
+//! <https://drafts.csswg.org/cssom-view/>
+
+use jsloop_dom::{Dom, NodeId};
+use jsloop_render::BoxMetrics;
+use jsloop_render::canvas::{Point, Rect, Size};
+
+use super::scrolling;
+use crate::host::Scope;
+use crate::webidl::{Call, Member, Outcome, attribute, getter, method};
+
+pub(crate) const ELEMENT_GEOMETRY: &[Member] = &[
+    method("getBoundingClientRect", 0, |c| {
+        dom_rect(c.metrics(c.node()?).unwrap_or_default().bounds(), c)
+    }),
+    method("getClientRects", 0, |c| {
+        let rects = c.metrics(c.node()?).unwrap_or_default().client_rects;
+        let rects = rects.into_iter().map(|it| dom_rect(it, c)).collect::<Result<Vec<_>, _>>()?;
+        c.ret(rects)
+    }),
+    method("checkVisibility", 0, |c| c.ret(c.metrics(c.node()?).is_some())),
+    getter("clientLeft", |c| measure(c, |it| it.padding_box.x0)),
+    getter("clientTop", |c| measure(c, |it| it.padding_box.y0)),
+    getter("clientWidth", |c| c.ret(c.client_size(c.node()?).width.round() as i32)),
+    getter("clientHeight", |c| c.ret(c.client_size(c.node()?).height.round() as i32)),
+    getter("scrollWidth", |c| c.ret(c.scroll_size(c.node()?).width.round() as i32)),
+    getter("scrollHeight", |c| c.ret(c.scroll_size(c.node()?).height.round() as i32)),
+    attribute("scrollLeft", |c| c.ret(c.scroll_position(c.node()?).x), scrolling::set_one_side),
+    attribute("scrollTop", |c| c.ret(c.scroll_position(c.node()?).y), scrolling::set_one_side),
+    method("scroll", 0, scrolling::scroll),
+    method("scrollTo", 0, scrolling::scroll),
+    method("scrollBy", 0, scrolling::scroll),
+    method("scrollIntoView", 0, scrolling::scroll_into_view),
+];
+
+pub(crate) const OFFSETS: &[Member] = &[
+    getter("offsetLeft", |c| measure(c, |it| it.offset.x0)),
+    getter("offsetTop", |c| measure(c, |it| it.offset.y0)),
+    getter("offsetWidth", |c| measure(c, |it| it.offset.width())),
+    getter("offsetHeight", |c| measure(c, |it| it.offset.height())),
+    getter("offsetParent", |c| c.ret(c.metrics(c.node()?).and_then(|it| it.offset_parent))),
+];
+
+pub(crate) const ELEMENT_FROM_POINT: &[Member] = &[method("elementFromPoint", 2, |c| {
+    let (point, viewer) = (Point::new(c.double(0)?, c.double(1)?), c.node()?);
+    let found = c.element_at(point).map(|it| c.dom().retarget(it, Some(viewer)));
+    c.ret(found)
+})];
+
+fn measure(c: &mut Call, part: fn(&BoxMetrics) -> f64) -> Outcome {
+    c.ret(c.metrics(c.node()?).as_ref().map_or(0.0, part).round() as i32)
+}
+
+pub(crate) fn dom_rect(rect: Rect, scope: &mut Scope) -> Outcome {
+    // Chromium lays out in sixty-fourths of a pixel.
+    scope.construct_export(
+        "DOMRect",
+        &[rect.x0, rect.y0, rect.width(), rect.height()]
+            .map(|it| ((it * 64.0).round() / 64.0 + 0.0).into()),
+    )
+}
+
+impl Scope<'_> {
+    /// `None` if the element has no box.
+    pub(crate) fn metrics(&self, element: NodeId) -> Option<BoxMetrics> {
+        let is_in_page = self.dom().is_in_page(element);
+        is_in_page.then(|| self.laid_out().metrics(&self.dom(), element))?
+    }
+
+    pub(crate) fn viewport_size(&self) -> Size {
+        let viewport = self.rendering().renderer.viewport();
+        Size::new(viewport.width.into(), viewport.height.into()) / viewport.scale
+    }
+
+    pub(crate) fn element_at(&self, point: Point) -> Option<NodeId> {
+        let is_inside = self.viewport_size().to_rect().contains(point);
+        let found = is_inside.then(|| self.laid_out().element_at(&self.dom(), point))?;
+        found
+            .and_then(|it| self.dom().composed_ancestors(it).find(|&it| self.dom().is_element(it)))
+            .or(self.root_element())
+    }
+
+    pub(crate) fn root_element(&self) -> Option<NodeId> {
+        self.dom().document_element(Dom::DOCUMENT)
+    }
+
+    pub(super) fn client_size(&self, element: NodeId) -> Size {
+        if Some(element) == self.root_element() {
+            self.viewport_size()
+        } else {
+            self.metrics(element).unwrap_or_default().padding_box.size()
+        }
+    }
+
+    fn scroll_size(&self, element: NodeId) -> Size {
+        self.metrics(element).unwrap_or_default().scroll_size.max(self.client_size(element))
+    }
+}
