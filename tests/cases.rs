@@ -39,3 +39,8 @@ fn dom() {
 fn api() {
     check("api");
 }
+
+#[test]
+fn input() {
+    check("input");
+}

@@ -106,6 +106,8 @@
       if (this.#mode === 'idle') this.#mode = 'paused';
       if (this.#startTime === null || !this.#rate) this.#holdTime = Number(time);
       else [this.#startTime, this.#holdTime] = [timelineTime() - time / this.#rate, null];
+      // Seeking completes a pause.
+      if (this.#mode === 'paused') tick(this);
       this.#changed();
     }
 
@@ -230,7 +232,8 @@
 
   /** Of an element or of the document. @param {Node} root */
   function getAnimations(root, { subtree = root === api.document } = {}) {
-    return [...live].filter((it) => isRelevant(it) && (subtree ? root.contains(it.effect?.target ?? null) : root === it.effect?.target));
+    const all = [...api.cssAnimations(subtree), ...live.values().filter(isRelevant)];
+    return all.filter(({ effect }) => (subtree ? root.contains(effect?.target ?? null) : root === effect?.target));
   }
 
   return { Animation, animate, getAnimations, timeline: () => documentTimeline };

@@ -71,6 +71,10 @@ interface Host {
   setAnimatedStyle(element: Element, declarations: string): void;
   evaluateMedia(query: string): { media: string; matches: boolean };
   isValidStyle(property: string, value: string): boolean;
+  /** Null unless both are colors. */
+  mixColors(from: string, to: string, progress: number): string | null;
+  /** Forces a layout. */
+  runningCssAnimations(): { serial: number; target: Element; isTransition: boolean; name: string; pseudoElement: string }[];
   parseTransform(text: string): number[] | null;
   /** The point's x and y, and the path's whole length. */
   alongPath(data: string, distance: number): number[];
@@ -95,7 +99,8 @@ interface Internal {
   encodeMultipart(data: FormData): { bytes: Bytes; type: string };
   extractBody(body: unknown): { bytes: Bytes; type?: string };
   isForbiddenHeader(name: string): boolean;
-  streamOfBytes(take: () => Bytes): ReadableStream;
+  streamOfBytes(take: () => Bytes, isAtHand?: boolean): ReadableStream;
+  cssAnimations(withPseudoElements: boolean): { effect: { target: Element } }[];
   parseEasing(text: string): (progress: number) => number;
   spread(offsets: number[]): number[];
   /** Sets the time of an effect, and returns the values that it then gives properties. */

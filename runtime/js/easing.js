@@ -90,9 +90,8 @@
       if (start === end) return start;
       const [[, a, unit] = [], [, b, otherUnit] = []] = [NUMBER.exec(start) ?? [], NUMBER.exec(end) ?? []];
       if (a && b && (unit === otherUnit || !+a || !+b)) return `${+a + (+b - +a) * progress}${+a ? unit : otherUnit || unit}`;
-      if (api.isValidStyle('color', start) && api.isValidStyle('color', end)) {
-        return `color-mix(in srgb, ${start}, ${end} ${Math.min(Math.max(progress, 0), 1) * 100}%)`;
-      }
+      const color = api.mixColors(start, end, progress);
+      if (color) return color;
       if ([start, end].every((it) => NUMBER.test(it) || it.startsWith('calc('))) return `calc(${start} * ${1 - progress} + ${end} * ${progress})`;
       const [[, name, args] = [], [, otherName, otherArgs] = []] = [CALL.exec(start) ?? [], CALL.exec(end) ?? []];
       const inner = name && name === otherName ? between(args, otherArgs, progress) : undefined;

@@ -85,7 +85,7 @@
 
     get body() {
       const body = bodies.get(this);
-      return (body.stream ??= body.bytes && api.streamOfBytes(() => ((body.isUsed = true), body.bytes.slice()))) ?? null;
+      return (body.stream ??= body.bytes && api.streamOfBytes(() => ((body.isUsed = true), body.bytes.slice()), !body.signal)) ?? null;
     }
 
     get bodyUsed() {
@@ -126,7 +126,7 @@
       super();
       const original = input instanceof Request ? fields.get(input) : { url: api.resolveURL(input) };
       if (!original.url) throw new TypeError(`Failed to parse URL from ${input}`);
-      const usual = { method: 'GET', mode: 'cors', redirect: 'follow', credentials: 'same-origin', cache: 'default' };
+      const usual = { method: 'GET', mode: 'cors', redirect: 'follow', credentials: 'same-origin', cache: 'default', keepalive: false, integrity: '', referrer: 'about:client', referrerPolicy: '' };
       const given = Object.entries(init ?? {}).filter(([name, value]) => value !== undefined && name !== 'url');
       const it = { ...usual, ...original, ...Object.fromEntries(given) };
       it.method = /^(delete|get|head|options|post|put)$/i.test(it.method) ? it.method.toUpperCase() : `${it.method}`;
@@ -148,7 +148,7 @@
       return new Request(this);
     }
   }
-  addGetters(Request, 'url method headers mode redirect credentials cache signal', (it) => fields.get(it));
+  addGetters(Request, 'url method headers mode redirect credentials cache keepalive integrity referrer referrerPolicy signal', (it) => fields.get(it));
 
   /** @param {object} given */
   function responseOf(given) {
@@ -183,6 +183,8 @@
 
     /** @param {string} url */
     static redirect(url, status = 302) {
+      if (![301, 302, 303, 307, 308].includes(status)) throw new RangeError(`${status} is not the status of a redirect.`);
+      if (!api.resolveURL(url)) throw new TypeError(`Failed to parse URL from ${url}`);
       return new Response(null, { status, headers: { location: api.resolveURL(url) } });
     }
 

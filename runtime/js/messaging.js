@@ -4,16 +4,33 @@
 (api) => {
   'use strict';
   /** @typedef {Transferable[] | {transfer?: Transferable[], targetOrigin?: string}} Options */
-  /** @type {WeakMap<object, {other?: EventTarget, held?: (() => Steps)[], isClosed?: boolean}>} */
+  /** @typedef {{other?: EventTarget, inbox: object[], tasks: number, isStarted?: boolean}} PortState */
+  /** @type {WeakMap<object, PortState>} */
   const ports = new WeakMap();
   let isCreating = false;
 
-  /** @param {unknown} message @param {Options} [options] */
+  /** @param {unknown} message @param {Options} [options] @returns {{data: unknown, ports: readonly unknown[]}} */
   function pack(message, options) {
     const transfer = Array.isArray(options) ? options : [...(options?.transfer ?? [])];
     const isPrimitive = Object(message) !== message && typeof message !== 'symbol';
     const data = isPrimitive && !transfer.length ? message : api.structuredClone(message, { transfer });
     return { data, ports: Object.freeze(transfer.filter((it) => ports.has(it))) };
+  }
+
+  /**
+   * Deviation: as in Chromium, a port is woken by one task, and queues tasks for any further
+   * messages only when that has run. So other tasks come between its first message and its second.
+   * @param {EventTarget} port @param {number} count
+   */
+  function queueDeliveries(port, count) {
+    const state = ports.get(port);
+    for (; state.isStarted && state.tasks < Math.min(count, state.inbox.length); state.tasks++) {
+      api.queueTask('message', function* () {
+        if (state.inbox.length) yield [port, api.event('message', 'MessageEvent', state.inbox.shift())];
+        state.tasks--;
+        queueDeliveries(port, Infinity);
+      });
+    }
   }
 
   class MessagePort extends api.EventTarget {
@@ -25,26 +42,21 @@
     /** @param {unknown} message @param {Options} [options] */
     postMessage(message, options) {
       const [init, { other }] = [pack(message, options), ports.get(this)];
+      if (init.ports.includes(this)) throw new api.DOMException('A port cannot be sent through itself.', 'DataCloneError');
       if (!other) return;
-      const state = ports.get(other);
-      /** @returns {Steps} */
-      function* deliver() {
-        if (!state.isClosed) yield [other, api.event('message', 'MessageEvent', init)];
-      }
-      if (state.held) state.held.push(deliver);
-      else api.queueTask('message', deliver);
+      ports.get(other).inbox.push(init);
+      queueDeliveries(other, 1);
     }
 
     start() {
-      const state = ports.get(this);
-      for (const deliver of state.held ?? []) api.queueTask('message', deliver);
-      state.held = undefined;
+      ports.get(this).isStarted = true;
+      queueDeliveries(this, 1);
     }
 
     close() {
       const state = ports.get(this);
       if (state.other) ports.get(state.other).other = undefined;
-      Object.assign(state, { other: undefined, isClosed: true });
+      Object.assign(state, { other: undefined, inbox: [] });
     }
   }
   api.addHandlers(MessagePort, 'message messageerror');
@@ -64,7 +76,7 @@
       isCreating = true;
       const [one, two] = (this.#ports = [new MessagePort(), new MessagePort()]);
       isCreating = false;
-      ports.set(one, { other: two, held: [] }).set(two, { other: one, held: [] });
+      ports.set(one, { other: two, inbox: [], tasks: 0 }).set(two, { other: one, inbox: [], tasks: 0 });
     }
 
     get port1() {

@@ -103,6 +103,7 @@
   /** @param {string | number} [mark] */
   function timeOf(mark) {
     if (typeof mark !== 'string') return mark;
+    if (mark === 'navigationStart') return 0;
     const found = timeline.findLast((it) => it.entryType === 'mark' && it.name === mark);
     if (!found) throw new api.DOMException(`The mark '${mark}' does not exist.`, 'SyntaxError');
     return found.startTime;

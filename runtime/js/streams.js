@@ -41,7 +41,8 @@
       };
       this.#closed.promise.catch(() => {});
       this.#wantsAnotherPull = true;
-      this.#after(source.start?.(this.#controller));
+      if (source.start || highWaterMark) this.#after(source.start?.(this.#controller));
+      else this.#isBusy = false;
     }
 
     get locked() {
@@ -140,22 +141,25 @@
     }
   }
 
-  /** The bytes come in one chunk, in a task after the first read. @param {() => Bytes} take */
-  function streamOfBytes(take) {
-    /** @param {ReadableStreamDefaultController} controller @returns {Promise<void>} */
-    const pull = (controller) => {
-      const bytes = take();
-      return new Promise((resolve) => {
-        api.queueTask('networking', () => resolve(isCancelled ? undefined : finish(controller, bytes)));
-      });
-    };
-    /** @param {ReadableStreamDefaultController} controller @param {Bytes} bytes */
-    const finish = (controller, bytes) => {
-      if (bytes.length) controller.enqueue(bytes);
-      controller.close();
-    };
+  /** The bytes come in one chunk: at the first read, or in a task after it. @type {Api['streamOfBytes']} */
+  function streamOfBytes(take, isAtHand) {
     let isCancelled = false;
-    return new ReadableStream({ pull, cancel: () => void (isCancelled = true) }, { highWaterMark: 0 });
+    /** @param {ReadableStreamDefaultController} controller @returns {Promise<void>} */
+    const pull = (controller) => new Promise((resolve) => {
+      const bytes = take();
+      const finish = () => {
+        if (!isCancelled && bytes.length) controller.enqueue(bytes);
+        if (!isCancelled) controller.close();
+        resolve();
+      };
+      if (isAtHand) finish();
+      else api.queueTask('networking', finish);
+    });
+    const cancel = () => {
+      isCancelled = true;
+      take();
+    };
+    return new ReadableStream({ pull, cancel }, { highWaterMark: 0 });
   }
 
   return { ReadableStream, streamOfBytes };

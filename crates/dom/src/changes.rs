@@ -25,6 +25,10 @@ pub enum Effect {
     Disconnected(NodeId),
     ChildrenChanged(NodeId),
     AttributeChanged(NodeId, LocalName),
+    /// With the path that events took to the element.
+    FocusRemoved(Vec<NodeId>),
+    /// A custom element, with its old document and its new one.
+    Adopted(NodeId, [NodeId; 2]),
     /// Of an element that may be a custom one.
     Created(NodeId),
     /// With the old value and the new.
@@ -58,8 +62,11 @@ fn has_effects(element: &Element) -> bool {
 }
 
 pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -> Option<Effect> {
-    (name.ns == ns!() && (has_effects(element) || name.local.starts_with("on")))
-        .then(|| Effect::AttributeChanged(id, name.local.clone()))
+    (name.ns == ns!()
+        && (has_effects(element)
+            || name.local.starts_with("on")
+            || name.local == local_name!("hidden")))
+    .then(|| Effect::AttributeChanged(id, name.local.clone()))
 }
 
 impl Dom {
@@ -104,7 +111,10 @@ impl Dom {
     }
 
     pub(crate) fn note_effect(&mut self, node: NodeId, effect: fn(NodeId) -> Effect) {
-        if self.is_in_page(node) && self.element(node).is_some_and(has_effects) {
+        if self
+            .element(node)
+            .is_some_and(|it| it.is_custom || (self.is_in_page(node) && has_effects(it)))
+        {
             self.journal.effects.push(effect(node));
         }
     }

@@ -29,7 +29,9 @@ pub use html5ever::{LocalName, Namespace, QualName, local_name, ns};
 pub use names::{NameKind, qualified_name, validate_and_extract, validate_local_name};
 pub use node::{Attribute, Dom, Element, Node, NodeData, NodeId, ScriptState};
 pub use observers::{Mutation, MutationRecord, ObserverId, ObserverOptions};
-pub use parser::{DocumentParser, Pause, Written, parse_fragment, parse_html, parse_xml};
+pub use parser::{
+    DocumentParser, HeldElement, Pause, Written, parse_fragment, parse_html, parse_xml,
+};
 pub use selector::Selectors;
 pub use shadow::ShadowRoot;
 pub use states::{Focus, STATES};

@@ -97,7 +97,12 @@ impl Dom {
     pub fn adopt(&mut self, node: NodeId, document: NodeId) {
         self.remove(node);
         if self[node].document != document {
-            self.for_subtree(node, |dom, node| dom.node_mut(node).document = document);
+            self.for_subtree(node, |dom, node| {
+                let old = std::mem::replace(&mut dom.node_mut(node).document, document);
+                if dom.element(node).is_some_and(|it| it.is_custom) {
+                    dom.journal.effects.push(Effect::Adopted(node, [old, document]));
+                }
+            });
         }
     }
 
@@ -140,6 +145,14 @@ impl Dom {
     }
 
     fn unlink(&mut self, node: NodeId) {
+        if let Some(focused) = self.focused()
+            && self.shadow_including_ancestors(focused).any(|it| it == node)
+        {
+            self.journal
+                .effects
+                .push(Effect::FocusRemoved(self.composed_ancestors(focused).collect()));
+            self.set_focus(None);
+        }
         let unlinked = self.node_mut(node);
         let Some(parent) = unlinked.parent.take() else { return };
         let (previous, next) = (unlinked.previous_sibling.take(), unlinked.next_sibling.take());
@@ -152,7 +165,6 @@ impl Dom {
                 dom.note_effect(node, Effect::Disconnected);
                 dom.unindex_names(node);
                 dom.node_mut(node).connected = false;
-                dom.focus.take_if(|focus| focus.element == node);
             });
         }
     }

@@ -2,10 +2,10 @@
 //!
 //! <https://dom.spec.whatwg.org/#shadow-trees>
 
-use std::collections::BTreeSet;
 use std::iter::successors;
 
 use html5ever::local_name;
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::{Dom, DomError, NodeData, NodeId};
@@ -22,14 +22,15 @@ pub struct ShadowRoot {
 #[derive(Default)]
 pub(crate) struct Slots {
     any_shadow: bool,
-    /// What each slot had when `slotchange` was last considered.
-    announced: FxHashMap<NodeId, Vec<NodeId>>,
-    changed_roots: BTreeSet<NodeId>,
+    /// What each slot had after the last change.
+    assigned: FxHashMap<NodeId, Vec<NodeId>>,
+    /// <https://dom.spec.whatwg.org/#signal-slot-list>
+    signaled: IndexSet<NodeId>,
 }
 
 impl Slots {
     pub(crate) fn any_changed(&self) -> bool {
-        !self.changed_roots.is_empty()
+        !self.signaled.is_empty()
     }
 }
 
@@ -71,6 +72,22 @@ impl Dom {
     pub fn shadow_host(&self, root: NodeId) -> Option<NodeId> {
         let NodeData::Fragment { host } = self[root].data else { return None };
         host.filter(|&host| self.shadow_root(host) == Some(root))
+    }
+
+    /// Whether no closed shadow root keeps `node` from `viewer`; `None` views from the window.
+    ///
+    /// <https://dom.spec.whatwg.org/#concept-closed-shadow-hidden>
+    pub fn is_exposed_to(&self, node: NodeId, viewer: Option<NodeId>) -> bool {
+        let is_closed = |root| {
+            self.shadow_host(root)
+                .and_then(|host| self.element(host)?.shadow_root)
+                .is_some_and(|it| !it.is_open)
+        };
+        let holds_viewer = |root| {
+            viewer.is_some_and(|it| self.shadow_including_ancestors(it).any(|it| it == root))
+        };
+        !self.slots.any_shadow
+            || self.shadow_including_ancestors(node).all(|it| !is_closed(it) || holds_viewer(it))
     }
 
     pub fn is_in_shadow_tree(&self, node: NodeId) -> bool {
@@ -173,10 +190,12 @@ impl Dom {
         for root in self.shadow_root(parent).into_iter().chain(own_tree) {
             for slot in self.slots_in(root).collect::<Vec<_>>() {
                 self.touch(slot, |changes| changes.children.insert(slot));
-                if self.assigned_nodes(slot)
-                    != self.slots.announced.get(&slot).map_or(&[][..], |it| it)
+                let now = self.assigned_nodes(slot);
+                let shows_changed_fallback = slot == parent && now.is_empty();
+                if self.slots.assigned.insert(slot, now.clone()).unwrap_or_default() != now
+                    || shows_changed_fallback
                 {
-                    self.slots.changed_roots.insert(root);
+                    self.slots.signaled.insert(slot);
                 }
             }
         }
@@ -184,12 +203,6 @@ impl Dom {
 
     /// The slots that are owed a `slotchange` event.
     pub fn take_changed_slots(&mut self) -> Vec<NodeId> {
-        let roots = std::mem::take(&mut self.slots.changed_roots);
-        let mut slots: Vec<_> = roots.into_iter().flat_map(|root| self.slots_in(root)).collect();
-        slots.retain(|&slot| {
-            let now = self.assigned_nodes(slot);
-            self.slots.announced.insert(slot, now.clone()).unwrap_or_default() != now
-        });
-        slots
+        self.slots.signaled.drain(..).collect()
     }
 }

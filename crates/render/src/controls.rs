@@ -1,6 +1,5 @@
 //! Shows form controls in the mirror. Their state is the tree's; Blitz only draws it.
 
-use blitz_dom::node::SpecialElementData;
 use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
 use jsloop_dom::{Dom, NodeId, STATES};
 
@@ -51,7 +50,12 @@ pub(crate) fn attributes(dom: &Dom, node: NodeId) -> Vec<Attribute> {
                 dom.input_type(node),
                 "email" | "number" | "password" | "search" | "tel" | "url"
             );
-        shown.push(attribute("type", if is_unknown { "text" } else { dom.input_type(node) }));
+        let kind = if is_unknown { "text" } else { dom.input_type(node) };
+        // In capitals, selectors still match it but Blitz draws nothing, and leaves that to our CSS.
+        shown.push(attribute(
+            "type",
+            if dom.is_checkable(node) { kind.to_ascii_uppercase() } else { kind.into() },
+        ));
         match dom.input_type(node) {
             "submit" if !dom.has_attribute(node, "value") => {
                 shown.push(attribute("value", "Submit"))
@@ -113,9 +117,7 @@ impl Mirror {
 
     /// Returns the node that is to hold the element's children.
     pub(crate) fn build_control(&mut self, dom: &Dom, node: NodeId, id: BlitzId) -> BlitzId {
-        if dom.is_one_of(node, "input textarea") {
-            self.show_value(dom, node, id);
-        }
+        self.stale_fields.extend(dom.is_text_field(node).then_some(node));
         if !dom.is_one_of(node, "select") {
             return id;
         }
@@ -135,17 +137,7 @@ impl Mirror {
         {
             self.blitz.mutate().set_attribute(id, name, &value);
         }
-        self.show_value(dom, node, id);
-    }
-
-    fn show_value(&mut self, dom: &Dom, node: NodeId, id: BlitzId) {
-        if dom.is_text_field(node) {
-            self.stale_fields.push(node);
-        } else if dom.is_checkable(node)
-            && let Some(element) = self.blitz.get_node_mut(id).and_then(|it| it.element_data_mut())
-        {
-            element.special_data = SpecialElementData::CheckboxInput(dom.is_checked(node));
-        }
+        self.stale_fields.extend(dom.is_text_field(node).then_some(node));
     }
 
     /// Called after layout, which makes the editors of fields that are rendered.

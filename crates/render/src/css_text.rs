@@ -113,6 +113,11 @@ pub(crate) fn for_blitz(css: &str, scope: Scope) -> String {
     rewrite_rules(css, scope, 0)
 }
 
+fn is_plain_appearance(declaration: &str) -> bool {
+    let (name, value) = declaration.split_once(':').unwrap_or_default();
+    name.trim().trim_start_matches("-webkit-") == "appearance" && value.trim().starts_with("none")
+}
+
 fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
     let rewrite = |item: Item| {
         let is_group = ["@container", "@layer", "@media", "@supports"]
@@ -129,6 +134,7 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
                     rewrite_rules(block, scope, level + 1)
                 )
             }
+            None if is_plain_appearance(item.prelude) => "--jsloop-plain:none;".into(),
             _ => item.whole.to_owned(),
         }
     };

@@ -2,8 +2,16 @@
 
 use std::sync::Arc;
 
-use fontique::Blob;
+use fontique::{Blob, FontInfoOverride, GenericFamily};
 use parley::{FontContext, LayoutContext};
+
+/// Names that pages count on, and last a free family with the same metrics. Chromium's generic
+/// families are these, where a system's own may be much wider.
+const STAND_INS: [(Option<GenericFamily>, [&str; 3]); 3] = [
+    (Some(GenericFamily::SansSerif), ["Arial", "Helvetica", "Liberation Sans"]),
+    (Some(GenericFamily::Serif), ["Times New Roman", "Times", "Liberation Serif"]),
+    (None, ["Courier New", "Courier", "Liberation Mono"]),
+];
 
 #[derive(Default)]
 pub(crate) struct Fonts(Option<(FontContext, LayoutContext<()>)>);
@@ -13,7 +21,34 @@ impl Fonts {
         self.0.get_or_insert_with(|| {
             let mut fonts = FontContext::new();
             fonts.collection.register_fonts(Blob::new(Arc::new(blitz_dom::BULLET_FONT)), None);
+            STAND_INS
+                .into_iter()
+                .for_each(|(generic, names)| _ = add_stand_in(&mut fonts, generic, names));
+            // So that canvases see the fonts that Blitz loads.
+            fonts.collection.make_shared();
             (fonts, LayoutContext::new())
         })
     }
+}
+
+fn add_stand_in(
+    fonts: &mut FontContext,
+    generic: Option<GenericFamily>,
+    names: [&str; 3],
+) -> Option<()> {
+    let FontContext { collection, source_cache } = fonts;
+    let family = names.iter().find_map(|name| collection.family_by_name(name))?;
+    for name in names {
+        if collection.family_id(name).is_none() {
+            for data in family.fonts().iter().filter_map(|font| font.load(Some(source_cache))) {
+                collection.register_fonts(
+                    data,
+                    Some(FontInfoOverride { family_name: Some(name), ..Default::default() }),
+                );
+            }
+        }
+    }
+    // The system's own choices follow this one.
+    collection.set_generic_families(generic?, [family.id()].into_iter());
+    Some(())
 }

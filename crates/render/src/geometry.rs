@@ -10,6 +10,7 @@ use style::values::computed::Overflow;
 use vello_cpu::kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 
 use crate::mirror::Mirror;
+use crate::padded_inlines::is_padded_inline;
 use crate::{Renderer, svg};
 
 /// An element's box.
@@ -210,6 +211,9 @@ impl Renderer {
             let id = match pseudo {
                 "before" => node.before(),
                 "after" => node.after(),
+                _ if property == "display" && is_padded_inline(node) => {
+                    return Some("inline".into());
+                }
                 _ => Some(node.id),
             };
             Some(id.map_or_else(

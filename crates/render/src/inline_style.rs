@@ -80,43 +80,92 @@ pub(crate) fn match_media(query: &str, device: &Device) -> (String, bool) {
 }
 
 #[derive(Default)]
-pub struct InlineStyle(PropertyDeclarationBlock);
+pub struct InlineStyle {
+    block: PropertyDeclarationBlock,
+    /// As Chromium gives it back, if that is not as Stylo does.
+    transform: Option<String>,
+}
 
 impl InlineStyle {
     pub fn parse(text: &str) -> Self {
         enable_css_features();
-        Self(parse_style_attribute(text, &NO_BASE, None, QuirksMode::NoQuirks, CssRuleType::Style))
+        let block =
+            parse_style_attribute(text, &NO_BASE, None, QuirksMode::NoQuirks, CssRuleType::Style);
+        let mut style = Self { block, transform: None };
+        let mut declarations = text.rsplit(';').filter_map(|it| it.split_once(':'));
+        if let Some((_, written)) = declarations.find(|it| it.0.trim() == "transform") {
+            style.keep_transform_arguments(written);
+        }
+        style
+    }
+
+    /// Stylo drops a second argument that says nothing, as in `translate(5px, 0px)`. Pages that read
+    /// their own transforms back count on finding it.
+    fn keep_transform_arguments(&mut self, written: &str) {
+        self.transform = None;
+        let short = self.get("transform");
+        if short.matches(',').count() == written.matches(',').count() {
+            return;
+        }
+        let restore = |(short, written): (&str, &str)| match short
+            .strip_suffix(')')
+            .and_then(|it| it.split_once('('))
+        {
+            Some((name, first)) if written.contains(',') && !short.contains(',') => {
+                match name.trim() {
+                    "translate" => format!("{name}({first}, 0px)"),
+                    "skew" => format!("{name}({first}, 0deg)"),
+                    _ => format!("{name}({first}, {first})"),
+                }
+            }
+            _ => short.into(),
+        };
+        let functions = |text| str::split_inclusive(text, ')');
+        let is_flat = !written.contains("calc") && !written.contains("var");
+        self.transform =
+            is_flat.then(|| functions(&short).zip(functions(written)).map(restore).collect());
     }
 
     pub fn serialize(&self) -> String {
         let mut text = String::new();
-        let _ = self.0.to_css(&mut text);
-        text
+        let _ = self.block.to_css(&mut text);
+        let declaration = |value: &str| format!("transform: {value}");
+        self.transform.iter().fold(text, |text, long| {
+            text.replace(&declaration(&self.stylo_value("transform")), &declaration(long))
+        })
     }
 
     /// The longhands and custom properties that are set.
     pub fn names(&self) -> Vec<String> {
-        self.0.declarations().iter().map(|it| it.id().name().into_owned()).collect()
+        self.block.declarations().iter().map(|it| it.id().name().into_owned()).collect()
     }
 
     pub fn get(&self, name: &str) -> String {
+        self.transform
+            .clone()
+            .filter(|_| name == "transform")
+            .unwrap_or_else(|| self.stylo_value(name))
+    }
+
+    fn stylo_value(&self, name: &str) -> String {
         let mut text = String::new();
         if let Some(id) = property(name) {
-            let _ = self.0.property_value_to_css(&id, &mut text);
+            let _ = self.block.property_value_to_css(&id, &mut text);
         }
         text
     }
 
     pub fn is_important(&self, name: &str) -> bool {
-        property(name).is_some_and(|id| self.0.property_priority(&id).important())
+        property(name).is_some_and(|id| self.block.property_priority(&id).important())
     }
 
     /// An empty value removes; an invalid one is ignored. Returns whether anything changed.
     pub fn set(&mut self, name: &str, value: &str, important: bool) -> bool {
         let Some(id) = property(name) else { return false };
         if value.is_empty() {
-            let first = self.0.first_declaration_to_remove(&id);
-            return first.map(|first| self.0.remove_property(&id, first)).is_some();
+            self.transform.take_if(|_| name == "transform");
+            let first = self.block.first_declaration_to_remove(&id);
+            return first.map(|first| self.block.remove_property(&id, first)).is_some();
         }
         let mut parsed = SourcePropertyDeclaration::default();
         let outcome = parse_one_declaration_into(
@@ -133,9 +182,12 @@ impl InlineStyle {
         let importance = if important { Importance::Important } else { Importance::Normal };
         let mut updates = SourcePropertyDeclarationUpdate::default();
         let changes =
-            outcome.is_ok() && self.0.prepare_for_update(&parsed, importance, &mut updates);
+            outcome.is_ok() && self.block.prepare_for_update(&parsed, importance, &mut updates);
         if changes {
-            self.0.update(parsed.drain(), importance, &mut updates);
+            self.block.update(parsed.drain(), importance, &mut updates);
+        }
+        if outcome.is_ok() && name == "transform" {
+            self.keep_transform_arguments(value);
         }
         changes
     }

@@ -9,6 +9,7 @@
 
 mod animations;
 pub mod canvas;
+mod cascade;
 mod controls;
 mod css_text;
 mod fonts;
@@ -16,6 +17,7 @@ mod geometry;
 mod images;
 mod inline_style;
 mod mirror;
+mod padded_inlines;
 mod raster;
 mod renderer;
 mod sheets;
@@ -23,7 +25,7 @@ mod svg;
 #[cfg(test)]
 mod tests;
 
-pub use animations::{AnimationEvent, AnimationKind, Outlook};
+pub use animations::{AnimationEvent, AnimationKind, CssAnimation, Outlook};
 pub use css_text::{Reference, Scope, references, split_rules};
 pub use geometry::BoxMetrics;
 pub use images::Image;

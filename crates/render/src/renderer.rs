@@ -22,7 +22,7 @@ use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
 use crate::mirror::{Images, Mirror, Original};
 use crate::sheets::Holders;
-use crate::{AnimationEvent, Image, Outlook, Picture, Scope, Sheet};
+use crate::{AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet};
 
 /// Why something could not be laid out, painted or decoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -223,6 +223,11 @@ impl Renderer {
             None => (Mirror::new(blitz.expect("made just above"), original), Holders::default()),
         };
         holders.assign(&mut mirror.blitz, &self.sheets);
+        if mirror.blitz.try_root_element().is_some() {
+            mirror.blitz.handle_messages();
+            mirror.blitz.resolve_stylist(time.as_secs_f64());
+            mirror.mark_padded_inlines();
+        }
         mirror.blitz.resolve(time.as_secs_f64());
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
@@ -276,6 +281,11 @@ impl Renderer {
 
     pub fn take_animation_events(&mut self, time: Duration) -> Vec<AnimationEvent> {
         self.animations.take_events(time.as_secs_f64())
+    }
+
+    /// Each with its serial number.
+    pub fn running_animations(&self) -> Vec<(CssAnimation, u32)> {
+        self.animations.running()
     }
 
     pub fn animation_outlook(&self) -> Outlook {

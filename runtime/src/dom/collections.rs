@@ -89,22 +89,34 @@ impl Query {
     }
 }
 
-struct Collection {
+pub(crate) struct LiveQuery {
     query: Query,
-    has_named_items: bool,
     /// With the version of the tree that it is true of.
     answer: RefCell<Option<(u64, Rc<[NodeId]>)>>,
 }
 
-impl Collection {
-    fn nodes(&self, dom: &Dom) -> Rc<[NodeId]> {
+impl From<Query> for LiveQuery {
+    fn from(query: Query) -> Self {
+        Self { query, answer: RefCell::default() }
+    }
+}
+
+impl LiveQuery {
+    pub(crate) fn answer(&self, dom: &Dom) -> Rc<[NodeId]> {
         let mut answer = self.answer.borrow_mut();
         answer.take_if(|(version, _)| *version != dom.version());
         answer.get_or_insert_with(|| (dom.version(), self.query.answer(dom))).1.clone()
     }
+}
 
+struct Collection {
+    nodes: LiveQuery,
+    has_named_items: bool,
+}
+
+impl Collection {
     fn named_nodes(&self, dom: &Dom) -> Vec<(String, NodeId)> {
-        let nodes = if self.has_named_items { self.nodes(dom) } else { Rc::default() };
+        let nodes = if self.has_named_items { self.nodes.answer(dom) } else { Rc::default() };
         let names = |&node: &NodeId| {
             let name =
                 dom.element(node).filter(|it| it.is_html()).and_then(|it| it.attribute("name"));
@@ -117,11 +129,11 @@ impl Collection {
 
 impl LegacyObject for Collection {
     fn length(&self, scope: &Scope) -> usize {
-        self.nodes(&scope.dom()).len()
+        self.nodes.answer(&scope.dom()).len()
     }
 
     fn item(&self, scope: &mut Scope, index: usize) -> Option<JsValue> {
-        let node = *self.nodes(&scope.dom()).get(index)?;
+        let node = *self.nodes.answer(&scope.dom()).get(index)?;
         Some(scope.wrap(node).into())
     }
 
@@ -136,11 +148,11 @@ impl LegacyObject for Collection {
 }
 
 pub(crate) fn node_list(query: Query, scope: &mut Scope) -> Outcome {
-    let list = Collection { query, has_named_items: false, answer: RefCell::default() };
+    let list = Collection { nodes: query.into(), has_named_items: false };
     scope.create_legacy(&NODE_LIST, list).map(Into::into)
 }
 
 pub(crate) fn html_collection(query: Query, scope: &mut Scope) -> Outcome {
-    let collection = Collection { query, has_named_items: true, answer: RefCell::default() };
+    let collection = Collection { nodes: query.into(), has_named_items: true };
     scope.create_legacy(&HTML_COLLECTION, collection).map(Into::into)
 }

@@ -29,6 +29,13 @@ impl Flags {
     pub(crate) const USER_INPUT: Self = Self { bubbles: true, cancelable: true, composed: true };
 }
 
+/// An object that an event passes, with the targets that its listeners see.
+struct PathStep {
+    current: JsObject,
+    target: JsObject,
+    related: Option<JsObject>,
+}
+
 impl Scope<'_> {
     /// Makes a trusted event. Fields that are not given take their defaults.
     pub(crate) fn new_event(
@@ -67,20 +74,45 @@ impl Scope<'_> {
     /// Returns false if the event was canceled.
     pub(crate) fn dispatch(&mut self, event: &JsObject<Event>, target: JsObject) -> bool {
         let Some(node) = node_of(&target.clone().into()) else {
-            return self.dispatch_along(event, vec![(target.clone(), target)]);
+            return self.dispatch_along(
+                event,
+                vec![PathStep { current: target.clone(), target, related: None }],
+            );
         };
-        let (nodes, reaches_window) = path_of(&self.dom(), node, event.borrow().data());
+        let related = self
+            .dom()
+            .has_shadow_trees()
+            .then(|| node_of(&event.borrow().data().field("relatedTarget")))
+            .flatten();
+        let former_path =
+            Some(self.input().former_path.clone()).filter(|it| it.first() == Some(&node));
+        let nodes = former_path.unwrap_or_else(|| {
+            path_of(&self.dom(), node, related, event.borrow().data().state.flags)
+        });
+        let reaches_window =
+            nodes.last() == Some(&Dom::DOCUMENT) && event.borrow().data().kind != "load";
         let activated = self.activation_target(event, &nodes);
-        let mut path = Vec::new();
+        let (mut path, mut ends_in_shadow_tree) = (Vec::new(), false);
         for current in nodes.iter().copied().map(Some).chain(reaches_window.then_some(None)) {
-            let seen = self.dom().retarget(node, current);
-            path.push((
-                current.map_or(self.js.global_object(), |it| self.wrap(it)),
-                self.wrap(seen),
-            ));
+            let (seen, related) = (
+                self.dom().retarget(node, current),
+                related.map(|it| self.dom().retarget(it, current)),
+            );
+            ends_in_shadow_tree = self.dom().is_in_shadow_tree(seen);
+            path.push(PathStep {
+                current: current.map_or(self.js.global_object(), |it| self.wrap(it)),
+                target: self.wrap(seen),
+                related: related.map(|it| self.wrap(it)),
+            });
         }
         let undo = activated.map(|it| self.before_activation(it));
         let proceeds = self.dispatch_along(event, path);
+        if ends_in_shadow_tree {
+            update(event, |event| {
+                event.target = None;
+                event.set_field("relatedTarget", JsValue::null());
+            });
+        }
         if let Some((element, undo)) = activated.zip(undo) {
             self.after_activation(element, node, undo, event);
         }
@@ -89,24 +121,28 @@ impl Scope<'_> {
 
     /// The window's `load` and `pageshow` claim the document as their target.
     pub(crate) fn dispatch_for_document(&mut self, event: &JsObject<Event>) {
-        let document = self.wrap(Dom::DOCUMENT);
-        self.dispatch_along(event, vec![(self.window(), document)]);
+        let target = self.wrap(Dom::DOCUMENT);
+        self.dispatch_along(
+            event,
+            vec![PathStep { current: self.window(), target, related: None }],
+        );
     }
 
-    /// Takes each step of the path with the target that listeners there see.
-    ///
     /// <https://dom.spec.whatwg.org/#concept-event-dispatch>
-    fn dispatch_along(&mut self, event: &JsObject<Event>, path: Vec<(JsObject, JsObject)>) -> bool {
+    fn dispatch_along(&mut self, event: &JsObject<Event>, path: Vec<PathStep>) -> bool {
         let bubbles = update(event, |event| {
             (event.path, event.state.dispatching) =
-                (path.iter().map(|it| it.0.clone()).collect(), true);
+                (path.iter().map(|it| it.current.clone()).collect(), true);
             event.state.flags.bubbles
         });
         let steps = path.iter().enumerate();
-        for (capture, (index, (current, target))) in
+        for (capture, (index, PathStep { current, target, related })) in
             steps.clone().rev().map(|it| (true, it)).chain(steps.map(|it| (false, it)))
         {
-            update(event, |event| event.target = Some(target.clone()));
+            update(event, |event| {
+                event.target = Some(target.clone());
+                related.iter().for_each(|it| event.set_field("relatedTarget", it.clone().into()));
+            });
             match (index == 0 || current == target, capture) {
                 (true, _) => self.invoke(event, current, AT_TARGET, capture),
                 (false, true) => self.invoke(event, current, CAPTURING, true),
@@ -171,19 +207,16 @@ fn update<T>(event: &JsObject<Event>, change: impl FnOnce(&mut Event) -> T) -> T
     change(event.borrow_mut().data_mut())
 }
 
-/// The nodes that an event passes, and whether it goes on to the window.
-fn path_of(dom: &Dom, target: NodeId, event: &Event) -> (Vec<NodeId>, bool) {
+/// The nodes that an event passes.
+fn path_of(dom: &Dom, target: NodeId, related: Option<NodeId>, flags: Flags) -> Vec<NodeId> {
     let own_host = dom.has_shadow_trees().then(|| dom.shadow_host(dom.root(target))).flatten();
-    let related = own_host.and(node_of(&event.field("relatedTarget")));
     // From outside a shadow tree, a move within it is no move.
-    let goes_on = |node: &NodeId| {
-        (event.state.flags.composed || Some(*node) != own_host)
-            && related.is_none_or(|it| {
-                *node == target
-                    || dom.retarget(it, Some(*node)) != dom.retarget(target, Some(*node))
-            })
+    let is_a_move = |node| {
+        related.is_none_or(|it| {
+            it == target || dom.retarget(it, Some(node)) != dom.retarget(target, Some(node))
+        })
     };
-    let nodes: Vec<_> = dom.composed_ancestors(target).take_while(goes_on).collect();
-    let reaches_window = nodes.last() == Some(&Dom::DOCUMENT) && event.kind != "load";
-    (nodes, reaches_window)
+    dom.composed_ancestors(target)
+        .take_while(|&node| (flags.composed || Some(node) != own_host) && is_a_move(node))
+        .collect()
 }

@@ -89,14 +89,11 @@ const MEMBERS: &[Member] = &[
             .map(|it| c.string_of(&it))
             .transpose()?
             .map(|value| Attribute { name: QualName::new(None, ns!(), "is".into()), value });
-        c.write(|dom, document| {
-            let ns = if dom.is_in_xml_document(document) { ns!() } else { ns!(html) };
-            dom.create_element(document, QualName { ns, ..name }, Vec::from_iter(is))
-        })
+        let ns = if c.dom().is_in_xml_document(c.node()?) { ns!() } else { ns!(html) };
+        create_element(QualName { ns, ..name }, Vec::from_iter(is), c)
     }),
     method("createElementNS", 2, |c| {
-        let name = namespaced_name(c, NameKind::Element)?;
-        c.write(|dom, document| dom.create_element(document, name, Vec::new()))
+        create_element(namespaced_name(c, NameKind::Element)?, Vec::new(), c)
     }),
     method("createAttribute", 1, |c| create(attr(lower_case_name(c, NameKind::Attribute)?), c)),
     method("createAttributeNS", 2, |c| create(attr(namespaced_name(c, NameKind::Attribute)?), c)),
@@ -142,6 +139,13 @@ fn doctype_id(c: &mut Call) -> Outcome {
         }
         _ => None,
     })
+}
+
+fn create_element(name: QualName, attributes: Vec<Attribute>, c: &mut Call) -> Outcome {
+    let document = c.node()?;
+    let element = c.mutate(|dom| dom.create_element(document, name, attributes));
+    let element = c.checked_after_construction(element);
+    c.ret(element)
 }
 
 fn create(data: NodeData, c: &mut Call) -> Outcome {

@@ -6,7 +6,7 @@
 use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, Trace};
 
-use super::Flags;
+use super::{Flags, node_of};
 use crate::clock::milliseconds;
 use crate::host::Scope;
 use crate::html::exposed_interfaces;
@@ -146,7 +146,15 @@ const MEMBERS: &[Member] = &[
             if c.boolean(0) { c.ret(()) } else { c.with(Event::cancel) }
         },
     ),
-    method("composedPath", 0, |c| c.with(|it: &mut Event| it.path.clone())),
+    method("composedPath", 0, |c| {
+        let (event, node) = (c.this::<Event>()?, |it: &JsObject| node_of(&it.clone().into()));
+        let (mut path, viewer) = (
+            event.borrow().data().path.clone(),
+            event.borrow().data().current_target.as_ref().and_then(node),
+        );
+        path.retain(|it| node(it).is_none_or(|it| c.dom().is_exposed_to(it, viewer)));
+        c.ret(path)
+    }),
     method("stopPropagation", 0, |c| c.with(|it: &mut Event| it.state.stop_propagation = true)),
     method("stopImmediatePropagation", 0, |c| {
         c.with(|it: &mut Event| {
@@ -177,6 +185,8 @@ pub(crate) fn construct_event(c: &mut Call) -> Outcome {
         cancelable: init.flag(c, "cancelable")?,
         composed: init.flag(c, "composed")?,
     };
+    // A loop may be waiting on the time stamp.
+    c.host.clock.read();
     let event = Event::new(c, interface, kind, flags, &init)?;
     c.construct(event).map(Into::into)
 }

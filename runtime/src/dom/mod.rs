@@ -16,7 +16,7 @@ mod shadow_root;
 mod token_list;
 mod wrappers;
 
-pub(crate) use collections::{Query, html_collection, node_list};
+pub(crate) use collections::{LiveQuery, Query, html_collection, node_list};
 pub(crate) use dispatch::Flags;
 pub(crate) use document::{DOCUMENT, HTML_DOCUMENT};
 pub(crate) use element::{ELEMENT, insert_adjacent};

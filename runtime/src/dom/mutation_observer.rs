@@ -80,7 +80,7 @@ fn options(c: &mut Call) -> JsResult<ObserverOptions> {
 }
 
 impl Scope<'_> {
-    pub(super) fn queue_mutation_observer_microtask(&self) {
+    pub(crate) fn queue_mutation_observer_microtask(&self) {
         if self.dom_mut().take_observer_microtask() {
             self.events().queue_microtask(Microtask::NotifyMutationObservers);
         }

@@ -8,9 +8,9 @@ const GLOBALS: &str = "Audio AudioContext BroadcastChannel caches CompressionStr
     OffscreenCanvas open print Range RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
     URLPattern WebAssembly webkitAudioContext WebSocket Worker WritableStream XPathEvaluator";
 
-const MEMBERS: &str = "attachInternals clipboard createRange execCommand evaluate fonts geolocation getUserMedia \
+const MEMBERS: &str = "attachInternals clipboard contentDocument contentWindow createRange execCommand evaluate fonts geolocation getUserMedia \
     hidePopover mediaDevices pause pipeThrough pipeTo play requestFullscreen requestPointerLock sendBeacon \
-    serviceWorker showPicker showPopover startViewTransition subtle transferControlToOffscreen vibrate";
+    serviceWorker showPicker showPopover startViewTransition subtle timing transferControlToOffscreen vibrate";
 
 impl Scope<'_> {
     pub(super) fn note_if_absent(&self, global: &str) {

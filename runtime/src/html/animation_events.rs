@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use boa_engine::JsString;
-use jsloop_render::AnimationKind;
+use jsloop_render::{AnimationEvent, AnimationKind};
 
 use crate::dom::fields::{DOUBLE, STRING};
 use crate::dom::{EVENT, Flags, construct_event, field};
 use crate::host::Scope;
 use crate::webidl::Interface;
+
+const SETTLE: &str = "settleCssAnimation";
 
 pub(super) static ANIMATION_EVENT: Interface = Interface::new(
     "AnimationEvent",
@@ -46,24 +48,38 @@ impl Scope<'_> {
     pub(super) fn send_animation_events(&mut self, timestamp: Duration) {
         let mut events = self.rendering().renderer.take_animation_events(timestamp);
         events.sort_by(|a, b| {
+            let (first, second) = (&a.animation, &b.animation);
+            let in_tree = || self.dom().tree_order(first.target, second.target);
             a.time
                 .total_cmp(&b.time)
-                .then(a.kind.cmp(&b.kind))
-                .then_with(|| self.dom().tree_order(a.target, b.target))
+                .then(first.kind.cmp(&second.kind))
+                .then_with(in_tree)
+                .then(first.cmp(second))
         });
+        if self.has_export(SETTLE) {
+            for event in events.iter().filter(|it| matches!(it.stage, "end" | "cancel")) {
+                let steps = self.export(SETTLE).ok().and_then(|it| it.as_object());
+                steps.into_iter().for_each(|it| {
+                    self.run_steps(it, vec![event.serial.into(), (event.stage == "end").into()])
+                });
+            }
+        }
         // Chromium tells an element that has left the page nothing.
-        events.retain(|event| self.dom().is_in_page(event.target));
-        for event in events {
-            let (interface, prefix, name) = match event.kind {
+        events.retain(|event| self.dom().is_in_page(event.animation.target));
+        for AnimationEvent { animation, stage, elapsed, .. } in events {
+            let (interface, prefix, name) = match animation.kind {
                 AnimationKind::Transition => (&TRANSITION_EVENT, "transition", "propertyName"),
                 AnimationKind::Animation => (&ANIMATION_EVENT, "animation", "animationName"),
             };
-            let fields =
-                [(name, JsString::from(event.name).into()), ("elapsedTime", event.elapsed.into())];
+            let fields = [
+                (name, JsString::from(animation.name).into()),
+                ("elapsedTime", elapsed.into()),
+                ("pseudoElement", JsString::from(animation.pseudo_element).into()),
+            ];
             self.fire_with(
-                event.target,
+                animation.target,
                 interface,
-                &format!("{prefix}{}", event.stage),
+                &format!("{prefix}{stage}"),
                 Flags::BUBBLES,
                 fields,
             );

@@ -6,17 +6,19 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{JsObject, JsResult, JsValue};
-use jsloop_dom::{Dom, Effect, NodeId, QualName, ns};
+use indexmap::IndexMap;
+use jsloop_dom::{Dom, Effect, HeldElement, NodeId, QualName, ns};
 use jsloop_engine::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::elements::UNKNOWN;
 use crate::dom::node_of;
 use crate::host::Scope;
 use crate::webidl::{Call, Interface, Outcome, ToJs, method, type_error};
 
 const RESERVED: &str = "annotation-xml color-profile font-face font-face-src font-face-uri font-face-format font-face-name missing-glyph";
-const CALLBACKS: [&str; 3] =
-    ["connectedCallback", "disconnectedCallback", "attributeChangedCallback"];
+const CALLBACKS: [&str; 4] =
+    ["connectedCallback", "disconnectedCallback", "attributeChangedCallback", "adoptedCallback"];
 
 struct Definition {
     name: String,
@@ -272,7 +274,25 @@ impl Scope<'_> {
         }
     }
 
-    pub(super) fn custom_element_reactions(&mut self, effect: &Effect) {
+    /// Each element has all its reactions before the next has any.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/custom-elements.html#invoke-custom-element-reactions>
+    pub(super) fn invoke_custom_element_reactions(&mut self, effects: Vec<Effect>) {
+        let mut queues = IndexMap::<_, Vec<_>>::new();
+        for effect in effects.into_iter().take_while(|_| self.has_custom_elements()) {
+            if let Effect::Created(node)
+            | Effect::Connected(node)
+            | Effect::Disconnected(node)
+            | Effect::Adopted(node, _)
+            | Effect::CustomAttributeChanged(node, _) = effect
+            {
+                queues.entry(node).or_default().push(effect);
+            }
+        }
+        queues.values().flatten().for_each(|effect| self.react(effect));
+    }
+
+    fn react(&mut self, effect: &Effect) {
         let is_custom = |node| self.dom().element(node).is_some_and(|it| it.is_custom);
         match *effect {
             Effect::Connected(node) if is_custom(node) => self.connection_reaction(node, true),
@@ -281,7 +301,63 @@ impl Scope<'_> {
             Effect::CustomAttributeChanged(node, ref change) => {
                 self.attribute_reaction(node, change)
             }
+            Effect::Adopted(node, documents) => {
+                let documents = documents.map(|it| self.wrap(it).into());
+                self.call_reaction(node, 3, documents.into());
+            }
             _ => {}
         }
+    }
+
+    /// Takes an element that `createElement` has just constructed. If the constructor failed or did
+    /// more than it may, gives an unknown element in its place.
+    ///
+    /// <https://dom.spec.whatwg.org/#concept-create-element>
+    pub(crate) fn checked_after_construction(&mut self, node: NodeId) -> NodeId {
+        let is_autonomous = self.has_custom_elements()
+            && self.definition_of(node).is_some_and(|it| it.name == it.tag);
+        let element = self
+            .dom()
+            .element(node)
+            .filter(|_| is_autonomous)
+            .map(|it| (it.name.clone(), it.is_custom, it.attributes.is_empty()));
+        let Some((name, is_custom, has_no_attributes)) =
+            element.filter(|_| self.dom()[node].document == Dom::DOCUMENT)
+        else {
+            return node;
+        };
+        if is_custom
+            && has_no_attributes
+            && self.dom()[node].first_child.or(self.dom()[node].parent).is_none()
+        {
+            return node;
+        } else if is_custom {
+            let error = self.dom_exception(
+                "NotSupportedError",
+                "A custom element's constructor must not give it attributes, children or a parent.",
+            );
+            self.run_script(|_| Err::<(), _>(error));
+        }
+        let unknown = self.dom_mut().create_element(Dom::DOCUMENT, name, Vec::new());
+        self.host.custom_elements.borrow_mut().tried.insert(unknown);
+        let prototype = self.prototype(&UNKNOWN);
+        self.wrap(unknown).set_prototype(Some(prototype));
+        unknown
+    }
+
+    /// Constructs an element that the parser has made, which has no attributes or parent yet.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#create-an-element-for-the-token>
+    pub(super) fn construct_for_parser(&mut self, element: HeldElement) {
+        let mut effects = self.dom_mut().take_effects();
+        effects.retain(|it| *it != Effect::Created(element.node));
+        self.queue_mutation_observer_microtask();
+        self.apply_effects(effects);
+        if self.definition_of(element.node).is_some() {
+            self.perform_a_microtask_checkpoint();
+            self.try_to_upgrade(element.node);
+        }
+        self.mutate(|dom| element.restore_attributes(dom));
+        self.mutate(|dom| element.insert(dom));
     }
 }

@@ -9,12 +9,13 @@ use url::Url;
 
 use super::event_handlers::handler;
 use super::history::History;
-use super::images::ImageRequests;
+use super::images::{ImageRequests, LoadedImage};
 use super::loading::Loading;
 use super::script_element::Scripts;
 use super::style_sheets::StyleSheets;
 use crate::dom::{Query, html_collection, node_list};
 use crate::host::Scope;
+use crate::loader::Mode;
 use crate::script_apis::scripted;
 use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
 
@@ -33,6 +34,8 @@ pub(crate) struct DocumentState {
     /// Images and canvases whose pixels script may not read.
     pub(super) tainted: FxHashSet<NodeId>,
     pub(super) images: FxHashMap<NodeId, ImageRequests>,
+    /// <https://html.spec.whatwg.org/multipage/images.html#list-of-available-images>
+    pub(super) available_images: FxHashMap<(Url, Mode), LoadedImage>,
     pub(super) in_error_reporting_mode: bool,
     /// `window.event`.
     pub(crate) current_event: Option<JsObject>,
@@ -51,6 +54,7 @@ impl DocumentState {
             reload_at: None,
             tainted: FxHashSet::default(),
             images: FxHashMap::default(),
+            available_images: FxHashMap::default(),
             in_error_reporting_mode: false,
             current_event: None,
         }

@@ -6,14 +6,14 @@ use super::canvas::CANVAS_MEMBERS;
 use super::custom_elements::construct_element;
 use super::event_handlers::WINDOW_EVENT_HANDLERS;
 use super::forms::{
-    BUTTON, CONTROL, DIALOG, FIELDSET, FORM, GAUGE, INPUT, LABEL, OPTION, OUTPUT, SELECT,
-    TEXT_AREA, TEXT_FIELD,
+    BUTTON, CONTROL, DIALOG, FIELDSET, FORM, GAUGE, INPUT, LABEL, METER, OPTION, OUTPUT, SELECT,
+    SUBMITTER, TEXT_AREA, TEXT_FIELD,
 };
 use super::html_element::HTML_ELEMENT;
 use super::images::IMAGE_MEMBERS;
-use super::reflect::{boolean, string, url};
+use super::reflect::{boolean, nullable, number, string, url};
 use super::tables::{CELL, ROW, ROWS, TABLE};
-use crate::dom::{ELEMENT, SLOT, token_list};
+use crate::dom::{ELEMENT, Query, SLOT, html_collection, token_list};
 use crate::script_apis::scripted;
 use crate::web::{set_url_part, svg_interface, url_part};
 use crate::webidl::{Interface, Member, attribute, getter, method};
@@ -69,6 +69,7 @@ const SCRIPT: &[Member] = &[
     string("type"),
     boolean("defer"),
     boolean("noModule"),
+    nullable("crossOrigin"),
     TEXT,
     attribute(
         "async",
@@ -92,47 +93,67 @@ const fn tags(
     (tags, Interface::new(name, members).extends(&HTML_ELEMENT).constructor(0, construct_element))
 }
 
-static UNKNOWN: Interface = Interface::new("HTMLUnknownElement", &[]).extends(&HTML_ELEMENT);
+pub(super) static UNKNOWN: Interface =
+    Interface::new("HTMLUnknownElement", &[]).extends(&HTML_ELEMENT);
+
+/// Only its attributes: nothing plays.
+static MEDIA: Interface = Interface::new(
+    "HTMLMediaElement",
+    &[&[url("src"), boolean("autoplay"), boolean("controls"), boolean("loop"), string("preload")]],
+)
+.extends(&HTML_ELEMENT);
+
+const EMBEDDED: &[Member] = &[url("src"), string("name"), string("width"), string("height")];
 
 static BY_TAG: &[(&str, Interface)] = &[
     tags("a", "HTMLAnchorElement", &[LINK, HYPERLINK, &[TEXT]]),
     tags("area", "HTMLAreaElement", &[LINK, HYPERLINK]),
-    tags("audio", "HTMLAudioElement", &[]),
+    ("audio", Interface::new("HTMLAudioElement", &[]).extends(&MEDIA)),
     tags("base", "HTMLBaseElement", &[&[url("href")]]),
     tags("blockquote q", "HTMLQuoteElement", &[&[url("cite")]]),
     tags("body", "HTMLBodyElement", &[WINDOW_EVENT_HANDLERS]),
     tags("br", "HTMLBRElement", &[]),
-    tags("button", "HTMLButtonElement", &[CONTROL, BUTTON]),
+    tags("button", "HTMLButtonElement", &[CONTROL, SUBMITTER, BUTTON]),
     tags("canvas", "HTMLCanvasElement", &[CANVAS_MEMBERS]),
     tags("caption", "HTMLTableCaptionElement", &[]),
-    tags("col colgroup", "HTMLTableColElement", &[]),
+    tags("col colgroup", "HTMLTableColElement", &[&[number::<1>("span")]]),
     tags("data", "HTMLDataElement", &[&[string("value")]]),
-    tags("datalist", "HTMLDataListElement", &[]),
+    tags(
+        "datalist",
+        "HTMLDataListElement",
+        &[&[getter("options", |c| {
+            html_collection(Query::Where(c.node()?, |it| it.is_one_of("option")), c)
+        })]],
+    ),
     tags("del ins", "HTMLModElement", &[&[url("cite"), string("dateTime")]]),
     tags("details", "HTMLDetailsElement", &[&[boolean("open")]]),
     tags("dialog", "HTMLDialogElement", &[DIALOG]),
     tags("div", "HTMLDivElement", &[]),
     tags("dl", "HTMLDListElement", &[]),
-    tags("embed", "HTMLEmbedElement", &[]),
+    tags("embed", "HTMLEmbedElement", &[EMBEDDED]),
     tags("fieldset", "HTMLFieldSetElement", &[CONTROL, FIELDSET]),
     tags("form", "HTMLFormElement", &[FORM]),
     tags("h1 h2 h3 h4 h5 h6", "HTMLHeadingElement", &[]),
     tags("head", "HTMLHeadElement", &[]),
     tags("hr", "HTMLHRElement", &[]),
     tags("html", "HTMLHtmlElement", &[]),
-    tags("iframe", "HTMLIFrameElement", &[]),
+    tags("iframe", "HTMLIFrameElement", &[EMBEDDED]),
     tags("img", "HTMLImageElement", &[IMAGE_MEMBERS]),
-    tags("input", "HTMLInputElement", &[CONTROL, TEXT_FIELD, INPUT]),
+    tags("input", "HTMLInputElement", &[CONTROL, SUBMITTER, TEXT_FIELD, INPUT]),
     tags("label", "HTMLLabelElement", &[LABEL]),
     tags("legend", "HTMLLegendElement", &[]),
-    tags("li", "HTMLLIElement", &[]),
-    tags("link", "HTMLLinkElement", &[LINK, SHEET, &[boolean("disabled")]]),
-    tags("map", "HTMLMapElement", &[]),
+    tags("li", "HTMLLIElement", &[&[number::<0>("value")]]),
+    tags(
+        "link",
+        "HTMLLinkElement",
+        &[LINK, SHEET, &[boolean("disabled"), string("as"), nullable("crossOrigin")]],
+    ),
+    tags("map", "HTMLMapElement", &[&[string("name")]]),
     tags("menu", "HTMLMenuElement", &[]),
     tags("meta", "HTMLMetaElement", &[&[string("name"), string("content"), string("httpEquiv")]]),
-    tags("meter", "HTMLMeterElement", &[GAUGE]),
+    tags("meter", "HTMLMeterElement", &[GAUGE, METER]),
     tags("object", "HTMLObjectElement", &[]),
-    tags("ol", "HTMLOListElement", &[&[boolean("reversed")]]),
+    tags("ol", "HTMLOListElement", &[&[boolean("reversed"), number::<1>("start"), string("type")]]),
     tags("optgroup", "HTMLOptGroupElement", &[&[boolean("disabled"), string("label")]]),
     tags("option", "HTMLOptionElement", &[OPTION]),
     tags("output", "HTMLOutputElement", &[CONTROL, OUTPUT]),
@@ -143,7 +164,11 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("script", "HTMLScriptElement", &[SCRIPT]),
     tags("select", "HTMLSelectElement", &[CONTROL, SELECT]),
     tags("slot", "HTMLSlotElement", &[SLOT]),
-    tags("source", "HTMLSourceElement", &[]),
+    tags(
+        "source",
+        "HTMLSourceElement",
+        &[&[url("src"), string("srcset"), string("media"), string("type")]],
+    ),
     tags("span", "HTMLSpanElement", &[]),
     tags("style", "HTMLStyleElement", &[SHEET, &[string("type")]]),
     tags("table", "HTMLTableElement", &[TABLE, ROWS]),
@@ -160,7 +185,14 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("tr", "HTMLTableRowElement", &[ROW]),
     tags("track", "HTMLTrackElement", &[]),
     tags("ul", "HTMLUListElement", &[]),
-    tags("video", "HTMLVideoElement", &[]),
+    (
+        "video",
+        Interface::new(
+            "HTMLVideoElement",
+            &[&[url("poster"), number::<0>("width"), number::<0>("height")]],
+        )
+        .extends(&MEDIA),
+    ),
 ];
 
 /// Known elements with no interface of their own.
@@ -169,7 +201,7 @@ const PLAIN: &str = "abbr acronym address article aside b bdi bdo big center cit
     section small strike strong sub summary sup tt u var wbr";
 
 pub(super) fn html_element_interfaces() -> impl Iterator<Item = &'static Interface> {
-    BY_TAG.iter().map(|(_, interface)| interface).chain([&UNKNOWN])
+    BY_TAG.iter().map(|(_, interface)| interface).chain([&MEDIA, &UNKNOWN])
 }
 
 /// <https://html.spec.whatwg.org/multipage/dom.html#elements-in-the-dom:element-interface>

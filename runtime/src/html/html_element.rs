@@ -47,6 +47,9 @@ const MEMBERS: &[Member] = &[
     reflect::string("lang"),
     reflect::string("dir"),
     reflect::boolean("hidden"),
+    reflect::boolean("inert"),
+    reflect::string("accessKey"),
+    reflect::string("inputMode"),
     attribute(
         "innerText",
         |c| c.read(inner_text),

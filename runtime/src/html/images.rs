@@ -9,7 +9,7 @@ use jsloop_render::Image;
 use super::reflect;
 use crate::dom::Flags;
 use crate::host::Scope;
-use crate::loader::Mode;
+use crate::loader::{Mode, Response};
 use crate::script_apis::scripted;
 use crate::webidl::{Call, Member, Outcome, attribute, getter};
 
@@ -20,10 +20,23 @@ pub(super) struct ImageRequests {
     finished: u32,
 }
 
+#[derive(Clone)]
+pub(super) struct LoadedImage {
+    image: Image,
+    /// Whether script must not read its pixels.
+    is_opaque: bool,
+}
+
 pub(super) const IMAGE_MEMBERS: &[Member] = &[
     reflect::url("src"),
     reflect::string("alt"),
-    reflect::string("crossOrigin"),
+    reflect::nullable("crossOrigin"),
+    reflect::string("decoding"),
+    reflect::string("loading"),
+    getter("currentSrc", |c| {
+        let url = c.dom().attribute(c.node()?, "src").and_then(|it| c.resolve_url(it).ok());
+        c.ret(url.map(String::from).unwrap_or_default())
+    }),
     scripted::method("decode", 0),
     attribute("width", dimension, reflect::set_unsigned),
     attribute("height", dimension, reflect::set_unsigned),
@@ -71,45 +84,58 @@ impl Scope<'_> {
             requests.started += 1;
             requests.started
         };
-        let fires = src.is_some();
-        let finish = move |scope: &mut Scope, image: Option<(Image, bool)>| {
-            let latest = (scope.document().images.get_mut(&node))
-                .filter(|requests| requests.started == request)
-                .map(|requests| requests.finished = request);
-            if latest.is_some() {
-                let event = if image.is_some() { "load" } else { "error" };
-                let is_opaque = image.as_ref().is_some_and(|it| it.1);
-                _ = if is_opaque {
-                    scope.document().tainted.insert(node)
-                } else {
-                    scope.document().tainted.remove(&node)
-                };
-                scope.rendering().renderer.set_image(node, image.map(|it| it.0));
-                scope.rendering().invalidated = true;
-                if fires {
-                    scope.fire(node, event, Flags::NONE);
-                }
+        let (fires, src) = (src.is_some(), src.filter(|it| !it.is_empty()));
+        let announce = move |scope: &mut Scope, has_loaded| {
+            if fires && scope.document().images[&node].started == request {
+                scope.fire(node, if has_loaded { "load" } else { "error" }, Flags::NONE);
             }
             scope.resource_finished();
         };
+        let mode =
+            if self.dom().has_attribute(node, "crossorigin") { Mode::Module } else { Mode::Embed };
+        // A page may make a new data: or blob: URL in every frame, so those are not kept.
+        let key = src
+            .as_ref()
+            .and_then(|it| self.resolve_url(it).ok())
+            .filter(|it| !it.cannot_be_a_base())
+            .map(|url| (url, mode));
+        let available =
+            key.as_ref().and_then(|key| self.document().available_images.get(key).cloned());
         self.delay_load_event();
-        match src.filter(|src| !src.is_empty()) {
-            Some(src) => {
-                let mode = if self.dom().has_attribute(node, "crossorigin") {
-                    Mode::Module
-                } else {
-                    Mode::Embed
-                };
-                self.fetch(
-                    &src,
-                    mode,
-                    |it| Ok((Image::decode(&it.body).map_err(io::Error::other)?, it.is_opaque)),
-                    finish,
-                )
-            }
-            None => {
-                self.host.queue_task(TaskSource::DomManipulation, move |scope| finish(scope, None))
-            }
+        let Some(src) = src.filter(|_| available.is_none()) else {
+            let has_loaded = self.finish_image_request(node, request, available);
+            return self
+                .host
+                .queue_task(TaskSource::DomManipulation, move |scope| announce(scope, has_loaded));
+        };
+        let decode = |it: Response| {
+            Ok(LoadedImage {
+                image: Image::decode(&it.body).map_err(io::Error::other)?,
+                is_opaque: it.is_opaque,
+            })
+        };
+        self.fetch(&src, mode, decode, move |scope, loaded| {
+            scope.document().available_images.extend(key.zip(loaded.clone()));
+            let has_loaded = scope.finish_image_request(node, request, loaded);
+            announce(scope, has_loaded);
+        });
+    }
+
+    /// Returns whether there is an image.
+    fn finish_image_request(
+        &self,
+        node: NodeId,
+        request: u32,
+        loaded: Option<LoadedImage>,
+    ) -> bool {
+        let (mut document, has_loaded) = (self.document(), loaded.is_some());
+        if let Some(requests) = document.images.get_mut(&node).filter(|it| it.started == request) {
+            requests.finished = request;
+            document.tainted.remove(&node);
+            document.tainted.extend(loaded.as_ref().filter(|it| it.is_opaque).map(|_| node));
+            self.rendering().renderer.set_image(node, loaded.map(|it| it.image));
+            self.rendering().invalidated = true;
         }
+        has_loaded
     }
 }

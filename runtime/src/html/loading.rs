@@ -109,14 +109,14 @@ impl Scope<'_> {
     fn parse_to_next_script(&mut self) -> bool {
         let script = loop {
             let Some(parser) = self.document().loading.parser.clone() else { return false };
-            let pause = parser.resume(self.has_custom_elements());
-            self.react_to_mutations();
-            match pause {
-                Some(Pause::Script(script)) => break script,
-                Some(Pause::CustomElement) => {}
-                None => return false,
+            match parser.resume(self.has_custom_elements()) {
+                Some(Pause::CustomElement(element)) => self.construct_for_parser(element),
+                Some(Pause::Script(script)) => break Some(script),
+                None => break None,
             }
         };
+        self.react_to_mutations();
+        let Some(script) = script else { return false };
         self.unblock_rendering_if_ready();
         self.perform_a_microtask_checkpoint();
         self.prepare_script(script);

@@ -22,6 +22,10 @@ pub(crate) struct Rendering {
     pub(crate) screen: Option<Box<dyn Screen>>,
     pub(crate) recorder: Option<Recorder>,
     pub(super) resources: Resources,
+    resources_installed: usize,
+    frame_events: Vec<(NodeId, &'static str, Flags)>,
+    /// Whether the page has moved under the pointer.
+    hover_is_stale: bool,
     /// The next frame has work for script, whether or not anything is to be painted.
     wants_frame: bool,
     pub(crate) scrolled: Vec<NodeId>,
@@ -50,6 +54,9 @@ impl Rendering {
             ),
             recorder: None,
             resources,
+            resources_installed: 0,
+            frame_events: Vec::new(),
+            hover_is_stale: false,
             wants_frame: false,
             scrolled: Vec::new(),
             animation_listeners: [false; 2],
@@ -70,12 +77,17 @@ impl Scope<'_> {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
     pub(crate) fn update_the_rendering(&mut self, timestamp: Duration) {
         self.rendering().wants_frame = false;
+        if std::mem::take(&mut self.rendering().hover_is_stale) {
+            self.update_hover();
+        }
         self.flush_autofocus_candidates();
         if std::mem::take(&mut self.rendering().resized) {
             let event = self.new_event(&EVENT, "resize", Flags::NONE, []);
             self.dispatch(&event, self.window());
         }
         self.run_scroll_steps();
+        let events = std::mem::take(&mut self.rendering().frame_events);
+        events.into_iter().for_each(|(target, kind, flags)| self.fire(target, kind, flags));
         self.run_stage(Stage::MediaQueries, timestamp);
         self.run_stage(Stage::Animations, timestamp);
         self.send_animation_events(timestamp);
@@ -85,6 +97,7 @@ impl Scope<'_> {
             self.events().finish();
         }
         self.run_stage(Stage::ResizeObservations, timestamp);
+        self.fix_up_focus();
         self.run_stage(Stage::Intersections, timestamp);
         let outcome = self.present(timestamp);
         self.note_failure(outcome);
@@ -94,6 +107,12 @@ impl Scope<'_> {
         let changed = self.take_changes() | std::mem::take(&mut self.rendering().stale);
         if !changed && !self.rendering().renderer.is_animating() {
             return Ok(());
+        }
+        if self.dom().hovered.is_some() {
+            self.rendering().hover_is_stale = true;
+            if changed {
+                self.request_frame();
+            }
         }
         self.update_style_sheets();
         let (is_seen, is_laid_out) = {
@@ -121,6 +140,23 @@ impl Scope<'_> {
         let time = self.host.task_started.get();
         self.note_failure(self.lay_out(time));
         std::cell::RefMut::map(self.rendering(), |it| &mut it.renderer)
+    }
+
+    /// It is styling that reads a sheet's fonts.
+    pub(super) fn install_web_fonts(&self) {
+        let resources =
+            self.rendering().resources.lock().map_or(0, |it| it.values().flatten().count());
+        if std::mem::replace(&mut self.rendering().resources_installed, resources) != resources {
+            self.laid_out();
+        }
+    }
+
+    /// For events that Chromium holds until the next frame.
+    pub(crate) fn fire_in_next_frame(&self, target: NodeId, kind: &'static str, flags: Flags) {
+        if !self.rendering().frame_events.iter().any(|it| (it.0, it.1) == (target, kind)) {
+            self.rendering().frame_events.push((target, kind, flags));
+            self.request_frame();
+        }
     }
 
     pub(crate) fn request_frame(&self) {
@@ -174,7 +210,8 @@ impl Scope<'_> {
     pub(crate) fn repaint_matters(&self) -> bool {
         let is_observed = self.has_stage(Stage::ResizeObservations)
             || self.has_stage(Stage::Intersections)
-            || !self.input().autofocus_candidates.is_empty();
+            || !self.input().autofocus_candidates.is_empty()
+            || self.dom().hovered.or(self.dom().focused()).is_some();
         let rendering = self.rendering();
         let (outlook, [hears_ends, hears_turns]) =
             (rendering.renderer.animation_outlook(), rendering.animation_listeners);

@@ -51,6 +51,25 @@ impl Scope<'_> {
         self.fire_focus_events(element, ["focus", "focusin"], old);
     }
 
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#focus-fixup-rule>
+    pub(crate) fn fix_up_focus(&mut self) {
+        let focused = self.dom().focused();
+        if focused.is_some_and(|it| !self.is_focusable(it)) {
+            self.focus(None, false);
+        }
+    }
+
+    /// Takes the element that had the focus, and its ancestors until it was removed.
+    ///
+    /// Deviation: the standard fires nothing. Chromium does, though just before the removal.
+    pub(crate) fn blur_removed(&mut self, path: Vec<NodeId>) {
+        let Some(&element) = path.first() else { return };
+        let outer = std::mem::replace(&mut self.input().former_path, path);
+        self.commit_edits(element);
+        self.fire_focus_events(element, ["blur", "focusout"], None);
+        self.input().former_path = outer;
+    }
+
     fn fire_focus_events(&mut self, target: NodeId, kinds: [&str; 2], related: Option<NodeId>) {
         for (kind, bubbles) in kinds.into_iter().zip([false, true]) {
             let fields = [

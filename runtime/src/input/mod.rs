@@ -34,6 +34,8 @@ pub(crate) struct InputState {
     value_before_edits: Option<String>,
     /// Focus that script moves is drawn unless the last input came from the mouse.
     mouse_was_last: bool,
+    /// The way that events take to an element which is being told of its removal.
+    pub(crate) former_path: Vec<NodeId>,
     pub(crate) autofocus_candidates: Vec<NodeId>,
     /// Elements whose `click()` or submission is under way.
     pub(crate) busy: Vec<NodeId>,

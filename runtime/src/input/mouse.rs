@@ -114,6 +114,13 @@ impl Scope<'_> {
         }
     }
 
+    /// The page may have moved under a pointer that has not.
+    pub(crate) fn update_hover(&mut self) {
+        if self.dom().hovered.is_some() {
+            self.hover();
+        }
+    }
+
     /// Finds the element under the pointer, and tells the old and the new one if it has changed.
     fn hover(&mut self) -> Option<NodeId> {
         let (point, captor) = {
@@ -273,7 +280,8 @@ impl Scope<'_> {
             |it: BoxMetrics| it.transform.inverse() * Point::new(x, y) - it.padding_box.origin();
         let (offset, scroll) =
             (self.metrics(target).map_or(Vec2::new(x, y), within), self.viewport_scroll());
-        let fields: [(_, JsValue); 20] = [
+        let fields: [(_, JsValue); 21] = [
+            ("which", details.button.map_or(0, |button| button as i32 + 1).into()),
             ("pageX", (x + scroll.x).floor().into()),
             ("pageY", (y + scroll.y).floor().into()),
             ("deltaX", details.wheel.x.into()),

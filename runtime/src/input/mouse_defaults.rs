@@ -21,19 +21,20 @@ impl Scope<'_> {
     ) -> Option<Drag> {
         let ancestors: Vec<_> = self.dom().composed_ancestors(target).collect();
         let focusable = ancestors.into_iter().find(|&it| self.is_focusable(it));
+        let drag = focusable.map(|it| Drag(it, self.dom().value(it)));
+        // A range moves before it takes the focus.
+        drag.iter().for_each(|drag| self.drag_to(drag, point, true));
         self.focus(focusable, false);
         let control = focusable?;
         if self.dom().is_one_of(control, "select") {
             self.press_select(control, target);
         }
-        let drag = Drag(control, self.dom().value(control));
-        self.drag_to(&drag, point, true);
         if count == 2 && self.dom().is_text_field(control) {
             let (_, caret) = self.dom().control(control).selection;
             self.select_word(control, caret);
             return None;
         }
-        Some(drag)
+        drag
     }
 
     pub(super) fn drag_to(&mut self, Drag(control, _): &Drag, point: Point, is_start: bool) {

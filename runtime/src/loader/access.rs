@@ -7,7 +7,7 @@ use url::Url;
 
 use super::{Fetched, http, local};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
     /// A script, a sheet or an image: used wherever it is from, though script may not get to see it.
     Embed,

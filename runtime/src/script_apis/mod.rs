@@ -40,6 +40,7 @@ static FILES: &[File] = files! {
     "animations": "Animation", "animate getAnimations timeline";
     "blobs": "Blob File FileReader", "bytesOfBlob createObjectURL";
     "canvas": "ImageData", "createImageData toBlob decode";
+    "css_animations": "CSSAnimation CSSTransition", "cssAnimations settleCssAnimation";
     "easing": "", "parseEasing interpolate spread";
     "keyframes": "KeyframeEffect", "sampleEffect";
     "environment": "crypto navigator screen", "cookie";
@@ -146,6 +147,11 @@ impl Scope<'_> {
             self.host.script_apis.borrow_mut().exports.insert(name, value);
         }
         Ok(())
+    }
+
+    /// Whether the file that exports this has been loaded.
+    pub(crate) fn has_export(&self, name: &str) -> bool {
+        self.host.script_apis.borrow().exports.contains_key(name)
     }
 
     pub(crate) fn call_export(&mut self, name: &str, args: &[JsValue]) -> Outcome {

@@ -1,10 +1,10 @@
 //! The host's functions for layout, style and the rest of the page.
 
-use boa_engine::JsValue;
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsArrayBuffer;
-use jsloop_render::canvas::{BezPath, along_path};
-use jsloop_render::{InlineStyle, parse_transform, split_rules};
+use boa_engine::{JsResult, JsValue};
+use jsloop_render::canvas::{BezPath, Color, along_path};
+use jsloop_render::{AnimationKind, CssAnimation, InlineStyle, parse_transform, split_rules};
 
 use crate::web::dom_rect;
 use crate::webidl::{Member, ToJs, method};
@@ -55,6 +55,26 @@ pub(super) const MEMBERS: &[Member] = &[
     }),
     method("isValidStyle", 2, |c| {
         Ok(InlineStyle::default().set(&c.string(0)?, &c.string(1)?, false).into())
+    }),
+    method("mixColors", 3, |c| {
+        let (from, to, progress) =
+            (Color::parse(&c.string(0)?), Color::parse(&c.string(1)?), c.double(2)?);
+        c.ret(from.zip(to).map(|(from, to)| from.mix(to, progress).to_string()))
+    }),
+    method("runningCssAnimations", 0, |c| {
+        c.rendering().animation_listeners[0] = true;
+        let running = c.laid_out().running_animations();
+        let describe = |(it, serial): (CssAnimation, u32)| {
+            let members = [
+                ("serial", serial.into()),
+                ("target", c.ret(it.target)?),
+                ("isTransition", (it.kind == AnimationKind::Transition).into()),
+                ("name", c.ret(it.name)?),
+                ("pseudoElement", c.ret(it.pseudo_element)?),
+            ];
+            Ok(c.record(members))
+        };
+        running.into_iter().map(describe).collect::<JsResult<Vec<_>>>()?.to_js(c)
     }),
     method("parseTransform", 1, |c| {
         let numbers = parse_transform(&c.string(0)?).map(Vec::from);

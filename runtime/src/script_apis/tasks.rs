@@ -111,7 +111,7 @@ enum Yielded {
 
 impl Scope<'_> {
     /// Calls `steps`, and if that gives a generator, carries out what it yields.
-    pub(super) fn run_steps(&mut self, steps: JsObject, args: Vec<JsValue>) {
+    pub(crate) fn run_steps(&mut self, steps: JsObject, args: Vec<JsValue>) {
         let mut generator = self
             .own_script(move |js| steps.call(&JsValue::undefined(), &args, js))
             .and_then(|it| it.as_object());

@@ -6,12 +6,14 @@ use boa_engine::JsValue;
 
 use crate::dom::fields::{ANY, BOOLEAN, DOUBLE, LONG, NULLABLE, STRING};
 use crate::dom::{EVENT, Event, construct_event, field};
-use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
+use crate::webidl::{Call, Interface, Member, Outcome, constant, getter, method};
 
-pub(crate) static UI_EVENT: Interface =
-    Interface::new("UIEvent", &[&[field("detail", LONG), field("view", NULLABLE)]])
-        .extends(&EVENT)
-        .constructor(1, construct_event);
+pub(crate) static UI_EVENT: Interface = Interface::new(
+    "UIEvent",
+    &[&[field("detail", LONG), field("view", NULLABLE), getter("which", |c| c.ret(0))]],
+)
+.extends(&EVENT)
+.constructor(1, construct_event);
 
 const MODIFIERS: &[Member] = &[
     field("altKey", BOOLEAN),
@@ -51,7 +53,9 @@ pub(crate) static MOUSE_EVENT: Interface = Interface::new(
             getter("offsetX", |c| position(c, "clientX")),
             getter("offsetY", |c| position(c, "clientY")),
             getter("which", |c| {
-                c.with(|it: &mut Event| it.field("button").as_i32().map(|it| it.saturating_add(1)))
+                let by_button =
+                    |it: &Event| it.field("button").as_i32().map(|it| it.saturating_add(1));
+                c.with(|it: &mut Event| it.field("which").as_i32().or(by_button(it)))
             }),
         ],
     ],
@@ -66,6 +70,9 @@ pub(crate) static POINTER_EVENT: Interface = Interface::new(
         field("pointerId", LONG),
         field("pointerType", STRING),
         field("pressure", DOUBLE),
+        getter("width", |c| c.ret(1)),
+        getter("height", |c| c.ret(1)),
+        method("getCoalescedEvents", 0, |c| c.ret(vec![c.this.clone()])),
     ]],
 )
 .extends(&MOUSE_EVENT)
@@ -87,6 +94,9 @@ pub(crate) static WHEEL_EVENT: Interface = event(
         field("deltaX", DOUBLE),
         field("deltaY", DOUBLE),
         field("deltaZ", DOUBLE),
+        constant("DOM_DELTA_PIXEL", 0),
+        constant("DOM_DELTA_LINE", 1),
+        constant("DOM_DELTA_PAGE", 2),
     ]],
 );
 

@@ -43,9 +43,14 @@ pub(crate) trait LegacyObject: Any {
 
     fn delete_named(&self, _: &mut Scope, _name: &str) {}
 
-    /// Whether named properties are writable and enumerable, and hide inherited ones.
+    /// Whether named properties are writable and enumerable.
     fn is_a_map(&self) -> bool {
         false
+    }
+
+    /// `[LegacyOverrideBuiltIns]`.
+    fn hides_inherited(&self) -> bool {
+        self.is_a_map()
     }
 }
 
@@ -104,7 +109,7 @@ impl Trap<'_> {
             return Some(item);
         }
         let has_key = |object: &JsObject| object.borrow().properties().contains_key(&self.key);
-        let depth = if self.object.is_a_map() { 1 } else { usize::MAX };
+        let depth = if self.object.hides_inherited() { 1 } else { usize::MAX };
         let chain = std::iter::successors(Some(self.target.clone()), JsObject::prototype);
         if chain.take(depth).any(|object| has_key(&object)) {
             return None;

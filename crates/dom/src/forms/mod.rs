@@ -3,6 +3,7 @@
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html>
 
 mod choices;
+mod numbers;
 mod validity;
 mod values;
 
@@ -31,6 +32,8 @@ pub struct Control {
     /// Where the selection began and where the caret is, in UTF-16 units.
     pub selection: (usize, usize),
     pub custom_error: String,
+    /// An output's text from before script gave it a value.
+    pub(crate) default_text: Option<String>,
 }
 
 static UNTOUCHED: Control = Control {
@@ -42,6 +45,7 @@ static UNTOUCHED: Control = Control {
     is_typed: false,
     selection: (0, 0),
     custom_error: String::new(),
+    default_text: None,
 };
 
 impl Dom {
@@ -164,6 +168,9 @@ impl Dom {
             .flat_map(|it| [vec![it], self.options(it)].concat())
             .collect::<Vec<_>>()
         {
+            if let Some(text) = self.control(node).default_text.clone() {
+                self.set_text_content(node, text);
+            }
             self.update_control(node, |it| {
                 *it = Control {
                     custom_error: std::mem::take(&mut it.custom_error),

@@ -1,6 +1,5 @@
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constraints>
 
-use super::values::parse_number;
 use crate::{Dom, NodeId};
 
 /// One way in which a control is invalid.
@@ -53,11 +52,11 @@ impl Dom {
         check("customError", !control.custom_error.is_empty(), &control.custom_error);
         check(
             "badInput",
-            kind == "number"
+            self.scale(node).is_some()
                 && value.is_empty()
                 && !self.raw_value(node).is_empty()
                 && control.is_typed,
-            "Please enter a number.",
+            if kind == "number" { "Please enter a number." } else { "Please enter a valid value." },
         );
 
         let is_required = |it| self.has_attribute(it, "required");
@@ -80,7 +79,7 @@ impl Dom {
             ),
             _ => check(
                 "valueMissing",
-                self.is_text_field(node) && is_required(node) && value.is_empty(),
+                self.is_editable(node) && is_required(node) && value.is_empty(),
                 "Please fill out this field.",
             ),
         }
@@ -101,7 +100,9 @@ impl Dom {
             kind == "url" && !matches(r"[a-zA-Z][a-zA-Z\d+.\-]*:\S+", &value),
             "Please enter a URL.",
         );
-        let pattern = self.attribute(node, "pattern").filter(|_| !matches!(kind, "" | "number"));
+        let pattern = self
+            .attribute(node, "pattern")
+            .filter(|_| !kind.is_empty() && self.scale(node).is_none());
         check(
             "patternMismatch",
             pattern.is_some_and(|it| !matches(it, &value)),
@@ -123,40 +124,26 @@ impl Dom {
             &format!("Please shorten this text to {most} characters or less."),
         );
 
-        // Dates and times are written so that they sort as text.
-        let order = |name| {
-            let bound = self.attribute(node, name).filter(|_| {
-                matches!(kind, "date" | "datetime-local" | "month" | "number" | "time" | "week")
-            })?;
-            Some((
-                if kind == "number" {
-                    parse_number(&value)?.total_cmp(&parse_number(bound)?)
-                } else {
-                    value.as_str().cmp(bound)
-                },
-                bound,
-            ))
-        };
-        if let Some((order, bound)) = order("min") {
-            check(
-                "rangeUnderflow",
-                order.is_lt(),
-                &format!("Value must be greater than or equal to {bound}."),
-            );
-        }
-        if let Some((order, bound)) = order("max") {
-            check(
-                "rangeOverflow",
-                order.is_gt(),
-                &format!("Value must be less than or equal to {bound}."),
-            );
-        }
-        let number = parse_number(&value).filter(|_| kind == "number");
+        let Some(number) = self.value_as_number(node) else { return found };
+        let [least, most] = ["min", "max"].map(|name| self.scaled_attribute(node, name));
+        let (is_under, is_over) =
+            (least.is_some_and(|it| number < it), most.is_some_and(|it| number > it));
+        // A range of times may run through midnight.
+        let counts = !(kind == "time" && most.is_some() && least > most) || (is_under && is_over);
+        let [least, most] =
+            ["min", "max"].map(|name| self.attribute(node, name).unwrap_or_default());
         check(
-            "stepMismatch",
-            number.is_some_and(|it| (self.on_a_step(node, it) - it).abs() > 1e-9),
-            "Please enter a valid value.",
+            "rangeUnderflow",
+            counts && is_under,
+            &format!("Value must be greater than or equal to {least}."),
         );
+        check(
+            "rangeOverflow",
+            counts && is_over,
+            &format!("Value must be less than or equal to {most}."),
+        );
+        let is_off_step = (self.on_a_step(node, number, f64::round) - number).abs() > 1e-9;
+        check("stepMismatch", is_off_step, "Please enter a valid value.");
         found
     }
 }

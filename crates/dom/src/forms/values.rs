@@ -4,52 +4,12 @@ use html5ever::local_name;
 
 use crate::{Dom, NodeId};
 
-/// <https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#valid-floating-point-number>
-pub(super) fn parse_number(text: &str) -> Option<f64> {
-    text.parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite() && !text.starts_with('+') && !text.ends_with('.'))
-}
-
 impl Dom {
-    pub fn number_attribute(&self, node: NodeId, name: &str) -> Option<f64> {
-        parse_number(self.attribute(node, name)?.trim())
-    }
-
-    /// The least and greatest values of a range, a meter or a progress bar.
-    pub fn bounds(&self, node: NodeId) -> (f64, f64) {
-        let least = self
-            .number_attribute(node, "min")
-            .filter(|_| !self.is_one_of(node, "progress"))
-            .unwrap_or(0.0);
-        let usual = if self.is_one_of(node, "input") { 100.0 } else { 1.0 };
-        (least, self.number_attribute(node, "max").unwrap_or(usual).max(least))
-    }
-
-    /// `None` if any value will do.
-    pub fn step(&self, node: NodeId) -> Option<f64> {
-        let is_any = self.attribute(node, "step").is_some_and(|it| it.eq_ignore_ascii_case("any"));
-        (!is_any).then(|| self.number_attribute(node, "step").filter(|it| *it > 0.0).unwrap_or(1.0))
-    }
-
-    /// The nearest value that is a whole number of steps from the base.
-    pub fn on_a_step(&self, node: NodeId, number: f64) -> f64 {
-        let base = self
-            .number_attribute(node, "min")
-            .or(self.number_attribute(node, "value"))
-            .unwrap_or(0.0);
-        let stepped = self
-            .step(node)
-            .map_or(number, |step| base + ((number - base) / step + 0.5 + 1e-9).floor() * step);
-        // Sheds the noise of binary fractions, as in 0.1 * 3.
-        format!("{stepped:.12e}").parse().unwrap_or(stepped)
-    }
-
     /// What a text field shows, which may be no valid value.
     pub fn raw_value(&self, node: NodeId) -> String {
         self.control(node).value.clone().unwrap_or_else(|| {
             match self.is(node, &local_name!("textarea")) {
-                true => self.child_text(node),
+                true => self.child_text(node).replace("\r\n", "\n").replace('\r', "\n"),
                 false => {
                     self.attribute(node, "value").unwrap_or_default().replace(['\r', '\n'], "")
                 }
@@ -70,10 +30,10 @@ impl Dom {
             "checkbox" | "radio" => attribute.unwrap_or_else(|| "on".into()),
             "button" | "hidden" | "image" | "reset" | "submit" => attribute.unwrap_or_default(),
             "file" => String::new(),
+            "email" if self.has_attribute(node, "multiple") => {
+                self.raw_value(node).split(',').map(str::trim_ascii).collect::<Vec<_>>().join(",")
+            }
             "email" | "url" => self.raw_value(node).trim_ascii().into(),
-            "number" => Some(self.raw_value(node))
-                .filter(|it| parse_number(it).is_some())
-                .unwrap_or_default(),
             "color" => {
                 let is_color = |it: &String| {
                     it.len() == 7
@@ -87,16 +47,23 @@ impl Dom {
             }
             "range" => {
                 let (least, most) = self.bounds(node);
-                let given = parse_number(&self.raw_value(node))
-                    .unwrap_or(least.midpoint(most))
-                    .clamp(least, most);
-                let stepped = self.on_a_step(node, given);
-                let step = self.step(node).unwrap_or(0.0);
-                if stepped > most { self.on_a_step(node, stepped - step) } else { stepped }
-                    .to_string()
+                let given = self.scale(node).and_then(|it| it.parse(&self.raw_value(node)));
+                let given = given.unwrap_or(least.midpoint(most)).clamp(least, most);
+                let nearest = self.on_a_step(node, given, |steps| (steps + 0.5).floor());
+                nearest.min(self.on_a_step(node, most, f64::floor)).max(least).to_string()
             }
-            _ => self.raw_value(node),
+            "datetime-local" => self
+                .scale(node)
+                .and_then(|it| it.format(it.parse(&self.raw_value(node))?))
+                .unwrap_or_default(),
+            _ => Some(self.raw_value(node))
+                .filter(|text| self.fits_scale(node, text))
+                .unwrap_or_default(),
         }
+    }
+
+    fn fits_scale(&self, node: NodeId, text: &str) -> bool {
+        self.scale(node).is_none_or(|it| it.parse(text).is_some())
     }
 
     /// As script sets it.
@@ -109,6 +76,8 @@ impl Dom {
                 );
             }
             "" if self.is_one_of(node, "output") => {
+                let default = self.default_text(node);
+                self.update_control(node, |it| it.default_text = Some(default));
                 return self.set_text_content(node, value.into());
             }
             "" if self.is_one_of(node, "textarea") => {
@@ -117,7 +86,7 @@ impl Dom {
             "" | "button" | "checkbox" | "hidden" | "image" | "radio" | "reset" | "submit" => {
                 return self.set_attribute(node, "value", Some(value.into()));
             }
-            "number" if parse_number(value).is_none() => String::new(),
+            _ if !self.fits_scale(node, value) => String::new(),
             _ => value.replace(['\r', '\n'], ""),
         };
         let (end, is_new) = (value.encode_utf16().count(), value != self.raw_value(node));
@@ -129,13 +98,16 @@ impl Dom {
         });
     }
 
-    /// Moves a number or a range by whole steps, within its bounds.
-    pub fn step_value(&mut self, node: NodeId, steps: f64) {
-        let number =
-            parse_number(&self.value(node)).unwrap_or(0.0) + steps * self.step(node).unwrap_or(1.0);
-        let number = self.number_attribute(node, "max").map_or(number, |most| number.min(most));
-        let number = self.number_attribute(node, "min").map_or(number, |least| number.max(least));
-        self.set_value(node, &self.on_a_step(node, number).to_string());
+    /// Of a textarea or an output.
+    pub fn default_text(&self, node: NodeId) -> String {
+        self.control(node).default_text.clone().unwrap_or_else(|| self.child_text(node))
+    }
+
+    pub fn set_default_text(&mut self, node: NodeId, text: String) {
+        match self.control(node).default_text {
+            Some(_) => self.update_control(node, |it| it.default_text = Some(text)),
+            None => self.set_text_content(node, text),
+        }
     }
 
     /// The selection's start and end, within the value.

@@ -11,14 +11,35 @@ use html5ever::tendril::TendrilSink;
 use html5ever::tokenizer::BufferQueue;
 
 use self::sink::Sink;
-use crate::{Dom, NodeId};
+use crate::{Attribute, Dom, NodeId};
 
 /// Why the parser stopped short of the end of its input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum Pause {
     Script(NodeId),
-    /// After a start tag, so that the element can be constructed before it has children.
-    CustomElement,
+    CustomElement(HeldElement),
+}
+
+/// An element as its constructor is to see it: before it has attributes, children or a parent.
+#[derive(Debug)]
+pub struct HeldElement {
+    pub node: NodeId,
+    attributes: Vec<Attribute>,
+    parent: NodeId,
+    next: Option<NodeId>,
+}
+
+impl HeldElement {
+    pub fn restore_attributes(&self, dom: &mut Dom) {
+        for Attribute { name, value } in self.attributes.iter().cloned() {
+            dom.change_attribute(self.node, name, Some(value));
+        }
+    }
+
+    /// The element is dropped if script has taken its place away.
+    pub fn insert(&self, dom: &mut Dom) {
+        let _ = dom.pre_insert(self.node, self.parent, self.next);
+    }
 }
 
 /// Parses markup into the window's document. The [`Dom`] must not be borrowed during a call.
@@ -45,17 +66,19 @@ impl DocumentParser {
         if !pauses_for_custom_elements {
             return self.feed(input).map(Pause::Script);
         }
-        self.sink().made_custom_element.set(false);
         while let Some(mut rest) = input.pop_front() {
             let length = rest.find('>').map_or(rest.len32(), |at| at as u32 + 1);
             let piece = BufferQueue::default();
             piece.push_back(rest.subtendril(0, length));
             rest.pop_front(length);
             input.push_front(rest);
-            if let Some(script) = self.feed(&piece) {
-                return Some(Pause::Script(script));
-            } else if self.sink().made_custom_element.get() {
-                return Some(Pause::CustomElement);
+            self.sink().holds_custom_elements.set(true);
+            let script = self.feed(&piece);
+            self.sink().holds_custom_elements.set(false);
+            let pause =
+                self.sink().held.take().map(Pause::CustomElement).or(script.map(Pause::Script));
+            if pause.is_some() {
+                return pause;
             }
         }
         None

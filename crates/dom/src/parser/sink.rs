@@ -8,6 +8,7 @@ use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeS
 use html5ever::tendril::StrTendril;
 use html5ever::{LocalName, Namespace, QualName, ns};
 
+use super::HeldElement;
 use crate::{Attribute, Dom, NodeData, NodeId, ScriptState};
 
 pub(super) struct Sink {
@@ -17,7 +18,10 @@ pub(super) struct Sink {
     line: Cell<u32>,
     /// Lines that came from `document.write`, and so are not the file's.
     pub(super) written_lines: Cell<u32>,
-    pub(super) made_custom_element: Cell<bool>,
+    pub(super) holds_custom_elements: Cell<bool>,
+    pub(super) held: Cell<Option<HeldElement>>,
+    /// An element with a custom element's name, until it has a place.
+    unplaced: Cell<Option<NodeId>>,
     pub(super) first_error: Rc<OnceCell<String>>,
 }
 
@@ -41,7 +45,9 @@ impl Sink {
             root,
             line: Cell::new(1),
             written_lines: Cell::new(0),
-            made_custom_element: Cell::new(false),
+            holds_custom_elements: Cell::new(false),
+            held: Cell::new(None),
+            unplaced: Cell::new(None),
             first_error: Rc::default(),
         }
     }
@@ -66,9 +72,15 @@ impl Sink {
                 self.create(NodeData::Text(text.into()))
             }
         };
+        let mut dom = self.dom.borrow_mut();
+        if self.unplaced.take() == Some(node) && dom[parent].document == Dom::DOCUMENT {
+            let mut attributes = Vec::new();
+            dom.update_element(node, |it| attributes = std::mem::take(&mut it.attributes));
+            return self.held.set(Some(HeldElement { node, attributes, parent, next }));
+        }
         // Script may have moved open elements so that this would make a cycle. The standard then
         // drops the node.
-        let _ = self.dom.borrow_mut().pre_insert(node, parent, next);
+        let _ = dom.pre_insert(node, parent, next);
     }
 }
 
@@ -105,7 +117,10 @@ impl TreeSink for Sink {
         let id = dom.create_element(document, name, attributes.into_iter().map(convert).collect());
         let in_page = self.root == Dom::DOCUMENT;
         dom.update_element(id, |element| {
-            self.made_custom_element.update(|made| made || element.may_be_custom());
+            let is_held = self.holds_custom_elements.get()
+                && element.is_html()
+                && element.name.local.contains('-');
+            self.unplaced.set(is_held.then_some(id));
             element.line =
                 in_page.then(|| self.line.get().saturating_sub(self.written_lines.get()).max(1));
             element.script = ScriptState {

@@ -81,7 +81,16 @@ impl Command {
         context.reset_transform();
         context.set_blend_mode(if has_layer { Composite::OVER } else { self.composite }.mode);
         if has_layer {
-            context.push_layer(None, Some(self.composite.mode), Some(self.opacity), None, None);
+            // The context's own clip does not hold back a layer that erases what it does not cover.
+            let clip = self.clip.last().filter(|_| self.composite.is_unbounded());
+            clip.iter().for_each(|it| context.set_fill_rule(it.1));
+            context.push_layer(
+                clip.map(|it| &it.0),
+                Some(self.composite.mode),
+                Some(self.opacity),
+                None,
+                None,
+            );
         }
         if let Some(Shadow { offset, blur, color }) = self.shadow {
             let std_deviation = (blur / 2.0).min(256.0) as f32;

@@ -62,6 +62,16 @@ pub(super) static CONTEXT_2D: Interface = Interface::new(
         text::MEMBERS,
         &[
             getter("canvas", |c| c.ret(canvas(c)?)),
+            attribute(
+                "filter",
+                |c| c.ret(()),
+                |c| {
+                    if c.string(0)? != "none" {
+                        c.note_once("the page set a canvas filter, which jsloop lacks");
+                    }
+                    c.ret(())
+                },
+            ),
             method("reset", 0, |c| {
                 c.reset_canvas(canvas(c)?);
                 c.ret(())

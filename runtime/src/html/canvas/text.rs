@@ -15,6 +15,7 @@ pub(super) const MEMBERS: &[Member] = &[
         |c| with_painter(c, |painter| painter.state().font.to_string()),
         |c| {
             let font = Font::parse(&c.string(0)?);
+            c.install_web_fonts();
             with_painter(c, |painter| font.map(|font| painter.state().font = font))
         },
     ),

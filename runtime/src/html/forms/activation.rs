@@ -171,9 +171,7 @@ impl Scope<'_> {
             });
         }
         self.mutate(|dom| dom.set_attribute(dialog, "open", None));
-        self.host.queue_task(TaskSource::DomManipulation, move |scope| {
-            scope.fire(dialog, "close", Flags::NONE)
-        });
+        self.fire_in_next_frame(dialog, "close", Flags::NONE);
     }
 
     /// Changes within one task make one event.

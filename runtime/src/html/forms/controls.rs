@@ -1,6 +1,7 @@
 //! What most controls have, and the members of the simpler ones.
 
-use boa_engine::JsData;
+use boa_engine::object::builtins::JsDate;
+use boa_engine::{JsData, JsError, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::{Dom, NodeId};
 
@@ -70,13 +71,32 @@ pub(super) fn check_validity(c: &mut Call) -> Outcome {
     Ok(c.validate(node, reports).into())
 }
 
-pub(in crate::html) const BUTTON: &[Member] = &[VALUE, TYPE, boolean("formNoValidate")];
+/// Of `<button>` and `<input>`.
+pub(in crate::html) const SUBMITTER: &[Member] = &[
+    TYPE,
+    reflect::url("formAction"),
+    string("formEnctype"),
+    string("formMethod"),
+    boolean("formNoValidate"),
+    string("formTarget"),
+];
+
+pub(in crate::html) const BUTTON: &[Member] = &[VALUE];
+
+pub(super) const DEFAULT_TEXT: Member = attribute(
+    "defaultValue",
+    |c| c.read(Dom::default_text),
+    |c| {
+        let text = c.string(0)?;
+        c.write(|dom, node| dom.set_default_text(node, text))
+    },
+);
 
 pub(in crate::html) const INPUT: &[Member] = &[
-    TYPE,
     checkedness("checked"),
     boolean("defaultChecked"),
-    boolean("formNoValidate"),
+    string("alt"),
+    reflect::url("src"),
     boolean("multiple"),
     string("accept"),
     string("defaultValue"),
@@ -95,25 +115,62 @@ pub(in crate::html) const INPUT: &[Member] = &[
     ),
     attribute(
         "valueAsNumber",
-        |c| {
-            c.read(|dom, node| {
-                dom.value(node)
-                    .parse()
-                    .ok()
-                    .filter(|_| matches!(dom.input_type(node), "number" | "range"))
-                    .unwrap_or(f64::NAN)
-            })
-        },
-        |c| {
-            let number = c.double(0)?;
-            c.write(|dom, node| dom.set_value(node, &number.to_string()))
-        },
+        |c| c.read(|dom, node| dom.value_as_number(node).unwrap_or(f64::NAN)),
+        |c| c.double(0).and_then(|it| set_as_number(c, it)),
     ),
+    attribute("valueAsDate", value_as_date, |c| {
+        let time = if c.arg(0).is_null() { f64::NAN } else { c.double(0)? };
+        let (node, day) = (c.node()?, c.js.intrinsics().constructors().date().constructor());
+        if c.dom().input_type(node) != "month" || time.is_nan() {
+            return set_as_number(c, time);
+        }
+        let text =
+            JsDate::from_object(day.construct(&[time.into()], None, c.js)?)?.to_iso_string(c.js)?;
+        let text = c.string_of(&text)?;
+        c.write(|dom, node| dom.set_value(node, &text[.."1970-01".len()]))
+    }),
+    getter("list", |c| {
+        c.read(|dom, node| {
+            dom.element_by_id(dom.root(node), dom.attribute(node, "list")?)
+                .filter(|&it| dom.is_one_of(it, "datalist"))
+        })
+    }),
+    getter("files", |_| Ok(JsValue::null())),
     method("stepUp", 0, step),
     method("stepDown", 0, step),
 ];
 
+fn set_as_number(c: &mut Call, number: f64) -> Outcome {
+    let scale = c.dom().scale(c.node()?);
+    let scale = scale.ok_or_else(|| not_numeric(c))?;
+    c.write(|dom, node| dom.set_value(node, &scale.format(number).unwrap_or_default()))
+}
+
+fn not_numeric(c: &mut Call) -> JsError {
+    c.dom_exception("InvalidStateError", "This type of input has no number or steps.")
+}
+
+fn value_as_date(c: &mut Call) -> Outcome {
+    let node = c.node()?;
+    let (kind, number, text) =
+        (c.dom().input_type(node), c.dom().value_as_number(node), c.dom().value(node));
+    let time = match (kind, number) {
+        ("date" | "time" | "week", Some(time)) => time.into(),
+        ("month", Some(_)) => c.ret(text)?,
+        _ => return Ok(JsValue::null()),
+    };
+    c.js.intrinsics()
+        .constructors()
+        .date()
+        .constructor()
+        .construct(&[time], None, c.js)
+        .map(Into::into)
+}
+
 fn step(c: &mut Call) -> Outcome {
+    if c.dom().step(c.node()?).is_none() {
+        return Err(not_numeric(c));
+    }
     let steps = f64::from(if c.has(0) { c.long(0)? } else { 1 })
         * if c.member == "stepUp" { 1.0 } else { -1.0 };
     c.write(|dom, node| dom.step_value(node, steps))
@@ -126,7 +183,8 @@ pub(in crate::html) const FIELDSET: &[Member] = &[
     }),
 ];
 
-pub(in crate::html) const OUTPUT: &[Member] = &[VALUE, getter("type", |c| c.ret("output"))];
+pub(in crate::html) const OUTPUT: &[Member] =
+    &[VALUE, DEFAULT_TEXT, getter("type", |c| c.ret("output"))];
 
 pub(in crate::html) const LABEL: &[Member] = &[
     string("htmlFor"),
@@ -150,6 +208,25 @@ pub(in crate::html) const GAUGE: &[Member] = &[
         })
     }),
 ];
+
+pub(in crate::html) const METER: &[Member] = &[
+    attribute("low", threshold, set_number),
+    attribute("high", threshold, set_number),
+    attribute("optimum", threshold, set_number),
+];
+
+fn threshold(c: &mut Call) -> Outcome {
+    let name = c.member;
+    c.read(|dom, node| {
+        let ((least, most), given) = (dom.bounds(node), dom.number_attribute(node, name));
+        let usual = match name {
+            "low" => least,
+            "high" => most,
+            _ => least.midpoint(most),
+        };
+        given.unwrap_or(usual).clamp(least, most)
+    })
+}
 
 fn gauge_value(dom: &Dom, node: NodeId) -> f64 {
     dom.number_attribute(node, "value").unwrap_or(0.0).clamp(dom.bounds(node).0, dom.bounds(node).1)

@@ -8,35 +8,55 @@ mod select;
 mod submission;
 mod text_fields;
 
+use std::rc::Rc;
+
 use boa_engine::{JsObject, JsValue};
-use jsloop_dom::NodeId;
+use jsloop_dom::{Dom, NodeId};
 
 pub(super) use self::activation::{DIALOG, TOGGLE_EVENT};
 pub(super) use self::controls::{
-    BUTTON, CONTROL, FIELDSET, GAUGE, INPUT, LABEL, OUTPUT, VALIDITY_STATE,
+    BUTTON, CONTROL, FIELDSET, GAUGE, INPUT, LABEL, METER, OUTPUT, SUBMITTER, VALIDITY_STATE,
 };
 pub(super) use self::select::{OPTION, SELECT, construct_option};
 pub(super) use self::submission::{FORM, SUBMIT_EVENT};
 pub(super) use self::text_fields::{TEXT_AREA, TEXT_FIELD};
-use crate::dom::{Query, node_list};
+use crate::dom::{LiveQuery, Query, node_list};
 use crate::host::Scope;
 use crate::webidl::LegacyObject;
 
-/// A form's controls, or a select's options, by index and by name.
-struct Items(NodeId);
+fn is_named(dom: &Dom, node: NodeId, name: &str) -> bool {
+    !name.is_empty() && ["id", "name"].iter().any(|it| dom.attribute(node, it) == Some(name))
+}
+
+/// A form's controls by index and by name, or a select's options by index.
+struct Items {
+    nodes: LiveQuery,
+    has_names: bool,
+    /// In a form, `form.name` is the control called "name" if there is one.
+    hides_members: bool,
+}
 
 impl Items {
-    fn nodes(&self, scope: &Scope) -> Vec<NodeId> {
-        let dom = scope.dom();
-        if dom.is_one_of(self.0, "form") {
-            dom.listed_elements(self.0)
-        } else {
-            dom.options(self.0)
-        }
+    fn of_form(form: NodeId, hides_members: bool) -> Self {
+        let controls = |dom: &Dom, form| {
+            dom.listed_elements(form)
+                .into_iter()
+                .filter(|&it| dom.input_type(it) != "image")
+                .collect()
+        };
+        Self { nodes: Query::Computed(form, controls).into(), has_names: true, hides_members }
+    }
+
+    fn nodes(&self, scope: &Scope) -> Rc<[NodeId]> {
+        self.nodes.answer(&scope.dom())
     }
 }
 
 impl LegacyObject for Items {
+    fn hides_inherited(&self) -> bool {
+        self.hides_members
+    }
+
     fn length(&self, scope: &Scope) -> usize {
         self.nodes(scope).len()
     }
@@ -47,12 +67,12 @@ impl LegacyObject for Items {
     }
 
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
-        let mut found = self.nodes(scope);
-        found.retain(|&it| {
-            ["id", "name"]
-                .iter()
-                .any(|attribute| scope.dom().attribute(it, attribute) == Some(name))
-        });
+        let found: Vec<_> = self
+            .nodes(scope)
+            .iter()
+            .copied()
+            .filter(|&it| self.has_names && is_named(&scope.dom(), it, name))
+            .collect();
         match found[..] {
             [] => None,
             [only] => Some(scope.wrap(only).into()),
@@ -67,6 +87,14 @@ impl LegacyObject for Items {
 impl Scope<'_> {
     /// A prototype through which an element has its items as properties. A node is no proxy itself.
     pub(crate) fn with_named_items(&mut self, node: NodeId, prototype: JsObject) -> JsObject {
-        self.create_legacy_on(prototype.clone(), Items(node)).unwrap_or(prototype)
+        let items = match self.dom().is_one_of(node, "form") {
+            true => Items::of_form(node, true),
+            false => Items {
+                nodes: Query::Computed(node, Dom::options).into(),
+                has_names: false,
+                hides_members: false,
+            },
+        };
+        self.create_legacy_on(prototype.clone(), items).unwrap_or(prototype)
     }
 }

@@ -55,6 +55,12 @@ pub(in crate::html) const SELECT: &[Member] = &[
         let index = c.unsigned_long(0)? as usize;
         c.read(|dom, node| dom.options(node).get(index).copied())
     }),
+    method("namedItem", 1, |c| {
+        let name = c.string(0)?;
+        c.read(|dom, node| {
+            dom.options(node).into_iter().find(|&it| super::is_named(dom, it, &name))
+        })
+    }),
     method("add", 1, |c| {
         let (new, index) = (c.node_arg(0)?, c.arg(1).is_number().then(|| c.long(1)).transpose()?);
         let given = node_of(&c.arg(1));

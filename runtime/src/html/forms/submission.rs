@@ -35,7 +35,15 @@ pub(in crate::html) const FORM: &[Member] = &[
     string("target"),
     string("autocomplete"),
     boolean("noValidate"),
-    reflect::url("action"),
+    string("enctype"),
+    attribute(
+        "action",
+        |c| {
+            let url = c.resolve_url(c.dom().attribute(c.node()?, "action").unwrap_or_default());
+            c.ret(url.map(String::from).unwrap_or_default())
+        },
+        reflect::set_string,
+    ),
     attribute(
         "method",
         |c| c.read(|dom, node| dom.attribute(node, "method").unwrap_or("get").to_ascii_lowercase()),
@@ -43,7 +51,9 @@ pub(in crate::html) const FORM: &[Member] = &[
     ),
     getter("elements", |c| {
         c.same_object(|c| {
-            c.node().and_then(|it| c.create_legacy(&CONTROLS_COLLECTION, Items(it))).map(Into::into)
+            c.node()
+                .and_then(|it| c.create_legacy(&CONTROLS_COLLECTION, Items::of_form(it, false)))
+                .map(Into::into)
         })
     }),
     getter("length", |c| c.read(|dom, node| dom.listed_elements(node).len())),

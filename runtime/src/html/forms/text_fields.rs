@@ -1,9 +1,8 @@
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#textFieldSelection>
 
 use jsloop_dom::{Dom, NodeId};
-use jsloop_event_loop::TaskSource;
 
-use super::controls::VALUE;
+use super::controls::{DEFAULT_TEXT, VALUE};
 use crate::dom::Flags;
 use crate::html::reflect::{boolean, number, string};
 use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
@@ -81,32 +80,30 @@ pub(in crate::html) const TEXT_AREA: &[Member] = &[
     getter("textLength", |c| c.read(|dom, node| dom.value(node).encode_utf16().count())),
     number::<20>("cols"),
     number::<2>("rows"),
-    attribute(
-        "defaultValue",
-        |c| c.read(Dom::child_text),
-        |c| {
-            let text = c.string(0)?;
-            c.write(|dom, node| dom.set_text_content(node, text))
-        },
-    ),
+    string("wrap"),
+    DEFAULT_TEXT,
 ];
 
 fn read_selection<T: ToJs>(c: &mut Call, read: fn(&Dom, NodeId) -> T) -> Outcome {
-    c.read(|dom, node| {
-        matches!(dom.input_type(node), "" | "password" | "search" | "tel" | "text" | "url")
-            .then(|| read(dom, node))
-    })
+    c.read(|dom, node| exposes_selection(dom, node).then(|| read(dom, node)))
+}
+
+fn exposes_selection(dom: &Dom, node: NodeId) -> bool {
+    matches!(dom.input_type(node), "" | "password" | "search" | "tel" | "text" | "url")
 }
 
 fn select(c: &mut Call, (anchor, caret): (usize, usize)) -> Outcome {
     let node = c.node()?;
+    if c.member != "select" && !exposes_selection(&c.dom(), node) {
+        return Err(
+            c.dom_exception("InvalidStateError", "This type of input does not support selection.")
+        );
+    }
     let length = c.dom().raw_value(node).encode_utf16().count();
     let selection = (anchor.min(length), caret.min(length));
     if c.dom().control(node).selection != selection {
         c.dom_mut().update_control(node, |it| it.selection = selection);
-        c.host.queue_task(TaskSource::DomManipulation, move |scope| {
-            scope.fire(node, "select", Flags::BUBBLES)
-        });
+        c.fire_in_next_frame(node, "select", Flags::BUBBLES);
     }
     c.ret(())
 }
