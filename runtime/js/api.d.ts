@@ -97,9 +97,10 @@ interface Internal {
   abortSignal(signal: AbortSignal, reason: unknown): Generator<Step, void>;
   bytesOfBlob(blob: Blob): Bytes;
   encodeMultipart(data: FormData): { bytes: Bytes; type: string };
+  parseFormData(type: string, bytes: Bytes): FormData;
   extractBody(body: unknown): { bytes: Bytes; type?: string };
   isForbiddenHeader(name: string): boolean;
-  streamOfBytes(take: () => Bytes, isAtHand?: boolean): ReadableStream;
+  streamOfBytes(take: () => Bytes, isAtHand?: boolean): any;
   cssAnimations(withPseudoElements: boolean): { effect: { target: Element } }[];
   parseEasing(text: string): (progress: number) => number;
   spread(offsets: number[]): number[];

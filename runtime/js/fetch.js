@@ -55,20 +55,11 @@
 
   /** @param {object} from @param {object} to */
   function copyBody(from, to) {
-    const { bytes, stream, isUsed, signal } = bodies.get(from);
-    if (isUsed) throw new TypeError('The body is already used.');
-    if (stream && !bytes) throw new TypeError('jsloop cannot copy a body that is a stream.');
-    bodies.set(to, { bytes, signal });
-  }
-
-  /** @param {Headers} headers @param {Bytes} bytes */
-  function parseForm(headers, bytes) {
-    if (!headers.get('content-type')?.startsWith('application/x-www-form-urlencoded')) {
-      throw new TypeError('jsloop parses only application/x-www-form-urlencoded as form data.');
-    }
-    const data = new api.FormData();
-    new api.URLSearchParams(new TextDecoder().decode(bytes)).forEach((value, name) => data.append(name, value));
-    return data;
+    const body = bodies.get(from);
+    if (body.isUsed || body.stream?.locked) throw new TypeError('The body is already used.');
+    const copy = { ...body, stream: /** @type {ReadableStream} */ (undefined) };
+    if (body.stream && !body.bytes) [body.stream, copy.stream] = body.stream.tee();
+    bodies.set(to, copy);
   }
 
   /** Gives a class a getter for each of the fields that `fieldsOf` returns. @type {(Kind: Function, names: string, fieldsOf: (it: any) => any) => void} */
@@ -113,7 +104,7 @@
     }
 
     formData() {
-      return consume(this, (bytes) => parseForm(this.#headers, bytes));
+      return consume(this, (bytes) => api.parseFormData(this.#headers.get('content-type') ?? '', bytes));
     }
   }
 

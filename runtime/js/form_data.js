@@ -59,7 +59,7 @@
     }
 
     entries() {
-      return this.#entries.map((it) => [...it]).values();
+      return this.#entries.map((it) => /** @type {[string, string | File]} */ ([...it])).values();
     }
 
     keys() {
@@ -89,6 +89,30 @@
     return { bytes: api.bytesOfBlob(new api.Blob([...parts, `--${boundary}--\r\n`])), type: `multipart/form-data; boundary=${boundary}` };
   }
 
+  /** https://fetch.spec.whatwg.org/#dom-body-formdata @type {Api['parseFormData']} */
+  function parseFormData(type, bytes) {
+    const data = new FormData();
+    const decode = (/** @type {Bytes} */ part) => new api.TextDecoder().decode(part);
+    if (type.startsWith('application/x-www-form-urlencoded')) {
+      new api.URLSearchParams(decode(bytes)).forEach((value, name) => data.append(name, value));
+      return data;
+    }
+    const boundary = /^multipart\/form-data;.*boundary="?([^";]+)/i.exec(type)?.[1];
+    // One character for each byte, so that places in the text are places in the bytes.
+    const [preamble, ...parts] = `\r\n${new api.TextDecoder('latin1').decode(bytes)}`.split(`\r\n--${boundary}`);
+    if (!boundary || !parts.pop()?.startsWith('--')) throw new TypeError('The body is not form data.');
+    let end = preamble.length - 2;
+    for (const part of parts) {
+      const start = end + boundary.length + 4;
+      const middle = start + part.indexOf('\r\n\r\n') + 4;
+      end = start + part.length;
+      const [headers, content] = [decode(bytes.subarray(start, middle)), bytes.subarray(middle, end)];
+      const [name, fileName, kind] = [/; name="(.*?)"/, /; filename="(.*?)"/, /^content-type: *(.*)/im].map((it) => it.exec(headers)?.[1]);
+      data.append(name, fileName === undefined ? decode(content) : new api.File([content], fileName, { type: kind ?? 'text/plain' }));
+    }
+    return data;
+  }
+
   /** @param {HTMLCollection} options @param {any} select */
   function asOptionsCollection(options, select) {
     for (const name of ['length', 'selectedIndex']) {
@@ -109,5 +133,5 @@
     });
   }
 
-  return { FormData, asOptionsCollection, asRadioNodeList, encodeMultipart };
+  return { FormData, asOptionsCollection, asRadioNodeList, encodeMultipart, parseFormData };
 };

@@ -76,6 +76,22 @@
       };
     }
 
+    tee() {
+      const reader = this.getReader();
+      /** @type {Set<ReadableStreamDefaultController>} */
+      const open = new Set();
+      const pull = () => reader.read().then(
+        ({ value, done }) => open.forEach((it) => (done ? open.delete(it) && it.close() : it.enqueue(value))),
+        (reason) => open.forEach((it) => it.error(reason)),
+      );
+      return [0, 1].map(() => {
+        /** @type {ReadableStreamDefaultController} */
+        let own;
+        const cancel = (/** @type {unknown} */ reason) => (open.delete(own) && open.size === 0 ? reader.cancel(reason) : undefined);
+        return new ReadableStream({ start: (it) => open.add((own = it)), pull, cancel });
+      });
+    }
+
     values() {
       const reader = this.getReader();
       const end = () => (reader.releaseLock(), { value: /** @type {unknown} */ (undefined), done: true });

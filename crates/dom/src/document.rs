@@ -1,6 +1,6 @@
 //! Finding a document's well-known elements, and elements by name.
 
-use html5ever::{LocalName, local_name};
+use html5ever::{LocalName, local_name, ns};
 
 use crate::{Dom, Element, NodeData, NodeId};
 
@@ -28,6 +28,28 @@ impl Dom {
 
     pub fn document_element(&self, document: NodeId) -> Option<NodeId> {
         self.child_elements(document).next()
+    }
+
+    /// Each prefix that is declared around a node, with its namespace, nearest first.
+    ///
+    /// <https://dom.spec.whatwg.org/#locate-a-namespace>
+    pub fn namespaces_at(&self, node: NodeId) -> Vec<(String, String)> {
+        let start =
+            self.document_element(node).filter(|_| self[node].document == node).unwrap_or(node);
+        let mut found = Vec::new();
+        for element in self.inclusive_ancestors(start).filter_map(|it| self.element(it)) {
+            if element.name.ns != ns!() {
+                found.push((
+                    element.name.prefix.as_deref().unwrap_or_default().into(),
+                    element.name.ns.to_string(),
+                ));
+            }
+            let declarations = element.attributes.iter().filter(|it| it.name.ns == ns!(xmlns));
+            found.extend(declarations.map(|it| {
+                (it.name.prefix.as_ref().map_or("", |_| &it.name.local).into(), it.value.clone())
+            }));
+        }
+        found
     }
 
     fn child_of_html(&self, document: NodeId, names: &[LocalName]) -> Option<NodeId> {

@@ -18,6 +18,7 @@ mod observers;
 mod parser;
 mod selector;
 mod serialize;
+mod serialize_xml;
 mod shadow;
 mod states;
 mod traversal;

@@ -21,16 +21,6 @@ impl Dom {
         self.serialize(vec![Visit::Open(node)], TraversalScope::IncludeNode)
     }
 
-    pub fn outer_xml(&self, node: NodeId) -> String {
-        let mut bytes = Vec::new();
-        self.write(
-            vec![Visit::Open(node)],
-            &mut xml5ever::serialize::XmlSerializer::new(&mut bytes),
-        )
-        .expect("writing to memory succeeds");
-        String::from_utf8_lossy(&bytes).into_owned()
-    }
-
     /// Where a node's markup children live: for a template, in its contents.
     pub fn markup_parent(&self, node: NodeId) -> NodeId {
         self.element(node).and_then(|element| element.template_contents).unwrap_or(node)

@@ -11,8 +11,9 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, Script, Source};
 
+use crate::cures::redeclaration;
 use crate::objects::slot;
-use crate::rewrite::{Edits, Goal, Refusal, early_error, rewrite, with_tree};
+use crate::rewrite::{Edits, Goal, Pass, Refusal, early_error, rewrite, with_tree};
 use crate::unit::{Position, Unit};
 use crate::{Exception, Frame, Location, SourceText, guarded};
 
@@ -34,10 +35,14 @@ pub(crate) fn unit(context: &Context, path: &str) -> Option<Rc<Unit>> {
 }
 
 pub(crate) fn rewrite_in(context: &Context, text: &str, goal: Goal) -> Result<Edits, Refusal> {
+    rewrite(text, goal, next_text_number(context))
+}
+
+fn next_text_number(context: &Context) -> usize {
     let sources = slot::<RefCell<Sources>>(context);
     let mut sources = sources.borrow_mut();
     sources.texts_rewritten += 1;
-    rewrite(text, goal, sources.texts_rewritten)
+    sources.texts_rewritten
 }
 
 impl Refusal {
@@ -69,15 +74,23 @@ pub(crate) fn parse<T>(
     let (sources, key) =
         (slot::<RefCell<Sources>>(context), (source.start.clone(), goal, text.clone()));
     if !sources.borrow().indices.contains_key(&key) {
-        let edits = rewrite_in(context, &text, goal)
-            .map_err(|it| it.exception(context, &source, source_offset))?;
+        let number = next_text_number(context);
+        let read = with_tree(&text, goal, |program| {
+            Ok((Pass::run(program, number)?, redeclaration::declarations(program)))
+        });
+        let (edits, declarations) =
+            read.flatten().map_err(|it| it.exception(context, &source, source_offset))?;
         let code = if edits.is_empty() { text.clone() } else { edits.apply(&text).into() };
         let Sources { units, indices, .. } = &mut *sources.borrow_mut();
         indices.insert(key.clone(), units.len());
-        units.push(Rc::new(Unit { source, goal, text, source_offset, edits, code }));
+        units.push(Rc::new(Unit { source, goal, text, source_offset, edits, code, declarations }));
     }
     let index = sources.borrow().indices[&key];
     let unit = sources.borrow().units[index].clone();
+    if goal == Goal::Script {
+        redeclaration::check(context, &unit.declarations)
+            .map_err(|it| it.exception(context, &unit.source, source_offset))?;
+    }
     with_boa(unit.code.as_bytes(), Path::new(&index.to_string()), context).map_err(|error| {
         let text = error.as_native().map_or("", JsNativeError::message);
         let (message, offset) =

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use oxc_ast::ast::Program;
 use oxc_syntax::line_terminator::is_line_terminator;
 
+use crate::cures::redeclaration::Declaration;
 use crate::rewrite::{self, Edits, Goal};
 
 /// One of Boa's lines and columns.
@@ -55,6 +56,7 @@ pub(crate) struct Unit {
     /// Where the source begins in `text`.
     pub(crate) source_offset: usize,
     pub(crate) edits: Edits,
+    pub(crate) declarations: Vec<Declaration>,
     pub(crate) code: Rc<str>,
 }
 

@@ -21,14 +21,19 @@ pub(crate) fn block_from<'a>(
     blocks(style, guard).find(|it| it.0 == origin).map(|it| it.1)
 }
 
-/// The value that the page's own CSS gives a property, animations aside.
+/// The value that CSS gives a property, but for animations and for what our own sheet forces.
 pub(crate) fn declared(
     style: &ComputedValues,
     guard: &SharedRwLockReadGuard,
     property: PropertyDeclarationId,
 ) -> Option<String> {
-    let mut own = blocks(style, guard).filter(|it| it.0 == CascadeOrigin::Author);
+    let mut declarations =
+        blocks(style, guard).filter_map(|(origin, block)| Some((origin, block.get(property)?)));
+    let (_, (declaration, _)) = declarations.find(|(origin, (_, importance))| match origin {
+        CascadeOrigin::Animations | CascadeOrigin::Transitions => false,
+        CascadeOrigin::UA => !importance.important(),
+        _ => true,
+    })?;
     let mut text = String::new();
-    own.find_map(|(_, block)| block.get(property))?.0.to_css(&mut text).ok()?;
-    Some(text)
+    declaration.to_css(&mut text).ok().map(|()| text)
 }

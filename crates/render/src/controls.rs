@@ -75,6 +75,9 @@ pub(crate) fn style(dom: &Dom, node: NodeId) -> Option<String> {
         "" if dom.is_one_of(node, "progress meter") => {
             dom.number_attribute(node, "value").unwrap_or(0.0)
         }
+        "" if dom.is_one_of(node, "textarea") => {
+            return Some(format!("--jsloop-size:{}", dom.number_attribute(node, "cols")?));
+        }
         "" => return None,
         _ => return Some(format!("--jsloop-size:{}", dom.number_attribute(node, "size")?)),
     };

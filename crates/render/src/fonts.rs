@@ -29,6 +29,15 @@ impl Fonts {
             (fonts, LayoutContext::new())
         })
     }
+
+    /// The families that stand for sans-serif, serif and monospace.
+    pub(crate) fn generic_names(&mut self) -> [String; 3] {
+        let collection = &mut self.get().0.collection;
+        [GenericFamily::SansSerif, GenericFamily::Serif, GenericFamily::Monospace].map(|generic| {
+            let family = collection.generic_families(generic).next();
+            family.and_then(|it| collection.family_name(it)).unwrap_or_default().into()
+        })
+    }
 }
 
 fn add_stand_in(

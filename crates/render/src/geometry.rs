@@ -45,6 +45,13 @@ fn rect(sides: [f32; 4]) -> Rect {
     Rect::new(left, top, right, bottom)
 }
 
+fn is_positioned(node: &Node) -> bool {
+    let style = node.is_element().then(|| node.primary_styles()).flatten();
+    style.is_some_and(|it| {
+        it.clone_position() != Position::Static || !it.get_box().transform.0.is_empty()
+    })
+}
+
 impl Mirror {
     /// `None` unless the node has a box.
     fn rendered(&self, node: NodeId) -> Option<&Node> {
@@ -52,7 +59,38 @@ impl Mirror {
         let ancestors = std::iter::successors(Some(node), |it| self.blitz.get_node(it.parent?));
         let is_displayed =
             |it: &Node| it.primary_styles().is_some_and(|style| !style.clone_display().is_none());
-        ancestors.filter(|it| it.is_element()).all(is_displayed).then_some(node)
+        let has_box = !node.primary_styles()?.clone_display().is_contents();
+        (has_box && ancestors.filter(|it| it.is_element()).all(is_displayed)).then_some(node)
+    }
+
+    /// <https://drafts.csswg.org/cssom-view/#dom-htmlelement-offsetparent>
+    fn offset_parent<'a>(&'a self, dom: &Dom, node: &'a Node) -> Option<&'a Node> {
+        let position = node.primary_styles()?.clone_position();
+        let tags = if position == Position::Static { "body table td th" } else { "body" };
+        let mut ancestors = std::iter::successors(self.blitz.get_node(node.parent?), |it| {
+            self.blitz.get_node(it.parent?)
+        });
+        let is_named = |it: &Node| self.original(it.id).is_some_and(|it| dom.is_one_of(it, tags));
+        ancestors
+            .find(|it| is_positioned(it) || is_named(it))
+            .filter(|_| position != Position::Fixed)
+    }
+
+    /// Where the first box begins in the page, transforms and scrolling aside.
+    fn corner_of(&self, node: &Node) -> Vec2 {
+        let fragment = node
+            .inline_fragment_boxes()
+            .and_then(|mut it| it.next())
+            .zip(node.inline_root_ancestor());
+        let (within, holder) = fragment.map_or((Vec2::ZERO, node), |(it, holder)| {
+            (Vec2::new(it.left.into(), it.top.into()), holder)
+        });
+        let chain =
+            std::iter::successors(Some(holder), |it| self.blitz.get_node(it.containing_block()?));
+        let corners = chain
+            .filter(|it| it.is_element() || it.is_anonymous())
+            .map(|it| it.unrounded_layout().location);
+        corners.fold(within, |sum, it| sum + Vec2::new(it.x.into(), it.y.into()))
     }
 
     fn to_viewport(&self, id: BlitzId) -> Affine {
@@ -93,13 +131,23 @@ impl Mirror {
             });
         }
         let node = self.rendered(element)?;
-        let (style, offset) = (node.primary_styles()?, self.blitz.offset_rect(node.id)?);
+        let (style, size) = (node.primary_styles()?, self.blitz.offset_rect(node.id)?);
+        let offset_parent = self.offset_parent(dom, node);
+        let is_body = |it: &Node| self.original(it.id) == dom.body(Dom::DOCUMENT);
+        let origin = match offset_parent {
+            _ if is_body(node) => self.corner_of(node),
+            Some(it) if !is_body(it) || is_positioned(it) => {
+                let border = it.unrounded_layout().border;
+                self.corner_of(it) + Vec2::new(border.left.into(), border.top.into())
+            }
+            _ => Vec2::ZERO,
+        };
         let mut metrics = BoxMetrics {
-            offset: Rect::from_origin_size((offset.x, offset.y), (offset.width, offset.height)),
-            offset_parent: node
-                .offset_parent()
-                .and_then(|it| self.original(it.id))
-                .filter(|_| style.clone_position() != Position::Fixed),
+            offset: Rect::from_origin_size(
+                (self.corner_of(node) - origin).to_point(),
+                (size.width, size.height),
+            ),
+            offset_parent: offset_parent.and_then(|it| self.original(it.id)),
             is_visible: style.clone_visibility() == Visibility::Visible,
             ..BoxMetrics::default()
         };
@@ -135,9 +183,30 @@ impl Mirror {
         Some(metrics)
     }
 
+    /// Blitz paints the text that is directly in a scrolled box as if scrolled twice as far.
+    pub(crate) fn offset_scrolled_text(&mut self, times: f32) {
+        self.scrolled.retain(|it| self.to_blitz.contains_key(it));
+        for element in &self.scrolled {
+            let Some(node) = self.blitz.get_node_mut(self.to_blitz[element]) else { continue };
+            let scroll = node.scroll_offset().y as f32;
+            if let Some(text) =
+                node.element_data_mut().and_then(|it| it.inline_layout_data.as_mut())
+            {
+                text.block_offset += times * scroll;
+            }
+        }
+    }
+
+    /// Blitz tests for hits in the page's coordinates, not the viewport's.
+    fn in_page(&self, point: Point) -> (f32, f32) {
+        let scroll = self.blitz.viewport_scroll();
+        ((point.x + scroll.x) as f32, (point.y + scroll.y) as f32)
+    }
+
     fn element_at(&self, dom: &Dom, point: Point) -> Option<NodeId> {
         self.blitz.try_root_element()?;
-        let node = self.original(self.blitz.element_from_point(point.x as f32, point.y as f32)?)?;
+        let (x, y) = self.in_page(point);
+        let node = self.original(self.blitz.hit(x, y)?.node_id)?;
         let shape = self.metrics(dom, node).and_then(|it| {
             self.shape_at(
                 dom,
@@ -164,8 +233,8 @@ impl Renderer {
         self.invalidate();
         self.ask(|mirror| {
             mirror.blitz.try_root_element()?;
-            Some(match point {
-                Some(it) => mirror.blitz.set_hover_to(it.x as f32, it.y as f32),
+            Some(match point.map(|it| mirror.in_page(it)) {
+                Some((x, y)) => mirror.blitz.set_hover_to(x, y),
                 None => mirror.blitz.clear_hover(),
             })
         });
@@ -194,6 +263,7 @@ impl Renderer {
     pub fn scroll_to(&mut self, element: NodeId, position: Vec2) {
         self.ask(|mirror| {
             let id = mirror.rendered(element)?.id;
+            mirror.scrolled.insert(element);
             mirror.blitz.scroll_to(
                 id,
                 position.x.round(),

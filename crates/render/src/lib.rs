@@ -22,6 +22,7 @@ mod raster;
 mod renderer;
 mod sheets;
 mod svg;
+mod svg_text;
 #[cfg(test)]
 mod tests;
 

@@ -1,12 +1,13 @@
 //! A Blitz document that follows the page's flat tree.
 
-use blitz_dom::node::SpecialElementData;
+use blitz_dom::node::{NodeFlags, SpecialElementData};
 use blitz_dom::{
     Attribute, BaseDocument, NodeId as BlitzId, QualName, RestyleHint, local_name, ns,
 };
 use jsloop_dom::{Changes, Dom, Element, NodeData, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use style::selector_parser::RestyleDamage;
+use style::values::specified::box_::{Display, DisplayOutside};
 
 use crate::css_text::{HOST, SCOPE};
 use crate::{Image, controls, svg};
@@ -30,6 +31,9 @@ pub(crate) struct Mirror {
     from_blitz: FxHashMap<BlitzId, NodeId>,
     /// Text fields whose editor is to be filled once layout has made it.
     pub(crate) stale_fields: Vec<NodeId>,
+    /// The outermost `<svg>` elements.
+    pub(crate) pictures: FxHashSet<NodeId>,
+    pub(crate) scrolled: FxHashSet<NodeId>,
 }
 
 pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
@@ -56,8 +60,14 @@ impl Mirror {
     pub(crate) fn new(blitz: BaseDocument, original: Original) -> Self {
         let root = blitz.root_node().id;
         let to_blitz = [(Dom::DOCUMENT, root)].into_iter().collect();
-        let mut mirror =
-            Self { blitz, to_blitz, from_blitz: FxHashMap::default(), stale_fields: Vec::new() };
+        let mut mirror = Self {
+            blitz,
+            to_blitz,
+            from_blitz: FxHashMap::default(),
+            stale_fields: Vec::new(),
+            pictures: FxHashSet::default(),
+            scrolled: FxHashSet::default(),
+        };
         mirror.fill(original, Dom::DOCUMENT, root, 1);
         mirror
     }
@@ -110,6 +120,28 @@ impl Mirror {
         for node in changes.states {
             self.copy_attribute(dom, node, attribute("style", "").name);
             self.show_state(dom, node);
+        }
+    }
+
+    /// Called between styling and layout. Blitz keeps two things that would make the result depend
+    /// on earlier layouts: the lines of a box that has become inline, and sizes of inline blocks
+    /// that were cached without their baselines.
+    pub(crate) fn forget_stale_inline_layout(&mut self) {
+        for &id in self.to_blitz.values() {
+            let Some(node) = self.blitz.get_node_mut(id).filter(|it| it.is_element()) else {
+                continue;
+            };
+            let Some(display) = node.primary_styles().map(|it| it.clone_display()) else {
+                continue;
+            };
+            let is_control = node
+                .element_data()
+                .is_some_and(|it| matches!(&*it.name.local, "button" | "input" | "textarea"));
+            if (display == Display::Inline && !is_control) || display.is_contents() {
+                node.flags.remove(NodeFlags::IS_INLINE_ROOT);
+            } else if display.outside() == DisplayOutside::Inline {
+                node.clear_layout_cache();
+            }
         }
     }
 

@@ -227,11 +227,16 @@ impl Renderer {
             mirror.blitz.handle_messages();
             mirror.blitz.resolve_stylist(time.as_secs_f64());
             mirror.mark_padded_inlines();
+            mirror.blitz.resolve_stylist(time.as_secs_f64());
+            mirror.forget_stale_inline_layout();
         }
         mirror.blitz.resolve(time.as_secs_f64());
+        // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
+        mirror.blitz.try_root_element().into_iter().for_each(|root| root.layout_parent.set(None));
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
         mirror.fill_fields(dom);
+        mirror.restore_svg_text(dom, &mut self.fonts);
         if self.may_animate(dom) {
             self.animations.observe(&mirror, &self.sheets, time.as_secs_f64());
         }
@@ -269,7 +274,9 @@ impl Renderer {
         let page = Rect::new(0.0, 0.0, width.into(), height.into());
         scene.fill(Fill::NonZero, Affine::IDENTITY, Color::WHITE, None, &page);
         self.with_mirror(|it| {
-            blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0)
+            it.offset_scrolled_text(1.0);
+            blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0);
+            it.offset_scrolled_text(-1.0);
         })?;
         Ok(Picture { scene, width, height })
     }

@@ -25,10 +25,15 @@ pub(crate) fn attributes(node: NodeId, element: &Element) -> Vec<Attribute> {
     if element.name.ns != ns!(svg) {
         return Vec::new();
     }
-    let namespace = (element.name.local == local_name!("svg")
-        && element.attribute_by_name("xmlns").is_none())
-    .then(|| attribute("xmlns", &*ns!(svg)));
-    namespace.into_iter().chain([attribute("id", id_of(node, element))]).collect()
+    // Markup need not declare these, but usvg reads XML.
+    let declarations = [("xmlns", ns!(svg)), ("xmlns:xlink", ns!(xlink))].into_iter();
+    let missing = declarations.filter(|it| {
+        element.name.local == local_name!("svg") && element.attribute_by_name(it.0).is_none()
+    });
+    missing
+        .map(|(name, it)| attribute(name, &*it))
+        .chain([attribute("id", id_of(node, element))])
+        .collect()
 }
 
 /// A shape's bounds in its own space, and the way from there to its picture's content box.
@@ -42,6 +47,7 @@ impl Mirror {
         if !is_svg(original.dom, node) || picture_of(original.dom, node).is_some() {
             return;
         }
+        self.pictures.insert(node);
         let paints = |rule: &&str| {
             !rule.starts_with('@')
                 && ["fill", "stroke", "text-anchor", "font", "opacity"]

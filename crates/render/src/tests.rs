@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId, local_name};
+use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId};
 use url::Url;
 
 use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
@@ -75,46 +75,68 @@ fn a_css_pixel_covers_scale_device_pixels_and_hits_are_in_css_pixels() {
 
 fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {
     let [node, other] = [0; 2].map(|_| nodes[rng.usize(..nodes.len())]);
-    match rng.u8(..8) {
-        0..=2 => {
-            let new = match rng.u8(..3) {
-                0 => dom.create(Dom::DOCUMENT, NodeData::Text("some words ".into())),
-                1 => dom.create_html_element(Dom::DOCUMENT, local_name!("span")),
-                _ => dom.create_html_element(Dom::DOCUMENT, local_name!("div")),
+    let is_movable = node != nodes[0] && dom.shadow_host(node).is_none();
+    match rng.u8(..14) {
+        0..=4 => {
+            let new = match *rng
+                .choice(&[
+                    "", "", "span", "span", "div", "div", "div", "slot", "input", "details",
+                    "button",
+                ])
+                .unwrap()
+            {
+                "" => dom.create(Dom::DOCUMENT, NodeData::Text("some words ".into())),
+                tag => dom.create_html_element(Dom::DOCUMENT, tag.into()),
             };
             nodes.push(new);
             let _ = dom.pre_insert(new, node, dom[node].last_child.filter(|_| rng.bool()));
         }
-        3 if node != nodes[0] => drop(dom.pre_insert(node, other, None)),
-        4 if node != nodes[0] => dom.remove(node),
-        5 => dom.set_attribute(node, "class", rng.bool().then(|| "wide".into())),
-        6 => {
+        5 if is_movable => drop(dom.pre_insert(node, other, None)),
+        6 if is_movable => dom.remove(node),
+        7 if is_movable => nodes.extend(dom.attach_shadow(node, true)),
+        8 => {
+            let name = *rng.choice(&["slot", "name", "open", "hidden", "disabled"]).unwrap();
+            dom.set_attribute(node, name, rng.bool().then(|| "a".into()));
+        }
+        9 => dom.set_attribute(node, "class", rng.choice(["wide", "row", "flat"]).map(Into::into)),
+        10 => {
             let style = format!("padding: {}px; color: #0{}0", rng.u8(..9), rng.u8(..9));
             dom.set_attribute(node, "style", rng.bool().then_some(style));
         }
-        _ if dom.is_text(node) => dom.set_data(node, "x ".repeat(rng.usize(..9))),
+        11 if dom.is_one_of(node, "input") => dom.set_attribute(
+            node,
+            "type",
+            rng.choice(["text", "checkbox", "range"]).map(Into::into),
+        ),
+        _ if dom.is_checkable(node) => dom.set_checked(node, rng.bool()),
+        _ if dom.is_one_of(node, "input") => dom.set_value(node, &rng.u8(..).to_string()),
+        _ if dom.is_text(node) => dom.set_data(node, "x ".repeat(rng.usize(..30))),
         _ => {}
     }
 }
 
 #[test]
-fn after_random_mutations_the_picture_equals_a_fresh_one() {
+fn after_random_mutations_the_layout_and_the_picture_equal_fresh_ones() {
     let sheet = "div { border: 1px solid } .wide { margin-left: 9px } .wide + * { color: red }
+        .row { display: flex } .flat { display: inline } :checked + * { font-size: 9px }
         :nth-child(2) { background: #ccf } div:empty { height: 3px }";
-    for seed in 0..40 {
+    // The later seeds reach what Blitz would keep from an earlier layout.
+    for seed in (0..40).chain([272, 430, 526]) {
         let mut rng = Rng::with_seed(seed);
         let mut dom = parse("<!doctype html><body>");
         let mut nodes = vec![dom.body(Dom::DOCUMENT).unwrap()];
         let mut kept = renderer(1.0, &[sheet]);
         for round in 0..12 {
-            (0..6).for_each(|_| mutate_at_random(&mut rng, &mut dom, &mut nodes));
-            let incremental = picture(&mut kept, &mut dom);
-            let fresh = picture(&mut renderer(1.0, &[sheet]), &mut dom);
-            assert!(
-                incremental == fresh,
-                "seed {seed}, round {round}: {}",
-                dom.outer_html(nodes[0])
-            );
+            (0..8).for_each(|_| mutate_at_random(&mut rng, &mut dom, &mut nodes));
+            let [incremental, fresh] = [&mut kept, &mut renderer(1.0, &[sheet])].map(|renderer| {
+                let bitmap = picture(renderer, &mut dom);
+                let boxes =
+                    nodes.iter().map(|&it| renderer.metrics(&dom, it).map(|it| it.client_rects));
+                (boxes.collect::<Vec<_>>(), bitmap)
+            });
+            let context = format!("seed {seed}, round {round}: {}", dom.outer_html(nodes[0]));
+            assert_eq!(incremental.0, fresh.0, "{context}");
+            assert!(incremental.1 == fresh.1, "{context}");
         }
     }
 }

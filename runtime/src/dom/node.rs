@@ -78,6 +78,32 @@ const MEMBERS: &[Member] = &[
         let deep = c.boolean(0);
         c.write(|dom, node| dom.clone_node(node, dom[node].document, deep))
     }),
+    method("lookupNamespaceURI", 1, |c| {
+        let prefix = c.nullable_string(0)?;
+        c.read(|dom, node| {
+            dom.namespaces_at(node)
+                .into_iter()
+                .find(|it| it.0 == prefix)
+                .map(|it| it.1)
+                .filter(|it| !it.is_empty())
+        })
+    }),
+    method("lookupPrefix", 1, |c| {
+        let namespace = c.nullable_string(0)?;
+        c.read(|dom, node| {
+            dom.namespaces_at(node)
+                .into_iter()
+                .find(|it| it.1 == namespace && !it.0.is_empty())
+                .map(|it| it.0)
+        })
+    }),
+    method("isDefaultNamespace", 1, |c| {
+        let namespace = c.nullable_string(0)?;
+        c.read(|dom, node| {
+            dom.namespaces_at(node).into_iter().find(|it| it.0.is_empty()).unwrap_or_default().1
+                == namespace
+        })
+    }),
     method("isEqualNode", 1, |c| relation(c, Dom::is_equal)),
     method("isSameNode", 1, |c| relation(c, |_, node, other| node == other)),
     method("contains", 1, |c| relation(c, Dom::contains)),

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use boa_engine::JsObject;
+use boa_engine::{JsObject, JsValue};
 use jsloop_dom::{Dom, DomError, Element, NodeId, local_name};
+use jsloop_engine::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
@@ -120,7 +121,14 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
     getter("visibilityState", |c| {
         of_page(c, "hidden", |it| if it.rendering().hidden { "hidden" } else { "visible" })
     }),
-    getter("location", |c| c.window().get(jsloop_engine::Key("location"), c.js)),
+    attribute(
+        "location",
+        |c| match c.node()? {
+            Dom::DOCUMENT => c.window().get(Key("location"), c.js),
+            _ => Ok(JsValue::null()),
+        },
+        |c| c.window().set(Key("location"), c.arg(0), true, c.js).map(Into::into),
+    ),
     getter("forms", |c| all(c, |it| it.is(&local_name!("form")))),
     getter("images", |c| all(c, |it| it.is(&local_name!("img")))),
     getter("scripts", |c| all(c, |it| it.is(&local_name!("script")))),

@@ -54,6 +54,10 @@ fn natural_size(scope: &Scope, node: NodeId) -> (u32, u32) {
 }
 
 fn dimension(c: &mut Call) -> Outcome {
+    if let Some(shown) = c.metrics(c.node()?).map(|it| it.content_box) {
+        return c
+            .ret(if c.member == "width" { shown.width() } else { shown.height() }.round() as u32);
+    }
     let (width, height) = natural_size(c, c.node()?);
     reflect::get_unsigned(c, if c.member == "width" { width } else { height })
 }

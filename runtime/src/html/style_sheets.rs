@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use jsloop_dom::{Dom, Element, NodeId, local_name};
+use jsloop_event_loop::TaskSource;
 use jsloop_render::{ReadResource, Reference, Scope as SheetScope, Sheet, references};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::loading::Stage;
@@ -27,6 +28,7 @@ struct Link {
 #[derive(Default)]
 pub(crate) struct StyleSheets {
     links: FxHashMap<NodeId, Link>,
+    awaiting_load_event: FxHashSet<NodeId>,
     /// What script has made of an element's sheet.
     pub(crate) edited: FxHashMap<NodeId, Rc<str>>,
     /// By document or shadow root.
@@ -80,9 +82,14 @@ impl Scope<'_> {
         self.delay_load_event();
         Countdown(Rc::new(Box::new(move |scope| {
             scope.restyle();
-            then(scope);
+            // A script that has been waiting runs before the element hears.
             scope.document().loading.blocking_sheets -= blocks;
+            scope.delay_load_event();
             scope.resource_finished();
+            scope.host.queue_task(TaskSource::Networking, |scope| {
+                then(scope);
+                scope.resource_finished();
+            });
         })))
     }
 
@@ -143,10 +150,18 @@ impl Scope<'_> {
             return;
         };
         let wanted = self.new_references(&self.base_url(), &self.dom().child_text(node));
+        // Changes within one task make one event.
+        let is_first = self.document().sheets.awaiting_load_event.insert(node);
+        let announce = move |scope: &mut Scope| {
+            if scope.document().sheets.awaiting_load_event.remove(&node) {
+                scope.fire(node, "load", Flags::NONE);
+            }
+        };
         if !wanted.is_empty() {
-            let countdown =
-                self.wait_for_sheet(&element, move |scope| scope.fire(node, "load", Flags::NONE));
+            let countdown = self.wait_for_sheet(&element, announce);
             self.fetch_references(wanted, &countdown);
+        } else if is_first {
+            self.host.queue_task(TaskSource::DomManipulation, announce);
         }
     }
 

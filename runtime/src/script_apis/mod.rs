@@ -45,7 +45,7 @@ static FILES: &[File] = files! {
     "keyframes": "KeyframeEffect", "sampleEffect";
     "environment": "crypto navigator screen", "cookie";
     "fetch": "Request Response", "fetch extractBody";
-    "form_data": "FormData", "asOptionsCollection asRadioNodeList encodeMultipart";
+    "form_data": "FormData", "asOptionsCollection asRadioNodeList encodeMultipart parseFormData";
     "geometry": "DOMMatrix DOMMatrixReadOnly DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly", "";
     "headers": "Headers", "isForbiddenHeader";
     "intersection_observer": "IntersectionObserver IntersectionObserverEntry", "";

@@ -71,7 +71,11 @@ impl Scale {
         let number = Some(number).filter(|it| it.is_finite())?;
         let time = || EPOCH.checked_add(SignedDuration::from_millis(number as i64)).ok();
         let with_seconds = |time: DateTime, start: &str| {
-            let seconds = if number.rem_euclid(60_000.0) < 1.0 { "" } else { ":%S%.f" };
+            let seconds = match (time.second(), time.millisecond()) {
+                (0, 0) => "",
+                (_, 0) => ":%S",
+                _ => ":%S%.3f",
+            };
             time.strftime(&format!("{start}%H:%M{seconds}")).to_string()
         };
         let text = match self.kind {

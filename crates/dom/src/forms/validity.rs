@@ -17,10 +17,19 @@ fn matches(pattern: &str, text: &str) -> bool {
 }
 
 fn is_email(text: &str) -> bool {
-    matches(
-        r"[\w.!#$%&'*+\/=?^`\{\|\}~\-]+@[a-zA-Z\d]([a-zA-Z\d\-]*[a-zA-Z\d])?(\.[a-zA-Z\d]([a-zA-Z\d\-]*[a-zA-Z\d])?)*",
-        text.trim(),
-    )
+    let is_label = |it: &str| {
+        !it.is_empty()
+            && it.trim_matches('-') == it
+            && it.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-')
+    };
+    let is_name = |it: &str| {
+        !it.is_empty()
+            && it
+                .chars()
+                .all(|it| it.is_ascii_alphanumeric() || ".!#$%&'*+/=?^_`{|}~-".contains(it))
+    };
+    text.split_once('@')
+        .is_some_and(|(name, domain)| is_name(name) && domain.split('.').all(is_label))
 }
 
 impl Dom {

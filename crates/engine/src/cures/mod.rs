@@ -19,6 +19,8 @@ mod optimizer;
 pub(crate) mod parameter_var;
 pub(crate) mod postfix_value;
 pub(crate) mod promise_guards;
+pub(crate) mod redeclaration;
+mod regexp_source;
 mod regexp_statics;
 pub(crate) mod rest_pattern;
 pub(crate) mod stack_guard;
@@ -47,6 +49,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     function_text::install(context)?;
     date_parse::install(context)?;
     json_parse::install(context)?;
+    regexp_source::install(context)?;
     regexp_statics::install(context)?;
     clear_while_iterating::install(context)?;
     to_exponential::install(context)?;

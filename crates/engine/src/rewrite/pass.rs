@@ -34,7 +34,7 @@ pub(crate) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn run(program: &Program<'a>, unique: usize) -> Result<Edits, Refusal> {
+    pub(crate) fn run(program: &Program<'a>, unique: usize) -> Result<Edits, Refusal> {
         let walk = |uncached| {
             let mut pass = Self { text: program.source_text, unique, uncached, ..Self::default() };
             pass.visit_program(program);

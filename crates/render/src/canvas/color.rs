@@ -13,7 +13,9 @@ impl Color {
     pub const TRANSPARENT: Self = Self(Rgba8 { r: 0, g: 0, b: 0, a: 0 });
 
     pub fn parse(text: &str) -> Option<Self> {
-        Some(Self(parse_color(text.trim()).ok()?.to_alpha_color::<Srgb>().to_rgba8()))
+        Some(Self(
+            parse_color(&text.trim().replace(" ,", ",")).ok()?.to_alpha_color::<Srgb>().to_rgba8(),
+        ))
     }
 
     #[must_use]
