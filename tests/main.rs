@@ -1,5 +1,6 @@
 //! Tests of the `jsloop` command, as one binary because linking is slow.
 
+mod access;
 mod cases;
 mod command;
 mod console;
@@ -8,4 +9,6 @@ mod examples;
 mod language;
 mod pictures;
 mod support;
+mod test_command;
+mod user;
 mod window;

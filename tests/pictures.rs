@@ -1,6 +1,7 @@
 //! What pages and canvases paint, by the colours of chosen pixels.
 
-use image::{Rgba, RgbaImage};
+use image::codecs::gif::GifDecoder;
+use image::{AnimationDecoder, Rgba, RgbaImage};
 
 use crate::support::{Folder, page};
 
@@ -98,4 +99,74 @@ fn text_is_drawn_where_its_alignment_puts_it() {
         inked.len() > 100
             && inked.iter().all(|&(x, y, _)| (20..50).contains(&x) && (20..50).contains(&y))
     );
+}
+
+fn count(picture: &RgbaImage, test: fn([u8; 4]) -> bool) -> usize {
+    picture.pixels().filter(|it| test(it.0)).count()
+}
+
+#[test]
+fn a_fixed_box_stays_while_the_page_scrolls() {
+    let markup = "<!doctype html><style>p { position: fixed; top: 0; margin: 0; width: 20px; height: 20px }</style>
+        <body style='height: 999px'><p style='left: 0; background: red'><p style='left: 50px; z-index: 1; background: blue'>
+        <script>scrollTo(0, 300)</script>";
+    assert_pixels(
+        &screenshot(page(markup), &[]),
+        &[((5, 5), RED), ((55, 5), BLUE), ((55, 25), WHITE)],
+    );
+}
+
+#[test]
+fn text_scrolls_as_far_as_its_box_does() {
+    let picture = |inside: &str| {
+        let markup = format!(
+            "<!doctype html><pre id=a style='height: 40px; overflow: hidden'>{inside}</pre><script>a.scrollTop = 20</script>"
+        );
+        screenshot(page(&markup), &[])
+    };
+    assert!(picture("1\n2\n3\n4\n5\n6") == picture("<div>1\n2\n3\n4\n5\n6</div>"));
+}
+
+#[test]
+fn inline_svg_has_its_text_and_the_pages_styles() {
+    let markup = "<!doctype html><style>rect { fill: blue }</style><body style='margin: 0; color: red'><svg width=100 height=100>
+        <rect width=20 height=20 /><text y=80 font-size=60 font-family=sans-serif fill=currentColor>HH</text></svg>";
+    let picture = screenshot(page(markup), &[]);
+    assert_pixels(&picture, &[((10, 10), BLUE)]);
+    assert!(count(&picture, |it| it[..3] == RED) > 200);
+}
+
+#[test]
+fn a_shadow_tree_is_painted_with_its_own_styles_and_its_slots() {
+    let markup = "<!doctype html><style>p { margin: 0; height: 20px; background: red }</style><body style='margin: 0'><div id=a><p></p></div>
+        <script>a.attachShadow({ mode: 'open' }).innerHTML = '<style>p { margin: 0; height: 20px; background: blue }</style><p></p><slot></slot>'</script>";
+    assert_pixels(
+        &screenshot(page(markup), &[]),
+        &[((5, 5), BLUE), ((5, 25), RED), ((5, 45), WHITE)],
+    );
+}
+
+#[test]
+fn controls_show_their_state() {
+    let picture = |markup: &str| screenshot(page(&format!("<!doctype html>{markup}")), &[]);
+    let blue = |markup| count(&picture(markup), |it| it[0] < 50 && it[2] > 200);
+    assert!(blue("<input type=checkbox checked>") > 50 && blue("<input type=checkbox>") == 0);
+    assert_eq!(blue("<style>input { appearance: none }</style><input type=checkbox checked>"), 0);
+    assert!(blue("<progress value=0.1></progress>") < blue("<progress value=0.4></progress>"));
+    assert!(picture("<input type=password value=ab>") == picture("<input type=password value=cd>"));
+    assert!(picture("<input placeholder=ab>") != picture("<input>"));
+}
+
+#[test]
+fn a_recording_has_each_change_for_as_long_as_it_stood() {
+    let folder = page(
+        "<body style='background: red'><p id=p style='height: 10px'></p><script>setTimeout(() => p.style.background = 'blue', 500)</script>",
+    );
+    folder.run_page(&["--size", "40x30", "--until", "2s", "--record", "film.gif"]).clean();
+    let file = std::io::Cursor::new(std::fs::read(folder.path("film.gif")).unwrap());
+    let frames = GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    let [first, second] = &frames[..] else { panic!("{} frames", frames.len()) };
+    assert_pixels(first.buffer(), &[((20, 20), RED)]);
+    assert_pixels(second.buffer(), &[((20, 20), BLUE), ((2, 2), RED)]);
+    assert!((480..=520).contains(&first.delay().numer_denom_ms().0), "{:?}", first.delay());
 }

@@ -88,3 +88,35 @@ fn a_bound_closes_the_window_and_frames_are_counted() {
     assert_eq!(stats["frames"], 10);
     assert!((1..=10).contains(&stats["frames_presented"].as_u64().unwrap()));
 }
+
+#[test]
+fn keys_and_the_wheel_reach_the_page() {
+    let desktop = Desktop::new(page(
+        "<!doctype html><title>page</title><body style='height: 999px'><input id=field style='background: red'>
+        <script>
+          onkeydown = (e) => e.key === 'Shift' || console.log(e.key, e.code, e.keyCode, e.shiftKey);
+          field.onchange = () => console.log('change', field.value);
+          field.onfocus = () => console.log('focus');
+          onscroll = () => console.log('scroll', scrollY > 0);
+        </script>",
+    ))
+    .open(&["--size", "300x200"], 1);
+    let window = desktop.window("page");
+    desktop.xdotool(&format!(
+        "windowactivate --sync {window} mousemove --window {window} 30 18 click 1"
+    ));
+    assert_eq!(desktop.next_line(), "focus");
+    desktop.xdotool("key a shift+b space Left BackSpace Return");
+    let expected = [
+        "a KeyA 65 false",
+        "B KeyB 66 true",
+        "  Space 32 false",
+        "ArrowLeft ArrowLeft 37 false",
+        "Backspace Backspace 8 false",
+        "Enter Enter 13 false",
+        "change a ",
+    ];
+    assert_eq!(expected.map(|_| desktop.next_line()), expected);
+    desktop.xdotool("click 5");
+    assert_eq!(desktop.next_line(), "scroll true");
+}

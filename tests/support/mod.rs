@@ -1,6 +1,7 @@
 //! Runs the command on pages that a test writes.
 
 pub mod desktop;
+pub mod server;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

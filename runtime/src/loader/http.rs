@@ -6,7 +6,7 @@ use std::io;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use ureq::Agent;
+use ureq::{Agent, AsSendBody, Body};
 use url::{Origin, Position};
 
 use super::access::header;
@@ -31,6 +31,16 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         .into()
 });
 
+/// As in a browser, a proxy that the environment names is not for this machine's own servers.
+fn run(
+    request: ureq::http::Request<impl AsSendBody>,
+) -> Result<ureq::http::Response<Body>, ureq::Error> {
+    if matches!(request.uri().host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+        return AGENT.run(AGENT.configure_request(request).proxy(None).build());
+    }
+    AGENT.run(request)
+}
+
 fn send(request: &Request, origin: Option<&str>) -> Fetched {
     let mut builder = ureq::http::Request::builder()
         .method(request.method.as_str())
@@ -46,8 +56,8 @@ fn send(request: &Request, origin: Option<&str>) -> Fetched {
             .as_deref()
             .or(matches!(&*request.method, "POST" | "PUT" | "PATCH").then_some(&[]))
         {
-            Some(body) => AGENT.run(builder.body(body).map_err(io::Error::other)?),
-            None => AGENT.run(builder.body(()).map_err(io::Error::other)?),
+            Some(body) => run(builder.body(body).map_err(io::Error::other)?),
+            None => run(builder.body(()).map_err(io::Error::other)?),
         };
     let (head, body) = answer.map_err(ureq::Error::into_io)?.into_parts();
     let text = |value: &[u8]| encoding_rs::mem::decode_latin1(value).into_owned();

@@ -2,6 +2,7 @@
 
 mod properties;
 mod rules;
+mod tasks;
 
 use std::time::Duration;
 

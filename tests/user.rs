@@ -1,0 +1,99 @@
+//! `--input`, and what stands in for a browser's own parts: dialogs, navigation, absent APIs.
+
+use crate::support::{Run, page, run_script};
+
+fn play(markup: &str, input: &str) -> Run {
+    page(markup).with("page.input", input).run_page(&["--input", "page.input"])
+}
+
+#[test]
+fn an_action_waits_for_its_element_and_scrolls_to_it() {
+    let markup = "<body style='height: 3000px'><script>
+        setTimeout(() => document.body.innerHTML = '<button style=\"margin-top: 2000px\">b</button>', 1000);
+        onclick = (e) => console.log(e.target.localName, scrollY > 1000, e.timeStamp > 1000)</script>";
+    assert_eq!(play(markup, "# A comment\r\n\r\nclick button\r\n").clean(), "button true true\n");
+}
+
+#[test]
+fn an_element_that_never_comes_fails_the_run_with_its_line() {
+    for (selector, problem) in
+        [("#none", "'#none' matches nothing"), ("p", "'p' matches nothing that is shown")]
+    {
+        let run = play("<p hidden>a</p>", &format!("wait 1\nclick {selector}"));
+        assert_eq!(
+            (run.status, run.stderr),
+            (1, format!("The input stopped at line 2: after 5 s, {problem}\n"))
+        );
+    }
+}
+
+#[test]
+fn a_bad_action_is_refused_before_the_page_runs() {
+    for (line, problem) in [
+        ("clik a", "is not an action"),
+        ("press Entre", "is not a key"),
+        ("wait soon", "milliseconds"),
+        ("scroll 5", "two numbers"),
+        ("click a[", "selector"),
+    ] {
+        let run = play("<script>console.log('ran')</script>", &format!("show\n{line}"));
+        assert!(
+            run.status == 2
+                && run.stdout.is_empty()
+                && run.stderr.contains("line 2: ")
+                && run.stderr.contains(problem),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn a_hidden_page_gets_no_frames_until_it_is_shown() {
+    let markup = "<script>document.onvisibilitychange = () => {
+        console.log(document.visibilityState); requestAnimationFrame(() => console.log('frame')) }</script>";
+    assert_eq!(play(markup, "hide\nwait 500\nshow").clean(), "hidden\nvisible\nframe\nframe\n");
+}
+
+#[test]
+fn the_list_of_a_select_opens_for_the_mouse() {
+    let markup = "<select onchange='console.log(value)'><option>a<option id=b>b</select><p>Below";
+    assert_eq!(play(markup, "click select\nclick #b").clean(), "b\n");
+}
+
+#[test]
+fn a_reload_keeps_storage_and_the_rest_of_the_input() {
+    let markup = "<button onclick='location.reload()'>b</button><form><input name=q></form>
+        <script>console.log(localStorage.n = +(localStorage.n ?? 0) + 1, location.search)</script>";
+    assert_eq!(
+        play(markup, "click button\nclick input\ntype a b\npress Enter").stdout,
+        "1 \n2 \n3 ?q=a+b\n"
+    );
+}
+
+#[test]
+fn dialogs_are_printed_and_accepted() {
+    let run = run_script("console.log(alert('a'), confirm('b'), prompt('c', 'd'))", &[]);
+    assert_eq!((&*run.stdout, run.stderr.lines().count()), ("undefined true d\n", 3));
+    assert!(run.stderr.starts_with("jsloop: alert: a\n"), "{}", run.stderr);
+}
+
+#[test]
+fn an_absent_api_is_undefined_and_is_named() {
+    for (code, name) in [
+        ("typeof WebSocket", "WebSocket"),
+        ("document.createRange()", "createRange"),
+        ("navigator.clipboard.writeText('')", "clipboard"),
+    ] {
+        let stderr = run_script(code, &[]).stderr;
+        assert!(
+            stderr
+                .lines()
+                .any(|it| it.starts_with("jsloop: ") && it.contains(name) && it.contains("lacks")),
+            "{stderr}"
+        );
+    }
+    assert_eq!(
+        run_script("console.log(typeof WebSocket, 'Worker' in window)", &[]).stdout,
+        "undefined false\n"
+    );
+}
