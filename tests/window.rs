@@ -1,6 +1,8 @@
 //! A real window on a private X server, with real input.
 
-use crate::support::desktop::Desktop;
+use std::time::Duration;
+
+use crate::support::desktop::{Desktop, eventually};
 use crate::support::page;
 
 const RED: [u8; 3] = [255, 0, 0];
@@ -119,4 +121,62 @@ fn keys_and_the_wheel_reach_the_page() {
     assert_eq!(expected.map(|_| desktop.next_line()), expected);
     desktop.xdotool("click 5");
     assert_eq!(desktop.next_line(), "scroll true");
+}
+
+/// The panel's ground, and the colour of its buttons that are on.
+const PANEL: [u8; 3] = [0x0d, 0x10, 0x20];
+const ON: [u8; 3] = [0xff, 0xb4, 0x54];
+
+#[test]
+fn the_panel_steps_by_microtask_task_and_frame() {
+    let desktop = Desktop::new(page(
+        "<!doctype html><title>page</title><script>
+          console.log('script', innerWidth);
+          queueMicrotask(() => console.log('first microtask'));
+          queueMicrotask(() => console.log('second microtask'));
+          requestAnimationFrame(() => {
+            console.log('frame');
+            requestAnimationFrame(() => console.log('next frame'));
+            setTimeout(() => console.log('resumed'), 3000);
+          });
+        </script>",
+    ))
+    .open(&["--size", "300x500", "--inspect=paused"], 1);
+    desktop.window("page.html");
+    eventually("the panel", || (desktop.count(PANEL) > 10_000).then_some(()));
+    for (key, line) in [
+        ("F9", "script 300"),
+        ("F9", "first microtask"),
+        ("F10", "second microtask"),
+        ("F11", "frame"),
+        ("F11", "next frame"),
+        ("F8", "resumed"),
+    ] {
+        assert_eq!(desktop.line_within(Duration::from_millis(200)), None);
+        desktop.xdotool(&format!("key {key}"));
+        assert_eq!(desktop.next_line(), line);
+    }
+}
+
+#[test]
+fn f12_opens_the_panel_and_its_buttons_stop_page_time() {
+    let desktop = Desktop::new(page(
+        "<!doctype html><title>page</title><script>
+          onkeydown = ({ key }) => console.log(key, innerWidth);
+          onclick = () => console.log('the page was clicked');
+        </script>",
+    ))
+    .open(&["--size", "300x500"], 1);
+    let window = desktop.window("page");
+    desktop.xdotool("key F12");
+    eventually("the panel", || {
+        (desktop.count(PANEL) > 10_000 && desktop.count(ON) > 0).then_some(())
+    });
+    desktop.xdotool(&format!("mousemove --window {window} 350 55 click 1"));
+    eventually("the pause", || (desktop.count(ON) > 1500).then_some(()));
+    desktop.xdotool("key a");
+    assert_eq!(desktop.line_within(Duration::from_millis(200)), None);
+    desktop.xdotool("key F12");
+    assert_eq!(desktop.next_line(), "a 300");
+    desktop.wait_for_pixels(PANEL, 0);
 }

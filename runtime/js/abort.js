@@ -66,7 +66,7 @@
     static timeout(delay) {
       if (!(delay >= 0 && delay < Infinity)) throw new TypeError('The timeout is out of range.');
       const signal = createSignal(AbortSignal);
-      api.queueTask('timer', () => abortSignal(signal, new DOMException('signal timed out', 'TimeoutError')), delay);
+      api.queueTask('timer', '`AbortSignal.timeout` task', () => abortSignal(signal, new DOMException('signal timed out', 'TimeoutError')), delay);
       return signal;
     }
 

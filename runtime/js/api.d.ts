@@ -44,7 +44,8 @@ interface Host {
   /** Page time. Unlike `readClock`, it does not move the virtual clock. */
   now(): number;
   readClock(): number;
-  queueTask(source: TaskSource, steps: () => Steps, delay?: number): number;
+  /** The name is what `--explain` calls the task. */
+  queueTask(source: TaskSource, name: string, steps: () => Steps, delay?: number): number;
   cancelTask(id: number): void;
   moveTask(id: number, source: TaskSource): void;
   run(steps: () => Steps): void;

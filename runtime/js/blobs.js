@@ -22,7 +22,7 @@
   function read(blob, convert) {
     return new Promise((resolve) => {
       const bytes = bytesOfBlob(blob);
-      api.queueTask('networking', () => resolve(convert(bytes.slice())));
+      api.queueTask('networking', 'blob read', () => resolve(convert(bytes.slice())));
     });
   }
 
@@ -159,7 +159,7 @@
       if (this.#state === 1) throw new api.DOMException('The reader is busy.', 'InvalidStateError');
       [this.#state, this.#result, this.#error] = [1, null, null];
       /** @type {number} */
-      const task = (this.#task = api.queueTask('networking', () => this.#load(task, bytes, convert)));
+      const task = (this.#task = api.queueTask('networking', '`FileReader` result', () => this.#load(task, bytes, convert)));
     }
 
     /** @param {number} task @param {Bytes} bytes @param {(bytes: Bytes) => unknown} convert @returns {Steps} */

@@ -47,7 +47,7 @@
           reject(error);
         }
       };
-      if (body.bytes) api.queueTask('networking', () => finish(body.bytes.slice()));
+      if (body.bytes) api.queueTask('networking', 'body read', () => finish(body.bytes.slice()));
       else if (body.stream) drain(body.stream).then(finish, reject);
       else finish(new Uint8Array());
     });

@@ -131,7 +131,7 @@
   api.atStage('intersections', (time) => {
     const waiting = all.filter((it) => it.update(time));
     if (!waiting.length) return;
-    api.queueTask('dom', function* () {
+    api.queueTask('dom', '`IntersectionObserver` delivery', function* () {
       yield* waiting.map((it) => it.notify);
     });
   });

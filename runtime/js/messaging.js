@@ -25,7 +25,7 @@
   function queueDeliveries(port, count) {
     const state = ports.get(port);
     for (; state.isStarted && state.tasks < Math.min(count, state.inbox.length); state.tasks++) {
-      api.queueTask('message', function* () {
+      api.queueTask('message', 'port message', function* () {
         if (state.inbox.length) yield [port, api.event('message', 'MessageEvent', state.inbox.shift())];
         state.tasks--;
         queueDeliveries(port, Infinity);
@@ -95,7 +95,7 @@
     const isAnyone = wanted === '*' || wanted === '/' || wanted === origin;
     if (!isAnyone && !api.URL.canParse(wanted)) throw new api.DOMException(`Invalid target origin '${wanted}'.`, 'SyntaxError');
     const init = { ...pack(message, typeof target === 'string' ? transfer : target), origin, source: globalThis };
-    api.queueTask('message', function* () {
+    api.queueTask('message', 'window message', function* () {
       if (isAnyone || new api.URL(wanted).origin === origin) yield [globalThis, api.event('message', 'MessageEvent', init)];
     });
   }

@@ -52,7 +52,7 @@
   function queueDelivery() {
     if (isDeliveryQueued) return;
     isDeliveryQueued = true;
-    api.queueTask('performance', function* () {
+    api.queueTask('performance', '`PerformanceObserver` delivery', function* () {
       isDeliveryQueued = false;
       for (const [observer, { callback }] of Array.from(observing)) {
         const entries = observer.takeRecords();

@@ -21,7 +21,7 @@
     const followed = state.priority ? undefined : signals.get(state.signal);
     const source = () => /** @type {TaskSource} */ ((state.priority ?? followed?.priority ?? 'user-visible') + kind);
     const move = () => api.moveTask(task, source());
-    const task = api.queueTask(source(), function* () {
+    const task = api.queueTask(source(), kind ? '`scheduler.yield` continuation' : '`scheduler.postTask` task', function* () {
       followed?.moves.delete(move);
       running = state;
       yield () => {

@@ -169,7 +169,7 @@
         resolve();
       };
       if (isAtHand) finish();
-      else api.queueTask('networking', finish);
+      else api.queueTask('networking', 'stream read', finish);
     });
     const cancel = () => {
       isCancelled = true;

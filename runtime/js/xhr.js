@@ -132,7 +132,7 @@
       api.run(() => this.#during(transfer, starts.values()));
       if (this.#transfer !== transfer) return;
       this.#transfer.fetch = api.startFetch(request, (fetched) => this.#during(transfer, this.#receiveHead(fetched, body?.bytes.length)));
-      if (this.timeout > 0) transfer.tasks.push(api.queueTask('timer', () => this.#fail('timeout'), this.timeout));
+      if (this.timeout > 0) transfer.tasks.push(api.queueTask('timer', 'request timeout', () => this.#fail('timeout'), this.timeout));
     }
 
     abort() {
@@ -172,14 +172,14 @@
     /** @param {Fetched} fetched @param {number} [sent] @returns {Generator<Step, void>} */
     *#receiveHead(fetched, sent) {
       const transfer = this.#transfer;
-      if (typeof fetched === 'string') return void api.queueTask('networking', () => (this.#transfer === transfer ? this.#fail('error') : undefined));
+      if (typeof fetched === 'string') return void api.queueTask('networking', 'request failure', () => (this.#transfer === transfer ? this.#fail('error') : undefined));
       if (transfer.isUploading) {
         transfer.isUploading = false;
         yield* ['progress', 'load', 'loadend'].map((type) => progress(this.#upload, type, sent));
       }
       this.#response = fetched;
       yield* this.#enter(HEADERS_RECEIVED);
-      transfer.tasks.push(api.queueTask('networking', () => this.#receiveBody(transfer, fetched)));
+      transfer.tasks.push(api.queueTask('networking', 'response body', () => this.#receiveBody(transfer, fetched)));
     }
 
     /** @param {object} transfer @param {HostResponse} response @returns {Steps} */

@@ -19,12 +19,16 @@ pub(crate) struct PageClock {
     real_origin: Option<Instant>,
     virtual_now: Cell<Duration>,
     last_read: Cell<Duration>,
+    /// Real time for which a watcher has held the page.
+    left_out: Cell<Duration>,
+    /// The page time of documents that a reload has replaced.
+    pub(crate) time_before: Duration,
     /// Milliseconds from the Unix epoch to page time zero.
     pub(crate) time_origin: f64,
 }
 
 impl PageClock {
-    pub(crate) fn new(kind: Clock, date: Option<SystemTime>) -> Self {
+    pub(crate) fn new(kind: Clock, date: Option<SystemTime>, time_before: Duration) -> Self {
         let real_origin = (kind == Clock::Real).then(Instant::now);
         let date = date.unwrap_or_else(|| match kind {
             Clock::Real => SystemTime::now(),
@@ -34,7 +38,14 @@ impl PageClock {
             Ok(after) => milliseconds(after),
             Err(before) => -milliseconds(before.duration()),
         };
-        Self { real_origin, virtual_now: Cell::default(), last_read: Cell::default(), time_origin }
+        Self {
+            real_origin,
+            virtual_now: Cell::default(),
+            last_read: Cell::default(),
+            left_out: Cell::default(),
+            time_before,
+            time_origin,
+        }
     }
 
     pub(crate) fn date_at(&self, time: Duration) -> SystemTime {
@@ -49,7 +60,18 @@ impl PageClock {
 
     /// For the host, whose looks are free.
     pub(crate) fn now(&self) -> Duration {
-        self.real_origin.map_or(self.virtual_now.get(), |origin| origin.elapsed())
+        self.real_origin.map_or(self.virtual_now.get(), |origin| {
+            origin.elapsed().saturating_sub(self.left_out.get())
+        })
+    }
+
+    /// A time of this document's, counted from the start of the run.
+    pub(crate) fn run_time(&self, time: Duration) -> Duration {
+        self.time_before.saturating_add(time)
+    }
+
+    pub(crate) fn leave_out(&self, time: Duration) {
+        self.left_out.update(|it| it + time);
     }
 
     /// For script.

@@ -13,6 +13,7 @@ use jsloop_event_loop::{ActivityId, Chromium, EventLoop, Payloads, Policy, Setti
 use crate::clock::PageClock;
 use crate::console::ConsoleState;
 use crate::dom::{MutationObservers, Wrappers};
+use crate::host_functions::HostFunction;
 use crate::html::{
     Callback, CustomElements, DocumentState, Microtask, Modules, Rejections, Rendering,
     ScriptStack, StorageArea,
@@ -21,6 +22,7 @@ use crate::input::InputState;
 use crate::loader::{Access, Loader};
 use crate::options::refresh_interval;
 use crate::script_apis::ScriptApis;
+use crate::trace::{Name, Names, Tracer};
 use crate::webidl::Realm;
 use crate::{Actions, Clock, Level, Options, Output, Remote, Source};
 
@@ -36,6 +38,7 @@ impl Payloads for Work {
 
 pub(crate) struct Host {
     pub(crate) clock: Rc<PageClock>,
+    pub(crate) tracer: Rc<Tracer>,
     pub(crate) task_started: Cell<Duration>,
     pub(crate) random: RefCell<fastrand::Rng>,
     pub(crate) events: RefCell<EventLoop<Work>>,
@@ -64,6 +67,7 @@ pub(crate) struct Session {
     pub(crate) local_storage: StorageArea,
     pub(crate) session_storage: StorageArea,
     pub(crate) actions: RefCell<Actions>,
+    pub(crate) functions: RefCell<Vec<(String, HostFunction)>>,
     /// Notices that are given once.
     noted: RefCell<BTreeSet<String>>,
 }
@@ -77,13 +81,19 @@ impl Session {
             local_storage: Rc::default(),
             session_storage: Rc::default(),
             actions,
+            functions: RefCell::default(),
             noted: RefCell::default(),
         }
     }
 }
 
 impl Host {
-    pub(crate) fn new(source: &Source, options: &Options, session: Rc<Session>) -> Self {
+    pub(crate) fn new(
+        source: &Source,
+        options: &Options,
+        session: Rc<Session>,
+        time_before: Duration,
+    ) -> Self {
         let folder = source
             .url
             .to_file_path()
@@ -100,8 +110,11 @@ impl Host {
             refresh_interval: refresh_interval(options.refresh_rate),
             repeatable_io: is_virtual,
         };
+        let clock = Rc::new(PageClock::new(options.clock, options.date, time_before));
+        let names = Names::new(source.url.clone());
         Self {
-            clock: Rc::new(PageClock::new(options.clock, options.date)),
+            tracer: Rc::new(Tracer::new(names, options.watcher.clone(), 0, clock.clone())),
+            clock,
             task_started: Cell::default(),
             random: RefCell::new(seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed)),
             events: RefCell::new(EventLoop::new(settings)),
@@ -124,21 +137,15 @@ impl Host {
         }
     }
 
-    pub(crate) fn queue_task(&self, source: TaskSource, task: impl FnOnce(&mut Scope) + 'static) {
-        self.events.borrow_mut().queue_task(self.clock.now(), source, Box::new(task));
-    }
-
-    pub(crate) fn queue_task_after(
+    /// For a task that has no place in the page's script.
+    pub(crate) fn queue_task(
         &self,
-        delay: Duration,
+        name: &'static str,
         source: TaskSource,
         task: impl FnOnce(&mut Scope) + 'static,
-    ) -> ActivityId {
-        self.events.borrow_mut().queue_task_at(
-            self.clock.now().saturating_add(delay),
-            source,
-            Box::new(task),
-        )
+    ) {
+        let tag = self.tracer.names.borrow_mut().placeless(name.into());
+        self.events.borrow_mut().tagged(tag).queue_task(self.clock.now(), source, Box::new(task));
     }
 }
 
@@ -165,6 +172,29 @@ impl<'a> Scope<'a> {
         self.host.events.borrow_mut()
     }
 
+    pub(crate) fn queue_task(
+        &self,
+        name: impl Into<Name>,
+        source: TaskSource,
+        task: impl FnOnce(&mut Scope) + 'static,
+    ) {
+        self.queue_task_after(Duration::ZERO, name, source, task);
+    }
+
+    pub(crate) fn queue_task_after(
+        &self,
+        delay: Duration,
+        name: impl Into<Name>,
+        source: TaskSource,
+        task: impl FnOnce(&mut Scope) + 'static,
+    ) -> ActivityId {
+        let (tag, now, task) = (self.tag(name), self.now(), Box::new(task));
+        match delay {
+            Duration::ZERO => self.events().tagged(tag).queue_task(now, source, task),
+            _ => self.events().tagged(tag).queue_task_at(now.saturating_add(delay), source, task),
+        }
+    }
+
     pub(crate) fn dom(&self) -> Ref<'_, Dom> {
         self.host.dom.borrow()
     }
@@ -183,6 +213,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn print(&self, level: Level, text: &str) {
+        self.trace_line(level, text);
         self.host.session.output.borrow_mut().print(level, text);
     }
 

@@ -2,7 +2,7 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#javascript-specification-host-hooks>
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
@@ -11,30 +11,39 @@ use std::time::Duration;
 use boa_engine::builtins::promise::OperationType;
 use boa_engine::job::{Job, NativeAsyncJob};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
-use jsloop_engine::ModuleRequest;
+use jsloop_engine::{ModuleRequest, Reaction};
 use jsloop_event_loop::{Repeat, TaskSource};
 
 use crate::clock::milliseconds;
 use crate::host::{Host, Scope};
 use crate::html::{Callback, Microtask};
+use crate::trace::Name;
+
+const WAIT_ASYNC: &str = "end of `Atomics.waitAsync`";
 
 impl jsloop_engine::Host for Host {
-    fn enqueue_job(&self, job: Job) {
+    fn enqueue_job(&self, job: Job, context: &mut Context) {
         let source = TaskSource::DomManipulation;
         match job {
             Job::PromiseJob(job) => {
-                self.events.borrow_mut().queue_microtask(Microtask::Promise(job))
+                let tag = self.tracer.tag_for_promise_job(context);
+                self.events.borrow_mut().tagged(tag).queue_microtask(Microtask::Promise(job))
             }
             Job::GenericJob(job) => {
-                self.queue_task(source, |it| drop(it.run_script(|js| job.call(js))))
+                self.queue_task(WAIT_ASYNC, source, |it| drop(it.run_script(|js| job.call(js))))
             }
-            Job::AsyncJob(job) => {
-                self.queue_task(source, |it| drop(it.run_script(|js| poll_once(job, js))))
-            }
+            Job::AsyncJob(job) => self
+                .queue_task(WAIT_ASYNC, source, |it| drop(it.run_script(|js| poll_once(job, js)))),
             Job::TimeoutJob(job) => {
                 let timeout = Duration::from_millis(job.timeout().as_millis());
-                let callback = Rc::new(Callback::for_job(job));
-                self.events.borrow_mut().set_timer(self.clock.now(), timeout, Repeat::No, callback);
+                let callback = Rc::new(Callback::Job(Cell::new(Some(job))));
+                let tag = Scope::new(context).tag(Name::Api("Atomics.waitAsync"));
+                self.events.borrow_mut().tagged(tag).set_timer(
+                    self.clock.now(),
+                    timeout,
+                    Repeat::No,
+                    callback,
+                );
             }
             // A `FinalizationRegistry` need never call back, and a run is repeatable only if it
             // does not.
@@ -56,6 +65,22 @@ impl jsloop_engine::Host for Host {
 
     fn random(&self) -> f64 {
         self.random.borrow_mut().f64()
+    }
+
+    fn is_traced(&self) -> bool {
+        self.tracer.is_on()
+    }
+
+    fn may_be_traced(&self) -> bool {
+        self.tracer.is_watched()
+    }
+
+    fn reaction_added(&self, reaction: &Reaction) {
+        self.tracer.last_reaction.replace(Some(reaction.clone()));
+    }
+
+    fn reaction_started(&self, reaction: &Reaction, is_thenable_job: bool, context: &mut Context) {
+        self.tracer.reaction_started(reaction, is_thenable_job, context);
     }
 
     fn find_module(

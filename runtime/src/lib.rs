@@ -22,6 +22,7 @@ mod clock;
 mod console;
 mod dom;
 mod host;
+mod host_functions;
 mod html;
 mod input;
 mod jobs;
@@ -33,6 +34,9 @@ mod remote;
 mod script_apis;
 mod source;
 mod stats;
+mod trace;
+#[doc(hidden)]
+pub mod watch;
 mod web;
 mod webidl;
 

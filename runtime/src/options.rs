@@ -1,8 +1,10 @@
 //! How a page is to be run.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use crate::watch::Watcher;
 use crate::{Actions, Viewport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,8 @@ pub struct Options {
     pub offline: bool,
     /// What the user does, from the `load` event on.
     pub actions: Actions,
+    #[doc(hidden)]
+    pub watcher: Option<Arc<dyn Watcher>>,
 }
 
 impl Default for Options {
@@ -59,6 +63,7 @@ impl Default for Options {
             root: None,
             offline: false,
             actions: Actions::default(),
+            watcher: None,
         }
     }
 }

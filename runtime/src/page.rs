@@ -8,14 +8,14 @@ use std::time::Duration;
 use boa_engine::Context;
 use jsloop_dom::Dom;
 use jsloop_engine::SourceText;
-use jsloop_event_loop::{Pending, Repeat, Step, Work};
+use jsloop_event_loop::{Step, Work};
+use serde_json::Value;
 use url::Url;
 
 use crate::host::{self, Host, Scope, Session};
-use crate::html::Callback;
-use crate::loader::short_name;
 use crate::remote::Message;
 use crate::stats::Counter;
+use crate::watch::Event;
 use crate::{
     Bitmap, Error, Inbox, Input, Level, Options, Output, Picture, Rasterizer, Remote, RenderError,
     Screen, Source, Stats,
@@ -61,16 +61,18 @@ fn load(
     time_before: Duration,
 ) -> Result<Context, Error> {
     let engine_error = |error: boa_engine::JsError| Error::Engine(error.to_string());
-    let host = Rc::new(Host::new(source, options, session));
+    let host = Rc::new(Host::new(source, options, session, time_before));
     let mut context = jsloop_engine::create_context(host.clone()).map_err(engine_error)?;
     context.insert_data(host);
     let mut scope = Scope::new(&mut context);
     if options.stats {
-        let counter =
-            Counter { stats: stats.clone(), clock: scope.host.clock.clone(), time_before };
-        scope.events().set_observer(Box::new(counter));
+        let counter = Counter { stats: stats.clone(), clock: scope.host.clock.clone() };
+        scope.events().add_observer(Box::new(counter));
     }
     scope.install_window().map_err(engine_error)?;
+    scope.install_host_functions(0);
+    let name = scope.host.tracer.names.borrow().file_name(source.url.as_str());
+    scope.host.tracer.tell(Event::Opened { name: &name });
     scope.load_document(source);
     Ok(context)
 }
@@ -127,6 +129,19 @@ impl Page {
         self.scope().rendering().recorder = Some(Box::new(recorder));
     }
 
+    /// Gives the page a global function. Its arguments and its result cross as JSON, and an `Err`
+    /// is thrown as an `Error` with that message.
+    pub fn register_function(
+        &mut self,
+        name: &str,
+        function: impl Fn(&[Value]) -> Result<Value, String> + 'static,
+    ) {
+        let scope = self.scope();
+        let index = scope.host.session.functions.borrow().len();
+        scope.host.session.functions.borrow_mut().push((name.into(), Rc::new(function)));
+        scope.install_host_functions(index);
+    }
+
     /// The page time so far.
     pub fn now(&mut self) -> Duration {
         self.scope().now() + self.time_before
@@ -167,6 +182,7 @@ impl Page {
                 self.scope().print(Level::Notice, &error.to_string());
             }
             let host = self.scope().host;
+            self.scope().attend_to_watcher();
             while let Ok(message) = self.inbox.messages.try_recv() {
                 self.receive(message);
             }
@@ -235,16 +251,18 @@ impl Page {
         scope.perform_a_microtask_checkpoint();
         scope.note_task_length();
         scope.request_repaint_if_changed();
-        scope.events().finish();
         scope.host.clock.charge_for_task();
+        scope.events().finish();
     }
 
     /// Returns early if a message comes.
     fn wait_until(&mut self, time: Option<Duration>) {
-        let clock = self.scope().host.clock.clone();
+        let host = self.scope().host;
+        let clock = &host.clock;
+        let next_hold = host.tracer.longest_wait().map(|it| clock.now() + it);
         let just_past_deadline =
             self.deadline().map(|it| it.saturating_add(Duration::from_nanos(1)));
-        match time.into_iter().chain(just_past_deadline).min() {
+        match time.into_iter().chain(just_past_deadline).chain(next_hold).min() {
             Some(time) if clock.is_virtual() => clock.jump_to(time),
             time => self.wait_for_message(time.map(|time| time.saturating_sub(clock.now()))),
         }
@@ -259,11 +277,12 @@ impl Page {
     fn receive(&mut self, message: Message) {
         let mut scope = Scope::new(&mut self.context);
         match message {
-            Message::Fetched(access, id, fetched) => {
+            Message::Fetched { access, id, took, fetched } => {
                 if Arc::ptr_eq(&access, &scope.host.loader.borrow().access) {
-                    scope.complete_fetch(id, *fetched);
+                    scope.complete_fetch(id, took, *fetched);
                 }
             }
+            Message::Wake => {}
             Message::Input(Input::Close) => self.closed = true,
             Message::Input(input) => scope.queue_input(input),
         }
@@ -272,23 +291,9 @@ impl Page {
     /// Describes each thing that is still waiting to run, with where it was scheduled.
     pub fn pending(&mut self) -> Vec<String> {
         let scope = self.scope();
-        let scheduled = |what: &str, callback: &Callback| match callback
-            .site
-            .as_ref()
-            .and_then(|site| site.resolve(scope.js))
-        {
-            Some(place) => format!("{what} at {}:{}", short_name(&place.url), place.line),
-            None => what.to_owned(),
-        };
-        let describe = |pending: Pending<'_, host::Work>| match pending {
-            Pending::Timer(Repeat::No, callback) => scheduled("setTimeout", callback),
-            Pending::Timer(Repeat::Yes, callback) => scheduled("setInterval", callback),
-            Pending::FrameCallback(callback) => scheduled("requestAnimationFrame", callback),
-            Pending::IdleCallback(callback) => scheduled("requestIdleCallback", callback),
-            Pending::Task(_) => "a queued task".to_owned(),
-            Pending::Io => "a file that is loading".to_owned(),
-        };
-        let mut all: Vec<_> = scope.events().pending().map(describe).collect();
+        let names = scope.host.tracer.names.borrow();
+        let mut all: Vec<_> =
+            scope.events().pending().map(|it| names.as_written(it.0.tag)).collect();
         if scope.rendering().renderer.is_animating() {
             all.push("a CSS animation".to_owned());
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
 
 use jsloop_event_loop::IoId;
 
@@ -70,8 +71,14 @@ pub enum Input {
 
 pub(crate) enum Message {
     Input(Input),
-    /// The `Access` tells which document asked, should there have been a reload.
-    Fetched(Arc<Access>, IoId, Box<Fetched>),
+    Fetched {
+        /// Tells which document asked, should there have been a reload.
+        access: Arc<Access>,
+        id: IoId,
+        took: Duration,
+        fetched: Box<Fetched>,
+    },
+    Wake,
 }
 
 /// Sends input to a page from any thread.
@@ -93,5 +100,11 @@ impl Remote {
     /// Input for a page that has ended is dropped.
     pub fn send(&self, input: Input) {
         let _ = self.0.send(Message::Input(input));
+    }
+
+    /// Makes a waiting page attend to its watcher.
+    #[doc(hidden)]
+    pub fn wake(&self) {
+        let _ = self.0.send(Message::Wake);
     }
 }

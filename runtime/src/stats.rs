@@ -21,7 +21,6 @@ pub struct Stats {
 pub(crate) struct Counter {
     pub(crate) stats: Rc<RefCell<Stats>>,
     pub(crate) clock: Rc<PageClock>,
-    pub(crate) time_before: Duration,
 }
 
 impl Observer for Counter {
@@ -34,7 +33,7 @@ impl Observer for Counter {
             Kind::FrameCallback => {}
         }
         if activity.kind == Kind::Task(TaskSource::Rendering) {
-            stats.frame_starts.push(self.time_before + self.clock.now());
+            stats.frame_starts.push(self.clock.run_time(self.clock.now()));
         }
     }
 }

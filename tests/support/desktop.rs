@@ -92,7 +92,11 @@ impl Desktop {
 
     #[track_caller]
     pub fn next_line(&self) -> String {
-        self.jsloop.as_ref().unwrap().1.recv_timeout(PATIENCE).expect("another line")
+        self.line_within(PATIENCE).expect("another line")
+    }
+
+    pub fn line_within(&self, time: Duration) -> Option<String> {
+        self.jsloop.as_ref().unwrap().1.recv_timeout(time).ok()
     }
 
     pub fn exit_status(&mut self) -> Option<i32> {

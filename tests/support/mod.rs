@@ -3,6 +3,7 @@
 pub mod desktop;
 pub mod server;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,6 +23,26 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     files.sort();
     assert!(!files.is_empty(), "{folder} has no .{extension} files");
     files
+}
+
+/// The pages and scripts of a folder, in order.
+pub fn cases(folder: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(repository().join(folder)).unwrap();
+    let mut cases: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    cases.retain(|path| {
+        path.extension().is_some_and(|it| it == "html" || it == "js" || it == "mjs")
+    });
+    cases.sort();
+    assert!(!cases.is_empty(), "{folder} has no cases");
+    cases
+}
+
+/// The arguments that run a case as it was recorded.
+pub fn flags_for(case: &Path) -> Vec<OsString> {
+    let mut flags = vec!["--headless".into(), case.into()];
+    let input = case.with_extension("input");
+    flags.extend(input.exists().then(|| ["--input".into(), input.into()]).into_iter().flatten());
+    flags
 }
 
 #[derive(Debug, PartialEq, Eq)]

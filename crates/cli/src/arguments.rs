@@ -51,6 +51,22 @@ pub struct Arguments {
     /// At the end, save totals for the run
     #[arg(long, value_name = "F.json", value_parser = output_path)]
     pub stats: Option<PathBuf>,
+
+    /// Print the console as a timeline, with the cause of each line
+    #[arg(long, help_heading = WHY)]
+    pub explain: bool,
+
+    /// Save a trace that Perfetto opens
+    #[arg(long, value_name = "F.json", value_parser = output_path, help_heading = WHY)]
+    pub trace: Option<PathBuf>,
+
+    /// Save a page that replays the run step by step
+    #[arg(long, value_name = "F.html", value_parser = output_path, help_heading = WHY)]
+    pub report: Option<PathBuf>,
+
+    /// Open the live panel beside the page, as F12 does
+    #[arg(long, value_name = "STATE", num_args = 0..=1, require_equals = true, default_missing_value = "running", conflicts_with = "headless", help_heading = WHY)]
+    pub inspect: Option<Start>,
 }
 
 /// The flags that `jsloop test` takes too.
@@ -89,6 +105,8 @@ pub struct Setting {
     offline: bool,
 }
 
+const WHY: &str = "Seeing why";
+
 const USAGE: &str = "jsloop [OPTIONS] PAGE
        jsloop test [OPTIONS] PATH...";
 
@@ -96,6 +114,7 @@ const AFTER_HELP: &str = "\
 Examples:
   jsloop page.html
   jsloop --headless --until 2s --screenshot page.png page.html
+  jsloop --headless --explain page.html
   jsloop test tests/
   echo 'setTimeout(() => console.log(2)); console.log(1)' | jsloop -
 
@@ -105,6 +124,12 @@ Exit status: 0 the run ended, 1 an error went uncaught or a test failed, 2 wrong
 enum ClockName {
     Real,
     Virtual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Start {
+    Running,
+    Paused,
 }
 
 /// Puts a complaint on one line. Exits after printing help or the version.
@@ -138,6 +163,7 @@ impl Arguments {
         options.actions = self.input.clone().unwrap_or_default();
         options.lay_out_frames = self.screenshot.is_some();
         options.stats = self.stats.is_some();
+        options.watcher = crate::views::watcher();
         options
     }
 

@@ -6,6 +6,7 @@ mod run;
 mod stats;
 mod terminal;
 mod testing;
+mod views;
 mod window;
 
 use std::process::ExitCode;
@@ -37,6 +38,17 @@ fn start() -> Result<Status, String> {
     }
     let arguments = Arguments::try_parse().map_err(arguments::explain)?;
     let source = arguments.read_page()?;
+    views::open(&arguments)?;
+    if views::watcher().is_some() {
+        let interrupted = || {
+            views::end_explanation();
+            run::exit(Status::Interrupted)
+        };
+        ctrlc::set_handler(interrupted).map_err(|it| format!("cannot listen for Ctrl-C: {it}"))?;
+    }
+    if arguments.inspect.is_some() && source.is_script() {
+        return Err("--inspect needs a window, and a script has none; try --report".into());
+    }
     let shown =
         (!arguments.headless && !source.is_script()).then(|| window::run(&arguments, &source));
     let finished = match shown {
@@ -47,6 +59,8 @@ fn start() -> Result<Status, String> {
         }
         None => run_headless(&arguments, source),
     };
+    views::end_explanation();
+    views::save()?;
     if let Some((path, stats)) = arguments.stats.as_ref().zip(finished.stats) {
         stats::write(path, &stats, finished.frames_presented)?;
     }

@@ -12,6 +12,7 @@ use jsloop::{Clock, Ending, Options, Page, Stats};
 use crate::arguments::Arguments;
 use crate::recording::Recording;
 use crate::terminal::{notice, print, status_so_far};
+use crate::views;
 
 const MOST_PENDING_SHOWN: usize = 3;
 
@@ -23,6 +24,14 @@ pub enum Status {
     Failed = 1,
     Usage = 2,
     Stopped = 3,
+    /// What a shell reports for Ctrl-C.
+    Interrupted = 130,
+}
+
+/// Ends the process from any thread, with the trace and the report saved.
+pub fn exit(status: Status) -> ! {
+    views::save().unwrap_or_else(|problem| notice(&problem));
+    std::process::exit(status as i32)
 }
 
 #[derive(Debug)]
@@ -89,6 +98,8 @@ fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
         notice(&still_pending(page.pending()));
     }
     LOOP_HAS_ENDED.store(true, Ordering::Relaxed);
+    views::end_explanation();
+    views::add_last_picture(page);
     let stats = Some(page.stats());
     if let Some(value) = arguments.eval.as_ref().and_then(|code| page.evaluate(code)) {
         print(&value);

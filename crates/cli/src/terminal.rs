@@ -6,13 +6,30 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jsloop::{Level, Output};
 
-use crate::run::Status;
+use crate::run::{Status, exit};
+use crate::views;
 
 static HAD_UNCAUGHT: AtomicBool = AtomicBool::new(false);
 
-static USES_COLOUR: LazyLock<bool> = LazyLock::new(|| {
-    stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
-});
+static COLOURS_STDOUT: LazyLock<bool> = LazyLock::new(|| takes_colour(&stdout()));
+static COLOURS_STDERR: LazyLock<bool> = LazyLock::new(|| takes_colour(&stderr()));
+
+fn takes_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Colour {
+    Plain = 0,
+    Bold = 1,
+    Dim = 2,
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+    Blue = 34,
+    Magenta = 35,
+    Cyan = 36,
+}
 
 pub struct Terminal;
 
@@ -20,10 +37,13 @@ impl Output for Terminal {
     fn print(&mut self, level: Level, text: &str) {
         HAD_UNCAUGHT.fetch_or(level == Level::Uncaught, Ordering::Relaxed);
         match level {
-            Level::Log => print(text),
-            Level::Warning => print_in_colour(33, text),
             Level::Notice => notice(text),
-            _ => print_in_colour(31, text),
+            // The timeline has the line. A complaint is repeated only where it would not be seen twice.
+            _ if views::is_explaining()
+                && (level == Level::Log || (stdout().is_terminal() && stderr().is_terminal())) => {}
+            Level::Log => print(text),
+            Level::Warning => complain(Colour::Yellow, text),
+            _ => complain(Colour::Red, text),
         }
     }
 }
@@ -34,28 +54,37 @@ pub fn status_so_far() -> Status {
 }
 
 pub fn print(text: &str) {
-    match stdout().write_all((as_plain_text(text) + "\n").as_bytes()) {
+    print_parts(&[(Colour::Plain, text)]);
+}
+
+/// Prints one line.
+pub fn print_parts(parts: &[(Colour, &str)]) {
+    match stdout().write_all(line(parts, *COLOURS_STDOUT).as_bytes()) {
         Ok(()) => {}
         // Nobody is reading any more, as after `| head`.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-            std::process::exit(status_so_far() as i32)
-        }
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => exit(status_so_far()),
         Err(error) => {
             notice(&format!("cannot write to standard output: {error}"));
-            std::process::exit(Status::Usage as i32)
+            exit(Status::Usage)
         }
     }
 }
 
 pub fn notice(text: &str) {
-    print_in_colour(36, &format!("jsloop: {text}"));
+    complain(Colour::Cyan, &format!("jsloop: {text}"));
 }
 
-fn print_in_colour(code: u8, text: &str) {
-    let text = as_plain_text(text);
-    let line = if *USES_COLOUR { format!("\x1b[{code}m{text}\x1b[0m\n") } else { text + "\n" };
+fn complain(colour: Colour, text: &str) {
     // There is nowhere left to report a failure.
-    let _ = stderr().write_all(line.as_bytes());
+    let _ = stderr().write_all(line(&[(colour, text)], *COLOURS_STDERR).as_bytes());
+}
+
+fn line(parts: &[(Colour, &str)], uses_colour: bool) -> String {
+    let part = |&(colour, text): &(Colour, &str)| match uses_colour && colour != Colour::Plain {
+        true => format!("\x1b[{}m{}\x1b[0m", colour as u8, as_plain_text(text)),
+        false => as_plain_text(text),
+    };
+    parts.iter().map(part).collect::<String>() + "\n"
 }
 
 /// Spells out the control characters with which a page could drive the terminal.

@@ -11,6 +11,7 @@ use boa_engine::object::builtins::JsFunction;
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module, NativeFunction, js_string};
 
 use crate::cures::lost_recursion;
+use crate::reactions::{self, Reaction};
 use crate::{ModuleRequest, cures, modules, native_function, sources};
 
 /// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
@@ -24,13 +25,24 @@ const VALUE_STACK_LIMIT: usize = 64 << 20;
 
 /// What the language leaves to its host.
 pub trait Host {
-    fn enqueue_job(&self, job: Job);
+    fn enqueue_job(&self, job: Job, context: &mut Context);
     fn track_rejection(&self, promise: JsObject, operation: OperationType);
     fn monotonic_time(&self) -> Duration;
     /// Milliseconds since the Unix epoch.
     fn date_now(&self) -> i64;
     /// In `0.0..1.0`.
     fn random(&self) -> f64;
+
+    /// Whether the host wants to know where each promise callback came from.
+    fn is_traced(&self) -> bool {
+        false
+    }
+    /// Whether it may come to want that, so that code must be compiled for it now.
+    fn may_be_traced(&self) -> bool {
+        false
+    }
+    fn reaction_added(&self, _: &Reaction) {}
+    fn reaction_started(&self, _: &Reaction, _is_thenable_job: bool, _: &mut Context) {}
 
     /// A module that has been compiled already, as [`link_module`](crate::link_module) requires.
     fn find_module(
@@ -65,7 +77,8 @@ struct Hooks(Rc<dyn Host>);
 
 impl HostHooks for Hooks {
     fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
-        lost_recursion::make_job_callback(callback, context)
+        let job = lost_recursion::make_job_callback(callback, context);
+        if self.0.is_traced() { reactions::tag(job, &*self.0, context) } else { job }
     }
 
     fn call_job_callback(
@@ -75,6 +88,7 @@ impl HostHooks for Hooks {
         args: &[JsValue],
         context: &mut Context,
     ) -> JsResult<JsValue> {
+        let job = reactions::untag(job, args, &*self.0, context);
         lost_recursion::call_job_callback(job, this, args, context)
     }
 
@@ -91,7 +105,7 @@ impl HostHooks for Hooks {
 impl JobExecutor for Hooks {
     fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
         if let Some(job) = modules::keep_loading_job(job, context) {
-            self.0.enqueue_job(job);
+            self.0.enqueue_job(job, context);
         }
     }
 

@@ -3,21 +3,25 @@
 //! Each file under `cures` works round one fault of Boa 0.22. Its tests show the fault on bare Boa
 //! too, so an upgrade tells us what to delete.
 
+mod call_site;
 mod context;
 mod cures;
 mod exception;
 mod modules;
 mod objects;
+mod reactions;
 mod rewrite;
 mod sources;
 #[cfg(test)]
 mod testing;
 mod unit;
 
+pub use call_site::CallSite;
 pub use context::{Host, NATIVE_STACK_SIZE, create_context};
 pub use cures::stack_guard::guarded;
 pub use exception::{Exception, Frame};
-pub use modules::{ModuleRequest, compile_module, link_module};
+pub use modules::{ModuleRequest, compile_module, link_module, start_of_module};
 pub use objects::{Key, native_function, to_string};
-pub use sources::{CallSite, compile, compile_function, edited_script, evaluate_internal};
+pub use reactions::Reaction;
+pub use sources::{compile, compile_function, edited_script, evaluate_internal};
 pub use unit::{Location, SourceText};

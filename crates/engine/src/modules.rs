@@ -22,7 +22,9 @@ use oxc_ast_visit::Visit;
 use crate::context::host;
 use crate::objects::slot;
 use crate::rewrite::{Goal, HELPER, Pass};
-use crate::{CallSite, Exception, Key, SourceText, guarded, native_function, sources, to_string};
+use crate::{
+    CallSite, Exception, Key, Location, SourceText, guarded, native_function, sources, to_string,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ModuleRequest {
@@ -110,6 +112,10 @@ impl<'a> Visit<'a> for Requests {
 
 fn unit_of(path: Option<&Path>, context: &Context) -> Option<Rc<crate::unit::Unit>> {
     sources::unit(context, path?.to_str()?)
+}
+
+pub fn start_of_module(module: &Module, context: &Context) -> Option<Location> {
+    unit_of(module.path(), context).map(|unit| unit.source.start.clone())
 }
 
 fn url_of(path: Option<&Path>, context: &Context) -> Rc<str> {

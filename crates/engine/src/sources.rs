@@ -8,9 +8,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, Script, Source};
 
+use crate::context::host;
 use crate::cures::redeclaration;
 use crate::objects::slot;
 use crate::rewrite::{Edits, Goal, Pass, Refusal, early_error, rewrite, with_tree};
@@ -74,9 +74,9 @@ pub(crate) fn parse<T>(
     let (sources, key) =
         (slot::<RefCell<Sources>>(context), (source.start.clone(), goal, text.clone()));
     if !sources.borrow().indices.contains_key(&key) {
-        let number = next_text_number(context);
+        let (number, is_traced) = (next_text_number(context), host(context).may_be_traced());
         let read = with_tree(&text, goal, |program| {
-            Ok((Pass::run(program, number)?, redeclaration::declarations(program)))
+            Ok((Pass::run(program, number, is_traced)?, redeclaration::declarations(program)))
         });
         let (edits, declarations) =
             read.flatten().map_err(|it| it.exception(context, &source, source_offset))?;
@@ -175,32 +175,4 @@ pub fn compile_function(
             .to_object(context)
     });
     made.map_err(|error| Exception::new(context, error))
-}
-
-/// Where script was when it called the host. Cheap to take; resolved only if it is ever shown.
-#[derive(Clone, Debug)]
-pub struct CallSite {
-    path: Rc<Path>,
-    position: Position,
-}
-
-impl CallSite {
-    pub fn here(context: &Context) -> Option<Self> {
-        context.stack_trace().find_map(|frame| {
-            let frame = frame.position();
-            let (SourcePath::Path(path), Some(position)) = (frame.path, frame.position) else {
-                return None;
-            };
-            Some(Self { path, position: (position.line_number(), position.column_number()) })
-        })
-    }
-
-    pub(crate) fn url(&self, context: &Context) -> Option<Rc<str>> {
-        Some(unit(context, self.path.to_str()?)?.source.start.url.clone())
-    }
-
-    pub fn resolve(&self, context: &Context) -> Option<Location> {
-        let unit = unit(context, self.path.to_str()?)?;
-        Some(unit.location(unit.offset(self.position)))
-    }
 }

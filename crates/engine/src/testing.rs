@@ -17,7 +17,7 @@ use crate::{Exception, Host, ModuleRequest, SourceText, compile, create_context,
 struct Still(RefCell<VecDeque<Job>>);
 
 impl Host for Still {
-    fn enqueue_job(&self, job: Job) {
+    fn enqueue_job(&self, job: Job, _: &mut Context) {
         self.0.borrow_mut().push_back(job);
     }
 

@@ -1,10 +1,16 @@
 //! Gives every task, microtask and callback an id, a kind and a cause.
 
+use std::time::Duration;
+
 use crate::TaskSource;
 
 /// Numbers activities in the order in which they were scheduled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActivityId(pub u64);
+
+/// The driver's name for an activity. The loop only carries it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tag(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -18,15 +24,39 @@ pub enum Kind {
 pub struct Activity {
     pub id: ActivityId,
     pub kind: Kind,
+    pub tag: Tag,
     /// What was running when this was scheduled. Input and frames have no cause in the page.
     pub cause: Option<ActivityId>,
 }
 
+/// What an activity waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wait {
+    /// Its turn in a queue.
+    Turn,
+    /// A time, which the clamp on nested timers may have put off.
+    Time {
+        due: Duration,
+        is_clamped: bool,
+    },
+    Io,
+    Frame,
+    IdlePeriod,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Record {
-    Scheduled(Activity),
+    Scheduled(Activity, Wait),
+    /// Its wait is over, or it has moved to another source.
+    Queued(ActivityId, TaskSource),
+    Cancelled(ActivityId),
     Started(Activity),
     Finished(Activity),
+    IdlePeriod {
+        deadline: Duration,
+    },
+    /// The frame that has just started comes this many late; the first was due at the given time.
+    DroppedFrames(u32, Duration),
 }
 
 /// Watches the loop. It is told everything and can change nothing.
@@ -37,16 +67,27 @@ pub trait Observer {
 #[derive(Default)]
 pub(crate) struct Activities {
     count: u64,
+    pub(crate) next_tag: Tag,
     running: Vec<Activity>,
-    pub(crate) observer: Option<Box<dyn Observer>>,
+    pub(crate) observers: Vec<Box<dyn Observer>>,
 }
 
 impl Activities {
-    pub(crate) fn schedule(&mut self, kind: Kind) -> Activity {
+    /// The caller tells the observers what it waits for.
+    pub(crate) fn create(&mut self, kind: Kind) -> Activity {
         self.count += 1;
         let cause = self.running.last().map(|activity| activity.id);
-        let activity = Activity { id: ActivityId(self.count), kind, cause };
-        self.tell(Record::Scheduled(activity));
+        Activity {
+            id: ActivityId(self.count),
+            kind,
+            tag: std::mem::take(&mut self.next_tag),
+            cause,
+        }
+    }
+
+    pub(crate) fn schedule(&mut self, kind: Kind, wait: Wait) -> Activity {
+        let activity = self.create(kind);
+        self.tell(Record::Scheduled(activity, wait));
         activity
     }
 
@@ -55,15 +96,17 @@ impl Activities {
         self.tell(Record::Started(activity));
     }
 
+    pub(crate) fn current(&self) -> Option<Activity> {
+        self.running.last().copied()
+    }
+
     pub(crate) fn finish(&mut self) -> Option<Kind> {
         let activity = self.running.pop()?;
         self.tell(Record::Finished(activity));
         Some(activity.kind)
     }
 
-    fn tell(&mut self, record: Record) {
-        if let Some(observer) = &mut self.observer {
-            observer.observe(record);
-        }
+    pub(crate) fn tell(&mut self, record: Record) {
+        self.observers.iter_mut().for_each(|observer| observer.observe(record));
     }
 }

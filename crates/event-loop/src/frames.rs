@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::task_queues::Queued;
-use crate::{Activity, EventLoop, Kind, Payloads, TaskSource};
+use crate::{Activity, EventLoop, Kind, Payloads, Record, TaskSource, Wait};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FrameHandle(pub u32);
@@ -25,6 +25,8 @@ pub(crate) struct Frames<C> {
     /// Whether it is wanted for its own sake, callbacks or none.
     repaint: bool,
     queued: bool,
+    /// Whether the last frame asked for another.
+    is_animating: bool,
     pub(crate) last_timestamp: Duration,
     render_blocked: bool,
     hidden: bool,
@@ -40,6 +42,7 @@ impl<C> Frames<C> {
             requested_at: None,
             repaint: false,
             queued: false,
+            is_animating: false,
             last_timestamp: Duration::ZERO,
             render_blocked: false,
             hidden: false,
@@ -60,34 +63,52 @@ impl<C> Frames<C> {
 
     fn request(&mut self, now: Duration) {
         if self.requested_at.is_none() || (!self.repaint && self.callbacks.is_empty()) {
-            self.requested_at = Some(now);
+            (self.requested_at, self.is_animating) = (Some(now), false);
         }
     }
 
-    /// Called as the queued update comes up. It is dropped if the need for it has gone.
-    pub(crate) fn start(&mut self, now: Duration) -> Option<Duration> {
-        self.queued = false;
-        self.due().filter(|due| *due <= now)?;
-        self.requested_at = None;
-        self.repaint = false;
-        self.batch_end = self.last_handle;
-        self.last_timestamp = self.opportunity_at_or_before(now);
-        Some(self.last_timestamp)
+    pub(crate) fn frame_finished(&mut self) {
+        self.is_animating = self.due().is_some();
     }
 }
 
 impl<P: Payloads> EventLoop<P> {
+    /// Called as the queued update comes up. It is dropped if the need for it has gone.
+    pub(crate) fn start_frame(&mut self, now: Duration, activity: Activity) -> Option<Duration> {
+        let frames = &mut self.frames;
+        frames.queued = false;
+        let Some(due) = frames.due().filter(|due| *due <= now) else {
+            self.activities.tell(Record::Cancelled(activity.id));
+            return None;
+        };
+        let timestamp = frames.opportunity_at_or_before(now);
+        let last = std::mem::replace(&mut frames.last_timestamp, timestamp);
+        (frames.requested_at, frames.repaint, frames.batch_end) = (None, false, frames.last_handle);
+        self.activities.start(activity);
+
+        // An animation wanted the very next frame, however late in the last one it said so.
+        let wanted = if frames.is_animating { last + frames.interval } else { due };
+        let dropped =
+            timestamp.saturating_sub(wanted).div_duration_f64(frames.interval).round() as u32;
+        if dropped > 0 && !last.is_zero() {
+            self.activities.tell(Record::DroppedFrames(dropped, wanted));
+        }
+        Some(timestamp)
+    }
+
     pub fn request_animation_frame(&mut self, now: Duration, callback: P::Callback) -> FrameHandle {
         self.frames.request(now);
         self.frames.last_handle += 1;
         let handle = FrameHandle(self.frames.last_handle);
-        let activity = self.activities.schedule(Kind::FrameCallback);
+        let activity = self.activities.schedule(Kind::FrameCallback, Wait::Frame);
         self.frames.callbacks.insert(handle, (activity, callback));
         handle
     }
 
     pub fn cancel_animation_frame(&mut self, handle: FrameHandle) {
-        self.frames.callbacks.remove(&handle);
+        if let Some((activity, _)) = self.frames.callbacks.remove(&handle) {
+            self.activities.tell(Record::Cancelled(activity.id));
+        }
     }
 
     /// Asks for a frame because the picture is out of date. That alone is not pending work.
@@ -127,14 +148,15 @@ impl<P: Payloads> EventLoop<P> {
         if std::mem::replace(&mut self.frames.hidden, hidden) {
             self.frames.requested_at = self.frames.requested_at.map(|_| now);
         }
-        self.alarms.throttled = hidden;
+        (self.alarms.throttled, self.frames.is_animating) = (hidden, false);
     }
 
     pub(crate) fn queue_due_frame(&mut self, now: Duration) {
         if let Some(due) = self.frames.due().filter(|due| *due <= now && !self.frames.queued) {
             self.frames.queued = true;
             // The display does not wait for the running task: the update counts as queued on time.
-            self.queues.push(TaskSource::Rendering, due, Queued::UpdateTheRendering);
+            let activity = self.activities.schedule(Kind::Task(TaskSource::Rendering), Wait::Turn);
+            self.queues.push(TaskSource::Rendering, due, Queued::UpdateTheRendering(activity));
         }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::alarms::{Alarm, AlarmKey};
-use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource, Work};
+use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, Record, TaskSource, Wait, Work};
 
 const LONGEST_PERIOD: Duration = Duration::from_millis(50);
 
@@ -16,7 +16,7 @@ pub struct IdleHandle(pub u32);
 pub(crate) struct Request<C> {
     pub(crate) callback: C,
     timeout: Option<AlarmKey>,
-    activity: Activity,
+    pub(crate) activity: Activity,
 }
 
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl<P: Payloads> EventLoop<P> {
     ) -> IdleHandle {
         self.idle.last_handle += 1;
         let handle = IdleHandle(self.idle.last_handle);
-        let activity = self.activities.schedule(Kind::Task(TaskSource::Idle));
+        let activity = self.activities.schedule(Kind::Task(TaskSource::Idle), Wait::IdlePeriod);
         let timeout = (!timeout.is_zero()).then_some((now + timeout, activity.id));
         if let Some(key) = timeout {
             self.alarms.set(key, Alarm::IdleTimeout(handle));
@@ -77,7 +77,9 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     pub fn cancel_idle_callback(&mut self, handle: IdleHandle) {
-        self.take_idle_request(handle);
+        if let Some(request) = self.take_idle_request(handle) {
+            self.activities.tell(Record::Cancelled(request.activity.id));
+        }
     }
 
     /// Brings a period's deadline forward to any timer or frame callback asked for since it began.
@@ -129,6 +131,7 @@ impl<P: Payloads> EventLoop<P> {
             let last_handle = self.idle.last_handle;
             self.idle.period = Period { deadline, last_handle };
             self.idle.requested_by_last_frame = 0;
+            self.activities.tell(Record::IdlePeriod { deadline });
         }
         self.start_idle_callback(handle, self.idle.period.deadline, false)
     }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::task_queues::Queued;
-use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource};
+use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, Record, TaskSource, Wait};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct IoId(pub u64);
@@ -26,6 +25,10 @@ impl<T> Io<T> {
         Self { in_flight: BTreeMap::new(), count: 0, repeatable }
     }
 
+    pub(crate) fn activities(&self) -> impl Iterator<Item = Activity> {
+        self.in_flight.values().map(|it| it.activity)
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.in_flight.len()
     }
@@ -35,23 +38,29 @@ impl<P: Payloads> EventLoop<P> {
     pub fn start_io(&mut self, now: Duration) -> IoId {
         self.io.count += 1;
         let id = IoId(self.io.count);
-        let activity = self.activities.schedule(Kind::Task(TaskSource::Networking));
+        let activity = self.activities.schedule(Kind::Task(TaskSource::Networking), Wait::Io);
         self.io.in_flight.insert(id, Operation { started: now, activity, completion: None });
         id
     }
 
-    /// Hands over the task that deals with an operation's result.
-    pub fn complete_io(&mut self, now: Duration, id: IoId, task: P::Task) {
+    /// Hands over the task that deals with an operation's result. If page time is running slow, the
+    /// task waits until as much of it has passed as the operation really `took`.
+    pub fn complete_io(&mut self, now: Duration, id: IoId, took: Duration, task: P::Task) {
         if self.io.repeatable {
             self.io.in_flight.entry(id).and_modify(|operation| operation.completion = Some(task));
         } else if let Some(operation) = self.io.in_flight.remove(&id) {
-            self.queues.push(TaskSource::Networking, now, Queued::Task(operation.activity, task));
+            match operation.started + took {
+                due if due > now => self.delay(due, operation.activity, task),
+                _ => self.end_wait(now, operation.activity, task),
+            }
         }
     }
 
     /// The result is no longer wanted, so the loop need not wait for it.
     pub fn abandon_io(&mut self, id: IoId) {
-        self.io.in_flight.remove(&id);
+        if let Some(operation) = self.io.in_flight.remove(&id) {
+            self.activities.tell(Record::Cancelled(operation.activity.id));
+        }
     }
 
     /// Lands repeatable I/O in the order in which it began, whatever order it really ends in.
@@ -65,8 +74,8 @@ impl<P: Payloads> EventLoop<P> {
                 break;
             }
             let Some(task) = oldest.get_mut().completion.take() else { return false };
-            let task = Queued::Task(oldest.remove().activity, task);
-            self.queues.push(TaskSource::Networking, now, task);
+            let activity = oldest.remove().activity;
+            self.end_wait(now, activity, task);
         }
         true
     }

@@ -28,11 +28,11 @@ mod task_queues;
 mod tests;
 mod timers;
 
-pub use activity::{Activity, ActivityId, Kind, Observer, Record};
+pub use activity::{Activity, ActivityId, Kind, Observer, Record, Tag, Wait};
 pub use frames::FrameHandle;
 pub use idle::IdleHandle;
 pub use io::IoId;
 pub use policy::{Candidate, Chromium, Freedom, Policy};
-pub use processing_model::{EventLoop, Payloads, Pending, Settings, Step, Work};
+pub use processing_model::{EventLoop, Payloads, Settings, Step, Work};
 pub use task_queues::TaskSource;
 pub use timers::{Repeat, TimerId};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Activity, EventLoop, Kind, Payloads};
+use crate::{Activity, EventLoop, Kind, Payloads, Wait};
 
 pub(crate) struct Microtasks<M> {
     queue: VecDeque<(Activity, M)>,
@@ -18,7 +18,7 @@ impl<M> Default for Microtasks<M> {
 impl<P: Payloads> EventLoop<P> {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#queue-a-microtask>
     pub fn queue_microtask(&mut self, microtask: P::Microtask) {
-        let activity = self.activities.schedule(Kind::Microtask);
+        let activity = self.activities.schedule(Kind::Microtask, Wait::Turn);
         self.microtasks.queue.push_back((activity, microtask));
     }
 

@@ -10,7 +10,7 @@ use crate::io::Io;
 use crate::microtasks::Microtasks;
 use crate::task_queues::{Queued, TaskQueues};
 use crate::timers::Timers;
-use crate::{Candidate, Freedom, Kind, Observer, Policy, Repeat, TaskSource};
+use crate::{Activity, Candidate, Freedom, Kind, Observer, Policy, Record, Tag, TaskSource, Wait};
 
 /// What the driver wants stored. The loop never looks inside.
 pub trait Payloads {
@@ -54,15 +54,6 @@ pub enum Work<P: Payloads> {
     },
 }
 
-/// Something that keeps the loop from being done.
-pub enum Pending<'a, P: Payloads> {
-    Task(&'a P::Task),
-    Timer(Repeat, &'a P::Callback),
-    FrameCallback(&'a P::Callback),
-    IdleCallback(&'a P::Callback),
-    Io,
-}
-
 /// A window's event loop.
 pub struct EventLoop<P: Payloads> {
     pub(crate) activities: Activities,
@@ -91,8 +82,14 @@ impl<P: Payloads> EventLoop<P> {
         }
     }
 
-    pub fn set_observer(&mut self, observer: Box<dyn Observer>) {
-        self.activities.observer = Some(observer);
+    pub fn add_observer(&mut self, observer: Box<dyn Observer>) {
+        self.activities.observers.push(observer);
+    }
+
+    /// Gives a tag to whatever is scheduled next.
+    pub fn tagged(&mut self, tag: Tag) -> &mut Self {
+        self.activities.next_tag = tag;
+        self
     }
 
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#event-loop-processing-model>
@@ -125,29 +122,44 @@ impl<P: Payloads> EventLoop<P> {
             self.timers.nesting_level = 0;
             self.last_task_was_frame = source == TaskSource::Rendering;
             if self.last_task_was_frame {
+                self.frames.frame_finished();
                 self.idle.frame_finished();
             }
         }
     }
 
-    pub fn pending(&self) -> impl Iterator<Item = Pending<'_, P>> {
-        let timers = self.timers.active.values();
-        (timers.map(|timer| Pending::Timer(timer.repeat, &timer.callback)))
-            .chain(self.frames.callbacks.values().map(|(_, it)| Pending::FrameCallback(it)))
-            .chain(self.idle.requests.values().map(|it| Pending::IdleCallback(&it.callback)))
-            .chain(self.queues.tasks().map(Pending::Task))
-            .chain((0..self.io.len()).map(|_| Pending::Io))
+    /// The innermost running activity.
+    pub fn current(&self) -> Option<Activity> {
+        self.activities.current()
+    }
+
+    /// All that keeps the loop from being done.
+    pub fn pending(&self) -> impl Iterator<Item = (Activity, Wait)> {
+        let timers = self.timers.active.values().map(|it| (it.activity, it.wait()));
+        let frames = self.frames.callbacks.values().map(|it| (it.0, Wait::Frame));
+        let idle = self.idle.requests.values().map(|it| (it.activity, Wait::IdlePeriod));
+        let io = self.io.activities().map(|it| (it, Wait::Io));
+        timers.chain(frames).chain(idle).chain(self.queues.tasks()).chain(io)
     }
 
     fn queue_due_alarms(&mut self, now: Duration) {
         while let Some(alarm) = self.alarms.pop_due(now) {
-            match alarm {
-                Alarm::Timer(id) => self.queues.push(TaskSource::Timer, now, Queued::Timer(id)),
-                Alarm::IdleTimeout(handle) => {
-                    self.queues.push(TaskSource::Idle, now, Queued::IdleTimeout(handle))
+            let (source, activity, task) = match alarm {
+                Alarm::Timer(id) => {
+                    (TaskSource::Timer, self.timers.active[&id].activity, Queued::Timer(id))
                 }
-                Alarm::Task(id) => self.queues.end_delay(now, id),
-            }
+                Alarm::IdleTimeout(handle) => (
+                    TaskSource::Idle,
+                    self.idle.requests[&handle].activity,
+                    Queued::IdleTimeout(handle),
+                ),
+                Alarm::Task(id) => {
+                    self.end_delay(now, id);
+                    continue;
+                }
+            };
+            self.activities.tell(Record::Queued(activity.id, source));
+            self.queues.push(source, now, task);
         }
     }
 
@@ -155,7 +167,7 @@ impl<P: Payloads> EventLoop<P> {
         let mut heads = self.queues.heads(|task| match task {
             Queued::Timer(id) => self.timers.active.contains_key(id),
             Queued::IdleTimeout(handle) => self.idle.requests.contains_key(handle),
-            Queued::Task(..) | Queued::UpdateTheRendering => true,
+            Queued::Task(..) | Queued::UpdateTheRendering(_) => true,
         });
         // Among the scheduler's own tasks the priority is no freedom: only the highest may run.
         let mut scheduled = 0;
@@ -189,12 +201,9 @@ impl<P: Payloads> EventLoop<P> {
             }
             Queued::Timer(id) => self.start_timer(now, id).map(Work::Timer),
             Queued::IdleTimeout(handle) => self.start_idle_callback(handle, now, true),
-            Queued::UpdateTheRendering => {
-                let timestamp = self.frames.start(now)?;
-                let activity = self.activities.schedule(Kind::Task(TaskSource::Rendering));
-                self.activities.start(activity);
-                Some(Work::UpdateTheRendering { timestamp })
-            }
+            Queued::UpdateTheRendering(activity) => self
+                .start_frame(now, activity)
+                .map(|timestamp| Work::UpdateTheRendering { timestamp }),
         }
     }
 

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use crate::alarms::Alarm;
-use crate::{Activity, ActivityId, Candidate, EventLoop, IdleHandle, Kind, Payloads, TimerId};
+use crate::{
+    Activity, ActivityId, Candidate, EventLoop, IdleHandle, Kind, Payloads, Record, TimerId, Wait,
+};
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#task-source>
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,13 +28,34 @@ pub enum TaskSource {
     Idle,
 }
 
+impl TaskSource {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DomManipulation => "DOM manipulation",
+            Self::UserInteraction => "user interaction",
+            Self::Networking => "networking",
+            Self::Timer => "timer",
+            Self::PostedMessage => "posted message",
+            Self::UserBlockingContinuation => "user-blocking continuation",
+            Self::UserBlocking => "user-blocking",
+            Self::UserVisibleContinuation => "user-visible continuation",
+            Self::UserVisible => "user-visible",
+            Self::BackgroundContinuation => "background continuation",
+            Self::Background => "background",
+            Self::PerformanceTimeline => "performance timeline",
+            Self::Rendering => "rendering",
+            Self::Idle => "idle",
+        }
+    }
+}
+
 const SOURCES: usize = TaskSource::Idle as usize + 1;
 
 pub(crate) enum Queued<T> {
     Task(Activity, T),
     Timer(TimerId),
     IdleTimeout(IdleHandle),
-    UpdateTheRendering,
+    UpdateTheRendering(Activity),
 }
 
 pub(crate) struct TaskQueues<T> {
@@ -68,23 +91,17 @@ impl<T> TaskQueues<T> {
         self.queues.iter_mut().filter_map(head).collect()
     }
 
-    pub(crate) fn tasks(&self) -> impl Iterator<Item = &T> {
-        self.queues
-            .iter()
-            .flatten()
-            .filter_map(|(_, queued)| match queued {
-                Queued::Task(_, task) => Some(task),
-                _ => None,
-            })
-            .chain(self.delayed.values().map(|(_, _, task)| task))
-    }
-
-    pub(crate) fn end_delay(&mut self, now: Duration, id: ActivityId) {
-        if let Some((_, activity @ Activity { kind: Kind::Task(source), .. }, task)) =
-            self.delayed.remove(&id)
-        {
-            self.push(source, now, Queued::Task(activity, task));
-        }
+    /// Those that are queued or delayed, timers aside.
+    pub(crate) fn tasks(&self) -> impl Iterator<Item = (Activity, Wait)> {
+        let queued = self.queues.iter().flatten().filter_map(|(_, queued)| match queued {
+            Queued::Task(activity, _) => Some((*activity, Wait::Turn)),
+            _ => None,
+        });
+        queued.chain(
+            self.delayed
+                .values()
+                .map(|&(due, activity, _)| (activity, Wait::Time { due, is_clamped: false })),
+        )
     }
 
     fn take(&mut self, id: ActivityId) -> Option<(Candidate, Queued<T>)> {
@@ -96,7 +113,7 @@ impl<T> TaskQueues<T> {
 impl<P: Payloads> EventLoop<P> {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#queue-a-task>
     pub fn queue_task(&mut self, now: Duration, source: TaskSource, task: P::Task) -> ActivityId {
-        let activity = self.activities.schedule(Kind::Task(source));
+        let activity = self.activities.schedule(Kind::Task(source), Wait::Turn);
         self.queues.push(source, now, Queued::Task(activity, task));
         activity.id
     }
@@ -108,16 +125,39 @@ impl<P: Payloads> EventLoop<P> {
         source: TaskSource,
         task: P::Task,
     ) -> ActivityId {
-        let activity = self.activities.schedule(Kind::Task(source));
-        self.alarms.set((deadline, activity.id), Alarm::Task(activity.id));
-        self.queues.delayed.insert(activity.id, (deadline, activity, task));
+        let activity = self
+            .activities
+            .schedule(Kind::Task(source), Wait::Time { due: deadline, is_clamped: false });
+        self.delay(deadline, activity, task);
         activity.id
     }
 
+    pub(crate) fn delay(&mut self, deadline: Duration, activity: Activity, task: P::Task) {
+        self.alarms.set((deadline, activity.id), Alarm::Task(activity.id));
+        self.queues.delayed.insert(activity.id, (deadline, activity, task));
+    }
+
+    pub(crate) fn end_delay(&mut self, now: Duration, id: ActivityId) {
+        if let Some((_, activity, task)) = self.queues.delayed.remove(&id) {
+            self.end_wait(now, activity, task);
+        }
+    }
+
+    pub(crate) fn end_wait(&mut self, now: Duration, activity: Activity, task: P::Task) {
+        if let Kind::Task(source) = activity.kind {
+            self.activities.tell(Record::Queued(activity.id, source));
+            self.queues.push(source, now, Queued::Task(activity, task));
+        }
+    }
+
     pub fn cancel_task(&mut self, id: ActivityId) {
-        match self.queues.delayed.remove(&id) {
-            Some((deadline, ..)) => self.alarms.cancel((deadline, id)),
-            None => drop(self.queues.take(id)),
+        let delayed = self
+            .queues
+            .delayed
+            .remove(&id)
+            .map(|(deadline, ..)| self.alarms.cancel((deadline, id)));
+        if delayed.is_some() || self.queues.take(id).is_some() {
+            self.activities.tell(Record::Cancelled(id));
         }
     }
 
@@ -130,6 +170,7 @@ impl<P: Payloads> EventLoop<P> {
             let place = queue.partition_point(|(other, _)| other.sequence < candidate.sequence);
             let task = Queued::Task(Activity { kind: Kind::Task(source), ..activity }, task);
             queue.insert(place, (Candidate { source, ..candidate }, task));
+            self.activities.tell(Record::Queued(id, source));
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::alarms::{Alarm, AlarmKey};
 use crate::task_queues::Queued;
-use crate::{Activity, EventLoop, Kind, Payloads, TaskSource};
+use crate::{Activity, EventLoop, Kind, Payloads, Record, TaskSource, Wait};
 
 const DEEPEST_UNCLAMPED_LEVEL: u32 = 5;
 const CLAMPED_TIMEOUT: Duration = Duration::from_millis(4);
@@ -16,7 +16,7 @@ const CLAMPED_TIMEOUT: Duration = Duration::from_millis(4);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TimerId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Repeat {
     No,
     Yes,
@@ -28,7 +28,13 @@ pub(crate) struct Timer<C> {
     timeout: Duration,
     nesting_level: u32,
     alarm: AlarmKey,
-    activity: Activity,
+    pub(crate) activity: Activity,
+}
+
+impl<C> Timer<C> {
+    pub(crate) fn wait(&self) -> Wait {
+        Wait::Time { due: self.alarm.0, is_clamped: false }
+    }
 }
 
 pub(crate) struct Timers<C> {
@@ -55,7 +61,7 @@ impl<P: Payloads> EventLoop<P> {
     ) -> TimerId {
         self.timers.last_id = self.timers.last_id % i32::MAX as u32 + 1;
         let id = TimerId(self.timers.last_id);
-        let activity = self.activities.schedule(Kind::Task(TaskSource::Timer));
+        let activity = self.activities.create(Kind::Task(TaskSource::Timer));
         let alarm = (now, activity.id);
         self.arm(now, id, Timer { callback, repeat, timeout, nesting_level: 0, alarm, activity });
         id
@@ -64,13 +70,16 @@ impl<P: Payloads> EventLoop<P> {
     pub fn clear_timer(&mut self, id: TimerId) {
         if let Some(timer) = self.timers.active.remove(&id) {
             self.alarms.cancel(timer.alarm);
+            self.activities.tell(Record::Cancelled(timer.activity.id));
         }
     }
 
     /// Moves the timer's deadline on by whole timeouts, to the first that lies ahead.
     fn arm(&mut self, now: Duration, id: TimerId, mut timer: Timer<P::Callback>) {
-        if self.timers.nesting_level > DEEPEST_UNCLAMPED_LEVEL {
-            timer.timeout = timer.timeout.max(CLAMPED_TIMEOUT);
+        let is_clamped =
+            self.timers.nesting_level > DEEPEST_UNCLAMPED_LEVEL && timer.timeout < CLAMPED_TIMEOUT;
+        if is_clamped {
+            timer.timeout = CLAMPED_TIMEOUT;
         }
         timer.nesting_level = self.timers.nesting_level.saturating_add(1);
         if timer.timeout.is_zero() {
@@ -81,6 +90,11 @@ impl<P: Payloads> EventLoop<P> {
             let lateness = now.saturating_sub(timer.alarm.0).as_nanos() % timer.timeout.as_nanos();
             timer.alarm.0 = now + timer.timeout - Duration::from_nanos_u128(lateness);
             self.alarms.set(timer.alarm, Alarm::Timer(id));
+        }
+        self.activities
+            .tell(Record::Scheduled(timer.activity, Wait::Time { due: timer.alarm.0, is_clamped }));
+        if timer.timeout.is_zero() {
+            self.activities.tell(Record::Queued(timer.activity.id, TaskSource::Timer));
         }
         self.timers.active.insert(id, timer);
     }
@@ -95,7 +109,8 @@ impl<P: Payloads> EventLoop<P> {
         // Deviation: as in Chromium, an interval is armed again before its callback, and keeps
         // its beat. The standard counts from the callback's end, and so drifts.
         let callback = timer.callback.clone();
-        timer.activity = self.activities.schedule(Kind::Task(TaskSource::Timer));
+        timer.activity =
+            self.tagged(timer.activity.tag).activities.create(Kind::Task(TaskSource::Timer));
         self.arm(now, id, timer);
         Some(callback)
     }

@@ -259,7 +259,8 @@ impl Renderer {
         BaseDocument::new(config)
     }
 
-    pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
+    /// Takes in what has been drawn on the page's canvases.
+    pub fn update_canvases(&mut self, dom: &Dom) -> Result<(), RenderError> {
         let shown = self.canvases.iter_mut().filter(|(node, _)| dom.is_in_page(**node));
         let drawn: Vec<_> = shown.map(|(node, canvas)| (*node, canvas.take_image())).collect();
         for (node, image) in drawn {
@@ -267,6 +268,11 @@ impl Renderer {
                 self.set_image(node, Some(image));
             }
         }
+        Ok(())
+    }
+
+    pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
+        self.update_canvases(dom)?;
         self.lay_out(dom, time)?;
 
         let Viewport { width, height, scale } = self.viewport;

@@ -7,6 +7,8 @@ use jsloop_engine::Key;
 
 use super::{EVENT, Event, Listener, ListenerCallback, node_of};
 use crate::host::Scope;
+use crate::trace::{Name, Span};
+use crate::watch::Kind;
 use crate::webidl::{Dictionary, Interface, type_error};
 
 const CAPTURING: u32 = 1;
@@ -177,8 +179,12 @@ impl Scope<'_> {
             });
             let outer_event = self.document().current_event.replace(event.clone().upcast());
             match &listener.callback {
-                ListenerCallback::Object(callback) => self.call_listener(callback, current, event),
-                ListenerCallback::Handler(handler) => self.call_handler(handler, current, event),
+                ListenerCallback::Object(callback) => {
+                    self.call_listener(listener, callback, current, event)
+                }
+                ListenerCallback::Handler(handler) => {
+                    self.call_handler(listener, handler, current, event)
+                }
             }
             self.document().current_event = outer_event;
             update(event, |event| event.state.in_passive_listener = false);
@@ -188,10 +194,23 @@ impl Scope<'_> {
         }
     }
 
+    pub(crate) fn open_listener_span(&self, listener: &Listener) -> Span {
+        self.open_span(Kind::Listener, || {
+            (Name::Listener(listener.kind.clone()), listener.origin.borrow().clone())
+        })
+    }
+
     /// <https://webidl.spec.whatwg.org/#call-a-user-objects-operation>
-    fn call_listener(&mut self, callback: &JsObject, current: &JsObject, event: &JsObject<Event>) {
+    fn call_listener(
+        &mut self,
+        listener: &Listener,
+        callback: &JsObject,
+        current: &JsObject,
+        event: &JsObject<Event>,
+    ) {
         let (callback, this, event) = (callback.clone(), current.clone(), event.clone().upcast());
-        self.run_script(move |js| {
+        let span = self.open_listener_span(listener);
+        self.run_script_in(span, move |js| {
             if callback.is_callable() {
                 return callback.call(&this.into(), &[event.into()], js);
             }

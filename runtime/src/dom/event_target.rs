@@ -1,12 +1,13 @@
 //! <https://dom.spec.whatwg.org/#interface-eventtarget>
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use boa_engine::{JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 
 use super::{Event, Target};
 use crate::html::Handler;
+use crate::trace::Origin;
 use crate::webidl::{Call, Interface, Outcome, method};
 
 pub(crate) static EVENT_TARGET: Interface = Interface::new(
@@ -38,10 +39,12 @@ pub(crate) struct Listener {
     /// A dispatch works on a copy of the list, and must skip those removed meanwhile.
     #[unsafe_ignore_trace]
     pub(crate) removed: Cell<bool>,
+    #[unsafe_ignore_trace]
+    pub(crate) origin: RefCell<Option<Origin>>,
 }
 
 impl Listener {
-    pub(crate) fn new(kind: JsString, callback: ListenerCallback) -> Self {
+    pub(crate) fn new(kind: JsString, callback: ListenerCallback, origin: Option<Origin>) -> Self {
         Self {
             kind,
             callback,
@@ -49,6 +52,7 @@ impl Listener {
             once: false,
             passive: false,
             removed: Cell::new(false),
+            origin: RefCell::new(origin),
         }
     }
 
@@ -85,7 +89,8 @@ fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Lis
         }
     }
     Ok(callback.map(|callback| {
-        let mut listener = Listener::new(kind, ListenerCallback::Object(callback));
+        let mut listener =
+            Listener::new(kind, ListenerCallback::Object(callback), c.origin_if_watched());
         (listener.capture, listener.once, listener.passive) = (capture, once, passive);
         listener
     }))

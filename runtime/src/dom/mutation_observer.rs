@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{Flags, Query, node_list};
 use crate::host::Scope;
 use crate::html::Microtask;
+use crate::trace::{Name, Origin};
+use crate::watch::Kind;
 use crate::webidl::{Call, Interface, Outcome, ToJs, getter, method};
 
 /// The observers that observe something, which keeps them alive.
@@ -19,6 +21,8 @@ struct Observer {
     #[unsafe_ignore_trace]
     id: ObserverId,
     callback: JsObject,
+    #[unsafe_ignore_trace]
+    origin: Option<Origin>,
 }
 
 pub(super) static MUTATION_OBSERVER: Interface = Interface::new(
@@ -42,7 +46,8 @@ pub(super) static MUTATION_OBSERVER: Interface = Interface::new(
     ]],
 )
 .constructor(1, |c| {
-    let observer = Observer { callback: c.function(0)?, id: c.dom_mut().create_observer() };
+    let (callback, origin) = (c.function(0)?, c.origin_if_watched());
+    let observer = Observer { callback, origin, id: c.dom_mut().create_observer() };
     c.construct(observer).map(Into::into)
 });
 
@@ -82,7 +87,8 @@ fn options(c: &mut Call) -> JsResult<ObserverOptions> {
 impl Scope<'_> {
     pub(crate) fn queue_mutation_observer_microtask(&self) {
         if self.dom_mut().take_observer_microtask() {
-            self.events().queue_microtask(Microtask::NotifyMutationObservers);
+            let tag = self.microtask_tag("`MutationObserver` delivery".into());
+            self.events().tagged(tag).queue_microtask(Microtask::NotifyMutationObservers);
         }
     }
 
@@ -95,9 +101,11 @@ impl Scope<'_> {
             let observer = self.host.mutation_observers.borrow().0.get(&id).cloned();
             let Some(observer) = observer.filter(|_| !records.is_empty()) else { continue };
             let callback = observer.borrow().data().callback.clone();
+            let origin = observer.borrow().data().origin.clone();
             let observer = JsValue::from(observer.upcast());
             let records = records.to_js(self).unwrap_or_default();
-            self.call_function(&callback, observer.clone(), vec![records, observer]);
+            let span = self.open_span(Kind::Callback, || (Name::Api("MutationObserver"), origin));
+            self.call_function(span, &callback, observer.clone(), vec![records, observer]);
         }
         slots.into_iter().for_each(|slot| self.fire(slot, "slotchange", Flags::BUBBLES));
     }

@@ -14,6 +14,7 @@ use jsloop_event_loop::{FrameHandle, IdleHandle, Repeat, TimerId};
 use super::Microtask;
 use crate::clock::milliseconds;
 use crate::host::Scope;
+use crate::trace::{Name, Span};
 use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
 
 pub(super) const SCHEDULING: &[Member] = &[
@@ -22,11 +23,13 @@ pub(super) const SCHEDULING: &[Member] = &[
     method("clearTimeout", 0, clear_timer),
     method("clearInterval", 0, clear_timer),
     method("queueMicrotask", 1, |c| {
-        c.events().queue_microtask(Microtask::Callback(c.function(0)?));
+        let (callback, tag) = (c.function(0)?, c.microtask_tag(Name::Api(c.member)));
+        c.events().tagged(tag).queue_microtask(Microtask::Callback(callback));
         c.ret(())
     }),
     method("requestAnimationFrame", 1, |c| {
-        let handle = c.events().request_animation_frame(c.now(), function_callback(c)?);
+        let (callback, tag) = (function_callback(c)?, c.tag(Name::Api(c.member)));
+        let handle = c.events().tagged(tag).request_animation_frame(c.now(), callback);
         c.ret(handle.0)
     }),
     method("cancelAnimationFrame", 1, |c| {
@@ -37,7 +40,8 @@ pub(super) const SCHEDULING: &[Member] = &[
     method("requestIdleCallback", 1, |c| {
         let callback = function_callback(c)?;
         let timeout = c.dictionary(1)?.get(c, "timeout")?.unwrap_or_default().to_u32(c.js)?;
-        let handle = c.events().request_idle_callback(
+        let tag = c.tag(Name::Api(c.member));
+        let handle = c.events().tagged(tag).request_idle_callback(
             c.now(),
             Duration::from_millis(timeout.into()),
             callback,
@@ -51,44 +55,31 @@ pub(super) const SCHEDULING: &[Member] = &[
     }),
 ];
 
-enum Steps {
+/// What a timer, a frame or an idle period is to call.
+pub(crate) enum Callback {
     Function(JsObject, Vec<JsValue>),
     Code(SourceText),
     /// The engine's own, for `Atomics.waitAsync`.
     Job(Cell<Option<TimeoutJob>>),
 }
 
-/// What a timer, a frame or an idle period is to call.
-pub(crate) struct Callback {
-    steps: Steps,
-    pub(crate) site: Option<CallSite>,
-}
-
-impl Callback {
-    pub(crate) fn for_job(job: TimeoutJob) -> Self {
-        Self { steps: Steps::Job(Cell::new(Some(job))), site: None }
-    }
-}
-
 fn function_callback(c: &Call) -> JsResult<Rc<Callback>> {
-    Ok(Rc::new(Callback {
-        steps: Steps::Function(c.function(0)?, Vec::new()),
-        site: CallSite::here(c.js),
-    }))
+    Ok(Rc::new(Callback::Function(c.function(0)?, Vec::new())))
 }
 
 fn set_timer(c: &mut Call, repeat: Repeat) -> Outcome {
-    let site = CallSite::here(c.js);
-    let steps = match c.arg(0).as_callable() {
-        Some(function) => Steps::Function(function, c.args.iter().skip(2).cloned().collect()),
+    let callback = match c.arg(0).as_callable() {
+        Some(function) => Callback::Function(function, c.args.iter().skip(2).cloned().collect()),
         None => {
             let mut code = SourceText::whole_file("<timer>", &c.string(0)?);
-            code.start = site.as_ref().and_then(|site| site.resolve(c.js)).unwrap_or(code.start);
-            Steps::Code(code)
+            let here = CallSite::here(c.js).and_then(|site| site.resolve(c.js));
+            code.start = here.unwrap_or(code.start);
+            Callback::Code(code)
         }
     };
-    let timeout = Duration::from_millis(c.long(1)?.try_into().unwrap_or(0));
-    let id = c.events().set_timer(c.now(), timeout, repeat, Rc::new(Callback { steps, site }));
+    let delay = c.long(1)?.try_into().unwrap_or(0);
+    let (tag, timeout) = (c.tag(Name::Timer(repeat, delay)), Duration::from_millis(delay.into()));
+    let id = c.events().tagged(tag).set_timer(c.now(), timeout, repeat, Rc::new(callback));
     c.ret(id.0)
 }
 
@@ -119,12 +110,12 @@ pub(super) static IDLE_DEADLINE: Interface = Interface::new(
 
 impl Scope<'_> {
     pub(crate) fn run_timer(&mut self, callback: &Callback) {
-        match &callback.steps {
-            Steps::Function(function, args) => {
-                self.call_function(function, self.window().into(), args.clone())
+        match callback {
+            Callback::Function(function, args) => {
+                self.call_function(Span::NONE, function, self.window().into(), args.clone())
             }
-            Steps::Code(code) => self.run_classic_script(code.clone()),
-            Steps::Job(job) => job
+            Callback::Code(code) => self.run_classic_script(code.clone()),
+            Callback::Job(job) => job
                 .take()
                 .filter(|job| !job.cancelled())
                 .and_then(|job| self.run_script(|js| job.call(js))),
@@ -132,8 +123,8 @@ impl Scope<'_> {
     }
 
     pub(super) fn call_with(&mut self, callback: &Callback, argument: JsValue) {
-        if let Steps::Function(function, _) = &callback.steps {
-            self.call_function(function, JsValue::undefined(), vec![argument]);
+        if let Callback::Function(function, _) = callback {
+            self.call_function(Span::NONE, function, JsValue::undefined(), vec![argument]);
         }
     }
 

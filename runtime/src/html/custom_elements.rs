@@ -14,6 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::elements::UNKNOWN;
 use crate::dom::node_of;
 use crate::host::Scope;
+use crate::trace::Name;
+use crate::watch::Kind;
 use crate::webidl::{Call, Interface, Outcome, ToJs, method, type_error};
 
 const RESERVED: &str = "annotation-xml color-profile font-face font-face-src font-face-uri font-face-format font-face-name missing-glyph";
@@ -240,7 +242,9 @@ impl Scope<'_> {
             self.definition_of(node).and_then(|it| it.callbacks[callback].clone())
         {
             let this = self.wrap(node).into();
-            self.call_function(&callback, this, args);
+            let span =
+                self.open_span(Kind::Callback, || (Name::Plain("custom element reaction"), None));
+            self.call_function(span, &callback, this, args);
         }
     }
 

@@ -24,8 +24,6 @@ pub(crate) struct DocumentState {
     pub(crate) url: Url,
     /// The URL by which errors and stacks name the page's own file.
     pub(super) file_name: Rc<str>,
-    /// The text of the page and its scripts, by URL, for quoting lines from.
-    pub(super) files: FxHashMap<Rc<str>, Rc<str>>,
     pub(super) loading: Loading,
     pub(super) scripts: Scripts,
     pub(crate) sheets: StyleSheets,
@@ -47,7 +45,6 @@ impl DocumentState {
         Self {
             file_name: url[..url::Position::AfterQuery].into(),
             url,
-            files: FxHashMap::default(),
             loading: Loading::default(),
             scripts: Scripts::default(),
             sheets: StyleSheets::default(),

@@ -67,8 +67,8 @@ impl Scope<'_> {
     pub(super) fn print_uncaught(&mut self, message: String, frames: &[Frame]) {
         let mut text = message.clone();
         if let Some(Frame { location, .. }) = frames.first() {
-            let file = self.document().files.get(&location.url).cloned();
-            text.extend(file.and_then(|file| excerpt(&file, location)));
+            let file = self.host.tracer.names.borrow().file(&location.url);
+            text.extend(file.and_then(|file| excerpt(&file.text, location)));
         }
         self.print(Level::Uncaught, &(text + &stack_lines(frames)));
         self.note_absent_member(&message);

@@ -10,6 +10,7 @@ use jsloop_engine::{Location, SourceText, compile_function};
 use super::error_reporting::ERROR_EVENT;
 use crate::dom::{Event, Listener, ListenerCallback, node_of};
 use crate::host::Scope;
+use crate::trace::Origin;
 use crate::webidl::{Call, Member, Outcome, attribute};
 
 macro_rules! handlers {
@@ -103,6 +104,10 @@ impl Scope<'_> {
     fn set_handler(&mut self, owner: JsObject, name: &str, handler: Option<Handler>) {
         let kind = JsString::from(&name[2..]);
         self.note_listener(&kind);
+        let origin = match &handler {
+            Some(Handler::Uncompiled(code)) => Some(Origin::Text(code.start.clone())),
+            _ => self.origin_if_watched(),
+        };
         let existing = self.handler_listener(&owner, &kind);
         let Some(target) = self.target_of(owner) else { return };
         match (existing, handler) {
@@ -112,12 +117,14 @@ impl Scope<'_> {
             (Some(listener), Some(handler)) => {
                 if let ListenerCallback::Handler(old) = &listener.callback {
                     *old.borrow_mut() = handler;
+                    listener.origin.replace(origin);
                 }
             }
             (None, Some(handler)) => {
                 let listener = Gc::new(Listener::new(
                     kind,
                     ListenerCallback::Handler(GcRefCell::new(handler)),
+                    origin,
                 ));
                 target.borrow_mut().data_mut().listeners.push(listener);
             }
@@ -158,6 +165,7 @@ impl Scope<'_> {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#the-event-handler-processing-algorithm>
     pub(crate) fn call_handler(
         &mut self,
+        listener: &Listener,
         handler: &GcRefCell<Handler>,
         owner: &JsObject,
         event: &JsObject<Event>,
@@ -176,7 +184,10 @@ impl Scope<'_> {
             false => vec![event.clone().upcast().into()],
         };
         // `onerror` cancels by returning true, and every other handler by returning false.
-        if self.call_function(&function, owner.clone().into(), args).and_then(|it| it.as_boolean())
+        let span = self.open_listener_span(listener);
+        if self
+            .call_function(span, &function, owner.clone().into(), args)
+            .and_then(|it| it.as_boolean())
             == Some(is_onerror)
         {
             event.borrow_mut().data_mut().cancel();

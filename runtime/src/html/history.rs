@@ -76,9 +76,12 @@ fn go(steps: i32, c: &mut Call) -> Outcome {
         let url = c.document().url.clone();
         c.queue_reload(url);
     } else {
-        c.host.queue_task_after(TRAVERSAL_TIME, TaskSource::DomManipulation, move |scope| {
-            scope.traverse(steps)
-        });
+        c.queue_task_after(
+            TRAVERSAL_TIME,
+            "history traversal",
+            TaskSource::DomManipulation,
+            move |scope| scope.traverse(steps),
+        );
     }
     c.ret(())
 }
@@ -125,7 +128,7 @@ impl Scope<'_> {
         let event = self.new_event(&POP_STATE_EVENT, "popstate", Flags::NONE, [("state", state)]);
         self.dispatch(&event, self.window());
         if new.fragment() != old.fragment() && same_but_for_fragment(&old, &new) {
-            self.host.queue_task(TaskSource::DomManipulation, move |scope| {
+            self.queue_task("`hashchange` event", TaskSource::DomManipulation, move |scope| {
                 let fields = [("oldURL", old), ("newURL", new)]
                     .map(|(name, url)| (name, JsString::from(url.as_str()).into()));
                 let event = scope.new_event(&HASH_CHANGE_EVENT, "hashchange", Flags::NONE, fields);
@@ -145,13 +148,18 @@ impl Scope<'_> {
     }
 
     pub(super) fn queue_reload(&self, url: Url) {
-        self.host.queue_task_after(TRAVERSAL_TIME, TaskSource::DomManipulation, move |scope| {
-            for kind in ["beforeunload", "pagehide", "unload"] {
-                let event = scope.new_event(&EVENT, kind, Flags::NONE, []);
-                scope.dispatch_for_document(&event);
-            }
-            scope.document().reload_at = Some(url);
-        });
+        self.queue_task_after(
+            TRAVERSAL_TIME,
+            "reload",
+            TaskSource::DomManipulation,
+            move |scope| {
+                for kind in ["beforeunload", "pagehide", "unload"] {
+                    let event = scope.new_event(&EVENT, kind, Flags::NONE, []);
+                    scope.dispatch_for_document(&event);
+                }
+                scope.document().reload_at = Some(url);
+            },
+        );
     }
 
     /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate>
@@ -173,7 +181,7 @@ impl Scope<'_> {
                 "<javascript:>",
                 &String::from_utf8_lossy(&code),
             );
-            self.host.queue_task(TaskSource::DomManipulation, |scope| {
+            self.queue_task("`javascript:` URL", TaskSource::DomManipulation, |scope| {
                 drop(scope.run_classic_script(source))
             });
         }

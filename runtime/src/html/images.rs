@@ -108,9 +108,9 @@ impl Scope<'_> {
         self.delay_load_event();
         let Some(src) = src.filter(|_| available.is_none()) else {
             let has_loaded = self.finish_image_request(node, request, available);
-            return self
-                .host
-                .queue_task(TaskSource::DomManipulation, move |scope| announce(scope, has_loaded));
+            return self.queue_task("image event", TaskSource::DomManipulation, move |scope| {
+                announce(scope, has_loaded)
+            });
         };
         let decode = |it: Response| {
             Ok(LoadedImage {

@@ -58,14 +58,14 @@ impl Scope<'_> {
         // The parser would do this anyway; done first, its lines and ours are the same.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let file = SourceText::whole_file(&self.document().file_name, &text);
-        self.document().files.insert(file.start.url.clone(), file.text.clone());
+        self.keep_file(&file);
         let parser = DocumentParser::new(
             self.host.dom.clone(),
             if kind == Kind::Markup { &text } else { "<!doctype html><body>" },
         );
         self.document().loading.parser = Some(Rc::new(parser));
         self.events().set_render_blocked(true);
-        self.host.queue_task(TaskSource::Networking, move |scope| {
+        self.queue_task("start of parsing", TaskSource::Networking, move |scope| {
             if kind != Kind::Markup {
                 scope.parse_to_next_script();
             }
@@ -79,7 +79,7 @@ impl Scope<'_> {
     }
 
     fn queue_parsing(&self) {
-        self.host.queue_task(TaskSource::Networking, |scope| scope.parse());
+        self.queue_task("rest of parsing", TaskSource::Networking, |scope| scope.parse());
     }
 
     /// Parses, and runs the scripts that it meets, until it has to wait or chooses to.
@@ -88,7 +88,9 @@ impl Scope<'_> {
         loop {
             if !self.document().scripts.is_blocking_parser() && !self.parse_to_next_script() {
                 // Deviation: as in Chromium, the end is one task, and zero-delay timers come first.
-                return self.host.queue_task(TaskSource::Networking, |scope| scope.stop_parsing());
+                return self.queue_task("end of parsing", TaskSource::Networking, |scope| {
+                    scope.stop_parsing()
+                });
             }
             if self.parser_yields(started) {
                 return self.queue_parsing();

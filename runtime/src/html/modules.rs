@@ -11,6 +11,7 @@ use boa_engine::object::builtins::JsPromise;
 use boa_engine::{JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
 use jsloop_engine::{
     Exception, Frame, ModuleRequest, SourceText, compile_module, guarded, link_module,
+    start_of_module,
 };
 use jsloop_event_loop::TaskSource;
 use rustc_hash::FxHashMap;
@@ -19,6 +20,8 @@ use url::Url;
 use super::import_maps::ImportMap;
 use crate::host::Scope;
 use crate::loader::{Mode, Response};
+use crate::trace::{Name, Origin};
+use crate::watch::Kind;
 use crate::webidl::type_error;
 
 /// A URL and the `type` attribute.
@@ -133,7 +136,9 @@ impl Scope<'_> {
         }));
         begin(self, &fetch);
         if fetch.borrow().outstanding == 0 {
-            self.host.queue_task(TaskSource::Networking, move |scope| scope.finish_graph(&fetch));
+            self.queue_task("module graph", TaskSource::Networking, move |scope| {
+                scope.finish_graph(&fetch)
+            });
         }
     }
 
@@ -178,7 +183,7 @@ impl Scope<'_> {
         let mode = if key.1.is_some() { Mode::Read } else { Mode::Module };
         let interpret = |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text()));
         self.fetch(&key.0.clone(), mode, interpret, move |scope, source| {
-            scope.document().files.extend(source.clone().map(|it| (it.start.url, it.text)));
+            source.iter().for_each(|it| scope.keep_file(it));
             let loaded = source.map(|source| scope.parse_module(source, key.1.as_deref()));
             let entry = scope
                 .host
@@ -213,7 +218,9 @@ impl Scope<'_> {
             Ok(module) => module,
             Err((value, frames)) => return self.report_exception(Exception { value, frames }),
         };
-        self.run_script(move |js| {
+        let start = start_of_module(&module, self.js).map(Origin::Text);
+        let span = self.open_span(Kind::Script, || (Name::Plain("module"), start));
+        self.run_script_in(span, move |js| {
             link_module(js, &module)?;
             let promise = module.evaluate(js)?;
             let threw_at_once = matches!(promise.state(), PromiseState::Rejected(_));

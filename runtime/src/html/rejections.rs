@@ -36,9 +36,13 @@ impl Host {
             rejections.unannounced.insert(promise.clone());
             rejections.about_to_be_notified.push(promise);
         } else if !rejections.unannounced.remove(&promise) {
-            self.queue_task(TaskSource::DomManipulation, move |scope| {
-                scope.fire_rejection_event("rejectionhandled", Flags::NONE, &promise);
-            });
+            self.queue_task(
+                "`rejectionhandled` event",
+                TaskSource::DomManipulation,
+                move |scope| {
+                    scope.fire_rejection_event("rejectionhandled", Flags::NONE, &promise);
+                },
+            );
         }
     }
 }
@@ -58,7 +62,11 @@ impl Scope<'_> {
         promises.retain(|promise| rejections.unannounced.contains(promise));
         if !promises.is_empty() {
             let task = |scope: &mut Scope| promises.into_iter().for_each(|it| scope.announce(&it));
-            self.host.queue_task(TaskSource::DomManipulation, task);
+            self.host.queue_task(
+                "report of unhandled rejections",
+                TaskSource::DomManipulation,
+                task,
+            );
         }
     }
 

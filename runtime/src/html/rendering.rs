@@ -13,7 +13,10 @@ use crate::dom::{EVENT, Flags};
 use crate::host::Scope;
 use crate::loader::Access;
 use crate::script_apis::Stage;
+use crate::watch::Event;
 use crate::{Level, Options, Picture, RenderError, Screen, Viewport};
+
+const LAYOUT: &str = "style and layout";
 
 type Recorder = Box<dyn FnMut(Duration, Picture)>;
 
@@ -40,6 +43,8 @@ pub(crate) struct Rendering {
     /// Whether the page has changed since the last frame.
     stale: bool,
     resized: bool,
+    /// The tree's version at the last frame or forced layout.
+    clean_version: Option<u64>,
     last_failure: Option<RenderError>,
 }
 
@@ -68,6 +73,7 @@ impl Rendering {
             lay_out_frames: options.lay_out_frames,
             stale: false,
             resized: false,
+            clean_version: None,
             last_failure: None,
         }
     }
@@ -104,6 +110,7 @@ impl Scope<'_> {
     }
 
     fn present(&self, time: Duration) -> Result<(), RenderError> {
+        self.note_layout();
         let changed = self.take_changes() | std::mem::take(&mut self.rendering().stale);
         if !changed && !self.rendering().renderer.is_animating() {
             return Ok(());
@@ -122,23 +129,41 @@ impl Scope<'_> {
                 rendering.lay_out_frames || rendering.renderer.may_animate(&self.dom()),
             )
         };
-        if is_seen {
-            let (picture, rendering) = (self.paint(time)?, &mut *self.rendering());
+        if is_seen || self.host.tracer.wants_picture() {
+            self.rendering().renderer.update_canvases(&self.dom())?;
+            self.rendering_step(LAYOUT, || self.lay_out(time))?;
+            let picture = self.rendering_step("paint", || self.paint(time))?;
+            self.host.tracer.tell(Event::Painted(&picture));
+            let rendering = &mut *self.rendering();
             rendering.recorder.iter_mut().for_each(|record| record(time, picture.clone()));
             if let Some(screen) = &mut rendering.screen {
                 screen.show(picture);
             }
-        } else if is_laid_out && (changed || self.rendering().renderer.animation_outlook().finite) {
-            self.lay_out(time)?;
+            return Ok(());
         }
+        if is_laid_out && (changed || self.rendering().renderer.animation_outlook().finite) {
+            self.rendering_step(LAYOUT, || self.lay_out(time))?;
+        } else {
+            self.rendering_step("style and layout (skipped: unseen)", || ());
+        }
+        self.rendering_step("paint (skipped: unseen)", || ());
         Ok(())
+    }
+
+    /// Returns whether a browser would have had to lay the page out for this.
+    fn note_layout(&self) -> bool {
+        let version = Some(self.dom().version());
+        std::mem::replace(&mut self.rendering().clean_version, version) != version
     }
 
     /// A forced layout. Returns the renderer, ready for questions.
     pub(crate) fn laid_out(&self) -> std::cell::RefMut<'_, Renderer> {
         // Animations stand still within a task, and reading geometry in a loop costs one layout.
-        let time = self.host.task_started.get();
-        self.note_failure(self.lay_out(time));
+        let lay_out = || self.lay_out(self.host.task_started.get());
+        self.note_failure(match self.note_layout() && self.remark_on_forced_layout() {
+            true => self.rendering_step("forced layout", lay_out),
+            false => lay_out(),
+        });
         std::cell::RefMut::map(self.rendering(), |it| &mut it.renderer)
     }
 
@@ -234,8 +259,9 @@ impl Scope<'_> {
 
     /// <https://html.spec.whatwg.org/multipage/interaction.html#update-the-visibility-state>
     pub(crate) fn queue_visibility_change(&self, hidden: bool) {
-        self.host.queue_task(TaskSource::UserInteraction, move |scope| {
+        self.queue_task("change of visibility", TaskSource::UserInteraction, move |scope| {
             if std::mem::replace(&mut scope.rendering().hidden, hidden) != hidden {
+                scope.host.tracer.is_hidden.set(hidden);
                 scope.events().set_hidden(scope.now(), hidden);
                 scope.fire(Dom::DOCUMENT, "visibilitychange", Flags::BUBBLES);
             }

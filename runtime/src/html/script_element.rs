@@ -124,7 +124,7 @@ impl Scope<'_> {
                 let interpret =
                     |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text()));
                 self.fetch(src, Mode::Embed, interpret, move |scope, source| {
-                    scope.document().files.extend(source.clone().map(|it| (it.start.url, it.text)));
+                    source.iter().for_each(|it| scope.keep_file(it));
                     finish(scope, source.map(Code::Classic));
                 });
             }
@@ -166,9 +166,9 @@ impl Scope<'_> {
         };
         let opening =
             text.split_once('\n').map_or(format!(">{text}</"), |(first, _)| format!(">{first}\n"));
-        let file = document.files.get(&document.file_name);
+        let file = self.host.tracer.names.borrow().file(&document.file_name);
         let column = file.and_then(|file| {
-            let markup = file.split_inclusive('\n').nth(line as usize - 1)?;
+            let markup = file.text.split_inclusive('\n').nth(line as usize - 1)?;
             Some(markup[..markup.find(&opening)?].chars().count() as u32 + 2)
         });
         Location { url: document.file_name.clone(), line, column: column.unwrap_or(1) }

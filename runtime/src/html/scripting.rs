@@ -7,6 +7,8 @@ use boa_engine::{Context, JsObject, JsResult, JsValue};
 use jsloop_engine::{Exception, SourceText, compile, guarded};
 
 use crate::host::Scope;
+use crate::trace::{Name, Origin, Span};
+use crate::watch::Kind;
 
 /// A job that throws leaves slots on the engine's stack, which leaving the guard clears.
 const MICROTASKS_PER_GUARD: usize = 256;
@@ -26,32 +28,52 @@ impl Scope<'_> {
     /// no script running. Returns `None` if they threw.
     ///
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#clean-up-after-running-script>
-    pub(crate) fn run_script<T: 'static>(
+    pub(crate) fn run_script_in<T: 'static>(
         &mut self,
+        span: Span,
         steps: impl FnOnce(&mut Context) -> JsResult<T> + 'static,
     ) -> Option<T> {
         self.host.script_stack.0.update(|depth| depth + 1);
         // Deviation: as in Chromium, a callback's exception is reported before its microtasks run.
         let result = guarded(self.js, steps).map_err(|error| self.report_error(error));
         self.host.script_stack.0.update(|depth| depth - 1);
+        self.host.tracer.close(span);
         self.perform_a_microtask_checkpoint();
         result.ok()
     }
 
+    /// For script that is known by the name of the task or microtask which runs it.
+    pub(crate) fn run_script<T: 'static>(
+        &mut self,
+        steps: impl FnOnce(&mut Context) -> JsResult<T> + 'static,
+    ) -> Option<T> {
+        self.run_script_in(Span::NONE, steps)
+    }
+
     pub(crate) fn call_function(
         &mut self,
+        span: Span,
         function: &JsObject,
         this: JsValue,
         args: Vec<JsValue>,
     ) -> Option<JsValue> {
         let function = function.clone();
-        self.run_script(move |js| function.call(&this, &args, js))
+        self.run_script_in(span, move |js| function.call(&this, &args, js))
     }
 
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#run-a-classic-script>
     pub(crate) fn run_classic_script(&mut self, source: SourceText) -> Option<JsValue> {
-        let script = compile(self.js, source).map_err(|error| self.report_exception(error)).ok()?;
-        self.run_script(move |js| script.evaluate(js))
+        let span = self.open_span(Kind::Script, || {
+            (Name::Plain("script"), Some(Origin::Text(source.start.clone())))
+        });
+        match compile(self.js, source) {
+            Ok(script) => self.run_script_in(span, move |js| script.evaluate(js)),
+            Err(exception) => {
+                self.report_exception(exception);
+                self.host.tracer.close(span);
+                None
+            }
+        }
     }
 
     fn report_error(&mut self, error: boa_engine::JsError) {
@@ -76,6 +98,9 @@ impl Scope<'_> {
 
     fn run_some_microtasks(&mut self) {
         for _ in 0..MICROTASKS_PER_GUARD {
+            if self.host.tracer.is_on() && self.events().has_microtasks() {
+                self.host.tracer.hold();
+            }
             let Some(microtask) = self.events().next_microtask() else { return };
             let outcome = match microtask {
                 Microtask::Promise(job) => job.call(self.js).map(drop),

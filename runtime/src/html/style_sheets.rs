@@ -86,7 +86,7 @@ impl Scope<'_> {
             scope.document().loading.blocking_sheets -= blocks;
             scope.delay_load_event();
             scope.resource_finished();
-            scope.host.queue_task(TaskSource::Networking, |scope| {
+            scope.queue_task("style sheet event", TaskSource::Networking, |scope| {
                 then(scope);
                 scope.resource_finished();
             });
@@ -161,7 +161,7 @@ impl Scope<'_> {
             let countdown = self.wait_for_sheet(&element, announce);
             self.fetch_references(wanted, &countdown);
         } else if is_first {
-            self.host.queue_task(TaskSource::DomManipulation, announce);
+            self.queue_task("style sheet event", TaskSource::DomManipulation, announce);
         }
     }
 

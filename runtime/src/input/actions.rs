@@ -123,9 +123,12 @@ impl Scope<'_> {
 
     fn queue_next_step(&self, delay: Duration, waited: Duration) {
         if !self.host.session.actions.borrow().0.is_empty() {
-            self.host.queue_task_after(delay, TaskSource::UserInteraction, move |scope| {
-                scope.take_step(waited)
-            });
+            self.queue_task_after(
+                delay,
+                "`--input` step",
+                TaskSource::UserInteraction,
+                move |scope| scope.take_step(waited),
+            );
         }
     }
 

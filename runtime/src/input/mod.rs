@@ -56,8 +56,9 @@ impl Scope<'_> {
             Input::RefreshRate(rate) => self.events().set_refresh_interval(refresh_interval(rate)),
             input => {
                 self.input().mouse.end_queued_move();
-                self.host
-                    .queue_task(TaskSource::UserInteraction, |scope| scope.handle_input(input));
+                self.queue_task(name_of(&input), TaskSource::UserInteraction, |scope| {
+                    scope.handle_input(input)
+                });
             }
         }
     }
@@ -86,5 +87,18 @@ impl Scope<'_> {
             ("metaKey", meta.into()),
             ("shiftKey", shift.into()),
         ]
+    }
+}
+
+fn name_of(input: &Input) -> &'static str {
+    match input {
+        Input::MouseDown(_) => "mouse press",
+        Input::MouseUp(_) => "mouse release",
+        Input::MouseLeft => "mouse move",
+        Input::Wheel { .. } => "wheel turn",
+        Input::KeyDown(_) => "key press",
+        Input::KeyUp(_) => "key release",
+        Input::Modifiers(_) => "change of modifier keys",
+        _ => "text input",
     }
 }

@@ -89,7 +89,9 @@ impl Scope<'_> {
         }
         let end = Rc::new(Cell::new((x, y)));
         self.mouse().queued_move = Rc::downgrade(&end);
-        self.host.queue_task(TaskSource::UserInteraction, move |scope| scope.move_mouse(end.get()));
+        self.queue_task("mouse move", TaskSource::UserInteraction, move |scope| {
+            scope.move_mouse(end.get())
+        });
     }
 
     pub(super) fn mouse_button(&mut self, button: Button, is_down: bool) {

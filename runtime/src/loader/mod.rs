@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use jsloop_event_loop::IoId;
 use tokio::runtime::{Builder, Runtime};
@@ -23,6 +24,7 @@ use url::{Position, Url};
 pub(crate) use self::access::{Access, Mode, Request, Response};
 use crate::host::Scope;
 use crate::remote::Message;
+use crate::trace::Name;
 use crate::{Level, Remote};
 
 pub(crate) type Fetched = io::Result<Response>;
@@ -93,10 +95,9 @@ impl Loader {
         };
         let (remote, access) = (self.remote.clone(), self.access.clone());
         let perform = move || {
-            remote
-                .0
-                .send(Message::Fetched(access.clone(), id, Box::new(access.perform(request))))
-                .ok()
+            let start = Instant::now();
+            let fetched = Box::new(access.perform(request));
+            remote.0.send(Message::Fetched { access, id, took: start.elapsed(), fetched }).ok()
         };
         self.tokio.insert(tokio).spawn_blocking(perform);
         Ok(())
@@ -110,7 +111,10 @@ impl Scope<'_> {
         request: io::Result<Request>,
         then: impl FnOnce(&mut Scope, Fetched) + 'static,
     ) -> IoId {
-        let id = self.events().start_io(self.now());
+        let tag = self.tag(Name::Load(
+            request.as_ref().map_or("an invalid URL".into(), |it| it.url.to_string()),
+        ));
+        let id = self.events().tagged(tag).start_io(self.now());
         let at_once = {
             let mut loader = self.host.loader.borrow_mut();
             loader.waiting.insert(id, Box::new(then));
@@ -121,7 +125,7 @@ impl Scope<'_> {
                 Err(cause) => Some(Err(cause)),
             }
         };
-        at_once.into_iter().for_each(|fetched| self.complete_fetch(id, fetched));
+        at_once.into_iter().for_each(|fetched| self.complete_fetch(id, Duration::ZERO, fetched));
         id
     }
 
@@ -150,8 +154,13 @@ impl Scope<'_> {
         });
     }
 
-    pub(crate) fn complete_fetch(&mut self, id: IoId, fetched: Fetched) {
+    pub(crate) fn complete_fetch(&mut self, id: IoId, took: Duration, fetched: Fetched) {
         let Some(continuation) = self.host.loader.borrow_mut().waiting.remove(&id) else { return };
-        self.events().complete_io(self.now(), id, Box::new(|scope| continuation(scope, fetched)));
+        self.events().complete_io(
+            self.now(),
+            id,
+            took,
+            Box::new(|scope| continuation(scope, fetched)),
+        );
     }
 }

@@ -20,6 +20,8 @@ use rustc_hash::FxHashMap;
 use crate::clock::milliseconds;
 use crate::host::Scope;
 use crate::html::exposed_interfaces;
+use crate::trace::Name;
+use crate::watch::Kind;
 use crate::webidl::{Interface, LegacyObject, Outcome, define, type_error};
 
 struct File {
@@ -78,6 +80,14 @@ pub(crate) enum Stage {
 
 const STAGE_NAMES: [&str; 5] =
     ["media queries", "animations", "resize observations", "intersections", "long task"];
+
+const STAGE_TITLES: [&str; STAGE_NAMES.len()] = [
+    "media query step",
+    "animation step",
+    "`ResizeObserver` step",
+    "`IntersectionObserver` step",
+    "long task report",
+];
 
 #[derive(Default)]
 pub(crate) struct ScriptApis {
@@ -168,6 +178,10 @@ impl Scope<'_> {
 
     pub(crate) fn run_stage(&mut self, stage: Stage, time: Duration) {
         let steps = self.host.script_apis.borrow().stages[stage as usize].clone();
-        steps.into_iter().for_each(|steps| self.run_steps(steps, vec![milliseconds(time).into()]));
+        let Some(steps) = steps else { return };
+        let span =
+            self.open_span(Kind::Callback, || (Name::Plain(STAGE_TITLES[stage as usize]), None));
+        self.run_steps(steps, vec![milliseconds(time).into()]);
+        self.host.tracer.close(span);
     }
 }

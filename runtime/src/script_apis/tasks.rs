@@ -11,6 +11,7 @@ use crate::clock::milliseconds;
 use crate::dom::{EVENT_TARGET, Event, Flags};
 use crate::host::Scope;
 use crate::html::{exposed_interfaces, handler};
+use crate::trace::{Name, Span};
 use crate::webidl::{Call, Member, method};
 
 const SOURCES: [(&str, TaskSource); 11] = [
@@ -33,13 +34,11 @@ const HANDLERS: &str = "onabort oncancel onchange onerror onfinish onload onload
 pub(super) const MEMBERS: &[Member] = &[
     method("now", 0, |c| c.ret(milliseconds(c.now()))),
     method("readClock", 0, |c| c.ret(milliseconds(c.host.clock.read()))),
-    method("queueTask", 2, |c| {
-        let (source, steps) = (source(c, 0)?, c.function(1)?);
-        let task = |scope: &mut Scope| scope.run_steps(steps, Vec::new());
-        let id = match Duration::try_from_secs_f64(c.double(2)? / 1000.0) {
-            Ok(delay) if !delay.is_zero() => c.host.queue_task_after(delay, source, task),
-            _ => c.events().queue_task(c.now(), source, Box::new(task)),
-        };
+    method("queueTask", 3, |c| {
+        let (source, name, steps) =
+            (source(c, 0)?, Name::Task(c.string(1)?.into()), c.function(2)?);
+        let delay = Duration::try_from_secs_f64(c.double(3)? / 1000.0).unwrap_or_default();
+        let id = c.queue_task_after(delay, name, source, |it| it.run_steps(steps, Vec::new()));
         c.ret(id.0 as f64)
     }),
     method("cancelTask", 1, |c| {
@@ -135,9 +134,12 @@ impl Scope<'_> {
                     .map(|it| Yielded::Event(it.1, it.0)))
             });
             match next.flatten() {
-                Some(Yielded::Callback(callback)) => {
-                    drop(self.call_function(&callback, JsValue::undefined(), Vec::new()))
-                }
+                Some(Yielded::Callback(callback)) => drop(self.call_function(
+                    Span::NONE,
+                    &callback,
+                    JsValue::undefined(),
+                    Vec::new(),
+                )),
                 Some(Yielded::Event(target, event)) => _ = self.dispatch(&event, target),
                 None => generator = None,
             }

@@ -4,6 +4,7 @@
 //!  main thread ── Input ──> page thread ── Picture ──> raster thread ── Bitmap ──> main thread
 //! ```
 
+mod dock;
 mod input;
 mod open_window;
 mod raster;

@@ -10,18 +10,25 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
 use super::Message;
+use super::dock::{self, Dock};
 use super::input::translate;
 use super::raster::RasterThread;
-use crate::arguments::Arguments;
-use crate::run;
+use crate::arguments::{Arguments, Start};
 use crate::terminal::{Terminal, notice};
+use crate::views::inspector::{Command, Inspector, panel};
+use crate::{run, views};
 
 pub(super) struct OpenWindow {
     window: Arc<Window>,
     /// `None` once the window is closing, or if the graphics adapter has failed.
     pixels: Option<Pixels<'static>>,
     raster: RasterThread,
+    /// The page as last shown.
+    bitmap: Option<Bitmap>,
     remote: Remote,
+    inspector: Arc<Inspector>,
+    dock: Option<Dock>,
+    proxy: EventLoopProxy<Message>,
     /// For a page with no title.
     file_name: String,
     follows_monitor: bool,
@@ -49,7 +56,8 @@ impl OpenWindow {
     ) -> Result<Self, String> {
         let file_name =
             arguments.page.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let size = LogicalSize::<u32>::from(arguments.setting.size);
+        let mut size = LogicalSize::<u32>::from(arguments.setting.size);
+        size.width += arguments.inspect.map_or(0, |_| panel::WIDTH);
         let attributes = Window::default_attributes().with_title(&file_name).with_inner_size(size);
         let window = Arc::new(
             event_loop
@@ -66,27 +74,40 @@ impl OpenWindow {
                 .map_err(|error| format!("there is no usable graphics adapter: {error}"))?;
         pixels.clear_color(wgpu::Color::WHITE);
 
+        let (remote, inbox) = Remote::with_inbox();
+        let inspector = Arc::new(Inspector::new(remote.clone()));
+        views::add_inspector(inspector.clone());
+        if arguments.inspect == Some(Start::Paused) {
+            inspector.command(Command::Pause);
+        }
+        let whole = viewport(&window);
+        let dock = arguments.inspect.map(|_| Dock::open(inspector.clone(), whole, proxy.clone()));
+
         let mut options = arguments.options(Clock::Real);
-        options.viewport = viewport(&window);
+        options.viewport = if dock.is_some() { dock::split(whole)[0] } else { whole };
         options.refresh_rate = arguments
             .setting
             .refresh_rate
             .or(monitor_rate(&window))
             .unwrap_or(options.refresh_rate);
         let (raster, screen) = RasterThread::start(proxy.clone());
-        let (remote, inbox) = Remote::with_inbox();
+        let reporter = proxy.clone();
         run::spawn(
             arguments.clone(),
             options.clock,
             || Page::on_screen(source, options, Terminal, screen, inbox),
-            move |finished| drop(proxy.send_event(Message::Finished(finished))),
+            move |finished| drop(reporter.send_event(Message::Finished(finished))),
         );
         let (pixels, follows_monitor) = (Some(pixels), arguments.setting.refresh_rate.is_none());
         Ok(Self {
             window,
             pixels,
             raster,
+            bitmap: None,
             remote,
+            inspector,
+            dock,
+            proxy,
             file_name,
             follows_monitor,
             occluded: false,
@@ -109,8 +130,9 @@ impl OpenWindow {
         self.window.set_title(if title.is_empty() { &self.file_name } else { &title });
     }
 
+    /// Lets a paused page go on, too.
     pub(super) fn stop_presenting(&mut self) {
-        self.pixels = None;
+        (self.pixels, self.dock) = (None, None);
     }
 
     pub(super) fn update_visibility(&self) {
@@ -134,7 +156,36 @@ impl OpenWindow {
             }
             event => translate(event, self.window.scale_factor())
                 .into_iter()
-                .for_each(|it| self.send(it)),
+                .for_each(|it| self.take_input(it)),
+        }
+    }
+
+    fn take_input(&mut self, input: Input) {
+        match (input, &mut self.dock) {
+            (Input::KeyDown(key), _) if key.key == "F12" => self.toggle_dock(),
+            (Input::KeyUp(key), _) if key.key == "F12" => {}
+            (input, Some(dock)) => {
+                dock.filter(input, viewport(&self.window)).into_iter().for_each(|it| self.send(it))
+            }
+            (input, None) => self.send(input),
+        }
+    }
+
+    /// The window grows or shrinks, so that the page keeps its size.
+    fn toggle_dock(&mut self) {
+        let whole = viewport(&self.window);
+        let width = match self.dock.take() {
+            Some(_) => dock::split(whole)[0].width,
+            None => {
+                self.dock = Some(Dock::open(self.inspector.clone(), whole, self.proxy.clone()));
+                whole.width + dock::panel_width(whole.scale)
+            }
+        };
+        let is_fixed = self.window.is_maximized() || self.window.fullscreen().is_some();
+        if is_fixed
+            || self.window.request_inner_size(PhysicalSize::new(width, whole.height)).is_some()
+        {
+            self.resize();
         }
     }
 
@@ -145,7 +196,10 @@ impl OpenWindow {
         let resized =
             self.pixels.as_mut().map(|it| it.resize_surface(viewport.width, viewport.height));
         if let Some(Ok(())) = resized {
-            self.send(Input::Resized(viewport));
+            self.dock.iter().for_each(|dock| dock.resize(viewport));
+            self.send(Input::Resized(
+                self.dock.as_ref().map_or(viewport, |_| dock::split(viewport)[0]),
+            ));
             self.request_redraw();
         }
     }
@@ -161,13 +215,18 @@ impl OpenWindow {
     /// With no new bitmap, shows the last again.
     fn present(&mut self, bitmap: Option<Bitmap>) {
         let Some(pixels) = &mut self.pixels else { return };
-        let outcome =
-            bitmap.as_ref().map_or(Ok(()), |bitmap| load(pixels, bitmap)).and_then(|()| {
-                self.window.pre_present_notify();
-                pixels.render()
-            });
+        let is_new = bitmap.is_some();
+        self.bitmap = bitmap.or(self.bitmap.take());
+        let whole = viewport(&self.window);
+        let dock = self.dock.as_mut().filter(|_| whole.width > 0 && whole.height > 0);
+        let composed = dock.map(|dock| dock.compose(self.bitmap.as_ref(), whole));
+        let shown = composed.as_ref().or(self.bitmap.as_ref());
+        let outcome = shown.map_or(Ok(()), |bitmap| load(pixels, bitmap)).and_then(|()| {
+            self.window.pre_present_notify();
+            pixels.render()
+        });
         match outcome {
-            Ok(()) => self.frames_presented += u64::from(bitmap.is_some()),
+            Ok(()) => self.frames_presented += u64::from(is_new),
             Err(error) => {
                 notice(&format!("the window can show no more frames: {error}"));
                 self.stop_presenting();

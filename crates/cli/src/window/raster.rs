@@ -38,7 +38,8 @@ pub(super) struct RasterThread {
 pub(super) struct WindowScreen {
     pictures: Arc<Mailbox<Picture>>,
     signals: SyncSender<Signal>,
-    proxy: EventLoopProxy<Message>,
+    /// For titles.
+    proxy: Option<EventLoopProxy<Message>>,
 }
 
 impl RasterThread {
@@ -48,7 +49,7 @@ impl RasterThread {
         let screen = WindowScreen {
             pictures: pictures.clone(),
             signals: signals.clone(),
-            proxy: proxy.clone(),
+            proxy: Some(proxy.clone()),
         };
         let outbox = bitmaps.clone();
         let thread = thread::spawn(move || {
@@ -81,6 +82,12 @@ impl RasterThread {
     }
 }
 
+impl WindowScreen {
+    pub(super) fn untitled(self) -> Self {
+        Self { proxy: None, ..self }
+    }
+}
+
 impl Screen for WindowScreen {
     fn show(&mut self, picture: Picture) {
         self.pictures.swap(Some(picture));
@@ -89,6 +96,6 @@ impl Screen for WindowScreen {
     }
 
     fn set_title(&mut self, title: &str) {
-        let _ = self.proxy.send_event(Message::Title(title.to_owned()));
+        self.proxy.iter().for_each(|it| drop(it.send_event(Message::Title(title.to_owned()))));
     }
 }

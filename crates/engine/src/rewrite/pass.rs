@@ -12,7 +12,7 @@ use crate::cures::{
     array_length, async_parameter, dynamic_code, left_operand, logical_assignment, loop_closing,
     lost_recursion, parameter_var, postfix_value, promise_guards, rest_pattern, stale_caches,
 };
-use crate::modules;
+use crate::{modules, reactions};
 
 /// Boa's parser and compiler recurse, with large frames.
 const DEEPEST_NESTING: usize = 2_000;
@@ -29,14 +29,20 @@ pub(crate) struct Pass<'a> {
     pub(crate) edited: HashSet<u32>,
     pub(crate) uncached: stale_caches::Names<'a>,
     unique: usize,
+    is_traced: bool,
     depth_in_links: usize,
     too_deep_at: Option<u32>,
 }
 
 impl<'a> Pass<'a> {
-    pub(crate) fn run(program: &Program<'a>, unique: usize) -> Result<Edits, Refusal> {
+    pub(crate) fn run(
+        program: &Program<'a>,
+        unique: usize,
+        is_traced: bool,
+    ) -> Result<Edits, Refusal> {
         let walk = |uncached| {
-            let mut pass = Self { text: program.source_text, unique, uncached, ..Self::default() };
+            let mut pass =
+                Self { text: program.source_text, unique, is_traced, uncached, ..Self::default() };
             pass.visit_program(program);
             pass
         };
@@ -111,6 +117,7 @@ impl<'a> Visit<'a> for Pass<'a> {
             AstKind::AssignmentTargetPropertyIdentifier(it) => {
                 left_operand::edit(self, &it.binding)
             }
+            AstKind::AwaitExpression(it) if self.is_traced => reactions::edit(self, it),
             AstKind::CallExpression(call) => {
                 dynamic_code::edit(self, call);
                 stale_caches::note_definition(self, call);

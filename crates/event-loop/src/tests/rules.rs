@@ -147,10 +147,10 @@ fn repeatable_io_lands_in_the_order_it_began_and_is_never_jumped_over() {
     let mut driver = Driver::new();
     let [first, second] = [0; 2].map(|_| driver.events.start_io(ms(0)));
     driver.timeout(5, 3);
-    driver.events.complete_io(ms(0), second, 2);
+    driver.events.complete_io(ms(0), second, Duration::ZERO, 2);
     driver.run(&mut |_, _| {});
     assert_eq!(driver.labels(), []);
-    driver.events.complete_io(ms(0), first, 1);
+    driver.events.complete_io(ms(0), first, Duration::ZERO, 1);
     driver.run(&mut |_, _| {});
     assert_eq!(driver.labels(), [1, 2, 3]);
 }
@@ -178,7 +178,7 @@ fn the_observer_learns_each_activity_and_its_cause() {
     }
     let started = Rc::default();
     let mut driver = Driver::new();
-    driver.events.set_observer(Box::new(Started(Rc::clone(&started))));
+    driver.events.add_observer(Box::new(Started(Rc::clone(&started))));
     driver.timeout(1, 1);
     driver.run(&mut |driver, label| match label {
         1 => driver.events.queue_microtask(2),

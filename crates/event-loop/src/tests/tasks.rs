@@ -45,11 +45,11 @@ fn a_delayed_task_runs_at_its_time_and_a_cancelled_one_is_not_waited_for() {
 fn abandoned_io_holds_nothing_up_and_never_lands() {
     let mut driver = Driver::new();
     let [first, second] = [(); 2].map(|()| driver.events.start_io(ms(0)));
-    driver.events.complete_io(ms(0), second, 2);
+    driver.events.complete_io(ms(0), second, Duration::ZERO, 2);
     driver.run(&mut |_, _| {});
     assert_eq!(driver.labels(), []);
     driver.events.abandon_io(first);
-    driver.events.complete_io(ms(0), first, 1);
+    driver.events.complete_io(ms(0), first, Duration::ZERO, 1);
     driver.run(&mut |_, _| {});
     assert_eq!(driver.labels(), [2]);
 }

@@ -181,7 +181,7 @@ impl Scope<'_> {
         };
         let old = state(self, false);
         if self.input().toggling.insert(details) {
-            self.host.queue_task(TaskSource::DomManipulation, move |scope| {
+            self.queue_task("`toggle` event", TaskSource::DomManipulation, move |scope| {
                 scope.input().toggling.remove(&details);
                 let fields = [("oldState", old), ("newState", state(scope, true))]
                     .map(|it| (it.0, JsString::from(it.1).into()));

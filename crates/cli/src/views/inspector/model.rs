@@ -1,0 +1,147 @@
+//! The queues, console and frame times that the panel shows. `panel.js` describes the snapshot.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use jsloop::watch::{Event, Id, Item, Kind, Lane, Wait};
+use serde_json::{Value, json};
+
+use crate::views::{in_ms, level_name, shortened};
+
+const LINES_KEPT: usize = 40;
+const LONGEST_LINE: usize = 160;
+const FRAMES_KEPT: usize = 90;
+const MOST_ITEMS_SHOWN: usize = 4;
+
+struct Waiting {
+    item: Item,
+    wait: Wait,
+    /// Counts arrivals in queues.
+    turn: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Model {
+    pub(super) time: Duration,
+    waiting: BTreeMap<Id, Waiting>,
+    arrivals: u64,
+    stack: Vec<Item>,
+    last_run: Option<Item>,
+    /// The latest alone, since they come in floods.
+    remark: String,
+    page_name: String,
+    lines: VecDeque<(&'static str, String)>,
+    /// For each frame, the time since the one before.
+    frame_times: VecDeque<f64>,
+    /// When the last frame began, and whether it asked for another.
+    last_frame: Option<(Duration, bool)>,
+}
+
+fn push_bounded<T>(list: &mut VecDeque<T>, value: T, most: usize) {
+    if list.len() == most {
+        list.pop_front();
+    }
+    list.push_back(value);
+}
+
+impl Model {
+    /// The queues are the page's own, and the console is its workers' too.
+    pub(super) fn tell(&mut self, lane: Lane, time: Duration, event: Event<'_>) {
+        self.time = self.time.max(time);
+        self.arrivals += 1;
+        match event {
+            Event::Logged { level, text, .. } => self.log(level_name(level), text),
+            Event::Remark { text, .. } => {
+                self.remark = shortened(text, LONGEST_LINE).replace('`', "")
+            }
+            Event::Cancelled(id) => drop(self.waiting.remove(&id)),
+            Event::Started(item) if lane != 0 => drop(self.waiting.remove(&item.id)),
+            _ if lane != 0 => {}
+            Event::Opened { name } => {
+                (self.waiting, self.page_name) = (BTreeMap::new(), name.into())
+            }
+            Event::Scheduled { item, wait, .. } => {
+                self.waiting
+                    .insert(item.id, Waiting { item: item.clone(), wait, turn: self.arrivals });
+            }
+            Event::Queued { id, source } => {
+                if let Some(it) = self.waiting.get_mut(&id) {
+                    (it.item.source, it.wait, it.turn) = (source, Wait::Turn, self.arrivals);
+                }
+            }
+            Event::Started(item) => {
+                self.waiting.remove(&item.id);
+                self.stack.push(item.clone());
+                if item.kind == Kind::Frame
+                    && let Some((last, true)) = self.last_frame.replace((time, false))
+                {
+                    push_bounded(
+                        &mut self.frame_times,
+                        in_ms(time.saturating_sub(last)),
+                        FRAMES_KEPT,
+                    );
+                }
+            }
+            Event::Finished(item) => {
+                self.stack.pop();
+                if item.kind.is_scheduled() {
+                    self.last_run = Some(item.clone());
+                }
+                if let Some((_, is_animating)) =
+                    self.last_frame.as_mut().filter(|_| item.kind == Kind::Frame)
+                {
+                    *is_animating = self.waiting.values().any(|it| it.wait == Wait::Frame);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn log(&mut self, level: &'static str, text: &str) {
+        push_bounded(&mut self.lines, (level, shortened(text, LONGEST_LINE)), LINES_KEPT);
+    }
+
+    fn queue(&self, belongs: impl Fn(&Waiting) -> bool) -> Value {
+        let due =
+            |it: &Waiting| if let Wait::Time { due, .. } = it.wait { Some(due) } else { None };
+        let mut all: Vec<_> = self.waiting.values().filter(|it| belongs(it)).collect();
+        all.sort_by_key(|it| (due(it), it.turn));
+        let shown = all.iter().take(MOST_ITEMS_SHOWN).map(|it| match due(it) {
+            Some(due) => {
+                self.row(&it.item, &format!("in {:.0} ms", in_ms(due.saturating_sub(self.time))))
+            }
+            None => self.row(&it.item, if it.wait == Wait::Turn { it.item.source } else { "" }),
+        });
+        json!({ "count": all.len(), "rows": shown.collect::<Value>() })
+    }
+
+    pub(super) fn snapshot(&self) -> Value {
+        let running: Value = match self.stack.is_empty() {
+            true => self.last_run.iter().map(|it| self.row(it, "has run")).collect(),
+            false => self.stack.iter().take(MOST_ITEMS_SHOWN).map(|it| self.row(it, "")).collect(),
+        };
+        json!({
+            "time": in_ms(self.time),
+            "queues": {
+                "running": { "count": self.stack.len(), "rows": running },
+                "microtasks": self.queue(|it| it.item.kind == Kind::Microtask),
+                "tasks": self.queue(|it| it.wait == Wait::Turn && it.item.kind != Kind::Microtask),
+                "timers": self.queue(|it| matches!(it.wait, Wait::Time { .. })),
+                "frames": self.queue(|it| it.wait == Wait::Frame),
+                "idle": self.queue(|it| it.wait == Wait::IdlePeriod),
+                "io": self.queue(|it| it.wait == Wait::Io),
+            },
+            "remark": self.remark,
+            "lines": self.lines,
+            "frameTimes": self.frame_times,
+        })
+    }
+
+    fn row(&self, item: &Item, note: &str) -> Value {
+        let place = item.label.place.as_ref().map(|it| match it.file.name == self.page_name {
+            true => format!("line {}", it.line),
+            false => it.to_string(),
+        });
+        json!({ "kind": item.kind.name(), "name": item.label.name.replace('`', ""), "note": note, "place": place })
+    }
+}

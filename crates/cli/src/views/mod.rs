@@ -1,0 +1,149 @@
+//! The four views of a run. Each is fed the same events, and none can change the page's order.
+
+mod causes;
+mod explain;
+pub mod inspector;
+mod report;
+mod thumbnails;
+mod trace;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+use std::{fmt, io, thread};
+
+use jsloop::watch::{Event, Lane, Watcher};
+use jsloop::{Level, Page};
+
+use self::explain::Explanation;
+use self::inspector::Inspector;
+use self::report::Report;
+use self::trace::Trace;
+use crate::arguments::Arguments;
+
+/// So that a trace is nearly whole even if the process is killed.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
+
+/// Whichever thread ends the process must be able to save the files.
+static VIEWS: OnceLock<Arc<Views>> = OnceLock::new();
+
+pub struct Views {
+    explanation: Option<Mutex<Explanation>>,
+    trace: Option<Mutex<Trace>>,
+    report: Option<Mutex<Report>>,
+    inspector: OnceLock<Arc<Inspector>>,
+}
+
+impl fmt::Debug for Views {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Views")
+    }
+}
+
+/// What was gathered before a panic is still worth saving.
+fn lock<T>(view: &Mutex<T>) -> MutexGuard<'_, T> {
+    view.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> String {
+    format!("cannot write {}: {error}", path.display())
+}
+
+fn in_ms(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
+fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Log => "log",
+        Level::Warning => "warning",
+        Level::Notice => "notice",
+        _ => "error",
+    }
+}
+
+/// At most this many characters, and a mark if there were more.
+fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// Opens the files that the flags name.
+pub fn open(arguments: &Arguments) -> Result<(), String> {
+    let trace = arguments.trace.as_deref().map(Trace::create).transpose()?.map(Mutex::new);
+    let report = arguments.report.as_deref().map(Report::create).transpose()?.map(Mutex::new);
+    let explanation = arguments.explain.then(Mutex::default);
+    let views = Views { explanation, trace, report, inspector: OnceLock::new() };
+    let views = VIEWS.get_or_init(|| Arc::new(views));
+    if let Some(trace) = &views.trace {
+        thread::spawn(|| {
+            loop {
+                thread::sleep(FLUSH_INTERVAL);
+                lock(trace).flush();
+            }
+        });
+    }
+    Ok(())
+}
+
+/// `None` if nothing will ever be looking.
+pub fn watcher() -> Option<Arc<dyn Watcher>> {
+    let views = VIEWS.get().filter(|it| it.is_awake() || it.inspector.get().is_some())?;
+    Some(views.clone())
+}
+
+/// A window has an inspector from the start, asleep until its panel is opened.
+pub fn add_inspector(inspector: Arc<Inspector>) {
+    VIEWS.get().into_iter().for_each(|views| drop(views.inspector.set(inspector.clone())));
+}
+
+pub fn is_explaining() -> bool {
+    VIEWS.get().is_some_and(|it| it.explanation.is_some())
+}
+
+/// A headless run ends without the frame that would show its last change.
+pub fn add_last_picture(page: &mut Page) {
+    if let Some(report) = VIEWS.get().and_then(|it| it.report.as_ref())
+        && let Ok(bitmap) = page.screenshot()
+    {
+        lock(report).add_last_picture(bitmap);
+    }
+}
+
+pub fn end_explanation() {
+    VIEWS.get().and_then(|it| it.explanation.as_ref()).into_iter().for_each(|it| lock(it).end());
+}
+
+/// Completes the trace and the report. Anything that runs later is left out of them.
+pub fn save() -> Result<(), String> {
+    let Some(views) = VIEWS.get() else { return Ok(()) };
+    let trace = views.trace.as_ref().map_or(Ok(()), |it| lock(it).finish());
+    trace.and(views.report.as_ref().map_or(Ok(()), |it| lock(it).finish()))
+}
+
+impl Watcher for Views {
+    fn tell(&self, lane: Lane, time: Duration, event: Event<'_>) {
+        self.trace.iter().for_each(|it| lock(it).tell(lane, time, event));
+        self.report.iter().for_each(|it| lock(it).tell(lane, time, event));
+        self.explanation.iter().for_each(|it| lock(it).tell(lane, time, event));
+        self.inspector.get().iter().for_each(|it| it.tell(lane, time, event));
+    }
+
+    fn is_awake(&self) -> bool {
+        self.explanation.is_some()
+            || self.trace.is_some()
+            || self.report.is_some()
+            || self.inspector.get().is_some_and(|it| it.is_awake())
+    }
+
+    fn wants_picture(&self, time: Duration) -> bool {
+        self.report.as_ref().is_some_and(|it| lock(it).wants_picture(time))
+    }
+
+    fn hold(&self, lane: Lane, time: Duration) -> Duration {
+        self.inspector.get().map_or(Duration::ZERO, |it| it.hold(lane, time))
+    }
+
+    fn longest_wait(&self) -> Option<Duration> {
+        self.inspector.get()?.longest_wait()
+    }
+}
