@@ -52,3 +52,25 @@ fn mutations_come_in_batches() {
 fn idle_work_finishes() {
     assert_eq!(output_of("idle-work.html"), "painted 11696 cells\n");
 }
+
+#[test]
+fn a_computation_freezes_the_animation_unless_it_is_in_a_worker() {
+    let page = repository().join("examples/worker-or-main-thread.html");
+    let folder = Folder::new().with("clicks.input", "click #here\nclick #away");
+    let output = folder.run(&[
+        "--headless",
+        "--until",
+        "3s",
+        "--input",
+        "clicks.input",
+        page.to_str().unwrap(),
+    ]);
+    assert_eq!(output.clean(), "main thread: 0 frames\nworker: 60 frames\n");
+}
+
+#[test]
+fn the_node_example_shows_what_node_prints() {
+    let script = repository().join("examples/node-phases.js");
+    let node = std::process::Command::new("node").arg(&script).output().unwrap().stdout;
+    assert_eq!(Folder::new().run(&["--node", script.to_str().unwrap()]).clean().as_bytes(), node);
+}

@@ -8,6 +8,7 @@ mod errors;
 mod examples;
 mod language;
 mod manual;
+mod other_loops;
 mod pictures;
 mod support;
 mod test_command;

@@ -93,7 +93,7 @@ fn an_absent_api_is_undefined_and_is_named() {
         );
     }
     assert_eq!(
-        run_script("console.log(typeof WebSocket, 'Worker' in window)", &[]).stdout,
+        run_script("console.log(typeof WebSocket, 'SharedWorker' in window)", &[]).stdout,
         "undefined false\n"
     );
 }

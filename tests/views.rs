@@ -13,7 +13,7 @@ use crate::support::{Folder, cases, flags_for, page, repository};
 /// `UPDATE_SNAPSHOTS=1` rewrites the snapshots, which are then to be read.
 #[test]
 fn explanations_match_their_snapshots() {
-    for page in cases("tests/explain") {
+    for page in [cases("tests/explain"), cases("tests/explain/node")].concat() {
         let mut command = Folder::new().command(&["--explain"]);
         command.args(flags_for(&page)).current_dir(page.parent().unwrap());
         let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
@@ -63,7 +63,8 @@ fn every_case_prints_the_same_while_it_is_watched() {
         let expected = std::fs::read_to_string(case.with_extension("out")).unwrap();
         let printed: Vec<_> = lines.filter(|it| !is_complaint(it)).collect();
         let expected: Vec<_> = expected.lines().filter(|it| !is_complaint(it)).collect();
-        assert_eq!(printed, expected, "{case:?}");
+        // Each write of part of a line is a line in the timeline.
+        assert_eq!(printed.concat(), expected.concat(), "{case:?}");
         well_formed(&folder.json("t.json"));
     };
     for folder in std::fs::read_dir(repository().join("tests/cases")).unwrap() {

@@ -8,6 +8,12 @@ type TaskSource = 'dom' | 'networking' | 'timer' | 'message' | 'performance' | P
 type Stage = 'media queries' | 'animations' | 'resize observations' | 'intersections' | 'long task';
 type Bytes = Uint8Array<ArrayBuffer>;
 
+/** One end of a channel that can cross threads. */
+type Link = object;
+/** The root, a record for each object, and the links of the ports that are transferred. */
+type Serialized = [unknown, any[][], Link[]];
+type TransferOptions = Iterable<any> | { transfer?: Iterable<any> };
+
 interface HostRequest {
   url: string;
   method: string;
@@ -88,6 +94,16 @@ interface Host {
   randomBytes(count: number): Bytes;
   isProxy(value: unknown): boolean;
   detach(buffer: ArrayBuffer): void;
+
+  createLinks(): [Link, Link];
+  /** The name is what `--explain` calls the task that delivers it. */
+  post(link: Link, name: string, message: Serialized): void;
+  listen(link: Link, target: EventTarget, steps: (message: Serialized) => Steps): void;
+  stopListening(link: Link, isClosed: boolean): void;
+  startWorker(url: string, isModule: boolean, name: string): { link: Link; lane: number };
+  terminateWorker(lane: number): void;
+  linkToOwner(): Link;
+  isNode(): boolean;
 }
 
 /** What files export for one another. */
@@ -96,6 +112,11 @@ interface Internal {
   whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
   createSignal<T>(kind: new () => T): T;
   abortSignal(signal: AbortSignal, reason: unknown): Generator<Step, void>;
+  serialize(value: unknown, options?: TransferOptions): Serialized;
+  deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
+  /** Fires an event at the target for each message. */
+  listenOnLink(target: EventTarget, link: Link): void;
+  portTransfer: { canShip(value: object): boolean; ship(port: object): Link; receive(link: Link): object };
   bytesOfBlob(blob: Blob): Bytes;
   encodeMultipart(data: FormData): { bytes: Bytes; type: string };
   parseFormData(type: string, bytes: Bytes): FormData;

@@ -3,18 +3,23 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  /** @typedef {Transferable[] | {transfer?: Transferable[], targetOrigin?: string}} Options */
-  /** @typedef {{other?: EventTarget, inbox: object[], tasks: number, isStarted?: boolean}} PortState */
+  /**
+   * Two ports that were made together reach each other directly. Once either has been transferred,
+   * both have links.
+   * @typedef {{other?: EventTarget, link?: Link, inbox: Serialized[], tasks: number, isStarted?: boolean, isDetached?: boolean}} PortState
+   */
   /** @type {WeakMap<object, PortState>} */
   const ports = new WeakMap();
+  const NO_PORTS = Object.freeze([]);
   let isCreating = false;
 
-  /** @param {unknown} message @param {Options} [options] @returns {{data: unknown, ports: readonly unknown[]}} */
-  function pack(message, options) {
-    const transfer = Array.isArray(options) ? options : [...(options?.transfer ?? [])];
-    const isPrimitive = Object(message) !== message && typeof message !== 'symbol';
-    const data = isPrimitive && !transfer.length ? message : api.structuredClone(message, { transfer });
-    return { data, ports: Object.freeze(transfer.filter((it) => ports.has(it))) };
+  /** A scheduler posts primitives all the time, and need not load the serializer. @type {Internal['serialize']} */
+  const pack = (message, options) => (!options && (message == null || ['boolean', 'number', 'string'].includes(typeof message)) ? [message, [], []] : api.serialize(message, options));
+
+  /** @param {Serialized} message @param {object} [more] */
+  function messageEvent(message, more) {
+    const init = typeof message[0] === 'object' && message[0] !== null || message[2].length ? api.deserialize(message) : { data: message[0], ports: NO_PORTS };
+    return api.event('message', 'MessageEvent', { ...init, ...more });
   }
 
   /**
@@ -24,39 +29,80 @@
    */
   function queueDeliveries(port, count) {
     const state = ports.get(port);
-    for (; state.isStarted && state.tasks < Math.min(count, state.inbox.length); state.tasks++) {
+    for (; state.isStarted && state.tasks < Math.min(api.isNode() ? Infinity : count, state.inbox.length); state.tasks++) {
       api.queueTask('message', 'port message', function* () {
-        if (state.inbox.length) yield [port, api.event('message', 'MessageEvent', state.inbox.shift())];
+        if (state.inbox.length) yield [port, messageEvent(state.inbox.shift())];
         state.tasks--;
         queueDeliveries(port, Infinity);
       });
     }
   }
 
+  /** @param {EventTarget} target @param {Link} link */
+  function listenOnLink(target, link) {
+    api.listen(link, target, function* (message) {
+      yield [target, messageEvent(message)];
+    });
+  }
+
+  /** @param {Partial<PortState>} state */
+  function createPort(state) {
+    isCreating = true;
+    const port = new MessagePort();
+    ports.set(port, { inbox: [], tasks: 0, ...state });
+    return port;
+  }
+
+  /** @type {Internal['portTransfer']} */
+  const portTransfer = {
+    canShip: (value) => ports.has(value) && !ports.get(value).isDetached,
+    ship(port) {
+      const state = ports.get(port);
+      if (!state.link) {
+        const [link, far] = api.createLinks();
+        state.inbox.forEach((it) => api.post(far, 'port message', it));
+        state.link = link;
+        const other = state.other && Object.assign(ports.get(state.other), { other: undefined, link: far });
+        if (other?.isStarted) listenOnLink(state.other, far);
+      }
+      const { link } = state;
+      api.stopListening(link, false);
+      Object.assign(state, { other: undefined, link: undefined, inbox: [], isDetached: true });
+      return link;
+    },
+    receive: (link) => createPort({ link }),
+  };
+
   class MessagePort extends api.EventTarget {
     constructor() {
       if (!isCreating) throw new TypeError('Illegal constructor');
+      isCreating = false;
       super();
     }
 
-    /** @param {unknown} message @param {Options} [options] */
+    /** @param {unknown} message @param {any} [options] */
     postMessage(message, options) {
-      const [init, { other }] = [pack(message, options), ports.get(this)];
-      if (init.ports.includes(this)) throw new api.DOMException('A port cannot be sent through itself.', 'DataCloneError');
+      if (!arguments.length) throw new TypeError("Failed to execute 'postMessage' on 'MessagePort': 1 argument required, but only 0 present.");
+      if (Array.isArray(options) && options.includes(this)) throw new api.DOMException('A port cannot be sent through itself.', 'DataCloneError');
+      const [packed, { other, link }] = [pack(message, options), ports.get(this)];
+      if (link) api.post(link, 'port message', packed);
       if (!other) return;
-      ports.get(other).inbox.push(init);
+      ports.get(other).inbox.push(packed);
       queueDeliveries(other, 1);
     }
 
     start() {
-      ports.get(this).isStarted = true;
+      const state = ports.get(this);
+      if (state.link && !state.isStarted) listenOnLink(this, state.link);
+      state.isStarted = true;
       queueDeliveries(this, 1);
     }
 
     close() {
       const state = ports.get(this);
       if (state.other) ports.get(state.other).other = undefined;
-      Object.assign(state, { other: undefined, inbox: [] });
+      if (state.link) api.stopListening(state.link, true);
+      Object.assign(state, { other: undefined, link: undefined, inbox: [], isDetached: true });
     }
   }
   api.addHandlers(MessagePort, 'message messageerror');
@@ -73,10 +119,8 @@
     #ports;
 
     constructor() {
-      isCreating = true;
-      const [one, two] = (this.#ports = [new MessagePort(), new MessagePort()]);
-      isCreating = false;
-      ports.set(one, { other: two, inbox: [], tasks: 0 }).set(two, { other: one, inbox: [], tasks: 0 });
+      const one = createPort({});
+      this.#ports = [one, (ports.get(one).other = createPort({ other: one }))];
     }
 
     get port1() {
@@ -88,17 +132,17 @@
     }
   }
 
-  /** @param {unknown} message @param {string | Options} [target] @param {Transferable[]} [transfer] */
+  /** @param {unknown} message @param {string | TransferOptions} [target] @param {Transferable[]} [transfer] */
   function postMessage(message, target = '/', transfer) {
     const { origin } = api.document.location;
     const wanted = typeof target === 'string' ? target : (/** @type {{targetOrigin?: string}} */ (target).targetOrigin ?? '/');
     const isAnyone = wanted === '*' || wanted === '/' || wanted === origin;
     if (!isAnyone && !api.URL.canParse(wanted)) throw new api.DOMException(`Invalid target origin '${wanted}'.`, 'SyntaxError');
-    const init = { ...pack(message, typeof target === 'string' ? transfer : target), origin, source: globalThis };
+    const packed = pack(message, typeof target === 'string' ? transfer : target);
     api.queueTask('message', 'window message', function* () {
-      if (isAnyone || new api.URL(wanted).origin === origin) yield [globalThis, api.event('message', 'MessageEvent', init)];
+      if (isAnyone || new api.URL(wanted).origin === origin) yield [globalThis, messageEvent(packed, { origin, source: globalThis })];
     });
   }
 
-  return { MessageChannel, MessagePort, postMessage };
+  return { MessageChannel, MessagePort, listenOnLink, portTransfer, postMessage };
 };

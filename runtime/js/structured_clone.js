@@ -1,77 +1,131 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html
+//
+// A serialized value can cross threads: it holds only primitives, buffers and arrays of little
+// depth. Each object becomes a record, `[kind, ...contents]`, and a reference to it `[index]`.
 
 /** @param {Api} api */
 (api) => {
   'use strict';
+  const { Array, BigInt, Error, Map, Object, Set } = globalThis;
   const ERRORS = /** @type {Record<string, ErrorConstructor>} */ ({ Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError });
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
   const refuse = (/** @type {string} */ what) => new api.DOMException(`${what} could not be cloned.`, 'DataCloneError');
 
-  /** The copy of an object, before anything that it holds is copied. @type {(value: any, clone: (value: any) => any) => any} */
-  function shell(value, clone) {
+  /** @type {(record: any[], value: any, refer: (value: any) => unknown) => void} */
+  function describe(record, value, refer) {
     if (api.isProxy(value)) throw refuse('#<Object>');
-    if (Array.isArray(value)) return Object.assign([], { length: value.length });
-    if (Error.isError(value)) {
-      const { name, message, stack } = value;
-      if (value instanceof api.DOMException) return new api.DOMException(message, name);
-      const copy = new (Object.hasOwn(ERRORS, name) ? ERRORS[name] : Error)(message, 'cause' in value ? { cause: clone(value.cause) } : undefined);
-      return Object.defineProperty(copy, 'stack', { value: stack, writable: true, configurable: true });
-    }
-    const tag = tagOf(value);
-    if (ArrayBuffer.isView(value)) {
-      const view = /** @type {Bytes} */ (value);
-      return new /** @type {any} */ (globalThis)[tag](clone(view.buffer), view.byteOffset, view.length ?? view.byteLength);
-    }
-    switch (tag) {
-      case 'Object': return {};
-      case 'Map': return new Map();
-      case 'Set': return new Set();
-      case 'BigInt': case 'Boolean': case 'Number': case 'String': return Object(value.valueOf());
-      case 'Date': return new Date(value.getTime());
-      case 'RegExp': return new RegExp(value.source, value.flags);
-      case 'ArrayBuffer': return value.slice(0);
-      case 'Blob': return new api.Blob([value], value);
-      case 'File': return new api.File([value], value.name, value);
-      case 'ImageData': return new api.ImageData(clone(value.data), value.width);
-      case 'DOMPoint': return api.DOMPoint.fromPoint(value);
-      case 'DOMRect': return api.DOMRect.fromRect(value);
-      case 'DOMMatrix': return api.DOMMatrix.fromMatrix(value);
+    const tag = Array.isArray(value) ? 'Array' : Error.isError(value) ? 'Error' : tagOf(value);
+    record.push(ArrayBuffer.isView(value) ? 'View' : tag);
+    switch (record[0]) {
+      case 'Array': case 'Object':
+        record.push(tag === 'Array' ? value.length : 0);
+        for (const key of Object.keys(value)) record.push(key, refer(value[key]));
+        return;
+      case 'Map': return Array.from(value).forEach(([key, it]) => record.push(refer(key), refer(it)));
+      case 'Set': return Array.from(value).forEach((it) => record.push(refer(it)));
+      case 'Error': case 'DOMException':
+        record[0] = value instanceof api.DOMException ? 'DOMException' : 'Error';
+        return void record.push(`${value.name}`, `${value.message}`, refer(value.stack), 'cause' in value, refer(value.cause));
+      case 'View': return void record.push(tag, refer(value.buffer), value.byteOffset, value.length ?? value.byteLength);
+      case 'BigInt': case 'Boolean': case 'Number': case 'String': case 'Date': return void record.push(refer(value.valueOf()));
+      case 'RegExp': return void record.push(value.source, value.flags);
+      case 'ArrayBuffer':
+        if (value.detached) throw refuse('A detached ArrayBuffer');
+        return void record.push(value.slice(0));
+      case 'Blob': case 'File': return void record.push(api.bytesOfBlob(value), value.type, value.name, value.lastModified);
+      case 'ImageData': return void record.push(refer(value.data), value.width);
+      case 'DOMPoint': return void record.push(value.x, value.y, value.z, value.w);
+      case 'DOMRect': return void record.push(value.x, value.y, value.width, value.height);
+      case 'DOMMatrix': return void record.push(...(value.is2D ? [...'abcdef'].map((it) => value[it]) : value.toFloat64Array()));
       default: throw refuse(`${tag} object`);
     }
   }
 
-  /** @param {unknown} root @param {{transfer?: Iterable<any>}} [options] */
-  function structuredClone(root, options) {
-    const transfer = [...(options?.transfer ?? [])];
-    /** @type {Map<unknown, unknown>} */
+  /** @type {Internal['serialize']} */
+  function serialize(root, options) {
+    const list = options && Symbol.iterator in Object(options) ? options : /** @type {{transfer?: any}} */ (options)?.transfer;
+    const transfer = list === undefined ? [] : [...list];
+    /** @type {any[][]} */
+    const records = [];
+    /** @type {Map<unknown, [number]>} */
     const memory = new Map();
-    for (const it of transfer) {
-      if (memory.has(it) || !['ArrayBuffer', 'MessagePort'].includes(tagOf(it))) throw refuse('A value in the transfer list');
-      // With one thread, a port is moved by being handed over.
-      memory.set(it, tagOf(it) === 'MessagePort' ? it : it.slice(0));
+    const ports = transfer.filter((it) => tagOf(it) !== 'ArrayBuffer');
+    if (transfer.some((it) => Object(it) !== it)) throw new TypeError('A value in the transfer list is not an object.');
+    if (new Set(transfer).size < transfer.length || transfer.some((it) => it.detached) || !ports.every((it) => api.portTransfer.canShip(it))) {
+      throw refuse('A value in the transfer list');
     }
+    ports.forEach((it, index) => memory.set(it, [records.push(['MessagePort', index]) - 1]));
 
-    /** @param {any} value @returns {any} */
-    function clone(value) {
+    /** @param {any} value @returns {unknown} */
+    function refer(value) {
       if (typeof value === 'function' || typeof value === 'symbol') throw refuse(String(value));
+      if (typeof value === 'bigint') return [`${value}`];
       if (typeof value !== 'object' || value === null) return value;
-      if (memory.has(value)) return memory.get(value);
-      const copy = shell(value, clone);
-      memory.set(value, copy);
-      const tag = tagOf(copy);
-      if (tag === 'Map') Array.from(value).forEach(([key, it]) => copy.set(clone(key), clone(it)));
-      if (tag === 'Set') Array.from(value).forEach((it) => copy.add(clone(it)));
-      if (tag !== 'Object' && tag !== 'Array') return copy;
-      for (const key of Object.keys(value)) {
-        Object.defineProperty(copy, key, { value: clone(value[key]), writable: true, enumerable: true, configurable: true });
+      if (!memory.has(value)) {
+        memory.set(value, [records.push([]) - 1]);
+        describe(records.at(-1), value, refer);
       }
-      return copy;
+      return memory.get(value);
     }
 
-    const copy = clone(root);
-    transfer.filter((it) => tagOf(it) === 'ArrayBuffer').forEach((it) => api.detach(it));
-    return copy;
+    const reference = refer(root);
+    transfer.filter((it) => !ports.includes(it)).forEach((it) => api.detach(it));
+    return [reference, records, ports.map((it) => api.portTransfer.ship(it))];
   }
 
-  return { structuredClone };
+  /** The object, before anything that could lead back to it is put in. @type {(record: any[], follow: (reference: unknown) => any) => any} */
+  function shell([kind, a, b, c, d, ...rest], follow) {
+    switch (kind) {
+      case 'Map': return new Map();
+      case 'Set': return new Set();
+      case 'Error': return Object.defineProperty(new (Object.hasOwn(ERRORS, a) ? ERRORS[a] : Error)(b || undefined), 'stack', { value: follow(c), writable: true, configurable: true });
+      case 'DOMException': return new api.DOMException(b, a);
+      case 'View': return new /** @type {any} */ (globalThis)[a](follow(b), c, d);
+      case 'Date': return new Date(a);
+      case 'RegExp': return new RegExp(a, b);
+      case 'ArrayBuffer': return a;
+      case 'Blob': return new api.Blob([a], { type: b });
+      case 'File': return new api.File([a], c, { type: b, lastModified: d });
+      case 'ImageData': return new api.ImageData(follow(a), b);
+      case 'DOMPoint': return new api.DOMPoint(a, b, c, d);
+      case 'DOMRect': return new api.DOMRect(a, b, c, d);
+      case 'DOMMatrix': return new api.DOMMatrix([a, b, c, d, ...rest]);
+      default: return Object(follow(a));
+    }
+  }
+
+  /** @type {Internal['deserialize']} */
+  function deserialize([root, records, links]) {
+    const ports = Object.freeze(links.map((it) => api.portTransfer.receive(it)));
+    /** @type {unknown[]} */
+    const made = [...ports];
+
+    /** @param {any} reference @returns {any} */
+    function follow(reference) {
+      if (typeof reference !== 'object' || reference === null) return reference;
+      const index = reference[0];
+      if (typeof index === 'string') return BigInt(index);
+      if (made[index]) return made[index];
+      const record = records[index];
+      const kind = record[0];
+      const value = (made[index] = kind === 'Object' ? {} : kind === 'Array' ? [] : shell(record, follow));
+      if (kind === 'Object' || kind === 'Array') {
+        for (let at = 2; at < record.length; at += 2) {
+          // Plain assignment is far quicker, but would call an inherited setter.
+          if (record[at] in value) Object.defineProperty(value, record[at], { value: follow(record[at + 1]), writable: true, enumerable: true, configurable: true });
+          else value[record[at]] = follow(record[at + 1]);
+        }
+        if (kind === 'Array') value.length = record[1];
+      }
+      if (kind === 'Map') for (let at = 1; at < record.length; at += 2) value.set(follow(record[at]), follow(record[at + 1]));
+      if (kind === 'Set') record.slice(1).forEach((it) => value.add(follow(it)));
+      if (kind === 'Error' && record[4]) Object.defineProperty(value, 'cause', { value: follow(record[5]), writable: true, configurable: true });
+      return value;
+    }
+
+    return { data: follow(root), ports };
+  }
+
+  const structuredClone = (/** @type {unknown} */ value, /** @type {TransferOptions} */ options) => deserialize(serialize(value, options)).data;
+  return { deserialize, serialize, structuredClone };
 };

@@ -1,9 +1,12 @@
 //! Page time, real or virtual.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use crate::Clock;
+use crate::agents::Rest;
+use crate::host::Session;
 
 /// The grain of `performance.now()`, and what one reading costs on the virtual clock, so that a
 /// busy-wait ends.
@@ -12,6 +15,9 @@ const TICK: Duration = Duration::from_micros(5);
 /// What a task costs on the virtual clock, so that a chain of tasks cannot hold off a timer.
 const TASK_COST: Duration = Duration::from_micros(20);
 
+/// A busy-wait lets other agents catch up each time that it has taken this long.
+const TIME_SLICE: Duration = Duration::from_micros(500);
+
 /// 2025-01-01T00:00:00Z.
 const VIRTUAL_DATE: Duration = Duration::from_secs(1_735_689_600);
 
@@ -19,6 +25,8 @@ pub(crate) struct PageClock {
     real_origin: Option<Instant>,
     virtual_now: Cell<Duration>,
     last_read: Cell<Duration>,
+    last_rest: Cell<Duration>,
+    session: Rc<Session>,
     /// Real time for which a watcher has held the page.
     left_out: Cell<Duration>,
     /// The page time of documents that a reload has replaced.
@@ -28,7 +36,12 @@ pub(crate) struct PageClock {
 }
 
 impl PageClock {
-    pub(crate) fn new(kind: Clock, date: Option<SystemTime>, time_before: Duration) -> Self {
+    pub(crate) fn new(
+        kind: Clock,
+        date: Option<SystemTime>,
+        time_before: Duration,
+        session: Rc<Session>,
+    ) -> Self {
         let real_origin = (kind == Clock::Real).then(Instant::now);
         let date = date.unwrap_or_else(|| match kind {
             Clock::Real => SystemTime::now(),
@@ -42,6 +55,8 @@ impl PageClock {
             real_origin,
             virtual_now: Cell::default(),
             last_read: Cell::default(),
+            last_rest: Cell::default(),
+            session,
             left_out: Cell::default(),
             time_before,
             time_origin,
@@ -76,9 +91,30 @@ impl PageClock {
 
     /// For script.
     pub(crate) fn read(&self) -> Duration {
-        self.virtual_now.update(|now| now + TICK);
+        self.tick();
         self.last_read.set(self.now());
         self.last_read.get()
+    }
+
+    pub(crate) fn tick(&self) {
+        self.virtual_now.update(|now| now + TICK);
+        if self.is_shared() && self.now() >= self.last_rest.get() + TIME_SLICE {
+            self.rest(Rest::InTask(self.run_time(self.now())));
+        }
+    }
+
+    /// Whether this is a virtual clock that must keep step with others.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.is_virtual() && self.session.agent.has_company()
+    }
+
+    /// Returns false if every agent is idle.
+    pub(crate) fn rest(&self, rest: Rest) -> bool {
+        let wake = self.session.agent.rest(rest, &|| self.session.print_workers_lines());
+        let time = wake.unwrap_or_default().saturating_sub(self.time_before);
+        self.virtual_now.update(|now| now.max(time));
+        self.last_rest.set(self.now());
+        wake.is_some()
     }
 
     /// The latest time that script has seen. Boa is slower than a browser's engine, so a choice
@@ -91,8 +127,13 @@ impl PageClock {
         self.virtual_now.update(|now| now + TASK_COST);
     }
 
+    /// Stops short if a message from another agent arrives first.
     pub(crate) fn jump_to(&self, time: Duration) {
-        self.virtual_now.update(|now| now.max(time));
+        if self.is_shared() {
+            self.rest(Rest::Until(self.run_time(time)));
+        } else {
+            self.virtual_now.update(|now| now.max(time));
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use boa_engine::Context;
 use jsloop_dom::Dom;
 use jsloop_event_loop::{ActivityId, Chromium, EventLoop, Payloads, Policy, Settings, TaskSource};
 
+use crate::agents::{Agent, PAGE};
 use crate::clock::PageClock;
 use crate::console::ConsoleState;
 use crate::dom::{MutationObservers, Wrappers};
@@ -19,11 +20,13 @@ use crate::html::{
     ScriptStack, StorageArea,
 };
 use crate::input::InputState;
-use crate::loader::{Access, Loader};
+use crate::loader::{Access, Blobs, Loader};
+use crate::node::Node;
 use crate::options::refresh_interval;
 use crate::script_apis::ScriptApis;
 use crate::trace::{Name, Names, Tracer};
 use crate::webidl::Realm;
+use crate::workers::{WorkerScope, Workers};
 use crate::{Actions, Clock, Level, Options, Output, Remote, Source};
 
 pub(crate) struct Work;
@@ -57,12 +60,17 @@ pub(crate) struct Host {
     pub(crate) script_apis: RefCell<ScriptApis>,
     pub(crate) loader: RefCell<Loader>,
     pub(crate) console: RefCell<ConsoleState>,
+    pub(crate) workers: RefCell<Workers>,
+    pub(crate) options: Options,
+    pub(crate) is_halted: Cell<bool>,
+    pub(crate) global: Global,
     pub(crate) session: Rc<Session>,
 }
 
 /// What outlasts a reload.
 pub(crate) struct Session {
     output: RefCell<Box<dyn Output>>,
+    pub(crate) agent: Agent,
     pub(crate) remote: Remote,
     pub(crate) local_storage: StorageArea,
     pub(crate) session_storage: StorageArea,
@@ -73,47 +81,69 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(output: Box<dyn Output>, remote: Remote, actions: Actions) -> Self {
-        let (output, actions) = (RefCell::new(output), RefCell::new(actions));
+    pub(crate) fn new(
+        output: Box<dyn Output>,
+        agent: Agent,
+        remote: Remote,
+        actions: Actions,
+    ) -> Self {
         Self {
-            output,
+            output: RefCell::new(output),
+            agent,
             remote,
             local_storage: Rc::default(),
             session_storage: Rc::default(),
-            actions,
+            actions: RefCell::new(actions),
             functions: RefCell::default(),
             noted: RefCell::default(),
         }
     }
+
+    pub(crate) fn print_workers_lines(&self) {
+        if self.agent.lane == PAGE && self.agent.has_company() {
+            let output = &mut *self.output.borrow_mut();
+            self.agent.take_lines().iter().for_each(|(level, text)| output.print(*level, text));
+        }
+    }
+}
+
+/// What the global object is.
+pub(crate) enum Global {
+    Window,
+    Worker(WorkerScope),
+    Node(Node),
+}
+
+/// What a new host takes from whatever made it.
+pub(crate) struct Inheritance {
+    pub(crate) session: Rc<Session>,
+    pub(crate) global: Global,
+    pub(crate) time_before: Duration,
+    pub(crate) access: Arc<Access>,
+    pub(crate) blobs: Blobs,
 }
 
 impl Host {
-    pub(crate) fn new(
-        source: &Source,
-        options: &Options,
-        session: Rc<Session>,
-        time_before: Duration,
-    ) -> Self {
-        let folder = source
-            .url
-            .to_file_path()
-            .ok()
-            .filter(|_| source.url.scheme() == "file")
-            .and_then(|it| Some(it.parent()?.to_owned()));
-        let root = folder
-            .map(|it| options.root.clone().unwrap_or(it))
-            .map(|it| it.canonicalize().unwrap_or(it));
-        let access = Arc::new(Access { page: source.url.clone(), root, offline: options.offline });
+    pub(crate) fn new(source: &Source, options: &Options, inheritance: Inheritance) -> Self {
+        let Inheritance { session, global, time_before, access, blobs } = inheritance;
         let is_virtual = options.clock == Clock::Virtual;
         let seed = options.seed.or(is_virtual.then_some(0));
         let settings = Settings {
             refresh_interval: refresh_interval(options.refresh_rate),
             repeatable_io: is_virtual,
         };
-        let clock = Rc::new(PageClock::new(options.clock, options.date, time_before));
-        let names = Names::new(source.url.clone());
+        let clock =
+            Rc::new(PageClock::new(options.clock, options.date, time_before, session.clone()));
+        let is_node = matches!(global, Global::Node(_));
+        let names = Names::new(access.page.clone());
         Self {
-            tracer: Rc::new(Tracer::new(names, options.watcher.clone(), 0, clock.clone())),
+            tracer: Rc::new(Tracer::new(
+                names,
+                options.watcher.clone(),
+                session.agent.clone(),
+                clock.clone(),
+                is_node,
+            )),
             clock,
             task_started: Cell::default(),
             random: RefCell::new(seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed)),
@@ -131,10 +161,32 @@ impl Host {
             custom_elements: RefCell::default(),
             modules: RefCell::default(),
             script_apis: RefCell::default(),
-            loader: RefCell::new(Loader::new(access, session.remote.clone())),
+            loader: RefCell::new(Loader::new(
+                access,
+                blobs,
+                session.remote.clone(),
+                is_node && is_virtual,
+            )),
             console: RefCell::default(),
+            workers: RefCell::default(),
+            options: options.clone(),
+            is_halted: Cell::new(false),
+            global,
             session,
         }
+    }
+
+    /// Whether script has been told to stop, so that nothing more of it is to be seen.
+    pub(crate) fn is_halted(&self) -> bool {
+        self.is_halted.get() || self.session.agent.is_terminated()
+    }
+
+    pub(crate) fn node(&self) -> Option<&Node> {
+        if let Global::Node(node) = &self.global { Some(node) } else { None }
+    }
+
+    pub(crate) fn worker(&self) -> Option<&WorkerScope> {
+        if let Global::Worker(worker) = &self.global { Some(worker) } else { None }
     }
 
     /// For a task that has no place in the page's script.
@@ -213,8 +265,19 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn print(&self, level: Level, text: &str) {
-        self.trace_line(level, text);
-        self.host.session.output.borrow_mut().print(level, text);
+        if !self.host.is_halted() {
+            self.host.session.print_workers_lines();
+            self.trace_line(level, text);
+            self.host.session.output.borrow_mut().print(level, text);
+        }
+    }
+
+    /// As [`print`](Self::print), for text with its own line breaks.
+    pub(crate) fn write_text(&self, level: Level, text: &str) {
+        if !self.host.is_halted() {
+            self.trace_line(level, text.strip_suffix('\n').unwrap_or(text));
+            self.host.session.output.borrow_mut().write(level, text);
+        }
     }
 
     pub(crate) fn note_once(&self, text: &str) {

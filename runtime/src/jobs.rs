@@ -2,22 +2,22 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#javascript-specification-host-hooks>
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::pin::pin;
-use std::rc::Rc;
 use std::task::{Poll, Waker};
 use std::time::Duration;
 
 use boa_engine::builtins::promise::OperationType;
 use boa_engine::job::{Job, NativeAsyncJob};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
-use jsloop_engine::{ModuleRequest, Reaction};
-use jsloop_event_loop::{Repeat, TaskSource};
+use jsloop_engine::{Instruments, ModuleRequest, Reaction};
+use jsloop_event_loop::TaskSource;
+use url::Url;
 
+use crate::Platform;
 use crate::clock::milliseconds;
 use crate::host::{Host, Scope};
-use crate::html::{Callback, Microtask};
-use crate::trace::Name;
+use crate::html::Microtask;
 
 const WAIT_ASYNC: &str = "end of `Atomics.waitAsync`";
 
@@ -36,14 +36,10 @@ impl jsloop_engine::Host for Host {
                 .queue_task(WAIT_ASYNC, source, |it| drop(it.run_script(|js| poll_once(job, js)))),
             Job::TimeoutJob(job) => {
                 let timeout = Duration::from_millis(job.timeout().as_millis());
-                let callback = Rc::new(Callback::Job(Cell::new(Some(job))));
-                let tag = Scope::new(context).tag(Name::Api("Atomics.waitAsync"));
-                self.events.borrow_mut().tagged(tag).set_timer(
-                    self.clock.now(),
-                    timeout,
-                    Repeat::No,
-                    callback,
-                );
+                let task = |it: &mut Scope| {
+                    _ = (!job.cancelled()).then(|| it.run_script(|js| job.call(js)))
+                };
+                Scope::new(context).queue_task_after(timeout, WAIT_ASYNC, TaskSource::Timer, task);
             }
             // A `FinalizationRegistry` need never call back, and a run is repeatable only if it
             // does not.
@@ -71,8 +67,25 @@ impl jsloop_engine::Host for Host {
         self.tracer.is_on()
     }
 
-    fn may_be_traced(&self) -> bool {
-        self.tracer.is_watched()
+    fn instruments(&self) -> Instruments {
+        Instruments {
+            await_places: self.tracer.is_watched(),
+            slow_await: self.options.platform == Platform::Node10,
+            // Boa cannot be interrupted, yet `terminate()` must end a worker's endless loop.
+            spins: self.worker().is_some(),
+        }
+    }
+
+    fn spin(&self) -> bool {
+        self.clock.tick();
+        !self.is_halted()
+    }
+
+    fn import_meta(&self, url: &str) -> Vec<(&'static str, String)> {
+        let path = self.node().and_then(|_| Url::parse(url).ok()?.to_file_path().ok());
+        let paths =
+            path.iter().flat_map(|it| [("dirname", it.parent()), ("filename", Some(&**it))]);
+        paths.filter_map(|(name, path)| Some((name, path?.display().to_string()))).collect()
     }
 
     fn reaction_added(&self, reaction: &Reaction) {
@@ -89,7 +102,10 @@ impl jsloop_engine::Host for Host {
         request: &ModuleRequest,
         context: &mut Context,
     ) -> JsResult<Module> {
-        Scope::new(context).find_module(referrer, request)
+        match self.node() {
+            Some(_) => Scope::new(context).find_node_module(referrer, request),
+            None => Scope::new(context).find_module(referrer, request),
+        }
     }
 
     fn import(
@@ -98,7 +114,10 @@ impl jsloop_engine::Host for Host {
         request: ModuleRequest,
         context: &mut Context,
     ) -> JsValue {
-        Scope::new(context).import(referrer, &request)
+        match self.node() {
+            Some(_) => Scope::new(context).import_in_node(referrer, &request),
+            None => Scope::new(context).import(referrer, &request),
+        }
     }
 
     fn resolve_specifier(
@@ -107,7 +126,12 @@ impl jsloop_engine::Host for Host {
         specifier: &str,
         context: &mut Context,
     ) -> JsResult<String> {
-        Scope::new(context).resolve_specifier(Some(referrer), specifier).map(Into::into)
+        match self.node() {
+            Some(_) => Scope::new(context).resolve_in_node(referrer, specifier),
+            None => {
+                Scope::new(context).resolve_specifier(Some(referrer), specifier).map(Into::into)
+            }
+        }
     }
 }
 

@@ -18,18 +18,22 @@
 //! A page stays on the thread that made it, and that thread needs a stack of [`STACK_SIZE`] if
 //! script is to recurse as deeply as it can in a browser.
 
+mod agents;
 mod clock;
 mod console;
 mod dom;
+mod driver;
 mod host;
 mod host_functions;
 mod html;
 mod input;
 mod jobs;
 mod loader;
+mod node;
 mod options;
 mod output;
 mod page;
+mod portable;
 mod remote;
 mod script_apis;
 mod source;
@@ -39,11 +43,15 @@ mod trace;
 pub mod watch;
 mod web;
 mod webidl;
+mod workers;
 
 pub use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
 
+#[doc(hidden)]
+pub use jsloop_render::panic_message;
+
 pub use crate::input::Actions;
-pub use crate::options::{Clock, Options};
+pub use crate::options::{Clock, Options, Platform};
 pub use crate::output::{Level, Output};
 pub use crate::page::{Ending, Page};
 pub use crate::remote::{Button, Inbox, Input, Key, Modifiers, Remote, Screen};

@@ -15,9 +15,23 @@ pub enum Clock {
     Virtual,
 }
 
+/// Whose event loop runs the script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Platform {
+    Browser,
+    /// Node 20's. The script is trusted: it can read and write files, and open sockets.
+    Node,
+    /// As `Node`, in the order of Node 10 and older.
+    Node10,
+}
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
+    pub platform: Platform,
+    /// What follows the script's path in Node's `process.argv`.
+    pub arguments: Vec<String>,
     pub clock: Clock,
     /// End at this page time.
     pub until: Option<Duration>,
@@ -50,6 +64,8 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            platform: Platform::Browser,
+            arguments: Vec::new(),
             clock: Clock::Virtual,
             until: None,
             frames: None,

@@ -17,6 +17,11 @@ pub enum Level {
 /// Takes each message as it is logged. The text is the page's: it may hold any character.
 pub trait Output {
     fn print(&mut self, level: Level, text: &str);
+
+    /// For Node's `process.stdout` and `process.stderr`, whose text has its own line breaks.
+    fn write(&mut self, level: Level, text: &str) {
+        self.print(level, text.strip_suffix('\n').unwrap_or(text));
+    }
 }
 
 impl<F: FnMut(Level, &str)> Output for F {

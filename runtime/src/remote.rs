@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jsloop_event_loop::IoId;
 
-use crate::loader::{Access, Fetched};
+use crate::loader::{Access, IoResult};
 use crate::{Picture, Viewport};
 
 /// Where a page's frames are shown.
@@ -71,12 +71,12 @@ pub enum Input {
 
 pub(crate) enum Message {
     Input(Input),
-    Fetched {
+    IoEnded {
         /// Tells which document asked, should there have been a reload.
         access: Arc<Access>,
         id: IoId,
         took: Duration,
-        fetched: Box<Fetched>,
+        result: IoResult,
     },
     Wake,
 }
@@ -102,7 +102,7 @@ impl Remote {
         let _ = self.0.send(Message::Input(input));
     }
 
-    /// Makes a waiting page attend to its watcher.
+    /// Makes a waiting page look round.
     #[doc(hidden)]
     pub fn wake(&self) {
         let _ = self.0.send(Message::Wake);

@@ -15,6 +15,8 @@ pub enum Error {
     Unreadable { name: String, cause: io::Error },
     #[error("line {line}: {problem}")]
     Actions { line: usize, problem: String },
+    #[error("{0} is not a local script, and Node runs nothing else")]
+    NotForNode(String),
     #[error("cannot start the script engine: {0}")]
     Engine(String),
 }

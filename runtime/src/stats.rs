@@ -29,7 +29,7 @@ impl Observer for Counter {
         let mut stats = self.stats.borrow_mut();
         match activity.kind {
             Kind::Task(_) => stats.tasks += 1,
-            Kind::Microtask => stats.microtasks += 1,
+            Kind::Microtask | Kind::Tick => stats.microtasks += 1,
             Kind::FrameCallback => {}
         }
         if activity.kind == Kind::Task(TaskSource::Rendering) {

@@ -71,7 +71,10 @@ pub enum Kind {
     IdleCallback,
     FrameCallback,
     Microtask,
-    // The rest are parts of one of those. They are started without having been scheduled.
+    Tick,
+    // The rest are started without having been scheduled.
+    /// Holds Node's tasks.
+    Phase,
     Script,
     Listener,
     Callback,
@@ -86,6 +89,8 @@ impl Kind {
             Self::IdleCallback => "idle callback",
             Self::FrameCallback => "frame callback",
             Self::Microtask => "microtask",
+            Self::Tick => "tick",
+            Self::Phase => "phase",
             Self::Script => "script",
             Self::Listener => "listener",
             Self::Callback => "callback",
@@ -98,8 +103,15 @@ impl Kind {
         matches!(self, Self::Task | Self::Frame | Self::IdleCallback)
     }
 
+    pub fn is_microtask_or_tick(self) -> bool {
+        matches!(self, Self::Microtask | Self::Tick)
+    }
+
     pub fn is_scheduled(self) -> bool {
-        !matches!(self, Self::Script | Self::Listener | Self::Callback | Self::Rendering)
+        !matches!(
+            self,
+            Self::Phase | Self::Script | Self::Listener | Self::Callback | Self::Rendering
+        )
     }
 }
 

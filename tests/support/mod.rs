@@ -37,9 +37,18 @@ pub fn cases(folder: &str) -> Vec<PathBuf> {
     cases
 }
 
+/// The flag for the cases in a folder, which its name tells.
+pub fn platform_of(folder: &Path) -> Option<&'static str> {
+    [("node", "--node"), ("node10", "--node=10")]
+        .iter()
+        .find(|it| folder.ends_with(it.0))
+        .map(|it| it.1)
+}
+
 /// The arguments that run a case as it was recorded.
 pub fn flags_for(case: &Path) -> Vec<OsString> {
     let mut flags = vec!["--headless".into(), case.into()];
+    flags.extend(platform_of(case.parent().unwrap()).map(Into::into));
     let input = case.with_extension("input");
     flags.extend(input.exists().then(|| ["--input".into(), input.into()]).into_iter().flatten());
     flags

@@ -8,7 +8,7 @@ use clap::{Args, Parser, ValueEnum};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use jsloop::{Actions, Clock, Options, Source, Viewport};
+use jsloop::{Actions, Clock, Options, Platform, Source, Viewport};
 
 /// Runs a page's scripts in a browser's event loop, prints its console and paints its animation.
 #[derive(Clone, Debug, Parser)]
@@ -16,6 +16,10 @@ use jsloop::{Actions, Clock, Options, Source, Viewport};
 pub struct Arguments {
     /// An HTML file, which may carry ?query or #hash; a .js or .mjs file; an http(s) URL; or - for standard input
     pub page: PathBuf,
+
+    /// For a Node script's process.argv
+    #[arg(requires = "node")]
+    args: Vec<String>,
 
     /// Open no window
     #[arg(long)]
@@ -72,6 +76,10 @@ pub struct Arguments {
 /// The flags that `jsloop test` takes too.
 #[derive(Clone, Debug, Args)]
 pub struct Setting {
+    /// Run a script in Node's loop: Node 20's, or with =10 that of Node 10 and older
+    #[arg(long, value_name = "VERSION", num_args = 0..=1, require_equals = true, default_missing_value = "20")]
+    pub node: Option<NodeVersion>,
+
     /// End at this page time, such as 2s or 150ms [default: 60s without a window]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     until: Option<Duration>,
@@ -132,6 +140,14 @@ pub enum Start {
     Paused,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum NodeVersion {
+    #[value(name = "20")]
+    Twenty,
+    #[value(name = "10")]
+    Ten,
+}
+
 /// Puts a complaint on one line. Exits after printing help or the version.
 pub fn explain(error: clap::Error) -> String {
     if !error.use_stderr() {
@@ -152,6 +168,12 @@ impl Arguments {
             Some(ClockName::Virtual) => Clock::Virtual,
             None => default_clock,
         };
+        options.platform = match setting.node {
+            None => Platform::Browser,
+            Some(NodeVersion::Twenty) => Platform::Node,
+            Some(NodeVersion::Ten) => Platform::Node10,
+        };
+        options.arguments = self.args.clone();
         options.until = setting.until;
         options.frames = setting.frames;
         options.refresh_rate = setting.refresh_rate.unwrap_or(options.refresh_rate);
@@ -165,6 +187,22 @@ impl Arguments {
         options.stats = self.stats.is_some();
         options.watcher = crate::views::watcher();
         options
+    }
+
+    /// Refuses what only a page has, rather than pass over it.
+    pub fn check(&self) -> Result<(), String> {
+        let given = [
+            ("--inspect", self.inspect.is_some()),
+            ("--input", self.input.is_some()),
+            ("--record", self.record.is_some()),
+            ("--screenshot", self.screenshot.is_some()),
+            ("--dump-dom", self.dump_dom),
+            ("--frames", self.setting.frames.is_some()),
+        ];
+        match given.iter().find(|it| it.1 && self.setting.node.is_some()) {
+            Some((flag, _)) => Err(format!("{flag} needs a page, and --node has none")),
+            None => Ok(()),
+        }
     }
 
     pub fn read_page(&self) -> Result<Source, String> {

@@ -29,7 +29,7 @@ fn main() -> ExitCode {
         notice(&problem);
         Status::Usage
     });
-    ExitCode::from(status as u8)
+    ExitCode::from(status.code())
 }
 
 fn start() -> Result<Status, String> {
@@ -37,6 +37,7 @@ fn start() -> Result<Status, String> {
         return testing::run();
     }
     let arguments = Arguments::try_parse().map_err(arguments::explain)?;
+    arguments.check()?;
     let source = arguments.read_page()?;
     views::open(&arguments)?;
     if views::watcher().is_some() {
@@ -49,8 +50,8 @@ fn start() -> Result<Status, String> {
     if arguments.inspect.is_some() && source.is_script() {
         return Err("--inspect needs a window, and a script has none; try --report".into());
     }
-    let shown =
-        (!arguments.headless && !source.is_script()).then(|| window::run(&arguments, &source));
+    let shown = (!arguments.headless && !source.is_script() && arguments.setting.node.is_none())
+        .then(|| window::run(&arguments, &source));
     let finished = match shown {
         Some(Ok(finished)) => finished,
         Some(Err(reason)) => {

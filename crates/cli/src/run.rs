@@ -20,18 +20,33 @@ static LOOP_HAS_ENDED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
-    Ended = 0,
-    Failed = 1,
-    Usage = 2,
-    Stopped = 3,
-    /// What a shell reports for Ctrl-C.
-    Interrupted = 130,
+    Ended,
+    Failed,
+    Usage,
+    Stopped,
+    Interrupted,
+    /// A Node script's own.
+    Chosen(u8),
+}
+
+impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Ended => 0,
+            Self::Failed => 1,
+            Self::Usage => 2,
+            Self::Stopped => 3,
+            // What a shell reports for Ctrl-C.
+            Self::Interrupted => 130,
+            Self::Chosen(code) => code,
+        }
+    }
 }
 
 /// Ends the process from any thread, with the trace and the report saved.
 pub fn exit(status: Status) -> ! {
     views::save().unwrap_or_else(|problem| notice(&problem));
-    std::process::exit(status as i32)
+    std::process::exit(status.code().into())
 }
 
 #[derive(Debug)]
@@ -66,11 +81,12 @@ pub fn spawn(
         }));
         report_from_thread(match outcome {
             Ok(Ok(finished)) => finished,
+            Ok(Err(error @ jsloop::Error::NotForNode(_))) => {
+                Finished { status: Status::Usage, ..stopped(&error.to_string()) }
+            }
             Ok(Err(error)) => stopped(&error.to_string()),
             Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let text =
-                    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
+                let text = jsloop::panic_message(&*panic);
                 stopped(&format!(
                     "internal error: {text}; this is a bug in jsloop or Boa, not in the page"
                 ))
@@ -94,12 +110,15 @@ fn stopped(reason: &str) -> Finished {
 
 fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
     let recording = arguments.record.as_ref().map(|path| Recording::start(page, path, clock));
-    if page.run() == Ending::OutOfPatience {
+    let ending = page.run();
+    if ending == Ending::OutOfPatience {
         notice(&still_pending(page.pending()));
     }
     LOOP_HAS_ENDED.store(true, Ordering::Relaxed);
     views::end_explanation();
-    views::add_last_picture(page);
+    if arguments.setting.node.is_none() {
+        views::add_last_picture(page);
+    }
     let stats = Some(page.stats());
     if let Some(value) = arguments.eval.as_ref().and_then(|code| page.evaluate(code)) {
         print(&value);
@@ -110,7 +129,11 @@ fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
     let failure = arguments.screenshot.as_ref().and_then(|path| save_screenshot(page, path).err());
     let failure =
         recording.and_then(|it| it.finish(page).err()).map(|it| (Status::Usage, it)).or(failure);
-    let status = failure.map_or_else(status_so_far, |(status, reason)| {
+    let own_status = match ending {
+        Ending::Exited(code) => Status::Chosen(code as u8),
+        _ => status_so_far(),
+    };
+    let status = failure.map_or(own_status, |(status, reason)| {
         notice(&reason);
         status
     });

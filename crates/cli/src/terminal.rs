@@ -46,6 +46,16 @@ impl Output for Terminal {
             _ => complain(Colour::Red, text),
         }
     }
+
+    fn write(&mut self, level: Level, text: &str) {
+        match level {
+            _ if views::is_explaining() => {
+                self.print(level, text.strip_suffix('\n').unwrap_or(text))
+            }
+            Level::Log => write_out(&as_plain_text(text)),
+            _ => drop(stderr().write_all(as_plain_text(text).as_bytes())),
+        }
+    }
 }
 
 /// The status of a run that has come to its end.
@@ -59,7 +69,11 @@ pub fn print(text: &str) {
 
 /// Prints one line.
 pub fn print_parts(parts: &[(Colour, &str)]) {
-    match stdout().write_all(line(parts, *COLOURS_STDOUT).as_bytes()) {
+    write_out(&line(parts, *COLOURS_STDOUT));
+}
+
+fn write_out(text: &str) {
+    match stdout().write_all(text.as_bytes()).and_then(|()| stdout().flush()) {
         Ok(()) => {}
         // Nobody is reading any more, as after `| head`.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => exit(status_so_far()),

@@ -12,7 +12,7 @@ use boa_engine::{Context, JsObject, JsResult, JsValue, Module, NativeFunction, j
 
 use crate::cures::lost_recursion;
 use crate::reactions::{self, Reaction};
-use crate::{ModuleRequest, cures, modules, native_function, sources};
+use crate::{Instruments, ModuleRequest, cures, modules, native_function, sources};
 
 /// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
 pub const NATIVE_STACK_SIZE: usize = 512 << 20;
@@ -37,12 +37,21 @@ pub trait Host {
     fn is_traced(&self) -> bool {
         false
     }
-    /// Whether it may come to want that, so that code must be compiled for it now.
-    fn may_be_traced(&self) -> bool {
-        false
-    }
     fn reaction_added(&self, _: &Reaction) {}
     fn reaction_started(&self, _: &Reaction, _is_thenable_job: bool, _: &mut Context) {}
+
+    fn instruments(&self) -> Instruments {
+        Instruments::default()
+    }
+    /// Returns false if script is to stop.
+    fn spin(&self) -> bool {
+        true
+    }
+
+    /// What `import.meta` has beside `url` and `resolve`.
+    fn import_meta(&self, _url: &str) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
 
     /// A module that has been compiled already, as [`link_module`](crate::link_module) requires.
     fn find_module(

@@ -4,9 +4,11 @@
 //! too, so an upgrade tells us what to delete.
 
 mod call_site;
+mod commonjs;
 mod context;
 mod cures;
 mod exception;
+mod instruments;
 mod modules;
 mod objects;
 mod reactions;
@@ -17,9 +19,11 @@ mod testing;
 mod unit;
 
 pub use call_site::CallSite;
+pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
 pub use context::{Host, NATIVE_STACK_SIZE, create_context};
 pub use cures::stack_guard::guarded;
 pub use exception::{Exception, Frame};
+pub use instruments::{Instruments, stop};
 pub use modules::{ModuleRequest, compile_module, link_module, start_of_module};
 pub use objects::{Key, native_function, to_string};
 pub use reactions::Reaction;

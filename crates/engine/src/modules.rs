@@ -184,7 +184,11 @@ impl ModuleLoader for Loader {
             1,
             NativeFunction::from_copy_closure_with_captures(resolve, url.clone()),
         );
-        for (name, value) in [("url", JsValue::from(url)), ("resolve", resolve.into())] {
+        let others = host(context).import_meta(&to_string(&url));
+        let others = others.into_iter().map(|(name, text)| (name, JsString::from(text).into()));
+        for (name, value) in
+            others.chain([("url", JsValue::from(url)), ("resolve", resolve.into())])
+        {
             // The object is new and ordinary.
             let _ = meta.create_data_property(Key(name), value, context);
         }

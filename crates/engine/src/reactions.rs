@@ -4,9 +4,7 @@ use boa_engine::job::JobCallback;
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::{Context, JsData, JsValue};
 use boa_gc::{Finalize, Trace};
-use oxc_ast::ast::AwaitExpression;
 
-use crate::rewrite::{HELPER, Pass};
 use crate::{CallSite, Host};
 
 #[derive(Clone, PartialEq)]
@@ -39,10 +37,4 @@ pub(crate) fn untag<'a>(
     // A thenable's `then` gets two functions, and a reaction one value.
     host.reaction_started(reaction, args.len() == 2, context);
     inner
-}
-
-/// Boa has no place for an `await`, but has one for an assignment. So traced code is given one.
-pub(crate) fn edit(pass: &mut Pass, expression: &AwaitExpression) {
-    pass.prefix(expression.span, &format!("({HELPER}.awaited="));
-    pass.edits.close(expression.span.end, ")");
 }

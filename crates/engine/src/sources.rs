@@ -74,9 +74,9 @@ pub(crate) fn parse<T>(
     let (sources, key) =
         (slot::<RefCell<Sources>>(context), (source.start.clone(), goal, text.clone()));
     if !sources.borrow().indices.contains_key(&key) {
-        let (number, is_traced) = (next_text_number(context), host(context).may_be_traced());
+        let (number, instruments) = (next_text_number(context), host(context).instruments());
         let read = with_tree(&text, goal, |program| {
-            Ok((Pass::run(program, number, is_traced)?, redeclaration::declarations(program)))
+            Ok((Pass::run(program, number, instruments)?, redeclaration::declarations(program)))
         });
         let (edits, declarations) =
             read.flatten().map_err(|it| it.exception(context, &source, source_offset))?;

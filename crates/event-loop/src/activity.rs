@@ -16,6 +16,8 @@ pub struct Tag(pub u32);
 pub enum Kind {
     Task(TaskSource),
     Microtask,
+    /// A callback of Node's `process.nextTick`.
+    Tick,
     FrameCallback,
 }
 

@@ -29,6 +29,11 @@ impl<T> Io<T> {
         self.in_flight.values().map(|it| it.activity)
     }
 
+    /// Whether some repeatable operation has not really ended.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.repeatable && self.in_flight.values().any(|it| it.completion.is_none())
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.in_flight.len()
     }
@@ -60,6 +65,15 @@ impl<P: Payloads> EventLoop<P> {
     pub fn abandon_io(&mut self, id: IoId) {
         if let Some(operation) = self.io.in_flight.remove(&id) {
             self.activities.tell(Record::Cancelled(operation.activity.id));
+        }
+    }
+
+    /// Queues the task of each repeatable operation that has ended, in the order in which they began.
+    pub(crate) fn land_finished_io(&mut self, now: Duration) {
+        let finished: Vec<_> =
+            self.io.in_flight.extract_if(.., |_, it| it.completion.is_some()).collect();
+        for (_, Operation { activity, completion, .. }) in finished {
+            completion.into_iter().for_each(|task| self.end_wait(now, activity, task));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Decides what a window's event loop runs next.
+//! Decides what an event loop runs next: a window's, a worker's, or by way of [`NodeLoop`], Node's.
 //!
 //! ```text
 //!  set_timer ───────────> alarms ──┐
@@ -21,6 +21,7 @@ mod frames;
 mod idle;
 mod io;
 mod microtasks;
+mod node;
 mod policy;
 mod processing_model;
 mod task_queues;
@@ -32,6 +33,7 @@ pub use activity::{Activity, ActivityId, Kind, Observer, Record, Tag, Wait};
 pub use frames::FrameHandle;
 pub use idle::IdleHandle;
 pub use io::IoId;
+pub use node::{NodeLoop, NodeStep, NodeVersion, Phase};
 pub use policy::{Candidate, Chromium, Freedom, Policy};
 pub use processing_model::{EventLoop, Payloads, Settings, Step, Work};
 pub use task_queues::TaskSource;

@@ -1,4 +1,4 @@
-//! The microtask queue, and the flag that keeps a checkpoint from re-entering.
+//! The microtask queue, Node's tick queue, and the flag that keeps a checkpoint from re-entering.
 
 use std::collections::VecDeque;
 
@@ -6,12 +6,13 @@ use crate::{Activity, EventLoop, Kind, Payloads, Wait};
 
 pub(crate) struct Microtasks<M> {
     queue: VecDeque<(Activity, M)>,
+    ticks: VecDeque<(Activity, M)>,
     performing_a_checkpoint: bool,
 }
 
 impl<M> Default for Microtasks<M> {
     fn default() -> Self {
-        Self { queue: VecDeque::new(), performing_a_checkpoint: false }
+        Self { queue: VecDeque::new(), ticks: VecDeque::new(), performing_a_checkpoint: false }
     }
 }
 
@@ -36,6 +37,22 @@ impl<P: Payloads> EventLoop<P> {
         let (activity, microtask) = self.microtasks.queue.pop_front()?;
         self.activities.start(activity);
         Some(microtask)
+    }
+
+    pub fn queue_tick(&mut self, tick: P::Microtask) {
+        let activity = self.activities.schedule(Kind::Tick, Wait::Turn);
+        self.microtasks.ticks.push_back((activity, tick));
+    }
+
+    pub fn has_ticks(&self) -> bool {
+        !self.microtasks.ticks.is_empty()
+    }
+
+    /// As [`next_microtask`](Self::next_microtask).
+    pub fn next_tick(&mut self) -> Option<P::Microtask> {
+        let (activity, tick) = self.microtasks.ticks.pop_front()?;
+        self.activities.start(activity);
+        Some(tick)
     }
 
     pub fn end_checkpoint(&mut self) {

@@ -30,6 +30,8 @@ pub enum Freedom<'a> {
     IoLands { in_flight_for: Duration },
     /// Whether the parser lets other tasks run beside a script (1), or goes on (0).
     ParserYields { parsing_for: Duration, in_body: bool },
+    /// Whether the next timer, which is not quite due, is taken into Node's timers phase (1).
+    TimerIsDue { remaining: Duration, is_first_turn: bool },
 }
 
 impl Freedom<'_> {
@@ -53,7 +55,7 @@ pub trait Policy {
     fn choose(&mut self, freedom: &Freedom<'_>) -> usize;
 }
 
-/// Gives the order that Chromium usually gives. The cases in `tests/cases/loop` pin each rule.
+/// Gives the order that Chromium, or Node, usually gives. The cases in `tests/cases/loop` pin each rule.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Chromium;
 
@@ -63,6 +65,8 @@ const SHORTEST_IDLE_PERIOD: Duration = Duration::from_millis(1);
 const PARSER_BUDGET: Duration = Duration::from_millis(10);
 /// How long a busy loop can put off I/O.
 const IO_LATENCY: Duration = Duration::from_millis(1);
+/// How long Node takes from the end of its script to the first turn of its loop.
+const NODE_START_UP: Duration = Duration::from_millis(1);
 
 impl Policy for Chromium {
     fn choose(&mut self, freedom: &Freedom<'_>) -> usize {
@@ -85,6 +89,9 @@ impl Policy for Chromium {
                 usize::from(
                     length >= SHORTEST_IDLE_PERIOD && !awaits_frame && !awaits_end_of_period,
                 )
+            }
+            Freedom::TimerIsDue { remaining, is_first_turn } => {
+                usize::from(is_first_turn && remaining <= NODE_START_UP)
             }
             Freedom::IoLands { in_flight_for } => usize::from(in_flight_for >= IO_LATENCY),
             Freedom::ParserYields { parsing_for, in_body } => {

@@ -139,7 +139,12 @@ impl<P: Payloads> EventLoop<P> {
         let frames = self.frames.callbacks.values().map(|it| (it.0, Wait::Frame));
         let idle = self.idle.requests.values().map(|it| (it.activity, Wait::IdlePeriod));
         let io = self.io.activities().map(|it| (it, Wait::Io));
-        timers.chain(frames).chain(idle).chain(self.queues.tasks()).chain(io)
+        timers
+            .chain(frames)
+            .chain(idle)
+            .chain(self.queues.queued())
+            .chain(self.queues.delayed())
+            .chain(io)
     }
 
     fn queue_due_alarms(&mut self, now: Duration) {

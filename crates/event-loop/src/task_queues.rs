@@ -24,6 +24,12 @@ pub enum TaskSource {
     BackgroundContinuation,
     Background,
     PerformanceTimeline,
+    /// Node's phases of these names. Its poll phase has the networking source.
+    Pending,
+    Check,
+    Close,
+    /// What Node runs outside its loop.
+    Process,
     Rendering,
     Idle,
 }
@@ -43,6 +49,10 @@ impl TaskSource {
             Self::BackgroundContinuation => "background continuation",
             Self::Background => "background",
             Self::PerformanceTimeline => "performance timeline",
+            Self::Pending => "pending",
+            Self::Check => "check",
+            Self::Close => "close",
+            Self::Process => "process",
             Self::Rendering => "rendering",
             Self::Idle => "idle",
         }
@@ -60,7 +70,7 @@ pub(crate) enum Queued<T> {
 
 pub(crate) struct TaskQueues<T> {
     queues: [VecDeque<(Candidate, Queued<T>)>; SOURCES],
-    count: u64,
+    pub(crate) count: u64,
     /// Not yet queued, each with its deadline.
     delayed: BTreeMap<ActivityId, (Duration, Activity, T)>,
 }
@@ -82,6 +92,19 @@ impl<T> TaskQueues<T> {
         self.queues[source as usize].pop_front().map(|(_, task)| task)
     }
 
+    pub(crate) fn pop_newest(&mut self, source: TaskSource, up_to: u64) -> Option<Queued<T>> {
+        let queue = &mut self.queues[source as usize];
+        queue.remove(queue.iter().rposition(|it| it.0.sequence <= up_to)?).map(|it| it.1)
+    }
+
+    /// The oldest task of each source, with its activity. Only for Node, which has no other kind.
+    pub(crate) fn fronts(&self) -> impl Iterator<Item = (Candidate, Activity)> {
+        self.queues.iter().filter_map(|queue| match queue.front()? {
+            (candidate, Queued::Task(activity, _)) => Some((*candidate, *activity)),
+            _ => None,
+        })
+    }
+
     /// The oldest task of each source, after dropping those that were cancelled while queued.
     pub(crate) fn heads(&mut self, is_live: impl Fn(&Queued<T>) -> bool) -> Vec<Candidate> {
         let head = |queue: &mut VecDeque<(Candidate, Queued<T>)>| {
@@ -91,17 +114,18 @@ impl<T> TaskQueues<T> {
         self.queues.iter_mut().filter_map(head).collect()
     }
 
-    /// Those that are queued or delayed, timers aside.
-    pub(crate) fn tasks(&self) -> impl Iterator<Item = (Activity, Wait)> {
-        let queued = self.queues.iter().flatten().filter_map(|(_, queued)| match queued {
+    /// Timers aside.
+    pub(crate) fn queued(&self) -> impl Iterator<Item = (Activity, Wait)> {
+        self.queues.iter().flatten().filter_map(|(_, queued)| match queued {
             Queued::Task(activity, _) => Some((*activity, Wait::Turn)),
             _ => None,
-        });
-        queued.chain(
-            self.delayed
-                .values()
-                .map(|&(due, activity, _)| (activity, Wait::Time { due, is_clamped: false })),
-        )
+        })
+    }
+
+    pub(crate) fn delayed(&self) -> impl Iterator<Item = (Activity, Wait)> {
+        self.delayed
+            .values()
+            .map(|&(due, activity, _)| (activity, Wait::Time { due, is_clamped: false }))
     }
 
     fn take(&mut self, id: ActivityId) -> Option<(Candidate, Queued<T>)> {

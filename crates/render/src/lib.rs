@@ -32,5 +32,5 @@ pub use geometry::BoxMetrics;
 pub use images::Image;
 pub use inline_style::{InlineStyle, computed_property_names, is_css_property, parse_transform};
 pub use raster::{Bitmap, Picture, Rasterizer};
-pub use renderer::{ReadResource, RenderError, Renderer, Viewport};
+pub use renderer::{ReadResource, RenderError, Renderer, Viewport, panic_message};
 pub use sheets::Sheet;

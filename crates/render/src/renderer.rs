@@ -38,11 +38,13 @@ impl std::error::Error for RenderError {}
 
 /// Page content can make Blitz and Vello panic. That must not end the page.
 pub(crate) fn contain_panic<T>(work: impl FnOnce() -> T) -> Result<T, RenderError> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
-        RenderError(format!("the renderer failed: {text}"))
-    })
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|panic| RenderError(format!("the renderer failed: {}", panic_message(&*panic))))
+}
+
+pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given")
 }
 
 /// The area that shows the page.

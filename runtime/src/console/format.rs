@@ -7,6 +7,12 @@ use crate::host::Scope;
 
 impl Scope<'_> {
     pub(super) fn format(&mut self, args: &[JsValue]) -> JsResult<String> {
+        let is_plain =
+            |it: &JsValue| it.as_string().is_some_and(|it| args.len() == 1 || !it.contains(b'%'));
+        if self.host.node().is_some() && !args.iter().all(is_plain) {
+            let text = self.call_export("formatForNode", args)?;
+            return self.string_of(&text);
+        }
         let mut rest = args.iter();
         let mut parts = Vec::new();
         if let Some(template) = args.first().and_then(JsValue::as_string).filter(|_| args.len() > 1)

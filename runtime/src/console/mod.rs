@@ -34,8 +34,12 @@ const MEMBERS: &[Member] = &[
     method("warn", 0, |c| print_arguments(c, Level::Warning)),
     method("error", 0, |c| print_arguments(c, Level::Error)),
     method("dir", 0, |c| {
-        let value = c.arg(0);
-        print(Level::Log, &c.inspect(&value), c)
+        let (value, args) = (c.arg(0), c.args);
+        let text = match c.host.node() {
+            Some(_) => c.call_export("inspectForNode", args).and_then(|it| c.string_of(&it))?,
+            None => c.inspect(&value),
+        };
+        print(Level::Log, &text, c)
     }),
     method("table", 0, |c| match table::render(c)? {
         Some(table) => print(Level::Log, &table, c),
@@ -123,7 +127,7 @@ fn print(level: Level, text: &str, c: &Call) -> Outcome {
 
 fn print_arguments(c: &mut Call, level: Level) -> Outcome {
     match c.args {
-        [] => c.ret(()),
+        [] if c.host.node().is_none() => c.ret(()),
         args => print(level, &c.format(args)?, c),
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Listener, attr, character_data, document};
 use crate::host::Scope;
-use crate::html::{WINDOW, element_interface};
+use crate::html::element_interface;
 use crate::webidl::{Call, Interface, Outcome, ToJs};
 
 /// What every event target holds, nodes among them.
@@ -91,7 +91,7 @@ impl Scope<'_> {
         if object != self.window() {
             return object.downcast().ok();
         }
-        let new = || JsObject::new_unique(None, Target::new(&WINDOW, None));
+        let new = || JsObject::new_unique(None, Target::new(self.global_interface(), None));
         Some(self.host.wrappers.borrow_mut().window.get_or_insert_with(new).clone())
     }
 

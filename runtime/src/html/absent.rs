@@ -6,11 +6,14 @@ use crate::host::Scope;
 const GLOBALS: &str = "Audio AudioContext BroadcastChannel caches CompressionStream createImageBitmap DataTransfer \
     EventSource FontFace getSelection Highlight indexedDB MediaRecorder MediaSource navigation Notification \
     OffscreenCanvas open print Range RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
-    URLPattern WebAssembly webkitAudioContext WebSocket Worker WritableStream XPathEvaluator";
+    URLPattern WebAssembly webkitAudioContext WebSocket WritableStream XPathEvaluator";
 
 const MEMBERS: &str = "attachInternals clipboard contentDocument contentWindow createRange execCommand evaluate fonts geolocation getUserMedia \
     hidePopover mediaDevices pause pipeThrough pipeTo play requestFullscreen requestPointerLock sendBeacon \
     serviceWorker showPicker showPopover startViewTransition subtle timing transferControlToOffscreen vibrate";
+
+const NODE_GLOBALS: &str =
+    "Buffer clearImmediate __dirname exports __filename global module process require setImmediate";
 
 impl Scope<'_> {
     pub(super) fn note_if_absent(&self, global: &str) {
@@ -21,6 +24,13 @@ impl Scope<'_> {
 
     /// Takes the message of an uncaught error, which quotes the expression that failed.
     pub(super) fn note_absent_member(&self, message: &str) {
+        let undefined =
+            message.strip_suffix(" is not defined").and_then(|it| it.rsplit(' ').next());
+        if let Some(name) = undefined.filter(|name| NODE_GLOBALS.split(' ').any(|it| it == *name)) {
+            self.note_once(&format!(
+                "{name} is Node's, and no browser has it; --node runs a script in Node's loop"
+            ));
+        }
         let quoted = message
             .strip_suffix(" is not a function")
             .or(message.split_once(", which is null or undefined").map(|it| it.0));

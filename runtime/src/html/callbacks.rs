@@ -1,11 +1,9 @@
 //! The window's scheduling functions. The rules are in the event loop; this converts arguments
 //! and makes the calls.
 
-use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use boa_engine::job::TimeoutJob;
 use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_engine::{CallSite, SourceText};
@@ -17,14 +15,14 @@ use crate::host::Scope;
 use crate::trace::{Name, Span};
 use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
 
-pub(super) const SCHEDULING: &[Member] = &[
+pub(crate) const SCHEDULING: &[Member] = &[
     method("setTimeout", 1, |c| set_timer(c, Repeat::No)),
     method("setInterval", 1, |c| set_timer(c, Repeat::Yes)),
     method("clearTimeout", 0, clear_timer),
     method("clearInterval", 0, clear_timer),
     method("queueMicrotask", 1, |c| {
         let (callback, tag) = (c.function(0)?, c.microtask_tag(Name::Api(c.member)));
-        c.events().tagged(tag).queue_microtask(Microtask::Callback(callback));
+        c.events().tagged(tag).queue_microtask(Microtask::Callback(callback, Vec::new()));
         c.ret(())
     }),
     method("requestAnimationFrame", 1, |c| {
@@ -59,8 +57,6 @@ pub(super) const SCHEDULING: &[Member] = &[
 pub(crate) enum Callback {
     Function(JsObject, Vec<JsValue>),
     Code(SourceText),
-    /// The engine's own, for `Atomics.waitAsync`.
-    Job(Cell<Option<TimeoutJob>>),
 }
 
 fn function_callback(c: &Call) -> JsResult<Rc<Callback>> {
@@ -115,10 +111,6 @@ impl Scope<'_> {
                 self.call_function(Span::NONE, function, self.window().into(), args.clone())
             }
             Callback::Code(code) => self.run_classic_script(code.clone()),
-            Callback::Job(job) => job
-                .take()
-                .filter(|job| !job.cancelled())
-                .and_then(|job| self.run_script(|js| job.call(js))),
         };
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use boa_engine::{JsString, JsValue};
+use boa_engine::{JsObject, JsString, JsValue};
 use jsloop_engine::{CallSite, Exception, Frame, Location};
 
 use crate::Level;
@@ -41,37 +41,78 @@ pub(super) fn report_error(c: &mut Call) -> Outcome {
     c.ret(())
 }
 
+/// An uncaught error, as text that can leave its thread.
+#[derive(Clone)]
+pub(crate) struct Uncaught {
+    pub(crate) message: String,
+    pub(crate) filename: String,
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+    /// The line of source and the stack.
+    pub(crate) details: String,
+}
+
 impl Scope<'_> {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception>
     pub(crate) fn report_exception(&mut self, exception: Exception) {
-        let message = format!("Uncaught {}", self.summarize_thrown(&exception.value));
+        if self.host.is_halted() {
+            return;
+        } else if self.host.node().is_some() {
+            return self.raise_in_node(exception, "uncaughtException");
+        }
+        let uncaught = self.describe_uncaught("Uncaught", &exception);
+        self.report_uncaught(uncaught, exception.value);
+    }
+
+    /// What a worker does not handle goes on to its owner.
+    pub(crate) fn report_uncaught(&mut self, uncaught: Uncaught, error: JsValue) {
         let is_nested = std::mem::replace(&mut self.document().in_error_reporting_mode, true);
-        let is_unhandled = is_nested || {
-            let place = exception.frames.first().map(|frame| &frame.location);
-            let fields: [(_, JsValue); 5] = [
-                ("message", JsString::from(message.as_str()).into()),
-                ("filename", JsString::from(place.map_or("", |it| &it.url)).into()),
-                ("lineno", place.map_or(0, |it| it.line).into()),
-                ("colno", place.map_or(0, |it| it.column).into()),
-                ("error", exception.value),
-            ];
-            let event = self.new_event(&ERROR_EVENT, "error", Flags::CANCELABLE, fields);
-            self.dispatch(&event, self.window())
-        };
+        let is_unhandled = is_nested || self.fire_error_event(self.window(), &uncaught, error);
         self.document().in_error_reporting_mode = is_nested;
-        if is_unhandled {
-            self.print_uncaught(message, &exception.frames);
+        match self.host.worker() {
+            _ if !is_unhandled => {}
+            Some(worker) => self.post_error(worker, Some(uncaught)),
+            None => self.print_uncaught(&uncaught),
         }
     }
 
-    pub(super) fn print_uncaught(&mut self, message: String, frames: &[Frame]) {
-        let mut text = message.clone();
-        if let Some(Frame { location, .. }) = frames.first() {
-            let file = self.host.tracer.names.borrow().file(&location.url);
-            text.extend(file.and_then(|file| excerpt(&file.text, location)));
+    /// Returns false if the event was canceled.
+    pub(crate) fn fire_error_event(
+        &mut self,
+        target: JsObject,
+        uncaught: &Uncaught,
+        error: JsValue,
+    ) -> bool {
+        let fields: [(_, JsValue); 5] = [
+            ("message", JsString::from(uncaught.message.as_str()).into()),
+            ("filename", JsString::from(uncaught.filename.as_str()).into()),
+            ("lineno", uncaught.line.into()),
+            ("colno", uncaught.column.into()),
+            ("error", error),
+        ];
+        let event = self.new_event(&ERROR_EVENT, "error", Flags::CANCELABLE, fields);
+        self.dispatch(&event, target)
+    }
+
+    pub(crate) fn describe_uncaught(&mut self, prefix: &str, exception: &Exception) -> Uncaught {
+        let place = exception.frames.first().map(|frame| &frame.location);
+        let quoted = place.and_then(|place| {
+            excerpt(&self.host.tracer.names.borrow().file(&place.url)?.text, place)
+        });
+        Uncaught {
+            message: format!("{prefix} {}", self.summarize_thrown(&exception.value)),
+            filename: place.map_or("", |it| &it.url).into(),
+            line: place.map_or(0, |it| it.line),
+            column: place.map_or(0, |it| it.column),
+            details: quoted.unwrap_or_default() + &stack_lines(&exception.frames),
         }
-        self.print(Level::Uncaught, &(text + &stack_lines(frames)));
-        self.note_absent_member(&message);
+    }
+
+    pub(crate) fn print_uncaught(&self, Uncaught { message, details, .. }: &Uncaught) {
+        self.print(Level::Uncaught, &format!("{message}{details}"));
+        if self.host.node().is_none() {
+            self.note_absent_member(message);
+        }
     }
 }
 

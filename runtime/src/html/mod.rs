@@ -13,6 +13,7 @@ mod elements;
 mod error_reporting;
 mod event_handlers;
 mod forms;
+mod globals;
 mod history;
 mod html_element;
 mod images;
@@ -31,20 +32,20 @@ mod style_sheets;
 mod tables;
 mod window;
 
-pub(crate) use callbacks::Callback;
+pub(crate) use callbacks::{Callback, SCHEDULING};
 pub(crate) use custom_elements::CustomElements;
 pub(crate) use document::{DOCUMENT_MEMBERS, DocumentState};
 pub(crate) use elements::element_interface;
-pub(crate) use error_reporting::stack_lines;
+pub(crate) use error_reporting::{Uncaught, stack_lines};
 pub(crate) use event_handlers::{GLOBAL_EVENT_HANDLERS, Handler, handler};
 pub(crate) use html_element::HTML_OR_SVG;
 pub(crate) use markup::MARKUP;
 pub(crate) use modules::Modules;
 pub(crate) use rejections::Rejections;
 pub(crate) use rendering::Rendering;
-pub(crate) use scripting::{Microtask, ScriptStack};
+pub(crate) use scripting::{Microtask, Queue, ScriptStack};
 pub(crate) use storage::StorageArea;
-pub(crate) use window::{WINDOW, exposed_interfaces};
+pub(crate) use window::{MEMBERS as WINDOW_MEMBERS, WINDOW, exposed_interfaces};
 
 use crate::webidl::Interface;
 

@@ -29,7 +29,7 @@ type Key = (String, Option<String>);
 type Done = Box<dyn FnOnce(&mut Scope, Option<Graph>)>;
 
 /// A module that is ready to link, or the error that running it is to throw.
-pub(super) type Graph = Result<Module, (JsValue, Vec<Frame>)>;
+pub(crate) type Graph = Result<Module, (JsValue, Vec<Frame>)>;
 
 #[derive(Clone)]
 struct Loaded {
@@ -107,7 +107,7 @@ impl Scope<'_> {
         }
     }
 
-    pub(super) fn fetch_inline_graph(
+    pub(crate) fn fetch_inline_graph(
         &mut self,
         source: SourceText,
         done: impl FnOnce(&mut Scope, Option<Graph>) + 'static,
@@ -213,7 +213,7 @@ impl Scope<'_> {
     }
 
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#run-a-module-script>
-    pub(super) fn run_module_script(&mut self, graph: &Graph) {
+    pub(crate) fn run_module_script(&mut self, graph: &Graph) {
         let module = match graph.clone() {
             Ok(module) => module,
             Err((value, frames)) => return self.report_exception(Exception { value, frames }),

@@ -26,6 +26,17 @@ pub(crate) struct Rejections {
     about_to_be_notified: Vec<JsObject>,
     /// Rejected, with no handler, and not yet announced.
     unannounced: FxHashSet<JsObject>,
+    /// For Node, which tells of these with no task.
+    handled_late: Vec<JsObject>,
+}
+
+impl Rejections {
+    /// Those that were handled late, and those that are newly unhandled, with their reasons.
+    pub(crate) fn take_for_node(&mut self) -> (Vec<JsObject>, Vec<(JsValue, JsObject)>) {
+        let unhandled =
+            self.about_to_be_notified.drain(..).filter(|it| self.unannounced.remove(it));
+        (std::mem::take(&mut self.handled_late), unhandled.map(|it| (reason(&it), it)).collect())
+    }
 }
 
 impl Host {
@@ -35,7 +46,11 @@ impl Host {
         if operation == OperationType::Reject {
             rejections.unannounced.insert(promise.clone());
             rejections.about_to_be_notified.push(promise);
-        } else if !rejections.unannounced.remove(&promise) {
+        } else if rejections.unannounced.remove(&promise) {
+            // In time.
+        } else if self.node().is_some() {
+            rejections.handled_late.push(promise);
+        } else {
             self.queue_task(
                 "`rejectionhandled` event",
                 TaskSource::DomManipulation,
@@ -76,9 +91,8 @@ impl Scope<'_> {
         }
         if self.fire_rejection_event("unhandledrejection", Flags::CANCELABLE, promise) {
             let exception = Exception::of_unhandled(self.js, reason(promise));
-            let message =
-                format!("Uncaught (in promise) {}", self.summarize_thrown(&exception.value));
-            self.print_uncaught(message, &exception.frames);
+            let uncaught = self.describe_uncaught("Uncaught (in promise)", &exception);
+            self.print_uncaught(&uncaught);
         }
         // Only now, so that a handler added by a listener brings no `rejectionhandled`.
         self.host.rejections.borrow_mut().unannounced.remove(promise);

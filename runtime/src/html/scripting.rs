@@ -15,8 +15,14 @@ const MICROTASKS_PER_GUARD: usize = 256;
 
 pub(crate) enum Microtask {
     Promise(PromiseJob),
-    Callback(JsObject),
+    Callback(JsObject, Vec<JsValue>),
     NotifyMutationObservers,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Queue {
+    Microtasks,
+    Ticks,
 }
 
 /// How many calls from the host into script are under way.
@@ -81,6 +87,14 @@ impl Scope<'_> {
         self.report_exception(exception);
     }
 
+    /// Runs `steps` as if within script, so that no checkpoint comes before they end.
+    pub(crate) fn without_checkpoints<T>(&mut self, steps: impl FnOnce(&mut Self) -> T) -> T {
+        self.host.script_stack.0.update(|depth| depth + 1);
+        let result = steps(self);
+        self.host.script_stack.0.update(|depth| depth - 1);
+        result
+    }
+
     /// Does nothing while script is running, or within another checkpoint.
     ///
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#perform-a-microtask-checkpoint>
@@ -88,29 +102,50 @@ impl Scope<'_> {
         if self.host.script_stack.0.get() > 0 || !self.events().begin_checkpoint() {
             return;
         }
-        while self.events().has_microtasks() {
-            guarded(self.js, |js| Scope::new(js).run_some_microtasks());
+        if self.host.node().is_some() {
+            self.process_ticks_and_rejections();
+        } else {
+            self.drain(Queue::Microtasks);
+            self.notify_about_rejected_promises();
         }
-        self.notify_about_rejected_promises();
         self.js.clear_kept_objects();
         self.events().end_checkpoint();
     }
 
-    fn run_some_microtasks(&mut self) {
+    fn has_more(&self, queue: Queue) -> bool {
+        let has_more = match queue {
+            Queue::Microtasks => self.events().has_microtasks(),
+            Queue::Ticks => self.events().has_ticks(),
+        };
+        has_more && !self.host.is_halted()
+    }
+
+    pub(crate) fn drain(&mut self, queue: Queue) {
+        while self.has_more(queue) {
+            guarded(self.js, move |js| Scope::new(js).run_some(queue));
+        }
+    }
+
+    fn run_some(&mut self, queue: Queue) {
         for _ in 0..MICROTASKS_PER_GUARD {
-            if self.host.tracer.is_on() && self.events().has_microtasks() {
-                self.host.tracer.hold();
+            if !self.has_more(queue) {
+                return;
             }
-            let Some(microtask) = self.events().next_microtask() else { return };
-            let outcome = match microtask {
-                Microtask::Promise(job) => job.call(self.js).map(drop),
-                Microtask::Callback(callback) => {
-                    callback.call(&JsValue::undefined(), &[], self.js).map(drop)
+            self.host.tracer.hold();
+            let next = match queue {
+                Queue::Microtasks => self.events().next_microtask(),
+                Queue::Ticks => self.events().next_tick(),
+            };
+            let outcome = match next {
+                Some(Microtask::Promise(job)) => job.call(self.js).map(drop),
+                Some(Microtask::Callback(callback, args)) => {
+                    callback.call(&JsValue::undefined(), &args, self.js).map(drop)
                 }
-                Microtask::NotifyMutationObservers => {
+                Some(Microtask::NotifyMutationObservers) => {
                     self.notify_mutation_observers();
                     Ok(())
                 }
+                None => return,
             };
             if let Err(error) = outcome {
                 self.report_error(error);

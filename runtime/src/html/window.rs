@@ -26,7 +26,7 @@ use crate::webidl::{
     Call, DOM_EXCEPTION, Interface, LegacyObject, Member, Outcome, ToJs, attribute, define, getter,
     method,
 };
-use crate::{Level, Viewport, console, dom, web};
+use crate::{Level, Viewport, dom, web};
 
 pub(crate) static WINDOW: Interface = Interface::new("Window", &[]).extends(&EVENT_TARGET);
 
@@ -35,7 +35,7 @@ static IMAGE: Interface = Interface::new("Image", &[]).constructor(0, construct_
 static OPTION: Interface =
     Interface::new("Option", &[]).constructor(0, super::forms::construct_option);
 
-const MEMBERS: &[Member] = &[
+pub(crate) const MEMBERS: &[Member] = &[
     getter("document", |c| c.same_object(|c| c.ret(Dom::DOCUMENT))),
     attribute(
         "location",
@@ -131,7 +131,7 @@ fn replaceable<T: ToJs>(c: &mut Call, read: fn(&Scope) -> T) -> Outcome {
     c.kept()?.map_or_else(|| read(c).to_js(c), Ok)
 }
 
-fn replace(c: &mut Call) -> Outcome {
+pub(super) fn replace(c: &mut Call) -> Outcome {
     c.keep(c.arg(0))
 }
 
@@ -147,14 +147,6 @@ pub(crate) fn exposed_interfaces() -> impl Iterator<Item = &'static Interface> {
         .copied()
         .chain(web::interfaces());
     listed.chain(html_element_interfaces()).chain([&DOM_EXCEPTION, &IMAGE, &OPTION])
-}
-
-fn interface_object(c: &mut Call) -> Outcome {
-    c.same_object(|c| {
-        let interface = exposed_interfaces().find(|it| it.name == c.member);
-        let object = interface.map(|interface| c.interface_object(interface));
-        c.ret(object)
-    })
 }
 
 /// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#named-access-on-the-window-object>
@@ -176,44 +168,22 @@ impl LegacyObject for NamedElements {
 
 impl Scope<'_> {
     pub(crate) fn install_window(&mut self) -> JsResult<()> {
-        self.install_legacy_traps()?;
         let window = self.window();
-        for member in
-            [MEMBERS, web::WINDOW_MEMBERS, SCHEDULING, GLOBAL_EVENT_HANDLERS, WINDOW_EVENT_HANDLERS]
-                .into_iter()
-                .flatten()
-        {
-            self.define_member(&window, &WINDOW, *member, true);
-        }
-        for interface in exposed_interfaces() {
-            self.define_member(
-                &window,
-                &WINDOW,
-                attribute(interface.name, interface_object, replace),
-                false,
-            );
-        }
-        for name in script_apis::globals() {
-            let get = |c: &mut Call| {
-                c.same_object(|c| {
-                    let name = c.member;
-                    c.export(name)
-                })
-            };
-            self.define_member(&window, &WINDOW, attribute(name, get, replace), false);
-        }
+        let members = [
+            MEMBERS,
+            web::WINDOW_MEMBERS,
+            SCHEDULING,
+            GLOBAL_EVENT_HANDLERS,
+            WINDOW_EVENT_HANDLERS,
+        ];
+        let classes = exposed_interfaces().map(|it| it.name).chain(script_apis::globals());
+        self.define_globals(members.into_iter().flatten().copied(), classes);
         for name in ["window", "top"] {
             define(&window, Key(name), window.clone(), Attribute::ENUMERABLE);
         }
         for name in ["self", "parent", "frames"] {
             define(&window, Key(name), window.clone(), Attribute::all());
         }
-        define(
-            &window,
-            Key("console"),
-            console::namespace(self),
-            Attribute::WRITABLE | Attribute::CONFIGURABLE,
-        );
 
         let (prototype, event_target) = (self.prototype(&WINDOW), self.prototype(&EVENT_TARGET));
         prototype.set_prototype(Some(self.create_legacy_on(event_target, NamedElements)?));

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::{Fetched, http, local};
+use crate::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
@@ -106,6 +107,13 @@ pub(crate) struct Access {
 }
 
 impl Access {
+    pub(crate) fn new(page: &Url, options: &Options) -> Self {
+        let path = page.to_file_path().ok().filter(|_| page.scheme() == "file");
+        let root = path.and_then(|it| Some(options.root.clone().unwrap_or(it.parent()?.into())));
+        let root = root.map(|it| it.canonicalize().unwrap_or(it));
+        Self { page: page.clone(), root, offline: options.offline }
+    }
+
     /// Blocks until the whole response has come.
     pub(crate) fn perform(&self, request: Request) -> Fetched {
         match (request.url.scheme(), &self.root) {

@@ -1,8 +1,8 @@
-//! Fetches resources. This is the one seam to tokio.
+//! Fetches resources, and runs other operations that block. This is the one seam to tokio.
 //!
 //! ```text
 //!  page thread:   fetch ── start_io ···················· complete_io ──> networking task
-//!  tokio thread:     └── Access::perform ── Message::Fetched ──> inbox ──┘
+//!  tokio thread:     └── Access::perform ── Message::IoEnded ──> inbox ──┘
 //! ```
 //!
 //! Tokio starts at the first fetch. It owns no timers and runs no script.
@@ -11,10 +11,11 @@ mod access;
 mod http;
 mod local;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use jsloop_event_loop::IoId;
@@ -28,7 +29,10 @@ use crate::trace::Name;
 use crate::{Level, Remote};
 
 pub(crate) type Fetched = io::Result<Response>;
-type Continuation = Box<dyn FnOnce(&mut Scope, Fetched)>;
+pub(crate) type IoResult = io::Result<Box<dyn Any + Send>>;
+type Continuation = Box<dyn FnOnce(&mut Scope, IoResult)>;
+
+const MOST_OPERATIONS_AT_ONCE: usize = 32;
 
 /// UTF-8, unless a byte order mark says otherwise.
 pub(crate) fn decode(bytes: &[u8]) -> String {
@@ -52,11 +56,24 @@ pub(crate) fn short_name(url: &str) -> String {
     if shown.is_empty() { ".".into() } else { shown }
 }
 
+/// The types and bytes behind `blob:` URLs, which a page shares with its workers.
+#[derive(Clone, Default)]
+pub(crate) struct Blobs(Arc<Mutex<BlobTable>>);
+
+type BlobTable = BTreeMap<String, (String, Vec<u8>)>;
+
+impl Blobs {
+    pub(crate) fn table(&self) -> MutexGuard<'_, BlobTable> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub(crate) struct Loader {
     pub(crate) access: Arc<Access>,
-    /// The types and bytes behind `blob:` URLs.
-    pub(crate) blobs: BTreeMap<String, (String, Vec<u8>)>,
+    pub(crate) blobs: Blobs,
     tokio: Option<Runtime>,
+    /// Operations run one after another, so that their effects on one another repeat.
+    is_sequential: bool,
     remote: Remote,
     waiting: BTreeMap<IoId, Continuation>,
 }
@@ -68,14 +85,20 @@ impl Drop for Loader {
 }
 
 impl Loader {
-    pub(crate) fn new(access: Arc<Access>, remote: Remote) -> Self {
-        Self { access, blobs: BTreeMap::new(), tokio: None, remote, waiting: BTreeMap::new() }
+    pub(crate) fn new(
+        access: Arc<Access>,
+        blobs: Blobs,
+        remote: Remote,
+        is_sequential: bool,
+    ) -> Self {
+        Self { access, blobs, tokio: None, is_sequential, remote, waiting: BTreeMap::new() }
     }
 
     /// `None` unless the URL is a blob's.
-    fn read_blob(&self, url: &Url) -> Option<Fetched> {
+    pub(crate) fn read_blob(&self, url: &Url) -> Option<Fetched> {
         let blob = self
             .blobs
+            .table()
             .get(&url[..Position::AfterQuery])
             .map(|(kind, bytes)| Response::ok(url, kind, bytes.clone()));
         (url.scheme() == "blob").then(|| blob.ok_or_else(|| io::Error::other("no such blob")))
@@ -86,46 +109,90 @@ impl Loader {
         self.read_blob(&request.url).unwrap_or_else(|| self.access.perform(request))
     }
 
-    fn start(&mut self, id: IoId, request: Request) -> io::Result<()> {
-        let tokio = match self.tokio.take() {
-            Some(tokio) => tokio,
-            None => {
-                Builder::new_multi_thread().worker_threads(1).max_blocking_threads(32).build()?
-            }
+    pub(crate) fn tokio(&mut self) -> io::Result<&Runtime> {
+        let threads = if self.is_sequential { 1 } else { MOST_OPERATIONS_AT_ONCE };
+        let build = || {
+            Builder::new_multi_thread()
+                .worker_threads(1)
+                .max_blocking_threads(threads)
+                .enable_io()
+                .build()
         };
-        let (remote, access) = (self.remote.clone(), self.access.clone());
-        let perform = move || {
-            let start = Instant::now();
-            let fetched = Box::new(access.perform(request));
-            remote.0.send(Message::Fetched { access, id, took: start.elapsed(), fetched }).ok()
-        };
-        self.tokio.insert(tokio).spawn_blocking(perform);
-        Ok(())
+        let tokio = self.tokio.take().map_or_else(build, Ok)?;
+        Ok(self.tokio.insert(tokio))
+    }
+
+    /// Blocks until the operations that have begun have had their effects, if that is to repeat.
+    pub(crate) fn settle(&self) {
+        if let Some(tokio) =
+            self.tokio.as_ref().filter(|_| self.is_sequential && !self.waiting.is_empty())
+        {
+            let _ = tokio.block_on(tokio.spawn_blocking(|| ()));
+        }
     }
 }
 
 impl Scope<'_> {
+    fn await_io<T: 'static>(
+        &self,
+        name: Name,
+        then: impl FnOnce(&mut Scope, io::Result<T>) + 'static,
+    ) -> IoId {
+        let tag = self.tag(name);
+        let id = self.events().tagged(tag).start_io(self.now());
+        let then = |scope: &mut Scope, result: IoResult| {
+            then(
+                scope,
+                result.map(|it| {
+                    *it.downcast().expect("an operation gives the type that it was begun for")
+                }),
+            )
+        };
+        self.host.loader.borrow_mut().waiting.insert(id, Box::new(then));
+        id
+    }
+
+    /// Runs `operation` on one of tokio's threads. A networking task calls `then`.
+    pub(crate) fn start_io<T: Send + 'static>(
+        &self,
+        name: Name,
+        operation: impl FnOnce() -> io::Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Scope, io::Result<T>) + 'static,
+    ) -> IoId {
+        let id = self.await_io(name, then);
+        let mut loader = self.host.loader.borrow_mut();
+        let (remote, access) = (loader.remote.clone(), loader.access.clone());
+        let perform = move || {
+            let start = Instant::now();
+            let result = operation().map(|it| Box::new(it) as _);
+            remote.0.send(Message::IoEnded { access, id, took: start.elapsed(), result }).ok()
+        };
+        let failure = loader.tokio().map(|tokio| drop(tokio.spawn_blocking(perform))).err();
+        drop(loader);
+        failure.into_iter().for_each(|cause| self.complete_io(id, Duration::ZERO, Err(cause)));
+        id
+    }
+
     /// A networking task calls `then`.
     pub(crate) fn start_fetch(
         &mut self,
         request: io::Result<Request>,
         then: impl FnOnce(&mut Scope, Fetched) + 'static,
     ) -> IoId {
-        let tag = self.tag(Name::Load(
-            request.as_ref().map_or("an invalid URL".into(), |it| it.url.to_string()),
-        ));
-        let id = self.events().tagged(tag).start_io(self.now());
-        let at_once = {
-            let mut loader = self.host.loader.borrow_mut();
-            loader.waiting.insert(id, Box::new(then));
-            match request {
-                Ok(request) => loader
-                    .read_blob(&request.url)
-                    .or_else(|| loader.start(id, request).err().map(Err)),
-                Err(cause) => Some(Err(cause)),
+        let name =
+            Name::Load(request.as_ref().map_or("an invalid URL".into(), |it| it.url.to_string()));
+        let blob =
+            request.as_ref().ok().and_then(|it| self.host.loader.borrow().read_blob(&it.url));
+        let at_hand = match (request, blob) {
+            (Err(cause), _) => Err(cause),
+            (_, Some(blob)) => blob,
+            (Ok(request), None) => {
+                let access = self.host.loader.borrow().access.clone();
+                return self.start_io(name, move || access.perform(request), then);
             }
         };
-        at_once.into_iter().for_each(|fetched| self.complete_fetch(id, Duration::ZERO, fetched));
+        let id = self.await_io(name, then);
+        self.complete_io(id, Duration::ZERO, at_hand.map(|it| Box::new(it) as _));
         id
     }
 
@@ -154,13 +221,13 @@ impl Scope<'_> {
         });
     }
 
-    pub(crate) fn complete_fetch(&mut self, id: IoId, took: Duration, fetched: Fetched) {
+    pub(crate) fn complete_io(&self, id: IoId, took: Duration, result: IoResult) {
         let Some(continuation) = self.host.loader.borrow_mut().waiting.remove(&id) else { return };
         self.events().complete_io(
             self.now(),
             id,
             took,
-            Box::new(|scope| continuation(scope, fetched)),
+            Box::new(|scope| continuation(scope, result)),
         );
     }
 }

@@ -25,6 +25,7 @@ use crate::watch::Kind;
 use crate::webidl::{Interface, LegacyObject, Outcome, define, type_error};
 
 struct File {
+    name: &'static str,
     text: &'static str,
     /// What it exports, separated by spaces: for the window, and for the host and other files.
     globals: &'static str,
@@ -33,7 +34,7 @@ struct File {
 
 macro_rules! files {
     ($($name:literal: $globals:literal, $internal:literal;)*) => {
-        &[$(File { text: include_str!(concat!("../../js/", $name, ".js")), globals: $globals, internal: $internal }),*]
+        &[$(File { name: $name, text: include_str!(concat!("../../js/", $name, ".js")), globals: $globals, internal: $internal }),*]
     };
 }
 
@@ -52,21 +53,46 @@ static FILES: &[File] = files! {
     "headers": "Headers", "isForbiddenHeader";
     "intersection_observer": "IntersectionObserver IntersectionObserverEntry", "";
     "media_queries": "MediaQueryList", "matchMedia";
-    "messaging": "MessageChannel MessagePort", "postMessage";
+    "messaging": "MessageChannel MessagePort", "postMessage portTransfer listenOnLink";
     "performance": "PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver",
         "mark measure getEntries getEntriesByName getEntriesByType clearMarks clearMeasures";
     "resize_observer": "ResizeObserver ResizeObserverEntry", "";
     "scheduler": "scheduler TaskController TaskSignal", "";
     "streams": "ReadableStream", "streamOfBytes";
-    "structured_clone": "", "structuredClone";
+    "structured_clone": "", "structuredClone serialize deserialize";
     "style_sheets": "CSS CSSRule CSSStyleRule CSSStyleSheet", "sheet styleSheets adoptedStyleSheets sheetOfText";
     "svg": "", "className transform viewBox width height getScreenCTM getTotalLength getPointAtLength";
     "traversal": "NodeFilter NodeIterator TreeWalker", "createTreeWalker createNodeIterator";
+    "workers": "Worker", "WorkerLocation workerLocation postToOwner listenToOwner";
+    "node/buffer": "", "Buffer";
+    "node/errors": "", "nodeErrors";
+    "node/events": "", "nodeEvents";
+    "node/fs": "", "nodeFs";
+    "node/inspect": "", "formatForNode inspectForNode";
+    "node/modules": "", "runMain loadImport importDynamically";
+    "node/net": "", "nodeNet";
+    "node/path": "", "nodePath";
+    "node/process": "", "process raise announceRejection emitOnProcess exitProcess";
+    "node/resolve": "", "resolveImport nodeResolver";
+    "node/timers": "", "nodeTimers";
+    "node/util": "", "nodeUtil";
     "xhr": "XMLHttpRequest XMLHttpRequestUpload", "";
 };
 
 /// The functions that the host gives these files; `api.d.ts` describes them.
-static HOST: Interface = Interface::new("Host", &[network::MEMBERS, page::MEMBERS, tasks::MEMBERS]);
+static HOST: Interface = Interface::new(
+    "Host",
+    &[
+        network::MEMBERS,
+        page::MEMBERS,
+        tasks::MEMBERS,
+        crate::workers::MEMBERS,
+        crate::node::MEMBERS,
+        crate::node::MODULE_MEMBERS,
+        crate::node::FILE_MEMBERS,
+        crate::node::SOCKET_MEMBERS,
+    ],
+);
 
 /// A point in the loop at which a file may have steps to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -144,7 +170,7 @@ impl Scope<'_> {
         )?;
         for name in file.names() {
             let value = exports.to_object(self.js)?.get(Key(name), self.js)?;
-            if let Some(class) = value.as_constructor()
+            if let Some(class) = value.as_constructor().filter(|_| !file.name.starts_with("node/"))
                 && let Some(prototype) = class.get(Key("prototype"), self.js)?.as_object()
             {
                 define(

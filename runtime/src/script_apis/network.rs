@@ -36,7 +36,7 @@ pub(super) const MEMBERS: &[Member] = &[
     method("storeBlob", 3, |c| {
         let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.arg(2));
         let bytes = c.bytes_of(&bytes)?;
-        c.host.loader.borrow_mut().blobs.insert(url, (kind, bytes));
+        c.host.loader.borrow().blobs.table().insert(url, (kind, bytes));
         c.ret(())
     }),
 ];

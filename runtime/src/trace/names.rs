@@ -29,7 +29,11 @@ pub(crate) enum Name {
     Reaction {
         is_native: bool,
     },
+    /// An operation of Node's.
+    Call(String),
     Plain(&'static str),
+    /// Another agent's label, by its address.
+    Foreign(usize),
 }
 
 impl From<&'static str> for Name {
@@ -77,6 +81,9 @@ impl Names {
     }
 
     pub(crate) fn file_name(&self, url: &str) -> String {
+        if let Some((scheme @ ("blob" | "data"), _)) = url.split_once(':') {
+            return format!("<{scheme}>");
+        }
         let (name, page) = (short_name(url), short_name(self.page.as_str()));
         let folder = page.rfind(['/', std::path::MAIN_SEPARATOR]).map_or("", |it| &page[..=it]);
         name.strip_prefix(folder).filter(|it| !it.is_empty()).unwrap_or(&name).to_owned()
@@ -123,6 +130,14 @@ impl Names {
         })
     }
 
+    pub(crate) fn import(&mut self, label: &Arc<Label>) -> Tag {
+        let name = Name::Foreign(Arc::as_ptr(label).addr());
+        *self.tags.entry((name.clone(), None)).or_insert_with(|| {
+            self.labels.push((name, label.clone()));
+            Tag(self.labels.len() as u32 - 1)
+        })
+    }
+
     fn add(
         &mut self,
         key: (Name, Option<Origin>),
@@ -144,6 +159,8 @@ impl Names {
             Name::Load(url) => (format!("load of {}", self.file_name(url)), " begun"),
             Name::Listener(kind) => (format!("`{}` listener", to_string(kind)), " added"),
             Name::Reaction { .. } => ("promise job".into(), ""),
+            Name::Call(name) => (name.clone(), " begun"),
+            Name::Foreign(_) => Default::default(),
             Name::Plain(name) => ((*name).into(), ""),
         }
     }
@@ -171,7 +188,7 @@ fn reaction_name(site: &CallSite, is_native: bool, js: &Context) -> String {
         Some(method) if COMBINATORS.contains(&method) => format!("`Promise.{method}`"),
         _ if !is_native => "promise callback".into(),
         _ => match site.function().as_str() {
-            "" => "`await`".into(),
+            "" | "anonymous" => "`await`".into(),
             function => format!("`await` in {function}()"),
         },
     }

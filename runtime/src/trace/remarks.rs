@@ -42,7 +42,9 @@ fn in_ms(time: Duration) -> String {
 impl History {
     pub(super) fn note(&mut self, item: &Item, start: Duration, end: Duration) {
         let took = end.saturating_sub(start);
-        if item.kind == Kind::Microtask {
+        if item.kind == Kind::Phase {
+            return;
+        } else if item.kind.is_microtask_or_tick() {
             self.microtasks = (self.microtasks.0 + 1, self.microtasks.1 + took);
         }
         if !item.kind.is_task() {
@@ -87,7 +89,7 @@ impl History {
             true => ", since a hidden page's timers are throttled to whole seconds".into(),
             false => self.blame(due, now),
         };
-        Some(format!("{} late{reason}", in_ms(late)))
+        Some(format!("the timer is {} late{reason}", in_ms(late)))
     }
 
     pub(super) fn dropped_frames(&self, count: u32, due: Duration, now: Duration) -> String {

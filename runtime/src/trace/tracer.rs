@@ -7,13 +7,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use jsloop_engine::Reaction;
-use jsloop_event_loop::{self as events, Activity, ActivityId, Observer, Record, TaskSource};
+use jsloop_event_loop::{
+    self as events, Activity, ActivityId, Observer, Phase, Record, TaskSource,
+};
 use rustc_hash::FxHashMap;
 
 use super::Names;
 use super::remarks::{self, History};
+use crate::agents::Agent;
 use crate::clock::PageClock;
-use crate::watch::{Event, Id, Item, Kind, Label, Lane, Place, Wait, Watcher};
+use crate::watch::{Event, Id, Item, Kind, Label, Place, Wait, Watcher};
 
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
@@ -35,6 +38,7 @@ struct State {
     /// Whether the top of the stack is a microtask of whose start the watcher is yet to hear. A
     /// promise job tells what it is only once it is running.
     is_unannounced: bool,
+    expected: Option<Id>,
     history: History,
 }
 
@@ -44,7 +48,8 @@ pub(crate) struct Tracer {
     pub(crate) last_reaction: RefCell<Option<Reaction>>,
     pub(crate) is_hidden: Cell<bool>,
     is_on: Cell<bool>,
-    lane: Lane,
+    is_node: bool,
+    agent: Agent,
     clock: Rc<PageClock>,
     state: RefCell<State>,
 }
@@ -61,8 +66,9 @@ impl Tracer {
     pub(crate) fn new(
         names: Names,
         watcher: Option<Arc<dyn Watcher>>,
-        lane: Lane,
+        agent: Agent,
         clock: Rc<PageClock>,
+        is_node: bool,
     ) -> Self {
         Self {
             names: RefCell::new(names),
@@ -70,7 +76,8 @@ impl Tracer {
             last_reaction: RefCell::default(),
             is_hidden: Cell::new(false),
             is_on: Cell::new(false),
-            lane,
+            is_node,
+            agent,
             clock,
             state: RefCell::default(),
         }
@@ -92,14 +99,16 @@ impl Tracer {
     }
 
     pub(crate) fn tell(&self, event: Event<'_>) {
-        let Some(watcher) = &self.watcher else { return };
+        let Some(watcher) = self.watcher.as_ref().filter(|_| !self.agent.is_terminated()) else {
+            return;
+        };
         let mut state = self.state.borrow_mut();
         if std::mem::take(&mut state.is_unannounced)
             && let Some((item, start)) = state.stack.last()
         {
-            watcher.tell(self.lane, self.clock.run_time(*start), Event::Started(item));
+            watcher.tell(self.agent.lane, self.clock.run_time(*start), Event::Started(item));
         }
-        watcher.tell(self.lane, self.clock.run_time(self.clock.now()), event);
+        watcher.tell(self.agent.lane, self.clock.run_time(self.clock.now()), event);
     }
 
     pub(super) fn remark(&self, topic: &'static str, text: &str, place: Option<&Place>) {
@@ -109,7 +118,8 @@ impl Tracer {
     /// Lets the watcher pause the page, or slow it down.
     pub(crate) fn hold(&self) {
         if let Some(watcher) = self.watcher.as_ref().filter(|_| self.is_on()) {
-            self.clock.leave_out(watcher.hold(self.lane, self.clock.run_time(self.clock.now())));
+            self.clock
+                .leave_out(watcher.hold(self.agent.lane, self.clock.run_time(self.clock.now())));
         }
     }
 
@@ -163,14 +173,46 @@ impl Tracer {
         let (kind, source) = match activity.kind {
             events::Kind::Task(source @ TaskSource::Rendering) => (Kind::Frame, source.name()),
             events::Kind::Task(source @ TaskSource::Idle) => (Kind::IdleCallback, source.name()),
-            events::Kind::Task(source) => (Kind::Task, source.name()),
+            events::Kind::Task(source) => (Kind::Task, self.queue_name(source)),
+            events::Kind::Tick => (Kind::Tick, ""),
             events::Kind::Microtask => (Kind::Microtask, ""),
             events::Kind::FrameCallback => (Kind::FrameCallback, ""),
         };
         Item { id, kind, source, label: self.names.borrow().label(activity.tag) }
     }
 
+    fn queue_name(&self, source: TaskSource) -> &'static str {
+        if self.is_node && source != TaskSource::Process {
+            Phase::of(source).name()
+        } else {
+            source.name()
+        }
+    }
+
+    /// Tells of a message as it leaves. Whichever agent gets it is to [`expect`](Self::expect) the id.
+    pub(crate) fn send(&self, label: Arc<Label>) -> Option<Id> {
+        let source = self.queue_name(TaskSource::PostedMessage);
+        let item = self.is_on().then(|| Item { id: new_id(), kind: Kind::Task, source, label })?;
+        let cause = self.state.borrow().stack.last().map(|it| it.0.id);
+        self.tell(Event::Scheduled { item: &item, cause, wait: Wait::Io });
+        Some(item.id)
+    }
+
+    /// The next task to be scheduled is for this message.
+    pub(crate) fn expect(&self, id: Option<Id>) {
+        self.state.borrow_mut().expected = id.filter(|_| self.is_on());
+    }
+
     pub(super) fn scheduled(&self, activity: Activity, wait: Wait) {
+        let expected = self.state.borrow_mut().expected.take();
+        if let Some(id) = expected {
+            let waiting = Waiting { id, wait: Wait::Io, was_queued: false };
+            self.state.borrow_mut().waiting.insert(activity.id, waiting);
+            if wait == Wait::Turn {
+                self.tell(Event::Queued { id, source: self.queue_name(TaskSource::PostedMessage) });
+            }
+            return;
+        }
         let item = self.item(new_id(), activity);
         let cause = {
             let mut state = self.state.borrow_mut();
@@ -225,8 +267,9 @@ impl Observer for Recorder {
                     waiting.was_queued = true;
                     waiting.id
                 });
-                id.into_iter()
-                    .for_each(|id| tracer.tell(Event::Queued { id, source: source.name() }));
+                id.into_iter().for_each(|id| {
+                    tracer.tell(Event::Queued { id, source: tracer.queue_name(source) })
+                });
             }
             Record::Cancelled(id) => {
                 let waiting = tracer.state.borrow_mut().waiting.remove(&id);

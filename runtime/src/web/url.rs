@@ -35,7 +35,7 @@ const MEMBERS: &[Member] = &[
     scripted::static_function("createObjectURL", 1),
     static_method("revokeObjectURL", 1, |c| {
         let url = c.string(0)?;
-        c.host.loader.borrow_mut().blobs.remove(&url);
+        c.host.loader.borrow().blobs.table().remove(&url);
         c.ret(())
     }),
     static_method("parse", 1, |c| {

@@ -120,15 +120,10 @@ fn flags_for_pages(matches: &ArgMatches) -> Vec<OsString> {
     for flag in Setting::augment_args(Command::new("")).get_arguments() {
         let id = flag.get_id().as_str();
         if matches.value_source(id) == Some(ValueSource::CommandLine) {
-            flags.extend(flag.get_long().map(|name| format!("--{name}").into()));
-            flags.extend(
-                matches
-                    .get_raw(id)
-                    .filter(|_| flag.get_action().takes_values())
-                    .into_iter()
-                    .flatten()
-                    .map(Into::into),
-            );
+            let mut text = OsString::from(format!("--{}", flag.get_long().unwrap_or(id)));
+            let value = matches.get_raw(id).filter(|_| flag.get_action().takes_values());
+            value.into_iter().flatten().for_each(|value| text.extend(["=".as_ref(), value]));
+            flags.push(text);
         }
     }
     flags

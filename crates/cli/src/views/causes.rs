@@ -55,13 +55,18 @@ impl Link {
 impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Microtasks further back have headings of their own.
-        let is_shown = |(index, link): &(usize, &Self)| *index < 2 || link.kind != Kind::Microtask;
+        let is_shown =
+            |(index, link): &(usize, &Self)| *index < 2 || !link.kind.is_microtask_or_tick();
         let mut effect: Option<&Self> = None;
         for (count, (_, link)) in self.lineage().enumerate().filter(is_shown).enumerate() {
             f.write_str(match effect.replace(link).map(|it| (it.kind, it.round)) {
                 None => "",
                 _ if count == MOST_LINKS_SHOWN => return f.write_str(", …"),
-                Some((Kind::Microtask, 1)) if link.kind == Kind::Microtask => ", after ",
+                Some((kind, 1))
+                    if kind.is_microtask_or_tick() && link.kind.is_microtask_or_tick() =>
+                {
+                    ", after "
+                }
                 Some((kind, 1)) if !kind.is_task() && kind != Kind::FrameCallback => ", inside ",
                 _ => ", from ",
             })?;

@@ -51,7 +51,7 @@ pub(super) struct Explanation {
 fn colour_of(kind: Kind) -> Colour {
     match kind {
         Kind::Task => Colour::Yellow,
-        Kind::Microtask => Colour::Magenta,
+        Kind::Microtask | Kind::Tick => Colour::Magenta,
         Kind::Frame | Kind::FrameCallback | Kind::Rendering => Colour::Green,
         Kind::IdleCallback => Colour::Blue,
         _ => Colour::Cyan,
@@ -70,6 +70,12 @@ impl Entry {
 
     fn print(&self, lane: &str) {
         match self {
+            Self::Heading { time, depth, chain, .. } if chain.kind == Kind::Phase => {
+                print_parts(&[
+                    (Colour::Dim, &margin(Some(*time), *depth)),
+                    (Colour::Cyan, &chain.label.name),
+                ])
+            }
             Self::Heading { time, depth, chain, has_finished } => print_parts(&[
                 (Colour::Dim, &margin(Some(*time), *depth)),
                 (Colour::Cyan, if *depth == 0 { lane } else { "" }),
@@ -198,6 +204,11 @@ impl Explanation {
     }
 
     fn print_within(&mut self, lane: Lane, time: Duration, mark: &str, colour: Colour, text: &str) {
+        // What other lanes did in silence may be why this runs.
+        for (_, other) in self.lanes.iter_mut().filter(|it| *it.0 != lane) {
+            let finished = other.unprinted.iter().take_while(|it| it.has_finished()).count();
+            other.unprinted.drain(..finished).for_each(|entry| entry.print(&other.name));
+        }
         let timeline = self.lanes.entry(lane).or_default();
         let innermost = timeline.stack.last();
         let has_heading = timeline.unprinted.last().is_some_and(|it| !it.has_finished());

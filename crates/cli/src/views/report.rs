@@ -162,8 +162,11 @@ impl Report {
 
     fn place(&mut self, place: Option<&Place>) -> Value {
         let Some(Place { file, line }) = place else { return Value::Null };
-        let index =
-            self.files.iter().position(|it| Arc::ptr_eq(&it.0, file)).unwrap_or_else(|| {
+        let index = self
+            .files
+            .iter()
+            .position(|it| Arc::ptr_eq(&it.0, file) || it.0 == *file)
+            .unwrap_or_else(|| {
                 self.files.push((file.clone(), BTreeSet::new()));
                 self.files.len() - 1
             });

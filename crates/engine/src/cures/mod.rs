@@ -15,6 +15,7 @@ pub(crate) mod left_operand;
 pub(crate) mod logical_assignment;
 pub(crate) mod loop_closing;
 pub(crate) mod lost_recursion;
+pub(crate) mod nested_arrows;
 mod optimizer;
 pub(crate) mod parameter_var;
 pub(crate) mod postfix_value;
@@ -45,6 +46,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     dynamic_code::install(context, &helper)?;
     loop_closing::install(context, &helper)?;
     crate::modules::install(context, &helper)?;
+    crate::instruments::install(context, &helper)?;
     error_stack::install(context)?;
     function_text::install(context)?;
     date_parse::install(context)?;

@@ -20,7 +20,7 @@ pub(crate) const HELPER: &str = "$jsloop";
 
 /// `unique` must differ between texts, as it goes into the names of temporary variables.
 pub(crate) fn rewrite(text: &str, goal: Goal, unique: usize) -> Result<Edits, Refusal> {
-    with_tree(text, goal, |program| Pass::run(program, unique, false))?
+    with_tree(text, goal, |program| Pass::run(program, unique, Default::default()))?
 }
 
 #[cfg(test)]

@@ -10,9 +10,11 @@ use oxc_span::{GetSpan, Span};
 use super::{Edits, Refusal};
 use crate::cures::{
     array_length, async_parameter, dynamic_code, left_operand, logical_assignment, loop_closing,
-    lost_recursion, parameter_var, postfix_value, promise_guards, rest_pattern, stale_caches,
+    lost_recursion, nested_arrows, parameter_var, postfix_value, promise_guards, rest_pattern,
+    stale_caches,
 };
-use crate::{modules, reactions};
+use crate::instruments::{self, Instruments};
+use crate::modules;
 
 /// Boa's parser and compiler recurse, with large frames.
 const DEEPEST_NESTING: usize = 2_000;
@@ -29,7 +31,7 @@ pub(crate) struct Pass<'a> {
     pub(crate) edited: HashSet<u32>,
     pub(crate) uncached: stale_caches::Names<'a>,
     unique: usize,
-    is_traced: bool,
+    pub(crate) instruments: Instruments,
     depth_in_links: usize,
     too_deep_at: Option<u32>,
 }
@@ -38,11 +40,16 @@ impl<'a> Pass<'a> {
     pub(crate) fn run(
         program: &Program<'a>,
         unique: usize,
-        is_traced: bool,
+        instruments: Instruments,
     ) -> Result<Edits, Refusal> {
         let walk = |uncached| {
-            let mut pass =
-                Self { text: program.source_text, unique, is_traced, uncached, ..Self::default() };
+            let mut pass = Self {
+                text: program.source_text,
+                unique,
+                instruments,
+                uncached,
+                ..Self::default()
+            };
             pass.visit_program(program);
             pass
         };
@@ -117,7 +124,7 @@ impl<'a> Visit<'a> for Pass<'a> {
             AstKind::AssignmentTargetPropertyIdentifier(it) => {
                 left_operand::edit(self, &it.binding)
             }
-            AstKind::AwaitExpression(it) if self.is_traced => reactions::edit(self, it),
+            AstKind::AwaitExpression(it) => instruments::edit_await(self, it),
             AstKind::CallExpression(call) => {
                 dynamic_code::edit(self, call);
                 stale_caches::note_definition(self, call);
@@ -134,9 +141,10 @@ impl<'a> Visit<'a> for Pass<'a> {
             AstKind::ObjectAssignmentTarget(target) => rest_pattern::edit_target(self, target),
             AstKind::ObjectPattern(pattern) => rest_pattern::edit_binding(self, pattern),
             AstKind::StaticMemberExpression(member) => stale_caches::edit(self, member),
+            AstKind::ThisExpression(_) => nested_arrows::edit(self),
             AstKind::UnaryExpression(it) => stale_caches::note_deletion(self, it),
             AstKind::UpdateExpression(update) => postfix_value::edit(self, update),
-            _ => {}
+            _ => instruments::edit_loop(self, node),
         }
         self.ancestors.push(node);
     }

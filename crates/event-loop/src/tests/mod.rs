@@ -1,5 +1,6 @@
 //! The ordering rules, with labels in place of scripts.
 
+mod node;
 mod properties;
 mod rules;
 mod tasks;

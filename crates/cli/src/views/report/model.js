@@ -22,11 +22,12 @@ export function stateAt(index) {
   return {
     stack: live.filter((it) => hasCome(it.started)).sort((a, b) => a.depth - b.depth),
     microtasks: queued.filter((it) => it.kind === 'microtask'),
-    tasks: queued.filter((it) => it.kind !== 'microtask'),
+    ticks: queued.filter((it) => it.kind === 'tick'),
+    tasks: queued.filter(takesATurn),
     timers: waitingFor('time').sort((a, b) => a.due - b.due),
     frameCallbacks: waitingFor('frame'),
     idleCallbacks: waitingFor('idle'),
-    inFlight: waitingFor('io'),
+    inFlight: run.items.filter((it) => it.wait === 'io' && hasCome(it.scheduled) && ![it.queued, it.started, it.ended].some(hasCome)),
   };
 }
 
@@ -55,7 +56,7 @@ export function narrate(step) {
       }[item.wait];
     case 'queued': return `${subject} ${item.wait === 'io' ? 'has arrived' : 'is due'}, and joins ${queueOf(item)}.`;
     case 'cancelled': return `${subject} is cancelled.`;
-    case 'started': return item.scheduled === undefined ? `${subject} runs.` : `${subject} runs as ${item.kind.startsWith('i') ? 'an' : 'a'} ${item.kind}.`;
+    case 'started': return item.scheduled === undefined ? `${subject} ${item.kind === 'phase' ? 'begins' : 'runs'}.` : `${subject} runs as ${item.kind.startsWith('i') ? 'an' : 'a'} ${item.kind}.`;
     case 'idle': return `Nothing is queued, so an idle period begins. It may last until ${inMs(step.deadline)}.`;
     case 'logged': return `${subject ?? 'jsloop'} prints a line.`;
     case 'remark': return `Note: ${step.text}.`;

@@ -50,8 +50,9 @@ function queueRows(items, step) {
 export function showLoop(index) {
   const [step, state] = [run.steps[index], stateAt(index)];
   byId('lane').textContent = run.lanes.length > 1 ? run.lanes.find((it) => it.id === step.lane).name : '';
-  byId('stack').replaceChildren(...state.stack.map((it) => itemRow(it, step, { showsKind: true })));
-  const lists = { microtasks: state.microtasks, timers: state.timers, 'frame-callbacks': state.frameCallbacks, 'idle-callbacks': state.idleCallbacks, 'in-flight': state.inFlight };
+  byId('stack').replaceChildren(...state.stack.filter((it) => it.kind !== 'phase').map((it) => itemRow(it, step, { showsKind: true })));
+  [...byId('phases').children].forEach((it) => it.classList.toggle('current', state.stack[0]?.name === `${it.textContent} phase`));
+  const lists = { ticks: state.ticks, microtasks: state.microtasks, timers: state.timers, 'frame-callbacks': state.frameCallbacks, 'idle-callbacks': state.idleCallbacks, 'in-flight': state.inFlight };
   Object.entries(lists).forEach(([id, items]) => byId(id).replaceChildren(...queueRows(items, step)));
   const sources = [...new Set(state.tasks.map((it) => it.source))];
   byId('tasks').replaceChildren(...sources.flatMap((source) => [make('h3', {}, source), make('ol', {}, ...queueRows(state.tasks.filter((it) => it.source === source), step))]));

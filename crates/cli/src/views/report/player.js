@@ -97,5 +97,7 @@ const bounds = [
 [byId('bounds').hidden, byId('bounds').textContent] = [!bounds.length, bounds.join(' ')];
 byId('title').textContent = run.lanes[0]?.name ?? '';
 document.title = `${byId('title').textContent} · jsloop report`;
+const platform = run.items[0]?.source === 'process' ? 'node' : 'page';
+document.querySelectorAll(`[data-for]:not([data-for=${platform}])`).forEach((it) => it.setAttribute('hidden', ''));
 scrub.max = String(lastStep);
 show(0);

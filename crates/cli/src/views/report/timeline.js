@@ -1,5 +1,5 @@
 // The timeline: a bar for each item, under the one that it ran within. Steps are evenly spaced,
-// since most take next to no time.
+// since most take next to no time. An arrow is a message from one lane to another.
 
 import { inMs, run } from './model.js';
 
@@ -54,7 +54,18 @@ export function drawTimeline(current) {
     if (length > 24 && pen.measureText(name).width < length - 6) pen.fillText(name, left + 4, y(item) + BAR_HEIGHT / 2);
   }
 
-  pen.fillStyle = ink;
+  [pen.strokeStyle, pen.fillStyle, pen.globalAlpha] = [ink, ink, 0.7];
+  for (const message of bars.filter((it) => it.cause !== null && run.items[it.cause].lane !== it.lane)) {
+    const [from, to] = [run.items[message.cause], message].map((it) => y(it) + BAR_HEIGHT / 2);
+    pen.save();
+    pen.translate(x(message.started), to);
+    pen.rotate(Math.atan2(from - to, x(message.scheduled) - x(message.started)));
+    pen.stroke(new Path2D(`M6 0H${Math.hypot(from - to, x(message.scheduled) - x(message.started))}`));
+    pen.fill(new Path2D('M0 0L8 -3.5V3.5Z'));
+    pen.restore();
+  }
+
+  pen.globalAlpha = 1;
   pen.fillRect(Math.min(x(current), width - 2), 0, 2, height);
 }
 

@@ -1,0 +1,320 @@
+//! Node's loop: a round of phases over the timers, queues and I/O of an [`EventLoop`].
+//!
+//! ```text
+//!  timers ─> pending ─> idle, prepare ─> poll ─> pending ─> check ─> close ─┐
+//!    ^──────────────────────────────────────────────────────────────────────┘
+//! ```
+//!
+//! <https://docs.libuv.org/en/v1.x/design.html#the-i-o-loop>
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use crate::alarms::Alarm;
+use crate::task_queues::Queued;
+use crate::{Activity, ActivityId, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeVersion {
+    Twenty,
+    Ten,
+}
+
+/// Idle and prepare are libuv's own, and run no script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Timers,
+    Pending,
+    Poll,
+    Check,
+    Close,
+}
+
+impl Phase {
+    pub fn of(source: TaskSource) -> Self {
+        match source {
+            TaskSource::Timer => Self::Timers,
+            TaskSource::Pending => Self::Pending,
+            TaskSource::Check => Self::Check,
+            TaskSource::Close => Self::Close,
+            _ => Self::Poll,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Timers => "timers phase",
+            Self::Pending => "pending phase",
+            Self::Poll => "poll phase",
+            Self::Check => "check phase",
+            Self::Close => "close phase",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    EndIfDead,
+    IdleAndPrepare,
+    Run(Phase),
+}
+
+use Phase::{Check, Close, Pending, Poll, Timers};
+use Stage::{EndIfDead, IdleAndPrepare, Run};
+
+const TWENTY: &[Stage] = &[
+    Run(Timers),
+    EndIfDead,
+    Run(Pending),
+    IdleAndPrepare,
+    Run(Poll),
+    Run(Pending),
+    Run(Check),
+    Run(Close),
+];
+const TEN: &[Stage] =
+    &[EndIfDead, Run(Timers), Run(Pending), IdleAndPrepare, Run(Poll), Run(Check), Run(Close)];
+
+/// What the driver is to do next.
+pub enum NodeStep<P: Payloads> {
+    /// Say that this phase has callbacks, which follow.
+    Enter(Phase),
+    /// Run this, drain the queues if [`NodeLoop::drains_now`], and call [`EventLoop::finish`].
+    Run(P::Task),
+    /// The phase that was entered is over.
+    Leave,
+    /// Queue a task for each socket that is ready.
+    Poll,
+    /// Wait for this time, or for I/O if that comes first.
+    WaitUntil(Duration),
+    WaitForIo,
+    Done,
+}
+
+pub struct NodeLoop {
+    version: NodeVersion,
+    stage: usize,
+    is_first_turn: bool,
+    /// The sequence number of the last task that the running phase is to run.
+    batch_end: Option<u64>,
+    has_polled: bool,
+    poll_may_block: bool,
+    /// The timers and immediates that keep the loop alive.
+    referenced: BTreeSet<ActivityId>,
+    /// Node keeps a list of timers for each delay, and runs them list by list.
+    delays: BTreeMap<ActivityId, u32>,
+    running_list: Option<u32>,
+    /// Whether some socket keeps the loop alive.
+    pub has_live_handles: bool,
+}
+
+impl NodeLoop {
+    pub fn new(version: NodeVersion) -> Self {
+        Self {
+            version,
+            stage: 0,
+            is_first_turn: true,
+            batch_end: None,
+            has_polled: false,
+            poll_may_block: false,
+            referenced: BTreeSet::new(),
+            delays: BTreeMap::new(),
+            running_list: None,
+            has_live_handles: false,
+        }
+    }
+
+    pub fn version(&self) -> NodeVersion {
+        self.version
+    }
+
+    fn stages(&self) -> &'static [Stage] {
+        if self.version == NodeVersion::Ten { TEN } else { TWENTY }
+    }
+
+    pub fn next<P: Payloads>(
+        &mut self,
+        events: &mut EventLoop<P>,
+        now: Duration,
+        policy: &mut dyn Policy,
+    ) -> NodeStep<P> {
+        loop {
+            let is_starting = self.stage == 0 && self.is_first_turn && self.batch_end.is_none();
+            match self.stages()[self.stage] {
+                EndIfDead if !self.is_alive(events) => return self.end(),
+                _ if is_starting && !self.is_alive(events) => return self.end(),
+                EndIfDead => {}
+                IdleAndPrepare => self.prepare(events),
+                Run(phase) if self.batch_end.is_some() => {
+                    if let Some(task) = self.start_next(events, phase) {
+                        return NodeStep::Run(task);
+                    }
+                    (self.batch_end, self.stage) = (None, (self.stage + 1) % self.stages().len());
+                    return NodeStep::Leave;
+                }
+                Run(phase) => {
+                    let first = match phase {
+                        Timers => self.queue_due_timers(events, now, policy),
+                        Poll => self.poll(events, now),
+                        _ => None,
+                    };
+                    if let Some(step) = first {
+                        return step;
+                    }
+                    self.batch_end = Some(events.queues.count);
+                    if self.front(events, phase).is_some() {
+                        return NodeStep::Enter(phase);
+                    }
+                    self.batch_end = None;
+                }
+            }
+            self.stage = (self.stage + 1) % self.stages().len();
+        }
+    }
+
+    /// `beforeExit` may start the loop again.
+    fn end<P: Payloads>(&mut self) -> NodeStep<P> {
+        (self.stage, self.is_first_turn) = (0, true);
+        NodeStep::Done
+    }
+
+    pub fn is_alive<P: Payloads>(&self, events: &EventLoop<P>) -> bool {
+        !self.referenced.is_empty()
+            || self.has_live_handles
+            || events.io.len() > 0
+            || events.queues.fronts().any(|it| !matches!(Phase::of(it.0.source), Timers | Check))
+    }
+
+    fn prepare<P: Payloads>(&mut self, events: &EventLoop<P>) {
+        let is_urgent = |(activity, _): (Activity, _)| match activity.kind {
+            Kind::Task(TaskSource::Check) => self.referenced.contains(&activity.id),
+            Kind::Task(source) => matches!(source, TaskSource::Pending | TaskSource::Close),
+            _ => false,
+        };
+        self.poll_may_block = self.is_alive(events) && !events.queues.queued().any(is_urgent);
+        self.is_first_turn = false;
+    }
+
+    fn queue_due_timers<P: Payloads>(
+        &mut self,
+        events: &mut EventLoop<P>,
+        now: Duration,
+        policy: &mut dyn Policy,
+    ) -> Option<NodeStep<P>> {
+        if let Some(due) = events.alarms.next().filter(|due| *due > now) {
+            let freedom =
+                Freedom::TimerIsDue { remaining: due - now, is_first_turn: self.is_first_turn };
+            if freedom.taken_by(policy) {
+                return Some(NodeStep::WaitUntil(due));
+            }
+        }
+        let mut lists = BTreeMap::new();
+        let mut due: Vec<_> = std::iter::from_fn(|| events.alarms.pop_due(now))
+            .enumerate()
+            .filter_map(|(index, alarm)| match alarm {
+                Alarm::Task(id) => Some((*lists.entry(self.delays.get(&id)).or_insert(index), id)),
+                _ => None,
+            })
+            .collect();
+        due.sort_by_key(|&(list, _)| list);
+        due.into_iter().for_each(|(_, id)| events.end_delay(now, id));
+        None
+    }
+
+    fn poll<P: Payloads>(
+        &mut self,
+        events: &mut EventLoop<P>,
+        now: Duration,
+    ) -> Option<NodeStep<P>> {
+        if events.io.is_unfinished() {
+            return Some(NodeStep::WaitForIo);
+        }
+        self.has_polled = !self.has_polled;
+        if self.has_polled {
+            return Some(NodeStep::Poll);
+        }
+        events.land_finished_io(now);
+        if !self.poll_may_block || events.queues.fronts().any(|it| Phase::of(it.0.source) == Poll) {
+            return None;
+        }
+        match events.alarms.next() {
+            Some(due) => (due > now).then_some(NodeStep::WaitUntil(due)),
+            None => Some(NodeStep::WaitForIo),
+        }
+    }
+
+    /// The oldest task that the running phase has left.
+    fn front<P: Payloads>(
+        &self,
+        events: &EventLoop<P>,
+        phase: Phase,
+    ) -> Option<(TaskSource, Activity)> {
+        let fronts = events.queues.fronts();
+        let in_batch = fronts
+            .filter(|(it, _)| Phase::of(it.source) == phase && Some(it.sequence) <= self.batch_end);
+        in_batch.min_by_key(|it| it.0.sequence).map(|(it, activity)| (it.source, activity))
+    }
+
+    fn start_next<P: Payloads>(
+        &mut self,
+        events: &mut EventLoop<P>,
+        phase: Phase,
+    ) -> Option<P::Task> {
+        let (source, _) = self.front(events, phase)?;
+        let next = match phase {
+            // libuv keeps closing handles on a stack.
+            Close => events.queues.pop_newest(source, self.batch_end?),
+            _ => events.queues.pop(source),
+        };
+        let Queued::Task(activity, task) = next? else { return None };
+        self.referenced.remove(&activity.id);
+        self.running_list = self.delays.remove(&activity.id);
+        events.activities.start(activity);
+        Some(task)
+    }
+
+    /// Whether the tick and microtask queues drain after the callback that has just run. Node calls
+    /// timers and immediates in batches, and a throw, or Node 10, does not drain within one.
+    pub fn drains_now<P: Payloads>(&self, events: &EventLoop<P>, has_thrown: bool) -> bool {
+        let Run(phase @ (Timers | Check)) = self.stages()[self.stage] else { return true };
+        let Some((_, next)) = self.front(events, phase) else { return true };
+        match self.version {
+            NodeVersion::Twenty => !has_thrown,
+            NodeVersion::Ten => self.delays.get(&next.id).copied() != self.running_list,
+        }
+    }
+
+    /// The delay is in milliseconds, and counts from the whole millisecond before `since`.
+    pub fn set_timer<P: Payloads>(
+        &mut self,
+        events: &mut EventLoop<P>,
+        since: Duration,
+        delay: u32,
+        task: P::Task,
+    ) -> ActivityId {
+        let deadline = Duration::from_millis(since.as_millis() as u64 + u64::from(delay));
+        let id = events.queue_task_at(deadline, TaskSource::Timer, task);
+        self.delays.insert(id, delay);
+        self.set_referenced(id, true);
+        id
+    }
+
+    /// For a timer or an immediate that has not yet run.
+    pub fn set_referenced(&mut self, id: ActivityId, is_referenced: bool) {
+        _ = if is_referenced { self.referenced.insert(id) } else { self.referenced.remove(&id) };
+    }
+
+    pub fn cancel<P: Payloads>(&mut self, events: &mut EventLoop<P>, id: ActivityId) {
+        self.referenced.remove(&id);
+        self.delays.remove(&id);
+        events.cancel_task(id);
+    }
+}
+
+impl<P: Payloads> EventLoop<P> {
+    /// Starts what Node runs outside its loop. Call [`finish`](Self::finish) when it has run.
+    pub fn start_process_task(&mut self) {
+        let activity = self.activities.create(Kind::Task(TaskSource::Process));
+        self.activities.start(activity);
+    }
+}

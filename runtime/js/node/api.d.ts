@@ -1,0 +1,90 @@
+// What the host adds for Node, and what these files export for one another. The Rust side is `src/node`.
+
+/** A system call's error, under libuv's name. */
+type Failure = { code: string; description: string; errno?: number };
+type Outcome<T = any> = { value?: T; failure?: Failure };
+/** A socket's id, then the address and port of its own end and of its peer's. */
+type SocketFacts = [number, string, number, string?, number?];
+type AnyFunction = (...args: any[]) => any;
+/** An ES module, as the engine has it. */
+type ModuleHandle = object;
+
+interface NodeHost {
+  isNode10(): boolean;
+  /** An interval gives the time at which its last run began. */
+  startTimer(callback: AnyFunction, delay: number, repeats: boolean, since?: number): number;
+  queueInPhase(phase: 'pending' | 'poll' | 'check' | 'close', name: string, callback: AnyFunction): number;
+  setReferenced(id: number, isReferenced: boolean): void;
+  cancelCallback(id: number): void;
+  nextTick(callback: AnyFunction, ...args: unknown[]): void;
+  drainMicrotasks(): void;
+  writeText(descriptor: number, text: string): void;
+  halt(code: number): never;
+  raiseRejection(reason: unknown): void;
+  processFacts(): { argv: string[]; env: [string, string][]; pid: number; platform: string };
+  cwd(): string;
+  promiseState(value: unknown): { state: string; value: unknown } | null;
+
+  compileCommonJs(url: string, text: string): AnyFunction;
+  compileModule(url: string, text: string): ModuleHandle;
+  synthesizeModule(names: string[], getValues: () => unknown[]): ModuleHandle;
+  evaluateModule(module: ModuleHandle): Promise<void>;
+  namespaceOf(module: ModuleHandle): any;
+  hasModuleSyntax(text: string): boolean;
+  /** The names, and what is required and passed on whole. */
+  commonJsExports(text: string): [string[], string[]];
+  pathToUrl(path: string): string;
+  urlToPath(url: string): string | null;
+
+  callSystem(call: string, args: unknown[]): Outcome;
+  startSystemCall(call: string, args: unknown[], callback: (outcome: Outcome) => void): void;
+
+  ipVersion(text: string): number;
+  lookUp(host: string, callback: (outcome: Outcome<string>) => void): void;
+  listenOn(ip: string, port: number): Outcome<SocketFacts>;
+  connectTo(ip: string, port: number, callback: (outcome: Outcome<SocketFacts>) => void): void;
+  watchSocket(id: number, name: string, callback: (event: 'connection' | 'data' | 'sent', outcome: Outcome) => void): void;
+  setReading(id: number, isReading: boolean): void;
+  referenceSocket(id: number, isReferenced: boolean): void;
+  /** False if the rest must wait, until a `sent` event. */
+  sendBytes(id: number, bytes: Uint8Array): Outcome<boolean>;
+  shutDown(id: number): void;
+  closeSocket(id: number): void;
+}
+
+interface Emitter {
+  on(type: string | symbol, listener: AnyFunction): this;
+  once(type: string | symbol, listener: AnyFunction): this;
+  prependOnceListener(type: string | symbol, listener: AnyFunction): this;
+  off(type: string | symbol, listener: AnyFunction): this;
+  emit(type: string | symbol, ...args: unknown[]): boolean;
+  listenerCount(type: string | symbol): number;
+}
+
+interface NodeInternal {
+  Buffer: any;
+  process: any;
+  formatForNode(...args: unknown[]): string;
+  inspectForNode(value: unknown, options?: object): string;
+  nodeErrors: {
+    coded(Kind: ErrorConstructor, code: string, message: string): Error;
+    wrongType(name: string, type: string, value: unknown): Error;
+    requireFunction(name: string, value: unknown): void;
+    aborted(signal: AbortSignal): Error;
+  };
+  nodeEvents: (new () => Emitter) & Record<string, any>;
+  nodeFs: Record<string, any>;
+  nodeNet: object;
+  nodePath: Record<string, AnyFunction>;
+  nodeTimers: Record<string, any>;
+  nodeUtil: object;
+  nodeResolver: {
+    builtInName(specifier: string): string | undefined;
+    resolveRequire(specifier: string, from: string): string;
+    formatOf(path: string, text: string): 'module' | 'commonjs' | 'json';
+    readText(path: string): string;
+  };
+  resolveImport(specifier: string, referrer: string | null): string;
+}
+
+type NodeApi = Omit<Api, keyof NodeInternal> & NodeHost & NodeInternal;

@@ -1,0 +1,156 @@
+// https://nodejs.org/docs/latest-v20.x/api/events.html
+
+/** @param {NodeApi} api */
+(api) => {
+  'use strict';
+  /** @typedef {string | symbol} Type */
+  /** @typedef {{listener: AnyFunction, isOnce: boolean, hasRun?: boolean}} Entry */
+  /** @typedef {{lists: Map<Type, Entry[]>, most?: number, captures?: boolean, warned: Set<Type>}} State */
+  const [STATE, errorMonitor, captureRejectionSymbol] = [Symbol('listeners'), Symbol('events.errorMonitor'), Symbol.for('nodejs.rejection')];
+
+  /** Made at first need, since old code mixes the methods in and calls no constructor. @type {(emitter: any) => State} */
+  const stateOf = (emitter) => (Object.hasOwn(emitter, STATE) ? emitter : Object.defineProperty(emitter, STATE, { value: { lists: new Map(), warned: new Set() } }))[STATE];
+  const entriesOf = (/** @type {object} */ emitter, /** @type {Type} */ type) => stateOf(emitter).lists.get(type) ?? [];
+
+  /** Not a class, so that it can be called on an object. @this {object} @param {{captureRejections?: boolean}} [options] */
+  function EventEmitter(options) {
+    stateOf(this).captures = options?.captureRejections || statics.captureRejections;
+  }
+
+  /** @param {any} emitter @param {Type} type @param {AnyFunction} listener @param {boolean} isOnce @param {boolean} goesFirst */
+  function add(emitter, type, listener, isOnce, goesFirst) {
+    if (typeof listener !== 'function') throw api.nodeErrors.wrongType('listener', 'function', listener);
+    const { lists, warned, most = statics.defaultMaxListeners } = stateOf(emitter);
+    if (lists.has('newListener')) emitter.emit('newListener', type, listener);
+    // A new list each time, so that an emit which is under way keeps its own.
+    const list = goesFirst ? [{ listener, isOnce }, ...entriesOf(emitter, type)] : [...entriesOf(emitter, type), { listener, isOnce }];
+    lists.set(type, list);
+    if (most > 0 && list.length > most && !warned.has(type)) {
+      warned.add(type);
+      const message = `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added. Use emitter.setMaxListeners() to increase limit`;
+      api.process.emitWarning(Object.assign(new Error(message), { name: 'MaxListenersExceededWarning', emitter, type, count: list.length }));
+    }
+    return emitter;
+  }
+
+  /** @param {any} emitter @param {Type} type @param {Entry | undefined} entry */
+  function remove(emitter, type, entry) {
+    const [{ lists }, list] = [stateOf(emitter), entriesOf(emitter, type)];
+    if (!list.includes(entry)) return emitter;
+    if (list.length > 1) lists.set(type, list.filter((it) => it !== entry));
+    else lists.delete(type);
+    if (lists.has('removeListener')) emitter.emit('removeListener', type, entry.listener);
+    return emitter;
+  }
+
+  /** @param {any} emitter @param {unknown} error @param {Type} type @param {unknown[]} args */
+  function emitRejection(emitter, error, type, args) {
+    if (emitter[captureRejectionSymbol]) return emitter[captureRejectionSymbol](error, type, ...args);
+    const state = stateOf(emitter);
+    state.captures = false;
+    try {
+      return emitter.emit('error', error);
+    } finally {
+      state.captures = true;
+    }
+  }
+
+  /** @type {Record<string, (this: any, type: any, ...args: any[]) => unknown>} */
+  const methods = {
+    on(type, listener) { return add(this, type, listener, false, false) },
+    once(type, listener) { return add(this, type, listener, true, false) },
+    prependListener(type, listener) { return add(this, type, listener, false, true) },
+    prependOnceListener(type, listener) { return add(this, type, listener, true, true) },
+    off(type, listener) { return remove(this, type, entriesOf(this, type).findLast((it) => it.listener === listener)) },
+    removeAllListeners(type) {
+      const types = type === undefined ? [...this.eventNames().filter((/** @type {Type} */ it) => it !== 'removeListener'), 'removeListener'] : [type];
+      types.forEach((each) => entriesOf(this, each).toReversed().forEach((it) => remove(this, each, it)));
+      return this;
+    },
+    emit(type, ...args) {
+      if (type === 'error') this.emit(errorMonitor, ...args);
+      const list = entriesOf(this, type);
+      if (type === 'error' && !list.length) {
+        throw args[0] instanceof Error ? args[0] : Object.assign(api.nodeErrors.coded(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${api.inspectForNode(args[0])})`), { context: args[0] });
+      }
+      for (const entry of list) {
+        if (entry.hasRun) continue;
+        if ((entry.hasRun = entry.isOnce)) remove(this, type, entry);
+        const result = Reflect.apply(entry.listener, this, args);
+        if (stateOf(this).captures) result?.then?.(undefined, (/** @type {unknown} */ error) => api.nextTick(emitRejection, this, error, type, args));
+      }
+      return list.length > 0;
+    },
+    listeners(type) { return entriesOf(this, type).map((it) => it.listener) },
+    rawListeners(type) {
+      return entriesOf(this, type).map((it) => (it.isOnce ? Object.assign((/** @type {unknown[]} */ ...args) => it.listener.apply(remove(this, type, it), args), { listener: it.listener }) : it.listener));
+    },
+    listenerCount(type, listener) { return entriesOf(this, type).filter((it) => !listener || it.listener === listener).length },
+    eventNames() { return [...stateOf(this).lists.keys()] },
+    getMaxListeners() { return stateOf(this).most ?? statics.defaultMaxListeners },
+    setMaxListeners(most) {
+      stateOf(this).most = most;
+      return this;
+    },
+  };
+  Object.assign(EventEmitter.prototype, methods, { addListener: methods.on, removeListener: methods.off });
+
+  /** On an emitter or an `EventTarget`. Returns a function that takes them all off. @param {[any, Type, AnyFunction][]} wanted */
+  function listen(wanted) {
+    const all = wanted.filter(([target, type]) => target && (target.on || type !== 'error' || wanted[0][1] === 'error'));
+    all.forEach(([target, type, listener]) => (target.on ? target.on(type, listener) : target.addEventListener(type, listener)));
+    return () => all.forEach(([target, type, listener]) => (target.on ? target.removeListener(type, listener) : target.removeEventListener(type, listener)));
+  }
+
+  /** Async, as Node's is, for the sake of its ticks. @param {any} emitter @param {Type} type @param {{signal?: AbortSignal}} options */
+  async function once(emitter, type, { signal } = {}) {
+    if (signal?.aborted) throw api.nodeErrors.aborted(signal);
+    return new Promise((resolve, reject) => {
+      const stop = listen([
+        [emitter, type, (...args) => resolve((stop(), args))],
+        [type !== 'error' && emitter, 'error', (error) => reject((stop(), error))],
+        [signal, 'abort', () => reject((stop(), api.nodeErrors.aborted(signal)))],
+      ]);
+    });
+  }
+
+  /** @param {any} emitter @param {Type} type @param {{signal?: AbortSignal, close?: Type[]}} options */
+  function on(emitter, type, { signal, close = [] } = {}) {
+    if (signal?.aborted) throw api.nodeErrors.aborted(signal);
+    const [unread, waiting] = [/** @type {unknown[][]} */ ([]), /** @type {PromiseWithResolvers<object>[]} */ ([])];
+    let [errors, isOver] = [/** @type {unknown[]} */ ([]), false];
+    const finish = () => {
+      stop();
+      isOver = true;
+      waiting.splice(0).forEach((it) => it.resolve({ value: undefined, done: true }));
+      return Promise.resolve({ value: undefined, done: true });
+    };
+    const fail = (/** @type {unknown} */ error) => {
+      if (waiting.length) waiting.shift().reject(error);
+      else errors = [error];
+      finish();
+    };
+    const stop = listen([
+      [emitter, type, (...value) => (waiting.length ? waiting.shift().resolve({ value, done: false }) : unread.push(value))],
+      [type !== 'error' && emitter, 'error', fail],
+      [signal, 'abort', () => fail(api.nodeErrors.aborted(signal))],
+      ...close.map((it) => /** @type {[any, Type, AnyFunction]} */ ([emitter, it, finish])),
+    ]);
+    return {
+      next() {
+        if (unread.length) return Promise.resolve({ value: unread.shift(), done: false });
+        if (errors.length) return Promise.reject(errors.pop());
+        return isOver ? finish() : waiting[waiting.push(Promise.withResolvers()) - 1].promise;
+      },
+      return: finish,
+      throw: fail,
+      [Symbol.asyncIterator]() { return this },
+    };
+  }
+
+  const getEventListeners = (/** @type {any} */ emitter, /** @type {Type} */ type) => emitter.listeners(type);
+  const members = { EventEmitter, captureRejections: false, captureRejectionSymbol, defaultMaxListeners: 10, errorMonitor, getEventListeners, on, once };
+  /** @type {typeof members} */
+  const statics = Object.assign(EventEmitter, members);
+  return { nodeEvents: EventEmitter };
+};

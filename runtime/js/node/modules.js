@@ -1,0 +1,159 @@
+// CommonJS and ES modules, each loading the other.
+
+/** @param {NodeApi} api */
+(api) => {
+  'use strict';
+  const { builtInName, formatOf, readText, resolveRequire } = api.nodeResolver;
+  const { queueMicrotask } = globalThis;
+  /** Node's exit code for a top-level `await` that never ends. */
+  const UNSETTLED = 13;
+  /** The ticks that Node's loader spends on a module that is at hand, the first time and later. */
+  const [FIRST_IMPORT_TICKS, LATER_IMPORT_TICKS] = [14, 6];
+
+  /** @type {Record<string, () => any>} */
+  const BUILT_IN = {
+    buffer: () => ({ Buffer: api.Buffer }),
+    events: () => api.nodeEvents,
+    fs: () => api.nodeFs,
+    'fs/promises': () => api.nodeFs.promises,
+    module: () => ({ createRequire: (/** @type {string | URL} */ from) => requireFor(createModule(api.urlToPath(`${from}`) ?? `${from}`)) }),
+    net: () => api.nodeNet,
+    path: () => api.nodePath,
+    'path/posix': () => api.nodePath,
+    perf_hooks: () => ({ performance }),
+    process: () => api.process,
+    timers: () => api.nodeTimers,
+    'timers/promises': () => api.nodeTimers.promises,
+    url: () => ({ URL: api.URL, URLSearchParams: api.URLSearchParams, fileURLToPath: (/** @type {URL} */ url) => api.urlToPath(`${url}`), pathToFileURL: (/** @type {string} */ path) => new api.URL(api.pathToUrl(path)) }),
+    util: () => api.nodeUtil,
+  };
+  /** @type {Map<string, any>} */
+  const builtIns = new Map();
+
+  /** @param {string} name */
+  function builtIn(name) {
+    if (!Object.hasOwn(BUILT_IN, name)) {
+      throw api.nodeErrors.coded(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are ${Object.keys(BUILT_IN).join(', ')}`);
+    }
+    if (!builtIns.has(name)) builtIns.set(name, BUILT_IN[name]());
+    return builtIns.get(name);
+  }
+
+  /** @typedef {{id: string, filename: string, path: string, exports: any, loaded: boolean, require?: AnyFunction}} Module */
+  /** @type {Record<string, Module>} */
+  const cache = Object.create(null);
+  /** @type {Module | undefined} */
+  let main;
+  /** ES modules, by URL. @type {Map<string, ModuleHandle>} */
+  const handles = new Map();
+
+  /** @param {string} filename @returns {Module} */
+  const createModule = (filename) => ({ id: filename, filename, path: filename.replace(/[/\\][^/\\]*$/, ''), exports: {}, loaded: false });
+
+  /** @param {Module} module */
+  function requireFor(module) {
+    const resolve = (/** @type {string} */ specifier) => (builtInName(specifier) ? specifier : resolveRequire(specifier, module.filename));
+    /** @param {string} specifier */
+    function require(specifier) {
+      if (typeof specifier !== 'string') throw api.nodeErrors.wrongType('id', 'string', specifier);
+      return builtInName(specifier) ? builtIn(builtInName(specifier)) : loadFile(resolve(specifier));
+    }
+    return Object.assign(require, { cache, main, resolve });
+  }
+
+  /** @param {string} path */
+  function loadFile(path) {
+    if (cache[path]) return cache[path].exports;
+    const text = readText(path);
+    return formatOf(path, text) === 'module' ? requireModule(path) : run(createModule(path), text);
+  }
+
+  /** @param {Module} module @param {string} text */
+  function run(module, text) {
+    const { filename, exports } = (cache[module.filename] = module);
+    try {
+      if (filename.endsWith('.json')) module.exports = JSON.parse(text);
+      else api.compileCommonJs(api.pathToUrl(filename), text).call(exports, exports, (module.require = requireFor(module)), module, filename, module.path);
+      module.loaded = true;
+    } finally {
+      if (!module.loaded) delete cache[filename];
+    }
+    return module.exports;
+  }
+
+  /** @param {string} path */
+  function requireModule(path) {
+    const handle = loadUrl(api.pathToUrl(path));
+    const evaluation = api.evaluateModule(handle);
+    const { state, value } = api.promiseState(evaluation);
+    if (state === 'fulfilled') return api.namespaceOf(handle);
+    evaluation.catch(() => {});
+    throw state === 'rejected' ? value : api.nodeErrors.coded(Error, 'ERR_REQUIRE_ASYNC_MODULE', `require() cannot be used on ${path}, which has top-level await. Use import() instead.`);
+  }
+
+  /** @param {string} path @param {string[]} seen @returns {string[]} */
+  function namesExportedBy(path, seen = []) {
+    const [names, reexports] = seen.includes(path) ? [[], []] : api.commonJsExports(readText(path));
+    return [...names, ...reexports.filter((it) => !builtInName(it)).flatMap((it) => namesExportedBy(resolveRequire(it, path), [...seen, path]))];
+  }
+
+  /** @param {string[]} all @param {() => any} load */
+  function synthesize(all, load) {
+    const names = [...new Set(all)].filter((it) => it !== 'default');
+    return api.synthesizeModule(['default', ...names], () => [load()].flatMap((exports) => [exports, ...names.map((it) => exports?.[it])]));
+  }
+
+  /** @param {string} url */
+  function compile(url) {
+    if (url.startsWith('node:')) {
+      const exports = builtIn(url.slice(5));
+      return synthesize(Object.keys(exports), () => exports);
+    }
+    const path = api.urlToPath(url);
+    const text = readText(path);
+    const format = formatOf(path, text);
+    return format === 'module' ? api.compileModule(url, text) : synthesize(format === 'json' ? [] : namesExportedBy(path), () => loadFile(path));
+  }
+
+  /** @param {string} url */
+  function loadUrl(url) {
+    if (!handles.has(url)) handles.set(url, compile(url));
+    return handles.get(url);
+  }
+
+  /** @param {string} specifier @param {string | null} referrer @param {string | null} type */
+  function loadImport(specifier, referrer, type) {
+    const url = api.resolveImport(specifier, referrer);
+    if (url.endsWith('.json') && type !== 'json') throw api.nodeErrors.coded(TypeError, 'ERR_IMPORT_ASSERTION_TYPE_MISSING', `Module "${url}" needs an import attribute of type "json"`);
+    return loadUrl(url);
+  }
+
+  /** @param {string} specifier @param {string | null} referrer @param {string | null} type */
+  async function importDynamically(specifier, referrer, type) {
+    const url = api.resolveImport(specifier, referrer);
+    const isKnown = handles.has(url);
+    // Node reads an ES module through the loop.
+    if (!isKnown && !/^node:|\.cjs$/.test(url)) await api.nodeFs.promises.readFile(api.urlToPath(url));
+    for (let tick = 0; tick < (isKnown ? LATER_IMPORT_TICKS : FIRST_IMPORT_TICKS); tick++) await Promise.resolve();
+    const handle = loadImport(specifier, referrer, type);
+    await api.evaluateModule(handle);
+    return api.namespaceOf(handle);
+  }
+
+  /** @param {string} given @param {string} text @returns {void} */
+  function runMain(given, text) {
+    const path = api.callSystem('realpath', [given]).value ?? given;
+    if (formatOf(path, text) !== 'module') return void run((main = { ...createModule(path), id: '.' }), text);
+    const url = api.pathToUrl(path);
+    handles.set(url, api.compileModule(url, text));
+    // Node has read the file through the loop, and evaluates it within a microtask.
+    api.queueInPhase('poll', 'read of the main module', () => queueMicrotask(() => {
+      const evaluation = api.evaluateModule(handles.get(url));
+      const isPending = () => api.promiseState(evaluation).state === 'pending';
+      if (isPending()) api.process.on('exit', () => isPending() && (api.process.exitCode ??= UNSETTLED));
+      evaluation.catch((error) => api.raiseRejection(error));
+    }));
+  }
+
+  return { importDynamically, loadImport, runMain };
+};

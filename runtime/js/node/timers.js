@@ -1,0 +1,161 @@
+// https://nodejs.org/docs/latest-v20.x/api/timers.html
+
+/** @param {NodeApi} api */
+(api) => {
+  'use strict';
+  const LONGEST_DELAY = 2 ** 31 - 1;
+  /** Those that have been turned into numbers. @type {Map<string, Timeout>} */
+  const byNumber = new Map();
+  let lastNumber = 0;
+
+  /** What a timer and an immediate share. */
+  class Handle {
+    /** @type {number | undefined} */
+    #id;
+    #isReferenced = true;
+
+    /** Takes the id of what is now scheduled, if anything is. @param {Handle} handle @param {number} [id] */
+    static replace(handle, id) {
+      if (handle.#id !== undefined) api.cancelCallback(handle.#id);
+      handle.#id = id;
+      if (!handle.#isReferenced) handle.unref();
+    }
+
+    /** @param {Handle} handle */
+    static forget(handle) {
+      handle.#id = undefined;
+    }
+
+    /** @param {boolean} isReferenced */
+    #setReferenced(isReferenced) {
+      this.#isReferenced = isReferenced;
+      if (this.#id !== undefined) api.setReferenced(this.#id, isReferenced);
+      return this;
+    }
+
+    ref() {
+      return this.#setReferenced(true);
+    }
+
+    unref() {
+      return this.#setReferenced(false);
+    }
+
+    hasRef() {
+      return this.#isReferenced;
+    }
+  }
+
+  class Timeout extends Handle {
+    /** @type {(since?: number) => unknown} */
+    #start;
+    #isCleared = false;
+    #number = ++lastNumber;
+
+    /** @param {AnyFunction} callback @param {number} given @param {unknown[]} args @param {boolean} repeats */
+    constructor(callback, given, args, repeats) {
+      if (typeof callback !== 'function') throw api.nodeErrors.wrongType('callback', 'function', callback);
+      super();
+      const wanted = Number(given);
+      if (wanted > LONGEST_DELAY) api.process.emitWarning(`${wanted} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.`, 'TimeoutOverflowWarning');
+      const delay = wanted >= 1 && wanted <= LONGEST_DELAY ? Math.trunc(wanted) : 1;
+      const run = () => {
+        const since = api.now();
+        Handle.forget(this);
+        try {
+          Reflect.apply(callback, this, args);
+        } finally {
+          if (repeats) this.#start(since);
+          else byNumber.delete(`${this.#number}`);
+        }
+      };
+      this.#start = (since) => this.#isCleared || Handle.replace(this, api.startTimer(run, delay, repeats, since));
+      this.#start();
+    }
+
+    refresh() {
+      this.#start();
+      return this;
+    }
+
+    close() {
+      this.#isCleared = true;
+      byNumber.delete(`${this.#number}`);
+      Handle.replace(this);
+      return this;
+    }
+
+    [Symbol.toPrimitive]() {
+      byNumber.set(`${this.#number}`, this);
+      return this.#number;
+    }
+  }
+
+  class Immediate extends Handle {
+    /** @param {AnyFunction} callback @param {unknown[]} args */
+    constructor(callback, args) {
+      if (typeof callback !== 'function') throw api.nodeErrors.wrongType('callback', 'function', callback);
+      super();
+      Handle.replace(this, api.queueInPhase('check', '', () => {
+        Handle.forget(this);
+        Reflect.apply(callback, this, args);
+      }));
+    }
+  }
+
+  const setTimeout = (/** @type {AnyFunction} */ callback, /** @type {number} */ delay, /** @type {unknown[]} */ ...args) => new Timeout(callback, delay, args, false);
+  const setInterval = (/** @type {AnyFunction} */ callback, /** @type {number} */ delay, /** @type {unknown[]} */ ...args) => new Timeout(callback, delay, args, true);
+  const setImmediate = (/** @type {AnyFunction} */ callback, /** @type {unknown[]} */ ...args) => new Immediate(callback, args);
+  /** @type {(timer: unknown) => void} */
+  const clearTimeout = (timer) => void (timer instanceof Timeout ? timer : byNumber.get(typeof timer === 'object' ? '' : String(timer)))?.close();
+  const clearImmediate = (/** @type {unknown} */ immediate) => (immediate instanceof Immediate ? Handle.replace(immediate) : undefined);
+
+  /** @typedef {{signal?: AbortSignal, ref?: boolean}} Options */
+  /** @param {(settle: () => void) => Handle} start @param {unknown} value @param {Options} options */
+  function promised(start, value, { signal, ref = true } = {}) {
+    if (signal?.aborted) return Promise.reject(api.nodeErrors.aborted(signal));
+    const { promise, resolve, reject } = Promise.withResolvers();
+    const handle = start(() => resolve(value));
+    if (!ref) handle.unref();
+    if (!signal) return promise;
+    const abort = () => {
+      Handle.replace(handle);
+      reject(api.nodeErrors.aborted(signal));
+    };
+    signal.addEventListener('abort', abort);
+    // Node's own takes a tick more than `finally` alone.
+    return new Promise((settle, fail) => promise.then((it) => it).finally(() => signal.removeEventListener('abort', abort)).then(settle, fail));
+  }
+
+  const promises = {
+    setTimeout: (/** @type {number} */ delay, /** @type {unknown} */ value, /** @type {Options} */ options) => promised((settle) => setTimeout(settle, delay), value, options),
+    setImmediate: (/** @type {unknown} */ value, /** @type {Options} */ options) => promised(setImmediate, value, options),
+    /** @param {number} delay @param {unknown} value @param {Options} options */
+    async *setInterval(delay, value, { signal, ref = true } = {}) {
+      if (signal?.aborted) throw api.nodeErrors.aborted(signal);
+      let [owed, wake] = [0, /** @type {AnyFunction} */ (() => {})];
+      const interval = setInterval(() => wake(void owed++), delay);
+      const abort = () => wake(void interval.close());
+      if (!ref) interval.unref();
+      signal?.addEventListener('abort', abort);
+      try {
+        while (!signal?.aborted) {
+          if (!owed) await new Promise((resolve) => (wake = resolve));
+          for (; owed > 0; owed--) yield value;
+        }
+        throw api.nodeErrors.aborted(signal);
+      } finally {
+        interval.close();
+        signal?.removeEventListener('abort', abort);
+      }
+    },
+    scheduler: {
+      wait: (/** @type {number} */ delay, /** @type {Options} */ options) => promised((settle) => setTimeout(settle, delay), undefined, options),
+      yield: () => promised(setImmediate, undefined),
+    },
+  };
+  Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), { value: promises.setTimeout });
+  Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), { value: promises.setImmediate });
+
+  return { nodeTimers: { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval: clearTimeout, clearImmediate, promises } };
+};

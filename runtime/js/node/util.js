@@ -1,0 +1,37 @@
+// Some of https://nodejs.org/docs/latest-v20.x/api/util.html
+
+/** @param {NodeApi} api */
+(api) => {
+  'use strict';
+  const custom = Symbol.for('nodejs.util.promisify.custom');
+
+  /** @param {any} original */
+  function promisify(original) {
+    api.nodeErrors.requireFunction('original', original);
+    /** @this {unknown} @param {unknown[]} args */
+    function promised(...args) {
+      return new Promise((resolve, reject) => original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value))));
+    }
+    return original[custom] ?? Object.defineProperties(promised, { name: { value: original.name }, [custom]: { value: promised } });
+  }
+
+  /** @param {(...args: unknown[]) => Promise<unknown>} original */
+  function callbackify(original) {
+    api.nodeErrors.requireFunction('original', original);
+    return /** @this {unknown} @param {any[]} args */ function (...args) {
+      api.nodeErrors.requireFunction('last', args.at(-1));
+      const callback = args.pop().bind(this);
+      const asError = (/** @type {unknown} */ reason) => reason || Object.assign(api.nodeErrors.coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+      original.apply(this, args).then((value) => api.nextTick(callback, null, value), (reason) => api.nextTick(callback, asError(reason)));
+    };
+  }
+
+  /** @param {Function} child @param {Function} parent */
+  function inherits(child, parent) {
+    Object.setPrototypeOf(Object.defineProperty(child, 'super_', { value: parent, writable: true, configurable: true }).prototype, parent.prototype);
+  }
+
+  const { TextDecoder, TextEncoder, formatForNode: format, inspectForNode: inspect } = api;
+  const types = { isPromise: (/** @type {unknown} */ value) => api.promiseState(value) !== null, isNativeError: Error.isError, isProxy: api.isProxy };
+  return { nodeUtil: { TextDecoder, TextEncoder, callbackify, format, inherits, inspect, promisify: Object.assign(promisify, { custom }), types } };
+};

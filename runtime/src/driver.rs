@@ -1,0 +1,226 @@
+//! Carries out the loop's steps against a clock and an inbox.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jsloop_event_loop::{NodeStep, Step, Work};
+
+use crate::agents::{PAGE, Rest};
+use crate::host::{self, Global, Host};
+use crate::node::Node;
+use crate::remote::Message;
+use crate::{Ending, Input, Level, Page};
+
+/// While only its workers are busy on the virtual clock, a page on a screen looks for input this often.
+const INPUT_INTERVAL: Duration = Duration::from_millis(16);
+
+impl Page {
+    /// Turns the loop until the run ends.
+    pub fn run(&mut self) -> Ending {
+        loop {
+            if let Some(ending) = self.turn() {
+                self.scope().host.session.print_workers_lines();
+                return ending;
+            }
+        }
+    }
+
+    fn turn(&mut self) -> Option<Ending> {
+        let reload = self.scope().document().reload_at.take();
+        if let Some(Err(error)) = reload.map(|url| self.reload(url)) {
+            self.scope().print(Level::Notice, &error.to_string());
+        }
+        let host = self.scope().host;
+        self.scope().attend_to_watcher();
+        if host.clock.is_shared() {
+            host.clock.jump_to(host.clock.now());
+        }
+        while let Ok(message) = self.inbox.messages.try_recv() {
+            self.receive(message);
+        }
+        self.scope().take_mail();
+        self.ending(&host).or_else(|| match host.node() {
+            Some(node) => self.step_node(&host, node),
+            None => self.step(&host),
+        })
+    }
+
+    fn step(&mut self, host: &Host) -> Option<Ending> {
+        let step = host.events.borrow_mut().next(host.clock.now(), &mut **host.policy.borrow_mut());
+        match step {
+            Step::Run(work) => self.perform(work),
+            Step::WaitUntil(time) => self.wait_until(host, Some(time)),
+            Step::WaitForIo => self.wait_for_io(host),
+            Step::Done { repaint_at } if self.has_screen || self.scope().repaint_matters() => {
+                // A still page must reach its frame count too.
+                let is_counting = self.options.frames.is_some() && !self.scope().rendering().hidden;
+                match repaint_at {
+                    None if is_counting => {
+                        host.events.borrow_mut().request_repaint(host.clock.now())
+                    }
+                    None if self.has_screen
+                        && host.clock.is_shared()
+                        && self.wait_for_workers(host) => {}
+                    time => self.wait_until(host, time),
+                }
+            }
+            // Frames fall alike whether or not anyone sees them.
+            Step::Done { repaint_at: time @ Some(_) }
+                if host.session.agent.others_wake().is_some() =>
+            {
+                self.wait_until(host, time)
+            }
+            Step::Done { .. } => {
+                return (!self.wait_for_workers(host)).then_some(Ending::NothingPending);
+            }
+        }
+        None
+    }
+
+    fn step_node(&mut self, host: &Host, node: &Node) -> Option<Ending> {
+        if self.scope().start_main_script(node) {
+            return None;
+        }
+        let step = node.next_step(host);
+        match step {
+            NodeStep::Enter(phase) => self.scope().enter_phase(node, phase),
+            NodeStep::Run(task) => self.scope().run_node_task(node, task),
+            NodeStep::Leave => self.scope().leave_phase(node),
+            NodeStep::Poll => self.scope().poll_sockets(node),
+            NodeStep::WaitUntil(time) if host.clock.is_virtual() && node.is_open_to_others() => {
+                self.wait_really(host, time)
+            }
+            NodeStep::WaitUntil(time) => self.wait_until(host, Some(time)),
+            NodeStep::WaitForIo => self.wait_for_io(host),
+            NodeStep::Done => self.scope().end_process(node),
+        }
+        None
+    }
+
+    /// The page time at which the run ends, if nothing ends it sooner.
+    fn deadline(&self, host: &Host) -> Option<Duration> {
+        let patience = self.patient_since.saturating_add(self.options.patience);
+        let is_bounded = !self.has_screen && host.session.agent.lane == PAGE;
+        let deadline = self.options.until.or(is_bounded.then_some(patience));
+        deadline.map(|it| it.saturating_sub(host.clock.time_before))
+    }
+
+    fn just_past_deadline(&self, host: &Host) -> Option<Duration> {
+        self.deadline(host).map(|it| it.saturating_add(Duration::from_nanos(1)))
+    }
+
+    fn ending(&self, host: &Host) -> Option<Ending> {
+        if let Some(code) = host.node().and_then(Node::exit_code) {
+            Some(Ending::Exited(code))
+        } else if self.closed
+            || host.is_halted()
+            || host.worker().is_some_and(|it| it.is_closing.get())
+        {
+            Some(Ending::Closed)
+        } else if self.options.frames.is_some_and(|bound| self.frames >= bound) {
+            Some(Ending::Bound)
+        } else if self.deadline(host).is_some_and(|deadline| host.clock.now() > deadline) {
+            Some(if self.options.until.is_some() { Ending::Bound } else { Ending::OutOfPatience })
+        } else {
+            None
+        }
+    }
+
+    fn perform(&mut self, work: Work<host::Work>) {
+        if let Work::UpdateTheRendering { timestamp } = work {
+            self.frames += 1;
+            if self.options.frames.is_some() {
+                self.patient_since = self.scope().host.clock.run_time(timestamp);
+            }
+        }
+        let mut scope = self.scope();
+        scope.host.task_started.set(scope.now());
+        match work {
+            Work::Task(task) => task(&mut scope),
+            Work::Timer(callback) => scope.run_timer(&callback),
+            Work::IdleCallback { callback, deadline, did_timeout } => {
+                scope.invoke_idle_callback(&callback, deadline, did_timeout);
+            }
+            Work::UpdateTheRendering { timestamp } => scope.update_the_rendering(timestamp),
+        }
+        scope.perform_a_microtask_checkpoint();
+        if let Global::Window = scope.host.global {
+            scope.note_task_length();
+            scope.request_repaint_if_changed();
+        }
+        scope.host.clock.charge_for_task();
+        scope.events().finish();
+    }
+
+    /// With nothing of its own to do. Returns false if nothing more can come from another agent.
+    fn wait_for_workers(&mut self, host: &Host) -> bool {
+        let (agent, clock) = (&host.session.agent, &host.clock);
+        if clock.is_shared() {
+            let look_round = self.has_screen.then(|| clock.now() + INPUT_INTERVAL);
+            let limit = self.just_past_deadline(host).into_iter().chain(look_round).min();
+            return clock.rest(Rest::Idle(limit.map(|it| clock.run_time(it))));
+        }
+        let may_come = agent.has_company() && (!agent.go_idle() || agent.lane != PAGE);
+        if may_come {
+            self.wait_until(host, None);
+        }
+        may_come
+    }
+
+    fn wait_for_io(&mut self, host: &Host) {
+        if host.clock.is_virtual() {
+            _ = self.wait_for_message(None)
+        } else {
+            self.wait_until(host, None)
+        }
+    }
+
+    /// Returns early if a message comes.
+    fn wait_until(&mut self, host: &Host, time: Option<Duration>) {
+        if host.worker().is_some() {
+            let next = host.events.borrow().pending().next();
+            host.session
+                .agent
+                .note_pending(next.map(|it| host.tracer.names.borrow().as_written(it.0.tag)));
+        }
+        let next_hold = host.tracer.longest_wait().map(|it| host.clock.now() + it);
+        match [time, self.just_past_deadline(host), next_hold].into_iter().flatten().min() {
+            Some(time) if host.clock.is_virtual() => host.clock.jump_to(time),
+            time => _ = self.wait_for_message(time.map(|it| it.saturating_sub(host.clock.now()))),
+        }
+    }
+
+    /// Spends real time on a wait of the virtual clock's. If a message comes, the next call goes on
+    /// from there, and page time shows nothing of it.
+    fn wait_really(&mut self, host: &Host, time: Duration) {
+        let time = self.just_past_deadline(host).map_or(time, |it| it.min(time));
+        let end = match self.real_wait {
+            Some((wanted, end)) if wanted == time => end,
+            _ => Instant::now() + time.saturating_sub(host.clock.now()),
+        };
+        self.real_wait = Some((time, end));
+        if !self.wait_for_message(Some(end.saturating_duration_since(Instant::now()))) {
+            host.clock.jump_to(time);
+        }
+    }
+
+    /// Returns whether one came.
+    fn wait_for_message(&mut self, timeout: Option<Duration>) -> bool {
+        let message = self.inbox.messages.recv_timeout(timeout.unwrap_or(Duration::MAX));
+        message.map(|it| self.receive(it)).is_ok()
+    }
+
+    fn receive(&mut self, message: Message) {
+        match message {
+            Message::IoEnded { access, id, took, result } => {
+                let scope = self.scope();
+                if Arc::ptr_eq(&access, &scope.host.loader.borrow().access) {
+                    scope.complete_io(id, took, result);
+                }
+            }
+            Message::Wake => self.scope().host.session.print_workers_lines(),
+            Message::Input(Input::Close) => self.closed = true,
+            Message::Input(input) => self.scope().queue_input(input),
+        }
+    }
+}

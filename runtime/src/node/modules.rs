@@ -1,0 +1,154 @@
+//! The engine's part in Node's two kinds of module. `js/node/modules.js` decides what to load.
+
+use boa_engine::module::SyntheticModuleInitializer;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{JsData, JsError, JsObject, JsResult, JsString, JsValue, Module};
+use boa_gc::{Finalize, Trace};
+use jsloop_engine::{
+    Exception, ModuleRequest, SourceText, commonjs_exports, compile_function, compile_module,
+    guarded, has_module_syntax, link_module,
+};
+use url::Url;
+
+use crate::host::Scope;
+use crate::webidl::{Call, Member, Outcome, ToJs, method, type_error};
+
+#[derive(Trace, Finalize, JsData)]
+struct Handle(Module);
+
+fn handle(module: Module) -> JsValue {
+    JsObject::from_proto_and_data(None, Handle(module)).into()
+}
+
+fn module_of(value: &JsValue) -> JsResult<Module> {
+    let module = value.as_object().and_then(|it| Some(it.downcast_ref::<Handle>()?.0.clone()));
+    module.ok_or_else(|| type_error("That is not a module."))
+}
+
+/// From a URL and a text. A first line of `#!` becomes a comment.
+fn source(c: &mut Call) -> JsResult<SourceText> {
+    let (url, text) = (c.string(0)?, c.string(1)?);
+    c.keep_file(&SourceText::whole_file(&url, &text));
+    Ok(SourceText::whole_file(&url, &without_shebang(text)))
+}
+
+fn without_shebang(text: String) -> String {
+    text.strip_prefix("#!").map(|rest| format!("//{rest}")).unwrap_or(text)
+}
+
+/// A syntax error has no stack of its own, so its place goes in its message.
+fn syntax_error(c: &mut Call, exception: Exception) -> JsError {
+    let details = c.describe_uncaught("", &exception).details;
+    if let Some(error) = exception.value.as_object()
+        && let Ok(message) =
+            error.get(jsloop_engine::Key("message"), c.js).and_then(|it| c.string_of(&it))
+    {
+        let _ = error.set(
+            jsloop_engine::Key("message"),
+            JsString::from(message + &details),
+            false,
+            c.js,
+        );
+    }
+    JsError::from_opaque(exception.value)
+}
+
+pub(crate) const MEMBERS: &[Member] = &[
+    method("compileCommonJs", 2, |c| {
+        let (source, parameters) = (source(c)?, "exports, require, module, __filename, __dirname");
+        compile_function(c.js, "anonymous", parameters, source, Vec::new())
+            .map(Into::into)
+            .map_err(|it| syntax_error(c, it))
+    }),
+    method("compileModule", 2, |c| {
+        let source = source(c)?;
+        compile_module(c.js, source).map(|it| handle(it.0)).map_err(|it| syntax_error(c, it))
+    }),
+    method("synthesizeModule", 2, |c| {
+        let (names, get_values) = (c.arg(0), c.function(1)?);
+        let names: Vec<_> = c.strings_of(&names)?.into_iter().map(JsString::from).collect();
+        let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
+            |module, (names, get_values): &(Vec<JsString>, JsObject), js| {
+                let get_values = get_values.clone();
+                let values =
+                    guarded(js, move |js| get_values.call(&JsValue::undefined(), &[], js))?
+                        .to_object(js)?;
+                names
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, name)| module.set_export(name, values.get(index, js)?))
+            },
+            (names.clone(), get_values),
+        );
+        Ok(handle(Module::synthetic(&names, steps, None, None, c.js)))
+    }),
+    method("evaluateModule", 1, |c| {
+        let module = module_of(&c.arg(0))?;
+        guarded(c.js, move |js| link_module(js, &module).and_then(|()| module.evaluate(js)))
+            .map(Into::into)
+    }),
+    method("namespaceOf", 1, |c| Ok(module_of(&c.arg(0))?.namespace(c.js).into())),
+    method("hasModuleSyntax", 1, |c| Ok(has_module_syntax(&without_shebang(c.string(0)?)).into())),
+    method("commonJsExports", 1, |c| {
+        let exports = commonjs_exports(&without_shebang(c.string(0)?));
+        c.ret(vec![exports.names, exports.reexports])
+    }),
+    method("pathToUrl", 1, |c| {
+        let path = std::path::absolute(c.string(0)?).ok();
+        c.ret(path.and_then(|it| Url::from_file_path(it).ok()).map(String::from))
+    }),
+    method("urlToPath", 1, |c| {
+        let path = Url::parse(&c.string(0)?)
+            .ok()
+            .filter(|it| it.scheme() == "file")
+            .and_then(|it| it.to_file_path().ok());
+        c.ret(path.map(|it| it.display().to_string()))
+    }),
+];
+
+impl Scope<'_> {
+    fn ask_loader(
+        &mut self,
+        export: &'static str,
+        referrer: Option<&str>,
+        specifier: &str,
+        kind: Option<&str>,
+    ) -> Outcome {
+        let args = [specifier.to_js(self)?, referrer.to_js(self)?, kind.to_js(self)?];
+        guarded(self.js, move |js| Scope::new(js).call_export(export, &args))
+    }
+
+    pub(crate) fn find_node_module(
+        &mut self,
+        referrer: &str,
+        request: &ModuleRequest,
+    ) -> JsResult<Module> {
+        module_of(&self.ask_loader(
+            "loadImport",
+            Some(referrer),
+            &request.specifier,
+            request.kind.as_deref(),
+        )?)
+    }
+
+    pub(crate) fn import_in_node(
+        &mut self,
+        referrer: Option<&str>,
+        request: &ModuleRequest,
+    ) -> JsValue {
+        let promise = self.ask_loader(
+            "importDynamically",
+            referrer,
+            &request.specifier,
+            request.kind.as_deref(),
+        );
+        promise
+            .or_else(|error| JsPromise::reject(error, self.js).map(Into::into))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn resolve_in_node(&mut self, referrer: &str, specifier: &str) -> JsResult<String> {
+        let url = self.ask_loader("resolveImport", Some(referrer), specifier, None)?;
+        self.string_of(&url)
+    }
+}

@@ -1,0 +1,174 @@
+//! <https://html.spec.whatwg.org/multipage/workers.html#dedicatedworkerglobalscope>
+
+use std::cell::{Cell, RefCell};
+
+use boa_engine::property::Attribute;
+use boa_engine::{JsError, JsResult, JsValue};
+use jsloop_engine::{Key, SourceText, compile};
+use jsloop_event_loop::TaskSource;
+
+use super::Link;
+use crate::Level;
+use crate::dom::EVENT_TARGET;
+use crate::host::Scope;
+use crate::html::handler;
+use crate::loader::{Fetched, Mode, Request, Response, short_name};
+use crate::webidl::{Call, Interface, Member, Outcome, define, getter, method};
+
+pub(crate) struct WorkerScope {
+    pub(super) name: String,
+    /// For the views.
+    pub(crate) title: String,
+    pub(super) is_module: bool,
+    pub(super) link: Link,
+    /// The script, if it is a blob's. The owner may revoke its URL at once.
+    pub(super) blob: RefCell<Option<Fetched>>,
+    pub(crate) is_closing: Cell<bool>,
+}
+
+static WORKER_GLOBAL_SCOPE: Interface =
+    Interface::new("WorkerGlobalScope", &[]).extends(&EVENT_TARGET);
+
+pub(crate) static DEDICATED_WORKER_GLOBAL_SCOPE: Interface =
+    Interface::new("DedicatedWorkerGlobalScope", &[]).extends(&WORKER_GLOBAL_SCOPE);
+
+pub(crate) static INTERFACES: [&Interface; 2] =
+    [&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE];
+
+const GLOBALS: &str = "atob btoa clearInterval clearTimeout crypto fetch isSecureContext navigator origin performance \
+    queueMicrotask reportError scheduler setInterval setTimeout structuredClone \
+    AbortController AbortSignal Blob CustomEvent DedicatedWorkerGlobalScope DOMException DOMMatrix DOMMatrixReadOnly \
+    DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly ErrorEvent Event EventTarget File FileReader FormData Headers \
+    ImageData MessageChannel MessageEvent MessagePort Performance PerformanceEntry PerformanceMark PerformanceMeasure \
+    PerformanceObserver ProgressEvent PromiseRejectionEvent ReadableStream Request Response TaskController TaskSignal \
+    TextDecoder TextEncoder URL URLSearchParams Worker WorkerGlobalScope WorkerLocation XMLHttpRequest XMLHttpRequestUpload";
+
+const MEMBERS: &[Member] = &[
+    getter("location", |c| c.export("workerLocation")),
+    method("postMessage", 1, |c| {
+        let args = c.args;
+        c.call_export("postToOwner", args)
+    }),
+    method("close", 0, |c| {
+        c.host.worker().into_iter().for_each(|it| it.is_closing.set(true));
+        c.ret(())
+    }),
+    method("importScripts", 0, import_scripts),
+    handler("onerror"),
+    handler("onmessage"),
+    handler("onmessageerror"),
+    handler("onrejectionhandled"),
+    handler("onunhandledrejection"),
+];
+
+/// <https://html.spec.whatwg.org/multipage/workers.html#import-scripts-into-worker-global-scope>
+fn import_scripts(c: &mut Call) -> Outcome {
+    if c.host.worker().is_some_and(|it| it.is_module) {
+        return Err(c.error("a module has no importScripts; use import"));
+    }
+    let mut urls = Vec::new();
+    for index in 0..c.args.len() {
+        let address = c.string(index)?;
+        let url = c.resolve_url(&address);
+        urls.push(url.map_err(|_| {
+            c.dom_exception("SyntaxError", format!("'{address}' is not a valid URL."))
+        })?);
+    }
+    for url in urls {
+        let fetched = c.host.loader.borrow().fetch_now(Request::get(url.clone(), Mode::Embed));
+        let source = c.script_of(fetched).map_err(|cause| {
+            c.dom_exception(
+                "NetworkError",
+                format!("The script at '{url}' failed to load: {cause}."),
+            )
+        })?;
+        compile(c.js, source).map_err(|it| JsError::from_opaque(it.value))?.evaluate(c.js)?;
+    }
+    c.ret(())
+}
+
+impl Scope<'_> {
+    pub(crate) fn install_worker_global(&mut self) -> JsResult<()> {
+        let global = self.window();
+        self.define_globals_named(GLOBALS);
+        MEMBERS
+            .iter()
+            .for_each(|it| self.define_member(&global, &DEDICATED_WORKER_GLOBAL_SCOPE, *it, true));
+        let name = self.host.worker().map(|it| it.name.as_str()).unwrap_or_default();
+        define(&global, Key("name"), boa_engine::JsString::from(name), Attribute::all());
+        define(
+            &global,
+            Key("self"),
+            global.clone(),
+            Attribute::ENUMERABLE | Attribute::CONFIGURABLE,
+        );
+        global.set_prototype(Some(self.prototype(&DEDICATED_WORKER_GLOBAL_SCOPE)));
+        Ok(())
+    }
+
+    fn script_of(&self, fetched: Fetched) -> std::io::Result<SourceText> {
+        let response = fetched.and_then(Response::successful)?;
+        let source = SourceText::whole_file(response.url.as_str(), &response.text());
+        self.keep_file(&source);
+        Ok(source)
+    }
+
+    pub(crate) fn load_worker(&mut self, worker: &WorkerScope) {
+        let url = self.document().url.clone();
+        match worker.blob.take() {
+            Some(blob) => self.queue_task("start of the worker", TaskSource::Networking, |it| {
+                it.run_worker(blob)
+            }),
+            None => {
+                _ = self.start_fetch(Ok(Request::get(url, Mode::Module)), |scope, it| {
+                    scope.run_worker(it)
+                })
+            }
+        }
+    }
+
+    fn run_worker(&mut self, fetched: Fetched) {
+        let host = self.host.clone();
+        let Some(worker) = host.worker() else { return };
+        match self.script_of(fetched) {
+            Ok(source) if worker.is_module => {
+                self.fetch_inline_graph(source, |scope, graph| match graph {
+                    Some(graph @ Ok(_)) => scope.begin_worker(|it| it.run_module_script(&graph)),
+                    Some(Err((value, frames))) => {
+                        scope.refuse_syntax(&jsloop_engine::Exception { value, frames })
+                    }
+                    None => scope.fail_worker(),
+                })
+            }
+            Ok(source) => self.begin_worker(|it| drop(it.run_classic_script(source))),
+            Err(cause) => {
+                let name = short_name(self.document().url.as_str());
+                self.print(Level::Notice, &format!("cannot load {name}: {cause}"));
+                self.fail_worker();
+            }
+        }
+    }
+
+    /// Messages have waited for the script, and go ahead of nothing that it queues.
+    fn begin_worker(&mut self, run: impl FnOnce(&mut Self)) {
+        run(self);
+        if let Some(listen) =
+            self.export("listenToOwner").ok().as_ref().and_then(JsValue::as_object)
+        {
+            self.run_steps(listen, Vec::new());
+        }
+    }
+
+    fn refuse_syntax(&mut self, exception: &jsloop_engine::Exception) {
+        let uncaught = self.describe_uncaught("Uncaught", exception);
+        self.print_uncaught(&uncaught);
+        self.fail_worker();
+    }
+
+    fn fail_worker(&self) {
+        if let Some(worker) = self.host.worker() {
+            self.post_error(worker, None);
+            worker.is_closing.set(true);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+onmessage = ({ data }) => {
+  console.log(data);
+  postMessage('and back');
+};
