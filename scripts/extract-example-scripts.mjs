@@ -7,15 +7,15 @@ const extracted = new URL('extracted/', import.meta.url);
 rmSync(extracted, { recursive: true, force: true });
 mkdirSync(extracted);
 
-for (const name of readdirSync(examples).filter((it) => it.endsWith('.html'))) {
+for (const name of readdirSync(examples, { encoding: 'utf8', recursive: true }).filter((it) => it.endsWith('.html'))) {
   const page = readFileSync(new URL(name, examples), 'utf8');
   const code = page
-    .split(/<\/?script>/)
+    .split(/<script[^>]*>|<\/script>/)
     .map((part, index) => (index % 2 ? part : part.replace(/[^\n]/g, '')))
     .join('');
   // The window exposes each element that has an id.
   const elements = [...page.matchAll(/<(\w+)[^<>]* id="(\w+)"/g)].map(
     ([, tag, id]) => `export var ${id} = document.createElement('${tag}');`,
   );
-  writeFileSync(new URL(`${name}.mjs`, extracted), [code, ...elements].join('\n'));
+  if (code.trim()) writeFileSync(new URL(`${name.replace(/[/\\]/g, '-')}.mjs`, extracted), [code, ...elements].join('\n'));
 }

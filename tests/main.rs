@@ -6,6 +6,7 @@ mod command;
 mod console;
 mod errors;
 mod examples;
+mod explore;
 mod language;
 mod manual;
 mod other_loops;

@@ -2,11 +2,13 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use crate::Clock;
 use crate::agents::Rest;
 use crate::host::Session;
+use crate::watchdog::Pulse;
 
 /// The grain of `performance.now()`, and what one reading costs on the virtual clock, so that a
 /// busy-wait ends.
@@ -27,6 +29,8 @@ pub(crate) struct PageClock {
     last_read: Cell<Duration>,
     last_rest: Cell<Duration>,
     session: Rc<Session>,
+    /// Real time that is spent within a task.
+    pub(crate) pulse: Arc<Pulse>,
     /// Real time for which a watcher has held the page.
     left_out: Cell<Duration>,
     /// The page time of documents that a reload has replaced.
@@ -57,6 +61,7 @@ impl PageClock {
             last_read: Cell::default(),
             last_rest: Cell::default(),
             session,
+            pulse: Arc::default(),
             left_out: Cell::default(),
             time_before,
             time_origin,
@@ -110,7 +115,9 @@ impl PageClock {
 
     /// Returns false if every agent is idle.
     pub(crate) fn rest(&self, rest: Rest) -> bool {
-        let wake = self.session.agent.rest(rest, &|| self.session.print_workers_lines());
+        let wake = self
+            .pulse
+            .excuse(|| self.session.agent.rest(rest, &|| self.session.print_workers_lines()));
         let time = wake.unwrap_or_default().saturating_sub(self.time_before);
         self.virtual_now.update(|now| now.max(time));
         self.last_rest.set(self.now());

@@ -46,6 +46,7 @@ impl Page {
     }
 
     fn step(&mut self, host: &Host) -> Option<Ending> {
+        self.scope().describe_surroundings();
         let step = host.events.borrow_mut().next(host.clock.now(), &mut **host.policy.borrow_mut());
         match step {
             Step::Run(work) => self.perform(work),
@@ -88,7 +89,7 @@ impl Page {
             NodeStep::Leave => self.scope().leave_phase(node),
             NodeStep::Poll => self.scope().poll_sockets(node),
             NodeStep::WaitUntil(time) if host.clock.is_virtual() && node.is_open_to_others() => {
-                self.wait_really(host, time)
+                _ = self.wait_really(host, time)
             }
             NodeStep::WaitUntil(time) => self.wait_until(host, Some(time)),
             NodeStep::WaitForIo => self.wait_for_io(host),
@@ -133,23 +134,21 @@ impl Page {
                 self.patient_since = self.scope().host.clock.run_time(timestamp);
             }
         }
-        let mut scope = self.scope();
-        scope.host.task_started.set(scope.now());
-        match work {
-            Work::Task(task) => task(&mut scope),
-            Work::Timer(callback) => scope.run_timer(&callback),
-            Work::IdleCallback { callback, deadline, did_timeout } => {
-                scope.invoke_idle_callback(&callback, deadline, did_timeout);
+        self.scope().run_task(|scope| {
+            match work {
+                Work::Task(task) => task(scope),
+                Work::Timer(callback) => scope.run_timer(&callback),
+                Work::IdleCallback { callback, deadline, did_timeout } => {
+                    scope.invoke_idle_callback(&callback, deadline, did_timeout);
+                }
+                Work::UpdateTheRendering { timestamp } => scope.update_the_rendering(timestamp),
             }
-            Work::UpdateTheRendering { timestamp } => scope.update_the_rendering(timestamp),
-        }
-        scope.perform_a_microtask_checkpoint();
-        if let Global::Window = scope.host.global {
-            scope.note_task_length();
-            scope.request_repaint_if_changed();
-        }
-        scope.host.clock.charge_for_task();
-        scope.events().finish();
+            scope.perform_a_microtask_checkpoint();
+            if let Global::Window = scope.host.global {
+                scope.note_task_length();
+                scope.request_repaint_if_changed();
+            }
+        });
     }
 
     /// With nothing of its own to do. Returns false if nothing more can come from another agent.
@@ -183,25 +182,33 @@ impl Page {
                 .agent
                 .note_pending(next.map(|it| host.tracer.names.borrow().as_written(it.0.tag)));
         }
-        let next_hold = host.tracer.longest_wait().map(|it| host.clock.now() + it);
+        let next_hold = host.tracer.longest_wait().filter(|_| !host.clock.is_virtual());
+        let next_hold = next_hold.map(|it| host.clock.now() + it);
         match [time, self.just_past_deadline(host), next_hold].into_iter().flatten().min() {
+            // A replay is there to be watched.
+            Some(time) if self.has_screen && self.options.course.is_some() => {
+                while !self.wait_really(host, time) && !self.closed {}
+            }
             Some(time) if host.clock.is_virtual() => host.clock.jump_to(time),
             time => _ = self.wait_for_message(time.map(|it| it.saturating_sub(host.clock.now()))),
         }
     }
 
     /// Spends real time on a wait of the virtual clock's. If a message comes, the next call goes on
-    /// from there, and page time shows nothing of it.
-    fn wait_really(&mut self, host: &Host, time: Duration) {
+    /// from there, and page time shows nothing of it. Returns whether the wait is over.
+    fn wait_really(&mut self, host: &Host, time: Duration) -> bool {
         let time = self.just_past_deadline(host).map_or(time, |it| it.min(time));
         let end = match self.real_wait {
             Some((wanted, end)) if wanted == time => end,
             _ => Instant::now() + time.saturating_sub(host.clock.now()),
         };
         self.real_wait = Some((time, end));
-        if !self.wait_for_message(Some(end.saturating_duration_since(Instant::now()))) {
+        let is_over = !self.wait_for_message(Some(end.saturating_duration_since(Instant::now())));
+        if is_over {
+            self.real_wait = None;
             host.clock.jump_to(time);
         }
+        is_over
     }
 
     /// Returns whether one came.
@@ -220,6 +227,8 @@ impl Page {
             }
             Message::Wake => self.scope().host.session.print_workers_lines(),
             Message::Input(Input::Close) => self.closed = true,
+            // It would make this another run.
+            Message::Input(_) if self.options.course.is_some() => {}
             Message::Input(input) => self.scope().queue_input(input),
         }
     }

@@ -14,6 +14,7 @@ use crate::agents::{Agent, PAGE};
 use crate::clock::PageClock;
 use crate::console::ConsoleState;
 use crate::dom::{MutationObservers, Wrappers};
+use crate::explore::Steering;
 use crate::host_functions::HostFunction;
 use crate::html::{
     Callback, CustomElements, DocumentState, Microtask, Modules, Rejections, Rendering,
@@ -131,24 +132,35 @@ impl Host {
         let settings = Settings {
             refresh_interval: refresh_interval(options.refresh_rate),
             repeatable_io: is_virtual,
+            slack: options.course.as_ref().map(|it| it.slack),
         };
         let clock =
             Rc::new(PageClock::new(options.clock, options.date, time_before, session.clone()));
         let is_node = matches!(global, Global::Node(_));
         let names = Names::new(access.page.clone());
+        let tracer = Rc::new(Tracer::new(
+            names,
+            options.watcher.clone(),
+            session.agent.clone(),
+            clock.clone(),
+            is_node,
+        ));
+        let policy: Box<dyn Policy> = match options.course.clone() {
+            Some(course) => {
+                Box::new(Steering { course, tracer: tracer.clone(), agent: session.agent.clone() })
+            }
+            None => Box::new(Chromium),
+        };
+        // A worker that runs in parallel holds nobody up.
+        let is_guarded = is_virtual || session.agent.lane == PAGE;
+        options.watchdog.iter().filter(|_| is_guarded).for_each(|it| it.add(&clock.pulse));
         Self {
-            tracer: Rc::new(Tracer::new(
-                names,
-                options.watcher.clone(),
-                session.agent.clone(),
-                clock.clone(),
-                is_node,
-            )),
+            tracer,
             clock,
             task_started: Cell::default(),
             random: RefCell::new(seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed)),
             events: RefCell::new(EventLoop::new(settings)),
-            policy: RefCell::new(Box::new(Chromium)),
+            policy: RefCell::new(policy),
             script_stack: ScriptStack::default(),
             rejections: RefCell::default(),
             realm: RefCell::default(),
@@ -220,6 +232,17 @@ impl<'a> Scope<'a> {
         self.host.clock.now()
     }
 
+    /// Runs the steps of the task that the loop has started, and finishes it.
+    pub(crate) fn run_task(&mut self, steps: impl FnOnce(&mut Self)) {
+        let label = self.events().current().map(|it| self.host.tracer.names.borrow().label(it.tag));
+        self.host.clock.pulse.set_task(label);
+        self.host.task_started.set(self.now());
+        steps(self);
+        self.host.clock.pulse.set_task(None);
+        self.host.clock.charge_for_task();
+        self.events().finish();
+    }
+
     pub(crate) fn events(&self) -> RefMut<'_, EventLoop<Work>> {
         self.host.events.borrow_mut()
     }
@@ -268,7 +291,10 @@ impl<'a> Scope<'a> {
         if !self.host.is_halted() {
             self.host.session.print_workers_lines();
             self.trace_line(level, text);
-            self.host.session.output.borrow_mut().print(level, text);
+            self.host
+                .clock
+                .pulse
+                .excuse(|| self.host.session.output.borrow_mut().print(level, text));
         }
     }
 
@@ -276,7 +302,10 @@ impl<'a> Scope<'a> {
     pub(crate) fn write_text(&self, level: Level, text: &str) {
         if !self.host.is_halted() {
             self.trace_line(level, text.strip_suffix('\n').unwrap_or(text));
-            self.host.session.output.borrow_mut().write(level, text);
+            self.host
+                .clock
+                .pulse
+                .excuse(|| self.host.session.output.borrow_mut().write(level, text));
         }
     }
 

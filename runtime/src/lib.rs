@@ -23,6 +23,8 @@ mod clock;
 mod console;
 mod dom;
 mod driver;
+#[doc(hidden)]
+pub mod explore;
 mod host;
 mod host_functions;
 mod html;
@@ -41,6 +43,8 @@ mod stats;
 mod trace;
 #[doc(hidden)]
 pub mod watch;
+#[doc(hidden)]
+pub mod watchdog;
 mod web;
 mod webidl;
 mod workers;

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use crate::explore::Course;
 use crate::watch::Watcher;
+use crate::watchdog::Watchdog;
 use crate::{Actions, Viewport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,10 @@ pub struct Options {
     pub actions: Actions,
     #[doc(hidden)]
     pub watcher: Option<Arc<dyn Watcher>>,
+    #[doc(hidden)]
+    pub course: Option<Arc<Course>>,
+    #[doc(hidden)]
+    pub watchdog: Option<Arc<Watchdog>>,
 }
 
 impl Default for Options {
@@ -80,6 +86,8 @@ impl Default for Options {
             offline: false,
             actions: Actions::default(),
             watcher: None,
+            course: None,
+            watchdog: None,
         }
     }
 }

@@ -59,7 +59,7 @@ impl Source {
     pub fn from_url(address: &str) -> Result<Self, Error> {
         let fetch = || {
             let url = Url::parse(address).map_err(io::Error::other)?;
-            let access = Access { page: url.clone(), root: None, offline: false };
+            let access = Access { page: url.clone(), root: None, offline: false, cache: None };
             access.perform(Request::get(url, Mode::Embed)).and_then(Response::successful)
         };
         let response =

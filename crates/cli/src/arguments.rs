@@ -2,24 +2,24 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use clap::{Args, Parser, ValueEnum};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use jsloop::explore::{Course, Plan};
 use jsloop::{Actions, Clock, Options, Platform, Source, Viewport};
+
+use crate::explore::token::Token;
 
 /// Runs a page's scripts in a browser's event loop, prints its console and paints its animation.
 #[derive(Clone, Debug, Parser)]
 #[command(name = "jsloop", version, override_usage = USAGE, after_help = AFTER_HELP)]
 pub struct Arguments {
-    /// An HTML file, which may carry ?query or #hash; a .js or .mjs file; an http(s) URL; or - for standard input
-    pub page: PathBuf,
-
-    /// For a Node script's process.argv
-    #[arg(requires = "node")]
-    args: Vec<String>,
+    #[command(flatten)]
+    pub subject: Subject,
 
     /// Open no window
     #[arg(long)]
@@ -29,13 +29,6 @@ pub struct Arguments {
     #[arg(long, value_enum)]
     clock: Option<ClockName>,
 
-    #[command(flatten)]
-    pub setting: Setting,
-
-    /// What the user does once the page has loaded, one action a line
-    #[arg(long, value_name = "FILE", value_parser = actions)]
-    input: Option<Actions>,
-
     /// Save the frames as an animated picture
     #[arg(long, value_name = "F.gif", value_parser = output_path)]
     pub record: Option<PathBuf>,
@@ -43,14 +36,6 @@ pub struct Arguments {
     /// At the end, save a picture of the page
     #[arg(long, value_name = "F.png", value_parser = output_path)]
     pub screenshot: Option<PathBuf>,
-
-    /// At the end, print the page's markup
-    #[arg(long)]
-    pub dump_dom: bool,
-
-    /// At the end, print this expression's value
-    #[arg(long, value_name = "JS", allow_hyphen_values = true)]
-    pub eval: Option<String>,
 
     /// At the end, save totals for the run
     #[arg(long, value_name = "F.json", value_parser = output_path)]
@@ -71,6 +56,39 @@ pub struct Arguments {
     /// Open the live panel beside the page, as F12 does
     #[arg(long, value_name = "STATE", num_args = 0..=1, require_equals = true, default_missing_value = "running", conflicts_with = "headless", help_heading = WHY)]
     pub inspect: Option<Start>,
+
+    /// Run one schedule that `jsloop explore` found
+    #[arg(long, value_name = "TOKEN", conflicts_with = "clock", help_heading = WHY)]
+    pub replay: Option<Token>,
+
+    #[arg(skip)]
+    pub course: Option<Arc<Course>>,
+}
+
+/// What `jsloop explore` takes too.
+#[derive(Clone, Debug, Args)]
+pub struct Subject {
+    /// An HTML file, which may carry ?query or #hash; a .js or .mjs file; an http(s) URL; or - for standard input
+    pub page: PathBuf,
+
+    /// For a Node script's process.argv
+    #[arg(requires = "node")]
+    args: Vec<String>,
+
+    #[command(flatten)]
+    pub setting: Setting,
+
+    /// What the user does once the page has loaded, one action a line
+    #[arg(long, value_name = "FILE", value_parser = actions)]
+    input: Option<Actions>,
+
+    /// At the end, print the page's markup
+    #[arg(long)]
+    pub dump_dom: bool,
+
+    /// At the end, print this expression's value
+    #[arg(long, value_name = "JS", allow_hyphen_values = true)]
+    pub eval: Option<String>,
 }
 
 /// The flags that `jsloop test` takes too.
@@ -82,11 +100,11 @@ pub struct Setting {
 
     /// End at this page time, such as 2s or 150ms [default: 60s without a window]
     #[arg(long, value_name = "TIME", value_parser = duration)]
-    until: Option<Duration>,
+    pub until: Option<Duration>,
 
     /// End after N frames
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    frames: Option<u64>,
+    pub frames: Option<u64>,
 
     /// Frames a second [default: the monitor's, or 60]
     #[arg(long, value_name = "HZ", value_parser = rate)]
@@ -108,6 +126,10 @@ pub struct Setting {
     #[arg(long, value_name = "DIR", value_parser = folder)]
     root: Option<PathBuf>,
 
+    /// The real time that one task with its microtasks may take; 0 for no limit
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    pub script_timeout: Duration,
+
     /// Refuse all use of the network
     #[arg(long)]
     offline: bool,
@@ -116,6 +138,7 @@ pub struct Setting {
 const WHY: &str = "Seeing why";
 
 const USAGE: &str = "jsloop [OPTIONS] PAGE
+       jsloop explore [OPTIONS] PAGE
        jsloop test [OPTIONS] PATH...";
 
 const AFTER_HELP: &str = "\
@@ -123,10 +146,12 @@ Examples:
   jsloop page.html
   jsloop --headless --until 2s --screenshot page.png page.html
   jsloop --headless --explain page.html
+  jsloop --node --explain script.js
+  jsloop explore page.html
   jsloop test tests/
   echo 'setTimeout(() => console.log(2)); console.log(1)' | jsloop -
 
-Exit status: 0 the run ended, 1 an error went uncaught or a test failed, 2 wrong usage, 3 the page was stopped.";
+Exit status: 0 the run ended, 1 an error went uncaught or a test failed, 2 wrong usage, 3 the page was stopped, 4 explore found a race.";
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum ClockName {
@@ -162,12 +187,41 @@ pub fn explain(error: clap::Error) -> String {
 
 impl Arguments {
     pub fn options(&self, default_clock: Clock) -> Options {
-        let (mut options, setting) = (Options::default(), &self.setting);
-        options.clock = match self.clock {
+        let mut options = self.subject.options(match self.clock {
             Some(ClockName::Real) => Clock::Real,
             Some(ClockName::Virtual) => Clock::Virtual,
+            None if self.replay.is_some() => Clock::Virtual,
             None => default_clock,
-        };
+        });
+        options.lay_out_frames = self.screenshot.is_some();
+        options.stats = self.stats.is_some();
+        options.watcher = crate::views::watcher();
+        options.course = self.course.clone();
+        options
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        self.subject.check(&[
+            ("--inspect", self.inspect.is_some()),
+            ("--record", self.record.is_some()),
+            ("--screenshot", self.screenshot.is_some()),
+        ])
+    }
+
+    pub fn prepare_replay(&mut self, source: &Source) -> Result<(), String> {
+        if let Some(token) = &self.replay {
+            token.verify(source, &self.subject.options(Clock::Virtual))?;
+            self.course =
+                Some(Course::new(Plan::Follow(token.schedule.clone()), token.slack, None, true));
+        }
+        Ok(())
+    }
+}
+
+impl Subject {
+    pub fn options(&self, clock: Clock) -> Options {
+        let (mut options, setting) = (Options::default(), &self.setting);
+        options.clock = clock;
         options.platform = match setting.node {
             None => Platform::Browser,
             Some(NodeVersion::Twenty) => Platform::Node,
@@ -183,23 +237,19 @@ impl Arguments {
         options.root = setting.root.clone();
         options.offline = setting.offline;
         options.actions = self.input.clone().unwrap_or_default();
-        options.lay_out_frames = self.screenshot.is_some();
-        options.stats = self.stats.is_some();
-        options.watcher = crate::views::watcher();
+        options.watchdog = Some(crate::limits::WATCHDOG.clone());
         options
     }
 
-    /// Refuses what only a page has, rather than pass over it.
-    pub fn check(&self) -> Result<(), String> {
-        let given = [
-            ("--inspect", self.inspect.is_some()),
+    /// Refuses what only a page has, rather than pass over it. Takes other such flags, each with
+    /// whether it was given.
+    pub fn check(&self, others: &[(&str, bool)]) -> Result<(), String> {
+        let own = [
             ("--input", self.input.is_some()),
-            ("--record", self.record.is_some()),
-            ("--screenshot", self.screenshot.is_some()),
             ("--dump-dom", self.dump_dom),
             ("--frames", self.setting.frames.is_some()),
         ];
-        match given.iter().find(|it| it.1 && self.setting.node.is_some()) {
+        match own.iter().chain(others).find(|it| it.1 && self.setting.node.is_some()) {
             Some((flag, _)) => Err(format!("{flag} needs a page, and --node has none")),
             None => Ok(()),
         }

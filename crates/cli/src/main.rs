@@ -1,6 +1,8 @@
 //! The `jsloop` command.
 
 mod arguments;
+mod explore;
+mod limits;
 mod recording;
 mod run;
 mod stats;
@@ -33,12 +35,15 @@ fn main() -> ExitCode {
 }
 
 fn start() -> Result<Status, String> {
-    if std::env::args_os().nth(1).is_some_and(|word| word == "test") {
-        return testing::run();
+    match std::env::args_os().nth(1).as_ref().and_then(|it| it.to_str()) {
+        Some("test") => return testing::run(),
+        Some("explore") => return explore::run(),
+        _ => {}
     }
-    let arguments = Arguments::try_parse().map_err(arguments::explain)?;
+    let mut arguments = Arguments::try_parse().map_err(arguments::explain)?;
     arguments.check()?;
-    let source = arguments.read_page()?;
+    let source = arguments.subject.read_page()?;
+    arguments.prepare_replay(&source)?;
     views::open(&arguments)?;
     if views::watcher().is_some() {
         let interrupted = || {
@@ -50,8 +55,9 @@ fn start() -> Result<Status, String> {
     if arguments.inspect.is_some() && source.is_script() {
         return Err("--inspect needs a window, and a script has none; try --report".into());
     }
-    let shown = (!arguments.headless && !source.is_script() && arguments.setting.node.is_none())
-        .then(|| window::run(&arguments, &source));
+    let shown =
+        (!arguments.headless && !source.is_script() && arguments.subject.setting.node.is_none())
+            .then(|| window::run(&arguments, &source));
     let finished = match shown {
         Some(Ok(finished)) => finished,
         Some(Err(reason)) => {
@@ -65,11 +71,15 @@ fn start() -> Result<Status, String> {
     if let Some((path, stats)) = arguments.stats.as_ref().zip(finished.stats) {
         stats::write(path, &stats, finished.frames_presented)?;
     }
+    if arguments.course.is_some_and(|it| finished.ran_to_end && !it.was_followed()) {
+        return Err("the run did not go as the token says; a flag, or a file that the page loads, has changed".into());
+    }
     Ok(finished.status)
 }
 
 fn run_headless(arguments: &Arguments, source: Source) -> Finished {
     let options = arguments.options(Clock::Virtual);
+    limits::enforce(&arguments.subject.setting, None);
     let (sender, receiver) = mpsc::channel();
     run::spawn(
         arguments.clone(),

@@ -24,6 +24,7 @@ pub enum Status {
     Failed,
     Usage,
     Stopped,
+    Raced,
     Interrupted,
     /// A Node script's own.
     Chosen(u8),
@@ -36,6 +37,7 @@ impl Status {
             Self::Failed => 1,
             Self::Usage => 2,
             Self::Stopped => 3,
+            Self::Raced => 4,
             // What a shell reports for Ctrl-C.
             Self::Interrupted => 130,
             Self::Chosen(code) => code,
@@ -54,11 +56,13 @@ pub struct Finished {
     pub status: Status,
     pub stats: Option<Stats>,
     pub frames_presented: u64,
+    /// Whether the page had nothing left to do.
+    pub ran_to_end: bool,
 }
 
 impl Finished {
     pub fn with(status: Status) -> Self {
-        Self { status, stats: None, frames_presented: 0 }
+        Self { status, stats: None, frames_presented: 0, ran_to_end: false }
     }
 }
 
@@ -85,12 +89,7 @@ pub fn spawn(
                 Finished { status: Status::Usage, ..stopped(&error.to_string()) }
             }
             Ok(Err(error)) => stopped(&error.to_string()),
-            Err(panic) => {
-                let text = jsloop::panic_message(&*panic);
-                stopped(&format!(
-                    "internal error: {text}; this is a bug in jsloop or Boa, not in the page"
-                ))
-            }
+            Err(panic) => stopped(&internal_error(&*panic)),
         });
         loop {
             thread::park();
@@ -101,6 +100,13 @@ pub fn spawn(
     {
         report(stopped(&format!("cannot start the page's thread: {error}")));
     }
+}
+
+pub fn internal_error(panic: &(dyn std::any::Any + Send)) -> String {
+    format!(
+        "internal error: {}; this is a bug in jsloop or Boa, not in the page",
+        jsloop::panic_message(panic)
+    )
 }
 
 fn stopped(reason: &str) -> Finished {
@@ -116,14 +122,14 @@ fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
     }
     LOOP_HAS_ENDED.store(true, Ordering::Relaxed);
     views::end_explanation();
-    if arguments.setting.node.is_none() {
+    if arguments.subject.setting.node.is_none() {
         views::add_last_picture(page);
     }
     let stats = Some(page.stats());
-    if let Some(value) = arguments.eval.as_ref().and_then(|code| page.evaluate(code)) {
+    if let Some(value) = arguments.subject.eval.as_ref().and_then(|code| page.evaluate(code)) {
         print(&value);
     }
-    if arguments.dump_dom {
+    if arguments.subject.dump_dom {
         print(&page.markup());
     }
     let failure = arguments.screenshot.as_ref().and_then(|path| save_screenshot(page, path).err());
@@ -137,7 +143,12 @@ fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
         notice(&reason);
         status
     });
-    Finished { status, stats, frames_presented: 0 }
+    Finished {
+        status,
+        stats,
+        frames_presented: 0,
+        ran_to_end: matches!(ending, Ending::NothingPending | Ending::Exited(_)),
+    }
 }
 
 fn still_pending(mut pending: Vec<String>) -> String {

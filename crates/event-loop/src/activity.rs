@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::TaskSource;
 
-/// Numbers activities in the order in which they were scheduled.
+/// Numbers activities, frames aside, in the order in which they were scheduled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActivityId(pub u64);
 
@@ -27,12 +27,14 @@ pub struct Activity {
     pub id: ActivityId,
     pub kind: Kind,
     pub tag: Tag,
+    /// Counts the stretches of script that nothing could come between, up to the one that made this.
+    pub(crate) stretch: u64,
     /// What was running when this was scheduled. Input and frames have no cause in the page.
     pub cause: Option<ActivityId>,
 }
 
 /// What an activity waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wait {
     /// Its turn in a queue.
     Turn,
@@ -69,6 +71,8 @@ pub trait Observer {
 #[derive(Default)]
 pub(crate) struct Activities {
     count: u64,
+    frames: u64,
+    pub(crate) stretch: u64,
     pub(crate) next_tag: Tag,
     running: Vec<Activity>,
     pub(crate) observers: Vec<Box<dyn Observer>>,
@@ -77,10 +81,18 @@ pub(crate) struct Activities {
 impl Activities {
     /// The caller tells the observers what it waits for.
     pub(crate) fn create(&mut self, kind: Kind) -> Activity {
-        self.count += 1;
+        // Frames are numbered apart, so that one more or less renumbers nothing else.
+        let id = if kind == Kind::Task(TaskSource::Rendering) {
+            self.frames += 1;
+            u64::MAX - self.frames
+        } else {
+            self.count += 1;
+            self.count
+        };
         let cause = self.running.last().map(|activity| activity.id);
         Activity {
-            id: ActivityId(self.count),
+            id: ActivityId(id),
+            stretch: self.stretch,
             kind,
             tag: std::mem::take(&mut self.next_tag),
             cause,

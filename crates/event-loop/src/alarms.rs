@@ -39,6 +39,12 @@ impl Alarms {
         Some(deadline)
     }
 
+    /// In the order in which they ring. A hidden page's are not listed.
+    pub(crate) fn up_to(&self, limit: Duration) -> impl Iterator<Item = (Duration, Alarm)> {
+        let all = self.by_deadline.iter().map(|(key, alarm)| (key.0, *alarm));
+        all.take_while(move |it| it.0 <= limit && !self.throttled)
+    }
+
     pub(crate) fn pop_due(&mut self, now: Duration) -> Option<Alarm> {
         if self.next()? > now {
             return None;

@@ -1,6 +1,6 @@
 //! Rendering opportunities and `requestAnimationFrame`.
 //!
-//! Opportunities fall on whole multiples of the refresh interval. One becomes a task only if there
+//! Opportunities fall a refresh interval apart. One becomes a task only if there
 //! is something to do, and those that pass while that task waits are dropped.
 //!
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#rendering-opportunity>
@@ -19,9 +19,11 @@ pub(crate) struct Frames<C> {
     last_handle: u32,
     /// The last handle that belongs to the running frame.
     batch_end: u32,
-    interval: Duration,
+    pub(crate) interval: Duration,
+    /// The time of some opportunity.
+    phase: Duration,
     /// When the next frame was first asked for.
-    requested_at: Option<Duration>,
+    pub(crate) requested_at: Option<Duration>,
     /// Whether it is wanted for its own sake, callbacks or none.
     repaint: bool,
     queued: bool,
@@ -39,6 +41,7 @@ impl<C> Frames<C> {
             last_handle: 0,
             batch_end: 0,
             interval,
+            phase: Duration::ZERO,
             requested_at: None,
             repaint: false,
             queued: false,
@@ -50,7 +53,19 @@ impl<C> Frames<C> {
     }
 
     fn opportunity_at_or_before(&self, time: Duration) -> Duration {
-        time - Duration::from_nanos_u128(time.as_nanos() % self.interval.as_nanos())
+        time.saturating_sub(self.since_opportunity(time))
+    }
+
+    fn since_opportunity(&self, time: Duration) -> Duration {
+        let interval = self.interval.as_nanos();
+        Duration::from_nanos_u128(
+            (time.as_nanos() + interval - self.phase.as_nanos() % interval) % interval,
+        )
+    }
+
+    /// Moves the display's beat, so that the frame that is wanted falls now.
+    pub(crate) fn bring_forward(&mut self, now: Duration) {
+        (self.phase, self.requested_at) = (now, Some(now.saturating_sub(Duration::from_nanos(1))));
     }
 
     /// When the next frame falls, if one is wanted and can be had.
@@ -58,7 +73,7 @@ impl<C> Frames<C> {
         let wanted = self.repaint || !self.callbacks.is_empty();
         let requested_at =
             self.requested_at.filter(|_| wanted && !self.hidden && !self.render_blocked)?;
-        Some(self.opportunity_at_or_before(requested_at) + self.interval)
+        Some(requested_at + self.interval - self.since_opportunity(requested_at))
     }
 
     fn request(&mut self, now: Duration) {

@@ -107,32 +107,38 @@ impl<P: Payloads> EventLoop<P> {
         Some(Work::IdleCallback { callback, deadline, did_timeout })
     }
 
-    /// With no task runnable: the next callback of this idle period, or of a new one.
-    pub(crate) fn next_idle_callback(
-        &mut self,
-        now: Duration,
-        policy: &mut dyn Policy,
-    ) -> Option<Work<P>> {
-        let handle = *self.idle.requests.first_key_value()?.0;
-        let period = &self.idle.period;
-        if handle.0 > period.last_handle || now >= period.deadline {
-            let limit = now + LONGEST_PERIOD;
-            let frame = self.frames.due();
+    /// For the oldest idle callback: the deadline of a new period and whether to start it, or
+    /// `None` within if the present period has the callback.
+    pub(crate) fn idle_offer(&self, now: Duration) -> Option<Option<(Duration, Freedom<'static>)>> {
+        let (handle, period) = (self.idle.requests.first_key_value()?.0, &self.idle.period);
+        Some((handle.0 > period.last_handle || now >= period.deadline).then(|| {
+            let (limit, frame) = (now + LONGEST_PERIOD, self.frames.due());
             let deadline = self.idle_deadline(frame.map_or(limit, |frame| frame.min(limit)));
             let freedom = Freedom::IdlePeriodStarts {
                 length: deadline.saturating_sub(now),
                 awaits_frame: frame.is_some() && handle.0 > self.idle.requested_by_last_frame,
                 awaits_end_of_period: now < period.deadline,
             };
-            // With nothing to wait for, there is no choice.
-            if self.next_wake_up(now).is_some() && !freedom.taken_by(policy) {
-                return None;
-            }
-            let last_handle = self.idle.last_handle;
-            self.idle.period = Period { deadline, last_handle };
+            (deadline, freedom)
+        }))
+    }
+
+    /// Whether an idle callback is to run now, given that no task can.
+    pub(crate) fn goes_idle(&self, now: Duration, policy: &mut dyn Policy) -> bool {
+        // With nothing to wait for, there is no choice.
+        let starts = |(_, freedom): (_, Freedom)| {
+            self.next_wake_up(now).is_none() || freedom.taken_by(policy)
+        };
+        self.idle_offer(now).is_some_and(|offer| offer.is_none_or(starts))
+    }
+
+    pub(crate) fn next_idle_callback(&mut self, now: Duration) -> Option<Work<P>> {
+        if let Some((deadline, _)) = self.idle_offer(now)? {
+            self.idle.period = Period { deadline, last_handle: self.idle.last_handle };
             self.idle.requested_by_last_frame = 0;
             self.activities.tell(Record::IdlePeriod { deadline });
         }
+        let handle = *self.idle.requests.first_key_value()?.0;
         self.start_idle_callback(handle, self.idle.period.deadline, false)
     }
 }

@@ -68,29 +68,35 @@ impl<P: Payloads> EventLoop<P> {
         }
     }
 
-    /// Queues the task of each repeatable operation that has ended, in the order in which they began.
-    pub(crate) fn land_finished_io(&mut self, now: Duration) {
-        let finished: Vec<_> =
-            self.io.in_flight.extract_if(.., |_, it| it.completion.is_some()).collect();
-        for (_, Operation { activity, completion, .. }) in finished {
-            completion.into_iter().for_each(|task| self.end_wait(now, activity, task));
-        }
+    /// In the order in which they began, each with the time of that.
+    pub(crate) fn repeatable_io(&self) -> impl Iterator<Item = (IoId, Activity, Duration)> {
+        let all = self.io.in_flight.iter().filter(|_| self.io.repeatable);
+        all.map(|(id, it)| (*id, it.activity, it.started))
+    }
+
+    /// Queues a repeatable operation's task. Returns false if it has not really ended.
+    pub(crate) fn land(&mut self, now: Duration, id: IoId) -> bool {
+        let Some(operation) = self.io.in_flight.get_mut(&id) else { return true };
+        let (activity, Some(task)) = (operation.activity, operation.completion.take()) else {
+            return false;
+        };
+        self.io.in_flight.remove(&id);
+        self.latitude.iter_mut().for_each(|it| _ = it.landed.insert(activity.id));
+        self.end_wait(now, activity, task);
+        true
     }
 
     /// Lands repeatable I/O in the order in which it began, whatever order it really ends in.
     /// Returns false if what is to land now has not really ended.
     pub(crate) fn land_io(&mut self, now: Duration, policy: &mut dyn Policy) -> bool {
-        while self.io.repeatable && !self.io.in_flight.is_empty() {
-            let busy = !self.runnable().is_empty();
-            let Some(mut oldest) = self.io.in_flight.first_entry() else { break };
-            let in_flight_for = now.saturating_sub(oldest.get().started);
-            if busy && !(Freedom::IoLands { in_flight_for }).taken_by(policy) {
-                break;
+        loop {
+            let Some((oldest, _, started)) = self.repeatable_io().next() else { return true };
+            let freedom = Freedom::IoLands { in_flight_for: now.saturating_sub(started) };
+            if !self.runnable().is_empty() && !freedom.taken_by(policy) {
+                return true;
+            } else if !self.land(now, oldest) {
+                return false;
             }
-            let Some(task) = oldest.get_mut().completion.take() else { return false };
-            let activity = oldest.remove().activity;
-            self.end_wait(now, activity, task);
         }
-        true
     }
 }

@@ -17,6 +17,7 @@
 
 mod activity;
 mod alarms;
+mod alternatives;
 mod frames;
 mod idle;
 mod io;
@@ -24,6 +25,7 @@ mod microtasks;
 mod node;
 mod policy;
 mod processing_model;
+mod search;
 mod task_queues;
 #[cfg(test)]
 mod tests;
@@ -34,7 +36,8 @@ pub use frames::FrameHandle;
 pub use idle::IdleHandle;
 pub use io::IoId;
 pub use node::{NodeLoop, NodeStep, NodeVersion, Phase};
-pub use policy::{Candidate, Chromium, Freedom, Policy};
+pub use policy::{Candidate, Chromium, Contender, Freedom, Policy};
 pub use processing_model::{EventLoop, Payloads, Settings, Step, Work};
+pub use search::{Departure, Point, Schedule, Search};
 pub use task_queues::TaskSource;
 pub use timers::{Repeat, TimerId};

@@ -12,7 +12,9 @@ use std::time::Duration;
 
 use crate::alarms::Alarm;
 use crate::task_queues::Queued;
-use crate::{Activity, ActivityId, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource};
+use crate::{
+    Activity, ActivityId, Contender, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeVersion {
@@ -99,6 +101,8 @@ pub struct NodeLoop {
     batch_end: Option<u64>,
     has_polled: bool,
     poll_may_block: bool,
+    /// Whether I/O that is in flight is to stay so for this poll phase.
+    puts_off_io: bool,
     /// The timers and immediates that keep the loop alive.
     referenced: BTreeSet<ActivityId>,
     /// Node keeps a list of timers for each delay, and runs them list by list.
@@ -117,6 +121,7 @@ impl NodeLoop {
             batch_end: None,
             has_polled: false,
             poll_may_block: false,
+            puts_off_io: false,
             referenced: BTreeSet::new(),
             delays: BTreeMap::new(),
             running_list: None,
@@ -147,6 +152,7 @@ impl NodeLoop {
                 IdleAndPrepare => self.prepare(events),
                 Run(phase) if self.batch_end.is_some() => {
                     if let Some(task) = self.start_next(events, phase) {
+                        events.note_turn(now);
                         return NodeStep::Run(task);
                     }
                     (self.batch_end, self.stage) = (None, (self.stage + 1) % self.stages().len());
@@ -155,7 +161,7 @@ impl NodeLoop {
                 Run(phase) => {
                     let first = match phase {
                         Timers => self.queue_due_timers(events, now, policy),
-                        Poll => self.poll(events, now),
+                        Poll => self.poll(events, now, policy),
                         _ => None,
                     };
                     if let Some(step) = first {
@@ -192,7 +198,7 @@ impl NodeLoop {
             _ => false,
         };
         self.poll_may_block = self.is_alive(events) && !events.queues.queued().any(is_urgent);
-        self.is_first_turn = false;
+        (self.is_first_turn, self.puts_off_io) = (false, false);
     }
 
     fn queue_due_timers<P: Payloads>(
@@ -201,12 +207,8 @@ impl NodeLoop {
         now: Duration,
         policy: &mut dyn Policy,
     ) -> Option<NodeStep<P>> {
-        if let Some(due) = events.alarms.next().filter(|due| *due > now) {
-            let freedom =
-                Freedom::TimerIsDue { remaining: due - now, is_first_turn: self.is_first_turn };
-            if freedom.taken_by(policy) {
-                return Some(NodeStep::WaitUntil(due));
-            }
+        if let Some(due) = self.timer_to_wait_for(events, now, policy) {
+            return Some(NodeStep::WaitUntil(due));
         }
         let mut lists = BTreeMap::new();
         let mut due: Vec<_> = std::iter::from_fn(|| events.alarms.pop_due(now))
@@ -221,10 +223,60 @@ impl NodeLoop {
         None
     }
 
+    /// The time of a timer that is to count as due, though it is not quite.
+    fn timer_to_wait_for<P: Payloads>(
+        &self,
+        events: &mut EventLoop<P>,
+        now: Duration,
+        policy: &mut dyn Policy,
+    ) -> Option<Duration> {
+        let is_first_turn = self.is_first_turn;
+        let next = events.alarms.next()?;
+        let usual = Some(next).filter(|&due| {
+            due > now
+                && Freedom::TimerIsDue { remaining: due - now, is_first_turn }.taken_by(policy)
+        });
+        let Some(remaining) = events.latitude.as_ref().map(|it| it.remaining()) else {
+            return usual;
+        };
+        let Some((due, alarm)) =
+            events.alarms.up_to(usual.unwrap_or(now + remaining)).find(|it| it.0 > now)
+        else {
+            return usual;
+        };
+        let Some(rival) = next_but_timers(events).or((next <= now).then_some(Contender::NextPhase))
+        else {
+            return usual;
+        };
+        let timer = Contender::Task(events.activity_of_alarm(alarm)?.tag);
+        let [first, other] = if usual.is_some() { [timer, rival] } else { [rival, timer] };
+        if self.choose(events, now, first, &[other], policy) == 0 {
+            return usual;
+        }
+        events.latitude.as_mut().filter(|_| usual.is_none())?.stalled += due - now;
+        Some(due)
+    }
+
+    fn choose<P: Payloads>(
+        &self,
+        events: &EventLoop<P>,
+        now: Duration,
+        usual: Contender,
+        others: &[Contender],
+        policy: &mut dyn Policy,
+    ) -> usize {
+        if others.is_empty() || events.latitude.is_none() {
+            return 0;
+        }
+        let fingerprint = events.fingerprint(now, (self.stage, self.is_first_turn));
+        policy.choose(&Freedom::Order { usual, others, fingerprint })
+    }
+
     fn poll<P: Payloads>(
         &mut self,
         events: &mut EventLoop<P>,
         now: Duration,
+        policy: &mut dyn Policy,
     ) -> Option<NodeStep<P>> {
         if events.io.is_unfinished() {
             return Some(NodeStep::WaitForIo);
@@ -233,13 +285,57 @@ impl NodeLoop {
         if self.has_polled {
             return Some(NodeStep::Poll);
         }
-        events.land_finished_io(now);
+        self.land_io(events, now, policy);
         if !self.poll_may_block || events.queues.fronts().any(|it| Phase::of(it.0.source) == Poll) {
             return None;
         }
-        match events.alarms.next() {
-            Some(due) => (due > now).then_some(NodeStep::WaitUntil(due)),
-            None => Some(NodeStep::WaitForIo),
+        let Some(due) = events.alarms.next() else { return Some(NodeStep::WaitForIo) };
+        let wait = due.checked_sub(now).filter(|it| !it.is_zero())?;
+        for latitude in events.latitude.iter_mut() {
+            latitude.stalled =
+                if self.puts_off_io { latitude.stalled + wait } else { Duration::ZERO };
+        }
+        Some(NodeStep::WaitUntil(due))
+    }
+
+    /// Usually all of it, in the order in which it began.
+    fn land_io<P: Payloads>(
+        &mut self,
+        events: &mut EventLoop<P>,
+        now: Duration,
+        policy: &mut dyn Policy,
+    ) {
+        while !self.puts_off_io {
+            let in_flight: Vec<_> = events
+                .repeatable_io()
+                .take(if events.latitude.is_some() { usize::MAX } else { 1 })
+                .collect();
+            let Some(&(_, oldest, started)) = in_flight.first() else { return };
+            let limit = events
+                .latitude
+                .as_ref()
+                .map_or(started, |it| (started + it.slack).min(now + it.remaining()));
+            let timer =
+                events.alarms.up_to(limit).next().and_then(|it| events.activity_of_alarm(it.1));
+            let can_go_on = !self.poll_may_block
+                || events.queues.fronts().any(|it| Phase::of(it.0.source) == Poll);
+            let queued = events.queues.fronts().map(|it| it.1).filter(|_| can_go_on).last();
+            let instead = queued.or(timer).filter(|_| now < limit);
+            let others = in_flight[1..]
+                .iter()
+                .map(|it| it.1)
+                .chain(instead)
+                .map(|it| Contender::Task(it.tag));
+            match in_flight.get(self.choose(
+                events,
+                now,
+                Contender::Task(oldest.tag),
+                &others.collect::<Vec<_>>(),
+                policy,
+            )) {
+                Some(&(id, ..)) => _ = events.land(now, id),
+                None => self.puts_off_io = true,
+            }
         }
     }
 
@@ -309,6 +405,11 @@ impl NodeLoop {
         self.delays.remove(&id);
         events.cancel_task(id);
     }
+}
+
+fn next_but_timers<P: Payloads>(events: &EventLoop<P>) -> Option<Contender> {
+    let queued = events.queues.fronts().map(|it| it.1);
+    events.repeatable_io().map(|it| it.1).chain(queued).next().map(|it| Contender::Task(it.tag))
 }
 
 impl<P: Payloads> EventLoop<P> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::TaskSource;
+use crate::{Tag, TaskSource};
 
 /// The oldest task of one source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,18 @@ pub struct Candidate {
     pub queued_at: Duration,
     /// Counts tasks across all sources.
     pub sequence: u64,
+}
+
+/// Something that could come next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contender {
+    Task(Tag),
+    Frame,
+    Parser,
+    /// Whatever other agents do while this one is held up.
+    OtherAgents,
+    /// The rest of Node's round.
+    NextPhase,
 }
 
 /// A point at which the rules allow more than one continuation.
@@ -32,6 +44,14 @@ pub enum Freedom<'a> {
     ParserYields { parsing_for: Duration, in_body: bool },
     /// Whether the next timer, which is not quite due, is taken into Node's timers phase (1).
     TimerIsDue { remaining: Duration, is_first_turn: bool },
+    /// Whether things go as the answers above would have them (0), or one of `others` comes first
+    /// (its index, plus 1). Asked only of a loop that has slack.
+    Order {
+        usual: Contender,
+        others: &'a [Contender],
+        /// Equal for two points from which the same orders can follow.
+        fingerprint: u64,
+    },
 }
 
 impl Freedom<'_> {
@@ -39,6 +59,7 @@ impl Freedom<'_> {
     pub fn options(&self) -> usize {
         match self {
             Self::NextTask { candidates, .. } => candidates.len(),
+            Self::Order { others, .. } => others.len() + 1,
             _ => 2,
         }
     }
@@ -61,7 +82,7 @@ pub struct Chromium;
 
 /// After this long without a frame, the next one goes ahead of queued tasks.
 const FRAME_STARVATION: Duration = Duration::from_millis(100);
-const SHORTEST_IDLE_PERIOD: Duration = Duration::from_millis(1);
+pub(crate) const SHORTEST_IDLE_PERIOD: Duration = Duration::from_millis(1);
 const PARSER_BUDGET: Duration = Duration::from_millis(10);
 /// How long a busy loop can put off I/O.
 const IO_LATENCY: Duration = Duration::from_millis(1);
@@ -90,6 +111,7 @@ impl Policy for Chromium {
                     length >= SHORTEST_IDLE_PERIOD && !awaits_frame && !awaits_end_of_period,
                 )
             }
+            Freedom::Order { .. } => 0,
             Freedom::TimerIsDue { remaining, is_first_turn } => {
                 usize::from(is_first_turn && remaining <= NODE_START_UP)
             }

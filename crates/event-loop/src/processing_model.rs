@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::activity::Activities;
 use crate::alarms::{Alarm, Alarms};
+use crate::alternatives::Latitude;
 use crate::frames::Frames;
 use crate::idle::Idle;
 use crate::io::Io;
@@ -26,6 +27,8 @@ pub struct Settings {
     pub refresh_interval: Duration,
     /// Land I/O when the policy says so, not when it really ends.
     pub repeatable_io: bool,
+    /// If given, the policy is offered every other order that is no more than this late.
+    pub slack: Option<Duration>,
 }
 
 /// What the driver is to do next.
@@ -64,6 +67,7 @@ pub struct EventLoop<P: Payloads> {
     pub(crate) frames: Frames<P::Callback>,
     pub(crate) idle: Idle<P::Callback>,
     pub(crate) io: Io<P::Task>,
+    pub(crate) latitude: Option<Latitude>,
     last_task_was_frame: bool,
 }
 
@@ -78,6 +82,7 @@ impl<P: Payloads> EventLoop<P> {
             frames: Frames::new(settings.refresh_interval),
             idle: Idle::default(),
             io: Io::new(settings.repeatable_io),
+            latitude: settings.slack.map(Latitude::new),
             last_task_was_frame: false,
         }
     }
@@ -99,14 +104,22 @@ impl<P: Payloads> EventLoop<P> {
         if !self.land_io(now, policy) {
             return Step::WaitForIo;
         }
-        while let Some(oldest_task) = self.choose_task(now, policy) {
+        if let Some(step) = self.depart_from_usual(now, policy) {
+            return step;
+        }
+        while let Some(oldest_task) =
+            self.choose_source(now, policy).and_then(|it| self.queues.pop(it))
+        {
             if let Some(work) = self.start(now, oldest_task) {
-                return Step::Run(work);
+                return self.take_turn(now, work);
             }
         }
-        if let Some(work) = self.next_idle_callback(now, policy) {
-            return Step::Run(work);
+        if let Some(work) =
+            self.goes_idle(now, policy).then(|| self.next_idle_callback(now)).flatten()
+        {
+            return self.take_turn(now, work);
         }
+        self.latitude.iter_mut().for_each(Latitude::rest);
         match self.next_wake_up(now) {
             time if self.pending().next().is_none() => Step::Done { repaint_at: time },
             Some(time) => Step::WaitUntil(time),
@@ -147,7 +160,7 @@ impl<P: Payloads> EventLoop<P> {
             .chain(io)
     }
 
-    fn queue_due_alarms(&mut self, now: Duration) {
+    pub(crate) fn queue_due_alarms(&mut self, now: Duration) {
         while let Some(alarm) = self.alarms.pop_due(now) {
             let (source, activity, task) = match alarm {
                 Alarm::Timer(id) => {
@@ -177,15 +190,18 @@ impl<P: Payloads> EventLoop<P> {
         // Among the scheduler's own tasks the priority is no freedom: only the highest may run.
         let mut scheduled = 0;
         heads.retain(|head| {
-            let is_scheduled = (TaskSource::UserBlockingContinuation..=TaskSource::Background)
-                .contains(&head.source);
+            let is_scheduled = head.source.is_scheduler_s();
             scheduled += usize::from(is_scheduled);
             !is_scheduled || scheduled == 1
         });
         heads
     }
 
-    fn choose_task(&mut self, now: Duration, policy: &mut dyn Policy) -> Option<Queued<P::Task>> {
+    pub(crate) fn choose_source(
+        &mut self,
+        now: Duration,
+        policy: &mut dyn Policy,
+    ) -> Option<TaskSource> {
         let candidates = self.runnable();
         let index = match candidates.len() {
             0 | 1 => 0,
@@ -195,10 +211,10 @@ impl<P: Payloads> EventLoop<P> {
                 follows_frame: self.last_task_was_frame,
             }),
         };
-        self.queues.pop(candidates.get(index)?.source)
+        candidates.get(index).map(|it| it.source)
     }
 
-    fn start(&mut self, now: Duration, task: Queued<P::Task>) -> Option<Work<P>> {
+    pub(crate) fn start(&mut self, now: Duration, task: Queued<P::Task>) -> Option<Work<P>> {
         match task {
             Queued::Task(activity, task) => {
                 self.activities.start(activity);

@@ -35,6 +35,10 @@ pub enum TaskSource {
 }
 
 impl TaskSource {
+    pub(crate) fn is_scheduler_s(self) -> bool {
+        (Self::UserBlockingContinuation..=Self::Background).contains(&self)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::DomManipulation => "DOM manipulation",
@@ -128,9 +132,29 @@ impl<T> TaskQueues<T> {
             .map(|&(due, activity, _)| (activity, Wait::Time { due, is_clamped: false }))
     }
 
+    pub(crate) fn of(&self, source: TaskSource) -> impl Iterator<Item = &Queued<T>> {
+        self.queues[source as usize].iter().map(|it| &it.1)
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Queued<T>> {
+        self.queues.iter().flatten().map(|it| &it.1)
+    }
+
+    pub(crate) fn delayed_activity(&self, id: ActivityId) -> Option<Activity> {
+        self.delayed.get(&id).map(|it| it.1)
+    }
+
+    pub(crate) fn take_where(
+        &mut self,
+        is_it: impl Fn(&Queued<T>) -> bool,
+    ) -> Option<(Candidate, Queued<T>)> {
+        self.queues
+            .iter_mut()
+            .find_map(|queue| queue.remove(queue.iter().position(|it| is_it(&it.1))?))
+    }
+
     fn take(&mut self, id: ActivityId) -> Option<(Candidate, Queued<T>)> {
-        let is_it = |(_, task): &(_, Queued<T>)| matches!(task, Queued::Task(activity, _) if activity.id == id);
-        self.queues.iter_mut().find_map(|queue| queue.remove(queue.iter().position(is_it)?))
+        self.take_where(|task| matches!(task, Queued::Task(activity, _) if activity.id == id))
     }
 }
 

@@ -32,6 +32,10 @@ pub(crate) struct Timer<C> {
 }
 
 impl<C> Timer<C> {
+    pub(crate) fn deadline(&self) -> Duration {
+        self.alarm.0
+    }
+
     pub(crate) fn wait(&self) -> Wait {
         Wait::Time { due: self.alarm.0, is_clamped: false }
     }

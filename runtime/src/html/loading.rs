@@ -128,8 +128,10 @@ impl Scope<'_> {
     fn parser_yields(&self, started: Duration) -> bool {
         let in_body = self.dom().body(Dom::DOCUMENT).is_some();
         let parsing_for = self.host.clock.last_read().saturating_sub(started);
-        Freedom::ParserYields { parsing_for, in_body }
-            .taken_by(&mut **self.host.policy.borrow_mut())
+        self.describe_surroundings();
+        let policy = &mut **self.host.policy.borrow_mut();
+        Freedom::ParserYields { parsing_for, in_body }.taken_by(policy)
+            || self.events().parser_is_overtaken(self.now(), policy)
     }
 
     /// <https://html.spec.whatwg.org/multipage/dom.html#render-blocked>

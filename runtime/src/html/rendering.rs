@@ -231,6 +231,17 @@ impl Scope<'_> {
         }
     }
 
+    /// Whether a frame with no callbacks could still run script, or start a transition.
+    pub(crate) fn frames_matter_to_script(&self) -> bool {
+        let stages = [Stage::Animations, Stage::ResizeObservations, Stage::Intersections];
+        let rendering = self.rendering();
+        stages.into_iter().any(|it| self.has_stage(it))
+            || !(rendering.frame_events.is_empty() && rendering.scrolled.is_empty())
+            || !self.input().autofocus_candidates.is_empty()
+            || rendering.renderer.may_animate(&self.dom())
+            || (rendering.sheets_changed && rendering.animation_listeners[0])
+    }
+
     /// Whether a page with no screen and nothing else pending should still have its next frame.
     pub(crate) fn repaint_matters(&self) -> bool {
         let is_observed = self.has_stage(Stage::ResizeObservations)

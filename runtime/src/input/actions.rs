@@ -28,19 +28,25 @@ enum Step {
 
 /// What the user does, one action a line. The manual gives the form.
 #[derive(Clone, Debug, Default)]
-pub struct Actions(VecDeque<(usize, Step)>);
+pub struct Actions {
+    /// Each with its line.
+    steps: VecDeque<(usize, Step)>,
+    /// Without comments and blank lines.
+    pub(crate) text: String,
+}
 
 impl Actions {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let mut steps = VecDeque::new();
+        let (mut steps, mut whole) = (VecDeque::new(), String::new());
         for (line, text) in (1..).zip(decode(bytes).replace("\r\n", "\n").split(['\n', '\r'])) {
             if !text.trim().is_empty() && !text.trim_start().starts_with('#') {
                 let action = steps_of(text.trim_start())
                     .map_err(|problem| Error::Actions { line, problem })?;
+                whole.extend([text.trim(), "\n"]);
                 steps.extend([Step::AwaitFrame].into_iter().chain(action).map(|step| (line, step)));
             }
         }
-        Ok(Self(steps))
+        Ok(Self { steps, text: whole })
     }
 }
 
@@ -122,7 +128,7 @@ impl Scope<'_> {
     }
 
     fn queue_next_step(&self, delay: Duration, waited: Duration) {
-        if !self.host.session.actions.borrow().0.is_empty() {
+        if !self.host.session.actions.borrow().steps.is_empty() {
             self.queue_task_after(
                 delay,
                 "`--input` step",
@@ -133,7 +139,7 @@ impl Scope<'_> {
     }
 
     fn take_step(&mut self, waited: Duration) {
-        let Some((line, step)) = self.host.session.actions.borrow_mut().0.pop_front() else {
+        let Some((line, step)) = self.host.session.actions.borrow_mut().steps.pop_front() else {
             return;
         };
         let frame = self.events().refresh_interval();
@@ -150,7 +156,7 @@ impl Scope<'_> {
                     STEP_TIME
                 }
                 Err(_) if waited < PATIENCE => {
-                    self.host.session.actions.borrow_mut().0.push_front((line, step));
+                    self.host.session.actions.borrow_mut().steps.push_front((line, step));
                     return self.queue_next_step(frame, waited + frame);
                 }
                 Err(problem) => {

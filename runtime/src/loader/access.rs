@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use super::{Fetched, http, local};
+use super::{Cache, Fetched, http, local};
 use crate::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +20,7 @@ pub(crate) enum Mode {
     SameOrigin,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Request {
     pub(crate) url: Url,
     pub(crate) mode: Mode,
@@ -44,7 +44,7 @@ impl Request {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Response {
     /// After redirects.
     pub(crate) url: Url,
@@ -104,6 +104,7 @@ pub(crate) struct Access {
     /// With symbolic links resolved; `None` for a remote page.
     pub(crate) root: Option<PathBuf>,
     pub(crate) offline: bool,
+    pub(crate) cache: Option<Cache>,
 }
 
 impl Access {
@@ -111,11 +112,23 @@ impl Access {
         let path = page.to_file_path().ok().filter(|_| page.scheme() == "file");
         let root = path.and_then(|it| Some(options.root.clone().unwrap_or(it.parent()?.into())));
         let root = root.map(|it| it.canonicalize().unwrap_or(it));
-        Self { page: page.clone(), root, offline: options.offline }
+        Self {
+            page: page.clone(),
+            root,
+            offline: options.offline,
+            cache: options.course.as_ref().and_then(|it| it.cache.clone()),
+        }
     }
 
     /// Blocks until the whole response has come.
     pub(crate) fn perform(&self, request: Request) -> Fetched {
+        match &self.cache {
+            Some(cache) => cache.get_or_fetch(request, |it| self.fetch(it)),
+            None => self.fetch(request),
+        }
+    }
+
+    fn fetch(&self, request: Request) -> Fetched {
         match (request.url.scheme(), &self.root) {
             ("data", _) => {
                 let data =

@@ -8,6 +8,7 @@
 //! Tokio starts at the first fetch. It owns no timers and runs no script.
 
 mod access;
+mod cache;
 mod http;
 mod local;
 
@@ -23,6 +24,7 @@ use tokio::runtime::{Builder, Runtime};
 use url::{Position, Url};
 
 pub(crate) use self::access::{Access, Mode, Request, Response};
+pub use self::cache::Cache;
 use crate::host::Scope;
 use crate::remote::Message;
 use crate::trace::Name;
@@ -181,11 +183,13 @@ impl Scope<'_> {
     ) -> IoId {
         let name =
             Name::Load(request.as_ref().map_or("an invalid URL".into(), |it| it.url.to_string()));
-        let blob =
-            request.as_ref().ok().and_then(|it| self.host.loader.borrow().read_blob(&it.url));
-        let at_hand = match (request, blob) {
+        let known = request.as_ref().ok().and_then(|request| {
+            let loader = self.host.loader.borrow();
+            loader.read_blob(&request.url).or_else(|| loader.access.cache.as_ref()?.get(request))
+        });
+        let at_hand = match (request, known) {
             (Err(cause), _) => Err(cause),
-            (_, Some(blob)) => blob,
+            (_, Some(known)) => known,
             (Ok(request), None) => {
                 let access = self.host.loader.borrow().access.clone();
                 return self.start_io(name, move || access.perform(request), then);

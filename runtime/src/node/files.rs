@@ -44,8 +44,18 @@ pub(crate) const MEMBERS: &[Member] = &[
 
 fn call_and_arguments(c: &mut Call) -> JsResult<(String, Vec<Portable>)> {
     let (call, args) = (c.string(0)?, c.arg(1));
-    let args =
-        c.sequence_of(&args)?.iter().map(|it| Portable::from_js(it, c)).collect::<JsResult<_>>()?;
+    let args = c
+        .sequence_of(&args)?
+        .iter()
+        .map(|it| Portable::from_js(it, c))
+        .collect::<JsResult<Vec<_>>>()?;
+    let (path, flags) = (args.first().map(Portable::text), args.get(1).map(Portable::text));
+    let opens_to_write = call == "open" && flags.is_some_and(|it| it.contains(['w', 'a', '+']));
+    if opens_to_write
+        || ["copyfile", "mkdir", "mkdtemp", "rename", "rm", "rmdir", "unlink"].contains(&&*call)
+    {
+        c.permit_effect(&format!("writes to {}", path.unwrap_or_default()))?;
+    }
     Ok((call, args))
 }
 

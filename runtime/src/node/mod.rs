@@ -157,12 +157,12 @@ impl Scope<'_> {
 
     pub(crate) fn run_node_task(&mut self, node: &Node, task: Task) {
         node.has_thrown.set(false);
-        self.without_checkpoints(|scope| task(scope));
-        if node.machine.borrow().drains_now(&self.events(), node.has_thrown.get()) {
-            self.perform_a_microtask_checkpoint();
-        }
-        self.host.clock.charge_for_task();
-        self.events().finish();
+        self.run_task(|scope| {
+            scope.without_checkpoints(|scope| task(scope));
+            if node.machine.borrow().drains_now(&scope.events(), node.has_thrown.get()) {
+                scope.perform_a_microtask_checkpoint();
+            }
+        });
     }
 
     pub(crate) fn process_ticks_and_rejections(&mut self) {

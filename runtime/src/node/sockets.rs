@@ -246,6 +246,7 @@ fn with_socket(c: &mut Call, steps: impl FnOnce(&mut Socket) -> io::Result<bool>
 }
 
 fn address(c: &mut Call) -> JsResult<(Option<IpAddr>, u16)> {
+    c.permit_effect("opens a socket")?;
     Ok((c.string(0)?.parse().ok(), c.unsigned_long(1)? as u16))
 }
 

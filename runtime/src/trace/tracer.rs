@@ -118,8 +118,8 @@ impl Tracer {
     /// Lets the watcher pause the page, or slow it down.
     pub(crate) fn hold(&self) {
         if let Some(watcher) = self.watcher.as_ref().filter(|_| self.is_on()) {
-            self.clock
-                .leave_out(watcher.hold(self.agent.lane, self.clock.run_time(self.clock.now())));
+            let time = self.clock.run_time(self.clock.now());
+            self.clock.leave_out(self.clock.pulse.excuse(|| watcher.hold(self.agent.lane, time)));
         }
     }
 

@@ -19,7 +19,7 @@ use winit::window::WindowId;
 
 use self::open_window::OpenWindow;
 use crate::arguments::Arguments;
-use crate::run::{Finished, loop_has_ended};
+use crate::run::{Finished, Status, loop_has_ended};
 use crate::terminal::{notice, status_so_far};
 
 /// How long a page gets to notice that its window was closed.
@@ -33,6 +33,7 @@ const MINIMISING_TIME: Duration = Duration::from_millis(200);
 enum Message {
     BitmapReady,
     Title(String),
+    StuckOrFreed,
     Finished(Finished),
 }
 
@@ -92,6 +93,7 @@ impl ApplicationHandler<Message> for Application<'_> {
         match message {
             Message::BitmapReady => window.request_redraw(),
             Message::Title(title) => window.set_title(&title),
+            Message::StuckOrFreed => window.show_title(),
             Message::Finished(finished) => {
                 let frames_presented = window.present_last_frame();
                 self.end(event_loop, Ok(Finished { frames_presented, ..finished }));
@@ -124,7 +126,8 @@ impl ApplicationHandler<Message> for Application<'_> {
             window.update_visibility();
         } else if !loop_has_ended() {
             notice("the window was closed while a script was running; the page was abandoned");
-            self.end(event_loop, Ok(Finished::with(status_so_far())));
+            let status = if crate::limits::is_stuck() { Status::Stopped } else { status_so_far() };
+            self.end(event_loop, Ok(Finished::with(status)));
         }
     }
 }

@@ -16,7 +16,7 @@ use super::raster::RasterThread;
 use crate::arguments::{Arguments, Start};
 use crate::terminal::{Terminal, notice};
 use crate::views::inspector::{Command, Inspector, panel};
-use crate::{run, views};
+use crate::{limits, run, views};
 
 pub(super) struct OpenWindow {
     window: Arc<Window>,
@@ -29,6 +29,7 @@ pub(super) struct OpenWindow {
     inspector: Arc<Inspector>,
     dock: Option<Dock>,
     proxy: EventLoopProxy<Message>,
+    title: String,
     /// For a page with no title.
     file_name: String,
     follows_monitor: bool,
@@ -55,8 +56,8 @@ impl OpenWindow {
         proxy: EventLoopProxy<Message>,
     ) -> Result<Self, String> {
         let file_name =
-            arguments.page.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut size = LogicalSize::<u32>::from(arguments.setting.size);
+            arguments.subject.page.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut size = LogicalSize::<u32>::from(arguments.subject.setting.size);
         size.width += arguments.inspect.map_or(0, |_| panel::WIDTH);
         let attributes = Window::default_attributes().with_title(&file_name).with_inner_size(size);
         let window = Arc::new(
@@ -86,11 +87,19 @@ impl OpenWindow {
         let mut options = arguments.options(Clock::Real);
         options.viewport = if dock.is_some() { dock::split(whole)[0] } else { whole };
         options.refresh_rate = arguments
+            .subject
             .setting
             .refresh_rate
-            .or(monitor_rate(&window))
+            .or(monitor_rate(&window).filter(|_| arguments.replay.is_none()))
             .unwrap_or(options.refresh_rate);
         let (raster, screen) = RasterThread::start(proxy.clone());
+        // A run with a bound is not waiting for anyone to close it.
+        let (setting, teller) = (&arguments.subject.setting, proxy.clone());
+        let tell = Box::new(move || drop(teller.send_event(Message::StuckOrFreed)));
+        limits::enforce(
+            setting,
+            (setting.until.is_none() && setting.frames.is_none()).then_some(tell),
+        );
         let reporter = proxy.clone();
         run::spawn(
             arguments.clone(),
@@ -98,7 +107,8 @@ impl OpenWindow {
             || Page::on_screen(source, options, Terminal, screen, inbox),
             move |finished| drop(reporter.send_event(Message::Finished(finished))),
         );
-        let (pixels, follows_monitor) = (Some(pixels), arguments.setting.refresh_rate.is_none());
+        let (pixels, follows_monitor) =
+            (Some(pixels), arguments.subject.setting.refresh_rate.is_none());
         Ok(Self {
             window,
             pixels,
@@ -108,6 +118,7 @@ impl OpenWindow {
             inspector,
             dock,
             proxy,
+            title: String::new(),
             file_name,
             follows_monitor,
             occluded: false,
@@ -125,9 +136,15 @@ impl OpenWindow {
         }
     }
 
-    pub(super) fn set_title(&self, title: &str) {
-        let title = title.replace(char::is_control, " ");
-        self.window.set_title(if title.is_empty() { &self.file_name } else { &title });
+    pub(super) fn set_title(&mut self, title: &str) {
+        self.title = title.replace(char::is_control, " ");
+        self.show_title();
+    }
+
+    pub(super) fn show_title(&self) {
+        let title = if self.title.is_empty() { &self.file_name } else { &self.title };
+        self.window
+            .set_title(&format!("{title}{}", if limits::is_stuck() { " (stuck)" } else { "" }));
     }
 
     /// Lets a paused page go on, too.

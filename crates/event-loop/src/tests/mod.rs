@@ -3,6 +3,7 @@
 mod node;
 mod properties;
 mod rules;
+mod search;
 mod tasks;
 
 use std::time::Duration;
@@ -45,7 +46,8 @@ struct Driver {
 
 impl Driver {
     fn new() -> Self {
-        let events = EventLoop::new(Settings { refresh_interval: FRAME, repeatable_io: true });
+        let events =
+            EventLoop::new(Settings { refresh_interval: FRAME, repeatable_io: true, slack: None });
         Self { events, policy: Box::new(Chromium), now: Duration::ZERO, log: Vec::new() }
     }
 

@@ -1,0 +1,1 @@
+console.log('chart' in window ? `drew ${window.chart}` : 'the chart library is missing');
