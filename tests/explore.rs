@@ -160,7 +160,12 @@ fn outcomes_differ_by_what_is_asked_for_and_a_token_fits_one_run() {
 #[test]
 fn a_stored_token_still_replays() {
     let case = repository().join("tests/races/timer-versus-frame.html");
-    let run = Folder::new().run(&["--headless", "--replay", "1-9d18f1ec2-4000-0.1", case.to_str().unwrap()]);
+    let run = Folder::new().run(&[
+        "--headless",
+        "--replay",
+        "1-9d18f1ec2-4000-0.1",
+        case.to_str().unwrap(),
+    ]);
     assert_eq!(run.clean(), "frame callback\ntimer\ndone\n");
 }
 

@@ -125,7 +125,7 @@ fn ctrl_c_completes_the_trace_and_the_report() {
     let flags = ["--headless", "page.html", "--trace", "t.json", "--report", "r.html"];
     let mut child = folder.command(&flags).spawn().unwrap();
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    crate::support::interrupt(&child);
     assert_eq!(child.wait().unwrap().code(), Some(130));
     well_formed(&folder.json("t.json"));
     assert!(std::fs::read_to_string(folder.path("r.html")).unwrap().contains(r#""text":"stuck""#));

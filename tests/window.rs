@@ -180,3 +180,14 @@ fn f12_opens_the_panel_and_its_buttons_stop_page_time() {
     assert_eq!(desktop.next_line(), "a 300");
     desktop.wait_for_pixels(PANEL, 0);
 }
+
+#[test]
+fn a_stuck_page_says_so_and_stays_closable() {
+    let mut desktop =
+        Desktop::new(page("<script>for (;;);</script>")).open(&["--script-timeout", "200ms"], 1);
+    desktop.xdotool(&format!(
+        "windowactivate --sync {} key alt+F4",
+        desktop.window("page.html..stuck.")
+    ));
+    assert_eq!(desktop.exit_status(), Some(3));
+}

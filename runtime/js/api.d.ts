@@ -95,19 +95,46 @@ interface Host {
   isProxy(value: unknown): boolean;
   detach(buffer: ArrayBuffer): void;
 
+  /** It moves as the tree changes. */
+  createBoundary(node: Node): object;
+  pointOf(boundary: object): [Node, number];
+  moveBoundary(boundary: object, node: Node, offset: number): void;
+  indexOf(node: Node): number;
+  lengthOf(node: Node): number;
+
   createLinks(): [Link, Link];
   /** The name is what `--explain` calls the task that delivers it. */
   post(link: Link, name: string, message: Serialized): void;
+  /** Puts messages ahead of all that wait at this end. Nothing may be listening. */
+  putBack(link: Link, messages: Serialized[]): void;
   listen(link: Link, target: EventTarget, steps: (message: Serialized) => Steps): void;
   stopListening(link: Link, isClosed: boolean): void;
+  /** Returns the link on which that name's messages come. */
+  joinBroadcast(name: string): Link;
+  /** The links on which to post to all the others of that name. */
+  broadcastPeers(name: string, own: Link): Link[];
   startWorker(url: string, isModule: boolean, name: string): { link: Link; lane: number };
   terminateWorker(lane: number): void;
   linkToOwner(): Link;
   isNode(): boolean;
 }
 
+interface Observations<Owner, State> {
+  owner: Owner;
+  get(target: Element): State | undefined;
+  add(target: Element, state: State): void;
+  delete(target: Element): void;
+  clear(): void;
+  active(): { target: Element; state: State }[];
+  settle(target: Element): void;
+}
+
 /** What files export for one another. */
 interface Internal {
+  Observations: {
+    new <Owner, State>(busy: Set<Observations<Owner, State>>, owner: Owner): Observations<Owner, State>;
+    inOrder<T>(busy: Set<T>): T[];
+  };
   /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
   whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
   createSignal<T>(kind: new () => T): T;
@@ -115,7 +142,7 @@ interface Internal {
   serialize(value: unknown, options?: TransferOptions): Serialized;
   deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
   /** Fires an event at the target for each message. */
-  listenOnLink(target: EventTarget, link: Link): void;
+  listenOnLink(target: EventTarget, link: Link, more?: MessageEventInit): void;
   portTransfer: { canShip(value: object): boolean; ship(port: object): Link; receive(link: Link): object };
   bytesOfBlob(blob: Blob): Bytes;
   encodeMultipart(data: FormData): { bytes: Bytes; type: string };

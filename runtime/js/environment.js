@@ -5,8 +5,7 @@
   'use strict';
   const MOST_RANDOM_BYTES = 65536;
 
-  const navigator = {
-    [Symbol.toStringTag]: 'Navigator',
+  const FACTS = {
     userAgent: 'Mozilla/5.0 (X11; Linux x86_64) jsloop',
     appCodeName: 'Mozilla',
     appName: 'Netscape',
@@ -21,6 +20,15 @@
     maxTouchPoints: 0,
     onLine: !api.isOffline(),
   };
+
+  /** Gives an interface its read-only members. @param {() => void} kind */
+  function withFacts(kind) {
+    for (const [name, value] of Object.entries(FACTS)) Object.defineProperty(kind.prototype, name, { get: () => value, enumerable: true, configurable: true });
+    return kind;
+  }
+  const Navigator = withFacts(function Navigator() { throw new TypeError('Illegal constructor') });
+  const WorkerNavigator = withFacts(function WorkerNavigator() { throw new TypeError('Illegal constructor') });
+  const navigator = Object.create((api.linkToOwner() ? WorkerNavigator : Navigator).prototype);
 
   const screen = {
     [Symbol.toStringTag]: 'Screen',
@@ -63,5 +71,5 @@
     return undefined;
   }
 
-  return { cookie, crypto, navigator, screen };
+  return { Navigator, WorkerNavigator, cookie, crypto, navigator, screen };
 };

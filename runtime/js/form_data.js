@@ -16,7 +16,7 @@
     #entries;
 
     /** @param {Element} [form] @param {Element} [submitter] */
-    constructor(form, submitter) {
+    constructor(form = undefined, submitter = undefined) {
       if (form !== undefined && !(form instanceof api.HTMLFormElement)) throw new TypeError("Parameter 1 is not of type 'HTMLFormElement'.");
       this.#entries = form ? api.formEntries(form, submitter) : [];
     }

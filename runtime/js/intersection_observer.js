@@ -3,9 +3,10 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const { DOMRectReadOnly } = api;
-  /** In order of creation. @type {{update(time: number): boolean, notify(): void}[]} */
-  const all = [];
+  const { DOMRectReadOnly, Observations } = api;
+  /** @typedef {Observations<{update(time: number): boolean, notify(): void}, {passed: number}>} Targets */
+  /** @type {Set<Targets>} */
+  const busy = new Set();
 
   /** Null if they do not even touch. @param {DOMRectReadOnly} a @param {DOMRectReadOnly} b */
   function overlap(a, b) {
@@ -28,8 +29,8 @@
   }
 
   class IntersectionObserver {
-    /** Each with the number of thresholds that it had passed. @type {Map<Element, number>} */
-    #targets = new Map();
+    /** Each with the number of thresholds that it had passed. @type {Targets} */
+    #targets;
     /** @type {IntersectionObserverEntry[]} */
     #entries = [];
     #root;
@@ -50,7 +51,7 @@
       this.#thresholds = Object.freeze(thresholds.length ? thresholds : [0]);
       this.#root = root;
       const notify = () => this.#entries.length && callback.call(this, this.takeRecords(), this);
-      all.push({ update: (time) => this.#update(time), notify });
+      this.#targets = new Observations(busy, { update: (time) => this.#update(time), notify });
     }
 
     get root() {
@@ -68,7 +69,7 @@
     /** @param {Element} target */
     observe(target) {
       if (!(target instanceof api.Element)) throw new TypeError("Parameter 1 is not of type 'Element'.");
-      if (!this.#targets.has(target)) this.#targets.set(target, -1);
+      if (!this.#targets.get(target)) this.#targets.add(target, { passed: -1 });
       api.requestFrame();
     }
 
@@ -111,14 +112,15 @@
 
     /** @param {number} time */
     #update(time) {
-      const rootBounds = this.#targets.size ? this.#rootBounds() : null;
-      for (const [target, passedBefore] of this.#targets) {
+      const rootBounds = this.#rootBounds();
+      for (const { target, state } of this.#targets.active()) {
         const bounds = api.metrics(target)?.bounds;
         const rect = overlap(this.#clip(target, bounds), rootBounds);
         const intersectionRatio = rect ? (bounds.width * bounds.height ? (rect.width * rect.height) / (bounds.width * bounds.height) : 1) : 0;
         const passed = rect ? this.#thresholds.filter((it) => it <= intersectionRatio).length : 0;
-        if (passed === passedBefore) continue;
-        this.#targets.set(target, passed);
+        this.#targets.settle(target);
+        if (passed === state.passed) continue;
+        state.passed = passed;
         const [boundingClientRect, intersectionRect] = [bounds, rect].map((it) => DOMRectReadOnly.fromRect(it ?? undefined));
         // Deviation: as in Chromium, a target below the lowest threshold is not intersecting.
         const entry = { time, target, rootBounds, boundingClientRect, intersectionRect, intersectionRatio, isIntersecting: passed > 0 };
@@ -129,7 +131,7 @@
   }
 
   api.atStage('intersections', (time) => {
-    const waiting = all.filter((it) => it.update(time));
+    const waiting = Observations.inOrder(busy).map((it) => it.owner).filter((it) => it.update(time));
     if (!waiting.length) return;
     api.queueTask('dom', '`IntersectionObserver` delivery', function* () {
       yield* waiting.map((it) => it.notify);

@@ -38,11 +38,18 @@
     }
   }
 
-  /** @param {EventTarget} target @param {Link} link */
-  function listenOnLink(target, link) {
+  /** @param {EventTarget} target @param {Link} link @param {object} [more] */
+  function listenOnLink(target, link, more) {
     api.listen(link, target, function* (message) {
-      yield [target, messageEvent(message)];
+      yield [target, messageEvent(message, more)];
     });
+  }
+
+  /** Messages that came before the port had a link stay ahead of those that come by it. @param {EventTarget} port */
+  function useLink(port) {
+    const state = ports.get(port);
+    api.putBack(state.link, state.inbox.splice(0));
+    listenOnLink(port, state.link);
   }
 
   /** @param {Partial<PortState>} state */
@@ -60,12 +67,12 @@
       const state = ports.get(port);
       if (!state.link) {
         const [link, far] = api.createLinks();
-        state.inbox.forEach((it) => api.post(far, 'port message', it));
         state.link = link;
         const other = state.other && Object.assign(ports.get(state.other), { other: undefined, link: far });
-        if (other?.isStarted) listenOnLink(state.other, far);
+        if (other?.isStarted) useLink(state.other);
       }
       const { link } = state;
+      api.putBack(link, state.inbox);
       api.stopListening(link, false);
       Object.assign(state, { other: undefined, link: undefined, inbox: [], isDetached: true });
       return link;
@@ -93,8 +100,9 @@
 
     start() {
       const state = ports.get(this);
-      if (state.link && !state.isStarted) listenOnLink(this, state.link);
+      const isFirst = !state.isStarted;
       state.isStarted = true;
+      if (state.link && isFirst) useLink(this);
       queueDeliveries(this, 1);
     }
 
@@ -138,6 +146,7 @@
     const wanted = typeof target === 'string' ? target : (/** @type {{targetOrigin?: string}} */ (target).targetOrigin ?? '/');
     const isAnyone = wanted === '*' || wanted === '/' || wanted === origin;
     if (!isAnyone && !api.URL.canParse(wanted)) throw new api.DOMException(`Invalid target origin '${wanted}'.`, 'SyntaxError');
+    if (typeof target === 'string' && transfer !== undefined && !(Symbol.iterator in Object(transfer))) throw new TypeError('The transfer list is not a sequence.');
     const packed = pack(message, typeof target === 'string' ? transfer : target);
     api.queueTask('message', 'window message', function* () {
       if (isAnyone || new api.URL(wanted).origin === origin) yield [globalThis, messageEvent(packed, { origin, source: globalThis })];

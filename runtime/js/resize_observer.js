@@ -3,10 +3,11 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const { DOMRectReadOnly } = api;
+  const { DOMRectReadOnly, Observations } = api;
   /** @typedef {{box: string, size?: string}} Observation */
-  /** In order of creation. @type {{observer: ResizeObserver, callback: Function, targets: Map<Element, Observation>}[]} */
-  const all = [];
+  /** @typedef {Observations<{observer: ResizeObserver, callback: Function}, Observation>} Targets */
+  /** @type {Set<Targets>} */
+  const busy = new Set();
 
   class ResizeObserverEntry {
     /** @param {Element} target @param {Metrics} metrics */
@@ -22,19 +23,19 @@
   }
 
   class ResizeObserver {
-    /** @type {Map<Element, Observation>} */
-    #targets = new Map();
+    /** @type {Targets} */
+    #targets;
 
     /** @param {Function} callback */
     constructor(callback) {
       if (typeof callback !== 'function') throw new TypeError("Parameter 1 is not of type 'Function'.");
-      all.push({ observer: this, callback, targets: this.#targets });
+      this.#targets = new Observations(busy, { observer: this, callback });
     }
 
     /** @param {Element} target */
     observe(target, { box = 'content-box' } = {}) {
       if (!(target instanceof api.Element)) throw new TypeError("Parameter 1 is not of type 'Element'.");
-      if (this.#targets.get(target)?.box !== box) this.#targets.set(target, { box });
+      if (this.#targets.get(target)?.box !== box) this.#targets.add(target, { box });
       api.requestFrame();
     }
 
@@ -54,17 +55,21 @@
     return `${it?.width ?? 0} ${it?.height ?? 0}`;
   }
 
-  /** The targets whose size has changed. @param {Map<Element, Observation>} targets */
-  const changed = (targets) =>
-    [...targets]
-      .map(([target, observation]) => ({ target, observation, metrics: api.metrics(target) }))
-      .filter((it) => sizeOf(it.metrics, it.observation) !== it.observation.size);
+  /** The targets whose size has changed. @param {Targets} targets */
+  function changed(targets) {
+    return targets.active().flatMap(({ target, state: observation }) => {
+      const metrics = api.metrics(target);
+      if (sizeOf(metrics, observation) !== observation.size) return [{ target, observation, metrics }];
+      targets.settle(target);
+      return [];
+    });
+  }
 
   // Each round goes deeper into the tree than the last, so it ends.
   api.atStage('resize observations', function* () {
     const depthOf = (/** @type {{metrics: Metrics}} */ it) => it.metrics?.depth ?? 1;
     for (let floor = 0; ; ) {
-      const found = all.map((it) => ({ ...it, changes: changed(it.targets) }));
+      const found = Observations.inOrder(busy).map((targets) => ({ ...targets.owner, targets, changes: changed(targets) }));
       const depths = found.flatMap((it) => it.changes).map(depthOf);
       if (depths.every((depth) => depth <= floor)) {
         if (!depths.length) return;
@@ -73,7 +78,7 @@
         return api.requestFrame();
       }
       for (const { observer, callback, targets, changes } of found) {
-        const active = changes.filter((it) => depthOf(it) > floor && targets.has(it.target));
+        const active = changes.filter((it) => depthOf(it) > floor && targets.get(it.target));
         for (const it of active) it.observation.size = sizeOf(it.metrics, it.observation);
         if (active.length) yield () => callback.call(observer, active.map((it) => new ResizeObserverEntry(it.target, it.metrics)), observer);
       }

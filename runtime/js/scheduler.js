@@ -4,7 +4,7 @@
 (api) => {
   'use strict';
   /** @typedef {{signal?: AbortSignal, priority?: Priority}} State */
-  /** Each signal's priority, and its queued tasks' ways to follow it. @type {WeakMap<object, {priority: Priority, moves: Set<() => void>}>} */
+  /** Each signal's priority, and its queued tasks' ways to follow it. @type {WeakMap<object, {priority: Priority, moves: Set<() => void>, isChanging?: boolean}>} */
   const signals = new WeakMap();
   /** That of the running task, for `yield` to inherit. @type {State} */
   let running = {};
@@ -84,12 +84,14 @@
     setPriority(priority) {
       const [signal, state] = [this.#signal, signals.get(this.#signal)];
       const previousPriority = state.priority;
+      if (state.isChanging) throw new api.DOMException('The priority is already being changed.', 'NotAllowedError');
       if (checked(priority) === previousPriority) return;
-      state.priority = priority;
+      Object.assign(state, { priority, isChanging: true });
       for (const move of state.moves) move();
       api.run(function* () {
         yield [signal, api.event('prioritychange', 'TaskPriorityChangeEvent', { previousPriority })];
       });
+      state.isChanging = false;
     }
   }
 

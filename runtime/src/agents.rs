@@ -9,7 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::watch::Lane;
-use crate::workers::Notice;
+use crate::workers::{Link, Notice};
 use crate::{Level, Remote};
 
 pub(crate) const PAGE: Lane = 0;
@@ -44,6 +44,8 @@ struct State {
 pub(crate) struct Agents {
     state: Mutex<State>,
     changed: Condvar,
+    /// Each broadcast channel's name and link, oldest first.
+    broadcasts: Mutex<Vec<(String, Link)>>,
     /// Until there is a worker, nothing here needs the lock.
     has_workers: AtomicBool,
 }
@@ -113,6 +115,13 @@ impl Agent {
 
     fn lock(&self) -> MutexGuard<'_, State> {
         self.all.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn with_broadcasts<T>(
+        &self,
+        steps: impl FnOnce(&mut Vec<(String, Link)>) -> T,
+    ) -> T {
+        steps(&mut self.all.broadcasts.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub(crate) fn has_company(&self) -> bool {

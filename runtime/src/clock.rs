@@ -5,10 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use crate::Clock;
 use crate::agents::Rest;
 use crate::host::Session;
+use crate::options::Injected;
 use crate::watchdog::Pulse;
+use crate::{Clock, Options};
 
 /// The grain of `performance.now()`, and what one reading costs on the virtual clock, so that a
 /// busy-wait ends.
@@ -24,7 +25,8 @@ const TIME_SLICE: Duration = Duration::from_micros(500);
 const VIRTUAL_DATE: Duration = Duration::from_secs(1_735_689_600);
 
 pub(crate) struct PageClock {
-    real_origin: Option<Instant>,
+    /// The time since the start; `None` on the virtual clock.
+    real: Option<Box<dyn Fn() -> Duration>>,
     virtual_now: Cell<Duration>,
     last_read: Cell<Duration>,
     last_rest: Cell<Duration>,
@@ -39,15 +41,19 @@ pub(crate) struct PageClock {
     pub(crate) time_origin: f64,
 }
 
+fn stopwatch(options: &Options) -> Box<dyn Fn() -> Duration> {
+    let Some(Injected(read)) = options.time_source.clone() else {
+        let origin = Instant::now();
+        return Box::new(move || origin.elapsed());
+    };
+    let origin = read();
+    Box::new(move || read().saturating_sub(origin))
+}
+
 impl PageClock {
-    pub(crate) fn new(
-        kind: Clock,
-        date: Option<SystemTime>,
-        time_before: Duration,
-        session: Rc<Session>,
-    ) -> Self {
-        let real_origin = (kind == Clock::Real).then(Instant::now);
-        let date = date.unwrap_or_else(|| match kind {
+    pub(crate) fn new(options: &Options, time_before: Duration, session: Rc<Session>) -> Self {
+        let real = (options.clock == Clock::Real).then(|| stopwatch(options));
+        let date = options.date.unwrap_or_else(|| match options.clock {
             Clock::Real => SystemTime::now(),
             Clock::Virtual => UNIX_EPOCH + VIRTUAL_DATE,
         });
@@ -56,7 +62,7 @@ impl PageClock {
             Err(before) => -milliseconds(before.duration()),
         };
         Self {
-            real_origin,
+            real,
             virtual_now: Cell::default(),
             last_read: Cell::default(),
             last_rest: Cell::default(),
@@ -75,14 +81,14 @@ impl PageClock {
     }
 
     pub(crate) fn is_virtual(&self) -> bool {
-        self.real_origin.is_none()
+        self.real.is_none()
     }
 
     /// For the host, whose looks are free.
     pub(crate) fn now(&self) -> Duration {
-        self.real_origin.map_or(self.virtual_now.get(), |origin| {
-            origin.elapsed().saturating_sub(self.left_out.get())
-        })
+        self.real
+            .as_ref()
+            .map_or(self.virtual_now.get(), |read| read().saturating_sub(self.left_out.get()))
     }
 
     /// A time of this document's, counted from the start of the run.

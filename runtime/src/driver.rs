@@ -9,23 +9,95 @@ use crate::agents::{PAGE, Rest};
 use crate::host::{self, Global, Host};
 use crate::node::Node;
 use crate::remote::Message;
-use crate::{Ending, Input, Level, Page};
+use crate::{Ending, Input, Level, Page, Progress};
 
 /// While only its workers are busy on the virtual clock, a page on a screen looks for input this often.
 const INPUT_INTERVAL: Duration = Duration::from_millis(16);
+
+/// How far the caller lets the loop go.
+#[derive(Default)]
+pub(crate) struct Pace {
+    /// Return, rather than wait in real time.
+    never_blocks: bool,
+    /// A page time, from the start of the run, that no wait may pass.
+    pause_at: Option<Duration>,
+    progress: Option<Progress>,
+}
 
 impl Page {
     /// Turns the loop until the run ends.
     pub fn run(&mut self) -> Ending {
         loop {
-            if let Some(ending) = self.turn() {
-                self.scope().host.session.print_workers_lines();
+            if let Progress::Ended(ending) = self.advance(Pace::default()) {
                 return ending;
             }
         }
     }
 
+    /// Runs the next task with its microtasks. The virtual clock jumps to it, and waits for loads.
+    /// On the real clock this never blocks.
+    pub fn step(&mut self) -> Progress {
+        let never_blocks = self.has_screen || !self.scope().host.clock.is_virtual();
+        self.advance(Pace { never_blocks, ..Pace::default() })
+    }
+
+    /// Runs all that is due by this page time, unless the run ends first. The page can go on afterwards.
+    ///
+    /// ```
+    /// # use jsloop::*;
+    /// # use std::time::Duration;
+    /// let source = Source::from_script("a.js", b"var n = 0; setInterval(() => n++, 100)")?;
+    /// let mut page = Page::new(source, Options::default(), |_: Level, _: &str| {})?;
+    /// assert_eq!(page.run_until(Duration::from_millis(250)), None);
+    /// assert_eq!(page.evaluate("n").as_deref(), Some("2"));
+    /// assert_eq!(page.next_deadline(), Some(Duration::from_millis(300)));
+    /// assert_eq!(page.step(), Progress::Ran);
+    /// assert_eq!(page.evaluate("n").as_deref(), Some("3"));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn run_until(&mut self, time: Duration) -> Option<Ending> {
+        while self.now() <= time {
+            match self.advance(Pace { pause_at: Some(time), ..Pace::default() }) {
+                Progress::Ran => {}
+                Progress::Waiting => break,
+                Progress::Ended(ending) => return Some(ending),
+            }
+        }
+        None
+    }
+
+    /// The page time at which the loop next has work, if no load, message or input comes sooner.
+    pub fn next_deadline(&mut self) -> Option<Duration> {
+        let host = self.scope().host;
+        let now = host.clock.now();
+        let due = if host.node().is_some_and(Node::is_yet_to_start) {
+            Some(now)
+        } else {
+            host.events.borrow_mut().next_due(now)
+        };
+        let in_worker = host.clock.is_shared().then(|| host.session.agent.others_wake()).flatten();
+        due.map(|it| host.clock.run_time(it)).into_iter().chain(in_worker).min()
+    }
+
+    fn advance(&mut self, pace: Pace) -> Progress {
+        self.pace = pace;
+        let progress = self.contain_panic(|page| {
+            loop {
+                if let Some(ending) = page.turn() {
+                    page.scope().host.session.print_workers_lines();
+                    return Progress::Ended(ending);
+                } else if let Some(progress) = page.pace.progress {
+                    return progress;
+                }
+            }
+        });
+        progress.unwrap_or(Progress::Ended(Ending::Stopped))
+    }
+
     fn turn(&mut self) -> Option<Ending> {
+        if self.scope().host.is_stopped.get() {
+            return Some(Ending::Stopped);
+        }
         let reload = self.scope().document().reload_at.take();
         if let Some(Err(error)) = reload.map(|url| self.reload(url)) {
             self.scope().print(Level::Notice, &error.to_string());
@@ -41,11 +113,11 @@ impl Page {
         self.scope().take_mail();
         self.ending(&host).or_else(|| match host.node() {
             Some(node) => self.step_node(&host, node),
-            None => self.step(&host),
+            None => self.step_browser(&host),
         })
     }
 
-    fn step(&mut self, host: &Host) -> Option<Ending> {
+    fn step_browser(&mut self, host: &Host) -> Option<Ending> {
         self.scope().describe_surroundings();
         let step = host.events.borrow_mut().next(host.clock.now(), &mut **host.policy.borrow_mut());
         match step {
@@ -80,12 +152,16 @@ impl Page {
 
     fn step_node(&mut self, host: &Host, node: &Node) -> Option<Ending> {
         if self.scope().start_main_script(node) {
+            self.pace.progress = Some(Progress::Ran);
             return None;
         }
         let step = node.next_step(host);
         match step {
             NodeStep::Enter(phase) => self.scope().enter_phase(node, phase),
-            NodeStep::Run(task) => self.scope().run_node_task(node, task),
+            NodeStep::Run(task) => {
+                self.scope().run_node_task(node, task);
+                self.pace.progress = Some(Progress::Ran);
+            }
             NodeStep::Leave => self.scope().leave_phase(node),
             NodeStep::Poll => self.scope().poll_sockets(node),
             NodeStep::WaitUntil(time) if host.clock.is_virtual() && node.is_open_to_others() => {
@@ -110,6 +186,17 @@ impl Page {
         self.deadline(host).map(|it| it.saturating_add(Duration::from_nanos(1)))
     }
 
+    fn pause_time(&self, host: &Host) -> Option<Duration> {
+        self.pace.pause_at.map(|it| it.saturating_sub(host.clock.time_before))
+    }
+
+    /// Called before a wait.
+    fn pauses(&mut self, host: &Host) -> bool {
+        let is_time = self.pause_time(host).is_some_and(|it| host.clock.now() >= it);
+        self.pace.progress = is_time.then_some(Progress::Waiting);
+        is_time
+    }
+
     fn ending(&self, host: &Host) -> Option<Ending> {
         if let Some(code) = host.node().and_then(Node::exit_code) {
             Some(Ending::Exited(code))
@@ -128,6 +215,7 @@ impl Page {
     }
 
     fn perform(&mut self, work: Work<host::Work>) {
+        self.pace.progress = Some(Progress::Ran);
         if let Work::UpdateTheRendering { timestamp } = work {
             self.frames += 1;
             if self.options.frames.is_some() {
@@ -147,6 +235,7 @@ impl Page {
             if let Global::Window = scope.host.global {
                 scope.note_task_length();
                 scope.request_repaint_if_changed();
+                scope.free_nodes_if_due();
             }
         });
     }
@@ -156,8 +245,11 @@ impl Page {
         let (agent, clock) = (&host.session.agent, &host.clock);
         if clock.is_shared() {
             let look_round = self.has_screen.then(|| clock.now() + INPUT_INTERVAL);
-            let limit = self.just_past_deadline(host).into_iter().chain(look_round).min();
-            return clock.rest(Rest::Idle(limit.map(|it| clock.run_time(it))));
+            let limit = [self.just_past_deadline(host), look_round, self.pause_time(host)]
+                .into_iter()
+                .flatten()
+                .min();
+            return self.pauses(host) || clock.rest(Rest::Idle(limit.map(|it| clock.run_time(it))));
         }
         let may_come = agent.has_company() && (!agent.go_idle() || agent.lane != PAGE);
         if may_come {
@@ -184,7 +276,12 @@ impl Page {
         }
         let next_hold = host.tracer.longest_wait().filter(|_| !host.clock.is_virtual());
         let next_hold = next_hold.map(|it| host.clock.now() + it);
-        match [time, self.just_past_deadline(host), next_hold].into_iter().flatten().min() {
+        match [time, self.just_past_deadline(host), next_hold, self.pause_time(host)]
+            .into_iter()
+            .flatten()
+            .min()
+        {
+            _ if self.pauses(host) => {}
             // A replay is there to be watched.
             Some(time) if self.has_screen && self.options.course.is_some() => {
                 while !self.wait_really(host, time) && !self.closed {}
@@ -197,7 +294,13 @@ impl Page {
     /// Spends real time on a wait of the virtual clock's. If a message comes, the next call goes on
     /// from there, and page time shows nothing of it. Returns whether the wait is over.
     fn wait_really(&mut self, host: &Host, time: Duration) -> bool {
-        let time = self.just_past_deadline(host).map_or(time, |it| it.min(time));
+        if self.pauses(host) {
+            return true;
+        }
+        let time = [self.just_past_deadline(host), self.pause_time(host)]
+            .into_iter()
+            .flatten()
+            .fold(time, Duration::min);
         let end = match self.real_wait {
             Some((wanted, end)) if wanted == time => end,
             _ => Instant::now() + time.saturating_sub(host.clock.now()),
@@ -213,6 +316,10 @@ impl Page {
 
     /// Returns whether one came.
     fn wait_for_message(&mut self, timeout: Option<Duration>) -> bool {
+        if self.pace.never_blocks {
+            self.pace.progress = Some(Progress::Waiting);
+            return false;
+        }
         let message = self.inbox.messages.recv_timeout(timeout.unwrap_or(Duration::MAX));
         message.map(|it| self.receive(it)).is_ok()
     }

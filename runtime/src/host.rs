@@ -64,6 +64,8 @@ pub(crate) struct Host {
     pub(crate) workers: RefCell<Workers>,
     pub(crate) options: Options,
     pub(crate) is_halted: Cell<bool>,
+    /// By a limit or an internal error, and for good.
+    pub(crate) is_stopped: Cell<bool>,
     pub(crate) global: Global,
     pub(crate) session: Rc<Session>,
 }
@@ -134,8 +136,7 @@ impl Host {
             repeatable_io: is_virtual,
             slack: options.course.as_ref().map(|it| it.slack),
         };
-        let clock =
-            Rc::new(PageClock::new(options.clock, options.date, time_before, session.clone()));
+        let clock = Rc::new(PageClock::new(options, time_before, session.clone()));
         let is_node = matches!(global, Global::Node(_));
         let names = Names::new(access.page.clone());
         let tracer = Rc::new(Tracer::new(
@@ -167,7 +168,7 @@ impl Host {
             dom: Rc::default(),
             wrappers: RefCell::default(),
             mutation_observers: RefCell::default(),
-            document: RefCell::new(DocumentState::new(source.url.clone())),
+            document: RefCell::new(DocumentState::new(source.url.clone(), source.encoding)),
             rendering: RefCell::new(Rendering::new(access.clone(), options)),
             input: RefCell::default(),
             custom_elements: RefCell::default(),
@@ -183,6 +184,7 @@ impl Host {
             workers: RefCell::default(),
             options: options.clone(),
             is_halted: Cell::new(false),
+            is_stopped: Cell::new(false),
             global,
             session,
         }
@@ -306,6 +308,13 @@ impl<'a> Scope<'a> {
                 .clock
                 .pulse
                 .excuse(|| self.host.session.output.borrow_mut().write(level, text));
+        }
+    }
+
+    pub(crate) fn stop(&self, reason: &str) {
+        if !self.host.is_stopped.replace(true) {
+            self.host.is_halted.set(true);
+            self.host.session.output.borrow_mut().print(Level::Notice, reason);
         }
     }
 

@@ -15,6 +15,18 @@
 //! # }
 //! ```
 //!
+//! | To | Use |
+//! |---|---|
+//! | Take the console | [`Output`] |
+//! | Supply time, or files | [`Options::set_clock`], [`Options::set_loader`] |
+//! | Give script a function | [`Page::register_function`] |
+//! | Drive the loop from your own | [`Page::step`], [`Page::run_until`], [`Page::next_deadline`] |
+//! | Take frames | [`Page::screenshot`], [`Page::record`], [`Page::on_screen`] |
+//!
+//! The library never exits the process, and a panic in the script engine only [stops](Ending::Stopped)
+//! the page. But Boa cannot be interrupted, and has no limit on memory: as the command does for its
+//! tests, run a page that you do not trust in a process of its own.
+//!
 //! A page stays on the thread that made it, and that thread needs a stack of [`STACK_SIZE`] if
 //! script is to recurse as deeply as it can in a browser.
 
@@ -51,13 +63,12 @@ mod workers;
 
 pub use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
 
-#[doc(hidden)]
-pub use jsloop_render::panic_message;
-
 pub use crate::input::Actions;
-pub use crate::options::{Clock, Options, Platform};
+pub use crate::options::{Clock, Options, Platform, Resource};
 pub use crate::output::{Level, Output};
-pub use crate::page::{Ending, Page};
+#[doc(hidden)]
+pub use crate::page::internal_error;
+pub use crate::page::{Ending, Page, Progress};
 pub use crate::remote::{Button, Inbox, Input, Key, Modifiers, Remote, Screen};
 pub use crate::source::{Error, Source};
 pub use crate::stats::Stats;

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
+use std::{fmt, io};
 
 use crate::explore::Course;
 use crate::watch::Watcher;
 use crate::watchdog::Watchdog;
 use crate::{Actions, Viewport};
 
+/// What page time is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
     /// Page time is the time that really passes.
@@ -28,6 +30,35 @@ pub enum Platform {
     Node10,
 }
 
+/// What a page asks a [loader](Options::set_loader) for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Resource<'a> {
+    /// In full, such as `file:///site/app.js`.
+    pub url: &'a str,
+    pub method: &'a str,
+    pub body: &'a [u8],
+}
+
+pub(crate) type Load = dyn Fn(Resource) -> Option<io::Result<Vec<u8>>> + Send + Sync;
+pub(crate) type ReadTime = dyn Fn() -> Duration + Send + Sync;
+
+/// A function of the embedder's.
+pub(crate) struct Injected<F: ?Sized>(pub(crate) Arc<F>);
+
+impl<F: ?Sized> Clone for Injected<F> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<F: ?Sized> fmt::Debug for Injected<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Injected")
+    }
+}
+
+/// How a page is to be run. Start from the default, which is a headless run's, and change fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -59,6 +90,8 @@ pub struct Options {
     pub offline: bool,
     /// What the user does, from the `load` event on.
     pub actions: Actions,
+    pub(crate) loader: Option<Injected<Load>>,
+    pub(crate) time_source: Option<Injected<ReadTime>>,
     #[doc(hidden)]
     pub watcher: Option<Arc<dyn Watcher>>,
     #[doc(hidden)]
@@ -85,10 +118,58 @@ impl Default for Options {
             root: None,
             offline: false,
             actions: Actions::default(),
+            loader: None,
+            time_source: None,
             watcher: None,
             course: None,
             watchdog: None,
         }
+    }
+}
+
+impl Options {
+    /// Chooses the real clock, and makes it read `now`, which must never go back. If that does not
+    /// move by itself, drive the page with [`Page::step`](crate::Page::step).
+    ///
+    /// ```
+    /// # use jsloop::*;
+    /// # use std::sync::{Arc, Mutex};
+    /// # use std::time::Duration;
+    /// let time = Arc::new(Mutex::new(Duration::ZERO));
+    /// let (mut options, read) = (Options::default(), time.clone());
+    /// options.set_clock(move || *read.lock().unwrap());
+    /// let source = Source::from_script("a.js", b"setTimeout(() => self.at = performance.now(), 30)")?;
+    /// let mut page = Page::new(source, options, |_: Level, _: &str| {})?;
+    /// while page.step() == Progress::Ran {}
+    /// assert_eq!(page.evaluate("self.at").as_deref(), Some("undefined"));
+    /// *time.lock().unwrap() = Duration::from_millis(45);
+    /// while page.step() == Progress::Ran {}
+    /// assert_eq!(page.evaluate("self.at").as_deref(), Some("45"));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn set_clock(&mut self, now: impl Fn() -> Duration + Send + Sync + 'static) {
+        self.clock = Clock::Real;
+        self.time_source = Some(Injected(Arc::new(now)));
+    }
+
+    /// Has `load` asked first, on any thread, for all that the page fetches. Script may read what it
+    /// gives, whose type goes by the URL's extension. `None` leaves the request to jsloop.
+    ///
+    /// ```
+    /// # use jsloop::*;
+    /// let mut options = Options::default();
+    /// options.set_loader(|resource| resource.url.ends_with("/app.js").then(|| Ok(b"var n = 7".into())));
+    /// let source = Source::from_markup("page.html", b"<script src=app.js></script>")?;
+    /// let mut page = Page::new(source, options, |_: Level, _: &str| {})?;
+    /// page.run();
+    /// assert_eq!(page.evaluate("n").as_deref(), Some("7"));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn set_loader(
+        &mut self,
+        load: impl Fn(Resource) -> Option<io::Result<Vec<u8>>> + Send + Sync + 'static,
+    ) {
+        self.loader = Some(Injected(Arc::new(load)));
     }
 }
 

@@ -1,6 +1,8 @@
 //! A page as an embedder sees it. `driver` turns its loop.
 
+use std::any::Any;
 use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,6 +14,7 @@ use serde_json::Value;
 use url::Url;
 
 use crate::agents::{Agent, PAGE};
+use crate::driver::Pace;
 use crate::host::{Global, Host, Inheritance, Scope, Session};
 use crate::loader::{Access, Blobs};
 use crate::node::Node;
@@ -35,6 +38,18 @@ pub enum Ending {
     Closed,
     /// A Node script's process ended, with this code.
     Exited(i32),
+    /// A limit or an internal error stopped the page, and a [notice](crate::Level::Notice) has said which.
+    Stopped,
+}
+
+/// What came of a [step](Page::step).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// A task ran, with its microtasks.
+    Ran,
+    /// Nothing can run until real time passes, or a load or an input comes.
+    Waiting,
+    Ended(Ending),
 }
 
 /// On the virtual clock, so that a page which reloads at once still reaches a bound.
@@ -54,6 +69,15 @@ pub struct Page {
     pub(crate) closed: bool,
     /// A page time, and the moment at which a real wait for it is to end.
     pub(crate) real_wait: Option<(Duration, Instant)>,
+    pub(crate) pace: Pace,
+}
+
+#[doc(hidden)]
+pub fn internal_error(panic: &(dyn Any + Send)) -> String {
+    format!(
+        "internal error: {}; this is a bug in jsloop or Boa, not in the page",
+        jsloop_render::panic_message(panic)
+    )
 }
 
 fn load(
@@ -143,11 +167,22 @@ impl Page {
             has_screen: false,
             closed: false,
             real_wait: None,
+            pace: Pace::default(),
         })
     }
 
     pub(crate) fn scope(&mut self) -> Scope<'_> {
         Scope::new(&mut self.context)
+    }
+
+    /// Script can make Boa panic. That stops the page, not the embedder.
+    pub(crate) fn contain_panic<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        // A worker's is handed to the page, by its thread.
+        if self.scope().host.worker().is_some() {
+            return Some(work(self));
+        }
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
+        outcome.map_err(|panic| self.scope().stop(&internal_error(&*panic))).ok()
     }
 
     /// Hands over each frame that differs from the last, with its page time.
@@ -157,6 +192,16 @@ impl Page {
 
     /// Gives the page a global function. Its arguments and its result cross as JSON, and an `Err`
     /// is thrown as an `Error` with that message.
+    ///
+    /// ```
+    /// # use jsloop::*;
+    /// let source = Source::from_script("a.js", b"var n = count('a', {}, 3)")?;
+    /// let mut page = Page::new(source, Options::default(), |_: Level, _: &str| {})?;
+    /// page.register_function("count", |arguments| Ok(arguments.len().into()));
+    /// page.run();
+    /// assert_eq!(page.evaluate("n").as_deref(), Some("3"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn register_function(
         &mut self,
         name: &str,
@@ -166,6 +211,11 @@ impl Page {
         let index = scope.host.session.functions.borrow().len();
         scope.host.session.functions.borrow_mut().push((name.into(), Rc::new(function)));
         scope.install_host_functions(index);
+    }
+
+    /// Whether it has been [stopped](Ending::Stopped), by a task or by [`evaluate`](Self::evaluate).
+    pub fn is_stopped(&mut self) -> bool {
+        self.scope().host.is_stopped.get()
     }
 
     /// The page time so far.
@@ -220,12 +270,14 @@ impl Page {
     /// Runs global code and returns its value as `console.log` would print it. If it throws, that
     /// is reported as uncaught.
     pub fn evaluate(&mut self, code: &str) -> Option<String> {
-        let mut scope = self.scope();
-        let was_halted = scope.host.is_halted.replace(false);
-        let value = scope.run_classic_script(SourceText::whole_file("<eval>", code));
-        let text = value.map(|it| scope.display(&it));
-        scope.host.is_halted.set(was_halted);
-        text
+        self.contain_panic(|page| {
+            let mut scope = Some(page.scope()).filter(|it| !it.host.is_stopped.get())?;
+            let was_halted = scope.host.is_halted.replace(false);
+            let value = scope.run_classic_script(SourceText::whole_file("<eval>", code));
+            let text = value.map(|it| scope.display(&it));
+            scope.host.is_halted.update(|it| it || was_halted);
+            text
+        })?
     }
 
     /// The document as HTML.

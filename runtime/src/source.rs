@@ -1,11 +1,16 @@
 //! The document or script that a page starts from.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::Encoding;
+use jsloop_dom::Dom;
 use url::Url;
 
-use crate::loader::{Access, Mode, Request, Response, decode};
+use crate::Options;
+use crate::loader::text::{declared_by_meta, decode, read_source};
+use crate::loader::{Access, Mode, Request, Response};
 
 /// Why a page could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -27,12 +32,14 @@ pub struct Source {
     pub(crate) url: Url,
     pub(crate) text: String,
     pub(crate) kind: Kind,
+    pub(crate) encoding: &'static Encoding,
 }
 
 /// A script or a module runs in an empty document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    Markup,
+    /// With its content type.
+    Markup(&'static str),
     Script,
     Module,
 }
@@ -42,47 +49,84 @@ impl Kind {
         match url.path().rsplit_once('.').map(|it| it.1.to_ascii_lowercase()).as_deref() {
             Some("js") => Self::Script,
             Some("mjs") => Self::Module,
-            _ => Self::Markup,
+            Some("xhtml" | "xht") => Self::Markup(Dom::XHTML),
+            Some("svg") => Self::Markup(Dom::SVG),
+            Some("xml") => Self::Markup(Dom::XML),
+            _ => Self::Markup(Dom::HTML),
         }
     }
 }
 
 impl Source {
-    /// Reads a script if the name ends in `.js`, a module for `.mjs`, and markup otherwise.
+    fn new(
+        url: Url,
+        kind: Kind,
+        bytes: &[u8],
+        declared: Option<&'static Encoding>,
+    ) -> io::Result<Self> {
+        let in_markup = || (kind == Kind::Markup(Dom::HTML)).then(|| declared_by_meta(bytes))?;
+        let (text, encoding) = decode(bytes, declared.or_else(in_markup))?;
+        Ok(Self { url, text, kind, encoding })
+    }
+
+    fn local(path: &Path, read: impl FnOnce(Url) -> io::Result<Self>) -> Result<Self, Error> {
+        let source = std::path::absolute(path).and_then(|absolute| {
+            // Parsing again takes out any "..".
+            let url =
+                Url::from_file_path(absolute).ok().and_then(|it| Url::parse(it.as_str()).ok());
+            read(url.ok_or(io::ErrorKind::InvalidInput)?)
+        });
+        source.map_err(|cause| Error::Unreadable { name: path.display().to_string(), cause })
+    }
+
+    /// Reads a script if the name ends in `.js`, a module for `.mjs`, XML for `.xhtml`, `.svg` and
+    /// `.xml`, and HTML otherwise.
     pub fn from_file(path: &Path) -> Result<Self, Error> {
-        let bytes = std::fs::read(path).map_err(|cause| unreadable(path, cause))?;
-        let source = Self::from_markup(path, &bytes)?;
-        Ok(Self { kind: Kind::of(&source.url), ..source })
+        Self::local(path, |url| {
+            Self::new(url.clone(), Kind::of(&url), &read_source(File::open(path)?)?, None)
+        })
     }
 
     /// Fetches an `http:` or `https:` page, whose kind goes by its name as a file's does.
     pub fn from_url(address: &str) -> Result<Self, Error> {
         let fetch = || {
             let url = Url::parse(address).map_err(io::Error::other)?;
-            let access = Access { page: url.clone(), root: None, offline: false, cache: None };
-            access.perform(Request::get(url, Mode::Embed)).and_then(Response::successful)
+            let access = Access { root: None, ..Access::new(&url, &Options::default()) };
+            let response =
+                access.perform(Request::get(url, Mode::Embed)).and_then(Response::successful)?;
+            Self::new(
+                response.url.clone(),
+                Kind::of(&response.url),
+                &response.body,
+                response.charset(),
+            )
         };
-        let response =
-            fetch().map_err(|cause| Error::Unreadable { name: address.into(), cause })?;
-        Ok(Self { text: response.text(), kind: Kind::of(&response.url), url: response.url })
+        fetch().map_err(|cause| Error::Unreadable { name: address.into(), cause })
     }
 
-    /// `path` need not exist: it is the page's name, and what its relative URLs start from.
+    /// Takes HTML. `path` need not exist: it is the page's name, and what its relative URLs start from.
     pub fn from_markup(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let url = std::path::absolute(path).and_then(|absolute| {
-            let url = Url::from_file_path(absolute).ok();
-            // Parsing again takes out any "..".
-            url.and_then(|url| Url::parse(url.as_str()).ok())
-                .ok_or(io::ErrorKind::InvalidInput.into())
-        });
-        let url = url.map_err(|cause| unreadable(path, cause))?;
-        Ok(Self { url, text: decode(bytes), kind: Kind::Markup })
+        Self::local(path.as_ref(), |url| Self::new(url, Kind::Markup(Dom::HTML), bytes, None))
     }
 
     /// As [`from_markup`](Self::from_markup), for a classic script.
     pub fn from_script(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self { kind: Kind::Script, ..Self::from_markup(path, bytes)? })
+        Self::local(path.as_ref(), |url| Self::new(url, Kind::Script, bytes, None))
+    }
+
+    /// Reads HTML if the text begins with `<`, and a classic script otherwise.
+    pub fn from_reader(path: impl AsRef<Path>, reader: impl Read) -> Result<Self, Error> {
+        Self::local(path.as_ref(), |url| {
+            let bytes = read_source(reader)?;
+            // Looks past a byte order mark, and the zero bytes of UTF-16.
+            let is_markup = bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'<');
+            Self::new(
+                url,
+                if is_markup { Kind::Markup(Dom::HTML) } else { Kind::Script },
+                &bytes,
+                None,
+            )
+        })
     }
 
     /// Gives the page's address a `?query`, a `#fragment` or both.
@@ -94,11 +138,8 @@ impl Source {
         self
     }
 
+    /// Whether this is a script or a module, and so has no page of its own.
     pub fn is_script(&self) -> bool {
-        self.kind != Kind::Markup
+        !matches!(self.kind, Kind::Markup(_))
     }
-}
-
-fn unreadable(path: &Path, cause: io::Error) -> Error {
-    Error::Unreadable { name: path.display().to_string(), cause }
 }

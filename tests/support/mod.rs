@@ -6,7 +6,7 @@ pub mod server;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 use image::RgbaImage;
 use tempfile::TempDir;
@@ -61,6 +61,20 @@ pub struct Run {
     pub stderr: String,
 }
 
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        let status = output.status.code().unwrap_or_else(|| panic!("{}: {stderr}", output.status));
+        Self { status, stdout, stderr }
+    }
+}
+
+/// As Ctrl-C does.
+pub fn interrupt(child: &Child) {
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+}
+
 impl Run {
     /// The output of a run that had nothing to complain of.
     #[track_caller]
@@ -112,11 +126,7 @@ impl Folder {
     pub fn run_with_stdin(&self, arguments: &[&str], stdin: &str) -> Run {
         let mut child = self.command(arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        let status = output.status.code().unwrap_or_else(|| panic!("{}: {stderr}", output.status));
-        Run { status, stdout, stderr }
+        child.wait_with_output().unwrap().into()
     }
 
     /// Runs `page.html` with no window.

@@ -1,6 +1,5 @@
 //! The command line.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -24,6 +23,10 @@ pub struct Arguments {
     /// Open no window
     #[arg(long)]
     pub headless: bool,
+
+    /// Run again when the page, or a file that it loaded, changes
+    #[arg(long)]
+    pub watch: bool,
 
     /// Whether waits take real time [default: real with a window, virtual without]
     #[arg(long, value_enum)]
@@ -80,7 +83,7 @@ pub struct Subject {
 
     /// What the user does once the page has loaded, one action a line
     #[arg(long, value_name = "FILE", value_parser = actions)]
-    input: Option<Actions>,
+    pub input: Option<(PathBuf, Actions)>,
 
     /// At the end, print the page's markup
     #[arg(long)]
@@ -130,6 +133,10 @@ pub struct Setting {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
     pub script_timeout: Duration,
 
+    /// The memory that the process may take, in MiB; 0 for no limit
+    #[arg(long, value_name = "MIB", default_value = "2048")]
+    pub memory_limit: usize,
+
     /// Refuse all use of the network
     #[arg(long)]
     offline: bool,
@@ -139,13 +146,15 @@ const WHY: &str = "Seeing why";
 
 const USAGE: &str = "jsloop [OPTIONS] PAGE
        jsloop explore [OPTIONS] PAGE
-       jsloop test [OPTIONS] PATH...";
+       jsloop test [OPTIONS] PATH...
+       jsloop completions SHELL";
 
 const AFTER_HELP: &str = "\
 Examples:
   jsloop page.html
   jsloop --headless --until 2s --screenshot page.png page.html
   jsloop --headless --explain page.html
+  jsloop --watch page.html
   jsloop --node --explain script.js
   jsloop explore page.html
   jsloop test tests/
@@ -197,6 +206,7 @@ impl Arguments {
         options.stats = self.stats.is_some();
         options.watcher = crate::views::watcher();
         options.course = self.course.clone();
+        crate::watching::list_loads(&mut options);
         options
     }
 
@@ -236,7 +246,7 @@ impl Subject {
         options.date = setting.date;
         options.root = setting.root.clone();
         options.offline = setting.offline;
-        options.actions = self.input.clone().unwrap_or_default();
+        options.actions = self.input.clone().unwrap_or_default().1;
         options.watchdog = Some(crate::limits::WATCHDOG.clone());
         options
     }
@@ -255,41 +265,32 @@ impl Subject {
         }
     }
 
-    pub fn read_page(&self) -> Result<Source, String> {
+    /// The file, and the `?query` or `#hash` after its name.
+    pub fn local_page(&self) -> Option<(PathBuf, String)> {
         let name = self.page.to_string_lossy();
-        if name == "-" {
-            return read_standard_input();
-        }
-        if name.starts_with("http://") || name.starts_with("https://") {
-            if self.setting.offline {
-                return Err(format!("cannot read {name}: --offline forbids using the network"));
-            }
-            return Source::from_url(&name).map_err(|error| error.to_string());
+        if name == "-" || name.starts_with("http://") || name.starts_with("https://") {
+            return None;
         }
         // A file's own name may hold ? or #, so the longest name that exists wins.
         let mut marks = name.rmatch_indices(['?', '#']).map(|(index, _)| name.split_at(index));
-        let (path, suffix) = match marks.find(|(path, _)| Path::new(path).exists()) {
-            Some((path, suffix)) if !self.page.exists() => (Path::new(path), suffix),
-            _ => (self.page.as_path(), ""),
-        };
-        Source::from_file(path)
-            .map(|source| source.with_suffix(suffix))
-            .map_err(|it| it.to_string())
+        Some(match marks.find(|(path, _)| Path::new(path).exists()) {
+            Some((path, suffix)) if !self.page.exists() => (path.into(), suffix.into()),
+            _ => (self.page.clone(), String::new()),
+        })
     }
-}
 
-/// Markup if it begins with `<`, and a script otherwise.
-fn read_standard_input() -> Result<Source, String> {
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .read_to_end(&mut bytes)
-        .map_err(|it| format!("cannot read standard input: {it}"))?;
-    // Looks past a byte order mark, and the zero bytes of UTF-16.
-    let source = match bytes.iter().find(|byte| byte.is_ascii_graphic()) {
-        Some(b'<') => Source::from_markup("stdin", &bytes),
-        _ => Source::from_script("stdin", &bytes),
-    };
-    source.map_err(|error| error.to_string())
+    pub fn read_page(&self) -> Result<Source, String> {
+        let name = self.page.to_string_lossy();
+        match self.local_page() {
+            Some((path, suffix)) => Source::from_file(&path).map(|it| it.with_suffix(&suffix)),
+            None if name == "-" => Source::from_reader("stdin", std::io::stdin()),
+            None if self.setting.offline => {
+                return Err(format!("cannot read {name}: --offline forbids using the network"));
+            }
+            None => Source::from_url(&name),
+        }
+        .map_err(|error| error.to_string())
+    }
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {
@@ -319,9 +320,9 @@ fn date(text: &str) -> Result<SystemTime, String> {
         .map_err(|_| "give a date such as 2025-03-14 or 2025-03-14T09:30:00Z".into())
 }
 
-fn actions(path: &str) -> Result<Actions, String> {
+fn actions(path: &str) -> Result<(PathBuf, Actions), String> {
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    Actions::parse(&bytes).map_err(|error| error.to_string())
+    Actions::parse(&bytes).map(|it| (path.into(), it)).map_err(|error| error.to_string())
 }
 
 fn folder(text: &str) -> Result<PathBuf, String> {

@@ -1,5 +1,6 @@
-//! Stops a page that takes too long over one task.
+//! Stops a page that takes too long over one task, or too much memory.
 
+use std::io::{Write, stderr};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
@@ -8,50 +9,74 @@ use std::time::Duration;
 use jsloop::watchdog::Watchdog;
 
 use crate::arguments::Setting;
-use crate::run::{Status, exit};
+use crate::run::{Status, abandon};
 use crate::terminal::notice;
-use crate::views;
 
-const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+/// For the trace and the report, if memory has run out.
+const SAVING_TIME: Duration = Duration::from_secs(3);
 
 pub static WATCHDOG: LazyLock<Arc<Watchdog>> = LazyLock::new(Arc::default);
 static IS_STUCK: AtomicBool = AtomicBool::new(false);
+static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 
 pub fn is_stuck() -> bool {
     IS_STUCK.load(Ordering::Relaxed)
 }
 
-/// A window stays open, and is told whenever [`is_stuck`] changes.
+/// Called by the allocator, so it allocates nothing. The thread may hold any lock, so another saves.
+#[cold]
+pub fn memory_was_refused() -> ! {
+    if !WAS_REFUSED.swap(true, Ordering::Relaxed) {
+        let _ = stderr()
+            .write_all(b"jsloop: the page was stopped: the system refused it more memory\n");
+    }
+    thread::sleep(SAVING_TIME);
+    std::process::exit(Status::Stopped.code().into())
+}
+
+/// A window stays open if the page is stuck, and is told whenever [`is_stuck`] changes.
 pub fn enforce(setting: &Setting, tell_window: Option<Box<dyn Fn() + Send>>) {
-    let limit = setting.script_timeout;
-    let step = (limit / 4).clamp(Duration::from_millis(1), LONGEST_BETWEEN_LOOKS);
-    let watch = move || {
+    let (timeout, most_memory) =
+        (Some(setting.script_timeout).filter(|it| !it.is_zero()), setting.memory_limit);
+    let step = timeout.map_or(LONGEST_BETWEEN_LOOKS, |it| {
+        (it / 4).clamp(Duration::from_millis(1), LONGEST_BETWEEN_LOOKS)
+    });
+    thread::spawn(move || {
         loop {
             thread::sleep(step);
-            // Counting steps, not the clock, overlooks a time in which the process was suspended.
-            let stuck = WATCHDOG.look(step).filter(|it| it.0 > limit);
-            if IS_STUCK.swap(stuck.is_some(), Ordering::Relaxed) == stuck.is_some() {
-                continue;
-            }
-            if let Some((_, task)) = stuck {
-                let (verdict, limit) = (
-                    if tell_window.is_some() { "is stuck" } else { "was stopped" },
-                    humantime::format_duration(limit),
-                );
-                notice(&format!(
-                    "the page {verdict}: {task}, with its microtasks, has run for over {limit} (--script-timeout raises that)"
-                ));
-            }
-            match &tell_window {
-                Some(tell) => tell(),
-                None => {
-                    views::end_explanation();
-                    exit(Status::Stopped)
-                }
-            }
+            check_memory(most_memory);
+            timeout.into_iter().for_each(|it| check_time(it, step, tell_window.as_deref()));
         }
-    };
-    if !limit.is_zero() {
-        thread::spawn(watch);
+    });
+}
+
+fn check_memory(most: usize) {
+    if WAS_REFUSED.load(Ordering::Relaxed) {
+        abandon(Status::Stopped);
     }
+    if most > 0 && memory_stats::memory_stats().is_some_and(|it| it.physical_mem >> 20 >= most) {
+        let culprit =
+            WATCHDOG.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default();
+        notice(&format!(
+            "the page was stopped: it took over {most} MiB of memory{culprit} (--memory-limit raises that)"
+        ));
+        abandon(Status::Stopped);
+    }
+}
+
+/// Counting steps, not the clock, overlooks a time in which the process was suspended.
+fn check_time(limit: Duration, step: Duration, tell_window: Option<&(dyn Fn() + Send)>) {
+    let stuck = WATCHDOG.look(step).filter(|it| it.0 > limit);
+    if IS_STUCK.swap(stuck.is_some(), Ordering::Relaxed) == stuck.is_some() {
+        return;
+    }
+    if let Some((_, task)) = stuck {
+        let verdict = if tell_window.is_some() { "is stuck" } else { "was stopped" };
+        let limit = humantime::format_duration(limit);
+        notice(&format!(
+            "the page {verdict}: {task}, with its microtasks, has run for over {limit} (--script-timeout raises that)"
+        ));
+    }
+    tell_window.map_or_else(|| abandon(Status::Stopped), |tell| tell());
 }

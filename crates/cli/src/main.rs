@@ -1,6 +1,8 @@
 //! The `jsloop` command.
 
+mod allocator;
 mod arguments;
+mod completions;
 mod explore;
 mod limits;
 mod recording;
@@ -9,6 +11,7 @@ mod stats;
 mod terminal;
 mod testing;
 mod views;
+mod watching;
 mod window;
 
 use std::process::ExitCode;
@@ -20,9 +23,6 @@ use jsloop::{Clock, Page, Source};
 use crate::arguments::Arguments;
 use crate::run::{Finished, Status};
 use crate::terminal::{Terminal, notice};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // Panics are caught, and explained, where they can happen.
@@ -38,20 +38,18 @@ fn start() -> Result<Status, String> {
     match std::env::args_os().nth(1).as_ref().and_then(|it| it.to_str()) {
         Some("test") => return testing::run(),
         Some("explore") => return explore::run(),
+        Some("completions") => return completions::run(),
         _ => {}
     }
     let mut arguments = Arguments::try_parse().map_err(arguments::explain)?;
     arguments.check()?;
+    if arguments.watch && !watching::is_watched() {
+        return watching::supervise(&arguments);
+    }
     let source = arguments.subject.read_page()?;
     arguments.prepare_replay(&source)?;
     views::open(&arguments)?;
-    if views::watcher().is_some() {
-        let interrupted = || {
-            views::end_explanation();
-            run::exit(Status::Interrupted)
-        };
-        ctrlc::set_handler(interrupted).map_err(|it| format!("cannot listen for Ctrl-C: {it}"))?;
-    }
+    run::on_ctrl_c(|| run::abandon(Status::Interrupted))?;
     if arguments.inspect.is_some() && source.is_script() {
         return Err("--inspect needs a window, and a script has none; try --report".into());
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use image::{ColorType, ImageFormat};
-use jsloop::{Clock, Ending, Options, Page, Stats};
+use jsloop::{Clock, Ending, Options, Page, Stats, internal_error};
 
 use crate::arguments::Arguments;
 use crate::recording::Recording;
@@ -49,6 +49,16 @@ impl Status {
 pub fn exit(status: Status) -> ! {
     views::save().unwrap_or_else(|problem| notice(&problem));
     std::process::exit(status.code().into())
+}
+
+/// As [`exit`], while the page may be in the middle of a task.
+pub fn abandon(status: Status) -> ! {
+    views::end_explanation();
+    exit(status)
+}
+
+pub fn on_ctrl_c(steps: impl FnMut() + Send + 'static) -> Result<(), String> {
+    ctrlc::set_handler(steps).map_err(|it| format!("cannot listen for Ctrl-C: {it}"))
 }
 
 #[derive(Debug)]
@@ -102,13 +112,6 @@ pub fn spawn(
     }
 }
 
-pub fn internal_error(panic: &(dyn std::any::Any + Send)) -> String {
-    format!(
-        "internal error: {}; this is a bug in jsloop or Boa, not in the page",
-        jsloop::panic_message(panic)
-    )
-}
-
 fn stopped(reason: &str) -> Finished {
     notice(reason);
     Finished::with(Status::Stopped)
@@ -122,6 +125,9 @@ fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
     }
     LOOP_HAS_ENDED.store(true, Ordering::Relaxed);
     views::end_explanation();
+    if ending == Ending::Stopped {
+        return Finished::with(Status::Stopped);
+    }
     if arguments.subject.setting.node.is_none() {
         views::add_last_picture(page);
     }
@@ -136,6 +142,8 @@ fn run(page: &mut Page, arguments: &Arguments, clock: Clock) -> Finished {
     let failure =
         recording.and_then(|it| it.finish(page).err()).map(|it| (Status::Usage, it)).or(failure);
     let own_status = match ending {
+        // `--eval` may have stopped it.
+        _ if page.is_stopped() => Status::Stopped,
         Ending::Exited(code) => Status::Chosen(code as u8),
         _ => status_so_far(),
     };

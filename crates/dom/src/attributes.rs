@@ -58,6 +58,7 @@ impl Dom {
         if name.local == local_name!("style") {
             self.note_style(value.as_deref());
         }
+        self.journal.class_version += u64::from(name.local == local_name!("class"));
         let mut old_value = None;
         self.update_element(id, |Element { attributes, .. }| match (index, value) {
             (Some(index), Some(value)) => {

@@ -33,15 +33,19 @@ pub enum Effect {
     Created(NodeId),
     /// With the old value and the new.
     CustomAttributeChanged(NodeId, Box<(QualName, Option<String>, Option<String>)>),
+    /// A parser has given up.
+    MarkupTooDeep,
 }
 
 #[derive(Default)]
 pub(crate) struct Journal {
     /// Counts mutations, so that live collections know when to look again.
     version: u64,
+    pub(crate) tree_version: u64,
+    pub(crate) class_version: u64,
     page_changed: bool,
     /// Kept only once a renderer has asked.
-    changes: Option<Changes>,
+    pub(crate) changes: Option<Changes>,
     pub(crate) effects: Vec<Effect>,
     pub(crate) style_may_animate: bool,
 }
@@ -62,7 +66,7 @@ fn has_effects(element: &Element) -> bool {
 }
 
 pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -> Option<Effect> {
-    (name.ns == ns!()
+    (matches!(name.ns, ns!() | ns!(xlink))
         && (has_effects(element)
             || name.local.starts_with("on")
             || name.local == local_name!("hidden")))
@@ -72,6 +76,16 @@ pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -
 impl Dom {
     pub fn version(&self) -> u64 {
         self.journal.version
+    }
+
+    /// Counts insertions and removals only.
+    pub fn tree_version(&self) -> u64 {
+        self.journal.tree_version
+    }
+
+    /// Counts changes to `class` attributes only.
+    pub fn class_version(&self) -> u64 {
+        self.journal.class_version
     }
 
     /// Whether the window's document has changed since the last call.

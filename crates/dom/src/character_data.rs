@@ -28,7 +28,16 @@ impl Dom {
         }
     }
 
-    pub fn set_data(&mut self, node: NodeId, mut data: String) {
+    pub fn set_data(&mut self, node: NodeId, data: String) {
+        self.move_boundaries_in_data(node, 0, u32::MAX, "");
+        self.store_data(node, data);
+    }
+
+    pub fn append_data(&mut self, node: NodeId, more: &str) {
+        self.store_data(node, self.data(node).unwrap_or_default().to_owned() + more);
+    }
+
+    fn store_data(&mut self, node: NodeId, mut data: String) {
         self.edit_data(node, |old| std::mem::swap(old, &mut data));
         self.record(node, || Mutation::CharacterData { old_value: Some(data) });
     }
@@ -63,7 +72,8 @@ impl Dom {
         data: &str,
     ) -> Result<(), DomError> {
         let [before, _, after] = self.split_data(node, offset, count)?;
-        self.set_data(node, before + data + &after);
+        self.move_boundaries_in_data(node, offset, count, data);
+        self.store_data(node, before + data + &after);
         Ok(())
     }
 
@@ -72,9 +82,13 @@ impl Dom {
         let [before, _, after] = self.split_data(node, offset, 0)?;
         let new = self.create(self[node].document, NodeData::Text(after));
         // Deviation: Chromium shortens the old node before it inserts the new one.
-        self.set_data(node, before);
-        if let Some(parent) = self[node].parent {
-            self.insert(new, parent, self[node].next_sibling);
+        self.store_data(node, before);
+        match self[node].parent {
+            Some(parent) => {
+                self.insert(new, parent, self[node].next_sibling);
+                self.move_boundaries_after_split(node, offset, new);
+            }
+            None => self.move_boundaries_in_data(node, offset, u32::MAX, ""),
         }
         Ok(new)
     }
@@ -117,12 +131,14 @@ impl Dom {
     /// <https://dom.spec.whatwg.org/#dom-node-normalize>
     pub fn normalize(&mut self, root: NodeId) {
         let descendants = self.inclusive_descendants(root).skip(1);
-        let texts: Vec<_> = descendants.filter(|&node| self.is_text(node)).collect();
+        let is_plain = |dom: &Self, node| dom.is_text(node) && !dom[node].is_cdata;
+        let texts: Vec<_> = descendants.filter(|&node| is_plain(self, node)).collect();
         for node in texts {
             let data = self.data(node).unwrap_or_default().to_owned();
-            let previous = self[node].previous_sibling.filter(|&it| self.is_text(it));
+            let previous = self[node].previous_sibling.filter(|&it| is_plain(self, it));
             if let Some(previous) = previous.filter(|_| !data.is_empty()) {
-                self.set_data(previous, self.data(previous).unwrap_or_default().to_owned() + &data);
+                self.move_boundaries_before_merge(node, previous);
+                self.append_data(previous, &data);
             }
             if previous.is_some() || data.is_empty() {
                 self.remove(node);

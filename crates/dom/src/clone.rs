@@ -33,6 +33,7 @@ impl Dom {
                 self.create(document, NodeData::Attr { attribute, owner: None })
             }
             NodeData::Fragment { .. } => self.create_fragment(document),
+            NodeData::Text(data) if self[node].is_cdata => self.create_cdata(document, data),
             data => self.create(document, data),
         }
     }
@@ -71,6 +72,7 @@ impl Dom {
             }
             (left, right) => {
                 std::mem::discriminant(left) == std::mem::discriminant(right)
+                    && self[a].is_cdata == self[b].is_cdata
                     && self.data(a) == self.data(b)
             }
         }

@@ -22,8 +22,16 @@ impl Dom {
         matches!(self[self[node].document].data, NodeData::Document { quirks: true, .. })
     }
 
+    /// Of the node's document.
+    pub fn content_type(&self, node: NodeId) -> &'static str {
+        match self[self[node].document].data {
+            NodeData::Document { content_type, .. } => content_type,
+            _ => Self::HTML,
+        }
+    }
+
     pub fn is_in_xml_document(&self, node: NodeId) -> bool {
-        matches!(self[self[node].document].data, NodeData::Document { is_xml: true, .. })
+        self.content_type(node) != Self::HTML
     }
 
     pub fn document_element(&self, document: NodeId) -> Option<NodeId> {
@@ -100,14 +108,14 @@ impl Dom {
 
     pub(crate) fn index_names(&mut self, node: NodeId) {
         for name in self.names_in_index(node) {
-            self.named.entry(name).or_default().push(node);
+            self.named.entry(name).or_default().insert(node);
         }
     }
 
     pub(crate) fn unindex_names(&mut self, node: NodeId) {
         for name in self.names_in_index(node) {
             let Some(nodes) = self.named.get_mut(&name) else { continue };
-            nodes.retain(|&it| it != node);
+            nodes.remove(&node);
             if nodes.is_empty() {
                 self.named.remove(&name);
             }

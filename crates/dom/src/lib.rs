@@ -5,12 +5,14 @@
 //! observers, the renderer's [`Changes`], and the host's [`Effect`]s.
 
 mod attributes;
+mod boundaries;
 mod changes;
 mod character_data;
 mod clone;
 mod document;
 mod error;
 mod forms;
+mod freeing;
 mod mutation;
 mod names;
 mod node;
@@ -23,6 +25,7 @@ mod shadow;
 mod states;
 mod traversal;
 
+pub use boundaries::Boundary;
 pub use changes::{Changes, Effect};
 pub use error::DomError;
 pub use forms::{Control, Invalidity};
@@ -31,7 +34,8 @@ pub use names::{NameKind, qualified_name, validate_and_extract, validate_local_n
 pub use node::{Attribute, Dom, Element, Node, NodeData, NodeId, ScriptState};
 pub use observers::{Mutation, MutationRecord, ObserverId, ObserverOptions};
 pub use parser::{
-    DocumentParser, HeldElement, Pause, Written, parse_fragment, parse_html, parse_xml,
+    DEEPEST_MARKUP, DocumentParser, HeldElement, Pause, Written, declared_encoding, parse_fragment,
+    parse_html, parse_xml,
 };
 pub use selector::Selectors;
 pub use shadow::ShadowRoot;

@@ -134,7 +134,8 @@ impl Dom {
         self.node_mut(node).parent = Some(parent);
         self.join(parent, previous, Some(node));
         self.join(parent, Some(node), next);
-        self.children_changed(parent);
+        self.move_boundaries_after_insertion(node, parent);
+        self.children_changed(parent, node, 1);
         if self[parent].connected {
             self.for_subtree(node, |dom, node| {
                 dom.node_mut(node).connected = true;
@@ -153,11 +154,12 @@ impl Dom {
                 .push(Effect::FocusRemoved(self.composed_ancestors(focused).collect()));
             self.set_focus(None);
         }
+        self.move_boundaries_before_removal(node);
         let unlinked = self.node_mut(node);
         let Some(parent) = unlinked.parent.take() else { return };
         let (previous, next) = (unlinked.previous_sibling.take(), unlinked.next_sibling.take());
         self.join(parent, previous, next);
-        self.children_changed(parent);
+        self.children_changed(parent, node, -1);
         self.touch(parent, |changes| changes.removed.insert(node));
         self.add_transient_observers(node, parent);
         if self[parent].connected {
@@ -181,7 +183,14 @@ impl Dom {
         }
     }
 
-    fn children_changed(&mut self, parent: NodeId) {
+    fn children_changed(&mut self, parent: NodeId, child: NodeId, by: i32) {
+        self.journal.tree_version += 1;
+        let (version, elements) =
+            (self.journal.tree_version, if self.is_element(child) { by } else { 0 });
+        let node = self.node_mut(parent);
+        node.children_version = version;
+        node.child_count = node.child_count.saturating_add_signed(by);
+        node.child_element_count = node.child_element_count.saturating_add_signed(elements);
         self.touch(parent, |changes| changes.children.insert(parent));
         self.note_effect(parent, Effect::ChildrenChanged);
         self.slots_may_change(parent);
@@ -232,11 +241,7 @@ impl Dom {
         if self[ancestor].first_child.is_none() && !is_host {
             return ancestor == node;
         }
-        let up = |&node: &NodeId| match self[node].data {
-            NodeData::Fragment { host } => host,
-            _ => self[node].parent,
-        };
-        std::iter::successors(Some(node), up).any(|it| it == ancestor)
+        self.host_including_ancestors(node).any(|it| it == ancestor)
     }
 
     /// A document holds no text, and at most one doctype followed by at most one element.

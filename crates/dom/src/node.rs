@@ -1,48 +1,93 @@
 //! The arena and what its nodes hold.
 
-use std::num::NonZeroUsize;
+use std::num::NonZeroU64;
 use std::ops::Index;
 
 use html5ever::{LocalName, QualName, local_name, ns};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Effect;
+use crate::boundaries::Boundaries;
 use crate::changes::{Journal, attribute_effect};
 use crate::forms::Control;
 use crate::observers::{Observers, Registration};
 use crate::shadow::{ShadowRoot, Slots};
 use crate::states::Focus;
 
+/// A place in the arena, and above that, how often the place has been reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(NonZeroUsize);
+pub struct NodeId(NonZeroU64);
 
 impl NodeId {
     /// Unique within its [`Dom`].
-    pub fn number(self) -> usize {
+    pub fn number(self) -> u64 {
         self.0.get()
+    }
+
+    pub(crate) fn place(self) -> usize {
+        self.0.get() as u32 as usize - 1
+    }
+
+    /// The id of the next node to have this one's place.
+    pub(crate) fn successor(self) -> Self {
+        Self(self.0.saturating_add(1 << u32::BITS))
     }
 }
 
 #[derive(Debug)]
 pub struct Node {
+    pub(crate) id: NodeId,
     pub data: NodeData,
     pub parent: Option<NodeId>,
     pub first_child: Option<NodeId>,
     pub last_child: Option<NodeId>,
     pub previous_sibling: Option<NodeId>,
     pub next_sibling: Option<NodeId>,
+    pub child_count: u32,
+    pub child_element_count: u32,
+    /// The [tree's version](Dom::tree_version) when its children last changed.
+    pub children_version: u64,
     /// The node document; a document's is itself.
     pub document: NodeId,
     /// Whether the root is a document.
     pub connected: bool,
+    /// Whether this text is a CDATA section.
+    pub is_cdata: bool,
     pub(crate) registrations: Vec<Registration>,
+}
+
+impl Node {
+    fn new(id: NodeId, document: NodeId, data: NodeData) -> Self {
+        let connected = matches!(data, NodeData::Document { .. });
+        Self {
+            id,
+            data,
+            parent: None,
+            first_child: None,
+            last_child: None,
+            previous_sibling: None,
+            next_sibling: None,
+            child_count: 0,
+            child_element_count: 0,
+            children_version: 0,
+            document: if connected { id } else { document },
+            connected,
+            is_cdata: false,
+            registrations: Vec::new(),
+        }
+    }
+
+    pub(crate) fn blank(id: NodeId) -> Self {
+        Self::new(id, Dom::DOCUMENT, NodeData::Comment(String::new()))
+    }
 }
 
 #[derive(Clone, Debug)]
 pub enum NodeData {
     Document {
         quirks: bool,
-        is_xml: bool,
+        /// Any but [`Dom::HTML`] makes it an XML document.
+        content_type: &'static str,
     },
     Doctype {
         name: String,
@@ -123,6 +168,17 @@ impl Element {
         self.is_html() && names.split(' ').any(|name| name == &*self.name.local)
     }
 
+    /// A script's address, by the attribute that its namespace has for that.
+    pub fn script_source(&self) -> Option<&str> {
+        let linked =
+            || self.attribute_by_namespace(&QualName::new(None, ns!(xlink), local_name!("href")));
+        if self.is_html() {
+            self.attribute("src")
+        } else {
+            self.attribute("href").or_else(|| Some(&linked()?.value))
+        }
+    }
+
     pub fn may_be_custom(&self) -> bool {
         self.is_html() && (self.name.local.contains('-') || self.has("is"))
     }
@@ -134,12 +190,16 @@ impl Element {
 
 /// Every node of a page, connected or not.
 pub struct Dom {
-    nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
+    /// The ids that freed places have ready.
+    pub(crate) vacant: Vec<NodeId>,
+    /// What the id of a freed node leads to, so that one left behind does no harm.
+    blank: Node,
     /// Connected elements by `id`, and by `name` where the window exposes that.
-    pub(crate) named: FxHashMap<String, Vec<NodeId>>,
+    pub(crate) named: FxHashMap<String, FxHashSet<NodeId>>,
     pub(crate) observers: Observers,
     pub(crate) journal: Journal,
-    template_document: Option<NodeId>,
+    pub(crate) template_document: Option<NodeId>,
     /// The element under the pointer, for `:hover`.
     pub hovered: Option<NodeId>,
     /// The element on which the main button went down, for `:active`.
@@ -148,12 +208,15 @@ pub struct Dom {
     /// The element that the URL's fragment names.
     pub(crate) target: Option<NodeId>,
     pub(crate) slots: Slots,
+    pub(crate) boundaries: Boundaries,
 }
 
 impl Default for Dom {
     fn default() -> Self {
         let mut dom = Self {
             nodes: Vec::new(),
+            vacant: Vec::new(),
+            blank: Node::blank(Self::DOCUMENT),
             named: FxHashMap::default(),
             observers: Observers::default(),
             journal: Journal::default(),
@@ -163,6 +226,7 @@ impl Default for Dom {
             focus: None,
             target: None,
             slots: Slots::default(),
+            boundaries: Boundaries::default(),
         };
         dom.create_document();
         dom
@@ -173,46 +237,50 @@ impl Index<NodeId> for Dom {
     type Output = Node;
 
     fn index(&self, id: NodeId) -> &Node {
-        &self.nodes[id.0.get() - 1]
+        Some(&self.nodes[id.place()]).filter(|it| it.id == id).unwrap_or(&self.blank)
     }
 }
 
 impl Dom {
     /// The window's document. Others are inert: they load nothing and are never shown.
-    pub const DOCUMENT: NodeId = NodeId(NonZeroUsize::MIN);
+    pub const DOCUMENT: NodeId = NodeId(NonZeroU64::MIN);
+
+    pub const HTML: &str = "text/html";
+    pub const XHTML: &str = "application/xhtml+xml";
+    pub const XML: &str = "application/xml";
+    pub const SVG: &str = "image/svg+xml";
 
     pub(crate) fn node_mut(&mut self, id: NodeId) -> &mut Node {
-        &mut self.nodes[id.0.get() - 1]
+        Some(&mut self.nodes[id.place()]).filter(|it| it.id == id).unwrap_or(&mut self.blank)
     }
 
     fn next_id(&self) -> NodeId {
-        NodeId(NonZeroUsize::MIN.saturating_add(self.nodes.len()))
+        let at_end = NodeId(NonZeroU64::MIN.saturating_add(self.nodes.len() as u64));
+        self.vacant.last().copied().unwrap_or(at_end)
     }
 
     /// Creates a node that is not an element.
     pub fn create(&mut self, document: NodeId, data: NodeData) -> NodeId {
         let id = self.next_id();
-        let connected = matches!(data, NodeData::Document { .. });
-        self.nodes.push(Node {
-            data,
-            parent: None,
-            first_child: None,
-            last_child: None,
-            previous_sibling: None,
-            next_sibling: None,
-            document: if connected { id } else { document },
-            connected,
-            registrations: Vec::new(),
-        });
+        match self.vacant.pop() {
+            Some(_) => self.nodes[id.place()] = Node::new(id, document, data),
+            None => self.nodes.push(Node::new(id, document, data)),
+        }
         id
     }
 
     pub fn create_document(&mut self) -> NodeId {
-        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, is_xml: false })
+        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, content_type: Self::HTML })
     }
 
-    pub fn create_xml_document(&mut self) -> NodeId {
-        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, is_xml: true })
+    pub fn create_xml_document(&mut self, content_type: &'static str) -> NodeId {
+        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, content_type })
+    }
+
+    pub fn create_cdata(&mut self, document: NodeId, data: String) -> NodeId {
+        let node = self.create(document, NodeData::Text(data));
+        self.node_mut(node).is_cdata = true;
+        node
     }
 
     pub fn create_fragment(&mut self, document: NodeId) -> NodeId {

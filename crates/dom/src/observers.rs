@@ -70,6 +70,15 @@ pub(crate) struct Observers {
     microtask_queued: bool,
 }
 
+impl Observers {
+    pub(crate) fn retain_nodes(&mut self, stays: impl Fn(NodeId) -> bool) {
+        self.observing.retain(|_, observer| {
+            observer.nodes.retain(|&it| stays(it));
+            !observer.nodes.is_empty()
+        });
+    }
+}
+
 impl ObserverOptions {
     /// `None` if these options leave the mutation out; else whether they ask for its old value.
     fn interest(&self, mutation: &Mutation) -> Option<bool> {
@@ -117,6 +126,10 @@ impl Dom {
             let nodes = [state.nodes, state.transient_nodes].concat();
             self.unregister(&nodes, |it| it.observer == observer);
         }
+    }
+
+    pub fn observed_nodes(&self, observer: ObserverId) -> &[NodeId] {
+        self.observers.observing.get(&observer).map_or(&[], |it| &it.nodes)
     }
 
     pub fn take_records(&mut self, observer: ObserverId) -> Vec<MutationRecord> {

@@ -73,6 +73,7 @@ impl Dom {
                     stack.push(Visit::Close(end_tag, declared.len()));
                     format!("<{name}{}{end}", attributes(element, &mut declared))
                 }
+                NodeData::Text(text) if self[node].is_cdata => format!("<![CDATA[{text}]]>"),
                 NodeData::Text(text) => escape(text),
                 NodeData::Comment(text) => format!("<!--{text}-->"),
                 NodeData::Doctype { name, .. } => format!("<!DOCTYPE {name}>"),

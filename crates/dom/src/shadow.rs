@@ -23,7 +23,7 @@ pub struct ShadowRoot {
 pub(crate) struct Slots {
     any_shadow: bool,
     /// What each slot had after the last change.
-    assigned: FxHashMap<NodeId, Vec<NodeId>>,
+    pub(crate) assigned: FxHashMap<NodeId, Vec<NodeId>>,
     /// <https://dom.spec.whatwg.org/#signal-slot-list>
     signaled: IndexSet<NodeId>,
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::iter::successors;
 
-use crate::{Dom, NodeId};
+use crate::{Dom, NodeData, NodeId};
 
 impl Dom {
     pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> + '_ {
@@ -38,6 +38,14 @@ impl Dom {
     /// Nearest first.
     pub fn inclusive_ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         successors(Some(node), |&node| self[node].parent)
+    }
+
+    /// Inclusive, and on through shadow roots and template contents.
+    pub(crate) fn host_including_ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(Some(node), |&node| match self[node].data {
+            NodeData::Fragment { host } => host,
+            _ => self[node].parent,
+        })
     }
 
     pub fn root(&self, node: NodeId) -> NodeId {

@@ -34,6 +34,10 @@ impl<T> Io<T> {
         self.repeatable && self.in_flight.values().any(|it| it.completion.is_none())
     }
 
+    pub(crate) fn has_completed(&self) -> bool {
+        self.in_flight.values().next().is_some_and(|it| it.completion.is_some())
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.in_flight.len()
     }

@@ -146,6 +146,15 @@ impl<P: Payloads> EventLoop<P> {
         self.activities.current()
     }
 
+    /// When [`next`](Self::next) will have something to run, unless I/O completes first.
+    pub fn next_due(&mut self, now: Duration) -> Option<Duration> {
+        let can_land = self.io.has_completed();
+        if can_land || !self.runnable().is_empty() || self.goes_idle(now, &mut crate::Chromium) {
+            return Some(now);
+        }
+        self.next_wake_up(now).map(|it| it.max(now))
+    }
+
     /// All that keeps the loop from being done.
     pub fn pending(&self) -> impl Iterator<Item = (Activity, Wait)> {
         let timers = self.timers.active.values().map(|it| (it.activity, it.wait()));

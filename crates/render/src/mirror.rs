@@ -166,6 +166,8 @@ impl Mirror {
         self.blitz.mutate().remove_and_drop_node_with(id, &mut |dropped| {
             if let Some(node) = self.from_blitz.remove(&dropped) {
                 self.to_blitz.remove(&node);
+                self.pictures.remove(&node);
+                self.scrolled.remove(&node);
             }
         });
     }

@@ -186,6 +186,20 @@ impl Renderer {
         outcome
     }
 
+    pub fn bitmap_count(&self) -> usize {
+        self.images.len() + self.canvases.len()
+    }
+
+    /// Whether the last layout had the node.
+    pub fn is_showing(&self, node: NodeId) -> bool {
+        self.mirror.as_ref().is_some_and(|(mirror, _)| mirror.counterpart(node).is_some())
+    }
+
+    pub fn forget_freed_nodes(&mut self, dom: &Dom) {
+        self.images.retain(|node, _| !dom.is_freed(*node));
+        self.canvases.retain(|node, _| !dom.is_freed(*node));
+    }
+
     /// What an image or a canvas shows now, for drawing elsewhere.
     pub fn pixels_of(&mut self, node: NodeId) -> Option<Pixels> {
         match self.canvas(node) {

@@ -11,7 +11,7 @@ use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
 
 fn parse(markup: &str) -> Dom {
     let dom = Rc::<RefCell<Dom>>::default();
-    let parser = DocumentParser::new(dom.clone(), markup);
+    let parser = DocumentParser::new(dom.clone(), markup, Dom::HTML);
     while parser.resume(false).is_some() {}
     parser.finish();
     dom.take()

@@ -114,6 +114,10 @@ pub(super) static NAMED_NODE_MAP: Interface = Interface::new(
 struct AttributeMap(NodeId);
 
 impl LegacyObject for AttributeMap {
+    fn nodes(&self) -> &[NodeId] {
+        std::slice::from_ref(&self.0)
+    }
+
     fn length(&self, scope: &Scope) -> usize {
         scope.dom().element(self.0).map_or(0, |element| element.attributes.len())
     }

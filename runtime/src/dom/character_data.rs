@@ -27,7 +27,7 @@ const MEMBERS: &[Member] = &[
     }),
     method("appendData", 1, |c| {
         let more = c.string(0)?;
-        c.write(|dom, node| dom.set_data(node, dom.text_content(node).unwrap_or_default() + &more))
+        c.write(|dom, node| dom.append_data(node, &more))
     }),
     method("insertData", 2, |c| replace((c.unsigned_long(0)?, 0, c.string(1)?), c)),
     method("deleteData", 2, |c| {
@@ -53,6 +53,8 @@ pub(super) static TEXT: Interface = Interface::new(
 )
 .extends(&CHARACTER_DATA)
 .constructor(0, |c| construct(c, NodeData::Text));
+
+pub(super) static CDATA_SECTION: Interface = Interface::new("CDATASection", &[]).extends(&TEXT);
 
 pub(super) static COMMENT: Interface = Interface::new("Comment", &[])
     .extends(&CHARACTER_DATA)

@@ -3,6 +3,7 @@
 //! <https://dom.spec.whatwg.org/#old-style-collections>
 
 use std::cell::RefCell;
+use std::iter::successors;
 use std::rc::Rc;
 
 use boa_engine::JsValue;
@@ -12,6 +13,9 @@ use crate::host::Scope;
 use crate::webidl::{
     Interface, LegacyObject, Member, Outcome, getter, iterate_like_an_array, method,
 };
+
+/// In children.
+const NEAR_AN_END: usize = 4;
 
 const LIST: &[Member] = &[
     getter("length", |c| c.legacy_length::<Collection>()),
@@ -51,6 +55,17 @@ pub(crate) enum Query {
 }
 
 impl Query {
+    /// It changes whenever the answer may have.
+    fn version(&self, dom: &Dom) -> u64 {
+        match self {
+            Self::Fixed(_) => 0,
+            Self::Children(parent) | Self::ChildElements(parent) => dom[*parent].children_version,
+            Self::TagName(..) | Self::NamespacedName(..) => dom.tree_version(),
+            Self::Classes(..) => dom.tree_version() + dom.class_version(),
+            _ => dom.version(),
+        }
+    }
+
     fn answer(&self, dom: &Dom) -> Rc<[NodeId]> {
         let matching = |root: &NodeId, test: &dyn Fn(&Element) -> bool| {
             dom.descendant_elements(*root).filter(|&it| dom.element(it).is_some_and(test)).collect()
@@ -60,7 +75,12 @@ impl Query {
             Self::Children(parent) => dom.children(*parent).collect(),
             Self::ChildElements(parent) => dom.child_elements(*parent).collect(),
             Self::TagName(root, name) => {
-                matching(root, &|it| name == "*" || qualified_name(&it.name) == it.fold_case(name))
+                let is_xml = dom.is_in_xml_document(*root);
+                matching(root, &|it| {
+                    name == "*"
+                        || qualified_name(&it.name)
+                            == if is_xml { name.into() } else { it.fold_case(name) }
+                })
             }
             Self::NamespacedName(root, namespace, local) => matching(root, &|it| {
                 (namespace == "*" || **namespace == *it.name.ns)
@@ -103,9 +123,36 @@ impl From<Query> for LiveQuery {
 
 impl LiveQuery {
     pub(crate) fn answer(&self, dom: &Dom) -> Rc<[NodeId]> {
-        let mut answer = self.answer.borrow_mut();
-        answer.take_if(|(version, _)| *version != dom.version());
-        answer.get_or_insert_with(|| (dom.version(), self.query.answer(dom))).1.clone()
+        let (mut answer, version) = (self.answer.borrow_mut(), self.query.version(dom));
+        answer.take_if(|it| it.0 != version);
+        answer.get_or_insert_with(|| (version, self.query.answer(dom))).1.clone()
+    }
+
+    fn length(&self, dom: &Dom) -> usize {
+        match self.query {
+            Query::Children(parent) => dom[parent].child_count as usize,
+            Query::ChildElements(parent) => dom[parent].child_element_count as usize,
+            _ => self.answer(dom).len(),
+        }
+    }
+
+    /// A loop that empties a parent asks for a child at one end after each change, and must not
+    /// have all of them listed each time.
+    fn item(&self, dom: &Dom, index: usize) -> Option<NodeId> {
+        let (Query::Children(parent) | Query::ChildElements(parent)) = self.query else {
+            return self.answer(dom).get(index).copied();
+        };
+        let counts =
+            |node: &NodeId| matches!(self.query, Query::Children(_)) || dom.is_element(*node);
+        match (index, self.length(dom).checked_sub(index + 1)?) {
+            (0..NEAR_AN_END, _) => dom.children(parent).filter(counts).nth(index),
+            (_, from_end @ 0..NEAR_AN_END) => {
+                successors(dom[parent].last_child, |&it| dom[it].previous_sibling)
+                    .filter(counts)
+                    .nth(from_end)
+            }
+            _ => self.answer(dom).get(index).copied(),
+        }
     }
 }
 
@@ -128,13 +175,32 @@ impl Collection {
 }
 
 impl LegacyObject for Collection {
+    fn nodes(&self) -> &[NodeId] {
+        match &self.nodes.query {
+            Query::Fixed(nodes) => nodes,
+            Query::Children(root)
+            | Query::ChildElements(root)
+            | Query::TagName(root, _)
+            | Query::NamespacedName(root, ..)
+            | Query::Classes(root, _)
+            | Query::NameAttribute(root, _)
+            | Query::Where(root, _)
+            | Query::Computed(root, _) => std::slice::from_ref(root),
+            Query::Named(_) => &[],
+        }
+    }
+
     fn length(&self, scope: &Scope) -> usize {
-        self.nodes.answer(&scope.dom()).len()
+        self.nodes.length(&scope.dom())
     }
 
     fn item(&self, scope: &mut Scope, index: usize) -> Option<JsValue> {
-        let node = *self.nodes.answer(&scope.dom()).get(index)?;
+        let node = self.nodes.item(&scope.dom(), index)?;
         Some(scope.wrap(node).into())
+    }
+
+    fn is_indexed(&self) -> bool {
+        true
     }
 
     fn names(&self, scope: &Scope) -> Vec<String> {

@@ -15,6 +15,14 @@ const CAPTURING: u32 = 1;
 const AT_TARGET: u32 = 2;
 const BUBBLING: u32 = 3;
 
+/// A target with no listener for one of these hears it by its older name.
+pub(crate) const LEGACY_TYPES: [(&str, &str); 4] = [
+    ("animationend", "webkitAnimationEnd"),
+    ("animationiteration", "webkitAnimationIteration"),
+    ("animationstart", "webkitAnimationStart"),
+    ("transitionend", "webkitTransitionEnd"),
+];
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Flags {
     pub(crate) bubbles: bool,
@@ -52,7 +60,9 @@ impl Scope<'_> {
         event.state.trusted = true;
         fields.into_iter().for_each(|(name, value)| event.set_field(name, value));
         let prototype = self.prototype(interface);
-        JsObject::new(self.js.root_shape(), prototype, event)
+        let event = JsObject::new(self.js.root_shape(), prototype, event);
+        self.with_own_trust(event.clone().upcast());
+        event
     }
 
     /// Fires a plain event at a node.
@@ -75,17 +85,19 @@ impl Scope<'_> {
 
     /// Returns false if the event was canceled.
     pub(crate) fn dispatch(&mut self, event: &JsObject<Event>, target: JsObject) -> bool {
-        let Some(node) = node_of(&target.clone().into()) else {
-            return self.dispatch_along(
-                event,
-                vec![PathStep { current: target.clone(), target, related: None }],
-            );
-        };
         let related = self
             .dom()
             .has_shadow_trees()
             .then(|| node_of(&event.borrow().data().field("relatedTarget")))
             .flatten();
+        let Some(node) = node_of(&target.clone().into()) else {
+            let related = related.map(|it| self.dom().retarget(it, None));
+            let related = related.map(|it| self.wrap(it));
+            return self.dispatch_along(
+                event,
+                vec![PathStep { current: target.clone(), target, related }],
+            );
+        };
         let former_path =
             Some(self.input().former_path.clone()).filter(|it| it.first() == Some(&node));
         let nodes = former_path.unwrap_or_else(|| {
@@ -94,13 +106,14 @@ impl Scope<'_> {
         let reaches_window =
             nodes.last() == Some(&Dom::DOCUMENT) && event.borrow().data().kind != "load";
         let activated = self.activation_target(event, &nodes);
-        let (mut path, mut ends_in_shadow_tree) = (Vec::new(), false);
+        let (mut path, mut ends_in_shadow_tree) = (Vec::new(), nodes.is_empty());
         for current in nodes.iter().copied().map(Some).chain(reaches_window.then_some(None)) {
             let (seen, related) = (
                 self.dom().retarget(node, current),
                 related.map(|it| self.dom().retarget(it, current)),
             );
-            ends_in_shadow_tree = self.dom().is_in_shadow_tree(seen);
+            ends_in_shadow_tree =
+                related.into_iter().chain([seen]).any(|it| self.dom().is_in_shadow_tree(it));
             path.push(PathStep {
                 current: current.map_or(self.js.global_object(), |it| self.wrap(it)),
                 target: self.wrap(seen),
@@ -164,20 +177,33 @@ impl Scope<'_> {
     /// <https://dom.spec.whatwg.org/#concept-event-listener-invoke>
     fn invoke(&mut self, event: &JsObject<Event>, current: &JsObject, phase: u32, capture: bool) {
         let Some(target) = self.target_of(current.clone()) else { return };
-        let (kind, stopped): (JsString, _) =
-            update(event, |it| (it.kind.clone(), it.state.stop_propagation));
-        let applies = |it: &&Gc<Listener>| !stopped && it.capture == capture && it.kind == kind;
+        let (kind, state): (JsString, _) = update(event, |it| (it.kind.clone(), it.state));
+        let is_unheard = || !target.borrow().data().listeners.iter().any(|it| it.kind == kind);
+        let legacy = LEGACY_TYPES.iter().find(|it| state.trusted && kind == it.0 && is_unheard());
+        let heard_as = legacy.map_or(kind.clone(), |it| it.1.into());
+        let applies = |it: &&Gc<Listener>| {
+            !state.stop_propagation && it.capture == capture && it.kind == heard_as
+        };
         let listeners: Vec<_> =
             target.borrow().data().listeners.iter().filter(applies).cloned().collect();
+        if listeners.is_empty() {
+            return;
+        }
+        let is_hidden =
+            target.borrow().data().node.is_some_and(|it| self.dom().is_in_shadow_tree(it));
+        update(event, |event| event.kind = heard_as);
         for listener in listeners.iter().filter(|listener| !listener.removed.get()) {
             if listener.once {
-                target.borrow_mut().data_mut().remove_listeners(|it| Gc::ptr_eq(it, listener));
+                target.borrow_mut().data_mut().listeners.remove(listener);
             }
             update(event, |event| {
                 (event.current_target, event.state.phase) = (Some(current.clone()), phase);
                 event.state.in_passive_listener = listener.passive;
             });
-            let outer_event = self.document().current_event.replace(event.clone().upcast());
+            let outer_event = self.document().current_event.clone();
+            if !is_hidden {
+                self.document().current_event = Some(event.clone().upcast());
+            }
             match &listener.callback {
                 ListenerCallback::Object(callback) => {
                     self.call_listener(listener, callback, current, event)
@@ -192,6 +218,7 @@ impl Scope<'_> {
                 break;
             }
         }
+        update(event, |event| event.kind = kind);
     }
 
     pub(crate) fn open_listener_span(&self, listener: &Listener) -> Span {

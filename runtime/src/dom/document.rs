@@ -1,7 +1,6 @@
 //! <https://dom.spec.whatwg.org/#interface-document>
 
 use boa_engine::JsResult;
-use boa_engine::builtins::object::OrdinaryObject;
 use jsloop_dom::Dom;
 use jsloop_dom::{
     Attribute, DomError, NameKind, NodeData, NodeId, QualName, ns, validate_and_extract,
@@ -10,7 +9,7 @@ use jsloop_dom::{
 
 use super::event::create_event;
 use super::node::{NODE, node_name};
-use super::other_documents::DOM_IMPLEMENTATION;
+use super::other_documents::{DOM_IMPLEMENTATION, Implementation};
 use super::parent_and_child::{
     CHILD_NODE, GET_ELEMENTS_BY, NON_ELEMENT_PARENT_NODE, PARENT_NODE, make_unscopable,
 };
@@ -34,6 +33,7 @@ pub(crate) static DOCUMENT: Interface = Interface::new(
     ],
 )
 .extends(&NODE)
+.constructor(0, |c| c.construct_node(NodeData::Document { quirks: false, content_type: Dom::XML }))
 .finish(make_unscopable);
 
 pub(crate) static HTML_DOCUMENT: Interface = Interface::new("HTMLDocument", &[]).extends(&DOCUMENT);
@@ -64,16 +64,18 @@ const MEMBERS: &[Member] = &[
     getter("compatMode", |c| {
         c.read(|dom, node| if dom.is_in_quirks_mode(node) { "BackCompat" } else { "CSS1Compat" })
     }),
-    getter("characterSet", |c| c.ret("UTF-8")),
-    getter("contentType", |c| {
-        c.read(
-            |dom, node| if dom.is_in_xml_document(node) { "application/xml" } else { "text/html" },
-        )
-    }),
+    getter("characterSet", character_set),
+    getter("charset", character_set),
+    getter("inputEncoding", character_set),
+    getter("contentType", |c| c.read(Dom::content_type)),
     getter("implementation", |c| {
-        c.same_object(|c| Ok(c.create(&DOM_IMPLEMENTATION, OrdinaryObject).into()))
+        c.same_object(|c| {
+            let document = c.this_object();
+            Ok(c.create(&DOM_IMPLEMENTATION, Implementation(document)).into())
+        })
     }),
     getter("scrollingElement", |c| c.read(Dom::document_element)),
+    scripted::method("createRange", 0),
     scripted::method("createTreeWalker", 1),
     scripted::method("createNodeIterator", 1),
     getter("doctype", |c| {
@@ -89,7 +91,11 @@ const MEMBERS: &[Member] = &[
             .map(|it| c.string_of(&it))
             .transpose()?
             .map(|value| Attribute { name: QualName::new(None, ns!(), "is".into()), value });
-        let ns = if c.dom().is_in_xml_document(c.node()?) { ns!() } else { ns!(html) };
+        let ns = if matches!(c.dom().content_type(c.node()?), Dom::HTML | Dom::XHTML) {
+            ns!(html)
+        } else {
+            ns!()
+        };
         create_element(QualName { ns, ..name }, Vec::from_iter(is), c)
     }),
     method("createElementNS", 2, |c| {
@@ -99,6 +105,16 @@ const MEMBERS: &[Member] = &[
     method("createAttributeNS", 2, |c| create(attr(namespaced_name(c, NameKind::Attribute)?), c)),
     method("createDocumentFragment", 0, |c| c.write(Dom::create_fragment)),
     method("createTextNode", 1, |c| create(NodeData::Text(c.string(0)?), c)),
+    method("createCDATASection", 1, |c| {
+        let data = c.string(0)?;
+        c.write(|dom, document| match dom.is_in_xml_document(document) {
+            false => Err(DomError::new("NotSupportedError", "HTML has no CDATA sections.")),
+            true if data.contains("]]>") => {
+                Err(DomError::new("InvalidCharacterError", "The data must not hold ']]>'."))
+            }
+            true => Ok(dom.create_cdata(document, data)),
+        })
+    }),
     method("createComment", 1, |c| create(NodeData::Comment(c.string(0)?), c)),
     method("createProcessingInstruction", 2, |c| {
         let (target, data) = (c.string(0)?, c.string(1)?);
@@ -116,8 +132,15 @@ const MEMBERS: &[Member] = &[
     method("adoptNode", 1, |c| {
         let node = movable_node(c)?;
         c.write(|dom, document| {
-            dom.adopt(node, document);
-            node
+            if dom.shadow_host(node).is_some() {
+                return Err(DomError::new(
+                    "HierarchyRequestError",
+                    "A shadow root cannot leave its host.",
+                ));
+            } else if !matches!(dom[node].data, NodeData::Fragment { host: Some(_) }) {
+                dom.adopt(node, document);
+            }
+            Ok(node)
         })
     }),
 ];
@@ -129,6 +152,12 @@ fn url(c: &mut Call) -> Outcome {
         "about:blank".into()
     };
     c.ret(url)
+}
+
+fn character_set(c: &mut Call) -> Outcome {
+    let encoding =
+        if c.node()? == Dom::DOCUMENT { c.document().encoding } else { encoding_rs::UTF_8 };
+    c.ret(encoding.name())
 }
 
 fn doctype_id(c: &mut Call) -> Outcome {

@@ -1,6 +1,6 @@
 //! <https://dom.spec.whatwg.org/#interface-element>
 
-use jsloop_dom::{Dom, DomError, Element, NodeData, NodeId, qualified_name};
+use jsloop_dom::{Dom, DomError, NodeData, NodeId};
 
 use super::attr::{ELEMENT_ATTRIBUTES, NAME_PARTS};
 use super::node::NODE;
@@ -37,7 +37,7 @@ pub(crate) static ELEMENT: Interface = Interface::new(
 .finish(make_unscopable);
 
 const MEMBERS: &[Member] = &[
-    getter("tagName", |c| c.read_element(tag_name)),
+    getter("tagName", |c| c.read(super::node::node_name)),
     reflect::string("id"),
     reflect::string("className"),
     attribute("classList", |c| token_list(c, "class"), reflect::set_string),
@@ -65,11 +65,6 @@ const MEMBERS: &[Member] = &[
         })
     }),
 ];
-
-pub(super) fn tag_name(element: &Element) -> String {
-    let name = qualified_name(&element.name);
-    if element.is_html() { name.to_ascii_uppercase() } else { name.into_owned() }
-}
 
 fn matches(c: &mut Call) -> Outcome {
     let selectors = selectors(c)?;

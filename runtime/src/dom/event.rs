@@ -3,7 +3,8 @@
 //! Every kind of event has the same native type. What a kind adds is a list of [`field`]s, which
 //! one constructor fills from its dictionary.
 
-use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue};
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 
 use super::{Flags, node_of};
@@ -103,6 +104,10 @@ pub(crate) mod fields {
 
     pub(crate) const ANY: Conversion = |_, it| Ok(it.unwrap_or_default());
     pub(crate) const NULLABLE: Conversion = |_, it| Ok(it.unwrap_or(JsValue::null()));
+    pub(crate) const OBJECT: Conversion = |_, it| match it.unwrap_or(JsValue::null()) {
+        value if value.is_object() || value.is_null() => Ok(value),
+        _ => Err(crate::webidl::type_error("A member of the event's dictionary is not an object.")),
+    };
     pub(crate) const BOOLEAN: Conversion = |_, it| Ok(it.is_some_and(|it| it.to_boolean()).into());
     pub(crate) const LONG: Conversion =
         |scope, it| Ok(it.unwrap_or_default().to_i32(scope.js)?.into());
@@ -129,7 +134,6 @@ const MEMBERS: &[Member] = &[
     getter("cancelable", |c| c.with(|it: &mut Event| it.state.flags.cancelable)),
     getter("composed", |c| c.with(|it: &mut Event| it.state.flags.composed)),
     getter("defaultPrevented", |c| c.with(|it: &mut Event| it.state.canceled)),
-    getter("isTrusted", |c| c.with(|it: &mut Event| it.state.trusted)),
     getter("timeStamp", |c| c.with(|it: &mut Event| it.time_stamp)),
     attribute(
         "cancelBubble",
@@ -162,20 +166,41 @@ const MEMBERS: &[Member] = &[
         })
     }),
     method("preventDefault", 0, |c| c.with(Event::cancel)),
-    method("initEvent", 1, |c| initialize(c, None)),
+    method("initEvent", 1, |c| initialize(c, "")),
 ];
 
 pub(super) static CUSTOM_EVENT: Interface = Interface::new(
     "CustomEvent",
     &[&[
         field("detail", fields::NULLABLE),
-        method("initCustomEvent", 1, |c| {
-            initialize(c, Some(c.args.get(3).cloned().unwrap_or(JsValue::null())))
-        }),
+        method("initCustomEvent", 1, |c| initialize(c, "detail")),
     ]],
 )
 .extends(&EVENT)
 .constructor(1, construct_event);
+
+impl Scope<'_> {
+    /// `isTrusted` is `[LegacyUnforgeable]`: each event has it, and script cannot redefine it.
+    pub(crate) fn with_own_trust(&mut self, event: JsObject) -> JsObject {
+        let get = self
+            .host
+            .wrappers
+            .borrow_mut()
+            .is_trusted
+            .get_or_insert_with(|| {
+                self.member_function(&EVENT, "isTrusted", "get ", 0, |c| {
+                    c.with(|it: &mut Event| it.state.trusted)
+                })
+            })
+            .clone();
+        let descriptor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
+        event.insert_property(
+            js_string!("isTrusted"),
+            descriptor.enumerable(true).configurable(false),
+        );
+        event
+    }
+}
 
 /// <https://dom.spec.whatwg.org/#concept-event-constructor>
 pub(crate) fn construct_event(c: &mut Call) -> Outcome {
@@ -188,12 +213,23 @@ pub(crate) fn construct_event(c: &mut Call) -> Outcome {
     // A loop may be waiting on the time stamp.
     c.host.clock.read();
     let event = Event::new(c, interface, kind, flags, &init)?;
-    c.construct(event).map(Into::into)
+    c.construct(event).map(|it| c.with_own_trust(it).into())
 }
 
+/// The arguments after the third are for these fields, which spaces separate.
+///
 /// <https://dom.spec.whatwg.org/#concept-event-initialize>
-fn initialize(c: &mut Call, detail: Option<JsValue>) -> Outcome {
+pub(crate) fn initialize(c: &mut Call, names: &'static str) -> Outcome {
     let (kind, bubbles, cancelable) = (c.arg(0).to_string(c.js)?, c.boolean(1), c.boolean(2));
+    let mut fields = Vec::new();
+    for (index, name) in (3..).zip(names.split_ascii_whitespace()) {
+        let member =
+            c.interface.lineage().flat_map(Interface::own_members).find(|it| it.name == name);
+        if let Some(Member { kind: MemberKind::Field { convert, .. }, .. }) = member {
+            let given = c.has(index).then(|| c.arg(index));
+            fields.push((name, convert(c, given)?));
+        }
+    }
     c.with(|event: &mut Event| {
         if event.state.dispatching {
             return;
@@ -201,9 +237,7 @@ fn initialize(c: &mut Call, detail: Option<JsValue>) -> Outcome {
         let flags = Flags { bubbles, cancelable, ..event.state.flags };
         event.state = State { flags, initialized: true, ..State::default() };
         (event.kind, event.target) = (kind, None);
-        if let Some(detail) = detail {
-            event.set_field("detail", detail);
-        }
+        fields.into_iter().for_each(|(name, value)| event.set_field(name, value));
     })
 }
 
@@ -226,5 +260,6 @@ pub(super) fn create_event(c: &mut Call) -> Outcome {
     let mut event =
         Event::new(c, interface, JsString::default(), Flags::default(), &Dictionary::default())?;
     event.state.initialized = false;
-    Ok(c.create(interface, event).into())
+    let event = c.create(interface, event);
+    Ok(c.with_own_trust(event).into())
 }

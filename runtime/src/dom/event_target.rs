@@ -1,13 +1,9 @@
 //! <https://dom.spec.whatwg.org/#interface-eventtarget>
 
-use std::cell::{Cell, RefCell};
+use boa_engine::{JsObject, JsResult, JsValue, NativeFunction};
+use boa_gc::Gc;
 
-use boa_engine::{JsObject, JsResult, JsString, JsValue, NativeFunction};
-use boa_gc::{Finalize, Gc, GcRefCell, Trace};
-
-use super::{Event, Target};
-use crate::html::Handler;
-use crate::trace::Origin;
+use super::{Event, Listener, ListenerCallback, Target};
 use crate::webidl::{Call, Interface, Outcome, method};
 
 pub(crate) static EVENT_TARGET: Interface = Interface::new(
@@ -19,59 +15,6 @@ pub(crate) static EVENT_TARGET: Interface = Interface::new(
     ]],
 )
 .constructor(0, |c| c.construct(Target::new(&EVENT_TARGET, None)).map(Into::into));
-
-#[derive(Trace, Finalize)]
-#[boa_gc(unsafe_no_drop)]
-pub(crate) enum ListenerCallback {
-    /// A function, or an object with `handleEvent`.
-    Object(JsObject),
-    /// An `on…` handler. It keeps its place in the list when its value changes.
-    Handler(GcRefCell<Handler>),
-}
-
-#[derive(Trace, Finalize)]
-pub(crate) struct Listener {
-    pub(crate) kind: JsString,
-    pub(crate) callback: ListenerCallback,
-    pub(crate) capture: bool,
-    pub(crate) once: bool,
-    pub(crate) passive: bool,
-    /// A dispatch works on a copy of the list, and must skip those removed meanwhile.
-    #[unsafe_ignore_trace]
-    pub(crate) removed: Cell<bool>,
-    #[unsafe_ignore_trace]
-    pub(crate) origin: RefCell<Option<Origin>>,
-}
-
-impl Listener {
-    pub(crate) fn new(kind: JsString, callback: ListenerCallback, origin: Option<Origin>) -> Self {
-        Self {
-            kind,
-            callback,
-            capture: false,
-            once: false,
-            passive: false,
-            removed: Cell::new(false),
-            origin: RefCell::new(origin),
-        }
-    }
-
-    fn is_the_same_as(&self, other: &Self) -> bool {
-        use ListenerCallback::Object;
-        matches!((&self.callback, &other.callback), (Object(a), Object(b)) if a == b)
-            && self.capture == other.capture
-            && self.kind == other.kind
-    }
-}
-
-impl Target {
-    pub(crate) fn remove_listeners(&mut self, goes: impl Fn(&Gc<Listener>) -> bool) {
-        self.listeners.retain(|listener| {
-            listener.removed.set(goes(listener));
-            !listener.removed.get()
-        });
-    }
-}
 
 /// `None` if the callback is null.
 fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Listener>> {
@@ -100,16 +43,14 @@ fn add_event_listener(c: &mut Call) -> Outcome {
     let (target, new) = (c.target()?, listener_from_arguments(c, true)?.map(Gc::new));
     let signal =
         c.arg(2).is_object().then(|| c.dictionary(2)?.get(c, "signal")).transpose()?.flatten();
-    let is_known = |new: &Gc<Listener>| {
-        target.borrow().data().listeners.iter().any(|it| it.is_the_same_as(new))
-    };
+    let is_known = |new: &Gc<Listener>| target.borrow().data().listeners.same_as(new).is_some();
     let Some(new) = new.filter(|it| !is_known(it)) else { return c.ret(()) };
     if let Some(signal) = signal {
         let remove = |_: &JsValue,
                       _: &[JsValue],
                       (target, listener): &(JsObject<Target>, Gc<Listener>),
                       _: &mut _| {
-            target.borrow_mut().data_mut().remove_listeners(|it| Gc::ptr_eq(it, listener));
+            target.borrow_mut().data_mut().listeners.remove(listener);
             Ok(JsValue::undefined())
         };
         let remove =
@@ -120,14 +61,15 @@ fn add_event_listener(c: &mut Call) -> Outcome {
         }
     }
     c.note_listener(&new.kind);
-    target.borrow_mut().data_mut().listeners.push(new);
+    target.borrow_mut().data_mut().listeners.add(new);
     c.ret(())
 }
 
 fn remove_event_listener(c: &mut Call) -> Outcome {
     let target = c.target()?;
     if let Some(given) = listener_from_arguments(c, false)? {
-        target.borrow_mut().data_mut().remove_listeners(|listener| listener.is_the_same_as(&given));
+        let found = target.borrow().data().listeners.same_as(&given);
+        found.iter().for_each(|it| target.borrow_mut().data_mut().listeners.remove(it));
     }
     c.ret(())
 }

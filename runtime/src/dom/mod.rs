@@ -8,6 +8,8 @@ mod document;
 mod element;
 mod event;
 mod event_target;
+mod freeing;
+mod listeners;
 mod mutation_observer;
 mod node;
 mod other_documents;
@@ -17,11 +19,12 @@ mod token_list;
 mod wrappers;
 
 pub(crate) use collections::{LiveQuery, Query, html_collection, node_list};
-pub(crate) use dispatch::Flags;
+pub(crate) use dispatch::{Flags, LEGACY_TYPES};
 pub(crate) use document::{DOCUMENT, HTML_DOCUMENT};
 pub(crate) use element::{ELEMENT, insert_adjacent};
-pub(crate) use event::{EVENT, Event, construct_event, field, fields};
-pub(crate) use event_target::{EVENT_TARGET, Listener, ListenerCallback};
+pub(crate) use event::{EVENT, Event, construct_event, field, fields, initialize};
+pub(crate) use event_target::EVENT_TARGET;
+pub(crate) use listeners::{Listener, ListenerCallback};
 pub(crate) use mutation_observer::MutationObservers;
 pub(crate) use shadow_root::SLOT;
 pub(crate) use token_list::token_list;
@@ -32,6 +35,7 @@ use crate::webidl::Interface;
 pub(crate) static INTERFACES: &[&Interface] = &[
     &attr::ATTR,
     &attr::NAMED_NODE_MAP,
+    &character_data::CDATA_SECTION,
     &character_data::CHARACTER_DATA,
     &character_data::COMMENT,
     &character_data::PROCESSING_INSTRUCTION,

@@ -14,12 +14,12 @@ use crate::webidl::{Call, Interface, Outcome, ToJs, getter, method};
 
 /// The observers that observe something, which keeps them alive.
 #[derive(Default)]
-pub(crate) struct MutationObservers(FxHashMap<ObserverId, JsObject<Observer>>);
+pub(crate) struct MutationObservers(pub(super) FxHashMap<ObserverId, JsObject<Observer>>);
 
 #[derive(Trace, Finalize, JsData)]
-struct Observer {
+pub(super) struct Observer {
     #[unsafe_ignore_trace]
-    id: ObserverId,
+    pub(super) id: ObserverId,
     callback: JsObject,
     #[unsafe_ignore_trace]
     origin: Option<Origin>,
@@ -117,11 +117,20 @@ struct Record {
     record: MutationRecord,
     /// `addedNodes` and `removedNodes`, made when first read.
     lists: [Option<JsValue>; 2],
+    /// Keep the nodes from being freed.
+    wrappers: Vec<JsObject>,
 }
 
 impl ToJs for MutationRecord {
     fn to_js(self, scope: &mut Scope) -> Outcome {
-        Ok(scope.create(&MUTATION_RECORD, Record { record: self, lists: [None, None] }).into())
+        let mut nodes = vec![self.target];
+        if let Mutation::ChildList { added, removed, previous, next } = &self.mutation {
+            nodes.extend(added.iter().chain(removed).chain(previous).chain(next));
+        }
+        let wrappers = nodes.into_iter().map(|it| scope.wrap(it)).collect();
+        Ok(scope
+            .create(&MUTATION_RECORD, Record { record: self, lists: [None, None], wrappers })
+            .into())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use jsloop_dom::{Dom, NodeData, NodeId, qualified_name};
 
-use super::element::tag_name;
 use super::{EVENT_TARGET, Query, node_list};
 use crate::webidl::{Call, Interface, Member, Outcome, attribute, constant, getter, method};
 
@@ -141,7 +140,7 @@ fn node_type(dom: &Dom, node: NodeId) -> u32 {
     match dom[node].data {
         NodeData::Element(_) => 1,
         NodeData::Attr { .. } => 2,
-        NodeData::Text(_) => 3,
+        NodeData::Text(_) => 3 + u32::from(dom[node].is_cdata),
         NodeData::ProcessingInstruction { .. } => 7,
         NodeData::Comment(_) => 8,
         NodeData::Document { .. } => 9,
@@ -152,8 +151,12 @@ fn node_type(dom: &Dom, node: NodeId) -> u32 {
 
 pub(super) fn node_name(dom: &Dom, node: NodeId) -> String {
     match &dom[node].data {
-        NodeData::Element(element) => tag_name(element),
+        NodeData::Element(element) if element.is_html() && !dom.is_in_xml_document(node) => {
+            qualified_name(&element.name).to_ascii_uppercase()
+        }
+        NodeData::Element(element) => qualified_name(&element.name).into_owned(),
         NodeData::Attr { attribute, .. } => qualified_name(&attribute.name).into_owned(),
+        NodeData::Text(_) if dom[node].is_cdata => "#cdata-section".into(),
         NodeData::Text(_) => "#text".into(),
         NodeData::Comment(_) => "#comment".into(),
         NodeData::Document { .. } => "#document".into(),

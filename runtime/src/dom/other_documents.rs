@@ -1,13 +1,20 @@
 //! Documents besides the window's: `DOMImplementation`, `DOMParser` and `XMLSerializer`.
 
 use boa_engine::builtins::object::OrdinaryObject;
-use jsloop_dom::{Dom, NameKind, NodeData, parse_html, parse_xml, validate_and_extract};
+use boa_engine::{JsData, JsObject};
+use boa_gc::{Finalize, Trace};
+use jsloop_dom::{Dom, NameKind, NodeData, ns, parse_html, parse_xml, validate_and_extract};
 
+use super::node_of;
 use crate::webidl::{Call, Interface, Outcome, method};
 
 fn construct(c: &mut Call) -> Outcome {
     c.construct(OrdinaryObject).map(Into::into)
 }
+
+/// Holds its document.
+#[derive(Trace, Finalize, JsData)]
+pub(super) struct Implementation(pub(super) JsObject);
 
 /// <https://dom.spec.whatwg.org/#interface-domimplementation>
 pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
@@ -21,10 +28,10 @@ pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
                 if title.is_some() { "<!doctype html><title></title>" } else { "<!doctype html>" },
             );
             let element = c.dom().title_element(document);
-            element
-                .zip(title)
-                .into_iter()
-                .for_each(|(element, title)| c.mutate(|dom| dom.set_text_content(element, title)));
+            if let Some((element, title)) = element.zip(title) {
+                let text = c.dom_mut().create(document, NodeData::Text(title));
+                c.mutate(|dom| dom.insert(text, element, None));
+            }
             c.ret(document)
         }),
         method("createDocument", 2, |c| {
@@ -34,7 +41,12 @@ pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
                 .then(|| validate_and_extract(&namespace, &name, NameKind::Element))
                 .transpose();
             let made = c.mutate(|dom| {
-                let document = dom.create_xml_document();
+                let document =
+                    dom.create_xml_document(match jsloop_dom::Namespace::from(namespace) {
+                        ns!(html) => Dom::XHTML,
+                        ns!(svg) => Dom::SVG,
+                        _ => Dom::XML,
+                    });
                 let root = name?.map(|name| dom.create_element(document, name, Vec::new()));
                 doctype
                     .into_iter()
@@ -50,7 +62,8 @@ pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
                 public_id: c.string(1)?,
                 system_id: c.string(2)?,
             };
-            let node = c.dom_mut().create(Dom::DOCUMENT, doctype);
+            let document = node_of(&c.this::<Implementation>()?.borrow().data().0.clone().into());
+            let node = c.dom_mut().create(document.unwrap_or(Dom::DOCUMENT), doctype);
             c.ret(node)
         }),
     ]],
@@ -61,12 +74,14 @@ pub(super) static DOM_PARSER: Interface = Interface::new(
     "DOMParser",
     &[&[method("parseFromString", 2, |c| {
         let markup = c.string(0)?;
-        let document = match c.string(1)?.as_str() {
-            "text/html" => parse_html(&c.host.dom, &markup),
-            "application/xhtml+xml" | "application/xml" | "image/svg+xml" | "text/xml" => {
-                parse_xml(&c.host.dom, &markup)
-            }
-            other => return Err(c.error(&format!("'{other}' is not a type that can be parsed"))),
+        let given = c.string(1)?;
+        let document = match [Dom::HTML, Dom::XHTML, Dom::XML, Dom::SVG, "text/xml"]
+            .into_iter()
+            .find(|it| *it == given)
+        {
+            Some(Dom::HTML) => parse_html(&c.host.dom, &markup),
+            Some(content_type) => parse_xml(&c.host.dom, &markup, content_type),
+            None => return Err(c.error(&format!("'{given}' is not a type that can be parsed"))),
         };
         c.react_to_mutations();
         c.ret(document)

@@ -79,6 +79,10 @@ impl TokenList {
 }
 
 impl LegacyObject for TokenList {
+    fn nodes(&self) -> &[NodeId] {
+        std::slice::from_ref(&self.element)
+    }
+
     fn length(&self, scope: &Scope) -> usize {
         self.tokens(scope).len()
     }

@@ -5,7 +5,9 @@ use boa_gc::{Finalize, Gc, Trace};
 use jsloop_dom::{Dom, Element, LocalName, NodeData, NodeId};
 use rustc_hash::FxHashMap;
 
-use super::{Listener, attr, character_data, document};
+use super::freeing::Tree;
+use super::listeners::Listeners;
+use super::{attr, character_data, document};
 use crate::host::Scope;
 use crate::html::element_interface;
 use crate::webidl::{Call, Interface, Outcome, ToJs};
@@ -17,20 +19,25 @@ pub(crate) struct Target {
     pub(crate) interface: &'static Interface,
     #[unsafe_ignore_trace]
     pub(crate) node: Option<NodeId>,
-    pub(crate) listeners: Vec<Gc<Listener>>,
+    pub(crate) listeners: Listeners,
     /// The values of attributes that return the same object every time, by member.
     kept: Vec<(&'static str, JsValue)>,
+    /// Only while nodes are being freed.
+    pub(super) tree: Option<Gc<Tree>>,
 }
 
 impl Target {
     pub(crate) fn new(interface: &'static Interface, node: Option<NodeId>) -> Self {
-        Self { interface, node, listeners: Vec::new(), kept: Vec::new() }
+        Self { interface, node, listeners: Listeners::default(), kept: Vec::new(), tree: None }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Wrappers {
-    nodes: FxHashMap<NodeId, JsObject>,
+    pub(super) nodes: FxHashMap<NodeId, JsObject>,
+    /// The getter that all events share.
+    pub(super) is_trusted: Option<JsValue>,
+    pub(super) weight_after_freeing: usize,
     html_interfaces: FxHashMap<LocalName, &'static Interface>,
     /// Stands in for the global object, which is the engine's and holds nothing of ours.
     window: Option<JsObject<Target>>,
@@ -69,14 +76,15 @@ impl Scope<'_> {
                     .or_insert_with(|| element_interface(element))
             }
             NodeData::Element(element) => element_interface(element),
-            NodeData::Document { is_xml: true, .. } => &document::XML_DOCUMENT,
-            NodeData::Document { .. } => &document::HTML_DOCUMENT,
+            NodeData::Document { content_type: Dom::HTML, .. } => &document::HTML_DOCUMENT,
+            NodeData::Document { .. } => &document::XML_DOCUMENT,
             NodeData::Fragment { .. } if self.dom().shadow_host(node).is_some() => {
                 &super::shadow_root::SHADOW_ROOT
             }
             NodeData::Doctype { .. } => &document::DOCUMENT_TYPE,
             NodeData::Fragment { .. } => &document::DOCUMENT_FRAGMENT,
             NodeData::Attr { .. } => &attr::ATTR,
+            NodeData::Text(_) if self.dom()[node].is_cdata => &character_data::CDATA_SECTION,
             NodeData::Text(_) => &character_data::TEXT,
             NodeData::Comment(_) => &character_data::COMMENT,
             NodeData::ProcessingInstruction { .. } => &character_data::PROCESSING_INSTRUCTION,

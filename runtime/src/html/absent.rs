@@ -3,12 +3,12 @@
 
 use crate::host::Scope;
 
-const GLOBALS: &str = "Audio AudioContext BroadcastChannel caches CompressionStream createImageBitmap DataTransfer \
+const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBitmap DataTransfer \
     EventSource FontFace getSelection Highlight indexedDB MediaRecorder MediaSource navigation Notification \
-    OffscreenCanvas open print Range RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
+    OffscreenCanvas open print RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
     URLPattern WebAssembly webkitAudioContext WebSocket WritableStream XPathEvaluator";
 
-const MEMBERS: &str = "attachInternals clipboard contentDocument contentWindow createRange execCommand evaluate fonts geolocation getUserMedia \
+const MEMBERS: &str = "attachInternals clipboard contentDocument contentWindow execCommand evaluate fonts geolocation getUserMedia \
     hidePopover mediaDevices pause pipeThrough pipeTo play requestFullscreen requestPointerLock sendBeacon \
     serviceWorker showPicker showPopover startViewTransition subtle timing transferControlToOffscreen vibrate";
 

@@ -6,7 +6,7 @@ use boa_engine::JsString;
 use jsloop_render::{AnimationEvent, AnimationKind};
 
 use crate::dom::fields::{DOUBLE, STRING};
-use crate::dom::{EVENT, Flags, construct_event, field};
+use crate::dom::{EVENT, Flags, LEGACY_TYPES, construct_event, field};
 use crate::host::Scope;
 use crate::webidl::Interface;
 
@@ -37,6 +37,8 @@ pub(super) static TRANSITION_EVENT: Interface = Interface::new(
 impl Scope<'_> {
     /// An animation keeps a page with no screen going only if somebody is to hear of it.
     pub(crate) fn note_listener(&self, kind: &JsString) {
+        let modern = LEGACY_TYPES.iter().find(|it| *kind == it.1).map(|it| JsString::from(it.0));
+        let kind = modern.as_ref().unwrap_or(kind);
         if kind.as_str().starts_with(boa_engine::js_str!("animation"))
             || kind.as_str().starts_with(boa_engine::js_str!("transition"))
         {

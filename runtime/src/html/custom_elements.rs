@@ -166,6 +166,13 @@ pub(super) fn construct_element(c: &mut Call) -> Outcome {
     Ok(wrapper.into())
 }
 
+impl CustomElements {
+    pub(crate) fn forget_freed_nodes(&mut self, dom: &jsloop_dom::Dom) {
+        self.tried.retain(|node| !dom.is_freed(*node));
+        self.connected.retain(|node| !dom.is_freed(*node));
+    }
+}
+
 impl Scope<'_> {
     pub(super) fn has_custom_elements(&self) -> bool {
         !self.host.custom_elements.borrow().definitions.is_empty()

@@ -23,6 +23,10 @@ fn attribute_name(name: &str) -> Option<String> {
 }
 
 impl LegacyObject for Dataset {
+    fn nodes(&self) -> &[NodeId] {
+        std::slice::from_ref(&self.0)
+    }
+
     fn names(&self, scope: &Scope) -> Vec<String> {
         let dom = scope.dom();
         let attributes = dom.element(self.0).into_iter().flat_map(|element| &element.attributes);

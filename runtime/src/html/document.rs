@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use boa_engine::{JsObject, JsValue};
+use encoding_rs::Encoding;
 use jsloop_dom::{Dom, DomError, Element, NodeId, local_name};
 use jsloop_engine::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +23,7 @@ use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
 
 pub(crate) struct DocumentState {
     pub(crate) url: Url,
+    pub(crate) encoding: &'static Encoding,
     /// The URL by which errors and stacks name the page's own file.
     pub(super) file_name: Rc<str>,
     pub(super) loading: Loading,
@@ -41,8 +43,9 @@ pub(crate) struct DocumentState {
 }
 
 impl DocumentState {
-    pub(crate) fn new(url: Url) -> Self {
+    pub(crate) fn new(url: Url, encoding: &'static Encoding) -> Self {
         Self {
+            encoding,
             file_name: url[..url::Position::AfterQuery].into(),
             url,
             loading: Loading::default(),
@@ -56,6 +59,13 @@ impl DocumentState {
             in_error_reporting_mode: false,
             current_event: None,
         }
+    }
+
+    pub(crate) fn forget_freed_nodes(&mut self, dom: &Dom) {
+        self.tainted.retain(|node| !dom.is_freed(*node));
+        self.images.retain(|node, _| !dom.is_freed(*node));
+        self.sheets.edited.retain(|node, _| !dom.is_freed(*node));
+        self.sheets.adopted.retain(|node, _| !dom.is_freed(*node));
     }
 }
 

@@ -39,7 +39,7 @@ impl Call<'_> {
         self.require_page()?;
         if !self.document().loading.writing.has_insertion_point {
             self.mutate(|dom| dom.replace_all(None, Dom::DOCUMENT));
-            let parser = Rc::new(DocumentParser::new(self.host.dom.clone(), ""));
+            let parser = Rc::new(DocumentParser::new(self.host.dom.clone(), "", Dom::HTML));
             let loading = &mut self.document().loading;
             (loading.parser, loading.writing.opened) = (None, Some(parser));
         }
@@ -85,6 +85,11 @@ impl Call<'_> {
 }
 
 impl Scope<'_> {
+    pub(crate) fn is_parsing(&self) -> bool {
+        let loading = &self.document().loading;
+        loading.parser.is_some() || loading.writing.opened.is_some()
+    }
+
     fn parse_written(&mut self, parser: &DocumentParser, written: Written) {
         let is_opened = self.document().loading.writing.opened.is_some();
         while is_opened || !self.document().scripts.is_blocking_parser() {
@@ -95,7 +100,7 @@ impl Scope<'_> {
                 self.dom_mut().update_script(script, |it| it.parser_inserted = false);
             }
             self.prepare_script(script);
-            if !self.dom().has_attribute(script, "src") {
+            if self.dom().element(script).is_some_and(|it| it.script_source().is_none()) {
                 self.execute_written_script();
             }
         }

@@ -1,6 +1,6 @@
 //! Routes changes in the tree to the elements that act on them.
 
-use jsloop_dom::{Dom, Effect, NodeId};
+use jsloop_dom::{DEEPEST_MARKUP, Dom, Effect, NodeId};
 
 use crate::host::Scope;
 
@@ -18,6 +18,9 @@ impl Scope<'_> {
                 }
                 Effect::ChildrenChanged(node) => self.element_changed(*node, None, true),
                 Effect::FocusRemoved(path) => self.blur_removed(path.clone()),
+                Effect::MarkupTooDeep => self.stop(&format!(
+                    "the page was stopped: its markup nests more than {DEEPEST_MARKUP} deep"
+                )),
                 Effect::Adopted(..) | Effect::Created(_) | Effect::CustomAttributeChanged(..) => {}
             }
         }
@@ -47,6 +50,9 @@ impl Scope<'_> {
             ("details", Some("open")) => self.queue_toggle(node),
             ("img", None | Some("src")) => self.update_image(node, attribute.is_some()),
             ("script", None | Some("src")) => self.script_changed(node),
+            ("script", Some("href")) if !self.dom().is_one_of(node, "script") => {
+                self.script_changed(node)
+            }
             ("script", Some("async")) => {
                 self.dom_mut().update_script(node, |it| it.force_async = false)
             }

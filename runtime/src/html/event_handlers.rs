@@ -4,11 +4,11 @@
 
 use boa_engine::{JsObject, JsString, JsValue};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
-use jsloop_dom::{Dom, NodeId, local_name};
+use jsloop_dom::{Dom, NodeId};
 use jsloop_engine::{Location, SourceText, compile_function};
 
 use super::error_reporting::ERROR_EVENT;
-use crate::dom::{Event, Listener, ListenerCallback, node_of};
+use crate::dom::{Event, LEGACY_TYPES, Listener, ListenerCallback, node_of};
 use crate::host::Scope;
 use crate::trace::Origin;
 use crate::webidl::{Call, Member, Outcome, attribute};
@@ -18,17 +18,20 @@ macro_rules! handlers {
 }
 
 pub(crate) const GLOBAL_EVENT_HANDLERS: &[Member] = handlers!(
-    abort animationcancel animationend animationiteration animationstart auxclick beforeinput blur cancel
-    change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover dragstart drop
-    error focus input invalid keydown keypress keyup load mousedown mouseenter mouseleave mousemove mouseout
-    mouseover mouseup paste pointercancel pointerdown pointerenter pointerleave pointermove pointerout
-    pointerover pointerup reset resize scroll scrollend select slotchange submit gotpointercapture lostpointercapture toggle transitioncancel transitionend
-    transitionrun transitionstart wheel
+    abort animationcancel animationend animationiteration animationstart auxclick beforeinput blur cancel canplay
+    canplaythrough change click close contextmenu copy cuechange cut dblclick drag dragend dragenter dragleave dragover
+    dragstart drop durationchange emptied ended error focus formdata gotpointercapture input invalid keydown keypress
+    keyup load loadeddata loadedmetadata loadstart lostpointercapture mousedown mouseenter mouseleave mousemove
+    mouseout mouseover mouseup paste pause play playing pointercancel pointerdown pointerenter pointerleave pointermove
+    pointerout pointerover pointerup progress ratechange reset resize scroll scrollend securitypolicyviolation seeked
+    seeking select slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun
+    transitionstart volumechange waiting webkitanimationend webkitanimationiteration webkitanimationstart
+    webkittransitionend wheel
 );
 
 pub(super) const WINDOW_EVENT_HANDLERS: &[Member] = handlers!(
-    beforeunload hashchange message messageerror offline online pagehide pageshow popstate rejectionhandled
-    storage unhandledrejection unload
+    afterprint beforeprint beforeunload hashchange languagechange message messageerror offline online pagehide
+    pageshow popstate rejectionhandled storage unhandledrejection unload
 );
 
 /// On `<body>` these, like the window's own handlers, stand for the window's.
@@ -46,8 +49,8 @@ pub(crate) enum Handler {
 pub(crate) const fn handler(name: &'static str) -> Member {
     attribute(name, get, |c| {
         let value = c.arg(0).as_object().map(|object| Handler::Value(object.into()));
-        let (owner, name) = (owner(c)?, c.member);
-        c.set_handler(owner, name, value);
+        let name = c.member;
+        owner(c)?.into_iter().for_each(|owner| c.set_handler(owner, name, value.clone()));
         c.ret(())
     })
 }
@@ -56,13 +59,22 @@ fn is_among(members: &[Member], name: &str) -> bool {
     members.iter().any(|member| member.name == name)
 }
 
-fn owner(c: &mut Call) -> boa_engine::JsResult<JsObject> {
+/// The type of event that a handler is for.
+fn kind_of(name: &str) -> JsString {
+    let legacy = LEGACY_TYPES.iter().map(|it| it.1).find(|it| it.eq_ignore_ascii_case(&name[2..]));
+    legacy.unwrap_or(&name[2..]).into()
+}
+
+fn owner(c: &mut Call) -> boa_engine::JsResult<Option<JsObject>> {
     let (node, name) = (c.target()?.borrow().data().node, c.member);
-    Ok(node.and_then(|node| c.handler_owner(node, name)).unwrap_or_else(|| c.this_object()))
+    Ok(match node {
+        Some(node) => c.handler_owner(node, name),
+        None => Some(c.this_object()),
+    })
 }
 
 fn get(c: &mut Call) -> Outcome {
-    let (owner, kind) = (owner(c)?, JsString::from(&c.member[2..]));
+    let (Some(owner), kind) = (owner(c)?, kind_of(c.member)) else { return Ok(JsValue::null()) };
     Ok(match c.handler_listener(&owner, &kind).as_ref().map(|it| &it.callback) {
         Some(ListenerCallback::Handler(handler)) => c.current_value(handler, &owner, &kind),
         _ => JsValue::null(),
@@ -70,19 +82,25 @@ fn get(c: &mut Call) -> Outcome {
 }
 
 impl Scope<'_> {
-    /// `None` if the node has no handler of that name.
+    fn stands_for_window(&self, node: NodeId, name: &str) -> bool {
+        self.dom().is_one_of(node, "body frameset")
+            && (WINDOW_REFLECTING.contains(&name) || is_among(WINDOW_EVENT_HANDLERS, name))
+    }
+
+    /// `None` if it would be the window, and the node's document has none.
     ///
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#determining-the-target-of-an-event-handler>
     fn handler_owner(&mut self, node: NodeId, name: &str) -> Option<JsObject> {
-        let is_body =
-            self.dom().is(node, &local_name!("body")) && self.dom()[node].document == Dom::DOCUMENT;
-        if is_body && (WINDOW_REFLECTING.contains(&name) || is_among(WINDOW_EVENT_HANDLERS, name)) {
-            return Some(self.window());
+        match self.stands_for_window(node, name) {
+            true => (self.dom()[node].document == Dom::DOCUMENT).then(|| self.window()),
+            false => Some(self.wrap(node)),
         }
-        is_among(GLOBAL_EVENT_HANDLERS, name).then(|| self.wrap(node))
     }
 
     pub(super) fn handler_attribute_changed(&mut self, node: NodeId, name: &str) {
+        if !is_among(GLOBAL_EVENT_HANDLERS, name) && !self.stands_for_window(node, name) {
+            return;
+        }
         let Some(owner) = self.handler_owner(node, name) else { return };
         let handler = self.dom().element(node).and_then(|element| {
             let url =
@@ -94,15 +112,11 @@ impl Scope<'_> {
     }
 
     fn handler_listener(&self, owner: &JsObject, kind: &JsString) -> Option<Gc<Listener>> {
-        let target = self.target_of(owner.clone())?;
-        let is_it = |it: &&Gc<Listener>| {
-            matches!(it.callback, ListenerCallback::Handler(_)) && it.kind == *kind
-        };
-        target.borrow().data().listeners.iter().find(is_it).cloned()
+        self.target_of(owner.clone())?.borrow().data().listeners.handler(kind)
     }
 
     fn set_handler(&mut self, owner: JsObject, name: &str, handler: Option<Handler>) {
-        let kind = JsString::from(&name[2..]);
+        let kind = kind_of(name);
         self.note_listener(&kind);
         let origin = match &handler {
             Some(Handler::Uncompiled(code)) => Some(Origin::Text(code.start.clone())),
@@ -111,9 +125,7 @@ impl Scope<'_> {
         let existing = self.handler_listener(&owner, &kind);
         let Some(target) = self.target_of(owner) else { return };
         match (existing, handler) {
-            (Some(listener), None) => {
-                target.borrow_mut().data_mut().remove_listeners(|it| Gc::ptr_eq(it, &listener))
-            }
+            (Some(listener), None) => target.borrow_mut().data_mut().listeners.remove(&listener),
             (Some(listener), Some(handler)) => {
                 if let ListenerCallback::Handler(old) = &listener.callback {
                     *old.borrow_mut() = handler;
@@ -126,7 +138,7 @@ impl Scope<'_> {
                     ListenerCallback::Handler(GcRefCell::new(handler)),
                     origin,
                 ));
-                target.borrow_mut().data_mut().listeners.push(listener);
+                target.borrow_mut().data_mut().listeners.add(listener);
             }
             (None, None) => {}
         }
@@ -143,8 +155,12 @@ impl Scope<'_> {
             Handler::Value(value) => return value,
             Handler::Uncompiled(body) => body,
         };
-        *handler.borrow_mut() = Handler::Value(JsValue::null());
         let element = node_of(&owner.clone().into());
+        // Scripting is disabled in every other document.
+        if element.is_some_and(|it| self.dom()[it].document != Dom::DOCUMENT) {
+            return JsValue::null();
+        }
+        *handler.borrow_mut() = Handler::Value(JsValue::null());
         let scopes = element.map_or(Vec::new(), |element| {
             let dom = self.dom();
             let form = dom.disabled_state(element).and_then(|_| dom.form_owner(element));

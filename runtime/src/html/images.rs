@@ -7,7 +7,7 @@ use jsloop_event_loop::TaskSource;
 use jsloop_render::Image;
 
 use super::reflect;
-use crate::dom::Flags;
+use crate::dom::{EVENT, Flags};
 use crate::host::Scope;
 use crate::loader::{Mode, Response};
 use crate::script_apis::scripted;
@@ -89,9 +89,17 @@ impl Scope<'_> {
             requests.started
         };
         let (fires, src) = (src.is_some(), src.filter(|it| !it.is_empty()));
+        // Holding it keeps an image that nothing else refers to.
+        let wrapper = self.wrap(node);
         let announce = move |scope: &mut Scope, has_loaded| {
             if fires && scope.document().images[&node].started == request {
-                scope.fire(node, if has_loaded { "load" } else { "error" }, Flags::NONE);
+                let event = scope.new_event(
+                    &EVENT,
+                    if has_loaded { "load" } else { "error" },
+                    Flags::NONE,
+                    [],
+                );
+                scope.dispatch(&event, wrapper);
             }
             scope.resource_finished();
         };

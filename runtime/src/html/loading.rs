@@ -59,20 +59,21 @@ impl Scope<'_> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let file = SourceText::whole_file(&self.document().file_name, &text);
         self.keep_file(&file);
-        let parser = DocumentParser::new(
-            self.host.dom.clone(),
-            if kind == Kind::Markup { &text } else { "<!doctype html><body>" },
-        );
+        let (markup, content_type) = match kind {
+            Kind::Markup(content_type) => (text.as_str(), content_type),
+            _ => ("<!doctype html><body>", Dom::HTML),
+        };
+        let parser = DocumentParser::new(self.host.dom.clone(), markup, content_type);
         self.document().loading.parser = Some(Rc::new(parser));
         self.events().set_render_blocked(true);
         self.queue_task("start of parsing", TaskSource::Networking, move |scope| {
-            if kind != Kind::Markup {
+            if !matches!(kind, Kind::Markup(_)) {
                 scope.parse_to_next_script();
             }
             match kind {
                 Kind::Script => drop(scope.run_classic_script(file)),
                 Kind::Module => scope.defer_module(file),
-                Kind::Markup => {}
+                Kind::Markup(_) => {}
             }
             scope.parse();
         });

@@ -181,7 +181,9 @@ impl Scope<'_> {
     fn fetch_module(&mut self, key: Key) {
         // JSON and CSS modules hand a file's bytes to script.
         let mode = if key.1.is_some() { Mode::Read } else { Mode::Module };
-        let interpret = |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text()));
+        let interpret = |it: Response| {
+            Ok(SourceText::whole_file(it.url.as_str(), &it.text(encoding_rs::UTF_8)?))
+        };
         self.fetch(&key.0.clone(), mode, interpret, move |scope, source| {
             source.iter().for_each(|it| scope.keep_file(it));
             let loaded = source.map(|source| scope.parse_module(source, key.1.as_deref()));

@@ -16,18 +16,16 @@ pub(crate) const fn nullable(name: &'static str) -> Member {
     )
 }
 
-pub(crate) const ARIA: &[Member] = &[
-    nullable("ariaChecked"),
-    nullable("ariaCurrent"),
-    nullable("ariaDisabled"),
-    nullable("ariaExpanded"),
-    nullable("ariaHidden"),
-    nullable("ariaLabel"),
-    nullable("ariaLive"),
-    nullable("ariaPressed"),
-    nullable("ariaSelected"),
-    nullable("ariaValueNow"),
-];
+macro_rules! aria {
+    ($($name:ident)*) => { &[$(nullable(concat!("aria", stringify!($name)))),*] };
+}
+
+pub(crate) const ARIA: &[Member] = aria!(
+    Atomic AutoComplete Busy Checked ColCount ColIndex ColSpan Current Description Disabled Expanded HasPopup Hidden
+    Invalid KeyShortcuts Label Level Live Modal MultiLine MultiSelectable Orientation Placeholder PosInSet Pressed
+    ReadOnly Relevant Required RoleDescription RowCount RowIndex RowSpan Selected SetSize Sort ValueMax ValueMin ValueNow
+    ValueText
+);
 
 /// `DEFAULT` stands for a value that is missing or is no number.
 pub(crate) const fn number<const DEFAULT: i32>(name: &'static str) -> Member {

@@ -77,6 +77,11 @@ impl Rendering {
             last_failure: None,
         }
     }
+
+    pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
+        let animated = self.renderer.running_animations().into_iter().map(|it| it.0.target);
+        self.frame_events.iter().map(|it| it.0).chain(self.scrolled.iter().copied()).chain(animated)
+    }
 }
 
 impl Scope<'_> {

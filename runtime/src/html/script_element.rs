@@ -6,12 +6,14 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use jsloop_dom::{Element, NodeId};
+use boa_engine::JsObject;
+use jsloop_dom::{Element, NodeId, ns};
 use jsloop_engine::{Location, SourceText};
 
 use super::modules::Graph;
 use crate::dom::Flags;
 use crate::host::Scope;
+use crate::loader::text::encoding_named;
 use crate::loader::{Mode, Response};
 
 /// <https://mimesniff.spec.whatwg.org/#javascript-mime-type>
@@ -23,6 +25,8 @@ const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript ap
 struct Script {
     /// `None` for a module that is the whole page.
     element: Option<NodeId>,
+    /// Keeps the element from being freed.
+    _wrapper: Option<JsObject>,
     is_external: bool,
     /// Empty while it loads; `None` if that failed.
     result: OnceCell<Option<Code>>,
@@ -60,6 +64,13 @@ fn script_type(element: &Element) -> String {
     kind.to_ascii_lowercase()
 }
 
+fn is_for_another_event(script: &Element) -> bool {
+    let word = |name| script.attribute(name).map(|it| it.trim_ascii().to_ascii_lowercase());
+    word("for").zip(word("event")).is_some_and(|(target, event)| {
+        target != "window" || !matches!(&*event, "onload" | "onload()")
+    })
+}
+
 impl Scope<'_> {
     /// Called when a script is connected, or gains children or a `src`.
     pub(super) fn script_changed(&mut self, node: NodeId) {
@@ -70,13 +81,18 @@ impl Scope<'_> {
 
     /// <https://html.spec.whatwg.org/multipage/scripting.html#prepare-the-script-element>
     pub(super) fn prepare_script(&mut self, node: NodeId) {
-        let element = self.dom().element(node).filter(|it| !it.script.already_started).cloned();
+        let element = self
+            .dom()
+            .element(node)
+            .filter(|it| !it.script.already_started && matches!(it.name.ns, ns!(html) | ns!(svg)))
+            .cloned();
         let Some(element) = element else { return };
-        let has = |name| element.attribute(name).is_some();
+        let (has, source) =
+            (|name| element.is_html() && element.has(name), element.script_source());
         let (text, kind) = (self.dom().child_text(node), script_type(&element));
         let is_classic = JAVASCRIPT_TYPES.split(' ').any(|it| it == kind);
         let parser_inserted = element.script.parser_inserted;
-        if (!has("src") && text.is_empty())
+        if (source.is_none() && text.is_empty())
             || !self.dom().is_in_page(node)
             || !(is_classic || kind == "module" || kind == "importmap")
         {
@@ -89,20 +105,21 @@ impl Scope<'_> {
         self.dom_mut().update_script(node, |state| state.already_started = true);
         if kind == "importmap" {
             return self.register_import_map(&text);
-        } else if is_classic && has("nomodule") {
+        } else if is_classic && (has("nomodule") || is_for_another_event(&element)) {
             return;
         }
 
         let script = Rc::new(Script {
             element: Some(node),
-            is_external: has("src"),
+            _wrapper: Some(self.wrap(node)),
+            is_external: source.is_some(),
             result: OnceCell::new(),
         });
         let inline = |scope: &Self| SourceText {
             start: scope.start_of_inline_script(&element, &text),
             text: text.as_str().into(),
         };
-        if is_classic && !has("src") {
+        if is_classic && source.is_none() {
             let _ = script.result.set(Some(Code::Classic(inline(self))));
             return match parser_inserted {
                 true => self.document().scripts.parser_blocking = Some(script),
@@ -119,10 +136,15 @@ impl Scope<'_> {
 
         self.delay_load_event();
         let finish = move |scope: &mut Scope, code| scope.mark_as_ready(&script, code, is_async);
-        match element.attribute("src") {
+        match source {
             Some(src) if is_classic => {
-                let interpret =
-                    |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text()));
+                let encoding = element
+                    .attribute("charset")
+                    .and_then(encoding_named)
+                    .unwrap_or(self.document().encoding);
+                let interpret = move |it: Response| {
+                    Ok(SourceText::whole_file(it.url.as_str(), &it.text(encoding)?))
+                };
                 self.fetch(src, Mode::Embed, interpret, move |scope, source| {
                     source.iter().for_each(|it| scope.keep_file(it));
                     finish(scope, source.map(Code::Classic));
@@ -138,7 +160,12 @@ impl Scope<'_> {
     }
 
     pub(super) fn defer_module(&mut self, source: SourceText) {
-        let script = Rc::new(Script { element: None, is_external: false, result: OnceCell::new() });
+        let script = Rc::new(Script {
+            element: None,
+            _wrapper: None,
+            is_external: false,
+            result: OnceCell::new(),
+        });
         self.document().scripts.deferred.push_back(script.clone());
         self.delay_load_event();
         self.fetch_inline_graph(source, move |scope, graph| {

@@ -13,7 +13,7 @@ use url::Url;
 use super::loading::Stage;
 use crate::dom::Flags;
 use crate::host::{Scope, Task};
-use crate::loader::{Access, Mode, Request, Response, decode};
+use crate::loader::{Access, Mode, Request, Response};
 
 /// What sheets refer to; `None` while it loads, or if that failed.
 pub(super) type Resources = Arc<Mutex<HashMap<Url, Option<Vec<u8>>>>>;
@@ -28,7 +28,7 @@ struct Link {
 #[derive(Default)]
 pub(crate) struct StyleSheets {
     links: FxHashMap<NodeId, Link>,
-    awaiting_load_event: FxHashSet<NodeId>,
+    pub(crate) awaiting_load_event: FxHashSet<NodeId>,
     /// What script has made of an element's sheet.
     pub(crate) edited: FxHashMap<NodeId, Rc<str>>,
     /// By document or shadow root.
@@ -122,13 +122,17 @@ impl Scope<'_> {
 
     fn fetch_references(&mut self, wanted: Vec<(Url, bool)>, countdown: &Countdown) {
         for (url, is_sheet) in wanted {
-            let countdown = countdown.clone();
+            let (countdown, encoding) = (countdown.clone(), self.document().encoding);
             self.fetch(
                 url.clone().as_str(),
                 Mode::Embed,
-                |it| Ok(it.body),
+                move |it| {
+                    if is_sheet { it.css(encoding).map(String::into_bytes) } else { Ok(it.body) }
+                },
                 move |scope, bytes| {
-                    if let Some(css) = bytes.as_deref().filter(|_| is_sheet).map(decode) {
+                    if let Some(css) =
+                        bytes.as_deref().filter(|_| is_sheet).map(String::from_utf8_lossy)
+                    {
                         scope.fetch_references(scope.new_references(&url, &css), &countdown);
                     }
                     let _ = scope.rendering().resources.lock().map(|mut it| it.insert(url, bytes));
@@ -195,10 +199,12 @@ impl Scope<'_> {
                 scope.fire(node, if loaded { "load" } else { "error" }, Flags::NONE)
             });
         });
-        self.fetch(&href.clone(), Mode::Embed, Ok, move |scope, response: Option<Response>| {
-            if let Some(response) = response {
+        let encoding = self.document().encoding;
+        let interpret = move |it: Response| Ok((it.css(encoding)?, it));
+        self.fetch(&href.clone(), Mode::Embed, interpret, move |scope, loaded| {
+            if let Some((text, response)) = loaded {
                 let sheet = Sheet {
-                    text: response.text().into(),
+                    text: text.into(),
                     base: response.url,
                     media: None,
                     scope: SheetScope::Everything,

@@ -44,7 +44,11 @@ pub(crate) const MEMBERS: &[Member] = &[
     ),
     attribute(
         "performance",
-        |c| c.same_object(|c| Ok(c.create(&PERFORMANCE, OrdinaryObject).into())),
+        |c| {
+            c.same_object(|c| {
+                Ok(c.create(&PERFORMANCE, dom::Target::new(&PERFORMANCE, None)).into())
+            })
+        },
         replace,
     ),
     attribute(
@@ -102,6 +106,7 @@ pub(crate) const MEMBERS: &[Member] = &[
         replace,
     ),
     getter("isSecureContext", |c| c.ret(true)),
+    getter("crossOriginIsolated", |c| c.ret(false)),
     getter("localStorage", storage::storage),
     getter("sessionStorage", storage::storage),
     // Nobody is there to answer, so each is printed and accepted at once.

@@ -8,7 +8,6 @@ use jsloop_event_loop::TaskSource;
 use jsloop_render::canvas::Point;
 
 use crate::host::Scope;
-use crate::loader::decode;
 use crate::{Button, Error, Input, Key, Level, Modifiers};
 
 /// Between the steps of one action, so that other tasks get their turns as they would for a person.
@@ -38,7 +37,9 @@ pub struct Actions {
 impl Actions {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let (mut steps, mut whole) = (VecDeque::new(), String::new());
-        for (line, text) in (1..).zip(decode(bytes).replace("\r\n", "\n").split(['\n', '\r'])) {
+        for (line, text) in
+            (1..).zip(encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").split(['\n', '\r']))
+        {
             if !text.trim().is_empty() && !text.trim_start().starts_with('#') {
                 let action = steps_of(text.trim_start())
                     .map_err(|problem| Error::Actions { line, problem })?;

@@ -43,6 +43,17 @@ pub(crate) struct InputState {
     pub(crate) toggling: FxHashSet<NodeId>,
 }
 
+impl InputState {
+    pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
+        self.autofocus_candidates
+            .iter()
+            .chain(&self.toggling)
+            .chain(&self.armed)
+            .copied()
+            .chain(self.mouse.nodes_in_use())
+    }
+}
+
 impl Scope<'_> {
     pub(crate) fn input(&self) -> RefMut<'_, InputState> {
         self.host.input.borrow_mut()

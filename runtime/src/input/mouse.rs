@@ -78,6 +78,12 @@ struct Details {
     wheel: Vec2,
 }
 
+impl Mouse {
+    pub(super) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
+        self.last_press.iter().map(|it| it.target).chain(self.captor)
+    }
+}
+
 impl Scope<'_> {
     fn mouse(&self) -> RefMut<'_, Mouse> {
         RefMut::map(self.input(), |it| &mut it.mouse)

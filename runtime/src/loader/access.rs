@@ -7,6 +7,7 @@ use url::Url;
 
 use super::{Cache, Fetched, http, local};
 use crate::Options;
+use crate::options::{Injected, Load, Resource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
@@ -87,24 +88,15 @@ impl Response {
             }
         }
     }
-
-    /// Decoded as its `Content-Type` says.
-    pub(crate) fn text(&self) -> String {
-        let label = header(&self.headers, "content-type")
-            .and_then(|it| it.split_once("charset="))
-            .map(|it| it.1.trim_matches('"'));
-        let encoding = label.and_then(|it| encoding_rs::Encoding::for_label(it.as_bytes()));
-        encoding.unwrap_or(encoding_rs::UTF_8).decode(&self.body).0.into_owned()
-    }
 }
 
-#[derive(Debug)]
 pub(crate) struct Access {
     pub(crate) page: Url,
     /// With symbolic links resolved; `None` for a remote page.
     pub(crate) root: Option<PathBuf>,
     pub(crate) offline: bool,
     pub(crate) cache: Option<Cache>,
+    pub(crate) injected: Option<Injected<Load>>,
 }
 
 impl Access {
@@ -117,6 +109,7 @@ impl Access {
             root,
             offline: options.offline,
             cache: options.course.as_ref().and_then(|it| it.cache.clone()),
+            injected: options.loader.clone(),
         }
     }
 
@@ -128,7 +121,20 @@ impl Access {
         }
     }
 
+    /// `None` unless the embedder's loader answers.
+    pub(crate) fn ask_embedder(&self, request: &Request) -> Option<Fetched> {
+        let load = &self.injected.as_ref().filter(|_| request.url.scheme() != "data")?.0;
+        let body = request.body.as_deref().unwrap_or_default();
+        let answer = load(Resource { url: request.url.as_str(), method: &request.method, body })?;
+        Some(answer.map(|bytes| {
+            Response::ok(&request.url, local::type_of(request.url.path().as_ref()), bytes)
+        }))
+    }
+
     fn fetch(&self, request: Request) -> Fetched {
+        if let Some(answer) = self.ask_embedder(&request) {
+            return answer;
+        }
         match (request.url.scheme(), &self.root) {
             ("data", _) => {
                 let data =

@@ -10,10 +10,10 @@ use ureq::{Agent, AsSendBody, Body};
 use url::{Origin, Position};
 
 use super::access::header;
-use super::{Fetched, Mode, Request, Response};
+use super::text::read_at_most;
+use super::{Fetched, LARGEST_RESPONSE, Mode, Request, Response};
 
 const MOST_REDIRECTS: usize = 20;
-const LARGEST_BODY: u64 = 256 << 20;
 /// The virtual clock waits for I/O, so a silent server must not hold it for ever.
 const PATIENCE: Duration = Duration::from_secs(60);
 const SAFE_RESPONSE_HEADERS: &str =
@@ -66,16 +66,7 @@ fn send(request: &Request, origin: Option<&str>) -> Fetched {
         .iter()
         .filter(|it| it.0 != "set-cookie")
         .map(|(name, value)| (name.to_string(), text(value.as_bytes())));
-    // The limit is on what comes out of decompression.
-    let mut bytes = Vec::new();
-    if io::copy(&mut io::Read::take(body.into_reader(), LARGEST_BODY + 1), &mut bytes)?
-        > LARGEST_BODY
-    {
-        return Err(io::Error::other(format!(
-            "the response is larger than {} MiB",
-            LARGEST_BODY >> 20
-        )));
-    }
+    let bytes = read_at_most(body.into_reader(), LARGEST_RESPONSE)?;
     Ok(Response {
         status: head.status.as_u16(),
         status_text: head.status.canonical_reason().unwrap_or_default(),

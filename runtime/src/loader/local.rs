@@ -1,9 +1,11 @@
 //! Local files, served as a static server at the root would serve them.
 
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::{Fetched, Mode, Request, Response, short_name};
+use super::text::read_at_most;
+use super::{Fetched, LARGEST_RESPONSE, Mode, Request, Response, short_name};
 
 const TYPES: [(&str, &str); 14] = [
     ("css", "text/css"),
@@ -21,6 +23,11 @@ const TYPES: [(&str, &str); 14] = [
     ("webp", "image/webp"),
     ("xml", "text/xml"),
 ];
+
+pub(super) fn type_of(path: &Path) -> &'static str {
+    let extension = path.extension().unwrap_or_default();
+    TYPES.iter().find(|it| extension.eq_ignore_ascii_case(it.0)).map_or("text/plain", |it| it.1)
+}
 
 pub(super) fn read(request: &Request, root: &Path) -> Fetched {
     let mut path = request.url.to_file_path().map_err(|()| io::Error::other("not a local path"))?;
@@ -51,13 +58,8 @@ pub(super) fn read(request: &Request, root: &Path) -> Fetched {
     } else if !path.is_file() {
         return refusal(404, "Not Found");
     }
-    let kind = TYPES
-        .iter()
-        .find(|it| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(it.0)));
-    let mut response = Response {
-        is_opaque,
-        ..Response::ok(&request.url, kind.map_or("text/plain", |it| it.1), std::fs::read(&path)?)
-    };
+    let body = read_at_most(File::open(&path)?, LARGEST_RESPONSE)?;
+    let mut response = Response { is_opaque, ..Response::ok(&request.url, type_of(&path), body) };
     if request.method == "HEAD" {
         response.body.clear();
     }

@@ -11,6 +11,7 @@ mod access;
 mod cache;
 mod http;
 mod local;
+pub(crate) mod text;
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -36,10 +37,8 @@ type Continuation = Box<dyn FnOnce(&mut Scope, IoResult)>;
 
 const MOST_OPERATIONS_AT_ONCE: usize = 32;
 
-/// UTF-8, unless a byte order mark says otherwise.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
+/// In bytes, after any decompression.
+const LARGEST_RESPONSE: usize = 256 << 20;
 
 /// A URL as the user would name it: a local file by its path from the working directory.
 pub(crate) fn short_name(url: &str) -> String {
@@ -211,7 +210,7 @@ impl Scope<'_> {
         &mut self,
         address: &str,
         mode: Mode,
-        interpret: fn(Response) -> io::Result<T>,
+        interpret: impl FnOnce(Response) -> io::Result<T> + 'static,
         then: impl FnOnce(&mut Scope, Option<T>) + 'static,
     ) {
         let url = self.resolve_url(address).map_err(|_| io::Error::other("not a valid URL"));

@@ -20,7 +20,6 @@ pub(crate) use self::modules::MEMBERS as MODULE_MEMBERS;
 pub(crate) use self::sockets::MEMBERS as SOCKET_MEMBERS;
 use crate::host::{Host, Scope, Task, Work};
 use crate::html::Queue;
-use crate::source::Kind as SourceKind;
 use crate::trace::{Name, Span};
 use crate::watch::Kind;
 use crate::webidl::{Call, Outcome, attribute, define};
@@ -46,7 +45,7 @@ pub(crate) struct Node {
     machine: RefCell<NodeLoop>,
     path: PathBuf,
     /// Until it is run.
-    main_text: Cell<Option<String>>,
+    main_text: RefCell<Option<String>>,
     phase: Cell<Option<Span>>,
     /// Whether the running callback has.
     has_thrown: Cell<bool>,
@@ -63,14 +62,13 @@ impl Node {
             Platform::Node => NodeVersion::Twenty,
             Platform::Node10 => NodeVersion::Ten,
         };
-        let is_markup =
-            source.kind == SourceKind::Markup && source.text.trim_start().starts_with('<');
+        let is_markup = !source.is_script() && source.text.trim_start().starts_with('<');
         let path = source.url.to_file_path().ok().filter(|_| !is_markup);
         Ok(Some(Self {
             machine: RefCell::new(NodeLoop::new(version)),
             path: path
                 .ok_or_else(|| Error::NotForNode(crate::loader::short_name(source.url.as_str())))?,
-            main_text: Cell::new(Some(source.text.clone())),
+            main_text: RefCell::new(Some(source.text.clone())),
             phase: Cell::new(None),
             has_thrown: Cell::new(false),
             exit_code: Cell::new(None),
@@ -81,6 +79,10 @@ impl Node {
 
     pub(crate) fn exit_code(&self) -> Option<i32> {
         self.exit_code.get()
+    }
+
+    pub(crate) fn is_yet_to_start(&self) -> bool {
+        self.main_text.borrow().is_some()
     }
 
     pub(crate) fn has_live_sockets(&self) -> bool {

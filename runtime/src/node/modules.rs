@@ -11,6 +11,7 @@ use jsloop_engine::{
 use url::Url;
 
 use crate::host::Scope;
+use crate::loader::{Mode, Request};
 use crate::webidl::{Call, Member, Outcome, ToJs, method, type_error};
 
 #[derive(Trace, Finalize, JsData)]
@@ -28,6 +29,13 @@ fn module_of(value: &JsValue) -> JsResult<Module> {
 /// From a URL and a text. A first line of `#!` becomes a comment.
 fn source(c: &mut Call) -> JsResult<SourceText> {
     let (url, text) = (c.string(0)?, c.string(1)?);
+    let request = Url::parse(&url).map(|it| Request::get(it, Mode::Module));
+    let given = request.ok().and_then(|it| c.host.loader.borrow().access.ask_embedder(&it));
+    let given = given
+        .map(|it| it?.text(encoding_rs::UTF_8))
+        .transpose()
+        .map_err(|it| type_error(format!("cannot load {url}: {it}")))?;
+    let text = given.unwrap_or(text);
     c.keep_file(&SourceText::whole_file(&url, &text));
     Ok(SourceText::whole_file(&url, &without_shebang(text)))
 }

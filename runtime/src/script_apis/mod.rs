@@ -5,6 +5,7 @@
 //! hop. Steps that call the page are generators: each `yield` hands an event or a callback to the
 //! host, which runs it with no script on the stack, so microtasks run where they would in a browser.
 
+mod boundaries;
 mod network;
 mod page;
 pub(crate) mod scripted;
@@ -42,11 +43,12 @@ static FILES: &[File] = files! {
     "abort": "AbortController AbortSignal", "whenAborted createSignal abortSignal";
     "animations": "Animation", "animate getAnimations timeline";
     "blobs": "Blob File FileReader", "bytesOfBlob createObjectURL";
+    "broadcast_channel": "BroadcastChannel", "";
     "canvas": "ImageData", "createImageData toBlob decode";
     "css_animations": "CSSAnimation CSSTransition", "cssAnimations settleCssAnimation";
     "easing": "", "parseEasing interpolate spread";
     "keyframes": "KeyframeEffect", "sampleEffect";
-    "environment": "crypto navigator screen", "cookie";
+    "environment": "crypto Navigator navigator screen", "cookie WorkerNavigator";
     "fetch": "Request Response", "fetch extractBody";
     "form_data": "FormData", "asOptionsCollection asRadioNodeList encodeMultipart parseFormData";
     "geometry": "DOMMatrix DOMMatrixReadOnly DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly", "";
@@ -54,8 +56,10 @@ static FILES: &[File] = files! {
     "intersection_observer": "IntersectionObserver IntersectionObserverEntry", "";
     "media_queries": "MediaQueryList", "matchMedia";
     "messaging": "MessageChannel MessagePort", "postMessage portTransfer listenOnLink";
+    "observations": "", "Observations";
     "performance": "PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver",
         "mark measure getEntries getEntriesByName getEntriesByType clearMarks clearMeasures";
+    "range": "AbstractRange Range StaticRange", "createRange";
     "resize_observer": "ResizeObserver ResizeObserverEntry", "";
     "scheduler": "scheduler TaskController TaskSignal", "";
     "streams": "ReadableStream", "streamOfBytes";
@@ -83,6 +87,7 @@ static FILES: &[File] = files! {
 static HOST: Interface = Interface::new(
     "Host",
     &[
+        boundaries::MEMBERS,
         network::MEMBERS,
         page::MEMBERS,
         tasks::MEMBERS,

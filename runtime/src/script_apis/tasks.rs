@@ -78,7 +78,12 @@ pub(super) const MEMBERS: &[Member] = &[
         let flags = Flags { cancelable: init.flag(c, "cancelable")?, ..Flags::NONE };
         let mut event = Event::new(c, interface, kind, flags, &init)?;
         event.state.trusted = true;
-        Ok(c.create(interface, event).into())
+        // A dictionary would turn a message of `undefined` into null.
+        if interface.name == "MessageEvent" {
+            event.set_field("data", init.get(c, "data")?.unwrap_or_default());
+        }
+        let event = c.create(interface, event);
+        Ok(c.with_own_trust(event).into())
     }),
     method("addHandlers", 2, |c| {
         let (prototype, wanted) =

@@ -120,6 +120,10 @@ impl Declarations {
 }
 
 impl LegacyObject for Declarations {
+    fn nodes(&self) -> &[NodeId] {
+        std::slice::from_ref(&self.element)
+    }
+
     fn length(&self, scope: &Scope) -> usize {
         self.names_set(scope).len()
     }

@@ -50,6 +50,7 @@ static INTERFACES: &[&Interface] = &[
     &svg::SVG_ELEMENT,
     &svg::SVG_GEOMETRY_ELEMENT,
     &svg::SVG_GRAPHICS_ELEMENT,
+    &svg::SVG_SCRIPT_ELEMENT,
     &svg::SVG_SVG_ELEMENT,
     &svg::SVG_TEXT_ELEMENT,
     &url::URL,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::clock::milliseconds;
+use crate::dom::EVENT_TARGET;
 use crate::host::Scope;
 use crate::script_apis::{Stage, scripted};
 use crate::webidl::{Interface, getter, method};
@@ -10,8 +11,11 @@ use crate::webidl::{Interface, getter, method};
 pub(crate) static PERFORMANCE: Interface = Interface::new(
     "Performance",
     &[&[
-        method("now", 0, |c| c.ret(milliseconds(c.host.clock.read()))),
-        getter("timeOrigin", |c| c.ret(c.host.clock.time_origin)),
+        method("now", 0, |c| c.target().map(|_| milliseconds(c.host.clock.read()).into())),
+        getter("timeOrigin", |c| c.target().map(|_| c.host.clock.time_origin.into())),
+        method("toJSON", 0, |c| {
+            c.target().map(|_| c.record([("timeOrigin", c.host.clock.time_origin.into())]))
+        }),
         scripted::function("mark", 1),
         scripted::function("measure", 1),
         scripted::function("getEntries", 0),
@@ -20,7 +24,8 @@ pub(crate) static PERFORMANCE: Interface = Interface::new(
         scripted::function("clearMarks", 0),
         scripted::function("clearMeasures", 0),
     ]],
-);
+)
+.extends(&EVENT_TARGET);
 
 /// <https://w3c.github.io/longtasks/#long-task>
 const LONG_TASK: Duration = Duration::from_millis(50);

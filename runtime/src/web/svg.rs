@@ -62,8 +62,13 @@ pub(super) static SVG_SVG_ELEMENT: Interface = Interface::new(
 )
 .extends(&SVG_GRAPHICS_ELEMENT);
 
+pub(super) static SVG_SCRIPT_ELEMENT: Interface =
+    Interface::new("SVGScriptElement", &[&[crate::html::reflect::string("type")]])
+        .extends(&SVG_ELEMENT);
+
 pub(crate) fn svg_interface(tag: &str) -> &'static Interface {
     match tag {
+        "script" => &SVG_SCRIPT_ELEMENT,
         "svg" => &SVG_SVG_ELEMENT,
         "circle" | "ellipse" | "line" | "path" | "polygon" | "polyline" | "rect" => {
             &SVG_GEOMETRY_ELEMENT

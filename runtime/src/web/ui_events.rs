@@ -4,13 +4,18 @@
 
 use boa_engine::JsValue;
 
-use crate::dom::fields::{ANY, BOOLEAN, DOUBLE, LONG, NULLABLE, STRING};
-use crate::dom::{EVENT, Event, construct_event, field};
+use crate::dom::fields::{ANY, BOOLEAN, DOUBLE, LONG, NULLABLE, OBJECT, STRING};
+use crate::dom::{EVENT, Event, construct_event, field, initialize};
 use crate::webidl::{Call, Interface, Member, Outcome, constant, getter, method};
 
 pub(crate) static UI_EVENT: Interface = Interface::new(
     "UIEvent",
-    &[&[field("detail", LONG), field("view", NULLABLE), getter("which", |c| c.ret(0))]],
+    &[&[
+        field("detail", LONG),
+        field("view", OBJECT),
+        method("initUIEvent", 1, |c| initialize(c, "view detail")),
+        getter("which", |c| c.ret(0)),
+    ]],
 )
 .extends(&EVENT)
 .constructor(1, construct_event);
@@ -43,9 +48,10 @@ pub(crate) static MOUSE_EVENT: Interface = Interface::new(
             field("clientY", DOUBLE),
             field("movementX", DOUBLE),
             field("movementY", DOUBLE),
-            field("relatedTarget", NULLABLE),
+            field("relatedTarget", OBJECT),
             field("screenX", DOUBLE),
             field("screenY", DOUBLE),
+            method("initMouseEvent", 1, |c| initialize(c, "view detail screenX screenY clientX clientY ctrlKey altKey shiftKey metaKey button relatedTarget")),
             getter("x", |c| position(c, "clientX")),
             getter("y", |c| position(c, "clientY")),
             getter("pageX", |c| position(c, "clientX")),
@@ -113,13 +119,16 @@ pub(crate) static KEYBOARD_EVENT: Interface = event(
             field("keyCode", LONG),
             field("location", LONG),
             field("repeat", BOOLEAN),
+            method("initKeyboardEvent", 1, |c| {
+                initialize(c, "view key location ctrlKey altKey shiftKey metaKey")
+            }),
             getter("which", |c| c.with(|it: &mut Event| it.field("keyCode"))),
         ],
     ],
 );
 
 pub(crate) static FOCUS_EVENT: Interface =
-    event("FocusEvent", &UI_EVENT, &[&[field("relatedTarget", NULLABLE)]]);
+    event("FocusEvent", &UI_EVENT, &[&[field("relatedTarget", OBJECT)]]);
 
 pub(crate) static INPUT_EVENT: Interface = event(
     "InputEvent",
@@ -144,7 +153,10 @@ pub(super) static OTHER_EVENTS: [Interface; 6] = [
             field("lastEventId", STRING),
             field("origin", STRING),
             field("ports", ANY),
-            field("source", NULLABLE),
+            field("source", OBJECT),
+            method("initMessageEvent", 1, |c| {
+                initialize(c, "data origin lastEventId source ports")
+            }),
         ]],
     ),
     event(

@@ -12,12 +12,18 @@ use boa_engine::{
     Context, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
 };
 use boa_gc::{Finalize, Trace};
+use jsloop_dom::NodeId;
 use jsloop_engine::{Key, to_string};
 
 use super::{Call, Interface, Outcome, ToJs, define, type_error};
 use crate::host::Scope;
 
 pub(crate) trait LegacyObject: Any {
+    /// The nodes that must not be freed while it lives.
+    fn nodes(&self) -> &[NodeId] {
+        &[]
+    }
+
     fn length(&self, _: &Scope) -> usize {
         0
     }
@@ -25,6 +31,11 @@ pub(crate) trait LegacyObject: Any {
     /// `None` past the end.
     fn item(&self, _: &mut Scope, _index: usize) -> Option<JsValue> {
         None
+    }
+
+    /// Whether no index, however large, can be given a value.
+    fn is_indexed(&self) -> bool {
+        false
     }
 
     /// The names that are listed as own keys.
@@ -55,7 +66,7 @@ pub(crate) trait LegacyObject: Any {
 }
 
 #[derive(Trace, Finalize, JsData)]
-struct Target(#[unsafe_ignore_trace] Rc<dyn LegacyObject>);
+struct Target(#[unsafe_ignore_trace] Rc<dyn LegacyObject>, Vec<JsObject>);
 
 #[derive(Clone)]
 pub(super) struct Traps {
@@ -83,10 +94,9 @@ const TRAPS: [(&str, TrapSteps); 7] = [
     ("has", |trap| Ok(trap.own_value().map(|_| true.into()))),
     ("set", set),
     ("defineProperty", |trap| {
-        Ok(matches!(trap.key, PropertyKey::Index(_))
-            .then(|| trap.own_value())
-            .flatten()
-            .map(|_| false.into()))
+        let is_refused = matches!(trap.key, PropertyKey::Index(_))
+            && (trap.object.is_indexed() || trap.own_value().is_some());
+        Ok(is_refused.then_some(false.into()))
     }),
     ("deleteProperty", delete),
     ("getOwnPropertyDescriptor", describe),
@@ -217,8 +227,10 @@ impl Scope<'_> {
         prototype: JsObject,
         object: impl LegacyObject,
     ) -> JsResult<JsObject> {
+        let wrappers = object.nodes().iter().map(|&it| self.wrap(it)).collect();
         let target =
-            JsObject::new(self.js.root_shape(), prototype, Target(Rc::new(object))).upcast();
+            JsObject::new(self.js.root_shape(), prototype, Target(Rc::new(object), wrappers))
+                .upcast();
         let proxy = self.js.intrinsics().constructors().proxy().constructor();
         proxy.construct(&[target.into(), self.traps().handler.into()], None, self.js)
     }

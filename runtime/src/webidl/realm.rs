@@ -103,6 +103,21 @@ impl Scope<'_> {
         built
     }
 
+    /// The prefix goes before the function's name.
+    pub(crate) fn member_function(
+        &self,
+        interface: &'static Interface,
+        name: &'static str,
+        prefix: &str,
+        required: usize,
+        steps: Native,
+    ) -> JsValue {
+        let body = NativeFunction::from_copy_closure(move |this, args, js| {
+            Call::new(js, interface, name, this, args).invoke(required, steps)
+        });
+        jsloop_engine::native_function(self.js, &[prefix, name].concat(), required, body).into()
+    }
+
     pub(crate) fn define_member(
         &self,
         holder: &JsObject,
@@ -110,22 +125,19 @@ impl Scope<'_> {
         Member { name, kind }: Member,
         enumerable: bool,
     ) {
-        let function = |required: usize, steps: Native| {
-            let body = NativeFunction::from_copy_closure(move |this, args, js| {
-                Call::new(js, interface, name, this, args).invoke(required, steps)
-            });
-            JsValue::from(jsloop_engine::native_function(self.js, name, required, body))
+        let function = |prefix, required, steps| {
+            self.member_function(interface, name, prefix, required, steps)
         };
         let descriptor = PropertyDescriptor::builder().enumerable(enumerable).configurable(true);
         let descriptor = match kind {
             MemberKind::Method { required, steps, .. } => {
-                descriptor.value(function(required, steps)).writable(true)
+                descriptor.value(function("", required, steps)).writable(true)
             }
             MemberKind::Attribute { get, set } => descriptor
-                .get(function(0, get))
-                .set(set.map(|set| function(1, set)).unwrap_or_default()),
+                .get(function("get ", 0, get))
+                .set(set.map(|set| function("set ", 1, set)).unwrap_or_default()),
             MemberKind::Field { get, .. } => {
-                descriptor.get(function(0, get)).set(JsValue::undefined())
+                descriptor.get(function("get ", 0, get)).set(JsValue::undefined())
             }
             MemberKind::Constant(value) => {
                 descriptor.value(value).writable(false).configurable(false)

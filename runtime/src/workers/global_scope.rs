@@ -12,6 +12,7 @@ use crate::Level;
 use crate::dom::EVENT_TARGET;
 use crate::host::Scope;
 use crate::html::handler;
+use crate::loader::text::decode;
 use crate::loader::{Fetched, Mode, Request, Response, short_name};
 use crate::webidl::{Call, Interface, Member, Outcome, define, getter, method};
 
@@ -35,13 +36,13 @@ pub(crate) static DEDICATED_WORKER_GLOBAL_SCOPE: Interface =
 pub(crate) static INTERFACES: [&Interface; 2] =
     [&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE];
 
-const GLOBALS: &str = "atob btoa clearInterval clearTimeout crypto fetch isSecureContext navigator origin performance \
+const GLOBALS: &str = "atob btoa clearInterval clearTimeout crossOriginIsolated crypto fetch isSecureContext navigator origin performance \
     queueMicrotask reportError scheduler setInterval setTimeout structuredClone \
-    AbortController AbortSignal Blob CustomEvent DedicatedWorkerGlobalScope DOMException DOMMatrix DOMMatrixReadOnly \
+    AbortController AbortSignal Blob BroadcastChannel CustomEvent DedicatedWorkerGlobalScope DOMException DOMMatrix DOMMatrixReadOnly \
     DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly ErrorEvent Event EventTarget File FileReader FormData Headers \
     ImageData MessageChannel MessageEvent MessagePort Performance PerformanceEntry PerformanceMark PerformanceMeasure \
     PerformanceObserver ProgressEvent PromiseRejectionEvent ReadableStream Request Response TaskController TaskSignal \
-    TextDecoder TextEncoder URL URLSearchParams Worker WorkerGlobalScope WorkerLocation XMLHttpRequest XMLHttpRequestUpload";
+    TextDecoder TextEncoder URL URLSearchParams Worker WorkerGlobalScope WorkerLocation WorkerNavigator XMLHttpRequest XMLHttpRequestUpload";
 
 const MEMBERS: &[Member] = &[
     getter("location", |c| c.export("workerLocation")),
@@ -57,6 +58,8 @@ const MEMBERS: &[Member] = &[
     handler("onerror"),
     handler("onmessage"),
     handler("onmessageerror"),
+    handler("onoffline"),
+    handler("ononline"),
     handler("onrejectionhandled"),
     handler("onunhandledrejection"),
 ];
@@ -74,8 +77,12 @@ fn import_scripts(c: &mut Call) -> Outcome {
             c.dom_exception("SyntaxError", format!("'{address}' is not a valid URL."))
         })?);
     }
-    for url in urls {
-        let fetched = c.host.loader.borrow().fetch_now(Request::get(url.clone(), Mode::Embed));
+    // One script may revoke the next one's URL.
+    let blobs: Vec<_> = urls.iter().map(|it| c.host.loader.borrow().read_blob(it)).collect();
+    for (url, blob) in urls.into_iter().zip(blobs) {
+        let fetched = blob.unwrap_or_else(|| {
+            c.host.loader.borrow().fetch_now(Request::get(url.clone(), Mode::Embed))
+        });
         let source = c.script_of(fetched).map_err(|cause| {
             c.dom_exception(
                 "NetworkError",
@@ -108,7 +115,8 @@ impl Scope<'_> {
 
     fn script_of(&self, fetched: Fetched) -> std::io::Result<SourceText> {
         let response = fetched.and_then(Response::successful)?;
-        let source = SourceText::whole_file(response.url.as_str(), &response.text());
+        let source =
+            SourceText::whole_file(response.url.as_str(), &decode(&response.body, None)?.0);
         self.keep_file(&source);
         Ok(source)
     }
@@ -140,7 +148,12 @@ impl Scope<'_> {
                     None => scope.fail_worker(),
                 })
             }
-            Ok(source) => self.begin_worker(|it| drop(it.run_classic_script(source))),
+            Ok(source) => match compile(self.js, source.clone()) {
+                Ok(script) => {
+                    self.begin_worker(|it| drop(it.run_compiled_script(&source, Ok(script))))
+                }
+                Err(exception) => self.refuse_syntax(&exception),
+            },
             Err(cause) => {
                 let name = short_name(self.document().url.as_str());
                 self.print(Level::Notice, &format!("cannot load {name}: {cause}"));

@@ -79,6 +79,10 @@ impl Link {
         self.ends[self.side].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn far_end(&self) -> Self {
+        Self { ends: self.ends.clone(), side: 1 - self.side }
+    }
+
     fn key(&self) -> Key {
         (Arc::as_ptr(&self.ends).addr(), self.side)
     }
@@ -121,6 +125,23 @@ pub(super) fn post(c: &mut Call) -> Outcome {
     c.ret(())
 }
 
+/// Takes the link, and a list of serialized messages.
+pub(super) fn put_back(c: &mut Call) -> Outcome {
+    let (link, messages, tag) = (link_argument(c)?, c.arg(1), c.tag("port message"));
+    for message in c.sequence_of(&messages)?.iter().rev() {
+        let (content, label) = (
+            Content::Message(Portable::from_js(message, c)?),
+            c.host.tracer.names.borrow().label(tag),
+        );
+        link.end().letters.push_front(Letter {
+            content,
+            id: c.host.tracer.send(label.clone()),
+            label,
+        });
+    }
+    c.ret(())
+}
+
 /// Takes the link, the target of its events, and the steps for a message.
 pub(super) fn listen(c: &mut Call) -> Outcome {
     let (link, target, steps) = (link_argument(c)?, c.arg(1).to_object(c.js)?, c.function(2)?);
@@ -144,13 +165,33 @@ pub(super) fn stop_listening(c: &mut Call) -> Outcome {
     c.ret(())
 }
 
+/// Takes the channel's name.
+pub(super) fn join_broadcast(c: &mut Call) -> Outcome {
+    let (name, [link, _]) = (c.string(0)?, Link::pair());
+    c.host.session.agent.with_broadcasts(|all| all.push((name, link.clone())));
+    c.ret(link)
+}
+
+/// Takes the channel's name and its own link.
+pub(super) fn broadcast_peers(c: &mut Call) -> Outcome {
+    let (name, own) = (c.string(0)?, link_of(&c.arg(1)).map(|it| it.key()));
+    let peers = c.host.session.agent.with_broadcasts(|all| {
+        all.retain(|it| !it.1.end().is_closed);
+        all.iter()
+            .filter(|it| it.0 == name && Some(it.1.key()) != own)
+            .map(|it| it.1.far_end())
+            .collect::<Vec<_>>()
+    });
+    c.ret(peers)
+}
+
 impl Scope<'_> {
     pub(crate) fn post_error(&self, worker: &WorkerScope, error: Option<Uncaught>) {
         self.post_letter(&worker.link, "error from a worker".into(), Content::Error(error));
     }
 
     fn post_letter(&self, from: &Link, name: Name, content: Content) {
-        let (to, tag) = (Link { ends: from.ends.clone(), side: 1 - from.side }, self.tag(name));
+        let (to, tag) = (from.far_end(), self.tag(name));
         let (clock, agent, mut end) = (&self.host.clock, &self.host.session.agent, to.end());
         if end.is_closed {
             return;

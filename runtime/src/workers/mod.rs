@@ -48,8 +48,11 @@ impl Workers {
 pub(crate) const MEMBERS: &[Member] = &[
     method("createLinks", 0, |c| c.ret(Vec::from(Link::pair()))),
     method("post", 3, post),
+    method("putBack", 2, links::put_back),
     method("listen", 3, links::listen),
     method("stopListening", 1, links::stop_listening),
+    method("joinBroadcast", 1, links::join_broadcast),
+    method("broadcastPeers", 2, links::broadcast_peers),
     method("startWorker", 3, start_worker),
     method("terminateWorker", 1, |c| {
         let lane = c.unsigned_long(0)?;
@@ -116,7 +119,8 @@ fn start_worker(c: &mut Call) -> Outcome {
         let session = Rc::new(Session::new(output, own, remote, Actions::default()));
         let inheritance =
             Inheritance { session, global: Global::Worker(scope), time_before, access, blobs };
-        let source = Source { url, text: String::new(), kind: Kind::Script };
+        let source =
+            Source { url, text: String::new(), kind: Kind::Script, encoding: encoding_rs::UTF_8 };
         Page::inheriting(source, options, inheritance, inbox).map(|mut page| page.run())
     };
     if let Err(error) = spawn(agent.clone(), run) {

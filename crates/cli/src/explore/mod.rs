@@ -28,7 +28,7 @@ const LARGEST_SLACK_MS: f64 = 60_000.0;
 #[derive(Debug, Parser)]
 #[command(
     bin_name = "jsloop explore",
-    after_help = "Exit status: 0 one outcome, 1 one outcome with an uncaught error, 4 more than one."
+    after_help = "Examples:\n  jsloop explore page.html\n  jsloop explore --slack 20 --json page.html\n\nExit status: 0 one outcome, 1 one outcome with an uncaught error, 4 more than one."
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -98,6 +98,7 @@ pub fn run() -> Result<Status, String> {
         jobs: if arguments.allow_effects { 1 } else { cores },
         cache: Cache::default(),
     };
+    crate::run::on_ctrl_c(|| crate::run::exit(Status::Interrupted))?;
     crate::limits::enforce(&subject.setting, None);
     let mut exploration =
         Exploration { runner, findings: Findings::default(), notices: Vec::new() };

@@ -7,10 +7,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use jsloop::explore::{Cache, Course, Log, Plan};
-use jsloop::{Ending, Level, Options, Output, Page, Source};
+use jsloop::{Ending, Level, Options, Output, Page, Source, internal_error};
 
-use crate::run::internal_error;
-use crate::terminal::as_plain_text;
+use crate::run::{Status, exit};
+use crate::terminal::{as_plain_text, notice};
 
 /// What makes one outcome differ from another.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -69,6 +69,10 @@ impl Runner {
         let value = self.eval.as_ref().and_then(|code| page.evaluate(code));
         for text in value.into_iter().chain(self.dumps_dom.then(|| page.markup())) {
             capture.print(Level::Log, &text);
+        }
+        if page.is_stopped() {
+            capture.0.borrow().1.iter().for_each(|it| notice(it));
+            exit(Status::Stopped);
         }
         if let Ending::Exited(code @ 1..) = ending {
             let printed = &mut capture.0.borrow_mut().0;

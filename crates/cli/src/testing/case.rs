@@ -39,12 +39,18 @@ impl Verdict {
 
 pub(super) fn is_page(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    ["htm", "html", "js", "mjs"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+    ["htm", "html", "js", "mjs", "xhtml"].iter().any(|it| extension.eq_ignore_ascii_case(it))
         && path.is_file()
 }
 
 pub(super) fn expectation_of(page: &Path) -> PathBuf {
-    page.with_extension("out")
+    beside(page, "out")
+}
+
+/// The extension may be in upper case.
+fn beside(page: &Path, extension: &str) -> PathBuf {
+    let [lower, upper] = [extension, &extension.to_uppercase()].map(|it| page.with_extension(it));
+    if !lower.exists() && upper.exists() { upper } else { lower }
 }
 
 pub(super) fn run(page: &Path, flags: &[OsString], timeout: Duration, updates: bool) -> Outcome {
@@ -69,7 +75,7 @@ impl Printed {
     fn by(page: &Path, flags: &[OsString], timeout: Duration) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg("--headless").args(flags);
-        let input = page.with_extension("input");
+        let input = beside(page, "input");
         if input.exists() {
             command.arg("--input").arg(input);
         }

@@ -22,8 +22,11 @@ use crate::terminal::print;
 /// Runs each page that has a .out file beside it, with its .input file if it has one, and compares
 /// what it prints.
 #[derive(Debug, Parser)]
-#[command(bin_name = "jsloop test")]
-struct Arguments {
+#[command(
+    bin_name = "jsloop test",
+    after_help = "Examples:\n  jsloop test --update page.html\n  jsloop test tests/"
+)]
+pub struct Arguments {
     /// Pages, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,

@@ -1,17 +1,21 @@
 //! Drives html5ever, pausing at each `</script>`.
 
 mod sink;
+mod tokenizer;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use html5ever::TokenizerResult;
-use html5ever::driver::{ParseOpts, Parser, parse_document, parse_fragment_for_element};
-use html5ever::tendril::TendrilSink;
+use html5ever::driver::{ParseOpts, parse_document, parse_fragment_for_element};
 use html5ever::tokenizer::BufferQueue;
 
 use self::sink::Sink;
-use crate::{Attribute, Dom, NodeId};
+use self::tokenizer::{Tokenizer, put_back, queue_of, script_of};
+use crate::{Attribute, Dom, NodeData, NodeId};
+
+/// The parser's work for each tag grows with the depth. Chromium flattens what is below 512.
+pub const DEEPEST_MARKUP: usize = 5000;
 
 /// Why the parser stopped short of the end of its input.
 #[derive(Debug)]
@@ -43,54 +47,38 @@ impl HeldElement {
 }
 
 /// Parses markup into the window's document. The [`Dom`] must not be borrowed during a call.
-pub struct DocumentParser(Parser<Sink>);
+pub struct DocumentParser {
+    tokenizer: Tokenizer,
+    input: BufferQueue,
+}
 
 /// Text for the parser, of which it may leave some.
 #[derive(Default)]
 pub struct Written(BufferQueue);
 
 impl DocumentParser {
-    pub fn new(dom: Rc<RefCell<Dom>>, markup: &str) -> Self {
-        let parser = parse_document(Sink::new(dom, Dom::DOCUMENT), ParseOpts::default());
-        parser.input_buffer.push_back(markup.into());
-        Self(parser)
+    pub fn new(dom: Rc<RefCell<Dom>>, markup: &str, content_type: &'static str) -> Self {
+        dom.borrow_mut().node_mut(Dom::DOCUMENT).data =
+            NodeData::Document { quirks: false, content_type };
+        let sink = Sink::new(dom, Dom::DOCUMENT);
+        let tokenizer =
+            if content_type == Dom::HTML { for_html(sink, true) } else { for_xml(sink) };
+        Self { tokenizer, input: queue_of(markup) }
     }
 
     fn sink(&self) -> &Sink {
-        &self.0.tokenizer.sink.sink
+        self.tokenizer.sink()
     }
 
     /// Parses the file's own markup. Returns `None` at its end.
     pub fn resume(&self, pauses_for_custom_elements: bool) -> Option<Pause> {
-        let input = &self.0.input_buffer;
-        if !pauses_for_custom_elements {
-            return self.feed(input).map(Pause::Script);
-        }
-        while let Some(mut rest) = input.pop_front() {
-            let length = rest.find('>').map_or(rest.len32(), |at| at as u32 + 1);
-            let piece = BufferQueue::default();
-            piece.push_back(rest.subtendril(0, length));
-            rest.pop_front(length);
-            input.push_front(rest);
-            self.sink().holds_custom_elements.set(true);
-            let script = self.feed(&piece);
-            self.sink().holds_custom_elements.set(false);
-            let pause =
-                self.sink().held.take().map(Pause::CustomElement).or(script.map(Pause::Script));
-            if pause.is_some() {
-                return pause;
-            }
-        }
-        None
-    }
-
-    fn feed(&self, input: &BufferQueue) -> Option<NodeId> {
         loop {
-            match self.0.tokenizer.feed(input) {
-                TokenizerResult::Script(script) => return Some(script),
-                TokenizerResult::Done => return None,
-                // The text was decoded before it came here.
-                TokenizerResult::EncodingIndicator(_) => {}
+            self.sink().holds_custom_elements.set(pauses_for_custom_elements);
+            let result = self.tokenizer.feed_piece(&self.input, pauses_for_custom_elements);
+            self.sink().holds_custom_elements.set(false);
+            let script = script_of(result?).map(Pause::Script);
+            if let Some(pause) = self.sink().held.take().map(Pause::CustomElement).or(script) {
+                return Some(pause);
             }
         }
     }
@@ -100,48 +88,65 @@ impl DocumentParser {
         self.sink()
             .written_lines
             .update(|lines| lines.saturating_add(markup.matches('\n').count() as u32));
-        let written = Written::default();
-        written.0.push_back(markup.into());
-        written
+        Written(queue_of(markup))
     }
 
     /// Parses written text up to the next script's end tag, and returns that script.
     pub fn parse_written(&self, written: &Written) -> Option<NodeId> {
-        self.feed(&written.0)
+        self.tokenizer.feed(&written.0)
     }
 
     /// Puts what is left of these texts, in this order, ahead of the file's own markup.
     pub fn put_back(&self, texts: Vec<Written>) {
-        let pieces: Vec<_> =
-            texts.iter().flat_map(|it| std::iter::from_fn(|| it.0.pop_front())).collect();
-        pieces.into_iter().rev().for_each(|piece| self.0.input_buffer.push_front(piece));
+        put_back(texts.iter().map(|it| &it.0), &self.input);
     }
 
     /// Takes the end of the file, which closes open elements and supplies missing ones.
     pub fn finish(&self) {
-        self.0.tokenizer.end();
+        self.tokenizer.end();
     }
+}
+
+fn options(has_scripting: bool) -> ParseOpts {
+    let mut options = ParseOpts::default();
+    options.tree_builder.scripting_enabled = has_scripting;
+    // It would be looked for at the start of every piece.
+    options.tokenizer.discard_bom = false;
+    options
+}
+
+fn for_html(sink: Sink, has_scripting: bool) -> Tokenizer {
+    Tokenizer::Html(parse_document(sink, options(has_scripting)).into())
+}
+
+fn for_xml(sink: Sink) -> Tokenizer {
+    Tokenizer::Xml(xml5ever::driver::parse_document(sink, Default::default()).into())
+}
+
+/// The first label in a `<meta>` element that `accept` takes.
+pub fn declared_encoding<T>(markup: &str, accept: impl Fn(&str) -> Option<T>) -> Option<T> {
+    let (tokenizer, input) =
+        (for_html(Sink::new(Rc::default(), Dom::DOCUMENT), false), queue_of(markup));
+    std::iter::from_fn(|| tokenizer.feed_piece(&input, false)).find_map(|result| match result {
+        TokenizerResult::EncodingIndicator(label) => accept(&label),
+        _ => None,
+    })
 }
 
 /// Returns a new document, whose scripts will never run.
 pub fn parse_html(dom: &Rc<RefCell<Dom>>, markup: &str) -> NodeId {
     let document = dom.borrow_mut().create_document();
-    let mut options = ParseOpts::default();
-    options.tree_builder.scripting_enabled = false;
-    parse_document(Sink::new(dom.clone(), document), options).one(markup);
+    for_html(Sink::new(dom.clone(), document), false).parse_whole(markup);
     document
 }
 
 /// Returns a new document. If the markup is not well formed, it holds a `parsererror` element.
-pub fn parse_xml(dom: &Rc<RefCell<Dom>>, markup: &str) -> NodeId {
-    let document = dom.borrow_mut().create_xml_document();
+pub fn parse_xml(dom: &Rc<RefCell<Dom>>, markup: &str, content_type: &'static str) -> NodeId {
+    let document = dom.borrow_mut().create_xml_document(content_type);
     let sink = Sink::new(dom.clone(), document);
     let error = sink.first_error.clone();
-    xml5ever::driver::parse_document(sink, Default::default()).one(markup);
+    for_xml(sink).parse_whole(markup);
     let mut dom = dom.borrow_mut();
-    if let Some(declaration) = dom[document].first_child.filter(|_| markup.starts_with("<?xml ")) {
-        dom.remove(declaration);
-    }
     let root = dom.document_element(document);
     if error.get().is_some() || root.is_none() {
         let report = dom.create_html_element(document, "parsererror".into());
@@ -163,7 +168,8 @@ pub fn parse_fragment(dom: &Rc<RefCell<Dom>>, context: NodeId, markup: &str) -> 
         dom.create_fragment(document)
     };
     let sink = Sink::new(dom.clone(), fragment);
-    parse_fragment_for_element(sink, ParseOpts::default(), context, true, None).one(markup);
+    let parser = parse_fragment_for_element(sink, options(true), context, true, None);
+    Tokenizer::Html(parser.into()).parse_whole(markup);
 
     // The parser put everything under an `html` element.
     let mut dom = dom.borrow_mut();

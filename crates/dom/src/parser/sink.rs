@@ -8,8 +8,11 @@ use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeS
 use html5ever::tendril::StrTendril;
 use html5ever::{LocalName, Namespace, QualName, ns};
 
-use super::HeldElement;
-use crate::{Attribute, Dom, NodeData, NodeId, ScriptState};
+use super::{DEEPEST_MARKUP, HeldElement};
+use crate::{Attribute, Dom, Effect, NodeData, NodeId, ScriptState};
+
+/// How many nodes are inserted for each whose depth is measured.
+const DEPTH_INTERVAL: u32 = 64;
 
 pub(super) struct Sink {
     dom: Rc<RefCell<Dom>>,
@@ -23,6 +26,9 @@ pub(super) struct Sink {
     /// An element with a custom element's name, until it has a place.
     unplaced: Cell<Option<NodeId>>,
     pub(super) first_error: Rc<OnceCell<String>>,
+    pub(super) open_svg_scripts: RefCell<Vec<NodeId>>,
+    insertions: Cell<u32>,
+    pub(super) is_too_deep: Cell<bool>,
 }
 
 #[derive(Debug)]
@@ -49,6 +55,9 @@ impl Sink {
             held: Cell::new(None),
             unplaced: Cell::new(None),
             first_error: Rc::default(),
+            open_svg_scripts: RefCell::default(),
+            insertions: Cell::new(0),
+            is_too_deep: Cell::new(false),
         }
     }
 
@@ -73,6 +82,18 @@ impl Sink {
             }
         };
         let mut dom = self.dom.borrow_mut();
+        self.insertions.update(|count| (count + 1) % DEPTH_INTERVAL);
+        if self.insertions.get() == 0
+            && dom.host_including_ancestors(parent).nth(DEEPEST_MARKUP).is_some()
+        {
+            self.is_too_deep.set(true);
+            dom.journal.effects.push(Effect::MarkupTooDeep);
+        }
+        // xml5ever takes the declaration for an instruction.
+        if matches!(&dom[node].data, NodeData::ProcessingInstruction { target, .. } if target == "xml")
+        {
+            return;
+        }
         if self.unplaced.take() == Some(node) && dom[parent].document == Dom::DOCUMENT {
             let mut attributes = Vec::new();
             dom.update_element(node, |it| attributes = std::mem::take(&mut it.attributes));
@@ -120,6 +141,9 @@ impl TreeSink for Sink {
             let is_held = self.holds_custom_elements.get()
                 && element.is_html()
                 && element.name.local.contains('-');
+            if element.name.ns == ns!(svg) && &*element.name.local == "script" {
+                self.open_svg_scripts.borrow_mut().push(id);
+            }
             self.unplaced.set(is_held.then_some(id));
             element.line =
                 in_page.then(|| self.line.get().saturating_sub(self.written_lines.get()).max(1));

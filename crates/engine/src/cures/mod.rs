@@ -22,10 +22,12 @@ pub(crate) mod postfix_value;
 pub(crate) mod promise_guards;
 pub(crate) mod redeclaration;
 mod regexp_source;
+mod regexp_speed;
 mod regexp_statics;
 pub(crate) mod rest_pattern;
 pub(crate) mod stack_guard;
 pub(crate) mod stale_caches;
+mod string_length;
 mod to_exponential;
 
 use boa_engine::native_function::{NativeFunctionObject, NativeFunctionPointer};
@@ -52,8 +54,10 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     date_parse::install(context)?;
     json_parse::install(context)?;
     regexp_source::install(context)?;
+    regexp_speed::install(context)?;
     regexp_statics::install(context)?;
     clear_while_iterating::install(context)?;
+    string_length::install(context)?;
     to_exponential::install(context)?;
     intl::install(context)
 }

@@ -67,7 +67,7 @@ fn exec(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let input = args.get_or_undefined(0).to_string(context)?;
-    let result = original.call(this, &[input.clone().into()], context)?;
+    let result = super::regexp_speed::exec(this, &input, original, context)?;
     if let Some(found) = result.as_object() {
         let index = found.get(js_string!("index"), context)?;
         let last = LastMatch { exec: original.clone(), regexp: this.clone(), input, index };

@@ -38,7 +38,8 @@ pub(super) const CANVAS_MEMBERS: &[Member] = &[
         }
         c.same_object(|c| {
             c.ensure_canvas(canvas);
-            Ok(c.create(&CONTEXT_2D, Context2d { canvas, paints: Vec::new() }).into())
+            let wrapper = c.wrap(canvas);
+            Ok(c.create(&CONTEXT_2D, Context2d { canvas, wrapper, paints: Vec::new() }).into())
         })
     }),
 ];
@@ -47,6 +48,8 @@ pub(super) const CANVAS_MEMBERS: &[Member] = &[
 struct Context2d {
     #[unsafe_ignore_trace]
     canvas: NodeId,
+    /// Keeps the canvas from being freed.
+    wrapper: boa_engine::JsObject,
     /// The gradients and patterns that the state may refer to, latest last.
     paints: Vec<boa_engine::JsObject>,
 }

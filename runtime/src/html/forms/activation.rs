@@ -112,8 +112,8 @@ impl Scope<'_> {
                 undo.checked_in_group.into_iter().for_each(|it| dom.set_checked(it, true));
                 dom.update_control(element, |it| it.indeterminate = undo.was_indeterminate);
             }),
-            _ if state.canceled || self.dom().is_disabled_control(element) => {}
             ("checkbox" | "radio", _) if has_changed => self.announce_change(element),
+            _ if state.canceled || self.dom().is_disabled_control(element) => {}
             ("submit" | "image", Some(form)) => self.submit_form(form, Some(element)),
             ("reset", Some(form)) => self.reset_form(form),
             ("", _) => self.activate_other(element, target, state.trusted),

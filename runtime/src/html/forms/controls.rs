@@ -47,7 +47,10 @@ pub(in crate::html) const CONTROL: &[Member] = &[
     getter("form", |c| c.read(Dom::form_owner)),
     getter("willValidate", |c| c.read(Dom::will_validate)),
     getter("validity", |c| {
-        c.same_object(|c| c.node().map(|node| c.create(&VALIDITY_STATE, Validity(node)).into()))
+        c.same_object(|c| {
+            let validity = Validity(c.node()?, c.this.clone());
+            Ok(c.create(&VALIDITY_STATE, validity).into())
+        })
     }),
     getter("validationMessage", |c| {
         c.read(|dom, node| {
@@ -240,8 +243,9 @@ fn set_number(c: &mut Call) -> Outcome {
     c.write(|dom, node| dom.set_attribute(node, name, Some(number.to_string())))
 }
 
+/// A control, and its wrapper to keep it from being freed.
 #[derive(Trace, Finalize, JsData)]
-struct Validity(#[unsafe_ignore_trace] NodeId);
+struct Validity(#[unsafe_ignore_trace] NodeId, boa_engine::JsValue);
 
 const fn flag(name: &'static str) -> Member {
     getter(name, |c| {

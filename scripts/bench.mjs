@@ -1,0 +1,91 @@
+#!/usr/bin/env node
+// Measures jsloop beside jsdom, happy-dom and Chromium. Run `npm ci` in this folder and in `tests` first.
+
+import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { SCRATCH, headless, here, inColdChromium, measure, median } from './bench/measure.mjs';
+import { inWindow } from './bench/window.mjs';
+import { JSLOOP, printTable } from './tools.mjs';
+
+/** @typedef {import('./bench/measure.mjs').Sample} Sample */
+
+/**
+ * Takes turns, so that a change in the machine's load falls on all alike. Returns each one's medians.
+ * @param {number} runs @param {(() => Sample | Promise<Sample>)[]} contenders @param {string} [expected]
+ */
+async function compare(runs, contenders, expected) {
+  const samples = contenders.map(() => /** @type {Sample[]} */ ([]));
+  for (let run = 0; run < runs; run++) {
+    for (const [index, contender] of contenders.entries()) samples[index].push(await contender());
+  }
+  return samples.map((all) => ({
+    seconds: median(all.map((it) => it.seconds)),
+    megabytes: median(all.map((it) => it.megabytes)),
+    isRight: all.every((it) => expected === undefined || it.stdout === expected),
+  }));
+}
+
+/** @param {{seconds: number, megabytes: number, isRight: boolean}} result */
+const cell = ({ seconds, megabytes, isRight }) => `${seconds.toPrecision(3)} s, ${megabytes.toFixed(0)} MB${isRight ? '' : ', wrong output'}`;
+
+/** @param {number} runs */
+async function pages(runs) {
+  const rows = [];
+  for (const name of ['startup', 'timers', 'rows', 'boxes', 'microtasks', 'react', 'particles']) {
+    const page = `${name}.html`;
+    // Neither library has a canvas.
+    const libraries = name === 'particles' ? [] : ['happy-dom', 'jsdom'].map((it) => () => measure(process.execPath, here('other-dom.mjs'), it, here(page)));
+    const [ours, chromium, ...others] = await compare(runs, [() => headless(page), () => inColdChromium(page), ...libraries], readFileSync(here(`${name}.out`), 'utf8'));
+    if (!ours.isRight) process.exitCode = 1;
+    rows.push([name, cell(ours), ...[others[0], others[1], chromium].map((it) => (it ? `**${(it.seconds / ours.seconds).toFixed(1)}×** ${cell(it)}` : ''))]);
+  }
+  printTable(['Page', 'jsloop', 'happy-dom', 'jsdom', 'Chromium'], rows);
+}
+
+/** @param {number} runs */
+async function growth(runs) {
+  const rows = [];
+  for (const kind of ['timers', 'nodes', 'siblings', 'listeners', 'records']) {
+    const results = await compare(runs, [1, 10000, 100000].map((size) => () => headless(`growth.html?${kind}=${size}`)), 'done\n');
+    const [empty, small, large] = results.map((it) => it.seconds);
+    rows.push([kind, ...results.slice(1).map(cell), ((large - empty) / (small - empty)).toFixed(1)]);
+  }
+  printTable(['Growth', '10,000', '100,000', 'Ratio, less start-up'], rows);
+}
+
+async function memory() {
+  const counts = ['10000', '30000', '100000'];
+  const results = await compare(1, counts.map((it) => () => headless('churn.html', '--frames', it)));
+  printTable(['Frames of churn.html', ...counts], [['Time and peak memory', ...results.map(cell)]]);
+}
+
+/** @param {number} runs */
+async function views(runs) {
+  const rows = [];
+  const flags = [['--explain'], ['--trace', `${SCRATCH}/trace.json`], ['--report', `${SCRATCH}/report.html`]];
+  for (const name of ['timers', 'rows', 'boxes', 'microtasks', 'react']) {
+    const [plain, ...watched] = await compare(runs, [[], ...flags].map((it) => () => headless(`${name}.html`, ...it)));
+    rows.push([name, ...watched.map((it) => (it.seconds / plain.seconds).toFixed(2))]);
+  }
+  printTable(['Time against a plain run', ...flags.map((it) => `\`${it[0]}\``)], rows);
+}
+
+/** @param {number} runs */
+function explore(runs) {
+  const rate = () => {
+    const { seconds, stdout } = measure(JSLOOP, 'explore', '--json', '--jobs', '1', '--runs', '1000', '--random-runs', '0', here('races.html'));
+    return JSON.parse(stdout).runs / seconds;
+  };
+  console.log(`\`explore\` tries ${median(Array.from({ length: runs }, rate)).toFixed(0)} schedules of races.html a second on one core.`);
+}
+
+/** @type {Record<string, (runs: number) => unknown>} */
+const PARTS = { pages, window: inWindow, growth, memory, views, explore };
+const { values: options, positionals: names } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string', default: '5' } } });
+if (!names.every((it) => Object.hasOwn(PARTS, it)) || !(Number(options.runs) >= 1)) {
+  console.error(`usage: bench.mjs [--runs N] [${Object.keys(PARTS).join(' | ')}]...`);
+  process.exit(2);
+}
+console.log(`${cpus().length} cores of ${cpus()[0].model}; Node ${process.version}; medians of ${options.runs} runs`);
+for (const name of names.length ? names : Object.keys(PARTS)) await PARTS[name](Number(options.runs));

@@ -1,0 +1,65 @@
+// Times processes, and reads their memory. It needs Linux and GNU time.
+
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { CHROMIUM_FLAGS, JSLOOP } from '../tools.mjs';
+
+/** @typedef {{seconds: number, megabytes: number, stdout: string}} Sample */
+
+export const SCRATCH = mkdtempSync(path.join(tmpdir(), 'bench-'));
+process.on('exit', () => rmSync(SCRATCH, { recursive: true, maxRetries: 5 }));
+const TIMEOUT_MS = 600000;
+
+/** @param {string} name */
+export const here = (name) => path.join(fileURLToPath(new URL('.', import.meta.url)), name);
+
+/** @param {number[]} numbers */
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** From its start to its exit. @param {string[]} command @returns {Sample} */
+export function measure(...command) {
+  const start = performance.now();
+  const { stdout, stderr, status, error } = spawnSync('time', ['-f', '%M', ...command], { encoding: 'utf8', timeout: TIMEOUT_MS });
+  const seconds = (performance.now() - start) / 1000;
+  // 4 is a race that `explore` has found.
+  if (status !== 0 && status !== 4) throw new Error(`${command.join(' ')} failed: ${error ?? stderr}`);
+  return { seconds, megabytes: Number(/\d+(?=\n$)/.exec(stderr)) / 1024, stdout };
+}
+
+/** @param {string} page @param {string[]} flags */
+export const headless = (page, ...flags) => measure(JSLOOP, '--headless', ...flags, here(page));
+
+/** The proportional memory of all the processes in a group. @param {number} group */
+function megabytesOf(group) {
+  let kilobytes = 0;
+  for (const id of readdirSync('/proc').filter(Number)) {
+    try {
+      const isMember = Number(readFileSync(`/proc/${id}/stat`, 'utf8').split(') ')[1].split(' ')[2]) === group;
+      if (isMember) kilobytes += Number(/Pss: +(\d+)/.exec(readFileSync(`/proc/${id}/smaps_rollup`, 'utf8'))[1]);
+    } catch {
+      // It has just ended.
+    }
+  }
+  return kilobytes / 1024;
+}
+
+/** From its start, with a new profile, to the page's "done". @param {string} page @returns {Promise<Sample>} */
+export async function inColdChromium(page) {
+  const flags = [...CHROMIUM_FLAGS, '--headless', '--no-sandbox', '--enable-logging=stderr', `--user-data-dir=${mkdtempSync(`${SCRATCH}/`)}`];
+  const start = performance.now();
+  const child = spawn('chromium', [...flags, pathToFileURL(here(page)).href], { detached: true, timeout: TIMEOUT_MS });
+  let stdout = '';
+  for await (const line of createInterface(child.stderr)) {
+    stdout += /:CONSOLE.*?\] "(.*)", source/.exec(line)?.[1].concat('\n') ?? '';
+    if (stdout.endsWith('done\n')) break;
+  }
+  const sample = { seconds: (performance.now() - start) / 1000, megabytes: megabytesOf(child.pid), stdout };
+  process.kill(-child.pid, 'SIGKILL');
+  await once(child, 'exit');
+  return sample;
+}

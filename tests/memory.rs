@@ -1,0 +1,33 @@
+//! What a page drops is freed.
+
+use crate::support::page;
+
+#[test]
+fn dropped_nodes_go_with_their_listeners_and_observers() {
+    let folder = page(
+        "<body><script>
+        const references = [], shared = new ResizeObserver(() => {});
+        const uses = [
+          it => it.addEventListener('click', () => it),
+          it => it.self = [it.style, it.classList, it.childNodes, it.querySelectorAll('*')],
+          it => new MutationObserver(() => it).observe(it, { attributes: true }),
+          it => new IntersectionObserver(() => it).observe(it),
+          it => shared.observe(it),
+          it => it.appendChild(document.createElement('canvas')).getContext('2d').fillRect(0, 0, 9, 9),
+        ];
+        function make(use) {
+          const it = document.body.appendChild(document.createElement('p'));
+          references.push(new WeakRef(it));
+          use(it);
+        }
+        let frame = 0;
+        requestAnimationFrame(function step() {
+          document.body.innerHTML = '<i></i>'.repeat(200);
+          if (frame < 3) uses.forEach(make);
+          if (++frame < 60) requestAnimationFrame(step);
+          else console.log(references.length, references.flatMap((it, index) => it.deref() ? [index % uses.length] : []));
+        });
+        </script>",
+    );
+    assert_eq!(folder.run_page(&["--screenshot", "a.png"]).clean(), "18 []\n");
+}
