@@ -12,7 +12,7 @@ fn open(source: Source, options: Options) -> (Page, Rc<RefCell<String>>) {
     let printed = Rc::new(RefCell::new(String::new()));
     let copy = printed.clone();
     let output = move |level, line: &str| {
-        if matches!(level, Level::Log | Level::Notice) {
+        if level == Level::Log || (level == Level::Notice && !line.contains("no such file")) {
             *copy.borrow_mut() += &format!("{line}\n");
         }
     };

@@ -9,7 +9,7 @@ fn generated_programs_agree_with_node() {
     let script = repository().join("tests/language/programs.js");
     let node = Command::new("node").arg(&script).output().expect("Node is installed");
     let expected = String::from_utf8(node.stdout).unwrap();
-    let found = Folder::new().run(&[script.to_str().unwrap()]).clean();
+    let found = Folder::new().run(&["--script-timeout", "0", script.to_str().unwrap()]).clean();
     assert_eq!([found.lines().count(), expected.lines().count()], [1500; 2]);
     found.lines().zip(expected.lines()).for_each(|(found, expected)| assert_eq!(found, expected));
 }

@@ -81,7 +81,7 @@ fn dialogs_are_printed_and_accepted() {
 fn an_absent_api_is_undefined_and_is_named() {
     for (code, name) in [
         ("typeof WebSocket", "WebSocket"),
-        ("document.createRange()", "createRange"),
+        ("document.execCommand('copy')", "execCommand"),
         ("navigator.clipboard.writeText('')", "clipboard"),
     ] {
         let stderr = run_script(code, &[]).stderr;

@@ -61,7 +61,6 @@
    * @param {Point} start @param {Point} end @param {'clone' | 'extract' | 'delete'} action @param {Node} [into] Takes the contents.
    */
   function take([first, from], [last, to], action, into) {
-    if (first === last && from === to) return;
     if (first === last && first instanceof CharacterData) {
       if (into) /** @type {CharacterData} */ (into.appendChild(first.cloneNode())).data = first.substringData(from, to - from);
       if (action !== 'clone') first.deleteData(from, to - from);
@@ -85,7 +84,7 @@
     const [start, end] = pointsOf(range);
     const fragment = action === 'delete' ? undefined : (start[0].ownerDocument ?? /** @type {Document} */ (start[0])).createDocumentFragment();
     const gap = start[0].contains(end[0]) ? start : beside(childTowards(commonAncestor(start[0], end[0]), start[0]), 1);
-    take(start, end, action, fragment);
+    if (compare(start, end)) take(start, end, action, fragment);
     if (action !== 'clone') select(range, gap);
     return fragment;
   }

@@ -60,7 +60,7 @@
       const type = this.#type.split(';')[0];
       const isDocument = type.endsWith('xml') || (type === 'text/html' && this.responseType === 'document');
       if (this.#state !== DONE || !isDocument) return null;
-      return (this.#converted ??= new api.DOMParser().parseFromString(this.#text, type === 'text/html' ? type : 'text/xml'));
+      return (this.#converted ??= new api.DOMParser().parseFromString(this.#text, /^(text\/html|application\/xhtml\+xml|image\/svg\+xml)$/.test(type) ? /** @type {DOMParserSupportedType} */ (type) : 'application/xml'));
     }
 
     get response() {

@@ -98,6 +98,11 @@ impl Dom {
         self.journal.changes.replace(Changes::default()).unwrap_or_default()
     }
 
+    /// As [`take_changes`](Self::take_changes), but leaves them.
+    pub fn changes(&self) -> Option<&Changes> {
+        self.journal.changes.as_ref()
+    }
+
     /// Whether any `style` attribute has spoken of a transition or an animation.
     pub fn style_may_animate(&self) -> bool {
         self.journal.style_may_animate

@@ -12,6 +12,8 @@ use crate::DomError;
 pub enum NameKind {
     Element,
     Attribute,
+    Doctype,
+    Xml,
 }
 
 pub fn qualified_name(name: &QualName) -> Cow<'_, str> {
@@ -25,6 +27,15 @@ fn fits_in_a_tag(name: &str) -> bool {
     !name.is_empty() && !name.contains(['\t', '\n', '\x0c', '\r', ' ', '\0', '/', '>'])
 }
 
+/// <https://www.w3.org/TR/xml/#NT-NameStartChar>
+fn starts_xml_name(c: char) -> bool {
+    c.is_ascii_alphabetic() || matches!(c as u32, 0x3a | 0x5f | 0xc0..=0xd6 | 0xd8..=0xf6 | 0xf8..=0x2ff | 0x370..=0x37d | 0x37f..=0x1fff | 0x200c | 0x200d | 0x2070..=0x218f | 0x2c00..=0x2fef | 0x3001..=0xd7ff | 0xf900..=0xfdcf | 0xfdf0..=0xfffd | 0x10000..=0xeffff)
+}
+
+fn continues_xml_name(c: char) -> bool {
+    starts_xml_name(c) || matches!(c, '-' | '.' | '0'..='9' | '·' | '\u{300}'..='\u{36f}' | '‿' | '⁀')
+}
+
 fn invalid_name(name: &str) -> DomError {
     DomError::new("InvalidCharacterError", format!("'{name}' is not a valid name."))
 }
@@ -33,6 +44,8 @@ pub fn validate_local_name(name: &str, kind: NameKind) -> Result<(), DomError> {
     let starts = |c: char| matches!(c, ':' | '_') || !c.is_ascii();
     let continues = |c: char| starts(c) || c.is_ascii_alphanumeric() || matches!(c, '-' | '.');
     let valid = match kind {
+        NameKind::Doctype => name.split('/').all(|it| it.is_empty() || fits_in_a_tag(it)),
+        NameKind::Xml => name.starts_with(starts_xml_name) && name.chars().all(continues_xml_name),
         NameKind::Attribute => fits_in_a_tag(name) && !name.contains('='),
         NameKind::Element if name.starts_with(|c: char| c.is_ascii_alphabetic()) => {
             fits_in_a_tag(name)

@@ -104,8 +104,10 @@ impl<P: Payloads> EventLoop<P> {
         match activity.kind {
             Kind::Task(TaskSource::Rendering) if !matters => return,
             Kind::Task(TaskSource::Rendering) => latitude.last_frame = Some(now),
-            _ => activity.id.hash(&mut latitude.history),
+            _ => {}
         }
+        // A frame's id depends on how many that did not matter came before it.
+        (activity.kind != Kind::Task(TaskSource::Rendering)).then_some(activity.id).hash(&mut latitude.history);
         self.activities.stretch += 1;
         self.activities.stretch.hash(&mut latitude.history);
     }

@@ -9,14 +9,19 @@ use style::device::Device;
 use style::media_queries::MediaList;
 use style::parser::ParserContext;
 use style::properties::declaration_block::{Importance, parse_style_attribute};
+use style::properties::longhands::transform;
 use style::properties::{
-    PropertyDeclarationBlock, PropertyId, SourcePropertyDeclaration,
+    LonghandId, PropertyDeclarationId, ShorthandId,    PropertyDeclarationBlock, PropertyId, SourcePropertyDeclaration,
     SourcePropertyDeclarationUpdate, parse_one_declaration_into,
 };
 use style::stylesheets::{CssRuleType, CustomMediaEvaluator, Origin, UrlExtraData};
-use style_traits::{ParsingMode, ToCss};
+use style_traits::{CssWriter, ParsingMode, ToCss};
 use stylo_static_prefs::set_pref;
 use url::Url;
+use vello_cpu::kurbo::Affine;
+
+/// Far fewer declarations than `all` needs.
+const MOST_WRITTEN_PLAINLY: usize = 64;
 
 /// Specified values keep their URLs as written, so any base will do.
 static NO_BASE: LazyLock<UrlExtraData> =
@@ -54,25 +59,26 @@ pub fn computed_property_names() -> &'static [&'static str] {
     blitz_dom::resolved_style_property_names()
 }
 
+fn parser_context() -> ParserContext<'static> {
+    enable_css_features();
+    ParserContext::new(Origin::Author, &NO_BASE, Some(CssRuleType::Style), ParsingMode::DEFAULT, QuirksMode::NoQuirks, Default::default(), None, None, Default::default())
+}
+
 /// The sixteen numbers of a list of transform functions, column by column.
 pub fn parse_transform(text: &str) -> Option<[f64; 16]> {
-    enable_css_features();
-    blitz_dom::parse_transform_matrix(text).map(|it| it.0)
+    let list = cssparser::Parser::new(text).parse_entirely(|it| transform::parse(&parser_context(), it)).ok()?;
+    Some(list.to_transform_3d_matrix_f64(None).ok()?.0.to_array())
+}
+
+pub(crate) fn parse_2d_transform(text: &str) -> Option<Affine> {
+    match parse_transform(text)? {
+        [a, b, 0.0, 0.0, c, d, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, e, f, 0.0, 1.0] => Some(Affine::new([a, b, c, d, e, f])),
+        _ => None,
+    }
 }
 
 pub(crate) fn match_media(query: &str, device: &Device) -> (String, bool) {
-    let mut context = ParserContext::new(
-        Origin::Author,
-        &NO_BASE,
-        None,
-        ParsingMode::DEFAULT,
-        QuirksMode::NoQuirks,
-        Default::default(),
-        None,
-        None,
-        Default::default(),
-    );
-    let list = MediaList::parse(&mut context, &mut cssparser::Parser::new(query));
+    let list = MediaList::parse(&mut parser_context(), &mut cssparser::Parser::new(query));
     (
         list.to_css_string(),
         list.evaluate(device, QuirksMode::NoQuirks, &mut CustomMediaEvaluator::none()),
@@ -126,7 +132,32 @@ impl InlineStyle {
             is_flat.then(|| functions(&short).zip(functions(written)).map(restore).collect());
     }
 
+    fn may_have_shorthand(&self) -> bool {
+        let has = |id: LonghandId| self.block.contains(PropertyDeclarationId::Longhand(id));
+        let longhands = self.block.declarations().iter().filter_map(|it| it.id().as_longhand());
+        self.block.len() > MOST_WRITTEN_PLAINLY || longhands.flat_map(|it| it.shorthands()).any(|it| it != ShorthandId::All && it.longhands().all(has))
+    }
+
+    /// Stylo's way is slow: for each declaration it lists all that the shorthand `all` stands for.
+    fn serialize_plainly(&self) -> String {
+        let mut text = String::new();
+        for (declaration, importance) in self.block.declaration_importance_iter() {
+            text += if text.is_empty() { "" } else { " " };
+            let _ = declaration.id().to_css(&mut CssWriter::new(&mut text));
+            text += ": ";
+            match self.transform.as_ref().filter(|_| declaration.id().as_longhand() == Some(LonghandId::Transform)) {
+                Some(long) => text += long,
+                None => _ = declaration.to_css(&mut text),
+            }
+            text += if importance.important() { " !important;" } else { ";" };
+        }
+        text
+    }
+
     pub fn serialize(&self) -> String {
+        if !self.may_have_shorthand() {
+            return self.serialize_plainly();
+        }
         let mut text = String::new();
         let _ = self.block.to_css(&mut text);
         let declaration = |value: &str| format!("transform: {value}");
@@ -190,5 +221,21 @@ impl InlineStyle {
             self.keep_transform_arguments(value);
         }
         changes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::InlineStyle;
+
+    #[test]
+    fn the_plain_way_writes_what_stylo_does() {
+        let all = ["left: 1px", "top: 0 !important", "--a: {b}", "margin: var(--a)", "margin-top: 0", "color: RED", "overflow-x: clip", "overflow-y: auto", "width: var(--a)", "transform: scale(2)"];
+        for chosen in 0..1 << all.len() {
+            let text: Vec<_> = all.iter().enumerate().filter(|it| chosen >> it.0 & 1 == 1).map(|it| *it.1).collect();
+            let (style, mut expected) = (InlineStyle::parse(&text.join(";")), String::new());
+            style.block.to_css(&mut expected).unwrap();
+            assert_eq!(style.serialize(), expected);
+        }
     }
 }

@@ -17,6 +17,7 @@ mod geometry;
 mod images;
 mod inline_style;
 mod mirror;
+mod moves;
 mod padded_inlines;
 mod raster;
 mod renderer;

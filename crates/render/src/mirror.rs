@@ -10,6 +10,7 @@ use style::selector_parser::RestyleDamage;
 use style::values::specified::box_::{Display, DisplayOutside};
 
 use crate::css_text::{HOST, SCOPE};
+use crate::moves::Moves;
 use crate::{Image, controls, svg};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
@@ -34,6 +35,7 @@ pub(crate) struct Mirror {
     /// The outermost `<svg>` elements.
     pub(crate) pictures: FxHashSet<NodeId>,
     pub(crate) scrolled: FxHashSet<NodeId>,
+    pub(crate) moves: Moves,
 }
 
 pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
@@ -67,6 +69,7 @@ impl Mirror {
             stale_fields: Vec::new(),
             pictures: FxHashSet::default(),
             scrolled: FxHashSet::default(),
+            moves: Moves::default(),
         };
         mirror.fill(original, Dom::DOCUMENT, root, 1);
         mirror
@@ -84,6 +87,7 @@ impl Mirror {
 
     /// A node that moved is built afresh, which restarts its animations as a browser does.
     pub(crate) fn sync(&mut self, original: Original, mut changes: Changes) {
+        self.take_back_moves(&mut changes);
         let dom = original.dom;
         let rebuilt = (changes
             .attributes

@@ -100,7 +100,7 @@ pub struct Renderer {
     animations: Animations,
     sheets_may_animate: bool,
     /// The tree's version at the last layout; `None` if something else has changed since.
-    laid_out: Option<u64>,
+    pub(crate) laid_out: Option<u64>,
     time: Duration,
     mirror: Option<(Mirror, Holders)>,
 }
@@ -225,6 +225,16 @@ impl Renderer {
         attempt().or_else(|_| attempt())
     }
 
+    /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
+    pub fn prepare_to_paint(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
+        let (changes, scale) = (dom.changes().filter(|_| self.laid_out.is_some() && !self.is_animating()), self.viewport.scale);
+        if changes.and_then(|changes| self.ask(|mirror| Some(mirror.move_boxes(dom, changes, scale)))) == Some(true) {
+            dom.take_changes();
+            return Ok(());
+        }
+        self.lay_out(dom, time)
+    }
+
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
     fn resolve(&mut self, dom: &mut Dom, time: Duration) {
         let changes = dom.take_changes();
@@ -289,7 +299,7 @@ impl Renderer {
 
     pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
         self.update_canvases(dom)?;
-        self.lay_out(dom, time)?;
+        self.prepare_to_paint(dom, time)?;
 
         let Viewport { width, height, scale } = self.viewport;
         let mut scene = Scene::new();

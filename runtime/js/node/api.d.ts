@@ -25,6 +25,7 @@ interface NodeHost {
   cwd(): string;
   promiseState(value: unknown): { state: string; value: unknown } | null;
 
+  decodeSource(bytes: Bytes): string;
   compileCommonJs(url: string, text: string): AnyFunction;
   compileModule(url: string, text: string): ModuleHandle;
   synthesizeModule(names: string[], getValues: () => unknown[]): ModuleHandle;

@@ -12,7 +12,7 @@
   const isPath = (/** @type {string} */ specifier) => /^(\.\.?($|[/\\])|[/\\]|[a-z]:\\)/i.test(specifier);
   const join = (/** @type {string} */ folder, /** @type {string} */ path) => (/^([/\\]|[a-z]:\\)/i.test(path) ? path : `${folder}/${path}`);
   const builtInName = (/** @type {string} */ specifier) => (specifier.startsWith('node:') ? specifier.slice(5) : BUILT_IN.includes(specifier.split('/')[0]) ? specifier : undefined);
-  const readText = (/** @type {string} */ path) => api.nodeFs.readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
+  const readText = (/** @type {string} */ path) => api.decodeSource(api.nodeFs.readFileSync(path));
   const manifestIn = (/** @type {string} */ folder) => (kindOf(`${folder}/package.json`) ? JSON.parse(readText(`${folder}/package.json`)) : undefined);
 
   /** The folders that hold a file, innermost first. @param {string} path @returns {string[]} */

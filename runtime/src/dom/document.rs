@@ -118,7 +118,7 @@ const MEMBERS: &[Member] = &[
     method("createComment", 1, |c| create(NodeData::Comment(c.string(0)?), c)),
     method("createProcessingInstruction", 2, |c| {
         let (target, data) = (c.string(0)?, c.string(1)?);
-        c.or_throw(validate_local_name(&target, NameKind::Element))?;
+        c.or_throw(validate_local_name(&target, NameKind::Xml))?;
         if data.contains("?>") {
             return Err(c.dom_exception("InvalidCharacterError", "The data must not hold '?>'."));
         }

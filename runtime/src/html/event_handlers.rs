@@ -19,7 +19,7 @@ macro_rules! handlers {
 
 pub(crate) const GLOBAL_EVENT_HANDLERS: &[Member] = handlers!(
     abort animationcancel animationend animationiteration animationstart auxclick beforeinput blur cancel canplay
-    canplaythrough change click close contextmenu copy cuechange cut dblclick drag dragend dragenter dragleave dragover
+    canplaythrough change click close contextlost contextmenu contextrestored copy cuechange cut dblclick drag dragend dragenter dragleave dragover
     dragstart drop durationchange emptied ended error focus formdata gotpointercapture input invalid keydown keypress
     keyup load loadeddata loadedmetadata loadstart lostpointercapture mousedown mouseenter mouseleave mousemove
     mouseout mouseover mouseup paste pause play playing pointercancel pointerdown pointerenter pointerleave pointermove

@@ -136,7 +136,7 @@ impl Scope<'_> {
         };
         if is_seen || self.host.tracer.wants_picture() {
             self.rendering().renderer.update_canvases(&self.dom())?;
-            self.rendering_step(LAYOUT, || self.lay_out(time))?;
+            self.rendering_step(LAYOUT, || self.rendering().renderer.prepare_to_paint(&mut self.dom_mut(), time))?;
             let picture = self.rendering_step("paint", || self.paint(time))?;
             self.host.tracer.tell(Event::Painted(&picture));
             let rendering = &mut *self.rendering();

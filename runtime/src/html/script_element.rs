@@ -9,6 +9,7 @@ use std::rc::Rc;
 use boa_engine::JsObject;
 use jsloop_dom::{Element, NodeId, ns};
 use jsloop_engine::{Location, SourceText};
+use jsloop_event_loop::TaskSource;
 
 use super::modules::Graph;
 use crate::dom::Flags;
@@ -137,6 +138,7 @@ impl Scope<'_> {
         self.delay_load_event();
         let finish = move |scope: &mut Scope, code| scope.mark_as_ready(&script, code, is_async);
         match source {
+            Some("") => self.queue_task("`error` event of a script with an empty `src`", TaskSource::DomManipulation, move |scope| finish(scope, None)),
             Some(src) if is_classic => {
                 let encoding = element
                     .attribute("charset")

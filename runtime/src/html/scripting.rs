@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use boa_engine::job::PromiseJob;
-use boa_engine::{Context, JsObject, JsResult, JsValue, Script};
+use boa_engine::{Context, JsObject, JsResult, JsValue};
 use jsloop_engine::{Exception, SourceText, compile, guarded};
 
 use crate::host::Scope;
@@ -69,19 +69,10 @@ impl Scope<'_> {
 
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#run-a-classic-script>
     pub(crate) fn run_classic_script(&mut self, source: SourceText) -> Option<JsValue> {
-        let script = compile(self.js, source.clone());
-        self.run_compiled_script(&source, script)
-    }
-
-    pub(crate) fn run_compiled_script(
-        &mut self,
-        source: &SourceText,
-        script: Result<Script, Exception>,
-    ) -> Option<JsValue> {
         let span = self.open_span(Kind::Script, || {
             (Name::Plain("script"), Some(Origin::Text(source.start.clone())))
         });
-        match script {
+        match compile(self.js, source) {
             Ok(script) => self.run_script_in(span, move |js| script.evaluate(js)),
             Err(exception) => {
                 self.report_exception(exception);

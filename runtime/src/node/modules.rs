@@ -11,6 +11,7 @@ use jsloop_engine::{
 use url::Url;
 
 use crate::host::Scope;
+use crate::loader::text::decode;
 use crate::loader::{Mode, Request};
 use crate::webidl::{Call, Member, Outcome, ToJs, method, type_error};
 
@@ -62,6 +63,11 @@ fn syntax_error(c: &mut Call, exception: Exception) -> JsError {
 }
 
 pub(crate) const MEMBERS: &[Member] = &[
+    method("decodeSource", 1, |c| {
+        let bytes = c.arg(0);
+        let (text, _) = decode(&c.bytes_of(&bytes)?, None).map_err(|it| type_error(format!("cannot load a module: {it}")))?;
+        c.ret(text)
+    }),
     method("compileCommonJs", 2, |c| {
         let (source, parameters) = (source(c)?, "exports, require, module, __filename, __dirname");
         compile_function(c.js, "anonymous", parameters, source, Vec::new())

@@ -148,12 +148,7 @@ impl Scope<'_> {
                     None => scope.fail_worker(),
                 })
             }
-            Ok(source) => match compile(self.js, source.clone()) {
-                Ok(script) => {
-                    self.begin_worker(|it| drop(it.run_compiled_script(&source, Ok(script))))
-                }
-                Err(exception) => self.refuse_syntax(&exception),
-            },
+            Ok(source) => self.begin_worker(|it| drop(it.run_classic_script(source))),
             Err(cause) => {
                 let name = short_name(self.document().url.as_str());
                 self.print(Level::Notice, &format!("cannot load {name}: {cause}"));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jsloop::{Bitmap, Clock, Input, Page, Remote, Source, Viewport};
-use pixels::{Pixels, SurfaceTexture, wgpu};
+use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
@@ -70,10 +70,14 @@ impl OpenWindow {
 
         let Viewport { width, height, .. } = viewport(&window);
         let (width, height) = (width.max(1), height.max(1));
-        let mut pixels =
-            Pixels::new(width, height, SurfaceTexture::new(width, height, window.clone()))
-                .map_err(|error| format!("there is no usable graphics adapter: {error}"))?;
-        pixels.clear_color(wgpu::Color::WHITE);
+        // Bytes go to the screen as they are. In software, blending and sRGB would cost more than the page.
+        let pixels = PixelsBuilder::new(width, height, SurfaceTexture::new(width, height, window.clone()))
+            .texture_format(wgpu::TextureFormat::Rgba8Unorm)
+            .surface_texture_format(wgpu::TextureFormat::Bgra8Unorm)
+            .blend_state(wgpu::BlendState::REPLACE)
+            .clear_color(wgpu::Color::WHITE)
+            .build()
+            .map_err(|error| format!("there is no usable graphics adapter: {error}"))?;
 
         let (remote, inbox) = Remote::with_inbox();
         let inspector = Arc::new(Inspector::new(remote.clone()));
