@@ -64,6 +64,11 @@ impl Image {
         self.1.get_or_init(convert).clone()
     }
 
+    /// That of its bytes in a scene.
+    pub(crate) fn id(&self) -> Option<u64> {
+        if let ImageData::Raster(image) = &self.0 { Some(image.data.id()) } else { None }
+    }
+
     pub fn size(&self) -> (u32, u32) {
         match &self.0 {
             ImageData::Raster(image) => (image.width, image.height),

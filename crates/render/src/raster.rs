@@ -1,16 +1,25 @@
 //! From a recorded picture to pixels.
 
-use anyrender::{ImageRenderer, PaintScene, Scene};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyrender::recording::RenderCommand;
+use anyrender::{ImageRenderer, Paint, PaintScene, Scene};
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use vello_cpu::kurbo::Affine;
 
 use crate::RenderError;
+use crate::canvas::Drawing;
 use crate::renderer::contain_panic;
+
+/// Canvases, by the id of the image that stands for each in a scene.
+pub(crate) type Drawings = BTreeMap<u64, Arc<Drawing>>;
 
 /// One frame's drawing commands. It can be sent to another thread.
 #[derive(Clone)]
 pub struct Picture {
     pub(crate) scene: Scene,
+    pub(crate) drawings: Drawings,
     pub(crate) width: u32,
     pub(crate) height: u32,
 }
@@ -30,7 +39,12 @@ pub struct Rasterizer(Option<((u32, u32), VelloCpuImageRenderer)>);
 
 impl Rasterizer {
     pub fn rasterize(&mut self, picture: Picture) -> Result<Bitmap, RenderError> {
-        let Picture { scene, width, height } = picture;
+        let Picture { mut scene, drawings, width, height } = picture;
+        for command in &mut scene.commands {
+            if let RenderCommand::Fill(fill) = command && let Paint::Image(brush) = &mut fill.brush && let Some(drawing) = drawings.get(&brush.image.data.id()) {
+                brush.image = drawing.image()?;
+            }
+        }
         let kept = self.0.take().filter(|(size, _)| *size == (width, height));
         contain_panic(|| {
             let mut renderer = kept.map_or_else(|| ImageRenderer::new(width, height), |it| it.1);

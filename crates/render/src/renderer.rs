@@ -21,6 +21,7 @@ use crate::css_text::for_blitz;
 use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
 use crate::mirror::{Images, Mirror, Original};
+use crate::raster::Drawings;
 use crate::sheets::Holders;
 use crate::{AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet};
 
@@ -285,20 +286,22 @@ impl Renderer {
         BaseDocument::new(config)
     }
 
-    /// Takes in what has been drawn on the page's canvases.
-    pub fn update_canvases(&mut self, dom: &Dom) -> Result<(), RenderError> {
+    /// Blitz gets an empty image of each canvas's size. Returns what is to be put in their places.
+    fn canvas_drawings(&mut self, dom: &Dom) -> Drawings {
         let shown = self.canvases.iter_mut().filter(|(node, _)| dom.is_in_page(**node));
-        let drawn: Vec<_> = shown.map(|(node, canvas)| (*node, canvas.take_image())).collect();
-        for (node, image) in drawn {
-            if let Some(image) = image? {
-                self.set_image(node, Some(image));
+        let drawn: Vec<_> = shown.map(|(node, canvas)| (*node, canvas.drawing())).collect();
+        let mut drawings = Drawings::new();
+        for (node, drawing) in drawn {
+            if drawing.is_some() != self.images.contains_key(&node) {
+                self.set_image(node, drawing.as_ref().map(|&(_, (width, height))| Image::from_rgba(width, height, Vec::new())));
             }
+            drawings.extend(self.images.get(&node).and_then(Image::id).zip(drawing.map(|it| it.0)));
         }
-        Ok(())
+        drawings
     }
 
     pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
-        self.update_canvases(dom)?;
+        let drawings = self.canvas_drawings(dom);
         self.prepare_to_paint(dom, time)?;
 
         let Viewport { width, height, scale } = self.viewport;
@@ -310,7 +313,7 @@ impl Renderer {
             blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0);
             it.offset_scrolled_text(-1.0);
         })?;
-        Ok(Picture { scene, width, height })
+        Ok(Picture { scene, drawings, width, height })
     }
 
     /// Whether a CSS animation or transition was running at the last layout.

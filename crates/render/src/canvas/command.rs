@@ -1,6 +1,6 @@
 //! One recorded drawing operation, and how Vello plays it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use vello_cpu::color::{AlphaColor, Srgb};
 use vello_cpu::filter_effects::{EdgeMode, Filter, FilterPrimitive};
@@ -35,7 +35,7 @@ pub(super) enum Style {
 }
 
 /// Paths in the bitmap's coordinates, all of which clip.
-pub(super) type Clip = Rc<[(BezPath, Fill)]>;
+pub(super) type Clip = Arc<[(BezPath, Fill)]>;
 
 pub(super) struct Shadow {
     pub(super) offset: Vec2,

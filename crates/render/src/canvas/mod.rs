@@ -4,6 +4,7 @@
 
 mod color;
 mod command;
+mod drawing;
 mod paint;
 mod path;
 mod pixels;
@@ -11,6 +12,7 @@ mod surface;
 mod text;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use vello_cpu::PaintType;
 use vello_cpu::color::palette;
@@ -21,13 +23,14 @@ pub use vello_cpu::peniko::Fill as FillRule;
 pub use self::color::Color;
 use self::command::{Clip, Command, Shadow, Shape, Style, is_within_reach};
 use self::paint::image_paint;
+pub(crate) use self::drawing::Drawing;
 pub use self::paint::{Composite, Gradient, GradientShape, Paint, Pattern};
 pub use self::path::{Path, along_path};
 pub use self::pixels::Pixels;
 use self::surface::Surface;
 pub use self::text::{Font, TextAlign, TextBaseline, TextMetrics};
 use crate::fonts::Fonts;
-use crate::{Image, RenderError};
+use crate::RenderError;
 
 /// <https://html.spec.whatwg.org/multipage/canvas.html#drawing-state>
 #[derive(Clone, Debug)]
@@ -99,9 +102,8 @@ impl Canvas {
         self.surface.check_size()
     }
 
-    /// The bitmap, if it has changed since the last call.
-    pub(crate) fn take_image(&mut self) -> Result<Option<Image>, RenderError> {
-        self.surface.take_image()
+    pub(crate) fn drawing(&mut self) -> Option<(Arc<Drawing>, (u32, u32))> {
+        self.surface.drawing()
     }
 }
 

@@ -1,13 +1,14 @@
 //! <https://html.spec.whatwg.org/multipage/canvas.html#building-paths>
 
-use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 
 use vello_cpu::kurbo::{
-    Affine, Arc, BezPath, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Point, Rect, Vec2,
+    Affine, BezPath, ParamCurve, ParamCurveArclen, PathEl, PathSeg, Point, Rect, Vec2,
 };
 
-/// How far a curve may stray from its arc, as a fraction of the radius.
-const ARC_TOLERANCE: f64 = 1e-4;
+/// A radius in pixels. A curve strays from a quarter circle by 0.03% of it.
+const LARGEST_IN_QUARTERS: f64 = 100.0;
+const LENGTH_ACCURACY: f64 = 1e-4;
 
 /// The current path, with the transform that new points go through.
 pub struct Path<'a> {
@@ -125,13 +126,21 @@ impl<'a> Path<'a> {
     }
 
     fn add_arc(&mut self, center: Point, radii: Vec2, rotation: f64, start: f64, sweep: f64) {
-        // Drawn on the unit circle, so that the number of curves does not depend on the size.
         let shape = Affine::scale_non_uniform(radii.x, radii.y).then_rotate(rotation);
         let placed = shape.then_translate(center.to_vec2());
-        self.line_to(placed * Vec2::from_angle(start).to_point());
-        let arc = Arc::new(Point::ZERO, (1.0, 1.0), start, sweep, 0.0);
+        let mut from = Vec2::from_angle(start);
+        self.line_to(placed * from.to_point());
+        // Curves along the unit circle, each of the same turn.
         let transform = self.transform * placed;
-        self.elements.extend(arc.append_iter(ARC_TOLERANCE).map(|curve| transform * curve));
+        let is_small = transform.as_coeffs()[..4].iter().all(|it| it.abs() < LARGEST_IN_QUARTERS);
+        let count = (sweep.abs() / if is_small { FRAC_PI_2 } else { FRAC_PI_4 }).ceil().min(8.0);
+        let (turn, arm) = (Affine::rotate(sweep / count), (sweep / count / 4.0).tan() * 4.0 / 3.0);
+        for _ in 0..if sweep.is_finite() { count as u8 } else { 0 } {
+            let to = (turn * from.to_point()).to_vec2();
+            let [a, b, c] = [from + from.turn_90() * arm, to - to.turn_90() * arm, to].map(|it| transform * it.to_point());
+            self.elements.curve_to(a, b, c);
+            from = to;
+        }
     }
 }
 
@@ -149,9 +158,9 @@ pub fn along_path(path: &BezPath, distance: f64) -> (Point, f64) {
     let (mut point, mut length) =
         (path.elements().first().and_then(PathEl::end_point).unwrap_or_default(), 0.0);
     for segment in path.segments().filter(PathSeg::is_finite) {
-        let own = segment.arclen(ARC_TOLERANCE);
+        let own = segment.arclen(LENGTH_ACCURACY);
         if distance >= length && own > 0.0 {
-            point = segment.eval(segment.inv_arclen((distance - length).min(own), ARC_TOLERANCE));
+            point = segment.eval(segment.inv_arclen((distance - length).min(own), LENGTH_ACCURACY));
         }
         length += own;
     }

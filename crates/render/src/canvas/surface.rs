@@ -1,18 +1,16 @@
 //! A canvas's bitmap. Drawing is recorded, and rasterised when someone looks.
 
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
+use vello_cpu::Pixmap;
 use vello_cpu::kurbo::{Affine, Rect};
-use vello_cpu::peniko::ImageAlphaType;
-use vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 
 use super::Pixels;
-use super::command::{Clip, Command};
+use super::command::Command;
+use super::drawing::{Base, Drawing, Easel};
 use super::pixels::premultiplied;
+use crate::RenderError;
 use crate::images::LARGEST_SIDE;
-use crate::renderer::contain_panic;
-use crate::{Image, RenderError};
 
 /// Bounds the memory of a canvas that nobody looks at.
 const MOST_RECORDED_COMMANDS: usize = 100_000;
@@ -20,18 +18,17 @@ const MOST_RECORDED_COMMANDS: usize = 100_000;
 pub(super) struct Surface {
     width: u32,
     height: u32,
-    /// `None` while blank.
-    pixels: Option<Arc<Pixmap>>,
+    easel: Arc<Easel>,
+    base: Base,
     recorded: Vec<Command>,
-    changed: bool,
-    vello: Option<Box<(RenderContext, Resources)>>,
-    failure: Option<RenderError>,
+    /// What the last drawing that was handed out builds on.
+    before_last: Weak<Drawing>,
 }
 
 impl Surface {
     pub(super) fn new(width: u32, height: u32) -> Self {
-        let recorded = Vec::new();
-        Self { width, height, pixels: None, recorded, changed: false, vello: None, failure: None }
+        let easel = Arc::new(Easel { width: width as u16, height: height as u16, vello: Mutex::default(), failure: Mutex::default() });
+        Self { width, height, easel, base: Base::Blank, recorded: Vec::new(), before_last: Weak::new() }
     }
 
     pub(super) fn check_size(&self) -> Result<(), RenderError> {
@@ -56,8 +53,7 @@ impl Surface {
         let covered = is_upright && transform.transform_rect_bbox(rect).contains_rect(whole);
         if covered {
             self.recorded.clear();
-            self.pixels = None;
-            self.changed = true;
+            self.base = Base::Blank;
         }
         covered
     }
@@ -66,23 +62,30 @@ impl Surface {
         if !self.is_usable() || !command.is_drawable() {
             return;
         }
-        self.changed = true;
         self.recorded.push(command);
         if self.recorded.len() >= MOST_RECORDED_COMMANDS {
             self.rasterize();
         }
     }
 
-    pub(super) fn take_image(&mut self) -> Result<Option<Image>, RenderError> {
-        if !self.is_usable() || !std::mem::take(&mut self.changed) {
-            return Ok(None);
-        }
-        let rgba = Pixmap::clone(self.rasterize()).take_rgba8(ImageAlphaType::Alpha);
-        self.failure.take().map_or(Ok(Some(Image::from_rgba(self.width, self.height, rgba))), Err)
+    /// With its size. `None` if there is nothing to show.
+    pub(super) fn drawing(&mut self) -> Option<(Arc<Drawing>, (u32, u32))> {
+        let drawing = match std::mem::take(&mut self.base) {
+            Base::Blank if self.recorded.is_empty() => return None,
+            Base::Earlier(drawing) if self.recorded.is_empty() => drawing,
+            base => {
+                // Script may run no further ahead of the pixels than this.
+                drop(self.before_last.upgrade().map(|it| it.pixels()));
+                self.before_last = if let Base::Earlier(last) = &base { Arc::downgrade(last) } else { Weak::new() };
+                Drawing::new(self.easel.clone(), base, std::mem::take(&mut self.recorded))
+            }
+        };
+        self.base = Base::Earlier(drawing.clone());
+        Some((drawing, (self.width, self.height)))
     }
 
     pub(super) fn snapshot(&mut self) -> Option<Pixels> {
-        self.is_usable().then(|| Pixels(self.rasterize().clone()))
+        self.is_usable().then(|| Pixels(self.rasterize()))
     }
 
     /// Replaces pixels by those at the given places, which have straight alpha.
@@ -90,9 +93,9 @@ impl Surface {
         if !self.is_usable() {
             return;
         }
-        self.changed = true;
         let (width, height) = (i64::from(self.width), i64::from(self.height));
-        let pixmap = Arc::make_mut(self.rasterize());
+        let mut pixels = self.take_pixels();
+        let pixmap = Arc::make_mut(&mut pixels);
         let all = pixmap.data_as_u8_slice_mut().as_chunks_mut().0;
         for (x, y, pixel) in
             new.filter(|(x, y, _)| (0..width).contains(x) && (0..height).contains(y))
@@ -100,41 +103,16 @@ impl Surface {
             all[(y * width + x) as usize] = premultiplied(pixel);
         }
         pixmap.recompute_may_have_transparency();
+        self.base = Base::Pixels(pixels);
     }
 
-    fn rasterize(&mut self) -> &mut Arc<Pixmap> {
-        let (width, height) = (self.width as u16, self.height as u16);
-        let pixels = self.pixels.get_or_insert_with(|| Arc::new(Pixmap::new(width, height)));
-        if self.recorded.is_empty() {
-            return pixels;
-        }
-        let outcome = contain_panic(|| {
-            let new = || Box::new((RenderContext::new(width, height), Resources::new()));
-            let mut vello = self.vello.take().unwrap_or_else(new);
-            let (context, resources) = &mut *vello;
-            context.reset();
-            let mut clip = Clip::default();
-            for command in self.recorded.drain(..) {
-                if !Rc::ptr_eq(&clip, &command.clip) {
-                    std::mem::replace(&mut clip, command.clip.clone())
-                        .iter()
-                        .for_each(|_| context.pop_clip());
-                    context.reset_transform();
-                    for (path, rule) in clip.iter() {
-                        context.set_fill_rule(*rule);
-                        context.push_clip_path(path);
-                    }
-                }
-                command.play(context, resources);
-            }
-            clip.iter().for_each(|_| context.pop_clip());
-            context.flush();
-            let settings =
-                RasterizerSettings { target_init: TargetInit::SrcOver, ..Default::default() };
-            context.render_with(Arc::make_mut(pixels), resources, settings);
-            self.vello = Some(vello);
-        });
-        self.failure = self.failure.take().or(outcome.err());
+    fn take_pixels(&mut self) -> Arc<Pixmap> {
+        Drawing::new(self.easel.clone(), std::mem::take(&mut self.base), std::mem::take(&mut self.recorded)).pixels()
+    }
+
+    fn rasterize(&mut self) -> Arc<Pixmap> {
+        let pixels = self.take_pixels();
+        self.base = Base::Pixels(pixels.clone());
         pixels
     }
 }

@@ -1,0 +1,109 @@
+//! A canvas as it stood at one moment: what it was before, and the commands since. Whichever thread
+//! first needs the pixels makes them, so a window's raster thread does that while script goes on.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use vello_cpu::peniko::{Blob, ImageAlphaType, ImageData, ImageFormat};
+use vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
+
+use super::command::{Clip, Command};
+use crate::RenderError;
+use crate::renderer::contain_panic;
+
+/// What all the drawings of one canvas share.
+pub(super) struct Easel {
+    pub(super) width: u16,
+    pub(super) height: u16,
+    pub(super) vello: Mutex<Option<Box<(RenderContext, Resources)>>>,
+    pub(super) failure: Mutex<Option<RenderError>>,
+}
+
+#[derive(Default)]
+pub(super) enum Base {
+    #[default]
+    Blank,
+    Pixels(Arc<Pixmap>),
+    Earlier(Arc<Drawing>),
+}
+
+pub(crate) struct Drawing {
+    easel: Arc<Easel>,
+    work: Mutex<(Base, Vec<Command>)>,
+}
+
+struct Bytes(Arc<Pixmap>);
+
+impl AsRef<[u8]> for Bytes {
+    fn as_ref(&self) -> &[u8] {
+        self.0.data_as_u8_slice()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Base {
+    fn into_pixels(self, easel: &Easel) -> Arc<Pixmap> {
+        match self {
+            Self::Blank => Arc::new(Pixmap::new(easel.width, easel.height)),
+            Self::Pixels(pixels) => pixels,
+            Self::Earlier(drawing) => drawing.pixels(),
+        }
+    }
+}
+
+impl Drawing {
+    pub(super) fn new(easel: Arc<Easel>, base: Base, commands: Vec<Command>) -> Arc<Self> {
+        Arc::new(Self { easel, work: Mutex::new((base, commands)) })
+    }
+
+    pub(super) fn pixels(&self) -> Arc<Pixmap> {
+        let mut work = lock(&self.work);
+        let (base, commands) = std::mem::take(&mut *work);
+        let mut pixels = base.into_pixels(&self.easel);
+        if !commands.is_empty() && let Err(failure) = contain_panic(|| self.easel.play(commands, Arc::make_mut(&mut pixels))) {
+            *lock(&self.easel.failure) = Some(failure);
+        }
+        work.0 = Base::Pixels(pixels.clone());
+        pixels
+    }
+
+    /// Fails once if any drawing has failed since the last call.
+    pub(crate) fn image(&self) -> Result<ImageData, RenderError> {
+        let image = ImageData {
+            data: Blob::new(Arc::new(Bytes(self.pixels()))),
+            format: ImageFormat::Rgba8,
+            alpha_type: ImageAlphaType::AlphaPremultiplied,
+            width: self.easel.width.into(),
+            height: self.easel.height.into(),
+        };
+        lock(&self.easel.failure).take().map_or(Ok(image), Err)
+    }
+}
+
+impl Easel {
+    fn play(&self, commands: Vec<Command>, pixels: &mut Pixmap) {
+        let kept = lock(&self.vello).take();
+        let mut vello = kept.unwrap_or_else(|| Box::new((RenderContext::new(self.width, self.height), Resources::new())));
+        let (context, resources) = &mut *vello;
+        context.reset();
+        let mut clip = Clip::default();
+        for command in commands {
+            if !Arc::ptr_eq(&clip, &command.clip) {
+                std::mem::replace(&mut clip, command.clip.clone()).iter().for_each(|_| context.pop_clip());
+                context.reset_transform();
+                for (path, rule) in clip.iter() {
+                    context.set_fill_rule(*rule);
+                    context.push_clip_path(path);
+                }
+            }
+            command.play(context, resources);
+        }
+        clip.iter().for_each(|_| context.pop_clip());
+        context.flush();
+        let settings = RasterizerSettings { target_init: TargetInit::SrcOver, ..Default::default() };
+        context.render_with(pixels, resources, settings);
+        *lock(&self.vello) = Some(vello);
+    }
+}
