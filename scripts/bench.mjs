@@ -73,11 +73,12 @@ async function views(runs) {
 
 /** @param {number} runs */
 function explore(runs) {
-  const rate = () => {
-    const { seconds, stdout } = measure(JSLOOP, 'explore', '--json', '--jobs', '1', '--runs', '1000', '--random-runs', '0', here('races.html'));
+  const rate = (/** @type {string} */ page) => {
+    const { seconds, stdout } = measure(JSLOOP, 'explore', '--json', '--jobs', '1', '--runs', '500', '--random-runs', '0', here(page));
     return JSON.parse(stdout).runs / seconds;
   };
-  console.log(`\`explore\` tries ${median(Array.from({ length: runs }, rate)).toFixed(0)} schedules of races.html a second on one core.`);
+  const rows = ['races.html', 'races-of-messages.html'].map((page) => [page, median(Array.from({ length: runs }, () => rate(page))).toFixed(0)]);
+  printTable(['`explore` on one core', 'Schedules a second'], rows);
 }
 
 /** @type {Record<string, (runs: number) => unknown>} */

@@ -107,7 +107,9 @@ impl<P: Payloads> EventLoop<P> {
             _ => {}
         }
         // A frame's id depends on how many that did not matter came before it.
-        (activity.kind != Kind::Task(TaskSource::Rendering)).then_some(activity.id).hash(&mut latitude.history);
+        (activity.kind != Kind::Task(TaskSource::Rendering))
+            .then_some(activity.id)
+            .hash(&mut latitude.history);
         self.activities.stretch += 1;
         self.activities.stretch.hash(&mut latitude.history);
     }

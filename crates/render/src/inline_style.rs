@@ -11,8 +11,8 @@ use style::parser::ParserContext;
 use style::properties::declaration_block::{Importance, parse_style_attribute};
 use style::properties::longhands::transform;
 use style::properties::{
-    LonghandId, PropertyDeclarationId, ShorthandId,    PropertyDeclarationBlock, PropertyId, SourcePropertyDeclaration,
-    SourcePropertyDeclarationUpdate, parse_one_declaration_into,
+    LonghandId, PropertyDeclarationBlock, PropertyDeclarationId, PropertyId, ShorthandId,
+    SourcePropertyDeclaration, SourcePropertyDeclarationUpdate, parse_one_declaration_into,
 };
 use style::stylesheets::{CssRuleType, CustomMediaEvaluator, Origin, UrlExtraData};
 use style_traits::{CssWriter, ParsingMode, ToCss};
@@ -61,18 +61,32 @@ pub fn computed_property_names() -> &'static [&'static str] {
 
 fn parser_context() -> ParserContext<'static> {
     enable_css_features();
-    ParserContext::new(Origin::Author, &NO_BASE, Some(CssRuleType::Style), ParsingMode::DEFAULT, QuirksMode::NoQuirks, Default::default(), None, None, Default::default())
+    ParserContext::new(
+        Origin::Author,
+        &NO_BASE,
+        Some(CssRuleType::Style),
+        ParsingMode::DEFAULT,
+        QuirksMode::NoQuirks,
+        Default::default(),
+        None,
+        None,
+        Default::default(),
+    )
 }
 
 /// The sixteen numbers of a list of transform functions, column by column.
 pub fn parse_transform(text: &str) -> Option<[f64; 16]> {
-    let list = cssparser::Parser::new(text).parse_entirely(|it| transform::parse(&parser_context(), it)).ok()?;
+    let list = cssparser::Parser::new(text)
+        .parse_entirely(|it| transform::parse(&parser_context(), it))
+        .ok()?;
     Some(list.to_transform_3d_matrix_f64(None).ok()?.0.to_array())
 }
 
 pub(crate) fn parse_2d_transform(text: &str) -> Option<Affine> {
     match parse_transform(text)? {
-        [a, b, 0.0, 0.0, c, d, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, e, f, 0.0, 1.0] => Some(Affine::new([a, b, c, d, e, f])),
+        [a, b, 0.0, 0.0, c, d, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, e, f, 0.0, 1.0] => {
+            Some(Affine::new([a, b, c, d, e, f]))
+        }
         _ => None,
     }
 }
@@ -135,7 +149,10 @@ impl InlineStyle {
     fn may_have_shorthand(&self) -> bool {
         let has = |id: LonghandId| self.block.contains(PropertyDeclarationId::Longhand(id));
         let longhands = self.block.declarations().iter().filter_map(|it| it.id().as_longhand());
-        self.block.len() > MOST_WRITTEN_PLAINLY || longhands.flat_map(|it| it.shorthands()).any(|it| it != ShorthandId::All && it.longhands().all(has))
+        self.block.len() > MOST_WRITTEN_PLAINLY
+            || longhands.flat_map(|it| it.shorthands()).any(|it| {
+                it != ShorthandId::All && it.longhands().all(has) && it.longhands().count() > 1
+            })
     }
 
     /// Stylo's way is slow: for each declaration it lists all that the shorthand `all` stands for.
@@ -145,7 +162,11 @@ impl InlineStyle {
             text += if text.is_empty() { "" } else { " " };
             let _ = declaration.id().to_css(&mut CssWriter::new(&mut text));
             text += ": ";
-            match self.transform.as_ref().filter(|_| declaration.id().as_longhand() == Some(LonghandId::Transform)) {
+            match self
+                .transform
+                .as_ref()
+                .filter(|_| declaration.id().as_longhand() == Some(LonghandId::Transform))
+            {
                 Some(long) => text += long,
                 None => _ = declaration.to_css(&mut text),
             }
@@ -230,9 +251,25 @@ mod tests {
 
     #[test]
     fn the_plain_way_writes_what_stylo_does() {
-        let all = ["left: 1px", "top: 0 !important", "--a: {b}", "margin: var(--a)", "margin-top: 0", "color: RED", "overflow-x: clip", "overflow-y: auto", "width: var(--a)", "transform: scale(2)"];
+        let all = [
+            "left: 1px",
+            "top: 0 !important",
+            "--a: {b}",
+            "margin: var(--a)",
+            "margin-top: 0",
+            "color: RED",
+            "overflow-x: clip",
+            "overflow-y: auto",
+            "width: var(--a)",
+            "transform: scale(2)",
+        ];
         for chosen in 0..1 << all.len() {
-            let text: Vec<_> = all.iter().enumerate().filter(|it| chosen >> it.0 & 1 == 1).map(|it| *it.1).collect();
+            let text: Vec<_> = all
+                .iter()
+                .enumerate()
+                .filter(|it| chosen >> it.0 & 1 == 1)
+                .map(|it| *it.1)
+                .collect();
             let (style, mut expected) = (InlineStyle::parse(&text.join(";")), String::new());
             style.block.to_css(&mut expected).unwrap();
             assert_eq!(style.serialize(), expected);

@@ -26,7 +26,8 @@ pub(crate) struct Moves {
 fn split(style: &str) -> Option<[&str; 3]> {
     let (before, rest) = style.split_once("transform:")?;
     let (value, after) = rest.split_once(';').unwrap_or((rest, ""));
-    let is_alone = (before.trim().is_empty() || before.trim_end().ends_with(';')) && !after.contains("transform:");
+    let is_alone = (before.trim().is_empty() || before.trim_end().ends_with(';'))
+        && !after.contains("transform:");
     is_alone.then_some([before, value, after])
 }
 
@@ -34,40 +35,72 @@ fn split(style: &str) -> Option<[&str; 3]> {
 fn matrix(node: &Node, value: &str, scale: f64) -> Option<Affine> {
     let styles = node.primary_styles()?;
     let (own, ui, size) = (styles.get_box(), styles.get_ui(), node.final_layout().size);
-    let is_plain = matches!((&own.translate, &own.rotate, &own.scale), (Translate::None, Rotate::None, Scale::None));
+    let is_plain = matches!(
+        (&own.translate, &own.rotate, &own.scale),
+        (Translate::None, Rotate::None, Scale::None)
+    );
     // To gain or lose a transform changes what a box contains, and how it stacks.
-    if !is_plain || own.transform.0.is_empty() || value.trim() == "none" || ui.specifies_transitions() || ui.specifies_animations() {
+    if !is_plain
+        || own.transform.0.is_empty()
+        || value.trim() == "none"
+        || ui.specifies_transitions()
+        || ui.specifies_animations()
+    {
         return None;
     }
     let origin = &own.transform_origin;
-    let [x, y] = [(&origin.horizontal, size.width), (&origin.vertical, size.height)].map(|(it, side)| f64::from(it.resolve(Length::new(side)).px()));
-    let moved = Affine::translate((x, y)) * parse_2d_transform(value)? * Affine::translate((-x, -y));
+    let [x, y] = [(&origin.horizontal, size.width), (&origin.vertical, size.height)]
+        .map(|(it, side)| f64::from(it.resolve(Length::new(side)).px()));
+    let moved =
+        Affine::translate((x, y)) * parse_2d_transform(value)? * Affine::translate((-x, -y));
     Some(moved.with_translation(moved.translation() * scale))
 }
 
 fn are_close(a: Affine, b: Affine) -> bool {
-    [Point::ZERO, Point::new(1.0, 0.0), Point::new(0.0, 1.0)].iter().all(|&it| (a * it).distance(b * it) < 1e-2)
+    [Point::ZERO, Point::new(1.0, 0.0), Point::new(0.0, 1.0)]
+        .iter()
+        .all(|&it| (a * it).distance(b * it) < 1e-2)
 }
 
 impl Mirror {
     fn new_matrix(&self, dom: &Dom, node: NodeId, scale: f64) -> Option<(BlitzId, Affine)> {
-        let (id, element) = (self.counterpart(node)?, dom.element(node).filter(|it| it.is_html() && it.animated_style.is_none())?);
+        let (id, element) = (
+            self.counterpart(node)?,
+            dom.element(node).filter(|it| it.is_html() && it.animated_style.is_none())?,
+        );
         let shown = self.blitz.get_node(id)?;
-        let (old, new) = (split(shown.attr(local_name!("style"))?)?, split(element.attribute("style")?)?);
+        let (old, new) =
+            (split(shown.attr(local_name!("style"))?)?, split(element.attribute("style")?)?);
         // An important rule may be what decides.
-        let is_in_force = || matrix(shown, old[1], scale).is_some_and(|it| are_close(it, shown.transform().as_deref().copied().unwrap_or_default()));
-        let is_move = (old[0], old[2]) == (new[0], new[2]) && (self.moves.transforms.contains_key(&node) || is_in_force());
+        let is_in_force = || {
+            matrix(shown, old[1], scale).is_some_and(|it| {
+                are_close(it, shown.transform().as_deref().copied().unwrap_or_default())
+            })
+        };
+        let is_move = (old[0], old[2]) == (new[0], new[2])
+            && (self.moves.transforms.contains_key(&node) || is_in_force());
         Some((id, matrix(shown, new[1], scale).filter(|_| is_move)?))
     }
 
     /// Does nothing, and returns false, unless these changes are all moves.
     pub(crate) fn move_boxes(&mut self, dom: &Dom, changes: &Changes, scale: f64) -> bool {
         let Changes { removed, children, attributes, data, states } = changes;
-        let as_move = |(node, name): &(NodeId, blitz_dom::QualName)| (name.local == local_name!("style")).then(|| Some((*node, self.new_matrix(dom, *node, scale)?)))?;
+        let as_move = |(node, name): &(NodeId, blitz_dom::QualName)| {
+            (name.local == local_name!("style"))
+                .then(|| Some((*node, self.new_matrix(dom, *node, scale)?)))?
+        };
         let is_only_attributes = [removed, children, data, states].iter().all(|it| it.is_empty());
-        let Some(moves) = is_only_attributes.then(|| attributes.iter().map(as_move).collect::<Option<Vec<_>>>()).flatten() else { return false };
+        let Some(moves) = is_only_attributes
+            .then(|| attributes.iter().map(as_move).collect::<Option<Vec<_>>>())
+            .flatten()
+        else {
+            return false;
+        };
         for (node, (id, matrix)) in moves {
-            let old = self.blitz.get_node_mut(id).and_then(|it| it.transform_mut().replace(Box::new(matrix)));
+            let old = self
+                .blitz
+                .get_node_mut(id)
+                .and_then(|it| it.transform_mut().replace(Box::new(matrix)));
             if !self.moves.transforms.contains_key(&node) {
                 self.widen_ancestors(id);
             }
@@ -79,9 +112,15 @@ impl Mirror {
     fn widen_ancestors(&mut self, id: BlitzId) {
         let Some(node) = self.blitz.get_node(id) else { return };
         for ancestor in [node.parent, node.layout_parent.get()].into_iter().flatten() {
-            let is_new = |it: &&mut Node| (it.is_element() || it.is_anonymous()) && !self.moves.overflows.contains_key(&ancestor);
+            let is_new = |it: &&mut Node| {
+                (it.is_element() || it.is_anonymous())
+                    && !self.moves.overflows.contains_key(&ancestor)
+            };
             if let Some(node) = self.blitz.get_node_mut(ancestor).filter(is_new) {
-                self.moves.overflows.insert(ancestor, std::mem::replace(node.scrollable_overflow_mut(), EVERYWHERE));
+                self.moves.overflows.insert(
+                    ancestor,
+                    std::mem::replace(node.scrollable_overflow_mut(), EVERYWHERE),
+                );
                 self.widen_ancestors(ancestor);
             }
         }
@@ -97,7 +136,10 @@ impl Mirror {
             }
         }
         for (id, old) in overflows {
-            self.blitz.get_node_mut(id).into_iter().for_each(|it| *it.scrollable_overflow_mut() = old);
+            self.blitz
+                .get_node_mut(id)
+                .into_iter()
+                .for_each(|it| *it.scrollable_overflow_mut() = old);
         }
     }
 }

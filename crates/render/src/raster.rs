@@ -41,7 +41,10 @@ impl Rasterizer {
     pub fn rasterize(&mut self, picture: Picture) -> Result<Bitmap, RenderError> {
         let Picture { mut scene, drawings, width, height } = picture;
         for command in &mut scene.commands {
-            if let RenderCommand::Fill(fill) = command && let Paint::Image(brush) = &mut fill.brush && let Some(drawing) = drawings.get(&brush.image.data.id()) {
+            if let RenderCommand::Fill(fill) = command
+                && let Paint::Image(brush) = &mut fill.brush
+                && let Some(drawing) = drawings.get(&brush.image.data.id())
+            {
                 brush.image = drawing.image()?;
             }
         }

@@ -228,8 +228,14 @@ impl Renderer {
 
     /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
     pub fn prepare_to_paint(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
-        let (changes, scale) = (dom.changes().filter(|_| self.laid_out.is_some() && !self.is_animating()), self.viewport.scale);
-        if changes.and_then(|changes| self.ask(|mirror| Some(mirror.move_boxes(dom, changes, scale)))) == Some(true) {
+        let (changes, scale) = (
+            dom.changes().filter(|_| self.laid_out.is_some() && !self.is_animating()),
+            self.viewport.scale,
+        );
+        if changes
+            .and_then(|changes| self.ask(|mirror| Some(mirror.move_boxes(dom, changes, scale))))
+            == Some(true)
+        {
             dom.take_changes();
             return Ok(());
         }
@@ -293,7 +299,12 @@ impl Renderer {
         let mut drawings = Drawings::new();
         for (node, drawing) in drawn {
             if drawing.is_some() != self.images.contains_key(&node) {
-                self.set_image(node, drawing.as_ref().map(|&(_, (width, height))| Image::from_rgba(width, height, Vec::new())));
+                self.set_image(
+                    node,
+                    drawing
+                        .as_ref()
+                        .map(|&(_, (width, height))| Image::from_rgba(width, height, Vec::new())),
+                );
             }
             drawings.extend(self.images.get(&node).and_then(Image::id).zip(drawing.map(|it| it.0)));
         }

@@ -147,16 +147,35 @@ fn boxes_that_only_move_look_as_they_would_after_a_layout() {
         #c { transform-origin: 0 9px; overflow: hidden } #d { transform: scale(2) !important } #e { rotate: 9deg }
         #far { margin-left: 900px }";
     let markup = "<div id=a>a<div id=b>b</div></div><div id=c>c</div><div id=d></div><div id=e></div><div id=far>x<div id=f></div></div>";
-    let values = ["translate(5px, 8px)", "translateX(-860px)", "scale(0)", "scale(-1, 2)", "translate3d(3px, 4px, 0)", "translateX(50%)", "none", "translate(0)"];
+    let values = [
+        "translate(5px, 8px)",
+        "translateX(-860px)",
+        "scale(0)",
+        "scale(-1, 2)",
+        "translate3d(3px, 4px, 0)",
+        "translateX(50%)",
+        "none",
+        "translate(0)",
+    ];
     let mut moves = 0;
     for seed in 0..20 {
-        let (mut rng, mut dom, mut kept) = (Rng::with_seed(seed), parse(markup), renderer(2.0, &[sheet]));
+        let (mut rng, mut dom, mut kept) =
+            (Rng::with_seed(seed), parse(markup), renderer(2.0, &[sheet]));
         for round in 0..40 {
-            let node = dom.element_by_id(Dom::DOCUMENT, rng.choice(["a", "b", "c", "d", "e", "f"]).unwrap()).unwrap();
-            let style = format!("color: #00{}; transform: {};", rng.u8(..12) / 11 * 9, rng.choice(values).unwrap());
+            let node = dom
+                .element_by_id(Dom::DOCUMENT, rng.choice(["a", "b", "c", "d", "e", "f"]).unwrap())
+                .unwrap();
+            let style = format!(
+                "color: #00{}; transform: {};",
+                rng.u8(..12) / 11 * 9,
+                rng.choice(values).unwrap()
+            );
             dom.set_attribute(node, "style", Some(style));
             let mut copy = parse(&dom.inner_html(Dom::DOCUMENT));
-            assert!(picture(&mut kept, &mut dom) == picture(&mut renderer(2.0, &[sheet]), &mut copy), "seed {seed}, round {round}");
+            assert!(
+                picture(&mut kept, &mut dom) == picture(&mut renderer(2.0, &[sheet]), &mut copy),
+                "seed {seed}, round {round}"
+            );
             moves += usize::from(kept.laid_out != Some(dom.version()));
         }
     }

@@ -3,7 +3,9 @@
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::{JsData, JsObject};
 use boa_gc::{Finalize, Trace};
-use jsloop_dom::{Dom, NameKind, NodeData, ns, parse_html, parse_xml, validate_and_extract, validate_local_name};
+use jsloop_dom::{
+    Dom, NameKind, NodeData, ns, parse_html, parse_xml, validate_and_extract, validate_local_name,
+};
 
 use super::node_of;
 use crate::webidl::{Call, Interface, Outcome, method};
@@ -59,11 +61,8 @@ pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
         method("createDocumentType", 3, |c| {
             let name = c.string(0)?;
             c.or_throw(validate_local_name(&name, NameKind::Doctype))?;
-            let doctype = NodeData::Doctype {
-                name,
-                public_id: c.string(1)?,
-                system_id: c.string(2)?,
-            };
+            let doctype =
+                NodeData::Doctype { name, public_id: c.string(1)?, system_id: c.string(2)? };
             let document = node_of(&c.this::<Implementation>()?.borrow().data().0.clone().into());
             let node = c.dom_mut().create(document.unwrap_or(Dom::DOCUMENT), doctype);
             c.ret(node)

@@ -135,7 +135,9 @@ impl Scope<'_> {
             )
         };
         if is_seen || self.host.tracer.wants_picture() {
-            self.rendering_step(LAYOUT, || self.rendering().renderer.prepare_to_paint(&mut self.dom_mut(), time))?;
+            self.rendering_step(LAYOUT, || {
+                self.rendering().renderer.prepare_to_paint(&mut self.dom_mut(), time)
+            })?;
             let picture = self.rendering_step("paint", || self.paint(time))?;
             self.host.tracer.tell(Event::Painted(&picture));
             let rendering = &mut *self.rendering();

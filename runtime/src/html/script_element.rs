@@ -138,7 +138,11 @@ impl Scope<'_> {
         self.delay_load_event();
         let finish = move |scope: &mut Scope, code| scope.mark_as_ready(&script, code, is_async);
         match source {
-            Some("") => self.queue_task("`error` event of a script with an empty `src`", TaskSource::DomManipulation, move |scope| finish(scope, None)),
+            Some("") => self.queue_task(
+                "`error` event of a script with an empty `src`",
+                TaskSource::DomManipulation,
+                move |scope| finish(scope, None),
+            ),
             Some(src) if is_classic => {
                 let encoding = element
                     .attribute("charset")

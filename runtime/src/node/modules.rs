@@ -65,7 +65,8 @@ fn syntax_error(c: &mut Call, exception: Exception) -> JsError {
 pub(crate) const MEMBERS: &[Member] = &[
     method("decodeSource", 1, |c| {
         let bytes = c.arg(0);
-        let (text, _) = decode(&c.bytes_of(&bytes)?, None).map_err(|it| type_error(format!("cannot load a module: {it}")))?;
+        let (text, _) = decode(&c.bytes_of(&bytes)?, None)
+            .map_err(|it| type_error(format!("cannot load a module: {it}")))?;
         c.ret(text)
     }),
     method("compileCommonJs", 2, |c| {

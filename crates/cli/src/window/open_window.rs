@@ -71,13 +71,14 @@ impl OpenWindow {
         let Viewport { width, height, .. } = viewport(&window);
         let (width, height) = (width.max(1), height.max(1));
         // Bytes go to the screen as they are. In software, blending and sRGB would cost more than the page.
-        let pixels = PixelsBuilder::new(width, height, SurfaceTexture::new(width, height, window.clone()))
-            .texture_format(wgpu::TextureFormat::Rgba8Unorm)
-            .surface_texture_format(wgpu::TextureFormat::Bgra8Unorm)
-            .blend_state(wgpu::BlendState::REPLACE)
-            .clear_color(wgpu::Color::WHITE)
-            .build()
-            .map_err(|error| format!("there is no usable graphics adapter: {error}"))?;
+        let pixels =
+            PixelsBuilder::new(width, height, SurfaceTexture::new(width, height, window.clone()))
+                .texture_format(wgpu::TextureFormat::Rgba8Unorm)
+                .surface_texture_format(wgpu::TextureFormat::Bgra8Unorm)
+                .blend_state(wgpu::BlendState::REPLACE)
+                .clear_color(wgpu::Color::WHITE)
+                .build()
+                .map_err(|error| format!("there is no usable graphics adapter: {error}"))?;
 
         let (remote, inbox) = Remote::with_inbox();
         let inspector = Arc::new(Inspector::new(remote.clone()));

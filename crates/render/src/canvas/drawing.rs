@@ -62,7 +62,10 @@ impl Drawing {
         let mut work = lock(&self.work);
         let (base, commands) = std::mem::take(&mut *work);
         let mut pixels = base.into_pixels(&self.easel);
-        if !commands.is_empty() && let Err(failure) = contain_panic(|| self.easel.play(commands, Arc::make_mut(&mut pixels))) {
+        if !commands.is_empty()
+            && let Err(failure) =
+                contain_panic(|| self.easel.play(commands, Arc::make_mut(&mut pixels)))
+        {
             *lock(&self.easel.failure) = Some(failure);
         }
         work.0 = Base::Pixels(pixels.clone());
@@ -85,13 +88,17 @@ impl Drawing {
 impl Easel {
     fn play(&self, commands: Vec<Command>, pixels: &mut Pixmap) {
         let kept = lock(&self.vello).take();
-        let mut vello = kept.unwrap_or_else(|| Box::new((RenderContext::new(self.width, self.height), Resources::new())));
+        let mut vello = kept.unwrap_or_else(|| {
+            Box::new((RenderContext::new(self.width, self.height), Resources::new()))
+        });
         let (context, resources) = &mut *vello;
         context.reset();
         let mut clip = Clip::default();
         for command in commands {
             if !Arc::ptr_eq(&clip, &command.clip) {
-                std::mem::replace(&mut clip, command.clip.clone()).iter().for_each(|_| context.pop_clip());
+                std::mem::replace(&mut clip, command.clip.clone())
+                    .iter()
+                    .for_each(|_| context.pop_clip());
                 context.reset_transform();
                 for (path, rule) in clip.iter() {
                     context.set_fill_rule(*rule);
@@ -102,7 +109,8 @@ impl Easel {
         }
         clip.iter().for_each(|_| context.pop_clip());
         context.flush();
-        let settings = RasterizerSettings { target_init: TargetInit::SrcOver, ..Default::default() };
+        let settings =
+            RasterizerSettings { target_init: TargetInit::SrcOver, ..Default::default() };
         context.render_with(pixels, resources, settings);
         *lock(&self.vello) = Some(vello);
     }

@@ -22,15 +22,15 @@ pub use vello_cpu::peniko::Fill as FillRule;
 
 pub use self::color::Color;
 use self::command::{Clip, Command, Shadow, Shape, Style, is_within_reach};
-use self::paint::image_paint;
 pub(crate) use self::drawing::Drawing;
+use self::paint::image_paint;
 pub use self::paint::{Composite, Gradient, GradientShape, Paint, Pattern};
 pub use self::path::{Path, along_path};
 pub use self::pixels::Pixels;
 use self::surface::Surface;
 pub use self::text::{Font, TextAlign, TextBaseline, TextMetrics};
-use crate::fonts::Fonts;
 use crate::RenderError;
+use crate::fonts::Fonts;
 
 /// <https://html.spec.whatwg.org/multipage/canvas.html#drawing-state>
 #[derive(Clone, Debug)]

@@ -137,7 +137,8 @@ impl<'a> Path<'a> {
         let (turn, arm) = (Affine::rotate(sweep / count), (sweep / count / 4.0).tan() * 4.0 / 3.0);
         for _ in 0..if sweep.is_finite() { count as u8 } else { 0 } {
             let to = (turn * from.to_point()).to_vec2();
-            let [a, b, c] = [from + from.turn_90() * arm, to - to.turn_90() * arm, to].map(|it| transform * it.to_point());
+            let [a, b, c] = [from + from.turn_90() * arm, to - to.turn_90() * arm, to]
+                .map(|it| transform * it.to_point());
             self.elements.curve_to(a, b, c);
             from = to;
         }

@@ -27,8 +27,20 @@ pub(super) struct Surface {
 
 impl Surface {
     pub(super) fn new(width: u32, height: u32) -> Self {
-        let easel = Arc::new(Easel { width: width as u16, height: height as u16, vello: Mutex::default(), failure: Mutex::default() });
-        Self { width, height, easel, base: Base::Blank, recorded: Vec::new(), before_last: Weak::new() }
+        let easel = Arc::new(Easel {
+            width: width as u16,
+            height: height as u16,
+            vello: Mutex::default(),
+            failure: Mutex::default(),
+        });
+        Self {
+            width,
+            height,
+            easel,
+            base: Base::Blank,
+            recorded: Vec::new(),
+            before_last: Weak::new(),
+        }
     }
 
     pub(super) fn check_size(&self) -> Result<(), RenderError> {
@@ -76,7 +88,11 @@ impl Surface {
             base => {
                 // Script may run no further ahead of the pixels than this.
                 drop(self.before_last.upgrade().map(|it| it.pixels()));
-                self.before_last = if let Base::Earlier(last) = &base { Arc::downgrade(last) } else { Weak::new() };
+                self.before_last = if let Base::Earlier(last) = &base {
+                    Arc::downgrade(last)
+                } else {
+                    Weak::new()
+                };
                 Drawing::new(self.easel.clone(), base, std::mem::take(&mut self.recorded))
             }
         };
@@ -107,7 +123,12 @@ impl Surface {
     }
 
     fn take_pixels(&mut self) -> Arc<Pixmap> {
-        Drawing::new(self.easel.clone(), std::mem::take(&mut self.base), std::mem::take(&mut self.recorded)).pixels()
+        Drawing::new(
+            self.easel.clone(),
+            std::mem::take(&mut self.base),
+            std::mem::take(&mut self.recorded),
+        )
+        .pixels()
     }
 
     fn rasterize(&mut self) -> Arc<Pixmap> {
