@@ -53,6 +53,30 @@ fn an_endless_task_is_stopped_and_named() {
 }
 
 #[test]
+fn what_is_done_at_the_end_is_limited_too() {
+    assert_ends(
+        &capped_script("", &["--script-timeout", "1s", "--eval", "for (;;);"]),
+        3,
+        "the evaluation, with",
+    );
+}
+
+#[test]
+fn endless_recursion_within_a_built_in_is_a_stop() {
+    for code in [
+        "const it = { toJSON: () => ({ it }) }; JSON.stringify(it)",
+        "const list = []; list.push(list); list.flat(Infinity)",
+        "const it = {}; Object.setPrototypeOf(it, new Proxy(it, {})).absent",
+    ] {
+        assert_ends(
+            &capped_script(code, &["--script-timeout", "0"]),
+            3,
+            "endless recursion within a built-in",
+        );
+    }
+}
+
+#[test]
 fn an_endless_chain_of_tasks_ends_at_the_bound() {
     assert_ends(
         &capped_script("(function again() { setTimeout(again) })()", &[]),

@@ -191,3 +191,19 @@ fn a_stuck_page_says_so_and_stays_closable() {
     ));
     assert_eq!(desktop.exit_status(), Some(3));
 }
+
+#[test]
+fn a_window_that_is_shrunk_to_nothing_comes_back() {
+    let markup = "<body style='background: #f00'><script>onresize = () => console.log(innerWidth, innerHeight)</script>";
+    let desktop = Desktop::new(page(markup)).open(&[], 1);
+    let window = desktop.window("page.html");
+    // X11 has no smaller window, and with the panel open that leaves the page no room at all.
+    desktop.xdotool(&format!("windowactivate --sync {window} key F12"));
+    desktop.xdotool(&format!("windowsize --sync {window} 1 1"));
+    desktop.xdotool(&format!("windowactivate --sync {window} key F12"));
+    crate::support::desktop::eventually("the new size", || {
+        desktop.xdotool(&format!("windowsize {window} 300 200"));
+        desktop.line_within(std::time::Duration::from_millis(200)).filter(|it| it == "300 200")
+    });
+    desktop.wait_for_pixels([255, 0, 0], 300 * 200);
+}

@@ -245,6 +245,19 @@ impl<'a> Scope<'a> {
         self.events().finish();
     }
 
+    /// For steps that the loop knows nothing of, and that the watchdog should time all the same.
+    pub(crate) fn outside_tasks<T>(
+        &mut self,
+        name: &'static str,
+        steps: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let tag = self.host.tracer.names.borrow_mut().placeless(name.into());
+        self.host.clock.pulse.set_task(Some(self.host.tracer.names.borrow().label(tag)));
+        let result = steps(self);
+        self.host.clock.pulse.set_task(None);
+        result
+    }
+
     pub(crate) fn events(&self) -> RefMut<'_, EventLoop<Work>> {
         self.host.events.borrow_mut()
     }

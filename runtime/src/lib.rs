@@ -52,6 +52,7 @@ mod remote;
 mod script_apis;
 mod source;
 mod stats;
+mod stepping;
 mod trace;
 #[doc(hidden)]
 pub mod watch;

@@ -14,11 +14,11 @@ use serde_json::Value;
 use url::Url;
 
 use crate::agents::{Agent, PAGE};
-use crate::driver::Pace;
 use crate::host::{Global, Host, Inheritance, Scope, Session};
 use crate::loader::{Access, Blobs};
 use crate::node::Node;
 use crate::stats::Counter;
+use crate::stepping::Pace;
 use crate::watch::Event;
 use crate::{
     Bitmap, Error, Inbox, Options, Output, Picture, Rasterizer, Remote, RenderError, Screen,
@@ -273,8 +273,11 @@ impl Page {
         self.contain_panic(|page| {
             let mut scope = Some(page.scope()).filter(|it| !it.host.is_stopped.get())?;
             let was_halted = scope.host.is_halted.replace(false);
-            let value = scope.run_classic_script(SourceText::whole_file("<eval>", code));
-            let text = value.map(|it| scope.display(&it));
+            let text = scope.outside_tasks("evaluation", |scope| {
+                scope
+                    .run_classic_script(SourceText::whole_file("<eval>", code))
+                    .map(|it| scope.display(&it))
+            });
             scope.host.is_halted.update(|it| it || was_halted);
             text
         })?
@@ -287,8 +290,9 @@ impl Page {
 
     /// The viewport as it would look now.
     pub fn screenshot(&mut self) -> Result<Bitmap, RenderError> {
-        let scope = self.scope();
-        Rasterizer::default().rasterize(scope.paint(scope.now())?)
+        self.scope().outside_tasks("screenshot", |scope| {
+            Rasterizer::default().rasterize(scope.paint(scope.now())?)
+        })
     }
 
     /// All zero unless [`Options::stats`] was set.

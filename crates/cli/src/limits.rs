@@ -13,25 +13,33 @@ use crate::run::{Status, abandon};
 use crate::terminal::notice;
 
 const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
-/// For the trace and the report, if memory has run out.
+/// For the trace and the report, once a thread cannot go on.
 const SAVING_TIME: Duration = Duration::from_secs(3);
 
 pub static WATCHDOG: LazyLock<Arc<Watchdog>> = LazyLock::new(Arc::default);
 static IS_STUCK: AtomicBool = AtomicBool::new(false);
+pub static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
 static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 
 pub fn is_stuck() -> bool {
     IS_STUCK.load(Ordering::Relaxed)
 }
 
-/// Called by the allocator, so it allocates nothing. The thread may hold any lock, so another saves.
+/// For a thread that cannot go on. It may hold any lock, so another does the saving.
+pub fn wait_to_be_stopped(reason: &AtomicBool) {
+    reason.store(true, Ordering::Relaxed);
+    thread::sleep(SAVING_TIME);
+}
+
+/// Called by the allocator, so it allocates nothing.
 #[cold]
 pub fn memory_was_refused() -> ! {
-    if !WAS_REFUSED.swap(true, Ordering::Relaxed) {
+    static IS_SAID: AtomicBool = AtomicBool::new(false);
+    if !IS_SAID.swap(true, Ordering::Relaxed) {
         let _ = stderr()
             .write_all(b"jsloop: the page was stopped: the system refused it more memory\n");
     }
-    thread::sleep(SAVING_TIME);
+    wait_to_be_stopped(&WAS_REFUSED);
     std::process::exit(Status::Stopped.code().into())
 }
 
@@ -42,6 +50,8 @@ pub fn enforce(setting: &Setting, tell_window: Option<Box<dyn Fn() + Send>>) {
     let step = timeout.map_or(LONGEST_BETWEEN_LOOKS, |it| {
         (it / 4).clamp(Duration::from_millis(1), LONGEST_BETWEEN_LOOKS)
     });
+    #[cfg(unix)]
+    crate::faults::catch();
     thread::spawn(move || {
         loop {
             thread::sleep(step);
@@ -55,11 +65,19 @@ fn check_memory(most: usize) {
     if WAS_REFUSED.load(Ordering::Relaxed) {
         abandon(Status::Stopped);
     }
-    if most > 0 && memory_stats::memory_stats().is_some_and(|it| it.physical_mem >> 20 >= most) {
-        let culprit =
-            WATCHDOG.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default();
+    let culprit =
+        || WATCHDOG.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default();
+    if HAS_FAULTED.load(Ordering::Relaxed) {
         notice(&format!(
-            "the page was stopped: it took over {most} MiB of memory{culprit} (--memory-limit raises that)"
+            "the page was stopped: the engine crashed{}, most likely from endless recursion within a built-in",
+            culprit()
+        ));
+        abandon(Status::Stopped);
+    }
+    if most > 0 && memory_stats::memory_stats().is_some_and(|it| it.physical_mem >> 20 >= most) {
+        notice(&format!(
+            "the page was stopped: it took over {most} MiB of memory{} (--memory-limit raises that)",
+            culprit()
         ));
         abandon(Status::Stopped);
     }

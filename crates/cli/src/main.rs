@@ -4,6 +4,8 @@ mod allocator;
 mod arguments;
 mod completions;
 mod explore;
+#[cfg(unix)]
+mod faults;
 mod limits;
 mod recording;
 mod run;
