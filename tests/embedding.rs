@@ -97,3 +97,13 @@ fn a_loader_answers_requests_or_refuses_them() {
     assert_eq!(page.run(), Ending::NothingPending);
     assert_eq!(*printed.borrow(), "hello\ncannot load a.js: not today\n");
 }
+
+#[test]
+fn a_host_function_gets_whole_numbers_as_integers() {
+    let (mut page, _) = open(script("let n = 0.5 * 4"), Options::default());
+    page.register_function("show", |arguments| {
+        Ok(serde_json::Value::from(arguments).to_string().into())
+    });
+    page.run();
+    assert_eq!(page.evaluate("show(n++, [n / 2, { a: n }])").unwrap(), r#"[2,[1.5,{"a":3}]]"#);
+}

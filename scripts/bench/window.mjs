@@ -54,7 +54,8 @@ export async function inWindow(runs) {
     rows.push([page, ours.toFixed(1), `${(100 * dropped).toFixed(1)}%`, theirs.toFixed(1), (ours / theirs).toFixed(2)]);
   }
   printTable(['Frames a second', 'jsloop', 'Dropped', 'Chromium', 'Ratio'], rows);
-  const [usual, worst] = measure(JSLOOP, '--until', '10s', here('lateness.html')).stdout.split(' ').map((it) => Number(it).toFixed(2));
+  const lateness = Array.from({ length: runs }, () => measure(JSLOOP, '--until', '10s', here('lateness.html')).stdout.split(' ').map(Number));
+  const [usual, worst] = [0, 1].map((column) => median(lateness.map((it) => it[column])).toFixed(2));
   console.log(`Timers are late by ${usual} ms at the median, and ${worst} ms at the 99th percentile.`);
   console.log(`A waiting page takes ${(100 * await idleLoad()).toFixed(1)}% of a core.`);
 }

@@ -165,7 +165,8 @@ impl Element {
 
     /// Whether this is one of these HTML elements, whose names are separated by spaces.
     pub fn is_one_of(&self, names: &str) -> bool {
-        self.is_html() && names.split(' ').any(|name| name == &*self.name.local)
+        let own = self.name.local.as_bytes();
+        self.is_html() && names.as_bytes().split(|&byte| byte == b' ').any(|name| name == own)
     }
 
     /// A script's address, by the attribute that its namespace has for that.

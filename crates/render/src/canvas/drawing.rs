@@ -44,7 +44,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Base {
-    fn into_pixels(self, easel: &Easel) -> Arc<Pixmap> {
+    pub(super) fn into_pixels(self, easel: &Easel) -> Arc<Pixmap> {
         match self {
             Self::Blank => Arc::new(Pixmap::new(easel.width, easel.height)),
             Self::Pixels(pixels) => pixels,

@@ -1,6 +1,6 @@
 //! A canvas's bitmap. Drawing is recorded, and rasterised when someone looks.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 
 use vello_cpu::Pixmap;
 use vello_cpu::kurbo::{Affine, Rect};
@@ -21,8 +21,6 @@ pub(super) struct Surface {
     easel: Arc<Easel>,
     base: Base,
     recorded: Vec<Command>,
-    /// What the last drawing that was handed out builds on.
-    before_last: Weak<Drawing>,
 }
 
 impl Surface {
@@ -33,14 +31,7 @@ impl Surface {
             vello: Mutex::default(),
             failure: Mutex::default(),
         });
-        Self {
-            width,
-            height,
-            easel,
-            base: Base::Blank,
-            recorded: Vec::new(),
-            before_last: Weak::new(),
-        }
+        Self { width, height, easel, base: Base::Blank, recorded: Vec::new() }
     }
 
     pub(super) fn check_size(&self) -> Result<(), RenderError> {
@@ -86,13 +77,8 @@ impl Surface {
             Base::Blank if self.recorded.is_empty() => return None,
             Base::Earlier(drawing) if self.recorded.is_empty() => drawing,
             base => {
-                // Script may run no further ahead of the pixels than this.
-                drop(self.before_last.upgrade().map(|it| it.pixels()));
-                self.before_last = if let Base::Earlier(last) = &base {
-                    Arc::downgrade(last)
-                } else {
-                    Weak::new()
-                };
+                // Script runs one frame ahead of the pixels at most, and helps if they are behind.
+                let base = Base::Pixels(base.into_pixels(&self.easel));
                 Drawing::new(self.easel.clone(), base, std::mem::take(&mut self.recorded))
             }
         };
