@@ -31,16 +31,19 @@ impl Tokenizer {
         by_tag: bool,
     ) -> Option<TokenizerResult<NodeId>> {
         let mut rest = input.pop_front().filter(|_| !self.sink().is_too_deep.get())?;
-        let reach = rest.floor_char_boundary(LONGEST_PIECE);
+        let first_end = by_tag.then(|| rest.find('>')).flatten();
+        let reach = first_end.unwrap_or(rest.floor_char_boundary(LONGEST_PIECE));
         let tag = rest[..reach]
             .match_indices('<')
             .map(|it| it.0)
-            .find(|&at| by_tag || is_script_tag(&rest[at + 1..]));
-        let end = tag.and_then(|at| Some(at + rest[at..].find('>')? + 1));
+            .find(|&at| is_script_tag(&rest[at + 1..]));
+        // Any `>` may end a tag: the last piece may have stopped at one within an attribute.
+        let start = if by_tag { Some(0) } else { tag };
+        let end = start.and_then(|at| Some(at + rest[at..].find('>')? + 1));
         let closes_script = tag
             .zip(end)
-            .map(|(at, end)| &rest[at + 1..end])
-            .is_some_and(|it| is_script_tag(it) && (it.starts_with('/') || it.ends_with("/>")));
+            .and_then(|(at, end)| rest.get(at + 1..end))
+            .is_some_and(|it| it.starts_with('/') || it.ends_with("/>"));
         let length = end.unwrap_or(reach) as u32;
         let piece = BufferQueue::default();
         piece.push_back(rest.subtendril(0, length));
