@@ -192,18 +192,43 @@ fn a_stuck_page_says_so_and_stays_closable() {
     assert_eq!(desktop.exit_status(), Some(3));
 }
 
+const SAYS_ITS_SIZE: &str = "<body style='background: #f00'>
+    <script>(onresize = () => console.log(innerWidth, innerHeight))()</script>";
+
 #[test]
 fn a_window_that_is_shrunk_to_nothing_comes_back() {
-    let markup = "<body style='background: #f00'><script>onresize = () => console.log(innerWidth, innerHeight)</script>";
-    let desktop = Desktop::new(page(markup)).open(&[], 1);
+    let desktop = Desktop::new(page(SAYS_ITS_SIZE)).open(&["--size", "300x200", "--inspect"], 1);
+    assert_eq!(desktop.next_line(), "300 200");
     let window = desktop.window("page.html");
     // X11 has no smaller window, and with the panel open that leaves the page no room at all.
-    desktop.xdotool(&format!("windowactivate --sync {window} key F12"));
-    desktop.xdotool(&format!("windowsize --sync {window} 1 1"));
-    desktop.xdotool(&format!("windowactivate --sync {window} key F12"));
-    crate::support::desktop::eventually("the new size", || {
-        desktop.xdotool(&format!("windowsize {window} 300 200"));
-        desktop.line_within(std::time::Duration::from_millis(200)).filter(|it| it == "300 200")
-    });
-    desktop.wait_for_pixels([255, 0, 0], 300 * 200);
+    desktop.xdotool(&format!("windowsize {window} 1 1"));
+    assert_eq!(desktop.next_line(), "1 1");
+    desktop.xdotool(&format!("windowsize {window} 520 200"));
+    assert_eq!(desktop.next_line(), "100 200");
+    desktop.wait_for_pixels(RED, 100 * 200);
+}
+
+#[test]
+fn quick_changes_of_size_neither_get_lost_nor_freeze_the_window() {
+    let desktop = Desktop::new(page(SAYS_ITS_SIZE)).open(&["--size", "300x200"], 1);
+    assert_eq!(desktop.next_line(), "300 200");
+    let window = desktop.window("page.html");
+    // Each change races with the frame that shows the one before.
+    for width in (200..300).rev() {
+        desktop.xdotool(&format!("windowsize {window} {width} 200"));
+        assert_eq!(desktop.next_line(), format!("{width} 200"));
+    }
+}
+
+#[test]
+fn the_page_makes_room_for_the_panel_in_a_window_that_cannot_grow() {
+    let desktop = Desktop::new(page(SAYS_ITS_SIZE)).open(&["--size", "600x200"], 1);
+    assert_eq!(desktop.next_line(), "600 200");
+    desktop.xdotool(&format!("windowactivate --sync {}", desktop.window("page.html")));
+    desktop.wait_for_pixels(RED, 600 * 200);
+    desktop.stop_the_manager();
+    for size in ["180 200", "600 200"] {
+        desktop.xdotool("key F12");
+        assert_eq!(desktop.next_line(), size);
+    }
 }

@@ -12,11 +12,18 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Process(Child);
 
+impl Process {
+    fn signal(&self, name: &str) {
+        let _ = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status();
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         // A plain signal, so that the X server removes its socket.
         if let Ok(None) = self.0.try_wait() {
-            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+            self.signal("TERM");
+            self.signal("CONT");
             let _ = self.0.wait();
         }
     }
@@ -102,6 +109,11 @@ impl Desktop {
     pub fn exit_status(&mut self) -> Option<i32> {
         let (jsloop, _) = self.jsloop.as_mut().unwrap();
         eventually("jsloop to end", || jsloop.0.try_wait().unwrap()).code()
+    }
+
+    /// Leaves the window's requests unanswered from now on, as a tiling window manager may.
+    pub fn stop_the_manager(&self) {
+        self.manager.as_ref().unwrap().signal("STOP");
     }
 
     /// Takes xdotool's words, separated by spaces.

@@ -15,6 +15,7 @@ use jsloop::{Input, Source};
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::keyboard::NamedKey;
 use winit::window::WindowId;
 
 use self::open_window::OpenWindow;
@@ -25,8 +26,9 @@ use crate::terminal::{notice, status_so_far};
 /// How long a page gets to notice that its window was closed.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
 
-/// X11 says nothing when a window is minimised, beyond taking its focus shortly before.
-const MINIMISING_TIME: Duration = Duration::from_millis(200);
+/// X11 says nothing when a window is minimised, beyond taking its focus shortly before, and nothing
+/// when a window manager refuses a size. So the window looks for itself, after this long.
+const SETTLING_TIME: Duration = Duration::from_millis(200);
 
 /// What other threads tell the window.
 #[derive(Debug)]
@@ -112,7 +114,15 @@ impl ApplicationHandler<Message> for Application<'_> {
                 self.is_closing = true;
                 wake_after(CLOSING_TIME);
             }
-            WindowEvent::Focused(_) => wake_after(MINIMISING_TIME),
+            WindowEvent::Focused(_) => wake_after(SETTLING_TIME),
+            WindowEvent::KeyboardInput { event, is_synthetic, .. }
+                if event.logical_key == NamedKey::F12 =>
+            {
+                if event.state.is_pressed() && !event.repeat && !is_synthetic {
+                    window.toggle_dock();
+                    wake_after(SETTLING_TIME);
+                }
+            }
             event => window.handle(event),
         }
     }
@@ -123,7 +133,7 @@ impl ApplicationHandler<Message> for Application<'_> {
         };
         event_loop.set_control_flow(ControlFlow::Wait);
         if !self.is_closing {
-            window.update_visibility();
+            window.fit();
         } else if !loop_has_ended() {
             notice("the window was closed while a script was running; the page was abandoned");
             let status = if crate::limits::is_stuck() { Status::Stopped } else { status_so_far() };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use jsloop::{Bitmap, Clock, Input, Page, Remote, Source, Viewport};
+use pixels::wgpu::SurfaceError;
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
@@ -20,6 +21,8 @@ use crate::{limits, run, views};
 
 pub(super) struct OpenWindow {
     window: Arc<Window>,
+    /// As events tell it. A window manager may announce a size before the window has it.
+    whole: Viewport,
     /// `None` once the window is closing, or if the graphics adapter has failed.
     pixels: Option<Pixels<'static>>,
     raster: RasterThread,
@@ -35,11 +38,6 @@ pub(super) struct OpenWindow {
     follows_monitor: bool,
     occluded: bool,
     frames_presented: u64,
-}
-
-fn viewport(window: &Window) -> Viewport {
-    let PhysicalSize { width, height } = window.inner_size();
-    Viewport { width, height, scale: window.scale_factor() }
 }
 
 fn monitor_rate(window: &Window) -> Option<f64> {
@@ -68,7 +66,8 @@ impl OpenWindow {
 
         window.set_ime_allowed(true);
 
-        let Viewport { width, height, .. } = viewport(&window);
+        let PhysicalSize { width, height } = window.inner_size();
+        let whole = Viewport { width, height, scale: window.scale_factor() };
         let (width, height) = (width.max(1), height.max(1));
         // Bytes go to the screen as they are. In software, blending and sRGB would cost more than the page.
         let pixels =
@@ -86,7 +85,6 @@ impl OpenWindow {
         if arguments.inspect == Some(Start::Paused) {
             inspector.command(Command::Pause);
         }
-        let whole = viewport(&window);
         let dock = arguments.inspect.map(|_| Dock::open(inspector.clone(), whole, proxy.clone()));
 
         let mut options = arguments.options(Clock::Real);
@@ -116,6 +114,7 @@ impl OpenWindow {
             (Some(pixels), arguments.subject.setting.refresh_rate.is_none());
         Ok(Self {
             window,
+            whole,
             pixels,
             raster,
             bitmap: None,
@@ -157,8 +156,8 @@ impl OpenWindow {
         (self.pixels, self.dock) = (None, None);
     }
 
-    pub(super) fn update_visibility(&self) {
-        let Viewport { width, height, .. } = viewport(&self.window);
+    fn update_visibility(&self) {
+        let Viewport { width, height, .. } = self.whole;
         let is_minimised = self.window.is_minimized() == Some(true) || width == 0 || height == 0;
         self.send(Input::Hidden(self.occluded || is_minimised));
     }
@@ -166,7 +165,11 @@ impl OpenWindow {
     pub(super) fn handle(&mut self, event: WindowEvent) {
         match event {
             WindowEvent::RedrawRequested => self.present(self.raster.take_bitmap()),
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resize(),
+            WindowEvent::Resized(size) => self.resize(size),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                self.whole.scale = scale_factor;
+                self.fit();
+            }
             WindowEvent::Moved(_) if self.follows_monitor => {
                 monitor_rate(&self.window)
                     .into_iter()
@@ -176,26 +179,22 @@ impl OpenWindow {
                 self.occluded = occluded;
                 self.update_visibility();
             }
-            event => translate(event, self.window.scale_factor())
-                .into_iter()
-                .for_each(|it| self.take_input(it)),
+            event => {
+                translate(event, self.whole.scale).into_iter().for_each(|it| self.take_input(it))
+            }
         }
     }
 
     fn take_input(&mut self, input: Input) {
-        match (input, &mut self.dock) {
-            (Input::KeyDown(key), _) if key.key == "F12" => self.toggle_dock(),
-            (Input::KeyUp(key), _) if key.key == "F12" => {}
-            (input, Some(dock)) => {
-                dock.filter(input, viewport(&self.window)).into_iter().for_each(|it| self.send(it))
-            }
-            (input, None) => self.send(input),
+        match &mut self.dock {
+            Some(dock) => dock.filter(input, self.whole).into_iter().for_each(|it| self.send(it)),
+            None => self.send(input),
         }
     }
 
     /// The window grows or shrinks, so that the page keeps its size.
-    fn toggle_dock(&mut self) {
-        let whole = viewport(&self.window);
+    pub(super) fn toggle_dock(&mut self) {
+        let whole = self.whole;
         let width = match self.dock.take() {
             Some(_) => dock::split(whole)[0].width,
             None => {
@@ -203,17 +202,24 @@ impl OpenWindow {
                 whole.width + dock::panel_width(whole.scale)
             }
         };
-        let is_fixed = self.window.is_maximized() || self.window.fullscreen().is_some();
-        if is_fixed
-            || self.window.request_inner_size(PhysicalSize::new(width, whole.height)).is_some()
+        if self.window.is_maximized() || self.window.fullscreen().is_some() {
+            self.fit();
+        } else if let Some(size) =
+            self.window.request_inner_size(PhysicalSize::new(width, whole.height))
         {
-            self.resize();
+            self.resize(size);
         }
     }
 
-    fn resize(&mut self) {
+    fn resize(&mut self, PhysicalSize { width, height }: PhysicalSize<u32>) {
+        self.whole = Viewport { width, height, ..self.whole };
+        self.fit();
+    }
+
+    /// Tells the page and the panel how much of the window they have.
+    pub(super) fn fit(&mut self) {
         self.update_visibility();
-        let viewport = viewport(&self.window);
+        let viewport = self.whole;
         // A size of zero is refused, and the page keeps the one that it had.
         let resized =
             self.pixels.as_mut().map(|it| it.resize_surface(viewport.width, viewport.height));
@@ -239,7 +245,7 @@ impl OpenWindow {
         let Some(pixels) = &mut self.pixels else { return };
         let is_new = bitmap.is_some();
         self.bitmap = bitmap.or(self.bitmap.take());
-        let whole = viewport(&self.window);
+        let whole = self.whole;
         let dock = self.dock.as_mut().filter(|_| whole.width > 0 && whole.height > 0);
         let composed = dock.map(|dock| dock.compose(self.bitmap.as_ref(), whole));
         let shown = composed.as_ref().or(self.bitmap.as_ref());
@@ -249,6 +255,8 @@ impl OpenWindow {
         });
         match outcome {
             Ok(()) => self.frames_presented += u64::from(is_new),
+            // The event of the new size is on its way, and so is another frame.
+            Err(pixels::Error::Surface(SurfaceError::Outdated | SurfaceError::Timeout)) => {}
             Err(error) => {
                 notice(&format!("the window can show no more frames: {error}"));
                 self.stop_presenting();
