@@ -18,6 +18,7 @@ mod images;
 mod inline_style;
 mod mirror;
 mod moves;
+mod overlay;
 mod padded_inlines;
 mod raster;
 mod renderer;

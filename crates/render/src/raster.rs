@@ -6,10 +6,11 @@ use std::sync::Arc;
 use anyrender::recording::RenderCommand;
 use anyrender::{ImageRenderer, Paint, PaintScene, Scene};
 use anyrender_vello_cpu::VelloCpuImageRenderer;
-use vello_cpu::kurbo::Affine;
+use vello_cpu::kurbo::{Affine, Rect};
 
 use crate::RenderError;
 use crate::canvas::Drawing;
+use crate::overlay::{Overlay, drawing_of};
 use crate::renderer::contain_panic;
 
 /// Canvases, by the id of the image that stands for each in a scene.
@@ -40,10 +41,13 @@ pub struct Rasterizer(Option<((u32, u32), VelloCpuImageRenderer)>);
 impl Rasterizer {
     pub fn rasterize(&mut self, picture: Picture) -> Result<Bitmap, RenderError> {
         let Picture { mut scene, drawings, width, height } = picture;
+        let frame = Rect::new(0.0, 0.0, width.into(), height.into());
+        let overlay = Overlay::take(&mut scene.commands, &drawings, frame);
+        let image = overlay.as_ref().map(|it| it.drawing.image()).transpose()?;
         for command in &mut scene.commands {
             if let RenderCommand::Fill(fill) = command
+                && let Some(drawing) = drawing_of(fill, &drawings)
                 && let Paint::Image(brush) = &mut fill.brush
-                && let Some(drawing) = drawings.get(&brush.image.data.id())
             {
                 brush.image = drawing.image()?;
             }
@@ -55,6 +59,9 @@ impl Rasterizer {
             renderer.reset();
             renderer
                 .render_to_vec(|painter| painter.append_scene(scene, Affine::IDENTITY), &mut rgba);
+            if let Some((overlay, image)) = overlay.zip(image) {
+                overlay.blend(&image, &mut rgba, width);
+            }
             self.0 = Some(((width, height), renderer));
             Bitmap { width, height, rgba }
         })

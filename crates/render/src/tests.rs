@@ -3,10 +3,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyrender::PaintScene;
 use fastrand::Rng;
 use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId};
 use url::Url;
+use vello_cpu::kurbo::{Affine, Rect};
+use vello_cpu::peniko::{Color, Fill};
 
+use crate::overlay::Overlay;
 use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
 
 fn parse(markup: &str) -> Dom {
@@ -193,4 +197,42 @@ fn a_panic_in_blitz_costs_only_the_mirror() {
     };
     assert_eq!(renderer.ask(ask_for_missing_root), None);
     assert!(picture(&mut renderer, &mut dom) == before);
+}
+
+#[test]
+fn a_canvas_looks_the_same_blended_into_the_frame_as_painted() {
+    // The canvas's style, what follows it, and whether it can be blended.
+    for (style, after, is_blended) in [
+        ("", "", true),
+        ("margin: -15px 0 0 150px; border: 3px solid blue; padding: 2px", "", true),
+        ("display: block; margin-left: -30px", "<p style='margin-top: 90px'>below", true),
+        ("", "<p style='position: fixed; top: 0'>above", false),
+        ("border-radius: 20px", "", false),
+        ("opacity: 0.5", "", false),
+        ("width: 50px", "", false),
+        ("transform: translateX(0.5px)", "", false),
+        ("transform: scaleX(-1)", "", false),
+    ] {
+        let mut dom = parse(&format!(
+            "<body style='background: #48c'><div style='height: 200px; overflow: hidden'>
+            <canvas id=c width=80 height=60 style='{style}'></canvas>{after}"
+        ));
+        let (canvas, mut renderer) =
+            (dom.element_by_id(Dom::DOCUMENT, "c").unwrap(), renderer(1.0, &[]));
+        renderer.reset_canvas(canvas, 80, 60).unwrap();
+        let pixels =
+            (0..80).flat_map(|x| (0..60).map(move |y| (x, y, [x * 3, y * 4, 9, x * y / 19])));
+        let pixels = pixels.map(|(x, y, it)| (x, y, it.map(|part: i64| part as u8)));
+        renderer.canvas(canvas).unwrap().put_pixels(pixels);
+
+        let plain = renderer.paint(&mut dom, Duration::ZERO).unwrap();
+        let frame = Rect::new(0.0, 0.0, 200.0, 300.0);
+        let overlay = Overlay::take(&mut plain.scene.commands.clone(), &plain.drawings, frame);
+        assert_eq!(overlay.is_some(), is_blended, "{style} {after}");
+        let mut covered = plain.clone();
+        covered.scene.fill(Fill::NonZero, Affine::IDENTITY, Color::TRANSPARENT, None, &frame);
+        let [plain, covered] =
+            [plain, covered].map(|it| Rasterizer::default().rasterize(it).unwrap());
+        assert!(plain == covered, "{style} {after}");
+    }
 }

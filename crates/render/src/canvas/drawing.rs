@@ -58,6 +58,10 @@ impl Drawing {
         Arc::new(Self { easel, work: Mutex::new((base, commands)) })
     }
 
+    pub(crate) fn size(&self) -> (f64, f64) {
+        (self.easel.width.into(), self.easel.height.into())
+    }
+
     pub(super) fn pixels(&self) -> Arc<Pixmap> {
         let mut work = lock(&self.work);
         let (base, commands) = std::mem::take(&mut *work);

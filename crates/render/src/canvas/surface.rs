@@ -79,7 +79,8 @@ impl Surface {
             base => {
                 // Script runs one frame ahead of the pixels at most, and helps if they are behind.
                 let base = Base::Pixels(base.into_pixels(&self.easel));
-                Drawing::new(self.easel.clone(), base, std::mem::take(&mut self.recorded))
+                let next = Vec::with_capacity(self.recorded.len());
+                Drawing::new(self.easel.clone(), base, std::mem::replace(&mut self.recorded, next))
             }
         };
         self.base = Base::Earlier(drawing.clone());
