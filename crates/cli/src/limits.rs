@@ -55,23 +55,29 @@ pub fn enforce(setting: &Setting, tell_window: Option<Box<dyn Fn() + Send>>) {
     thread::spawn(move || {
         loop {
             thread::sleep(step);
+            check_for_faults();
             check_memory(most_memory);
             timeout.into_iter().for_each(|it| check_time(it, step, tell_window.as_deref()));
         }
     });
 }
 
-fn check_memory(most: usize) {
-    if WAS_REFUSED.load(Ordering::Relaxed) {
-        abandon(Status::Stopped);
-    }
-    let culprit =
-        || WATCHDOG.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default();
+fn culprit() -> String {
+    WATCHDOG.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default()
+}
+
+fn check_for_faults() {
     if HAS_FAULTED.load(Ordering::Relaxed) {
         notice(&format!(
             "the page was stopped: the engine crashed{}, most likely from endless recursion within a built-in",
             culprit()
         ));
+        abandon(Status::Stopped);
+    }
+}
+
+fn check_memory(most: usize) {
+    if WAS_REFUSED.load(Ordering::Relaxed) {
         abandon(Status::Stopped);
     }
     if most > 0 && memory_stats::memory_stats().is_some_and(|it| it.physical_mem >> 20 >= most) {

@@ -1,11 +1,12 @@
 //! `--watch`. Each run is a process of its own, so that one which is stuck can be replaced. It lists
 //! each file as it is about to read it, and this process looks at those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, SystemTime};
 use std::{env, fs, io};
@@ -42,12 +43,14 @@ pub fn list_loads(options: &mut Options) {
     else {
         return;
     };
+    let listed = Mutex::new(BTreeSet::new());
     options.set_loader(move |resource| {
         let path = Url::parse(resource.url)
             .ok()
             .filter(|it| it.scheme() == "file")?
             .to_file_path()
             .ok()?;
+        listed.lock().ok()?.insert(path.clone()).then_some(())?;
         (&list)
             .write_all(
                 format!("{}\n", serde_json::to_string(&(&path, stamp(&path))).ok()?).as_bytes(),
@@ -82,16 +85,16 @@ fn run_until_change(named: &[PathBuf], interrupts: &Receiver<()>) -> io::Result<
     let flags: Vec<OsString> = env::args_os().skip(1).collect();
     let mut run =
         Run(Command::new(env::current_exe()?).args(flags).env(LIST, list.path()).spawn()?);
+    let (mut reader, mut line) = (BufReader::new(list.as_file()), Vec::new());
     let mut has_ended = false;
     while interrupts.recv_timeout(INTERVAL).is_err() {
         if !has_ended && run.0.try_wait()?.is_some() {
             has_ended = true;
             notice("waiting for a change; Ctrl-C ends");
         }
-        for (path, stamp) in fs::read_to_string(list.path())?
-            .lines()
-            .flat_map(serde_json::from_str::<(PathBuf, Stamp)>)
-        {
+        // A line with no end is still being written.
+        while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+            let (path, stamp) = serde_json::from_slice(&std::mem::take(&mut line))?;
             stamps.entry(path).or_insert(stamp);
         }
         if let Some((path, _)) = stamps.iter().find(|(path, old)| stamp(path) != **old) {
