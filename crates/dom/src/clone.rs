@@ -61,10 +61,9 @@ impl Dom {
                 let parts = |node| self.attr(node).map(|it| (it.name.expanded(), &it.value));
                 parts(a) == parts(b)
             }
-            (
-                Doctype { name, public_id, system_id },
-                Doctype { name: other, public_id: public, system_id: system },
-            ) => (name, public_id, system_id) == (other, public, system),
+            (Doctype { name, ids }, Doctype { name: other, ids: other_ids }) => {
+                (name, ids) == (other, other_ids)
+            }
             (ProcessingInstruction { target, .. }, ProcessingInstruction { target: other, .. })
                 if target != other =>
             {

@@ -50,12 +50,15 @@ impl Dom {
         trees.split_off(1)
     }
 
+    /// Frees a node that nothing else knows of.
+    pub fn discard(&mut self, node: NodeId) {
+        self.nodes[node.place()] = Node::blank(node.successor());
+        self.vacant.push(node.successor());
+    }
+
     /// Takes whole trees. The renderer is still told of the removal of each node that `is_shown`.
     pub fn free(&mut self, nodes: &[NodeId], is_shown: impl Fn(NodeId) -> bool) {
-        for node in nodes {
-            self.nodes[node.place()] = Node::blank(node.successor());
-            self.vacant.push(node.successor());
-        }
+        nodes.iter().for_each(|&node| self.discard(node));
         let is_live = |node: NodeId| self.nodes[node.place()].id == node;
         self.observers.retain_nodes(is_live);
         self.slots.assigned.retain(|slot, _| is_live(*slot));

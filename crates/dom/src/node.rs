@@ -91,8 +91,8 @@ pub enum NodeData {
     },
     Doctype {
         name: String,
-        public_id: String,
-        system_id: String,
+        /// The public and the system identifier. Boxed, since every node is as large as the largest.
+        ids: Box<[String; 2]>,
     },
     Fragment {
         host: Option<NodeId>,
@@ -106,7 +106,7 @@ pub enum NodeData {
     Text(String),
     Comment(String),
     ProcessingInstruction {
-        target: String,
+        target: LocalName,
         data: String,
     },
 }

@@ -59,15 +59,25 @@ impl Scope<'_> {
             .expect("default values convert without running script");
         event.state.trusted = true;
         fields.into_iter().for_each(|(name, value)| event.set_field(name, value));
-        let prototype = self.prototype(interface);
-        let event = JsObject::new(self.js.root_shape(), prototype, event);
-        self.with_own_trust(event.clone().upcast());
-        event
+        self.wrap_event(event)
     }
 
     /// Fires a plain event at a node.
     pub(crate) fn fire(&mut self, node: NodeId, kind: &str, flags: Flags) {
-        self.fire_with(node, &EVENT, kind, flags, []);
+        if self.may_be_heard(Some(node), kind) {
+            self.fire_with(node, &EVENT, kind, flags, []);
+        }
+    }
+
+    /// Whether the node, one above it or the window listens. An event that nobody hears is spared
+    /// its making, and that of the interfaces on its path.
+    fn may_be_heard(&self, node: Option<NodeId>, kind: &str) -> bool {
+        let (dom, window) = (self.dom(), self.window());
+        let wrapper = |it| self.host.wrappers.borrow().nodes.get(&it).cloned();
+        let path = node.into_iter().flat_map(|it| dom.composed_ancestors(it)).filter_map(wrapper);
+        path.chain([window])
+            .filter_map(|it| self.target_of(it))
+            .any(|it| it.borrow().data().listeners.iter().any(|it| it.kind == kind))
     }
 
     /// Returns false if the event was canceled.
@@ -135,12 +145,20 @@ impl Scope<'_> {
     }
 
     /// The window's `load` and `pageshow` claim the document as their target.
-    pub(crate) fn dispatch_for_document(&mut self, event: &JsObject<Event>) {
-        let target = self.wrap(Dom::DOCUMENT);
-        self.dispatch_along(
-            event,
-            vec![PathStep { current: self.window(), target, related: None }],
-        );
+    pub(crate) fn fire_for_document(
+        &mut self,
+        interface: &'static Interface,
+        kind: &str,
+        flags: Flags,
+    ) {
+        if self.may_be_heard(None, kind) {
+            let (event, target) =
+                (self.new_event(interface, kind, flags, []), self.wrap(Dom::DOCUMENT));
+            self.dispatch_along(
+                &event,
+                vec![PathStep { current: self.window(), target, related: None }],
+            );
+        }
     }
 
     /// <https://dom.spec.whatwg.org/#concept-event-dispatch>
@@ -177,6 +195,9 @@ impl Scope<'_> {
     /// <https://dom.spec.whatwg.org/#concept-event-listener-invoke>
     fn invoke(&mut self, event: &JsObject<Event>, current: &JsObject, phase: u32, capture: bool) {
         let Some(target) = self.target_of(current.clone()) else { return };
+        if target.borrow().data().listeners.iter().next().is_none() {
+            return;
+        }
         let (kind, state): (JsString, _) = update(event, |it| (it.kind.clone(), it.state));
         let is_unheard = || !target.borrow().data().listeners.iter().any(|it| it.kind == kind);
         let legacy = LEGACY_TYPES.iter().find(|it| state.trusted && kind == it.0 && is_unheard());

@@ -122,7 +122,7 @@ const MEMBERS: &[Member] = &[
         if data.contains("?>") {
             return Err(c.dom_exception("InvalidCharacterError", "The data must not hold '?>'."));
         }
-        create(NodeData::ProcessingInstruction { target, data }, c)
+        create(NodeData::ProcessingInstruction { target: target.into(), data }, c)
     }),
     method("createEvent", 1, create_event),
     method("importNode", 1, |c| {
@@ -163,9 +163,7 @@ fn character_set(c: &mut Call) -> Outcome {
 fn doctype_id(c: &mut Call) -> Outcome {
     let is_public = c.member == "publicId";
     c.read(|dom, node| match &dom[node].data {
-        NodeData::Doctype { public_id, system_id, .. } => {
-            Some(if is_public { public_id } else { system_id }.clone())
-        }
+        NodeData::Doctype { ids, .. } => Some(ids[usize::from(!is_public)].clone()),
         _ => None,
     })
 }

@@ -78,8 +78,10 @@ impl Event {
     }
 
     pub(crate) fn set_field(&mut self, name: &'static str, value: JsValue) {
-        self.fields.retain(|it| it.0 != name);
-        self.fields.push((name, value));
+        match self.fields.iter_mut().find(|it| it.0 == name) {
+            Some(field) => field.1 = value,
+            None => self.fields.push((name, value)),
+        }
     }
 
     /// <https://dom.spec.whatwg.org/#set-the-canceled-flag>
@@ -180,8 +182,14 @@ pub(super) static CUSTOM_EVENT: Interface = Interface::new(
 .constructor(1, construct_event);
 
 impl Scope<'_> {
-    /// `isTrusted` is `[LegacyUnforgeable]`: each event has it, and script cannot redefine it.
-    pub(crate) fn with_own_trust(&mut self, event: JsObject) -> JsObject {
+    pub(crate) fn wrap_event(&mut self, event: Event) -> JsObject<Event> {
+        let prototype = self.prototype(event.interface);
+        self.wrap_event_with(event, prototype)
+    }
+
+    fn wrap_event_with(&mut self, event: Event, prototype: JsObject) -> JsObject<Event> {
+        let event = JsObject::new(self.js.root_shape(), prototype, event);
+        // `[LegacyUnforgeable]`: each event has it, and script cannot redefine it.
         let get = self
             .host
             .wrappers
@@ -213,7 +221,8 @@ pub(crate) fn construct_event(c: &mut Call) -> Outcome {
     // A loop may be waiting on the time stamp.
     c.host.clock.read();
     let event = Event::new(c, interface, kind, flags, &init)?;
-    c.construct(event).map(|it| c.with_own_trust(it).into())
+    let prototype = c.prototype_for_new_target()?;
+    Ok(c.wrap_event_with(event, prototype).upcast().into())
 }
 
 /// The arguments after the third are for these fields, which spaces separate.
@@ -260,6 +269,5 @@ pub(super) fn create_event(c: &mut Call) -> Outcome {
     let mut event =
         Event::new(c, interface, JsString::default(), Flags::default(), &Dictionary::default())?;
     event.state.initialized = false;
-    let event = c.create(interface, event);
-    Ok(c.with_own_trust(event).into())
+    Ok(c.wrap_event(event).upcast().into())
 }

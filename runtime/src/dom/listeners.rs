@@ -99,6 +99,11 @@ impl Listeners {
         self.index.extend(unindexed.iter().map(|it| (it.identity(), it.clone())));
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.list.drain(..).for_each(|it| it.removed.set(true));
+        self.index.clear();
+    }
+
     pub(crate) fn remove(&mut self, listener: &Listener) {
         if listener.removed.replace(true) {
             return;

@@ -161,9 +161,8 @@ pub(super) fn node_name(dom: &Dom, node: NodeId) -> String {
         NodeData::Comment(_) => "#comment".into(),
         NodeData::Document { .. } => "#document".into(),
         NodeData::Fragment { .. } => "#document-fragment".into(),
-        NodeData::ProcessingInstruction { target: name, .. } | NodeData::Doctype { name, .. } => {
-            name.clone()
-        }
+        NodeData::ProcessingInstruction { target, .. } => target.to_string(),
+        NodeData::Doctype { name, .. } => name.clone(),
     }
 }
 

@@ -61,8 +61,7 @@ pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
         method("createDocumentType", 3, |c| {
             let name = c.string(0)?;
             c.or_throw(validate_local_name(&name, NameKind::Doctype))?;
-            let doctype =
-                NodeData::Doctype { name, public_id: c.string(1)?, system_id: c.string(2)? };
+            let doctype = NodeData::Doctype { name, ids: Box::new([c.string(1)?, c.string(2)?]) };
             let document = node_of(&c.this::<Implementation>()?.borrow().data().0.clone().into());
             let node = c.dom_mut().create(document.unwrap_or(Dom::DOCUMENT), doctype);
             c.ret(node)

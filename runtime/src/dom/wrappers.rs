@@ -103,6 +103,15 @@ impl Scope<'_> {
         Some(self.host.wrappers.borrow_mut().window.get_or_insert_with(new).clone())
     }
 
+    /// Those of the window, and of every node in its document.
+    pub(crate) fn erase_all_listeners(&self) {
+        let known = self.host.wrappers.borrow().nodes.clone();
+        let in_page = known.into_iter().filter(|it| self.dom().is_in_page(it.0)).map(|it| it.1);
+        for target in in_page.chain([self.window()]).filter_map(|it| self.target_of(it)) {
+            target.borrow_mut().data_mut().listeners.clear();
+        }
+    }
+
     /// Changes the tree, and then does all that follows from the change.
     pub(crate) fn mutate<T>(&mut self, change: impl FnOnce(&mut Dom) -> T) -> T {
         let result = change(&mut self.dom_mut());

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use jsloop_dom::{DocumentParser, Dom, Written};
 
-use super::loading::Stage;
+use super::loading::{Loading, Stage};
 use crate::host::Scope;
 use crate::webidl::{Call, Outcome};
 
@@ -16,12 +16,18 @@ const DEEPEST_WRITE: u32 = 21;
 #[derive(Default)]
 pub(super) struct Writing {
     /// Whether a script that the parser met is running, and so has a place to write to.
-    pub(super) has_insertion_point: bool,
+    has_insertion_point: bool,
     /// Written text that waits behind a script which has yet to load.
     held: Vec<Written>,
     depth: u32,
-    /// The parser that `document.open` made.
-    opened: Option<Rc<DocumentParser>>,
+    /// Whether the parser is `document.open`'s, and so has no end of input until `close`.
+    pub(super) awaits_close: bool,
+}
+
+impl Writing {
+    fn is_within_parser(&self) -> bool {
+        self.has_insertion_point || self.depth > 0
+    }
 }
 
 impl Call<'_> {
@@ -35,34 +41,34 @@ impl Call<'_> {
         }
     }
 
+    /// <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#document-open-steps>
     pub(super) fn open_document(&mut self) -> Outcome {
         self.require_page()?;
-        if !self.document().loading.writing.has_insertion_point {
+        if !self.document().loading.writing.is_within_parser() {
+            self.erase_all_listeners();
             self.mutate(|dom| dom.replace_all(None, Dom::DOCUMENT));
             let parser = Rc::new(DocumentParser::new(self.host.dom.clone(), "", Dom::HTML));
+            self.document().scripts.forget_those_of_the_parser();
             let loading = &mut self.document().loading;
-            (loading.parser, loading.writing.opened) = (None, Some(parser));
+            (loading.parser, loading.stage) = (Some(parser), Stage::AwaitingWrites);
+            loading.writing.awaits_close = true;
         }
         self.ret(Dom::DOCUMENT)
     }
 
     pub(super) fn close_document(&mut self) -> Outcome {
         self.require_page()?;
-        let parser = self.document().loading.writing.opened.take();
-        parser.iter().for_each(|it| it.finish());
-        self.react_to_mutations();
+        if std::mem::take(&mut self.document().loading.writing.awaits_close) {
+            self.settle_opened_parser();
+        }
         self.ret(())
     }
 
     pub(super) fn write_document(&mut self, markup: &str) -> Outcome {
         self.require_page()?;
         let current_parser = |scope: &Scope| {
-            let loading = &scope.document().loading;
-            loading
-                .writing
-                .opened
-                .clone()
-                .or(loading.parser.clone().filter(|_| loading.writing.has_insertion_point))
+            let Loading { parser, writing, .. } = &scope.document().loading;
+            parser.clone().filter(|_| writing.awaits_close || writing.is_within_parser())
         };
         if current_parser(self).is_none() {
             let script = self.document().scripts.current;
@@ -75,30 +81,38 @@ impl Call<'_> {
             self.open_document()?;
         }
         let depth = self.document().loading.writing.depth;
-        if let Some(parser) = current_parser(self).filter(|_| depth < DEEPEST_WRITE) {
+        let Some(parser) = current_parser(self).filter(|_| depth < DEEPEST_WRITE) else {
+            return self.ret(());
+        };
+        if self.document().loading.is_waiting_with_input() {
+            parser.append(parser.accept(markup));
+        } else {
             self.document().loading.writing.depth = depth + 1;
             self.parse_written(&parser, parser.accept(markup));
             self.document().loading.writing.depth = depth;
+            self.settle_opened_parser();
         }
         self.ret(())
     }
 }
 
+impl Loading {
+    /// Whether the parser has stopped short, to go on in a later task.
+    fn is_waiting_with_input(&self) -> bool {
+        matches!(self.stage, Stage::Parsing | Stage::Blocked) && !self.writing.is_within_parser()
+    }
+}
+
 impl Scope<'_> {
     pub(crate) fn is_parsing(&self) -> bool {
-        let loading = &self.document().loading;
-        loading.parser.is_some() || loading.writing.opened.is_some()
+        self.document().loading.parser.is_some()
     }
 
     fn parse_written(&mut self, parser: &DocumentParser, written: Written) {
-        let is_opened = self.document().loading.writing.opened.is_some();
-        while is_opened || !self.document().scripts.is_blocking_parser() {
+        while !self.document().scripts.is_blocking_parser() {
             let script = parser.parse_written(&written);
             self.react_to_mutations();
             let Some(script) = script else { return };
-            if is_opened || self.document().loading.stage > Stage::Blocked {
-                self.dom_mut().update_script(script, |it| it.parser_inserted = false);
-            }
             self.prepare_script(script);
             if self.dom().element(script).is_some_and(|it| it.script_source().is_none()) {
                 self.execute_written_script();
@@ -107,8 +121,34 @@ impl Scope<'_> {
         self.document().loading.writing.held.push(written);
     }
 
-    /// Called when the script that the parser met has ended.
-    pub(super) fn release_written(&self) {
+    /// After a write or a close from outside the parser: it waits for a script or for more, or ends.
+    fn settle_opened_parser(&mut self) {
+        let (stage, awaits_close) = match &self.document().loading {
+            it if it.writing.is_within_parser() || it.is_waiting_with_input() => return,
+            it => (it.stage, it.writing.awaits_close),
+        };
+        if self.document().scripts.is_blocking_parser() {
+            self.release_written();
+            self.document().loading.stage = Stage::Blocked;
+        } else if awaits_close {
+            self.unblock_rendering_if_ready();
+        } else if stage == Stage::AwaitingWrites || self.document().scripts.has_deferred() {
+            self.stop_parsing();
+        } else {
+            // The document has loaded meanwhile, and does not do so again.
+            self.finish_parser();
+        }
+    }
+
+    /// For running a script that the parser has met.
+    pub(super) fn with_insertion_point(&mut self, run: impl FnOnce(&mut Self)) {
+        self.document().loading.writing.has_insertion_point = true;
+        run(self);
+        self.document().loading.writing.has_insertion_point = false;
+        self.release_written();
+    }
+
+    fn release_written(&self) {
         let loading = &mut self.document().loading;
         let held = std::mem::take(&mut loading.writing.held);
         if let Some(parser) = &loading.parser {

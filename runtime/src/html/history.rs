@@ -154,8 +154,7 @@ impl Scope<'_> {
             TaskSource::DomManipulation,
             move |scope| {
                 for kind in ["beforeunload", "pagehide", "unload"] {
-                    let event = scope.new_event(&EVENT, kind, Flags::NONE, []);
-                    scope.dispatch_for_document(&event);
+                    scope.fire_for_document(&EVENT, kind, Flags::NONE);
                 }
                 scope.document().reload_at = Some(url);
             },

@@ -21,6 +21,8 @@ pub(super) static PAGE_TRANSITION_EVENT: Interface =
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
+    /// After `document.open`, the parser has had all that was written.
+    AwaitingWrites,
     /// The parser is running, or a task to resume it is queued.
     #[default]
     Parsing,
@@ -41,12 +43,14 @@ pub(super) struct Loading {
     delays: u32,
     /// Style sheets that scripts and the first frame wait for.
     pub(super) blocking_sheets: u32,
+    is_firing_load: bool,
+    has_loaded: bool,
 }
 
 impl Loading {
     pub(super) fn ready_state(&self) -> &'static str {
         match self.stage {
-            Stage::Parsing | Stage::Blocked => "loading",
+            Stage::AwaitingWrites | Stage::Parsing | Stage::Blocked => "loading",
             Stage::Complete => "complete",
             _ => "interactive",
         }
@@ -71,7 +75,7 @@ impl Scope<'_> {
                 scope.parse_to_next_script();
             }
             match kind {
-                Kind::Script => drop(scope.run_classic_script(file)),
+                Kind::Script => scope.with_insertion_point(|it| drop(it.run_classic_script(file))),
                 Kind::Module => scope.defer_module(file),
                 Kind::Markup(_) => {}
             }
@@ -80,18 +84,32 @@ impl Scope<'_> {
     }
 
     fn queue_parsing(&self) {
-        self.queue_task("rest of parsing", TaskSource::Networking, |scope| scope.parse());
+        self.queue_parser_task("rest of parsing", |scope| scope.parse());
+    }
+
+    /// The steps are dropped if `document.open` has replaced the parser by then.
+    fn queue_parser_task(&self, name: &'static str, steps: fn(&mut Scope)) {
+        self.queue_task(name, TaskSource::Networking, move |scope| {
+            if scope.document().loading.stage == Stage::Parsing {
+                steps(scope);
+            }
+        });
     }
 
     /// Parses, and runs the scripts that it meets, until it has to wait or chooses to.
     fn parse(&mut self) {
         let started = self.now();
         loop {
-            if !self.document().scripts.is_blocking_parser() && !self.parse_to_next_script() {
+            let has_more =
+                self.document().scripts.is_blocking_parser() || self.parse_to_next_script();
+            if self.document().loading.stage != Stage::Parsing {
+                return;
+            } else if !has_more && self.document().loading.writing.awaits_close {
+                self.document().loading.stage = Stage::AwaitingWrites;
+                return self.unblock_rendering_if_ready();
+            } else if !has_more {
                 // Deviation: as in Chromium, the end is one task, and zero-delay timers come first.
-                return self.queue_task("end of parsing", TaskSource::Networking, |scope| {
-                    scope.stop_parsing()
-                });
+                return self.queue_parser_task("end of parsing", |scope| scope.stop_parsing());
             }
             if self.parser_yields(started) {
                 return self.queue_parsing();
@@ -136,7 +154,7 @@ impl Scope<'_> {
     }
 
     /// <https://html.spec.whatwg.org/multipage/dom.html#render-blocked>
-    fn unblock_rendering_if_ready(&self) {
+    pub(super) fn unblock_rendering_if_ready(&self) {
         let loading = &self.document().loading;
         let has_content =
             loading.stage > Stage::Blocked || self.dom().body(Dom::DOCUMENT).is_some();
@@ -145,11 +163,15 @@ impl Scope<'_> {
         }
     }
 
-    /// <https://html.spec.whatwg.org/multipage/parsing.html#stop-parsing>
-    fn stop_parsing(&mut self) {
+    pub(super) fn finish_parser(&mut self) {
         let parser = self.document().loading.parser.take();
         parser.iter().for_each(|it| it.finish());
         self.react_to_mutations();
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/parsing.html#stop-parsing>
+    pub(super) fn stop_parsing(&mut self) {
+        self.finish_parser();
         self.perform_a_microtask_checkpoint();
         self.document().loading.stage = Stage::RunningDeferredScripts;
         self.fire(Dom::DOCUMENT, "readystatechange", Flags::NONE);
@@ -178,16 +200,27 @@ impl Scope<'_> {
             self.document().loading.stage = Stage::FiringContentLoaded;
             self.scroll_to_fragment();
             self.fire(Dom::DOCUMENT, "DOMContentLoaded", Flags::BUBBLES);
-            self.document().loading.stage = Stage::AwaitingResources;
+            // Deviation: as in Chromium, a document that a listener has left open loads all the same.
+            if matches!(stage(self), Stage::FiringContentLoaded | Stage::AwaitingWrites) {
+                self.document().loading.stage = Stage::AwaitingResources;
+            }
         }
         if stage(self) == Stage::AwaitingResources && self.document().loading.delays == 0 {
             self.document().loading.stage = Stage::Complete;
             self.fire(Dom::DOCUMENT, "readystatechange", Flags::NONE);
-            let load = self.new_event(&EVENT, "load", Flags::NONE, []);
-            self.dispatch_for_document(&load);
-            let flags = Flags { bubbles: true, ..Flags::CANCELABLE };
-            let page_show = self.new_event(&PAGE_TRANSITION_EVENT, "pageshow", flags, []);
-            self.dispatch_for_document(&page_show);
+            self.fire_load_event();
+        }
+    }
+
+    /// Not within itself, as when a listener opens and closes the document.
+    fn fire_load_event(&mut self) {
+        if std::mem::replace(&mut self.document().loading.is_firing_load, true) {
+            return;
+        }
+        self.fire_for_document(&EVENT, "load", Flags::NONE);
+        self.fire_for_document(&PAGE_TRANSITION_EVENT, "pageshow", Flags::BUBBLES_AND_CANCELABLE);
+        self.document().loading.is_firing_load = false;
+        if !std::mem::replace(&mut self.document().loading.has_loaded, true) {
             self.start_actions();
         }
     }

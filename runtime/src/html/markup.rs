@@ -13,7 +13,10 @@ pub(crate) const MARKUP: &[Member] = &[
         |c| {
             let markup = c.string_or_null(0)?;
             let fragment = parse_fragment(&c.host.dom, c.node()?, &markup);
-            c.write(|dom, node| dom.replace_all(Some(fragment), dom.markup_parent(node)))
+            c.write(|dom, node| {
+                dom.replace_all(Some(fragment), dom.markup_parent(node));
+                dom.discard(fragment);
+            })
         },
     ),
     attribute(

@@ -26,7 +26,7 @@ const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript ap
 struct Script {
     /// `None` for a module that is the whole page.
     element: Option<NodeId>,
-    /// Keeps the element from being freed.
+    /// Keeps the element from being freed while it loads.
     _wrapper: Option<JsObject>,
     is_external: bool,
     /// Empty while it loads; `None` if that failed.
@@ -49,6 +49,15 @@ pub(super) struct Scripts {
 impl Scripts {
     pub(super) fn is_blocking_parser(&self) -> bool {
         self.parser_blocking.is_some()
+    }
+
+    pub(super) fn has_deferred(&self) -> bool {
+        !self.deferred.is_empty()
+    }
+
+    pub(super) fn forget_those_of_the_parser(&mut self) {
+        self.parser_blocking = None;
+        self.deferred.clear();
     }
 }
 
@@ -112,7 +121,7 @@ impl Scope<'_> {
 
         let script = Rc::new(Script {
             element: Some(node),
-            _wrapper: Some(self.wrap(node)),
+            _wrapper: (!is_classic || source.is_some()).then(|| self.wrap(node)),
             is_external: source.is_some(),
             result: OnceCell::new(),
         });
@@ -212,10 +221,7 @@ impl Scope<'_> {
         let sheets_are_in = self.document().loading.blocking_sheets == 0;
         let script =
             self.document().scripts.parser_blocking.take_if(|it| sheets_are_in && is_ready(it))?;
-        self.document().loading.writing.has_insertion_point = true;
-        self.execute(&script);
-        self.document().loading.writing.has_insertion_point = false;
-        self.release_written();
+        self.with_insertion_point(|scope| scope.execute(&script));
         Some(script.is_external)
     }
 

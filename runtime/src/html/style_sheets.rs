@@ -77,7 +77,7 @@ impl Scope<'_> {
         then: impl FnOnce(&mut Scope) + 'static,
     ) -> Countdown {
         let blocks =
-            u32::from(element.line.is_some() && self.document().loading.stage == Stage::Parsing);
+            u32::from(element.line.is_some() && self.document().loading.stage <= Stage::Parsing);
         self.document().loading.blocking_sheets += blocks;
         self.delay_load_event();
         Countdown(Rc::new(Box::new(move |scope| {

@@ -82,8 +82,7 @@ pub(super) const MEMBERS: &[Member] = &[
         if interface.name == "MessageEvent" {
             event.set_field("data", init.get(c, "data")?.unwrap_or_default());
         }
-        let event = c.create(interface, event);
-        Ok(c.with_own_trust(event).into())
+        Ok(c.wrap_event(event).upcast().into())
     }),
     method("addHandlers", 2, |c| {
         let (prototype, wanted) =

@@ -6,6 +6,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
+use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::{Attribute, PropertyKey};
 use boa_engine::{
@@ -133,7 +134,22 @@ fn get(trap: &mut Trap) -> JsResult<Option<JsValue>> {
     if matches!(&trap.key, PropertyKey::Symbol(key) if *key == trap.scope.traps().target_key) {
         return Ok(Some(trap.target.clone().into()));
     }
-    Ok(trap.own_value())
+    match trap.own_value() {
+        None => inherited_value(trap),
+        value => Ok(value),
+    }
+}
+
+/// What `Reflect.get` would give, without the calls. `None` if there is a proxy on the way.
+fn inherited_value(trap: &mut Trap) -> JsResult<Option<JsValue>> {
+    let chain = std::iter::successors(Some(trap.target.clone()), JsObject::prototype);
+    let found = chain
+        .take_while(|it| !it.is::<Proxy>())
+        .find_map(|it| it.borrow().properties().get(&trap.key));
+    match found.as_ref().and_then(|it| it.get()?.as_object()) {
+        Some(getter) => getter.call(trap.args.get_or_undefined(2), &[], trap.scope.js).map(Some),
+        None => Ok(found.and_then(|it| it.value().cloned())),
+    }
 }
 
 fn set(trap: &mut Trap) -> JsResult<Option<JsValue>> {
@@ -237,9 +253,16 @@ impl Scope<'_> {
 
     /// The state behind one of these proxies.
     pub(crate) fn legacy_object_of(&mut self, value: &JsValue) -> Option<Rc<dyn LegacyObject>> {
-        let proxy = value.as_object().filter(|it| it.is::<boa_engine::builtins::proxy::Proxy>())?;
+        let proxy = value.as_object().filter(|it| it.is::<Proxy>())?;
+        if let Some((_, object)) =
+            self.host.realm.borrow().last_proxy.as_ref().filter(|it| it.0 == proxy)
+        {
+            return Some(object.clone());
+        }
         let target = proxy.get(self.traps().target_key, self.js).ok()?.as_object()?;
-        target.downcast_ref::<Target>().map(|it| it.0.clone())
+        let object = target.downcast_ref::<Target>()?.0.clone();
+        self.host.realm.borrow_mut().last_proxy = Some((proxy, object.clone()));
+        Some(object)
     }
 }
 

@@ -1,12 +1,14 @@
 //! Builds an interface's object and prototype from its table, when they are first needed.
 
+use std::rc::Rc;
+
 use boa_engine::object::{FunctionObjectBuilder, NativeObject};
 use boa_engine::property::{Attribute, PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsString, JsSymbol, JsValue, NativeFunction};
 use jsloop_engine::Key;
 use rustc_hash::FxHashMap;
 
-use super::legacy::Traps;
+use super::legacy::{LegacyObject, Traps};
 use super::{Call, Interface, Member, MemberKind, Native, type_error};
 use crate::host::Scope;
 
@@ -15,6 +17,8 @@ pub(crate) struct Realm {
     /// Interface objects and their prototypes, by name.
     interfaces: FxHashMap<&'static str, (JsObject, JsObject)>,
     pub(super) traps: Option<Traps>,
+    /// A loop asks the same collection for its length again and again.
+    pub(super) last_proxy: Option<(JsObject, Rc<dyn LegacyObject>)>,
 }
 
 /// Adds a data property to an ordinary object, running no script.

@@ -101,6 +101,11 @@ impl DocumentParser {
         put_back(texts.iter().map(|it| &it.0), &self.input);
     }
 
+    /// Puts text behind all the markup that waits.
+    pub fn append(&self, text: Written) {
+        std::iter::from_fn(|| text.0.pop_front()).for_each(|it| self.input.push_back(it));
+    }
+
     /// Takes the end of the file, which closes open elements and supplies missing ones.
     pub fn finish(&self) {
         self.tokenizer.end();
@@ -171,13 +176,11 @@ pub fn parse_fragment(dom: &Rc<RefCell<Dom>>, context: NodeId, markup: &str) -> 
     let parser = parse_fragment_for_element(sink, options(true), context, true, None);
     Tokenizer::Html(parser.into()).parse_whole(markup);
 
-    // The parser put everything under an `html` element.
+    // The parser put everything under an `html` element, which may as well be the fragment.
     let mut dom = dom.borrow_mut();
-    if let Some(html) = dom[fragment].first_child {
-        dom.remove(html);
-        while let Some(child) = dom[html].first_child {
-            dom.insert(child, fragment, None);
-        }
-    }
-    fragment
+    let Some(html) = dom[fragment].first_child else { return fragment };
+    dom.remove(html);
+    dom.discard(fragment);
+    dom.node_mut(html).data = NodeData::Fragment { host: None };
+    html
 }

@@ -161,7 +161,7 @@ impl TreeSink for Sink {
     }
 
     fn create_pi(&self, target: StrTendril, data: StrTendril) -> NodeId {
-        self.create(NodeData::ProcessingInstruction { target: target.into(), data: data.into() })
+        self.create(NodeData::ProcessingInstruction { target: (*target).into(), data: data.into() })
     }
 
     fn append(&self, parent: &NodeId, child: NodeOrText<NodeId>) {
@@ -189,8 +189,8 @@ impl TreeSink for Sink {
     }
 
     fn append_doctype_to_document(&self, name: StrTendril, public: StrTendril, system: StrTendril) {
-        let [name, public_id, system_id] = [name, public, system].map(String::from);
-        let doctype = self.create(NodeData::Doctype { name, public_id, system_id });
+        let ids = Box::new([public, system].map(String::from));
+        let doctype = self.create(NodeData::Doctype { name: name.into(), ids });
         self.append(&self.root, NodeOrText::AppendNode(doctype));
     }
 

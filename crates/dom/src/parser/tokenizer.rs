@@ -87,9 +87,13 @@ impl Tokenizer {
 
 /// Takes what follows a `<`.
 fn is_script_tag(text: &str) -> bool {
-    text.trim_start_matches('/')
-        .get(.."script".len())
-        .is_some_and(|it| it.eq_ignore_ascii_case("script"))
+    text.trim_start_matches('/').split_at_checked("script".len()).is_some_and(|(name, rest)| {
+        name.eq_ignore_ascii_case("script")
+            && rest
+                .chars()
+                .next()
+                .is_none_or(|it| matches!(it, '/' | '>') || it.is_ascii_whitespace())
+    })
 }
 
 pub(super) fn script_of(result: TokenizerResult<NodeId>) -> Option<NodeId> {

@@ -1,17 +1,25 @@
 //! A generator that is ended at a `yield` inside `for…of` does not close that loop's iterator, so
 //! a `break` reaches only the first of a chain of generators. A `finally` round the loop closes it.
 
-use boa_engine::{Context, JsObject, JsResult, Source};
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source};
 use oxc_ast::AstKind;
 use oxc_ast::ast::ForOfStatement;
 use oxc_span::GetSpan;
 
-use crate::Key;
 use crate::rewrite::{HELPER, Pass};
+use crate::{Key, native_function};
 
+/// Few pages need the tracker, so its first call compiles it.
 pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
-    let track = context.eval(Source::from_bytes(include_str!("loop_closing.js")))?;
-    helper.set(Key("track"), track, true, context).map(drop)
+    let compile = NativeFunction::from_copy_closure_with_captures(
+        |_, args, helper: &JsObject, context| {
+            let track = context.eval(Source::from_bytes(include_str!("loop_closing.js")))?;
+            helper.set(Key("track"), track.clone(), true, context)?;
+            track.to_object(context)?.call(&JsValue::undefined(), args, context)
+        },
+        helper.clone(),
+    );
+    helper.set(Key("track"), native_function(context, "track", 2, compile), true, context).map(drop)
 }
 
 pub(crate) fn edit(pass: &mut Pass, statement: &ForOfStatement) {
