@@ -18,8 +18,7 @@ pub(crate) fn edit(pass: &mut Pass, written: &IdentifierReference) {
                     && pass.edited.insert(left.span.start)
                 {
                     let inner = pass.ancestors.split_off(level);
-                    pass.prefix(left.span, "(");
-                    pass.edits.close(left.span.end, ")");
+                    pass.parenthesize(left.span);
                     pass.ancestors.extend(inner);
                 }
             }

@@ -9,10 +9,10 @@ use crate::rewrite::Pass;
 
 pub(crate) fn edit(pass: &mut Pass, assignment: &AssignmentExpression) {
     let AssignmentTarget::AssignmentTargetIdentifier(target) = &assignment.left else { return };
-    let name = target.name;
+    let name = pass.marked.spelling(&target.name, target.span);
     let stays = match assignment.operator {
         _ if matches!(pass.ancestors.last(), Some(AstKind::ExpressionStatement(_))) => return,
-        AssignmentOperator::LogicalOr => name.to_string(),
+        AssignmentOperator::LogicalOr => name.clone(),
         AssignmentOperator::LogicalAnd => format!("!{name}"),
         AssignmentOperator::LogicalNullish => format!("{name}!==null&&{name}!==void 0"),
         _ => return,

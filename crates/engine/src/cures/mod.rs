@@ -2,10 +2,11 @@
 //! source pass.
 
 pub(crate) mod array_length;
-pub(crate) mod async_parameter;
 mod clear_while_iterating;
+pub(crate) mod contextual_keywords;
 mod date_parse;
 pub(crate) mod dynamic_code;
+pub(crate) mod end_of_text;
 pub(crate) mod error_places;
 pub(crate) mod error_stack;
 mod function_text;
@@ -28,6 +29,7 @@ pub(crate) mod rest_pattern;
 pub(crate) mod stack_guard;
 pub(crate) mod stale_caches;
 mod string_length;
+pub(crate) mod super_call;
 mod to_exponential;
 
 use boa_engine::native_function::{NativeFunctionObject, NativeFunctionPointer};

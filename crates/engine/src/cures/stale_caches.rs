@@ -14,6 +14,8 @@ use crate::rewrite::Pass;
 pub(crate) struct Names<'a> {
     some: HashSet<&'a str>,
     all: bool,
+    /// Names that `defineProperty` is given, each with `get` or `value` as its descriptor has.
+    defined: HashSet<(&'a str, &'static str)>,
 }
 
 impl Names<'_> {
@@ -23,7 +25,7 @@ impl Names<'_> {
 }
 
 pub(crate) fn edit(pass: &mut Pass, member: &StaticMemberExpression) {
-    let Names { some, all } = &pass.uncached;
+    let Names { some, all, .. } = &pass.uncached;
     if *all || (!some.is_empty() && some.contains(member.property.name.as_str())) {
         pass.bracket(member);
     }
@@ -48,13 +50,24 @@ fn enclosing_getter<'a>(pass: &Pass<'a>) -> Option<&'a str> {
 }
 
 pub(crate) fn note_definition<'a>(pass: &mut Pass<'a>, call: &CallExpression<'a>) {
-    if ends_in(&call.callee, "defineProperty")
-        && let Some(getter) = enclosing_getter(pass)
+    if !ends_in(&call.callee, "defineProperty") {
+        return;
+    }
+    let name = match call.arguments.get(1) {
+        Some(Argument::StringLiteral(name)) => Some(name.value.as_str()),
+        _ => None,
+    };
+    let getter = enclosing_getter(pass);
+    let Names { some, defined, .. } = &mut pass.uncached;
+    some.extend(getter.map(|it| name.unwrap_or(it)));
+    // A getter may be any function, so a name that is defined in both ways is suspect too.
+    if let (Some(name), Some(Argument::ObjectExpression(descriptor))) =
+        (name, call.arguments.get(2))
     {
-        pass.uncached.some.insert(match call.arguments.get(1) {
-            Some(Argument::StringLiteral(name)) => name.value.as_str(),
-            _ => getter,
-        });
+        let keys = || descriptor.properties.iter().filter_map(|it| Some(&it.as_property()?.key));
+        let ways = ["get", "value"].map(|way| (name, way));
+        defined.extend(ways.iter().filter(|way| keys().any(|it| it.is_specific_id(way.1))));
+        some.extend(ways.iter().all(|it| defined.contains(it)).then_some(name));
     }
 }
 
@@ -78,6 +91,7 @@ mod tests {
     fn a_getter_may_replace_itself() {
         for object in [
             "new class { get x() { return Object.defineProperty(this, 'x', { value: [++n] })['x'] } }",
+            "(get => Object.defineProperty(a = { x: 0 }, 'x', { get }))(() => Object.defineProperty(a, 'x', { value: [++n] })['x'])",
             "{ get x() { delete this['x']; return this['x'] = [++n] } }",
             "Object.defineProperty({}, 'x', { configurable: true, get() { Object.defineProperty(this, 'x', { value: [++n] }); return [n] } })",
         ] {

@@ -9,9 +9,9 @@ use oxc_span::{GetSpan, Span};
 
 use super::{Edits, Refusal};
 use crate::cures::{
-    array_length, async_parameter, dynamic_code, left_operand, logical_assignment, loop_closing,
-    lost_recursion, nested_arrows, parameter_var, postfix_value, promise_guards, rest_pattern,
-    stale_caches,
+    array_length, contextual_keywords, dynamic_code, end_of_text, left_operand, logical_assignment,
+    loop_closing, lost_recursion, nested_arrows, parameter_var, postfix_value, promise_guards,
+    rest_pattern, stale_caches, super_call,
 };
 use crate::instruments::{self, Instruments};
 use crate::modules;
@@ -30,6 +30,7 @@ pub(crate) struct Pass<'a> {
     /// The starts of nodes that a rule has edited, where it may come to them again.
     pub(crate) edited: HashSet<u32>,
     pub(crate) uncached: stale_caches::Names<'a>,
+    pub(crate) marked: contextual_keywords::Marked<'a>,
     unique: usize,
     pub(crate) instruments: Instruments,
     depth_in_links: usize,
@@ -81,6 +82,11 @@ impl<'a> Pass<'a> {
         );
     }
 
+    pub(crate) fn parenthesize(&mut self, expression: Span) {
+        self.prefix(expression, "(");
+        self.edits.close(expression.end, ")");
+    }
+
     /// Turns `a.b` into `a["b"]`, which Boa does not cache.
     pub(crate) fn bracket(&mut self, member: &StaticMemberExpression) {
         let name = member.property.span;
@@ -115,11 +121,11 @@ impl<'a> Pass<'a> {
 
 impl<'a> Visit<'a> for Pass<'a> {
     fn enter_node(&mut self, node: AstKind<'a>) {
+        contextual_keywords::edit(self, node);
         match node {
             AstKind::ArrowFunctionExpression(arrow) if arrow.r#async => {
                 lost_recursion::edit(self, &arrow.params, arrow.get_function_body())
             }
-            AstKind::ArrowFunctionExpression(arrow) => async_parameter::edit(self, arrow),
             AstKind::AssignmentExpression(it) => logical_assignment::edit(self, it),
             AstKind::AssignmentTargetPropertyIdentifier(it) => {
                 left_operand::edit(self, &it.binding)
@@ -127,6 +133,7 @@ impl<'a> Visit<'a> for Pass<'a> {
             AstKind::AwaitExpression(it) => instruments::edit_await(self, it),
             AstKind::CallExpression(call) => {
                 dynamic_code::edit(self, call);
+                super_call::edit(self, call);
                 stale_caches::note_definition(self, call);
             }
             AstKind::Function(it) if it.r#async => {
@@ -140,6 +147,7 @@ impl<'a> Visit<'a> for Pass<'a> {
             AstKind::ImportExpression(it) => modules::edit(self, it),
             AstKind::ObjectAssignmentTarget(target) => rest_pattern::edit_target(self, target),
             AstKind::ObjectPattern(pattern) => rest_pattern::edit_binding(self, pattern),
+            AstKind::Program(it) => end_of_text::edit(self, it),
             AstKind::StaticMemberExpression(member) => stale_caches::edit(self, member),
             AstKind::ThisExpression(_) => nested_arrows::edit(self),
             AstKind::UnaryExpression(it) => stale_caches::note_deletion(self, it),

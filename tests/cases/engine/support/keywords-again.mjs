@@ -1,0 +1,2 @@
+import async, { of, using } from './keywords.mjs'
+export { of, using, async as other }
