@@ -24,7 +24,7 @@ mod raster;
 mod renderer;
 mod sheets;
 mod svg;
-mod svg_text;
+mod svg_rereading;
 #[cfg(test)]
 mod tests;
 

@@ -8,7 +8,7 @@ use anyrender::recording::{FillCommand, RenderCommand};
 use vello_cpu::kurbo::{Affine, BezPath, Point, Rect, Shape};
 use vello_cpu::peniko::{BlendMode, ImageData};
 
-use crate::canvas::Drawing;
+use crate::canvas::{Drawing, with_closed_subpaths};
 use crate::raster::Drawings;
 
 /// How far a glyph's ink may be from its origin, in ems.
@@ -23,7 +23,7 @@ pub(crate) struct Overlay {
 
 /// The rectangle that the path is, if it is one and lies on whole pixels.
 fn whole_pixels(path: &BezPath, transform: Affine) -> Option<Rect> {
-    let path = transform * path;
+    let path = with_closed_subpaths(&(transform * path));
     let bounds = path.control_box();
     (bounds == bounds.round() && (path.area().abs() - bounds.area()).abs() < 1e-3).then_some(bounds)
 }

@@ -269,7 +269,7 @@ impl Renderer {
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
         mirror.fill_fields(dom);
-        mirror.restore_svg_text(dom, &mut self.fonts);
+        mirror.reread_pictures(dom, &mut self.fonts);
         if self.may_animate(dom) {
             self.animations.observe(&mirror, &self.sheets, time.as_secs_f64());
         }

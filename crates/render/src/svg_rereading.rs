@@ -1,5 +1,5 @@
-//! Usvg leaves out text whose font it cannot find, and its generic families are often not installed.
-//! So a picture with text is read again, with fonts that exist and the page's size and colour.
+//! Blitz's reading of an inline SVG falls short in two ways, and then it is read again. Text is left
+//! out for want of usvg's generic fonts, and a picture with no `viewBox` is stretched to fit its box.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +11,7 @@ use jsloop_dom::Dom;
 use style_traits::ToCss;
 
 use crate::fonts::Fonts;
-use crate::mirror::Mirror;
+use crate::mirror::{Mirror, attribute};
 
 static DATABASE: OnceLock<Arc<Database>> = OnceLock::new();
 
@@ -23,17 +23,38 @@ fn with_generic_families(system: &Database, fonts: &mut Fonts) -> Arc<Database> 
     Arc::new(database)
 }
 
-fn read_again(picture: &mut Node, fonts: &mut Fonts) -> Option<()> {
-    let used = picture.element_data()?.svg_data()?.fontdb();
-    let database = DATABASE.get_or_init(|| with_generic_families(used, fonts));
-    let style = picture.primary_styles().filter(|_| !Arc::ptr_eq(used, database))?.clone();
+/// With the size of its box, if it has no `viewBox`, so that a unit is a pixel.
+fn markup(picture: &mut Node, size: Option<[f32; 2]>) -> Option<String> {
+    let attributes = &mut picture.element_data_mut()?.attrs;
+    let original = attributes.clone();
+    for (name, length) in ["width", "height"].into_iter().zip(size.into_iter().flatten()) {
+        attributes.set(attribute(name, "").name, &length.to_string());
+    }
+    let markup = picture.outer_html();
+    picture.element_data_mut()?.attrs = original;
+    Some(markup)
+}
+
+fn read_again(
+    picture: &mut Node,
+    has_text: bool,
+    has_view_box: bool,
+    fonts: &mut Fonts,
+) -> Option<()> {
+    let (tree, layout) = (picture.element_data()?.svg_data()?, picture.final_layout());
+    let size = Some([layout.content_box_width(), layout.content_box_height()])
+        .filter(|it| !has_view_box && it.iter().all(|length| *length > 0.0));
+    let database = DATABASE.get_or_init(|| with_generic_families(tree.fontdb(), fonts));
+    let is_stretched = size.is_some_and(|it| it != [tree.size().width(), tree.size().height()]);
+    let lacks_text = has_text && !Arc::ptr_eq(tree.fontdb(), database);
+    let style = picture.primary_styles().filter(|_| is_stretched || lacks_text)?.clone();
     let options = Options {
         fontdb: database.clone(),
         font_size: style.clone_font_size().computed_size().px(),
         style_sheet: Some(format!("svg {{ color: {} }}", style.clone_color().to_css_string())),
         ..Options::default()
     };
-    let svg = SvgImageData::from_data(picture.outer_html().as_bytes(), &options).ok()?;
+    let svg = SvgImageData::from_data(markup(picture, size)?.as_bytes(), &options).ok()?;
     picture.element_data_mut()?.special_data =
         SpecialElementData::Image(Box::new(ImageData::Svg(svg)));
     Some(())
@@ -41,16 +62,15 @@ fn read_again(picture: &mut Node, fonts: &mut Fonts) -> Option<()> {
 
 impl Mirror {
     /// Called after layout, which reads the pictures that have changed.
-    pub(crate) fn restore_svg_text(&mut self, dom: &Dom, fonts: &mut Fonts) {
+    pub(crate) fn reread_pictures(&mut self, dom: &Dom, fonts: &mut Fonts) {
         self.pictures.retain(|it| self.to_blitz.contains_key(it));
         for &picture in &self.pictures {
             let has_text = dom
                 .descendant_elements(picture)
                 .any(|it| dom.element(it).is_some_and(|it| &*it.name.local == "text"));
-            self.blitz
-                .get_node_mut(self.to_blitz[&picture])
-                .filter(|_| has_text)
-                .and_then(|it| read_again(it, fonts));
+            self.blitz.get_node_mut(self.to_blitz[&picture]).and_then(|it| {
+                read_again(it, has_text, dom.has_attribute(picture, "viewBox"), fonts)
+            });
         }
     }
 }

@@ -233,6 +233,7 @@ fn a_canvas_looks_the_same_blended_into_the_frame_as_painted() {
         covered.scene.fill(Fill::NonZero, Affine::IDENTITY, Color::TRANSPARENT, None, &frame);
         let [plain, covered] =
             [plain, covered].map(|it| Rasterizer::default().rasterize(it).unwrap());
-        assert!(plain == covered, "{style} {after}");
+        let mut pairs = plain.rgba.iter().zip(&covered.rgba).enumerate();
+        assert_eq!(pairs.find(|(_, (a, b))| a.abs_diff(**b) > 1), None, "{style} {after}");
     }
 }

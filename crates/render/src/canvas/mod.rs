@@ -25,6 +25,7 @@ use self::command::{Clip, Command, Shadow, Shape, Style, is_within_reach};
 pub(crate) use self::drawing::Drawing;
 use self::paint::image_paint;
 pub use self::paint::{Composite, Gradient, GradientShape, Paint, Pattern};
+pub(crate) use self::path::with_closed_subpaths;
 pub use self::path::{Path, along_path};
 pub use self::pixels::Pixels;
 use self::surface::Surface;

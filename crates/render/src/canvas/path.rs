@@ -146,7 +146,7 @@ impl<'a> Path<'a> {
 }
 
 /// The shape that filling the path would cover.
-pub(super) fn with_closed_subpaths(path: &BezPath) -> BezPath {
+pub(crate) fn with_closed_subpaths(path: &BezPath) -> BezPath {
     let mut closed = BezPath::new();
     for subpath in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
         closed.extend(subpath.iter().copied().chain([PathEl::ClosePath]));
