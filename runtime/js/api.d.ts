@@ -52,6 +52,8 @@ interface Host {
   readClock(): number;
   /** The name is what `--explain` calls the task. */
   queueTask(source: TaskSource, name: string, steps: () => Steps, delay?: number): number;
+  /** Runs the steps as the result of I/O: Chromium asks another thread or process for it. */
+  afterRoundTrip(name: string, steps: () => Steps): void;
   cancelTask(id: number): void;
   moveTask(id: number, source: TaskSource): void;
   run(steps: () => Steps): void;
@@ -142,7 +144,8 @@ interface Internal {
   serialize(value: unknown, options?: TransferOptions): Serialized;
   deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
   /** Fires an event at the target for each message. */
-  listenOnLink(target: EventTarget, link: Link, more?: MessageEventInit): void;
+  listenOnLink(target: EventTarget, link: Link): void;
+  messageEvent(message: Serialized, more?: MessageEventInit): Event;
   portTransfer: { canShip(value: object): boolean; ship(port: object): Link; receive(link: Link): object };
   bytesOfBlob(blob: Blob): Bytes;
   encodeMultipart(data: FormData): { bytes: Bytes; type: string };

@@ -22,7 +22,7 @@
   function read(blob, convert) {
     return new Promise((resolve) => {
       const bytes = bytesOfBlob(blob);
-      api.queueTask('networking', 'blob read', () => resolve(convert(bytes.slice())));
+      api.afterRoundTrip('blob read', () => resolve(convert(bytes.slice())));
     });
   }
 
@@ -99,7 +99,7 @@
     #result = null;
     /** @type {DOMException} */
     #error = null;
-    #task = 0;
+    #reads = 0;
 
     get readyState() {
       return this.#state;
@@ -136,7 +136,6 @@
     abort() {
       this.#result = null;
       if (this.#state !== 1) return;
-      api.cancelTask(this.#task);
       this.#error = new api.DOMException('The read was aborted.', 'AbortError');
       api.run(() => this.#end('abort', 0));
     }
@@ -158,14 +157,14 @@
       const bytes = bytesOfBlob(blob);
       if (this.#state === 1) throw new api.DOMException('The reader is busy.', 'InvalidStateError');
       [this.#state, this.#result, this.#error] = [1, null, null];
-      /** @type {number} */
-      const task = (this.#task = api.queueTask('networking', '`FileReader` result', () => this.#load(task, bytes, convert)));
+      const number = ++this.#reads;
+      api.afterRoundTrip('`FileReader` result', () => this.#load(number, bytes, convert));
     }
 
-    /** @param {number} task @param {Bytes} bytes @param {(bytes: Bytes) => unknown} convert @returns {Steps} */
-    *#load(task, bytes, convert) {
-      const isWanted = () => this.#task === task && this.#state === 1;
-      yield this.#progress('loadstart', 0, bytes.length);
+    /** @param {number} number @param {Bytes} bytes @param {(bytes: Bytes) => unknown} convert @returns {Steps} */
+    *#load(number, bytes, convert) {
+      const isWanted = () => this.#reads === number && this.#state === 1;
+      if (isWanted()) yield this.#progress('loadstart', 0, bytes.length);
       if (isWanted() && bytes.length) yield this.#progress('progress', bytes.length, bytes.length);
       if (!isWanted()) return;
       this.#result = convert(bytes);

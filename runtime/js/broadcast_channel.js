@@ -3,6 +3,8 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
+  /** In Chromium a message goes by way of another process. @type {[BroadcastChannel, Serialized][]} */
+  const underWay = [];
 
   class BroadcastChannel extends api.EventTarget {
     #name;
@@ -15,7 +17,16 @@
       super();
       this.#name = `${name}`;
       this.#link = api.joinBroadcast(this.#name);
-      api.listenOnLink(this, this.#link, { origin: globalThis.origin });
+      api.listen(this.#link, this, (message) => {
+        underWay.push([this, message]);
+        api.afterRoundTrip('broadcast message', BroadcastChannel.#deliverOldest);
+      });
+    }
+
+    /** @returns {Steps} */
+    static *#deliverOldest() {
+      const [channel, message] = underWay.shift();
+      if (channel.#link) yield [channel, api.messageEvent(message, { origin: globalThis.origin })];
     }
 
     get name() {

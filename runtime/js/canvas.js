@@ -47,7 +47,7 @@
   function toBlob(canvas, callback, wanted) {
     const [, type, encoded] = /^data:(.+);base64,(.*)/.exec(canvas.toDataURL(wanted)) ?? [];
     const blob = type ? new api.Blob([Uint8Array.from(atob(encoded), (it) => it.charCodeAt(0))], { type }) : null;
-    api.queueTask('dom', '`toBlob` result', function* () {
+    api.afterRoundTrip('`toBlob` result', function* () {
       yield () => callback(blob);
     });
   }
@@ -55,7 +55,7 @@
   /** @param {HTMLImageElement} image @returns {Promise<void>} */
   function decode(image) {
     return new Promise((resolve, reject) => {
-      const settle = () => api.queueTask('dom', '`decode` result', () => (image.naturalWidth ? resolve() : reject(new DOMException('The source image cannot be decoded.', 'EncodingError'))));
+      const settle = () => api.afterRoundTrip('`decode` result', () => (image.naturalWidth ? resolve() : reject(new DOMException('The source image cannot be decoded.', 'EncodingError'))));
       if (image.complete) settle();
       else for (const type of ['load', 'error']) image.addEventListener(type, settle, { once: true });
     });

@@ -4,7 +4,7 @@
 (api) => {
   'use strict';
   const { Headers, TextDecoder, TextEncoder } = api;
-  /** @typedef {{bytes?: Bytes, stream?: ReadableStream, isUsed?: boolean, signal?: AbortSignal}} BodyState */
+  /** @typedef {{bytes?: Bytes, stream?: ReadableStream, isUsed?: boolean, isBlob?: boolean, isFetched?: boolean, signal?: AbortSignal}} BodyState */
   /** @type {WeakMap<object, BodyState>} */
   const bodies = new WeakMap();
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
@@ -25,7 +25,7 @@
     if (tagOf(body) === 'ReadableStream') return bodies.set(owner, { stream: body });
     const { bytes, type } = extractBody(body);
     if (type && !headers.has('content-type')) headers.set('content-type', type);
-    return bodies.set(owner, { bytes });
+    return bodies.set(owner, { bytes, isBlob: ['Blob', 'File'].includes(tagOf(body)) });
   }
 
   /** @param {ReadableStream} stream */
@@ -47,7 +47,11 @@
           reject(error);
         }
       };
-      if (body.bytes) api.queueTask('networking', 'body read', () => finish(body.bytes.slice()));
+      const read = () => finish(body.bytes.slice());
+      // As in Chromium, a body is the further away for being a blob's, or for having been fetched.
+      if (body.isBlob) api.afterRoundTrip('body read', read);
+      else if (body.bytes && body.isFetched) api.queueTask('networking', 'end of a body', () => { api.queueTask('networking', 'body read', read); });
+      else if (body.bytes) api.queueTask('networking', 'body read', read);
       else if (body.stream) drain(body.stream).then(finish, reject);
       else finish(new Uint8Array());
     });
@@ -181,7 +185,9 @@
 
     /** @param {unknown} data @param {ResponseInit} [init] */
     static json(data, init) {
-      return new Response(new api.Blob([JSON.stringify(data)], { type: 'application/json' }), init);
+      const response = new Response(new api.Blob([JSON.stringify(data)], { type: 'application/json' }), init);
+      bodies.get(response).isBlob = false;
+      return response;
     }
   }
   addGetters(Response, 'type url redirected status statusText headers', (it) => fields.get(it));
@@ -193,7 +199,7 @@
     if (typeof fetched === 'string' || (isRedirect && redirect === 'error')) return new TypeError('Failed to fetch');
     if (isRedirect) return responseOf({ type: 'opaqueredirect', status: 0, url });
     const response = responseOf({ ...fetched, headers: new Headers(/** @type {[string, string][]} */ (fetched.headers)), redirected: fetched.url !== url.split('#')[0] });
-    bodies.set(response, { bytes: fetched.body, signal });
+    bodies.set(response, { bytes: fetched.body, signal, isFetched: true });
     return response;
   }
 

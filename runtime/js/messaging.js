@@ -38,10 +38,10 @@
     }
   }
 
-  /** @param {EventTarget} target @param {Link} link @param {object} [more] */
-  function listenOnLink(target, link, more) {
+  /** @param {EventTarget} target @param {Link} link */
+  function listenOnLink(target, link) {
     api.listen(link, target, function* (message) {
-      yield [target, messageEvent(message, more)];
+      yield [target, messageEvent(message)];
     });
   }
 
@@ -153,5 +153,5 @@
     });
   }
 
-  return { MessageChannel, MessagePort, listenOnLink, portTransfer, postMessage };
+  return { MessageChannel, MessagePort, listenOnLink, messageEvent, portTransfer, postMessage };
 };

@@ -131,7 +131,7 @@
       const starts = [this, ...(body ? [this.#upload] : [])].map((it) => progress(it, 'loadstart'));
       api.run(() => this.#during(transfer, starts.values()));
       if (this.#transfer !== transfer) return;
-      this.#transfer.fetch = api.startFetch(request, (fetched) => this.#during(transfer, this.#receiveHead(fetched, body?.bytes.length)));
+      this.#transfer.fetch = api.startFetch(request, (fetched) => this.#receive(transfer, fetched, body?.bytes.length));
       if (this.timeout > 0) transfer.tasks.push(api.queueTask('timer', 'request timeout', () => this.#fail('timeout'), this.timeout));
     }
 
@@ -150,7 +150,7 @@
       this.#transfer = this.#response = this.#converted = undefined;
     }
 
-    /** Goes through steps until a listener ends the transfer. @param {object} transfer @param {Iterator<Step>} steps @returns {Steps} */
+    /** Goes through steps until a listener ends the transfer. @param {object} transfer @param {Iterator<Step>} steps @returns {Generator<Step, void>} */
     *#during(transfer, steps) {
       for (let step; this.#transfer === transfer && !(step = steps.next()).done; ) yield step.value;
     }
@@ -179,10 +179,17 @@
       }
       this.#response = fetched;
       yield* this.#enter(HEADERS_RECEIVED);
-      transfer.tasks.push(api.queueTask('networking', 'response body', () => this.#receiveBody(transfer, fetched)));
     }
 
-    /** @param {object} transfer @param {HostResponse} response @returns {Steps} */
+    /** @param {{tasks: number[]}} transfer @param {Fetched} fetched @param {number} [sent] @returns {Steps} */
+    *#receive(transfer, fetched, sent) {
+      yield* this.#during(transfer, this.#receiveHead(fetched, sent));
+      if (typeof fetched === 'string' || this.#transfer !== transfer) return;
+      if (fetched.url.startsWith('data:')) yield* this.#receiveBody(transfer, fetched);
+      else transfer.tasks.push(api.queueTask('networking', 'response body', () => this.#receiveBody(transfer, fetched)));
+    }
+
+    /** @param {object} transfer @param {HostResponse} response @returns {Generator<Step, void>} */
     *#receiveBody(transfer, response) {
       if (response.body.length) yield* this.#enter(LOADING);
       if (response.body.length && this.#transfer === transfer) yield progress(this, 'progress', response.body.length);

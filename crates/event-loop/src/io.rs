@@ -65,6 +65,14 @@ impl<P: Payloads> EventLoop<P> {
         }
     }
 
+    /// Queues an operation's task now, whatever is ahead of it. It might still have come later.
+    pub fn land_at_once(&mut self, now: Duration, id: IoId, task: P::Task) {
+        if let Some(Operation { activity, .. }) = self.io.in_flight.remove(&id) {
+            self.latitude.iter_mut().for_each(|it| _ = it.landed.insert(activity.id));
+            self.end_wait(now, activity, task);
+        }
+    }
+
     /// The result is no longer wanted, so the loop need not wait for it.
     pub fn abandon_io(&mut self, id: IoId) {
         if let Some(operation) = self.io.in_flight.remove(&id) {
@@ -81,12 +89,8 @@ impl<P: Payloads> EventLoop<P> {
     /// Queues a repeatable operation's task. Returns false if it has not really ended.
     pub(crate) fn land(&mut self, now: Duration, id: IoId) -> bool {
         let Some(operation) = self.io.in_flight.get_mut(&id) else { return true };
-        let (activity, Some(task)) = (operation.activity, operation.completion.take()) else {
-            return false;
-        };
-        self.io.in_flight.remove(&id);
-        self.latitude.iter_mut().for_each(|it| _ = it.landed.insert(activity.id));
-        self.end_wait(now, activity, task);
+        let Some(task) = operation.completion.take() else { return false };
+        self.land_at_once(now, id, task);
         true
     }
 

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Flags, Query, node_list};
 use crate::host::Scope;
-use crate::html::Microtask;
 use crate::trace::{Name, Origin};
 use crate::watch::Kind;
 use crate::webidl::{Call, Interface, Outcome, ToJs, getter, method};
@@ -87,13 +86,14 @@ fn options(c: &mut Call) -> JsResult<ObserverOptions> {
 impl Scope<'_> {
     pub(crate) fn queue_mutation_observer_microtask(&self) {
         if self.dom_mut().take_observer_microtask() {
-            let tag = self.microtask_tag("`MutationObserver` delivery".into());
-            self.events().tagged(tag).queue_microtask(Microtask::NotifyMutationObservers);
+            self.queue_microtask("`MutationObserver` delivery", |it| {
+                it.notify_mutation_observers()
+            });
         }
     }
 
     /// <https://dom.spec.whatwg.org/#notify-mutation-observers>
-    pub(crate) fn notify_mutation_observers(&mut self) {
+    fn notify_mutation_observers(&mut self) {
         let pending = self.dom_mut().take_pending_observers();
         let slots = self.dom_mut().take_changed_slots();
         for id in pending {

@@ -74,6 +74,11 @@ pub(super) fn construct_image(c: &mut Call) -> Outcome {
     c.ret(image)
 }
 
+fn decode(response: Response) -> io::Result<LoadedImage> {
+    let image = Image::decode(&response.body).map_err(io::Error::other)?;
+    Ok(LoadedImage { image, is_opaque: response.is_opaque })
+}
+
 impl Scope<'_> {
     /// <https://html.spec.whatwg.org/multipage/images.html#update-the-image-data>
     pub(super) fn update_image(&mut self, node: NodeId, source_changed: bool) {
@@ -114,23 +119,29 @@ impl Scope<'_> {
         let available =
             key.as_ref().and_then(|key| self.document().available_images.get(key).cloned());
         self.delay_load_event();
-        let Some(src) = src.filter(|_| available.is_none()) else {
-            let has_loaded = self.finish_image_request(node, request, available);
-            return self.queue_task("image event", TaskSource::DomManipulation, move |scope| {
-                announce(scope, has_loaded)
+        let is_available = available.is_some();
+        let src = src.filter(|_| !is_available);
+        if src.is_none() {
+            self.finish_image_request(node, request, available);
+        }
+        if is_available {
+            return self.queue_image_event(move |it| announce(it, true));
+        }
+        self.queue_microtask("image request", move |scope| {
+            let is_latest = scope.document().images[&node].started == request;
+            let Some(src) = src.filter(|_| is_latest) else {
+                return scope.queue_image_event(move |it| announce(it, false));
+            };
+            scope.fetch(&src, mode, decode, move |scope, loaded| {
+                scope.document().available_images.extend(key.zip(loaded.clone()));
+                let has_loaded = scope.finish_image_request(node, request, loaded);
+                announce(scope, has_loaded);
             });
-        };
-        let decode = |it: Response| {
-            Ok(LoadedImage {
-                image: Image::decode(&it.body).map_err(io::Error::other)?,
-                is_opaque: it.is_opaque,
-            })
-        };
-        self.fetch(&src, mode, decode, move |scope, loaded| {
-            scope.document().available_images.extend(key.zip(loaded.clone()));
-            let has_loaded = scope.finish_image_request(node, request, loaded);
-            announce(scope, has_loaded);
         });
+    }
+
+    fn queue_image_event(&self, steps: impl FnOnce(&mut Scope) + 'static) {
+        self.queue_task("image event", TaskSource::DomManipulation, steps);
     }
 
     /// Returns whether there is an image.

@@ -145,7 +145,16 @@ impl Scope<'_> {
         }
 
         self.delay_load_event();
-        let finish = move |scope: &mut Scope, code| scope.mark_as_ready(&script, code, is_async);
+        let finish = move |scope: &mut Scope, code: Option<Code>| {
+            // Deviation: as in Chromium, a module that the parser does not run needs one more task.
+            let waits = matches!(code, Some(Code::Module(_))) && (is_async || !parser_inserted);
+            let mark = move |scope: &mut Scope| scope.mark_as_ready(&script, code, is_async);
+            if waits {
+                scope.queue_task("module script", TaskSource::Networking, mark)
+            } else {
+                mark(scope)
+            }
+        };
         match source {
             Some("") => self.queue_task(
                 "`error` event of a script with an empty `src`",

@@ -6,7 +6,7 @@ use boa_engine::job::PromiseJob;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use jsloop_engine::{Exception, SourceText, compile, guarded};
 
-use crate::host::Scope;
+use crate::host::{Scope, Task};
 use crate::trace::{Name, Origin, Span};
 use crate::watch::Kind;
 
@@ -16,7 +16,8 @@ const MICROTASKS_PER_GUARD: usize = 256;
 pub(crate) enum Microtask {
     Promise(PromiseJob),
     Callback(JsObject, Vec<JsValue>),
-    NotifyMutationObservers,
+    /// Steps of the host's own.
+    Steps(Task),
 }
 
 #[derive(Clone, Copy)]
@@ -112,6 +113,15 @@ impl Scope<'_> {
         self.events().end_checkpoint();
     }
 
+    pub(crate) fn queue_microtask(
+        &self,
+        name: &'static str,
+        steps: impl FnOnce(&mut Scope) + 'static,
+    ) {
+        let tag = self.microtask_tag(name.into());
+        self.events().tagged(tag).queue_microtask(Microtask::Steps(Box::new(steps)));
+    }
+
     fn has_more(&self, queue: Queue) -> bool {
         let has_more = match queue {
             Queue::Microtasks => self.events().has_microtasks(),
@@ -141,8 +151,8 @@ impl Scope<'_> {
                 Some(Microtask::Callback(callback, args)) => {
                     callback.call(&JsValue::undefined(), &args, self.js).map(drop)
                 }
-                Some(Microtask::NotifyMutationObservers) => {
-                    self.notify_mutation_observers();
+                Some(Microtask::Steps(steps)) => {
+                    steps(self);
                     Ok(())
                 }
                 None => return,

@@ -82,6 +82,10 @@ impl Scope<'_> {
         self.delay_load_event();
         Countdown(Rc::new(Box::new(move |scope| {
             scope.restyle();
+            if blocks == 0 {
+                then(scope);
+                return scope.resource_finished();
+            }
             // A script that has been waiting runs before the element hears.
             scope.document().loading.blocking_sheets -= blocks;
             scope.delay_load_event();

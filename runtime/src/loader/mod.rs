@@ -26,7 +26,7 @@ use url::{Position, Url};
 
 pub(crate) use self::access::{Access, Mode, Request, Response};
 pub use self::cache::Cache;
-use crate::host::Scope;
+use crate::host::{Scope, Task};
 use crate::remote::Message;
 use crate::trace::Name;
 use crate::{Level, Remote};
@@ -36,6 +36,8 @@ pub(crate) type IoResult = io::Result<Box<dyn Any + Send>>;
 type Continuation = Box<dyn FnOnce(&mut Scope, IoResult)>;
 
 const MOST_OPERATIONS_AT_ONCE: usize = 32;
+/// On the real clock, of an answer from another process.
+const ROUND_TRIP: Duration = Duration::from_millis(1);
 
 /// In bytes, after any decompression.
 const LARGEST_RESPONSE: usize = 256 << 20;
@@ -188,6 +190,14 @@ impl Scope<'_> {
         });
         let at_hand = match (request, known) {
             (Err(cause), _) => Err(cause),
+            // Deviation: as in Chromium, it is there at once, and needs only a task.
+            (Ok(request), _) if request.url.scheme() == "data" => {
+                let fetched = self.host.loader.borrow().fetch_now(request);
+                let id = self.await_io(name, then);
+                let task = self.take_continuation(id, fetched.map(|it| Box::new(it) as _));
+                task.into_iter().for_each(|it| self.events().land_at_once(self.now(), id, it));
+                return id;
+            }
             (_, Some(known)) => known,
             (Ok(request), None) => {
                 let access = self.host.loader.borrow().access.clone();
@@ -195,8 +205,14 @@ impl Scope<'_> {
             }
         };
         let id = self.await_io(name, then);
-        self.complete_io(id, Duration::ZERO, at_hand.map(|it| Box::new(it) as _));
+        self.complete_io(id, ROUND_TRIP, at_hand.map(|it| Box::new(it) as _));
         id
+    }
+
+    /// For what jsloop has at hand, but Chromium asks another thread or process for.
+    pub(crate) fn after_round_trip(&self, name: Name, then: impl FnOnce(&mut Scope) + 'static) {
+        let id = self.await_io(name, |scope, _: io::Result<()>| then(scope));
+        self.complete_io(id, ROUND_TRIP, Ok(Box::new(())));
     }
 
     pub(crate) fn abandon_fetch(&self, id: IoId) {
@@ -224,13 +240,14 @@ impl Scope<'_> {
         });
     }
 
+    fn take_continuation(&self, id: IoId, result: IoResult) -> Option<Task> {
+        let continuation = self.host.loader.borrow_mut().waiting.remove(&id)?;
+        Some(Box::new(|scope| continuation(scope, result)))
+    }
+
     pub(crate) fn complete_io(&self, id: IoId, took: Duration, result: IoResult) {
-        let Some(continuation) = self.host.loader.borrow_mut().waiting.remove(&id) else { return };
-        self.events().complete_io(
-            self.now(),
-            id,
-            took,
-            Box::new(|scope| continuation(scope, result)),
-        );
+        if let Some(task) = self.take_continuation(id, result) {
+            self.events().complete_io(self.now(), id, took, task);
+        }
     }
 }

@@ -55,7 +55,7 @@ static FILES: &[File] = files! {
     "headers": "Headers", "isForbiddenHeader";
     "intersection_observer": "IntersectionObserver IntersectionObserverEntry", "";
     "media_queries": "MediaQueryList", "matchMedia";
-    "messaging": "MessageChannel MessagePort", "postMessage portTransfer listenOnLink";
+    "messaging": "MessageChannel MessagePort", "postMessage portTransfer listenOnLink messageEvent";
     "observations": "", "Observations";
     "performance": "PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver",
         "mark measure getEntries getEntriesByName getEntriesByType clearMarks clearMeasures";

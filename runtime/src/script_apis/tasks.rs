@@ -41,6 +41,11 @@ pub(super) const MEMBERS: &[Member] = &[
         let id = c.queue_task_after(delay, name, source, |it| it.run_steps(steps, Vec::new()));
         c.ret(id.0 as f64)
     }),
+    method("afterRoundTrip", 2, |c| {
+        let (name, steps) = (Name::Task(c.string(0)?.into()), c.function(1)?);
+        c.after_round_trip(name, |it| it.run_steps(steps, Vec::new()));
+        c.ret(())
+    }),
     method("cancelTask", 1, |c| {
         let id = ActivityId(c.double(0)? as u64);
         c.events().cancel_task(id);
