@@ -55,6 +55,7 @@ pub(super) static SVG_SVG_ELEMENT: Interface = Interface::new(
     &[&[
         method("createSVGPoint", 0, |c| c.construct_export("DOMPoint", &[])),
         method("createSVGMatrix", 0, |c| c.construct_export("DOMMatrix", &[])),
+        method("createSVGRect", 0, |c| c.construct_export("DOMRect", &[])),
         scripted::getter("viewBox"),
         scripted::getter("width"),
         scripted::getter("height"),
