@@ -16,6 +16,7 @@ mod freeing;
 mod mutation;
 mod names;
 mod node;
+mod node_map;
 mod observers;
 mod parser;
 mod selector;
@@ -32,6 +33,7 @@ pub use forms::{Control, Invalidity};
 pub use html5ever::{LocalName, Namespace, QualName, local_name, ns};
 pub use names::{NameKind, qualified_name, validate_and_extract, validate_local_name};
 pub use node::{Attribute, Dom, Element, Node, NodeData, NodeId, ScriptState};
+pub use node_map::NodeMap;
 pub use observers::{Mutation, MutationRecord, ObserverId, ObserverOptions};
 pub use parser::{
     DEEPEST_MARKUP, DocumentParser, HeldElement, Pause, Written, declared_encoding, parse_fragment,

@@ -263,6 +263,10 @@ impl Dom {
     /// Creates a node that is not an element.
     pub fn create(&mut self, document: NodeId, data: NodeData) -> NodeId {
         let id = self.next_id();
+        // Nodes are large, and room that is not used costs nothing, so they are seldom moved.
+        if self.nodes.len() == self.nodes.capacity() {
+            self.nodes.reserve(3 * self.nodes.len());
+        }
         match self.vacant.pop() {
             Some(_) => self.nodes[id.place()] = Node::new(id, document, data),
             None => self.nodes.push(Node::new(id, document, data)),

@@ -73,7 +73,7 @@ impl Scope<'_> {
     /// its making, and that of the interfaces on its path.
     fn may_be_heard(&self, node: Option<NodeId>, kind: &str) -> bool {
         let (dom, window) = (self.dom(), self.window());
-        let wrapper = |it| self.host.wrappers.borrow().nodes.get(&it).cloned();
+        let wrapper = |it| self.host.wrappers.borrow().nodes.get(it).cloned();
         let path = node.into_iter().flat_map(|it| dom.composed_ancestors(it)).filter_map(wrapper);
         path.chain([window])
             .filter_map(|it| self.target_of(it))

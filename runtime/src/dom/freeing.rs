@@ -109,7 +109,7 @@ impl Scope<'_> {
     ) -> Option<WeakGc<Tree>> {
         let known = &mut self.host.wrappers.borrow_mut().nodes;
         let wrappers: Vec<_> =
-            nodes.iter().filter_map(|it| known.remove(it)?.downcast().ok()).collect();
+            nodes.iter().filter_map(|it| known.remove(*it)?.downcast().ok()).collect();
         let tree =
             (!wrappers.is_empty()).then(|| Gc::new(Tree { wrappers, document, observers }))?;
         tree.wrappers.iter().for_each(|it| it.borrow_mut().data_mut().tree = Some(tree.clone()));

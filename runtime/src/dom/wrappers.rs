@@ -2,7 +2,7 @@
 
 use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Gc, Trace};
-use jsloop_dom::{Dom, Element, LocalName, NodeData, NodeId};
+use jsloop_dom::{Dom, Element, LocalName, NodeData, NodeId, NodeMap};
 use rustc_hash::FxHashMap;
 
 use super::freeing::Tree;
@@ -34,7 +34,7 @@ impl Target {
 
 #[derive(Default)]
 pub(crate) struct Wrappers {
-    pub(super) nodes: FxHashMap<NodeId, JsObject>,
+    pub(super) nodes: NodeMap<JsObject>,
     /// The getter that all events share.
     pub(super) is_trusted: Option<JsValue>,
     pub(super) weight_after_freeing: usize,
@@ -49,7 +49,7 @@ pub(crate) fn node_of(value: &JsValue) -> Option<NodeId> {
 
 impl Scope<'_> {
     pub(crate) fn wrap(&mut self, node: NodeId) -> JsObject {
-        if let Some(wrapper) = self.host.wrappers.borrow().nodes.get(&node) {
+        if let Some(wrapper) = self.host.wrappers.borrow().nodes.get(node) {
             return wrapper.clone();
         }
         let prototype = self.prototype(self.interface_of(node));
@@ -105,7 +105,7 @@ impl Scope<'_> {
 
     /// Those of the window, and of every node in its document.
     pub(crate) fn erase_all_listeners(&self) {
-        let known = self.host.wrappers.borrow().nodes.clone();
+        let known: Vec<_> = self.host.wrappers.borrow().nodes.iter().cloned().collect();
         let in_page = known.into_iter().filter(|it| self.dom().is_in_page(it.0)).map(|it| it.1);
         for target in in_page.chain([self.window()]).filter_map(|it| self.target_of(it)) {
             target.borrow_mut().data_mut().listeners.clear();
