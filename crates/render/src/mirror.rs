@@ -36,7 +36,11 @@ pub(crate) struct Mirror {
     pub(crate) pictures: FxHashSet<NodeId>,
     pub(crate) scrolled: FxHashSet<NodeId>,
     pub(crate) moves: Moves,
+    dropped: usize,
 }
+
+/// Blitz keeps a few bytes for each node that it has ever had, until its document goes.
+const MOST_DROPPED: usize = 20_000;
 
 pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
     Attribute { name: QualName::new(None, ns!(), name.into()), value: value.into() }
@@ -70,9 +74,19 @@ impl Mirror {
             pictures: FxHashSet::default(),
             scrolled: FxHashSet::default(),
             moves: Moves::default(),
+            dropped: 0,
         };
         mirror.fill(original, Dom::DOCUMENT, root, 1);
         mirror
+    }
+
+    /// Whether a new mirror would save memory, at little cost and with no scrolling lost.
+    pub(crate) fn is_worn_out(&self) -> bool {
+        let boxes =
+            self.scrolled.iter().filter_map(|it| self.blitz.get_node(self.counterpart(*it)?));
+        let mut offsets = boxes.map(|it| *it.scroll_offset()).chain([self.blitz.viewport_scroll()]);
+        self.dropped > MOST_DROPPED.max(10 * self.to_blitz.len())
+            && offsets.all(|it| (it.x, it.y) == (0.0, 0.0))
     }
 
     pub(crate) fn counterpart(&self, node: NodeId) -> Option<BlitzId> {
@@ -168,6 +182,7 @@ impl Mirror {
     fn drop_subtree(&mut self, node: NodeId) {
         let Some(id) = self.counterpart(node) else { return };
         self.blitz.mutate().remove_and_drop_node_with(id, &mut |dropped| {
+            self.dropped += 1;
             if let Some(node) = self.from_blitz.remove(&dropped) {
                 self.to_blitz.remove(&node);
                 self.pictures.remove(&node);

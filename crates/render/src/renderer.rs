@@ -245,6 +245,9 @@ impl Renderer {
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
     fn resolve(&mut self, dom: &mut Dom, time: Duration) {
         let changes = dom.take_changes();
+        // A new mirror would start animations afresh.
+        let may_animate = self.may_animate(dom);
+        self.mirror.take_if(|it| !may_animate && it.0.is_worn_out());
         let blitz = self.mirror.is_none().then(|| self.empty_document());
         let original = Original { dom, images: &self.images, sheets: &self.sheets };
         let (mut mirror, mut holders) = match self.mirror.take() {
@@ -270,7 +273,7 @@ impl Renderer {
         mirror.blitz.handle_messages();
         mirror.fill_fields(dom);
         mirror.reread_pictures(dom, &mut self.fonts);
-        if self.may_animate(dom) {
+        if may_animate {
             self.animations.observe(&mirror, &self.sheets, time.as_secs_f64());
         }
         self.mirror = Some((mirror, holders));

@@ -237,3 +237,28 @@ fn a_canvas_looks_the_same_blended_into_the_frame_as_painted() {
         assert_eq!(pairs.find(|(_, (a, b))| a.abs_diff(**b) > 1), None, "{style} {after}");
     }
 }
+
+#[test]
+fn a_mirror_that_has_dropped_many_nodes_is_replaced_unless_that_would_show() {
+    for (sheet, scroll, is_replaced) in
+        [("", 0.0, true), ("", 50.0, false), ("a { transition: 1s }", 0.0, false)]
+    {
+        let mut dom = parse("<body style='height: 999px'>words<p id=p hidden>");
+        let (p, mut renderer) =
+            (dom.element_by_id(Dom::DOCUMENT, "p").unwrap(), renderer(1.0, &[sheet]));
+        renderer.lay_out(&mut dom, Duration::ZERO).unwrap();
+        renderer.scroll_to(dom.document_element(Dom::DOCUMENT).unwrap(), (0.0, scroll).into());
+        let before = picture(&mut renderer, &mut dom);
+        let mut documents = std::collections::BTreeSet::new();
+        for _ in 0..25 {
+            dom.replace_all(None, p);
+            for _ in 0..1000 {
+                let child = dom.create_html_element(Dom::DOCUMENT, "b".into());
+                dom.insert(child, p, None);
+            }
+            assert!(picture(&mut renderer, &mut dom) == before);
+            documents.insert(renderer.ask(|it| Some(it.blitz.id())));
+        }
+        assert_eq!(documents.len(), 1 + usize::from(is_replaced), "{sheet} {scroll}");
+    }
+}
