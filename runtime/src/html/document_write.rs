@@ -25,7 +25,7 @@ pub(super) struct Writing {
 }
 
 impl Writing {
-    fn is_within_parser(&self) -> bool {
+    pub(super) fn is_within_parser(&self) -> bool {
         self.has_insertion_point || self.depth > 0
     }
 }

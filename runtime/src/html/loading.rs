@@ -117,10 +117,10 @@ impl Scope<'_> {
             if !self.document().scripts.is_blocking_parser() {
                 continue;
             }
-            let Some(was_external) = self.execute_parser_blocking_script() else {
+            let Some(was_awaited) = self.execute_parser_blocking_script() else {
                 return self.document().loading.stage = Stage::Blocked;
             };
-            if was_external || self.parser_yields(started) {
+            if was_awaited || self.parser_yields(started) {
                 return self.queue_parsing();
             }
         }

@@ -15,7 +15,7 @@ use super::modules::Graph;
 use crate::dom::Flags;
 use crate::host::Scope;
 use crate::loader::text::encoding_named;
-use crate::loader::{Mode, Response};
+use crate::loader::{Mode, Request, Response};
 
 /// <https://mimesniff.spec.whatwg.org/#javascript-mime-type>
 const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript application/x-ecmascript \
@@ -29,6 +29,8 @@ struct Script {
     /// Keeps the element from being freed while it loads.
     _wrapper: Option<JsObject>,
     is_external: bool,
+    /// Whether it had to be loaded, after which the parser goes on in a new task.
+    is_awaited: bool,
     /// Empty while it loads; `None` if that failed.
     result: OnceCell<Option<Code>>,
 }
@@ -119,24 +121,35 @@ impl Scope<'_> {
             return;
         }
 
+        let is_async = has("async") || element.script.force_async;
+        let encoding = element
+            .attribute("charset")
+            .and_then(encoding_named)
+            .unwrap_or(self.document().encoding);
+        let interpret =
+            move |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text(encoding)?));
+        let blocks = is_classic && parser_inserted && !is_async && !has("defer");
+        let at_hand =
+            source.filter(|_| blocks).and_then(|src| interpret(self.data_for_parser(src)?).ok());
         let script = Rc::new(Script {
             element: Some(node),
             _wrapper: (!is_classic || source.is_some()).then(|| self.wrap(node)),
             is_external: source.is_some(),
+            is_awaited: source.is_some() && at_hand.is_none(),
             result: OnceCell::new(),
         });
         let inline = |scope: &Self| SourceText {
             start: scope.start_of_inline_script(&element, &text),
             text: text.as_str().into(),
         };
-        if is_classic && source.is_none() {
-            let _ = script.result.set(Some(Code::Classic(inline(self))));
+        at_hand.iter().for_each(|it| self.keep_file(it));
+        if is_classic && !script.is_awaited {
+            let _ = script.result.set(Some(Code::Classic(at_hand.unwrap_or_else(|| inline(self)))));
             return match parser_inserted {
                 true => self.document().scripts.parser_blocking = Some(script),
                 false => self.execute(&script),
             };
         }
-        let is_async = has("async") || element.script.force_async;
         match &mut self.document().scripts {
             _ if is_async => {}
             scripts if !parser_inserted => scripts.in_order.push_back(script.clone()),
@@ -162,13 +175,6 @@ impl Scope<'_> {
                 move |scope| finish(scope, None),
             ),
             Some(src) if is_classic => {
-                let encoding = element
-                    .attribute("charset")
-                    .and_then(encoding_named)
-                    .unwrap_or(self.document().encoding);
-                let interpret = move |it: Response| {
-                    Ok(SourceText::whole_file(it.url.as_str(), &it.text(encoding)?))
-                };
                 self.fetch(src, Mode::Embed, interpret, move |scope, source| {
                     source.iter().for_each(|it| scope.keep_file(it));
                     finish(scope, source.map(Code::Classic));
@@ -183,11 +189,19 @@ impl Scope<'_> {
         }
     }
 
+    /// Deviation: as in Chromium, the parser need not wait for a `data:` URL in the file's own markup.
+    fn data_for_parser(&self, src: &str) -> Option<Response> {
+        let is_written = self.document().loading.writing.is_within_parser();
+        let url = self.resolve_url(src).ok().filter(|it| it.scheme() == "data" && !is_written)?;
+        self.host.loader.borrow().fetch_now(Request::get(url, Mode::Embed)).ok()
+    }
+
     pub(super) fn defer_module(&mut self, source: SourceText) {
         let script = Rc::new(Script {
             element: None,
             _wrapper: None,
             is_external: false,
+            is_awaited: false,
             result: OnceCell::new(),
         });
         self.document().scripts.deferred.push_back(script.clone());
@@ -225,13 +239,13 @@ impl Scope<'_> {
         Location { url: document.file_name.clone(), line, column: column.unwrap_or(1) }
     }
 
-    /// Returns whether the script was external, or `None` if it has to wait.
+    /// Returns whether the script had to be loaded, or `None` if it has to wait.
     pub(super) fn execute_parser_blocking_script(&mut self) -> Option<bool> {
         let sheets_are_in = self.document().loading.blocking_sheets == 0;
         let script =
             self.document().scripts.parser_blocking.take_if(|it| sheets_are_in && is_ready(it))?;
         self.with_insertion_point(|scope| scope.execute(&script));
-        Some(script.is_external)
+        Some(script.is_awaited)
     }
 
     /// An inline script that another has written runs within it.
