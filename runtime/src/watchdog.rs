@@ -27,6 +27,13 @@ impl Pulse {
             Task { label, age: Duration::ZERO };
     }
 
+    /// Gives the running task another name. Returns the one that it had.
+    pub(crate) fn rename_task(&self, label: Option<Arc<Label>>) -> Option<Arc<Label>> {
+        let mut task = self.task.lock().unwrap_or_else(PoisonError::into_inner);
+        task.label.as_ref()?;
+        std::mem::replace(&mut task.label, label)
+    }
+
     /// For time that is not the script's doing, such as a pause or a full pipe.
     pub(crate) fn excuse<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.is_excused.store(true, Ordering::Relaxed);

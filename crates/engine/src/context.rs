@@ -10,7 +10,10 @@ use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module, NativeFunction, js_string};
 
-use crate::cures::lost_recursion;
+use crate::cures::catchable_recursion::catchable;
+use crate::cures::error_words;
+use crate::cures::hurry::Hurry;
+use crate::cures::lost_recursion::AsyncCalls;
 use crate::reactions::{self, Reaction};
 use crate::{Instruments, ModuleRequest, cures, modules, native_function, sources};
 
@@ -18,7 +21,7 @@ use crate::{Instruments, ModuleRequest, cures, modules, native_function, sources
 pub const NATIVE_STACK_SIZE: usize = 512 << 20;
 
 /// About Chromium's. A call from native code into script counts twice.
-const RECURSION_LIMIT: usize = 12_000;
+pub(crate) const RECURSION_LIMIT: usize = 12_000;
 
 /// Far more than the deepest recursion needs, since `catch` leaks slots until its function returns.
 const VALUE_STACK_LIMIT: usize = 64 << 20;
@@ -53,7 +56,7 @@ pub trait Host {
         Vec::new()
     }
 
-    /// A module that has been compiled already, as [`link_module`](crate::link_module) requires.
+    /// A module that has been compiled already, as [`evaluate_module`](crate::evaluate_module) requires.
     fn find_module(
         &self,
         referrer: &str,
@@ -79,15 +82,19 @@ pub trait Host {
 }
 
 pub(crate) fn host(context: &Context) -> Rc<dyn Host> {
-    crate::objects::slot::<Hooks>(context).0.clone()
+    crate::objects::slot::<Hooks>(context).host.clone()
 }
 
-struct Hooks(Rc<dyn Host>);
+struct Hooks {
+    host: Rc<dyn Host>,
+    hurry: Rc<Hurry>,
+    calls: Rc<AsyncCalls>,
+}
 
 impl HostHooks for Hooks {
     fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
-        let job = lost_recursion::make_job_callback(callback, context);
-        if self.0.is_traced() { reactions::tag(job, &*self.0, context) } else { job }
+        let job = self.calls.make_job_callback(callback, context);
+        if self.host.is_traced() { reactions::tag(job, &*self.host, context) } else { job }
     }
 
     fn call_job_callback(
@@ -97,8 +104,12 @@ impl HostHooks for Hooks {
         args: &[JsValue],
         context: &mut Context,
     ) -> JsResult<JsValue> {
-        let job = reactions::untag(job, args, &*self.0, context);
-        lost_recursion::call_job_callback(job, this, args, context)
+        let job = reactions::untag(job, args, &*self.host, context);
+        if let [reason] = args {
+            error_words::reword(reason, context);
+        }
+        let call = |context: &mut Context| self.calls.call_job_callback(job, this, args, context);
+        self.hurry.after(context, call).map_err(catchable)
     }
 
     fn promise_rejection_tracker(
@@ -107,14 +118,16 @@ impl HostHooks for Hooks {
         operation: OperationType,
         _: &mut Context,
     ) {
-        self.0.track_rejection(promise.clone().upcast(), operation);
+        self.host.track_rejection(promise.clone().upcast(), operation);
     }
 }
 
 impl JobExecutor for Hooks {
     fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
-        if let Some(job) = modules::keep_loading_job(job, context) {
-            self.0.enqueue_job(job, context);
+        self.calls.note_job(context);
+        let job = self.hurry.take_job(job).and_then(|job| modules::keep_loading_job(job, context));
+        if let Some(job) = job {
+            self.host.enqueue_job(job, context);
         }
     }
 
@@ -126,17 +139,17 @@ impl JobExecutor for Hooks {
 
 impl Clock for Hooks {
     fn now(&self) -> JsInstant {
-        let time = self.0.monotonic_time();
+        let time = self.host.monotonic_time();
         JsInstant::new(time.as_secs(), time.subsec_nanos())
     }
 
     fn system_time_millis(&self) -> i64 {
-        self.0.date_now()
+        self.host.date_now()
     }
 }
 
 pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
-    let hooks = Rc::new(Hooks(host));
+    let hooks = Rc::new(Hooks { host, hurry: Rc::default(), calls: Rc::default() });
     let mut context = Context::builder()
         .host_hooks(hooks.clone())
         .job_executor(hooks.clone())
@@ -146,6 +159,8 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
         .build()?;
     context.runtime_limits_mut().set_recursion_limit(RECURSION_LIMIT);
     context.runtime_limits_mut().set_stack_size_limit(VALUE_STACK_LIMIT);
+    context.insert_data(hooks.hurry.clone());
+    context.insert_data(hooks.calls.clone());
     context.insert_data(hooks);
     sources::install(&mut context);
     cures::install(&mut context)?;

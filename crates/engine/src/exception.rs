@@ -1,8 +1,9 @@
 //! A thrown value with the place it came from.
 
-use boa_engine::{Context, EngineError, JsError, JsNativeError, JsObject, JsValue};
+use boa_engine::{Context, EngineError, JsError, JsValue};
 
-use crate::cures::{error_places, error_stack};
+use crate::cures::catchable_recursion::{is_overflow, overflow};
+use crate::cures::{error_stack, error_words};
 use crate::unit::Position;
 use crate::{Location, sources};
 
@@ -27,14 +28,14 @@ impl Exception {
     ///
     /// If the error is Boa's report of a broken invariant, after which nothing can be trusted.
     pub fn new(context: &mut Context, error: JsError) -> Self {
-        if let Some(EngineError::Panic(panic)) = error.as_engine() {
+        if let Some(EngineError::Panic(panic)) = error.as_engine().filter(|_| !is_overflow(&error)) {
             panic!("{panic}");
         }
         // Only an `Error` object carries its trace; for anything else it is in the `JsError`.
         let has_trace =
             error.as_native().is_some() || error.as_opaque().is_some_and(error_stack::is_error);
         let printed = (!has_trace).then(|| error.to_string());
-        let value = error.into_opaque(context).unwrap_or_else(|_| stack_overflow(context).into());
+        let value = error.into_opaque(context).unwrap_or_else(|_| overflow().into_opaque(context).into());
         match printed {
             Some(trace) => Self { value, frames: parse_trace(context, &trace) },
             None => Self::of_unhandled(context, value),
@@ -43,22 +44,14 @@ impl Exception {
 
     /// For a rejection's reason, or `reportError`'s argument. Its message may be made clearer.
     pub fn of_unhandled(context: &mut Context, value: JsValue) -> Self {
-        let place = value.as_object().and_then(|error| error_places::explain(context, &error));
-        let mut exception = Self::of_value(context, value);
-        if let Some((frame, place)) = exception.frames.first_mut().zip(place) {
-            frame.location = place;
-        }
-        exception
+        error_words::reword(&value, context);
+        Self::of_value(context, value)
     }
 
     /// Changes nothing that script can see.
     pub fn of_value(context: &mut Context, value: JsValue) -> Self {
         Self { frames: error_stack::frames(context, &value), value }
     }
-}
-
-pub(crate) fn stack_overflow(context: &mut Context) -> JsObject {
-    JsNativeError::range().with_message("Maximum call stack size exceeded").into_opaque(context)
 }
 
 /// Boa shows its traces only as text, a frame a line: `    at name (path:line:column)`.

@@ -45,11 +45,11 @@ pub(crate) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
 
 pub(crate) fn edit_await(pass: &mut Pass, expression: &AwaitExpression) {
     // Boa has no place for an `await`, but has one for an assignment.
-    if pass.instruments.await_places {
+    if pass.settings.instruments.await_places {
         pass.prefix(expression.span, &format!("({HELPER}.awaited="));
         pass.edits.close(expression.span.end, ")");
     }
-    if pass.instruments.slow_await {
+    if pass.settings.instruments.slow_await {
         pass.edits.open(expression.span.start + "await".len() as u32, format!(" {HELPER}.wrap("));
         pass.edits.close(expression.span.end, ")");
     }
@@ -66,7 +66,7 @@ pub(crate) fn edit_loop(pass: &mut Pass, node: AstKind) {
         test.is_literal()
             || matches!(test, Expression::UnaryExpression(it) if it.argument.is_literal())
     };
-    if pass.instruments.spins && test.is_none_or(is_constant) {
+    if pass.settings.instruments.spins && test.is_none_or(is_constant) {
         pass.edits.open(body.span().start, format!("{{{HELPER}.spin();"));
         pass.edits.close(body.span().end, "}");
     }

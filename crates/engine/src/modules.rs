@@ -36,7 +36,11 @@ pub struct ModuleRequest {
 /// `Some` while a graph is being linked.
 type LoadingJobs = RefCell<Option<VecDeque<NativeAsyncJob>>>;
 
+/// The module that [`evaluate_module`] has been given.
+type Imported = RefCell<Option<Module>>;
+
 pub(crate) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
+    context.insert_data(Rc::<Imported>::default());
     context.insert_data(Rc::<LoadingJobs>::default());
     let import = NativeFunction::from_fn_ptr(import).to_js_function(context.realm());
     helper.set(Key("import"), import, true, context).map(drop)
@@ -132,8 +136,18 @@ pub(crate) fn keep_loading_job(job: Job, context: &Context) -> Option<Job> {
     None
 }
 
-/// Makes a module ready to evaluate. The host must be able to find all that it imports.
-pub fn link_module(context: &mut Context, module: &Module) -> JsResult<()> {
+/// Links and evaluates a module. The host must be able to find all that it imports.
+///
+/// Boa's promise never settles for a module that is already waiting as a part of another's graph.
+/// So each module is evaluated as the one import of a new module.
+pub fn evaluate_module(context: &mut Context, module: &Module) -> JsResult<JsPromise> {
+    let importer = Module::parse(Source::from_bytes("import '';"), None, context)?;
+    slot::<Imported>(context).replace(Some(module.clone()));
+    link_module(context, &importer)?;
+    importer.evaluate(context)
+}
+
+fn link_module(context: &mut Context, module: &Module) -> JsResult<()> {
     let jobs = slot::<LoadingJobs>(context);
     jobs.replace(Some(VecDeque::new()));
     let loaded = module.load(context);
@@ -160,6 +174,9 @@ impl ModuleLoader for Loader {
         context: &RefCell<&mut Context>,
     ) -> JsResult<Module> {
         let context = &mut **context.borrow_mut();
+        if let Some(module) = slot::<Imported>(context).take() {
+            return Ok(module);
+        }
         let request = ModuleRequest {
             specifier: to_string(request.specifier()),
             kind: request.get_attribute("type").map(to_string),

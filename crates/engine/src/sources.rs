@@ -13,7 +13,7 @@ use boa_engine::{Context, JsNativeError, JsObject, JsResult, Script, Source};
 use crate::context::host;
 use crate::cures::redeclaration;
 use crate::objects::slot;
-use crate::rewrite::{Edits, Goal, Pass, Refusal, early_error, rewrite, with_tree};
+use crate::rewrite::{Edits, Goal, Pass, Refusal, Settings, early_error, rewrite, with_tree};
 use crate::unit::{Position, Unit};
 use crate::{Exception, Frame, Location, SourceText, guarded};
 
@@ -34,8 +34,10 @@ pub(crate) fn unit(context: &Context, path: &str) -> Option<Rc<Unit>> {
     slot::<RefCell<Sources>>(context).borrow().units.get(path.parse::<usize>().ok()?).cloned()
 }
 
-pub(crate) fn rewrite_in(context: &Context, text: &str, goal: Goal) -> Result<Edits, Refusal> {
-    rewrite(text, goal, next_text_number(context))
+/// For a classic script that gets no unit.
+pub(crate) fn rewrite_in(context: &Context, text: &str, is_the_pages: bool) -> Result<Edits, Refusal> {
+    let settings = Settings { unique: next_text_number(context), is_the_pages, ..Settings::default() };
+    rewrite(text, Goal::Script, settings)
 }
 
 fn next_text_number(context: &Context) -> usize {
@@ -74,9 +76,10 @@ pub(crate) fn parse<T>(
     let (sources, key) =
         (slot::<RefCell<Sources>>(context), (source.start.clone(), goal, text.clone()));
     if !sources.borrow().indices.contains_key(&key) {
-        let (number, instruments) = (next_text_number(context), host(context).instruments());
+        let (unique, instruments) = (next_text_number(context), host(context).instruments());
+        let settings = Settings { unique, instruments, is_the_pages: true };
         let read = with_tree(&text, goal, |program| {
-            Ok((Pass::run(program, number, instruments)?, redeclaration::declarations(program)))
+            Ok((Pass::run(program, settings)?, redeclaration::declarations(program)))
         });
         let (edits, declarations) =
             read.flatten().map_err(|it| it.exception(context, &source, source_offset))?;
@@ -123,13 +126,14 @@ pub fn compile(context: &mut Context, source: SourceText) -> Result<Script, Exce
 
 /// Evaluates script of our own. It has no path, and so stays out of stack traces.
 pub fn evaluate_internal(context: &mut Context, text: &str) -> JsResult<boa_engine::JsValue> {
-    let edits = rewrite_in(context, text, Goal::Script).map_err(|refusal| refusal.error())?;
+    let edits = rewrite_in(context, text, false).map_err(|refusal| refusal.error())?;
     Script::parse(Source::from_bytes(&*edits.apply(text)), None, context)?.evaluate(context)
 }
 
 /// The text that Boa would be given for a classic script; `None` if it is refused.
 pub fn edited_script(text: &str) -> Option<String> {
-    Some(rewrite(text, Goal::Script, 0).ok()?.apply(text).into_owned())
+    let settings = Settings { is_the_pages: true, ..Settings::default() };
+    Some(rewrite(text, Goal::Script, settings).ok()?.apply(text).into_owned())
 }
 
 /// What goes round a function's body: `head` ends in the opening brace.

@@ -100,7 +100,15 @@ pub(crate) fn evaluate_after_jobs(code: &str) -> String {
 pub(crate) fn assert_cured_after_jobs(code: &str, expected: &str) {
     assert_eq!(evaluate_after_jobs(code), expected, "{code}");
     let bare = &mut Context::default();
-    evaluate(bare, code);
-    bare.run_jobs().unwrap();
-    assert_ne!(evaluate(bare, "result"), expected, "Boa no longer needs the cure for: {code}");
+    let bare = catch_unwind(AssertUnwindSafe(|| {
+        evaluate(bare, code);
+        bare.run_jobs().map(|()| evaluate(bare, "result")).ok()
+    }));
+    assert_ne!(bare.ok().flatten().as_deref(), Some(expected), "Boa no longer needs the cure for: {code}");
+}
+
+/// For a test that goes as deep as script can.
+pub(crate) fn on_large_stack(test: fn()) {
+    let thread = std::thread::Builder::new().stack_size(crate::NATIVE_STACK_SIZE);
+    thread.spawn(test).unwrap().join().unwrap();
 }

@@ -15,6 +15,9 @@ use crate::rewrite::{self, Edits, Goal};
 /// One of Boa's lines and columns.
 pub(crate) type Position = (u32, u32);
 
+/// A position on this line is one of ours: its column is an offset in a unit's `text`.
+pub(crate) const OFFSET_LINE: u32 = 0;
+
 /// A place in a file. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -63,6 +66,9 @@ pub(crate) struct Unit {
 impl Unit {
     /// The offset in `text`.
     pub(crate) fn offset(&self, (line, column): Position) -> usize {
+        if line == OFFSET_LINE {
+            return column as usize;
+        }
         let code = &*self.code;
         let breaks = code
             .match_indices(is_line_terminator)

@@ -11,7 +11,7 @@ use boa_engine::object::builtins::{
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsBigInt, JsObject, JsString, JsSymbol, JsValue, JsVariant};
 use jsloop_dom::{Dom, NodeData, NodeId, qualified_name};
-use jsloop_engine::{Exception, Key, guarded, to_string};
+use jsloop_engine::{keys_of_map, values_of_set, Exception, Key, guarded, to_string};
 
 use crate::dom::{Event, node_of};
 use crate::host::Scope;
@@ -252,21 +252,14 @@ impl Inspector<'_> {
             let length = array.length(self.scope.js).unwrap_or(0);
             (counted(length), true, self.some_of(length, |it, index| it.property(object, index)))
         } else if let Ok(map) = JsMap::from_object(object.clone()) {
-            let mut entries = Vec::new();
-            let _ = map.for_each_native(|key, value| {
-                entries.push([key, value]);
-                Ok(())
-            });
+            let keys = keys_of_map(&map, self.scope.js).unwrap_or_default();
             let entry = |it: &mut Self, index: usize| {
-                entries[index].each_ref().map(|part| it.value(part)).join(" => ")
+                let value = map.get(keys[index].clone(), it.scope.js).unwrap_or_default();
+                format!("{} => {}", it.value(&keys[index]), it.value(&value))
             };
-            (counted(entries.len()), false, self.some_of(entries.len(), entry))
+            (counted(keys.len()), false, self.some_of(keys.len(), entry))
         } else if let Ok(set) = JsSet::from_object(object.clone()) {
-            let mut values = Vec::new();
-            let _ = set.for_each_native(|value| {
-                values.push(value);
-                Ok(())
-            });
+            let values = values_of_set(&set, self.scope.js).unwrap_or_default();
             (
                 counted(values.len()),
                 false,

@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
+use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
 use jsloop_engine::{
-    Exception, Frame, ModuleRequest, SourceText, compile_module, guarded, link_module,
+    Exception, Frame, ModuleRequest, SourceText, compile_module, guarded, evaluate_module,
     start_of_module,
 };
 use jsloop_event_loop::TaskSource;
@@ -20,8 +20,6 @@ use url::Url;
 use super::import_maps::ImportMap;
 use crate::host::Scope;
 use crate::loader::{Mode, Response};
-use crate::trace::{Name, Origin};
-use crate::watch::Kind;
 use crate::webidl::type_error;
 
 /// A URL and the `type` attribute.
@@ -220,11 +218,9 @@ impl Scope<'_> {
             Ok(module) => module,
             Err((value, frames)) => return self.report_exception(Exception { value, frames }),
         };
-        let start = start_of_module(&module, self.js).map(Origin::Text);
-        let span = self.open_span(Kind::Script, || (Name::Plain("module"), start));
-        self.run_script_in(span, move |js| {
-            link_module(js, &module)?;
-            let promise = module.evaluate(js)?;
+        let start = start_of_module(&module, self.js);
+        let evaluate = move |js: &mut Context| {
+            let promise = evaluate_module(js, &module)?;
             let threw_at_once = matches!(promise.state(), PromiseState::Rejected(_));
             let report = NativeFunction::from_copy_closure(move |_, args, js| {
                 if !threw_at_once {
@@ -238,7 +234,8 @@ impl Scope<'_> {
                 PromiseState::Rejected(reason) => Err(JsError::from_opaque(reason)),
                 _ => Ok(()),
             }
-        });
+        };
+        self.as_script("module", start, |scope, span| scope.run_script_in(span, evaluate));
     }
 
     /// <https://tc39.es/ecma262/#sec-ContinueDynamicImport>
@@ -263,7 +260,6 @@ impl Scope<'_> {
                     let module = graph
                         .ok_or_else(|| type_error(failure))?
                         .map_err(|it| JsError::from_opaque(it.0))?;
-                    link_module(js, &module)?;
                     let give =
                         |_: &JsValue,
                          _: &[JsValue],
@@ -275,7 +271,7 @@ impl Scope<'_> {
                         give,
                         (module.clone(), resolve),
                     );
-                    module.evaluate(js)?.then(
+                    evaluate_module(js, &module)?.then(
                         Some(give.to_js_function(js.realm())),
                         Some(functions.reject.clone()),
                         js,

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use boa_engine::job::PromiseJob;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use jsloop_engine::{Exception, SourceText, compile, guarded};
+use jsloop_engine::{Exception, Location, SourceText, compile, guarded};
 
 use crate::host::{Scope, Task};
 use crate::trace::{Name, Origin, Span};
@@ -70,17 +70,36 @@ impl Scope<'_> {
 
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#run-a-classic-script>
     pub(crate) fn run_classic_script(&mut self, source: SourceText) -> Option<JsValue> {
-        let span = self.open_span(Kind::Script, || {
-            (Name::Plain("script"), Some(Origin::Text(source.start.clone())))
-        });
-        match compile(self.js, source) {
-            Ok(script) => self.run_script_in(span, move |js| script.evaluate(js)),
+        let start = Some(source.start.clone());
+        self.as_script("script", start, |scope, span| match compile(scope.js, source) {
+            Ok(script) => scope.run_script_in(span, move |js| script.evaluate(js)),
             Err(exception) => {
-                self.report_exception(exception);
-                self.host.tracer.close(span);
+                scope.report_exception(exception);
+                scope.host.tracer.close(span);
                 None
             }
-        }
+        })
+    }
+
+    /// Names a script to the tracer, whose span `run` must close, and to the watchdog. One task,
+    /// such as the parser's, may run many scripts.
+    pub(crate) fn as_script<T>(
+        &mut self,
+        kind: &'static str,
+        start: Option<Location>,
+        run: impl FnOnce(&mut Self, Span) -> T,
+    ) -> T {
+        let (name, origin) = (Name::Plain(kind), start.map(Origin::Text));
+        let label = {
+            let mut names = self.host.tracer.names.borrow_mut();
+            let tag = names.tag(name.clone(), origin.clone(), self.js);
+            names.label(tag)
+        };
+        let span = self.open_span(Kind::Script, || (name, origin));
+        let task = self.host.clock.pulse.rename_task(Some(label));
+        let result = run(self, span);
+        self.host.clock.pulse.rename_task(task);
+        result
     }
 
     fn report_error(&mut self, error: boa_engine::JsError) {

@@ -5,6 +5,7 @@ use boa_engine::object::builtins::{JsMap, JsSet};
 use boa_engine::{Context, JsResult, JsValue};
 
 use super::{method, patch};
+use crate::{keys_of_map, values_of_set};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let all = context.intrinsics().constructors();
@@ -12,18 +13,13 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
         let built_in = method(context, &prototype, "clear")?;
         patch(context, &built_in, |this, args, original, context| {
             let object = this.to_object(context)?;
-            let mut keys = Vec::new();
-            let mut note = |key| {
-                keys.push(key);
-                Ok(())
-            };
             // Newest first, since Boa's `delete` moves every later entry.
             if let Ok(map) = JsMap::from_object(object.clone()) {
-                map.for_each_native(|key, _| note(key))?;
-                keys.into_iter().rev().try_for_each(|key| map.delete(key, context).map(drop))?;
+                for key in keys_of_map(&map, context)?.into_iter().rev() {
+                    map.delete(key, context)?;
+                }
             } else if let Ok(set) = JsSet::from_object(object) {
-                set.for_each_native(note)?;
-                keys.into_iter().rev().for_each(|key| _ = set.delete(key));
+                values_of_set(&set, context)?.into_iter().rev().for_each(|it| _ = set.delete(it));
             } else {
                 return original.call(this, args, context);
             }
@@ -35,7 +31,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::assert_cured;
+    use crate::testing::{assert_cured, evaluate_cured};
 
     #[test]
     fn entries_added_after_clearing_are_visited() {
@@ -45,5 +41,13 @@ mod tests {
             &format!("const c = new Map([[1], [2]]), add = it => c.set(it); {visit}"),
             "1,3",
         );
+    }
+
+    #[test]
+    fn an_open_iterator_does_not_hinder_clearing() {
+        for kind in ["Map", "Set"] {
+            let code = format!("const c = new {kind}([[1], [2]]); c.delete(c.keys().next().value); c.clear(); c.size");
+            assert_eq!(evaluate_cured(&code), "0");
+        }
     }
 }

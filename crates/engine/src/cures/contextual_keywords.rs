@@ -4,7 +4,7 @@
 //! Brackets cure some. Elsewhere the name gets an invisible last character, throughout its scope.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{ArrowFunctionExpression, BindingIdentifier, Program, Statement};
+use oxc_ast::ast::{ArrowFunctionExpression, BindingIdentifier, Program, PropertyDefinition, Statement};
 use oxc_span::{GetSpan, Span};
 
 use crate::rewrite::Pass;
@@ -37,7 +37,8 @@ pub(crate) fn edit<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         AstKind::Class(it) if it.is_expression() => note_binding(pass, it.id.as_ref(), it.span),
         AstKind::Function(it) if it.is_expression() => note_binding(pass, it.id.as_ref(), it.span),
         AstKind::ArrowFunctionExpression(it) => edit_parameter(pass, it),
-        AstKind::LabelIdentifier(it) => edit_label(pass, &it.name, it.span),
+        AstKind::LabeledStatement(it) => edit_label(pass, &it.label.name, it.label.span),
+        AstKind::PropertyDefinition(it) => edit_field(pass, it),
         AstKind::BindingIdentifier(it) => edit_variable(pass, &it.name, it.span),
         AstKind::IdentifierReference(it) => edit_variable(pass, &it.name, it.span),
         _ => {}
@@ -55,7 +56,7 @@ fn note_imports<'a>(pass: &mut Pass<'a>, program: &Program<'a>) {
 }
 
 fn note_binding<'a>(pass: &mut Pass<'a>, name: Option<&BindingIdentifier<'a>>, scope: Span) {
-    pass.marked.0.extend(name.map(|it| (it.name.as_str(), scope)).filter(|it| is_keyword(it.0)));
+    pass.memory.marked.0.extend(name.map(|it| (it.name.as_str(), scope)).filter(|it| is_keyword(it.0)));
 }
 
 fn edit_parameter(pass: &mut Pass, arrow: &ArrowFunctionExpression) {
@@ -64,9 +65,22 @@ fn edit_parameter(pass: &mut Pass, arrow: &ArrowFunctionExpression) {
     }
 }
 
+pub(super) fn label_spelling(name: &str) -> String {
+    if is_keyword(name) || name == "let" { format!("{name}{MARK}") } else { name.into() }
+}
+
 fn edit_label(pass: &mut Pass, name: &str, place: Span) {
-    if is_keyword(name) {
-        pass.edits.replace(place, format!("{name}{MARK}"));
+    let spelling = label_spelling(name);
+    if spelling != name {
+        pass.edits.replace(place, spelling);
+    }
+}
+
+/// Boa takes these for the start of a method, even on a line of their own.
+fn edit_field(pass: &mut Pass, field: &PropertyDefinition) {
+    let text = field.span.source_text(pass.text);
+    if field.value.is_none() && ["async", "get", "set"].iter().any(|name| text.ends_with(name)) {
+        pass.edits.close(field.span.end, ";");
     }
 }
 
@@ -76,7 +90,7 @@ fn edit_variable(pass: &mut Pass, name: &str, place: Span) {
         return;
     }
     let parent = pass.ancestors.last().copied();
-    if !pass.marked.covers(name, place) {
+    if !pass.memory.marked.covers(name, place) {
         if name == "async"
             && matches!(parent, Some(CallExpression(_) | ExportDefaultDeclaration(_)))
         {
@@ -108,9 +122,9 @@ fn edit_variable(pass: &mut Pass, name: &str, place: Span) {
         }
         _ => None,
     };
-    export
-        .into_iter()
-        .for_each(|it| pass.edits.open(it.start, format!("export{{{marked} as {name}}};")));
+    if let Some(export) = export {
+        pass.edits.open(export.start, format!("export{{{marked} as {name}}};"));
+    }
     let text = match parent {
         Some(ImportSpecifier(it)) if it.span == place => format!("{name} as {marked}"),
         Some(ExportSpecifier(it)) if it.span == place => format!("{marked} as {name}"),
@@ -130,6 +144,8 @@ mod tests {
         assert_cured("[1].map(of => of + 1)", "2");
         assert_cured("var async = () => 2; async()", "2");
         assert_cured("of: for (;;) for (;;) break of; 2", "2");
+        assert_cured("let: for (;;) break let; 2", "2");
+        assert_cured("Object.keys(new class { async\n a = 1 })", "async,a");
         assert_cured("var of = 1; (class of { static a = typeof { of }.of }).a + of", "function1");
     }
 

@@ -51,7 +51,7 @@ pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
 fn edited(code: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let Some(string) = code.as_string() else { return Ok(code.clone()) };
     let text = to_string(&string);
-    let edits = match sources::rewrite_in(context, &text, crate::rewrite::Goal::Script) {
+    let edits = match sources::rewrite_in(context, &text, true) {
         Ok(edits) => edits,
         Err(refusal) if refusal.is_limit => return Err(refusal.error().into()),
         // It may be right where it stands, as `new.target` is. Boa knows.

@@ -1,95 +1,113 @@
 //! Boa's commonest errors do not say what they are about, and it has places only for calls,
 //! assignments and property reads: the rest get the place of whatever is around them.
 //!
-//! When such an error is reported we parse its script again, and look for the culprit between the
-//! places before and after the instruction that failed.
+//! So we parse the script again, and look for the culprit. A place alone can mislead, so we also
+//! check how far the failed instruction is from the next place. Where that leaves any doubt,
+//! nothing is named.
+
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use boa_engine::builtins::error::Error;
-use boa_engine::{Context, JsObject, JsString};
+use boa_engine::{Context, JsObject};
 use oxc_ast::AstKind;
-use oxc_ast::ast::Expression;
+use oxc_ast::ast::{Expression, IdentifierReference, MemberExpression, Program};
 use oxc_ast_visit::Visit;
+use oxc_semantic::{Semantic, SemanticBuilder};
 use oxc_span::{GetSpan, Span};
+use rustc_hash::FxHashMap;
 
 use super::error_stack;
+use super::error_words::describe;
 use crate::exception::parse_frame;
-use crate::unit::Position;
-use crate::{Key, Location, sources, to_string};
+use crate::objects::slot;
+use crate::rewrite::HELPER;
+use crate::rewrite::questions::is_in_optional_chain;
+use crate::sources;
+use crate::unit::{OFFSET_LINE, Position};
 
-const LONGEST_QUOTE: usize = 60;
-/// The lengths of Boa's instructions, in bytes.
-const PROPERTY_READ: u32 = 12;
-const NAME_READ: u32 = 13;
+/// The bytes of code that follow an instruction before the place changes. A read or a write is the
+/// last under its own place.
+const AFTER_ACCESS: u32 = 0;
+/// A call's result is left where it is, dropped, or moved to a register.
+const AFTER_CALL: [u32; 3] = [0, 1, 5];
+/// Reading a method has no place. Two pushes follow, and then the place of the call.
+const AFTER_METHOD: u32 = 10;
 
-#[derive(Clone, Copy)]
-enum Fault<'a> {
-    NotDefined(&'a str),
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Fault {
+    /// Boa names some variables and not others.
+    Variable(Option<String>),
     Nullish,
     NotCallable,
     NotConstructor,
+    ClassCalled,
 }
 
-/// Rewords the error's message if it can, and returns a better place for its first frame.
-pub(crate) fn explain(context: &mut Context, error: &JsObject) -> Option<Location> {
-    let message = error.borrow().properties().get(&Key("message").into())?.value()?.as_string()?;
-    let message = to_string(&message);
-    let fault = match message.as_str() {
+/// Where an instruction is, by the places around it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Whereabouts<P> {
+    before: Option<P>,
+    here: Option<P>,
+    after: Option<P>,
+    /// From its end to where `after` begins.
+    bytes_left: u32,
+}
+
+#[derive(Clone, PartialEq)]
+struct Culprit {
+    offset: u32,
+    message: String,
+}
+
+/// A loop may meet the same error many times. The string is the script's path.
+type Known = RefCell<FxHashMap<(String, Fault, Whereabouts<Position>), Option<Culprit>>>;
+
+pub(super) fn install(context: &mut Context) {
+    context.insert_data(Rc::<Known>::default());
+}
+
+/// Corrects the place of an error's first frame, and returns better words, if it can.
+pub(super) fn explain(context: &mut Context, error: &JsObject, message: &str) -> Option<String> {
+    let fault = match message {
         "cannot convert 'null' or 'undefined' to object" => Fault::Nullish,
         "not a callable function" => Fault::NotCallable,
         "not a constructor" => Fault::NotConstructor,
-        other => Fault::NotDefined(other.strip_suffix(" is not defined")?),
+        "class constructor cannot be invoked without 'new'" => Fault::ClassCalled,
+        "access of uninitialized binding" => Fault::Variable(None),
+        other => {
+            let written = other.strip_prefix("cannot assign to uninitialized binding `");
+            let name = other.strip_suffix(" is not defined").or_else(|| written?.strip_suffix('`'));
+            Fault::Variable(Some(name?.into()))
+        }
     };
+    if error_stack::has_corrected_trace(context, error) {
+        return None;
+    }
     // The engine's own throw adds a nameless native frame; a named one is a built-in's error.
     let trace = error_stack::trace(context, &error.clone().into());
-    let frame = trace.lines().find(|line| !line.starts_with("    at <anonymous> (native"))?;
-    let (_, path, position) = parse_frame(frame)?;
+    let is_the_engines = |line: &&str| ["<anonymous>", HELPER].iter().any(|it| line.starts_with(&format!("    at {it} (native")));
+    let mut lines = trace.lines().skip_while(is_the_engines);
+    let (function, path, _) = parse_frame(lines.next()?)?;
     let unit = sources::unit(context, path)?;
-    let (neighbours, distance) = neighbours(error);
-    let [before, after] = neighbours.map(|it| it.map(|it| unit.offset(it) as u32));
-    let here = position.map(|it| unit.offset(it) as u32);
+    let whereabouts = whereabouts(error);
 
-    let (offset, message) = unit.with_tree(|program| {
-        let mut search = Search {
-            fault,
-            text: program.source_text,
-            here,
-            distance,
-            ancestors: Vec::new(),
-            found: Vec::new(),
-        };
-        search.visit_program(program);
-        // Boa's own place settles it. Code that has none lies between its neighbours' places.
-        let (placed, unplaced): (Vec<_>, Vec<_>) =
-            search.found.into_iter().partition(|it| it.is_placed);
-        let is_in_time = |it: &&Culprit| after.is_none_or(|after| it.offset <= after);
-        let is_after_the_last = |it: &&Culprit| Some(it.offset) > before;
-        let found = if placed.is_empty() { &unplaced } else { &placed };
-        let last = found.iter().rfind(is_in_time).or(found.first());
-        let culprit = match fault {
-            // Of several uses of a name with no place between them, the first is likeliest.
-            Fault::NotDefined(_) => {
-                found.iter().filter(is_in_time).find(is_after_the_last).or(last)
-            }
-            _ => last.filter(|it| it.is_placed || is_after_the_last(it)),
-        };
-        culprit.map(|it| (it.offset, it.message.clone()))
-    })??;
-    let message = match fault {
-        Fault::NotDefined(name) if context.realm().scope().has_lex_binding(&name.into()) => {
-            Some(format!("Cannot access '{name}' before initialization"))
-        }
-        _ => message,
+    let search = || {
+        let [before, here, after] = [whereabouts.before, whereabouts.here, whereabouts.after]
+            .map(|position| position.map(|it| unit.offset(it) as u32));
+        let at = Whereabouts { before, here, after, bytes_left: whereabouts.bytes_left };
+        unit.with_tree(|program| find_culprit(program, &fault, at)).flatten()
     };
-    if let Some(message) = message {
-        error.set(Key("message"), JsString::from(message), false, context).ok()?;
-    }
-    Some(unit.location(offset as usize))
+    let key = (path.to_owned(), fault.clone(), whereabouts);
+    let Culprit { offset, message } = slot::<Known>(context).borrow_mut().entry(key).or_insert_with(search).clone()?;
+    let first = format!("    at {function} ({path}:{OFFSET_LINE}:{offset})");
+    let trace = std::iter::once(first.as_str()).chain(lines).collect::<Vec<_>>().join("\n");
+    error_stack::set_trace(context, error, &trace).ok()?;
+    Some(message)
 }
 
-/// The places of the instructions on either side of the one that failed, and how many bytes of code
-/// lie between its own place and it. Boa shows its program
-/// counter and its table of places only in an error's `Debug` form.
-fn neighbours(error: &JsObject) -> ([Option<Position>; 2], u32) {
+/// Boa shows its program counter and its table of places only in an error's `Debug` form.
+fn whereabouts(error: &JsObject) -> Whereabouts<Position> {
     let debug = error.downcast_ref::<Error>().map(|it| format!("{:?}", *it)).unwrap_or_default();
     let innermost = debug.rsplit("Bytecode { pc: ").next().unwrap_or_default();
     let mut entries = innermost.split("Entry { pc: ").map(|entry| {
@@ -97,156 +115,203 @@ fn neighbours(error: &JsObject) -> ([Option<Position>; 2], u32) {
             entry.split(['}', '"']).next().unwrap_or_default().split(|c: char| !c.is_ascii_digit());
         numbers.filter_map(|it| it.parse().ok()).collect::<Vec<u32>>()
     });
+    // It is the instruction's last byte.
     let failed = entries.next().and_then(|numbers| numbers.first().copied()).unwrap_or(0);
     let (earlier, later): (Vec<_>, Vec<_>) =
         entries.partition(|it| it.first().is_some_and(|pc| *pc <= failed));
-    let places = [earlier.iter().nth_back(1), later.first()]
+    let [before, here, after] = [earlier.iter().nth_back(1), earlier.last(), later.first()]
         .map(|entry| Some((*entry?.get(1)?, *entry?.get(2)?)));
-    (places, earlier.last().map_or(0, |entry| failed - entry[0]))
+    let next = later.first().and_then(|entry| entry.first());
+    Whereabouts { before, here, after, bytes_left: next.map_or(u32::MAX, |pc| pc - failed - 1) }
+}
+
+fn find_culprit(program: &Program, fault: &Fault, at: Whereabouts<u32>) -> Option<Culprit> {
+    let semantic = matches!(fault, Fault::Variable(_)).then(|| SemanticBuilder::new().build(program).semantic);
+    let mut search = Search {
+        fault,
+        at,
+        text: program.source_text,
+        semantic: semantic.as_ref(),
+        ancestors: Vec::new(),
+        function: program.span,
+        sure: None,
+        suspects: Vec::new(),
+    };
+    search.visit_program(program);
+    let Search { sure, mut suspects, function, .. } = search;
+    suspects.retain(|it| it.0 == function);
+    let mut suspects: Vec<_> = suspects.into_iter().map(|it| it.1).collect();
+    if let Fault::Variable(_) = fault {
+        // Of several uses with no place between them, the first is likeliest.
+        let first = suspects.iter().position(|it| Some(it.offset) > at.before.max(at.here));
+        let has_passed = |index: usize| at.after > at.here && Some(suspects[index].offset) > at.after;
+        let index = first.filter(|&it| it == 0 || !has_passed(it));
+        let index = index.or_else(|| first.unwrap_or(suspects.len()).checked_sub(1));
+        return index.map(|it| suspects.swap_remove(it));
+    }
+    suspects.dedup_by(|a, b| a.message == b.message);
+    sure.or_else(|| suspects.pop().filter(|_| suspects.is_empty()))
 }
 
 struct Search<'a, 'b> {
-    fault: Fault<'b>,
+    fault: &'b Fault,
+    at: Whereabouts<u32>,
     text: &'a str,
-    /// The place that Boa gave.
-    here: Option<u32>,
-    distance: u32,
+    semantic: Option<&'b Semantic<'a>>,
     ancestors: Vec<AstKind<'a>>,
-    /// By their offsets.
-    found: Vec<Culprit>,
+    /// The one that failed.
+    function: Span,
+    sure: Option<Culprit>,
+    /// Code that has no place of its own, each with its function.
+    suspects: Vec<(Span, Culprit)>,
 }
 
-struct Culprit {
-    offset: u32,
-    message: Option<String>,
-    /// Whether it has Boa's place, rather than none.
-    is_placed: bool,
+fn is_function(node: &AstKind) -> bool {
+    matches!(node, AstKind::Program(_) | AstKind::Function(_) | AstKind::ArrowFunctionExpression(_))
 }
 
-/// The name or key that is read, and its quotation.
-fn key_of(node: AstKind) -> Option<(Span, Span)> {
-    match node {
-        AstKind::StaticMemberExpression(it) => Some((it.property.span, it.object.span())),
-        AstKind::ComputedMemberExpression(it) => Some((it.expression.span(), it.object.span())),
-        AstKind::PrivateFieldExpression(it) => Some((it.field.span, it.object.span())),
-        _ => None,
+fn key_of(member: &MemberExpression) -> Span {
+    match member {
+        MemberExpression::StaticMemberExpression(it) => it.property.span,
+        MemberExpression::ComputedMemberExpression(it) => it.expression.span(),
+        MemberExpression::PrivateFieldExpression(it) => it.field.span,
     }
 }
 
-impl Search<'_, '_> {
-    fn quote(&self, span: Span) -> String {
-        // Every call in a long chain is quoted, so only the end of each is read.
-        let whole = span.source_text(self.text);
-        let text: String = whole
-            [whole.floor_char_boundary(whole.len().saturating_sub(16 * LONGEST_QUOTE))..]
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-            .replace(" .", ".");
-        let start = text.char_indices().nth_back(LONGEST_QUOTE).map(|(index, _)| index);
-        start.map_or(text.clone(), |start| format!("…{}", &text[start..]))
+fn is_within(offset: Option<u32>, span: Span) -> bool {
+    offset.is_some_and(|it| (span.start..span.end).contains(&it))
+}
+
+impl<'a> Search<'a, '_> {
+    fn enclosing_function(&self) -> Span {
+        self.ancestors.iter().rfind(|it| is_function(it)).map_or(Span::default(), GetSpan::span)
     }
 
-    /// In `a.b.c()`, reading `c` has no place and keeps that of `b`. Whether the last of the
-    /// ancestors is such a `b`, and was read well.
-    fn has_gone_past(&self) -> bool {
-        let [.., AstKind::CallExpression(call), callee, AstKind::StaticMemberExpression(read)] =
-            self.ancestors[..]
-        else {
-            return false;
-        };
-        let loads_a_name =
-            matches!(read.object, Expression::Identifier(_) | Expression::ThisExpression(_));
-        call.callee.span() == callee.span()
-            && self.distance > PROPERTY_READ + if loads_a_name { NAME_READ } else { 0 }
+    fn suspect(&mut self, culprit: Culprit) {
+        self.suspects.push((self.enclosing_function(), culprit));
     }
 
-    /// Whether the code at `span`, the last of the ancestors or within it, has Boa's place;
-    /// `None` if it has no place at all.
-    fn has_the_place(&self, span: Span) -> Option<bool> {
-        for (level, node) in self.ancestors.iter().enumerate().rev() {
-            let own = node.span();
-            let range = match (*node, self.ancestors[level.saturating_sub(1)]) {
-                (AstKind::CallExpression(it), _) if span.start >= it.callee.span().end => {
-                    it.callee.span().end..it.arguments.first().map_or(own.end, |it| it.span().start)
-                }
-                (AstKind::NewExpression(it), _) if span.start < it.callee.span().end => continue,
-                (AstKind::ThrowStatement(it), _) => own.start..it.argument.span().end,
-                (AstKind::Function(_) | AstKind::ArrowFunctionExpression(_), _) => {
-                    own.start..span.start + 1
-                }
-                (
-                    AstKind::NewExpression(_)
-                    | AstKind::AssignmentExpression(_)
-                    | AstKind::UpdateExpression(_),
-                    _,
-                ) => own.start..own.start + 1,
-                (_, AstKind::CallExpression(call)) if call.callee.span() == own => continue,
-                (_, AstKind::AssignmentExpression(it)) if it.left.span() == own => continue,
-                (_, AstKind::UpdateExpression(_)) => continue,
-                (node, _) => match key_of(node) {
-                    Some((key, _)) => key.start..key.end,
-                    None => continue,
-                },
-            };
-            return Some(self.here.is_some_and(|here| range.contains(&here)));
+    fn nullish(&self, member: &MemberExpression, (verb, doing): (&str, &str)) -> Culprit {
+        let (object, key) = (describe(member.object()), key_of(member));
+        let name = member.static_property_name().unwrap_or(key.source_text(self.text));
+        let message = format!("Cannot {verb} properties of {object}, which is null or undefined ({doing} '{name}')");
+        Culprit { offset: key.start, message }
+    }
+
+    fn look_at_read(&mut self, member: &MemberExpression) {
+        // An edit may have put a bracket before a computed key.
+        let key = Span::new(member.object().span().end, key_of(member).start + 1);
+        if self.at.bytes_left == AFTER_ACCESS && is_within(self.at.here, key) {
+            self.sure = Some(self.nullish(member, ("read", "reading")));
         }
-        None
+    }
+
+    fn look_for_nullish(&mut self, node: AstKind<'a>) {
+        let Whereabouts { here, after, bytes_left, .. } = self.at;
+        let (target, is_read_first) = match node {
+            AstKind::CallExpression(call) if bytes_left == AFTER_METHOD => {
+                let end = call.arguments.first().map_or(call.span.end, |it| it.span().end);
+                // An inner call is visited later, and has the last word.
+                if is_within(after, Span::new(call.callee.span().end, call.span.end)) {
+                    let method = call.callee.without_parentheses().as_member_expression();
+                    let method = method.filter(|_| after < Some(end));
+                    self.sure = method.map(|it| self.nullish(it, ("read", "reading")));
+                }
+                return;
+            }
+            AstKind::AssignmentExpression(it) => (it.left.as_member_expression(), !it.operator.is_assign()),
+            AstKind::UpdateExpression(it) => (it.argument.as_member_expression(), true),
+            _ => return,
+        };
+        match target.filter(|_| here == Some(node.span().start)) {
+            Some(member) if is_read_first => self.suspect(self.nullish(member, ("read", "reading"))),
+            Some(member) if bytes_left == AFTER_ACCESS => self.sure = Some(self.nullish(member, ("set", "setting"))),
+            _ => {}
+        }
+    }
+
+    fn look_for_call(&mut self, node: AstKind<'a>) {
+        let (callee, place) = match (self.fault, node) {
+            (Fault::NotConstructor, AstKind::NewExpression(it)) => (&it.callee, Span::sized(it.span.start, 1)),
+            (Fault::NotConstructor, _) => return,
+            (_, AstKind::CallExpression(it)) => {
+                let end = it.arguments.first().map_or(it.span.end, |it| it.span().start);
+                (&it.callee, Span::new(it.callee.span().end, end))
+            }
+            (_, AstKind::TaggedTemplateExpression(it)) => (&it.tag, it.quasi.span),
+            _ => return,
+        };
+        let culprit = || {
+            let name = describe(callee);
+            let message = match self.fault {
+                Fault::NotConstructor => format!("{name} is not a constructor"),
+                Fault::ClassCalled if callee.is_identifier_reference() => {
+                    format!("Class constructor {name} cannot be invoked without 'new'")
+                }
+                Fault::ClassCalled => "Class constructors cannot be invoked without 'new'".into(),
+                _ => format!("{name} is not a function"),
+            };
+            Culprit { offset: place.start, message }
+        };
+        if node.as_tagged_template_expression().is_some() || is_in_optional_chain(&self.ancestors, node.span()) {
+            let culprit = culprit();
+            self.suspect(culprit);
+        }
+        if node.as_tagged_template_expression().is_none() && is_within(self.at.here, place) && AFTER_CALL.contains(&self.at.bytes_left) {
+            self.sure = Some(culprit());
+        }
+    }
+
+    fn look_at_variable(&mut self, variable: &IdentifierReference, wanted: Option<&str>) {
+        let Some(scoping) = self.semantic.map(Semantic::scoping) else { return };
+        let (name, offset) = (variable.name.as_str(), variable.span.start);
+        let symbol = scoping.get_reference(variable.reference_id()).symbol_id();
+        let is_probed = matches!(self.ancestors.last(), Some(AstKind::UnaryExpression(it)) if it.operator.is_typeof());
+        let message = match symbol {
+            _ if wanted.is_some_and(|it| it != name) => return,
+            None if wanted.is_none() || is_probed => return,
+            None => format!("{name} is not defined"),
+            Some(symbol) => {
+                // Boa leaves out the name only for a use that comes before the declaration's end.
+                let declaration = scoping.symbol_span(symbol);
+                let in_own_value = |it: &AstKind| it.as_variable_declarator().is_some_and(|it| it.id.span().contains_inclusive(declaration));
+                let is_early = offset < declaration.start || self.ancestors.iter().any(in_own_value);
+                let flags = scoping.symbol_flags(symbol);
+                let has_dead_zone = flags.is_block_scoped() && !flags.is_function() || flags.is_import();
+                if !has_dead_zone || (wanted.is_none() && !is_early) {
+                    return;
+                }
+                format!("Cannot access '{name}' before initialization")
+            }
+        };
+        self.suspect(Culprit { offset, message });
     }
 }
 
 impl<'a> Visit<'a> for Search<'a, '_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
-        let parent = self.ancestors.last().copied();
-        self.ancestors.push(node);
-        let (offset, has_the_place, message) = match (self.fault, node, key_of(node)) {
-            (Fault::NotDefined(name), AstKind::IdentifierReference(it), _) if it.name == name => {
-                let is_safe =
-                    matches!(parent, Some(AstKind::UnaryExpression(it)) if it.operator.is_typeof());
-                (
-                    it.span.start,
-                    if is_safe { Some(false) } else { self.has_the_place(it.span) },
-                    None,
-                )
-            }
-            (Fault::NotCallable, AstKind::CallExpression(call), _) => {
-                let message = format!("{} is not a function", self.quote(call.callee.span()));
-                (
-                    call.callee.span().end,
-                    self.has_the_place(Span::empty(call.span.end)),
-                    Some(message),
-                )
-            }
-            (Fault::NotConstructor, AstKind::NewExpression(new), _) => {
-                let message = format!("{} is not a constructor", self.quote(new.callee.span()));
-                (new.span.start, Some(self.here == Some(new.span.start)), Some(message))
-            }
-            (Fault::Nullish, _, Some((key, object))) => {
-                let is_written = matches!(parent, Some(AstKind::AssignmentExpression(it)) if it.operator.is_assign() && it.left.span() == node.span());
-                let (verb, doing) =
-                    if is_written { ("set", "setting") } else { ("read", "reading") };
-                let (key_text, object) = (self.quote(key), self.quote(object));
-                let message = format!(
-                    "Cannot {verb} properties of {object}, which is null or undefined ({doing} '{key_text}')"
-                );
-                (
-                    key.start,
-                    self.has_the_place(key).map(|it| it && !self.has_gone_past()),
-                    Some(message),
-                )
-            }
-            _ => return,
-        };
-        if has_the_place != Some(false) {
-            // A chain is entered from its end.
-            let index = self.found.partition_point(|it| it.offset < offset);
-            self.found
-                .insert(index, Culprit { offset, message, is_placed: has_the_place.is_some() });
+        match (self.fault, node) {
+            (Fault::Variable(name), AstKind::IdentifierReference(it)) => self.look_at_variable(it, name.as_deref()),
+            (Fault::Variable(_), _) => {}
+            (Fault::Nullish, _) => self.look_for_nullish(node),
+            _ => self.look_for_call(node),
         }
+        // Before a function's first place come its parameters.
+        if is_function(&node) && is_within(self.at.here.or(self.at.before).or(self.at.after), node.span()) {
+            self.function = node.span();
+        }
+        self.ancestors.push(node);
     }
 
     fn leave_node(&mut self, _: AstKind<'a>) {
         self.ancestors.pop();
+    }
+
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        if let Some(member) = expression.as_member_expression().filter(|_| *self.fault == Fault::Nullish) {
+            self.look_at_read(member);
+        }
+        oxc_ast_visit::walk::walk_expression(self, expression);
     }
 }
 
@@ -261,7 +326,7 @@ mod tests {
         for (code, message) in [
             (
                 "const a = []; a.push(1); for (const it of a[5]);",
-                "TypeError: cannot convert 'null' or 'undefined' to object",
+                "TypeError: a[5] is not iterable",
             ),
             ("a; let a", "ReferenceError: Cannot access 'a' before initialization"),
         ] {
@@ -285,15 +350,15 @@ mod tests {
             ("f(nope => nope);\nf(1,\n§nope)", "nope is not defined".into()),
             ("o.f(); §nope.a.b()", "nope is not defined".into()),
             ("o.f();\no.a.§f();\no.f()", nullish("read", "o.a", "reading", "f")),
-            ("o.f(); o.f()\n  .§then(f)\n  .catch(f)", nullish("read", "o.f()", "reading", "then")),
+            ("o.f(); o.f()\n  .§then(f)\n  .catch(f)", nullish("read", "o.f(...)", "reading", "then")),
             ("f(o.f.name, o.a.§b.c)", nullish("read", "o.a", "reading", "b")),
             ("[].length = 0; o.a.§b = o.f.name", nullish("set", "o.a", "setting", "b")),
             ("let n; n.§a.f(1)", nullish("read", "n", "reading", "a")),
             ("let n = o; n.a.§f(1)", nullish("read", "n.a", "reading", "f")),
             ("o.a.§b.f()", nullish("read", "o.a", "reading", "b")),
             ("o.f.a.§f()", nullish("read", "o.f.a", "reading", "f")),
-            ("f().§a.f()", nullish("read", "f()", "reading", "a")),
-            ("Object().a.§f()", nullish("read", "Object().a", "reading", "f")),
+            ("f().§a.f()", nullish("read", "f(...)", "reading", "a")),
+            ("Object().a.§f()", nullish("read", "Object(...).a", "reading", "f")),
             (
                 "(function () { 'use strict'; this.§a.f() })()",
                 nullish("read", "this", "reading", "a"),
@@ -302,7 +367,7 @@ mod tests {
             ("o.f();\no.x = o.a.§b", nullish("read", "o.a", "reading", "b")),
             ("[o, null].map(it => it.§a).join()", nullish("read", "it", "reading", "a")),
             ("f(o.f(), o.g§(f()))", "o.g is not a function".into()),
-            ("o.f()§()", "o.f() is not a function".into()),
+            ("o.f()§()", "o.f(...) is not a function".into()),
             ("f(§new o.a(1))", "o.a is not a constructor".into()),
         ] {
             for (open, close) in

@@ -54,6 +54,10 @@ pub(crate) fn set_trace(context: &mut Context, error: &JsObject, trace: &str) ->
     slot::<Traces>(context).corrected.set(error, JsString::from(trace).into(), context).map(drop)
 }
 
+pub(crate) fn has_corrected_trace(context: &mut Context, error: &JsObject) -> bool {
+    slot::<Traces>(context).corrected.has(error, context).unwrap_or(false)
+}
+
 /// Where an `Error` was made, as Boa writes it. Runs no script.
 pub(crate) fn trace(context: &mut Context, error: &JsValue) -> String {
     let traces = slot::<Traces>(context);

@@ -6,13 +6,14 @@ use oxc_ast::AstKind;
 use oxc_ast_visit::Visit;
 use oxc_span::Span;
 
-use super::{method, patch};
+use super::{class_fields, method, patch};
 use crate::{sources, to_string};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let prototype = context.intrinsics().constructors().function().prototype();
     let built_in = method(context, &prototype, "toString")?;
     patch(context, &built_in, |this, args, original, context| {
+        let this = &class_fields::holder_of_code(this, context);
         let text = original.call(this, args, context)?;
         let own = this
             .as_object()

@@ -15,11 +15,9 @@ pub(crate) fn edit(pass: &mut Pass, written: &IdentifierReference) {
             AstKind::BinaryExpression(binary) => {
                 if let Expression::Identifier(left) = &binary.left
                     && left.name == written.name
-                    && pass.edited.insert(left.span.start)
+                    && pass.is_first("left operand", left.span.start)
                 {
-                    let inner = pass.ancestors.split_off(level);
-                    pass.parenthesize(left.span);
-                    pass.ancestors.extend(inner);
+                    pass.at(level + 1, |pass| pass.parenthesize(left.span));
                 }
             }
             _ => {}

@@ -9,7 +9,7 @@ use crate::rewrite::Pass;
 
 pub(crate) fn edit(pass: &mut Pass, assignment: &AssignmentExpression) {
     let AssignmentTarget::AssignmentTargetIdentifier(target) = &assignment.left else { return };
-    let name = pass.marked.spelling(&target.name, target.span);
+    let name = pass.memory.marked.spelling(&target.name, target.span);
     let stays = match assignment.operator {
         _ if matches!(pass.ancestors.last(), Some(AstKind::ExpressionStatement(_))) => return,
         AssignmentOperator::LogicalOr => name.clone(),

@@ -1,146 +1,244 @@
 //! Boa drops the error of a runaway recursion that happens after an `await`, and the async
-//! function simply never ends.
+//! function, generator or module simply never ends.
 //!
-//! Nothing announces that, so we infer it. A resumed function must await again, return a thenable
-//! or settle its promise. If it did none of these, we reject the promise with a `RangeError`.
+//! Nothing announces that, so we infer it. Code that is resumed must await again, yield or end. If
+//! it did none of these, we reject its promise with a `RangeError`, or else report one.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 
+use boa_engine::builtins::async_generator::AsyncGenerator;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::job::JobCallback;
+use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::builtins::{JsFunction, JsPromise};
-use boa_engine::vm::CodeBlock;
-use boa_engine::{Context, JsArgs, JsData, JsResult, JsValue};
+use boa_engine::vm::{CallFrame, CodeBlock};
+use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Gc, Trace};
-use oxc_ast::ast::{FormalParameters, FunctionBody};
+use oxc_ast::ast::{FormalParameters, FunctionBody, Program};
+use oxc_span::GetSpan;
 
-use super::error_stack;
-use crate::exception::stack_overflow;
-use crate::objects::slot;
+use super::catchable_recursion::overflow;
+use super::{add_method, error_stack, patch_methods};
+use crate::objects::{debug_form_until, slot, stored};
 use crate::rewrite::{HELPER, Pass};
 use crate::unit::Position;
 
+/// An `await` hands its promise this many callbacks, which are native and have no name.
+const CALLBACKS_OF_AWAIT: u32 = 2;
+
 type Place = Option<Position>;
 
-/// One call of an async function.
+/// One run of async code.
 #[derive(Trace, Finalize)]
 struct Activation {
-    code: Gc<CodeBlock>,
-    promise: JsPromise,
-    reject: JsFunction,
-    /// How many callbacks its frame has handed to promises, and where the last.
+    kind: Kind,
+    /// How many callbacks like an `await`'s its frame has handed to promises, and where the last.
     #[unsafe_ignore_trace]
     latest: Cell<(u32, Place)>,
 }
 
-/// Goes with a callback that an async function's frame handed to a promise.
+#[derive(Trace, Finalize)]
+enum Kind {
+    Function { code: Gc<CodeBlock>, promise: JsPromise, reject: JsFunction },
+    Generator(JsObject),
+    Module(Gc<CodeBlock>),
+}
+
+/// Goes with a callback that async code handed to a promise.
 #[derive(Trace, Finalize, JsData)]
 struct Ticket {
     activation: Gc<Activation>,
+    code: Gc<CodeBlock>,
     number: u32,
     #[unsafe_ignore_trace]
     place: Place,
 }
 
-/// The async function that last began or resumed at each depth of the call stack.
-type Running = RefCell<Vec<Option<Gc<Activation>>>>;
-
-pub(super) fn install(context: &mut Context) {
-    context.insert_data(Rc::<Running>::default());
+#[derive(Default)]
+pub(crate) struct AsyncCalls {
+    /// What last began or resumed at each depth of the call stack.
+    running: RefCell<Vec<Option<Gc<Activation>>>>,
+    has_modules: Cell<bool>,
 }
 
-fn depth(context: &Context) -> usize {
+pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
+    add_method(context, helper, "beginModule", 0, |_, _, context| {
+        let calls = slot::<AsyncCalls>(context);
+        calls.has_modules.set(true);
+        let code = context.stack_trace().next().map(|frame| frame.code_block().clone());
+        calls.set_running(code.map(Kind::Module).map(Activation::new), depth(context));
+        Ok(JsValue::undefined())
+    });
+    let generator = context.intrinsics().objects().async_generator();
+    patch_methods(context, &generator, &["next", "return", "throw"], |this, args, original, context| {
+        let (calls, depth) = (slot::<AsyncCalls>(context), depth(context) + 1);
+        calls.set_running(this.as_object().map(Kind::Generator).map(Activation::new), depth);
+        let promise = original.call(this, args, context);
+        calls.set_running(None, depth);
+        promise
+    })
+}
+
+pub(super) fn depth(context: &Context) -> usize {
     context.stack_trace().size_hint().0
 }
 
-fn note_running(activation: Gc<Activation>, depth: usize, context: &Context) {
-    let running = slot::<Running>(context);
-    let mut running = running.borrow_mut();
-    running.resize(depth, None);
-    running.push(Some(activation));
+fn place(frame: &CallFrame) -> Place {
+    frame.position().position.map(|it| (it.line_number(), it.column_number()))
 }
 
 /// Is shown each async function. One with nothing to initialise would have a place from its first
 /// instruction on, so it is given a variable.
 pub(crate) fn edit(pass: &mut Pass, parameters: &FormalParameters, body: Option<&FunctionBody>) {
     match body {
-        _ if parameters.has_parameter() => {}
+        _ if parameters.has_parameter() => return,
         Some(body) => pass.edits.close(body.span.end - 1, format!(";var {HELPER}_")),
         None => pass.edits.close(parameters.span.end - 1, format!("...{HELPER}_")),
-    }
+    };
+}
+
+/// Is shown each module that awaits.
+pub(super) fn edit_module(pass: &mut Pass, module: &Program) {
+    pass.edits.open(module.body[0].span().start, format!("{HELPER}.beginModule();"));
 }
 
 /// Makes the promise if the constructor was called by an async function's first instruction, which
 /// is known by its having no place in the source.
 pub(super) fn begin_async_function(
-    args: &[JsValue],
+    new_target: &JsObject,
+    executor: &JsObject,
     context: &mut Context,
 ) -> Option<JsResult<JsValue>> {
-    let frame = context.stack_trace().next().filter(|frame| frame.position().position.is_none())?;
-    // The stack guard's frame has no path, and a script's top level has this name.
+    let frame = context.stack_trace().next().filter(|frame| place(frame).is_none())?;
+    // The stack guard's frame has no path, a script's top level has this name, and the constructor
+    // that a subclass gets by default has no place either.
     let code = frame.code_block().clone();
-    if code.name() == "<main>" || !matches!(code.path(), boa_engine::vm::SourcePath::Path(_)) {
+    if code.name() == "<main>"
+        || !matches!(code.path(), boa_engine::vm::SourcePath::Path(_))
+        || *new_target != context.intrinsics().constructors().promise().constructor()
+    {
         return None;
     }
     let (promise, functions) = JsPromise::new_pending(context);
-    let activation = Activation {
-        code,
-        promise: promise.clone(),
-        reject: functions.reject.clone(),
-        latest: Cell::default(),
-    };
-    note_running(Gc::new(activation), depth(context), context);
+    let kind = Kind::Function { code, promise: promise.clone(), reject: functions.reject.clone() };
+    slot::<AsyncCalls>(context).set_running(Some(Activation::new(kind)), depth(context));
     let functions = [functions.resolve.clone().into(), functions.reject.clone().into()];
-    let executor = args.get_or_undefined(0).as_callable()?;
     Some(executor.call(&JsValue::undefined(), &functions, context).map(|_| promise.into()))
 }
 
-pub(crate) fn make_job_callback(callback: JsFunction, context: &Context) -> JobCallback {
-    let activation = slot::<Running>(context).borrow().get(depth(context)).cloned().flatten();
-    let running = activation.zip(context.stack_trace().next());
-    let Some((activation, frame)) =
-        running.filter(|(it, frame)| Gc::ptr_eq(&it.code, frame.code_block()))
-    else {
-        return JobCallback::new(callback, ());
-    };
-    let place = frame.position().position.map(|it| (it.line_number(), it.column_number()));
-    let number = activation.latest.get().0.wrapping_add(1);
-    activation.latest.set((number, place));
-    JobCallback::new(callback, Ticket { activation, number, place })
+impl Activation {
+    fn new(kind: Kind) -> Gc<Self> {
+        Gc::new(Self { kind, latest: Cell::default() })
+    }
+
+    fn count(&self, callbacks: u32, place: Place) -> u32 {
+        let number = self.latest.get().0.wrapping_add(callbacks);
+        self.latest.set((number, place));
+        number
+    }
+
+    fn is_unfinished(&self) -> bool {
+        match &self.kind {
+            Kind::Function { promise, .. } => promise.state() == PromiseState::Pending,
+            Kind::Generator(object) => object
+                .downcast_ref::<AsyncGenerator>()
+                .is_some_and(|it| debug_form_until(&*it, ", ").contains("Executing")),
+            Kind::Module(_) => true,
+        }
+    }
 }
 
-pub(crate) fn call_job_callback(
-    job: &JobCallback,
-    this: &JsValue,
-    args: &[JsValue],
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    // An `await` hands over the last two callbacks before the function is suspended. A returned
-    // thenable's `then` is last too, but is called with two arguments.
-    let resumes = |ticket: &&Ticket| {
-        let (number, place) = ticket.activation.latest.get();
-        args.len() == 1 && number.wrapping_sub(ticket.number) < 2 && place == ticket.place
-    };
-    let Some(Ticket { activation, place, .. }) = job.host_defined().downcast_ref().filter(resumes)
-    else {
-        return job.callback().call(this, args, context);
-    };
-    let before = activation.latest.get();
-    note_running(activation.clone(), depth(context) + 1, context);
-    let result = job.callback().call(this, args, context)?;
-    if activation.latest.get() == before && activation.promise.state() == PromiseState::Pending {
-        let (line, column) = place.unwrap_or((1, 1));
-        let trace = format!(
-            "    at {} ({}:{line}:{column})",
-            activation.code.name().display_lossy(),
-            activation.code.path()
-        );
-        let error = stack_overflow(context);
-        error_stack::set_trace(context, &error, &trace)?;
-        activation.reject.call(&JsValue::undefined(), &[error.into()], context)?;
+impl AsyncCalls {
+    fn set_running(&self, activation: Option<Gc<Activation>>, depth: usize) {
+        let mut running = self.running.borrow_mut();
+        running.resize(depth, None);
+        running.push(activation);
     }
-    Ok(result)
+
+    /// The innermost frame, if it is async.
+    fn current<'a>(&self, context: &'a Context) -> Option<(Gc<Activation>, &'a CallFrame)> {
+        let activation = self.running.borrow().get(depth(context))?.clone()?;
+        let frame = context.stack_trace().next()?;
+        let is_its_own = match &activation.kind {
+            Kind::Function { code, .. } | Kind::Module(code) => Gc::ptr_eq(code, frame.code_block()),
+            Kind::Generator(_) => true,
+        };
+        is_its_own.then_some((activation, frame))
+    }
+
+    /// A module ends by settling its promise, in code that has no place.
+    pub(crate) fn note_job(&self, context: &Context) {
+        if self.has_modules.get()
+            && let Some((activation, frame)) = self.current(context)
+            && matches!(activation.kind, Kind::Module(_))
+            && place(frame).is_none()
+        {
+            activation.count(CALLBACKS_OF_AWAIT, None);
+        }
+    }
+
+    pub(crate) fn make_job_callback(&self, callback: JsFunction, context: &Context) -> JobCallback {
+        let Some((activation, frame)) =
+            self.current(context).filter(|_| callback.is::<NativeFunctionObject>())
+        else {
+            return JobCallback::new(callback, ());
+        };
+        let name = stored(&callback, &js_string!("name").into());
+        match name.and_then(|it| it.value()?.as_string()) {
+            Some(name) if name.is_empty() => {
+                let (code, place) = (frame.code_block().clone(), place(frame));
+                let number = activation.count(1, place);
+                return JobCallback::new(callback, Ticket { activation, code, number, place });
+            }
+            // A function that returns a promise has ended, though its own is still pending.
+            Some(name) if name == "then" => _ = activation.count(CALLBACKS_OF_AWAIT, None),
+            _ => {}
+        }
+        JobCallback::new(callback, ())
+    }
+
+    pub(crate) fn call_job_callback(
+        &self,
+        job: &JobCallback,
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        // An `await` hands over the last callbacks before the code is suspended.
+        let resumes = |ticket: &&Ticket| {
+            let (number, place) = ticket.activation.latest.get();
+            number.wrapping_sub(ticket.number) < CALLBACKS_OF_AWAIT && place == ticket.place
+        };
+        let Some(ticket) = job.host_defined().downcast_ref().filter(resumes) else {
+            return job.callback().call(this, args, context);
+        };
+        let (activation, depth) = (&ticket.activation, depth(context) + 1);
+        let before = activation.latest.get().0;
+        self.set_running(Some(activation.clone()), depth);
+        let result = job.callback().call(this, args, context);
+        self.set_running(None, depth);
+        let has_awaited = activation.latest.get().0.wrapping_sub(before) >= CALLBACKS_OF_AWAIT;
+        if result.is_ok() && !has_awaited && activation.is_unfinished() {
+            ticket.fail(context)?;
+        }
+        result
+    }
+}
+
+impl Ticket {
+    fn fail(&self, context: &mut Context) -> JsResult<()> {
+        let (line, column) = self.place.unwrap_or((1, 1));
+        let (name, path) = (self.code.name().display_lossy(), self.code.path());
+        let error = overflow().into_opaque(context);
+        error_stack::set_trace(context, &error, &format!("    at {name} ({path}:{line}:{column})"))?;
+        match &self.activation.kind {
+            Kind::Function { reject, .. } => {
+                reject.call(&JsValue::undefined(), &[error.into()], context).map(drop)
+            }
+            // Their promises are out of reach. Nothing handles this one, so the host reports it.
+            _ => JsPromise::reject(JsError::from_opaque(error.into()), context).map(drop),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -156,6 +254,7 @@ mod tests {
         for body in [
             "await 1; r()",
             "await 1; await (async () => { await 2 })(); Promise.resolve().then(); r()",
+            "await 1; Promise.resolve().then(() => {}, Number).finally(Number); r()",
         ] {
             let code = format!(
                 "function r() {{ r() }} (async () => {{ {body} }})().catch(e => result = e.name)"

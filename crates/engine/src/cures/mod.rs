@@ -1,67 +1,122 @@
 //! Workarounds for Boa's faults, one a file. Some patch a built-in, and some are rules of the
 //! source pass.
 
+pub(crate) mod arithmetic;
+mod array_join;
 pub(crate) mod array_length;
+mod bytes_as_text;
+pub(crate) mod catchable_recursion;
+pub(crate) mod class_fields;
 mod clear_while_iterating;
+pub(crate) mod comma_first;
 pub(crate) mod contextual_keywords;
 mod date_parse;
+pub(crate) mod dead_zone;
+pub(crate) mod delegation;
+mod digits;
 pub(crate) mod dynamic_code;
 pub(crate) mod end_of_text;
-pub(crate) mod error_places;
+mod error_places;
 pub(crate) mod error_stack;
+pub(crate) mod error_words;
+pub(crate) mod eval_in_method;
+pub(crate) mod field_super;
+pub(crate) mod finally;
 mod function_text;
+pub(crate) mod hurry;
+pub(crate) mod inherited_strict;
 mod intl;
+pub(crate) mod iterator_loops;
 mod json_parse;
+pub(crate) mod jumps;
+mod lazy;
 pub(crate) mod left_operand;
+pub(crate) mod live_import;
 pub(crate) mod logical_assignment;
-pub(crate) mod loop_closing;
 pub(crate) mod lost_recursion;
+pub(crate) mod method_keys;
+mod module_block;
 pub(crate) mod nested_arrows;
 mod optimizer;
 pub(crate) mod parameter_var;
-pub(crate) mod postfix_value;
 pub(crate) mod promise_guards;
+pub(crate) mod proxy_keys;
 pub(crate) mod redeclaration;
+mod redefinition;
 mod regexp_source;
 mod regexp_speed;
 mod regexp_statics;
 pub(crate) mod rest_pattern;
+mod slots;
+mod sort;
 pub(crate) mod stack_guard;
 pub(crate) mod stale_caches;
 mod string_length;
 pub(crate) mod super_call;
-mod to_exponential;
+pub(crate) mod template_order;
+pub(crate) mod updates;
+pub(crate) mod using;
+pub(crate) mod value_checks;
+mod weak_symbols;
+pub(crate) mod with_scope;
 
 use boa_engine::native_function::{NativeFunctionObject, NativeFunctionPointer};
 use boa_engine::object::FunctionObjectBuilder;
-use boa_engine::property::PropertyDescriptor;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
-use crate::rewrite::HELPER;
+use crate::rewrite::{HELPER, SCRATCH};
 use crate::{Key, native_function};
 
 pub(crate) fn install(context: &mut Context) -> JsResult<()> {
-    let helper = format!("const {HELPER} = {{ __proto__: null }}; {HELPER}");
+    let helper = format!("let {SCRATCH}; const {HELPER} = {{ __proto__: null }}; {HELPER}");
     let helper = context.eval(Source::from_bytes(&helper))?.to_object(context)?;
     optimizer::install(context);
     stack_guard::install(context)?;
-    lost_recursion::install(context);
-    promise_guards::install(context)?;
-    dynamic_code::install(context, &helper)?;
-    loop_closing::install(context, &helper)?;
-    crate::modules::install(context, &helper)?;
-    crate::instruments::install(context, &helper)?;
+    lazy::install(context, &helper);
+    install_helper_functions(context, &helper)?;
+    install_built_ins(context)
+}
+
+/// What edited code calls.
+fn install_helper_functions(context: &mut Context, helper: &JsObject) -> JsResult<()> {
+    arithmetic::install(context, helper);
+    catchable_recursion::install(context, helper);
+    class_fields::install(context, helper);
+    delegation::install(context, helper);
+    dynamic_code::install(context, helper)?;
+    error_words::install(context, helper);
+    hurry::install(context, helper);
+    iterator_loops::install(context, helper);
+    lost_recursion::install(context, helper)?;
+    method_keys::install(helper);
+    proxy_keys::install(context, helper)?;
+    stale_caches::install(context, helper)?;
+    using::install(context, helper);
+    value_checks::install(context, helper);
+    with_scope::install(context)?;
+    crate::instruments::install(context, helper)?;
+    crate::modules::install(context, helper)
+}
+
+fn install_built_ins(context: &mut Context) -> JsResult<()> {
+    array_join::install(context)?;
+    bytes_as_text::install(context);
+    clear_while_iterating::install(context)?;
+    date_parse::install(context)?;
+    digits::install(context)?;
     error_stack::install(context)?;
     function_text::install(context)?;
-    date_parse::install(context)?;
+    intl::install(context)?;
     json_parse::install(context)?;
+    promise_guards::install(context)?;
+    redefinition::install(context)?;
     regexp_source::install(context)?;
     regexp_speed::install(context)?;
     regexp_statics::install(context)?;
-    clear_while_iterating::install(context)?;
+    sort::install(context)?;
     string_length::install(context)?;
-    to_exponential::install(context)?;
-    intl::install(context)
+    weak_symbols::install(context)
 }
 
 fn method(context: &mut Context, holder: &JsObject, name: &str) -> JsResult<JsObject> {
@@ -76,9 +131,13 @@ fn add_method(
     body: NativeFunctionPointer,
 ) {
     let function = native_function(context, name, length, NativeFunction::from_fn_ptr(body));
-    let descriptor =
-        PropertyDescriptor::builder().value(function).writable(true).configurable(true);
-    holder.insert_property(Key(name), descriptor.enumerable(false));
+    define(holder, Key(name).into(), function.into());
+}
+
+/// With the attributes of a built-in's method.
+fn define(holder: &JsObject, key: PropertyKey, value: JsValue) {
+    let descriptor = PropertyDescriptor::builder().value(value).writable(true).configurable(true);
+    holder.insert_property(key, descriptor.enumerable(false));
 }
 
 /// Gets `this` (for a constructor, `new.target`), the arguments and the original built-in.
@@ -98,6 +157,18 @@ fn patch(context: &mut Context, built_in: &JsObject, replacement: Replacement) -
     swap_bodies(built_in, &original);
     swap_bodies(built_in, &patched);
     Ok(())
+}
+
+fn patch_methods(
+    context: &mut Context,
+    holder: &JsObject,
+    names: &[&str],
+    replacement: Replacement,
+) -> JsResult<()> {
+    names.iter().try_for_each(|name| {
+        let built_in = method(context, holder, name)?;
+        patch(context, &built_in, replacement)
+    })
 }
 
 fn swap_bodies(a: &JsObject, b: &JsObject) {

@@ -1,20 +1,16 @@
 //! Boa keeps a function's `this` only for an arrow function directly within it. One that is deeper
 //! gets whatever `this` lies further out. So the function is given a direct one, which never runs.
 
-use oxc_ast::AstKind;
-
 use crate::rewrite::Pass;
 
 /// Is shown each `this`.
 pub(crate) fn edit(pass: &mut Pass) {
-    let mut arrows = 0;
-    let function = pass.ancestors.iter().rev().find_map(|node| {
-        arrows += usize::from(matches!(node, AstKind::ArrowFunctionExpression(_)));
-        if let AstKind::Function(function) = node { Some(function) } else { None }
-    });
-    let end = function.and_then(|it| it.body.as_ref()).map(|body| body.span.end - 1);
-    if let Some(end) = end.filter(|&end| arrows > 1 && pass.edited.insert(end)) {
-        pass.edits.close(end, ";0&&(()=>this);");
+    let Some(level) = pass.ancestors.iter().rposition(|it| it.as_function().is_some()) else {
+        return;
+    };
+    let arrows = pass.ancestors[level..].iter().filter_map(|it| it.as_arrow_function_expression());
+    if arrows.count() > 1 {
+        pass.mention_in_function(level, "()=>this");
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn edit<'a>(pass: &mut Pass<'a>, body: &FunctionBody<'a>) {
     let mut finder = Finder { pass, parameters, others: Vec::new() };
     finder.visit_statements(&body.statements);
     if !finder.others.is_empty() {
-        let spelt = finder.others.iter().map(|it| finder.pass.marked.spelling(it, body.span));
+        let spelt = finder.others.iter().map(|it| finder.pass.memory.marked.spelling(it, body.span));
         let declaration = format!(";var {}", spelt.collect::<Vec<_>>().join(","));
         pass.edits.close(body.span.end - 1, declaration);
     }

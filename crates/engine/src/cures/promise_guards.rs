@@ -6,8 +6,10 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, j
 use oxc_ast::AstKind;
 use oxc_ast::ast::{FunctionBody, MethodDefinitionKind, PropertyKind};
 
-use super::{lost_recursion, method, patch};
+use super::catchable_recursion::catchable;
+use super::{error_words, lost_recursion, method, patch};
 use crate::rewrite::Pass;
+use crate::rewrite::questions::after_directives;
 use crate::{Key, guarded};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
@@ -17,6 +19,10 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
         let built_in = method(context, &promise, name)?;
         patch(context, &built_in, call_guarded)?;
     }
+    // The guard's frame keeps its two callbacks from being taken for those of an `await`.
+    let prototype = context.intrinsics().constructors().promise().prototype();
+    let finally = method(context, &prototype, "finally")?;
+    patch(context, &finally, call_guarded)?;
     let resolve = method(context, &promise, "resolve")?;
     patch(context, &resolve, resolve_guarded)?;
     let with_resolvers = method(context, &promise, "withResolvers")?;
@@ -67,16 +73,20 @@ fn construct(
         return Err(js_error!(TypeError: "Promise constructor cannot be invoked without 'new'"));
     };
     // Every `then` and every async call comes through here with the engine's own executor.
-    let executor = args.get_or_undefined(0).as_callable();
-    let Some(executor) = executor.filter(|it| !it.is::<NativeFunctionObject>()) else {
-        return match lost_recursion::begin_async_function(args, context) {
+    let executor = args.get_or_undefined(0);
+    let Some(executor) = executor.as_callable() else {
+        let shown = error_words::show_value(executor);
+        return Err(js_error!(TypeError: "Promise resolver {} is not a function", shown));
+    };
+    if executor.is::<NativeFunctionObject>() {
+        return match lost_recursion::begin_async_function(&new_target, &executor, context) {
             Some(promise) => promise,
             None => original.construct(args, Some(&new_target), context).map(Into::into),
         };
-    };
+    }
     let run = |this: &JsValue, args: &[JsValue], executor: &JsObject, context: &mut Context| {
         guard_resolve_function(args.get_or_undefined(0), context)?;
-        call_guarded(this, args, executor, context)
+        call_guarded(this, args, executor, context).map_err(catchable)
     };
     let executor = NativeFunction::from_copy_closure_with_captures(run, executor)
         .to_js_function(context.realm());
@@ -92,8 +102,7 @@ pub(crate) fn edit(pass: &mut Pass, body: &FunctionBody) {
         _ => return,
     };
     if key.is_specific_static_name("then") {
-        pass.edits
-            .open(body.directives.last().map_or(body.span.start + 1, |it| it.span.end), ";try{");
+        pass.edits.open(after_directives(body), ";try{");
         pass.edits.open(body.span.end - 1, "}catch(e){throw e}");
     }
 }
@@ -127,6 +136,12 @@ mod tests {
                 "1,3",
             );
         }
+    }
+
+    #[test]
+    fn a_subclass_with_no_constructor_makes_its_own_kind() {
+        let code = "class Task extends Promise {}; new Task(Number).then() instanceof Task";
+        assert_eq!(evaluate_cured(code), "true");
     }
 
     #[test]

@@ -53,7 +53,7 @@ fn divert(pass: &mut Pass, pattern: Span, default: Option<Span>, temporary: &str
             pass.edits.open(default.start, format!("{temporary}!==void 0?{temporary}:"))
         }
         None => pass.edits.close(pattern.end, format!("={temporary}")),
-    }
+    };
 }
 
 #[cfg(test)]

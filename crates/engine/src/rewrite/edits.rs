@@ -8,38 +8,81 @@ use oxc_span::Span;
 struct Edit {
     replaced: Span,
     text: String,
+    /// The offset in the original that a place within `text` stands for.
+    origin: u32,
     /// Among edits at one place: what ends a node comes first, inner before outer; then what
     /// begins one, outer before inner.
-    rank: isize,
+    rank: i64,
 }
 
-/// Edits are added from the outside in, and then [sorted](Self::sorted).
+/// An edit that may still be changed.
+#[derive(Clone, Copy)]
+pub(crate) struct EditId(usize);
+
+/// Of two edits, the outer is the one that was made higher in the tree, or else made first.
 #[derive(Debug, Default)]
-pub(crate) struct Edits(Vec<Edit>);
+pub(crate) struct Edits {
+    list: Vec<Edit>,
+    /// Of the node whose rules are making edits now.
+    pub(super) depth: usize,
+}
 
 impl Edits {
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
-    pub(crate) fn replace(&mut self, replaced: Span, text: impl Into<String>) {
-        self.0.push(Edit { replaced, text: text.into(), rank: isize::MAX });
+    fn add(&mut self, replaced: Span, text: String, rank: i64) -> EditId {
+        self.list.push(Edit { replaced, text, origin: replaced.start, rank });
+        EditId(self.list.len() - 1)
+    }
+
+    fn innerness(&self) -> i64 {
+        (self.depth as i64) << 32 | self.list.len() as i64
+    }
+
+    /// What is replaced must hold no line break and no other edit.
+    pub(crate) fn replace(&mut self, replaced: Span, text: impl Into<String>) -> EditId {
+        self.add(replaced, text.into(), i64::MAX)
     }
 
     /// Inserts before what begins at `offset`.
-    pub(crate) fn open(&mut self, offset: u32, text: impl Into<String>) {
-        let rank = self.0.len() as isize;
-        self.0.push(Edit { replaced: Span::empty(offset), text: text.into(), rank });
+    pub(crate) fn open(&mut self, offset: u32, text: impl Into<String>) -> EditId {
+        self.add(Span::empty(offset), text.into(), self.innerness())
     }
 
     /// Inserts after what ends at `offset`.
-    pub(crate) fn close(&mut self, offset: u32, text: impl Into<String>) {
-        let rank = !(self.0.len() as isize);
-        self.0.push(Edit { replaced: Span::empty(offset), text: text.into(), rank });
+    pub(crate) fn close(&mut self, offset: u32, text: impl Into<String>) -> EditId {
+        self.add(Span::empty(offset), text.into(), !self.innerness())
+    }
+
+    /// `span` must not be empty.
+    pub(crate) fn wrap(
+        &mut self,
+        span: Span,
+        before: impl Into<String>,
+        after: impl Into<String>,
+    ) -> [EditId; 2] {
+        [self.open(span.start, before), self.close(span.end, after)]
+    }
+
+    pub(crate) fn set_text(&mut self, edit: EditId, text: impl Into<String>) {
+        self.list[edit.0].text = text.into();
+    }
+
+    /// Errors and callbacks that come from the edit's text are then placed at `origin`.
+    pub(crate) fn set_origin(&mut self, edit: EditId, origin: u32) {
+        self.list[edit.0].origin = origin;
+    }
+
+    /// Whether any edit that was made after this one has `word` in its text.
+    pub(crate) fn later_mention(&self, edit: EditId, word: &str) -> bool {
+        self.list[edit.0..].iter().any(|later| later.text.contains(word))
     }
 
     pub(super) fn sorted(mut self) -> Self {
-        self.0.sort_by_key(|edit| (edit.replaced.start, edit.rank));
+        self.list.retain(|edit| !edit.text.is_empty() || !edit.replaced.is_empty());
+        self.list.sort_by_key(|edit| (edit.replaced.start, edit.rank));
         self
     }
 
@@ -47,21 +90,24 @@ impl Edits {
         if self.is_empty() {
             return original.into();
         }
-        let (mut edited, mut done) = (String::with_capacity(original.len() + 8 * self.0.len()), 0);
-        for Edit { replaced, text, .. } in &self.0 {
+        let mut edited = String::with_capacity(original.len() + 8 * self.list.len());
+        let mut done = 0;
+        for Edit { replaced, text, .. } in &self.list {
             edited.extend([&original[done..replaced.start as usize], text]);
             done = replaced.end as usize;
         }
         (edited + &original[done..]).into()
     }
 
-    /// A place within an edit's own text stands for the start of what it replaced.
     pub(crate) fn original_offset(&self, mut offset: usize) -> usize {
         // `offset` is kept as if the edits so far had not been made.
-        for Edit { replaced, text, .. } in &self.0 {
+        for Edit { replaced, text, origin, .. } in &self.list {
             let start = replaced.start as usize;
+            if offset < start {
+                return offset;
+            }
             if offset < start + text.len() {
-                return offset.min(start);
+                return *origin as usize;
             }
             offset = offset - text.len() + replaced.size() as usize;
         }

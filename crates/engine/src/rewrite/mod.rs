@@ -9,29 +9,33 @@
 mod edits;
 mod parse;
 mod pass;
+pub(crate) mod questions;
+mod rules;
 
-pub(crate) use self::edits::Edits;
+pub(crate) use self::edits::{EditId, Edits};
 pub(crate) use self::parse::{Goal, Refusal, early_error, with_tree};
-pub(crate) use self::pass::Pass;
+pub(crate) use self::pass::{Pass, Settings};
 
 /// The global constant through which edited code reaches the engine. It is no property of the
 /// global object, so a page cannot come across it.
 pub(crate) const HELPER: &str = "$jsloop";
 
-/// `unique` must differ between texts, as it goes into the names of temporary variables.
-pub(crate) fn rewrite(text: &str, goal: Goal, unique: usize) -> Result<Edits, Refusal> {
-    with_tree(text, goal, |program| Pass::run(program, unique, Default::default()))?
+/// A global variable that holds a value from one operation of edited code to the next.
+pub(crate) const SCRATCH: &str = "$jsloop$";
+
+pub(crate) fn rewrite(text: &str, goal: Goal, settings: Settings) -> Result<Edits, Refusal> {
+    with_tree(text, goal, |program| Pass::run(program, settings))?
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{cured, evaluate_cured, run};
+    use crate::testing::{cured, evaluate_cured, on_large_stack, run};
 
     #[test]
     fn code_that_needs_no_edit_is_untouched() {
         let code = "function f(a, b = 1) { var { c, ...d } = a; for (let i = 0; i < a.length; i++) b += a[i++] }";
-        assert_eq!(rewrite(code, Goal::Script, 0).unwrap().apply(code), code);
+        assert_eq!(rewrite(code, Goal::Script, Settings::default()).unwrap().apply(code), code);
     }
 
     #[test]
@@ -56,7 +60,7 @@ mod tests {
 
     #[test]
     fn nesting_is_refused_past_the_limit_and_runs_below_it() {
-        let check = || {
+        on_large_stack(|| {
             for (open, close) in [
                 ("(", ")"),
                 ("[", "]"),
@@ -75,8 +79,6 @@ mod tests {
                 );
             }
             assert_eq!(evaluate_cured(&("1+".repeat(9999) + "1")), "10000");
-        };
-        let thread = std::thread::Builder::new().stack_size(crate::NATIVE_STACK_SIZE);
-        thread.spawn(check).unwrap().join().unwrap();
+        });
     }
 }

@@ -1,0 +1,41 @@
+//! Boa does not see a direct `eval` within a method or a field, and so keeps the variables around
+//! it out of its reach. The object or the class gets another, which never runs.
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::CallExpression;
+
+use super::method_keys::spare_field;
+use crate::rewrite::Pass;
+
+pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
+    if !call.callee.is_specific_id("eval") {
+        return;
+    }
+    for level in 0..pass.ancestors.len() {
+        let (brace, text) = match pass.ancestors[level] {
+            AstKind::ObjectExpression(it) => (it.span.start, "...0&&eval(),".into()),
+            AstKind::ClassBody(it) => {
+                let (before, after) = spare_field();
+                (it.span.start, format!("{before}0&&eval(){after}"))
+            }
+            _ => continue,
+        };
+        if pass.is_first("eval", brace) {
+            pass.at(level, |pass| pass.edits.open(brace + 1, text));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn it_reaches_the_variables_around_the_method() {
+        for made in [
+            "{ read() { return eval('v') } }",
+            "new class { read() { return eval('v') } }",
+            "new class { read = () => eval('v') }",
+        ] {
+            crate::testing::assert_cured(&format!("(function (v) {{ return {made} }})(7).read()"), "7");
+        }
+    }
+}

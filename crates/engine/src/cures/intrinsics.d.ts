@@ -1,0 +1,15 @@
+/** What `lazy.rs` gives each of its scripts. A page cannot replace these. */
+interface Intrinsics {
+  call(self: unknown, callee: Function, ...args: unknown[]): any;
+  /** The next promise job to be queued runs as a part of the present one. */
+  hurry<T>(value?: T): T;
+  Array: ArrayConstructor;
+  Error: ErrorConstructor;
+  Object: ObjectConstructor;
+  ReferenceError: ReferenceErrorConstructor;
+  Reflect: typeof Reflect;
+  Symbol: SymbolConstructor;
+  SyntaxError: SyntaxErrorConstructor;
+  TypeError: TypeErrorConstructor;
+  Uint8Array: Uint8ArrayConstructor;
+}

@@ -1,0 +1,185 @@
+// The standard's operations on iterators, for edited code that does without Boa's.
+
+'use strict';
+
+/** @param {Intrinsics} intrinsics */
+({ call, hurry, Symbol, TypeError }) => {
+  /** @typedef {{ iterator: any, next: any }} IteratorRecord */
+
+  /** @param {unknown} value */
+  const isObject = (value) => (typeof value === 'object' ? value !== null : typeof value === 'function');
+
+  /** @param {any} result */
+  function checked(result) {
+    if (isObject(result)) return result;
+    throw new TypeError(`Iterator result ${typeof result === 'symbol' ? result.toString() : result} is not an object`);
+  }
+
+  /** https://tc39.es/ecma262/#sec-getmethod @param {any} value @param {PropertyKey} key */
+  function getMethod(value, key) {
+    const method = value[key] ?? undefined;
+    if (method === undefined || typeof method === 'function') return method;
+    throw new TypeError(`The iterator's ${key.toString()} is not a function`);
+  }
+
+  /** https://tc39.es/ecma262/#sec-getiterator @param {any} iterable @param {boolean} isAsync @returns {IteratorRecord} */
+  function getIterator(iterable, isAsync) {
+    const isMissing = iterable === null || iterable === undefined;
+    const method = isMissing ? undefined : getMethod(iterable, isAsync ? Symbol.asyncIterator : Symbol.iterator);
+    if (!method && isAsync) return asyncFromSync(getIterator(iterable, false));
+    if (!method) throw new TypeError(`${isMissing ? iterable : typeof iterable} is not iterable`);
+    const iterator = call(iterable, method);
+    if (!isObject(iterator)) throw new TypeError('Result of the Symbol.iterator method is not an object');
+    return { iterator, next: iterator.next };
+  }
+
+  /** @param {any} iterator */
+  function close(iterator) {
+    const method = getMethod(iterator, 'return');
+    if (method) checked(call(iterator, method));
+  }
+
+  /** https://tc39.es/ecma262/#sec-createasyncfromsynciterator @param {IteratorRecord} record */
+  function asyncFromSync({ iterator, next }) {
+    /** @param {'next' | 'return' | 'throw'} name @param {unknown[]} args */
+    async function resume(name, args) {
+      const method = name === 'next' ? next : getMethod(iterator, name);
+      if (!method && name === 'return') return { value: args[0], done: true };
+      if (!method && name === 'throw') {
+        close(iterator);
+        throw new TypeError("The iterator does not provide a 'throw' method");
+      }
+      const result = checked(args.length ? call(iterator, method, args[0]) : call(iterator, method));
+      const done = !!result.done;
+      const { value } = result;
+      try {
+        return { value: await value, done };
+      } catch (error) {
+        try {
+          if (!done && name !== 'return') close(iterator);
+        } catch {
+          // The first error is the one that counts.
+        }
+        throw error;
+      }
+    }
+    /** @param {'next' | 'return' | 'throw'} name @returns {(...args: unknown[]) => unknown} */
+    const method = (name) => (...args) => resume(name, args);
+    return { iterator: { return: method('return'), throw: method('throw') }, next: method('next') };
+  }
+
+  /** The state of a rewritten loop. Each step has two halves, so that the loop can await between them. */
+  class Iteration {
+    /** @param {IteratorRecord} record */
+    constructor(record) {
+      this.record = record;
+      /** Whether leaving the loop now must close the iterator. */
+      this.isOpen = false;
+      this.value = undefined;
+      this.result = undefined;
+    }
+
+    next() {
+      this.isOpen = false;
+      return call(this.record.iterator, this.record.next);
+    }
+
+    /** @param {any} result */
+    take(result) {
+      if (checked(result).done) return false;
+      this.value = result.value;
+      this.isOpen = true;
+      return true;
+    }
+
+    beginClosing() {
+      if (!this.isOpen) return false;
+      this.isOpen = false;
+      const method = getMethod(this.record.iterator, 'return');
+      if (method) this.result = call(this.record.iterator, method);
+      return method !== undefined;
+    }
+
+    /** @param {unknown} result */
+    finishClosing(result) {
+      checked(result);
+    }
+  }
+
+  /** @param {object} object */
+  function* keysOf(object) {
+    for (const key in object) yield key;
+  }
+
+  /**
+   * Takes the place of the `await` that `yield*` has for an iterator's `return`. The `await` that Boa
+   * has for that, and the one that it adds for a final value, then take no time.
+   * @param {unknown} promise
+   */
+  async function awaitReturn(promise) {
+    try {
+      const result = checked(await promise);
+      const { done } = result;
+      return {
+        done,
+        get value() {
+          const { value } = result;
+          return done ? hurry(value) : value;
+        },
+      };
+    } finally {
+      hurry();
+    }
+  }
+
+  return {
+    /** @param {unknown} iterable @param {boolean} isAsync */
+    iterate: (iterable, isAsync) => new Iteration(getIterator(iterable, isAsync)),
+
+    /** @param {object} object */
+    iterateKeys(object) {
+      const keys = keysOf(object);
+      return new Iteration({ iterator: {}, next: () => keys.next() });
+    },
+
+    /** Stands between an async generator's `yield*` and its iterator. @param {unknown} iterable */
+    delegate(iterable) {
+      const { iterator, next } = getIterator(iterable, true);
+      const between = {
+        next: (/** @type {unknown} */ value) => call(iterator, next, value),
+        get throw() {
+          const method = getMethod(iterator, 'throw');
+          return method && ((/** @type {unknown} */ error) => call(iterator, method, error));
+        },
+        get return() {
+          const method = getMethod(iterator, 'return');
+          return method && ((/** @type {unknown[]} */ ...args) => awaitReturn(call(iterator, method, ...args)));
+        },
+      };
+      return { [Symbol.asyncIterator]: () => between };
+    },
+
+    /** An iterable whose iterator is left alone once it is done. @param {unknown} iterable */
+    fuse(iterable) {
+      const { iterator, next } = getIterator(iterable, false);
+      let done = false;
+      const between = {
+        next() {
+          const result = done ? undefined : checked(call(iterator, next));
+          done ||= result.done;
+          return {
+            done,
+            get value() {
+              return result.value;
+            },
+          };
+        },
+        return() {
+          close(iterator);
+          return {};
+        },
+      };
+      return { [Symbol.iterator]: () => between };
+    },
+  };
+};

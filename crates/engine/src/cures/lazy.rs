@@ -1,0 +1,114 @@
+//! The cures that are written in JavaScript. Few pages need any, so each is compiled at first use.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
+use rustc_hash::FxHashMap;
+
+use crate::objects::slot;
+use crate::{Key, evaluate_internal, native_function};
+
+/// It gives a function, which takes the intrinsics and returns the script's exports.
+pub(super) struct Script(&'static str);
+
+pub(super) static BYTES_AS_TEXT: Script = Script(include_str!("bytes_as_text.js"));
+pub(super) static CLASS_FIELDS: Script = Script(include_str!("class_fields.js"));
+pub(super) static ITERATORS: Script = Script(include_str!("iterators.js"));
+pub(super) static RESOURCES: Script = Script(include_str!("resources.js"));
+
+struct Scripts {
+    helper: JsObject,
+    exports: RefCell<FxHashMap<*const Script, JsObject>>,
+}
+
+pub(super) fn install(context: &mut Context, helper: &JsObject) {
+    context.insert_data(Rc::new(Scripts { helper: helper.clone(), exports: RefCell::default() }));
+}
+
+pub(super) fn helper(context: &Context) -> JsObject {
+    slot::<Scripts>(context).helper.clone()
+}
+
+/// As `intrinsics.d.ts` describes them.
+fn intrinsics(helper: &JsObject, context: &mut Context) -> JsResult<JsObject> {
+    let all = context.intrinsics().constructors();
+    let given = [
+        ("Array", all.array().constructor()),
+        ("Error", all.error().constructor()),
+        ("Object", all.object().constructor()),
+        ("ReferenceError", all.reference_error().constructor()),
+        ("Reflect", context.intrinsics().objects().reflect()),
+        ("Symbol", all.symbol().constructor()),
+        ("SyntaxError", all.syntax_error().constructor()),
+        ("TypeError", all.type_error().constructor()),
+        ("Uint8Array", all.typed_uint8_array().constructor()),
+    ];
+    let intrinsics = JsObject::with_null_proto();
+    intrinsics.set_prototype(Some(helper.clone()));
+    for (name, value) in given {
+        intrinsics.create_data_property(Key(name), value, context)?;
+    }
+    Ok(intrinsics)
+}
+
+fn exports(script: &'static Script, context: &mut Context) -> JsResult<JsObject> {
+    let (scripts, key) = (slot::<Scripts>(context), std::ptr::from_ref(script));
+    if let Some(exports) = scripts.exports.borrow().get(&key) {
+        return Ok(exports.clone());
+    }
+    let intrinsics = intrinsics(&scripts.helper, context)?.into();
+    let define = evaluate_internal(context, script.0)?.to_object(context)?;
+    let exports = define.call(&JsValue::undefined(), &[intrinsics], context)?.to_object(context)?;
+    scripts.exports.borrow_mut().insert(key, exports.clone());
+    Ok(exports)
+}
+
+pub(super) fn call(
+    script: &'static Script,
+    name: &str,
+    (this, args): (&JsValue, &[JsValue]),
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    exports(script, context)?.get(Key(name), context)?.to_object(context)?.call(this, args, context)
+}
+
+/// Adds a method that stands for the script's export of that name.
+pub(super) fn add_method(
+    context: &Context,
+    (holder, key): (&JsObject, PropertyKey),
+    script: &'static Script,
+    (name, length): (&'static str, usize),
+) {
+    let body = NativeFunction::from_copy_closure(move |this, args, context| {
+        call(script, name, (this, args), context)
+    });
+    super::define(holder, key, native_function(context, name, length, body).into());
+}
+
+/// Takes each one's name and length.
+pub(super) fn add_methods(
+    context: &Context,
+    holder: &JsObject,
+    script: &'static Script,
+    methods: &[(&'static str, usize)],
+) {
+    for &method in methods {
+        add_method(context, (holder, Key(method.0).into()), script, method);
+    }
+}
+
+/// Adds a global that stands for the script's export of that name.
+pub(super) fn add_global(context: &Context, script: &'static Script, name: &'static str) {
+    let get = NativeFunction::from_copy_closure(move |_, _, context| {
+        exports(script, context)?.get(Key(name), context)
+    });
+    let set = NativeFunction::from_copy_closure(move |_, args, context| {
+        let value = args.get_or_undefined(0).clone();
+        exports(script, context)?.set(Key(name), value, true, context).map(JsValue::from)
+    });
+    let [get, set] = [get, set].map(|body| native_function(context, name, 0, body));
+    let accessor = PropertyDescriptor::builder().get(get).set(set);
+    context.global_object().insert_property(Key(name), accessor.configurable(true).enumerable(false));
+}

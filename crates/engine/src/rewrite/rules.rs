@@ -1,0 +1,125 @@
+//! Which rules are shown each kind of node. Where two wrap the same code, the first is the outer.
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::{IdentifierReference, SimpleAssignmentTarget};
+
+use super::Pass;
+use crate::cures::*;
+use crate::{instruments, modules};
+
+/// What the rules remember from one node to the next.
+#[derive(Default)]
+pub(crate) struct Memory<'a> {
+    pub(crate) barriers: jumps::Barriers,
+    pub(crate) checks: value_checks::Checks,
+    pub(crate) frames: catchable_recursion::Frames,
+    pub(crate) imports: live_import::Imports<'a>,
+    pub(crate) marked: contextual_keywords::Marked<'a>,
+    pub(crate) uncached: stale_caches::Names<'a>,
+    pub(crate) withs: with_scope::Withs,
+    pub(crate) writes: dead_zone::Writes<'a>,
+}
+
+impl Memory<'_> {
+    /// A name may be used above the place that showed it to be at risk.
+    pub(super) fn for_second_walk(self) -> Option<Self> {
+        (!self.uncached.is_empty()).then(|| Self { uncached: self.uncached, ..Self::default() })
+    }
+}
+
+pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
+    use AstKind::*;
+    catchable_recursion::enter(pass, node);
+    contextual_keywords::edit(pass, node);
+    using::edit(pass, node);
+    value_checks::edit(pass, node);
+    match node {
+        ArrowFunctionExpression(it) if it.r#async => {
+            lost_recursion::edit(pass, &it.params, it.get_function_body())
+        }
+        AssignmentExpression(it) => {
+            logical_assignment::edit(pass, it);
+            arithmetic::edit_assignment(pass, it);
+            stale_caches::note_assignment(pass, it);
+        }
+        AssignmentTargetPropertyIdentifier(it) => write_variable(pass, &it.binding),
+        AwaitExpression(it) => instruments::edit_await(pass, it),
+        BinaryExpression(it) => {
+            arithmetic::edit_binary(pass, it);
+            live_import::edit(pass, it);
+        }
+        BlockStatement(it) => inherited_strict::edit(pass, it.span, it.body.iter()),
+        BreakStatement(_) | ContinueStatement(_) | ReturnStatement(_) => jumps::edit(pass, node),
+        CallExpression(it) => {
+            catchable_recursion::edit_call(pass, it);
+            dynamic_code::edit(pass, it);
+            eval_in_method::edit(pass, it);
+            super_call::edit(pass, it);
+        }
+        CatchClause(it) => error_words::edit(pass, it),
+        ClassBody(it) => class_fields::edit(pass, it),
+        DoWhileStatement(_) | ForStatement(_) | WhileStatement(_) => {
+            instruments::edit_loop(pass, node)
+        }
+        ForInStatement(it) => {
+            iterator_loops::edit_for_in(pass, it);
+            proxy_keys::edit(pass, it);
+        }
+        ForOfStatement(it) => iterator_loops::edit_for_of(pass, it),
+        Function(it) if it.r#async => lost_recursion::edit(pass, &it.params, it.body.as_deref()),
+        FunctionBody(it) => {
+            promise_guards::edit(pass, it);
+            parameter_var::edit(pass, it);
+        }
+        ImportExpression(it) => modules::edit(pass, it),
+        MethodDefinition(it) => method_keys::edit(pass, it),
+        NewExpression(it) => catchable_recursion::edit_new(pass, it),
+        ObjectAssignmentTarget(it) => rest_pattern::edit_target(pass, it),
+        ObjectPattern(it) => rest_pattern::edit_binding(pass, it),
+        ObjectProperty(it) => stale_caches::note_property(pass, it),
+        Program(it) => {
+            end_of_text::edit(pass, it);
+            live_import::note_imports(pass, it);
+        }
+        StaticMemberExpression(it) => stale_caches::edit(pass, it),
+        Super(_) => field_super::edit(pass),
+        SwitchStatement(it) => {
+            inherited_strict::edit(pass, it.span, it.cases.iter().flat_map(|it| &it.consequent));
+            dead_zone::edit_switch(pass, it);
+        }
+        TemplateLiteral(it) => template_order::edit(pass, it),
+        ThisExpression(_) => nested_arrows::edit(pass),
+        TryStatement(it) => finally::edit(pass, it),
+        UnaryExpression(it) => stale_caches::edit_deletion(pass, it),
+        UpdateExpression(it) => updates::edit(pass, it),
+        VariableDeclaration(it) => comma_first::edit(pass, it),
+        WithStatement(it) => with_scope::enter(pass, it),
+        YieldExpression(it) => delegation::edit(pass, it),
+        _ => {}
+    }
+}
+
+pub(super) fn leave<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
+    use AstKind::*;
+    jumps::leave(pass);
+    catchable_recursion::leave(pass, node);
+    match node {
+        VariableDeclaration(it) => dead_zone::edit_declaration(pass, it),
+        WithStatement(_) => with_scope::leave(pass),
+        _ => {}
+    }
+}
+
+/// Is shown whatever is assigned to.
+pub(super) fn write<'a>(pass: &mut Pass<'a>, target: &SimpleAssignmentTarget<'a>) {
+    match target {
+        SimpleAssignmentTarget::AssignmentTargetIdentifier(it) => write_variable(pass, it),
+        SimpleAssignmentTarget::StaticMemberExpression(it) => array_length::edit(pass, it),
+        _ => {}
+    }
+}
+
+fn write_variable<'a>(pass: &mut Pass<'a>, variable: &IdentifierReference<'a>) {
+    left_operand::edit(pass, variable);
+    dead_zone::note_write(pass, variable);
+}
