@@ -28,14 +28,16 @@ impl Exception {
     ///
     /// If the error is Boa's report of a broken invariant, after which nothing can be trusted.
     pub fn new(context: &mut Context, error: JsError) -> Self {
-        if let Some(EngineError::Panic(panic)) = error.as_engine().filter(|_| !is_overflow(&error)) {
+        if let Some(EngineError::Panic(panic)) = error.as_engine().filter(|_| !is_overflow(&error))
+        {
             panic!("{panic}");
         }
         // Only an `Error` object carries its trace; for anything else it is in the `JsError`.
         let has_trace =
             error.as_native().is_some() || error.as_opaque().is_some_and(error_stack::is_error);
         let printed = (!has_trace).then(|| error.to_string());
-        let value = error.into_opaque(context).unwrap_or_else(|_| overflow().into_opaque(context).into());
+        let value =
+            error.into_opaque(context).unwrap_or_else(|_| overflow().into_opaque(context).into());
         match printed {
             Some(trace) => Self { value, frames: parse_trace(context, &trace) },
             None => Self::of_unhandled(context, value),

@@ -20,7 +20,9 @@ use oxc_ast::ast::{ImportAttributeKey, ImportExpression, Program, StringLiteral,
 use oxc_ast_visit::Visit;
 
 use crate::context::host;
+use crate::cures::async_modules::Graph;
 use crate::objects::slot;
+use crate::rewrite::questions::is_async_module;
 use crate::rewrite::{Goal, HELPER, Pass};
 use crate::{
     CallSite, Exception, Key, Location, SourceText, guarded, native_function, sources, to_string,
@@ -36,7 +38,7 @@ pub struct ModuleRequest {
 /// `Some` while a graph is being linked.
 type LoadingJobs = RefCell<Option<VecDeque<NativeAsyncJob>>>;
 
-/// The module that [`evaluate_module`] has been given.
+/// The module that [`make_importer`] has been given.
 type Imported = RefCell<Option<Module>>;
 
 pub(crate) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
@@ -47,6 +49,9 @@ pub(crate) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
 }
 
 pub(crate) fn edit(pass: &mut Pass, import: &ImportExpression) {
+    if import.phase.is_some() {
+        pass.refuse(import.span.start, "jsloop lacks `import.defer` and `import.source`");
+    }
     pass.edits.open(import.span.start, format!(" {HELPER}."));
 }
 
@@ -80,8 +85,13 @@ pub fn compile_module(
     let module = sources::parse(context, source, text, Goal::Module, |code, path, context| {
         Module::parse(Source::from_bytes(code).with_path(path), None, context)
     })?;
-    let requests = unit_of(module.path(), context).and_then(|unit| unit.with_tree(requests));
-    Ok((module, requests.unwrap_or_default()))
+    let read = |program: &Program| (requests(program), is_async_module(program));
+    let unit = unit_of(module.path(), context);
+    let (requests, awaits) = unit.and_then(|unit| unit.with_tree(read)).unwrap_or_default();
+    if awaits {
+        slot::<Graph>(context).note_awaiting(&module);
+    }
+    Ok((module, requests))
 }
 
 #[derive(Default)]
@@ -136,18 +146,19 @@ pub(crate) fn keep_loading_job(job: Job, context: &Context) -> Option<Job> {
     None
 }
 
-/// Links and evaluates a module. The host must be able to find all that it imports.
-///
-/// Boa's promise never settles for a module that is already waiting as a part of another's graph.
-/// So each module is evaluated as the one import of a new module.
-pub fn evaluate_module(context: &mut Context, module: &Module) -> JsResult<JsPromise> {
-    let importer = Module::parse(Source::from_bytes("import '';"), None, context)?;
+/// A module that imports this one and then runs `code`; it is linked.
+pub(crate) fn make_importer(
+    context: &mut Context,
+    module: &Module,
+    code: &str,
+) -> JsResult<Module> {
+    let importer = Module::parse(Source::from_bytes(&format!("import '';{code}")), None, context)?;
     slot::<Imported>(context).replace(Some(module.clone()));
-    link_module(context, &importer)?;
-    importer.evaluate(context)
+    link_module(context, &importer).map(|()| importer)
 }
 
-fn link_module(context: &mut Context, module: &Module) -> JsResult<()> {
+/// Makes a module ready to evaluate. The host must be able to find all that it imports.
+pub(crate) fn link_module(context: &mut Context, module: &Module) -> JsResult<()> {
     let jobs = slot::<LoadingJobs>(context);
     jobs.replace(Some(VecDeque::new()));
     let loaded = module.load(context);
@@ -181,7 +192,12 @@ impl ModuleLoader for Loader {
             specifier: to_string(request.specifier()),
             kind: request.get_attribute("type").map(to_string),
         };
-        host(context).find_module(&url_of(referrer.path(), context), &request, context)
+        let module =
+            host(context).find_module(&url_of(referrer.path(), context), &request, context)?;
+        if let Referrer::Module(importer) = &referrer {
+            slot::<Graph>(context).add_import(importer, &module);
+        }
+        Ok(module)
     }
 
     fn init_import_meta(self: Rc<Self>, meta: &JsObject, module: &Module, context: &mut Context) {

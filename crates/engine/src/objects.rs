@@ -67,18 +67,18 @@ pub(crate) fn stored(object: &JsObject, key: &PropertyKey) -> Option<PropertyDes
     object.borrow().properties().get(key)
 }
 
-/// The start of a value's `Debug` form, up to the first `end`. Boa shows some of its state in no
+/// The start of a value's `Debug` form, up to the first of `ends`. Boa shows some of its state in no
 /// other way, and the whole form can be very long.
-pub(crate) fn debug_form_until(value: &dyn fmt::Debug, end: &str) -> String {
-    struct Until<'a>(String, &'a str);
+pub(crate) fn debug_form_until(value: &dyn fmt::Debug, ends: &[&str]) -> String {
+    struct Until<'a>(String, &'a [&'a str]);
 
     impl fmt::Write for Until<'_> {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             self.0 += text;
-            if self.0.ends_with(self.1) { Err(fmt::Error) } else { Ok(()) }
+            if self.1.iter().any(|end| self.0.ends_with(end)) { Err(fmt::Error) } else { Ok(()) }
         }
     }
-    let mut form = Until(String::new(), end);
+    let mut form = Until(String::new(), ends);
     let _ = fmt::write(&mut form, format_args!("{value:?}"));
     form.0
 }

@@ -35,8 +35,13 @@ pub(crate) fn unit(context: &Context, path: &str) -> Option<Rc<Unit>> {
 }
 
 /// For a classic script that gets no unit.
-pub(crate) fn rewrite_in(context: &Context, text: &str, is_the_pages: bool) -> Result<Edits, Refusal> {
-    let settings = Settings { unique: next_text_number(context), is_the_pages, ..Settings::default() };
+pub(crate) fn rewrite_in(
+    context: &Context,
+    text: &str,
+    is_the_pages: bool,
+) -> Result<Edits, Refusal> {
+    let settings =
+        Settings { unique: next_text_number(context), is_the_pages, ..Settings::default() };
     rewrite(text, Goal::Script, settings)
 }
 

@@ -104,7 +104,11 @@ pub(crate) fn assert_cured_after_jobs(code: &str, expected: &str) {
         evaluate(bare, code);
         bare.run_jobs().map(|()| evaluate(bare, "result")).ok()
     }));
-    assert_ne!(bare.ok().flatten().as_deref(), Some(expected), "Boa no longer needs the cure for: {code}");
+    assert_ne!(
+        bare.ok().flatten().as_deref(),
+        Some(expected),
+        "Boa no longer needs the cure for: {code}"
+    );
 }
 
 /// For a test that goes as deep as script can.

@@ -11,7 +11,7 @@ use boa_engine::object::builtins::{
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsBigInt, JsObject, JsString, JsSymbol, JsValue, JsVariant};
 use jsloop_dom::{Dom, NodeData, NodeId, qualified_name};
-use jsloop_engine::{keys_of_map, values_of_set, Exception, Key, guarded, to_string};
+use jsloop_engine::{Exception, Key, guarded, keys_of_map, to_string, values_of_set};
 
 use crate::dom::{Event, node_of};
 use crate::host::Scope;

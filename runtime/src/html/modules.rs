@@ -10,7 +10,7 @@ use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
 use jsloop_engine::{
-    Exception, Frame, ModuleRequest, SourceText, compile_module, guarded, evaluate_module,
+    Exception, Frame, ModuleRequest, SourceText, compile_module, evaluate_module, guarded,
     start_of_module,
 };
 use jsloop_event_loop::TaskSource;
@@ -112,6 +112,18 @@ impl Scope<'_> {
     ) {
         let root = self.parse_module(source, None);
         self.fetch_graph(Box::new(done), |scope, fetch| scope.take_in(fetch, Some(root)));
+    }
+
+    /// For a module that is a file of its own, which its imports may import in turn.
+    pub(super) fn fetch_file_graph(
+        &mut self,
+        source: SourceText,
+        done: impl FnOnce(&mut Scope, Option<Graph>) + 'static,
+    ) {
+        let key = (source.start.url.to_string(), None);
+        let root = self.parse_module(source, None);
+        self.host.modules.borrow_mut().map.insert(key.clone(), Entry::Loaded(root));
+        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
     }
 
     pub(super) fn fetch_external_graph(

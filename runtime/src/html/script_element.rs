@@ -206,7 +206,7 @@ impl Scope<'_> {
         });
         self.document().scripts.deferred.push_back(script.clone());
         self.delay_load_event();
-        self.fetch_inline_graph(source, move |scope, graph| {
+        self.fetch_file_graph(source, move |scope, graph| {
             scope.mark_as_ready(&script, graph.map(Code::Module), false)
         });
     }

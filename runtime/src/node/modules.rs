@@ -6,7 +6,7 @@ use boa_engine::{JsData, JsError, JsObject, JsResult, JsString, JsValue, Module}
 use boa_gc::{Finalize, Trace};
 use jsloop_engine::{
     Exception, ModuleRequest, SourceText, commonjs_exports, compile_function, compile_module,
-    guarded, has_module_syntax, evaluate_module,
+    evaluate_module, guarded, has_module_syntax,
 };
 use url::Url;
 
@@ -99,8 +99,7 @@ pub(crate) const MEMBERS: &[Member] = &[
     }),
     method("evaluateModule", 1, |c| {
         let module = module_of(&c.arg(0))?;
-        guarded(c.js, move |js| evaluate_module(js, &module))
-            .map(Into::into)
+        guarded(c.js, move |js| evaluate_module(js, &module)).map(Into::into)
     }),
     method("namespaceOf", 1, |c| Ok(module_of(&c.arg(0))?.namespace(c.js).into())),
     method("hasModuleSyntax", 1, |c| Ok(has_module_syntax(&without_shebang(c.string(0)?)).into())),

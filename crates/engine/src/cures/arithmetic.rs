@@ -33,7 +33,8 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
 
 /// <https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate>
 fn power(base: f64, exponent: f64) -> JsValue {
-    let result = if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) };
+    let result =
+        if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) };
     let integer = result as i32;
     if f64::from(integer).to_bits() == result.to_bits() { integer.into() } else { result.into() }
 }
@@ -52,9 +53,11 @@ fn is_safe_exponent(expression: &Expression) -> bool {
 
 pub(crate) fn edit_binary(pass: &mut Pass, binary: &BinaryExpression) {
     let BinaryExpression { left, operator, right, .. } = binary;
-    let is_path = matches!(start_of_path(right), Expression::Identifier(_) | Expression::ThisExpression(_));
+    let is_path =
+        matches!(start_of_path(right), Expression::Identifier(_) | Expression::ThisExpression(_));
     match operator {
-        BinaryOperator::Division if matches!(left, Expression::NumericLiteral(it) if it.value != 0.0) => {}
+        BinaryOperator::Division if matches!(left, Expression::NumericLiteral(it) if it.value != 0.0) =>
+            {}
         // This converts the left side before the right is read, which is not worth a call to avoid.
         BinaryOperator::Division if is_path && !is_never_negative(right) && pass.can_wrap() => {
             pass.prefix(left.span(), " - -(");
@@ -71,7 +74,10 @@ pub(crate) fn edit_binary(pass: &mut Pass, binary: &BinaryExpression) {
 pub(crate) fn edit_assignment(pass: &mut Pass, assignment: &AssignmentExpression) {
     let AssignmentExpression { left, operator, right, .. } = assignment;
     match (operator.to_binary_operator(), left) {
-        (Some(BinaryOperator::Exponential), AssignmentTarget::AssignmentTargetIdentifier(variable)) => {
+        (
+            Some(BinaryOperator::Exponential),
+            AssignmentTarget::AssignmentTargetIdentifier(variable),
+        ) => {
             let name = pass.memory.marked.spelling(&variable.name, variable.span);
             let operator = pass.next_punctuation(left.span().end);
             pass.edits.replace(operator.expand_right(1), "");
@@ -118,12 +124,18 @@ mod tests {
             "least % ~0",
             "least %= minus",
         ] {
-            assert_cured(&format!("let zero = 0, minus = ~0, least = 1 << 31; Object.is({expression}, -0)"), "true");
+            assert_cured(
+                &format!("let zero = 0, minus = ~0, least = 1 << 31; Object.is({expression}, -0)"),
+                "true",
+            );
         }
     }
 
     #[test]
     fn a_power_is_exact() {
-        assert_cured("let a = 1, o = { n: 10 }; [1 ** NaN, a **= NaN, 10 ** 308, o.n **= 308, 2n ** 3n, 2 ** 3 ** 2]", "NaN,NaN,1e+308,1e+308,8,512");
+        assert_cured(
+            "let a = 1, o = { n: 10 }; [1 ** NaN, a **= NaN, 10 ** 308, o.n **= 308, 2n ** 3n, 2 ** 3 ** 2]",
+            "NaN,NaN,1e+308,1e+308,8,512",
+        );
     }
 }

@@ -18,7 +18,10 @@ mod tests {
 
     #[test]
     fn bytes_go_to_text_and_back() {
-        assert_cured("Uint8Array.fromHex('fbFF01ff').toBase64({ alphabet: 'base64url' })", "-_8B_w==");
+        assert_cured(
+            "Uint8Array.fromHex('fbFF01ff').toBase64({ alphabet: 'base64url' })",
+            "-_8B_w==",
+        );
         assert_cured("Uint8Array.fromBase64(' +/8B\\n/w').toHex()", "fbff01ff");
         assert_cured("Object.values(new Uint8Array(4).setFromBase64('AAAAAAAA'))", "4,3");
         assert_cured("try { Uint8Array.fromBase64('A') } catch (e) { e.name }", "SyntaxError");

@@ -5,11 +5,11 @@
 use boa_engine::error::RuntimeLimitError;
 use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::{
-    Context, EngineError, JsError, JsNativeError, JsObject, JsResult, JsValue, NativeFunction, js_error,
+    Context, EngineError, JsError, JsNativeError, JsObject, JsResult, JsValue, NativeFunction,
+    js_error,
 };
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
-use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
 use super::{define, lost_recursion};
@@ -50,10 +50,17 @@ pub(crate) fn catchable(error: JsError) -> JsError {
 }
 
 fn check_depth(context: &Context, most: usize) -> JsResult<()> {
-    if lost_recursion::depth(context) > most - SPARE_CALLS { Err(overflow().into()) } else { Ok(()) }
+    if lost_recursion::depth(context) > most - SPARE_CALLS {
+        Err(overflow().into())
+    } else {
+        Ok(())
+    }
 }
 
-fn catching<T>(context: &mut Context, work: impl FnOnce(&mut Context) -> JsResult<T>) -> JsResult<T> {
+fn catching<T>(
+    context: &mut Context,
+    work: impl FnOnce(&mut Context) -> JsResult<T>,
+) -> JsResult<T> {
     check_depth(context, RECURSION_LIMIT)?;
     // Boa counts a call from native code twice.
     let limit = context.runtime_limits().recursion_limit();
@@ -72,7 +79,9 @@ fn call(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
 
 fn construct(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     match args.first().and_then(JsValue::as_constructor) {
-        Some(class) => catching(context, |it| class.construct(&args[1..], None, it)).map(Into::into),
+        Some(class) => {
+            catching(context, |it| class.construct(&args[1..], None, it)).map(Into::into)
+        }
         None => Err(js_error!(TypeError: "not a constructor")),
     }
 }
@@ -124,20 +133,6 @@ pub(crate) fn leave(pass: &mut Pass, node: AstKind) {
     }
 }
 
-fn is_async_module(program: &Program) -> bool {
-    let mut awaits = false;
-    let look = |node| match node {
-        AstKind::AwaitExpression(_) => awaits = true,
-        AstKind::ForOfStatement(it) => awaits |= it.r#await,
-        AstKind::VariableDeclaration(it) => awaits |= it.kind.is_await(),
-        _ => {}
-    };
-    if program.source_type.is_module() {
-        SameCall { look }.visit_program(program);
-    }
-    awaits
-}
-
 fn is_waited_for(pass: &Pass, call: Span) -> bool {
     let guards = |statement: &TryStatement| {
         let end = statement.finalizer.as_ref().map_or(statement.block.span.end, |it| it.span.start);
@@ -156,7 +151,10 @@ fn is_waited_for(pass: &Pass, call: Span) -> bool {
 }
 
 pub(crate) fn edit_call(pass: &mut Pass, call: &CallExpression) {
-    if !is_waited_for(pass, call.span) || !pass.can_wrap() || is_in_optional_chain(&pass.ancestors, call.span) {
+    if !is_waited_for(pass, call.span)
+        || !pass.can_wrap()
+        || is_in_optional_chain(&pass.ancestors, call.span)
+    {
         return;
     }
     let object = call.callee.as_member_expression().map(MemberExpression::object);
@@ -186,7 +184,9 @@ pub(crate) fn edit_call(pass: &mut Pass, call: &CallExpression) {
 
 pub(crate) fn edit_new(pass: &mut Pass, new: &NewExpression) {
     // In `new new A().b`, a call would take the outer `new` for its own.
-    let is_callee = in_frame(&pass.ancestors).filter_map(|it| it.as_new_expression()).any(|outer| outer.callee.span().contains_inclusive(new.span));
+    let is_callee = in_frame(&pass.ancestors)
+        .filter_map(|it| it.as_new_expression())
+        .any(|outer| outer.callee.span().contains_inclusive(new.span));
     if is_callee || !is_waited_for(pass, new.span) {
         return;
     }
@@ -230,8 +230,12 @@ mod tests {
     #[test]
     fn it_can_be_caught_and_runs_finally() {
         on_large_stack(|| {
-            for failing in ["r()", "o.r()", "[o][0]['r'](...[1])", "new R", "o.name = 1", "[1].map(r)"] {
-                let code = format!("{ENDLESS} try {{ try {{ {failing} }} finally {{ result = 1 }} }} catch (e) {{ result + e }}");
+            for failing in
+                ["r()", "o.r()", "[o][0]['r'](...[1])", "new R", "o.name = 1", "[1].map(r)"]
+            {
+                let code = format!(
+                    "{ENDLESS} try {{ try {{ {failing} }} finally {{ result = 1 }} }} catch (e) {{ result + e }}"
+                );
                 assert_cured(&code, "1RangeError: Maximum call stack size exceeded");
             }
         });
@@ -246,7 +250,10 @@ mod tests {
                 "(async function* () { await 1; r() })().next()",
                 "Promise.resolve().then(r)",
             ] {
-                assert_cured_after_jobs(&format!("{ENDLESS} {promise}.catch(e => result = e.name)"), "RangeError");
+                assert_cured_after_jobs(
+                    &format!("{ENDLESS} {promise}.catch(e => result = e.name)"),
+                    "RangeError",
+                );
             }
         });
     }

@@ -27,7 +27,9 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
 
 pub(crate) fn edit(pass: &mut Pass, class: &ClassBody) {
     let runs_script = |element: &ClassElement| match element {
-        ClassElement::PropertyDefinition(it) => !it.r#static && it.value.as_ref().is_some_and(|it| !is_inert(it)),
+        ClassElement::PropertyDefinition(it) => {
+            !it.r#static && it.value.as_ref().is_some_and(|it| !is_inert(it))
+        }
         _ => false,
     };
     // The first static block runs when the class is whole, and before anything can use it.
@@ -38,7 +40,8 @@ pub(crate) fn edit(pass: &mut Pass, class: &ClassBody) {
 
 fn move_fields(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let class = args.get_or_undefined(0).to_object(context)?;
-    let hidden = lazy::call(&lazy::CLASS_FIELDS, "forwarder", (this, args), context)?.to_object(context)?;
+    let hidden =
+        lazy::call(&lazy::CLASS_FIELDS, "forwarder", (this, args), context)?.to_object(context)?;
     let code = JsObject::downcast_mut::<OrdinaryFunction>;
     if let Some((mut own, mut forwarding)) = code(&class).zip(code(&hidden)) {
         std::mem::swap(&mut *own, &mut *forwarding);
@@ -48,7 +51,8 @@ fn move_fields(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsRes
 
 /// The function that has this one's code.
 pub(super) fn holder_of_code(function: &JsValue, context: &mut Context) -> JsValue {
-    let hidden = function.as_object().and_then(|it| slot::<Hidden>(context).0.get(&it, context).ok());
+    let hidden =
+        function.as_object().and_then(|it| slot::<Hidden>(context).0.get(&it, context).ok());
     hidden.filter(JsValue::is_object).unwrap_or_else(|| function.clone())
 }
 

@@ -46,7 +46,9 @@ mod tests {
     #[test]
     fn an_open_iterator_does_not_hinder_clearing() {
         for kind in ["Map", "Set"] {
-            let code = format!("const c = new {kind}([[1], [2]]); c.delete(c.keys().next().value); c.clear(); c.size");
+            let code = format!(
+                "const c = new {kind}([[1], [2]]); c.delete(c.keys().next().value); c.clear(); c.size"
+            );
             assert_eq!(evaluate_cured(&code), "0");
         }
     }

@@ -4,7 +4,9 @@
 //! Brackets cure some. Elsewhere the name gets an invisible last character, throughout its scope.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{ArrowFunctionExpression, BindingIdentifier, Program, PropertyDefinition, Statement};
+use oxc_ast::ast::{
+    ArrowFunctionExpression, BindingIdentifier, Program, PropertyDefinition, Statement,
+};
 use oxc_span::{GetSpan, Span};
 
 use crate::rewrite::Pass;
@@ -56,7 +58,10 @@ fn note_imports<'a>(pass: &mut Pass<'a>, program: &Program<'a>) {
 }
 
 fn note_binding<'a>(pass: &mut Pass<'a>, name: Option<&BindingIdentifier<'a>>, scope: Span) {
-    pass.memory.marked.0.extend(name.map(|it| (it.name.as_str(), scope)).filter(|it| is_keyword(it.0)));
+    pass.memory
+        .marked
+        .0
+        .extend(name.map(|it| (it.name.as_str(), scope)).filter(|it| is_keyword(it.0)));
 }
 
 fn edit_parameter(pass: &mut Pass, arrow: &ArrowFunctionExpression) {
@@ -92,7 +97,10 @@ fn edit_variable(pass: &mut Pass, name: &str, place: Span) {
     let parent = pass.ancestors.last().copied();
     if !pass.memory.marked.covers(name, place) {
         if name == "async"
-            && matches!(parent, Some(CallExpression(_) | ExportDefaultDeclaration(_)))
+            && matches!(
+                parent,
+                Some(BinaryExpression(_) | CallExpression(_) | ExportDefaultDeclaration(_))
+            )
         {
             pass.parenthesize(place);
         }

@@ -23,7 +23,9 @@ pub(crate) fn note_write<'a>(pass: &mut Pass<'a>, variable: &IdentifierReference
 /// Is shown each declaration at its end.
 pub(crate) fn edit_declaration<'a>(pass: &mut Pass<'a>, declaration: &VariableDeclaration<'a>) {
     use AstKind::*;
-    let Some(scope @ (BlockStatement(_) | FunctionBody(_) | StaticBlock(_) | SwitchCase(_))) = pass.parent() else {
+    let Some(scope @ (BlockStatement(_) | FunctionBody(_) | StaticBlock(_) | SwitchCase(_))) =
+        pass.parent()
+    else {
         return;
     };
     if declaration.kind != VariableDeclarationKind::Let {
@@ -53,16 +55,22 @@ pub(crate) fn edit_switch<'a>(pass: &mut Pass<'a>, switch: &SwitchStatement<'a>)
         return;
     }
     let mut last_uses = FxHashMap::default();
-    let look = |node: AstKind<'a>| last_uses.extend(node.as_identifier_reference().map(|it| (it.name.as_str(), it.span.start)));
+    let look = |node: AstKind<'a>| {
+        last_uses.extend(node.as_identifier_reference().map(|it| (it.name.as_str(), it.span.start)))
+    };
     SameCall { look }.visit_switch_cases(&switch.cases);
 
     for case in &switch.cases {
-        let is_used_later = |it: &BindingIdentifier| last_uses.get(it.name.as_str()).is_some_and(|&at| at >= case.span.end);
+        let is_used_later = |it: &BindingIdentifier| {
+            last_uses.get(it.name.as_str()).is_some_and(|&at| at >= case.span.end)
+        };
         for statement in case.consequent.iter().filter(|it| declares(it)) {
             match statement {
-                Statement::ClassDeclaration(class) => {
-                    class.id.iter().filter(|it| is_used_later(it)).for_each(|it| capture(pass, it, class.span))
-                }
+                Statement::ClassDeclaration(class) => class
+                    .id
+                    .iter()
+                    .filter(|it| is_used_later(it))
+                    .for_each(|it| capture(pass, it, class.span)),
                 Statement::VariableDeclaration(it) => edit_in_case(pass, it, is_used_later),
                 _ => {}
             }
@@ -70,9 +78,14 @@ pub(crate) fn edit_switch<'a>(pass: &mut Pass<'a>, switch: &SwitchStatement<'a>)
     }
 }
 
-fn edit_in_case(pass: &mut Pass, declaration: &VariableDeclaration, is_used_later: impl Fn(&BindingIdentifier) -> bool) {
+fn edit_in_case(
+    pass: &mut Pass,
+    declaration: &VariableDeclaration,
+    is_used_later: impl Fn(&BindingIdentifier) -> bool,
+) {
     for variable in &declaration.declarations {
-        for name in variable.id.get_binding_identifiers().into_iter().filter(|it| is_used_later(it)) {
+        for name in variable.id.get_binding_identifiers().into_iter().filter(|it| is_used_later(it))
+        {
             capture(pass, name, declaration.span);
             // Boa reads a constant from an unchecked copy, unless a pattern declared it.
             if let Some(value) = &variable.init
@@ -97,7 +110,8 @@ mod tests {
             "switch (1) { case 0: const x = 1\n default: return x }",
             "switch (1) { case 0: class x {} case 1: typeof x }",
         ] {
-            let code = format!("try {{ (() => {{ {body} }})(); 'no error' }} catch (e) {{ e.name }}");
+            let code =
+                format!("try {{ (() => {{ {body} }})(); 'no error' }} catch (e) {{ e.name }}");
             crate::testing::assert_cured(&code, "ReferenceError");
         }
     }

@@ -11,7 +11,9 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let prototype = context.intrinsics().constructors().number().prototype();
     let to_exponential = method(context, &prototype, "toExponential")?;
     patch(context, &to_exponential, |this, args, original, context| {
-        with_digits((this, args, original), 0, context, |it, count| Digits::of(it, count + 1).exponential())
+        with_digits((this, args, original), 0, context, |it, count| {
+            Digits::of(it, count + 1).exponential()
+        })
     })?;
     let to_precision = method(context, &prototype, "toPrecision")?;
     patch(context, &to_precision, |this, args, original, context| {
@@ -50,17 +52,23 @@ impl Digits {
     fn by_rust(number: f64, count: usize) -> Self {
         let text = format!("{number:.*e}", count - 1);
         let (digits, exponent) = text.split_once('e').expect("that format has an exponent");
-        Self { digits: digits.replace('.', ""), exponent: exponent.parse().expect("it is a number") }
+        Self {
+            digits: digits.replace('.', ""),
+            exponent: exponent.parse().expect("it is a number"),
+        }
     }
 
     fn of(number: f64, count: usize) -> Self {
         /// No double has more.
         const EXACT: usize = 768;
         let Self { digits: longer, exponent } = Self::by_rust(number, count + 1);
-        let is_tie = longer.ends_with('5') && Self::by_rust(number, EXACT).digits.trim_end_matches('0') == longer;
+        let is_tie = longer.ends_with('5')
+            && Self::by_rust(number, EXACT).digits.trim_end_matches('0') == longer;
         let (kept, last) = longer[..count].split_at(count - 1);
         match last.parse::<u8>() {
-            Ok(even @ (0 | 2 | 4 | 6 | 8)) if is_tie => Self { digits: format!("{kept}{}", even + 1), exponent },
+            Ok(even @ (0 | 2 | 4 | 6 | 8)) if is_tie => {
+                Self { digits: format!("{kept}{}", even + 1), exponent }
+            }
             _ => Self::by_rust(number, count),
         }
     }

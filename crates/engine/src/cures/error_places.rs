@@ -86,7 +86,9 @@ pub(super) fn explain(context: &mut Context, error: &JsObject, message: &str) ->
     }
     // The engine's own throw adds a nameless native frame; a named one is a built-in's error.
     let trace = error_stack::trace(context, &error.clone().into());
-    let is_the_engines = |line: &&str| ["<anonymous>", HELPER].iter().any(|it| line.starts_with(&format!("    at {it} (native")));
+    let is_the_engines = |line: &&str| {
+        ["<anonymous>", HELPER].iter().any(|it| line.starts_with(&format!("    at {it} (native")))
+    };
     let mut lines = trace.lines().skip_while(is_the_engines);
     let (function, path, _) = parse_frame(lines.next()?)?;
     let unit = sources::unit(context, path)?;
@@ -99,7 +101,8 @@ pub(super) fn explain(context: &mut Context, error: &JsObject, message: &str) ->
         unit.with_tree(|program| find_culprit(program, &fault, at)).flatten()
     };
     let key = (path.to_owned(), fault.clone(), whereabouts);
-    let Culprit { offset, message } = slot::<Known>(context).borrow_mut().entry(key).or_insert_with(search).clone()?;
+    let Culprit { offset, message } =
+        slot::<Known>(context).borrow_mut().entry(key).or_insert_with(search).clone()?;
     let first = format!("    at {function} ({path}:{OFFSET_LINE}:{offset})");
     let trace = std::iter::once(first.as_str()).chain(lines).collect::<Vec<_>>().join("\n");
     error_stack::set_trace(context, error, &trace).ok()?;
@@ -126,7 +129,8 @@ fn whereabouts(error: &JsObject) -> Whereabouts<Position> {
 }
 
 fn find_culprit(program: &Program, fault: &Fault, at: Whereabouts<u32>) -> Option<Culprit> {
-    let semantic = matches!(fault, Fault::Variable(_)).then(|| SemanticBuilder::new().build(program).semantic);
+    let semantic =
+        matches!(fault, Fault::Variable(_)).then(|| SemanticBuilder::new().build(program).semantic);
     let mut search = Search {
         fault,
         at,
@@ -144,7 +148,8 @@ fn find_culprit(program: &Program, fault: &Fault, at: Whereabouts<u32>) -> Optio
     if let Fault::Variable(_) = fault {
         // Of several uses with no place between them, the first is likeliest.
         let first = suspects.iter().position(|it| Some(it.offset) > at.before.max(at.here));
-        let has_passed = |index: usize| at.after > at.here && Some(suspects[index].offset) > at.after;
+        let has_passed =
+            |index: usize| at.after > at.here && Some(suspects[index].offset) > at.after;
         let index = first.filter(|&it| it == 0 || !has_passed(it));
         let index = index.or_else(|| first.unwrap_or(suspects.len()).checked_sub(1));
         return index.map(|it| suspects.swap_remove(it));
@@ -194,7 +199,9 @@ impl<'a> Search<'a, '_> {
     fn nullish(&self, member: &MemberExpression, (verb, doing): (&str, &str)) -> Culprit {
         let (object, key) = (describe(member.object()), key_of(member));
         let name = member.static_property_name().unwrap_or(key.source_text(self.text));
-        let message = format!("Cannot {verb} properties of {object}, which is null or undefined ({doing} '{name}')");
+        let message = format!(
+            "Cannot {verb} properties of {object}, which is null or undefined ({doing} '{name}')"
+        );
         Culprit { offset: key.start, message }
     }
 
@@ -219,20 +226,28 @@ impl<'a> Search<'a, '_> {
                 }
                 return;
             }
-            AstKind::AssignmentExpression(it) => (it.left.as_member_expression(), !it.operator.is_assign()),
+            AstKind::AssignmentExpression(it) => {
+                (it.left.as_member_expression(), !it.operator.is_assign())
+            }
             AstKind::UpdateExpression(it) => (it.argument.as_member_expression(), true),
             _ => return,
         };
         match target.filter(|_| here == Some(node.span().start)) {
-            Some(member) if is_read_first => self.suspect(self.nullish(member, ("read", "reading"))),
-            Some(member) if bytes_left == AFTER_ACCESS => self.sure = Some(self.nullish(member, ("set", "setting"))),
+            Some(member) if is_read_first => {
+                self.suspect(self.nullish(member, ("read", "reading")))
+            }
+            Some(member) if bytes_left == AFTER_ACCESS => {
+                self.sure = Some(self.nullish(member, ("set", "setting")))
+            }
             _ => {}
         }
     }
 
     fn look_for_call(&mut self, node: AstKind<'a>) {
         let (callee, place) = match (self.fault, node) {
-            (Fault::NotConstructor, AstKind::NewExpression(it)) => (&it.callee, Span::sized(it.span.start, 1)),
+            (Fault::NotConstructor, AstKind::NewExpression(it)) => {
+                (&it.callee, Span::sized(it.span.start, 1))
+            }
             (Fault::NotConstructor, _) => return,
             (_, AstKind::CallExpression(it)) => {
                 let end = it.arguments.first().map_or(it.span.end, |it| it.span().start);
@@ -253,11 +268,16 @@ impl<'a> Search<'a, '_> {
             };
             Culprit { offset: place.start, message }
         };
-        if node.as_tagged_template_expression().is_some() || is_in_optional_chain(&self.ancestors, node.span()) {
+        if node.as_tagged_template_expression().is_some()
+            || is_in_optional_chain(&self.ancestors, node.span())
+        {
             let culprit = culprit();
             self.suspect(culprit);
         }
-        if node.as_tagged_template_expression().is_none() && is_within(self.at.here, place) && AFTER_CALL.contains(&self.at.bytes_left) {
+        if node.as_tagged_template_expression().is_none()
+            && is_within(self.at.here, place)
+            && AFTER_CALL.contains(&self.at.bytes_left)
+        {
             self.sure = Some(culprit());
         }
     }
@@ -274,10 +294,15 @@ impl<'a> Search<'a, '_> {
             Some(symbol) => {
                 // Boa leaves out the name only for a use that comes before the declaration's end.
                 let declaration = scoping.symbol_span(symbol);
-                let in_own_value = |it: &AstKind| it.as_variable_declarator().is_some_and(|it| it.id.span().contains_inclusive(declaration));
-                let is_early = offset < declaration.start || self.ancestors.iter().any(in_own_value);
+                let in_own_value = |it: &AstKind| {
+                    it.as_variable_declarator()
+                        .is_some_and(|it| it.id.span().contains_inclusive(declaration))
+                };
+                let is_early =
+                    offset < declaration.start || self.ancestors.iter().any(in_own_value);
                 let flags = scoping.symbol_flags(symbol);
-                let has_dead_zone = flags.is_block_scoped() && !flags.is_function() || flags.is_import();
+                let has_dead_zone =
+                    flags.is_block_scoped() && !flags.is_function() || flags.is_import();
                 if !has_dead_zone || (wanted.is_none() && !is_early) {
                     return;
                 }
@@ -291,13 +316,17 @@ impl<'a> Search<'a, '_> {
 impl<'a> Visit<'a> for Search<'a, '_> {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match (self.fault, node) {
-            (Fault::Variable(name), AstKind::IdentifierReference(it)) => self.look_at_variable(it, name.as_deref()),
+            (Fault::Variable(name), AstKind::IdentifierReference(it)) => {
+                self.look_at_variable(it, name.as_deref())
+            }
             (Fault::Variable(_), _) => {}
             (Fault::Nullish, _) => self.look_for_nullish(node),
             _ => self.look_for_call(node),
         }
         // Before a function's first place come its parameters.
-        if is_function(&node) && is_within(self.at.here.or(self.at.before).or(self.at.after), node.span()) {
+        if is_function(&node)
+            && is_within(self.at.here.or(self.at.before).or(self.at.after), node.span())
+        {
             self.function = node.span();
         }
         self.ancestors.push(node);
@@ -308,7 +337,9 @@ impl<'a> Visit<'a> for Search<'a, '_> {
     }
 
     fn visit_expression(&mut self, expression: &Expression<'a>) {
-        if let Some(member) = expression.as_member_expression().filter(|_| *self.fault == Fault::Nullish) {
+        if let Some(member) =
+            expression.as_member_expression().filter(|_| *self.fault == Fault::Nullish)
+        {
             self.look_at_read(member);
         }
         oxc_ast_visit::walk::walk_expression(self, expression);
@@ -324,10 +355,7 @@ mod tests {
     #[test]
     fn nothing_innocent_is_blamed() {
         for (code, message) in [
-            (
-                "const a = []; a.push(1); for (const it of a[5]);",
-                "TypeError: a[5] is not iterable",
-            ),
+            ("const a = []; a.push(1); for (const it of a[5]);", "TypeError: a[5] is not iterable"),
             ("a; let a", "ReferenceError: Cannot access 'a' before initialization"),
         ] {
             let context = &mut cured();
@@ -350,7 +378,10 @@ mod tests {
             ("f(nope => nope);\nf(1,\n§nope)", "nope is not defined".into()),
             ("o.f(); §nope.a.b()", "nope is not defined".into()),
             ("o.f();\no.a.§f();\no.f()", nullish("read", "o.a", "reading", "f")),
-            ("o.f(); o.f()\n  .§then(f)\n  .catch(f)", nullish("read", "o.f(...)", "reading", "then")),
+            (
+                "o.f(); o.f()\n  .§then(f)\n  .catch(f)",
+                nullish("read", "o.f(...)", "reading", "then"),
+            ),
             ("f(o.f.name, o.a.§b.c)", nullish("read", "o.a", "reading", "b")),
             ("[].length = 0; o.a.§b = o.f.name", nullish("set", "o.a", "setting", "b")),
             ("let n; n.§a.f(1)", nullish("read", "n", "reading", "a")),

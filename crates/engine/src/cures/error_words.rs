@@ -15,24 +15,39 @@ use crate::to_string;
 const WORDS: &[(&str, &str)] = &[
     ("argument must not be a bigint", "Cannot convert a BigInt value to a number"),
     ("argument must not be a symbol", "Cannot convert a Symbol value to a number"),
-    ("Array.prototype.reduce*: called on an empty array and with no initial value", "Reduce of empty array with no initial value"),
+    (
+        "Array.prototype.reduce*: called on an empty array and with no initial value",
+        "Reduce of empty array with no initial value",
+    ),
     ("bad length for array", "Invalid array length"),
     ("BigInt division by zero", "Division by zero"),
     ("can't convert symbol to string", "Cannot convert a Symbol value to a string"),
     ("cannot assign to uninitialized global property `*`", "* is not defined"),
     ("cannot call `*` constructor without new", "Constructor * requires 'new'"),
-    ("cannot convert 'null' or 'undefined' to object", "Cannot convert undefined or null to object"),
-    ("cannot convert * to a BigInt", "The number * cannot be converted to a BigInt because it is not an integer"),
+    (
+        "cannot convert 'null' or 'undefined' to object",
+        "Cannot convert undefined or null to object",
+    ),
+    (
+        "cannot convert * to a BigInt",
+        "The number * cannot be converted to a BigInt because it is not an integer",
+    ),
     ("cannot convert object to primitive value", "Cannot convert object to primitive value"),
     ("cannot convert string '*' to bigint primitive", "Cannot convert * to a BigInt"),
     ("Cannot destructure '*' value", "Cannot destructure '*' as it is *."),
-    ("cannot mix BigInt and other types, use explicit conversions", "Cannot mix BigInt and other types, use explicit conversions"),
+    (
+        "cannot mix BigInt and other types, use explicit conversions",
+        "Cannot mix BigInt and other types, use explicit conversions",
+    ),
     ("cannot mutate an immutable binding*", "Assignment to constant variable."),
     ("cannot redefine property: *", "Cannot redefine property: *"),
     ("cannot reinitialize `this` binding", "Super constructor may only be called once"),
     ("cannot serialize bigint to JSON", "Do not know how to serialize a BigInt"),
     ("cannot set non-writable property: *", "Cannot assign to read only property '*' of object"),
-    ("class constructor cannot be invoked without 'new'", "Class constructors cannot be invoked without 'new'"),
+    (
+        "class constructor cannot be invoked without 'new'",
+        "Class constructors cannot be invoked without 'new'",
+    ),
     ("cyclic object value", "Converting circular structure to JSON"),
     ("Generator should not be executing", "Generator is already running"),
     ("invalid array length", "Invalid array length"),
@@ -40,14 +55,35 @@ const WORDS: &[(&str, &str)] = &[
     ("no promise in Promise.any was fulfilled.", "All promises were rejected"),
     ("not a callable function", "(intermediate value) is not a function"),
     ("not a constructor", "(intermediate value) is not a constructor"),
-    ("Object.defineProperty: expected 'this' to be an Object", "Object.defineProperty called on non-object"),
-    ("precision must be an integer at least 1 and no greater than 100", "toPrecision() argument must be between 1 and 100"),
-    ("Proxy constructor called with non-object *", "Cannot create proxy with a non-object as target or handler"),
-    ("radix must be an integer at least 2 and no greater than 36", "toString() radix argument must be between 2 and 36"),
-    ("right-hand side of 'instanceof' is not callable", "Right-hand side of 'instanceof' is not callable"),
-    ("right-hand side of 'instanceof' should be an object*", "Right-hand side of 'instanceof' is not an object"),
+    (
+        "Object.defineProperty: expected 'this' to be an Object",
+        "Object.defineProperty called on non-object",
+    ),
+    (
+        "precision must be an integer at least 1 and no greater than 100",
+        "toPrecision() argument must be between 1 and 100",
+    ),
+    (
+        "Proxy constructor called with non-object *",
+        "Cannot create proxy with a non-object as target or handler",
+    ),
+    (
+        "radix must be an integer at least 2 and no greater than 36",
+        "toString() radix argument must be between 2 and 36",
+    ),
+    (
+        "right-hand side of 'instanceof' is not callable",
+        "Right-hand side of 'instanceof' is not callable",
+    ),
+    (
+        "right-hand side of 'instanceof' should be an object*",
+        "Right-hand side of 'instanceof' is not an object",
+    ),
     ("SameValue(resolution, promise) is true", "Chaining cycle detected for promise #<Promise>"),
-    ("value with type `*` is not iterable", "* is not iterable (cannot read property Symbol(Symbol.iterator))"),
+    (
+        "value with type `*` is not iterable",
+        "* is not iterable (cannot read property Symbol(Symbol.iterator))",
+    ),
     ("WeakMap.set: expected target argument*", "Invalid value used as weak map key"),
     ("WeakSet.add: expected target argument*", "Invalid value used in weak set"),
 ];
@@ -84,18 +120,27 @@ pub(crate) fn reword(value: &JsValue, context: &mut Context) {
     let Some(error) = value.as_object().filter(JsObject::is::<Error>) else { return };
     let key = js_string!("message").into();
     let Some(mut property) = stored(&error, &key) else { return };
-    let Some(message) = property.value().and_then(JsValue::as_string).map(|it| to_string(&it)) else {
+    let Some(message) = property.value().and_then(JsValue::as_string).map(|it| to_string(&it))
+    else {
         return;
     };
-    if let Some(better) = error_places::explain(context, &error, &message).or_else(|| translate(&message)) {
-        property.fill_with(boa_engine::property::PropertyDescriptor::builder().value(JsString::from(better)).build());
+    if let Some(better) =
+        error_places::explain(context, &error, &message).or_else(|| translate(&message))
+    {
+        property.fill_with(
+            boa_engine::property::PropertyDescriptor::builder()
+                .value(JsString::from(better))
+                .build(),
+        );
         error.insert_property(key, property);
     }
 }
 
 fn translate(message: &str) -> Option<String> {
     WORDS.iter().find_map(|&(boa, v8)| match boa.split_once('*') {
-        Some((start, end)) => Some(v8.replace('*', message.strip_prefix(start)?.strip_suffix(end)?)),
+        Some((start, end)) => {
+            Some(v8.replace('*', message.strip_prefix(start)?.strip_suffix(end)?))
+        }
         None => (message == boa).then(|| v8.into()),
     })
 }
@@ -124,17 +169,25 @@ fn describe_links(expression: &Expression, links: usize) -> String {
         BooleanLiteral(it) => it.value.to_string(),
         NumericLiteral(it) => it.value.to_string(),
         StringLiteral(it) => format!("\"{}\"", it.value),
-        ObjectExpression(it) => format!("{{{}}}", "(intermediate value)".repeat(it.properties.len())),
+        ObjectExpression(it) => {
+            format!("{{{}}}", "(intermediate value)".repeat(it.properties.len()))
+        }
         ArrayExpression(it) if it.elements.len() <= MOST_LINKS => {
-            let items = it.elements.iter().map(|it| it.as_expression().map_or(String::new(), |it| describe_links(it, links / 2)));
+            let items = it.elements.iter().map(|it| {
+                it.as_expression().map_or(String::new(), |it| describe_links(it, links / 2))
+            });
             format!("[{}]", items.collect::<Vec<_>>().join(","))
         }
         CallExpression(it) => call(&it.callee),
         ChainExpression(chain) => match &chain.expression {
             ChainElement::CallExpression(it) => call(&it.callee),
-            other => other.as_member_expression().map_or(String::new(), |it| describe_member(it, links)),
+            other => {
+                other.as_member_expression().map_or(String::new(), |it| describe_member(it, links))
+            }
         },
-        other => other.as_member_expression().map_or("(intermediate value)".into(), |it| describe_member(it, links)),
+        other => other
+            .as_member_expression()
+            .map_or("(intermediate value)".into(), |it| describe_member(it, links)),
     }
 }
 
@@ -142,8 +195,12 @@ fn describe_member(member: &MemberExpression, links: usize) -> String {
     let object = describe_links(member.object(), links);
     let (dot, before_bracket) = if member.optional() { ("?.", "?.") } else { (".", "") };
     match member {
-        MemberExpression::StaticMemberExpression(it) => format!("{object}{dot}{}", it.property.name),
-        MemberExpression::PrivateFieldExpression(it) => format!("{object}{before_bracket}[#{}]", it.field.name),
+        MemberExpression::StaticMemberExpression(it) => {
+            format!("{object}{dot}{}", it.property.name)
+        }
+        MemberExpression::PrivateFieldExpression(it) => {
+            format!("{object}{before_bracket}[#{}]", it.field.name)
+        }
         MemberExpression::ComputedMemberExpression(it) => match &it.expression {
             Expression::StringLiteral(key) => format!("{object}{dot}{}", key.value),
             key => format!("{object}{before_bracket}[{}]", describe_links(key, links / 2)),
@@ -158,8 +215,14 @@ mod tests {
     /// The case `error-messages` has more, recorded from Chromium.
     #[test]
     fn an_error_is_reworded_however_it_is_caught() {
-        assert_cured("const o = {}; try { o.f() } catch (e) { e.message }", "o.f is not a function");
-        assert_cured("const c = 1; try { c++ } catch ({ message }) { message }", "Assignment to constant variable.");
+        assert_cured(
+            "const o = {}; try { o.f() } catch (e) { e.message }",
+            "o.f is not a function",
+        );
+        assert_cured(
+            "const c = 1; try { c++ } catch ({ message }) { message }",
+            "Assignment to constant variable.",
+        );
         let code = "var result; const p = Promise.resolve().then(() => p); p.catch(e => result = e.message)";
         assert_cured_after_jobs(code, "Chaining cycle detected for promise #<Promise>");
     }

@@ -11,6 +11,10 @@ pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
     if !call.callee.is_specific_id("eval") {
         return;
     }
+    // Nor does it make `arguments` for an `eval`.
+    if let Some(level) = pass.ancestors.iter().rposition(|it| it.as_function().is_some()) {
+        pass.mention_in_function(level, "arguments");
+    }
     for level in 0..pass.ancestors.len() {
         let (brace, text) = match pass.ancestors[level] {
             AstKind::ObjectExpression(it) => (it.span.start, "...0&&eval(),".into()),
@@ -33,9 +37,13 @@ mod tests {
         for made in [
             "{ read() { return eval('v') } }",
             "new class { read() { return eval('v') } }",
+            "{ read: function () { return eval('v + arguments.length') } }",
             "new class { read = () => eval('v') }",
         ] {
-            crate::testing::assert_cured(&format!("(function (v) {{ return {made} }})(7).read()"), "7");
+            crate::testing::assert_cured(
+                &format!("(function (v) {{ return {made} }})(7).read()"),
+                "7",
+            );
         }
     }
 }

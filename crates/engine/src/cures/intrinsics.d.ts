@@ -6,6 +6,7 @@ interface Intrinsics {
   Array: ArrayConstructor;
   Error: ErrorConstructor;
   Object: ObjectConstructor;
+  Proxy: ProxyConstructor;
   ReferenceError: ReferenceErrorConstructor;
   Reflect: typeof Reflect;
   Symbol: SymbolConstructor;

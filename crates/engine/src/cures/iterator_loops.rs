@@ -47,7 +47,9 @@ impl Loop<'_, '_> {
     fn contents(&self) -> Contents {
         let mut found = Contents::default();
         let look = |node| match node {
-            AstKind::ArrayPattern(_) | AstKind::ArrayAssignmentTarget(_) => found.array_pattern = true,
+            AstKind::ArrayPattern(_) | AstKind::ArrayAssignmentTarget(_) => {
+                found.array_pattern = true
+            }
             AstKind::ForInStatement(_) => found.for_in = true,
             AstKind::YieldExpression(_) => found.yields = true,
             AstKind::TryStatement(_) => found.catches = true,
@@ -80,7 +82,8 @@ pub(crate) fn edit_for_in(pass: &mut Pass, statement: &ForInStatement) {
     let ForInStatement { span, left, right, body, .. } = statement;
     let the_loop = Loop { span: *span, left, right, body };
     let Contents { array_pattern, for_in, yields, catches } = the_loop.contents();
-    let has_initializer = matches!(left, ForStatementLeft::VariableDeclaration(it) if it.has_init());
+    let has_initializer =
+        matches!(left, ForStatementLeft::VariableDeclaration(it) if it.has_init());
     if catches && (array_pattern || for_in || yields) && !has_initializer {
         rewrite(pass, &the_loop, ("iterateKeys", ""), false);
     } else {
@@ -145,7 +148,9 @@ mod tests {
     #[test]
     fn a_loop_keeps_its_iterator_after_an_error() {
         for head in ["const x of 'ab'", "x in { a: 1, b: 2 }", "{ 0: x } of 'ab'"] {
-            for failure in ["for (const k in { p: 1, q: 2 }) throw k", "[{}] = (function* () { throw 1 })()"] {
+            for failure in
+                ["for (const k in { p: 1, q: 2 }) throw k", "[{}] = (function* () { throw 1 })()"]
+            {
                 let code = format!(
                     "var x, seen = []; for ({head}) {{ try {{ {failure} }} catch {{}} if (seen.push(x) > 3) break }} seen"
                 );

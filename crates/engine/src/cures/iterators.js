@@ -3,8 +3,10 @@
 'use strict';
 
 /** @param {Intrinsics} intrinsics */
-({ call, hurry, Symbol, TypeError }) => {
+({ call, hurry, Array, Object, Proxy, Symbol, TypeError }) => {
   /** @typedef {{ iterator: any, next: any }} IteratorRecord */
+
+  const MOST_ITEMS = 2 ** 53 - 1;
 
   /** @param {unknown} value */
   const isObject = (value) => (typeof value === 'object' ? value !== null : typeof value === 'function');
@@ -28,6 +30,11 @@
     const method = isMissing ? undefined : getMethod(iterable, isAsync ? Symbol.asyncIterator : Symbol.iterator);
     if (!method && isAsync) return asyncFromSync(getIterator(iterable, false));
     if (!method) throw new TypeError(`${isMissing ? iterable : typeof iterable} is not iterable`);
+    return open(iterable, method);
+  }
+
+  /** https://tc39.es/ecma262/#sec-getiteratorfrommethod @param {unknown} iterable @param {Function} method @returns {IteratorRecord} */
+  function open(iterable, method) {
     const iterator = call(iterable, method);
     if (!isObject(iterator)) throw new TypeError('Result of the Symbol.iterator method is not an object');
     return { iterator, next: iterator.next };
@@ -132,7 +139,63 @@
     }
   }
 
+  /** @param {any} value */
+  function isConstructor(value) {
+    try {
+      return !!new (new Proxy(value, { construct: () => ({}) }))();
+    } catch {
+      return false;
+    }
+  }
+
+  /** @param {object} array @param {number} index @param {unknown} value */
+  function createItem(array, index, value) {
+    Object.defineProperty(array, index, /** @type {object} */ ({ __proto__: null, value, writable: true, enumerable: true, configurable: true }));
+  }
+
   return {
+    /**
+     * https://tc39.es/ecma262/#sec-array.fromasync
+     * @this {any} @param {any} items @param {Function} [map] @param {unknown} [self]
+     */
+    async fromAsync(items, map, self) {
+      if (map !== undefined && typeof map !== 'function') throw new TypeError('The map function is not a function');
+      const Class = isConstructor(this) ? this : Array;
+      const asyncMethod = getMethod(items, Symbol.asyncIterator);
+      const method = asyncMethod ?? getMethod(items, Symbol.iterator);
+      let index = 0;
+      if (!method) {
+        const length = +items.length;
+        const count = length > MOST_ITEMS ? MOST_ITEMS : length > 0 ? length - (length % 1) : 0;
+        const array = new Class(count);
+        for (; index < count; index++) {
+          const value = await items[index];
+          createItem(array, index, map ? await call(self, map, value, index) : value);
+        }
+        array.length = count;
+        return array;
+      }
+      const array = new Class();
+      const record = open(items, method);
+      const { iterator, next } = asyncMethod ? record : asyncFromSync(record);
+      try {
+        for (let result; !(result = checked(await call(iterator, next))).done; index++) {
+          createItem(array, index, map ? await call(self, map, result.value, index) : result.value);
+        }
+      } catch (error) {
+        // Deviation: as in Chromium, the iterator is closed after an error of its own too.
+        try {
+          const close = getMethod(iterator, 'return');
+          if (close) await call(iterator, close);
+        } catch {
+          // The first error is the one that counts.
+        }
+        throw error;
+      }
+      array.length = index;
+      return array;
+    },
+
     /** @param {unknown} iterable @param {boolean} isAsync */
     iterate: (iterable, isAsync) => new Iteration(getIterator(iterable, isAsync)),
 

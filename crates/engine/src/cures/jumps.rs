@@ -183,7 +183,10 @@ fn edit_return(pass: &mut Pass, statement: &ReturnStatement) {
     {
         let wait = if is_async_generator(pass) { "await" } else { "" };
         // The comma keeps a nameless function from taking the variable's name.
-        pass.replace_tokens(Span::new(place.start, value.start), &format!("{{{variable}={wait}(0,"));
+        pass.replace_tokens(
+            Span::new(place.start, value.start),
+            &format!("{{{variable}={wait}(0,"),
+        );
         pass.edits.close(value.end, format!(");{leave}}}"));
         pass.replace_tokens(Span::new(value.end, place.end), "");
     }
@@ -216,7 +219,8 @@ struct Held {
 
 /// Returns `None` if no barrier is in the way.
 fn hold(pass: &mut Pass, from: Span, jump: Jump) -> Option<Held> {
-    let barrier = pass.memory.barriers.0.iter_mut().rfind(|it| it.inside.contains_inclusive(from))?;
+    let barrier =
+        pass.memory.barriers.0.iter_mut().rfind(|it| it.inside.contains_inclusive(from))?;
     if jump.target == barrier.inside || !jump.target.contains_inclusive(barrier.inside) {
         return None;
     }
@@ -274,7 +278,10 @@ mod tests {
                 "2",
             ),
         ] {
-            assert_cured(&format!("function fail() {{ throw 0 }} (() => {{ {body} }})()"), expected);
+            assert_cured(
+                &format!("function fail() {{ throw 0 }} (() => {{ {body} }})()"),
+                expected,
+            );
         }
     }
 
@@ -299,7 +306,10 @@ mod tests {
 
     #[test]
     fn continue_may_name_any_label_of_its_loop() {
-        assert_cured("let n = 0, s = ''; a: b: for (let i = 0; i < 2 && n++ < 5; i++) { s += i; continue a } s", "01");
+        assert_cured(
+            "let n = 0, s = ''; a: b: for (let i = 0; i < 2 && n++ < 5; i++) { s += i; continue a } s",
+            "01",
+        );
     }
 
     #[test]

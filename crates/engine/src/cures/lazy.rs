@@ -17,6 +17,7 @@ pub(super) static BYTES_AS_TEXT: Script = Script(include_str!("bytes_as_text.js"
 pub(super) static CLASS_FIELDS: Script = Script(include_str!("class_fields.js"));
 pub(super) static ITERATORS: Script = Script(include_str!("iterators.js"));
 pub(super) static RESOURCES: Script = Script(include_str!("resources.js"));
+pub(super) static REST_TARGET: Script = Script(include_str!("rest_target.js"));
 
 struct Scripts {
     helper: JsObject,
@@ -38,6 +39,7 @@ fn intrinsics(helper: &JsObject, context: &mut Context) -> JsResult<JsObject> {
         ("Array", all.array().constructor()),
         ("Error", all.error().constructor()),
         ("Object", all.object().constructor()),
+        ("Proxy", all.proxy().constructor()),
         ("ReferenceError", all.reference_error().constructor()),
         ("Reflect", context.intrinsics().objects().reflect()),
         ("Symbol", all.symbol().constructor()),
@@ -110,5 +112,7 @@ pub(super) fn add_global(context: &Context, script: &'static Script, name: &'sta
     });
     let [get, set] = [get, set].map(|body| native_function(context, name, 0, body));
     let accessor = PropertyDescriptor::builder().get(get).set(set);
-    context.global_object().insert_property(Key(name), accessor.configurable(true).enumerable(false));
+    context
+        .global_object()
+        .insert_property(Key(name), accessor.configurable(true).enumerable(false));
 }

@@ -24,9 +24,14 @@ pub(crate) fn edit(pass: &mut Pass, comparison: &BinaryExpression) {
         return;
     }
     let is_import = |operand: &Expression| {
-        operand.get_identifier_reference().is_some_and(|it| pass.memory.imports.0.contains(it.name.as_str()))
+        operand
+            .get_identifier_reference()
+            .is_some_and(|it| pass.memory.imports.0.contains(it.name.as_str()))
     };
-    if is_import(&comparison.left) || is_import(&comparison.right) || is_within_with(&pass.ancestors) {
+    if is_import(&comparison.left)
+        || is_import(&comparison.right)
+        || is_within_with(&pass.ancestors)
+    {
         pass.parenthesize(comparison.span);
     }
 }

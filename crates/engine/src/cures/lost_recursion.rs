@@ -70,13 +70,18 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
         Ok(JsValue::undefined())
     });
     let generator = context.intrinsics().objects().async_generator();
-    patch_methods(context, &generator, &["next", "return", "throw"], |this, args, original, context| {
-        let (calls, depth) = (slot::<AsyncCalls>(context), depth(context) + 1);
-        calls.set_running(this.as_object().map(Kind::Generator).map(Activation::new), depth);
-        let promise = original.call(this, args, context);
-        calls.set_running(None, depth);
-        promise
-    })
+    patch_methods(
+        context,
+        &generator,
+        &["next", "return", "throw"],
+        |this, args, original, context| {
+            let (calls, depth) = (slot::<AsyncCalls>(context), depth(context) + 1);
+            calls.set_running(this.as_object().map(Kind::Generator).map(Activation::new), depth);
+            let promise = original.call(this, args, context);
+            calls.set_running(None, depth);
+            promise
+        },
+    )
 }
 
 pub(super) fn depth(context: &Context) -> usize {
@@ -142,7 +147,7 @@ impl Activation {
             Kind::Function { promise, .. } => promise.state() == PromiseState::Pending,
             Kind::Generator(object) => object
                 .downcast_ref::<AsyncGenerator>()
-                .is_some_and(|it| debug_form_until(&*it, ", ").contains("Executing")),
+                .is_some_and(|it| debug_form_until(&*it, &[", "]).contains("Executing")),
             Kind::Module(_) => true,
         }
     }
@@ -160,7 +165,9 @@ impl AsyncCalls {
         let activation = self.running.borrow().get(depth(context))?.clone()?;
         let frame = context.stack_trace().next()?;
         let is_its_own = match &activation.kind {
-            Kind::Function { code, .. } | Kind::Module(code) => Gc::ptr_eq(code, frame.code_block()),
+            Kind::Function { code, .. } | Kind::Module(code) => {
+                Gc::ptr_eq(code, frame.code_block())
+            }
             Kind::Generator(_) => true,
         };
         is_its_own.then_some((activation, frame))
@@ -230,7 +237,11 @@ impl Ticket {
         let (line, column) = self.place.unwrap_or((1, 1));
         let (name, path) = (self.code.name().display_lossy(), self.code.path());
         let error = overflow().into_opaque(context);
-        error_stack::set_trace(context, &error, &format!("    at {name} ({path}:{line}:{column})"))?;
+        error_stack::set_trace(
+            context,
+            &error,
+            &format!("    at {name} ({path}:{line}:{column})"),
+        )?;
         match &self.activation.kind {
             Kind::Function { reject, .. } => {
                 reject.call(&JsValue::undefined(), &[error.into()], context).map(drop)

@@ -23,7 +23,8 @@ pub(super) fn spare_field() -> (&'static str, String) {
 }
 
 pub(crate) fn edit(pass: &mut Pass, method: &MethodDefinition) {
-    let Some(key) = method.key.as_expression().filter(|it| method.computed && !it.is_literal()) else {
+    let Some(key) = method.key.as_expression().filter(|it| method.computed && !it.is_literal())
+    else {
         return;
     };
     if let Expression::Identifier(variable) = start_of_path(key)
@@ -40,10 +41,14 @@ pub(crate) fn edit(pass: &mut Pass, method: &MethodDefinition) {
         (method.kind == MethodDefinitionKind::Get, "get"),
         (method.kind == MethodDefinitionKind::Set, "set"),
     ];
-    let modifiers: String = modifiers.iter().filter_map(|&(has, word)| has.then_some(word)).collect();
+    let modifiers: String =
+        modifiers.iter().filter_map(|&(has, word)| has.then_some(word)).collect();
     let (before, after) = spare_field();
     // The brackets of an array keep a nameless function from taking the variable's name.
-    pass.replace_tokens(Span::new(method.span.start, key.span().start), &format!("{before}{SCRATCH}=["));
+    pass.replace_tokens(
+        Span::new(method.span.start, key.span().start),
+        &format!("{before}{SCRATCH}=["),
+    );
     pass.edits.close(key.span().end, format!("][0]{after}{modifiers}[{SCRATCH}"));
 }
 

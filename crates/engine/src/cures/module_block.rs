@@ -13,11 +13,15 @@ use crate::rewrite::Pass;
 pub(super) fn enclose(pass: &mut Pass, program: &Program, wrap: impl FnOnce(&mut Pass, Span)) {
     let is_request = |statement: &&Statement| {
         use Statement::*;
-        matches!(statement, ImportDeclaration(_) | ExportAllDeclaration(_) | ExportFromDeclaration(_))
+        matches!(
+            statement,
+            ImportDeclaration(_) | ExportAllDeclaration(_) | ExportFromDeclaration(_)
+        )
     };
     let code = &program.body[program.body.iter().take_while(is_request).count()..];
     if let Some(late) = code.iter().find(is_request) {
-        let message = "jsloop needs the imports first in a module that has `using` at its top level";
+        let message =
+            "jsloop needs the imports first in a module that has `using` at its top level";
         pass.refuse(late.span().start, message);
     }
     let block = Span::new(code[0].span().start, code[code.len() - 1].span().end);
@@ -48,7 +52,9 @@ pub(super) fn enclose(pass: &mut Pass, program: &Program, wrap: impl FnOnce(&mut
     pass.edits.set_text(at_end, after);
 }
 
-fn variable_declaration<'a, 'b>(statement: &'b Statement<'a>) -> Option<&'b VariableDeclaration<'a>> {
+fn variable_declaration<'a, 'b>(
+    statement: &'b Statement<'a>,
+) -> Option<&'b VariableDeclaration<'a>> {
     let declaration = match statement {
         Statement::ExportDeclaration(it) => &it.declaration,
         other => other.as_declaration()?,

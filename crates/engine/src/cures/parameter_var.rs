@@ -1,33 +1,31 @@
 //! Where parameters hold expressions, `var a` for a parameter `a` throws, or forgets the argument.
 //! The declaration becomes plain assignments, and its other names are declared at the body's end.
 
-use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::Span;
 
 use crate::rewrite::Pass;
+use crate::rewrite::questions::parameters_of;
 
 pub(crate) fn edit<'a>(pass: &mut Pass<'a>, body: &FunctionBody<'a>) {
-    let parameters = match pass.ancestors.last() {
-        Some(AstKind::Function(function)) => &function.params,
-        Some(AstKind::ArrowFunctionExpression(arrow)) => &arrow.params,
-        _ => return,
-    };
-    let rest = parameters.rest.iter().map(|it| &it.rest.argument);
-    let patterns = parameters.items.iter().map(|it| &it.pattern).chain(rest);
-    let has_default = parameters.items.iter().any(|it| it.initializer.is_some());
-    if !has_default && patterns.clone().all(BindingPattern::is_binding_identifier) {
+    let Some(parameters) = pass.parent().and_then(parameters_of).filter(|it| !is_simple(it)) else {
         return;
-    }
-    let parameters = names(patterns);
+    };
+    let parameters = names(parameters.iter_bindings());
     let mut finder = Finder { pass, parameters, others: Vec::new() };
     finder.visit_statements(&body.statements);
     if !finder.others.is_empty() {
-        let spelt = finder.others.iter().map(|it| finder.pass.memory.marked.spelling(it, body.span));
+        let spelt =
+            finder.others.iter().map(|it| finder.pass.memory.marked.spelling(it, body.span));
         let declaration = format!(";var {}", spelt.collect::<Vec<_>>().join(","));
         pass.edits.close(body.span.end - 1, declaration);
     }
+}
+
+pub(super) fn is_simple(parameters: &FormalParameters) -> bool {
+    parameters.items.iter().all(|it| it.initializer.is_none())
+        && parameters.iter_bindings().all(BindingPattern::is_binding_identifier)
 }
 
 fn names<'a: 'b, 'b>(patterns: impl Iterator<Item = &'b BindingPattern<'a>>) -> Vec<&'a str> {

@@ -15,7 +15,7 @@ use crate::{Key, guarded};
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let promise = context.intrinsics().constructors().promise().constructor();
     patch(context, &promise, construct)?;
-    for name in ["all", "allKeyed", "allSettled", "allSettledKeyed", "any", "race", "try"] {
+    for name in ["all", "allKeyed", "allSettled", "allSettledKeyed", "any", "race"] {
         let built_in = method(context, &promise, name)?;
         patch(context, &built_in, call_guarded)?;
     }

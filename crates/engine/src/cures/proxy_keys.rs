@@ -41,7 +41,10 @@ fn link_proxies(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
         if links.len() == MOST_PROXIES {
             return Err(overflow().into());
         }
-        next = slot::<GetPrototypeOf>(context).0.call(this, &[object.clone().into()], context)?.as_object();
+        next = slot::<GetPrototypeOf>(context)
+            .0
+            .call(this, &[object.clone().into()], context)?
+            .as_object();
         links.push((object, next.clone()));
     }
     for (proxy, prototype) in links {

@@ -15,13 +15,22 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     for holder in [object.constructor(), reflect] {
         patch_methods(context, &holder, &["defineProperty"], |this, args, original, context| {
             let key = named_key(args.get_or_undefined(1), context);
-            mending(args.get_or_undefined(0), key.as_slice(), context, |it| original.call(this, args, it))
+            mending(args.get_or_undefined(0), key.as_slice(), context, |it| {
+                original.call(this, args, it)
+            })
         })?;
     }
-    patch_methods(context, &object.constructor(), &["defineProperties"], |this, args, original, context| {
-        let keys = args.get_or_undefined(1).as_object().map(|it| it.borrow().shape().keys());
-        mending(args.get_or_undefined(0), &keys.unwrap_or_default(), context, |it| original.call(this, args, it))
-    })?;
+    patch_methods(
+        context,
+        &object.constructor(),
+        &["defineProperties"],
+        |this, args, original, context| {
+            let keys = args.get_or_undefined(1).as_object().map(|it| it.borrow().shape().keys());
+            mending(args.get_or_undefined(0), &keys.unwrap_or_default(), context, |it| {
+                original.call(this, args, it)
+            })
+        },
+    )?;
     let legacy = ["__defineGetter__", "__defineSetter__"];
     patch_methods(context, &object.prototype(), &legacy, |this, args, original, context| {
         let key = named_key(args.get_or_undefined(0), context);
@@ -86,7 +95,12 @@ fn mend_shadowed_accessor(object: &JsObject, key: &PropertyKey, context: &mut Co
         let wrapper = NativeFunction::from_copy_closure_with_captures(unless_shadowed, captures);
         Some(wrapper.to_js_function(context.realm()))
     };
-    accessor.fill_with(PropertyDescriptor::builder().maybe_get(wrap(accessor.get())).maybe_set(wrap(accessor.set())).build());
+    accessor.fill_with(
+        PropertyDescriptor::builder()
+            .maybe_get(wrap(accessor.get()))
+            .maybe_set(wrap(accessor.set()))
+            .build(),
+    );
     prototype.insert_property(key.clone(), accessor);
 }
 
@@ -99,7 +113,9 @@ fn unless_shadowed(
     let key = key.to_property_key(context)?;
     let has_own_value = |it: &JsObject| stored(it, &key).is_some_and(|it| it.is_data_descriptor());
     match (this.as_object().filter(has_own_value), args.first()) {
-        (Some(object), Some(value)) => object.set(key, value.clone(), false, context).map(JsValue::from),
+        (Some(object), Some(value)) => {
+            object.set(key, value.clone(), false, context).map(JsValue::from)
+        }
         (Some(object), None) => object.get(key, context),
         (None, _) => accessor.call(this, args, context),
     }
@@ -111,16 +127,24 @@ mod tests {
 
     #[test]
     fn changed_attributes_outlast_other_changes() {
-        for change in ["delete o.b", "Object.defineProperty(o, 'b', { get: Number, enumerable: false })"] {
-            let code = format!("const o = {{ a: 1, b: 2, c: 3 }}; Object.defineProperty(o, 'a', {{ enumerable: false }}); {change}; Object.keys(o)");
+        for change in
+            ["delete o.b", "Object.defineProperty(o, 'b', { get: Number, enumerable: false })"]
+        {
+            let code = format!(
+                "const o = {{ a: 1, b: 2, c: 3 }}; Object.defineProperty(o, 'a', {{ enumerable: false }}); {change}; Object.keys(o)"
+            );
             assert_cured(&code, "c");
         }
     }
 
     #[test]
     fn what_is_made_read_only_is_not_written() {
-        for lock in ["Object.freeze(Math)", "Object.defineProperty(Math, 'n', { writable: false })"] {
-            assert_cured(&format!("const set = n => Math.n = n; set(1); set(2); {lock}; set(3); Math.n"), "2");
+        for lock in ["Object.freeze(Math)", "Object.defineProperty(Math, 'n', { writable: false })"]
+        {
+            assert_cured(
+                &format!("const set = n => Math.n = n; set(1); set(2); {lock}; set(3); Math.n"),
+                "2",
+            );
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     })
 }
 
-fn without_needless_escapes(source: &[u16]) -> JsString {
+pub(super) fn without_needless_escapes(source: &[u16]) -> JsString {
     let (mut units, mut is_escaped, mut is_in_class) = (Vec::new(), false, false);
     for (index, &unit) in source.iter().enumerate() {
         if unit == BACKSLASH && source.get(index + 1) == Some(&SLASH) {

@@ -10,13 +10,15 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use regress::Regex;
 use rustc_hash::FxHashMap;
 
+use super::nested_loops::{self, Matcher};
+use super::regexp_source::without_needless_escapes;
 use super::{method, patch};
 use crate::objects::slot;
 use crate::to_string;
 
 /// A shorter input goes straight to Boa.
 const SHORTEST_INPUT: usize = 256;
-const MOST_PROBES: usize = 64;
+const MOST_REMEMBERED: usize = 64;
 
 /// It always matches where it starts, and takes a character only if the sticky expression would match.
 struct Probe {
@@ -29,7 +31,36 @@ struct Memory {
     /// The last Latin-1 input, and its copy.
     widened: (JsString, JsString),
     /// `None` for an expression that is not sticky.
-    probes: FxHashMap<JsObject, Option<Probe>>,
+    probes: Table<Probe>,
+    /// `None` for an expression that Boa matches rightly.
+    matchers: Table<Matcher>,
+}
+
+type Table<T> = FxHashMap<JsObject, Option<Rc<T>>>;
+
+/// `make` may run script, so the memory is not borrowed meanwhile.
+fn remembered<T>(
+    memory: &RefCell<Memory>,
+    table: fn(&mut Memory) -> &mut Table<T>,
+    regexp: &JsObject,
+    make: impl FnOnce() -> Option<T>,
+) -> Option<Rc<T>> {
+    if let Some(known) = table(&mut memory.borrow_mut()).get(regexp) {
+        return known.clone();
+    }
+    let made = make().map(Rc::new);
+    let memory = &mut *memory.borrow_mut();
+    if table(memory).len() >= MOST_REMEMBERED {
+        table(memory).clear();
+    }
+    table(memory).insert(regexp.clone(), made.clone());
+    made
+}
+
+fn matcher_for(regexp: &JsRegExp, context: &mut Context) -> Option<Matcher> {
+    let source = regexp.source(context).ok().filter(|it| nested_loops::is_at_risk(it))?;
+    let source = without_needless_escapes(&source.encode_utf16().collect::<Vec<_>>());
+    Matcher::new(&to_string(&source), regexp.flags(context).ok()?)
 }
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
@@ -38,7 +69,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let compile = method(context, &prototype, "compile")?;
     patch(context, &compile, |this, args, original, context| {
         let result = original.call(this, args, context);
-        slot::<RefCell<Memory>>(context).borrow_mut().probes.clear();
+        slot::<RefCell<Memory>>(context).take();
         result
     })
 }
@@ -63,28 +94,28 @@ pub(super) fn exec(
     original: &JsObject,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let regexp = this
-        .as_object()
-        .filter(|_| input.len() >= SHORTEST_INPUT)
-        .and_then(|it| JsRegExp::from_object(it).ok());
-    let Some(regexp) = regexp else { return original.call(this, &[input.clone().into()], context) };
+    let Some(regexp) = this.as_object().and_then(|it| JsRegExp::from_object(it).ok()) else {
+        return original.call(this, &[input.clone().into()], context);
+    };
     let memory = slot::<RefCell<Memory>>(context);
-    if !memory.borrow().probes.contains_key(&regexp) {
-        let probe = probe_for(&regexp, context);
-        let probes = &mut memory.borrow_mut().probes;
-        if probes.len() >= MOST_PROBES {
-            probes.clear();
-        }
-        probes.insert(JsObject::clone(&regexp), probe);
+    let matcher =
+        remembered(&memory, |it| &mut it.matchers, &regexp, || matcher_for(&regexp, context));
+    if let Some(result) = matcher.map(|it| it.exec(&regexp, input, context)).transpose()?.flatten()
+    {
+        return Ok(result);
     }
+    if input.len() < SHORTEST_INPUT {
+        return original.call(this, &[input.clone().into()], context);
+    }
+    let probe = remembered(&memory, |it| &mut it.probes, &regexp, || probe_for(&regexp, context));
 
     let wide = widen(input, &mut memory.borrow_mut().widened);
     let start = regexp
         .get(js_string!("lastIndex"), context)?
         .as_i32()
         .and_then(|it| usize::try_from(it).ok());
-    let fails = memory.borrow().probes.get(&regexp).and_then(|probe| {
-        let (probe, start) = (probe.as_ref()?, start.filter(|&it| it < wide.len())?);
+    let fails = probe.and_then(|probe| {
+        let start = start.filter(|&it| it < wide.len())?;
         let boa_engine::string::JsStrVariant::Utf16(units) = wide.as_str().variant() else {
             return None;
         };

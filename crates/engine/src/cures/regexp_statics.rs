@@ -84,8 +84,8 @@ fn read(part: Part, context: &mut Context) -> JsResult<JsValue> {
     let regexp = regexp.to_object(context)?;
     let last_index = regexp.get(Key("lastIndex"), context)?;
     regexp.set(Key("lastIndex"), index.clone(), false, context)?;
-    let found =
-        exec.call(&regexp.clone().into(), &[input.clone().into()], context)?.to_object(context)?;
+    let found = super::regexp_speed::exec(&regexp.clone().into(), &input, &exec, context)?
+        .to_object(context)?;
     regexp.set(Key("lastIndex"), last_index, false, context)?;
 
     let start = index.to_length(context)? as usize;

@@ -10,12 +10,20 @@ use oxc_span::{GetSpan, Span};
 use crate::rewrite::{HELPER, Pass};
 
 pub(crate) fn edit_binding(pass: &mut Pass, object: &ObjectPattern) {
-    for property in object.properties.iter().filter(|_| object.rest.is_some()) {
+    // Boa reads an arrow function's parameters as it does an assignment's target.
+    let list = pass.ancestors.iter().rev().find_map(|it| it.as_formal_parameters());
+    let is_like_a_target =
+        list.is_some_and(|it| it.kind == FormalParameterKind::ArrowFormalParameters);
+    for property in &object.properties {
         let (pattern, default) = match &property.value {
             BindingPattern::AssignmentPattern(it) => (&it.left, Some(it.right.span())),
             pattern => (pattern, None),
         };
-        if !pattern.is_binding_identifier() {
+        let is_nested = !pattern.is_binding_identifier();
+        let cannot_be_parsed = is_like_a_target && is_computed(&property.key, property.computed);
+        if (is_nested && object.rest.is_some())
+            || (cannot_be_parsed && (is_nested || default.is_some()))
+        {
             let temporary = pass.temporary(property.span.start);
             divert(pass, pattern.span(), default, &temporary);
         }
@@ -33,17 +41,18 @@ pub(crate) fn edit_target(pass: &mut Pass, object: &ObjectAssignmentTarget) {
             }
             target => (target.to_assignment_target(), None),
         };
-        let is_computed = property.computed
-            || !matches!(
-                property.name,
-                PropertyKey::StaticIdentifier(_) | PropertyKey::StringLiteral(_)
-            );
+        let is_computed = is_computed(&property.name, property.computed);
         let is_nested = target.is_assignment_target_pattern();
         if (is_nested && object.rest.is_some()) || (is_computed && (is_nested || default.is_some()))
         {
             divert(pass, target.span(), default, &format!("{HELPER}.value"));
         }
     }
+}
+
+/// Boa takes a number for a computed key too.
+pub(super) fn is_computed(key: &PropertyKey, has_brackets: bool) -> bool {
+    has_brackets || !matches!(key, PropertyKey::StaticIdentifier(_) | PropertyKey::StringLiteral(_))
 }
 
 fn divert(pass: &mut Pass, pattern: Span, default: Option<Span>, temporary: &str) {
@@ -66,6 +75,7 @@ mod tests {
             "var a, b, c; ({ [0]: a = 5, 1: b = 6, [2]: [c] } = [1, , [3]]); [a, b, c]",
             "1,6,3",
         );
+        assert_cured("(({ ['a']: a = 5, 0: [b] }) => [a, b])([[6]])", "5,6");
     }
 
     #[test]

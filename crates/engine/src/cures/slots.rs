@@ -24,9 +24,10 @@ pub(super) fn read(object: &JsObject) -> Slots {
         shape.keys().into_iter().partition(|it| matches!(it, PropertyKey::Symbol(_)));
     if !symbols.is_empty() {
         // Boa lists the symbols last. Its table has entries of the form `KEY: (NUMBER, Slot`.
-        let table = debug_form_until(&shape, "}, keys: ");
+        let table = debug_form_until(&shape, &["}, keys: "]);
         for symbol in symbols {
-            let number = table.split_once(&format!("{symbol:?}: (")).and_then(|it| it.1.split(',').next());
+            let number =
+                table.split_once(&format!("{symbol:?}: (")).and_then(|it| it.1.split(',').next());
             let number = number.and_then(|it| it.parse().ok()).unwrap_or(usize::MAX);
             keys.insert(number.min(keys.len()), symbol);
         }
@@ -66,18 +67,28 @@ pub(super) fn hide_tombstones(context: &mut Context) -> JsResult<()> {
     let reflect = context.intrinsics().objects().reflect();
     patch_methods(context, &object, &["getOwnPropertySymbols"], list_keys)?;
     patch_methods(context, &reflect, &["ownKeys"], list_keys)?;
-    patch_methods(context, &object, &["getOwnPropertyDescriptors"], |this, args, original, context| {
-        let descriptors = original.call(this, args, context)?.to_object(context)?;
-        for key in descriptors.own_property_keys(context)? {
-            if is_tombstone(&key.clone().into()) {
-                descriptors.delete_property_or_throw(key, context)?;
+    patch_methods(
+        context,
+        &object,
+        &["getOwnPropertyDescriptors"],
+        |this, args, original, context| {
+            let descriptors = original.call(this, args, context)?.to_object(context)?;
+            for key in descriptors.own_property_keys(context)? {
+                if is_tombstone(&key.clone().into()) {
+                    descriptors.delete_property_or_throw(key, context)?;
+                }
             }
-        }
-        Ok(descriptors.into())
-    })
+            Ok(descriptors.into())
+        },
+    )
 }
 
-fn list_keys(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn list_keys(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let all = original.call(this, args, context)?;
     if !context.has_data::<HasTombstones>() {
         return Ok(all);

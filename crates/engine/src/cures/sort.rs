@@ -34,7 +34,12 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.sort>
-fn sort_array(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn sort_array(
+    this: &JsValue,
+    args: &[JsValue],
+    _: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let comparator = comparator(args)?;
     let (array, length) = with_length(this, context)?;
     let mut items = Vec::new();
@@ -53,7 +58,12 @@ fn sort_array(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Cont
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tosorted>
-fn copy_array(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn copy_array(
+    this: &JsValue,
+    args: &[JsValue],
+    _: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let comparator = comparator(args)?;
     let (array, length) = with_length(this, context)?;
     if length > u64::from(u32::MAX) {
@@ -65,7 +75,11 @@ fn copy_array(this: &JsValue, args: &[JsValue], _: &JsObject, context: &mut Cont
 }
 
 /// Returns `None` if there is nothing for a comparator to do.
-fn sorted_numbers(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Option<Vec<JsValue>>> {
+fn sorted_numbers(
+    this: &JsValue,
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<Option<Vec<JsValue>>> {
     let array = this.as_object().and_then(|it| JsTypedArray::from_object(it).ok());
     let Some((array, comparator)) = array.zip(args.get_or_undefined(0).as_callable()) else {
         return Ok(None);
@@ -98,21 +112,30 @@ fn fill(array: &JsValue, items: Vec<JsValue>, context: &mut Context) -> JsResult
 }
 
 /// <https://tc39.es/ecma262/#sec-comparearrayelements>
-fn sorted_values(items: Vec<JsValue>, comparator: Option<JsObject>, context: &mut Context) -> JsResult<Vec<JsValue>> {
+fn sorted_values(
+    items: Vec<JsValue>,
+    comparator: Option<JsObject>,
+    context: &mut Context,
+) -> JsResult<Vec<JsValue>> {
     let (items, undefined): (Vec<_>, Vec<_>) = items.into_iter().partition(|it| !it.is_undefined());
     // Making a primitive's text runs no script, so it need be done only once.
     let is_plain = |it: &JsValue| comparator.is_none() && !it.is_object() && !it.is_symbol();
     let texts: Vec<Option<JsString>> =
         items.iter().map(|it| is_plain(it).then(|| it.to_string(context).ok()).flatten()).collect();
 
-    let order = sorted_indices(items.len(), &mut |a, b| match (&comparator, &texts[a], &texts[b]) {
-        (Some(comparator), ..) => {
-            let answer = comparator.call(&JsValue::undefined(), &[items[a].clone(), items[b].clone()], context)?;
-            Ok(answer.to_number(context)? < 0.0)
-        }
-        (None, Some(a), Some(b)) => Ok(a < b),
-        (None, ..) => Ok(items[a].to_string(context)? < items[b].to_string(context)?),
-    })?;
+    let order =
+        sorted_indices(items.len(), &mut |a, b| match (&comparator, &texts[a], &texts[b]) {
+            (Some(comparator), ..) => {
+                let answer = comparator.call(
+                    &JsValue::undefined(),
+                    &[items[a].clone(), items[b].clone()],
+                    context,
+                )?;
+                Ok(answer.to_number(context)? < 0.0)
+            }
+            (None, Some(a), Some(b)) => Ok(a < b),
+            (None, ..) => Ok(items[a].to_string(context)? < items[b].to_string(context)?),
+        })?;
     Ok(order.into_iter().map(|index| items[index].clone()).chain(undefined).collect())
 }
 
@@ -128,7 +151,9 @@ fn sorted_indices(count: usize, is_less: &mut IsLess) -> JsResult<Vec<usize>> {
         runs.push(run);
     }
     while runs.len() > 1 {
-        let merged = runs.chunks(2).map(|pair| merge(&pair[0], pair.get(1).map_or(&[], Vec::as_slice), is_less));
+        let merged = runs
+            .chunks(2)
+            .map(|pair| merge(&pair[0], pair.get(1).map_or(&[], Vec::as_slice), is_less));
         runs = merged.collect::<JsResult<_>>()?;
     }
     Ok(runs.pop().unwrap_or_default())
@@ -159,7 +184,11 @@ fn make_run(items: std::ops::Range<usize>, is_less: &mut IsLess) -> JsResult<Vec
     Ok(run)
 }
 
-fn merge<'a>(mut left: &'a [usize], mut right: &'a [usize], is_less: &mut IsLess) -> JsResult<Vec<usize>> {
+fn merge<'a>(
+    mut left: &'a [usize],
+    mut right: &'a [usize],
+    is_less: &mut IsLess,
+) -> JsResult<Vec<usize>> {
     let mut merged = Vec::with_capacity(left.len() + right.len());
     while let (Some(&earlier), Some(&later)) = (left.first(), right.first()) {
         let side = if is_less(later, earlier)? { &mut right } else { &mut left };
@@ -175,7 +204,12 @@ mod tests {
 
     #[test]
     fn a_comparator_may_contradict_itself() {
-        for sort in ["deck.sort", "deck.toSorted", "Int32Array.from(deck).sort", "Int32Array.from(deck).toSorted"] {
+        for sort in [
+            "deck.sort",
+            "deck.toSorted",
+            "Int32Array.from(deck).sort",
+            "Int32Array.from(deck).toSorted",
+        ] {
             let code = format!(
                 "let seed = 1; const deck = [...Array(500).keys()], chance = () => (seed = seed * 75 % 65537) - 32768;
                 [1, 2, 3, 4, 5].map(() => new Set({sort}(chance)).size)"

@@ -45,12 +45,18 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
     patch_methods(context, &object.constructor(), &["setPrototypeOf"], noting::<1>)?;
     patch_methods(context, &reflect, &["setPrototypeOf"], noting::<1>)?;
     let accessor = stored(&object.prototype(), &js_string!("__proto__").into());
-    let setter = accessor.and_then(|it| it.set().cloned()).unwrap_or_default().to_object(context)?;
+    let setter =
+        accessor.and_then(|it| it.set().cloned()).unwrap_or_default().to_object(context)?;
     patch(context, &setter, noting::<0>)
 }
 
 /// For a built-in that makes this argument a prototype.
-fn noting<const INDEX: usize>(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn noting<const INDEX: usize>(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     note_prototype(args.get_or_undefined(INDEX), context)?;
     original.call(this, args, context)
 }
@@ -64,7 +70,8 @@ fn note_prototype(value: &JsValue, context: &mut Context) -> JsResult<()> {
 
 /// A class is the prototype of its subclasses.
 fn looks_like_a_prototype(object: &JsObject) -> bool {
-    object.is_constructor() || object.borrow().properties().contains_key(&js_string!("constructor").into())
+    object.is_constructor()
+        || object.borrow().properties().contains_key(&js_string!("constructor").into())
 }
 
 fn is_prototype(object: &JsObject, context: &mut Context) -> JsResult<bool> {
@@ -73,7 +80,8 @@ fn is_prototype(object: &JsObject, context: &mut Context) -> JsResult<bool> {
 
 /// Whether the property is an accessor that is being called.
 pub(super) fn is_running(property: &PropertyDescriptor, context: &Context) -> bool {
-    let mut functions = [property.get(), property.set()].into_iter().flatten().filter_map(JsValue::as_object);
+    let mut functions =
+        [property.get(), property.set()].into_iter().flatten().filter_map(JsValue::as_object);
     functions.any(|function| {
         let Some(function) = function.downcast_ref::<OrdinaryFunction>() else { return false };
         let mut frames = context.stack_trace().take(NEAREST_FRAMES);
@@ -114,9 +122,12 @@ pub(super) fn bury(
     let content = match (old.value(), &new) {
         (None, _) => forwarding(key, context),
         (Some(value), Some(_)) => PropertyDescriptor::builder().value(value.clone()).writable(true),
-        (Some(_), None) => PropertyDescriptor::builder().value(inherited(object, key)).writable(true),
+        (Some(_), None) => {
+            PropertyDescriptor::builder().value(inherited(object, key)).writable(true)
+        }
     };
-    slots[index] = (slots::new_tombstone(context), content.configurable(true).enumerable(false).build());
+    slots[index] =
+        (slots::new_tombstone(context), content.configurable(true).enumerable(false).build());
     if let Some(new) = new {
         // The order of the keys is kept where the later ones are free to move.
         slots.insert(if is_prototype { slots.len() } else { index + 1 }, (key.clone(), new));
@@ -132,7 +143,10 @@ fn inherited(object: &JsObject, key: &PropertyKey) -> JsValue {
 }
 
 /// An accessor that looks the key up afresh.
-fn forwarding(key: &PropertyKey, context: &Context) -> boa_engine::property::PropertyDescriptorBuilder {
+fn forwarding(
+    key: &PropertyKey,
+    context: &Context,
+) -> boa_engine::property::PropertyDescriptorBuilder {
     let access = |this: &JsValue, args: &[JsValue], key: &JsValue, context: &mut Context| {
         let (object, key) = (this.to_object(context)?, key.to_property_key(context)?);
         match args.first() {
@@ -140,7 +154,8 @@ fn forwarding(key: &PropertyKey, context: &Context) -> boa_engine::property::Pro
             None => object.get(key, context),
         }
     };
-    let function = NativeFunction::from_copy_closure_with_captures(access, JsValue::from(key.clone()));
+    let function =
+        NativeFunction::from_copy_closure_with_captures(access, JsValue::from(key.clone()));
     let function = function.to_js_function(context.realm());
     PropertyDescriptor::builder().get(function.clone()).set(function)
 }
@@ -157,7 +172,9 @@ impl Names<'_> {
 }
 
 pub(crate) fn edit(pass: &mut Pass, member: &StaticMemberExpression) {
-    if !pass.memory.uncached.is_empty() && pass.memory.uncached.0.contains(member.property.name.as_str()) {
+    if !pass.memory.uncached.is_empty()
+        && pass.memory.uncached.0.contains(member.property.name.as_str())
+    {
         pass.bracket(member);
     }
 }
@@ -168,7 +185,8 @@ fn ends_in(member: Option<&MemberExpression>, name: &str) -> bool {
 
 /// `delete o[k]` becomes `delete deleting(o, scratch = k)[scratch]`.
 pub(crate) fn edit_deletion<'a>(pass: &mut Pass<'a>, unary: &UnaryExpression<'a>) {
-    let Some(member) = unary.argument.as_member_expression().filter(|_| unary.operator.is_delete()) else {
+    let Some(member) = unary.argument.as_member_expression().filter(|_| unary.operator.is_delete())
+    else {
         return;
     };
     let object = member.object().span();
@@ -197,7 +215,9 @@ pub(crate) fn note_assignment(pass: &mut Pass, assignment: &AssignmentExpression
 }
 
 pub(crate) fn note_property(pass: &mut Pass, property: &ObjectProperty) {
-    let sets_prototype = property.key.is_specific_static_name("__proto__") && !property.computed && !property.shorthand;
+    let sets_prototype = property.key.is_specific_static_name("__proto__")
+        && !property.computed
+        && !property.shorthand;
     let is_function = matches!(property.value, Expression::FunctionExpression(_));
     if sets_prototype && !is_function && !property.value.is_null() {
         pass.pass_to_helper(property.value.span(), "prototype", "");
@@ -217,7 +237,9 @@ mod tests {
             "{ [Symbol()]: 0, get x() { return this['x'] = [++n] }, set x(value) { Object.defineProperty(this, 'x', { value }) } }",
         ] {
             assert_cured(
-                &format!("const read = o => o?.x; let n = 0, o = {object}; [read(o), read(o), read(o)]"),
+                &format!(
+                    "const read = o => o?.x; let n = 0, o = {object}; [read(o), read(o), read(o)]"
+                ),
                 "1,1,1",
             );
         }

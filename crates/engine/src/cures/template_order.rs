@@ -9,7 +9,8 @@ use crate::rewrite::Pass;
 use crate::rewrite::questions::{is_inert, is_primitive};
 
 pub(crate) fn edit(pass: &mut Pass, template: &TemplateLiteral) {
-    if matches!(pass.parent(), Some(AstKind::TaggedTemplateExpression(it)) if it.quasi.span == template.span) {
+    if matches!(pass.parent(), Some(AstKind::TaggedTemplateExpression(it)) if it.quasi.span == template.span)
+    {
         return;
     }
     let parts = &template.expressions;
@@ -23,6 +24,9 @@ pub(crate) fn edit(pass: &mut Pass, template: &TemplateLiteral) {
 mod tests {
     #[test]
     fn each_part_is_shown_as_it_was() {
-        crate::testing::assert_cured("const s = [1, 2]; `${s} ${s.pop()} ${0, s} ${s.pop()}`", "1,2 2 1 1");
+        crate::testing::assert_cured(
+            "const s = [1, 2]; `${s} ${s.pop()} ${0, s} ${s.pop()}`",
+            "1,2 2 1 1",
+        );
     }
 }

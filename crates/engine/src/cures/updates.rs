@@ -22,7 +22,9 @@ pub(crate) fn edit(pass: &mut Pass, update: &UpdateExpression) {
                 pass.prefix(update.span, " - -");
             }
         }
-        SimpleAssignmentTarget::ComputedMemberExpression(member) if member.object.is_super() && !update.prefix => {
+        SimpleAssignmentTarget::ComputedMemberExpression(member)
+            if member.object.is_super() && !update.prefix =>
+        {
             edit_super(pass, update, member)
         }
         _ => {}
@@ -85,11 +87,17 @@ mod tests {
 
     #[test]
     fn a_failed_update_leaves_the_variable_alone() {
-        assert_cured("(() => { let x = Symbol(); try { x++ } catch {} return typeof x })()", "symbol");
+        assert_cured(
+            "(() => { let x = Symbol(); try { x++ } catch {} return typeof x })()",
+            "symbol",
+        );
     }
 
     #[test]
     fn an_update_through_super_gives_the_old_value() {
-        assert_cured("({ __proto__: { n: '1' }, m() { return [super['n']++, this.n] } }).m()", "1,2");
+        assert_cured(
+            "({ __proto__: { n: '1' }, m() { return [super['n']++, this.n] } }).m()",
+            "1,2",
+        );
     }
 }

@@ -90,13 +90,16 @@ fn edit_scope(pass: &mut Pass, scope: Span, declarations: Vec<&VariableDeclarati
             let Some(value) = &variable.init else { continue };
             // A property gives a nameless function its name, as the variable would have.
             let name = variable.id.span().source_text(pass.text);
-            let (before, after) = (format!("{resources}.use({{{name}:"), format!("}}.{name},{is_async})"));
+            let (before, after) =
+                (format!("{resources}.use({{{name}:"), format!("}}.{name},{is_async})"));
             pass.edits.wrap(value.span(), before, after);
         }
     }
 }
 
-pub(super) fn in_loop_head<'a, 'b>(left: &'b ForStatementLeft<'a>) -> Option<&'b VariableDeclaration<'a>> {
+pub(super) fn in_loop_head<'a, 'b>(
+    left: &'b ForStatementLeft<'a>,
+) -> Option<&'b VariableDeclaration<'a>> {
     match left {
         ForStatementLeft::VariableDeclaration(it) if it.kind.is_using() => Some(it),
         _ => None,
@@ -152,8 +155,14 @@ mod tests {
         for (code, expected) in [
             ("{ using a = open('a'), n = null, b = open('b'); result.push('in') }", "in,b,a"),
             ("result.push((() => { 'use strict'\n using a = open('a'); return 1 })())", "a,1"),
-            ("a: for (using x of [open(1), open(2), open(3)]) { if (result[0]) break; continue a }", "1,2"),
-            ("a: for (using x = open('x'); result.length < 2;) { result.push(0); continue a }", "0,0,x"),
+            (
+                "a: for (using x of [open(1), open(2), open(3)]) { if (result[0]) break; continue a }",
+                "1,2",
+            ),
+            (
+                "a: for (using x = open('x'); result.length < 2;) { result.push(0); continue a }",
+                "0,0,x",
+            ),
             ("class A { static { using a = open('a') } }", "a"),
         ] {
             assert_cured(&format!("{OPEN} {code}; result"), expected);

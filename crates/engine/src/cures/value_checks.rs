@@ -7,7 +7,10 @@
 
 use boa_engine::object::builtins::JsProxy;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{
+    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue,
+    js_string,
+};
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_span::GetSpan;
@@ -25,7 +28,8 @@ const LONGEST_LINES: usize = 200;
 /// A text this short may be one long line all the same.
 const LONGEST_ONE_LINER: usize = 2 << 10;
 const WAYS_TO_READ_AN_ERROR: [&str; 4] = ["catch", ".message", ".reason", "onerror"];
-const ALWAYS_THERE: [&str; 8] = ["Array", "JSON", "Math", "Object", "Promise", "console", "document", "window"];
+const ALWAYS_THERE: [&str; 8] =
+    ["Array", "JSON", "Math", "Object", "Promise", "console", "document", "window"];
 
 #[derive(Default)]
 pub(crate) struct Checks {
@@ -67,20 +71,29 @@ fn failure(args: &[JsValue]) -> JsError {
         None => format!("{} {}", value.type_of(), show_value(value)),
     };
     let message = to_string(&args.get_or_undefined(1).as_string().unwrap_or_default());
-    JsNativeError::typ().with_message(message.replace('\0', &show_value(value)).replace('\x01', &typed)).into()
+    JsNativeError::typ()
+        .with_message(message.replace('\0', &show_value(value)).replace('\x01', &typed))
+        .into()
 }
 
 /// Runs no script, and so cannot be sure of a proxy.
 fn surely_lacks(value: &JsValue, key: &PropertyKey) -> bool {
-    let may_have = |it: JsObject| it.is::<boa_engine::builtins::proxy::Proxy>() || it.borrow().properties().contains_key(key);
-    !value.is_string() && !std::iter::successors(value.as_object(), JsObject::prototype).any(may_have)
+    let may_have = |it: JsObject| {
+        it.is::<boa_engine::builtins::proxy::Proxy>() || it.borrow().properties().contains_key(key)
+    };
+    !value.is_string()
+        && !std::iter::successors(value.as_object(), JsObject::prototype).any(may_have)
 }
 
 /// Stands in for `null` or `undefined` until its property is used, which may be after other code.
 fn missing(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     // It is made now, since this call has the property's place. It keeps the value in its message.
     let class = context.intrinsics().constructors().type_error().constructor();
-    let error = class.construct(&[JsString::from(show_value(args.get_or_undefined(0))).into()], None, context)?;
+    let error = class.construct(
+        &[JsString::from(show_value(args.get_or_undefined(0))).into()],
+        None,
+        context,
+    )?;
     let proxy = JsProxy::builder(error)
         .get(|_, args, context| throw(args, ("read", "reading"), context))
         .set(|_, args, context| throw(args, ("set", "setting"), context));
@@ -88,11 +101,20 @@ fn missing(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsV
 }
 
 /// Takes a trap's arguments.
-fn throw(args: &[JsValue], (verb, doing): (&str, &str), context: &mut Context) -> JsResult<JsValue> {
-    let (error, name) = (args.get_or_undefined(0).to_object(context)?, js_string!("message").into());
+fn throw(
+    args: &[JsValue],
+    (verb, doing): (&str, &str),
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let (error, name) =
+        (args.get_or_undefined(0).to_object(context)?, js_string!("message").into());
     let value = stored(&error, &name).and_then(|it| it.value()?.as_string()).unwrap_or_default();
     let key = args.get_or_undefined(1).to_property_key(context)?;
-    let key = if let PropertyKey::Symbol(it) = key { to_string(&it.descriptive_string()) } else { key.to_string() };
+    let key = if let PropertyKey::Symbol(it) = key {
+        to_string(&it.descriptive_string())
+    } else {
+        key.to_string()
+    };
     let message = format!("Cannot {verb} properties of {} ({doing} '{key}')", to_string(&value));
     define(&error, name, JsString::from(message).into());
     Err(JsError::from_opaque(error.into()))
@@ -106,11 +128,17 @@ pub(crate) fn edit<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         return;
     }
     match node {
-        AstKind::StaticMemberExpression(it) => edit_object(pass, node, &it.object, it.property.span.start),
-        AstKind::ComputedMemberExpression(it) => edit_object(pass, node, &it.object, it.expression.span().start),
+        AstKind::StaticMemberExpression(it) => {
+            edit_object(pass, node, &it.object, it.property.span.start)
+        }
+        AstKind::ComputedMemberExpression(it) => {
+            edit_object(pass, node, &it.object, it.expression.span().start)
+        }
         AstKind::VariableDeclarator(it) => match (&it.id, &it.init) {
             (BindingPattern::ArrayPattern(_), Some(value)) => edit_unpacked(pass, value),
-            (BindingPattern::ObjectPattern(pattern), Some(value)) => edit_destructured(pass, pattern, value),
+            (BindingPattern::ObjectPattern(pattern), Some(value)) => {
+                edit_destructured(pass, pattern, value)
+            }
             _ => {}
         },
         // Elsewhere the assignment's value would be the stand-in.
@@ -120,7 +148,9 @@ pub(crate) fn edit<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         {
             edit_unpacked(pass, &it.right)
         }
-        AstKind::SpreadElement(it) if matches!(pass.parent(), Some(AstKind::ArrayExpression(_))) => {
+        AstKind::SpreadElement(it)
+            if matches!(pass.parent(), Some(AstKind::ArrayExpression(_))) =>
+        {
             edit_iterated(pass, &it.argument, false)
         }
         _ => {}
@@ -132,7 +162,10 @@ fn checks_for(pass: &Pass) -> Checks {
     let is_by_hand = text.len() <= LONGEST_ONE_LINER
         || (text.len() <= LONGEST_TEXT && text.len() <= LONGEST_LINES * text.lines().count());
     let iterables = pass.settings.is_the_pages && is_by_hand;
-    Checks { iterables, objects: iterables && WAYS_TO_READ_AN_ERROR.iter().any(|it| text.contains(it)) }
+    Checks {
+        iterables,
+        objects: iterables && WAYS_TO_READ_AN_ERROR.iter().any(|it| text.contains(it)),
+    }
 }
 
 fn may_be_missing(pass: &Pass, value: &Expression) -> bool {
@@ -145,22 +178,32 @@ fn may_be_missing(pass: &Pass, value: &Expression) -> bool {
         ImportMeta(_) | Super(_) => false,
         other => !other.is_literal(),
     };
-    let nearest = || in_frame(&pass.ancestors).find(|it| is_loop(it) || it.as_try_statement().is_some());
-    may_be && pass.memory.checks.objects && pass.can_wrap() && !nearest().is_some_and(|it| is_loop(&it))
+    let nearest =
+        || in_frame(&pass.ancestors).find(|it| is_loop(it) || it.as_try_statement().is_some());
+    may_be
+        && pass.memory.checks.objects
+        && pass.can_wrap()
+        && !nearest().is_some_and(|it| is_loop(&it))
 }
 
 /// Has the helper's function called with a value that is `null` or `undefined`.
 fn check_presence(pass: &mut Pass, value: &Expression, (function, more): (&str, &str), place: u32) {
     let is_this = matches!(value, Expression::ThisExpression(_));
-    let (before, after, again) = if is_this { ("(".into(), "", "this") } else { (format!("(({SCRATCH}="), ")", SCRATCH) };
+    let (before, after, again) =
+        if is_this { ("(".into(), "", "this") } else { (format!("(({SCRATCH}="), ")", SCRATCH) };
     pass.prefix(value.span(), &before);
-    let check = pass.edits.close(value.span().end, format!("{after}??{HELPER}.{function}({again}{more}))"));
+    let check =
+        pass.edits.close(value.span().end, format!("{after}??{HELPER}.{function}({again}{more}))"));
     pass.edits.set_origin(check, place);
 }
 
 fn edit_object(pass: &mut Pass, member: AstKind, object: &Expression, key: u32) {
-    let is_deleted = matches!(pass.parent(), Some(AstKind::UnaryExpression(it)) if it.operator.is_delete());
-    if !is_deleted && may_be_missing(pass, object) && !is_in_optional_chain(&pass.ancestors, member.span()) {
+    let is_deleted =
+        matches!(pass.parent(), Some(AstKind::UnaryExpression(it)) if it.operator.is_delete());
+    if !is_deleted
+        && may_be_missing(pass, object)
+        && !is_in_optional_chain(&pass.ancestors, member.span())
+    {
         check_presence(pass, object, ("missing", ""), key);
     }
 }
@@ -168,8 +211,14 @@ fn edit_object(pass: &mut Pass, member: AstKind, object: &Expression, key: u32) 
 fn edit_destructured(pass: &mut Pass, pattern: &ObjectPattern, value: &Expression) {
     let Some(name) = pattern.properties.first().and_then(|it| it.key.static_name()) else { return };
     if may_be_missing(pass, value) {
-        let message = format!("Cannot destructure property '{name}' of '{}' as it is \0.", describe(value));
-        check_presence(pass, value, ("fail", &format!(",{}", literal(&message))), pattern.span.start);
+        let message =
+            format!("Cannot destructure property '{name}' of '{}' as it is \0.", describe(value));
+        check_presence(
+            pass,
+            value,
+            ("fail", &format!(",{}", literal(&message))),
+            pattern.span.start,
+        );
     }
 }
 
@@ -184,7 +233,10 @@ fn is_call(value: &Expression) -> bool {
 fn not_iterable(value: &Expression, kind: &str) -> String {
     match value.without_parentheses() {
         Expression::CallExpression(call) => {
-            format!("{} is not a function or its return value is not {kind}", describe(&call.callee))
+            format!(
+                "{} is not a function or its return value is not {kind}",
+                describe(&call.callee)
+            )
         }
         _ => format!("{} is not {kind}", describe(value)),
     }
@@ -204,7 +256,11 @@ fn edit_unpacked(pass: &mut Pass, value: &Expression) {
 pub(super) fn edit_iterated(pass: &mut Pass, value: &Expression, is_async: bool) {
     if pass.memory.checks.iterables && !matches!(value, Expression::ArrayExpression(_)) {
         let message = not_iterable(value, if is_async { "async iterable" } else { "iterable" });
-        pass.pass_to_helper(value.span(), "iterable", &format!(",{},{is_async}", literal(&message)));
+        pass.pass_to_helper(
+            value.span(),
+            "iterable",
+            &format!(",{},{is_async}", literal(&message)),
+        );
     }
 }
 
@@ -221,7 +277,10 @@ mod tests {
             ("const { a } = o.none", "Cannot destructure property 'a' of 'o.none' as it is null."),
             ("for (const a of o);", "o is not iterable"),
         ] {
-            assert_cured(&format!("const o = {{ none: null }}; try {{ {code} }} catch (e) {{ e.message }}"), message);
+            assert_cured(
+                &format!("const o = {{ none: null }}; try {{ {code} }} catch (e) {{ e.message }}"),
+                message,
+            );
         }
     }
 
@@ -232,6 +291,9 @@ mod tests {
 
     #[test]
     fn an_iterator_that_is_done_is_not_asked_again() {
-        assert_cured("let n = 0; const [a, b, ...c] = { [Symbol.iterator]: () => ({ next: () => ({ done: ++n }) }) }; n", "1");
+        assert_cured(
+            "let n = 0; const [a, b, ...c] = { [Symbol.iterator]: () => ({ next: () => ({ done: ++n }) }) }; n",
+            "1",
+        );
     }
 }

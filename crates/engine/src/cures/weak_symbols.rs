@@ -24,18 +24,23 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let all = context.intrinsics().constructors();
     let [symbol, weak_ref] = [all.symbol(), all.weak_ref()].map(|it| it.constructor());
     let [map, set, reference, registry] =
-        [all.weak_map(), all.weak_set(), all.weak_ref(), all.finalization_registry()].map(|it| it.prototype());
+        [all.weak_map(), all.weak_set(), all.weak_ref(), all.finalization_registry()]
+            .map(|it| it.prototype());
     let key_for = method(context, &symbol, "keyFor")?;
     context.insert_data(Rc::new(StandIns { key_for, objects: RefCell::default() }));
 
     // These two are hot, and go straight to Boa's code.
-    patch_methods(context, &map, &["get"], |this, args, original, context| match as_map(this, args) {
-        Some((map, key)) => map.get(&key, context),
-        None => with_key(this, args, original, context),
+    patch_methods(context, &map, &["get"], |this, args, original, context| {
+        match as_map(this, args) {
+            Some((map, key)) => map.get(&key, context),
+            None => with_key(this, args, original, context),
+        }
     })?;
-    patch_methods(context, &map, &["set"], |this, args, original, context| match as_map(this, args) {
-        Some((map, key)) => map.set(&key, args.get_or_undefined(1).clone(), context),
-        None => with_key(this, args, original, context),
+    patch_methods(context, &map, &["set"], |this, args, original, context| {
+        match as_map(this, args) {
+            Some((map, key)) => map.set(&key, args.get_or_undefined(1).clone(), context),
+            None => with_key(this, args, original, context),
+        }
     })?;
     patch_methods(context, &map, &["delete", "getOrInsert", "has"], with_key)?;
     patch_methods(context, &map, &["getOrInsertComputed"], get_or_insert_computed)?;
@@ -62,7 +67,8 @@ fn as_map(this: &JsValue, args: &[JsValue]) -> Option<(JsWeakMap, JsObject)> {
 fn stand_in(value: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let Some(symbol) = value.as_symbol() else { return Ok(value.clone()) };
     let stand_ins = slot::<StandIns>(context);
-    let is_registered = stand_ins.key_for.call(value, std::slice::from_ref(value), context)?.is_string();
+    let is_registered =
+        stand_ins.key_for.call(value, std::slice::from_ref(value), context)?.is_string();
     if is_registered {
         return Ok(value.clone());
     }
@@ -75,24 +81,45 @@ fn symbol_for(value: JsValue) -> JsValue {
     symbol.map_or(value, Into::into)
 }
 
-fn with_key(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn with_key(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let args = [stand_in(args.get_or_undefined(0), context)?, args.get_or_undefined(1).clone()];
     original.call(this, &args, context)
 }
 
-fn get_or_insert_computed(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn get_or_insert_computed(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let key = args.get_or_undefined(0);
     let Some(callback) = args.get_or_undefined(1).as_callable().filter(|_| key.is_symbol()) else {
         return original.call(this, args, context);
     };
-    let with_symbol = |this: &JsValue, args: &[JsValue], callback: &JsObject, context: &mut Context| {
-        callback.call(this, &[symbol_for(args.get_or_undefined(0).clone())], context)
-    };
+    let with_symbol =
+        |this: &JsValue, args: &[JsValue], callback: &JsObject, context: &mut Context| {
+            callback.call(this, &[symbol_for(args.get_or_undefined(0).clone())], context)
+        };
     let callback = NativeFunction::from_copy_closure_with_captures(with_symbol, callback);
-    with_key(this, &[key.clone(), callback.to_js_function(context.realm()).into()], original, context)
+    with_key(
+        this,
+        &[key.clone(), callback.to_js_function(context.realm()).into()],
+        original,
+        context,
+    )
 }
 
-fn register(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+fn register(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let [target, held, token] = [0, 1, 2].map(|index| args.get_or_undefined(index));
     // Boa must still see that a target is its own held value, which is an error.
     let held = if held == target { stand_in(held, context)? } else { held.clone() };

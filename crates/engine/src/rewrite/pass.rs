@@ -147,7 +147,8 @@ impl<'a> Pass<'a> {
         let name = member.property.span;
         if self.is_first("[]", name.start) {
             let dot = self.next_punctuation(member.object.span().end);
-            let (dot, text) = if member.optional { (dot.expand_right(1), "?.[") } else { (dot, "[") };
+            let (dot, text) =
+                if member.optional { (dot.expand_right(1), "?.[") } else { (dot, "[") };
             self.edits.replace(dot, text);
             self.edits.replace(name, format!("\"{}\"]", name.source_text(self.text)));
         }

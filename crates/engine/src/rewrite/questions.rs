@@ -10,7 +10,11 @@ pub(crate) fn has_own_frame(node: &AstKind) -> bool {
     use AstKind::*;
     matches!(
         node,
-        Program(_) | Function(_) | ArrowFunctionExpression(_) | StaticBlock(_) | PropertyDefinition(_)
+        Program(_)
+            | Function(_)
+            | ArrowFunctionExpression(_)
+            | StaticBlock(_)
+            | PropertyDefinition(_)
     )
 }
 
@@ -22,6 +26,14 @@ pub(crate) fn in_frame<'a>(ancestors: &[AstKind<'a>]) -> impl Iterator<Item = As
 
 pub(crate) fn frame_level(ancestors: &[AstKind]) -> usize {
     ancestors.iter().rposition(has_own_frame).unwrap_or(0)
+}
+
+pub(crate) fn parameters_of<'a>(node: AstKind<'a>) -> Option<&'a FormalParameters<'a>> {
+    match node {
+        AstKind::Function(function) => Some(&function.params),
+        AstKind::ArrowFunctionExpression(arrow) => Some(&arrow.params),
+        _ => None,
+    }
 }
 
 pub(crate) fn is_loop(node: &AstKind) -> bool {
@@ -82,6 +94,20 @@ pub(crate) fn after_directives(body: &FunctionBody) -> u32 {
 /// Whether a name here may turn out to be a property of a `with` statement's object.
 pub(crate) fn is_within_with(ancestors: &[AstKind]) -> bool {
     ancestors.iter().any(|it| matches!(it, AstKind::WithStatement(_)))
+}
+
+pub(crate) fn is_async_module(program: &Program) -> bool {
+    let mut awaits = false;
+    let look = |node| match node {
+        AstKind::AwaitExpression(_) => awaits = true,
+        AstKind::ForOfStatement(it) => awaits |= it.r#await,
+        AstKind::VariableDeclaration(it) => awaits |= it.kind.is_await(),
+        _ => {}
+    };
+    if program.source_type.is_module() {
+        SameCall { look }.visit_program(program);
+    }
+    awaits
 }
 
 /// Between the braces.

@@ -48,7 +48,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             arithmetic::edit_binary(pass, it);
             live_import::edit(pass, it);
         }
-        BlockStatement(it) => inherited_strict::edit(pass, it.span, it.body.iter()),
+        BlockStatement(it) => block_functions::edit(pass, it.span, it.body.iter()),
         BreakStatement(_) | ContinueStatement(_) | ReturnStatement(_) => jumps::edit(pass, node),
         CallExpression(it) => {
             catchable_recursion::edit_call(pass, it);
@@ -58,9 +58,12 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         }
         CatchClause(it) => error_words::edit(pass, it),
         ClassBody(it) => class_fields::edit(pass, it),
-        DoWhileStatement(_) | ForStatement(_) | WhileStatement(_) => {
-            instruments::edit_loop(pass, node)
+        DoWhileStatement(it) => {
+            line_breaks::edit_body(pass, &it.body);
+            instruments::edit_loop(pass, node);
         }
+        ForStatement(_) | WhileStatement(_) => instruments::edit_loop(pass, node),
+        IfStatement(it) if it.alternate.is_some() => line_breaks::edit_body(pass, &it.consequent),
         ForInStatement(it) => {
             iterator_loops::edit_for_in(pass, it);
             proxy_keys::edit(pass, it);
@@ -74,7 +77,10 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         ImportExpression(it) => modules::edit(pass, it),
         MethodDefinition(it) => method_keys::edit(pass, it),
         NewExpression(it) => catchable_recursion::edit_new(pass, it),
-        ObjectAssignmentTarget(it) => rest_pattern::edit_target(pass, it),
+        ObjectAssignmentTarget(it) => {
+            rest_pattern::edit_target(pass, it);
+            rest_target::edit(pass, it);
+        }
         ObjectPattern(it) => rest_pattern::edit_binding(pass, it),
         ObjectProperty(it) => stale_caches::note_property(pass, it),
         Program(it) => {
@@ -84,7 +90,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         StaticMemberExpression(it) => stale_caches::edit(pass, it),
         Super(_) => field_super::edit(pass),
         SwitchStatement(it) => {
-            inherited_strict::edit(pass, it.span, it.cases.iter().flat_map(|it| &it.consequent));
+            block_functions::edit(pass, it.span, it.cases.iter().flat_map(|it| &it.consequent));
             dead_zone::edit_switch(pass, it);
         }
         TemplateLiteral(it) => template_order::edit(pass, it),
@@ -92,7 +98,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         TryStatement(it) => finally::edit(pass, it),
         UnaryExpression(it) => stale_caches::edit_deletion(pass, it),
         UpdateExpression(it) => updates::edit(pass, it),
-        VariableDeclaration(it) => comma_first::edit(pass, it),
+        VariableDeclaration(it) => line_breaks::edit_declaration(pass, it),
         WithStatement(it) => with_scope::enter(pass, it),
         YieldExpression(it) => delegation::edit(pass, it),
         _ => {}

@@ -1,0 +1,219 @@
+//! When a module throws after it has waited for an import that awaits, Boa drops the error and runs
+//! the importers all the same. And its promise never settles for a module that is already waiting
+//! as a part of another's graph.
+//!
+//! So we do the waiting, and give Boa a module only when its imports have finished. A cycle can only
+//! be given whole. There a dropped error is noticed afterwards, and another is reported for it.
+//!
+//! <https://tc39.es/ecma262/#sec-innermoduleevaluation>
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{
+    Context, JsArgs, JsError, JsObject, JsResult, JsValue, Module, NativeFunction, js_error,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::add_method;
+use super::catchable_recursion::catchable;
+use crate::modules::{link_module, make_importer, start_of_module};
+use crate::objects::{debug_form_until, slot};
+use crate::rewrite::HELPER;
+
+#[derive(Default)]
+pub(crate) struct Graph {
+    /// Each module's, in the order written.
+    imports: RefCell<FxHashMap<Module, Vec<Module>>>,
+    awaiting: RefCell<FxHashSet<Module>>,
+    /// Imports come before their importers, which is the order in which they run.
+    evaluations: RefCell<Vec<Evaluation>>,
+    is_draining: Cell<bool>,
+}
+
+struct Evaluation {
+    module: Module,
+    /// The evaluations that it waits for.
+    imports: Vec<usize>,
+    state: State,
+    waiters: Vec<ResolvingFunctions>,
+}
+
+#[derive(Clone, PartialEq)]
+enum State {
+    Waiting,
+    Running,
+    Finished,
+    Failed(JsValue),
+}
+
+pub(super) fn install(context: &mut Context, helper: &JsObject) {
+    context.insert_data(Rc::<Graph>::default());
+    add_method(context, helper, "moduleFinished", 1, |_, args, context| {
+        let (graph, index) =
+            (slot::<Graph>(context), args.get_or_undefined(0).to_length(context)? as usize);
+        let module = graph.evaluations.borrow().get(index).map(|it| it.module.clone());
+        if let Some(module) = module {
+            graph.check_for_dropped_error(&module, context)?;
+            graph.settle(index, State::Finished, context)?;
+        }
+        Ok(JsValue::undefined())
+    });
+}
+
+/// Links and evaluates a module. The host must be able to find all that it imports.
+pub fn evaluate_module(context: &mut Context, module: &Module) -> JsResult<JsPromise> {
+    link_module(context, module)?;
+    let graph = slot::<Graph>(context);
+    if !graph.awaiting.borrow().contains(module) && !graph.imports_await(module) {
+        return module.evaluate(context);
+    }
+    let (promise, functions) = JsPromise::new_pending(context);
+    let index = graph.begin(module, context)?;
+    graph.evaluations.borrow_mut()[index].waiters.push(functions);
+    graph.tell_waiters(index, context)?;
+    Ok(promise)
+}
+
+impl Graph {
+    pub(crate) fn add_import(&self, importer: &Module, imported: &Module) {
+        self.imports.borrow_mut().entry(importer.clone()).or_default().push(imported.clone());
+    }
+
+    pub(crate) fn note_awaiting(&self, module: &Module) {
+        self.awaiting.borrow_mut().insert(module.clone());
+    }
+
+    fn imports_of(&self, module: &Module) -> Vec<Module> {
+        self.imports.borrow().get(module).cloned().unwrap_or_default()
+    }
+
+    /// All that it imports, at any distance. It is among them if it is in a cycle.
+    fn below(&self, module: &Module) -> FxHashSet<Module> {
+        let (mut found, mut next) = (FxHashSet::default(), self.imports_of(module));
+        while let Some(module) = next.pop() {
+            if found.insert(module.clone()) {
+                next.extend(self.imports_of(&module));
+            }
+        }
+        found
+    }
+
+    fn imports_await(&self, module: &Module) -> bool {
+        let awaiting = self.awaiting.borrow();
+        !awaiting.is_empty() && !awaiting.is_disjoint(&self.below(module))
+    }
+
+    fn state(&self, index: usize) -> State {
+        self.evaluations.borrow()[index].state.clone()
+    }
+
+    fn begin(&self, module: &Module, context: &mut Context) -> JsResult<usize> {
+        if let Some(known) = self.evaluations.borrow().iter().position(|it| it.module == *module) {
+            return Ok(known);
+        }
+        let mut imports = Vec::new();
+        if self.imports_await(module) && !self.below(module).contains(module) {
+            for import in self.imports_of(module) {
+                let index = self.begin(&import, context)?;
+                imports.push(index);
+                if matches!(self.state(index), State::Failed(_)) {
+                    break;
+                }
+            }
+        }
+        let evaluation = Evaluation {
+            module: module.clone(),
+            imports,
+            state: State::Waiting,
+            waiters: Vec::new(),
+        };
+        let index = self.evaluations.borrow().len();
+        self.evaluations.borrow_mut().push(evaluation);
+        self.run_if_ready(index, context)?;
+        Ok(index)
+    }
+
+    fn run_if_ready(&self, index: usize, context: &mut Context) -> JsResult<()> {
+        if self.state(index) != State::Waiting {
+            return Ok(());
+        }
+        let imports: Vec<_> =
+            self.evaluations.borrow()[index].imports.iter().map(|&it| self.state(it)).collect();
+        match imports.iter().find(|it| matches!(it, State::Failed(_))) {
+            Some(failure) => self.settle(index, failure.clone(), context),
+            None if imports.iter().all(|it| *it == State::Finished) => self.run(index, context),
+            None => Ok(()),
+        }
+    }
+
+    /// An importer of our own tells when the module has finished, where its promise would be a tick late.
+    fn run(&self, index: usize, context: &mut Context) -> JsResult<()> {
+        self.evaluations.borrow_mut()[index].state = State::Running;
+        let module = self.evaluations.borrow()[index].module.clone();
+        let importer =
+            make_importer(context, &module, &format!("{HELPER}.moduleFinished({index})"))?;
+        let fail = move |error: JsValue, context: &mut Context| {
+            slot::<Graph>(context)
+                .settle(index, State::Failed(error), context)
+                .map(|()| JsValue::undefined())
+        };
+        let promise = match importer.evaluate(context) {
+            Ok(promise) => promise,
+            Err(error) => JsPromise::reject(catchable(error), context)?,
+        };
+        let on_rejected = NativeFunction::from_copy_closure(move |_, args, context| {
+            fail(args.get_or_undefined(0).clone(), context)
+        });
+        match promise.state() {
+            PromiseState::Fulfilled(_) => return Ok(()),
+            PromiseState::Rejected(error) => _ = fail(error, context)?,
+            PromiseState::Pending => {}
+        }
+        promise.catch(on_rejected.to_js_function(context.realm()), context).map(drop)
+    }
+
+    fn settle(&self, index: usize, state: State, context: &mut Context) -> JsResult<()> {
+        self.evaluations.borrow_mut()[index].state = state;
+        self.tell_waiters(index, context)?;
+        // Those that this sets free come later, and so are reached by a loop that is under way.
+        if self.is_draining.replace(true) {
+            return Ok(());
+        }
+        let count = self.evaluations.borrow().len();
+        let outcome = (index + 1..count).try_for_each(|later| self.run_if_ready(later, context));
+        self.is_draining.set(false);
+        outcome
+    }
+
+    fn tell_waiters(&self, index: usize, context: &mut Context) -> JsResult<()> {
+        let error = match self.state(index) {
+            State::Waiting | State::Running => return Ok(()),
+            State::Finished => None,
+            State::Failed(error) => Some(error),
+        };
+        let waiters = std::mem::take(&mut self.evaluations.borrow_mut()[index].waiters);
+        waiters.iter().try_for_each(|waiter| {
+            let settle = if error.is_some() { &waiter.reject } else { &waiter.resolve };
+            settle.call(&JsValue::undefined(), error.as_slice(), context).map(drop)
+        })
+    }
+
+    /// Such a module stays in this state for ever.
+    fn check_for_dropped_error(&self, module: &Module, context: &Context) -> Result<(), JsError> {
+        let below = self.below(module);
+        let suspects = below.iter().filter(|_| below.contains(module));
+        let stuck = suspects.filter(|it| {
+            debug_form_until(it, &["EvaluatingAsync", "Evaluated", "Synthetic"])
+                .ends_with("EvaluatingAsync")
+        });
+        match stuck.filter_map(|it| start_of_module(it, context)).map(|it| it.url).min() {
+            Some(url) => Err(
+                js_error!(Error: "The module {} threw an error, which jsloop cannot show for a cycle of imports that awaits", url),
+            ),
+            None => Ok(()),
+        }
+    }
+}
