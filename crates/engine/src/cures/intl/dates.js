@@ -1,154 +1,175 @@
-// Intl.DateTimeFormat: American English is written here, and other locales by Boa.
+// Intl.DateTimeFormat: https://tc39.es/ecma402/#datetimeformat-objects
 
-/** @param {typeof Intl} boa @param {Record<string, unknown>} supplied */
-(boa, supplied) => {
+/** @param {Formats.Host} host */
+(host) => {
   'use strict';
-  /** @typedef {Intl.DateTimeFormatOptions} Options @typedef {{type: string, value: string}} Part */
+  /** @typedef {Formats.Options} Options @typedef {{type: string, value?: string, width?: string, words?: string[]}} Field */
+  const { once, lack, facts, toOptions, option, inRange, readMatcher, readKeyword, requested, resolve, numberingSystem,
+    supportedLocalesOf, expose, withoutUndefined, joined } = host.load('locales');
+  const { findZone, offsetAt, zoneName } = host.load('zones');
+  const { findPattern } = host.load('date_patterns');
+  const { getTime } = Date.prototype;
 
-  const MONTHS = 'January February March April May June July August September October November December'.split(' ');
-  const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
-  /** @type {Options} */
+  const [NUMBERS, WORDS] = [['2-digit', 'numeric'], ['narrow', 'short', 'long']];
+  const STYLES = ['full', 'long', 'medium', 'short'];
+  const CYCLES = ['h11', 'h12', 'h23', 'h24'];
+  const ZONE_NAMES = ['short', 'long', 'shortOffset', 'longOffset', 'shortGeneric', 'longGeneric'];
   const DATE = { year: 'numeric', month: 'numeric', day: 'numeric' };
-  /** @type {Options} */
   const TIME = { hour: 'numeric', minute: 'numeric', second: 'numeric' };
-  /** @type {Record<string, Options>} */
-  const DATE_STYLES = {
-    full: { ...DATE, weekday: 'long', month: 'long' },
-    long: { ...DATE, month: 'long' },
-    medium: { ...DATE, month: 'short' },
-    short: { ...DATE, year: '2-digit' },
-  };
-  /** @type {Record<string, Options>} */
-  const TIME_STYLES = {
-    full: { ...TIME, timeZoneName: 'long' },
-    long: { ...TIME, timeZoneName: 'short' },
-    medium: TIME,
-    short: { hour: 'numeric', minute: 'numeric' },
-  };
-  const { Temporal } = /** @type {any} */ (globalThis);
+  /** The calendar repeats after this many milliseconds, which are 400 years. */
+  const CALENDAR_CYCLE = 146_097 * 864e5;
 
-  /** @param {Options} it */
-  const hasDate = (it) => Boolean(it.weekday ?? it.year ?? it.month ?? it.day ?? it.dateStyle);
-  /** @param {Options} it */
-  const hasTime = (it) => Boolean(it.hour ?? it.minute ?? it.second ?? it.fractionalSecondDigits ?? it.timeStyle);
-  /** @param {number} value @param {string} [style] */
-  const digits = (value, style) => (style === '2-digit' ? String(value % 100).padStart(2, '0') : String(value));
-  /** @param {string} name @param {string} style */
-  const word = (name, style) => name.slice(0, { narrow: 1, short: 3 }[style]);
-  /** @param {string} type @param {unknown} wanted @param {string} value @returns {Part[]} */
-  const part = (type, wanted, value) => (wanted ? [{ type, value }] : []);
-  /** Joins those groups that are not empty. @param {string} value @param {Part[][]} groups */
-  const join = (value, ...groups) =>
-    groups.filter((it) => it.length).flatMap((it, index) => (index ? [{ type: 'literal', value }, ...it] : it));
+  /** @param {Options} options @returns {Options} */
+  const readComponents = (options) => ({
+    __proto__: null,
+    weekday: option(options, 'weekday', WORDS),
+    era: option(options, 'era', WORDS),
+    year: option(options, 'year', NUMBERS),
+    month: option(options, 'month', [...NUMBERS, ...WORDS]),
+    day: option(options, 'day', NUMBERS),
+    dayPeriod: option(options, 'dayPeriod', WORDS),
+    hour: option(options, 'hour', NUMBERS),
+    minute: option(options, 'minute', NUMBERS),
+    second: option(options, 'second', NUMBERS),
+    fractionalSecondDigits: inRange(options.fractionalSecondDigits, 'fractionalSecondDigits', 1, 3),
+    timeZoneName: option(options, 'timeZoneName', ZONE_NAMES),
+  });
 
-  /** @param {Date} local Its UTC fields are the local ones. @param {Options} it */
-  function dateParts(local, it) {
-    const weekday = part('weekday', it.weekday, word(WEEKDAYS[local.getUTCDay()], it.weekday));
-    const day = part('day', it.day, digits(local.getUTCDate(), it.day));
-    const year = part('year', it.year, digits(local.getUTCFullYear(), it.year));
-    if (!it.month) return join(' ', year, day, weekday);
-    if (it.month === 'numeric' || it.month === '2-digit') {
-      return join(', ', weekday, join('/', part('month', true, digits(local.getUTCMonth() + 1, it.month)), day, year));
+  /** @param {Options} it @param {string} required @param {Options} defaults */
+  function addDefaults(it, required, defaults) {
+    const hasDate = it.weekday ?? it.year ?? it.month ?? it.day;
+    const hasTime = it.dayPeriod ?? it.hour ?? it.minute ?? it.second ?? it.fractionalSecondDigits;
+    if (it.dateStyle || it.timeStyle) {
+      if (hasDate ?? hasTime ?? it.era ?? it.timeZoneName) throw new TypeError("Can't set a date or time option when dateStyle or timeStyle is used");
+      if (required === 'date' && it.timeStyle) throw new TypeError('Invalid option : timeStyle');
+      if (required === 'time' && it.dateStyle) throw new TypeError('Invalid option : dateStyle');
+    } else if (!(required !== 'time' && hasDate) && !(required !== 'date' && hasTime)) {
+      Object.assign(it, defaults);
     }
-    const month = part('month', true, word(MONTHS[local.getUTCMonth()], it.month));
-    return join(', ', weekday, join(it.day ? ', ' : ' ', join(' ', month, day), year));
   }
 
-  /** @param {Date} local @param {Options} it */
-  function timeParts(local, it) {
-    const cycle = it.hour12 === undefined ? (it.hourCycle ?? 'h12') : it.hour12 ? 'h12' : 'h23';
+  /** @param {string} base @param {unknown} hour12 @param {string} cycle @param {Options} it @param {boolean} hasOwnHour Not just by default. */
+  function chooseCycle(base, hour12, cycle, it, hasOwnHour) {
+    const { hourCycle, twelveHourCycle } = facts('dates', base);
+    const asked = hour12 === undefined ? cycle : hour12 ? 'h12' : 'h23';
+    if (!CYCLES.includes(asked) || !(it.hour || it.timeStyle)) return hourCycle;
+    // Elsewhere, browsers give these two cycles patterns of their own.
+    if ((asked === 'h11' || asked === 'h24') && !(hasOwnHour && (base === 'en' || base === 'en-US'))) lack(`the hourCycle ${asked} with these options`);
+    // Japan counts from 0 to 11. Browsers do so if the tag names the country, or if the hour is there by default.
+    const isLocalCount = (hour12 && base.endsWith('-JP')) || (it.hour && !hasOwnHour);
+    return asked === 'h12' && isLocalCount ? twelveHourCycle : asked;
+  }
+
+  /** https://tc39.es/ecma402/#sec-createdatetimeformat
+   * @param {unknown} locales @param {unknown} given @param {string} required @param {Options} defaults */
+  function create(locales, given, required, defaults) {
+    const tags = requested(locales);
+    const options = toOptions(given);
+    readMatcher(options);
+    const [ca, nu] = [readKeyword(options, 'calendar'), readKeyword(options, 'numberingSystem')];
+    const { hour12 } = options;
+    const hc = option(options, 'hourCycle', CYCLES);
+    const { base, locale, keywords } = resolve(tags, { ca, hc: hour12 === undefined ? hc : '', nu });
+    const { timeZone } = options;
+    const zone = findZone(timeZone === undefined ? undefined : `${timeZone}`);
+    const it = readComponents(options);
+    option(options, 'formatMatcher', ['basic', 'best fit']);
+    it.dateStyle = option(options, 'dateStyle', STYLES);
+    it.timeStyle = option(options, 'timeStyle', STYLES);
+    const hasOwnHour = Boolean(it.hour);
+    addDefaults(it, required, defaults);
+
+    if ((keywords.ca ?? 'gregory') !== 'gregory') lack(`the calendar ${keywords.ca}`);
+    if (it.dayPeriod) lack('the option dayPeriod');
+    if (it.timeZoneName?.endsWith('Generic')) lack(`the timeZoneName ${it.timeZoneName}`);
+    it.hourCycle = chooseCycle(base, hour12, keywords.hc, it, hasOwnHour);
+    const isTagPlain = hc === undefined && hour12 === undefined && base.startsWith('en');
+    if ((it.timeStyle || it.hour) && !hasOwnHour && tags[0]?.includes('-hc-') && !isTagPlain) lack(`these time options for the locale ${tags[0]}`);
+    return { base, locale, system: numberingSystem(base, keywords.nu), zone, options: it, fields: /** @type {Field[]} */ (findPattern(base, it)) };
+  }
+
+  /** @param {Field} field @param {Date} local Its UTC fields are the local ones. @param {number} year @param {Options} options */
+  function fieldText({ type, width, words }, local, year, { hourCycle, fractionalSecondDigits }) {
+    const digits = (/** @type {number} */ it) => (width === '2-digit' ? `${it % 100}`.padStart(2, '0') : `${it}`);
     const hours = local.getUTCHours();
-    const hour = { h11: hours % 12, h12: hours % 12 || 12, h23: hours, h24: hours || 24 }[cycle];
-    const isHalfDay = cycle < 'h2';
-    const padding = it.minute && (it.hour || it.second) ? '2-digit' : 'numeric';
-    const clock = join(
-      ':',
-      part('hour', it.hour, digits(hour, isHalfDay ? it.hour : '2-digit')),
-      part('minute', it.minute, digits(local.getUTCMinutes(), padding)),
-      part('second', it.second, digits(local.getUTCSeconds(), padding)),
-    );
-    const fraction = String(local.getUTCMilliseconds()).padStart(3, '0').slice(0, it.fractionalSecondDigits);
-    return join(
-      ' ',
-      join('.', clock, part('fractionalSecond', it.fractionalSecondDigits, fraction)),
-      part('dayPeriod', it.hour && isHalfDay, hours < 12 ? 'AM' : 'PM'),
-    );
+    switch (type) {
+      case 'era': return words[Number(year > 0)];
+      case 'year': return digits(year > 0 ? year : 1 - year);
+      case 'month': return words?.[local.getUTCMonth()] ?? digits(local.getUTCMonth() + 1);
+      case 'day': return digits(local.getUTCDate());
+      case 'weekday': return words[local.getUTCDay()];
+      case 'dayPeriod': return words[Math.floor((hours * words.length) / 24)];
+      case 'hour': return digits([hours % 12, hours % 12 || 12, hours, hours || 24][CYCLES.indexOf(hourCycle)]);
+      case 'minute': return digits(local.getUTCMinutes());
+      case 'second': return digits(local.getUTCSeconds());
+      default: return `${local.getUTCMilliseconds()}`.padStart(3, '0').slice(0, fractionalSecondDigits);
+    }
   }
 
-  /** @param {number} minutes East of Greenwich. @param {string} [style] */
-  function zoneName(minutes, style) {
-    if (!minutes) return style === 'long' ? 'Coordinated Universal Time' : 'UTC';
-    const [hours, rest] = [Math.trunc(Math.abs(minutes) / 60), digits(Math.abs(minutes) % 60, '2-digit')];
-    const offset = style?.startsWith('long') ? `${digits(hours, '2-digit')}:${rest}` : `${hours}:${rest}`.replace(':00', '');
-    return `GMT${minutes < 0 ? '-' : '+'}${offset}`;
+  /** https://tc39.es/ecma402/#sec-formatdatetimepattern @param {ReturnType<typeof create>} format @param {any} date */
+  function partition({ base, zone, options, fields }, date = Date.now()) {
+    const time = Math.trunc(date);
+    if (!(Math.abs(time) <= 8.64e15)) throw new RangeError('Invalid time value');
+    // The offset could take the time beyond what a Date holds.
+    const cycles = Math.trunc(time / CALENDAR_CYCLE);
+    const local = new Date(time - cycles * CALENDAR_CYCLE + offsetAt(zone, time) * 1000);
+    const year = local.getUTCFullYear() + cycles * 400;
+    return fields.map((it) => ({
+      type: it.type,
+      value: it.value ?? (it.type === 'timeZoneName' ? zoneName(zone, time, it.width, base) : fieldText(it, local, year, options)),
+    }));
   }
 
   class DateTimeFormat {
-    #options;
-    #boa;
-    #locale;
+    #state;
+    /** @type {(date: unknown) => string} */
+    #format;
 
-    /** @param {Intl.LocalesArgument} [locales] @param {Options} [options] */
-    constructor(locales, options = {}) {
-      this.#options = hasDate(options) || hasTime(options) ? { ...options } : { ...options, ...DATE };
-      this.#boa = new boa.DateTimeFormat(locales, this.#options);
-      this.#locale = Intl.getCanonicalLocales(/** @type {string} */ (locales === 'default' ? undefined : locales))[0] ?? 'en-US';
+    /** @param {unknown} [locales] @param {unknown} [options] */
+    constructor(locales = undefined, options = undefined) {
+      this.#state = create(locales, options, 'any', DATE);
     }
 
-    /** @param {string[]} locales */
-    static supportedLocalesOf(locales) {
-      return boa.NumberFormat.supportedLocalesOf(locales);
-    }
-
-    get [Symbol.toStringTag]() {
-      return 'Intl.DateTimeFormat';
-    }
-
-    get #isAmerican() {
-      return /^en(-US)?$/.test(this.#locale);
+    /** @param {unknown} locales @param {unknown} [options] */
+    static supportedLocalesOf(locales, options = undefined) {
+      return supportedLocalesOf(locales, options);
     }
 
     resolvedOptions() {
-      const { calendar, numberingSystem } = this.#boa.resolvedOptions();
-      // Boa knows the local offset but not the zone's name, and an offset is a valid name.
-      const timeZone = this.#options.timeZone ?? zoneName(-new Date().getTimezoneOffset(), 'long').replace(/^GMT/, '').replace(/^C.*/, 'UTC');
-      return Object.assign({ locale: this.#locale, calendar, numberingSystem, timeZone }, this.#options, { timeZone });
+      const { locale, system, zone, options, fields } = this.#state;
+      const { dateStyle, timeStyle, fractionalSecondDigits } = options;
+      const shown = dateStyle || timeStyle ? [] : fields.filter((it) => it.type !== 'dayPeriod');
+      const { weekday, era, year, month, day, hour, minute, second, timeZoneName } = Object.fromEntries(shown.map((it) => [it.type, it.width]));
+      const hourCycle = hour || timeStyle ? options.hourCycle : undefined;
+      return withoutUndefined({
+        locale, calendar: 'gregory', numberingSystem: system, timeZone: zone.id, hourCycle, hour12: hourCycle && hourCycle < 'h2',
+        weekday, era, year, month, day, hour, minute, second, fractionalSecondDigits, timeZoneName, dateStyle, timeStyle,
+      });
     }
 
     get format() {
-      return (/** @type {Date | number} */ date = Date.now()) =>
-        this.#isAmerican ? this.formatToParts(date).map((it) => it.value).join('') : this.#boa.format(date);
+      return (this.#format ??= (date) => joined(partition(this.#state, date)));
     }
 
-    /** @param {Date | number} date @returns {Part[]} */
-    formatToParts(date = Date.now()) {
-      if (!this.#isAmerican) throw new RangeError(`jsloop has formatToParts for en-US only, not ${this.#locale}`);
-      const time = new Date(Number(date)).getTime();
-      if (Number.isNaN(time)) throw new RangeError('Invalid time value');
-      const { dateStyle, timeStyle, timeZone } = this.#options;
-      const offset = timeZone
-        ? Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(timeZone).offsetNanoseconds / 6e10
-        : -new Date(time).getTimezoneOffset();
-      const local = new Date(time + offset * 6e4);
-      const it = { ...this.#options, ...DATE_STYLES[dateStyle], ...TIME_STYLES[timeStyle] };
-      const clock = join(' ', timeParts(local, it), part('timeZoneName', it.timeZoneName, zoneName(offset, it.timeZoneName)));
-      const isWeekdayAlone = !(it.year ?? it.month ?? it.day);
-      return join(it.month === 'long' ? ' at ' : isWeekdayAlone ? ' ' : ', ', dateParts(local, it), clock);
+    /** @param {unknown} date */
+    formatToParts(date) {
+      return partition(this.#state, date);
     }
   }
 
-  /** @param {(options: Options) => boolean} suffices @param {Options} defaults */
-  const toLocale = (suffices, defaults) =>
-    /** @param {Date} date @param {string} [locales] @param {Options} [options] */
-    (date, locales, options = {}) => {
-      const time = Date.prototype.getTime.call(date);
-      if (Number.isNaN(time)) return 'Invalid Date';
-      return new DateTimeFormat(locales, suffices(options) ? options : { ...options, ...defaults }).format(time);
-    };
+  /** @param {string} required @param {Options} defaults @returns {(date: Date, locales: unknown, options: unknown) => string} */
+  const toLocale = (required, defaults) => (date, locales, options) => {
+    const time = getTime.call(date);
+    if (Number.isNaN(time)) return 'Invalid Date';
+    const make = () => create(locales, options, required, defaults);
+    const isPlain = options === undefined && (locales === undefined || typeof locales === 'string');
+    return joined(partition(isPlain ? once(`${required} ${typeof locales} ${locales}`, make) : make(), time));
+  };
 
-  // It may be called without `new`.
-  supplied.DateTimeFormat = new Proxy(DateTimeFormat, { apply: (_, _this, args) => new DateTimeFormat(...args) });
-  supplied.date = toLocale(hasDate, DATE);
-  supplied.time = toLocale(hasTime, TIME);
-  supplied.dateAndTime = toLocale((it) => hasDate(it) || hasTime(it), { ...DATE, ...TIME });
+  return {
+    DateTimeFormat: expose(DateTimeFormat, { isCallable: true }),
+    date: toLocale('date', DATE),
+    time: toLocale('time', TIME),
+    dateAndTime: toLocale('any', { ...DATE, ...TIME }),
+  };
 };

@@ -1,159 +1,239 @@
-// Intl.NumberFormat: Boa writes the digits, and this adds currencies, percentages, units and
-// compact forms. Their signs are placed for any locale; their words are English.
+// Intl.NumberFormat: https://tc39.es/ecma402/#numberformat-objects
 
-/** @param {typeof Intl} boa @param {Record<string, unknown>} supplied */
-(boa, supplied) => {
+/** @param {Formats.Host} host */
+(host) => {
   'use strict';
-  /** @typedef {Intl.NumberFormatOptions} Options @typedef {{type: string, value: string}} Part */
+  /** @typedef {Formats.Options} Options @typedef {Formats.Part} Part @typedef {Formats.Decimal} Decimal */
+  const { once, lack, facts, toOptions, option, readMatcher, readKeyword, requested, resolve, numberingSystem,
+    supportedLocalesOf, expose, withoutUndefined, joined } = host.load('locales');
+  const { readDigitOptions, toDecimal, magnitude, shifted, round } = host.load('rounding');
+  const { digitParts, ofWidth, pluralForm, withWords, withMarks } = host.load('number_parts');
+  const [UNSIGNED, MINUS, PLUS] = [0, 1, 2];
+  const ALL_DIGITS = { minimumIntegerDigits: 1, leastFraction: 0, mostFraction: 100, roundingIncrement: 1, roundingMode: 'trunc' };
+  const [CURRENCY_CODE, UNIT_NAME] = [/^[a-z]{3}$/i, /^[a-z-]+$/];
 
-  /** @type {Record<string, string>} */
-  const SYMBOLS = {
-    AUD: 'A$', BRL: 'R$', CAD: 'CA$', CNY: 'CN¥', EUR: '€', GBP: '£', HKD: 'HK$', ILS: '₪', INR: '₹',
-    JPY: '¥', KRW: '₩', MXN: 'MX$', NZD: 'NZ$', PHP: '₱', TWD: 'NT$', USD: '$', VND: '₫',
-  };
-  /** A currency's sign where it is at home. @type {Record<string, string>} */
-  const AT_HOME = {
-    'AUD en-AU': '$', 'CAD en-CA': '$', 'CNY zh': '¥', 'JPY ja': '￥', 'MXN es-MX': '$', 'NZD en-NZ': '$',
-    'PLN pl': 'zł', 'RUB ru': '₽', 'SEK sv': 'kr', 'TRY tr': '₺',
-  };
-  const WITHOUT_CENTS = /^(CLP|ISK|JPY|KRW|VND)$/;
-  const SIGN_LAST = /^(cs|da|de(?!-[AC])|el|es(?!-[MU])|fi|fr|hu|it|nb|pl|pt-PT|ro|ru|sv|uk|vi)\b/;
-  const SIGN_APART = /^(de|nl|pt)\b/;
-  const PERCENT_APART = /^(cs|da|de(?!-C)|es(?!-M)|fi|fr|nb|ro|ru|sv)\b/;
-  const COMPACT = { short: ['K', 'M', 'B', 'T'], long: ['thousand', 'million', 'billion', 'trillion'] };
-  /** @type {Record<string, string>} */
-  const UNITS = {
-    byte: 'byte', kilobyte: 'kB', megabyte: 'MB', gigabyte: 'GB', terabyte: 'TB', millisecond: 'ms',
-    second: 'sec', minute: 'min', hour: 'hr', millimeter: 'mm', centimeter: 'cm', meter: 'm',
-    kilometer: 'km', inch: 'in', foot: 'ft', mile: 'mi', gram: 'g', kilogram: 'kg', pound: 'lb',
-    liter: 'L', milliliter: 'mL', celsius: '°C', fahrenheit: '°F', percent: '%',
-    'kilometer-per-hour': 'km/h', 'mile-per-hour': 'mph',
-  };
-  const SPACE = { type: 'literal', value: '\u00a0' };
+  /** https://tc39.es/ecma402/#sec-setnumberformatunitoptions @param {Options} options @returns {Options} */
+  function readUnitOptions(options) {
+    const style = option(options, 'style', ['decimal', 'percent', 'currency', 'unit'], 'decimal');
+    const currency = option(options, 'currency', CURRENCY_CODE)?.toUpperCase();
+    if (style === 'currency' && !currency) throw new TypeError('Currency code is required with currency style.');
+    const currencyDisplay = option(options, 'currencyDisplay', ['code', 'symbol', 'narrowSymbol', 'name'], 'symbol');
+    const currencySign = option(options, 'currencySign', ['standard', 'accounting'], 'standard');
+    const unit = option(options, 'unit', UNIT_NAME);
+    if (style === 'unit' && !unit) throw new TypeError('Unit is required with unit style.');
+    const unitDisplay = option(options, 'unitDisplay', ['short', 'narrow', 'long'], 'short');
+    return style === 'currency' ? { style, currency, currencyDisplay, currencySign } : style === 'unit' ? { style, unit, unitDisplay } : { style };
+  }
 
-  /** The options for the digits alone. @param {Options} options @returns {Options} */
-  function digitOptions(options) {
-    const { style, currency, notation, minimumFractionDigits: least, maximumFractionDigits: most } = options;
-    /** @type {Options} */
-    const plain = { ...options, style: 'decimal', notation: 'standard' };
-    if (notation === 'compact' && (least ?? most ?? options.maximumSignificantDigits) === undefined) {
-      return { ...plain, maximumFractionDigits: 0, maximumSignificantDigits: 2, roundingPriority: 'morePrecision' };
-    }
-    if (style !== 'currency' && style !== 'percent') return plain;
-    const usual = style === 'percent' || notation === 'compact' || WITHOUT_CENTS.test(currency.toUpperCase()) ? 0 : 2;
-    return {
-      ...plain,
-      minimumFractionDigits: least ?? Math.min(usual, most ?? usual),
-      maximumFractionDigits: most ?? Math.max(usual, least ?? usual),
-    };
+  /** @param {Options} options @param {string} fallback */
+  function readGrouping({ useGrouping: value }, fallback) {
+    if (value === undefined) return fallback;
+    if (value === true || !value) return value === true && 'always';
+    const text = option({ useGrouping: value }, 'useGrouping', ['min2', 'auto', 'always', 'true', 'false']);
+    return text === 'true' || text === 'false' ? fallback : text;
+  }
+
+  /** @param {string} display @param {boolean} isNegative @param {boolean} isZero */
+  function signOf(display, isNegative, isZero) {
+    if (display === 'never' || (isZero && (display === 'exceptZero' || display === 'negative'))) return UNSIGNED;
+    return isNegative ? MINUS : display === 'always' || display === 'exceptZero' ? PLUS : UNSIGNED;
+  }
+
+  /** A currency's letters are kept apart from the digits. @param {Part[]} parts */
+  function spaced(parts) {
+    const at = parts.findIndex((it) => it.type === 'currency');
+    const isDigit = (/** @type {Part} */ it) => it?.type === 'integer' || it?.type === 'fraction' || it?.type === 'exponentInteger';
+    const space = { type: 'literal', value: '\u00a0' };
+    if (isDigit(parts[at + 1]) && /\P{S}$/u.test(parts[at].value)) parts.splice(at + 1, 0, space);
+    else if (isDigit(parts[at - 1]) && /^\P{S}/u.test(parts[at].value)) parts.splice(at, 0, space);
+    return parts;
   }
 
   class NumberFormat {
-    #options;
+    #base;
+    #resolved;
+    #unit;
     #digits;
-    #locale;
+    #symbols;
+    /** For no sign, minus and plus. @type {string[]} */
+    #templates;
+    /** @type {Record<string, Part[]>} */
+    #marks;
+    /** The name of the unit or the currency. @type {Formats.Words} */
+    #name;
+    /** By the least magnitude that each is for. @type {Record<number, [number, Formats.Words, string?]>} */
+    #compactForms;
+    /** @type {(value: unknown) => string} */
+    #format;
 
-    /** @param {Intl.LocalesArgument} [locales] @param {Options} [options] */
-    constructor(locales, options = {}) {
-      // Boa checks the options, but refuses a currency's style outright.
-      const isMoney = options.style === 'currency';
-      if (isMoney && !options.currency) throw new TypeError('Currency code is required with currency style.');
-      this.#options = new boa.NumberFormat(locales, isMoney ? { ...digitOptions(options), notation: options.notation } : options).resolvedOptions();
-      if (isMoney) {
-        const { currency, currencyDisplay = 'symbol', currencySign = 'standard' } = options;
-        Object.assign(this.#options, { style: 'currency', currency: currency.toUpperCase(), currencyDisplay, currencySign });
-      }
-      this.#digits = new boa.NumberFormat(locales, digitOptions(options));
-      this.#locale = Intl.getCanonicalLocales(/** @type {string} */ (locales === 'default' ? undefined : locales))[0] ?? 'en-US';
-      const { style, unit, unitDisplay, currencyDisplay } = this.#options;
-      if (currencyDisplay === 'name' || (style === 'unit' && !(unit in UNITS && unitDisplay === 'short'))) {
-        throw new RangeError(`jsloop has no ${unitDisplay ?? 'long'} name for ${unit ?? this.#options.currency}`);
-      }
+    /** @param {unknown} [locales] @param {unknown} [given] */
+    constructor(locales = undefined, given = undefined) {
+      const tags = requested(locales);
+      const options = toOptions(given);
+      readMatcher(options);
+      const { base, locale, keywords } = resolve(tags, { nu: readKeyword(options, 'numberingSystem') });
+      const { style, currency } = (this.#unit = readUnitOptions(options));
+      const notation = option(options, 'notation', ['standard', 'scientific', 'engineering', 'compact'], 'standard');
+      const isCompact = notation === 'compact';
+      const cents = currency && notation === 'standard' ? (facts('currencyDigits', 'all')[currency] ?? 2) : undefined;
+      this.#digits = readDigitOptions(options, cents ?? 0, cents ?? (style === 'percent' ? 0 : 3), isCompact);
+      const compactDisplay = option(options, 'compactDisplay', ['short', 'long'], 'short');
+      this.#resolved = {
+        locale,
+        numberingSystem: numberingSystem(base, keywords.nu),
+        useGrouping: readGrouping(options, isCompact ? 'min2' : 'auto'),
+        notation,
+        compactDisplay: isCompact ? compactDisplay : undefined,
+        signDisplay: option(options, 'signDisplay', ['auto', 'never', 'always', 'exceptZero', 'negative'], 'auto'),
+      };
+      this.#base = base;
+      this.#symbols = facts('digits', base);
+      this.#findFacts();
     }
 
-    /** @param {string[]} locales */
-    static supportedLocalesOf(locales) {
-      return boa.NumberFormat.supportedLocalesOf(locales);
+    #findFacts() {
+      const { style, currency, currencyDisplay, currencySign, unit, unitDisplay } = this.#unit;
+      const { notation, compactDisplay, signDisplay } = this.#resolved;
+      const { minusSign, percentSign, plain, percent, percentGrouping } = this.#symbols;
+      const hasSymbol = currency && currencyDisplay !== 'name';
+      const isPercent = style === 'percent' || unit === 'percent';
+      const hasPercentSign = isPercent && unitDisplay !== 'long' && notation !== 'compact';
+      this.#templates = hasPercentSign ? percent : plain;
+      if (hasPercentSign) this.#symbols = { __proto__: this.#symbols, grouping: percentGrouping };
+      this.#marks = {
+        __proto__: null,
+        '-': [{ type: 'minusSign', value: minusSign }],
+        '+': [{ type: 'plusSign', value: '+' }],
+        '%': [{ type: unit ? 'unit' : 'percentSign', value: percentSign }],
+      };
+      if (hasSymbol) {
+        const all = facts('currencies', this.#base);
+        const [symbol, narrowSymbol = symbol] = (all[currency] ?? currency).split('|');
+        const layout = all[`layout ${currency}`] ?? all.layout;
+        this.#marks['¤'] = [{ type: 'currency', value: /** @type {Options} */ ({ symbol, narrowSymbol, code: currency })[currencyDisplay] }];
+        const kind = signDisplay === 'never' ? 'standard' : currencySign;
+        this.#templates = layout[kind];
+        this.#symbols = { __proto__: this.#symbols, group: layout.group, decimal: layout.decimal, grouping: layout.grouping[kind] };
+      } else if (style !== 'decimal' && !hasPercentSign) {
+        const key = isPercent && notation === 'compact' ? 'compactPercent' : (currency ?? unit);
+        const names = facts('units', this.#base)[key];
+        if (!Array.isArray(names)) lack(`the name of ${key} for the locale ${this.#base}`);
+        if (currency) this.#symbols = { __proto__: this.#symbols, group: facts('currencies', this.#base).layout.group };
+        this.#name = ofWidth(names, unitDisplay ?? 'short');
+        if (typeof this.#name !== 'string' && notation !== 'standard' && (currency || notation !== 'compact')) {
+          lack(`the name of ${key} in ${notation} notation`);
+        }
+      }
+      if (notation === 'compact') this.#compactForms = facts('notations', this.#base)[hasSymbol ? 'currency' : compactDisplay];
     }
 
-    get [Symbol.toStringTag]() {
-      return 'Intl.NumberFormat';
+    /** @param {unknown} locales @param {unknown} [options] */
+    static supportedLocalesOf(locales, options = undefined) {
+      return supportedLocalesOf(locales, options);
     }
 
     resolvedOptions() {
-      return { ...this.#options, locale: this.#locale };
+      const { locale, numberingSystem: system, ...rest } = this.#resolved;
+      const { minimumIntegerDigits, leastFraction, mostFraction, leastSignificant, mostSignificant, ...rounding } = this.#digits;
+      return withoutUndefined({
+        locale, numberingSystem: system, ...this.#unit, minimumIntegerDigits,
+        minimumFractionDigits: leastFraction, maximumFractionDigits: mostFraction,
+        minimumSignificantDigits: leastSignificant, maximumSignificantDigits: mostSignificant, ...rest, ...rounding,
+      });
     }
 
     get format() {
-      return (/** @type {number | bigint} */ value) => this.formatToParts(value).map((part) => part.value).join('');
+      return (this.#format ??= (value) => joined(this.#partition(value)));
     }
 
-    /** @param {number | bigint} value @returns {Part[]} */
+    /** @param {unknown} value */
     formatToParts(value) {
-      const { style, currency, currencyDisplay, currencySign, unit } = this.#options;
-      const number = typeof value === 'bigint' ? value : Number(value);
-      const parts = this.#notationParts(style === 'percent' ? Number((Number(number) * 100).toPrecision(15)) : number);
-      if (style === 'percent') {
-        return [...parts, ...(PERCENT_APART.test(this.#locale) ? [SPACE] : []), { type: 'percentSign', value: '%' }];
-      }
-      if (style === 'unit') {
-        const gap = /^\w/.test(UNITS[unit]) ? [{ ...SPACE, value: ' ' }] : [];
-        return [...parts, ...gap, { type: 'unit', value: UNITS[unit] }];
-      }
-      if (style !== 'currency') return parts;
-
-      const home = AT_HOME[`${currency} ${this.#locale}`] ?? AT_HOME[`${currency} ${this.#locale.split('-')[0]}`];
-      const symbol = home ?? SYMBOLS[currency] ?? currency;
-      const narrow = symbol.replace(/^[A-Z]+(?=[$¥])/, '');
-      const sign = { type: 'currency', value: { code: currency, narrowSymbol: narrow, name: '', symbol }[currencyDisplay] };
-      if (SIGN_LAST.test(this.#locale)) return [...parts, SPACE, sign];
-      const minus = parts[0].type.endsWith('Sign') ? parts.splice(0, 1) : [];
-      const amount = [sign, ...(SIGN_APART.test(this.#locale) || /[A-Z]$/.test(sign.value) ? [SPACE] : []), ...parts];
-      return currencySign === 'accounting' && minus[0]?.type === 'minusSign'
-        ? [{ type: 'literal', value: '(' }, ...amount, { type: 'literal', value: ')' }]
-        : [...minus, ...amount];
+      return this.#partition(value).map((it) => ({ ...it }));
     }
 
-    /** @param {number | bigint} value @returns {Part[]} */
-    #notationParts(value) {
-      const { notation, compactDisplay } = this.#options;
-      const number = Number(value);
-      if (notation === 'standard' || !Number.isFinite(number)) return this.#digitParts(value);
-      const step = notation === 'scientific' ? 1 : 3;
-      let power = number && Math.floor(Math.log10(Math.abs(number)) / step) * step;
-      // Rounding may carry into the next power, as 999,999 does.
-      if (Math.abs(number) / 10 ** power >= 10 ** step - (notation === 'compact' ? 0.5 : 5e-4)) power += step;
-      if (notation !== 'compact') {
-        const exponent = [{ type: 'exponentSeparator', value: 'E' }, { type: 'exponentInteger', value: String(power) }];
-        return [...this.#digitParts(number / 10 ** power), ...exponent];
+    /** https://tc39.es/ecma402/#sec-partitionnumberpattern @param {unknown} given @returns {Part[]} */
+    #partition(given) {
+      const value = toDecimal(given);
+      if (typeof value === 'number') {
+        const part = Number.isNaN(value) ? { type: 'nan', value: this.#symbols.nan } : { type: 'infinity', value: '∞' };
+        return this.#named(this.#signed([part], signOf(this.#resolved.signDisplay, value < 0, Number.isNaN(value))));
       }
-      power = Math.min(Math.max(power, 0), 12);
-      const name = COMPACT[compactDisplay][power / 3 - 1];
-      const gap = compactDisplay === 'long' ? [{ ...SPACE, value: ' ' }] : [];
-      const scaled = number / 10 ** power;
-      return [...this.#digitParts(power && Math.abs(scaled) < 1 ? Math.sign(scaled) : scaled), ...(name ? [...gap, { type: 'compact', value: name }] : [])];
+      const { notation, useGrouping, signDisplay } = this.#resolved;
+      const scaled = this.#unit.style === 'percent' ? shifted(value, 2) : value;
+      const size = notation === 'standard' ? 0 : this.#roundedMagnitude(scaled);
+      const power = this.#powerFor(size);
+      const shown = round(shifted(scaled, -power), this.#digits);
+      const number = digitParts(shown, this.#symbols, useGrouping);
+      const sign = signOf(signDisplay, value.isNegative, !shown.rounded.digits);
+      if (notation === 'standard' || (notation === 'compact' && !power)) return this.#named(this.#signed(number, sign), shown);
+      if (notation !== 'compact') return this.#named(this.#signed([...number, ...this.#exponentParts(power)], sign));
+
+      const inFull = this.#name && round(shifted(shown.rounded, power), ALL_DIGITS);
+      const [, words, forOne] = this.#compactForm(size);
+      const isOne = shown.whole === '1' && !shown.fraction && !value.isNegative;
+      return this.#named(this.#compacted((isOne && forOne) || pluralForm(words, this.#base, shown), number, sign), inFull);
     }
 
-    /** @param {number | bigint} value @returns {Part[]} */
-    #digitParts(value) {
-      if (Number.isNaN(value)) return [{ type: 'nan', value: 'NaN' }];
-      if (value === Infinity) return [{ type: 'infinity', value: '∞' }];
-      if (value === -Infinity) return [{ type: 'minusSign', value: '-' }, { type: 'infinity', value: '∞' }];
-      const point = new boa.NumberFormat(this.#locale).format(1.5)[1];
-      let digits = 'integer';
-      return this.#digits.format(value).match(/\p{Nd}+|\P{Nd}+/gu).map((text, index) => {
-        if (/\p{Nd}/u.test(text)) return { type: digits, value: text };
-        if (index === 0) return { type: text.includes('+') ? 'plusSign' : 'minusSign', value: text };
-        if (text === point) digits = 'fraction';
-        return { type: text === point ? 'decimal' : 'group', value: text };
-      });
+    /** Rounding may carry into the next power, as 999,999 does. @param {Decimal} value */
+    #roundedMagnitude(value) {
+      const power = this.#powerFor(magnitude(value));
+      const { rounded } = round(shifted(value, -power), this.#digits);
+      return rounded.digits ? magnitude(rounded) + power : magnitude(value);
+    }
+
+    /** https://tc39.es/ecma402/#sec-computeexponentformagnitude @param {number} size */
+    #powerFor(size) {
+      const { notation } = this.#resolved;
+      if (notation === 'compact') return this.#compactForm(size)?.[0] ?? 0;
+      return notation === 'engineering' ? Math.floor(size / 3) * 3 : size;
+    }
+
+    /** @param {number} size */
+    #compactForm(size) {
+      return this.#compactForms[Object.keys(this.#compactForms).map(Number).findLast((least) => least <= size)];
+    }
+
+    /** @param {number} power @returns {Part[]} */
+    #exponentParts(power) {
+      return [
+        { type: 'exponentSeparator', value: facts('notations', this.#base).exponentSeparator },
+        ...(power < 0 ? [{ type: 'exponentMinusSign', value: this.#symbols.minusSign }] : []),
+        { type: 'exponentInteger', value: `${Math.abs(power)}` },
+      ];
+    }
+
+    /** @param {Part[]} number @param {number} sign */
+    #signed(number, sign, template = this.#templates[sign]) {
+      if (template === '#') return number;
+      const parts = withMarks(template, { __proto__: this.#marks, '#': number });
+      return this.#marks['¤'] ? spaced(parts) : parts;
+    }
+
+    /** @param {string} template @param {Part[]} number @param {number} sign */
+    #compacted(template, number, sign) {
+      if (!template.includes('¤')) return this.#signed(withWords(template, number, 'compact'), sign);
+      const [, before, words, after] = template.match(/^(¤\s*)?(.*?)(\s*¤)?$/);
+      return this.#signed(withWords(words, number, 'compact'), sign, this.#symbols.plain[sign].replace('#', `${before ?? ''}#${after ?? ''}`));
+    }
+
+    /** @param {Part[]} number @param {Formats.Shown} [shown] */
+    #named(number, shown) {
+      return this.#name ? withWords(pluralForm(this.#name, this.#base, shown), number, this.#unit.currency ? 'currency' : 'unit') : number;
     }
   }
 
-  // It may be called without `new`.
-  supplied.NumberFormat = new Proxy(NumberFormat, { apply: (_, _this, args) => new NumberFormat(...args) });
-  /** @type {(value: number, locales?: string, options?: Options) => string} */
-  supplied.number = (value, locales, options) => new NumberFormat(locales, options).format(value.valueOf());
-  /** @type {(list: number[], locales?: string, options?: Options) => string} */
-  supplied.list = (list, locales, options) => Array.from(list, (it) => it?.toLocaleString(locales, options)).join();
+  /** @param {unknown} value @param {unknown} locales @param {unknown} options */
+  function toLocaleString(value, locales, options) {
+    const isPlain = options === undefined && (locales === undefined || typeof locales === 'string');
+    return (isPlain ? once(`numbers ${typeof locales} ${locales}`, () => new NumberFormat(locales)) : new NumberFormat(locales, options)).format(value);
+  }
+
+  const [{ valueOf: numberValue }, { valueOf: bigIntValue }] = [Number.prototype, BigInt.prototype];
+  return {
+    NumberFormat: expose(NumberFormat, { isCallable: true }),
+    /** @type {typeof toLocaleString} */
+    number: (value, locales, options) => toLocaleString(numberValue.call(value), locales, options),
+    /** @type {typeof toLocaleString} */
+    bigInt: (value, locales, options) => toLocaleString(bigIntValue.call(value), locales, options),
+  };
 };

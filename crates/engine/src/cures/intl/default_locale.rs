@@ -1,0 +1,44 @@
+//! A run must not depend on the machine's language, so the services that stay Boa's get `en-US`
+//! when a page names no locale.
+
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+
+use crate::cures::{method, patch};
+
+pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
+    for name in ["Collator", "ListFormat", "PluralRules", "Segmenter"] {
+        let constructor = method(context, intl, name)?;
+        patch(context, &constructor, |new_target, args, original, context| {
+            let args = with_default(args, 0);
+            match new_target.as_object() {
+                Some(it) => original.construct(&args, Some(&it), context).map(JsValue::from),
+                None => original.call(new_target, &args, context),
+            }
+        })?;
+    }
+    let string = context.intrinsics().constructors().string().prototype();
+    for name in ["toLocaleLowerCase", "toLocaleUpperCase"] {
+        let built_in = method(context, &string, name)?;
+        patch(context, &built_in, |this, args, original, context| {
+            original.call(this, &with_default(args, 0), context)
+        })?;
+    }
+    let compare = method(context, &string, "localeCompare")?;
+    patch(context, &compare, |this, args, original, context| {
+        original.call(this, &with_default(args, 1), context)
+    })
+}
+
+/// The arguments, of which the one at `index` is the locales.
+fn with_default(args: &[JsValue], index: usize) -> Vec<JsValue> {
+    let mut args = args.to_vec();
+    args.resize(args.len().max(index + 1), JsValue::undefined());
+    let locales = &mut args[index];
+    let is_empty_list = locales.as_object().is_some_and(|it| {
+        it.is_array() && it.borrow().properties().index_property_keys().len() == 0
+    });
+    if locales.is_undefined() || is_empty_list || *locales == JsValue::from(js_string!("default")) {
+        *locales = js_string!("en-US").into();
+    }
+    args
+}
