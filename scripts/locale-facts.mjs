@@ -72,8 +72,9 @@ function grouping(locale, options) {
   return [primary, secondary, times(4, (more) => partsOfType(locale, {}, 10 ** (primary + more), 'group')[0]).findIndex(Boolean) + 1];
 }
 
-/** @param {string} locale */
-function digits(locale) {
+/** @param {string} name A locale, perhaps with a slash and a numbering system. */
+function digits(name) {
+  const locale = name.replace('/', '-u-nu-');
   const symbol = (/** @type {string} */ type, /** @type {number} */ value, options = {}) => partsOfType(locale, options, value, type)[0];
   return {
     numberingSystem: new Intl.NumberFormat(locale).resolvedOptions().numberingSystem,
@@ -264,7 +265,7 @@ function dates(locale) {
 
   // Sets of fields with a gap in them are seldom wanted, and would double the facts.
   const isOddDate = (/** @type {Facts} */ it) => it.era || (it.year && it.day && !it.month) || (it.weekday && !it.day && (it.month || it.year));
-  const isOddTime = (/** @type {Facts} */ it) => (it.hour && it.second && !it.minute) || (it.fractionalSecondDigits && (it.minute ? !it.second : it.hour || locale !== 'en'));
+  const isOddTime = (/** @type {Facts} */ it) => (it.hour && it.second && !it.minute) || (it.fractionalSecondDigits && (it.minute ? !it.second : it.hour || it.timeZoneName || locale !== 'en'));
 
   /** @param {number} depth @param {Facts} options @returns {number} */
   function decide(depth, options) {
@@ -281,7 +282,7 @@ function dates(locale) {
       const joined = leaf({ ...date, hour: 'numeric', minute: 'numeric', hourCycle: 'h23' });
       return intern(joined.includes('{D}') && joined.includes('{T}') ? joined : null);
     }
-    if (key === 'timeZoneName' && isOddTime(options)) return intern(null);
+    if (key === 'hourCycle' && isOddTime(options)) return intern(null);
     return key === 'hourCycle' && !options.hour && !options.timeStyle ? decide(depth + 1, options) : decideOn(depth, options);
   }
 
@@ -389,7 +390,11 @@ async function addSection(probe, groups, ...args) {
 const available = await ask(availableLocales);
 const inFull = (/** @type {string} */ tag) => new Intl.Locale(tag).maximize().baseName;
 const groups = LOCALES.map((locale) => [...new Set([locale, ...available.filter((it) => inFull(it) === inFull(locale))])]);
-await addSection(digits, [...new Set(['en', 'en-US', ...available])].map((it) => [it]));
+/** @type {string[]} */
+const withOwnDigits = await ask((/** @type {string[]} */ ...all) => all.filter((it) => new Intl.NumberFormat(it).resolvedOptions().numberingSystem !== 'latn'), ...available);
+const otherDigits = ['en', 'en-US', 'ar', 'fa', 'hi', 'hi-IN', 'th', 'th-TH', 'zh', 'zh-CN']
+  .flatMap((locale) => ['arab', 'arabext', 'deva', 'hanidec', 'thai'].map((system) => `${locale}/${system}`));
+await addSection(digits, [...new Set(['en', 'en-US', ...available, ...withOwnDigits.map((it) => `${it}/latn`), ...otherDigits])].map((it) => [it]));
 lines.push(`currencyDigits all\t${JSON.stringify(await ask(currencyDigits))}`);
 await addSection(currencies, groups.flat().map((it) => [it]));
 for (const probe of [dates, notations, relative, units]) await addSection(probe, groups);

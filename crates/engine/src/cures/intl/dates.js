@@ -11,6 +11,7 @@
   const { getTime } = Date.prototype;
 
   const [NUMBERS, WORDS] = [['2-digit', 'numeric'], ['narrow', 'short', 'long']];
+  const MONTHS = [...NUMBERS, ...WORDS];
   const STYLES = ['full', 'long', 'medium', 'short'];
   const CYCLES = ['h11', 'h12', 'h23', 'h24'];
   const ZONE_NAMES = ['short', 'long', 'shortOffset', 'longOffset', 'shortGeneric', 'longGeneric'];
@@ -21,11 +22,10 @@
 
   /** @param {Options} options @returns {Options} */
   const readComponents = (options) => ({
-    __proto__: null,
     weekday: option(options, 'weekday', WORDS),
     era: option(options, 'era', WORDS),
     year: option(options, 'year', NUMBERS),
-    month: option(options, 'month', [...NUMBERS, ...WORDS]),
+    month: option(options, 'month', MONTHS),
     day: option(options, 'day', NUMBERS),
     dayPeriod: option(options, 'dayPeriod', WORDS),
     hour: option(options, 'hour', NUMBERS),
@@ -66,7 +66,8 @@
     const tags = requested(locales);
     const options = toOptions(given);
     readMatcher(options);
-    const [ca, nu] = [readKeyword(options, 'calendar'), readKeyword(options, 'numberingSystem')];
+    const ca = readKeyword(options, 'calendar');
+    const nu = readKeyword(options, 'numberingSystem');
     const { hour12 } = options;
     const hc = option(options, 'hourCycle', CYCLES);
     const { base, locale, keywords } = resolve(tags, { ca, hc: hour12 === undefined ? hc : '', nu });
@@ -85,7 +86,9 @@
     it.hourCycle = chooseCycle(base, hour12, keywords.hc, it, hasOwnHour);
     const isTagPlain = hc === undefined && hour12 === undefined && base.startsWith('en');
     if ((it.timeStyle || it.hour) && !hasOwnHour && tags[0]?.includes('-hc-') && !isTagPlain) lack(`these time options for the locale ${tags[0]}`);
-    return { base, locale, system: numberingSystem(base, keywords.nu), zone, options: it, fields: /** @type {Field[]} */ (findPattern(base, it)) };
+    /** @type {Field[]} */
+    const fields = once(`pattern ${base} ${Object.values(it).join()}`, () => findPattern(base, it));
+    return { base, locale, system: numberingSystem(base, keywords.nu), zone, options: it, fields };
   }
 
   /** @param {Field} field @param {Date} local Its UTC fields are the local ones. @param {number} year @param {Options} options */

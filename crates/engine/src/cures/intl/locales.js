@@ -5,13 +5,15 @@
   'use strict';
   /** @typedef {Formats.Options} Options */
 
+  const KEYWORD = /^[a-z\d]{3,8}(-[a-z\d]{3,8})*$/i;
   /** @type {Map<string, any>} */
   const remembered = new Map();
 
   /** @template T @param {string} key @param {() => T} make @returns {T} */
   function once(key, make) {
-    if (!remembered.has(key)) remembered.set(key, make());
-    return remembered.get(key);
+    let value = remembered.get(key);
+    if (value === undefined) remembered.set(key, (value = make()));
+    return value;
   }
 
   /** @param {string} what @returns {never} */
@@ -56,17 +58,18 @@
   /** @param {Options} options */
   const readMatcher = (options) => option(options, 'localeMatcher', ['lookup', 'best fit']);
   /** @param {Options} options @param {string} name */
-  const readKeyword = (options, name) => option(options, name, /^[a-z\d]{3,8}(-[a-z\d]{3,8})*$/i)?.toLowerCase();
+  const readKeyword = (options, name) => option(options, name, KEYWORD)?.toLowerCase();
 
   /** Pages ask for the default locale as "default", which is a valid tag but not to Boa. @param {unknown} locales */
   function requested(locales) {
     if (locales === undefined || locales === 'default') return [];
+    if (typeof locales === 'string') return once(`tags ${locales}`, () => host.getCanonicalLocales(locales));
     return host.getCanonicalLocales(Array.isArray(locales) && locales.includes('default') ? locales.filter((it) => it !== 'default') : locales);
   }
 
-  /** The longest start of the tag that a browser has facts for. @param {string} tag @returns {string | undefined} */
+  /** The longest start of the tag that a browser has facts for. @param {string} tag @returns {string | false} */
   function available(tag) {
-    return host.line('digits', tag) ? tag : tag.includes('-') ? available(tag.slice(0, tag.lastIndexOf('-'))) : undefined;
+    return once(`available ${tag}`, () => (host.line('digits', tag) ? tag : tag.includes('-') && available(tag.slice(0, tag.lastIndexOf('-')))));
   }
 
   /** https://tc39.es/ecma402/#sec-resolvelocale
@@ -74,10 +77,11 @@
    * @returns {{base: string, locale: string, keywords: Record<string, string>}} */
   function resolve(tags, given) {
     const tag = tags.find(available) ?? 'en-US';
-    const base = available(tag);
+    const base = /** @type {string} */ (available(tag));
+    if (!tag.includes('-u-')) return { base, locale: base, keywords: given };
     const keywords = { ...given };
     let kept = '';
-    for (const key of tag.includes('-u-') ? Object.keys(given) : []) {
+    for (const key of Object.keys(given)) {
       const value = tag.split('-x-')[0].match(`-u(?:-\\w{2,})*?-${key}((?:-\\w{3,})+)`)?.[1].slice(1);
       keywords[key] ??= value;
       if (value && keywords[key] === value) kept += `-${key}-${value}`;
@@ -85,7 +89,7 @@
     return { base, locale: kept ? `${base}-u${kept}` : base, keywords };
   }
 
-  /** Only a locale's own digits are known. @param {string} base @param {string} [wanted] */
+  /** Refuses all but a locale's own digits. @param {string} base @param {string} [wanted] */
   function numberingSystem(base, wanted) {
     const own = facts('digits', base).numberingSystem;
     return (wanted ?? own) === own ? own : lack(`the numbering system ${wanted} for the locale ${base}`);

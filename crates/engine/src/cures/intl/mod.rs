@@ -92,7 +92,7 @@ mod tests {
             "new Date(0).toLocaleString('en', { timeZoneName: 'longGeneric' })",
             "new Date(0).toLocaleString('de', { era: 'long' })",
             "new Date(0).toLocaleString('de', { timeZone: 'Asia/Dubai', timeZoneName: 'long' })",
-            "1..toLocaleString('en', { numberingSystem: 'thai' })",
+            "1..toLocaleString('en', { numberingSystem: 'tibt' })",
             "1..toLocaleString('de', { style: 'unit', unit: 'stone' })",
             "1..toLocaleString('th', { notation: 'compact' })",
             "new Intl.RelativeTimeFormat('th')",

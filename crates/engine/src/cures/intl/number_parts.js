@@ -9,7 +9,7 @@
 
   /** @param {Shown} shown @param {Formats.Options} symbols @param {string | false} useGrouping @returns {Part[]} */
   function digitParts({ whole, fraction }, symbols, useGrouping) {
-    const [primary, secondary, usual] = symbols.grouping;
+    const { 0: primary, 1: secondary, 2: usual } = symbols.grouping;
     const least = useGrouping === 'auto' ? usual : useGrouping === 'min2' ? 2 : 1;
     /** @param {string} type @param {string} text */
     const part = (type, text) => ({
@@ -43,30 +43,26 @@
     return words[rules.select(Number(`${whole}.${shown.fraction}`))] ?? words.other;
   }
 
-  /** Puts `number` at the template's `#`. The text on each side has the `type`, apart from its outer spaces.
+  /** The parts before and after a template's `#`, which a few templates lack.
+   * @param {Part[][]} sides @param {Part[]} number */
+  const around = (sides, number) => (sides.length > 1 ? sides[0].concat(number, sides[1]) : sides[0]);
+
+  /** The text on each side of the number has the `type`, apart from its outer spaces.
    * @param {string} template @param {Part[]} number @param {string} type @returns {Part[]} */
   function withWords(template, number, type) {
-    const [before, after] = template.split('#').map((text) => {
+    const sides = once(`words ${type} ${template}`, () => template.split('#').map((text) => {
       const words = type === 'literal' ? text : text.trim();
       const start = text.indexOf(words);
       const parts = [{ type: 'literal', value: text.slice(0, start) }, { type, value: words }, { type: 'literal', value: text.slice(start + words.length) }];
       return parts.filter((it) => it.value);
-    });
-    return after ? [...before, ...number, ...after] : before;
+    }));
+    return around(sides, number);
   }
 
-  /** Replaces each character of the template that is a mark. @param {string} template @param {Record<string, Part[]>} marks */
-  function withMarks(template, marks) {
-    /** @type {Part[]} */
-    const parts = [];
-    for (const character of template) {
-      for (const part of marks[character] ?? [{ type: 'literal', value: character }]) {
-        if (part.type === 'literal' && parts.at(-1)?.type === 'literal') parts.push({ type: 'literal', value: parts.pop().value + part.value });
-        else parts.push(part);
-      }
-    }
-    return parts;
+  /** The sides of a template in which some characters stand for parts. @param {string} template @param {Record<string, Part>} marks */
+  function markedSides(template, marks) {
+    return template.split('#').map((text) => text.split(/([-+%¤])/).filter(Boolean).map((value) => marks[value] ?? { type: 'literal', value }));
   }
 
-  return { digitParts, ofWidth, pluralForm, withWords, withMarks };
+  return { digitParts, ofWidth, pluralForm, around, withWords, markedSides };
 };

@@ -7,9 +7,11 @@
   const { once, lack, facts, toOptions, option, readMatcher, readKeyword, requested, resolve, numberingSystem,
     supportedLocalesOf, expose, withoutUndefined, joined } = host.load('locales');
   const { readDigitOptions, toDecimal, magnitude, shifted, round } = host.load('rounding');
-  const { digitParts, ofWidth, pluralForm, withWords, withMarks } = host.load('number_parts');
+  const { digitParts, ofWidth, pluralForm, around, withWords, markedSides } = host.load('number_parts');
   const [UNSIGNED, MINUS, PLUS] = [0, 1, 2];
-  const ALL_DIGITS = { minimumIntegerDigits: 1, leastFraction: 0, mostFraction: 100, roundingIncrement: 1, roundingMode: 'trunc' };
+  const ALL_DIGITS = { minimumIntegerDigits: 1, mostFraction: 100, roundingIncrement: 1, roundingMode: 'trunc' };
+  const DIGIT_TYPES = ['integer', 'fraction', 'exponentInteger'];
+  const [SIGN_AT_START, SIGN_AT_END] = [/^\p{S}/u, /\p{S}$/u];
   const [CURRENCY_CODE, UNIT_NAME] = [/^[a-z]{3}$/i, /^[a-z-]+$/];
 
   /** https://tc39.es/ecma402/#sec-setnumberformatunitoptions @param {Options} options @returns {Options} */
@@ -39,13 +41,55 @@
     return isNegative ? MINUS : display === 'always' || display === 'exceptZero' ? PLUS : UNSIGNED;
   }
 
-  /** A currency's letters are kept apart from the digits. @param {Part[]} parts */
-  function spaced(parts) {
-    const at = parts.findIndex((it) => it.type === 'currency');
-    const isDigit = (/** @type {Part} */ it) => it?.type === 'integer' || it?.type === 'fraction' || it?.type === 'exponentInteger';
+  /** All that a format needs of its locale's facts. @param {string} locale @param {Options} unitOptions @param {Options} options */
+  function findLayout(locale, { style, currency, currencyDisplay, currencySign, unit, unitDisplay }, { notation, compactDisplay, signDisplay, numberingSystem: system }) {
+    const isPlain = notation === 'standard' && (style === 'decimal' || style === 'percent');
+    const hasOtherDigits = isPlain && host.line('digits', `${locale}/${system}`);
+    if (!hasOtherDigits) numberingSystem(locale, system);
+    const symbols = Object.create(facts('digits', hasOtherDigits ? `${locale}/${system}` : locale));
+    const hasSymbol = currency && currencyDisplay !== 'name';
+    const isPercent = style === 'percent' || unit === 'percent';
+    /** @type {Record<string, Part>} */
+    const marks = {
+      '-': { type: 'minusSign', value: symbols.minusSign },
+      '+': { type: 'plusSign', value: '+' },
+      '%': { type: unit ? 'unit' : 'percentSign', value: symbols.percentSign },
+    };
+    /** For no sign, minus and plus. @type {string[]} */
+    let templates = symbols.plain;
+    /** @type {Formats.Words} */
+    let name;
+    if (hasSymbol) {
+      const all = facts('currencies', locale);
+      const [symbol, narrowSymbol = symbol] = (all[currency] ?? currency).split('|');
+      const own = all[`layout ${currency}`] ?? all.layout;
+      const kind = signDisplay === 'never' ? 'standard' : currencySign;
+      marks['¤'] = { type: 'currency', value: /** @type {Options} */ ({ symbol, narrowSymbol, code: currency })[currencyDisplay] };
+      templates = own[kind];
+      Object.assign(symbols, { group: own.group, decimal: own.decimal, grouping: own.grouping[kind] });
+    } else if (isPercent && unitDisplay !== 'long' && notation !== 'compact') {
+      templates = symbols.percent;
+      symbols.grouping = symbols.percentGrouping;
+    } else if (style !== 'decimal') {
+      const key = isPercent && notation === 'compact' ? 'compactPercent' : (currency ?? unit);
+      const names = facts('units', locale)[key];
+      if (!Array.isArray(names)) lack(`the name of ${key} for the locale ${locale}`);
+      name = ofWidth(names, currency ? 'long' : (unitDisplay ?? 'short'));
+      if (currency) symbols.group = facts('currencies', locale).layout.group;
+      const isPluralKnown = notation === 'standard' || (notation === 'compact' && !currency);
+      if (typeof name !== 'string' && !isPluralKnown) lack(`the name of ${key} in ${notation} notation`);
+    }
+    /** By the least magnitude that each is for. @type {Record<number, [number, Formats.Words, string?]>} */
+    const compactForms = notation === 'compact' && facts('notations', locale)[hasSymbol ? 'currency' : compactDisplay];
+    return { symbols, marks, name, compactForms, signs: templates.map((it) => markedSides(it, marks)) };
+  }
+
+  /** A currency's letters are kept apart from the digits. @param {Part[]} parts @param {Part} currency */
+  function spaced(parts, currency) {
+    const at = parts.indexOf(currency);
     const space = { type: 'literal', value: '\u00a0' };
-    if (isDigit(parts[at + 1]) && /\P{S}$/u.test(parts[at].value)) parts.splice(at + 1, 0, space);
-    else if (isDigit(parts[at - 1]) && /^\P{S}/u.test(parts[at].value)) parts.splice(at, 0, space);
+    if (DIGIT_TYPES.includes(parts[at + 1]?.type) && !SIGN_AT_END.test(currency.value)) parts.splice(at + 1, 0, space);
+    else if (DIGIT_TYPES.includes(parts[at - 1]?.type) && !SIGN_AT_START.test(currency.value)) parts.splice(at, 0, space);
     return parts;
   }
 
@@ -54,15 +98,8 @@
     #resolved;
     #unit;
     #digits;
-    #symbols;
-    /** For no sign, minus and plus. @type {string[]} */
-    #templates;
-    /** @type {Record<string, Part[]>} */
-    #marks;
-    /** The name of the unit or the currency. @type {Formats.Words} */
-    #name;
-    /** By the least magnitude that each is for. @type {Record<number, [number, Formats.Words, string?]>} */
-    #compactForms;
+    /** @type {ReturnType<typeof findLayout>} */
+    #layout;
     /** @type {(value: unknown) => string} */
     #format;
 
@@ -80,51 +117,15 @@
       const compactDisplay = option(options, 'compactDisplay', ['short', 'long'], 'short');
       this.#resolved = {
         locale,
-        numberingSystem: numberingSystem(base, keywords.nu),
+        numberingSystem: keywords.nu ?? numberingSystem(base),
         useGrouping: readGrouping(options, isCompact ? 'min2' : 'auto'),
         notation,
         compactDisplay: isCompact ? compactDisplay : undefined,
         signDisplay: option(options, 'signDisplay', ['auto', 'never', 'always', 'exceptZero', 'negative'], 'auto'),
       };
       this.#base = base;
-      this.#symbols = facts('digits', base);
-      this.#findFacts();
-    }
-
-    #findFacts() {
-      const { style, currency, currencyDisplay, currencySign, unit, unitDisplay } = this.#unit;
-      const { notation, compactDisplay, signDisplay } = this.#resolved;
-      const { minusSign, percentSign, plain, percent, percentGrouping } = this.#symbols;
-      const hasSymbol = currency && currencyDisplay !== 'name';
-      const isPercent = style === 'percent' || unit === 'percent';
-      const hasPercentSign = isPercent && unitDisplay !== 'long' && notation !== 'compact';
-      this.#templates = hasPercentSign ? percent : plain;
-      if (hasPercentSign) this.#symbols = { __proto__: this.#symbols, grouping: percentGrouping };
-      this.#marks = {
-        __proto__: null,
-        '-': [{ type: 'minusSign', value: minusSign }],
-        '+': [{ type: 'plusSign', value: '+' }],
-        '%': [{ type: unit ? 'unit' : 'percentSign', value: percentSign }],
-      };
-      if (hasSymbol) {
-        const all = facts('currencies', this.#base);
-        const [symbol, narrowSymbol = symbol] = (all[currency] ?? currency).split('|');
-        const layout = all[`layout ${currency}`] ?? all.layout;
-        this.#marks['¤'] = [{ type: 'currency', value: /** @type {Options} */ ({ symbol, narrowSymbol, code: currency })[currencyDisplay] }];
-        const kind = signDisplay === 'never' ? 'standard' : currencySign;
-        this.#templates = layout[kind];
-        this.#symbols = { __proto__: this.#symbols, group: layout.group, decimal: layout.decimal, grouping: layout.grouping[kind] };
-      } else if (style !== 'decimal' && !hasPercentSign) {
-        const key = isPercent && notation === 'compact' ? 'compactPercent' : (currency ?? unit);
-        const names = facts('units', this.#base)[key];
-        if (!Array.isArray(names)) lack(`the name of ${key} for the locale ${this.#base}`);
-        if (currency) this.#symbols = { __proto__: this.#symbols, group: facts('currencies', this.#base).layout.group };
-        this.#name = ofWidth(names, unitDisplay ?? 'short');
-        if (typeof this.#name !== 'string' && notation !== 'standard' && (currency || notation !== 'compact')) {
-          lack(`the name of ${key} in ${notation} notation`);
-        }
-      }
-      if (notation === 'compact') this.#compactForms = facts('notations', this.#base)[hasSymbol ? 'currency' : compactDisplay];
+      const key = `layout ${base} ${Object.values(this.#unit)} ${notation} ${compactDisplay} ${this.#resolved.signDisplay} ${keywords.nu}`;
+      this.#layout = once(key, () => findLayout(base, this.#unit, this.#resolved));
     }
 
     /** @param {unknown} locales @param {unknown} [options] */
@@ -155,7 +156,7 @@
     #partition(given) {
       const value = toDecimal(given);
       if (typeof value === 'number') {
-        const part = Number.isNaN(value) ? { type: 'nan', value: this.#symbols.nan } : { type: 'infinity', value: '∞' };
+        const part = Number.isNaN(value) ? { type: 'nan', value: this.#layout.symbols.nan } : { type: 'infinity', value: '∞' };
         return this.#named(this.#signed([part], signOf(this.#resolved.signDisplay, value < 0, Number.isNaN(value))));
       }
       const { notation, useGrouping, signDisplay } = this.#resolved;
@@ -163,14 +164,14 @@
       const size = notation === 'standard' ? 0 : this.#roundedMagnitude(scaled);
       const power = this.#powerFor(size);
       const shown = round(shifted(scaled, -power), this.#digits);
-      const number = digitParts(shown, this.#symbols, useGrouping);
+      const number = digitParts(shown, this.#layout.symbols, useGrouping);
       const sign = signOf(signDisplay, value.isNegative, !shown.rounded.digits);
       if (notation === 'standard' || (notation === 'compact' && !power)) return this.#named(this.#signed(number, sign), shown);
       if (notation !== 'compact') return this.#named(this.#signed([...number, ...this.#exponentParts(power)], sign));
 
-      const inFull = this.#name && round(shifted(shown.rounded, power), ALL_DIGITS);
+      const inFull = this.#layout.name && round(shifted(shown.rounded, power), { ...ALL_DIGITS, leastFraction: Math.min(shown.fraction.length, this.#digits.leastFraction ?? 0) });
       const [, words, forOne] = this.#compactForm(size);
-      const isOne = shown.whole === '1' && !shown.fraction && !value.isNegative;
+      const isOne = Number(`${shown.whole}.${shown.fraction}`) === 1 && !value.isNegative;
       return this.#named(this.#compacted((isOne && forOne) || pluralForm(words, this.#base, shown), number, sign), inFull);
     }
 
@@ -190,35 +191,36 @@
 
     /** @param {number} size */
     #compactForm(size) {
-      return this.#compactForms[Object.keys(this.#compactForms).map(Number).findLast((least) => least <= size)];
+      const { compactForms } = this.#layout;
+      return compactForms[Object.keys(compactForms).map(Number).findLast((least) => least <= size)];
     }
 
     /** @param {number} power @returns {Part[]} */
     #exponentParts(power) {
       return [
         { type: 'exponentSeparator', value: facts('notations', this.#base).exponentSeparator },
-        ...(power < 0 ? [{ type: 'exponentMinusSign', value: this.#symbols.minusSign }] : []),
+        ...(power < 0 ? [{ type: 'exponentMinusSign', value: this.#layout.symbols.minusSign }] : []),
         { type: 'exponentInteger', value: `${Math.abs(power)}` },
       ];
     }
 
     /** @param {Part[]} number @param {number} sign */
-    #signed(number, sign, template = this.#templates[sign]) {
-      if (template === '#') return number;
-      const parts = withMarks(template, { __proto__: this.#marks, '#': number });
-      return this.#marks['¤'] ? spaced(parts) : parts;
+    #signed(number, sign, sides = this.#layout.signs[sign]) {
+      const currency = this.#layout.marks['¤'];
+      return currency ? spaced(around(sides, number), currency) : around(sides, number);
     }
 
     /** @param {string} template @param {Part[]} number @param {number} sign */
     #compacted(template, number, sign) {
       if (!template.includes('¤')) return this.#signed(withWords(template, number, 'compact'), sign);
-      const [, before, words, after] = template.match(/^(¤\s*)?(.*?)(\s*¤)?$/);
-      return this.#signed(withWords(words, number, 'compact'), sign, this.#symbols.plain[sign].replace('#', `${before ?? ''}#${after ?? ''}`));
+      const { symbols, marks } = this.#layout;
+      const [, before = '', words, after = ''] = template.match(/^(¤\s*)?(.*?)(\s*¤)?$/);
+      return this.#signed(withWords(words, number, 'compact'), sign, markedSides(symbols.plain[sign].replace('#', `${before}#${after}`), marks));
     }
 
     /** @param {Part[]} number @param {Formats.Shown} [shown] */
     #named(number, shown) {
-      return this.#name ? withWords(pluralForm(this.#name, this.#base, shown), number, this.#unit.currency ? 'currency' : 'unit') : number;
+      return this.#layout.name ? withWords(pluralForm(this.#layout.name, this.#base, shown), number, this.#unit.currency ? 'currency' : 'unit') : number;
     }
   }
 

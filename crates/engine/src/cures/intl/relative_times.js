@@ -8,11 +8,13 @@
   const { readDigitOptions, toDecimal, round } = host.load('rounding');
   const { digitParts, ofWidth, pluralForm, withWords } = host.load('number_parts');
   const DIGITS = readDigitOptions({ __proto__: null, roundingMode: 'halfEven' }, 0, 3, false);
+  const singular = (/** @type {string} */ unit) => (unit.endsWith('s') ? unit.slice(0, -1) : unit);
 
   class RelativeTimeFormat {
     #base;
     #resolved;
     #words;
+    #symbols;
 
     /** @param {unknown} [locales] @param {unknown} [given] */
     constructor(locales = undefined, given = undefined) {
@@ -28,6 +30,7 @@
       };
       this.#base = base;
       this.#words = facts('relative', base);
+      this.#symbols = facts('digits', base);
     }
 
     /** @param {unknown} locales @param {unknown} [options] */
@@ -46,23 +49,24 @@
 
     /** @param {number} value @param {string} unit */
     formatToParts(value, unit) {
-      return this.#partition(+value, `${unit}`);
+      const [count, name] = [+value, `${unit}`];
+      return this.#partition(count, name).map((it) => (it.type === 'literal' ? { ...it } : { ...it, unit: singular(name) }));
     }
 
     /** @param {number} value @param {string} givenUnit @returns {Formats.Part[]} */
     #partition(value, givenUnit) {
       const { style, numeric } = this.#resolved;
-      const unit = givenUnit.endsWith('s') ? givenUnit.slice(0, -1) : givenUnit;
+      const unit = singular(givenUnit);
       if (!Number.isFinite(value)) throw new RangeError(`Invalid argument ${value}`);
       if (!Array.isArray(this.#words[unit])) throw new RangeError(`Invalid unit argument for format() '${givenUnit}'`);
-      const [past, future, phrases] = this.#words[unit].map((/** @type {unknown[]} */ it) => ofWidth(it, style));
+      const { 0: past, 1: future, 2: phrases } = this.#words[unit];
       // Browsers take what is within a two-hundredth of a whole number for that number.
-      const phrase = numeric === 'auto' && phrases[(Math.sign(value) * Math.round(Math.abs(value) * 100)) / 100];
+      const phrase = numeric === 'auto' && ofWidth(phrases, style)[(Math.sign(value) * Math.round(Math.abs(value) * 100)) / 100];
       if (phrase) return [{ type: 'literal', value: phrase }];
       const decimal = toDecimal(value);
       const shown = round(decimal, DIGITS);
-      const number = digitParts(shown, facts('digits', this.#base), 'auto').map((/** @type {Formats.Part} */ it) => ({ ...it, unit }));
-      return withWords(pluralForm(decimal.isNegative ? past : future, this.#base, shown), number, 'literal');
+      const number = digitParts(shown, this.#symbols, 'auto');
+      return withWords(pluralForm(ofWidth(decimal.isNegative ? past : future, style), this.#base, shown), number, 'literal');
     }
   }
 

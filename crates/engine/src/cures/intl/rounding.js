@@ -1,4 +1,5 @@
 // Which digits of a number are shown. The arithmetic is decimal and exact.
+// Arrays are taken apart by index here, since Boa's iterators are slow.
 
 /** @param {Formats.Host} host */
 (host) => {
@@ -19,7 +20,10 @@
     const roundingPriority = option(options, 'roundingPriority', ['auto', 'morePrecision', 'lessPrecision'], 'auto');
     const trailingZeroDisplay = option(options, 'trailingZeroDisplay', ['auto', 'stripIfInteger'], 'auto');
     /** @type {Options} */
-    const it = { __proto__: null, minimumIntegerDigits, roundingIncrement, roundingMode, roundingPriority, trailingZeroDisplay };
+    const it = {
+      minimumIntegerDigits, leastFraction: undefined, mostFraction: undefined, leastSignificant: undefined, mostSignificant: undefined,
+      roundingIncrement, roundingMode, roundingPriority, trailingZeroDisplay,
+    };
 
     const hasSignificant = minimumSignificantDigits !== undefined || maximumSignificantDigits !== undefined;
     const hasFraction = minimumFractionDigits !== undefined || maximumFractionDigits !== undefined;
@@ -52,8 +56,9 @@
     const isNegative = number < 0 || Object.is(number, -0);
     if (number === 0) return { isNegative, digits: 0n, exponent: 0 };
     if (typeof exact === 'string' && /^0[box]/i.test(exact)) return toDecimal(BigInt(exact));
-    const [mantissa, power = 0] = `${exact}`.toLowerCase().split('e');
-    const [whole, fraction = ''] = mantissa.split('.');
+    if (typeof exact === 'number' && Number.isSafeInteger(exact)) return { isNegative, digits: BigInt(Math.abs(exact)), exponent: 0 };
+    const { 0: mantissa, 1: power = 0 } = `${exact}`.toLowerCase().split('e');
+    const { 0: whole, 1: fraction = '' } = mantissa.split('.');
     const digits = BigInt(whole + fraction);
     return { isNegative, digits: isNegative ? -digits : digits, exponent: Number(power) - fraction.length };
   }
@@ -69,7 +74,8 @@
     const { isNegative } = it;
     const digits = it.digits * 10n ** BigInt(Math.max(it.exponent - exponent, 0));
     const step = BigInt(roundingIncrement) * 10n ** BigInt(Math.max(exponent - it.exponent, 0));
-    const [steps, rest] = [digits / step, digits % step];
+    const steps = digits / step;
+    const rest = digits % step;
     const isHalf = mode.startsWith('half');
     const direction = isHalf ? mode.slice(4).toLowerCase() : mode;
     const leansAway = direction === 'expand' || direction === (isNegative ? 'floor' : 'ceil') || (direction === 'even' && steps % 2n === 1n);
@@ -81,6 +87,9 @@
    * @param {Decimal} value @param {Options} options @returns {Formats.Shown & {rounded: Decimal}} */
   function round(value, options) {
     const { leastSignificant, mostSignificant, mostFraction, roundingPriority } = options;
+    if (value.exponent === 0 && !mostSignificant && !options.leastFraction && options.roundingIncrement === 1) {
+      return { rounded: value, whole: `${value.digits}`.padStart(options.minimumIntegerDigits, '0'), fraction: '' };
+    }
     let rounded = mostSignificant && roundAt(value, magnitude(value) - mostSignificant + 1, options);
     const isFiner = rounded && magnitude(rounded) - mostSignificant + 1 <= -mostFraction;
     const isSignificant = rounded && (roundingPriority === 'auto' || isFiner === (roundingPriority === 'morePrecision'));

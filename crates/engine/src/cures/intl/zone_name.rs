@@ -1,10 +1,11 @@
 //! Browsers end `String(date)` with the name of the machine's time zone, which Boa does not know.
+//! Boa also writes the wrong offset there in the hours round a change of the clocks.
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use boa_engine::object::builtins::JsDate;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsResult, JsString, JsValue};
 
 use super::scripts;
 use crate::cures::{method, patch};
@@ -15,42 +16,39 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let (constructor, prototype) = (date.constructor(), date.prototype());
     for name in ["toString", "toTimeString"] {
         let built_in = method(context, &prototype, name)?;
-        patch(context, &built_in, with_zone_name)?;
+        patch(context, &built_in, |this, args, original, context| {
+            let text = original.call(this, args, context)?;
+            let date = JsDate::from_object(this.to_object(context)?)?;
+            with_zone(&text, &date, context)
+        })?;
     }
     patch(context, &constructor, |new_target, args, original, context| {
         match new_target.as_object() {
             Some(target) => original.construct(args, Some(&target), context).map(JsValue::from),
             None => {
                 let now = JsDate::new(context);
-                let (text, time) = (now.to_string(context)?, now.get_time(context)?);
-                named(&text, time, context)
+                let text = now.to_string(context)?;
+                with_zone(&text, &now, context)
             }
         }
     })
 }
 
-fn with_zone_name(
-    this: &JsValue,
-    args: &[JsValue],
-    original: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let text = original.call(this, args, context)?;
-    let time = JsDate::from_object(this.to_object(context)?)?.get_time(context)?;
-    named(&text, time, context)
-}
-
-fn named(text: &JsValue, time: JsValue, context: &mut Context) -> JsResult<JsValue> {
-    if time.as_number().is_none_or(f64::is_nan) {
-        return Ok(text.clone());
-    }
+fn with_zone(text: &JsValue, date: &JsDate, context: &mut Context) -> JsResult<JsValue> {
+    let text = to_string(&text.to_string(context)?);
+    let Some((start, _)) = text.split_once("GMT") else {
+        return Ok(JsString::from(text.as_str()).into());
+    };
+    let time = date.get_time(context)?;
     let name = match local_zone() {
         // The usual case on a server needs no script.
         Some("UTC" | "Etc/UTC") => "Coordinated Universal Time".to_owned(),
         _ => to_string(&scripts::call(context, "zones", "localName", &[time])?.to_string(context)?),
     };
-    let text = to_string(&text.to_string(context)?);
-    Ok(JsString::from(format!("{text} ({name})").as_str()).into())
+    let west = date.get_timezone_offset(context)?.to_number(context)? as i32;
+    let sign = if west > 0 { '-' } else { '+' };
+    let (hours, minutes) = (west.abs() / 60, west.abs() % 60);
+    Ok(JsString::from(format!("{start}GMT{sign}{hours:02}{minutes:02} ({name})").as_str()).into())
 }
 
 /// Found where the C library finds it, since Boa's offsets come from there.

@@ -17,7 +17,7 @@
 
   /** @param {string} [name] @returns {Zone} */
   function findZone(name) {
-    if (name === undefined) return once('local zone', () => ({ periods: [], ...named(host.localZone() ?? ''), isLocal: true }));
+    if (name === undefined) return once('local zone', () => ({ periods: /** @type {number[][]} */ ([]), ...named(host.localZone() ?? ''), isLocal: true }));
     return once(`zone named ${name}`, () => {
       const zone = named(name);
       if (zone) return zone;
