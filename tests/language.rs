@@ -2,16 +2,25 @@
 
 use std::process::Command;
 
-use crate::support::{Folder, files, repository, run_script};
+use crate::support::{Folder, Run, files, repository, run_script};
 
 #[test]
 fn generated_programs_agree_with_node() {
-    let script = repository().join("tests/language/programs.js");
-    let node = Command::new("node").arg(&script).output().expect("Node is installed");
-    let expected = String::from_utf8(node.stdout).unwrap();
-    let found = Folder::new().run(&["--script-timeout", "0", script.to_str().unwrap()]).clean();
-    assert_eq!([found.lines().count(), expected.lines().count()], [1500; 2]);
-    found.lines().zip(expected.lines()).for_each(|(found, expected)| assert_eq!(found, expected));
+    const COUNT: usize = 1500;
+    let folder = Folder::new();
+    let node = |arguments: &[&str]| {
+        let output = Command::new("node").args(arguments).current_dir(folder.path("")).output();
+        Run::from(output.expect("Node is installed")).clean()
+    };
+    let writer = repository().join("tests/language/write-programs.mjs");
+    node(&[writer.to_str().unwrap(), &COUNT.to_string()]);
+
+    let expected = node(&["programs.js"]);
+    let found = folder.run(&["programs.js"]).clean();
+    for (found, expected) in found.lines().zip(expected.lines()) {
+        assert_eq!(found, expected, "`node scripts/programs.mjs --show SEED` shrinks the program");
+    }
+    assert_eq!([found.lines().count(), expected.lines().count()], [COUNT; 2]);
 }
 
 #[test]
