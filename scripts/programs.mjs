@@ -55,7 +55,7 @@ process.on('SIGINT', () => process.exit(130));
 /** @type {Engine} */
 const NODE = { command: process.execPath, flags: [], timeout: 10000 };
 /** @type {Engine} */
-const OURS = { command: JSLOOP, flags: ['--offline', '--script-timeout', '3s'], timeout: 300000 };
+const OURS = { command: JSLOOP, flags: ['--offline', '--script-timeout', '3s', '--memory-limit', '512'], timeout: 300000 };
 const STOPPED = 'STOPPED';
 
 /** @param {Engine} engine @param {Program[]} programs @returns {Promise<{ lines: string[], complaint: string }>} */

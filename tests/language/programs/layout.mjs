@@ -2,10 +2,13 @@
 
 import { allows, oneIn, pick } from './random.mjs';
 
-const TOKEN = /\s+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\d_]*\.?\d*(?:e-?\d+|n)?|#?[\w$]+|\.\.\.|\?\.|=>|\+\+|--|[=!]==?|(?:>>>|<<|>>|\*\*|&&|\|\||\?\?|[-+*/%&|^<>])=?|[^]/y;
+const TOKEN = /(?:\s|\/\/.*|\/\*[^]*?\*\/)+|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\d_]*\.?\d*(?:e-?\d+|n)?|#?[\w$]+|\.\.\.|\?\.|=>|\+\+|--|[=!]==?|(?:>>>|<<|>>|\*\*|&&|\|\||\?\?|[-+*/%&|^<>])=?|[^]/y;
 const TEMPLATE_PART = /[`}](?:\\.|\$(?!\{)|[^`\\$])*(?:`|\$\{)/y;
 
-/** Splits generated code, which has no comment or regular expression literal. White space is kept. */
+/** White space and comments between two tokens count as one more. */
+export const isGap = (token) => /^(\s|\/[/*])/.test(token);
+
+/** Splits generated code, which has no regular expression literal. */
 export function tokenize(code) {
   const tokens = [];
   const openBraces = [];
@@ -27,7 +30,7 @@ function mayBreakBetween(before, after) {
 }
 
 export function relayout(code) {
-  const tokens = tokenize(code).filter((token) => token.trim());
+  const tokens = tokenize(code).filter((token) => !isGap(token));
   const odds = pick(2, 5, 15);
   const openBrackets = [];
   return tokens.map((token, index) => {

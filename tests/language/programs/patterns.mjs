@@ -35,7 +35,7 @@ function objectPattern(depth, target) {
       source: pick(`${name}: ${source}`, `get ${name}() { note("get ${name}"); return ${source}; }`),
     };
   });
-  const texts = [...properties.map(({ text }) => text), ...hasRest ? [`...${target()}`] : []];
+  const texts = [...properties.map(({ text }) => text), ...hasRest ? [`...${target({ isQuiet: true })}`] : []];
   return { text: `{ ${texts.join(', ')} }`, source: `{ ${[...properties.map(({ source }) => source), 'other: 1'].join(', ')} }` };
 }
 
@@ -58,7 +58,9 @@ function binding() {
 }
 
 function assignment() {
-  const { text, source } = pattern(2, () => pick('a', 'b', 'o.m', 'o.s', 'o[note("k")]', 'note(o).n', oneIn(6) && 'fixed'));
+  // Node 20 evaluates the target of an object's rest before it refuses a null source, so that one notes nothing.
+  const target = ({ isQuiet = false } = {}) => pick('a', 'b', 'o.m', 'o.s', !isQuiet && 'o[note("k")]', !isQuiet && 'note(o).n', oneIn(6) && 'fixed');
+  const { text, source } = pattern(2, target);
   return `${any(
     () => `(${text} = ${source});`,
     () => `note(typeof (${text} = ${source}));`,

@@ -1,7 +1,7 @@
 // Makes a program smaller, a cut at a time, for as long as it still shows a fault.
 
 import { Script } from 'node:vm';
-import { tokenize } from './layout.mjs';
+import { isGap, tokenize } from './layout.mjs';
 import { MODULE_HEADING } from './modules.mjs';
 
 const CUTS_AT_ONCE = 40;
@@ -14,7 +14,7 @@ function findGroups(tokens) {
   const [groups, unclosed] = [[whole], [whole]];
   tokens.forEach((token, at) => {
     if (closes(token) && unclosed.length > 1) unclosed.pop().close = at;
-    else if (token.trim()) unclosed.at(-1).parts.push(at);
+    else if (!isGap(token)) unclosed.at(-1).parts.push(at);
     if (!opens(token)) return;
     const group = { open: at, close: tokens.length, parts: [] };
     groups.push(group);
@@ -26,11 +26,11 @@ function findGroups(tokens) {
 /** Each cut puts `text` in the place of the tokens `from` one index `to` another. The largest come first. */
 function findCuts(tokens) {
   const groups = findGroups(tokens);
-  const wordBefore = (at) => tokens.slice(Math.max(at - 2, 0), Math.max(at, 0)).findLast((token) => token.trim());
+  const wordBefore = (at) => tokens.slice(Math.max(at - 2, 0), Math.max(at, 0)).findLast((token) => !isGap(token));
   // A cut in the head of a counting loop would mostly leave one that never ends.
   const isCounting = ({ open, parts }) => ['for', 'while'].includes(wordBefore(open)) && !parts.some((at) => ['of', 'in'].includes(tokens[at]));
   const heads = groups.filter(isCounting);
-  const cuts = [];
+  const cuts = tokens.flatMap((token, at) => (isGap(token) && !token.includes('// module') ? [' ', '\n'].map((text) => ({ from: at, to: at + 1, text })) : []));
   for (const { open, close, parts } of groups) {
     if (heads.some((head) => head.open <= open && close <= head.close)) continue;
     const bounds = [...parts, close];
@@ -46,7 +46,9 @@ function findCuts(tokens) {
       }
     }
   }
-  const saving = ({ from, to, text }) => tokens.slice(from, to).join('').length - text.length;
+  const offsets = [0];
+  for (const token of tokens) offsets.push(offsets.at(-1) + token.length);
+  const saving = ({ from, to, text }) => offsets[to] - offsets[from] - text.length;
   return cuts.map((cut) => ({ ...cut, saving: saving(cut) })).filter((cut) => cut.saving > 0).sort((a, b) => b.saving - a.saving);
 }
 
@@ -67,7 +69,6 @@ function compiles(text) {
 /** `stillFail` takes texts, and says of each whether it shows the fault. */
 export async function shrink(text, stillFail) {
   const tried = new Set();
-  const attempt = async (tokens, cuts) => (await stillFail([applyCuts(tokens, cuts)]))[0];
 
   /** Finds the largest cuts that keep the fault, if any do. */
   async function cutOnce(tokens) {
@@ -85,8 +86,11 @@ export async function shrink(text, stillFail) {
       for (const cut of batch.filter((_, index) => verdicts[index])) {
         if (apart.every((other) => other.to <= cut.from || cut.to <= other.from)) apart.push(cut);
       }
-      if (apart.length > 1 && await attempt(tokens, apart)) return applyCuts(tokens, apart);
-      if (apart.length) return applyCuts(tokens, [apart[0]]);
+      // Each is tried again alone, since a cut program may leave a global behind for the next.
+      for (const cuts of [...apart.length > 1 ? [apart] : [], ...apart.map((cut) => [cut])]) {
+        const smaller = applyCuts(tokens, cuts);
+        if ((await stillFail([smaller]))[0]) return smaller;
+      }
     }
     return null;
   }
