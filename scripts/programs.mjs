@@ -91,11 +91,17 @@ async function compare(programs) {
 const differs = (/** @type {Outcome} */ { expected, found }) => expected !== found;
 const isStop = (/** @type {string} */ output) => output.startsWith(STOPPED);
 
+/** A cut that brings in a new kind of error has probably led to another fault. @param {string} output @param {string} original */
+function isLike(output, original) {
+  const errors = output.match(/\b\w*Error\b/g) ?? [];
+  return isStop(output) === isStop(original) && errors.every((name) => original.includes(name));
+}
+
 /** @param {Outcome} outcome */
 async function shrunk(outcome) {
   const [alone] = await compare([outcome]);
   if (!differs(alone)) return { ...outcome, family: `${outcome.family}, only after the seeds before it` };
-  const isAlike = (/** @type {Outcome} */ other) => differs(other) && !isStop(other.expected) && isStop(other.found) === isStop(outcome.found);
+  const isAlike = (/** @type {Outcome} */ other) => differs(other) && isLike(other.expected, outcome.expected) && isLike(other.found, outcome.found);
   const stillFail = async (/** @type {string[]} */ texts) => (await compare(texts.map((text, index) => ({ name: `${index}`, text })))).map(isAlike);
   const [small] = await compare([{ ...outcome, text: await shrink(outcome.text, stillFail) }]);
   return small;

@@ -25,6 +25,7 @@ export function tokenize(code) {
 
 /** https://tc39.es/ecma262/#sec-rules-of-automatic-semicolon-insertion */
 function mayBreakBetween(before, after) {
+  if (after === ';' && !allows('semicolon first')) return false;
   if (after === ',' && !allows('comma first')) return false;
   return !['return', 'throw', 'yield', 'break', 'continue', 'async'].includes(before) && !['=>', '++', '--'].includes(after);
 }

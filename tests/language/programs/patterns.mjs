@@ -17,7 +17,7 @@ function element(depth, target) {
 }
 
 function arrayPattern(depth, target) {
-  const elements = some(0, 3, () => (oneIn(6) ? { text: '', source: '0' } : element(depth, target)));
+  const elements = some(0, 3, () => (oneIn(6) && allows('holes in a pattern') ? { text: '', source: '0' } : element(depth, target)));
   const texts = elements.map(({ text }) => `${text}, `).join('');
   const rest = oneIn(3) ? `...${oneIn(4) ? `[${target()}]` : target()}` : '';
   const items = [...elements.map(({ source }) => source), ...some(0, 2, mark)];

@@ -13,15 +13,16 @@ function use(site) {
   const read = pick(target, target, `typeof ${target}`, `${pick('g', 'h')}()`, `typeof ${pick('g', 'h')}`, 'arguments[0]', 'arguments.length', 'typeof this');
   // A write comes after a read, unless a write to what is not yet initialised is allowed.
   const write = pick(`${target} += 100`, `${target}++`, allows('write before let') && `${target} = ${mark()}`, `arguments[0] = ${mark()}`);
+  const evaluated = (code) => (code.includes('arguments') && !allows('arguments in eval') ? target : code);
   return any(
     () => `note(${read});`,
     () => `note(${read});`,
     () => `${write};`,
     () => `later.push(() => ${pick(read, write)});`,
     () => `note((() => ${pick(read, write)})());`,
-    () => `note(${pick(`eval("${read}")`, `eval("${write}")`, `(0, eval)("typeof ${target}")`)});`,
+    () => `note(${pick(`eval("${evaluated(read)}")`, `eval("${evaluated(write)}")`, `(0, eval)("typeof ${target}")`)});`,
     allows('eval in a method') && (() => `note({ read() { return ${pick(target, `eval("${target}")`)}; } }.read());`),
-    () => `eval("${pick('var u', 'var w', 'let x')} = ${mark()}; note(${read})");`,
+    () => `eval("${pick('let x', ...allows('var in eval') ? ['var u', 'var w'] : [])} = ${mark()}; note(${evaluated(read)})");`,
     !site.isStrict && oneIn(3) && (() => `note(delete ${pick('x', 'y')});`),
   );
 }
@@ -30,7 +31,7 @@ function use(site) {
 function body(depth, site, { lexical = ['x', 'y'], separator = () => '' } = {}) {
   const statements = some(1, 3, () => statement(depth - 1, site));
   const declarations = [
-    ...lexical.filter(() => oneIn(3)).map((each) => pick(`let ${each} = ${mark()};`, `let ${each};`, `const ${each} = ${mark()};`, `class ${each} {}`)),
+    ...lexical.filter(() => oneIn(3)).map((each) => pick(`let ${each} = ${mark()};`, `let ${each};`, `const ${each} = ${mark()};`, allows('text of a class') && `class ${each} {}`)),
     ...oneIn(4) ? [`var ${pick('u', 'w')}${maybe(` = ${mark()}`)};`] : [],
     ...oneIn(4) && (!site.isStrict || allows('inherited strictness')) ? [`function ${pick('g', 'h')}() { return [${mark()}, ${name()}]; }`] : [],
   ];

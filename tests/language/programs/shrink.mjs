@@ -57,7 +57,7 @@ const applyCuts = (tokens, cuts) => cuts.toSorted((a, b) => b.from - a.from)
 
 function compiles(text) {
   // A module is judged as the body of an async function.
-  const asScript = (section) => `async () => { ${section.replace(/^import .*;$|^export (default |[*{].*;$)?/gm, (_, kind) => (kind === 'default ' ? 'void ' : ''))} }`;
+  const asScript = (section) => `async () => { ${section.replace(/^import .*;$|^export (default |[*{].*;$)?/gm, (_, kind) => (kind === 'default ' ? '_ = ' : ''))} }`;
   const [code, ...sections] = text.split(MODULE_HEADING);
   try {
     return [code, ...sections.filter((_, index) => index % 2).map(asScript)].every((each) => new Script(each));

@@ -26,7 +26,7 @@ function show(value, depth) {
 
 /** Gives back its first argument. Once `countTicks` has run, it also notes the microtask. */
 function note(...values) {
-  if (notes.length < MOST_NOTES) notes.push(values.map((value) => show(value, 0)) + (ticks ? '@' + ticks : ''));
+  if (notes.length < MOST_NOTES) notes.push((values.map((value) => show(value, 0)).join() || '()') + (ticks ? '@' + ticks : ''));
   return values[0];
 }
 
