@@ -50,7 +50,7 @@ for (const corner of options.avoid) AVOIDED.add(corner);
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'jsloop-programs-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
-process.on('SIGINT', () => process.exit(130));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 /** @type {Engine} */
 const NODE = { command: process.execPath, flags: [], timeout: 10000 };

@@ -43,7 +43,7 @@ if (!names.length) {
 }
 const site = new Site(root);
 process.on('exit', () => site.remove());
-process.on('SIGINT', () => process.exit(130));
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
 /** @typedef {{ verdict: string, detail?: string }} Result */
 

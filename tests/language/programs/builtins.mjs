@@ -57,12 +57,15 @@ function collection() {
   const isMap = oneIn(2);
   const add = (key) => (isMap ? `r.set(${key}, 0)` : `r.add(${key})`);
   const deeds = ['r.delete(1)', 'r.delete(2)', add(9), `r.delete(1), ${add(1)}`, ...allows('clear') ? ['r.clear()', `r.clear(), ${add(8)}`] : []];
+  const pairs = pick('[[1, 2], [3, 4]]', '[[1, 2], 3]');
   const step = () => pick(...deeds, 'note(cursor.next())', 'note(cursor.next())', 'r.delete(r.keys().next().value)', 'note(r.size)');
   return [isMap ? 'new Map([[1, "a"], [2, "b"], [3, "c"]])' : 'new Set([1, 2, 3])', any(
     () => `r.forEach((value, key) => { note(value, key); ${meddle(...deeds)} })`,
     () => `(() => { for (const item of r) { note(item); ${meddle(...deeds)} } })()`,
     () => `((cursor) => (${some(3, 6, step).join(', ')}, [...cursor]))(r.${pick('keys', 'values', 'entries')}())`,
-    () => `${pick('new Map', 'new Set', 'new WeakSet', 'Object.fromEntries')}(${iterable(pick('[[1, 2], [3, 4]]', '[[1, 2], 3]'))})`,
+    () => `new ${pick('Map', 'Set', 'WeakSet')}(${iterable(pairs)})`,
+    // V8 closes the iterator here even when `next` fails, so it never does.
+    () => `Object.fromEntries(steps(${pairs}))`,
     allows('weak symbols') && (() => `((key) => new WeakMap([[key, 1]]).get(key))(${pick('Symbol()', 'Symbol.for("s")', 'Symbol.iterator', '{}')})`),
   )];
 }
