@@ -6,7 +6,7 @@ use crate::support::{Folder, Run, files, repository, run_script};
 
 #[test]
 fn generated_programs_agree_with_node() {
-    const COUNT: usize = 1500;
+    const COUNT: usize = 2500;
     let folder = Folder::new();
     let node = |arguments: &[&str]| {
         let output = Command::new("node").args(arguments).current_dir(folder.path("")).output();

@@ -3,8 +3,8 @@
 import { allows, any, below, lines, maybe, pick } from './random.mjs';
 import { guarded, literal, strictness } from './values.mjs';
 
-/** Locals, parameters, one that a closure holds, and a global: engines keep each differently. */
-const variable = () => pick('a', 'b', 'c', 'd', 'p', 'q', 'held', 'G');
+/** Locals, parameters, one that a closure holds, and globals: engines keep each differently. */
+const variable = () => pick('a', 'b', 'c', 'd', 'p', 'q', 'held', 'globalVar', 'globalLet');
 const place = (depth) => any(variable, variable, variable, () => pick('o.m', 'o.n', 'o.s', 'list[1]'), () => `o[key(${expression(depth)})]`);
 const operator = () => pick('+', '+', '-', '*', '&', '|', '^', '<<', '>>', '>>>', '<', '>', '<=', '>=', '==', '!==', '&&', '||', '??', ',');
 
@@ -51,13 +51,13 @@ function statement() {
 }
 
 export function expressions() {
-  return `${strictness()} var G = 5;
+  return `${strictness()} globalVar = 5; globalLet = 8;
 (function (${pick('p, q', 'p, q = 2', 'p, { q = 3 } = {}')}) {
 let a = 1, b = "2", held = 6; var c = 3, d;
 const list = [1, 2, 3], peek = () => held, tag = (texts, ...values) => note(values, texts, texts.raw);
 const o = { m: 1, n: "2", f(x, y) { return note(x, y, this === o); }, get s() { return note("get"); }, set s(value) { note("set", value); } };
 function Pair(first, second) { this.first = first; this.second = second; }
 ${lines(3, 5, () => guarded(statement()))}
-note(a, b, c, d, p, q, peek(), G, o, list);
+note(a, b, c, d, p, q, peek(), globalVar, globalLet, o, list);
 })(4);`;
 }

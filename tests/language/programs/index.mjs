@@ -10,7 +10,7 @@ import { relayout } from './layout.mjs';
 import { MODULE_HEADING, modules } from './modules.mjs';
 import { numbers } from './numbers.mjs';
 import { destructuring } from './patterns.mjs';
-import { allows, oneIn, pick, startFrom } from './random.mjs';
+import { allows, maybe, oneIn, pick, startFrom } from './random.mjs';
 import { scopes } from './scopes.mjs';
 import { shapes } from './shapes.mjs';
 import { syntax } from './syntax.mjs';
@@ -30,7 +30,8 @@ export function generate(seed) {
   const chosen = pick(...FAMILIES);
   const family = chosen === recursion && !allows('recursion') ? jumps : chosen;
   const text = family();
-  return { name: `${seed}`, family: family.name, text: family !== modules && oneIn(5) ? relayout(text) : text };
+  const laidOut = family !== modules && oneIn(5) ? relayout(text) : text;
+  return { name: `${seed}`, family: family.name, text: maybe('// in eval\n', 8) + laidOut };
 }
 
 /** Writes `programs.js`, which prints a line for each program, and the modules that they import. */

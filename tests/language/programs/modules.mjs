@@ -37,4 +37,4 @@ ${maybe(`fail("${name} fails");`, 15)} note("${name} ends");`;
 }
 
 /** Ticks are not counted, since loading takes as many as the host likes. */
-export const modules = () => `importing(import("FOLDER/a.mjs").then(() => import("FOLDER/${pick(...NAMES)}.mjs")).then((all) => all.count));\n${NAMES.map(module).join('\n')}`;
+export const modules = () => `importing(load("a").then(() => load("${pick(...NAMES)}")).then((all) => all.count));\n${NAMES.map(module).join('\n')}`;

@@ -59,8 +59,9 @@ function compiles(text) {
   // A module is judged as the body of an async function.
   const asScript = (section) => `async () => { ${section.replace(/^import .*;$|^export (default |[*{].*;$)?/gm, (_, kind) => (kind === 'default ' ? '_ = ' : ''))} }`;
   const [code, ...sections] = text.split(MODULE_HEADING);
-  const isMissing = ([, name]) => !sections.includes(name);
-  if ([...text.matchAll(/(\w+)\.mjs/g)].some(isMissing)) return false;
+  if (/load\((?!"\w"\))/.test(code)) return false;
+  const isMissing = ([name]) => !sections.includes(name);
+  if ([...text.matchAll(/\w+(?=\.mjs)|(?<=load\(")\w+/g)].some(isMissing)) return false;
   try {
     return [code, ...sections.filter((_, index) => index % 2).map(asScript)].every((each) => new Script(each));
   } catch {

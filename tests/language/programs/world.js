@@ -4,6 +4,7 @@
 const MOST_NOTES = 400;
 let notes = [];
 let ticks = 0;
+let program = null;
 let pendingImport = null;
 
 /** Calls no getter, and gives only the name of an error, since engines word them differently. */
@@ -117,26 +118,37 @@ async function* asyncYields(items) {
   }
 }
 
+const load = (name) => import('./' + program.name + '/' + name + '.mjs');
+
 /** Notes how the import of a program's modules ends. The next program waits for that. */
 function importing(promise) {
   pendingImport = promise.then((exports) => note('imported', exports), (error) => note('not imported', error));
 }
 
 // In Node, a file's declarations are not global.
-Object.assign(globalThis, { note, attempt, countTicks, watch, fail, swallow, rejected, key, boxed, steps, asyncSteps, yields, asyncYields, importing });
+Object.assign(globalThis, { note, attempt, countTicks, watch, fail, swallow, rejected, key, boxed, steps, asyncSteps, yields, asyncYields, load, importing });
+
+function runScript(text) {
+  if (globalThis.process) require('node:vm').runInThisContext(text);
+  else document.head.appendChild(Object.assign(document.createElement('script'), { text })).remove();
+}
 
 /** Each program has a task of its own, so its microtasks are over when its line is printed. */
 function runPrograms(programs) {
   const queueTask = globalThis.setImmediate ?? setTimeout;
   if (globalThis.process) process.on('unhandledRejection', () => {});
-  else Object.assign(globalThis, { onunhandledrejection: () => false, onerror: () => Boolean(note('uncaught')) });
+  else Object.assign(globalThis, { onunhandledrejection: () => false, onerror: (...report) => Boolean(note('uncaught', report[4])) });
+  runScript('var globalVar; let globalLet;');
 
   function start(index) {
     if (index === programs.length) return;
+    program = programs[index];
     notes = [];
     ticks = 0;
     queueTask(() => finish(index));
-    attempt(() => void (0, eval)(programs[index].code.replaceAll('FOLDER', './' + programs[index].name)));
+    // An engine may treat the code of `eval` differently, so some programs ask for that.
+    const run = program.code.startsWith('// in eval') ? eval : runScript;
+    run('attempt(function () { ' + program.code + '\n});');
   }
 
   function finish(index) {
@@ -145,7 +157,7 @@ function runPrograms(programs) {
       pendingImport = null;
       return;
     }
-    console.log(programs[index].name + ': ' + notes.join(' '));
+    console.log(program.name + ': ' + notes.join(' '));
     start(index + 1);
   }
 
