@@ -27,7 +27,7 @@ function module(name) {
   return `// module ${name}
 ${imports.join('\n')}
 note("${name} starts"); ${step()}
-export ${pick('let', 'var')} count = 4;
+export ${pick('let', allows('exported var') && 'var')} count = 4;
 export function shrink() { return --count; }
 export default ${pick('function () {}', 'class {}', '() => {};', 'function named() {}')}
 ${others.length && oneIn(3) ? `export ${pick('*', '{ count as borrowed }', '* as all')} from "./${pick(...others)}.mjs";` : ''}

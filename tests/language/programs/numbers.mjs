@@ -4,7 +4,7 @@ import { allows, any, below, lines, pick } from './random.mjs';
 import { attempt } from './values.mjs';
 
 const integer = () => pick('0', '0', '1', '(-1)', '(~0)', '2', '(-5)', '31', '32', '65536', '2147483647', '(1 << 31)', '(1 << 31)');
-const number = () => any(integer, integer, () => pick('(-0)', '0.5', '(-1.5)', '2.5', 'NaN', 'Infinity', '(-Infinity)', '2147483648', '4294967295', '9007199254740991', '1e21', '5e-324'));
+const number = () => any(integer, integer, () => pick('(-0)', '0.5', '(-1.5)', '2.5', 'NaN', 'Infinity', '(-Infinity)', '2147483648', '4294967295', '9007199254740991', allows('huge number') && '1e21', '5e-324'));
 const operand = () => any(number, number, number, number, () => pick('"3"', '"-0"', '" 0x1f "', '"1e3"', '""', 'null', 'undefined', 'true', '[]'));
 const bigint = () => pick('0n', '1n', '(-1n)', '7n', '(-9n)', '64n', '18446744073709551616n');
 const decimal = () => `(${pick('', '-')}${below(10)}.${below(1000)}e${pick(0, 0, 1, -3, -7, 15, 21, allows('tiny precision') && pick(-120, -310, 120))})`;

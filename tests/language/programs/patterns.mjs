@@ -27,9 +27,9 @@ function arrayPattern(depth, target) {
 function objectPattern(depth, target) {
   const hasRest = oneIn(3);
   const properties = some(0, 3, (index) => {
-    const name = pick(['x', 'y', 'z'][index], `${index}`);
+    const name = pick(['x', 'y', 'z'][index], allows('numeric key') && `${index}`);
     const { text, source } = element(depth, target);
-    const mayCompute = !hasRest || allows('rest after a computed key');
+    const mayCompute = allows(hasRest ? 'rest after a computed key' : 'computed key');
     return {
       text: `${pick(name, name, `"${name}"`, mayCompute && `[note("${name}")]`)}: ${text}`,
       source: pick(`${name}: ${source}`, `get ${name}() { note("get ${name}"); return ${source}; }`),

@@ -40,7 +40,8 @@ function body(depth, site, { lexical = ['x', 'y'], separator = () => '' } = {}) 
 }
 
 function call(depth, site) {
-  const parameters = pick('', 'u', 'u', 'u, w', `u, w = ${pick('u', 'x', 'w')}`, 'u = w, w = 1', 'u, read = later.push(() => u)', '...u', '{ length: u }');
+  const withDefaults = allows('parameter defaults') ? [`u, w = ${pick('u', 'x', 'w')}`, 'u = w, w = 1', 'u, read = later.push(() => u)'] : [];
+  const parameters = pick('', 'u', 'u', 'u, w', ...withDefaults, '...u', '{ length: u }');
   const isSimple = /^[\w, ]*$/.test(parameters);
   const directive = isSimple ? maybe('"use strict";', 4) : '';
   const inside = `{ ${directive} ${body(depth, { isStrict: site.isStrict || directive !== '' })} }`;

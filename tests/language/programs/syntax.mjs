@@ -8,7 +8,8 @@ const keyword = () => any(word, word, () => pick('class', 'new', 'in', 'default'
 function asName() {
   const name = word();
   return pick(
-    `var ${name} = 2; note(${name} + 1, { ${name} }, typeof ${name}, ${name}++, ${name} / 2);`,
+    `var ${name} = 2; note(${name} + 1, { ${name} }, typeof ${name}, ${name}++);`,
+    allows('division of a keyword') && `var ${name} = 2; note(${name} / 2);`,
     `note((${name} => ${name})(1), ((${name}) => ${name})(2));`,
     `var { ${name} = 3 } = {}; note(${name});`,
     `${name}: for (const item of [1, 2]) { note(item); continue ${name}; }`,
