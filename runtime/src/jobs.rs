@@ -71,6 +71,7 @@ impl jsloop_engine::Host for Host {
         Instruments {
             await_places: self.tracer.is_watched(),
             slow_await: self.options.platform == Platform::Node10,
+            standard_delegation: self.node().is_some(),
             // Boa cannot be interrupted, yet `terminate()` must end a worker's endless loop.
             spins: self.worker().is_some(),
         }

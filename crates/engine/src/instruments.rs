@@ -17,6 +17,8 @@ pub struct Instruments {
     pub await_places: bool,
     /// Awaiting a promise takes three ticks, as it did until 2019.
     pub slow_await: bool,
+    /// `yield*` does as the standard says when `return` is given a rejected promise. Chromium does not.
+    pub standard_delegation: bool,
     /// A loop with no condition calls [`Host::spin`](crate::Host::spin) each time round.
     pub spins: bool,
 }

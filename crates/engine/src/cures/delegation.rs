@@ -5,11 +5,18 @@ use boa_engine::{Context, JsObject};
 use oxc_ast::ast::YieldExpression;
 use oxc_span::GetSpan;
 
-use super::lazy;
+use super::lost_recursion::AsyncCalls;
+use super::{add_method, lazy};
+use crate::context::host;
+use crate::objects::slot;
 use crate::rewrite::Pass;
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
     lazy::add_methods(context, helper, &lazy::ITERATORS, &[("delegate", 1)]);
+    add_method(context, helper, "goesOnAfterRejection", 0, |_, _, context| {
+        let is_like_chromium = !host(context).instruments().standard_delegation;
+        Ok((is_like_chromium && slot::<AsyncCalls>(context).was_rejected.get()).into())
+    });
 }
 
 pub(crate) fn edit(pass: &mut Pass, expression: &YieldExpression) {

@@ -153,6 +153,14 @@ pub(super) fn show_value(value: &JsValue) -> String {
     }
 }
 
+/// As some of them do.
+pub(super) fn show_typed(value: &JsValue) -> String {
+    match value.is_undefined() || value.is_object() {
+        true => value.type_of().into(),
+        false => format!("{} {}", value.type_of(), show_value(value)),
+    }
+}
+
 /// Code as V8's messages show it.
 pub(super) fn describe(expression: &Expression) -> String {
     describe_links(expression, MOST_LINKS)

@@ -3,7 +3,7 @@
 'use strict';
 
 /** @param {Intrinsics} intrinsics */
-({ call, hurry, Array, Object, Proxy, Symbol, TypeError }) => {
+({ call, goesOnAfterRejection, hurry, Array, Object, Proxy, Symbol, TypeError }) => {
   /** @typedef {{ iterator: any, next: any }} IteratorRecord */
 
   const MOST_ITEMS = 2 ** 53 - 1;
@@ -208,9 +208,12 @@
     /** Stands between an async generator's `yield*` and its iterator. @param {unknown} iterable */
     delegate(iterable) {
       const { iterator, next } = getIterator(iterable, true);
+      /** @type {any} */
       const between = {
         next: (/** @type {unknown} */ value) => call(iterator, next, value),
         get throw() {
+          // Deviation: as in Chromium, a rejected promise that was given to `return` goes to `next`.
+          if (goesOnAfterRejection()) return between.next;
           const method = getMethod(iterator, 'throw');
           return method && ((/** @type {unknown} */ error) => call(iterator, method, error));
         },

@@ -59,6 +59,8 @@ pub(crate) struct AsyncCalls {
     /// What last began or resumed at each depth of the call stack.
     running: RefCell<Vec<Option<Gc<Activation>>>>,
     has_modules: Cell<bool>,
+    /// Whether the async code that is running was resumed by a rejection.
+    pub(super) was_rejected: Cell<bool>,
 }
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
@@ -77,6 +79,7 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
         |this, args, original, context| {
             let (calls, depth) = (slot::<AsyncCalls>(context), depth(context) + 1);
             calls.set_running(this.as_object().map(Kind::Generator).map(Activation::new), depth);
+            calls.was_rejected.set(false);
             let promise = original.call(this, args, context);
             calls.set_running(None, depth);
             promise
@@ -222,7 +225,9 @@ impl AsyncCalls {
         let (activation, depth) = (&ticket.activation, depth(context) + 1);
         let before = activation.latest.get().0;
         self.set_running(Some(activation.clone()), depth);
+        self.was_rejected.set(ticket.number == before);
         let result = job.callback().call(this, args, context);
+        self.was_rejected.set(false);
         self.set_running(None, depth);
         let has_awaited = activation.latest.get().0.wrapping_sub(before) >= CALLBACKS_OF_AWAIT;
         if result.is_ok() && !has_awaited && activation.is_unfinished() {

@@ -7,6 +7,7 @@ pub(crate) mod array_length;
 pub(crate) mod async_modules;
 pub(crate) mod block_functions;
 mod bytes_as_text;
+mod callback_words;
 pub(crate) mod catchable_recursion;
 pub(crate) mod class_fields;
 mod clear_while_iterating;
@@ -108,6 +109,7 @@ fn install_helper_functions(context: &mut Context, helper: &JsObject) -> JsResul
 fn install_built_ins(context: &mut Context) -> JsResult<()> {
     array_join::install(context)?;
     bytes_as_text::install(context);
+    callback_words::install(context)?;
     clear_while_iterating::install(context)?;
     date_parse::install(context)?;
     digits::install(context)?;

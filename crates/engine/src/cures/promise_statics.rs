@@ -1,11 +1,15 @@
 //! Two of Boa's promise functions settle at another tick than Chromium's. `Promise.try` wraps a
 //! promise that its callback returns, and `Array.fromAsync` does not close an iterator that fails.
 
+use std::rc::Rc;
+
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_error};
 
 use super::catchable_recursion::catchable;
 use super::{lazy, method, patch};
+use super::error_words::show_typed;
 use crate::guarded;
+use crate::objects::slot;
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let all = context.intrinsics().constructors();
@@ -13,7 +17,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     lazy::add_methods(context, &array, &lazy::ITERATORS, &[("fromAsync", 1)]);
     let settlers =
         Settlers([method(context, &promise, "resolve")?, method(context, &promise, "reject")?]);
-    context.insert_data(std::rc::Rc::new(settlers));
+    context.insert_data(Rc::new(settlers));
     let built_in = method(context, &promise, "try")?;
     patch(context, &built_in, try_callback)
 }
@@ -36,10 +40,10 @@ fn try_callback(
     let outcome = guarded(context, move |context| match callback.as_callable() {
         Some(callback) => callback.call(&JsValue::undefined(), &args, context),
         None => Err(
-            js_error!(TypeError: "{} is not a function", super::error_words::show_value(&callback)),
+            js_error!(TypeError: "{} is not a function", show_typed(&callback)),
         ),
     });
-    let [resolve, reject] = &crate::objects::slot::<Settlers>(context).0;
+    let [resolve, reject] = &slot::<Settlers>(context).0;
     match outcome {
         Ok(value) => resolve.call(this, &[value], context),
         Err(error) => reject.call(this, &[catchable(error).into_opaque(context)?], context),

@@ -15,7 +15,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_span::GetSpan;
 
-use super::error_words::{describe, show_value};
+use super::error_words::{describe, show_typed, show_value};
 use super::{add_method, define, lazy};
 use crate::objects::stored;
 use crate::rewrite::questions::{in_frame, is_in_optional_chain, is_loop};
@@ -65,14 +65,9 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
 /// Takes the value, and a message in which `\0` stands for the value and `\x01` for its type too.
 fn failure(args: &[JsValue]) -> JsError {
     let value = args.get_or_undefined(0);
-    let typed = match value.as_object() {
-        Some(_) => value.type_of().into(),
-        None if value.is_undefined() => show_value(value),
-        None => format!("{} {}", value.type_of(), show_value(value)),
-    };
     let message = to_string(&args.get_or_undefined(1).as_string().unwrap_or_default());
     JsNativeError::typ()
-        .with_message(message.replace('\0', &show_value(value)).replace('\x01', &typed))
+        .with_message(message.replace('\0', &show_value(value)).replace('\x01', &show_typed(value)))
         .into()
 }
 
@@ -226,10 +221,6 @@ fn literal(text: &str) -> String {
     format!("\"{}\"", text.escape_default())
 }
 
-fn is_call(value: &Expression) -> bool {
-    matches!(value.without_parentheses(), Expression::CallExpression(_))
-}
-
 fn not_iterable(value: &Expression, kind: &str) -> String {
     match value.without_parentheses() {
         Expression::CallExpression(call) => {
@@ -244,7 +235,7 @@ fn not_iterable(value: &Expression, kind: &str) -> String {
 
 fn edit_unpacked(pass: &mut Pass, value: &Expression) {
     if !matches!(value, Expression::ArrayExpression(_)) {
-        let message = match is_call(value) {
+        let message = match value.is_identifier_reference() {
             true => not_iterable(value, "iterable"),
             false => "\x01 is not iterable (cannot read property Symbol(Symbol.iterator))".into(),
         };

@@ -35,7 +35,7 @@ pub(crate) struct Pass<'a> {
     /// Of the node that a rule is shown; outermost first. A node's index here is its level.
     pub(crate) ancestors: Vec<AstKind<'a>>,
     pub(crate) memory: rules::Memory<'a>,
-    edited: HashSet<(&'static str, u32)>,
+    edited: HashSet<(String, u32)>,
     depth_in_links: usize,
     refusal: Option<Refusal>,
 }
@@ -66,8 +66,8 @@ impl<'a> Pass<'a> {
     }
 
     /// For an edit that several nodes may ask for. Returns true only the first time.
-    pub(crate) fn is_first(&mut self, edit: &'static str, offset: u32) -> bool {
-        self.edited.insert((edit, offset))
+    pub(crate) fn is_first(&mut self, edit: &str, offset: u32) -> bool {
+        self.edited.insert((edit.into(), offset))
     }
 
     pub(crate) fn parent(&self) -> Option<AstKind<'a>> {
@@ -89,7 +89,7 @@ impl<'a> Pass<'a> {
     }
 
     /// Adds a statement that never runs, but that Boa's scope analysis sees, to a function's end.
-    pub(crate) fn mention_in_function(&mut self, level: usize, expression: &'static str) {
+    pub(crate) fn mention_in_function(&mut self, level: usize, expression: &str) {
         let body = self.ancestors[level].as_function().and_then(|it| it.body.as_ref());
         if let Some(end) = body.map(|it| it.span.end - 1)
             && self.is_first(expression, end)

@@ -1,0 +1,2 @@
+import './throwing.mjs';
+console.log('this must not run');

@@ -1,0 +1,3 @@
+count();
+await null;
+log('base');

@@ -1,0 +1,2 @@
+import './diamond-left.mjs';
+log('late');

@@ -1,0 +1,2 @@
+import './diamond-base.mjs';
+log('left');

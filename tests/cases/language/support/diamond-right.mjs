@@ -1,0 +1,3 @@
+import './diamond-base.mjs';
+log('right');
+await null;

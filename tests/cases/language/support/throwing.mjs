@@ -1,0 +1,2 @@
+import './awaiting.mjs';
+throw new Error('no settings');
