@@ -17,11 +17,11 @@ function element(depth, target) {
 }
 
 function arrayPattern(depth, target) {
-  const elements = some(0, 3, () => (oneIn(6) && allows('holes in a pattern') ? { text: '', source: '0' } : element(depth, target)));
+  const elements = some(0, 3, () => (oneIn(6) ? { text: '', source: '0' } : element(depth, target)));
   const texts = elements.map(({ text }) => `${text}, `).join('');
   const rest = oneIn(3) ? `...${oneIn(4) ? `[${target()}]` : target()}` : '';
   const items = [...elements.map(({ source }) => source), ...some(0, 2, mark)];
-  return { text: `[${texts}${rest}]`, source: iterable(`[${items.slice(0, oneIn(5) ? 1 : undefined).join(', ')}]`) };
+  return { text: `[${texts}${rest}]`, source: iterable(`[${items.slice(0, oneIn(5) && allows('short iterator') ? 1 : undefined).join(', ')}]`) };
 }
 
 function objectPattern(depth, target) {
