@@ -20,7 +20,7 @@ use oxc_ast::ast::{ImportAttributeKey, ImportExpression, Program, StringLiteral,
 use oxc_ast_visit::Visit;
 
 use crate::context::host;
-use crate::cures::async_modules::Graph;
+use crate::cures::module_graph::Graph;
 use crate::objects::slot;
 use crate::rewrite::questions::is_async_module;
 use crate::rewrite::{Goal, HELPER, Pass};
@@ -132,7 +132,7 @@ pub fn start_of_module(module: &Module, context: &Context) -> Option<Location> {
     unit_of(module.path(), context).map(|unit| unit.source.start.clone())
 }
 
-fn url_of(path: Option<&Path>, context: &Context) -> Rc<str> {
+pub(crate) fn url_of(path: Option<&Path>, context: &Context) -> Rc<str> {
     unit_of(path, context).map(|unit| unit.source.start.url.clone()).unwrap_or_default()
 }
 

@@ -6,11 +6,11 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use boa_engine::builtins::promise::PromiseState;
-use boa_engine::object::builtins::JsPromise;
+use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
+use boa_engine::object::builtins::{JsFunction, JsPromise};
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
 use jsloop_engine::{
-    Exception, Frame, ModuleRequest, SourceText, compile_module, evaluate_module, guarded,
+    Exception, Frame, ModuleRequest, SourceText, compile_module, evaluate_module,
     start_of_module,
 };
 use jsloop_event_loop::TaskSource;
@@ -253,47 +253,44 @@ impl Scope<'_> {
     /// <https://tc39.es/ecma262/#sec-ContinueDynamicImport>
     pub(crate) fn import(&mut self, referrer: Option<&str>, request: &ModuleRequest) -> JsValue {
         let (promise, functions) = JsPromise::new_pending(self.js);
-        let [resolve, reject] = [functions.resolve.clone(), functions.reject.clone()];
-        let fail = move |scope: &mut Scope, error: JsError| {
-            let Exception { value, .. } = Exception::new(scope.js, error);
-            let _ = reject.call(&JsValue::undefined(), &[value], scope.js);
-        };
-        let key = match self.key_of(referrer, request) {
-            Ok(key) => key,
-            Err(error) => {
-                fail(self, error);
-                return promise.into();
+        match self.key_of(referrer, request) {
+            Ok(key) => {
+                let failure = format!("Failed to fetch dynamically imported module: {}", key.0);
+                let done = move |scope: &mut Scope, graph: Option<Graph>| {
+                    let module = graph.map(|it| it.map_err(|it| JsError::from_opaque(it.0)));
+                    scope.finish_import(module.unwrap_or_else(|| Err(type_error(failure))), functions);
+                };
+                self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
             }
-        };
-        let failure = format!("Failed to fetch dynamically imported module: {}", key.0);
-        let done = move |scope: &mut Scope, graph: Option<Graph>| {
-            scope.run_script(move |js| {
-                let outcome = guarded(js, move |js| {
-                    let module = graph
-                        .ok_or_else(|| type_error(failure))?
-                        .map_err(|it| JsError::from_opaque(it.0))?;
-                    let give =
-                        |_: &JsValue,
-                         _: &[JsValue],
-                         (module, resolve): &(Module, boa_engine::object::builtins::JsFunction),
-                         js: &mut _| {
-                            resolve.call(&JsValue::undefined(), &[module.namespace(js).into()], js)
-                        };
-                    let give = NativeFunction::from_copy_closure_with_captures(
-                        give,
-                        (module.clone(), resolve),
-                    );
-                    evaluate_module(js, &module)?.then(
-                        Some(give.to_js_function(js.realm())),
-                        Some(functions.reject.clone()),
-                        js,
-                    )
-                });
-                outcome.err().into_iter().for_each(|error| fail(&mut Scope::new(js), error));
-                Ok(())
-            });
-        };
-        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
+            Err(error) => _ = reject(&functions, error, self.js),
+        }
         promise.into()
     }
+
+    fn finish_import(&mut self, module: JsResult<Module>, functions: ResolvingFunctions) {
+        // Deviation: as in Chromium, the module's own microtasks run before anything waits for it.
+        let evaluation = self.run_script(move |js| {
+            Ok(module.and_then(|module| Ok((evaluate_module(js, &module)?, module))))
+        });
+        let Some(evaluation) = evaluation else { return };
+        self.run_script(move |js| {
+            let (promise, module) = match evaluation {
+                Ok(evaluation) => evaluation,
+                Err(error) => return reject(&functions, error, js),
+            };
+            let give = NativeFunction::from_copy_closure_with_captures(
+                |_, _, (module, resolve): &(Module, JsFunction), js| {
+                    resolve.call(&JsValue::undefined(), &[module.namespace(js).into()], js)
+                },
+                (module, functions.resolve.clone()),
+            );
+            let give = give.to_js_function(js.realm());
+            promise.then(Some(give), Some(functions.reject.clone()), js).map(drop)
+        });
+    }
+}
+
+fn reject(functions: &ResolvingFunctions, error: JsError, js: &mut Context) -> JsResult<()> {
+    let Exception { value, .. } = Exception::new(js, error);
+    functions.reject.call(&JsValue::undefined(), &[value], js).map(drop)
 }

@@ -3,7 +3,8 @@
 //! as a part of another's graph.
 //!
 //! So we do the waiting, and give Boa a module only when its imports have finished. A cycle can only
-//! be given whole. There a dropped error is noticed afterwards, and another is reported for it.
+//! be given whole. It is refused if Boa would run it wrongly, and an error that Boa drops within it
+//! is noticed afterwards.
 //!
 //! <https://tc39.es/ecma262/#sec-innermoduleevaluation>
 
@@ -13,21 +14,21 @@ use std::rc::Rc;
 use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{
-    Context, JsArgs, JsError, JsObject, JsResult, JsValue, Module, NativeFunction, js_error,
+    Context, JsArgs, JsObject, JsResult, JsValue, Module, NativeFunction, js_error,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::add_method;
 use super::catchable_recursion::catchable;
-use crate::modules::{link_module, make_importer, start_of_module};
-use crate::objects::{debug_form_until, slot};
+use super::module_graph::{Graph, Status, status};
+use crate::modules::{link_module, make_importer, url_of};
+use crate::objects::slot;
 use crate::rewrite::HELPER;
 
+const CYCLE: &str = "a cycle of imports waits for a top-level `await`";
+
 #[derive(Default)]
-pub(crate) struct Graph {
-    /// Each module's, in the order written.
-    imports: RefCell<FxHashMap<Module, Vec<Module>>>,
-    awaiting: RefCell<FxHashSet<Module>>,
+struct Scheduler {
+    graph: Rc<Graph>,
     /// Imports come before their importers, which is the order in which they run.
     evaluations: RefCell<Vec<Evaluation>>,
     is_draining: Cell<bool>,
@@ -50,14 +51,16 @@ enum State {
 }
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
-    context.insert_data(Rc::<Graph>::default());
+    let scheduler = Scheduler::default();
+    context.insert_data(scheduler.graph.clone());
+    context.insert_data(Rc::new(scheduler));
     add_method(context, helper, "moduleFinished", 1, |_, args, context| {
-        let (graph, index) =
-            (slot::<Graph>(context), args.get_or_undefined(0).to_length(context)? as usize);
-        let module = graph.evaluations.borrow().get(index).map(|it| it.module.clone());
+        let (scheduler, index) =
+            (slot::<Scheduler>(context), args.get_or_undefined(0).to_length(context)? as usize);
+        let module = scheduler.evaluations.borrow().get(index).map(|it| it.module.clone());
         if let Some(module) = module {
-            graph.check_for_dropped_error(&module, context)?;
-            graph.settle(index, State::Finished, context)?;
+            scheduler.check_for_dropped_error(&module, context)?;
+            scheduler.settle(index, State::Finished, context)?;
         }
         Ok(JsValue::undefined())
     });
@@ -66,46 +69,18 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
 /// Links and evaluates a module. The host must be able to find all that it imports.
 pub fn evaluate_module(context: &mut Context, module: &Module) -> JsResult<JsPromise> {
     link_module(context, module)?;
-    let graph = slot::<Graph>(context);
-    if !graph.awaiting.borrow().contains(module) && !graph.imports_await(module) {
+    let scheduler = slot::<Scheduler>(context);
+    if !scheduler.graph.awaits(module) && !scheduler.graph.imports_await(module) {
         return module.evaluate(context);
     }
     let (promise, functions) = JsPromise::new_pending(context);
-    let index = graph.begin(module, context)?;
-    graph.evaluations.borrow_mut()[index].waiters.push(functions);
-    graph.tell_waiters(index, context)?;
+    let index = scheduler.begin(module, context)?;
+    scheduler.evaluations.borrow_mut()[index].waiters.push(functions);
+    scheduler.tell_waiters(index, context)?;
     Ok(promise)
 }
 
-impl Graph {
-    pub(crate) fn add_import(&self, importer: &Module, imported: &Module) {
-        self.imports.borrow_mut().entry(importer.clone()).or_default().push(imported.clone());
-    }
-
-    pub(crate) fn note_awaiting(&self, module: &Module) {
-        self.awaiting.borrow_mut().insert(module.clone());
-    }
-
-    fn imports_of(&self, module: &Module) -> Vec<Module> {
-        self.imports.borrow().get(module).cloned().unwrap_or_default()
-    }
-
-    /// All that it imports, at any distance. It is among them if it is in a cycle.
-    fn below(&self, module: &Module) -> FxHashSet<Module> {
-        let (mut found, mut next) = (FxHashSet::default(), self.imports_of(module));
-        while let Some(module) = next.pop() {
-            if found.insert(module.clone()) {
-                next.extend(self.imports_of(&module));
-            }
-        }
-        found
-    }
-
-    fn imports_await(&self, module: &Module) -> bool {
-        let awaiting = self.awaiting.borrow();
-        !awaiting.is_empty() && !awaiting.is_disjoint(&self.below(module))
-    }
-
+impl Scheduler {
     fn state(&self, index: usize) -> State {
         self.evaluations.borrow()[index].state.clone()
     }
@@ -115,8 +90,8 @@ impl Graph {
             return Ok(known);
         }
         let mut imports = Vec::new();
-        if self.imports_await(module) && !self.below(module).contains(module) {
-            for import in self.imports_of(module) {
+        if self.graph.imports_await(module) && !self.graph.below(module).contains(module) {
+            for import in self.graph.imports_of(module) {
                 let index = self.begin(&import, context)?;
                 imports.push(index);
                 if matches!(self.state(index), State::Failed(_)) {
@@ -153,10 +128,15 @@ impl Graph {
     fn run(&self, index: usize, context: &mut Context) -> JsResult<()> {
         self.evaluations.borrow_mut()[index].state = State::Running;
         let module = self.evaluations.borrow()[index].module.clone();
+        if let Some(miscounted) = self.graph.miscounted(&module) {
+            let url = url_of(miscounted.path(), context);
+            let error = js_error!(Error: "jsloop cannot run {}: {}", url, CYCLE);
+            return self.settle(index, State::Failed(error.into_opaque(context)?), context);
+        }
         let importer =
             make_importer(context, &module, &format!("{HELPER}.moduleFinished({index})"))?;
         let fail = move |error: JsValue, context: &mut Context| {
-            slot::<Graph>(context)
+            slot::<Scheduler>(context)
                 .settle(index, State::Failed(error), context)
                 .map(|()| JsValue::undefined())
         };
@@ -202,17 +182,12 @@ impl Graph {
     }
 
     /// Such a module stays in this state for ever.
-    fn check_for_dropped_error(&self, module: &Module, context: &Context) -> Result<(), JsError> {
-        let below = self.below(module);
+    fn check_for_dropped_error(&self, module: &Module, context: &Context) -> JsResult<()> {
+        let below = self.graph.below(module);
         let suspects = below.iter().filter(|_| below.contains(module));
-        let stuck = suspects.filter(|it| {
-            debug_form_until(it, &["EvaluatingAsync", "Evaluated", "Synthetic"])
-                .ends_with("EvaluatingAsync")
-        });
-        match stuck.filter_map(|it| start_of_module(it, context)).map(|it| it.url).min() {
-            Some(url) => Err(
-                js_error!(Error: "The module {} threw an error, which jsloop cannot show for a cycle of imports that awaits", url),
-            ),
+        let stuck = suspects.filter(|it| status(it) == Status::EvaluatingAsync);
+        match stuck.map(|it| url_of(it.path(), context)).min() {
+            Some(url) => Err(js_error!(Error: "{} threw an error, which jsloop cannot show: {}", url, CYCLE)),
             None => Ok(()),
         }
     }

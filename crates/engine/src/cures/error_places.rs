@@ -11,7 +11,7 @@ use std::rc::Rc;
 use boa_engine::builtins::error::Error;
 use boa_engine::{Context, JsObject};
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Expression, IdentifierReference, MemberExpression, Program};
+use oxc_ast::ast::{CallExpression, Expression, IdentifierReference, MemberExpression, Program};
 use oxc_ast_visit::Visit;
 use oxc_semantic::{Semantic, SemanticBuilder};
 use oxc_span::{GetSpan, Span};
@@ -183,6 +183,12 @@ fn key_of(member: &MemberExpression) -> Span {
     }
 }
 
+/// Boa places a call at its opening bracket.
+fn place_of(call: &CallExpression) -> Span {
+    let end = call.arguments.first().map_or(call.span.end, |it| it.span().start);
+    Span::new(call.callee.span().end, end)
+}
+
 fn is_within(offset: Option<u32>, span: Span) -> bool {
     offset.is_some_and(|it| (span.start..span.end).contains(&it))
 }
@@ -205,7 +211,21 @@ impl<'a> Search<'a, '_> {
         Culprit { offset: key.start, message }
     }
 
+    /// An arrow function's expression and a `throw` have the place of their first call or assignment,
+    /// so there the bytes that are left tell nothing.
+    fn shares_its_place(&self, node: AstKind) -> bool {
+        let start = node.span().start;
+        let outer = self.ancestors.iter().rfind(|it| it.span().start != start);
+        match outer {
+            Some(AstKind::ArrowFunctionExpression(it)) => it.get_function_body().is_none(),
+            other => matches!(other, Some(AstKind::ThrowStatement(_))),
+        }
+    }
+
     fn look_at_read(&mut self, member: &MemberExpression) {
+        if !member.optional() && is_in_optional_chain(&self.ancestors, member.span()) {
+            self.suspect(self.nullish(member, ("read", "reading")));
+        }
         // An edit may have put a bracket before a computed key.
         let key = Span::new(member.object().span().end, key_of(member).start + 1);
         if self.at.bytes_left == AFTER_ACCESS && is_within(self.at.here, key) {
@@ -213,19 +233,27 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    fn look_for_nullish(&mut self, node: AstKind<'a>) {
+    fn look_at_method(&mut self, call: &CallExpression, node: AstKind) {
         let Whereabouts { here, after, bytes_left, .. } = self.at;
+        let method = call.callee.without_parentheses().as_member_expression();
+        let arguments = Span::new(call.callee.span().end, call.span.end);
+        if bytes_left == AFTER_METHOD && is_within(after, arguments) {
+            // An inner call is visited later, and has the last word.
+            let end_of_first = call.arguments.first().map_or(call.span.end, |it| it.span().end);
+            let method = method.filter(|_| after < Some(end_of_first));
+            self.sure = method.map(|it| self.nullish(it, ("read", "reading")));
+        } else if let Some(method) = method.filter(|_| is_within(here, place_of(call)))
+            && self.shares_its_place(node)
+            && !arguments.source_text(self.text).contains("...")
+        {
+            self.suspect(self.nullish(method, ("read", "reading")));
+        }
+    }
+
+    fn look_for_nullish(&mut self, node: AstKind<'a>) {
+        let Whereabouts { here, bytes_left, .. } = self.at;
         let (target, is_read_first) = match node {
-            AstKind::CallExpression(call) if bytes_left == AFTER_METHOD => {
-                let end = call.arguments.first().map_or(call.span.end, |it| it.span().end);
-                // An inner call is visited later, and has the last word.
-                if is_within(after, Span::new(call.callee.span().end, call.span.end)) {
-                    let method = call.callee.without_parentheses().as_member_expression();
-                    let method = method.filter(|_| after < Some(end));
-                    self.sure = method.map(|it| self.nullish(it, ("read", "reading")));
-                }
-                return;
-            }
+            AstKind::CallExpression(call) => return self.look_at_method(call, node),
             AstKind::AssignmentExpression(it) => {
                 (it.left.as_member_expression(), !it.operator.is_assign())
             }
@@ -239,6 +267,7 @@ impl<'a> Search<'a, '_> {
             Some(member) if bytes_left == AFTER_ACCESS => {
                 self.sure = Some(self.nullish(member, ("set", "setting")))
             }
+            Some(member) if self.shares_its_place(node) => self.suspect(self.nullish(member, ("set", "setting"))),
             _ => {}
         }
     }
@@ -249,10 +278,7 @@ impl<'a> Search<'a, '_> {
                 (&it.callee, Span::sized(it.span.start, 1))
             }
             (Fault::NotConstructor, _) => return,
-            (_, AstKind::CallExpression(it)) => {
-                let end = it.arguments.first().map_or(it.span.end, |it| it.span().start);
-                (&it.callee, Span::new(it.callee.span().end, end))
-            }
+            (_, AstKind::CallExpression(it)) => (&it.callee, place_of(it)),
             (_, AstKind::TaggedTemplateExpression(it)) => (&it.tag, it.quasi.span),
             _ => return,
         };
@@ -268,17 +294,12 @@ impl<'a> Search<'a, '_> {
             };
             Culprit { offset: place.start, message }
         };
-        if node.as_tagged_template_expression().is_some()
-            || is_in_optional_chain(&self.ancestors, node.span())
-        {
-            let culprit = culprit();
-            self.suspect(culprit);
-        }
-        if node.as_tagged_template_expression().is_none()
-            && is_within(self.at.here, place)
-            && AFTER_CALL.contains(&self.at.bytes_left)
-        {
+        let has_no_place = node.as_tagged_template_expression().is_some() || is_in_optional_chain(&self.ancestors, node.span());
+        let is_here = !has_no_place && is_within(self.at.here, place);
+        if is_here && AFTER_CALL.contains(&self.at.bytes_left) {
             self.sure = Some(culprit());
+        } else if has_no_place || (is_here && self.shares_its_place(node)) {
+            self.suspect(culprit());
         }
     }
 
@@ -399,6 +420,11 @@ mod tests {
             ("[o, null].map(it => it.§a).join()", nullish("read", "it", "reading", "a")),
             ("f(o.f(), o.g§(f()))", "o.g is not a function".into()),
             ("o.f()§()", "o.f(...) is not a function".into()),
+            ("[o].map(it =>\n it.a.§f(1));\nf.call()", nullish("read", "it.a", "reading", "f")),
+            ("[o].map(it =>\n it.a.§b = 1)", nullish("set", "it.a", "setting", "b")),
+            ("[o].map(it => it.g§() + 1)", "it.g is not a function".into()),
+            ("f(o?.g§())", "o?.g is not a function".into()),
+            ("f(o?.a.§b)", nullish("read", "o?.a", "reading", "b")),
             ("f(§new o.a(1))", "o.a is not a constructor".into()),
         ] {
             for (open, close) in

@@ -17,7 +17,6 @@ pub(super) static BYTES_AS_TEXT: Script = Script(include_str!("bytes_as_text.js"
 pub(super) static CLASS_FIELDS: Script = Script(include_str!("class_fields.js"));
 pub(super) static ITERATORS: Script = Script(include_str!("iterators.js"));
 pub(super) static RESOURCES: Script = Script(include_str!("resources.js"));
-pub(super) static REST_TARGET: Script = Script(include_str!("rest_target.js"));
 
 struct Scripts {
     helper: JsObject,

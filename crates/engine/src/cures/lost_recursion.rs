@@ -11,7 +11,7 @@ use boa_engine::builtins::promise::PromiseState;
 use boa_engine::job::JobCallback;
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::builtins::{JsFunction, JsPromise};
-use boa_engine::vm::{CallFrame, CodeBlock};
+use boa_engine::vm::{CallFrame, CodeBlock, SourcePath};
 use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Gc, Trace};
 use oxc_ast::ast::{FormalParameters, FunctionBody, Program};
@@ -122,7 +122,7 @@ pub(super) fn begin_async_function(
     // that a subclass gets by default has no place either.
     let code = frame.code_block().clone();
     if code.name() == "<main>"
-        || !matches!(code.path(), boa_engine::vm::SourcePath::Path(_))
+        || matches!(code.path(), SourcePath::None)
         || *new_target != context.intrinsics().constructors().promise().constructor()
     {
         return None;

@@ -5,6 +5,7 @@ pub(crate) mod arithmetic;
 mod array_join;
 pub(crate) mod array_length;
 pub(crate) mod async_modules;
+pub(crate) mod module_graph;
 pub(crate) mod block_functions;
 mod bytes_as_text;
 mod callback_words;

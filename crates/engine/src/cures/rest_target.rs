@@ -1,51 +1,56 @@
 //! Where the rest goes to a property, as in `({ [k]: a, ...o.rest } = source)`, Boa leaves in it the
-//! keys that are computed or numeric. So those keys are noted, and taken out on the way.
+//! keys that are computed or numeric. It is right for a variable. So the rest goes to a global whose
+//! setter hands it on, to a function that a spare key has left for it.
 
-use boa_engine::{Context, JsObject};
-use oxc_ast::ast::{AssignmentTargetProperty, MemberExpression, ObjectAssignmentTarget};
-use oxc_span::GetSpan;
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::lazy;
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
+use oxc_ast::ast::{AssignmentTargetProperty, ObjectAssignmentTarget};
+use oxc_span::{GetSpan, Span};
+
 use super::rest_pattern::is_computed;
-use crate::rewrite::Pass;
+use super::{add_method, lazy};
+use crate::objects::slot;
+use crate::rewrite::{HELPER, Pass, SCRATCH};
+use crate::{Key, native_function};
+
+const GLOBAL: &str = "$jsloop$rest";
+
+/// A getter of the source may begin another such assignment.
+#[derive(Default)]
+struct Receivers(RefCell<Vec<JsValue>>);
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
-    lazy::add_methods(context, helper, &lazy::REST_TARGET, &[("noteKey", 3), ("withoutKeys", 3)]);
+    context.insert_data(Rc::<Receivers>::default());
+    add_method(context, helper, "sendRestTo", 1, |_, args, context| {
+        slot::<Receivers>(context).0.borrow_mut().push(args.get_or_undefined(0).clone());
+        let setter = native_function(context, GLOBAL, 1, NativeFunction::from_fn_ptr(hand_on));
+        let accessor = PropertyDescriptor::builder().set(setter).enumerable(false).configurable(true);
+        context.global_object().define_property_or_throw(Key(GLOBAL), accessor, context)?;
+        lazy::helper(context).get(Key("spare"), context)
+    });
+}
+
+fn hand_on(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let receiver = slot::<Receivers>(context).0.borrow_mut().pop().unwrap_or_default();
+    receiver.to_object(context)?.call(this, args, context)
 }
 
 pub(crate) fn edit(pass: &mut Pass, pattern: &ObjectAssignmentTarget) {
-    let Some(rest) = pattern.rest.as_ref().and_then(|it| it.target.as_member_expression()) else {
+    let Some(rest) = pattern.rest.as_ref().filter(|it| it.target.is_member_expression()) else {
         return;
     };
-    let (site, mut computed, mut numbers) = (pass.temporary(pattern.span.start), 0, Vec::new());
-    for property in &pattern.properties {
-        match property {
-            AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) if it.computed => {
-                pass.pass_to_helper(it.name.span(), "noteKey", &format!(",'{site}',{computed}"));
-                computed += 1;
-            }
-            AssignmentTargetProperty::AssignmentTargetPropertyProperty(it)
-                if is_computed(&it.name, false) =>
-            {
-                numbers.push(it.name.span().source_text(pass.text));
-            }
-            _ => {}
-        }
+    let is_missed = |property: &AssignmentTargetProperty| match property {
+        AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => is_computed(&it.name, it.computed),
+        AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(_) => false,
+    };
+    if pattern.properties.iter().any(is_missed) {
+        let value = pass.temporary(rest.span.start);
+        pass.edits.replace(Span::sized(rest.span.start, 3), format!("[{HELPER}.sendRestTo({value}=>"));
+        pass.edits.close(rest.span().end, format!("={value})]:{SCRATCH},...{GLOBAL}"));
     }
-    if computed == 0 && numbers.is_empty() {
-        return;
-    }
-    if rest.object().is_super() || matches!(rest, MemberExpression::PrivateFieldExpression(_)) {
-        return pass.refuse(
-            rest.span().start,
-            "jsloop cannot put the rest here after a computed key: use a variable",
-        );
-    }
-    pass.pass_to_helper(
-        rest.object().span(),
-        "withoutKeys",
-        &format!(",'{site}',[{}]", numbers.join(",")),
-    );
 }
 
 #[cfg(test)]

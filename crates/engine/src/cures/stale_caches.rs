@@ -7,14 +7,15 @@
 use std::rc::Rc;
 
 use boa_engine::builtins::function::OrdinaryFunction;
-use boa_engine::object::builtins::JsWeakSet;
-use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use boa_engine::object::builtins::{JsProxy, JsWeakSet};
+use boa_engine::property::{PropertyDescriptor, PropertyDescriptorBuilder, PropertyKey};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_error, js_string};
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
 use super::{add_method, patch, patch_methods, slots};
+use crate::native_function;
 use crate::objects::{slot, stored};
 use crate::rewrite::{HELPER, Pass, SCRATCH};
 
@@ -121,7 +122,7 @@ pub(super) fn bury(
     let Some(index) = slots.iter().position(|it| it.0 == *key) else { return Ok(()) };
     let content = match (old.value(), &new) {
         (None, _) => forwarding(key, context),
-        (Some(value), Some(_)) => PropertyDescriptor::builder().value(value.clone()).writable(true),
+        (Some(_), Some(_)) => PropertyDescriptor::builder().value(out_of_date(key, context)?).writable(true),
         (Some(_), None) => {
             PropertyDescriptor::builder().value(inherited(object, key)).writable(true)
         }
@@ -142,11 +143,23 @@ fn inherited(object: &JsObject, key: &PropertyKey) -> JsValue {
     chain.find_map(|it| stored(&it, key)).and_then(|it| it.value().cloned()).unwrap_or_default()
 }
 
+/// A cache takes its slot for a value, so it cannot be made to call the accessor that has come in
+/// the value's place. It gets an object that throws when it is used.
+fn out_of_date(key: &PropertyKey, context: &mut Context) -> JsResult<JsObject> {
+    fn refuse(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+        let name = args.get_or_undefined(0).to_object(context)?.get(js_string!("name"), context)?;
+        let name = name.display().to_string();
+        Err(js_error!(TypeError: "jsloop cannot see the getter {} from code that ran while a prototype had a value there", name))
+    }
+    let target = native_function(context, &key.to_string(), 0, NativeFunction::from_fn_ptr(refuse));
+    Ok(JsProxy::builder(target.into()).get(refuse).set(refuse).apply(refuse).build(context)?.into())
+}
+
 /// An accessor that looks the key up afresh.
 fn forwarding(
     key: &PropertyKey,
     context: &Context,
-) -> boa_engine::property::PropertyDescriptorBuilder {
+) -> PropertyDescriptorBuilder {
     let access = |this: &JsValue, args: &[JsValue], key: &JsValue, context: &mut Context| {
         let (object, key) = (this.to_object(context)?, key.to_property_key(context)?);
         match args.first() {
@@ -270,6 +283,13 @@ mod tests {
             const b = new B, m = () => b.m(), seen = [m()];
             delete B.prototype.m; seen.push(m()); B.prototype.m = () => 'new'; [...seen, m()]";
         assert_cured(code, "B,A,new");
+    }
+
+    #[test]
+    fn a_value_that_became_a_getter_is_not_given_in_silence() {
+        let code = "const base = { x: 1 }, child = Object.create(base), read = () => child.x + 1;
+            read(); Object.defineProperty(base, 'x', { get: () => 2 }); read()";
+        assert!(evaluate_cured(code).starts_with("threw TypeError: jsloop cannot see the getter \"x\""));
     }
 
     #[test]
