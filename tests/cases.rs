@@ -49,6 +49,26 @@ fn input() {
 }
 
 #[test]
+fn clicks() {
+    check("clicks");
+}
+
+#[test]
+fn hits() {
+    check("hits");
+}
+
+#[test]
+fn language() {
+    check("language");
+}
+
+#[test]
+fn ticks() {
+    check("ticks");
+}
+
+#[test]
 fn node() {
     check("node");
 }

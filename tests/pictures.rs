@@ -3,7 +3,7 @@
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, Rgba, RgbaImage};
 
-use crate::support::{Folder, page};
+use crate::support::{Folder, page, repository};
 
 const WHITE: [u8; 3] = [255, 255, 255];
 const RED: [u8; 3] = [255, 0, 0];
@@ -169,4 +169,79 @@ fn a_recording_has_each_change_for_as_long_as_it_stood() {
     assert_pixels(first.buffer(), &[((20, 20), RED)]);
     assert_pixels(second.buffer(), &[((20, 20), BLUE), ((2, 2), RED)]);
     assert!((480..=520).contains(&first.delay().numer_denom_ms().0), "{:?}", first.delay());
+}
+
+/// Each picture is Chromium's, from `record.mjs --screenshot`.
+#[test]
+fn filters_look_as_in_chromium() {
+    for name in ["filters", "filter-on-the-root"] {
+        let (folder, path) = (Folder::new(), repository().join(format!("tests/looks/{name}.html")));
+        folder
+            .run(&[
+                "--headless",
+                "--size",
+                "800x600",
+                "--screenshot",
+                "shot.png",
+                path.to_str().unwrap(),
+            ])
+            .clean();
+        let expected = image::open(path.with_extension("png")).unwrap().into_rgba8();
+        let found = folder.picture("shot.png");
+        // Cells, since edges are smoothed otherwise.
+        for (left, top) in
+            (0..800).step_by(8).flat_map(|x| (0..600).step_by(8).map(move |y| (x, y)))
+        {
+            let mean = |picture: &RgbaImage, channel: usize| {
+                let cell = (0..64).map(|it| picture[(left + it % 8, top + it / 8)][channel]);
+                cell.map(u32::from).sum::<u32>() / 64
+            };
+            let most = (0..3).map(|it| mean(&found, it).abs_diff(mean(&expected, it))).max();
+            assert!(most <= Some(12), "{name} is {most:?} off at {left}, {top}");
+        }
+    }
+}
+
+#[test]
+fn a_filter_follows_the_pointer_in_a_recording() {
+    let folder = page(
+        "<style>p { margin: 0; height: 90px; background: yellow } p:hover { filter: invert(1) }</style><p>",
+    )
+    .with("page.input", "wait 200\nhover p\nwait 200");
+    folder.run_page(&["--size", "40x30", "--input", "page.input", "--record", "film.gif"]).clean();
+    let file = std::io::Cursor::new(std::fs::read(folder.path("film.gif")).unwrap());
+    let frames = GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    assert_pixels(frames[0].buffer(), &[((20, 20), [255, 255, 0])]);
+    assert_pixels(frames[frames.len() - 1].buffer(), &[((20, 20), BLUE)]);
+}
+
+#[test]
+fn a_filter_that_cannot_be_painted_is_left_out_with_one_notice() {
+    let svg = "<svg><filter id=f><feTurbulence /></filter><rect width=5 height=5 filter='url(#f)' /></svg>";
+    let long_inline = format!("<a style='filter: invert(1)'>{}</a>", "word ".repeat(20));
+    for (style, more, colour, notice) in [
+        ("filter: url(#none) invert(1)", "", BLUE, "`url()` is not painted"),
+        ("backdrop-filter: blur(5px)", "", [255, 255, 0], "`backdrop-filter` is not painted"),
+        ("filter: blur(1e30px) invert(1)", "", BLUE, "spreads over more than"),
+        ("", svg, [255, 255, 0], "inside an SVG are not painted"),
+        ("", &long_inline, [255, 255, 0], "long inline text is not painted"),
+    ] {
+        let folder = page(&format!(
+            "<p style='margin: 0; height: 40px; background: yellow; {style}'></p>{more}
+            <script>setInterval(() => document.body.append('.'), 20)</script>"
+        ));
+        let flags = [
+            "--size",
+            "100x100",
+            "--until",
+            "100ms",
+            "--record",
+            "film.gif",
+            "--screenshot",
+            "shot.png",
+        ];
+        let run = folder.run_page(&flags);
+        assert!(run.status == 0 && run.stderr.matches(notice).count() == 1, "{run:?}");
+        assert_pixels(&folder.picture("shot.png"), &[((50, 30), colour)]);
+    }
 }

@@ -28,6 +28,55 @@ fn an_element_that_never_comes_fails_the_run_with_its_line() {
 }
 
 #[test]
+fn an_element_that_the_pointer_cannot_reach_fails_the_run_and_is_not_clicked() {
+    for (markup, problem) in [
+        (
+            "<button>a</button><p class='veil dark' style='position: fixed; inset: -99px'>",
+            "is covered by 'p.veil.dark'",
+        ),
+        (
+            "<button>a</button><dialog id=d></dialog><script>d.showModal()</script>",
+            "is covered by 'dialog#d'",
+        ),
+        (
+            "<p id=p><button style='position: relative; z-index: -1'>a</button>",
+            "is covered by 'p#p'",
+        ),
+        (
+            "<p><button style='pointer-events: none'>a</button>",
+            "is clipped, inert or has `pointer-events: none`, so the pointer finds 'p'",
+        ),
+        (
+            "<button style='position: fixed; left: -99px'>a</button>",
+            "is outside the viewport, and scrolling does not bring it in",
+        ),
+    ] {
+        let page = format!(
+            "<!doctype html><body style='margin: 300px 0 2000px'>{markup}
+            <script>onclick = onscroll = (e) => console.log(e.type)</script>"
+        );
+        let run = play(&page, "click button");
+        let message = format!("The input stopped at line 1: after 5 s, 'button' {problem}\n");
+        assert_eq!((run.status, &*run.stdout, run.stderr), (1, "", message));
+    }
+}
+
+#[test]
+fn an_action_finds_the_part_of_its_element_that_can_be_reached() {
+    for markup in [
+        "<svg width=100 height=100><circle id=t cx=50 cy=50 r=40 fill=none stroke=red stroke-width=9 /></svg>",
+        "<p id=t style='height: 100px; clip-path: inset(0 80% 0 0)'>",
+        "<div style='height: 20px; overflow: clip'><div id=t style='height: 500px'></div></div>",
+        "<p style='width: 0; margin: 0; line-height: 50px'><a id=t>one two</a><p style='position: fixed; inset: 0; margin: 0; height: 60px'>",
+        "<input id=t type=checkbox><label for=t style='position: fixed; inset: 0'>",
+    ] {
+        let page =
+            format!("<!doctype html>{markup}<script>t.onclick = () => console.log('hit')</script>");
+        assert_eq!(play(&page, "click #t").clean(), "hit\n", "{markup}");
+    }
+}
+
+#[test]
 fn a_bad_action_is_refused_before_the_page_runs() {
     for (line, problem) in [
         ("clik a", "is not an action"),

@@ -36,6 +36,20 @@ fn the_picture_changes_between_frames_and_a_click_reaches_a_listener() {
 }
 
 #[test]
+fn a_filter_is_painted_while_the_pointer_is_over_its_element() {
+    let desktop = Desktop::new(page(
+        "<!doctype html><title>page</title><style>div:hover { filter: invert(1) }</style>
+        <div style='width: 200px'><p style='margin: 0; width: 100px; height: 50px; background: yellow'>",
+    ))
+    .open(&["--size", "300x200"], 1);
+    let window = desktop.window("page");
+    for (x, colour) in [(270, [255, 255, 0]), (170, BLUE), (270, [255, 255, 0])] {
+        desktop.xdotool(&format!("mousemove --window {window} {x} 20"));
+        desktop.wait_for_pixels(colour, 5000);
+    }
+}
+
+#[test]
 fn a_dense_screen_and_a_resize_reach_the_page() {
     let desktop = Desktop::new(page(
         "<!doctype html><title>page</title><div style='width: 50vw; height: 10px; background: red'></div>

@@ -291,7 +291,10 @@ impl Page {
     /// The viewport as it would look now.
     pub fn screenshot(&mut self) -> Result<Bitmap, RenderError> {
         self.scope().outside_tasks("screenshot", |scope| {
-            Rasterizer::default().rasterize(scope.paint(scope.now())?)
+            let mut rasterizer = Rasterizer::default();
+            let bitmap = rasterizer.rasterize(scope.paint(scope.now())?);
+            rasterizer.take_notice().inspect(|it| scope.note_once(it));
+            bitmap
         })
     }
 

@@ -12,6 +12,8 @@ use gif::{Encoder, Frame, Repeat};
 use image::{RgbaImage, imageops};
 use jsloop::{Bitmap, Clock, Page, Picture, Rasterizer};
 
+use crate::terminal::notice;
+
 /// In the format's hundredths of a second. Viewers play anything shorter as a tenth.
 const SHORTEST_DELAY: u64 = 2;
 /// From 1, the best palette, to 30, the fastest.
@@ -63,6 +65,7 @@ fn encode(messages: &Receiver<Message>, file: File) -> Result<(), Failure> {
             Message::Frame(time, picture) => (time, rasterizer.rasterize(picture)?, false),
             Message::End(time, bitmap) => (time, bitmap, true),
         };
+        rasterizer.take_notice().inspect(|it| notice(it));
         let time = time.as_millis() as u64 / 10;
         let picture = RgbaImage::from_raw(bitmap.width, bitmap.height, bitmap.rgba)
             .ok_or("a frame is cut short")?;

@@ -206,6 +206,8 @@ pub struct Dom {
     /// The element on which the main button went down, for `:active`.
     pub active: Option<NodeId>,
     pub(crate) focus: Option<Focus>,
+    /// Dialogs that were shown as modal, the latest last. Some may have closed since.
+    pub(crate) top_layer: Vec<NodeId>,
     /// The element that the URL's fragment names.
     pub(crate) target: Option<NodeId>,
     pub(crate) slots: Slots,
@@ -225,6 +227,7 @@ impl Default for Dom {
             hovered: None,
             active: None,
             focus: None,
+            top_layer: Vec::new(),
             target: None,
             slots: Slots::default(),
             boundaries: Boundaries::default(),

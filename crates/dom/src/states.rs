@@ -116,6 +116,18 @@ impl Dom {
         }
     }
 
+    /// Those that are showing, the topmost last.
+    ///
+    /// <https://drafts.csswg.org/css-position-4/#top-layer>
+    pub fn modal_dialogs(&self) -> impl Iterator<Item = NodeId> + Clone {
+        let is_showing = |&it: &NodeId| self.is_in_page(it) && self.has_state(it, "modal");
+        self.top_layer.iter().copied().filter(is_showing)
+    }
+
+    pub fn add_to_top_layer(&mut self, dialog: NodeId) {
+        self.top_layer = self.modal_dialogs().filter(|&it| it != dialog).chain([dialog]).collect();
+    }
+
     pub fn focused(&self) -> Option<NodeId> {
         self.focus.map(|focus| focus.element)
     }

@@ -132,6 +132,13 @@ impl Mirror {
         self.add_part(id, part("jsloop-options"), "")
     }
 
+    /// The list of the `<select>` that is open. Only the one with the focus can be.
+    pub(crate) fn open_list(&self, dom: &Dom) -> Option<BlitzId> {
+        let is_open = |&it: &NodeId| dom.is_one_of(it, "select") && dom.has_state(it, "open");
+        let select = self.counterpart(dom.focused().filter(is_open)?)?;
+        self.blitz.get_node(select)?.children.last().copied()
+    }
+
     pub(crate) fn show_state(&mut self, dom: &Dom, node: NodeId) {
         let Some(id) = self.counterpart(node).filter(|_| dom.is_element(node)) else { return };
         let Attribute { name, value } = attribute(STATE, states(dom, node));

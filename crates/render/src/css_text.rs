@@ -3,8 +3,12 @@
 //! Blitz has no shadow trees and never matches many pseudo-classes. The mirror marks both with
 //! attributes, and selectors are rewritten to test those.
 
+use std::borrow::Cow;
+
 use cssparser::{ParseError, Parser, Token};
 use jsloop_dom::{NodeId, STATES};
+
+use crate::stand_ins;
 
 /// The shadow root of an element's tree.
 pub(crate) const SCOPE: &str = "jsloop-scope";
@@ -34,7 +38,7 @@ struct Item<'a> {
 }
 
 /// Passes over the contents of the block that was just opened, and returns them.
-fn contents<'a>(parser: &mut Parser<'a>) -> &'a str {
+pub(crate) fn contents<'a>(parser: &mut Parser<'a>) -> &'a str {
     let read = parser.parse_nested_block(|inner| {
         let start = inner.position();
         while inner.next_including_whitespace_and_comments().is_ok() {}
@@ -118,6 +122,21 @@ fn is_plain_appearance(declaration: &str) -> bool {
     name.trim().trim_start_matches("-webkit-") == "appearance" && value.trim().starts_with("none")
 }
 
+/// Takes declarations.
+pub(crate) fn with_stand_ins(css: &str) -> Cow<'_, str> {
+    if !stand_ins::may_be_needed(css) {
+        return css.into();
+    }
+    let rewrite = |item: Item| {
+        let (name, value) = item.prelude.split_once(':').unwrap_or_default();
+        match stand_ins::for_value(name.trim(), value) {
+            Some(value) => format!("{name}:{value};"),
+            None => item.whole.to_owned(),
+        }
+    };
+    items(css).into_iter().map(rewrite).collect()
+}
+
 fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
     let rewrite = |item: Item| {
         let is_group = ["@container", "@layer", "@media", "@supports"]
@@ -135,6 +154,7 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
                 )
             }
             None if is_plain_appearance(item.prelude) => "--jsloop-plain:none;".into(),
+            None => with_stand_ins(item.whole).into(),
             _ => item.whole.to_owned(),
         }
     };

@@ -2,16 +2,16 @@
 //!
 //! <https://drafts.csswg.org/cssom-view/>
 
-use blitz_dom::{Node, NodeId as BlitzId, ScrollBehavior};
+use blitz_dom::Node;
 use jsloop_dom::{Dom, NodeId};
 use style::computed_values::position::T as Position;
 use style::computed_values::visibility::T as Visibility;
 use style::values::computed::Overflow;
-use vello_cpu::kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
+use vello_cpu::kurbo::{Affine, Point, Rect, Vec2};
 
 use crate::mirror::Mirror;
 use crate::padded_inlines::is_padded_inline;
-use crate::{Renderer, svg};
+use crate::{Renderer, boxes, svg};
 
 /// An element's box.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,6 @@ pub struct BoxMetrics {
     /// These two are from the border box's corner, and empty for an inline element.
     pub padding_box: Rect,
     pub content_box: Rect,
-    pub scroll_size: Size,
     pub scroll: Vec2,
     pub clips: bool,
     /// Whether the user can scroll it, across and down.
@@ -54,7 +53,7 @@ fn is_positioned(node: &Node) -> bool {
 
 impl Mirror {
     /// `None` unless the node has a box.
-    fn rendered(&self, node: NodeId) -> Option<&Node> {
+    pub(crate) fn rendered(&self, node: NodeId) -> Option<&Node> {
         let node = self.blitz.get_node(self.counterpart(node)?).filter(|it| it.is_element())?;
         let ancestors = std::iter::successors(Some(node), |it| self.blitz.get_node(it.parent?));
         let is_displayed =
@@ -93,29 +92,6 @@ impl Mirror {
         corners.fold(within, |sum, it| sum + Vec2::new(it.x.into(), it.y.into()))
     }
 
-    fn to_viewport(&self, id: BlitzId) -> Affine {
-        let (mut transform, scale) = (Affine::IDENTITY, self.blitz.viewport().scale_f64());
-        let chain = std::iter::successors(self.blitz.get_node(id), |it| {
-            self.blitz.get_node(it.containing_block()?)
-        });
-        let mut is_fixed = false;
-        for node in chain.filter(|it| it.is_element() || it.is_anonymous()) {
-            if node.id != id {
-                transform = transform
-                    .then_translate((-node.scroll_offset().x, -node.scroll_offset().y).into());
-            }
-            if let Some(own) = node.element_data().and_then(|it| it.transform.as_deref()) {
-                transform = own.with_translation(own.translation() / scale) * transform;
-            }
-            let corner = node.unrounded_layout().location;
-            transform = transform.then_translate((corner.x.into(), corner.y.into()).into());
-            is_fixed |=
-                node.primary_styles().is_some_and(|it| it.clone_position() == Position::Fixed);
-        }
-        let scroll = self.blitz.viewport_scroll();
-        if is_fixed { transform } else { transform.then_translate((-scroll.x, -scroll.y).into()) }
-    }
-
     fn metrics(&self, dom: &Dom, element: NodeId) -> Option<BoxMetrics> {
         if let Some(picture) = svg::picture_of(dom, element) {
             let (outer, shape) = (self.metrics(dom, picture)?, self.shape(dom, element)?);
@@ -131,7 +107,16 @@ impl Mirror {
             });
         }
         let node = self.rendered(element)?;
-        let (style, size) = (node.primary_styles()?, self.blitz.offset_rect(node.id)?);
+        let style = node.primary_styles()?;
+        let is_visible = style.clone_visibility() == Visibility::Visible;
+        if boxes::is_row_or_row_group(node) {
+            return Some(BoxMetrics { is_visible, ..self.row_metrics(dom, node)? });
+        }
+        let is_inline = boxes::is_inline_box(node);
+        let size = match is_inline {
+            true => self.blitz.offset_rect(node.id).map(|it| (it.width, it.height))?,
+            false => boxes::border_box(node).size().into(),
+        };
         let offset_parent = self.offset_parent(dom, node);
         let is_body = |it: &Node| self.original(it.id) == dom.body(Dom::DOCUMENT);
         let origin = match offset_parent {
@@ -143,20 +128,17 @@ impl Mirror {
             _ => Vec2::ZERO,
         };
         let mut metrics = BoxMetrics {
-            offset: Rect::from_origin_size(
-                (self.corner_of(node) - origin).to_point(),
-                (size.width, size.height),
-            ),
+            offset: Rect::from_origin_size((self.corner_of(node) - origin).to_point(), size),
             offset_parent: offset_parent.and_then(|it| self.original(it.id)),
-            is_visible: style.clone_visibility() == Visibility::Visible,
+            is_visible,
             ..BoxMetrics::default()
         };
         if let Some((fragments, line_holder)) =
-            node.inline_fragment_boxes().zip(node.inline_root_ancestor())
+            node.inline_fragment_boxes().zip(node.inline_root_ancestor()).filter(|_| is_inline)
         {
             let (fragments, transform): (Vec<_>, _) = (
                 fragments.map(|it| rect([it.left, it.top, it.right, it.bottom])).collect(),
-                self.to_viewport(line_holder.id),
+                self.to_viewport(line_holder).pre_translate(-boxes::scroll_offset(line_holder)),
             );
             metrics.transform = transform
                 .pre_translate(fragments.first().map_or(Vec2::ZERO, |it| it.origin().to_vec2()));
@@ -164,23 +146,43 @@ impl Mirror {
                 fragments.into_iter().map(|it| transform.transform_rect_bbox(it)).collect();
             return Some(metrics);
         }
-        let layout = node.unrounded_layout();
-        let inside = |it: Rect, [left, top, right, bottom]: [f32; 4]| {
-            it - Insets::new(left.into(), top.into(), right.into(), bottom.into())
-        };
-        let border_box = rect([0.0, 0.0, layout.size.width, layout.size.height]);
-        let [border, padding] =
-            [layout.border, layout.padding].map(|it| [it.left, it.top, it.right, it.bottom]);
         let overflow = [style.clone_overflow_x(), style.clone_overflow_y()];
-        metrics.transform = self.to_viewport(node.id);
-        metrics.client_rects = vec![metrics.transform.transform_rect_bbox(border_box)];
-        metrics.padding_box = inside(border_box, border);
-        metrics.content_box = inside(metrics.padding_box, padding);
-        metrics.scroll_size = Size::new(node.scroll_width().into(), node.scroll_height().into());
-        metrics.scroll = Vec2::new(node.scroll_offset().x, node.scroll_offset().y);
+        metrics.transform = self.to_viewport(node);
+        metrics.client_rects = vec![metrics.transform.transform_rect_bbox(boxes::border_box(node))];
+        metrics.padding_box = boxes::padding_box(node);
+        metrics.content_box = boxes::content_box(node);
+        metrics.scroll = boxes::scroll_offset(node);
         metrics.clips = overflow != [Overflow::Visible; 2];
         metrics.scrolls = overflow.map(|it| matches!(it, Overflow::Auto | Overflow::Scroll));
         Some(metrics)
+    }
+
+    /// A table's row, or a group of rows, is as large as the cells that begin and end in it.
+    fn row_metrics(&self, dom: &Dom, row: &Node) -> Option<BoxMetrics> {
+        let spans_rows =
+            |it: NodeId| dom.number_attribute(it, "rowspan").is_some_and(|it| it > 1.0);
+        let children = row.children.iter().filter_map(|&id| self.original(id));
+        let parts: Vec<_> = children
+            .filter(|&it| self.counterpart(it) != Some(row.id))
+            .filter_map(|it| Some((self.metrics(dom, it)?, spans_rows(it))))
+            .collect();
+        let around = |area: fn(&BoxMetrics) -> Rect| {
+            let areas = parts.iter().map(|(part, spans_rows)| match area(part) {
+                area if *spans_rows => Rect { y1: area.y0, ..area },
+                area => area,
+            });
+            areas.reduce(|all, it| all.union(it)).unwrap_or_default()
+        };
+        let (first, offset) = (parts.first().map(|it| &it.0), around(|it| it.offset));
+        Some(BoxMetrics {
+            client_rects: vec![around(BoxMetrics::bounds)],
+            transform: first.map(|it| it.transform).unwrap_or_default(),
+            offset,
+            offset_parent: first.and_then(|it| it.offset_parent),
+            padding_box: offset.size().to_rect(),
+            content_box: offset.size().to_rect(),
+            ..BoxMetrics::default()
+        })
     }
 
     /// Blitz paints the text that is directly in a scrolled box as if scrolled twice as far.
@@ -196,26 +198,6 @@ impl Mirror {
             }
         }
     }
-
-    /// Blitz tests for hits in the page's coordinates, not the viewport's.
-    fn in_page(&self, point: Point) -> (f32, f32) {
-        let scroll = self.blitz.viewport_scroll();
-        ((point.x + scroll.x) as f32, (point.y + scroll.y) as f32)
-    }
-
-    fn element_at(&self, dom: &Dom, point: Point) -> Option<NodeId> {
-        self.blitz.try_root_element()?;
-        let (x, y) = self.in_page(point);
-        let node = self.original(self.blitz.hit(x, y)?.node_id)?;
-        let shape = self.metrics(dom, node).and_then(|it| {
-            self.shape_at(
-                dom,
-                node,
-                it.transform.inverse() * point - it.content_box.origin().to_vec2(),
-            )
-        });
-        Some(shape.unwrap_or(node))
-    }
 }
 
 /// Each of these takes it that [`lay_out`](Self::lay_out) has just been called.
@@ -224,54 +206,9 @@ impl Renderer {
         self.ask(|mirror| mirror.metrics(dom, element))
     }
 
-    pub fn element_at(&mut self, dom: &Dom, point: Point) -> Option<NodeId> {
-        self.ask(|mirror| mirror.element_at(dom, point))
-    }
-
-    /// Moves `:hover` to a point, or off the page.
-    pub fn hover(&mut self, point: Option<Point>) {
-        self.invalidate();
-        self.ask(|mirror| {
-            mirror.blitz.try_root_element()?;
-            Some(match point.map(|it| mirror.in_page(it)) {
-                Some((x, y)) => mirror.blitz.set_hover_to(x, y),
-                None => mirror.blitz.clear_hover(),
-            })
-        });
-    }
-
-    /// Makes the hovered element `:active`, or ends that.
-    pub fn set_pressed(&mut self, pressed: bool) {
-        self.invalidate();
-        self.ask(|it| {
-            Some(if pressed { it.blitz.active_node() } else { it.blitz.unactive_node() })
-        });
-    }
-
     /// Takes a point of the field's content box.
     pub fn caret_at(&mut self, field: NodeId, point: Point) -> Option<usize> {
         self.ask(|mirror| mirror.caret_at(field, point.x as f32, point.y as f32))
-    }
-
-    /// Needs no layout: a page that has had none has not scrolled.
-    pub fn viewport_scroll(&mut self) -> Vec2 {
-        self.ask(|it| Some(it.blitz.viewport_scroll()))
-            .map_or(Vec2::ZERO, |it| Vec2::new(it.x, it.y))
-    }
-
-    /// Scrolls as near to `position` as it can. The root element stands for the viewport.
-    pub fn scroll_to(&mut self, element: NodeId, position: Vec2) {
-        self.ask(|mirror| {
-            let id = mirror.rendered(element)?.id;
-            mirror.scrolled.insert(element);
-            mirror.blitz.scroll_to(
-                id,
-                position.x.round(),
-                position.y.round(),
-                ScrollBehavior::Instant,
-            );
-            Some(())
-        });
     }
 
     /// Empty if the element is not in the page. `pseudo` is `before`, `after` or empty.

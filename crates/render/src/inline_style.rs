@@ -20,6 +20,9 @@ use stylo_static_prefs::set_pref;
 use url::Url;
 use vello_cpu::kurbo::Affine;
 
+use crate::css_text::with_stand_ins;
+use crate::stand_ins;
+
 /// Far fewer declarations than `all` needs.
 const MOST_WRITTEN_PLAINLY: usize = 64;
 
@@ -109,8 +112,9 @@ pub struct InlineStyle {
 impl InlineStyle {
     pub fn parse(text: &str) -> Self {
         enable_css_features();
+        let known = with_stand_ins(text);
         let block =
-            parse_style_attribute(text, &NO_BASE, None, QuirksMode::NoQuirks, CssRuleType::Style);
+            parse_style_attribute(&known, &NO_BASE, None, QuirksMode::NoQuirks, CssRuleType::Style);
         let mut style = Self { block, transform: None };
         let mut declarations = text.rsplit(';').filter_map(|it| it.split_once(':'));
         if let Some((_, written)) = declarations.find(|it| it.0.trim() == "transform") {
@@ -219,6 +223,8 @@ impl InlineStyle {
             let first = self.block.first_declaration_to_remove(&id);
             return first.map(|first| self.block.remove_property(&id, first)).is_some();
         }
+        let stand_in = stand_ins::for_value(name, value);
+        let value = stand_in.as_deref().unwrap_or(value);
         let mut parsed = SourcePropertyDeclaration::default();
         let outcome = parse_one_declaration_into(
             &mut parsed,

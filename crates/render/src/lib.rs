@@ -8,25 +8,37 @@
 //! The mirror is a cache. It is made at first need, and made again if Blitz panics.
 
 mod animations;
+mod boxes;
 pub mod canvas;
 mod cascade;
+mod clips;
 mod controls;
 mod css_text;
+mod filters;
 mod fonts;
 mod geometry;
+mod hit_test;
 mod images;
 mod inline_style;
 mod mirror;
 mod moves;
+mod omissions;
 mod overlay;
 mod padded_inlines;
+mod painting_order;
+mod pointer_states;
 mod raster;
 mod renderer;
+mod scene;
+mod scrolling;
 mod sheets;
+mod stand_ins;
 mod svg;
+mod svg_hits;
 mod svg_rereading;
 #[cfg(test)]
 mod tests;
+mod vello;
 
 pub use animations::{AnimationEvent, AnimationKind, CssAnimation, Outlook};
 pub use css_text::{Reference, Scope, references, split_rules};

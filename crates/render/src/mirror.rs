@@ -1,5 +1,7 @@
 //! A Blitz document that follows the page's flat tree.
 
+use std::cell::OnceCell;
+
 use blitz_dom::node::{NodeFlags, SpecialElementData};
 use blitz_dom::{
     Attribute, BaseDocument, NodeId as BlitzId, QualName, RestyleHint, local_name, ns,
@@ -8,9 +10,13 @@ use jsloop_dom::{Changes, Dom, Element, NodeData, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use style::selector_parser::RestyleDamage;
 use style::values::specified::box_::{Display, DisplayOutside};
+use vello_cpu::kurbo::Size;
 
-use crate::css_text::{HOST, SCOPE};
+use crate::css_text::{HOST, SCOPE, with_stand_ins};
+use crate::hit_test::HitRegions;
 use crate::moves::Moves;
+use crate::painting_order::PaintingOrder;
+use crate::pointer_states::PointerStates;
 use crate::{Image, controls, svg};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
@@ -36,6 +42,13 @@ pub(crate) struct Mirror {
     pub(crate) pictures: FxHashSet<NodeId>,
     pub(crate) scrolled: FxHashSet<NodeId>,
     pub(crate) moves: Moves,
+    pub(crate) pointer_states: PointerStates,
+    /// Whether any `style` attribute has spoken of filters.
+    pub(crate) styles_may_filter: bool,
+    /// These three are worked out at first need, and last until the next layout at most.
+    pub(crate) painting_order: OnceCell<PaintingOrder>,
+    pub(crate) hit_regions: OnceCell<HitRegions>,
+    pub(crate) scroll_sizes: FxHashMap<BlitzId, Size>,
     dropped: usize,
 }
 
@@ -56,7 +69,7 @@ fn is_withheld(element: &Element, attribute: &QualName) -> bool {
 fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
     let parts = [
         controls::style(dom, node),
-        element.attribute("style").map(Into::into),
+        element.attribute("style").map(|it| with_stand_ins(it).into()),
         element.animated_style.as_deref().map(Into::into),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(";")
@@ -74,6 +87,11 @@ impl Mirror {
             pictures: FxHashSet::default(),
             scrolled: FxHashSet::default(),
             moves: Moves::default(),
+            pointer_states: PointerStates::default(),
+            styles_may_filter: false,
+            painting_order: OnceCell::new(),
+            hit_regions: OnceCell::new(),
+            scroll_sizes: FxHashMap::default(),
             dropped: 0,
         };
         mirror.fill(original, Dom::DOCUMENT, root, 1);
@@ -101,6 +119,9 @@ impl Mirror {
 
     /// A node that moved is built afresh, which restarts its animations as a browser does.
     pub(crate) fn sync(&mut self, original: Original, mut changes: Changes) {
+        self.painting_order.take();
+        self.hit_regions.take();
+        self.scroll_sizes.clear();
         self.take_back_moves(&mut changes);
         let dom = original.dom;
         let rebuilt = (changes
@@ -159,6 +180,24 @@ impl Mirror {
                 node.flags.remove(NodeFlags::IS_INLINE_ROOT);
             } else if display.outside() == DisplayOutside::Inline {
                 node.clear_layout_cache();
+            }
+        }
+    }
+
+    /// Called after layout. Blitz lets a block-level flex box be narrower than its padding and borders.
+    pub(crate) fn widen_to_padding(&mut self) {
+        let scale = self.blitz.viewport().scale();
+        for &id in self.to_blitz.values() {
+            let Some(node) = self.blitz.get_node_mut(id).filter(|it| it.is_element()) else {
+                continue;
+            };
+            let layout = node.unrounded_layout();
+            let edges = layout.padding + layout.border;
+            let lack = edges.left + edges.right - layout.size.width;
+            if lack >= 1.0 {
+                node.unrounded_layout_mut().size.width += lack;
+                node.final_layout_mut().size.width += lack.round();
+                node.set_transform(scale);
             }
         }
     }
@@ -224,6 +263,7 @@ impl Mirror {
 
     /// Blitz's `set_attribute` would restyle all the element's siblings too.
     fn set_style(&mut self, id: BlitzId, name: QualName, value: &str) {
+        self.styles_may_filter |= value.contains("filter");
         let base = self.blitz.base_url().clone().into();
         let Some(node) = self.blitz.get_node_mut(id) else { return };
         if let Some(element) = node.element_data_mut() {
@@ -273,6 +313,8 @@ impl Mirror {
                 .create_element(element.name.clone(), shown_attributes(dom, node, element)),
             _ => return None,
         };
+        self.styles_may_filter |=
+            dom.attribute(node, "style").is_some_and(|it| it.contains("filter"));
         self.to_blitz.insert(node, id);
         self.from_blitz.insert(id, node);
         if let Some(image) = original.images.get(&node) {

@@ -10,9 +10,7 @@ use vello_cpu::peniko::{BlendMode, ImageData};
 
 use crate::canvas::{Drawing, with_closed_subpaths};
 use crate::raster::Drawings;
-
-/// How far a glyph's ink may be from its origin, in ems.
-const GLYPH_REACH: f64 = 4.0;
+use crate::scene::ink;
 
 pub(crate) struct Overlay {
     pub(crate) drawing: Arc<Drawing>,
@@ -30,18 +28,10 @@ fn whole_pixels(path: &BezPath, transform: Affine) -> Option<Rect> {
 
 /// `None` if it is not known.
 fn reach(command: &RenderCommand) -> Option<Rect> {
-    let (bounds, transform) = match command {
-        RenderCommand::Fill(it) => (it.shape.control_box(), it.transform),
-        RenderCommand::GlyphRun(it) => {
-            let side = 2.0 * GLYPH_REACH * f64::from(it.font_size);
-            let inks =
-                it.glyphs.iter().map(|it| Rect::from_center_size((it.x, it.y), (side, side)));
-            (inks.reduce(|all, it| all.union(it))?, it.transform)
-        }
-        RenderCommand::PushClipLayer(_) | RenderCommand::PopLayer => return Some(Rect::ZERO),
-        _ => return None,
-    };
-    Some(transform.transform_rect_bbox(bounds))
+    match command {
+        RenderCommand::PushLayer(_) => None,
+        _ => Some(ink(command).unwrap_or(Rect::ZERO)),
+    }
 }
 
 /// What the layers that these commands leave open let through, if all that they do is to crop.

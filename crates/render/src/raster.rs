@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyrender::recording::RenderCommand;
-use anyrender::{ImageRenderer, Paint, PaintScene, Scene};
-use anyrender_vello_cpu::VelloCpuImageRenderer;
-use vello_cpu::kurbo::{Affine, Rect};
+use anyrender::{Paint, Scene};
+use vello_cpu::kurbo::Rect;
 
-use crate::RenderError;
 use crate::canvas::Drawing;
 use crate::overlay::{Overlay, drawing_of};
 use crate::renderer::contain_panic;
+use crate::vello::Vello;
+use crate::{RenderError, filters};
 
 /// Canvases, by the id of the image that stands for each in a scene.
 pub(crate) type Drawings = BTreeMap<u64, Arc<Drawing>>;
@@ -23,6 +24,8 @@ pub struct Picture {
     pub(crate) drawings: Drawings,
     pub(crate) width: u32,
     pub(crate) height: u32,
+    /// Whether the user has been told that something was left out. A page's pictures share it.
+    pub(crate) has_told: Arc<AtomicBool>,
 }
 
 /// Opaque pixels, row by row.
@@ -36,34 +39,51 @@ pub struct Bitmap {
 
 /// Turns pictures into bitmaps, keeping its glyph and image caches from one to the next.
 #[derive(Default)]
-pub struct Rasterizer(Option<((u32, u32), VelloCpuImageRenderer)>);
+pub struct Rasterizer {
+    frame: Vello,
+    /// For what filters apply to.
+    offscreen: Vello,
+    omission: Option<(RenderError, Arc<AtomicBool>)>,
+}
 
 impl Rasterizer {
+    /// Leaves out whatever it cannot draw; see [`take_notice`](Self::take_notice).
     pub fn rasterize(&mut self, picture: Picture) -> Result<Bitmap, RenderError> {
-        let Picture { mut scene, drawings, width, height } = picture;
+        let Picture { scene, drawings, width, height, has_told } = picture;
         let frame = Rect::new(0.0, 0.0, width.into(), height.into());
-        let overlay = Overlay::take(&mut scene.commands, &drawings, frame);
-        let image = overlay.as_ref().map(|it| it.drawing.image()).transpose()?;
-        for command in &mut scene.commands {
+        let mut commands = scene.commands;
+        let overlay = Overlay::take(&mut commands, &drawings, frame);
+        for command in &mut commands {
             if let RenderCommand::Fill(fill) = command
                 && let Some(drawing) = drawing_of(fill, &drawings)
                 && let Paint::Image(brush) = &mut fill.brush
             {
-                brush.image = drawing.image()?;
+                brush.image = drawing.image();
             }
         }
-        let kept = self.0.take().filter(|(size, _)| *size == (width, height));
-        contain_panic(|| {
-            let mut renderer = kept.map_or_else(|| ImageRenderer::new(width, height), |it| it.1);
-            let mut rgba = Vec::new();
-            renderer.reset();
-            renderer
-                .render_to_vec(|painter| painter.append_scene(scene, Affine::IDENTITY), &mut rgba);
-            if let Some((overlay, image)) = overlay.zip(image) {
-                overlay.blend(&image, &mut rgba, width);
+        let rgba = contain_panic(|| {
+            if commands.iter().any(filters::has_filter) {
+                commands = filters::apply(commands, frame, &mut self.offscreen);
             }
-            self.0 = Some(((width, height), renderer));
-            Bitmap { width, height, rgba }
-        })
+            let mut rgba = self.frame.draw(commands, frame);
+            if let Some(overlay) = overlay {
+                overlay.blend(&overlay.drawing.image(), &mut rgba, width);
+            }
+            rgba
+        })?;
+        let failures = [self.offscreen.failure.take(), self.frame.failure.take()].into_iter();
+        if let Some(failure) =
+            failures.chain(drawings.values().map(|it| it.take_failure())).flatten().next()
+        {
+            self.omission = Some((failure, has_told));
+        }
+        Ok(Bitmap { width, height, rgba })
+    }
+
+    /// What to tell the user, if something has been left out. It is given once for a page.
+    pub fn take_notice(&mut self) -> Option<String> {
+        let (failure, has_told) = self.omission.take()?;
+        let is_news = !has_told.swap(true, Ordering::Relaxed);
+        is_news.then(|| format!("part of the page is not painted: {failure}"))
     }
 }

@@ -1,9 +1,10 @@
 //! Keeps what is needed to lay out and paint a page, and the mirror that does it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyrender::{PaintScene, Scene};
@@ -23,7 +24,9 @@ use crate::images::LARGEST_SIDE;
 use crate::mirror::{Images, Mirror, Original};
 use crate::raster::Drawings;
 use crate::sheets::Holders;
-use crate::{AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet};
+use crate::{
+    AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet, filters, omissions,
+};
 
 /// Why something could not be laid out, painted or decoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +103,11 @@ pub struct Renderer {
     fonts: Fonts,
     animations: Animations,
     sheets_may_animate: bool,
+    sheets_may_filter: bool,
+    /// Notices of what the last picture lacks.
+    omissions: BTreeSet<&'static str>,
+    /// Shared with each picture.
+    has_told: Arc<AtomicBool>,
     /// The tree's version at the last layout; `None` if something else has changed since.
     pub(crate) laid_out: Option<u64>,
     time: Duration,
@@ -119,6 +127,9 @@ impl Renderer {
             fonts: Fonts::default(),
             animations: Animations::default(),
             sheets_may_animate: false,
+            sheets_may_filter: false,
+            omissions: BTreeSet::new(),
+            has_told: Arc::default(),
             laid_out: None,
             time: Duration::ZERO,
             mirror: None,
@@ -149,6 +160,8 @@ impl Renderer {
         self.sheets_may_animate |= sheets.iter().any(|it| {
             ["transition", "animation", "@import"].iter().any(|word| it.text.contains(word))
         });
+        self.sheets_may_filter =
+            sheets.iter().any(|it| it.text.contains("filter") || it.text.contains("@import"));
         (self.base, self.sheets, self.laid_out) = (base, sheets, None);
     }
 
@@ -259,6 +272,7 @@ impl Renderer {
             None => (Mirror::new(blitz.expect("made just above"), original), Holders::default()),
         };
         holders.assign(&mut mirror.blitz, &self.sheets);
+        mirror.show_pointer_states(dom);
         if mirror.blitz.try_root_element().is_some() {
             mirror.blitz.handle_messages();
             mirror.blitz.resolve_stylist(time.as_secs_f64());
@@ -269,6 +283,8 @@ impl Renderer {
         mirror.blitz.resolve(time.as_secs_f64());
         // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
         mirror.blitz.try_root_element().into_iter().for_each(|root| root.layout_parent.set(None));
+        mirror.widen_to_padding();
+        mirror.clamp_scroll_positions();
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
         mirror.fill_fields(dom);
@@ -322,12 +338,27 @@ impl Renderer {
         let mut scene = Scene::new();
         let page = Rect::new(0.0, 0.0, width.into(), height.into());
         scene.fill(Fill::NonZero, Affine::IDENTITY, Color::WHITE, None, &page);
-        self.with_mirror(|it| {
+        let sheets_may_filter = self.sheets_may_filter;
+        let omitted = self.with_mirror(|it| {
             it.offset_scrolled_text(1.0);
             blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0);
             it.offset_scrolled_text(-1.0);
+            let mut omitted: BTreeSet<_> = it.omissions_from_pictures().collect();
+            if sheets_may_filter || it.styles_may_filter {
+                omitted.extend(it.omissions_from_styles());
+                filters::include_page_background(&it.blitz, &mut scene.commands);
+            }
+            omitted
         })?;
-        Ok(Picture { scene, drawings, width, height })
+        self.omissions = omitted.unwrap_or_default();
+        let shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
+        self.omissions.extend(shown.filter_map(|it| omissions::of_image(&it.1.0)));
+        Ok(Picture { scene, drawings, width, height, has_told: self.has_told.clone() })
+    }
+
+    /// A notice for each kind of thing that the last picture should have had, and lacks.
+    pub fn take_omissions(&mut self) -> BTreeSet<&'static str> {
+        std::mem::take(&mut self.omissions)
     }
 
     /// Whether a CSS animation or transition was running at the last layout.

@@ -1,9 +1,11 @@
 //! Inline SVG. Blitz hands it to usvg as one picture, so shapes have no boxes and no page styles.
 //! We give each shape an id by which to find it in that picture, and lend it the page's sheets.
 
-use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
+use anyrender_svg::usvg;
+use blitz_dom::node::ImageData;
+use blitz_dom::{Attribute, Node, NodeId as BlitzId, QualName, local_name, ns};
 use jsloop_dom::{Dom, Element, NodeId};
-use vello_cpu::kurbo::{Affine, Point, Rect};
+use vello_cpu::kurbo::{Affine, Rect};
 
 use crate::mirror::{Mirror, Original, attribute};
 use crate::split_rules;
@@ -19,6 +21,29 @@ pub(crate) fn picture_of(dom: &Dom, shape: NodeId) -> Option<NodeId> {
 
 fn id_of(node: NodeId, element: &Element) -> String {
     element.attribute("id").map_or_else(|| format!("jsloop-{}", node.number()), Into::into)
+}
+
+pub(crate) fn element_with_id(dom: &Dom, picture: NodeId, id: &str) -> Option<NodeId> {
+    let number = id.strip_prefix("jsloop-").and_then(|it| it.parse().ok());
+    dom.descendant_elements(picture).find(|&it| match dom.attribute(it, "id") {
+        Some(own) => own == id,
+        None => Some(it.number()) == number,
+    })
+}
+
+pub(crate) fn affine(matrix: usvg::Transform) -> Affine {
+    Affine::new([matrix.sx, matrix.ky, matrix.kx, matrix.sy, matrix.tx, matrix.ty].map(Into::into))
+}
+
+pub(crate) fn rect(it: usvg::Rect) -> Rect {
+    Rect::new(it.left().into(), it.top().into(), it.right().into(), it.bottom().into())
+}
+
+/// From the space of usvg's tree, as Blitz paints it.
+pub(crate) fn to_content_box(picture: &Node) -> Option<Affine> {
+    let ImageData::Svg(svg) = picture.element_data()?.image_data()? else { return None };
+    let layout = picture.final_layout();
+    Some(affine(svg.viewport_transform(layout.content_box_width(), layout.content_box_height())))
 }
 
 pub(crate) fn attributes(node: NodeId, element: &Element) -> Vec<Attribute> {
@@ -77,44 +102,7 @@ impl Mirror {
         let picture = self.blitz.get_node(self.counterpart(picture_of(dom, node)?)?)?;
         let tree = picture.element_data()?.svg_data()?;
         let shape = tree.node_by_id(&id_of(node, dom.element(node)?))?;
-        let (it, matrix, layout) =
-            (shape.bounding_box(), shape.abs_transform(), picture.final_layout());
-        let (width, height) = (layout.content_box_width(), layout.content_box_height());
-        let scale = (width / tree.size().width()).min(height / tree.size().height());
-        let margin = [width - tree.size().width() * scale, height - tree.size().height() * scale]
-            .map(|it| f64::from(it) / 2.0);
-        let matrix = Affine::new(
-            [matrix.sx, matrix.ky, matrix.kx, matrix.sy, matrix.tx, matrix.ty].map(Into::into),
-        );
-        Some(Shape {
-            bounds: Rect::new(
-                it.left().into(),
-                it.top().into(),
-                it.right().into(),
-                it.bottom().into(),
-            ),
-            transform: matrix
-                .then_scale(scale.into())
-                .then_translate((margin[0], margin[1]).into()),
-        })
-    }
-
-    /// The topmost shape whose bounds hold a point of the picture's content box.
-    pub(crate) fn shape_at(&self, dom: &Dom, picture: NodeId, point: Point) -> Option<NodeId> {
-        let shapes = [
-            "circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text",
-            "use",
-        ];
-        let is_hit = |&node: &NodeId| {
-            let takes_hits = |it: &Element| {
-                shapes.contains(&&*it.name.local) && it.attribute("pointer-events") != Some("none")
-            };
-            let shape =
-                dom.element(node).filter(|it| takes_hits(it)).and_then(|_| self.shape(dom, node));
-            shape.is_some_and(|it| {
-                it.bounds.inflate(0.5, 0.5).contains(it.transform.inverse() * point)
-            })
-        };
-        is_svg(dom, picture).then(|| dom.descendant_elements(picture).filter(is_hit).last())?
+        let transform = to_content_box(picture)? * affine(shape.abs_transform());
+        Some(Shape { bounds: rect(shape.bounding_box()), transform })
     }
 }

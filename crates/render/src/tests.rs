@@ -8,7 +8,7 @@ use fastrand::Rng;
 use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId};
 use url::Url;
 use vello_cpu::kurbo::{Affine, Rect};
-use vello_cpu::peniko::{Color, Fill};
+use vello_cpu::peniko::{Blob, Color, Fill, ImageAlphaType, ImageBrush, ImageData, ImageFormat};
 
 use crate::overlay::Overlay;
 use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
@@ -136,7 +136,10 @@ fn after_random_mutations_the_layout_and_the_picture_equal_fresh_ones() {
                 let bitmap = picture(renderer, &mut dom);
                 let boxes =
                     nodes.iter().map(|&it| renderer.metrics(&dom, it).map(|it| it.client_rects));
-                (boxes.collect::<Vec<_>>(), bitmap)
+                let boxes: Vec<_> = boxes.collect();
+                let hits =
+                    [9.0, 20.0, 40.0, 80.0].map(|y| renderer.elements_at(&dom, (15.0, y).into()));
+                ((boxes, hits), bitmap)
             });
             let context = format!("seed {seed}, round {round}: {}", dom.outer_html(nodes[0]));
             assert_eq!(incremental.0, fresh.0, "{context}");
@@ -261,4 +264,48 @@ fn a_mirror_that_has_dropped_many_nodes_is_replaced_unless_that_would_show() {
         }
         assert_eq!(documents.len(), 1 + usize::from(is_replaced), "{sheet} {scroll}");
     }
+}
+
+#[test]
+fn what_makes_the_rasteriser_panic_is_left_out_and_told_of_once() {
+    let (mut dom, mut renderer) = (parse("<body style='background: red'>"), renderer(1.0, &[]));
+    let too_wide = ImageBrush::new(ImageData {
+        data: Blob::new(Arc::new(vec![255; 4 * 70_000])),
+        format: ImageFormat::Rgba8,
+        alpha_type: ImageAlphaType::Alpha,
+        width: 70_000,
+        height: 1,
+    });
+    let notices = [0; 2].map(|_| {
+        let mut picture = renderer.paint(&mut dom, Duration::ZERO).unwrap();
+        let (scene, corner) = (&mut picture.scene, Rect::new(0.0, 0.0, 10.0, 10.0));
+        scene.draw_image(too_wide.as_ref(), Affine::IDENTITY);
+        scene.push_clip_layer(Fill::NonZero, Affine::IDENTITY, &corner);
+        scene.draw_image(too_wide.as_ref(), Affine::IDENTITY);
+        scene.fill(Fill::NonZero, Affine::IDENTITY, Color::BLACK, None, &corner.inflate(9.0, 9.0));
+        scene.pop_layer();
+        let mut rasterizer = Rasterizer::default();
+        let bitmap = rasterizer.rasterize(picture).unwrap();
+        assert_eq!([pixel(&bitmap, 5, 0), pixel(&bitmap, 15, 0)], [[0, 0, 0], [255, 0, 0]]);
+        rasterizer.take_notice().is_some()
+    });
+    assert_eq!(notices, [true, false]);
+}
+
+#[test]
+fn the_painting_order_outlasts_questions_and_scrolling_but_not_a_change() {
+    let mut dom = parse("<body style='height: 999px'><p id=p style='height: 20px'>");
+    let (p, root) = (dom.element_by_id(Dom::DOCUMENT, "p"), dom.document_element(Dom::DOCUMENT));
+    let mut renderer = renderer(1.0, &[]);
+    let is_kept = |renderer: &mut Renderer, dom: &mut Dom| {
+        renderer.lay_out(dom, Duration::ZERO).unwrap();
+        renderer.ask(|it| it.painting_order.get().map(|_| ())).is_some()
+    };
+    assert!(!is_kept(&mut renderer, &mut dom));
+    assert_eq!(renderer.element_at(&dom, (20.0, 20.0).into()), p);
+    renderer.scroll_to(root.unwrap(), (0.0, 100.0).into());
+    assert!(is_kept(&mut renderer, &mut dom));
+    assert_ne!(renderer.element_at(&dom, (20.0, 20.0).into()), p);
+    dom.remove(p.unwrap());
+    assert!(!is_kept(&mut renderer, &mut dom));
 }

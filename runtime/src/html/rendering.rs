@@ -202,7 +202,10 @@ impl Scope<'_> {
 
     pub(crate) fn paint(&self, time: Duration) -> Result<Picture, RenderError> {
         self.update_style_sheets();
-        self.rendering().renderer.paint(&mut self.dom_mut(), time)
+        let picture = self.rendering().renderer.paint(&mut self.dom_mut(), time);
+        let omissions = self.rendering().renderer.take_omissions();
+        omissions.into_iter().for_each(|it| self.note_once(it));
+        picture
     }
 
     /// Prints a failure, unless it is the same as the last: it may recur in every frame.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use jsloop_dom::{Dom, NodeId, Selectors};
+use jsloop_dom::Selectors;
 use jsloop_event_loop::TaskSource;
 use jsloop_render::canvas::Point;
 
@@ -12,7 +12,7 @@ use crate::{Button, Error, Input, Key, Level, Modifiers};
 
 /// Between the steps of one action, so that other tasks get their turns as they would for a person.
 const STEP_TIME: Duration = Duration::from_millis(1);
-/// How long an action waits for its element to appear.
+/// How long an action waits for its element to appear, or to be uncovered.
 const PATIENCE: Duration = Duration::from_secs(5);
 const VERBS: &str = "click, dblclick, hover, type, press, scroll, wait, hide and show";
 
@@ -151,7 +151,7 @@ impl Scope<'_> {
                 self.queue_input(input);
                 STEP_TIME
             }
-            Step::PointAt(ref selectors, ref text) => match self.point_of(selectors) {
+            Step::PointAt(ref selectors, ref text) => match self.aim_at(selectors) {
                 Ok(Point { x, y }) => {
                     self.queue_input(Input::MouseMoved { x, y });
                     STEP_TIME
@@ -171,29 +171,5 @@ impl Scope<'_> {
             },
         };
         self.queue_next_step(delay, Duration::ZERO);
-    }
-
-    /// Looks into shadow trees too, and scrolls the element into view.
-    fn point_of(&self, selectors: &Selectors) -> Result<Point, &'static str> {
-        let matches: Vec<NodeId> = {
-            let dom = self.dom();
-            selectors
-                .filter(&dom, Dom::DOCUMENT, dom.shadow_including_descendants(Dom::DOCUMENT))
-                .collect()
-        };
-        let is_shown = |it: &NodeId| {
-            self.metrics(*it).is_some_and(|it| it.is_visible && it.bounds().area() > 0.0)
-        };
-        let element = matches.iter().copied().find(is_shown).ok_or(if matches.is_empty() {
-            "matches nothing"
-        } else {
-            "matches nothing that is shown"
-        })?;
-        self.scroll_into_view(element, ["center if needed"; 2]);
-        let first = self
-            .metrics(element)
-            .and_then(|it| it.client_rects.into_iter().find(|it| it.area() > 0.0))
-            .unwrap_or_default();
-        Ok(first.intersect(self.viewport_size().to_rect()).center())
     }
 }

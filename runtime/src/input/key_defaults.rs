@@ -109,11 +109,7 @@ impl Scope<'_> {
         if self.dom().is_one_of(target, "select") && self.dom().control(target).is_open {
             return self.close_list(target);
         }
-        let modal = self
-            .dom()
-            .shadow_including_descendants(Dom::DOCUMENT)
-            .filter(|&it| self.dom().has_state(it, "modal"))
-            .last();
+        let modal = self.dom().modal_dialogs().last();
         if let Some(dialog) =
             modal.filter(|&it| self.fire_with(it, &EVENT, "cancel", Flags::CANCELABLE, []))
         {

@@ -1,6 +1,7 @@
 //! What the user does. The window and a list of actions both come through [`Scope::queue_input`].
 
 mod actions;
+mod aiming;
 mod editing;
 mod focus;
 mod key_defaults;

@@ -110,7 +110,6 @@ impl Scope<'_> {
     }
 
     pub(super) fn mouse_left(&mut self) {
-        self.laid_out().hover(None);
         self.set_hovered(None);
     }
 
@@ -140,7 +139,6 @@ impl Scope<'_> {
             .or_else(|| self.element_at(point))
             .or(self.root_element());
         if self.dom().hovered != new {
-            self.laid_out().hover(Some(point));
             self.set_hovered(new);
         }
         new
@@ -149,7 +147,7 @@ impl Scope<'_> {
     fn set_hovered(&mut self, new: Option<NodeId>) {
         let old = std::mem::replace(&mut self.dom_mut().hovered, new);
         let old = old.filter(|&old| self.dom().is_in_page(old));
-        self.rendering().invalidated = true;
+        self.restyle_for_pointer();
         self.cross_boundary("pointer", old, new);
         self.cross_boundary("mouse", old, new);
     }
@@ -261,7 +259,11 @@ impl Scope<'_> {
 
     fn set_active(&self, element: Option<NodeId>) {
         self.dom_mut().active = element;
-        self.rendering().renderer.set_pressed(element.is_some());
+        self.restyle_for_pointer();
+    }
+
+    fn restyle_for_pointer(&self) {
+        self.rendering().renderer.invalidate();
         self.rendering().invalidated = true;
     }
 

@@ -2,9 +2,11 @@
 //!
 //! <https://drafts.csswg.org/cssom-view/>
 
+use boa_engine::{JsNativeError, JsResult};
 use jsloop_dom::{Dom, NodeId};
 use jsloop_render::BoxMetrics;
 use jsloop_render::canvas::{Point, Rect, Size};
+use rustc_hash::FxHashSet;
 
 use super::scrolling;
 use crate::host::Scope;
@@ -42,11 +44,32 @@ pub(crate) const OFFSETS: &[Member] = &[
     getter("offsetParent", |c| c.ret(c.metrics(c.node()?).and_then(|it| it.offset_parent))),
 ];
 
-pub(crate) const ELEMENT_FROM_POINT: &[Member] = &[method("elementFromPoint", 2, |c| {
+pub(crate) const ELEMENT_FROM_POINT: &[Member] = &[
+    method("elementFromPoint", 2, |c| {
+        let found = point_asked_for(c)?.and_then(|it| c.element_at(it));
+        let viewer = c.node()?;
+        let found = found.map(|it| c.dom().retarget(it, Some(viewer)));
+        c.ret(found)
+    }),
+    method("elementsFromPoint", 2, |c| {
+        let found = point_asked_for(c)?.map(|it| c.elements_at(it)).unwrap_or_default();
+        let (viewer, mut seen) = (c.node()?, FxHashSet::default());
+        let retargeted = found.into_iter().map(|it| c.dom().retarget(it, Some(viewer)));
+        let found: Vec<_> = retargeted.filter(|&it| seen.insert(it)).collect();
+        c.ret(found)
+    }),
+];
+
+/// `None` if the document or shadow root that is asked has no viewport.
+fn point_asked_for(c: &mut Call) -> JsResult<Option<Point>> {
     let (point, viewer) = (Point::new(c.double(0)?, c.double(1)?), c.node()?);
-    let found = c.element_at(point).map(|it| c.dom().retarget(it, Some(viewer)));
-    c.ret(found)
-})];
+    if !point.is_finite() {
+        let message =
+            format!("Failed to execute '{}': The provided double value is non-finite.", c.member);
+        return Err(JsNativeError::typ().with_message(message).into());
+    }
+    Ok(c.dom().is_in_page(viewer).then_some(point))
+}
 
 fn measure(c: &mut Call, part: fn(&BoxMetrics) -> f64) -> Outcome {
     c.ret(c.metrics(c.node()?).as_ref().map_or(0.0, part).round() as i32)
@@ -73,12 +96,22 @@ impl Scope<'_> {
         Size::new(viewport.width.into(), viewport.height.into()) / viewport.scale
     }
 
+    /// <https://drafts.csswg.org/cssom-view/#dom-document-elementfrompoint>
     pub(crate) fn element_at(&self, point: Point) -> Option<NodeId> {
         let is_inside = self.viewport_size().to_rect().contains(point);
-        let found = is_inside.then(|| self.laid_out().element_at(&self.dom(), point))?;
-        found
-            .and_then(|it| self.dom().composed_ancestors(it).find(|&it| self.dom().is_element(it)))
-            .or(self.root_element())
+        is_inside.then(|| self.laid_out().element_at(&self.dom(), point))?.or(self.root_element())
+    }
+
+    /// Front to back, ending with the root.
+    ///
+    /// <https://drafts.csswg.org/cssom-view/#dom-document-elementsfrompoint>
+    pub(crate) fn elements_at(&self, point: Point) -> Vec<NodeId> {
+        if !self.viewport_size().to_rect().contains(point) {
+            return Vec::new();
+        }
+        let mut elements = self.laid_out().elements_at(&self.dom(), point);
+        elements.extend(self.root_element().filter(|it| !elements.contains(it)));
+        elements
     }
 
     pub(crate) fn root_element(&self) -> Option<NodeId> {
@@ -94,6 +127,8 @@ impl Scope<'_> {
     }
 
     fn scroll_size(&self, element: NodeId) -> Size {
-        self.metrics(element).unwrap_or_default().scroll_size.max(self.client_size(element))
+        let is_in_page = self.dom().is_in_page(element);
+        let size = is_in_page.then(|| self.laid_out().scroll_size(element)).flatten();
+        size.unwrap_or_default().max(self.client_size(element))
     }
 }

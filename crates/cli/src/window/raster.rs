@@ -65,6 +65,7 @@ impl RasterThread {
                     }
                     _ => {}
                 }
+                rasterizer.take_notice().inspect(|it| notice(it));
             }
         });
         (Self { bitmaps, signals, thread: Some(thread) }, screen)

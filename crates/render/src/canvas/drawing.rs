@@ -76,16 +76,19 @@ impl Drawing {
         pixels
     }
 
-    /// Fails once if any drawing has failed since the last call.
-    pub(crate) fn image(&self) -> Result<ImageData, RenderError> {
-        let image = ImageData {
+    pub(crate) fn image(&self) -> ImageData {
+        ImageData {
             data: Blob::new(Arc::new(Bytes(self.pixels()))),
             format: ImageFormat::Rgba8,
             alpha_type: ImageAlphaType::AlphaPremultiplied,
             width: self.easel.width.into(),
             height: self.easel.height.into(),
-        };
-        lock(&self.easel.failure).take().map_or(Ok(image), Err)
+        }
+    }
+
+    /// Why a drawing of this canvas has failed since the last call, if one has.
+    pub(crate) fn take_failure(&self) -> Option<RenderError> {
+        lock(&self.easel.failure).take()
     }
 }
 

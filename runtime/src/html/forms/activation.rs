@@ -41,6 +41,9 @@ fn show_dialog(c: &mut Call) -> Outcome {
     c.mutate(|dom| {
         dom.set_attribute(dialog, "open", Some(String::new()));
         dom.update_control(dialog, |it| it.is_open = is_modal);
+        if is_modal {
+            dom.add_to_top_layer(dialog);
+        }
     });
     let mut candidates: Vec<_> = c.dom().descendant_elements(dialog).collect();
     candidates.sort_by_key(|&it| !c.dom().has_attribute(it, "autofocus"));

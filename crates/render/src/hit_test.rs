@@ -1,0 +1,202 @@
+//! Which elements lie under a point: the painting order, read from the front.
+//!
+//! <https://drafts.csswg.org/cssom-view/#dom-document-elementsfrompoint>
+
+use blitz_dom::{Node, NodeId as BlitzId};
+use jsloop_dom::{Dom, NodeId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use style::computed_values::pointer_events::T as PointerEvents;
+use style::computed_values::visibility::T as Visibility;
+use vello_cpu::kurbo::{Affine, Point, Rect};
+
+use crate::mirror::Mirror;
+use crate::painting_order::{PaintingOrder, Part};
+use crate::{Renderer, boxes, clips};
+
+const EVERYWHERE: Rect = Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX);
+
+/// Where the parts are in the viewport. It lasts until the next layout or scroll.
+#[derive(Default)]
+pub(crate) struct HitRegions {
+    /// Back to front, each with bounds that take no account of clips.
+    parts: Vec<(Rect, Part)>,
+    to_viewport: FxHashMap<BlitzId, Affine>,
+}
+
+impl HitRegions {
+    fn new(mirror: &Mirror, order: &PaintingOrder) -> Self {
+        let mut regions = Self::default();
+        order.for_each_part(&mut |part| {
+            let bounds = regions.bounds(mirror, part).filter(|it| it.area() > 0.0);
+            regions.parts.extend(bounds.map(|it| (it, part)));
+        });
+        regions
+    }
+
+    fn bounds(&mut self, mirror: &Mirror, part: Part) -> Option<Rect> {
+        let (node, area) = match part {
+            Part::Backdrop(_) => return Some(EVERYWHERE),
+            Part::Background(id) | Part::Replaced(id) => {
+                let node = mirror.blitz.get_node(id)?;
+                (node, boxes::border_box(node))
+            }
+            Part::LineBox(it) | Part::Marker(it) | Part::InlineBackground(it) | Part::Text(it) => {
+                let node = mirror.blitz.get_node(it.holder)?;
+                (node, it.area - boxes::scroll_offset(node))
+            }
+        };
+        Some(self.place(mirror, node).transform_rect_bbox(area))
+    }
+
+    fn place(&mut self, mirror: &Mirror, node: &Node) -> Affine {
+        if let Some(&known) = self.to_viewport.get(&node.id) {
+            return known;
+        }
+        let outer = boxes::containing_block(node).map(|it| self.place(mirror, it));
+        let transform = outer.unwrap_or_default() * mirror.to_container(node);
+        self.to_viewport.insert(node.id, transform);
+        transform
+    }
+}
+
+/// The element or pseudo-element that a box belongs to. Only those have styles that are kept fresh.
+fn styled_owner(node: &Node) -> &Node {
+    let parent = boxes::inclusive_ancestors(node).nth(1).filter(|_| node.is_anonymous());
+    parent.filter(|it| ![it.before(), it.after()].contains(&Some(node.id))).unwrap_or(node)
+}
+
+/// Whether its style lets the pointer find it.
+pub(crate) fn takes_pointer(node: &Node) -> bool {
+    node.primary_styles().is_some_and(|it| {
+        it.clone_visibility() == Visibility::Visible
+            && it.clone_pointer_events() != PointerEvents::None
+    })
+}
+
+struct HitTest<'a> {
+    mirror: &'a Mirror,
+    dom: &'a Dom,
+    order: &'a PaintingOrder,
+    regions: &'a HitRegions,
+    point: Point,
+    /// The dialog that makes all else inert.
+    modal: Option<BlitzId>,
+}
+
+impl<'a> HitTest<'a> {
+    fn new(mirror: &'a Mirror, dom: &'a Dom, point: Point) -> Self {
+        let order = mirror.painting_order.get_or_init(|| PaintingOrder::new(mirror, dom));
+        let regions = mirror.hit_regions.get_or_init(|| HitRegions::new(mirror, order));
+        let modal = dom.modal_dialogs().last().and_then(|it| mirror.counterpart(it));
+        Self { mirror, dom, order, regions, point, modal }
+    }
+
+    /// Front to back. An element comes once for each part of it that is hit.
+    fn elements(&self, counts: impl Fn(Part) -> bool) -> impl Iterator<Item = NodeId> {
+        let near = self.regions.parts.iter().rev().filter(|it| it.0.contains(self.point));
+        let parts = near.map(|it| it.1).filter(move |&it| counts(it));
+        parts.flat_map(|part| self.shapes_hit(part).into_iter().chain(self.element_hit(part)))
+    }
+
+    /// Chromium leaves text and anonymous boxes out of a list of hits, though either can be the top one.
+    fn is_listed(&self, part: Part) -> bool {
+        let id = match part {
+            Part::Text(_) => return false,
+            Part::Background(id) => id,
+            Part::LineBox(it) => it.holder,
+            _ => return true,
+        };
+        self.mirror.blitz.get_node(id).is_some_and(|it| styled_owner(it).id == id)
+    }
+
+    /// `None` for an element with no box, or with one that a transform has flattened.
+    fn point_in(&self, node: &Node) -> Option<Point> {
+        let point = self.regions.to_viewport.get(&node.id)?.inverse() * self.point;
+        point.is_finite().then_some(point)
+    }
+
+    fn element_hit(&self, part: Part) -> Option<NodeId> {
+        let node_of = |id| self.mirror.blitz.get_node(id);
+        let (owner, is_hit) = match part {
+            Part::Backdrop(id) => (node_of(id)?, true),
+            Part::Background(id) | Part::Replaced(id) => {
+                let node = node_of(id)?;
+                let is_inside = clips::is_in_border_edge(node, self.point_in(node)?);
+                (styled_owner(node), is_inside && self.is_unclipped(node))
+            }
+            Part::LineBox(it) | Part::Marker(it) | Part::InlineBackground(it) | Part::Text(it) => {
+                let holder = node_of(it.holder)?;
+                let point = self.point_in(holder)?;
+                let is_inside = it.area.contains(point + boxes::scroll_offset(holder))
+                    && clips::is_in_overflow_clip(holder, point);
+                (styled_owner(node_of(it.owner)?), is_inside && self.is_unclipped(holder))
+            }
+        };
+        let is_hit = is_hit && takes_pointer(owner) && !self.is_inert(owner);
+        self.mirror.original(owner.id).filter(|_| is_hit)
+    }
+
+    /// Those of an inline SVG, front to back.
+    fn shapes_hit(&self, part: Part) -> Vec<NodeId> {
+        let Part::Replaced(id) = part else { return Vec::new() };
+        let picture = self.mirror.blitz.get_node(id);
+        let reached = picture.filter(|it| self.is_unclipped(it) && !self.is_inert(it));
+        let shapes = reached.and_then(|it| self.mirror.shapes_at(self.dom, it, self.point_in(it)?));
+        shapes.unwrap_or_default()
+    }
+
+    /// The chain as far as the top layer, which escapes whatever is around it.
+    fn within_layer<'n>(
+        &self,
+        node: &'n Node,
+        next: impl Fn(&'n Node) -> Option<&'n Node>,
+    ) -> impl Iterator<Item = &'n Node> {
+        let top_layer = &self.order.top_layer;
+        std::iter::successors(Some(node), move |&it| {
+            next(it).filter(|_| !top_layer.contains(&it.id))
+        })
+    }
+
+    /// Overflow cuts only the boxes that it contains; `clip` and `clip-path` cut all descendants.
+    fn is_unclipped(&self, node: &Node) -> bool {
+        let shows_content =
+            |it: &Node| self.point_in(it).is_some_and(|at| clips::is_in_overflow_clip(it, at));
+        let shows_itself = |it: &Node| {
+            let style = it.primary_styles().filter(|style| clips::has_own_clip(style));
+            let clipped = style.and_then(|style| Some((style, self.point_in(it)?)));
+            clipped.is_none_or(|(style, at)| clips::is_in_own_clip(it, &style, at))
+        };
+        self.within_layer(node, boxes::containing_block).skip(1).all(shows_content)
+            && self.within_layer(node, |it| it.tree().get(it.parent?)).all(shows_itself)
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/interaction.html#inert-subtrees>
+    fn is_inert(&self, node: &Node) -> bool {
+        for around in boxes::inclusive_ancestors(node) {
+            if around.attrs().is_some_and(|all| all.iter().any(|it| &*it.name.local == "inert")) {
+                return true;
+            }
+            if Some(around.id) == self.modal {
+                return false;
+            }
+        }
+        self.modal.is_some()
+    }
+}
+
+/// Each takes a point of the viewport, just after [`lay_out`](Self::lay_out).
+impl Renderer {
+    pub fn element_at(&mut self, dom: &Dom, point: Point) -> Option<NodeId> {
+        self.ask(|mirror| HitTest::new(mirror, dom, point).elements(|_| true).next())
+    }
+
+    /// Front to back.
+    pub fn elements_at(&mut self, dom: &Dom, point: Point) -> Vec<NodeId> {
+        let mut seen = FxHashSet::default();
+        let elements = self.ask(|mirror| {
+            let test = HitTest::new(mirror, dom, point);
+            Some(test.elements(|it| test.is_listed(it)).filter(|&it| seen.insert(it)).collect())
+        });
+        elements.unwrap_or_default()
+    }
+}

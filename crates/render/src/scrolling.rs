@@ -1,0 +1,193 @@
+//! How far boxes scroll. Blitz's own measure leaves out transforms, and what sticks out of a float
+//! or an inline block.
+//!
+//! <https://drafts.csswg.org/css-overflow-3/#scrollable>
+
+use blitz_dom::{Node, NodeId as BlitzId};
+use jsloop_dom::NodeId;
+use style::computed_values::position::T as Position;
+use style::values::computed::{Inset, Length};
+use vello_cpu::kurbo::{Rect, Size, Vec2};
+
+use crate::Renderer;
+use crate::boxes::{self, Lines};
+use crate::mirror::Mirror;
+
+fn is_root(node: &Node) -> bool {
+    boxes::containing_block(node).is_none()
+}
+
+fn is_scroll_container(node: &Node) -> bool {
+    !is_root(node) && node.primary_styles().is_some_and(|it| it.clone_overflow_x().is_scrollable())
+}
+
+/// The boxes whose containing block it is.
+fn contained_boxes(node: &Node) -> Vec<&Node> {
+    let is_in_flow = |child: &&Node| {
+        !child.is_out_of_flow()
+            && child.primary_styles().is_some_and(|it| !it.clone_display().is_none())
+    };
+    let in_flow = boxes::layout_children(node).into_iter().filter(is_in_flow);
+    let positioned = node.hoisted_children.borrow();
+    let positioned = positioned.iter().filter_map(|&id| node.tree().get(id));
+    in_flow.chain(positioned.filter(|it| !boxes::is_fixed_to_viewport(it))).collect()
+}
+
+/// How far `position: relative` has moved the box.
+fn relative_offset(node: &Node, container: Size) -> Vec2 {
+    let Some(style) = node.primary_styles().filter(|it| it.clone_position() == Position::Relative)
+    else {
+        return Vec2::ZERO;
+    };
+    let offset = |start: &Inset, end: &Inset, whole: f64| {
+        let resolve = |inset: &Inset| match inset {
+            Inset::LengthPercentage(it) => {
+                Some(f64::from(it.resolve(Length::new(whole as f32)).px()))
+            }
+            _ => None,
+        };
+        resolve(start).or(resolve(end).map(|it| -it)).unwrap_or(0.0)
+    };
+    let insets = style.get_position();
+    Vec2::new(
+        offset(&insets.left, &insets.right, container.width),
+        offset(&insets.top, &insets.bottom, container.height),
+    )
+}
+
+/// What is in the flow, where the flow put it, with the box's padding after it.
+fn padded_flow(node: &Node, contained: &[&Node]) -> Option<Rect> {
+    let content = boxes::content_box(node);
+    let in_flow = contained.iter().filter(|it| !it.is_out_of_flow()).map(|child| {
+        let with_margins = boxes::margin_box(child).union(boxes::border_box(child));
+        with_margins + boxes::location(child) - relative_offset(child, content.size())
+    });
+    let flow = in_flow.chain(line_boxes(node)).reduce(|all, it| all.union(it))?;
+    Some(flow + boxes::padding(node))
+}
+
+fn line_boxes(node: &Node) -> Vec<Rect> {
+    let boxes_of = |lines: Lines| lines.iter().map(|it| lines.line_box(&it)).collect();
+    Lines::of(node).map(boxes_of).unwrap_or_default()
+}
+
+impl Mirror {
+    /// In the box's own space.
+    fn scrollable_overflow(&self, node: &Node) -> Rect {
+        let (padding_box, contained) = (boxes::padding_box(node), contained_boxes(node));
+        let mut areas = line_boxes(node);
+        areas.extend(contained.iter().map(|child| self.overflow_from(child)));
+        if is_scroll_container(node) {
+            areas.extend(padded_flow(node, &contained));
+        }
+        if is_scroll_container(node) || is_root(node) {
+            // Nothing before the start can be scrolled to.
+            let start =
+                if is_root(node) { -boxes::location(node) } else { padding_box.origin().to_vec2() };
+            let reachable = Rect::new(start.x, start.y, f64::MAX, f64::MAX);
+            areas.iter_mut().for_each(|it| *it = it.intersect(reachable));
+        }
+        areas.into_iter().filter(|it| it.area() > 0.0).fold(padding_box, |all, it| all.union(it))
+    }
+
+    /// What a box adds to its containing block's scrollable overflow.
+    fn overflow_from(&self, node: &Node) -> Rect {
+        let (own, [clips_across, clips_down]) =
+            (boxes::border_box(node), boxes::clipped_axes(node));
+        let mut area = own;
+        if !(clips_across && clips_down) {
+            area = own.union(self.scrollable_overflow(node));
+        }
+        if clips_across {
+            (area.x0, area.x1) = (own.x0, own.x1);
+        }
+        if clips_down {
+            (area.y0, area.y1) = (own.y0, own.y1);
+        }
+        self.to_container_content(node).transform_rect_bbox(area)
+    }
+
+    /// From the corner of the padding box, or for the root from that of the page.
+    fn scroll_size(&mut self, id: BlitzId) -> Option<Size> {
+        if let Some(&known) = self.scroll_sizes.get(&id) {
+            return Some(known);
+        }
+        let node = self.blitz.get_node(id)?;
+        let area = if is_root(node) {
+            self.scrollable_overflow(node).union(boxes::margin_box(node)) + boxes::location(node)
+        } else {
+            self.scrollable_overflow(node) - boxes::padding_box(node).origin().to_vec2()
+        };
+        let size = Size::new(area.x1, area.y1);
+        self.scroll_sizes.insert(id, size);
+        Some(size)
+    }
+
+    /// The root stands for the viewport.
+    fn scroll_to(&mut self, id: BlitzId, position: Vec2) -> Option<()> {
+        let node = self.blitz.get_node(id).filter(|it| is_root(it) || is_scroll_container(it))?;
+        let (is_viewport, viewport) = (is_root(node), self.blitz.viewport());
+        let (width, height) = viewport.window_size;
+        let view = match is_viewport {
+            true => Size::new(width.into(), height.into()) / viewport.scale_f64(),
+            false => boxes::padding_box(node).size(),
+        };
+        let most = self.scroll_size(id)? - view;
+        let [x, y] = [(position.x, most.width), (position.y, most.height)]
+            .map(|(wanted, most)| wanted.min(most).max(0.0).round());
+        self.hit_regions.take();
+        if is_viewport {
+            self.blitz.set_viewport_scroll(blitz_dom::Point { x, y });
+        } else {
+            *self.blitz.get_node_mut(id)?.scroll_offset_mut() = blitz_dom::Point { x, y };
+        }
+        Some(())
+    }
+
+    /// Called after layout, which may have left less to scroll through.
+    pub(crate) fn clamp_scroll_positions(&mut self) {
+        let past_the_end = |element: &NodeId| {
+            let node = self.blitz.get_node(self.counterpart(*element)?)?;
+            // Blitz's measure is free, and seldom too large.
+            let (layout, viewport) = (node.final_layout(), self.blitz.viewport());
+            let content = layout.scrollable_overflow_rect;
+            let (position, view) = if is_root(node) {
+                let (width, height) = viewport.window_size;
+                let view = Vec2::new(width.into(), height.into()) / viewport.scale_f64();
+                (self.viewport_scroll(), view)
+            } else {
+                (boxes::scroll_offset(node), boxes::padding_box(node).size().to_vec2())
+            };
+            let is_past = (position.x > 0.0 && position.x + view.x > content.right.into())
+                || (position.y > 0.0 && position.y + view.y > content.bottom.into());
+            (is_past && self.rendered(*element).is_some()).then_some((node.id, position))
+        };
+        for (id, position) in self.scrolled.iter().filter_map(past_the_end).collect::<Vec<_>>() {
+            self.scroll_to(id, position);
+        }
+    }
+}
+
+impl Renderer {
+    /// Needs no layout: a page that has had none has not scrolled.
+    pub fn viewport_scroll(&mut self) -> Vec2 {
+        self.ask(|mirror| Some(mirror.viewport_scroll())).unwrap_or_default()
+    }
+
+    /// The size of what can be scrolled through, at the last layout.
+    pub fn scroll_size(&mut self, element: NodeId) -> Option<Size> {
+        self.ask(|mirror| {
+            let id = mirror.rendered(element).filter(|it| !boxes::is_inline_box(it))?.id;
+            mirror.scroll_size(id)
+        })
+    }
+
+    /// Scrolls as near to `position` as it can. The root element stands for the viewport.
+    pub fn scroll_to(&mut self, element: NodeId, position: Vec2) {
+        self.ask(|mirror| {
+            let id = mirror.rendered(element)?.id;
+            mirror.scrolled.insert(element);
+            mirror.scroll_to(id, position)
+        });
+    }
+}
