@@ -6,7 +6,7 @@ use parley::Line;
 use style::computed_values::position::T as Position;
 use style::values::computed::{Contain, Overflow};
 use style::values::specified::box_::DisplayInside;
-use vello_cpu::kurbo::{Affine, Insets, Rect, Vec2};
+use vello_cpu::kurbo::{Affine, Insets, Rect, Size, Vec2};
 
 use crate::mirror::Mirror;
 
@@ -183,6 +183,12 @@ impl Mirror {
     pub(crate) fn to_viewport(&self, node: &Node) -> Affine {
         std::iter::successors(Some(node), |it| containing_block(it))
             .fold(Affine::IDENTITY, |inner, it| self.to_container(it) * inner)
+    }
+
+    pub(crate) fn viewport_size(&self) -> Size {
+        let viewport = self.blitz.viewport();
+        let (width, height) = viewport.window_size;
+        Size::new(width.into(), height.into()) / viewport.scale_f64()
     }
 
     pub(crate) fn viewport_scroll(&self) -> Vec2 {

@@ -15,22 +15,30 @@ use crate::{Renderer, boxes, clips};
 
 const EVERYWHERE: Rect = Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX);
 
-/// Where the parts are in the viewport. It lasts until the next layout or scroll.
+/// Markers, and glyphs that are taller than their lines, stick out of what layout has measured.
+const VIEW_MARGIN: f64 = 200.0;
+
+/// The parts that are in or near the viewport. It lasts until the next layout or scroll.
 #[derive(Default)]
 pub(crate) struct HitRegions {
-    /// Back to front, each with bounds that take no account of clips.
+    /// Back to front, each with bounds in the viewport that take no account of clips.
     parts: Vec<(Rect, Part)>,
     to_viewport: FxHashMap<BlitzId, Affine>,
+    top_layer: Vec<BlitzId>,
 }
 
 impl HitRegions {
-    fn new(mirror: &Mirror, order: &PaintingOrder) -> Self {
+    fn new(mirror: &Mirror, dom: &Dom) -> Self {
+        let view = mirror.viewport_size().to_rect().inflate(VIEW_MARGIN, VIEW_MARGIN);
         let mut regions = Self::default();
+        let order = PaintingOrder::new(mirror, dom, |node, area| {
+            regions.place(mirror, node).transform_rect_bbox(area).overlaps(view)
+        });
         order.for_each_part(&mut |part| {
             let bounds = regions.bounds(mirror, part).filter(|it| it.area() > 0.0);
             regions.parts.extend(bounds.map(|it| (it, part)));
         });
-        regions
+        Self { top_layer: order.top_layer, ..regions }
     }
 
     fn bounds(&mut self, mirror: &Mirror, part: Part) -> Option<Rect> {
@@ -76,7 +84,6 @@ pub(crate) fn takes_pointer(node: &Node) -> bool {
 struct HitTest<'a> {
     mirror: &'a Mirror,
     dom: &'a Dom,
-    order: &'a PaintingOrder,
     regions: &'a HitRegions,
     point: Point,
     /// The dialog that makes all else inert.
@@ -85,10 +92,9 @@ struct HitTest<'a> {
 
 impl<'a> HitTest<'a> {
     fn new(mirror: &'a Mirror, dom: &'a Dom, point: Point) -> Self {
-        let order = mirror.painting_order.get_or_init(|| PaintingOrder::new(mirror, dom));
-        let regions = mirror.hit_regions.get_or_init(|| HitRegions::new(mirror, order));
+        let regions = mirror.hit_regions.get_or_init(|| HitRegions::new(mirror, dom));
         let modal = dom.modal_dialogs().last().and_then(|it| mirror.counterpart(it));
-        Self { mirror, dom, order, regions, point, modal }
+        Self { mirror, dom, regions, point, modal }
     }
 
     /// Front to back. An element comes once for each part of it that is hit.
@@ -151,7 +157,7 @@ impl<'a> HitTest<'a> {
         node: &'n Node,
         next: impl Fn(&'n Node) -> Option<&'n Node>,
     ) -> impl Iterator<Item = &'n Node> {
-        let top_layer = &self.order.top_layer;
+        let top_layer = &self.regions.top_layer;
         std::iter::successors(Some(node), move |&it| {
             next(it).filter(|_| !top_layer.contains(&it.id))
         })

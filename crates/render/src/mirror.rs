@@ -15,7 +15,6 @@ use vello_cpu::kurbo::Size;
 use crate::css_text::{HOST, SCOPE, with_stand_ins};
 use crate::hit_test::HitRegions;
 use crate::moves::Moves;
-use crate::painting_order::PaintingOrder;
 use crate::pointer_states::PointerStates;
 use crate::{Image, controls, svg};
 
@@ -45,8 +44,7 @@ pub(crate) struct Mirror {
     pub(crate) pointer_states: PointerStates,
     /// Whether any `style` attribute has spoken of filters.
     pub(crate) styles_may_filter: bool,
-    /// These three are worked out at first need, and last until the next layout at most.
-    pub(crate) painting_order: OnceCell<PaintingOrder>,
+    /// These two are worked out at first need, and last until the next layout at most.
     pub(crate) hit_regions: OnceCell<HitRegions>,
     pub(crate) scroll_sizes: FxHashMap<BlitzId, Size>,
     dropped: usize,
@@ -89,7 +87,6 @@ impl Mirror {
             moves: Moves::default(),
             pointer_states: PointerStates::default(),
             styles_may_filter: false,
-            painting_order: OnceCell::new(),
             hit_regions: OnceCell::new(),
             scroll_sizes: FxHashMap::default(),
             dropped: 0,
@@ -119,7 +116,6 @@ impl Mirror {
 
     /// A node that moved is built afresh, which restarts its animations as a browser does.
     pub(crate) fn sync(&mut self, original: Original, mut changes: Changes) {
-        self.painting_order.take();
         self.hit_regions.take();
         self.scroll_sizes.clear();
         self.take_back_moves(&mut changes);
@@ -164,8 +160,10 @@ impl Mirror {
 
     /// Called between styling and layout. Blitz keeps two things that would make the result depend
     /// on earlier layouts: the lines of a box that has become inline, and sizes of inline blocks
-    /// that were cached without their baselines.
-    pub(crate) fn forget_stale_inline_layout(&mut self) {
+    /// that were cached without their baselines. Returns the block-level flex and grid containers, to
+    /// save [`widen_to_padding`](Self::widen_to_padding) a pass over every node.
+    pub(crate) fn forget_stale_inline_layout(&mut self) -> Vec<BlitzId> {
+        let mut containers = Vec::new();
         for &id in self.to_blitz.values() {
             let Some(node) = self.blitz.get_node_mut(id).filter(|it| it.is_element()) else {
                 continue;
@@ -180,17 +178,18 @@ impl Mirror {
                 node.flags.remove(NodeFlags::IS_INLINE_ROOT);
             } else if display.outside() == DisplayOutside::Inline {
                 node.clear_layout_cache();
+            } else if display.is_item_container() {
+                containers.push(id);
             }
         }
+        containers
     }
 
     /// Called after layout. Blitz lets a block-level flex box be narrower than its padding and borders.
-    pub(crate) fn widen_to_padding(&mut self) {
+    pub(crate) fn widen_to_padding(&mut self, containers: Vec<BlitzId>) {
         let scale = self.blitz.viewport().scale();
-        for &id in self.to_blitz.values() {
-            let Some(node) = self.blitz.get_node_mut(id).filter(|it| it.is_element()) else {
-                continue;
-            };
+        for id in containers {
+            let Some(node) = self.blitz.get_node_mut(id) else { continue };
             let layout = node.unrounded_layout();
             let edges = layout.padding + layout.border;
             let lack = edges.left + edges.right - layout.size.width;

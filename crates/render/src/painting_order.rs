@@ -1,5 +1,4 @@
-//! The order in which the parts of a laid-out page are painted, back to front. It does not depend
-//! on scrolling, or on the value of a transform.
+//! The order in which the parts of a laid-out page are painted, back to front.
 //!
 //! <https://drafts.csswg.org/css-position-4/#painting-order>
 
@@ -7,7 +6,7 @@ use blitz_dom::node::{ListItemLayoutPosition, Marker};
 use blitz_dom::{Node, NodeId as BlitzId};
 use jsloop_dom::Dom;
 use parley::{InlineBoxKind, PositionedLayoutItem};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use style::computed_values::isolation::T as Isolation;
 use style::computed_values::mix_blend_mode::T as MixBlendMode;
 use style::computed_values::position::T as Position;
@@ -96,11 +95,23 @@ pub(crate) struct PaintingOrder {
 }
 
 impl PaintingOrder {
-    pub(crate) fn new(mirror: &Mirror, dom: &Dom) -> Self {
+    /// `matters` is asked about areas in a box's space. Boxes and lines that lie wholly where it says
+    /// no are left out, so that a long page costs little more than what is in view.
+    pub(crate) fn new(
+        mirror: &Mirror,
+        dom: &Dom,
+        matters: impl FnMut(&Node, Rect) -> bool,
+    ) -> Self {
         let dialogs = dom.modal_dialogs().filter_map(|it| mirror.counterpart(it));
         let top_layer: Vec<_> = dialogs.clone().chain(mirror.open_list(dom)).collect();
         let order = Self { groups: Vec::new(), outermost: Vec::new(), top_layer };
-        let mut builder = Builder { order, in_lines: FxHashMap::default() };
+        let mut builder = Builder {
+            order,
+            matters,
+            scale: mirror.blitz.viewport().scale_f64(),
+            in_lines: FxHashMap::default(),
+            escaped_from: FxHashSet::default(),
+        };
         let root = mirror.blitz.try_root_element().map(|it| it.id);
         for id in root.into_iter().chain(builder.order.top_layer.clone()) {
             if let Some(node) = mirror.blitz.get_node(id).filter(|it| is_displayed(it)) {
@@ -202,12 +213,33 @@ struct InLine {
     group: Option<GroupId>,
 }
 
-struct Builder {
+struct Builder<Matters> {
     order: PaintingOrder,
+    matters: Matters,
+    scale: f64,
     in_lines: FxHashMap<BlitzId, InLine>,
+    /// Boxes that hold a positioned box without containing it. It may be anywhere.
+    escaped_from: FxHashSet<BlitzId>,
 }
 
-impl Builder {
+impl<Matters: FnMut(&Node, Rect) -> bool> Builder<Matters> {
+    fn box_matters(&mut self, node: &Node) -> bool {
+        // Blitz's first measure has the boxes within, and its second has the text.
+        let boxes_within = node.scrollable_overflow().scale_from_origin(1.0 / self.scale);
+        let content = node.unrounded_layout().scrollable_overflow_rect;
+        let text = Rect::new(0.0, 0.0, content.right.into(), content.bottom.into());
+        let reach = boxes::border_box(node).union(boxes_within).union(text);
+        self.escaped_from.contains(&node.id) || (self.matters)(node, reach)
+    }
+
+    fn note_escapes_to(&mut self, container: &Node) {
+        let parent_of = |id: &BlitzId| container.tree().get(*id)?.layout_parent.get();
+        for positioned in container.hoisted_children.borrow().iter() {
+            let around = std::iter::successors(parent_of(positioned), parent_of);
+            self.escaped_from.extend(around.take_while(|&it| it != container.id));
+        }
+    }
+
     fn new_group(&mut self, z_index: i32) -> GroupId {
         self.order.groups.push(Group { z_index, ..Group::default() });
         GroupId(self.order.groups.len() - 1)
@@ -253,7 +285,8 @@ impl Builder {
 
     /// Returns the group of an atomic inline, which its line is still to place.
     fn add_box(&mut self, node: &Node, role: Role, around: Destination) -> Option<GroupId> {
-        let style = node.primary_styles()?.clone();
+        node.element_data().filter(|_| self.box_matters(node))?;
+        let style = node.primary_styles()?;
         if style.clone_display().is_none() || self.order.top_layer.contains(&node.id) {
             return None;
         }
@@ -286,14 +319,21 @@ impl Builder {
     }
 
     fn add_content(&mut self, node: &Node, to: Destination) {
+        self.note_escapes_to(node);
         if let Some(area) = outside_marker(node) {
             self.add_foreground(to.group, Part::Marker(Fragment::of(node, area)));
         }
         if boxes::is_replaced(node) {
             self.add_foreground(to.group, Part::Replaced(node.id));
         } else if let Some(lines) = Lines::of(node) {
-            self.add_inline_children(node, None, to);
-            lines.iter().for_each(|line| self.add_line(node, &lines, &line, to.group));
+            let has_atoms = self.add_inline_children(node, None, to);
+            for line in lines.iter() {
+                // What is in an atomic inline may stick out of its line by any amount.
+                let area = lines.line_box(&line) - boxes::scroll_offset(node);
+                if has_atoms || (self.matters)(node, area) {
+                    self.add_line(node, &lines, &line, to.group);
+                }
+            }
         } else {
             let has_items =
                 node.primary_styles().is_some_and(|it| it.clone_display().is_item_container());
@@ -305,20 +345,29 @@ impl Builder {
     }
 
     /// Finds the group of everything in a box's lines. That goes by the tree; the lines come after.
-    fn add_inline_children(&mut self, node: &Node, parent: Option<BlitzId>, to: Destination) {
+    /// Returns whether any atomic inline waits for its line.
+    fn add_inline_children(
+        &mut self,
+        node: &Node,
+        parent: Option<BlitzId>,
+        to: Destination,
+    ) -> bool {
+        let mut has_atoms = false;
         for child in boxes::children(node) {
-            let Some(style) = child.primary_styles().map(|it| it.clone()) else { continue };
-            if style.clone_display().is_contents() {
-                self.add_inline_children(child, parent, to);
+            let Some(style) = child.primary_styles() else { continue };
+            has_atoms |= if style.clone_display().is_contents() {
+                self.add_inline_children(child, parent, to)
             } else if child.is_non_atomic_inline() {
                 let own = self.stack(&style, Role::Inline, to).unwrap_or(to);
                 self.in_lines.insert(child.id, InLine { parent, group: Some(own.group) });
-                self.add_inline_children(child, Some(child.id), own);
+                self.add_inline_children(child, Some(child.id), own)
             } else {
                 let group = self.add_box(child, Role::AtomicInline, to);
                 self.in_lines.insert(child.id, InLine { parent, group });
-            }
+                group.is_some()
+            };
         }
+        has_atoms
     }
 
     fn add_line(&mut self, holder: &Node, lines: &Lines, line: &TextLine, group: GroupId) {

@@ -273,17 +273,18 @@ impl Renderer {
         };
         holders.assign(&mut mirror.blitz, &self.sheets);
         mirror.show_pointer_states(dom);
+        let mut containers = Vec::new();
         if mirror.blitz.try_root_element().is_some() {
             mirror.blitz.handle_messages();
             mirror.blitz.resolve_stylist(time.as_secs_f64());
             mirror.mark_padded_inlines();
             mirror.blitz.resolve_stylist(time.as_secs_f64());
-            mirror.forget_stale_inline_layout();
+            containers = mirror.forget_stale_inline_layout();
         }
         mirror.blitz.resolve(time.as_secs_f64());
         // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
         mirror.blitz.try_root_element().into_iter().for_each(|root| root.layout_parent.set(None));
-        mirror.widen_to_padding();
+        mirror.widen_to_padding(containers);
         mirror.clamp_scroll_positions();
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();

@@ -126,12 +126,8 @@ impl Mirror {
     /// The root stands for the viewport.
     fn scroll_to(&mut self, id: BlitzId, position: Vec2) -> Option<()> {
         let node = self.blitz.get_node(id).filter(|it| is_root(it) || is_scroll_container(it))?;
-        let (is_viewport, viewport) = (is_root(node), self.blitz.viewport());
-        let (width, height) = viewport.window_size;
-        let view = match is_viewport {
-            true => Size::new(width.into(), height.into()) / viewport.scale_f64(),
-            false => boxes::padding_box(node).size(),
-        };
+        let is_viewport = is_root(node);
+        let view = if is_viewport { self.viewport_size() } else { boxes::padding_box(node).size() };
         let most = self.scroll_size(id)? - view;
         let [x, y] = [(position.x, most.width), (position.y, most.height)]
             .map(|(wanted, most)| wanted.min(most).max(0.0).round());
@@ -149,12 +145,9 @@ impl Mirror {
         let past_the_end = |element: &NodeId| {
             let node = self.blitz.get_node(self.counterpart(*element)?)?;
             // Blitz's measure is free, and seldom too large.
-            let (layout, viewport) = (node.final_layout(), self.blitz.viewport());
-            let content = layout.scrollable_overflow_rect;
+            let content = node.final_layout().scrollable_overflow_rect;
             let (position, view) = if is_root(node) {
-                let (width, height) = viewport.window_size;
-                let view = Vec2::new(width.into(), height.into()) / viewport.scale_f64();
-                (self.viewport_scroll(), view)
+                (self.viewport_scroll(), self.viewport_size().to_vec2())
             } else {
                 (boxes::scroll_offset(node), boxes::padding_box(node).size().to_vec2())
             };

@@ -293,18 +293,18 @@ fn what_makes_the_rasteriser_panic_is_left_out_and_told_of_once() {
 }
 
 #[test]
-fn the_painting_order_outlasts_questions_and_scrolling_but_not_a_change() {
+fn hit_regions_last_until_a_scroll_or_a_change() {
     let mut dom = parse("<body style='height: 999px'><p id=p style='height: 20px'>");
     let (p, root) = (dom.element_by_id(Dom::DOCUMENT, "p"), dom.document_element(Dom::DOCUMENT));
     let mut renderer = renderer(1.0, &[]);
     let is_kept = |renderer: &mut Renderer, dom: &mut Dom| {
         renderer.lay_out(dom, Duration::ZERO).unwrap();
-        renderer.ask(|it| it.painting_order.get().map(|_| ())).is_some()
+        renderer.ask(|it| it.hit_regions.get().map(|_| ())).is_some()
     };
     assert!(!is_kept(&mut renderer, &mut dom));
     assert_eq!(renderer.element_at(&dom, (20.0, 20.0).into()), p);
-    renderer.scroll_to(root.unwrap(), (0.0, 100.0).into());
     assert!(is_kept(&mut renderer, &mut dom));
+    renderer.scroll_to(root.unwrap(), (0.0, 100.0).into());
     assert_ne!(renderer.element_at(&dom, (20.0, 20.0).into()), p);
     dom.remove(p.unwrap());
     assert!(!is_kept(&mut renderer, &mut dom));
