@@ -10,8 +10,7 @@ use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
 use boa_engine::object::builtins::{JsFunction, JsPromise};
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
 use jsloop_engine::{
-    Exception, Frame, ModuleRequest, SourceText, compile_module, evaluate_module,
-    start_of_module,
+    Exception, Frame, ModuleRequest, SourceText, compile_module, evaluate_module, start_of_module,
 };
 use jsloop_event_loop::TaskSource;
 use rustc_hash::FxHashMap;
@@ -258,7 +257,10 @@ impl Scope<'_> {
                 let failure = format!("Failed to fetch dynamically imported module: {}", key.0);
                 let done = move |scope: &mut Scope, graph: Option<Graph>| {
                     let module = graph.map(|it| it.map_err(|it| JsError::from_opaque(it.0)));
-                    scope.finish_import(module.unwrap_or_else(|| Err(type_error(failure))), functions);
+                    scope.finish_import(
+                        module.unwrap_or_else(|| Err(type_error(failure))),
+                        functions,
+                    );
                 };
                 self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
             }

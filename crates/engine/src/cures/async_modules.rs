@@ -13,9 +13,7 @@ use std::rc::Rc;
 
 use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{
-    Context, JsArgs, JsObject, JsResult, JsValue, Module, NativeFunction, js_error,
-};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, Module, NativeFunction, js_error};
 
 use super::add_method;
 use super::catchable_recursion::catchable;
@@ -187,7 +185,9 @@ impl Scheduler {
         let suspects = below.iter().filter(|_| below.contains(module));
         let stuck = suspects.filter(|it| status(it) == Status::EvaluatingAsync);
         match stuck.map(|it| url_of(it.path(), context)).min() {
-            Some(url) => Err(js_error!(Error: "{} threw an error, which jsloop cannot show: {}", url, CYCLE)),
+            Some(url) => {
+                Err(js_error!(Error: "{} threw an error, which jsloop cannot show: {}", url, CYCLE))
+            }
             None => Ok(()),
         }
     }

@@ -7,8 +7,18 @@ use super::error_words::show_typed;
 use super::patch_methods;
 
 const METHODS: [&str; 12] = [
-    "every", "filter", "find", "findIndex", "findLast", "findLastIndex", "flatMap", "forEach", "map",
-    "reduce", "reduceRight", "some",
+    "every",
+    "filter",
+    "find",
+    "findIndex",
+    "findLast",
+    "findLastIndex",
+    "flatMap",
+    "forEach",
+    "map",
+    "reduce",
+    "reduceRight",
+    "some",
 ];
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
@@ -16,8 +26,13 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     patch_methods(context, &prototype, &METHODS, |this, args, original, context| {
         let callback = args.get_or_undefined(0);
         original.call(this, args, context).map_err(|error| {
-            let is_about_callback = this.is_object() && !callback.is_callable() && error.as_native().is_some();
-            if is_about_callback { js_error!(TypeError: "{} is not a function", show_typed(callback)) } else { error }
+            let is_about_callback =
+                this.is_object() && !callback.is_callable() && error.as_native().is_some();
+            if is_about_callback {
+                js_error!(TypeError: "{} is not a function", show_typed(callback))
+            } else {
+                error
+            }
         })
     })
 }
@@ -26,6 +41,9 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 mod tests {
     #[test]
     fn the_callback_is_shown() {
-        crate::testing::assert_cured("try { [].map(1) } catch (e) { e.message }", "number 1 is not a function");
+        crate::testing::assert_cured(
+            "try { [].map(1) } catch (e) { e.message }",
+            "number 1 is not a function",
+        );
     }
 }

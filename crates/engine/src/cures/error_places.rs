@@ -267,7 +267,9 @@ impl<'a> Search<'a, '_> {
             Some(member) if bytes_left == AFTER_ACCESS => {
                 self.sure = Some(self.nullish(member, ("set", "setting")))
             }
-            Some(member) if self.shares_its_place(node) => self.suspect(self.nullish(member, ("set", "setting"))),
+            Some(member) if self.shares_its_place(node) => {
+                self.suspect(self.nullish(member, ("set", "setting")))
+            }
             _ => {}
         }
     }
@@ -294,7 +296,8 @@ impl<'a> Search<'a, '_> {
             };
             Culprit { offset: place.start, message }
         };
-        let has_no_place = node.as_tagged_template_expression().is_some() || is_in_optional_chain(&self.ancestors, node.span());
+        let has_no_place = node.as_tagged_template_expression().is_some()
+            || is_in_optional_chain(&self.ancestors, node.span());
         let is_here = !has_no_place && is_within(self.at.here, place);
         if is_here && AFTER_CALL.contains(&self.at.bytes_left) {
             self.sure = Some(culprit());

@@ -17,8 +17,15 @@ pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
     }
     for level in 0..pass.ancestors.len() {
         // Nor a variable for a function expression's own name.
-        if let Some(name) = pass.ancestors[level].as_function().filter(|it| it.is_expression()).and_then(|it| it.id.as_ref()) {
-            pass.mention_in_function(level, &format!("()=>{}", pass.memory.marked.spelling(&name.name, name.span)));
+        if let Some(name) = pass.ancestors[level]
+            .as_function()
+            .filter(|it| it.is_expression())
+            .and_then(|it| it.id.as_ref())
+        {
+            pass.mention_in_function(
+                level,
+                &format!("()=>{}", pass.memory.marked.spelling(&name.name, name.span)),
+            );
         }
         let (brace, text) = match pass.ancestors[level] {
             AstKind::ObjectExpression(it) => (it.span.start, "...0&&eval(),".into()),

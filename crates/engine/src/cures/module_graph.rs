@@ -25,7 +25,10 @@ pub(super) enum Status {
 }
 
 pub(super) fn status(module: &Module) -> Status {
-    let form = debug_form_until(module, &["Linked", "EvaluatingAsync", "Evaluating", "Evaluated", "Synthetic"]);
+    let form = debug_form_until(
+        module,
+        &["Linked", "EvaluatingAsync", "Evaluating", "Evaluated", "Synthetic"],
+    );
     match form {
         _ if form.ends_with("Linked") => Status::Linked,
         _ if form.ends_with("EvaluatingAsync") => Status::EvaluatingAsync,
@@ -83,7 +86,9 @@ impl Graph {
         }
         let mut visits = Vec::new();
         self.visit(module, &mut visits);
-        let is_wrong = |it: &&Visit| it.pending_imports > 0 && it.pending_imports != visits[it.cycle_root].pending_imports;
+        let is_wrong = |it: &&Visit| {
+            it.pending_imports > 0 && it.pending_imports != visits[it.cycle_root].pending_imports
+        };
         visits.iter().find(is_wrong).map(|it| it.module.clone())
     }
 
@@ -93,7 +98,8 @@ impl Graph {
             return known;
         }
         let (index, status, below) = (visits.len(), status(module), self.below(module));
-        let shares_a_cycle = |it: &Visit| below.contains(&it.module) && self.below(&it.module).contains(module);
+        let shares_a_cycle =
+            |it: &Visit| below.contains(&it.module) && self.below(&it.module).contains(module);
         let cycle_root = visits.iter().position(shares_a_cycle).unwrap_or(index);
         let is_async = status == Status::EvaluatingAsync;
         visits.push(Visit { module: module.clone(), cycle_root, pending_imports: 0, is_async });
@@ -101,7 +107,8 @@ impl Graph {
             for import in self.imports_of(module) {
                 let import = self.visit(&import, visits);
                 let other_root = Some(visits[import].cycle_root).filter(|&it| it != cycle_root);
-                visits[index].pending_imports += usize::from(visits[other_root.unwrap_or(import)].is_async);
+                visits[index].pending_imports +=
+                    usize::from(visits[other_root.unwrap_or(import)].is_async);
             }
             visits[index].is_async = visits[index].pending_imports > 0 || self.awaits(module);
         }

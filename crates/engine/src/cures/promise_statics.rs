@@ -6,8 +6,8 @@ use std::rc::Rc;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_error};
 
 use super::catchable_recursion::catchable;
-use super::{lazy, method, patch};
 use super::error_words::show_typed;
+use super::{lazy, method, patch};
 use crate::guarded;
 use crate::objects::slot;
 
@@ -39,9 +39,7 @@ fn try_callback(
         (args.get_or_undefined(0).clone(), args.get(1..).unwrap_or_default().to_vec());
     let outcome = guarded(context, move |context| match callback.as_callable() {
         Some(callback) => callback.call(&JsValue::undefined(), &args, context),
-        None => Err(
-            js_error!(TypeError: "{} is not a function", show_typed(&callback)),
-        ),
+        None => Err(js_error!(TypeError: "{} is not a function", show_typed(&callback))),
     });
     let [resolve, reject] = &slot::<Settlers>(context).0;
     match outcome {

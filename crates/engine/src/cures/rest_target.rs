@@ -27,7 +27,8 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
     add_method(context, helper, "sendRestTo", 1, |_, args, context| {
         slot::<Receivers>(context).0.borrow_mut().push(args.get_or_undefined(0).clone());
         let setter = native_function(context, GLOBAL, 1, NativeFunction::from_fn_ptr(hand_on));
-        let accessor = PropertyDescriptor::builder().set(setter).enumerable(false).configurable(true);
+        let accessor =
+            PropertyDescriptor::builder().set(setter).enumerable(false).configurable(true);
         context.global_object().define_property_or_throw(Key(GLOBAL), accessor, context)?;
         lazy::helper(context).get(Key("spare"), context)
     });
@@ -43,12 +44,15 @@ pub(crate) fn edit(pass: &mut Pass, pattern: &ObjectAssignmentTarget) {
         return;
     };
     let is_missed = |property: &AssignmentTargetProperty| match property {
-        AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => is_computed(&it.name, it.computed),
+        AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => {
+            is_computed(&it.name, it.computed)
+        }
         AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(_) => false,
     };
     if pattern.properties.iter().any(is_missed) {
         let value = pass.temporary(rest.span.start);
-        pass.edits.replace(Span::sized(rest.span.start, 3), format!("[{HELPER}.sendRestTo({value}=>"));
+        pass.edits
+            .replace(Span::sized(rest.span.start, 3), format!("[{HELPER}.sendRestTo({value}=>"));
         pass.edits.close(rest.span().end, format!("={value})]:{SCRATCH},...{GLOBAL}"));
     }
 }

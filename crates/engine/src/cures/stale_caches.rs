@@ -9,7 +9,9 @@ use std::rc::Rc;
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::object::builtins::{JsProxy, JsWeakSet};
 use boa_engine::property::{PropertyDescriptor, PropertyDescriptorBuilder, PropertyKey};
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_error, js_string};
+use boa_engine::{
+    Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_error, js_string,
+};
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
@@ -122,7 +124,9 @@ pub(super) fn bury(
     let Some(index) = slots.iter().position(|it| it.0 == *key) else { return Ok(()) };
     let content = match (old.value(), &new) {
         (None, _) => forwarding(key, context),
-        (Some(_), Some(_)) => PropertyDescriptor::builder().value(out_of_date(key, context)?).writable(true),
+        (Some(_), Some(_)) => {
+            PropertyDescriptor::builder().value(out_of_date(key, context)?).writable(true)
+        }
         (Some(_), None) => {
             PropertyDescriptor::builder().value(inherited(object, key)).writable(true)
         }
@@ -149,17 +153,16 @@ fn out_of_date(key: &PropertyKey, context: &mut Context) -> JsResult<JsObject> {
     fn refuse(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let name = args.get_or_undefined(0).to_object(context)?.get(js_string!("name"), context)?;
         let name = name.display().to_string();
-        Err(js_error!(TypeError: "jsloop cannot see the getter {} from code that ran while a prototype had a value there", name))
+        Err(
+            js_error!(TypeError: "jsloop cannot see the getter {} from code that ran while a prototype had a value there", name),
+        )
     }
     let target = native_function(context, &key.to_string(), 0, NativeFunction::from_fn_ptr(refuse));
     Ok(JsProxy::builder(target.into()).get(refuse).set(refuse).apply(refuse).build(context)?.into())
 }
 
 /// An accessor that looks the key up afresh.
-fn forwarding(
-    key: &PropertyKey,
-    context: &Context,
-) -> PropertyDescriptorBuilder {
+fn forwarding(key: &PropertyKey, context: &Context) -> PropertyDescriptorBuilder {
     let access = |this: &JsValue, args: &[JsValue], key: &JsValue, context: &mut Context| {
         let (object, key) = (this.to_object(context)?, key.to_property_key(context)?);
         match args.first() {
@@ -289,7 +292,9 @@ mod tests {
     fn a_value_that_became_a_getter_is_not_given_in_silence() {
         let code = "const base = { x: 1 }, child = Object.create(base), read = () => child.x + 1;
             read(); Object.defineProperty(base, 'x', { get: () => 2 }); read()";
-        assert!(evaluate_cured(code).starts_with("threw TypeError: jsloop cannot see the getter \"x\""));
+        assert!(
+            evaluate_cured(code).starts_with("threw TypeError: jsloop cannot see the getter \"x\"")
+        );
     }
 
     #[test]
