@@ -18,7 +18,7 @@ A file passes if it does so both as sloppy and as strict code, where it allows b
   --results F    write a line for each file to F, in an order that lets diff compare two runs
   --verbose      name every file that does not pass, and say why`;
 
-const VERDICTS = ['passed', 'failed', 'timed out', 'internal error'];
+const VERDICTS = ['passed', 'failed', 'stopped by a limit', 'internal error'];
 const LONGEST_DETAIL = 300;
 
 const { values: options, positionals: [root, ...filters] } = parseArgs({
@@ -56,7 +56,7 @@ async function runFile(name) {
   for (const variant of options['one-variant'] ? test.variants.slice(0, 1) : test.variants) {
     const { verdict, detail = '' } = await site.run(test, variant, Number(options.timeout));
     if (VERDICTS.indexOf(verdict) > VERDICTS.indexOf(worst.verdict)) worst = { verdict, detail: `(${variant}) ${detail}` };
-    if (verdict === 'timed out') break;
+    if (verdict === 'stopped by a limit') break;
   }
   return worst;
 }
@@ -88,7 +88,7 @@ function row(title, group) {
   const counts = VERDICTS.map(count);
   return [title, counts.reduce((sum, each) => sum + each), ...counts, ...Object.keys(NEEDS).map((need) => count(`needs ${need}`))];
 }
-printTable(['Folder', 'Run', 'Passed', 'Failed', 'Timed out', 'Internal errors', ...Object.keys(NEEDS).map((need) => `Need ${need}`)], [
+printTable(['Folder', 'Run', 'Passed', 'Failed', 'Stopped by a limit', 'Internal errors', ...Object.keys(NEEDS).map((need) => `Need ${need}`)], [
   ...FOLDERS.map((folder) => row(folder, names.filter((name) => name.startsWith(`${folder}/`)))),
   row('All', names),
 ]);

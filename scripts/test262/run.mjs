@@ -9,7 +9,7 @@ import { JSLOOP } from '../tools.mjs';
 /**
  * @typedef {import('./catalogue.mjs').Test} Test
  * @typedef {import('./catalogue.mjs').Variant} Variant
- * @typedef {{ verdict: 'passed' | 'failed' | 'timed out' | 'internal error', detail?: string }} Result
+ * @typedef {{ verdict: 'passed' | 'failed' | 'stopped by a limit' | 'internal error', detail?: string }} Result
  * @typedef {{ status: number | string, stdout: string, stderr: string }} Run The status may be a signal's name.
  */
 
@@ -83,7 +83,7 @@ function runPage(cwd, page, seconds) {
 
 /** @param {Test} test @param {Run} run @returns {Result} */
 function judge(test, { status, stdout, stderr }) {
-  if (status === 'killed' || (status === STATUS_STOPPED && stderr.includes('--script-timeout'))) return { verdict: 'timed out' };
+  if (status === 'killed' || (status === STATUS_STOPPED && /--script-timeout|--memory-limit/.test(stderr))) return { verdict: 'stopped by a limit' };
   if (status !== 0 && status !== 1) return { verdict: 'internal error', detail: `status ${status}: ${stderr}` };
   const detail = findFailure(test, stdout) ?? (status === 0 ? undefined : stderr);
   return { verdict: detail === undefined ? 'passed' : 'failed', detail };

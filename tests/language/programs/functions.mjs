@@ -82,7 +82,7 @@ export function recursion() {
     'function dive() { [1].forEach(dive); }',
     'class Deep { constructor() { new Deep(); } } const dive = () => new Deep();',
   );
-  const caught = pick('try { dive(); } catch (error) { note(error); }', 'try { dive(); } finally { note("finally"); }', 'for (const item of steps([1])) dive();');
+  const caught = pick('try { dive(); } catch (error) { note(error); }', 'try { dive(); } finally { note("finally"); }', allows('overflow in a loop') && 'for (const item of steps([1])) dive();');
   return `${dive}\n${pick(
     `attempt(() => { ${caught} });`,
     `watch("async", (async () => { ${maybe('await 0;')} ${caught} })());`,

@@ -20,8 +20,8 @@ function use(other) {
   ));
 }
 
-function module(name) {
-  const others = NAMES.filter((other) => (other > name ? !oneIn(4) : oneIn(4)));
+function module(name, { hasCycles, awaits }) {
+  const others = NAMES.filter((other) => (other > name ? !oneIn(4) : hasCycles && oneIn(3)));
   const imports = others.map((other) => `import ${other}Default, { count as ${other}Count, shrink as ${other}Shrink } from "./${other}.mjs"; import * as ${other}All from "./${other}.mjs";`);
   const step = () => (others.length ? use(pick(...others)) : `note(${mark()});`);
   return `// module ${name}
@@ -31,10 +31,14 @@ export ${pick('let', allows('exported var') && 'var')} count = 4;
 export function shrink() { return --count; }
 export default ${pick('function () {}', 'class {}', '() => {};', 'function named() {}')}
 ${others.length && oneIn(3) ? `export ${pick('*', '{ count as borrowed }', '* as all')} from "./${pick(...others)}.mjs";` : ''}
-${maybe(pick('await 0;', 'await 0; await 0;'), 3)}
+${awaits ? maybe(pick('await 0;', 'await 0; await 0;')) : ''}
 ${lines(1, 2, step)}
 ${maybe(`fail("${name} fails");`, 15)} note("${name} ends");`;
 }
 
 /** Ticks are not counted, since loading takes as many as the host likes. */
-export const modules = () => `importing(load("a").then(() => load("${pick(...NAMES)}")).then((all) => all.count));\n${NAMES.map(module).join('\n')}`;
+export function modules() {
+  const hasCycles = oneIn(2);
+  const graph = { hasCycles, awaits: !hasCycles || allows('cycle that awaits') };
+  return `importing(load("a").then(() => load("${pick(...NAMES)}")).then((all) => all.count));\n${NAMES.map((name) => module(name, graph)).join('\n')}`;
+}

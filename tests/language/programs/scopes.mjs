@@ -28,19 +28,21 @@ function use(site) {
 }
 
 /** The statements of a scope, with its declarations anywhere among them. */
-function body(depth, site, { lexical = ['x', 'y'], separator = () => '' } = {}) {
+function body(depth, site, { lexical = ['x', 'y'], separator = () => '', isSwitch = false } = {}) {
   const statements = some(1, 3, () => statement(depth - 1, site));
   const declarations = [
-    ...lexical.filter(() => oneIn(3)).map((each) => pick(`let ${each} = ${mark()};`, `let ${each};`, `const ${each} = ${mark()};`, allows('text of a class') && `class ${each} {}`)),
+    ...lexical.filter(() => oneIn(3)).map((each) => pick(`let ${each} = ${mark()};`, `let ${each};`, (!isSwitch || allows('early write to a constant')) && `const ${each} = ${mark()};`, allows('text of a class') && `class ${each} {}`)),
     ...oneIn(4) ? [`var ${pick('u', 'w')}${maybe(` = ${mark()}`)};`] : [],
     ...oneIn(4) && (!site.isStrict || allows('inherited strictness')) ? [`function ${pick('g', 'h')}() { return [${mark()}, ${name()}]; }`] : [],
   ];
-  for (const declaration of declarations) statements.splice(pick(0, 0, 1, statements.length), 0, declaration);
+  const mustLead = (declaration) => declaration.startsWith('const') && !allows('early write to a constant');
+  for (const declaration of declarations.filter((each) => !mustLead(each))) statements.splice(pick(0, 0, 1, statements.length), 0, declaration);
+  statements.unshift(...declarations.filter(mustLead));
   return statements.map((text) => separator() + text).join(' ');
 }
 
 function call(depth, site) {
-  const withDefaults = allows('parameter defaults') ? [`u, w = ${pick('u', 'x', 'w')}`, 'u = w, w = 1', 'u, read = later.push(() => u)'] : [];
+  const withDefaults = allows('parameter defaults') ? [`u, w = ${pick('u', 'x', 'w')}`, 'u = w, w = 1', allows('closure in a parameter') && 'u, read = later.push(() => u)'] : [];
   const parameters = pick('', 'u', 'u', 'u, w', ...withDefaults, '...u', '{ length: u }');
   const isSimple = /^[\w, ]*$/.test(parameters);
   const directive = isSimple ? maybe('"use strict";', 4) : '';
@@ -65,7 +67,7 @@ function statement(depth, site) {
     () => guarded(call(depth, site)),
     () => `for (let ${counter} = 0, x = ${mark()}${maybe(', first = later.push(() => x)')}; ${counter} < 2; ${counter}++, x++) { ${body(depth, site)} }`,
     () => guarded(`for (${pick('let x', 'const y', 'var u')} ${pick('of', 'in')} [1, ${pick('2', '2', 'x')}]) { ${body(depth, site)} }`),
-    () => `switch (${pick(0, 1)}) { default: ${body(depth, site, { separator: allows('skipped let') ? cases : undefined })} }`,
+    () => `switch (${pick(0, 1)}) { default: ${body(depth, site, { isSwitch: true, separator: allows('skipped let') ? cases : undefined })} }`,
     () => `try { throw ${mark()}; } catch (${pick('x', 'u')}) { ${body(depth, site, { lexical: ['y'] })} }`,
     !site.isStrict && (() => `with (note({ ${name()}: ${mark()}${maybe(', [Symbol.unscopables]: { x: true }', 4)} })) { ${body(depth, site)} }`),
   );

@@ -33,7 +33,7 @@ function access() {
   const key = name();
   return pick(
     `o.${key}`, `o.${key}`, `o.${key}`, `o?.${key}`, `o["${key}"]`, `(o.${key} = ++count)`, `o.${key}++`, `"${key}" in o`,
-    `(({ ${key} }) => ${key})(o)`, `{ __proto__: o, read() { return super.${key}; } }.read()`, `{ ...o }`,
+    allows('change in another script') && `(({ ${key} }) => ${key})(o)`, `{ __proto__: o, read() { return super.${key}; } }.read()`, `inOrder({ ...o })`,
     `keysOf(${pick('o', 'o', allows('for-in of a proxy') && 'new Proxy(o, {})')})`,
   );
 }
@@ -48,16 +48,18 @@ const SETUPS = [
 export function shapes() {
   // An indirect `eval` makes the change in a script of its own, away from the accesses.
   const elsewhere = (text) => `(0, eval)(${JSON.stringify(`(root, base, child, twin) => ${text}`)})(root, base, child, twin)`;
+  const sorting = allows("order of a prototype's keys") ? '' : '.sort()';
   const step = () => `${attempt(`void (${allows('change in another script') && oneIn(4) ? elsewhere(change()) : change()})`)} visit();`;
   return `${strictness()} (function () {
 ${pick(...SETUPS)}
 let count = 100;
-const keysOf = (o) => { let keys = ""; for (const key in o) keys += key; return keys; };
+const keysOf = (o) => { const keys = []; for (const key in o) keys.push(key); return keys${sorting}.join(); };
+const inOrder = (o) => Object.keys(o)${sorting}.map((key) => [key, Object.getOwnPropertyDescriptor(o, key).value].join());
 const sites = [${lines(2, 3, () => `(o) => (${access()}),`)}];
 const visit = () => sites.forEach((site) => [child, ${pick('twin', 'base', 'child')}].forEach((o) => attempt(() => site(o))));
 visit(); ${maybe('visit();')}
 ${lines(3, 6, step)}
 [root, base, child, twin].forEach((o) => ["x", "y", "z"].forEach((key) => note(Object.getOwnPropertyDescriptor(o, key))));
-note(root, base, child, twin);
+note([root, base, child, twin].map(inOrder));
 })();`;
 }

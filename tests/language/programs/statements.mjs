@@ -29,7 +29,7 @@ function value(site) {
   const yielded = () => `(yield ${site.awaits ? awaitable() : mark()})`;
   const delegated = () => `(yield* ${site.awaits ? pick(`asyncSteps([1, 2]${quirk()})`, 'asyncYields([1, 2])') : iterable('[1, 2]')})`;
   const awaited = () => `(await ${awaitable()})`;
-  return any(mark, () => `note(${mark()})`, site.yields && yielded, site.yields && yielded, site.yields && delegated, site.awaits && awaited, site.awaits && awaited);
+  return any(mark, () => `note(${mark()})`, site.yields && yielded, site.yields && yielded, site.yields && site.mayDelegate !== false && delegated, site.awaits && awaited, site.awaits && awaited);
 }
 
 function jump(site) {
@@ -47,7 +47,7 @@ function simple(site) {
     () => jump(site),
     () => jump(site),
     () => pick('swallow();', 'rejected(0);', 'try { fail(0); } catch {}', 'new Promise(fail);', 'attempt(() => [1].map(fail));'),
-    () => `{ const [${name} = ${value(site)}] = ${iterable(pick('[1, 2]', '[undefined, 2]'))}; note(${name}); }`,
+    () => `{ const [${name} = ${value({ ...site, mayDelegate: !site.awaits || allows('delegation in a pattern') })}] = ${iterable(pick('[1, 2]', '[undefined, 2]'))}; note(${name}); }`,
   );
 }
 

@@ -57,8 +57,9 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
             (slot::<Scheduler>(context), args.get_or_undefined(0).to_length(context)? as usize);
         let module = scheduler.evaluations.borrow().get(index).map(|it| it.module.clone());
         if let Some(module) = module {
-            scheduler.check_for_dropped_error(&module, context)?;
-            scheduler.settle(index, State::Finished, context)?;
+            let dropped = scheduler.check_for_dropped_error(&module, context).err();
+            let error = dropped.map(|it| it.into_opaque(context)).transpose()?;
+            scheduler.settle(index, error.map_or(State::Finished, State::Failed), context)?;
         }
         Ok(JsValue::undefined())
     });

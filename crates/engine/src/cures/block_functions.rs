@@ -13,7 +13,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::parameter_var::is_simple;
 use crate::rewrite::Pass;
-use crate::rewrite::questions::{frame_level, parameters_of};
+use crate::rewrite::questions::{frame_level, is_strict, parameters_of};
 
 /// Is shown each block and each `switch`.
 pub(crate) fn edit<'a: 'b, 'b>(
@@ -26,7 +26,7 @@ pub(crate) fn edit<'a: 'b, 'b>(
         return;
     }
     let level = frame_level(&pass.ancestors);
-    let is_strict = pass.ancestors.iter().any(makes_strict);
+    let is_strict = is_strict(&pass.ancestors);
     let parameters = parameters_of(pass.ancestors[level]).filter(|it| !is_simple(it));
     if !is_strict && parameters.is_none() {
         return;
@@ -55,15 +55,6 @@ fn as_plain_function<'a, 'b>(
             Some((it, it.id.as_ref()?))
         }
         _ => None,
-    }
-}
-
-fn makes_strict(node: &AstKind) -> bool {
-    match node {
-        AstKind::Program(it) => it.source_type.is_module() || it.has_use_strict_directive(),
-        AstKind::Class(_) => true,
-        AstKind::FunctionBody(it) => it.has_use_strict_directive(),
-        _ => false,
     }
 }
 

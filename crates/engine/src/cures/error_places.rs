@@ -21,8 +21,8 @@ use super::error_stack;
 use super::error_words::describe;
 use crate::exception::parse_frame;
 use crate::objects::slot;
-use crate::rewrite::HELPER;
 use crate::rewrite::questions::is_in_optional_chain;
+use crate::rewrite::{HELPER, Pass};
 use crate::sources;
 use crate::unit::{OFFSET_LINE, Position};
 
@@ -65,6 +65,16 @@ type Known = RefCell<FxHashMap<(String, Fault, Whereabouts<Position>), Option<Cu
 
 pub(super) fn install(context: &mut Context) {
     context.insert_data(Rc::<Known>::default());
+}
+
+/// An arrow function's expression and what is thrown have the place of their first call, which would
+/// hide where that call ends. In brackets they have their own.
+pub(crate) fn edit(pass: &mut Pass, expression: &Expression) {
+    let is_bare =
+        matches!(expression, Expression::Identifier(_) | Expression::ParenthesizedExpression(_));
+    if !is_bare && !expression.is_literal() && !expression.is_function() {
+        pass.edits.wrap(expression.span(), "(", ")");
+    }
 }
 
 /// Corrects the place of an error's first frame, and returns better words, if it can.
@@ -211,21 +221,7 @@ impl<'a> Search<'a, '_> {
         Culprit { offset: key.start, message }
     }
 
-    /// An arrow function's expression and a `throw` have the place of their first call or assignment,
-    /// so there the bytes that are left tell nothing.
-    fn shares_its_place(&self, node: AstKind) -> bool {
-        let start = node.span().start;
-        let outer = self.ancestors.iter().rfind(|it| it.span().start != start);
-        match outer {
-            Some(AstKind::ArrowFunctionExpression(it)) => it.get_function_body().is_none(),
-            other => matches!(other, Some(AstKind::ThrowStatement(_))),
-        }
-    }
-
     fn look_at_read(&mut self, member: &MemberExpression) {
-        if !member.optional() && is_in_optional_chain(&self.ancestors, member.span()) {
-            self.suspect(self.nullish(member, ("read", "reading")));
-        }
         // An edit may have put a bracket before a computed key.
         let key = Span::new(member.object().span().end, key_of(member).start + 1);
         if self.at.bytes_left == AFTER_ACCESS && is_within(self.at.here, key) {
@@ -233,8 +229,8 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    fn look_at_method(&mut self, call: &CallExpression, node: AstKind) {
-        let Whereabouts { here, after, bytes_left, .. } = self.at;
+    fn look_at_method(&mut self, call: &CallExpression) {
+        let Whereabouts { after, bytes_left, .. } = self.at;
         let method = call.callee.without_parentheses().as_member_expression();
         let arguments = Span::new(call.callee.span().end, call.span.end);
         if bytes_left == AFTER_METHOD && is_within(after, arguments) {
@@ -242,18 +238,13 @@ impl<'a> Search<'a, '_> {
             let end_of_first = call.arguments.first().map_or(call.span.end, |it| it.span().end);
             let method = method.filter(|_| after < Some(end_of_first));
             self.sure = method.map(|it| self.nullish(it, ("read", "reading")));
-        } else if let Some(method) = method.filter(|_| is_within(here, place_of(call)))
-            && self.shares_its_place(node)
-            && !arguments.source_text(self.text).contains("...")
-        {
-            self.suspect(self.nullish(method, ("read", "reading")));
         }
     }
 
     fn look_for_nullish(&mut self, node: AstKind<'a>) {
         let Whereabouts { here, bytes_left, .. } = self.at;
         let (target, is_read_first) = match node {
-            AstKind::CallExpression(call) => return self.look_at_method(call, node),
+            AstKind::CallExpression(call) => return self.look_at_method(call),
             AstKind::AssignmentExpression(it) => {
                 (it.left.as_member_expression(), !it.operator.is_assign())
             }
@@ -266,9 +257,6 @@ impl<'a> Search<'a, '_> {
             }
             Some(member) if bytes_left == AFTER_ACCESS => {
                 self.sure = Some(self.nullish(member, ("set", "setting")))
-            }
-            Some(member) if self.shares_its_place(node) => {
-                self.suspect(self.nullish(member, ("set", "setting")))
             }
             _ => {}
         }
@@ -301,7 +289,7 @@ impl<'a> Search<'a, '_> {
         let is_here = !has_no_place && is_within(self.at.here, place);
         if is_here && AFTER_CALL.contains(&self.at.bytes_left) {
             self.sure = Some(culprit());
-        } else if has_no_place || (is_here && self.shares_its_place(node)) {
+        } else if has_no_place {
             self.suspect(culprit());
         }
     }
@@ -380,6 +368,15 @@ mod tests {
     fn nothing_innocent_is_blamed() {
         for (code, message) in [
             ("const a = []; a.push(1); for (const it of a[5]);", "TypeError: a[5] is not iterable"),
+            (
+                "[null].map(it => Object.keys(it))",
+                "TypeError: Cannot convert undefined or null to object",
+            ),
+            (
+                "[{}].map(it => console.log(it.a?.(), it?.b(), it?.c())); var console = { log() {} }",
+                "TypeError: Cannot read properties of console, which is null or undefined (reading 'log')",
+            ),
+            ("Array.of(Math?.a(), Math?.b())", "TypeError: (intermediate value) is not a function"),
             ("a; let a", "ReferenceError: Cannot access 'a' before initialization"),
         ] {
             let context = &mut cured();
@@ -427,7 +424,6 @@ mod tests {
             ("[o].map(it =>\n it.a.§b = 1)", nullish("set", "it.a", "setting", "b")),
             ("[o].map(it => it.g§() + 1)", "it.g is not a function".into()),
             ("f(o?.g§())", "o?.g is not a function".into()),
-            ("f(o?.a.§b)", nullish("read", "o?.a", "reading", "b")),
             ("f(§new o.a(1))", "o.a is not a constructor".into()),
         ] {
             for (open, close) in

@@ -118,22 +118,32 @@
     for (const key in object) yield key;
   }
 
+  /** @typedef {{ returned?: { value: unknown } }} Outcome */
+
+  /**
+   * Stands for a result of an iterator's `return`, and notes the value if it is the last.
+   * @param {any} result @param {Outcome} outcome @param {(value: unknown) => unknown} giveLast
+   */
+  function noteReturn(result, outcome, giveLast) {
+    const { done } = checked(result);
+    return {
+      get value() {
+        const { value } = result;
+        if (done) outcome.returned = { value };
+        return done ? giveLast(value) : value;
+      },
+      done,
+    };
+  }
+
   /**
    * Takes the place of the `await` that `yield*` has for an iterator's `return`. The `await` that Boa
    * has for that, and the one that it adds for a final value, then take no time.
-   * @param {unknown} promise
+   * @param {unknown} promise @param {Outcome} outcome
    */
-  async function awaitReturn(promise) {
+  async function awaitReturn(promise, outcome) {
     try {
-      const result = checked(await promise);
-      const { done } = result;
-      return {
-        done,
-        get value() {
-          const { value } = result;
-          return done ? hurry(value) : value;
-        },
-      };
+      return noteReturn(await promise, outcome, hurry);
     } finally {
       hurry();
     }
@@ -205,24 +215,32 @@
       return new Iteration({ iterator: {}, next: () => keys.next() });
     },
 
-    /** Stands between an async generator's `yield*` and its iterator. @param {unknown} iterable */
-    delegate(iterable) {
-      const { iterator, next } = getIterator(iterable, true);
+    /** Stands between `yield*` and its iterator. @param {unknown} iterable @param {boolean} isAsync @param {Outcome} outcome */
+    delegate(iterable, isAsync, outcome = {}) {
+      const { iterator, next } = getIterator(iterable, isAsync);
+      let isClosing = false;
       /** @type {any} */
       const between = {
         next: (/** @type {unknown} */ value) => call(iterator, next, value),
         get throw() {
           // Deviation: as in Chromium, a rejected promise that was given to `return` goes to `next`.
-          if (goesOnAfterRejection()) return between.next;
+          if (isAsync && goesOnAfterRejection()) return between.next;
           const method = getMethod(iterator, 'throw');
+          isClosing = !method;
           return method && ((/** @type {unknown} */ error) => call(iterator, method, error));
         },
         get return() {
           const method = getMethod(iterator, 'return');
-          return method && ((/** @type {unknown[]} */ ...args) => awaitReturn(call(iterator, method, ...args)));
+          if (isClosing) return method && (() => call(iterator, method));
+          return (/** @type {unknown} */ value) => {
+            const result = method ? call(iterator, method, value) : { value, done: true };
+            if (isAsync) return awaitReturn(result, outcome);
+            // A result that is not the last goes to the generator's caller as it is.
+            return checked(result).done ? noteReturn(result, outcome, (last) => last) : result;
+          };
         },
       };
-      return { [Symbol.asyncIterator]: () => between };
+      return { [isAsync ? Symbol.asyncIterator : Symbol.iterator]: () => between };
     },
 
     /** An iterable whose iterator is left alone once it is done. @param {unknown} iterable */

@@ -251,6 +251,12 @@ pub(crate) fn leave(pass: &mut Pass) {
     }
 }
 
+/// The code that returns a value, which needs no `await`, from within this part of the function.
+pub(super) fn return_from(pass: &mut Pass, from: Span, value: &str) -> String {
+    let target = pass.ancestors[frame_level(&pass.ancestors)].span();
+    send_on(pass, from, Jump { target, action: Action::ReturnValue }, value)
+}
+
 fn send_on(pass: &mut Pass, from: Span, jump: Jump, value: &str) -> String {
     match (hold(pass, from, jump.clone()), jump.action) {
         (Some(next), Action::ReturnValue) => format!("{}={value};{}", next.value, next.leave),

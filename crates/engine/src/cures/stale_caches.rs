@@ -16,6 +16,7 @@ use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
+use super::value_checks::is_written_by_hand;
 use super::{add_method, patch, patch_methods, slots};
 use crate::native_function;
 use crate::objects::{slot, stored};
@@ -176,8 +177,8 @@ fn forwarding(key: &PropertyKey, context: &Context) -> PropertyDescriptorBuilder
     PropertyDescriptor::builder().get(function.clone()).set(function)
 }
 
-/// The names that a text deletes from a `prototype`. A tombstone cannot follow a later assignment
-/// to such a name, so that text does without caches for it.
+/// The names that a text deletes or defines, on what may be a prototype. A tombstone of a value
+/// cannot follow later changes, so that text does without caches for those names.
 #[derive(Default)]
 pub(crate) struct Names<'a>(FxHashSet<&'a str>);
 
@@ -206,13 +207,14 @@ pub(crate) fn edit_deletion<'a>(pass: &mut Pass<'a>, unary: &UnaryExpression<'a>
         return;
     };
     let object = member.object().span();
+    let is_prototype = ends_in(member.object().as_member_expression(), "prototype");
+    if is_prototype || is_written_by_hand(pass) {
+        pass.memory.uncached.0.extend(member.static_property_name());
+    }
     match member {
         _ if member.object().is_super() => {}
         MemberExpression::StaticMemberExpression(it) => {
             pass.pass_to_helper(object, "deleting", &format!(",{:?}", it.property.name.as_str()));
-            if ends_in(it.object.as_member_expression(), "prototype") {
-                pass.memory.uncached.0.insert(it.property.name.as_str());
-            }
         }
         MemberExpression::ComputedMemberExpression(it) => {
             let key = it.expression.span();
@@ -221,6 +223,18 @@ pub(crate) fn edit_deletion<'a>(pass: &mut Pass<'a>, unary: &UnaryExpression<'a>
             pass.edits.close(key.end, format!("))[{SCRATCH}"));
         }
         MemberExpression::PrivateFieldExpression(_) => {}
+    }
+}
+
+/// In a library these calls are many, and its speed counts for more.
+pub(crate) fn note_call<'a>(pass: &mut Pass<'a>, call: &CallExpression<'a>) {
+    let changes = ["defineProperty", "deleteProperty"]
+        .iter()
+        .any(|it| ends_in(call.callee.as_member_expression(), it));
+    if let Some(Argument::StringLiteral(name)) = call.arguments.get(1).filter(|_| changes)
+        && is_written_by_hand(pass)
+    {
+        pass.memory.uncached.0.insert(name.value.as_str());
     }
 }
 
@@ -275,7 +289,7 @@ mod tests {
                     "const s = Symbol(), base = {{ get w() {{}}, x: 'x', [s]: 's', y: 'y', z: 'z' }}; function F() {{}}
                     const child = {child}, read = () => child.y; read(); {change}; read()"
                 );
-                assert_cured(&code, "y");
+                assert_cured(&code.replace("'x',", "`x`,"), "y");
             }
         }
     }
@@ -291,7 +305,8 @@ mod tests {
     #[test]
     fn a_value_that_became_a_getter_is_not_given_in_silence() {
         let code = "const base = { x: 1 }, child = Object.create(base), read = () => child.x + 1;
-            read(); Object.defineProperty(base, 'x', { get: () => 2 }); read()";
+            read(); Object.defineProperty(base, `x`, { get: () => 2 }); read()";
+        assert_cured(&code.replace('`', "'"), "3");
         assert!(
             evaluate_cured(code).starts_with("threw TypeError: jsloop cannot see the getter \"x\"")
         );

@@ -163,6 +163,10 @@ fn checks_for(pass: &Pass) -> Checks {
     }
 }
 
+pub(super) fn is_written_by_hand(pass: &Pass) -> bool {
+    pass.memory.checks.iterables
+}
+
 fn may_be_missing(pass: &Pass, value: &Expression) -> bool {
     use Expression::*;
     let may_be = match value.without_parentheses() {

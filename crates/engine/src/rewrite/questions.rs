@@ -36,6 +36,15 @@ pub(crate) fn parameters_of<'a>(node: AstKind<'a>) -> Option<&'a FormalParameter
     }
 }
 
+pub(crate) fn is_strict(ancestors: &[AstKind]) -> bool {
+    ancestors.iter().any(|node| match node {
+        AstKind::Program(it) => it.source_type.is_module() || it.has_use_strict_directive(),
+        AstKind::Class(_) => true,
+        AstKind::FunctionBody(it) => it.has_use_strict_directive(),
+        _ => false,
+    })
+}
+
 pub(crate) fn is_loop(node: &AstKind) -> bool {
     use AstKind::*;
     matches!(

@@ -34,8 +34,11 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
     using::edit(pass, node);
     value_checks::edit(pass, node);
     match node {
-        ArrowFunctionExpression(it) if it.r#async => {
-            lost_recursion::edit(pass, &it.params, it.get_function_body())
+        ArrowFunctionExpression(it) => {
+            if it.r#async {
+                lost_recursion::edit(pass, &it.params, it.get_function_body());
+            }
+            it.body.as_expression().into_iter().for_each(|body| error_places::edit(pass, body));
         }
         AssignmentExpression(it) => {
             logical_assignment::edit(pass, it);
@@ -54,6 +57,8 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             catchable_recursion::edit_call(pass, it);
             dynamic_code::edit(pass, it);
             eval_in_method::edit(pass, it);
+            eval_variables::edit(pass, it);
+            stale_caches::note_call(pass, it);
             super_call::edit(pass, it);
         }
         CatchClause(it) => error_words::edit(pass, it),
@@ -95,6 +100,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         }
         TemplateLiteral(it) => template_order::edit(pass, it),
         ThisExpression(_) => nested_arrows::edit(pass),
+        ThrowStatement(it) => error_places::edit(pass, &it.argument),
         TryStatement(it) => finally::edit(pass, it),
         UnaryExpression(it) => stale_caches::edit_deletion(pass, it),
         UpdateExpression(it) => updates::edit(pass, it),
