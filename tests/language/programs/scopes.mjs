@@ -69,7 +69,7 @@ function statement(depth, site) {
     () => guarded(`for (${pick('let x', 'const y', 'var u')} ${pick('of', 'in')} [1, ${pick('2', '2', 'x')}]) { ${body(depth, site)} }`),
     () => `switch (${pick(0, 1)}) { default: ${body(depth, site, { isSwitch: true, separator: allows('skipped let') ? cases : undefined })} }`,
     () => `try { throw ${mark()}; } catch (${pick('x', 'u')}) { ${body(depth, site, { lexical: ['y'] })} }`,
-    !site.isStrict && (() => `with (note({ ${name()}: ${mark()}${maybe(', [Symbol.unscopables]: { x: true }', 4)} })) { ${body(depth, site)} }`),
+    !site.isStrict && (() => `with (note({ ${allows('constant within with') ? name() : pick('u', 'w')}: ${mark()}${maybe(', [Symbol.unscopables]: { x: true }', 4)} })) { ${body(depth, site)} }`),
   );
 }
 

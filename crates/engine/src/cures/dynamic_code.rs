@@ -40,9 +40,7 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
 
 /// A direct `eval` does not call the function, so its argument is edited on the way in.
 pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
-    if call.callee.is_specific_id("eval")
-        && let Some(code) = call.arguments.first()
-    {
+    if let Some(code) = call.arguments.first() {
         pass.edits.open(code.span().start, format!("{HELPER}.code(eval,"));
         pass.edits.close(code.span().end, ")");
     }

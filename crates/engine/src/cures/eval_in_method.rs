@@ -2,31 +2,17 @@
 //! it out of its reach. The object or the class gets another, which never runs.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::CallExpression;
 
 use super::method_keys::spare_field;
 use crate::rewrite::Pass;
 
-pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
-    if !call.callee.is_specific_id("eval") {
-        return;
-    }
+/// Is shown each direct `eval`.
+pub(crate) fn edit(pass: &mut Pass) {
     // Nor does it make `arguments` for an `eval`.
     if let Some(level) = pass.ancestors.iter().rposition(|it| it.as_function().is_some()) {
         pass.mention_in_function(level, "arguments");
     }
     for level in 0..pass.ancestors.len() {
-        // Nor a variable for a function expression's own name.
-        if let Some(name) = pass.ancestors[level]
-            .as_function()
-            .filter(|it| it.is_expression())
-            .and_then(|it| it.id.as_ref())
-        {
-            pass.mention_in_function(
-                level,
-                &format!("()=>{}", pass.memory.marked.spelling(&name.name, name.span)),
-            );
-        }
         let (brace, text) = match pass.ancestors[level] {
             AstKind::ObjectExpression(it) => (it.span.start, "...0&&eval(),".into()),
             AstKind::ClassBody(it) => {

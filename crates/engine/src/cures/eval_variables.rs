@@ -63,8 +63,7 @@ impl<'a> Visit<'a> for Names<'a> {
 pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
     let code = call.arguments.first().and_then(|it| it.as_expression());
     // A literal declares the same names in every call.
-    let Some(code) = code.filter(|it| call.callee.is_specific_id("eval") && !it.is_literal())
-    else {
+    let Some(code) = code.filter(|it| !it.is_literal()) else {
         return;
     };
     let level = frame_level(&pass.ancestors);

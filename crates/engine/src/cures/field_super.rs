@@ -3,14 +3,18 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::PropertyKey;
-use oxc_span::GetSpan;
+use oxc_span::{GetSpan, Span};
 
 use crate::rewrite::Pass;
 use crate::rewrite::questions::has_own_frame;
 
-/// Is shown each `super`.
-pub(crate) fn edit(pass: &mut Pass) {
-    let is_home = |it: &AstKind| has_own_frame(it) && it.as_arrow_function_expression().is_none();
+/// Is shown each `super`, and each direct `eval`, which may use one.
+pub(crate) fn edit(pass: &mut Pass, place: Span) {
+    let is_home = |node: &AstKind| match node {
+        AstKind::ArrowFunctionExpression(_) => false,
+        AstKind::PropertyDefinition(field) => place.start >= field.key.span().end,
+        other => has_own_frame(other),
+    };
     let level = pass.ancestors.iter().rposition(is_home).unwrap_or(0);
     let AstKind::PropertyDefinition(field) = pass.ancestors[level] else { return };
     let Some(value) = field.value.as_ref().filter(|_| !field.r#static) else { return };

@@ -43,6 +43,7 @@ pub(crate) mod module_graph;
 pub(crate) mod nested_arrows;
 mod nested_loops;
 mod optimizer;
+pub(crate) mod own_name;
 pub(crate) mod parameter_var;
 pub(crate) mod promise_guards;
 mod promise_statics;

@@ -6,6 +6,7 @@
 
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
+use oxc_syntax::identifier::is_identifier_name;
 
 use crate::rewrite::{HELPER, Pass};
 
@@ -16,7 +17,7 @@ pub(crate) fn edit_binding(pass: &mut Pass, object: &ObjectPattern) {
         list.is_some_and(|it| it.kind == FormalParameterKind::ArrowFormalParameters);
     for property in &object.properties {
         let (pattern, default) = match &property.value {
-            BindingPattern::AssignmentPattern(it) => (&it.left, Some(it.right.span())),
+            BindingPattern::AssignmentPattern(it) => (&it.left, Some(&it.right)),
             pattern => (pattern, None),
         };
         let is_nested = !pattern.is_binding_identifier();
@@ -37,7 +38,7 @@ pub(crate) fn edit_target(pass: &mut Pass, object: &ObjectAssignmentTarget) {
         };
         let (target, default) = match &property.binding {
             AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
-                (&it.binding, Some(it.init.span()))
+                (&it.binding, Some(&it.init))
             }
             target => (target.to_assignment_target(), None),
         };
@@ -55,14 +56,18 @@ pub(super) fn is_computed(key: &PropertyKey, has_brackets: bool) -> bool {
     has_brackets || !matches!(key, PropertyKey::StaticIdentifier(_) | PropertyKey::StringLiteral(_))
 }
 
-fn divert(pass: &mut Pass, pattern: Span, default: Option<Span>, temporary: &str) {
+fn divert(pass: &mut Pass, pattern: Span, default: Option<&Expression>, temporary: &str) {
     pass.edits.open(pattern.start, format!("{temporary},\"\\0\":"));
-    match default {
-        Some(default) => {
-            pass.edits.open(default.start, format!("{temporary}!==void 0?{temporary}:"))
-        }
-        None => pass.edits.close(pattern.end, format!("={temporary}")),
+    let Some(default) = default else {
+        pass.edits.close(pattern.end, format!("={temporary}"));
+        return;
     };
+    pass.edits.open(default.span().start, format!("{temporary}!==void 0?{temporary}:"));
+    // A property gives a nameless function its name, as the variable would have.
+    let name = pattern.source_text(pass.text);
+    if default.is_anonymous_function_definition() && is_identifier_name(name) {
+        pass.edits.wrap(default.span(), format!("{{{name}:"), format!("}}.{name}"));
+    }
 }
 
 #[cfg(test)]

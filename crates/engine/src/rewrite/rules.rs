@@ -1,7 +1,7 @@
 //! Which rules are shown each kind of node. Where two wrap the same code, the first is the outer.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{IdentifierReference, SimpleAssignmentTarget};
+use oxc_ast::ast::{CallExpression, IdentifierReference, SimpleAssignmentTarget};
 
 use super::Pass;
 use crate::cures::*;
@@ -55,9 +55,9 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         BreakStatement(_) | ContinueStatement(_) | ReturnStatement(_) => jumps::edit(pass, node),
         CallExpression(it) => {
             catchable_recursion::edit_call(pass, it);
-            dynamic_code::edit(pass, it);
-            eval_in_method::edit(pass, it);
-            eval_variables::edit(pass, it);
+            if it.callee.is_specific_id("eval") {
+                direct_eval(pass, it);
+            }
             stale_caches::note_call(pass, it);
             super_call::edit(pass, it);
         }
@@ -93,7 +93,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             live_import::note_imports(pass, it);
         }
         StaticMemberExpression(it) => stale_caches::edit(pass, it),
-        Super(_) => field_super::edit(pass),
+        Super(it) => field_super::edit(pass, it.span),
         SwitchStatement(it) => {
             block_functions::edit(pass, it.span, it.cases.iter().flat_map(|it| &it.consequent));
             dead_zone::edit_switch(pass, it);
@@ -131,7 +131,16 @@ pub(super) fn write<'a>(pass: &mut Pass<'a>, target: &SimpleAssignmentTarget<'a>
     }
 }
 
+fn direct_eval(pass: &mut Pass, call: &CallExpression) {
+    dynamic_code::edit(pass, call);
+    eval_in_method::edit(pass);
+    eval_variables::edit(pass, call);
+    field_super::edit(pass, call.span);
+    own_name::edit(pass, None);
+}
+
 fn write_variable<'a>(pass: &mut Pass<'a>, variable: &IdentifierReference<'a>) {
     left_operand::edit(pass, variable);
     dead_zone::note_write(pass, variable);
+    own_name::edit(pass, Some(&variable.name));
 }

@@ -1,0 +1,41 @@
+//! A function expression's own name is a constant. Boa makes no variable for it if only an `eval`
+//! uses it, and ignores a write to it unless the function says `'use strict'` itself. The name gets a
+//! mention, or in strict code becomes a real `const`.
+
+use oxc_ast::AstKind;
+
+use crate::rewrite::Pass;
+use crate::rewrite::questions::is_strict;
+
+/// Is shown each variable that is written to, and each direct `eval`, which may use any.
+pub(crate) fn edit(pass: &mut Pass, written: Option<&str>) {
+    for level in 0..pass.ancestors.len() {
+        let AstKind::Function(function) = pass.ancestors[level] else { continue };
+        let Some(id) = function.id.as_ref().filter(|_| function.is_expression()) else { continue };
+        if written.is_some_and(|it| it != id.name) || !pass.is_first("own name", id.span.start) {
+            continue;
+        }
+        let name = pass.memory.marked.spelling(&id.name, id.span);
+        if is_strict(&pass.ancestors[..level]) && name == id.name.as_str() {
+            pass.at(level, |pass| {
+                pass.prefix(function.span, &format!("((()=>{{const {name}="));
+                pass.edits.close(function.span.end, format!(";return {name}}})())"));
+                pass.edits.replace(id.span, "");
+            });
+        } else {
+            pass.mention_in_function(level, &format!("()=>{name}"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::assert_cured;
+
+    #[test]
+    fn it_is_a_constant_that_eval_can_see() {
+        assert_cured("(function f() { return typeof eval('f') })()", "function");
+        let code = "'use strict'; const g = function f(a = 1) { f = a }; try { g() } catch (e) { [e.name, g.name, g] }";
+        assert_cured(code, "TypeError,f,function f(a = 1) { f = a }");
+    }
+}
