@@ -171,10 +171,20 @@ fn a_recording_has_each_change_for_as_long_as_it_stood() {
     assert!((480..=520).contains(&first.delay().numer_denom_ms().0), "{:?}", first.delay());
 }
 
+#[test]
+fn a_raised_box_moves_when_the_box_around_it_scrolls() {
+    let folder = page(
+        "<style>body, p { margin: 0 } div, p { height: 30px; overflow: hidden }</style>
+        <div id=box><p style='background: red'><p style='background: blue; position: relative; z-index: 1'></div>
+        <script>setTimeout(() => box.scrollTop = 30, 100)</script>",
+    );
+    assert_pixels(&screenshot(folder, &["--record", "film.gif"]), &[((20, 20), BLUE)]);
+}
+
 /// Each picture is Chromium's, from `record.mjs --screenshot`.
 #[test]
 fn filters_look_as_in_chromium() {
-    for name in ["filters", "filter-on-the-root"] {
+    for name in ["filters", "filters-and-shadows", "filter-on-the-root"] {
         let (folder, path) = (Folder::new(), repository().join(format!("tests/looks/{name}.html")));
         folder
             .run(&[

@@ -2,11 +2,11 @@
 //! border box.
 
 use blitz_dom::{Node, local_name};
-use parley::Line;
+use parley::{Cluster, Line};
 use style::computed_values::position::T as Position;
 use style::values::computed::{Contain, Overflow};
 use style::values::specified::box_::DisplayInside;
-use vello_cpu::kurbo::{Affine, Insets, Rect, Size, Vec2};
+use vello_cpu::kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
 
 use crate::mirror::Mirror;
 
@@ -91,6 +91,20 @@ pub(crate) fn is_row_or_row_group(node: &Node) -> bool {
     is_displayed_so && parent.is_some_and(|it| it.flags.is_table_root() || is_row_or_row_group(it))
 }
 
+/// The cells of the positioned row that a box, such as a stretched link's, is meant to cover.
+/// For want of the row's box, Blitz has stretched it over a larger one.
+pub(crate) fn cells_covered_by(node: &Node) -> Option<Vec<&Node>> {
+    let style = node.primary_styles().filter(|it| it.clone_position() == Position::Absolute)?;
+    let insets = style.get_position();
+    let is_stretched =
+        [&insets.left, &insets.top, &insets.right, &insets.bottom].iter().all(|it| !it.is_auto());
+    let is_positioned =
+        |it: &&Node| it.primary_styles().is_some_and(|it| it.clone_position() != Position::Static);
+    let row = inclusive_ancestors(node).skip(1).find(is_positioned)?;
+    let cells = children(row).filter(|it| it.is_element() && !it.is_out_of_flow());
+    (is_stretched && is_row_or_row_group(row)).then(|| cells.collect())
+}
+
 pub(crate) fn is_replaced(node: &Node) -> bool {
     node.element_data().is_some_and(|it| {
         matches!(&*it.name.local, "canvas" | "embed" | "iframe" | "img" | "svg" | "video")
@@ -128,6 +142,7 @@ pub(crate) fn gives_overflow_to_viewport(node: &Node) -> bool {
 /// A box's lines, which Parley measures in device pixels.
 pub(crate) struct Lines<'a> {
     layout: &'a parley::Layout<blitz_dom::node::TextBrush>,
+    text: &'a str,
     origin: Vec2,
 }
 
@@ -138,7 +153,11 @@ impl<'a> Lines<'a> {
         let text = node.element_data()?.inline_layout_data.as_ref()?;
         let origin =
             content_box(node).origin().to_vec2() + Vec2::new(0.0, text.block_offset.into());
-        node.flags.is_inline_root().then_some(Self { layout: &text.layout, origin })
+        node.flags.is_inline_root().then_some(Self {
+            layout: &text.layout,
+            text: &text.text,
+            origin,
+        })
     }
 
     /// Without the empty one that Parley puts after a final line break.
@@ -150,6 +169,13 @@ impl<'a> Lines<'a> {
     pub(crate) fn rect(&self, sides: [f32; 4]) -> Rect {
         let [left, top, right, bottom] = sides.map(|it| f64::from(it / self.layout.scale()));
         Rect::new(left, top, right, bottom) + self.origin
+    }
+
+    /// From the character at a point of the box's space to the end.
+    pub(crate) fn text_from(&self, point: Point) -> Option<&'a str> {
+        let within = (point.to_vec2() - self.origin) * f64::from(self.layout.scale());
+        let (cluster, _) = Cluster::from_point(self.layout, within.x as f32, within.y as f32)?;
+        self.text.get(cluster.text_range().start..)
     }
 
     /// As wide as its content, less the spaces that hang at its end.

@@ -83,7 +83,7 @@ pub enum Reference {
     Font(String),
 }
 
-fn first_url(text: &str, takes_bare_string: bool) -> Option<String> {
+pub(crate) fn first_url(text: &str, takes_bare_string: bool) -> Option<String> {
     let mut parser = Parser::new(text);
     loop {
         match parser.next().ok()?.clone() {
@@ -129,10 +129,11 @@ pub(crate) fn with_stand_ins(css: &str) -> Cow<'_, str> {
     }
     let rewrite = |item: Item| {
         let (name, value) = item.prelude.split_once(':').unwrap_or_default();
-        match stand_ins::for_value(name.trim(), value) {
-            Some(value) => format!("{name}:{value};"),
-            None => item.whole.to_owned(),
-        }
+        let with_keeper = stand_ins::property_named(name).and_then(|property| {
+            let stand_in = stand_ins::for_value(property, value)?;
+            Some(format!("{name}:{stand_in};{}:{value};", stand_ins::keeper_of(property)))
+        });
+        with_keeper.unwrap_or_else(|| item.whole.to_owned())
     };
     items(css).into_iter().map(rewrite).collect()
 }

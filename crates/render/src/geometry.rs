@@ -2,7 +2,7 @@
 //!
 //! <https://drafts.csswg.org/cssom-view/>
 
-use blitz_dom::Node;
+use blitz_dom::{Node, NodeId as BlitzId};
 use jsloop_dom::{Dom, NodeId};
 use style::computed_values::position::T as Position;
 use style::computed_values::visibility::T as Visibility;
@@ -11,7 +11,7 @@ use vello_cpu::kurbo::{Affine, Point, Rect, Vec2};
 
 use crate::mirror::Mirror;
 use crate::padded_inlines::is_padded_inline;
-use crate::{Renderer, boxes, svg};
+use crate::{Renderer, boxes, stand_ins, svg};
 
 /// An element's box.
 #[derive(Clone, Debug, Default)]
@@ -185,6 +185,13 @@ impl Mirror {
         })
     }
 
+    pub(crate) fn resolved_value(&self, id: BlitzId, name: &str) -> String {
+        let value = self.blitz.resolved_style_value(id, name);
+        let Some(property) = stand_ins::property_named(name) else { return value };
+        let kept = self.blitz.resolved_style_value(id, &stand_ins::keeper_of(property));
+        stand_ins::restore(property, &value, &kept, Some(self.blitz.base_url()))
+    }
+
     /// Blitz paints the text that is directly in a scrolled box as if scrolled twice as far.
     pub(crate) fn offset_scrolled_text(&mut self, times: f32) {
         self.scrolled.retain(|it| self.to_blitz.contains_key(it));
@@ -225,7 +232,7 @@ impl Renderer {
             };
             Some(id.map_or_else(
                 || if property == "content" { "none" } else { "" }.into(),
-                |id| mirror.blitz.resolved_style_value(id, property),
+                |id| mirror.resolved_value(id, property),
             ))
         });
         value.unwrap_or_default()

@@ -11,7 +11,7 @@ use vello_cpu::kurbo::{Affine, Point, Rect};
 
 use crate::mirror::Mirror;
 use crate::painting_order::{PaintingOrder, Part};
-use crate::{Renderer, boxes, clips};
+use crate::{Renderer, boxes, boxless_text, clips, image_maps};
 
 const EVERYWHERE: Rect = Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX);
 
@@ -46,6 +46,12 @@ impl HitRegions {
             Part::Backdrop(_) => return Some(EVERYWHERE),
             Part::Background(id) | Part::Replaced(id) => {
                 let node = mirror.blitz.get_node(id)?;
+                if let Some(cells) = boxes::cells_covered_by(node) {
+                    let areas = cells.into_iter().map(|cell| {
+                        self.place(mirror, cell).transform_rect_bbox(boxes::border_box(cell))
+                    });
+                    return areas.reduce(|all, it| all.union(it));
+                }
                 (node, boxes::border_box(node))
             }
             Part::LineBox(it) | Part::Marker(it) | Part::InlineBackground(it) | Part::Text(it) => {
@@ -98,10 +104,10 @@ impl<'a> HitTest<'a> {
     }
 
     /// Front to back. An element comes once for each part of it that is hit.
-    fn elements(&self, counts: impl Fn(Part) -> bool) -> impl Iterator<Item = NodeId> {
+    fn nodes(&self, counts: impl Fn(Part) -> bool) -> impl Iterator<Item = NodeId> {
         let near = self.regions.parts.iter().rev().filter(|it| it.0.contains(self.point));
         let parts = near.map(|it| it.1).filter(move |&it| counts(it));
-        parts.flat_map(|part| self.shapes_hit(part).into_iter().chain(self.element_hit(part)))
+        parts.flat_map(|part| self.shapes_hit(part).into_iter().chain(self.node_hit(part)))
     }
 
     /// Chromium leaves text and anonymous boxes out of a list of hits, though either can be the top one.
@@ -121,25 +127,47 @@ impl<'a> HitTest<'a> {
         point.is_finite().then_some(point)
     }
 
-    fn element_hit(&self, part: Part) -> Option<NodeId> {
+    /// An element, or text whose parent has no box.
+    fn node_hit(&self, part: Part) -> Option<NodeId> {
         let node_of = |id| self.mirror.blitz.get_node(id);
+        let mut text = None;
         let (owner, is_hit) = match part {
             Part::Backdrop(id) => (node_of(id)?, true),
             Part::Background(id) | Part::Replaced(id) => {
                 let node = node_of(id)?;
-                let is_inside = clips::is_in_border_edge(node, self.point_in(node)?);
-                (styled_owner(node), is_inside && self.is_unclipped(node))
+                let is_hit = match boxes::cells_covered_by(node) {
+                    Some(cells) => cells.into_iter().any(|it| self.is_on_box(it)),
+                    None => self.is_on_box(node),
+                };
+                (styled_owner(node), is_hit)
             }
             Part::LineBox(it) | Part::Marker(it) | Part::InlineBackground(it) | Part::Text(it) => {
                 let holder = node_of(it.holder)?;
                 let point = self.point_in(holder)?;
-                let is_inside = it.area.contains(point + boxes::scroll_offset(holder))
-                    && clips::is_in_overflow_clip(holder, point);
-                (styled_owner(node_of(it.owner)?), is_inside && self.is_unclipped(holder))
+                let unscrolled = point + boxes::scroll_offset(holder);
+                let is_inside =
+                    it.area.contains(unscrolled) && clips::is_in_overflow_clip(holder, point);
+                let mut owner = styled_owner(node_of(it.owner)?);
+                if let Part::Text(_) = part
+                    && let Some((node, parent)) = boxless_text::at(holder, unscrolled)
+                {
+                    (text, owner) = (Some(node), parent);
+                }
+                (owner, is_inside && self.is_unclipped(holder))
             }
         };
         let is_hit = is_hit && takes_pointer(owner) && !self.is_inert(owner);
-        self.mirror.original(owner.id).filter(|_| is_hit)
+        self.mirror.original(text.unwrap_or(owner).id).filter(|_| is_hit)
+    }
+
+    fn is_on_box(&self, node: &Node) -> bool {
+        self.point_in(node).is_some_and(|it| clips::is_in_border_edge(node, it))
+            && self.is_unclipped(node)
+    }
+
+    fn area_hit(&self, image: NodeId) -> Option<NodeId> {
+        let shown = self.mirror.blitz.get_node(self.mirror.counterpart(image)?)?;
+        image_maps::area_at(self.dom, image, self.point_in(shown)?)
     }
 
     /// Those of an inline SVG, front to back.
@@ -192,8 +220,13 @@ impl<'a> HitTest<'a> {
 
 /// Each takes a point of the viewport, just after [`lay_out`](Self::lay_out).
 impl Renderer {
-    pub fn element_at(&mut self, dom: &Dom, point: Point) -> Option<NodeId> {
-        self.ask(|mirror| HitTest::new(mirror, dom, point).elements(|_| true).next())
+    /// An element, or text whose parent in the flat tree has no box.
+    pub fn node_at(&mut self, dom: &Dom, point: Point) -> Option<NodeId> {
+        self.ask(|mirror| {
+            let test = HitTest::new(mirror, dom, point);
+            let top = test.nodes(|_| true).next()?;
+            Some(test.area_hit(top).unwrap_or(top))
+        })
     }
 
     /// Front to back.
@@ -201,7 +234,12 @@ impl Renderer {
         let mut seen = FxHashSet::default();
         let elements = self.ask(|mirror| {
             let test = HitTest::new(mirror, dom, point);
-            Some(test.elements(|it| test.is_listed(it)).filter(|&it| seen.insert(it)).collect())
+            // Chromium makes an exception for a slot's own text.
+            let text = test.nodes(|_| true).next().filter(|&it| dom.is_text(it));
+            let slot =
+                text.and_then(|it| dom.parent_element(it)).filter(|&it| dom.is_one_of(it, "slot"));
+            let listed = slot.into_iter().chain(test.nodes(|it| test.is_listed(it)));
+            Some(listed.filter(|&it| seen.insert(it)).collect())
         });
         elements.unwrap_or_default()
     }

@@ -2,6 +2,7 @@
 //!
 //! <https://drafts.csswg.org/cssom/#css-declaration-blocks>
 
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, Once};
 
 use style::context::QuirksMode;
@@ -107,6 +108,8 @@ pub struct InlineStyle {
     block: PropertyDeclarationBlock,
     /// As Chromium gives it back, if that is not as Stylo does.
     transform: Option<String>,
+    /// What was written for each property that has a stand-in.
+    kept: BTreeMap<&'static str, String>,
 }
 
 impl InlineStyle {
@@ -115,12 +118,30 @@ impl InlineStyle {
         let known = with_stand_ins(text);
         let block =
             parse_style_attribute(&known, &NO_BASE, None, QuirksMode::NoQuirks, CssRuleType::Style);
-        let mut style = Self { block, transform: None };
+        let mut style = Self { block, ..Self::default() };
+        if stand_ins::may_be_needed(text) {
+            style.take_out_keepers();
+        }
         let mut declarations = text.rsplit(';').filter_map(|it| it.split_once(':'));
         if let Some((_, written)) = declarations.find(|it| it.0.trim() == "transform") {
             style.keep_transform_arguments(written);
         }
         style
+    }
+
+    fn take_out_keepers(&mut self) {
+        for property in stand_ins::PROPERTIES {
+            let keeper = stand_ins::keeper_of(property);
+            let written = self.stylo_value(&keeper);
+            if self.set(&keeper, "", false) {
+                self.kept.insert(property, written);
+            }
+        }
+    }
+
+    /// The properties whose values are not given back as Stylo has them.
+    fn corrected(&self) -> impl Iterator<Item = &'static str> {
+        self.kept.keys().copied().chain(self.transform.as_ref().map(|_| "transform"))
     }
 
     /// Stylo drops a second argument that says nothing, as in `translate(5px, 0px)`. Pages that read
@@ -166,12 +187,8 @@ impl InlineStyle {
             text += if text.is_empty() { "" } else { " " };
             let _ = declaration.id().to_css(&mut CssWriter::new(&mut text));
             text += ": ";
-            match self
-                .transform
-                .as_ref()
-                .filter(|_| declaration.id().as_longhand() == Some(LonghandId::Transform))
-            {
-                Some(long) => text += long,
+            match self.corrected().find(|&it| it == declaration.id().name()) {
+                Some(name) => text += &self.get(name),
                 None => _ = declaration.to_css(&mut text),
             }
             text += if importance.important() { " !important;" } else { ";" };
@@ -185,10 +202,12 @@ impl InlineStyle {
         }
         let mut text = String::new();
         let _ = self.block.to_css(&mut text);
-        let declaration = |value: &str| format!("transform: {value}");
-        self.transform.iter().fold(text, |text, long| {
-            text.replace(&declaration(&self.stylo_value("transform")), &declaration(long))
-        })
+        // With a space before it, a name is not the end of another.
+        let text = self.corrected().fold(format!(" {text}"), |text, name| {
+            let declaration = |value: String| format!(" {name}: {value}");
+            text.replace(&declaration(self.stylo_value(name)), &declaration(self.get(name)))
+        });
+        text.trim_start().into()
     }
 
     /// The longhands and custom properties that are set.
@@ -197,10 +216,14 @@ impl InlineStyle {
     }
 
     pub fn get(&self, name: &str) -> String {
-        self.transform
-            .clone()
-            .filter(|_| name == "transform")
-            .unwrap_or_else(|| self.stylo_value(name))
+        if let Some(long) = self.transform.as_ref().filter(|_| name == "transform") {
+            return long.clone();
+        }
+        let value = self.stylo_value(name);
+        match stand_ins::property_named(name).and_then(|it| self.kept.get_key_value(it)) {
+            Some((property, kept)) => stand_ins::restore(property, &value, kept, None),
+            None => value,
+        }
     }
 
     fn stylo_value(&self, name: &str) -> String {
@@ -223,13 +246,14 @@ impl InlineStyle {
             let first = self.block.first_declaration_to_remove(&id);
             return first.map(|first| self.block.remove_property(&id, first)).is_some();
         }
-        let stand_in = stand_ins::for_value(name, value);
-        let value = stand_in.as_deref().unwrap_or(value);
+        let kept_for = stand_ins::property_named(name);
+        let stand_in = kept_for.and_then(|it| stand_ins::for_value(it, value));
+        let old_value = kept_for.map(|it| self.get(it));
         let mut parsed = SourcePropertyDeclaration::default();
         let outcome = parse_one_declaration_into(
             &mut parsed,
             id,
-            value,
+            stand_in.as_deref().unwrap_or(value),
             Origin::Author,
             &NO_BASE,
             None,
@@ -247,7 +271,8 @@ impl InlineStyle {
         if outcome.is_ok() && name == "transform" {
             self.keep_transform_arguments(value);
         }
-        changes
+        self.kept.extend(kept_for.filter(|_| outcome.is_ok()).map(|it| (it, value.into())));
+        changes || old_value != kept_for.map(|it| self.get(it))
     }
 }
 

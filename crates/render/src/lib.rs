@@ -9,15 +9,18 @@
 
 mod animations;
 mod boxes;
+mod boxless_text;
 pub mod canvas;
 mod cascade;
 mod clips;
 mod controls;
 mod css_text;
+mod filter_styles;
 mod filters;
 mod fonts;
 mod geometry;
 mod hit_test;
+mod image_maps;
 mod images;
 mod inline_style;
 mod mirror;

@@ -68,7 +68,7 @@ fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
     let parts = [
         controls::style(dom, node),
         element.attribute("style").map(|it| with_stand_ins(it).into()),
-        element.animated_style.as_deref().map(Into::into),
+        element.animated_style.as_deref().map(|it| with_stand_ins(it).into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(";")
 }
@@ -158,12 +158,13 @@ impl Mirror {
         }
     }
 
-    /// Called between styling and layout. Blitz keeps two things that would make the result depend
-    /// on earlier layouts: the lines of a box that has become inline, and sizes of inline blocks
-    /// that were cached without their baselines. Returns the block-level flex and grid containers, to
-    /// save [`widen_to_padding`](Self::widen_to_padding) a pass over every node.
+    /// Called between styling and layout. Blitz keeps three things that would make the result depend
+    /// on earlier layouts: the lines of a box that has become inline, sizes of inline blocks that
+    /// were cached without their baselines, and blocks that were cached without their floats. Returns
+    /// the block-level flex and grid containers, to save
+    /// [`widen_to_padding`](Self::widen_to_padding) a pass over every node.
     pub(crate) fn forget_stale_inline_layout(&mut self) -> Vec<BlitzId> {
-        let mut containers = Vec::new();
+        let (mut containers, mut floats) = (Vec::new(), Vec::new());
         for &id in self.to_blitz.values() {
             let Some(node) = self.blitz.get_node_mut(id).filter(|it| it.is_element()) else {
                 continue;
@@ -171,6 +172,9 @@ impl Mirror {
             let Some(display) = node.primary_styles().map(|it| it.clone_display()) else {
                 continue;
             };
+            if node.primary_styles().is_some_and(|it| it.clone_float().is_floating()) {
+                floats.push(id);
+            }
             let is_control = node
                 .element_data()
                 .is_some_and(|it| matches!(&*it.name.local, "button" | "input" | "textarea"));
@@ -182,7 +186,21 @@ impl Mirror {
                 containers.push(id);
             }
         }
+        self.forget_layout_around(floats);
         containers
+    }
+
+    fn forget_layout_around(&mut self, mut boxes: Vec<BlitzId>) {
+        let mut seen = FxHashSet::default();
+        while let Some(id) = boxes.pop() {
+            let parent = self.blitz.get_node(id).and_then(|it| it.layout_parent.get());
+            let parent = parent.filter(|&it| seen.insert(it));
+            let parent = parent.and_then(|it| self.blitz.get_node_mut(it));
+            if let Some(parent) = parent.filter(|it| it.element_data().is_some()) {
+                parent.clear_layout_cache();
+                boxes.push(parent.id);
+            }
+        }
     }
 
     /// Called after layout. Blitz lets a block-level flex box be narrower than its padding and borders.

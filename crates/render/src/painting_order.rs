@@ -229,7 +229,9 @@ impl<Matters: FnMut(&Node, Rect) -> bool> Builder<Matters> {
         let content = node.unrounded_layout().scrollable_overflow_rect;
         let text = Rect::new(0.0, 0.0, content.right.into(), content.bottom.into());
         let reach = boxes::border_box(node).union(boxes_within).union(text);
-        self.escaped_from.contains(&node.id) || (self.matters)(node, reach)
+        self.escaped_from.contains(&node.id)
+            || boxes::cells_covered_by(node).is_some()
+            || (self.matters)(node, reach)
     }
 
     fn note_escapes_to(&mut self, container: &Node) {

@@ -25,7 +25,8 @@ use crate::mirror::{Images, Mirror, Original};
 use crate::raster::Drawings;
 use crate::sheets::Holders;
 use crate::{
-    AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet, filters, omissions,
+    AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet, filter_styles, filters,
+    omissions, stand_ins,
 };
 
 /// Why something could not be laid out, painted or decoded.
@@ -305,10 +306,10 @@ impl Renderer {
             font_ctx: Some(self.fonts.get().0.clone()),
             ..DocumentConfig::default()
         };
-        config.ua_stylesheets.push(UserAgentStylesheet::parse(&for_blitz(
-            include_str!("user_agent.css"),
-            Scope::Everything,
-        )));
+        let sheet = include_str!("user_agent.css").to_owned() + &stand_ins::attribute_rules();
+        config
+            .ua_stylesheets
+            .push(UserAgentStylesheet::parse(&for_blitz(&sheet, Scope::Everything)));
         BaseDocument::new(config)
     }
 
@@ -341,12 +342,17 @@ impl Renderer {
         scene.fill(Fill::NonZero, Affine::IDENTITY, Color::WHITE, None, &page);
         let sheets_may_filter = self.sheets_may_filter;
         let omitted = self.with_mirror(|it| {
+            let may_filter = sheets_may_filter || it.styles_may_filter;
+            let lent = if may_filter { filter_styles::for_painting(&it.blitz) } else { Vec::new() };
+            let own_styles = filter_styles::swap(&mut it.blitz, lent);
             it.offset_scrolled_text(1.0);
             blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0);
             it.offset_scrolled_text(-1.0);
+            filter_styles::swap(&mut it.blitz, own_styles);
             let mut omitted: BTreeSet<_> = it.omissions_from_pictures().collect();
-            if sheets_may_filter || it.styles_may_filter {
+            if may_filter {
                 omitted.extend(it.omissions_from_styles());
+                filter_styles::include_decorations(&mut scene.commands);
                 filters::include_page_background(&it.blitz, &mut scene.commands);
             }
             omitted

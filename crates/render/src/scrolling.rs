@@ -5,8 +5,11 @@
 
 use blitz_dom::{Node, NodeId as BlitzId};
 use jsloop_dom::NodeId;
+use style::computed_values::direction::T as Direction;
+use style::computed_values::flex_direction::T as FlexDirection;
 use style::computed_values::position::T as Position;
 use style::values::computed::{Inset, Length};
+use style::values::specified::box_::DisplayInside;
 use vello_cpu::kurbo::{Rect, Size, Vec2};
 
 use crate::Renderer;
@@ -19,6 +22,27 @@ fn is_root(node: &Node) -> bool {
 
 fn is_scroll_container(node: &Node) -> bool {
     !is_root(node) && node.primary_styles().is_some_and(|it| it.clone_overflow_x().is_scrollable())
+}
+
+/// Whether a box begins at its right and at its bottom, and so scrolls to negative positions.
+///
+/// <https://drafts.csswg.org/css-overflow-3/#scroll-origin>
+fn reversed_axes(node: &Node) -> [bool; 2] {
+    let Some(style) = node.primary_styles().filter(|_| !is_root(node)) else { return [false; 2] };
+    let is_flex = style.clone_display().inside() == DisplayInside::Flex;
+    let flows = |direction| is_flex && style.clone_flex_direction() == direction;
+    let is_right_to_left = style.clone_direction() == Direction::Rtl;
+    [is_right_to_left != flows(FlexDirection::RowReverse), flows(FlexDirection::ColumnReverse)]
+}
+
+/// Nothing before the scroll origin can be scrolled to.
+fn reachable_area(node: &Node) -> Rect {
+    let edge = boxes::padding_box(node);
+    let start = if is_root(node) { -boxes::location(node) } else { edge.origin().to_vec2() };
+    let [leftwards, upwards] = reversed_axes(node);
+    let (left, right) = if leftwards { (f64::MIN, edge.x1) } else { (start.x, f64::MAX) };
+    let (top, bottom) = if upwards { (f64::MIN, edge.y1) } else { (start.y, f64::MAX) };
+    Rect::new(left, top, right, bottom)
 }
 
 /// The boxes whose containing block it is.
@@ -81,10 +105,7 @@ impl Mirror {
             areas.extend(padded_flow(node, &contained));
         }
         if is_scroll_container(node) || is_root(node) {
-            // Nothing before the start can be scrolled to.
-            let start =
-                if is_root(node) { -boxes::location(node) } else { padding_box.origin().to_vec2() };
-            let reachable = Rect::new(start.x, start.y, f64::MAX, f64::MAX);
+            let reachable = reachable_area(node);
             areas.iter_mut().for_each(|it| *it = it.intersect(reachable));
         }
         areas.into_iter().filter(|it| it.area() > 0.0).fold(padding_box, |all, it| all.union(it))
@@ -118,7 +139,8 @@ impl Mirror {
         } else {
             self.scrollable_overflow(node) - boxes::padding_box(node).origin().to_vec2()
         };
-        let size = Size::new(area.x1, area.y1);
+        let size =
+            if is_scroll_container(node) { area.size() } else { Size::new(area.x1, area.y1) };
         self.scroll_sizes.insert(id, size);
         Some(size)
     }
@@ -128,14 +150,22 @@ impl Mirror {
         let node = self.blitz.get_node(id).filter(|it| is_root(it) || is_scroll_container(it))?;
         let is_viewport = is_root(node);
         let view = if is_viewport { self.viewport_size() } else { boxes::padding_box(node).size() };
-        let most = self.scroll_size(id)? - view;
-        let [x, y] = [(position.x, most.width), (position.y, most.height)]
-            .map(|(wanted, most)| wanted.min(most).max(0.0).round());
+        let [leftwards, upwards] = reversed_axes(node);
+        let most = (self.scroll_size(id)? - view).max(Size::ZERO);
+        let nearest = |wanted: f64, most: f64, is_reversed| {
+            let (low, high) = if is_reversed { (-most, 0.0) } else { (0.0, most) };
+            // Adding zero makes -0 into 0.
+            wanted.min(high).max(low).round() + 0.0
+        };
+        let x = nearest(position.x, most.width, leftwards);
+        let y = nearest(position.y, most.height, upwards);
         self.hit_regions.take();
         if is_viewport {
             self.blitz.set_viewport_scroll(blitz_dom::Point { x, y });
         } else {
             *self.blitz.get_node_mut(id)?.scroll_offset_mut() = blitz_dom::Point { x, y };
+            // This has Blitz forget where it last painted the boxes that have a `z-index`.
+            self.blitz.set_viewport_scroll(self.blitz.viewport_scroll());
         }
         Some(())
     }
@@ -151,7 +181,8 @@ impl Mirror {
             } else {
                 (boxes::scroll_offset(node), boxes::padding_box(node).size().to_vec2())
             };
-            let is_past = (position.x > 0.0 && position.x + view.x > content.right.into())
+            let is_past = position.x.min(position.y) < 0.0
+                || (position.x > 0.0 && position.x + view.x > content.right.into())
                 || (position.y > 0.0 && position.y + view.y > content.bottom.into());
             (is_past && self.rendered(*element).is_some()).then_some((node.id, position))
         };

@@ -6,12 +6,11 @@ use anyrender_svg::usvg::tiny_skia_path::{self, PathSegment};
 use anyrender_svg::usvg::{self, FillRule, Group};
 use blitz_dom::Node;
 use jsloop_dom::{Dom, NodeId};
-use style::properties::{LonghandId, PropertyDeclarationId};
 use vello_cpu::kurbo::{BezPath, Point};
 
-use crate::cascade::declared;
 use crate::hit_test::takes_pointer;
 use crate::mirror::Mirror;
+use crate::stand_ins::POINTER_EVENTS;
 use crate::svg::{self, affine, rect};
 use crate::{boxes, clips};
 
@@ -45,8 +44,8 @@ impl Touch {
 
     fn counts_for(self, pointer_events: &str) -> bool {
         match pointer_events {
-            "fill" | "visibleFill" => self.interior,
-            "stroke" | "visibleStroke" => self.outline,
+            "fill" | "visiblefill" => self.interior,
+            "stroke" | "visiblestroke" => self.outline,
             "all" | "visible" => self.interior || self.outline,
             "bounding-box" => true,
             _ => (self.interior && self.is_filled) || (self.outline && self.is_stroked),
@@ -97,22 +96,13 @@ impl Mirror {
         }
         let shape_hit = |(id, touch): (&str, Touch)| {
             let shape = svg::element_with_id(dom, element, id)?;
-            self.counts(dom, shape, touch)?.then_some(shape)
+            self.counts(shape, touch)?.then_some(shape)
         };
         Some(touched.into_iter().filter_map(shape_hit).collect())
     }
 
-    fn counts(&self, dom: &Dom, shape: NodeId, touch: Touch) -> Option<bool> {
+    fn counts(&self, shape: NodeId, touch: Touch) -> Option<bool> {
         let node = self.blitz.get_node(self.counterpart(shape)?)?;
-        let style = node.primary_styles()?;
-        let attribute =
-            dom.inclusive_ancestors(shape).find_map(|it| dom.attribute(it, "pointer-events"));
-        // Stylo makes every value but `none` into `auto`. Given to a shape with no paint, it was `all`.
-        let property = PropertyDeclarationId::Longhand(LonghandId::PointerEvents);
-        let is_catcher = !touch.is_filled
-            && !touch.is_stroked
-            && declared(&style, &self.blitz.guard().read(), property).is_some();
-        let pointer_events = attribute.unwrap_or(if is_catcher { "all" } else { "auto" });
-        Some(takes_pointer(node) && touch.counts_for(pointer_events))
+        Some(takes_pointer(node) && touch.counts_for(&self.resolved_value(node.id, POINTER_EVENTS)))
     }
 }

@@ -1,5 +1,6 @@
-//! Blitz's reading of an inline SVG falls short in two ways, and then it is read again. Text is left
-//! out for want of usvg's generic fonts, and a picture with no `viewBox` is stretched to fit its box.
+//! Blitz's reading of an inline SVG falls short in three ways, and then it is read again. Text is
+//! left out for want of usvg's generic fonts, a `<use>` finds nothing outside its own picture, and a
+//! picture with no `viewBox` is stretched to fit its box.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,7 +8,7 @@ use anyrender_svg::usvg::Options;
 use anyrender_svg::usvg::fontdb::Database;
 use blitz_dom::Node;
 use blitz_dom::node::{ImageData, SpecialElementData, SvgImageData};
-use jsloop_dom::Dom;
+use jsloop_dom::{Dom, NodeId};
 use style_traits::ToCss;
 
 use crate::fonts::Fonts;
@@ -35,26 +36,42 @@ fn markup(picture: &mut Node, size: Option<[f32; 2]>) -> Option<String> {
     Some(markup)
 }
 
-fn read_again(
-    picture: &mut Node,
-    has_text: bool,
-    has_view_box: bool,
-    fonts: &mut Fonts,
-) -> Option<()> {
+/// What the picture's `<use>` elements show from elsewhere, such as the symbols of a sprite sheet.
+fn borrowed_elements(dom: &Dom, picture: NodeId) -> Vec<NodeId> {
+    let uses = dom.descendant_elements(picture).filter_map(|it| dom.element(it));
+    let attributes = uses.filter(|it| &*it.name.local == "use").flat_map(|it| it.attributes.iter());
+    let links = attributes.filter(|it| &*it.name.local == "href");
+    links
+        .filter_map(|it| dom.element_by_id(dom.root(picture), it.value.strip_prefix('#')?))
+        .filter(|&it| !dom.contains(picture, it))
+        .collect()
+}
+
+fn read_again(picture: &mut Node, dom: &Dom, element: NodeId, fonts: &mut Fonts) -> Option<()> {
+    let is_text = |it| dom.element(it).is_some_and(|it| &*it.name.local == "text");
+    let has_text = dom.descendant_elements(element).any(is_text);
+    let has_view_box = dom.has_attribute(element, "viewBox");
+    let borrowed = borrowed_elements(dom, element);
     let (tree, layout) = (picture.element_data()?.svg_data()?, picture.final_layout());
     let size = Some([layout.content_box_width(), layout.content_box_height()])
         .filter(|it| !has_view_box && it.iter().all(|length| *length > 0.0));
     let database = DATABASE.get_or_init(|| with_generic_families(tree.fontdb(), fonts));
     let is_stretched = size.is_some_and(|it| it != [tree.size().width(), tree.size().height()]);
-    let lacks_text = has_text && !Arc::ptr_eq(tree.fontdb(), database);
-    let style = picture.primary_styles().filter(|_| is_stretched || lacks_text)?.clone();
+    let is_as_blitz_read_it = !Arc::ptr_eq(tree.fontdb(), database);
+    let lacks_parts = is_as_blitz_read_it && (has_text || !borrowed.is_empty());
+    let style = picture.primary_styles().filter(|_| is_stretched || lacks_parts)?.clone();
     let options = Options {
         fontdb: database.clone(),
         font_size: style.clone_font_size().computed_size().px(),
         style_sheet: Some(format!("svg {{ color: {} }}", style.clone_color().to_css_string())),
         ..Options::default()
     };
-    let svg = SvgImageData::from_data(markup(picture, size)?.as_bytes(), &options).ok()?;
+    let mut markup = markup(picture, size)?;
+    if let Some(end) = markup.rfind("</svg>") {
+        let definitions: String = borrowed.into_iter().map(|it| dom.outer_xml(it)).collect();
+        markup.insert_str(end, &format!("<defs>{definitions}</defs>"));
+    }
+    let svg = SvgImageData::from_data(markup.as_bytes(), &options).ok()?;
     picture.element_data_mut()?.special_data =
         SpecialElementData::Image(Box::new(ImageData::Svg(svg)));
     Some(())
@@ -65,12 +82,8 @@ impl Mirror {
     pub(crate) fn reread_pictures(&mut self, dom: &Dom, fonts: &mut Fonts) {
         self.pictures.retain(|it| self.to_blitz.contains_key(it));
         for &picture in &self.pictures {
-            let has_text = dom
-                .descendant_elements(picture)
-                .any(|it| dom.element(it).is_some_and(|it| &*it.name.local == "text"));
-            self.blitz.get_node_mut(self.to_blitz[&picture]).and_then(|it| {
-                read_again(it, has_text, dom.has_attribute(picture, "viewBox"), fonts)
-            });
+            let shown = self.blitz.get_node_mut(self.to_blitz[&picture]);
+            shown.and_then(|it| read_again(it, dom, picture, fonts));
         }
     }
 }

@@ -73,8 +73,8 @@ fn a_css_pixel_covers_scale_device_pixels_and_hits_are_in_css_pixels() {
     let bitmap = picture(&mut renderer, &mut dom);
     assert_eq!([pixel(&bitmap, 39, 39), pixel(&bitmap, 40, 40)], [[255, 0, 0], [255, 255, 255]]);
     let p = dom.element_by_id(Dom::DOCUMENT, "p");
-    assert_eq!(renderer.element_at(&dom, (19.0, 19.0).into()), p);
-    assert_ne!(renderer.element_at(&dom, (21.0, 19.0).into()), p);
+    assert_eq!(renderer.node_at(&dom, (19.0, 19.0).into()), p);
+    assert_ne!(renderer.node_at(&dom, (21.0, 19.0).into()), p);
 }
 
 fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {
@@ -302,10 +302,10 @@ fn hit_regions_last_until_a_scroll_or_a_change() {
         renderer.ask(|it| it.hit_regions.get().map(|_| ())).is_some()
     };
     assert!(!is_kept(&mut renderer, &mut dom));
-    assert_eq!(renderer.element_at(&dom, (20.0, 20.0).into()), p);
+    assert_eq!(renderer.node_at(&dom, (20.0, 20.0).into()), p);
     assert!(is_kept(&mut renderer, &mut dom));
     renderer.scroll_to(root.unwrap(), (0.0, 100.0).into());
-    assert_ne!(renderer.element_at(&dom, (20.0, 20.0).into()), p);
+    assert_ne!(renderer.node_at(&dom, (20.0, 20.0).into()), p);
     dom.remove(p.unwrap());
     assert!(!is_kept(&mut renderer, &mut dom));
 }

@@ -114,10 +114,17 @@ impl Scope<'_> {
             .collect()
     }
 
+    /// An area of a map counts as its image.
+    fn box_at(&self, point: Point) -> Option<NodeId> {
+        let hit = self.element_at(point)?;
+        let is_area = self.dom().is_one_of(hit, "area");
+        if is_area { self.elements_at(point).first().copied() } else { Some(hit) }
+    }
+
     fn point_on(&self, element: NodeId) -> Result<Point, String> {
         let areas = self.areas_in_view(element);
         let is_reached = |point: &Point| {
-            self.element_at(*point).is_some_and(|hit| stands_for(&self.dom(), hit, element))
+            self.box_at(*point).is_some_and(|hit| stands_for(&self.dom(), hit, element))
         };
         let is_on_it = |point: &Point| {
             self.elements_at(*point).into_iter().any(|hit| is_within(&self.dom(), hit, element))
@@ -139,7 +146,7 @@ impl Scope<'_> {
     }
 
     fn obstacle(&self, element: NodeId, point: Option<Point>) -> String {
-        let Some((point, hit)) = point.and_then(|it| Some((it, self.element_at(it)?))) else {
+        let Some((point, hit)) = point.and_then(|it| Some((it, self.box_at(it)?))) else {
             return "is outside the viewport, and scrolling does not bring it in".into();
         };
         let is_beneath = self.elements_at(point).contains(&element);

@@ -288,8 +288,10 @@ impl Scope<'_> {
         let Mouse { position: (x, y), movement, buttons, .. } = *self.mouse();
         let within =
             |it: BoxMetrics| it.transform.inverse() * Point::new(x, y) - it.padding_box.origin();
+        let around: Vec<_> = self.dom().composed_ancestors(target).collect();
+        let nearest_box = around.into_iter().find_map(|it| self.metrics(it));
         let (offset, scroll) =
-            (self.metrics(target).map_or(Vec2::new(x, y), within), self.viewport_scroll());
+            (nearest_box.map_or(Vec2::new(x, y), within), self.viewport_scroll());
         let fields: [(_, JsValue); 21] = [
             ("which", details.button.map_or(0, |button| button as i32 + 1).into()),
             ("pageX", (x + scroll.x).floor().into()),

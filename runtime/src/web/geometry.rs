@@ -46,7 +46,12 @@ pub(crate) const OFFSETS: &[Member] = &[
 
 pub(crate) const ELEMENT_FROM_POINT: &[Member] = &[
     method("elementFromPoint", 2, |c| {
-        let found = point_asked_for(c)?.and_then(|it| c.element_at(it));
+        let found = point_asked_for(c)?.and_then(|it| c.node_at(it));
+        let found = found.and_then(|node| {
+            // Slotted text gives its parent here, though its events go to its slot.
+            let dom = c.dom();
+            dom.shadow_including_ancestors(node).find(|&it| dom.is_element(it))
+        });
         let viewer = c.node()?;
         let found = found.map(|it| c.dom().retarget(it, Some(viewer)));
         c.ret(found)
@@ -97,9 +102,16 @@ impl Scope<'_> {
     }
 
     /// <https://drafts.csswg.org/cssom-view/#dom-document-elementfrompoint>
-    pub(crate) fn element_at(&self, point: Point) -> Option<NodeId> {
+    fn node_at(&self, point: Point) -> Option<NodeId> {
         let is_inside = self.viewport_size().to_rect().contains(point);
-        is_inside.then(|| self.laid_out().element_at(&self.dom(), point))?.or(self.root_element())
+        is_inside.then(|| self.laid_out().node_at(&self.dom(), point))?.or(self.root_element())
+    }
+
+    /// The one that the pointer's events go to.
+    pub(crate) fn element_at(&self, point: Point) -> Option<NodeId> {
+        let node = self.node_at(point)?;
+        let dom = self.dom();
+        dom.composed_ancestors(node).find(|&it| dom.is_element(it))
     }
 
     /// Front to back, ending with the root.
