@@ -55,7 +55,9 @@ fn an_endless_task_is_stopped_and_named() {
 #[test]
 fn an_endless_script_is_named_by_its_line() {
     for (attributes, name) in [("", "script"), ("type=module", "module")] {
-        let page = format!("<script>1</script>\n\n<script {attributes}>for (;;);</script>");
+        let page = format!(
+            "<script>console.log('before')</script>\n\n<script {attributes}>for (;;);</script>"
+        );
         let folder = Folder::new().with("page.html", &page);
         let run = folder.run(&["--headless", "--script-timeout", "1s", "page.html"]);
         assert_ends(&run, 3, &format!("stopped: the {name} at page.html:3, with its microtasks"));

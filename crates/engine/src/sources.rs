@@ -2,7 +2,7 @@
 //!
 //! Boa knows a script only by a path. We give it the index of the script's [`Unit`].
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, Script, Source};
 
 use crate::context::host;
-use crate::cures::redeclaration;
+use crate::cures::{later_declarations, redeclaration};
 use crate::objects::slot;
 use crate::rewrite::{Edits, Goal, Pass, Refusal, Settings, early_error, rewrite, with_tree};
 use crate::unit::{Position, Unit};
@@ -32,6 +32,14 @@ pub(crate) fn install(context: &mut Context) {
 /// The unit that Boa knows by this path.
 pub(crate) fn unit(context: &Context, path: &str) -> Option<Rc<Unit>> {
     slot::<RefCell<Sources>>(context).borrow().units.get(path.parse::<usize>().ok()?).cloned()
+}
+
+/// The paths by which Boa knows the units that pass a test.
+pub(crate) fn paths_where(context: &Context, test: impl Fn(&Unit) -> bool) -> Vec<String> {
+    let sources = slot::<RefCell<Sources>>(context);
+    let sources = sources.borrow();
+    let numbered = sources.units.iter().enumerate();
+    numbered.filter(|(_, unit)| test(unit)).map(|(index, _)| index.to_string()).collect()
 }
 
 /// For a classic script that gets no unit.
@@ -91,7 +99,16 @@ pub(crate) fn parse<T>(
         let code = if edits.is_empty() { text.clone() } else { edits.apply(&text).into() };
         let Sources { units, indices, .. } = &mut *sources.borrow_mut();
         indices.insert(key.clone(), units.len());
-        units.push(Rc::new(Unit { source, goal, text, source_offset, edits, code, declarations }));
+        units.push(Rc::new(Unit {
+            source,
+            goal,
+            text,
+            source_offset,
+            edits,
+            code,
+            declarations,
+            free_names: OnceCell::new(),
+        }));
     }
     let index = sources.borrow().indices[&key];
     let unit = sources.borrow().units[index].clone();
@@ -126,7 +143,11 @@ fn parse_script(code: &[u8], path: &Path, context: &mut Context) -> JsResult<Scr
 /// Parses a classic script.
 pub fn compile(context: &mut Context, source: SourceText) -> Result<Script, Exception> {
     let text = (source.text.clone(), 0);
-    parse(context, source, text, Goal::Script, parse_script)
+    parse(context, source, text, Goal::Script, |code, path, context| {
+        let script = parse_script(code, path, context)?;
+        let unit = path.to_str().and_then(|path| unit(context, path));
+        unit.map_or(Ok(()), |unit| later_declarations::connect(context, &unit)).map(|()| script)
+    })
 }
 
 /// Evaluates script of our own. It has no path, and so stays out of stack traces.

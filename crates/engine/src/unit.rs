@@ -4,10 +4,12 @@
 //!  file ⊃ source ── wrapper ──> text ── edits ──> code, which Boa counts lines and columns in
 //! ```
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use oxc_ast::ast::Program;
 use oxc_syntax::line_terminator::is_line_terminator;
+use rustc_hash::FxHashSet;
 
 use crate::cures::redeclaration::Declaration;
 use crate::rewrite::{self, Edits, Goal};
@@ -60,6 +62,8 @@ pub(crate) struct Unit {
     pub(crate) source_offset: usize,
     pub(crate) edits: Edits,
     pub(crate) declarations: Vec<Declaration>,
+    /// Those that it uses and does not declare; found at first need.
+    pub(crate) free_names: OnceCell<FxHashSet<String>>,
     pub(crate) code: Rc<str>,
 }
 

@@ -96,6 +96,9 @@ impl Scope<'_> {
             names.label(tag)
         };
         let span = self.open_span(Kind::Script, || (name, origin));
+        if self.events().current().is_none() {
+            return run(self, span);
+        }
         let task = self.host.clock.pulse.rename_task(Some(label));
         let result = run(self, span);
         self.host.clock.pulse.rename_task(task);

@@ -71,7 +71,7 @@ fn edit_parameter(pass: &mut Pass, arrow: &ArrowFunctionExpression) {
 }
 
 pub(super) fn label_spelling(name: &str) -> String {
-    if is_keyword(name) || name == "let" { format!("{name}{MARK}") } else { name.into() }
+    if is_keyword(name) { format!("{name}{MARK}") } else { name.into() }
 }
 
 fn edit_label(pass: &mut Pass, name: &str, place: Span) {
@@ -152,7 +152,6 @@ mod tests {
         assert_cured("[1].map(of => of + 1)", "2");
         assert_cured("var async = () => 2; async()", "2");
         assert_cured("of: for (;;) for (;;) break of; 2", "2");
-        assert_cured("let: for (;;) break let; 2", "2");
         assert_cured("Object.keys(new class { async\n a = 1 })", "async,a");
         assert_cured("var of = 1; (class of { static a = typeof { of }.of }).a + of", "function1");
     }

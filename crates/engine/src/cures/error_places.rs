@@ -165,7 +165,7 @@ fn find_culprit(program: &Program, fault: &Fault, at: Whereabouts<u32>) -> Optio
         return index.map(|it| suspects.swap_remove(it));
     }
     suspects.dedup_by(|a, b| a.message == b.message);
-    sure.or_else(|| suspects.pop().filter(|_| suspects.is_empty()))
+    sure.or_else(|| suspects.pop().filter(|it| suspects.is_empty() && !it.message.is_empty()))
 }
 
 struct Search<'a, 'b> {
@@ -212,6 +212,24 @@ impl<'a> Search<'a, '_> {
         self.suspects.push((self.enclosing_function(), culprit));
     }
 
+    /// Whether code that has no place may be what lies between the places on either side.
+    fn is_in_reach(&self, code: Span) -> bool {
+        let Whereabouts { here, after, .. } = self.at;
+        Some(code.end) > here && (after <= here || Some(code.start) < after)
+    }
+
+    /// Is given code that has Boa's place. At a script's top level a place lasts until the next one
+    /// begins, so the bytes that are left may be those of later code.
+    fn accuse(&mut self, culprit: Culprit, is_last_under_its_place: bool) {
+        if is_last_under_its_place {
+            self.sure = Some(culprit);
+        } else if !self.ancestors.iter().any(|it| {
+            it.as_function_body().is_some() || it.as_arrow_function_expression().is_some()
+        }) {
+            self.suspect(culprit);
+        }
+    }
+
     fn nullish(&self, member: &MemberExpression, (verb, doing): (&str, &str)) -> Culprit {
         let (object, key) = (describe(member.object()), key_of(member));
         let name = member.static_property_name().unwrap_or(key.source_text(self.text));
@@ -224,8 +242,11 @@ impl<'a> Search<'a, '_> {
     fn look_at_read(&mut self, member: &MemberExpression) {
         // An edit may have put a bracket before a computed key.
         let key = Span::new(member.object().span().end, key_of(member).start + 1);
-        if self.at.bytes_left == AFTER_ACCESS && is_within(self.at.here, key) {
-            self.sure = Some(self.nullish(member, ("read", "reading")));
+        if is_within(self.at.here, key) {
+            self.accuse(
+                self.nullish(member, ("read", "reading")),
+                self.at.bytes_left == AFTER_ACCESS,
+            );
         }
     }
 
@@ -241,6 +262,13 @@ impl<'a> Search<'a, '_> {
         }
     }
 
+    /// For code that can fail in the same words, and that we would not know how to name.
+    fn note_rival(&mut self, code: Span) {
+        if self.is_in_reach(code) {
+            self.suspect(Culprit { offset: code.start, message: String::new() });
+        }
+    }
+
     fn look_for_nullish(&mut self, node: AstKind<'a>) {
         let Whereabouts { here, bytes_left, .. } = self.at;
         let (target, is_read_first) = match node {
@@ -249,16 +277,22 @@ impl<'a> Search<'a, '_> {
                 (it.left.as_member_expression(), !it.operator.is_assign())
             }
             AstKind::UpdateExpression(it) => (it.argument.as_member_expression(), true),
+            AstKind::ForOfStatement(it) => return self.note_rival(it.right.span()),
+            AstKind::ChainExpression(_)
+            | AstKind::SpreadElement(_)
+            | AstKind::TaggedTemplateExpression(_) => {
+                return self.note_rival(node.span());
+            }
             _ => return,
         };
         match target.filter(|_| here == Some(node.span().start)) {
             Some(member) if is_read_first => {
                 self.suspect(self.nullish(member, ("read", "reading")))
             }
-            Some(member) if bytes_left == AFTER_ACCESS => {
-                self.sure = Some(self.nullish(member, ("set", "setting")))
+            Some(member) => {
+                self.accuse(self.nullish(member, ("set", "setting")), bytes_left == AFTER_ACCESS)
             }
-            _ => {}
+            None => {}
         }
     }
 
@@ -286,11 +320,10 @@ impl<'a> Search<'a, '_> {
         };
         let has_no_place = node.as_tagged_template_expression().is_some()
             || is_in_optional_chain(&self.ancestors, node.span());
-        let is_here = !has_no_place && is_within(self.at.here, place);
-        if is_here && AFTER_CALL.contains(&self.at.bytes_left) {
-            self.sure = Some(culprit());
-        } else if has_no_place {
+        if has_no_place && self.is_in_reach(node.span()) {
             self.suspect(culprit());
+        } else if !has_no_place && is_within(self.at.here, place) {
+            self.accuse(culprit(), AFTER_CALL.contains(&self.at.bytes_left));
         }
     }
 
@@ -400,7 +433,7 @@ mod tests {
             ("o.f(); §nope.a.b()", "nope is not defined".into()),
             ("o.f();\no.a.§f();\no.f()", nullish("read", "o.a", "reading", "f")),
             (
-                "o.f(); o.f()\n  .§then(f)\n  .catch(f)",
+                "o.f(); o.f()\n  .§then(f)\n  .finally(f)",
                 nullish("read", "o.f(...)", "reading", "then"),
             ),
             ("f(o.f.name, o.a.§b.c)", nullish("read", "o.a", "reading", "b")),
@@ -423,7 +456,10 @@ mod tests {
             ("[o].map(it =>\n it.a.§f(1));\nf.call()", nullish("read", "it.a", "reading", "f")),
             ("[o].map(it =>\n it.a.§b = 1)", nullish("set", "it.a", "setting", "b")),
             ("[o].map(it => it.g§() + 1)", "it.g is not a function".into()),
-            ("f(o?.g§())", "o?.g is not a function".into()),
+            ("(() => f(o?.g§()))()", "o?.g is not a function".into()),
+            ("o.g§(); f(); o?.f()", "o.g is not a function".into()),
+            ("o.a.§b; f()", nullish("read", "o.a", "reading", "b")),
+            ("o.a.§b = 1; for (const x of [f]) x()", nullish("set", "o.a", "setting", "b")),
             ("f(§new o.a(1))", "o.a is not a constructor".into()),
         ] {
             for (open, close) in

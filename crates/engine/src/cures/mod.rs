@@ -31,6 +31,7 @@ mod intl;
 pub(crate) mod iterator_loops;
 mod json_parse;
 pub(crate) mod jumps;
+pub(crate) mod later_declarations;
 mod lazy;
 pub(crate) mod left_operand;
 pub(crate) mod line_breaks;

@@ -190,10 +190,7 @@ mod tests {
 
     #[test]
     fn a_count_outlasts_going_back() {
-        assert_cured(
-            "/^(?:(?:a|ab){2}c?)*$/.test('aab' + 'aa')|| /^(?:(?:a|ab)?c?x)*$/.test('abaxx')",
-            "true",
-        );
+        assert_cured("String(/((b+)+){2}/.exec('bbba'))", "bbb,b,b");
         // Bare Boa never ends.
         assert_eq!(evaluate_cured("/((a*)?)*b/.test('ac')"), "false");
     }

@@ -35,7 +35,7 @@ mod tests {
     #[test]
     fn it_is_a_constant_that_eval_can_see() {
         assert_cured("(function f() { return typeof eval('f') })()", "function");
-        let code = "'use strict'; const g = function f(a = 1) { f = a }; try { g() } catch (e) { [e.name, g.name, g] }";
+        let code = "const g = (() => { 'use strict'; return function f(a = 1) { f = a } })(); try { g() } catch (e) { [e.name, g.name, g] }";
         assert_cured(code, "TypeError,f,function f(a = 1) { f = a }");
     }
 }

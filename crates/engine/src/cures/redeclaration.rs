@@ -16,6 +16,12 @@ pub(crate) struct Declaration {
     is_lexical: bool,
 }
 
+impl Declaration {
+    pub(crate) fn lexical_name(&self) -> Option<&str> {
+        self.is_lexical.then_some(&self.name)
+    }
+}
+
 pub(crate) fn declarations(program: &Program) -> Vec<Declaration> {
     let mut found = Vec::new();
     for statement in &program.body {

@@ -43,7 +43,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 }
 
 /// A shape that is one object's own is changed in place, where no cache notices.
-fn renew_unique_shape(object: &JsObject) {
+pub(super) fn renew_unique_shape(object: &JsObject) {
     if object.borrow().shape().is_unique() {
         object.set_prototype(object.prototype());
     }
