@@ -1,6 +1,37 @@
 //! What is printed for an error that nobody catches.
 
-use crate::support::{page, run_script};
+use crate::support::{Folder, page, run_script};
+
+#[test]
+fn a_runaway_recursion_is_never_lost() {
+    for code in [
+        "(async function* () { await 0; again?.() })().next()",
+        "await 0; again?.()",
+        "await 0; again()",
+    ] {
+        let markup = format!("<script type=module>const again = () => again(); {code}</script>");
+        let run = page(&markup).run_page(&[]);
+        assert!(
+            run.status == 1 && run.stderr.contains("RangeError: Maximum call stack"),
+            "{code}: {run:?}"
+        );
+    }
+}
+
+#[test]
+fn a_cycle_that_awaits_never_fails_in_silence() {
+    for (first, second, words) in [
+        ("import './b.mjs'; import './c.mjs'", "import './c.mjs'", "jsloop cannot run"),
+        ("import './c.mjs'; throw 1", "", "a.mjs threw an error"),
+    ] {
+        let folder = Folder::new()
+            .with("a.mjs", first)
+            .with("b.mjs", second)
+            .with("c.mjs", "import './a.mjs'; await 0");
+        let run = folder.run(&["a.mjs"]);
+        assert!(run.status == 1 && run.stderr.contains(words), "{run:?}");
+    }
+}
 
 #[test]
 fn an_uncaught_error_shows_the_files_own_line_and_the_loop_goes_on() {

@@ -1,4 +1,4 @@
-//! Boa's `join` recurses for ever on an array that holds itself at a distance, where browsers give
+//! Boa's `join` goes once more round an array that holds itself at a distance, where browsers give
 //! an empty string for it. And it leaves out the only letter of `[].join.call('a')`.
 
 use std::cell::RefCell;
@@ -30,11 +30,11 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{assert_cured, evaluate_cured};
+    use crate::testing::assert_cured;
 
     #[test]
     fn a_cycle_is_left_out_and_a_letter_is_not() {
-        assert_eq!(evaluate_cured("const a = [1]; a.push([a, 2]); a.join('-')"), "1-,2");
+        assert_cured("const a = [1]; a.push([a, 2]); a.join('-')", "1-,2");
         assert_cured("[].join.call('a')", "a");
     }
 }

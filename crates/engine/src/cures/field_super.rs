@@ -2,13 +2,21 @@
 //! initialiser moves into a private method, where it means the prototype.
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::PropertyKey;
+use oxc_ast::ast::{Argument, CallExpression, PropertyKey};
 use oxc_span::{GetSpan, Span};
 
 use crate::rewrite::Pass;
 use crate::rewrite::questions::has_own_frame;
 
-/// Is shown each `super`, and each direct `eval`, which may use one.
+/// Is shown each direct `eval`.
+pub(crate) fn edit_eval(pass: &mut Pass, call: &CallExpression) {
+    let lacks_super = matches!(call.arguments.first(), Some(Argument::StringLiteral(it)) if !it.value.contains("super"));
+    if !lacks_super {
+        edit(pass, call.span);
+    }
+}
+
+/// Is shown each `super`.
 pub(crate) fn edit(pass: &mut Pass, place: Span) {
     let is_home = |node: &AstKind| match node {
         AstKind::ArrowFunctionExpression(_) => false,

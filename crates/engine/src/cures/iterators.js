@@ -129,7 +129,7 @@
     return {
       get value() {
         const { value } = result;
-        if (done) outcome.returned = { value };
+        if (done && outcome) outcome.returned = { value };
         return done ? giveLast(value) : value;
       },
       done,
@@ -215,8 +215,8 @@
       return new Iteration({ iterator: {}, next: () => keys.next() });
     },
 
-    /** Stands between `yield*` and its iterator. @param {unknown} iterable @param {boolean} isAsync @param {Outcome} outcome */
-    delegate(iterable, isAsync, outcome = {}) {
+    /** Stands between `yield*` and its iterator. @param {unknown} iterable @param {boolean} isAsync @param {Outcome} [outcome] */
+    delegate(iterable, isAsync, outcome) {
       const { iterator, next } = getIterator(iterable, isAsync);
       let isClosing = false;
       /** @type {any} */
@@ -232,6 +232,7 @@
         get return() {
           const method = getMethod(iterator, 'return');
           if (isClosing) return method && (() => call(iterator, method));
+          if (!method && !outcome) return undefined;
           return (/** @type {unknown} */ value) => {
             const result = method ? call(iterator, method, value) : { value, done: true };
             if (isAsync) return awaitReturn(result, outcome);

@@ -99,7 +99,10 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             dead_zone::edit_switch(pass, it);
         }
         TemplateLiteral(it) => template_order::edit(pass, it),
-        ThisExpression(_) => nested_arrows::edit(pass),
+        ThisExpression(it) => {
+            nested_arrows::edit(pass);
+            nested_conversion::edit(pass, it);
+        }
         ThrowStatement(it) => error_places::edit(pass, &it.argument),
         TryStatement(it) => finally::edit(pass, it),
         UnaryExpression(it) => stale_caches::edit_deletion(pass, it),
@@ -135,7 +138,7 @@ fn direct_eval(pass: &mut Pass, call: &CallExpression) {
     dynamic_code::edit(pass, call);
     eval_in_method::edit(pass);
     eval_variables::edit(pass, call);
-    field_super::edit(pass, call.span);
+    field_super::edit_eval(pass, call);
     own_name::edit(pass, None);
 }
 
