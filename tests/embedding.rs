@@ -73,7 +73,8 @@ fn neither_an_exit_nor_a_panic_reaches_the_embedder() {
     options.platform = Platform::Node;
     assert_eq!(open(script("process.exit(7)"), options).0.run(), Ending::Exited(7));
 
-    let (mut page, printed) = open(script("((a, b) => a % b)(1 << 31, ~0)"), Options::default());
+    let (mut page, printed) =
+        open(script("(1 << 31) % ({ length: ~0 }).length"), Options::default());
     assert_eq!(
         (page.run(), page.step(), page.evaluate("1")),
         (Ending::Stopped, Progress::Ended(Ending::Stopped), None)

@@ -136,7 +136,7 @@ fn runaway_recursion_is_a_range_error_with_a_place() {
 
 #[test]
 fn a_panic_in_boa_is_an_internal_error_and_keeps_earlier_output() {
-    let run = run_script("console.log('before'); ((a, b) => a % b)(1 << 31, ~0)", &[]);
+    let run = run_script("console.log('before'); (1 << 31) % ({ length: ~0 }).length", &[]);
     assert_eq!((run.status, run.stdout.as_str(), run.stderr.lines().count()), (3, "before\n", 1));
     assert!(run.stderr.starts_with("jsloop: internal error: "), "{run:?}");
 }

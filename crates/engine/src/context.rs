@@ -109,7 +109,7 @@ impl HostHooks for Hooks {
             error_words::reword(reason, context);
         }
         let call = |context: &mut Context| self.calls.call_job_callback(job, this, args, context);
-        self.hurry.after(context, call).map_err(catchable)
+        self.hurry.after(context, call).map_err(|error| catchable(error, context))
     }
 
     fn promise_rejection_tracker(

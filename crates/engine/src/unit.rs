@@ -90,9 +90,7 @@ impl Unit {
 
     /// What the user wrote for a piece of `code`, if anything was edited.
     pub(crate) fn unedited(&self, piece: &str) -> Option<&str> {
-        let start = Some(&self.code).filter(|_| !self.edits.is_empty())?.find(piece)?;
-        self.text
-            .get(self.edits.original_offset(start)..self.edits.original_offset(start + piece.len()))
+        self.text.get(self.edits.original_range(&self.code, piece)?)
     }
 
     pub(crate) fn with_tree<T: Send>(&self, read: impl FnOnce(&Program) -> T + Send) -> Option<T> {

@@ -16,6 +16,7 @@ use crate::css_text::{HOST, SCOPE, with_stand_ins};
 use crate::hit_test::HitRegions;
 use crate::moves::Moves;
 use crate::pointer_states::PointerStates;
+use crate::stand_ins::mentions;
 use crate::{Image, controls, svg};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
@@ -280,7 +281,7 @@ impl Mirror {
 
     /// Blitz's `set_attribute` would restyle all the element's siblings too.
     fn set_style(&mut self, id: BlitzId, name: QualName, value: &str) {
-        self.styles_may_filter |= value.contains("filter");
+        self.styles_may_filter |= mentions(value, "filter");
         let base = self.blitz.base_url().clone().into();
         let Some(node) = self.blitz.get_node_mut(id) else { return };
         if let Some(element) = node.element_data_mut() {
@@ -331,7 +332,7 @@ impl Mirror {
             _ => return None,
         };
         self.styles_may_filter |=
-            dom.attribute(node, "style").is_some_and(|it| it.contains("filter"));
+            dom.attribute(node, "style").is_some_and(|it| mentions(it, "filter"));
         self.to_blitz.insert(node, id);
         self.from_blitz.insert(id, node);
         if let Some(image) = original.images.get(&node) {

@@ -24,6 +24,7 @@ use crate::images::LARGEST_SIDE;
 use crate::mirror::{Images, Mirror, Original};
 use crate::raster::Drawings;
 use crate::sheets::Holders;
+use crate::stand_ins::mentions;
 use crate::{
     AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet, filter_styles, filters,
     omissions, stand_ins,
@@ -161,8 +162,9 @@ impl Renderer {
         self.sheets_may_animate |= sheets.iter().any(|it| {
             ["transition", "animation", "@import"].iter().any(|word| it.text.contains(word))
         });
-        self.sheets_may_filter =
-            sheets.iter().any(|it| it.text.contains("filter") || it.text.contains("@import"));
+        self.sheets_may_filter = sheets
+            .iter()
+            .any(|it| ["filter", "@import"].iter().any(|word| mentions(&it.text, word)));
         (self.base, self.sheets, self.laid_out) = (base, sheets, None);
     }
 

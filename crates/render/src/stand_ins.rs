@@ -20,11 +20,18 @@ const OTHER_POINTER_EVENTS: &str = "auto none inherit initial revert revert-laye
 
 /// A quick test of declarations, before they are parsed.
 pub(crate) fn may_be_needed(css: &str) -> bool {
-    css.contains(POINTER_EVENTS) || (css.contains("filter") && has_url(css))
+    mentions(css, POINTER_EVENTS) || (mentions(css, "filter") && has_url(css))
 }
 
 fn has_url(css: &str) -> bool {
-    css.contains("url(") || css.contains("URL(")
+    mentions(css, "url(")
+}
+
+/// In either case, as CSS reads it. On a short text, `str::contains` is slow to begin.
+pub(crate) fn mentions(css: &str, word: &str) -> bool {
+    let word = word.as_bytes();
+    let begins = |it: &&[u8]| it[0].to_ascii_lowercase() == word[0];
+    css.as_bytes().windows(word.len()).filter(begins).any(|it| it.eq_ignore_ascii_case(word))
 }
 
 fn is_among(keywords: &str, value: &str) -> bool {

@@ -10,6 +10,7 @@ export const AVOIDED = new Set([
   'constructor returns a primitive',
   'cycle that awaits',
   'delegation in a pattern',
+  'early delete',
   'early write to a constant',
   'exported var',
   'huge number',

@@ -47,7 +47,7 @@ function member() {
     { text: `${prefix}${key} = ${initial};`, use: attempt(target) },
     { text: `${prefix}${key} = ${initial};`, use: attempt(target) },
     { text: `${prefix}${key};`, use: attempt(target) },
-    { text: `${prefix}${key} = () => ${initial};`, use: attempt(`[${target}(), ${key.startsWith('[') && `${initial}`.includes('super') && !allows('name of a function') ? 0 : `${target}.name`}]`) },
+    { text: `${prefix}${key} = () => ${initial};`, use: attempt(`[${target}(), ${key.startsWith('[') && /super|eval/.test(initial) && !allows('name of a function') ? 0 : `${target}.name`}]`) },
     { text: `${prefix}#${name} = ${initial};`, use: '' },
     { text: `${prefix}${key}(x = ${result}) { return x; }`, use: attempt(`[${target}(), ${target}.name]`) },
     { text: `${prefix}${key}() { return ${result}; }`, use: attempt(`${target}${maybe('.call', 5)}()`) },

@@ -48,7 +48,9 @@ export function asyncGenerators() {
     () => `watch("caller", (async (g) => { note(await g.next()); ${some(2, 4, awaited).join(' ')} })(f(${turn})));`,
     () => `watch("loop", (async () => { for await (const item of f(${turn})) if (note(item) % 2) ${pick('break', 'return 1', 'throw 1', 'continue')}; })());`,
   );
-  return `${declare(2, { yields: true, awaits: true })}\ncountTicks();\n${lines(2, 2, use)}`;
+  const text = `${declare(2, { yields: true, awaits: true })}\ncountTicks();\n${lines(2, 2, use)}`;
+  // Node 20 and Chromium differ on a rejection that `return` sends through `yield*`.
+  return text.includes('yield*') ? text.replaceAll('g.return(rejected(', 'g.return((') : text;
 }
 
 function promise(depth) {

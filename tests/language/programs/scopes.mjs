@@ -23,7 +23,7 @@ function use(site) {
     () => `note(${pick(`eval("${evaluated(read)}")`, `eval("${evaluated(write)}")`, `(0, eval)("typeof ${target}")`)});`,
     allows('eval in a method') && (() => `note({ read() { return ${pick(target, `eval("${target}")`)}; } }.read());`),
     () => `eval("${pick('let x', ...allows('var in eval') ? ['var u', 'var w'] : [])} = ${mark()}; note(${evaluated(read)})");`,
-    !site.isStrict && oneIn(3) && (() => `note(delete ${pick('x', 'y')});`),
+    !site.isStrict && oneIn(3) && (() => `note(${allows('early delete') ? '' : 'x, y, '}delete ${pick('x', 'y')});`),
   );
 }
 

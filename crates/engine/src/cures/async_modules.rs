@@ -141,7 +141,7 @@ impl Scheduler {
         };
         let promise = match importer.evaluate(context) {
             Ok(promise) => promise,
-            Err(error) => JsPromise::reject(catchable(error), context)?,
+            Err(error) => JsPromise::reject(catchable(error, context), context)?,
         };
         let on_rejected = NativeFunction::from_copy_closure(move |_, args, context| {
             fail(args.get_or_undefined(0).clone(), context)

@@ -68,7 +68,8 @@ fn is_taken(pass: &Pass, level: usize, parameters: &FormalParameters, name: &str
         statements.iter().any(|statement| match statement {
             Statement::VariableDeclaration(it) => binds(it),
             Statement::ClassDeclaration(it) => it.id.as_ref().is_some_and(|it| it.name == name),
-            Statement::FunctionDeclaration(it) => {
+            // In V8, a plain function of an outer block is not in the way.
+            Statement::FunctionDeclaration(it) if as_plain_function(statement).is_none() => {
                 is_block && it.name().is_some_and(|it| it == name)
             }
             _ => false,
@@ -88,7 +89,7 @@ fn is_taken(pass: &Pass, level: usize, parameters: &FormalParameters, name: &str
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::assert_cured;
+    use crate::testing::{assert_cured, evaluate_cured};
 
     #[test]
     fn in_strict_code_it_stays_in_its_block() {
@@ -110,5 +111,7 @@ mod tests {
         let code = "(function () { function f() { return 1 }
             return [((a = 1) => { const before = typeof f; { function f() { return 2 } } return before + f() })(), f()] })()";
         assert_cured(code, "undefined2,1");
+        let code = "(({}) => { { function f() {} { function f() { return 0 } } } return f() })('')";
+        assert_eq!(evaluate_cured(code), "0");
     }
 }

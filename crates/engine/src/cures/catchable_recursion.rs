@@ -12,7 +12,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
-use super::{define, lost_recursion};
+use super::{define, error_stack, lost_recursion};
 use crate::context::RECURSION_LIMIT;
 use crate::rewrite::questions::*;
 use crate::rewrite::{HELPER, Pass, SCRATCH};
@@ -45,8 +45,13 @@ pub(crate) fn is_overflow(error: &JsError) -> bool {
     }
 }
 
-pub(crate) fn catchable(error: JsError) -> JsError {
-    if is_overflow(&error) { overflow().into() } else { error }
+pub(crate) fn catchable(error: JsError, context: &mut Context) -> JsError {
+    if !is_overflow(&error) {
+        return error;
+    }
+    let object = overflow().into_opaque(context);
+    let placed = error_stack::set_trace(context, &object, &error.to_string());
+    placed.map_or_else(|_| overflow().into(), |()| JsError::from_opaque(object.into()))
 }
 
 fn check_depth(context: &Context, most: usize) -> JsResult<()> {
@@ -67,7 +72,7 @@ fn catching<T>(
     context.runtime_limits_mut().set_recursion_limit(limit.saturating_add(1));
     let result = work(context);
     context.runtime_limits_mut().set_recursion_limit(limit);
-    result.map_err(catchable)
+    result.map_err(|error| catchable(error, context))
 }
 
 fn call(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -4,29 +4,29 @@
 use boa_engine::object::builtins::{JsMap, JsSet};
 use boa_engine::{Context, JsResult, JsValue};
 
-use super::{method, patch};
+use super::patch_methods;
 use crate::{keys_of_map, values_of_set};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let all = context.intrinsics().constructors();
-    for prototype in [all.map().prototype(), all.set().prototype()] {
-        let built_in = method(context, &prototype, "clear")?;
-        patch(context, &built_in, |this, args, original, context| {
-            let object = this.to_object(context)?;
-            // Newest first, since Boa's `delete` moves every later entry.
-            if let Ok(map) = JsMap::from_object(object.clone()) {
-                for key in keys_of_map(&map, context)?.into_iter().rev() {
-                    map.delete(key, context)?;
-                }
-            } else if let Ok(set) = JsSet::from_object(object) {
-                values_of_set(&set, context)?.into_iter().rev().for_each(|it| _ = set.delete(it));
-            } else {
-                return original.call(this, args, context);
-            }
-            Ok(JsValue::undefined())
-        })?;
-    }
-    Ok(())
+    let [maps, sets] = [all.map().prototype(), all.set().prototype()];
+    // Newest first, since Boa's `delete` moves every later entry.
+    patch_methods(context, &maps, &["clear"], |this, args, original, context| {
+        let Some(map) = this.as_object().and_then(|it| JsMap::from_object(it).ok()) else {
+            return original.call(this, args, context);
+        };
+        for key in keys_of_map(&map, context)?.into_iter().rev() {
+            map.delete(key, context)?;
+        }
+        Ok(JsValue::undefined())
+    })?;
+    patch_methods(context, &sets, &["clear"], |this, args, original, context| {
+        let Some(set) = this.as_object().and_then(|it| JsSet::from_object(it).ok()) else {
+            return original.call(this, args, context);
+        };
+        values_of_set(&set, context)?.into_iter().rev().for_each(|it| _ = set.delete(it));
+        Ok(JsValue::undefined())
+    })
 }
 
 #[cfg(test)]
@@ -41,6 +41,12 @@ mod tests {
             &format!("const c = new Map([[1], [2]]), add = it => c.set(it); {visit}"),
             "1,3",
         );
+    }
+
+    #[test]
+    fn a_set_is_not_taken_for_a_map() {
+        let code = "try { Map.prototype.clear.call(new Set) } catch (e) { e.name }";
+        assert_eq!(evaluate_cured(code), "TypeError");
     }
 
     #[test]

@@ -1,15 +1,33 @@
 //! Takes the code given to `eval` and to the `Function` constructors through the source pass.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use oxc_ast::ast::CallExpression;
 use oxc_span::GetSpan;
 
 use super::patch;
-use crate::rewrite::{HELPER, Pass};
+use crate::objects::slot;
+use crate::rewrite::{Edits, HELPER, Pass};
 use crate::sources::{self, Wrapper};
 use crate::{Key, SourceText, to_string};
 
+/// Boa does not say when the functions of an `eval` are gone, so we keep only this many texts.
+const TEXTS_KEPT: usize = 256;
+
+struct Evaluated {
+    text: String,
+    edits: Edits,
+    code: String,
+}
+
+/// Newest first.
+type Latest = RefCell<VecDeque<Evaluated>>;
+
 pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
+    context.insert_data(Rc::<Latest>::default());
     let eval = context.intrinsics().objects().eval().into();
     patch(context, &eval, |this, args, original, context| {
         original.call(this, &[edited(args.get_or_undefined(0), context)?], context)
@@ -55,7 +73,23 @@ fn edited(code: &JsValue, context: &mut Context) -> JsResult<JsValue> {
         // It may be right where it stands, as `new.target` is. Boa knows.
         Err(_) => return Ok(code.clone()),
     };
-    Ok(if edits.is_empty() { code.clone() } else { JsString::from(&*edits.apply(&text)).into() })
+    if edits.is_empty() {
+        return Ok(code.clone());
+    }
+    let code = edits.apply(&text).into_owned();
+    let string = JsString::from(&*code);
+    let latest = slot::<Latest>(context);
+    latest.borrow_mut().truncate(TEXTS_KEPT - 1);
+    latest.borrow_mut().push_front(Evaluated { text, edits, code });
+    Ok(string.into())
+}
+
+/// What the user wrote for a piece of code that `eval` was given.
+pub(super) fn unedited(piece: &str, context: &Context) -> Option<JsString> {
+    slot::<Latest>(context)
+        .borrow()
+        .iter()
+        .find_map(|it| it.text.get(it.edits.original_range(&it.code, piece)?).map(JsString::from))
 }
 
 /// <https://tc39.es/ecma262/#sec-createdynamicfunction>

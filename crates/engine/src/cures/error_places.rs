@@ -33,7 +33,10 @@ pub(crate) fn edit(pass: &mut Pass, expression: &Expression) {
     let is_bare =
         matches!(expression, Expression::Identifier(_) | Expression::ParenthesizedExpression(_));
     if !is_bare && !expression.is_literal() && !expression.is_function() {
-        pass.edits.wrap(expression.span(), "(", ")");
+        // While a call whose value is returned at once runs, Boa gives the place around it.
+        let is_call =
+            matches!(expression, Expression::CallExpression(_) | Expression::NewExpression(_));
+        pass.edits.wrap(expression.span(), if is_call { "(0," } else { "(" }, ")");
     }
 }
 

@@ -6,7 +6,7 @@ use oxc_ast::AstKind;
 use oxc_ast_visit::Visit;
 use oxc_span::Span;
 
-use super::{class_fields, method, patch};
+use super::{class_fields, dynamic_code, method, patch};
 use crate::{sources, to_string};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
@@ -25,10 +25,14 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 
 fn as_written(function: &JsObject, from_boa: &str, context: &Context) -> Option<JsString> {
     let function = function.downcast_ref::<OrdinaryFunction>()?;
-    let unit = sources::unit(context, &function.codeblock().path().to_string())?;
+    let unit = sources::unit(context, &function.codeblock().path().to_string());
     if !from_boa.ends_with("{ [native code] }") {
-        return unit.unedited(from_boa).map(Into::into);
+        return match unit {
+            Some(unit) if unit.code.contains(from_boa) => unit.unedited(from_boa).map(Into::into),
+            _ => dynamic_code::unedited(from_boa, context),
+        };
     }
+    let unit = unit?;
     let name = to_string(function.codeblock().name());
     let found = unit.with_tree(|program| {
         let mut classes = Classes { name: &name, found: Vec::new(), last_binding: None };
@@ -74,6 +78,9 @@ mod tests {
         let function = "function (q, x) { q.length = x + (x = 1) }";
         assert_eq!(evaluate_cured(&format!("[].length = 0; ({function})")), function);
         assert_eq!(evaluate_cured("(q => q.length)"), "q => q.length");
+        for function in ["q => f(q.length)", "q => q + 1", function] {
+            assert_eq!(evaluate_cured(&format!("eval('({function})')")), function);
+        }
     }
 
     #[test]

@@ -229,7 +229,7 @@ fn hold(pass: &mut Pass, from: Span, jump: Jump) -> Option<Held> {
     }
     let number = barrier.held.iter().position(|it| *it == jump)?;
     let Barrier { exit: Exit { name, .. }, label, .. } = barrier;
-    Some(Held { value: format!("{name}v"), leave: format!("{name}k={number};break {label}") })
+    Some(Held { value: format!("{name}v"), leave: format!("void({name}k={number});break {label}") })
 }
 
 /// Is called after each node. Sends on the jumps that its barriers held.

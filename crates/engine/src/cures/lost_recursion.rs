@@ -59,6 +59,8 @@ pub(crate) struct AsyncCalls {
     /// What last began or resumed at each depth of the call stack.
     running: RefCell<Vec<Option<Gc<Activation>>>>,
     has_modules: Cell<bool>,
+    /// Whether the module that was resumed last has ended, or awaited what was settled.
+    has_module_stopped: Cell<bool>,
     /// Whether the async code that is running was resumed by a rejection.
     pub(super) was_rejected: Cell<bool>,
 }
@@ -183,7 +185,7 @@ impl AsyncCalls {
             && matches!(activation.kind, Kind::Module(_))
             && place(frame).is_none()
         {
-            activation.count(CALLBACKS_OF_AWAIT, None);
+            self.has_module_stopped.set(true);
         }
     }
 
@@ -226,11 +228,13 @@ impl AsyncCalls {
         let before = activation.latest.get().0;
         self.set_running(Some(activation.clone()), depth);
         self.was_rejected.set(ticket.number == before);
+        self.has_module_stopped.set(false);
         let result = job.callback().call(this, args, context);
         self.was_rejected.set(false);
         self.set_running(None, depth);
         let has_awaited = activation.latest.get().0.wrapping_sub(before) >= CALLBACKS_OF_AWAIT;
-        if result.is_ok() && !has_awaited && activation.is_unfinished() {
+        let has_stopped = has_awaited || self.has_module_stopped.get();
+        if result.is_ok() && !has_stopped && activation.is_unfinished() {
             ticket.fail(context)?;
         }
         result

@@ -16,7 +16,7 @@ pub(crate) fn edit(pass: &mut Pass, written: Option<&str>) {
             continue;
         }
         let name = pass.memory.marked.spelling(&id.name, id.span);
-        if is_strict(&pass.ancestors[..level]) && name == id.name.as_str() {
+        if is_strict(&pass.ancestors) && name == id.name.as_str() {
             pass.at(level, |pass| {
                 pass.prefix(function.span, &format!("((()=>{{const {name}="));
                 pass.edits.close(function.span.end, format!(";return {name}}})())"));

@@ -86,7 +86,7 @@ fn construct(
     }
     let run = |this: &JsValue, args: &[JsValue], executor: &JsObject, context: &mut Context| {
         guard_resolve_function(args.get_or_undefined(0), context)?;
-        call_guarded(this, args, executor, context).map_err(catchable)
+        call_guarded(this, args, executor, context).map_err(|error| catchable(error, context))
     };
     let executor = NativeFunction::from_copy_closure_with_captures(run, executor)
         .to_js_function(context.realm());

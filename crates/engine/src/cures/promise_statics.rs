@@ -44,7 +44,9 @@ fn try_callback(
     let [resolve, reject] = &slot::<Settlers>(context).0;
     match outcome {
         Ok(value) => resolve.call(this, &[value], context),
-        Err(error) => reject.call(this, &[catchable(error).into_opaque(context)?], context),
+        Err(error) => {
+            reject.call(this, &[catchable(error, context).into_opaque(context)?], context)
+        }
     }
 }
 

@@ -108,6 +108,9 @@ pub(super) fn in_loop_head<'a, 'b>(
 
 /// For `for (using a of b)`.
 pub(super) fn edit_loop_body(pass: &mut Pass, declaration: &VariableDeclaration, body: Span) {
+    if let Some(value) = &declaration.declarations[0].init {
+        return pass.refuse(value.span().start, "The variable of a `for…of` may not have a value");
+    }
     make_constant(pass, declaration);
     let (variable, is_async) = (declaration.declarations[0].id.span(), declaration.kind.is_await());
     let name = pass.memory.marked.spelling(variable.source_text(pass.text), variable);

@@ -1,6 +1,7 @@
 //! Changes to a text, and the way from the changed text back to the original.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use oxc_span::Span;
 
@@ -97,6 +98,12 @@ impl Edits {
             done = replaced.end as usize;
         }
         (edited + &original[done..]).into()
+    }
+
+    /// Where a piece of the edited text was in the original, if anything was edited.
+    pub(crate) fn original_range(&self, edited: &str, piece: &str) -> Option<Range<usize>> {
+        let start = Some(edited).filter(|_| !self.is_empty())?.find(piece)?;
+        Some(self.original_offset(start)..self.original_offset(start + piece.len()))
     }
 
     pub(crate) fn original_offset(&self, mut offset: usize) -> usize {
