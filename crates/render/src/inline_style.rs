@@ -185,9 +185,11 @@ impl InlineStyle {
         let mut text = String::new();
         for (declaration, importance) in self.block.declaration_importance_iter() {
             text += if text.is_empty() { "" } else { " " };
+            let start = text.len();
             let _ = declaration.id().to_css(&mut CssWriter::new(&mut text));
+            let corrected = self.corrected().find(|&it| it == &text[start..]);
             text += ": ";
-            match self.corrected().find(|&it| it == declaration.id().name()) {
+            match corrected {
                 Some(name) => text += &self.get(name),
                 None => _ = declaration.to_css(&mut text),
             }

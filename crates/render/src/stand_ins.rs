@@ -40,7 +40,8 @@ fn is_among(keywords: &str, value: &str) -> bool {
 
 /// The one of [`PROPERTIES`] that a name stands for.
 pub(crate) fn property_named(name: &str) -> Option<&'static str> {
-    let name = name.trim().trim_start_matches("-webkit-");
+    let name = name.trim_ascii();
+    let name = name.strip_prefix("-webkit-").unwrap_or(name);
     PROPERTIES.into_iter().find(|it| it.eq_ignore_ascii_case(name))
 }
 

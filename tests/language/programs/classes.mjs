@@ -43,11 +43,12 @@ function member() {
   );
   const [prefix, target] = isStatic ? ['static ', `Made${access}`] : ['', `first${access}`];
   const [initial, result] = [expression({ isStatic, isField: true }), expression({ isStatic, isField: false })];
+  const losesName = key.startsWith('[') && /super|eval/.test(initial) && !allows('name of a function');
   return pick(
     { text: `${prefix}${key} = ${initial};`, use: attempt(target) },
     { text: `${prefix}${key} = ${initial};`, use: attempt(target) },
     { text: `${prefix}${key};`, use: attempt(target) },
-    { text: `${prefix}${key} = () => ${initial};`, use: attempt(`[${target}(), ${key.startsWith('[') && /super|eval/.test(initial) && !allows('name of a function') ? 0 : `${target}.name`}]`) },
+    { text: `${prefix}${key} = () => ${losesName ? 0 : initial};`, use: attempt(`[${target}(), ${target}.name]`) },
     { text: `${prefix}#${name} = ${initial};`, use: '' },
     { text: `${prefix}${key}(x = ${result}) { return x; }`, use: attempt(`[${target}(), ${target}.name]`) },
     { text: `${prefix}${key}() { return ${result}; }`, use: attempt(`${target}${maybe('.call', 5)}()`) },

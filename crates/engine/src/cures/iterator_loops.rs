@@ -96,6 +96,18 @@ fn leave_to_boa(pass: &mut Pass, statement: Span) {
     pass.at(level, |pass| Exit::around(pass, whole)).hold_loop(pass, statement, Kind::Loop);
 }
 
+/// In `for (const a of a.b)`, Boa sees that `a` is not initialised only if a closure uses it.
+fn captures_for_dead_zone(pass: &Pass, the_loop: &Loop) -> String {
+    let ForStatementLeft::VariableDeclaration(declaration) = the_loop.left else {
+        return String::new();
+    };
+    let right = the_loop.right.span().source_text(pass.text);
+    let words = || right.split(|it: char| !it.is_alphanumeric() && !"$_".contains(it));
+    let variables = declaration.declarations.iter().flat_map(|it| it.id.get_binding_identifiers());
+    let used = variables.filter(|it| words().any(|word| word == it.name.as_str()));
+    used.map(|it| format!("0&&(()=>{}),", pass.memory.marked.spelling(&it.name, it.span))).collect()
+}
+
 /// `open` is the helper's function that makes the iterator, and its further arguments.
 fn rewrite(pass: &mut Pass, the_loop: &Loop, open: (&str, &str), is_async: bool) {
     let it = pass.temporary(the_loop.span.start) + "i";
@@ -116,13 +128,14 @@ fn rewrite(pass: &mut Pass, the_loop: &Loop, open: (&str, &str), is_async: bool)
     let (before_left, after_left) = if is_declaration { ("", "") } else { ("(", ")") };
     let step = format!("for(;!{it}||{it}.take({wait}{it}.next());)");
     let (function, arguments) = open;
+    let captures = captures_for_dead_zone(pass, the_loop);
     pass.replace_tokens(
         Span::new(the_loop.span.start, left.start),
         &format!("{step}switch(+!{it}){{case 0:{before_left}"),
     );
     pass.replace_tokens(
         Span::new(left.end, right.start),
-        &format!("={it}.value{after_left};case 1:if(!{it}){{{it}={HELPER}.{function}(("),
+        &format!("={it}.value{after_left};case 1:if(!{it}){{{it}={HELPER}.{function}(({captures}"),
     );
     pass.replace_tokens(Span::new(right.end, body.start), &format!("){arguments});continue}}"));
     pass.edits.close(body.end, "}");
@@ -130,10 +143,20 @@ fn rewrite(pass: &mut Pass, the_loop: &Loop, open: (&str, &str), is_async: bool)
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{assert_cured, assert_cured_after_jobs};
+    use crate::testing::{assert_cured, assert_cured_after_jobs, evaluate_cured};
 
     const INNER: &str =
         "var result = ''; function* inner() { try { yield 1 } finally { result += 'closed ' } }";
+
+    #[test]
+    fn a_rewritten_loop_keeps_its_variable_from_its_own_head() {
+        for word in ["in", "of"] {
+            let code = format!(
+                "var a = 'a'; try {{ (() => {{ for (let a {word} a) try {{ for (let b in 0); }} catch {{}} }})() }} catch (e) {{ e.name }}"
+            );
+            assert_eq!(evaluate_cured(&code), "ReferenceError");
+        }
+    }
 
     #[test]
     fn ending_a_generator_closes_its_loops() {

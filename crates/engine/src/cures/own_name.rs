@@ -12,11 +12,16 @@ pub(crate) fn edit(pass: &mut Pass, written: Option<&str>) {
     for level in 0..pass.ancestors.len() {
         let AstKind::Function(function) = pass.ancestors[level] else { continue };
         let Some(id) = function.id.as_ref().filter(|_| function.is_expression()) else { continue };
-        if written.is_some_and(|it| it != id.name) || !pass.is_first("own name", id.span.start) {
+        if written.is_some_and(|it| it != id.name) {
             continue;
         }
         let name = pass.memory.marked.spelling(&id.name, id.span);
-        if is_strict(&pass.ancestors) && name == id.name.as_str() {
+        let around = if written.is_some() { &pass.ancestors } else { &pass.ancestors[..level] };
+        let must_throw = is_strict(around) && name == id.name.as_str();
+        if !pass.is_first(if must_throw { "own constant" } else { "own name" }, id.span.start) {
+            continue;
+        }
+        if must_throw {
             pass.at(level, |pass| {
                 pass.prefix(function.span, &format!("((()=>{{const {name}="));
                 pass.edits.close(function.span.end, format!(";return {name}}})())"));
@@ -37,5 +42,7 @@ mod tests {
         assert_cured("(function f() { return typeof eval('f') })()", "function");
         let code = "const g = (() => { 'use strict'; return function f(a = 1) { f = a } })(); try { g() } catch (e) { [e.name, g.name, g] }";
         assert_cured(code, "TypeError,f,function f(a = 1) { f = a }");
+        let code = "(function f() { { let f; f = 1 } try { (() => { 'use strict'; f++ })() } catch (e) { return e.name } })()";
+        assert_cured(code, "TypeError");
     }
 }
