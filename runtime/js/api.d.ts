@@ -93,7 +93,10 @@ interface Host {
   editSheet(owner: Element, css: string): void;
   adoptSheets(root: Node, sheets: string[]): void;
   formEntries(form: Element, submitter?: Element): [string, string][];
+  /** From the system's generator, unless the run has a seed. */
   randomBytes(count: number): Bytes;
+  repeatableBytes(count: number): Bytes;
+  repeatableUUID(): string;
   isProxy(value: unknown): boolean;
   detach(buffer: ArrayBuffer): void;
 

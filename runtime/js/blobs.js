@@ -176,7 +176,7 @@
 
   /** @param {Blob} blob */
   function createObjectURL(blob) {
-    const url = `blob:${api.document.location.origin}/${api.crypto.randomUUID()}`;
+    const url = `blob:${api.document.location.origin}/${api.repeatableUUID()}`;
     api.storeBlob(url, blob.type, bytesOfBlob(blob));
     return url;
   }

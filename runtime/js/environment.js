@@ -40,7 +40,15 @@
     get availHeight() { return this.height },
   };
 
-  // These follow the seed, as `Math.random` does, and so are no source of secrets.
+  /** @param {Bytes} bytes */
+  function asUUID(bytes) {
+    [bytes[6], bytes[8]] = [(bytes[6] & 0x0f) | 0x40, (bytes[8] & 0x3f) | 0x80];
+    return Array.from(bytes, (it, index) => ([4, 6, 8, 10].includes(index) ? '-' : '') + it.toString(16).padStart(2, '0')).join('');
+  }
+
+  /** For names that are no secret, and that should not make runs differ. */
+  const repeatableUUID = () => asUUID(api.repeatableBytes(16));
+
   const crypto = {
     [Symbol.toStringTag]: 'Crypto',
     /** @param {ArrayBufferView} array */
@@ -53,9 +61,7 @@
       return array;
     },
     randomUUID() {
-      const bytes = api.randomBytes(16);
-      [bytes[6], bytes[8]] = [(bytes[6] & 0x0f) | 0x40, (bytes[8] & 0x3f) | 0x80];
-      return Array.from(bytes, (it, index) => ([4, 6, 8, 10].includes(index) ? '-' : '') + it.toString(16).padStart(2, '0')).join('');
+      return asUUID(api.randomBytes(16));
     },
   };
 
@@ -71,5 +77,5 @@
     return undefined;
   }
 
-  return { Navigator, WorkerNavigator, cookie, crypto, navigator, screen };
+  return { Navigator, WorkerNavigator, cookie, crypto, navigator, repeatableUUID, screen };
 };

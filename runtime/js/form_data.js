@@ -77,7 +77,7 @@
 
   /** https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#multipart-form-data @param {FormData} data */
   function encodeMultipart(data) {
-    const boundary = `----jsloop${api.crypto.randomUUID().replaceAll('-', '')}`;
+    const boundary = `----jsloop${api.repeatableUUID().replaceAll('-', '')}`;
     const quote = (/** @type {string} */ text) => `"${text.replace(/["\n\r]/g, encodeURIComponent)}"`;
     /** @type {BlobPart[]} */
     const parts = [];

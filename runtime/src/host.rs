@@ -130,7 +130,7 @@ impl Host {
     pub(crate) fn new(source: &Source, options: &Options, inheritance: Inheritance) -> Self {
         let Inheritance { session, global, time_before, access, blobs } = inheritance;
         let is_virtual = options.clock == Clock::Virtual;
-        let seed = options.seed.or(is_virtual.then_some(0));
+        let seed = options.derived_seed.or(options.seed).or(is_virtual.then_some(0));
         let settings = Settings {
             refresh_interval: refresh_interval(options.refresh_rate),
             repeatable_io: is_virtual,
@@ -313,14 +313,15 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// As [`print`](Self::print), for text with its own line breaks.
-    pub(crate) fn write_text(&self, level: Level, text: &str) {
+    /// As [`print`](Self::print), for what has its own line breaks and need not be text.
+    pub(crate) fn write_bytes(&self, level: Level, bytes: &[u8]) {
         if !self.host.is_halted() {
-            self.trace_line(level, text.strip_suffix('\n').unwrap_or(text));
+            let line = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+            self.trace_line(level, &String::from_utf8_lossy(line));
             self.host
                 .clock
                 .pulse
-                .excuse(|| self.host.session.output.borrow_mut().write(level, text));
+                .excuse(|| self.host.session.output.borrow_mut().write_bytes(level, bytes));
         }
     }
 

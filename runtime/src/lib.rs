@@ -65,6 +65,8 @@ mod workers;
 pub use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
 
 pub use crate::input::Actions;
+#[doc(hidden)]
+pub use crate::options::FileUse;
 pub use crate::options::{Clock, Options, Platform, Resource};
 pub use crate::output::{Level, Output};
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! How a page is to be run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use std::{fmt, io};
@@ -43,6 +43,17 @@ pub struct Resource<'a> {
 pub(crate) type Load = dyn Fn(Resource) -> Option<io::Result<Vec<u8>>> + Send + Sync;
 pub(crate) type ReadTime = dyn Fn() -> Duration + Send + Sync;
 
+pub(crate) type NoteFile = dyn Fn(&Path, FileUse) + Send + Sync;
+
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FileUse {
+    /// It is about to be read, or looked for.
+    Read,
+    /// A Node script is about to make, change or remove it.
+    Written,
+}
+
 /// A function of the embedder's.
 pub(crate) struct Injected<F: ?Sized>(pub(crate) Arc<F>);
 
@@ -76,7 +87,8 @@ pub struct Options {
     /// Frames a second; held to 1..=1000.
     pub refresh_rate: f64,
     pub viewport: Viewport,
-    /// For `Math.random`. The default is fixed on the virtual clock and random on the real one.
+    /// For `Math.random` and `crypto`. With none, `crypto` uses the system's generator, and
+    /// `Math.random` is fixed on the virtual clock and random on the real one.
     pub seed: Option<u64>,
     /// The date at the start. The default is fixed on the virtual clock and now on the real one.
     pub date: Option<SystemTime>,
@@ -90,7 +102,10 @@ pub struct Options {
     pub offline: bool,
     /// What the user does, from the `load` event on.
     pub actions: Actions,
+    /// For a worker or a reloaded page, which must not repeat its maker's numbers.
+    pub(crate) derived_seed: Option<u64>,
     pub(crate) loader: Option<Injected<Load>>,
+    pub(crate) file_listener: Option<Injected<NoteFile>>,
     pub(crate) time_source: Option<Injected<ReadTime>>,
     #[doc(hidden)]
     pub watcher: Option<Arc<dyn Watcher>>,
@@ -118,7 +133,9 @@ impl Default for Options {
             root: None,
             offline: false,
             actions: Actions::default(),
+            derived_seed: None,
             loader: None,
+            file_listener: None,
             time_source: None,
             watcher: None,
             course: None,
@@ -170,6 +187,16 @@ impl Options {
         load: impl Fn(Resource) -> Option<io::Result<Vec<u8>>> + Send + Sync + 'static,
     ) {
         self.loader = Some(Injected(Arc::new(load)));
+    }
+
+    pub(crate) fn predictable_crypto(&self) -> bool {
+        self.seed.is_some() || self.course.is_some()
+    }
+
+    /// Has `listen` told, on any thread, of each local file that the page uses.
+    #[doc(hidden)]
+    pub fn set_file_listener(&mut self, listen: impl Fn(&Path, FileUse) + Send + Sync + 'static) {
+        self.file_listener = Some(Injected(Arc::new(listen)));
     }
 }
 

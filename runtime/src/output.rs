@@ -22,6 +22,11 @@ pub trait Output {
     fn write(&mut self, level: Level, text: &str) {
         self.print(level, text.strip_suffix('\n').unwrap_or(text));
     }
+
+    /// As [`write`](Self::write), with the very bytes that the script gave. They need not be text.
+    fn write_bytes(&mut self, level: Level, bytes: &[u8]) {
+        self.write(level, &String::from_utf8_lossy(bytes));
+    }
 }
 
 impl<F: FnMut(Level, &str)> Output for F {

@@ -233,13 +233,13 @@ impl Page {
             old.clock.now() + if old.clock.is_virtual() { RELOAD_COST } else { Duration::ZERO };
         self.source.url = url;
         self.options.date = Some(old.clock.date_at(passed));
-        self.options.seed = Some(old.random.borrow_mut().u64(..));
+        self.options.derived_seed = Some(old.random.borrow_mut().u64(..));
         self.options.viewport = rendering.renderer.viewport();
         let inheritance = Inheritance {
             session: old.session.clone(),
             global: Global::Window,
             time_before: old.clock.run_time(passed),
-            access: Arc::new(Access::new(&self.source.url, &self.options)),
+            access: Arc::new(old.loader.borrow().access.for_reload(&self.source.url)),
             blobs: Blobs::default(),
         };
         self.context = load(&self.source, &self.options, inheritance, &self.stats)?;

@@ -91,7 +91,8 @@ impl Source {
     pub fn from_url(address: &str) -> Result<Self, Error> {
         let fetch = || {
             let url = Url::parse(address).map_err(io::Error::other)?;
-            let access = Access { root: None, ..Access::new(&url, &Options::default()) };
+            let mut access = Access::new(&url, &Options::default());
+            access.root = None;
             let response =
                 access.perform(Request::get(url, Mode::Embed)).and_then(Response::successful)?;
             Self::new(

@@ -57,8 +57,11 @@ pub fn abandon(status: Status) -> ! {
     exit(status)
 }
 
-pub fn on_ctrl_c(steps: impl FnMut() + Send + 'static) -> Result<(), String> {
-    ctrlc::set_handler(steps).map_err(|it| format!("cannot listen for Ctrl-C: {it}"))
+pub fn on_ctrl_c(mut steps: impl FnMut() + Send + 'static) -> Result<(), String> {
+    let mut signals = signal_hook::iterator::Signals::new(signal_hook::consts::TERM_SIGNALS)
+        .map_err(|it| format!("cannot listen for Ctrl-C: {it}"))?;
+    thread::spawn(move || signals.forever().for_each(|_| steps()));
+    Ok(())
 }
 
 #[derive(Debug)]

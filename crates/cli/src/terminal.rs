@@ -1,5 +1,6 @@
 //! Writes the page's lines and our own to standard output and standard error.
 
+use std::borrow::Cow;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -47,14 +48,20 @@ impl Output for Terminal {
         }
     }
 
-    fn write(&mut self, level: Level, text: &str) {
+    fn write_bytes(&mut self, level: Level, bytes: &[u8]) {
         match level {
-            _ if views::is_explaining() => {
-                self.print(level, text.strip_suffix('\n').unwrap_or(text))
-            }
-            Level::Log => write_out(&as_plain_text(text)),
-            _ => drop(stderr().write_all(as_plain_text(text).as_bytes())),
+            _ if views::is_explaining() => self.write(level, &String::from_utf8_lossy(bytes)),
+            Level::Log => write_out(&fit_for(&stdout(), bytes)),
+            _ => drop(stderr().write_all(&fit_for(&stderr(), bytes))),
         }
+    }
+}
+
+/// A file or a pipe gets a Node script's very bytes, as it would from Node.
+fn fit_for<'a>(stream: &impl IsTerminal, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+    match stream.is_terminal() {
+        true => as_plain_text(&String::from_utf8_lossy(bytes)).into_bytes().into(),
+        false => bytes.into(),
     }
 }
 
@@ -69,11 +76,11 @@ pub fn print(text: &str) {
 
 /// Prints one line.
 pub fn print_parts(parts: &[(Colour, &str)]) {
-    write_out(&line(parts, *COLOURS_STDOUT));
+    write_out(line(parts, *COLOURS_STDOUT).as_bytes());
 }
 
-fn write_out(text: &str) {
-    match stdout().write_all(text.as_bytes()).and_then(|()| stdout().flush()) {
+fn write_out(bytes: &[u8]) {
+    match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
         Ok(()) => {}
         // Nobody is reading any more, as after `| head`.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => exit(status_so_far()),

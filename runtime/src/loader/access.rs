@@ -1,13 +1,13 @@
 //! Requests, responses, and what a page may reach.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use url::Url;
 
 use super::{Cache, Fetched, http, local};
-use crate::Options;
-use crate::options::{Injected, Load, Resource};
+use crate::options::{Injected, Load, NoteFile, Resource};
+use crate::{FileUse, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mode {
@@ -90,6 +90,7 @@ impl Response {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Access {
     pub(crate) page: Url,
     /// With symbolic links resolved; `None` for a remote page.
@@ -97,6 +98,7 @@ pub(crate) struct Access {
     pub(crate) offline: bool,
     pub(crate) cache: Option<Cache>,
     pub(crate) injected: Option<Injected<Load>>,
+    file_listener: Option<Injected<NoteFile>>,
 }
 
 impl Access {
@@ -110,7 +112,17 @@ impl Access {
             offline: options.offline,
             cache: options.course.as_ref().and_then(|it| it.cache.clone()),
             injected: options.loader.clone(),
+            file_listener: options.file_listener.clone(),
         }
+    }
+
+    /// Script chooses the address, so nothing that may be reached depends on it.
+    pub(crate) fn for_reload(&self, page: &Url) -> Self {
+        Self { page: page.clone(), ..self.clone() }
+    }
+
+    pub(crate) fn note_file(&self, path: &Path, usage: FileUse) {
+        self.file_listener.iter().for_each(|listen| listen.0(path, usage));
     }
 
     /// Blocks until the whole response has come.
@@ -145,7 +157,7 @@ impl Access {
                     data.decode_to_vec().map_err(io::Error::other)?.0,
                 ))
             }
-            ("file", Some(root)) => local::read(&request, root),
+            ("file", Some(root)) => local::read(&request, root, self),
             ("file", None) => Err(io::Error::other("a remote page may not read local files")),
             ("http" | "https", _) if self.offline => {
                 Err(io::Error::other("--offline forbids using the network"))

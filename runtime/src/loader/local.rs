@@ -5,7 +5,8 @@ use std::io;
 use std::path::Path;
 
 use super::text::read_at_most;
-use super::{Fetched, LARGEST_RESPONSE, Mode, Request, Response, short_name};
+use super::{Access, Fetched, LARGEST_RESPONSE, Mode, Request, Response, short_name};
+use crate::FileUse;
 
 const TYPES: [(&str, &str); 14] = [
     ("css", "text/css"),
@@ -29,7 +30,7 @@ pub(super) fn type_of(path: &Path) -> &'static str {
     TYPES.iter().find(|it| extension.eq_ignore_ascii_case(it.0)).map_or("text/plain", |it| it.1)
 }
 
-pub(super) fn read(request: &Request, root: &Path) -> Fetched {
+pub(super) fn read(request: &Request, root: &Path, access: &Access) -> Fetched {
     let mut path = request.url.to_file_path().map_err(|()| io::Error::other("not a local path"))?;
     // A sheet's `url(/x)`, or `new URL('/x', location)`, has lost sight of the root.
     if let Some(rooted) = path
@@ -40,6 +41,7 @@ pub(super) fn read(request: &Request, root: &Path) -> Fetched {
     {
         path = rooted;
     }
+    access.note_file(&path, FileUse::Read);
     // A missing file is judged by the folder that it would be in, so that no refusal tells what exists.
     let real = path.ancestors().find_map(|it| it.canonicalize().ok());
     let is_opaque = !real.is_some_and(|it| it.starts_with(root));

@@ -79,6 +79,8 @@ pub(crate) struct Loader {
     is_sequential: bool,
     remote: Remote,
     waiting: BTreeMap<IoId, Continuation>,
+    /// When each request that a server has yet to answer was sent.
+    pub(crate) on_the_network: BTreeMap<IoId, Instant>,
 }
 
 impl Drop for Loader {
@@ -94,7 +96,15 @@ impl Loader {
         remote: Remote,
         is_sequential: bool,
     ) -> Self {
-        Self { access, blobs, tokio: None, is_sequential, remote, waiting: BTreeMap::new() }
+        Self {
+            access,
+            blobs,
+            tokio: None,
+            is_sequential,
+            remote,
+            waiting: BTreeMap::new(),
+            on_the_network: BTreeMap::new(),
+        }
     }
 
     /// `None` unless the URL is a blob's.
@@ -201,7 +211,12 @@ impl Scope<'_> {
             (_, Some(known)) => known,
             (Ok(request), None) => {
                 let access = self.host.loader.borrow().access.clone();
-                return self.start_io(name, move || access.perform(request), then);
+                let is_remote = matches!(request.url.scheme(), "http" | "https");
+                let id = self.start_io(name, move || access.perform(request), then);
+                if is_remote {
+                    self.host.loader.borrow_mut().on_the_network.insert(id, Instant::now());
+                }
+                return id;
             }
         };
         let id = self.await_io(name, then);
@@ -217,6 +232,7 @@ impl Scope<'_> {
 
     pub(crate) fn abandon_fetch(&self, id: IoId) {
         self.host.loader.borrow_mut().waiting.remove(&id);
+        self.host.loader.borrow_mut().on_the_network.remove(&id);
         self.events().abandon_io(id);
     }
 
@@ -241,6 +257,7 @@ impl Scope<'_> {
     }
 
     fn take_continuation(&self, id: IoId, result: IoResult) -> Option<Task> {
+        self.host.loader.borrow_mut().on_the_network.remove(&id);
         let continuation = self.host.loader.borrow_mut().waiting.remove(&id)?;
         Some(Box::new(|scope| continuation(scope, result)))
     }

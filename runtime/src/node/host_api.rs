@@ -91,7 +91,7 @@ pub(crate) const MEMBERS: &[Member] = &[
     method("writeText", 2, |c| {
         let (level, text) =
             (if c.long(0)? == 1 { Level::Log } else { Level::Warning }, c.string(1)?);
-        c.write_text(level, &text);
+        c.write_bytes(level, text.as_bytes());
         c.ret(())
     }),
     method("halt", 1, |c| {

@@ -48,7 +48,7 @@ static FILES: &[File] = files! {
     "css_animations": "CSSAnimation CSSTransition", "cssAnimations settleCssAnimation";
     "easing": "", "parseEasing interpolate spread";
     "keyframes": "KeyframeEffect", "sampleEffect";
-    "environment": "crypto Navigator navigator screen", "cookie WorkerNavigator";
+    "environment": "crypto Navigator navigator screen", "cookie repeatableUUID WorkerNavigator";
     "fetch": "Request Response", "fetch extractBody";
     "form_data": "FormData", "asOptionsCollection asRadioNodeList encodeMultipart parseFormData";
     "geometry": "DOMMatrix DOMMatrixReadOnly DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly", "";

@@ -114,6 +114,14 @@ pub(super) const MEMBERS: &[Member] = &[
     }),
     method("randomBytes", 1, |c| {
         let mut bytes = vec![0; c.unsigned_long(0)? as usize];
+        match c.host.options.predictable_crypto() {
+            true => c.host.random.borrow_mut().fill(&mut bytes),
+            false => getrandom::fill(&mut bytes).map_err(|it| c.error(&it.to_string()))?,
+        }
+        c.byte_array(&bytes)
+    }),
+    method("repeatableBytes", 1, |c| {
+        let mut bytes = vec![0; c.unsigned_long(0)? as usize];
         c.host.random.borrow_mut().fill(&mut bytes);
         c.byte_array(&bytes)
     }),

@@ -92,7 +92,7 @@ fn start_worker(c: &mut Call) -> Outcome {
 
     let options = Options {
         date: Some(clock.date_at(start)),
-        seed: Some(c.host.random.borrow_mut().u64(..)),
+        derived_seed: Some(c.host.random.borrow_mut().u64(..)),
         until: None,
         frames: None,
         stats: false,
