@@ -69,6 +69,11 @@ impl Source {
         Ok(Self { url, text, kind, encoding })
     }
 
+    /// Stands for a worker's script, which is yet to be fetched.
+    pub(crate) fn for_worker(url: Url) -> Self {
+        Self { url, text: String::new(), kind: Kind::Script, encoding: encoding_rs::UTF_8 }
+    }
+
     fn local(path: &Path, read: impl FnOnce(Url) -> io::Result<Self>) -> Result<Self, Error> {
         let source = std::path::absolute(path).and_then(|absolute| {
             // Parsing again takes out any "..".

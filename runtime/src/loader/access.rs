@@ -1,99 +1,20 @@
-//! Requests, responses, and what a page may reach.
+//! What a page may reach.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use url::Url;
 
-use super::{Cache, Fetched, http, local};
+use super::{Cache, Fetched, Request, Response, http, local};
 use crate::options::{Injected, Load, NoteFile, Resource};
-use crate::{FileUse, Options};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Mode {
-    /// A script, a sheet or an image: used wherever it is from, though script may not get to see it.
-    Embed,
-    /// A module: any local file will do, but another origin must agree.
-    Module,
-    /// Script is to see the bytes.
-    Read,
-    /// As `Read`, and from the page's own origin only.
-    SameOrigin,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Request {
-    pub(crate) url: Url,
-    pub(crate) mode: Mode,
-    pub(crate) method: String,
-    /// Names are in lower case.
-    pub(crate) headers: Vec<(String, String)>,
-    pub(crate) body: Option<Vec<u8>>,
-    pub(crate) follows_redirects: bool,
-}
-
-impl Request {
-    pub(crate) fn get(url: Url, mode: Mode) -> Self {
-        Self {
-            url,
-            mode,
-            method: "GET".into(),
-            headers: Vec::new(),
-            body: None,
-            follows_redirects: true,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Response {
-    /// After redirects.
-    pub(crate) url: Url,
-    pub(crate) status: u16,
-    pub(crate) status_text: &'static str,
-    pub(crate) headers: Vec<(String, String)>,
-    pub(crate) body: Vec<u8>,
-    pub(crate) is_cross_origin: bool,
-    /// Whether script must not see it.
-    pub(crate) is_opaque: bool,
-}
-
-pub(super) fn header<'a>(headers: &'a [(String, String)], name: &str) -> Option<&'a str> {
-    headers.iter().find(|it| it.0 == name).map(|it| it.1.as_str())
-}
-
-impl Response {
-    pub(super) fn ok(url: &Url, kind: &str, body: Vec<u8>) -> Self {
-        let headers = vec![
-            ("content-length".into(), body.len().to_string()),
-            ("content-type".into(), kind.into()),
-        ];
-        Self {
-            url: url.clone(),
-            status: 200,
-            status_text: "OK",
-            headers,
-            body,
-            is_cross_origin: false,
-            is_opaque: false,
-        }
-    }
-
-    pub(crate) fn successful(self) -> io::Result<Self> {
-        match self.status {
-            200..300 => Ok(self),
-            _ if self.url.scheme() == "file" => Err(io::Error::other("there is no such file")),
-            status => {
-                Err(io::Error::other(format!("the server answered {status} {}", self.status_text)))
-            }
-        }
-    }
-}
+use crate::{FileUse, Options, Source};
 
 #[derive(Clone)]
 pub(crate) struct Access {
     pub(crate) page: Url,
-    /// With symbolic links resolved; `None` for a remote page.
+    /// Of the response that the page came in. Names are in lower case.
+    pub(crate) page_headers: Vec<(String, String)>,
+    /// With symbolic links resolved; `None` for a remote page, and for standard input.
     pub(crate) root: Option<PathBuf>,
     pub(crate) offline: bool,
     pub(crate) cache: Option<Cache>,
@@ -108,12 +29,17 @@ impl Access {
         let root = root.map(|it| it.canonicalize().unwrap_or(it));
         Self {
             page: page.clone(),
+            page_headers: Vec::new(),
             root,
             offline: options.offline,
             cache: options.course.as_ref().and_then(|it| it.cache.clone()),
             injected: options.loader.clone(),
             file_listener: options.file_listener.clone(),
         }
+    }
+
+    pub(crate) fn for_source(source: &Source, options: &Options) -> Self {
+        Self::new(&source.url, options)
     }
 
     /// Script chooses the address, so nothing that may be reached depends on it.
@@ -127,6 +53,7 @@ impl Access {
 
     /// Blocks until the whole response has come.
     pub(crate) fn perform(&self, request: Request) -> Fetched {
+        request.guard.check(&request.url, false)?;
         match &self.cache {
             Some(cache) => cache.get_or_fetch(request, |it| self.fetch(it)),
             None => self.fetch(request),

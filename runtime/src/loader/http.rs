@@ -9,7 +9,6 @@ use std::time::Duration;
 use ureq::{Agent, AsSendBody, Body};
 use url::{Origin, Position};
 
-use super::access::header;
 use super::text::read_at_most;
 use super::{Fetched, LARGEST_RESPONSE, Mode, Request, Response};
 
@@ -73,6 +72,10 @@ fn send(request: &Request, origin: Option<&str>) -> Fetched {
         headers: headers.collect(),
         ..Response::ok(&request.url, "", bytes)
     })
+}
+
+fn header<'a>(headers: &'a [(String, String)], name: &'a str) -> Option<&'a str> {
+    super::headers::values(headers, name).next()
 }
 
 fn lists(list: Option<&str>, name: &str) -> bool {
@@ -180,6 +183,7 @@ pub(super) fn fetch(mut request: Request, page: &Origin) -> Fetched {
             (request.method, request.body) = ("GET".into(), None);
             request.headers.retain(|it| !it.0.starts_with("content-"));
         }
+        request.guard.check(&next, true)?;
         request.url = next;
     }
     Err(io::Error::other("there were too many redirects"))

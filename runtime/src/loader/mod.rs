@@ -9,8 +9,12 @@
 
 mod access;
 mod cache;
+pub(crate) mod headers;
 mod http;
 mod local;
+mod referrer;
+mod request;
+mod response;
 pub(crate) mod text;
 
 use std::any::Any;
@@ -24,8 +28,11 @@ use jsloop_event_loop::IoId;
 use tokio::runtime::{Builder, Runtime};
 use url::{Position, Url};
 
-pub(crate) use self::access::{Access, Mode, Request, Response};
+pub(crate) use self::access::Access;
 pub use self::cache::Cache;
+pub(crate) use self::referrer::{Referrer, ReferrerPolicy};
+pub(crate) use self::request::{Credentials, Destination, FetchOptions, Guard, Mode, Request};
+pub(crate) use self::response::Response;
 use crate::host::{Scope, Task};
 use crate::remote::Message;
 use crate::trace::Name;
@@ -236,8 +243,11 @@ impl Scope<'_> {
         self.events().abandon_io(id);
     }
 
-    /// Fetches a resource whose address is relative to the document. A networking task then makes
-    /// something of it with `interpret`, prints one line if anything failed, and calls `then`.
+    /// Blocks the page's thread.
+    pub(crate) fn fetch_now(&self, request: Request) -> Fetched {
+        self.host.loader.borrow().fetch_now(request)
+    }
+
     pub(crate) fn fetch<T: 'static>(
         &mut self,
         address: &str,
@@ -245,9 +255,21 @@ impl Scope<'_> {
         interpret: impl FnOnce(Response) -> io::Result<T> + 'static,
         then: impl FnOnce(&mut Scope, Option<T>) + 'static,
     ) {
+        self.fetch_with(address, FetchOptions::new(Destination::None, mode), interpret, then);
+    }
+
+    /// Fetches a resource whose address is relative to the document. A networking task then makes
+    /// something of it with `interpret`, prints one line if anything failed, and calls `then`.
+    pub(crate) fn fetch_with<T: 'static>(
+        &mut self,
+        address: &str,
+        options: FetchOptions,
+        interpret: impl FnOnce(Response) -> io::Result<T> + 'static,
+        then: impl FnOnce(&mut Scope, Option<T>) + 'static,
+    ) {
         let url = self.resolve_url(address).map_err(|_| io::Error::other("not a valid URL"));
         let name = short_name(url.as_ref().map_or(address, Url::as_str));
-        self.start_fetch(url.map(|url| Request::get(url, mode)), move |scope, fetched| {
+        self.start_fetch(url.map(|url| Request::new(url, options)), move |scope, fetched| {
             let result = fetched.and_then(Response::successful).and_then(interpret);
             if let Err(cause) = &result {
                 scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));

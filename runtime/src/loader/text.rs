@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::Response;
-use super::access::header;
 
 /// Of a page, a script or a style sheet, in bytes.
 const LARGEST_SOURCE: usize = 64 << 20;
@@ -60,8 +59,7 @@ pub(crate) fn declared_by_meta(markup: &[u8]) -> Option<&'static Encoding> {
 
 impl Response {
     pub(crate) fn charset(&self) -> Option<&'static Encoding> {
-        let (_, rest) = header(&self.headers, "content-type")?.split_once("charset=")?;
-        encoding_named(rest.split(';').next()?.trim_matches('"'))
+        encoding_named(self.mime_type()?.get_parameter("charset")?)
     }
 
     /// `otherwise` is what the page says, if the server does not.

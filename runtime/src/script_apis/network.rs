@@ -63,12 +63,11 @@ fn request(c: &mut Call) -> JsResult<Request> {
     let body =
         given.get(c, "body")?.filter(JsValue::is_object).map(|it| c.bytes_of(&it)).transpose()?;
     Ok(Request {
-        url,
-        mode,
         method,
         headers,
         body,
         follows_redirects: matches!(&*redirect, "" | "follow"),
+        ..Request::get(url, mode)
     })
 }
 
