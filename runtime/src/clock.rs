@@ -50,14 +50,17 @@ fn stopwatch(options: &Options) -> Box<dyn Fn() -> Duration> {
     Box::new(move || read().saturating_sub(origin))
 }
 
+pub(crate) fn starting_date(options: &Options) -> SystemTime {
+    options.date.unwrap_or_else(|| match options.clock {
+        Clock::Real => SystemTime::now(),
+        Clock::Virtual => UNIX_EPOCH + VIRTUAL_DATE,
+    })
+}
+
 impl PageClock {
     pub(crate) fn new(options: &Options, time_before: Duration, session: Rc<Session>) -> Self {
         let real = (options.clock == Clock::Real).then(|| stopwatch(options));
-        let date = options.date.unwrap_or_else(|| match options.clock {
-            Clock::Real => SystemTime::now(),
-            Clock::Virtual => UNIX_EPOCH + VIRTUAL_DATE,
-        });
-        let time_origin = match date.duration_since(UNIX_EPOCH) {
+        let time_origin = match starting_date(options).duration_since(UNIX_EPOCH) {
             Ok(after) => milliseconds(after),
             Err(before) => -milliseconds(before.duration()),
         };

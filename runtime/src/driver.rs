@@ -13,6 +13,8 @@ use crate::{Ending, Input, Level, Page, Progress};
 
 /// While only its workers are busy on the virtual clock, a page on a screen looks for input this often.
 const INPUT_INTERVAL: Duration = Duration::from_millis(16);
+/// While the virtual clock follows real time, other agents get their turns this often.
+const STRIDE: Duration = Duration::from_millis(10);
 
 impl Page {
     pub(crate) fn turn(&mut self) -> Option<Ending> {
@@ -31,6 +33,7 @@ impl Page {
         while let Ok(message) = self.inbox.messages.try_recv() {
             self.receive(message);
         }
+        self.scope().attend_to_slow_responses();
         self.scope().take_mail();
         self.ending(&host).or_else(|| match host.node() {
             Some(node) => self.step_node(&host, node),
@@ -85,7 +88,11 @@ impl Page {
             }
             NodeStep::Leave => self.scope().leave_phase(node),
             NodeStep::Poll => self.scope().poll_sockets(node),
-            NodeStep::WaitUntil(time) if host.clock.is_virtual() && node.is_open_to_others() => {
+            NodeStep::WaitUntil(time)
+                if host.clock.is_virtual()
+                    && node.is_open_to_others()
+                    && host.slow_responses.borrow().is_empty() =>
+            {
                 _ = self.wait_really(host, time)
             }
             NodeStep::WaitUntil(time) => self.wait_until(host, Some(time)),
@@ -156,6 +163,7 @@ impl Page {
             if let Global::Window = scope.host.global {
                 scope.note_task_length();
                 scope.request_repaint_if_changed();
+                scope.keep_screen_informed();
                 scope.free_nodes_if_due();
             }
         });
@@ -180,8 +188,11 @@ impl Page {
     }
 
     fn wait_for_io(&mut self, host: &Host) {
-        if host.clock.is_virtual() {
-            _ = self.wait_for_message(None)
+        let stands_still = host.events.borrow().awaits_repeatable_io()
+            || (host.clock.is_virtual() && host.slow_responses.borrow().is_empty());
+        if stands_still {
+            let grace = self.scope().grace_left();
+            self.wait_for_message(grace);
         } else {
             self.wait_until(host, None)
         }
@@ -197,7 +208,8 @@ impl Page {
         }
         let next_hold = host.tracer.longest_wait().filter(|_| !host.clock.is_virtual());
         let next_hold = next_hold.map(|it| host.clock.now() + it);
-        match [time, self.just_past_deadline(host), next_hold, self.pause_time(host)]
+        let landing = host.slow_responses.borrow().next_landing();
+        match [time, self.just_past_deadline(host), next_hold, self.pause_time(host), landing]
             .into_iter()
             .flatten()
             .min()
@@ -207,8 +219,21 @@ impl Page {
             Some(time) if self.has_screen && self.options.course.is_some() => {
                 while !self.wait_really(host, time) && !self.closed {}
             }
+            time if !host.slow_responses.borrow().is_empty() => self.keep_pace(host, time),
             Some(time) if host.clock.is_virtual() => host.clock.jump_to(time),
             time => _ = self.wait_for_message(time.map(|it| it.saturating_sub(host.clock.now()))),
+        }
+    }
+
+    /// Moves the virtual clock towards `time`, no faster than a slow response lets it.
+    fn keep_pace(&mut self, host: &Host, time: Option<Duration>) {
+        let stride = host.clock.now() + STRIDE;
+        let time = time.map_or(stride, |it| it.min(stride));
+        let wait = host.slow_responses.borrow().real_time_until(time);
+        if wait.is_zero() {
+            host.clock.jump_to(time);
+        } else {
+            self.wait_for_message(Some(wait));
         }
     }
 
@@ -250,7 +275,7 @@ impl Page {
             Message::IoEnded { access, id, took, result } => {
                 let scope = self.scope();
                 if Arc::ptr_eq(&access, &scope.host.loader.borrow().access) {
-                    scope.complete_io(id, took, result);
+                    scope.receive_io(id, took, result);
                 }
             }
             Message::Wake => self.scope().host.session.print_workers_lines(),

@@ -15,6 +15,7 @@ use crate::clock::PageClock;
 use crate::console::ConsoleState;
 use crate::dom::{MutationObservers, Wrappers};
 use crate::explore::Steering;
+use crate::gauge::Gauge;
 use crate::host_functions::HostFunction;
 use crate::html::{
     Callback, CustomElements, DocumentState, Microtask, Modules, Rejections, Rendering,
@@ -25,6 +26,7 @@ use crate::loader::{Access, Blobs, Loader};
 use crate::node::Node;
 use crate::options::refresh_interval;
 use crate::script_apis::ScriptApis;
+use crate::slow_responses::SlowResponses;
 use crate::trace::{Name, Names, Tracer};
 use crate::webidl::Realm;
 use crate::workers::{WorkerScope, Workers};
@@ -60,6 +62,7 @@ pub(crate) struct Host {
     pub(crate) modules: RefCell<Modules>,
     pub(crate) script_apis: RefCell<ScriptApis>,
     pub(crate) loader: RefCell<Loader>,
+    pub(crate) slow_responses: RefCell<SlowResponses>,
     pub(crate) console: RefCell<ConsoleState>,
     pub(crate) workers: RefCell<Workers>,
     pub(crate) options: Options,
@@ -78,6 +81,7 @@ pub(crate) struct Session {
     pub(crate) local_storage: StorageArea,
     pub(crate) session_storage: StorageArea,
     pub(crate) actions: RefCell<Actions>,
+    pub(crate) gauge: Gauge,
     pub(crate) functions: RefCell<Vec<(String, HostFunction)>>,
     /// Notices that are given once.
     noted: RefCell<BTreeSet<String>>,
@@ -90,7 +94,10 @@ impl Session {
         remote: Remote,
         actions: Actions,
     ) -> Self {
+        let gauge = Gauge::default();
+        gauge.read().input_line = actions.next_line_that_acts();
         Self {
+            gauge,
             output: RefCell::new(output),
             agent,
             remote,
@@ -180,6 +187,7 @@ impl Host {
                 session.remote.clone(),
                 is_node && is_virtual,
             )),
+            slow_responses: RefCell::default(),
             console: RefCell::default(),
             workers: RefCell::default(),
             options: options.clone(),

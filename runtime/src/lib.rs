@@ -37,6 +37,8 @@ mod dom;
 mod driver;
 #[doc(hidden)]
 pub mod explore;
+#[doc(hidden)]
+pub mod gauge;
 mod host;
 mod host_functions;
 mod html;
@@ -50,6 +52,7 @@ mod page;
 mod portable;
 mod remote;
 mod script_apis;
+mod slow_responses;
 mod source;
 mod stats;
 mod stepping;
@@ -72,7 +75,9 @@ pub use crate::output::{Level, Output};
 #[doc(hidden)]
 pub use crate::page::internal_error;
 pub use crate::page::{Ending, Page, Progress};
-pub use crate::remote::{Button, Inbox, Input, Key, Modifiers, Remote, Screen};
+pub use crate::remote::{
+    Answer, Button, Dialog, DialogKind, Inbox, Input, Key, Modifiers, Remote, Screen,
+};
 pub use crate::source::{Error, Source};
 pub use crate::stats::Stats;
 

@@ -1,7 +1,6 @@
 //! A page as an embedder sees it. `driver` turns its loop.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -14,6 +13,7 @@ use serde_json::Value;
 use url::Url;
 
 use crate::agents::{Agent, PAGE};
+use crate::gauge::Gauge;
 use crate::host::{Global, Host, Inheritance, Scope, Session};
 use crate::loader::{Access, Blobs};
 use crate::node::Node;
@@ -61,7 +61,7 @@ pub struct Page {
     source: Source,
     pub(crate) options: Options,
     pub(crate) inbox: Inbox,
-    stats: Rc<RefCell<Stats>>,
+    gauge: Gauge,
     pub(crate) frames: u64,
     /// The page time from which patience is counted.
     pub(crate) patient_since: Duration,
@@ -80,19 +80,14 @@ pub fn internal_error(panic: &(dyn Any + Send)) -> String {
     )
 }
 
-fn load(
-    source: &Source,
-    options: &Options,
-    inheritance: Inheritance,
-    stats: &Rc<RefCell<Stats>>,
-) -> Result<Context, Error> {
+fn load(source: &Source, options: &Options, inheritance: Inheritance) -> Result<Context, Error> {
     let engine_error = |error: boa_engine::JsError| Error::Engine(error.to_string());
     let host = Rc::new(Host::new(source, options, inheritance));
     let mut context = jsloop_engine::create_context(host.clone()).map_err(engine_error)?;
     context.insert_data(host.clone());
     let mut scope = Scope::new(&mut context);
     if options.stats {
-        let counter = Counter { stats: stats.clone(), clock: host.clock.clone() };
+        let counter = Counter { gauge: host.session.gauge.clone(), clock: host.clock.clone() };
         scope.events().add_observer(Box::new(counter));
     }
     let name = host.tracer.names.borrow().file_name(source.url.as_str());
@@ -143,7 +138,7 @@ impl Page {
             session: Rc::new(Session::new(output, agent, remote, options.actions.clone())),
             global: Node::new(&source, &options)?.map_or(Global::Window, Global::Node),
             time_before: Duration::ZERO,
-            access: Arc::new(Access::new(&source.url, &options)),
+            access: Arc::new(Access::for_source(&source, &options)),
             blobs: Blobs::default(),
         };
         Self::inheriting(source, options, inheritance, inbox)
@@ -155,13 +150,13 @@ impl Page {
         inheritance: Inheritance,
         inbox: Inbox,
     ) -> Result<Self, Error> {
-        let stats = Rc::default();
+        let gauge = inheritance.session.gauge.clone();
         Ok(Self {
-            context: load(&source, &options, inheritance, &stats)?,
+            context: load(&source, &options, inheritance)?,
             source,
             options,
             inbox,
-            stats,
+            gauge,
             frames: 0,
             patient_since: Duration::ZERO,
             has_screen: false,
@@ -242,10 +237,11 @@ impl Page {
             access: Arc::new(old.loader.borrow().access.for_reload(&self.source.url)),
             blobs: Blobs::default(),
         };
-        self.context = load(&self.source, &self.options, inheritance, &self.stats)?;
+        self.context = load(&self.source, &self.options, inheritance)?;
         let scope = self.scope();
         scope.events().set_refresh_interval(old.events.borrow().refresh_interval());
         scope.rendering().screen = rendering.screen.take();
+        scope.rendering().takes_text = rendering.takes_text;
         scope.rendering().recorder = rendering
             .recorder
             .take()
@@ -259,7 +255,7 @@ impl Page {
         let names = scope.host.tracer.names.borrow();
         let mut all: Vec<_> =
             scope.events().pending().map(|it| names.as_written(it.0.tag)).collect();
-        all.extend(scope.rendering().renderer.is_animating().then(|| "a CSS animation".into()));
+        all.extend(scope.rendering().is_moving().then(|| "a CSS animation".into()));
         all.extend(
             scope.host.node().filter(|it| it.has_live_sockets()).map(|_| "an open socket".into()),
         );
@@ -278,6 +274,7 @@ impl Page {
                     .run_classic_script(SourceText::whole_file("<eval>", code))
                     .map(|it| scope.display(&it))
             });
+            scope.note_omissions();
             scope.host.is_halted.update(|it| it || was_halted);
             text
         })?
@@ -300,7 +297,12 @@ impl Page {
 
     /// All zero unless [`Options::stats`] was set.
     pub fn stats(&self) -> Stats {
-        self.stats.borrow().clone()
+        self.gauge.read().stats.clone()
+    }
+
+    #[doc(hidden)]
+    pub fn gauge(&self) -> Gauge {
+        self.gauge.clone()
     }
 }
 

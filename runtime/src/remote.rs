@@ -14,6 +14,41 @@ pub trait Screen {
     /// Must not block: the page's thread calls it.
     fn show(&mut self, picture: Picture);
     fn set_title(&mut self, title: &str);
+
+    /// Shows a dialog, and blocks until it is answered. `None` says that nobody can be asked, and
+    /// dismisses it.
+    fn ask(&mut self, _dialog: Dialog) -> Option<Answer> {
+        None
+    }
+
+    /// Says whether a text field has the focus. Elsewhere an input method would swallow the page's keys.
+    fn set_takes_text(&mut self, _takes_text: bool) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+}
+
+/// What `alert`, `confirm` or `prompt` asks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Dialog {
+    pub kind: DialogKind,
+    pub message: String,
+    /// What a prompt's field begins with.
+    pub default: String,
+    /// The real time after which the run ends, answered or not.
+    pub time_left: Option<Duration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// With a prompt's text, unless that is its default.
+    Accept(Option<String>),
+    Dismiss,
 }
 
 /// The values are those of `MouseEvent.button`.

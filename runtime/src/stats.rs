@@ -1,12 +1,12 @@
 //! Totals for a run, kept by watching the loop.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
 use jsloop_event_loop::{Kind, Observer, Record, TaskSource};
 
 use crate::clock::PageClock;
+use crate::gauge::{Gauge, Readings};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -19,21 +19,24 @@ pub struct Stats {
 }
 
 pub(crate) struct Counter {
-    pub(crate) stats: Rc<RefCell<Stats>>,
+    pub(crate) gauge: Gauge,
     pub(crate) clock: Rc<PageClock>,
 }
 
 impl Observer for Counter {
     fn observe(&mut self, record: Record) {
         let Record::Started(activity) = record else { return };
-        let mut stats = self.stats.borrow_mut();
+        let Readings { stats, time, .. } = &mut *self.gauge.read();
         match activity.kind {
-            Kind::Task(_) => stats.tasks += 1,
+            Kind::Task(_) => {
+                stats.tasks += 1;
+                *time = self.clock.run_time(self.clock.now());
+            }
             Kind::Microtask | Kind::Tick => stats.microtasks += 1,
             Kind::FrameCallback => {}
         }
         if activity.kind == Kind::Task(TaskSource::Rendering) {
-            stats.frame_starts.push(self.clock.run_time(self.clock.now()));
+            stats.frame_starts.push(*time);
         }
     }
 }

@@ -76,6 +76,7 @@ impl Page {
             loop {
                 if let Some(ending) = page.turn() {
                     page.scope().host.session.print_workers_lines();
+                    page.scope().report_actions_left();
                     return Progress::Ended(ending);
                 } else if let Some(progress) = page.pace.progress {
                     return progress;

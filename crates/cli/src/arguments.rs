@@ -64,6 +64,10 @@ pub struct Arguments {
     #[arg(long, value_name = "TOKEN", conflicts_with = "clock", help_heading = WHY)]
     pub replay: Option<Token>,
 
+    /// The folder through which this run answers to `jsloop test` or `--watch`
+    #[arg(long, hide = true)]
+    pub supervisor: Option<PathBuf>,
+
     #[arg(skip)]
     pub course: Option<Arc<Course>>,
 }
@@ -117,9 +121,9 @@ pub struct Setting {
     #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = size)]
     pub size: (u32, u32),
 
-    /// Seed Math.random and crypto [default: 0 on the virtual clock]
+    /// Seed Math.random and crypto [default: 0 for Math.random on the virtual clock]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
 
     /// The date at the start, in UTC unless it has an offset [default: 2025-01-01 on the virtual clock]
     #[arg(long, value_name = "ISO", value_parser = date)]
@@ -202,11 +206,11 @@ impl Arguments {
             None if self.replay.is_some() => Clock::Virtual,
             None => default_clock,
         });
-        options.lay_out_frames = self.screenshot.is_some();
-        options.stats = self.stats.is_some();
+        // A recording that is cut short learns its length from these.
+        options.stats = self.stats.is_some() || self.record.is_some();
         options.watcher = crate::views::watcher();
         options.course = self.course.clone();
-        crate::watching::list_loads(&mut options);
+        options.set_file_listener(crate::outputs::note_file);
         options
     }
 
@@ -277,6 +281,13 @@ impl Subject {
             Some((path, suffix)) if !self.page.exists() => (path.into(), suffix.into()),
             _ => (self.page.clone(), String::new()),
         })
+    }
+
+    /// The page and its input, as absolute paths.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let input = self.input.as_ref().map(|(path, _)| path.clone());
+        let named = self.local_page().map(|(path, _)| path).into_iter().chain(input);
+        named.map(|path| std::path::absolute(&path).unwrap_or(path)).collect()
     }
 
     pub fn read_page(&self) -> Result<Source, String> {

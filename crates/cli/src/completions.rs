@@ -3,7 +3,7 @@
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
-use crate::run::Status;
+use crate::status::Status;
 use crate::{arguments, explore, terminal, testing};
 
 /// Prints a script that completes jsloop's flags in a shell.

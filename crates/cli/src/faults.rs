@@ -6,7 +6,7 @@
 extern "C" fn on_fault(_: libc::c_int) {
     crate::limits::wait_to_be_stopped(&crate::limits::HAS_FAULTED);
     // SAFETY: it may be called from a handler, and takes no pointer.
-    unsafe { libc::_exit(crate::run::Status::Stopped.code().into()) }
+    unsafe { libc::_exit(crate::status::Status::Stopped.code().into()) }
 }
 
 /// Takes the place of Rust's handler, which aborts, and uses the spare stack that each thread has for that.

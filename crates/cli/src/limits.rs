@@ -9,12 +9,11 @@ use std::time::Duration;
 use jsloop::watchdog::Watchdog;
 
 use crate::arguments::Setting;
-use crate::run::{Status, abandon};
+use crate::ending::{SAVING_TIME, abandon};
+use crate::status::Status;
 use crate::terminal::notice;
 
 const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
-/// For the trace and the report, once a thread cannot go on.
-const SAVING_TIME: Duration = Duration::from_secs(3);
 
 pub static WATCHDOG: LazyLock<Arc<Watchdog>> = LazyLock::new(Arc::default);
 static IS_STUCK: AtomicBool = AtomicBool::new(false);

@@ -7,10 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jsloop::{Level, Output};
 
-use crate::run::{Status, exit};
-use crate::views;
+use crate::ending::exit;
+use crate::status::Status;
+use crate::supervision::{self, Entry};
+use crate::{outputs, views};
 
 static HAD_UNCAUGHT: AtomicBool = AtomicBool::new(false);
+static ENDS_WHEN_UNREAD: AtomicBool = AtomicBool::new(false);
+static PAGE_IS_HELD: AtomicBool = AtomicBool::new(false);
 
 static COLOURS_STDOUT: LazyLock<bool> = LazyLock::new(|| takes_colour(&stdout()));
 static COLOURS_STDERR: LazyLock<bool> = LazyLock::new(|| takes_colour(&stderr()));
@@ -32,16 +36,49 @@ pub enum Colour {
     Cyan = 36,
 }
 
-pub struct Terminal;
+pub struct Terminal {
+    pub is_node: bool,
+}
+
+/// The run is being ended from outside, so the page is to get no further than its next line.
+pub fn hold_the_page() {
+    PAGE_IS_HELD.store(true, Ordering::Relaxed);
+}
+
+fn wait_if_held() {
+    while PAGE_IS_HELD.load(Ordering::Relaxed) {
+        std::thread::park();
+    }
+}
+
+fn note_failure(level: Level, text: &str) {
+    let first_line = || text.lines().next().unwrap_or_default().trim().to_owned();
+    match level {
+        Level::Uncaught => {
+            HAD_UNCAUGHT.store(true, Ordering::Relaxed);
+            supervision::tell(|| Entry::Uncaught(first_line()));
+        }
+        Level::Error if text.trim_start().starts_with("Assertion failed") => {
+            supervision::tell(|| Entry::Failure("an assertion failed".into()));
+        }
+        _ => {}
+    }
+}
 
 impl Output for Terminal {
     fn print(&mut self, level: Level, text: &str) {
-        HAD_UNCAUGHT.fetch_or(level == Level::Uncaught, Ordering::Relaxed);
+        wait_if_held();
+        note_failure(level, text);
         match level {
             Level::Notice => notice(text),
             // The timeline has the line. A complaint is repeated only where it would not be seen twice.
             _ if views::is_explaining()
                 && (level == Level::Log || (stdout().is_terminal() && stderr().is_terminal())) => {}
+            // Node's console writes to its streams.
+            Level::Log if self.is_node => write_stream(level, format!("{text}\n").as_bytes()),
+            Level::Warning | Level::Error if self.is_node && !stderr().is_terminal() => {
+                write_stream(level, format!("{text}\n").as_bytes())
+            }
             Level::Log => print(text),
             Level::Warning => complain(Colour::Yellow, text),
             _ => complain(Colour::Red, text),
@@ -49,11 +86,18 @@ impl Output for Terminal {
     }
 
     fn write_bytes(&mut self, level: Level, bytes: &[u8]) {
-        match level {
-            _ if views::is_explaining() => self.write(level, &String::from_utf8_lossy(bytes)),
-            Level::Log => write_out(&fit_for(&stdout(), bytes)),
-            _ => drop(stderr().write_all(&fit_for(&stderr(), bytes))),
+        wait_if_held();
+        match views::is_explaining() {
+            true => self.write(level, &String::from_utf8_lossy(bytes)),
+            false => write_stream(level, bytes),
         }
+    }
+}
+
+fn write_stream(level: Level, bytes: &[u8]) {
+    match level {
+        Level::Log => write_out(&fit_for(&stdout(), bytes)),
+        _ => drop(stderr().write_all(&fit_for(&stderr(), bytes))),
     }
 }
 
@@ -65,9 +109,19 @@ fn fit_for<'a>(stream: &impl IsTerminal, bytes: &'a [u8]) -> Cow<'a, [u8]> {
     }
 }
 
-/// The status of a run that has come to its end.
+/// The status of a run that ends now.
 pub fn status_so_far() -> Status {
-    if HAD_UNCAUGHT.load(Ordering::Relaxed) { Status::Failed } else { Status::Ended }
+    let has_failed = HAD_UNCAUGHT.load(Ordering::Relaxed) || outputs::has_input_left();
+    if has_failed { Status::Failed } else { Status::Ended }
+}
+
+/// Ends the process if meanwhile nobody is reading any more, as after `| head`. At other times the
+/// lines are dropped and the work goes on, since its status is still to be found.
+pub fn while_read<T>(work: impl FnOnce() -> T) -> T {
+    ENDS_WHEN_UNREAD.store(true, Ordering::Relaxed);
+    let result = work();
+    ENDS_WHEN_UNREAD.store(false, Ordering::Relaxed);
+    result
 }
 
 pub fn print(text: &str) {
@@ -82,8 +136,12 @@ pub fn print_parts(parts: &[(Colour, &str)]) {
 fn write_out(bytes: &[u8]) {
     match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
         Ok(()) => {}
-        // Nobody is reading any more, as after `| head`.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => exit(status_so_far()),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            supervision::tell(|| Entry::Unread);
+            if ENDS_WHEN_UNREAD.load(Ordering::Relaxed) {
+                exit(status_so_far())
+            }
+        }
         Err(error) => {
             notice(&format!("cannot write to standard output: {error}"));
             exit(Status::Usage)

@@ -12,6 +12,8 @@ struct Operation<T> {
     started: Duration,
     activity: Activity,
     completion: Option<T>,
+    /// Whether it lands when the policy says so, and not when it really ends.
+    is_repeatable: bool,
 }
 
 pub(crate) struct Io<T> {
@@ -31,11 +33,12 @@ impl<T> Io<T> {
 
     /// Whether some repeatable operation has not really ended.
     pub(crate) fn is_unfinished(&self) -> bool {
-        self.repeatable && self.in_flight.values().any(|it| it.completion.is_none())
+        self.in_flight.values().any(|it| it.is_repeatable && it.completion.is_none())
     }
 
     pub(crate) fn has_completed(&self) -> bool {
-        self.in_flight.values().next().is_some_and(|it| it.completion.is_some())
+        let oldest = self.in_flight.values().find(|it| it.is_repeatable);
+        oldest.is_some_and(|it| it.completion.is_some())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -48,15 +51,29 @@ impl<P: Payloads> EventLoop<P> {
         self.io.count += 1;
         let id = IoId(self.io.count);
         let activity = self.activities.schedule(Kind::Task(TaskSource::Networking), Wait::Io);
-        self.io.in_flight.insert(id, Operation { started: now, activity, completion: None });
+        let is_repeatable = self.io.repeatable;
+        let operation = Operation { started: now, activity, completion: None, is_repeatable };
+        self.io.in_flight.insert(id, operation);
         id
+    }
+
+    /// Lets the loop go on without an operation, which will land when it ends. Returns the time at
+    /// which it began, unless it has ended or was released before.
+    pub fn release_io(&mut self, id: IoId) -> Option<Duration> {
+        let operation = self.io.in_flight.get_mut(&id).filter(|it| it.completion.is_none())?;
+        std::mem::take(&mut operation.is_repeatable).then_some(operation.started)
+    }
+
+    /// Whether time must stand still in a wait for I/O.
+    pub fn awaits_repeatable_io(&self) -> bool {
+        self.io.is_unfinished()
     }
 
     /// Hands over the task that deals with an operation's result. If page time is running slow, the
     /// task waits until as much of it has passed as the operation really `took`.
     pub fn complete_io(&mut self, now: Duration, id: IoId, took: Duration, task: P::Task) {
-        if self.io.repeatable {
-            self.io.in_flight.entry(id).and_modify(|operation| operation.completion = Some(task));
+        if let Some(operation) = self.io.in_flight.get_mut(&id).filter(|it| it.is_repeatable) {
+            operation.completion = Some(task);
         } else if let Some(operation) = self.io.in_flight.remove(&id) {
             match operation.started + took {
                 due if due > now => self.delay(due, operation.activity, task),
@@ -82,7 +99,7 @@ impl<P: Payloads> EventLoop<P> {
 
     /// In the order in which they began, each with the time of that.
     pub(crate) fn repeatable_io(&self) -> impl Iterator<Item = (IoId, Activity, Duration)> {
-        let all = self.io.in_flight.iter().filter(|_| self.io.repeatable);
+        let all = self.io.in_flight.iter().filter(|it| it.1.is_repeatable);
         all.map(|(id, it)| (*id, it.activity, it.started))
     }
 

@@ -39,6 +39,8 @@ pub(crate) struct Rendering {
     pub(crate) invalidated: bool,
     pub(super) sheets_changed: bool,
     pub(super) title_changed: bool,
+    /// As the screen was last told.
+    pub(crate) takes_text: bool,
     lay_out_frames: bool,
     /// Whether the page has changed since the last frame.
     stale: bool,
@@ -70,12 +72,19 @@ impl Rendering {
             invalidated: true,
             sheets_changed: false,
             title_changed: false,
+            takes_text: false,
             lay_out_frames: options.lay_out_frames,
             stale: false,
             resized: false,
             clean_version: None,
             last_failure: None,
         }
+    }
+
+    /// Whether a CSS animation has yet to end. Blitz counts those that have ended or are paused, too.
+    pub(crate) fn is_moving(&self) -> bool {
+        let outlook = self.renderer.animation_outlook();
+        outlook.finite || outlook.endless
     }
 
     pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
@@ -203,9 +212,14 @@ impl Scope<'_> {
     pub(crate) fn paint(&self, time: Duration) -> Result<Picture, RenderError> {
         self.update_style_sheets();
         let picture = self.rendering().renderer.paint(&mut self.dom_mut(), time);
+        self.note_omissions();
+        picture
+    }
+
+    /// Says what the renderer has done otherwise than a browser would.
+    pub(crate) fn note_omissions(&self) {
         let omissions = self.rendering().renderer.take_omissions();
         omissions.into_iter().for_each(|it| self.note_once(it));
-        picture
     }
 
     /// Prints a failure, unless it is the same as the last: it may recur in every frame.
@@ -224,6 +238,7 @@ impl Scope<'_> {
 
     /// Called after every task. Frames fall alike whether or not anyone sees them.
     pub(crate) fn request_repaint_if_changed(&self) {
+        self.note_omissions();
         let changed = self.take_changes();
         let rendering = &mut *self.rendering();
         rendering.stale |= changed;
@@ -233,10 +248,18 @@ impl Scope<'_> {
         {
             self.events().request_repaint(self.now());
         }
-        if let Some(screen) = &mut rendering.screen
-            && std::mem::take(&mut rendering.title_changed)
-        {
-            screen.set_title(&self.dom().title(Dom::DOCUMENT));
+    }
+
+    /// Called after every task.
+    pub(crate) fn keep_screen_informed(&self) {
+        let (rendering, dom) = (&mut *self.rendering(), self.dom());
+        let Some(screen) = &mut rendering.screen else { return };
+        if std::mem::take(&mut rendering.title_changed) {
+            screen.set_title(&dom.title(Dom::DOCUMENT));
+        }
+        let takes_text = dom.focused().is_some_and(|field| dom.is_editable(field));
+        if std::mem::replace(&mut rendering.takes_text, takes_text) != takes_text {
+            screen.set_takes_text(takes_text);
         }
     }
 
@@ -263,7 +286,7 @@ impl Scope<'_> {
         let is_pictured = rendering.lay_out_frames || rendering.recorder.is_some();
         rendering.wants_frame
             || (rendering.stale && (is_pictured || is_observed || hears_ends))
-            || (is_pictured && rendering.renderer.is_animating())
+            || (is_pictured && rendering.is_moving())
             || (hears_ends && outlook.finite)
             || (hears_turns && outlook.endless)
     }

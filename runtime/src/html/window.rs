@@ -4,11 +4,14 @@
 //! window → Window.prototype → elements by id → EventTarget.prototype
 //! ```
 
+mod dialogs;
+
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::property::Attribute;
 use boa_engine::{JsResult, JsValue};
 use jsloop_dom::Dom;
 use jsloop_engine::Key;
+use url::{Host, Url};
 
 use super::callbacks::SCHEDULING;
 use super::elements::html_element_interfaces;
@@ -26,7 +29,7 @@ use crate::webidl::{
     Call, DOM_EXCEPTION, Interface, LegacyObject, Member, Outcome, ToJs, attribute, define, getter,
     method,
 };
-use crate::{Level, Viewport, dom, web};
+use crate::{Viewport, dom, web};
 
 pub(crate) static WINDOW: Interface = Interface::new("Window", &[]).extends(&EVENT_TARGET);
 
@@ -105,18 +108,11 @@ pub(crate) const MEMBERS: &[Member] = &[
         |c| replaceable(c, |it| css_pixels(it, |viewport| viewport.height)),
         replace,
     ),
-    getter("isSecureContext", |c| c.ret(true)),
+    // A worker's is its page's.
+    getter("isSecureContext", |c| Ok(is_trustworthy(&c.host.loader.borrow().access.page).into())),
     getter("crossOriginIsolated", |c| c.ret(false)),
     getter("localStorage", storage::storage),
     getter("sessionStorage", storage::storage),
-    // Nobody is there to answer, so each is printed and accepted at once.
-    method("alert", 0, |c| show_prompt(c).and_then(|()| c.ret(()))),
-    method("confirm", 0, |c| show_prompt(c).and_then(|()| c.ret(true))),
-    method("prompt", 0, |c| {
-        show_prompt(c)
-            .and_then(|()| c.optional_string(1))
-            .and_then(|it| c.ret(it.unwrap_or_default()))
-    }),
     scripted::function("fetch", 1),
     scripted::function("matchMedia", 1),
     scripted::function("postMessage", 1),
@@ -124,10 +120,17 @@ pub(crate) const MEMBERS: &[Member] = &[
     method("reportError", 1, report_error),
 ];
 
-fn show_prompt(c: &mut Call) -> JsResult<()> {
-    let message = c.optional_string(0)?.unwrap_or_default();
-    c.print(Level::Notice, &format!("{}: {message}", c.member));
-    Ok(())
+/// <https://w3c.github.io/webappsec-secure-contexts/#is-origin-trustworthy>
+fn is_trustworthy(url: &Url) -> bool {
+    match url.host() {
+        _ if url.scheme() != "http" => true,
+        Some(Host::Domain(name)) => {
+            name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
+        }
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
 }
 
 /// `[Replaceable]`. The property stays an accessor, since one that redefined itself would poison
@@ -176,6 +179,7 @@ impl Scope<'_> {
         let window = self.window();
         let members = [
             MEMBERS,
+            dialogs::MEMBERS,
             web::WINDOW_MEMBERS,
             SCHEDULING,
             GLOBAL_EVENT_HANDLERS,

@@ -1,20 +1,16 @@
-//! A list of things for the user to do, and its playing.
+//! A list of things for the user to do.
+
+mod playing;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use jsloop_dom::Selectors;
-use jsloop_event_loop::TaskSource;
-use jsloop_render::canvas::Point;
 
-use crate::host::Scope;
-use crate::{Button, Error, Input, Key, Level, Modifiers};
+use crate::{Answer, Button, Error, Input, Key, Modifiers};
 
-/// Between the steps of one action, so that other tasks get their turns as they would for a person.
-const STEP_TIME: Duration = Duration::from_millis(1);
-/// How long an action waits for its element to appear, or to be uncovered.
-const PATIENCE: Duration = Duration::from_secs(5);
-const VERBS: &str = "click, dblclick, hover, type, press, scroll, wait, hide and show";
+const VERBS: &str =
+    "click, dblclick, hover, type, press, scroll, wait, hide, show, accept and dismiss";
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -25,29 +21,106 @@ enum Step {
     AwaitFrame,
 }
 
+impl Step {
+    fn acts(&self) -> bool {
+        matches!(self, Self::Input(_) | Self::PointAt(..))
+    }
+}
+
+/// An `accept` or a `dismiss`. It is no step, since a dialog holds up the loop that takes steps.
+#[derive(Clone, Debug)]
+struct PlannedAnswer {
+    line: usize,
+    answer: Answer,
+    /// It serves once the action on this line has begun.
+    from_line: usize,
+}
+
 /// What the user does, one action a line. The manual gives the form.
 #[derive(Clone, Debug, Default)]
 pub struct Actions {
     /// Each with its line.
     steps: VecDeque<(usize, Step)>,
+    answers: VecDeque<PlannedAnswer>,
+    /// The line of the step that was taken last, and whether that step acted.
+    last_step: (usize, bool),
     /// Without comments and blank lines.
     pub(crate) text: String,
 }
 
 impl Actions {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let (mut steps, mut whole) = (VecDeque::new(), String::new());
-        for (line, text) in
-            (1..).zip(encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").split(['\n', '\r']))
-        {
-            if !text.trim().is_empty() && !text.trim_start().starts_with('#') {
-                let action = steps_of(text.trim_start())
-                    .map_err(|problem| Error::Actions { line, problem })?;
-                whole.extend([text.trim(), "\n"]);
-                steps.extend([Step::AwaitFrame].into_iter().chain(action).map(|step| (line, step)));
+        let (mut actions, mut answers) = (Self::default(), Vec::new());
+        let whole = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+        for (line, text) in (1..).zip(whole.split(['\n', '\r']).map(str::trim_start)) {
+            if text.is_empty() || text.starts_with('#') {
+                continue;
             }
+            actions.text.extend([text.trim_end(), "\n"]);
+            if let Some(answer) = answer_of(text) {
+                answers.push((line, answer));
+                continue;
+            }
+            let steps = steps_of(text).map_err(|problem| Error::Actions { line, problem })?;
+            actions.steps.extend([Step::AwaitFrame].into_iter().chain(steps).map(|it| (line, it)));
         }
-        Ok(Self { steps, text: whole })
+        for (line, answer) in answers {
+            let from_line = actions.line_that_arms(line);
+            actions.answers.push_back(PlannedAnswer { line, answer, from_line });
+        }
+        Ok(actions)
+    }
+
+    /// An answer is for the dialogs that come after it. If the user does nothing more, it can only
+    /// be meant for what was done last.
+    fn line_that_arms(&self, answer_line: usize) -> usize {
+        let next = self.steps.partition_point(|(line, _)| *line < answer_line);
+        let last_act = self.steps.iter().rposition(|(_, step)| step.acts());
+        match next.checked_sub(1) {
+            None => 0,
+            Some(_) if last_act >= Some(next) => self.steps[next].0,
+            Some(previous) => self.steps[previous].0,
+        }
+    }
+
+    pub(crate) fn take_answer(&mut self) -> Option<Answer> {
+        self.answers.pop_front_if(|it| it.from_line <= self.last_step.0).map(|it| it.answer)
+    }
+
+    fn has_steps(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    fn take_step(&mut self) -> Option<(usize, Step)> {
+        self.steps.pop_front().inspect(|(line, step)| self.last_step = (*line, step.acts()))
+    }
+
+    fn put_back(&mut self, line: usize, step: Step) {
+        self.steps.push_front((line, step));
+    }
+
+    fn line_just_acted(&self) -> Option<usize> {
+        let (line, has_acted) = self.last_step;
+        has_acted.then_some(line)
+    }
+
+    pub(crate) fn next_line_that_acts(&self) -> Option<usize> {
+        self.steps.iter().find(|(_, step)| step.acts()).map(|(line, _)| *line)
+    }
+
+    fn next_line_that_answers(&self) -> Option<usize> {
+        self.answers.front().map(|it| it.line)
+    }
+}
+
+fn answer_of(line: &str) -> Option<Answer> {
+    let (verb, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    match (verb.to_ascii_lowercase().as_str(), text.trim()) {
+        ("accept", "") => Some(Answer::Accept(None)),
+        ("accept", r#""""#) => Some(Answer::Accept(Some(String::new()))),
+        ("accept", text) => Some(Answer::Accept(Some(text.into()))),
+        ("dismiss", "") => Some(Answer::Dismiss),
+        _ => None,
     }
 }
 
@@ -121,55 +194,4 @@ fn press(chord: &str) -> Result<Vec<Input>, String> {
                 .flat_map(|it| [modifiers(&keys[..it]), Input::KeyUp(keys[it].clone())]),
         )
         .collect())
-}
-
-impl Scope<'_> {
-    pub(crate) fn start_actions(&self) {
-        self.queue_next_step(Duration::ZERO, Duration::ZERO);
-    }
-
-    fn queue_next_step(&self, delay: Duration, waited: Duration) {
-        if !self.host.session.actions.borrow().steps.is_empty() {
-            self.queue_task_after(
-                delay,
-                "`--input` step",
-                TaskSource::UserInteraction,
-                move |scope| scope.take_step(waited),
-            );
-        }
-    }
-
-    fn take_step(&mut self, waited: Duration) {
-        let Some((line, step)) = self.host.session.actions.borrow_mut().steps.pop_front() else {
-            return;
-        };
-        let frame = self.events().refresh_interval();
-        let delay = match step {
-            Step::Wait(time) => time,
-            Step::AwaitFrame => frame,
-            Step::Input(input) => {
-                self.queue_input(input);
-                STEP_TIME
-            }
-            Step::PointAt(ref selectors, ref text) => match self.aim_at(selectors) {
-                Ok(Point { x, y }) => {
-                    self.queue_input(Input::MouseMoved { x, y });
-                    STEP_TIME
-                }
-                Err(_) if waited < PATIENCE => {
-                    self.host.session.actions.borrow_mut().steps.push_front((line, step));
-                    return self.queue_next_step(frame, waited + frame);
-                }
-                Err(problem) => {
-                    self.host.session.actions.take();
-                    let message = format!(
-                        "The input stopped at line {line}: after {} s, '{text}' {problem}",
-                        PATIENCE.as_secs()
-                    );
-                    return self.print(Level::Uncaught, &message);
-                }
-            },
-        };
-        self.queue_next_step(delay, Duration::ZERO);
-    }
 }

@@ -15,7 +15,7 @@ use jsloop::explore::{Cache, Plan, Search};
 use self::findings::Findings;
 use self::runner::{Run, Runner};
 use crate::arguments::{Subject, duration, explain};
-use crate::run::Status;
+use crate::status::Status;
 use crate::terminal::notice;
 
 /// Runs are absorbed a batch at a time and in order, so the search is the same on any number of cores.
@@ -54,7 +54,7 @@ pub struct Arguments {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 
-    /// Let a Node script write files and open sockets, on every run
+    /// Let a page send POST and the like, and a Node script write files and open sockets, on every run
     #[arg(long)]
     allow_effects: bool,
 
@@ -98,7 +98,6 @@ pub fn run() -> Result<Status, String> {
         jobs: if arguments.allow_effects { 1 } else { cores },
         cache: Cache::default(),
     };
-    crate::run::on_ctrl_c(|| crate::run::exit(Status::Interrupted))?;
     crate::limits::enforce(&subject.setting, None);
     let mut exploration =
         Exploration { runner, findings: Findings::default(), notices: Vec::new() };

@@ -7,9 +7,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use jsloop::explore::{Cache, Course, Log, Plan};
-use jsloop::{Ending, Level, Options, Output, Page, Source, internal_error};
+use jsloop::{Ending, Level, Options, Output, Page, Platform, Source, internal_error};
 
-use crate::run::{Status, exit};
+use crate::ending::exit;
+use crate::status::Status;
 use crate::terminal::{as_plain_text, notice};
 
 /// What makes one outcome differ from another.
@@ -74,10 +75,17 @@ impl Runner {
             capture.0.borrow().1.iter().for_each(|it| notice(it));
             exit(Status::Stopped);
         }
-        if let Ending::Exited(code @ 1..) = ending {
+        let failure = match ending {
+            Ending::Exited(code) if code != 0 => Some(format!("(exit code {code})\n")),
+            Ending::OutOfPatience if self.options.platform != Platform::Browser => {
+                Some("(cut off)\n".into())
+            }
+            _ => None,
+        };
+        if let Some(line) = failure {
             let printed = &mut capture.0.borrow_mut().0;
-            (printed.has_failed, printed.console) =
-                (true, format!("{}(exit code {code})\n", printed.console));
+            printed.has_failed = true;
+            printed.console += &line;
         }
         let ((printed, notices), log) = (capture.0.take(), std::mem::take(&mut *course.log()));
         Ok(Run { printed, notices, log, ran_out_of_patience: ending == Ending::OutOfPatience })

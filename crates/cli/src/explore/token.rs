@@ -1,18 +1,24 @@
-//! A schedule as a short word: `1-CHECK-SLACK-POINT.ANSWER-POINT.ANSWER…`
+//! A schedule as a short word: `2-CHECK-SLACK-POINT.ANSWER-POINT.ANSWER…`
 //!
-//! The first field is the version. CHECK is six hex digits for the page and three for the flags that
-//! shape its run. SLACK is in microseconds. Any change in which choices the loop offers, or in their
-//! order, needs a new version.
+//! The first field is the version. CHECK is in hex: six digits for the page, three for the flags that
+//! steer its run, and six for its surroundings, which version 1 lacks. SLACK is in microseconds. Any
+//! change in which choices the loop offers, or in their order, needs a new version.
 
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use jsloop::explore::{Departure, Schedule, identity_of_actions, identity_of_page};
-use jsloop::{Options, Platform, Source};
+use jsloop::{Options, Platform, Source, Viewport};
+use serde_json::json;
 
-const VERSION: &str = "1";
 const PAGE_DIGITS: usize = 6;
+const FLAG_DIGITS: usize = 3;
+const SURROUNDINGS_DIGITS: usize = 6;
+/// For each version, from 1.
+const CHECK_LENGTHS: [usize; 2] =
+    [PAGE_DIGITS + FLAG_DIGITS, PAGE_DIGITS + FLAG_DIGITS + SURROUNDINGS_DIGITS];
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -36,7 +42,16 @@ fn check(source: &Source, options: &Options) -> String {
         options.refresh_rate.to_string(),
         identity_of_actions(&options.actions).into(),
     ];
-    format!("{:06x}{:03x}", digest(&identity_of_page(source)) >> 8, digest(&flags.join(" ")) >> 20)
+    let date = options.date.and_then(|it| Timestamp::try_from(it).ok());
+    let Viewport { width, height, .. } = options.viewport;
+    let surroundings =
+        json!([width, height, date.map(Timestamp::as_millisecond), options.arguments]);
+    format!(
+        "{:06x}{:03x}{:06x}",
+        digest(&identity_of_page(source)) >> 8,
+        digest(&flags.join(" ")) >> 20,
+        digest(&surroundings.to_string()) >> 8,
+    )
 }
 
 impl Token {
@@ -45,23 +60,24 @@ impl Token {
     }
 
     pub fn verify(&self, source: &Source, options: &Options) -> Result<(), String> {
-        match check(source, options) {
-            own if own == self.check => Ok(()),
-            own if own.get(..PAGE_DIGITS) == self.check.get(..PAGE_DIGITS) => {
-                Err("that token was made with another --input, --node, --seed or --refresh-rate"
-                    .into())
+        let own = check(source, options);
+        let agreeing =
+            own.bytes().zip(self.check.bytes()).take_while(|(own, given)| own == given).count();
+        let problem = match agreeing {
+            _ if agreeing == self.check.len() => return Ok(()),
+            ..PAGE_DIGITS => "is for another page, or the page has changed; explore it again",
+            _ if agreeing < PAGE_DIGITS + FLAG_DIGITS => {
+                "was made with another --input, --node, --seed or --refresh-rate"
             }
-            _ => {
-                Err("that token is for another page, or the page has changed; explore it again"
-                    .into())
-            }
-        }
+            _ => "was made with another --size or --date, or with other arguments",
+        };
+        Err(format!("that token {problem}"))
     }
 }
 
 impl fmt::Display for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{VERSION}-{}-{}", self.check, self.slack.as_micros())?;
+        write!(f, "{}-{}-{}", CHECK_LENGTHS.len(), self.check, self.slack.as_micros())?;
         self.schedule.iter().try_for_each(|it| write!(f, "-{}.{}", it.point, it.answer))
     }
 }
@@ -75,8 +91,10 @@ impl FromStr for Token {
             let (point, answer) = field.split_once('.')?;
             Some(Departure { point: point.parse().ok()?, answer: answer.parse().ok()? })
         };
+        let version = fields[0].parse::<usize>().ok();
+        let check_length = version.and_then(|it| CHECK_LENGTHS.get(it.checked_sub(1)?));
         let token = match fields[..] {
-            [VERSION, check, slack, ref departures @ ..] => {
+            [_, check, slack, ref departures @ ..] if Some(&check.len()) == check_length => {
                 let parts =
                     slack.parse::<u32>().ok().zip(departures.iter().map(departure).collect());
                 parts.map(|(slack, schedule)| Self {
@@ -85,7 +103,7 @@ impl FromStr for Token {
                     schedule,
                 })
             }
-            [version, _, _, ..] if version.parse::<u32>().is_ok() => {
+            [_, _, _, ..] if version > Some(CHECK_LENGTHS.len()) => {
                 return Err("that token is from a later jsloop".into());
             }
             _ => None,

@@ -1,12 +1,12 @@
 //! The file that `--junit` writes.
 
 use std::io;
-use std::path::Path;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::case::{Outcome, Verdict};
+use super::case::Outcome;
+use super::verdict::Verdict;
 use crate::terminal::as_plain_text;
 
 /// XML has no way to write these characters, even escaped.
@@ -14,7 +14,7 @@ fn legal(text: &str) -> String {
     as_plain_text(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
-pub(super) fn write(path: &Path, outcomes: &[Outcome]) -> io::Result<()> {
+pub(super) fn as_xml(outcomes: &[Outcome]) -> io::Result<Vec<u8>> {
     let failures =
         outcomes.iter().filter(|it| matches!(it.verdict, Verdict::Failed { .. })).count();
     let (tests, failures) = (outcomes.len().to_string(), failures.to_string());
@@ -27,7 +27,7 @@ pub(super) fn write(path: &Path, outcomes: &[Outcome]) -> io::Result<()> {
             .write_inner_content(|xml| outcomes.iter().try_for_each(|it| write_case(xml, it)))
             .map(drop)
     })?;
-    std::fs::write(path, [xml.into_inner(), b"\n".into()].concat())
+    Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
 fn write_case(xml: &mut Writer<Vec<u8>>, outcome: &Outcome) -> io::Result<()> {

@@ -1,7 +1,9 @@
 //! `jsloop test`: runs pages against their expected output, each in a process of its own.
 
 mod case;
+mod finding;
 mod junit;
+mod verdict;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -12,11 +14,13 @@ use std::time::Duration;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, CommandFactory, FromArgMatches, Parser};
-use walkdir::WalkDir;
 
-use self::case::{Outcome, Verdict, expectation_of};
+use self::case::{Outcome, Settings};
+use self::finding::{Case, find_cases};
+use self::verdict::{Updating, Verdict};
 use crate::arguments::{Setting, duration, explain, output_path};
-use crate::run::Status;
+use crate::outputs::{OutputFile, refuse_inputs};
+use crate::status::Status;
 use crate::terminal::print;
 
 /// Runs each page that has a .out file beside it, with its .input file if it has one, and compares
@@ -35,6 +39,10 @@ pub struct Arguments {
     #[arg(long)]
     update: bool,
 
+    /// With --update, save uncaught errors too, as what the page is meant to do
+    #[arg(long, requires = "update")]
+    expect_errors: bool,
+
     /// Save the results for a CI service
     #[arg(long, value_name = "F.xml", value_parser = output_path)]
     junit: Option<PathBuf>,
@@ -52,7 +60,7 @@ pub struct Arguments {
     timeout: Duration,
 
     #[command(flatten, next_help_heading = "For every page")]
-    _setting: Setting,
+    setting: Setting,
 }
 
 fn shard(text: &str) -> Result<(usize, usize), String> {
@@ -68,8 +76,22 @@ pub fn run() -> Result<Status, String> {
         Arguments::command().try_get_matches_from(std::env::args_os().skip(1)).map_err(explain)?;
     let arguments = Arguments::from_arg_matches(&matches).map_err(explain)?;
     let (part, count) = arguments.shard;
-    let pages: Vec<_> = find_pages(&arguments)?.into_iter().skip(part - 1).step_by(count).collect();
-    let outcomes = run_all(&pages, &arguments, &flags_for_pages(&matches));
+    let cases = find_cases(&arguments.paths, arguments.update)?;
+    let junit = arguments.junit.as_deref().map(OutputFile::new).transpose()?;
+    if let Some(junit) = &junit {
+        refuse_inputs("--junit", junit, &Vec::from_iter(cases.iter().flat_map(Case::files)))?;
+    }
+    let cases: Vec<_> = cases.into_iter().skip(part - 1).step_by(count).collect();
+    let mut flags = flags_for_pages(&matches);
+    // Even `crypto` must repeat.
+    flags.extend(arguments.setting.seed.is_none().then(|| "--seed=0".into()));
+    let updating = match (arguments.update, arguments.expect_errors) {
+        (false, _) => Updating::Nothing,
+        (true, false) => Updating::Output,
+        (true, true) => Updating::OutputAndErrors,
+    };
+    let settings = Settings { flags, timeout: arguments.timeout, updating, junit };
+    let outcomes = run_all(&cases, &settings, arguments.jobs);
 
     let tally = |word| outcomes.iter().filter(|it| it.verdict.word() == word).count();
     let updated =
@@ -80,41 +102,10 @@ pub fn run() -> Result<Status, String> {
         }
     }
     print(&format!("\n{} passed, {} failed{updated}", tally("ok"), tally("FAIL")));
-    if let Some(path) = &arguments.junit {
-        junit::write(path, &outcomes)
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    if let Some(file) = &settings.junit {
+        file.write(&junit::as_xml(&outcomes).map_err(|error| file.failure(&error))?)?;
     }
     Ok(if tally("FAIL") == 0 { Status::Ended } else { Status::Failed })
-}
-
-/// In an order that is the same everywhere, so that shards do not overlap.
-fn find_pages(arguments: &Arguments) -> Result<Vec<PathBuf>, String> {
-    let mut pages = Vec::new();
-    for path in &arguments.paths {
-        let (name, count_before) = (path.display(), pages.len());
-        let is_ours = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
-        };
-        for entry in WalkDir::new(path).into_iter().filter_entry(is_ours) {
-            let entry = entry
-                .map_err(|error| format!("cannot read {name}: {}", std::io::Error::from(error)))?;
-            let is_new = arguments.update && entry.depth() == 0;
-            if case::is_page(entry.path()) && (is_new || expectation_of(entry.path()).exists()) {
-                pages.push(entry.into_path());
-            }
-        }
-        if pages.len() == count_before {
-            return Err(format!(
-                "{name}: there is no page with a .out beside it (`jsloop test --update PAGE` makes one)"
-            ));
-        }
-    }
-    pages.sort();
-    pages.dedup();
-    // A script beside a page of the same name is that page's, as is the .out.
-    pages.dedup_by(|later, earlier| expectation_of(later) == expectation_of(earlier));
-    Ok(pages)
 }
 
 /// The flags of [`Setting`], as they were given.
@@ -132,23 +123,22 @@ fn flags_for_pages(matches: &ArgMatches) -> Vec<OsString> {
     flags
 }
 
-fn run_all(pages: &[PathBuf], arguments: &Arguments, flags: &[OsString]) -> Vec<Outcome> {
-    let jobs = arguments.jobs.or(thread::available_parallelism().ok()).map_or(1, Into::into);
-    let (waiting, (sender, receiver)) = (Mutex::new(pages.iter()), mpsc::channel());
+fn run_all(cases: &[Case], settings: &Settings, jobs: Option<NonZeroUsize>) -> Vec<Outcome> {
+    let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, Into::into);
+    let (waiting, (sender, receiver)) = (Mutex::new(cases.iter()), mpsc::channel());
     let next = || waiting.lock().ok()?.next();
     let mut outcomes = Vec::new();
     thread::scope(|threads| {
-        for sender in vec![sender; jobs.min(pages.len())] {
+        for sender in vec![sender; jobs.min(cases.len())] {
             threads.spawn(move || {
-                std::iter::from_fn(next).try_for_each(|page| {
-                    sender.send(case::run(page, flags, arguments.timeout, arguments.update)).ok()
-                })
+                std::iter::from_fn(next)
+                    .try_for_each(|case| sender.send(case::run(case, settings)).ok())
             });
         }
         for (done, outcome) in (1..).zip(receiver) {
             print(&format!(
                 "[{done}/{}] {} {}",
-                pages.len(),
+                cases.len(),
                 outcome.verdict.word(),
                 outcome.page.display()
             ));

@@ -7,10 +7,9 @@ mod report;
 mod thumbnails;
 mod trace;
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
-use std::{fmt, io, thread};
+use std::{fmt, thread};
 
 use jsloop::watch::{Event, Lane, Watcher};
 use jsloop::{Level, Page};
@@ -19,7 +18,8 @@ use self::explain::Explanation;
 use self::inspector::Inspector;
 use self::report::Report;
 use self::trace::Trace;
-use crate::arguments::Arguments;
+use crate::lock;
+use crate::outputs::Files;
 
 /// So that a trace is nearly whole even if the process is killed.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
@@ -40,15 +40,6 @@ impl fmt::Debug for Views {
     }
 }
 
-/// What was gathered before a panic is still worth saving.
-fn lock<T>(view: &Mutex<T>) -> MutexGuard<'_, T> {
-    view.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
-}
-
 fn in_ms(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
@@ -67,11 +58,10 @@ fn shortened(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// Opens the files that the flags name.
-pub fn open(arguments: &Arguments) -> Result<(), String> {
-    let trace = arguments.trace.as_deref().map(Trace::create).transpose()?.map(Mutex::new);
-    let report = arguments.report.as_deref().map(Report::create).transpose()?.map(Mutex::new);
-    let explanation = arguments.explain.then(Mutex::default);
+pub fn open(explains: bool, files: &Files) {
+    let trace = files.trace.clone().map(Trace::new).map(Mutex::new);
+    let report = files.report.clone().map(Report::new).map(Mutex::new);
+    let explanation = explains.then(Mutex::default);
     let views = Views { explanation, trace, report, inspector: OnceLock::new() };
     let views = VIEWS.get_or_init(|| Arc::new(views));
     if let Some(trace) = &views.trace {
@@ -82,7 +72,6 @@ pub fn open(arguments: &Arguments) -> Result<(), String> {
             }
         });
     }
-    Ok(())
 }
 
 /// `None` if nothing will ever be looking.
@@ -114,10 +103,10 @@ pub fn end_explanation() {
 }
 
 /// Completes the trace and the report. Anything that runs later is left out of them.
-pub fn save() -> Result<(), String> {
-    let Some(views) = VIEWS.get() else { return Ok(()) };
-    let trace = views.trace.as_ref().map_or(Ok(()), |it| lock(it).finish());
-    trace.and(views.report.as_ref().map_or(Ok(()), |it| lock(it).finish()))
+pub fn save() -> Vec<Result<(), String>> {
+    let Some(views) = VIEWS.get() else { return Vec::new() };
+    let trace = views.trace.iter().map(|it| lock(it).finish());
+    trace.chain(views.report.iter().map(|it| lock(it).finish())).collect()
 }
 
 impl Watcher for Views {

@@ -4,9 +4,6 @@
 //! replaying those before it. `report/data.d.ts` describes the data.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,7 +13,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::thumbnails::{Frame, Thumbnails};
-use super::{cannot_write, in_ms, level_name, shortened};
+use super::{in_ms, level_name, shortened};
+use crate::outputs::OutputFile;
 
 const MOST_STEPS: usize = 20_000;
 const LONGEST_TEXT: usize = 2000;
@@ -26,9 +24,8 @@ const LONGEST_WHOLE_FILE: usize = 3000;
 const CONTEXT_LINES: u32 = 15;
 
 pub(super) struct Report {
-    path: PathBuf,
     /// `None` once finished.
-    output: Option<(File, Thumbnails)>,
+    output: Option<(OutputFile, Thumbnails)>,
     lanes: BTreeMap<Lane, (String, Vec<usize>)>,
     /// Each with the lines that are referred to.
     files: Vec<(Arc<watch::File>, BTreeSet<u32>)>,
@@ -40,10 +37,8 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn create(path: &Path) -> Result<Self, String> {
-        let file = File::create(path).map_err(|it| cannot_write(path, &it))?;
-        Ok(Self {
-            path: path.into(),
+    pub(super) fn new(file: OutputFile) -> Self {
+        Self {
             output: Some((file, Thumbnails::new())),
             lanes: BTreeMap::new(),
             files: Vec::new(),
@@ -52,7 +47,7 @@ impl Report {
             steps: Vec::new(),
             steps_left_out: 0,
             last_time: Duration::ZERO,
-        })
+        }
     }
 
     fn is_full(&self) -> bool {
@@ -175,7 +170,7 @@ impl Report {
     }
 
     pub(super) fn finish(&mut self) -> Result<(), String> {
-        let Some((mut file, thumbnails)) = self.output.take() else { return Ok(()) };
+        let Some((file, thumbnails)) = self.output.take() else { return Ok(()) };
         let are_sampled = thumbnails.are_sampled();
         let thumbnail =
             |(step, time, url)| json!({ "step": step, "time": in_ms(time), "url": url });
@@ -205,7 +200,7 @@ impl Report {
             .replace("/* style */", include_str!("report/report.css"))
             .replace("/* script */", &script.collect::<String>())
             .replace("/* data */", &data.to_string().replace('<', "\\u003c"));
-        file.write_all(page.as_bytes()).map_err(|it| cannot_write(&self.path, &it))
+        file.write(page.as_bytes())
     }
 }
 

@@ -5,9 +5,7 @@
 //! <https://docs.google.com/document/d/1CvAClvFfyA5R-PhYUmn5OOQtYMH4h6I0nSsKchNAySU>
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{Seek, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +13,8 @@ use jsloop::watch::{Event, Id, Item, Label, Lane, Place};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::{cannot_write, level_name, shortened};
+use super::{level_name, shortened};
+use crate::outputs::{Draft, OutputFile};
 
 const OPENING: &str = r#"{"displayTimeUnit":"ms","traceEvents":[
 {"ph":"M","pid":1,"name":"process_name","args":{"name":"jsloop"}}"#;
@@ -34,12 +33,11 @@ struct Row {
 }
 
 pub(super) struct Trace {
-    path: PathBuf,
-    /// `None` once finished.
-    file: Option<File>,
-    can_seek: bool,
+    output: OutputFile,
+    /// `None` until there is something to write. A failure stands.
+    draft: Option<Result<Draft, String>>,
+    is_finished: bool,
     buffer: Vec<u8>,
-    failure: Option<io::Error>,
     rows: BTreeMap<Lane, Row>,
     /// Where the arrow to each scheduled item begins.
     arrows: FxHashMap<Id, (Lane, u64)>,
@@ -58,21 +56,17 @@ fn nanoseconds(time: Duration) -> u64 {
 }
 
 impl Trace {
-    pub(super) fn create(path: &Path) -> Result<Self, String> {
-        let file = File::create(path).map_err(|it| cannot_write(path, &it))?;
-        let mut trace = Self {
-            path: path.into(),
-            can_seek: file.metadata().is_ok_and(|it| it.is_file()),
-            file: Some(file),
+    pub(super) fn new(output: OutputFile) -> Self {
+        Self {
+            output,
+            draft: None,
+            is_finished: false,
             buffer: OPENING.into(),
-            failure: None,
             rows: BTreeMap::new(),
             arrows: FxHashMap::default(),
             labels: FxHashMap::default(),
             idle_period: None,
-        };
-        trace.flush();
-        Ok(trace)
+        }
     }
 
     pub(super) fn tell(&mut self, lane: Lane, time: Duration, event: Event<'_>) {
@@ -180,20 +174,27 @@ impl Trace {
     }
 
     pub(super) fn flush(&mut self) {
-        let mut buffer = std::mem::take(&mut self.buffer);
-        if let Some(file) =
-            self.file.as_mut().filter(|_| !buffer.is_empty() && self.failure.is_none())
-        {
-            let ending = if self.can_seek { ENDING } else { b"" };
-            buffer.extend(ending);
-            let step_back = |file: &mut File| match ending.len() {
-                0 => Ok(()),
-                length => file.seek_relative(-(length as i64)),
-            };
-            self.failure = file.write_all(&buffer).and_then(|()| step_back(file)).err();
+        if self.is_finished {
+            self.buffer.clear();
+        } else if !self.rows.is_empty() && !self.buffer.is_empty() {
+            self.write_buffer();
         }
-        buffer.clear();
-        self.buffer = buffer;
+    }
+
+    fn write_buffer(&mut self) {
+        let draft = self.draft.get_or_insert_with(|| self.output.visible_draft());
+        let ending = if self.is_finished || !self.output.is_stream() { ENDING } else { b"" };
+        self.buffer.extend(ending);
+        if let Ok(Draft { file, .. }) = draft {
+            let mut written = file.write_all(&self.buffer);
+            if !self.output.is_stream() {
+                written = written.and_then(|()| file.seek_relative(-(ENDING.len() as i64)));
+            }
+            if let Err(error) = written {
+                *draft = Err(self.output.failure(&error));
+            }
+        }
+        self.buffer.clear();
     }
 
     pub(super) fn finish(&mut self) -> Result<(), String> {
@@ -201,9 +202,9 @@ impl Trace {
         for (lane, Row { last_ns, depth }) in std::mem::take(&mut self.rows) {
             (0..depth).for_each(|_| self.event("E", row_of(lane), last_ns).push(b'}'));
         }
-        self.flush();
-        let ended = self.file.take().map_or(Ok(()), |mut file| file.write_all(ENDING));
-        self.failure.take().map_or(ended, Err).map_err(|it| cannot_write(&self.path, &it))
+        self.is_finished = true;
+        self.write_buffer();
+        self.draft.take().map_or(Ok(()), |draft| draft?.finish())
     }
 }
 

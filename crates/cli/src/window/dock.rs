@@ -38,7 +38,7 @@ impl Dock {
         let (remote, inbox) = Remote::with_inbox();
         inspector.command(Command::Speed(1.0));
         let viewport = Viewport { width: panel_width(window.scale), ..window };
-        panel::start(inspector.clone(), viewport, screen.untitled(), inbox);
+        panel::start(inspector.clone(), viewport, screen.for_own_page(), inbox);
         Self { inspector, remote, raster, bitmap: None, has_pointer: false }
     }
 

@@ -4,14 +4,17 @@
 //!  main thread ── Input ──> page thread ── Picture ──> raster thread ── Bitmap ──> main thread
 //! ```
 
+mod dialog;
 mod dock;
 mod input;
+mod monitor;
 mod open_window;
 mod raster;
 
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use jsloop::{Input, Source};
+use jsloop::{Answer, Dialog, Input, Source};
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
@@ -20,8 +23,10 @@ use winit::window::WindowId;
 
 use self::open_window::OpenWindow;
 use crate::arguments::Arguments;
-use crate::run::{Finished, Status, loop_has_ended};
+use crate::run::loop_has_ended;
+use crate::status::Status;
 use crate::terminal::{notice, status_so_far};
+use crate::{ending, limits};
 
 /// How long a page gets to notice that its window was closed.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
@@ -36,7 +41,11 @@ enum Message {
     BitmapReady,
     Title(String),
     StuckOrFreed,
-    Finished(Finished),
+    TakesText(bool),
+    /// The page waits until it has an answer, or the sender is dropped.
+    Asked(Dialog, Sender<Answer>),
+    Answered,
+    Finished(Status),
 }
 
 struct Application<'a> {
@@ -45,11 +54,11 @@ struct Application<'a> {
     proxy: EventLoopProxy<Message>,
     window: Option<OpenWindow>,
     is_closing: bool,
-    outcome: Option<Result<Finished, String>>,
+    outcome: Option<Result<Status, String>>,
 }
 
 /// Fails, before the page has run at all, if there can be no window.
-pub fn run(arguments: &Arguments, source: &Source) -> Result<Finished, String> {
+pub fn run(arguments: &Arguments, source: &Source) -> Result<Status, String> {
     let event_loop = EventLoop::with_user_event().build().map_err(|_| "there is no display")?;
     let proxy = event_loop.create_proxy();
     let mut application =
@@ -63,13 +72,13 @@ pub fn run(arguments: &Arguments, source: &Source) -> Result<Finished, String> {
                 "the window was lost: {}",
                 result.err().map_or("no reason given".into(), |it| it.to_string())
             ));
-            Ok(Finished::with(status_so_far()))
+            ending::abandon(status_so_far())
         }
     }
 }
 
 impl Application<'_> {
-    fn end(&mut self, event_loop: &ActiveEventLoop, outcome: Result<Finished, String>) {
+    fn end(&mut self, event_loop: &ActiveEventLoop, outcome: Result<Status, String>) {
         self.outcome = Some(outcome);
         event_loop.exit();
     }
@@ -96,9 +105,13 @@ impl ApplicationHandler<Message> for Application<'_> {
             Message::BitmapReady => window.request_redraw(),
             Message::Title(title) => window.set_title(&title),
             Message::StuckOrFreed => window.show_title(),
-            Message::Finished(finished) => {
-                let frames_presented = window.present_last_frame();
-                self.end(event_loop, Ok(Finished { frames_presented, ..finished }));
+            Message::TakesText(takes_text) => window.set_takes_text(takes_text),
+            Message::Asked(..) if self.is_closing => {}
+            Message::Asked(dialog, answers) => window.open_dialog(dialog, answers),
+            Message::Answered => window.close_dialog(),
+            Message::Finished(status) => {
+                window.present_last_frame();
+                self.end(event_loop, Ok(status));
             }
         }
     }
@@ -136,8 +149,18 @@ impl ApplicationHandler<Message> for Application<'_> {
             window.fit();
         } else if !loop_has_ended() {
             notice("the window was closed while a script was running; the page was abandoned");
-            let status = if crate::limits::is_stuck() { Status::Stopped } else { status_so_far() };
-            self.end(event_loop, Ok(Finished::with(status)));
+            ending::abandon(status_if_abandoned());
         }
     }
+
+    /// On macOS, Cmd-Q ends the process as soon as this returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if self.outcome.is_none() && self.window.is_some() {
+            ending::conclude(status_if_abandoned());
+        }
+    }
+}
+
+fn status_if_abandoned() -> Status {
+    if limits::is_stuck() { Status::Stopped } else { status_so_far() }
 }

@@ -1,8 +1,10 @@
 //! One window with its page: presents frames, and passes input on.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::Sender;
 
-use jsloop::{Bitmap, Clock, Input, Page, Remote, Source, Viewport};
+use jsloop::{Answer, Bitmap, Clock, Dialog, DialogKind, Input, Page, Remote, Source, Viewport};
 use pixels::wgpu::SurfaceError;
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use winit::dpi::{LogicalSize, PhysicalSize};
@@ -11,10 +13,13 @@ use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
 use super::Message;
+use super::dialog::OpenDialog;
 use super::dock::{self, Dock};
 use super::input::translate;
+use super::monitor::MonitorWatch;
 use super::raster::RasterThread;
 use crate::arguments::{Arguments, Start};
+use crate::outputs::FRAMES_PRESENTED;
 use crate::terminal::{Terminal, notice};
 use crate::views::inspector::{Command, Inspector, panel};
 use crate::{limits, run, views};
@@ -35,14 +40,14 @@ pub(super) struct OpenWindow {
     title: String,
     /// For a page with no title.
     file_name: String,
-    follows_monitor: bool,
+    dialog: Option<OpenDialog>,
+    /// Whether a field of the page's has the focus.
+    takes_text: bool,
+    /// `None` if the rate is fixed.
+    monitor: Option<MonitorWatch>,
+    /// A hidden page gets no frames, so a run that counts them is never hidden.
+    can_hide: bool,
     occluded: bool,
-    frames_presented: u64,
-}
-
-fn monitor_rate(window: &Window) -> Option<f64> {
-    let millihertz = window.current_monitor()?.refresh_rate_millihertz()?;
-    (millihertz > 0).then(|| f64::from(millihertz) / 1000.0)
 }
 
 impl OpenWindow {
@@ -63,8 +68,6 @@ impl OpenWindow {
                 .create_window(attributes)
                 .map_err(|it| format!("cannot open a window: {it}"))?,
         );
-
-        window.set_ime_allowed(true);
 
         let PhysicalSize { width, height } = window.inner_size();
         let whole = Viewport { width, height, scale: window.scale_factor() };
@@ -88,16 +91,17 @@ impl OpenWindow {
         let dock = arguments.inspect.map(|_| Dock::open(inspector.clone(), whole, proxy.clone()));
 
         let mut options = arguments.options(Clock::Real);
-        options.viewport = if dock.is_some() { dock::split(whole)[0] } else { whole };
-        options.refresh_rate = arguments
-            .subject
-            .setting
-            .refresh_rate
-            .or(monitor_rate(&window).filter(|_| arguments.replay.is_none()))
-            .unwrap_or(options.refresh_rate);
+        let setting = &arguments.subject.setting;
+        if arguments.replay.is_none() {
+            options.viewport = if dock.is_some() { dock::split(whole)[0] } else { whole };
+        }
+        let follows_monitor = setting.refresh_rate.is_none() && arguments.replay.is_none();
+        let mut monitor = follows_monitor.then(MonitorWatch::default);
+        let rate = monitor.as_mut().and_then(|it| it.new_rate(&window));
+        options.refresh_rate = rate.unwrap_or(options.refresh_rate);
         let (raster, screen) = RasterThread::start(proxy.clone());
         // A run with a bound is not waiting for anyone to close it.
-        let (setting, teller) = (&arguments.subject.setting, proxy.clone());
+        let teller = proxy.clone();
         let tell = Box::new(move || drop(teller.send_event(Message::StuckOrFreed)));
         limits::enforce(
             setting,
@@ -106,16 +110,14 @@ impl OpenWindow {
         let reporter = proxy.clone();
         run::spawn(
             arguments.clone(),
-            options.clock,
-            || Page::on_screen(source, options, Terminal, screen, inbox),
-            move |finished| drop(reporter.send_event(Message::Finished(finished))),
+            options,
+            |options| Page::on_screen(source, options, Terminal { is_node: false }, screen, inbox),
+            move |status| drop(reporter.send_event(Message::Finished(status))),
         );
-        let (pixels, follows_monitor) =
-            (Some(pixels), arguments.subject.setting.refresh_rate.is_none());
         Ok(Self {
             window,
             whole,
-            pixels,
+            pixels: Some(pixels),
             raster,
             bitmap: None,
             remote,
@@ -124,9 +126,11 @@ impl OpenWindow {
             proxy,
             title: String::new(),
             file_name,
-            follows_monitor,
+            dialog: None,
+            takes_text: false,
+            monitor,
+            can_hide: setting.frames.is_none(),
             occluded: false,
-            frames_presented: 0,
         })
     }
 
@@ -151,29 +155,57 @@ impl OpenWindow {
             .set_title(&format!("{title}{}", if limits::is_stuck() { " (stuck)" } else { "" }));
     }
 
-    /// Lets a paused page go on, too.
+    /// Lets a page that is paused or waits for an answer go on, too.
     pub(super) fn stop_presenting(&mut self) {
-        (self.pixels, self.dock) = (None, None);
+        (self.pixels, self.dock, self.dialog) = (None, None, None);
+    }
+
+    pub(super) fn set_takes_text(&mut self, takes_text: bool) {
+        self.takes_text = takes_text;
+        self.window.set_ime_allowed(takes_text);
+    }
+
+    pub(super) fn open_dialog(&mut self, dialog: Dialog, answers: Sender<Answer>) {
+        self.present(self.raster.take_bitmap());
+        if self.pixels.is_some() {
+            self.window.set_ime_allowed(dialog.kind == DialogKind::Prompt);
+            let (behind, proxy) = (self.bitmap.clone(), self.proxy.clone());
+            self.dialog = Some(OpenDialog::open(dialog, answers, behind, self.page_area(), proxy));
+        }
+    }
+
+    pub(super) fn close_dialog(&mut self) {
+        self.dialog = None;
+        self.window.set_ime_allowed(self.takes_text);
+        self.request_redraw();
+    }
+
+    fn page_area(&self) -> Viewport {
+        self.dock.as_ref().map_or(self.whole, |_| dock::split(self.whole)[0])
+    }
+
+    fn follow_monitor(&mut self) {
+        if let Some(rate) = self.monitor.as_mut().and_then(|it| it.new_rate(&self.window)) {
+            self.send(Input::RefreshRate(rate));
+        }
     }
 
     fn update_visibility(&self) {
         let Viewport { width, height, .. } = self.whole;
         let is_minimised = self.window.is_minimized() == Some(true) || width == 0 || height == 0;
-        self.send(Input::Hidden(self.occluded || is_minimised));
+        self.send(Input::Hidden(self.can_hide && (self.occluded || is_minimised)));
     }
 
     pub(super) fn handle(&mut self, event: WindowEvent) {
         match event {
-            WindowEvent::RedrawRequested => self.present(self.raster.take_bitmap()),
+            WindowEvent::RedrawRequested => {
+                self.present(self.raster.take_bitmap());
+                self.follow_monitor();
+            }
             WindowEvent::Resized(size) => self.resize(size),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 self.whole.scale = scale_factor;
                 self.fit();
-            }
-            WindowEvent::Moved(_) if self.follows_monitor => {
-                monitor_rate(&self.window)
-                    .into_iter()
-                    .for_each(|rate| self.send(Input::RefreshRate(rate)));
             }
             WindowEvent::Occluded(occluded) => {
                 self.occluded = occluded;
@@ -186,10 +218,14 @@ impl OpenWindow {
     }
 
     fn take_input(&mut self, input: Input) {
-        match &mut self.dock {
-            Some(dock) => dock.filter(input, self.whole).into_iter().for_each(|it| self.send(it)),
-            None => self.send(input),
+        let mut input = Some(input);
+        if let Some(dock) = &mut self.dock {
+            input = input.and_then(|it| dock.filter(it, self.whole));
         }
+        if let Some(dialog) = &mut self.dialog {
+            input = input.and_then(|it| dialog.filter(it));
+        }
+        input.into_iter().for_each(|it| self.send(it));
     }
 
     /// The window grows or shrinks, so that the page keeps its size.
@@ -225,19 +261,17 @@ impl OpenWindow {
             self.pixels.as_mut().map(|it| it.resize_surface(viewport.width, viewport.height));
         if let Some(Ok(())) = resized {
             self.dock.iter().for_each(|dock| dock.resize(viewport));
-            self.send(Input::Resized(
-                self.dock.as_ref().map_or(viewport, |_| dock::split(viewport)[0]),
-            ));
+            self.dialog.iter().for_each(|dialog| dialog.resize(self.page_area()));
+            self.send(Input::Resized(self.page_area()));
             self.request_redraw();
         }
     }
 
-    /// Waits for the frame that is being rasterised, shows it, and returns the count of all shown.
-    pub(super) fn present_last_frame(&mut self) -> u64 {
+    /// Waits for the frame that is being rasterised, and shows it.
+    pub(super) fn present_last_frame(&mut self) {
         if let Some(bitmap) = self.raster.finish() {
             self.present(Some(bitmap));
         }
-        self.frames_presented
     }
 
     /// With no new bitmap, shows the last again.
@@ -247,14 +281,15 @@ impl OpenWindow {
         self.bitmap = bitmap.or(self.bitmap.take());
         let whole = self.whole;
         let dock = self.dock.as_mut().filter(|_| whole.width > 0 && whole.height > 0);
-        let composed = dock.map(|dock| dock.compose(self.bitmap.as_ref(), whole));
-        let shown = composed.as_ref().or(self.bitmap.as_ref());
+        let page = self.dialog.as_mut().and_then(OpenDialog::bitmap).or(self.bitmap.as_ref());
+        let composed = dock.map(|dock| dock.compose(page, whole));
+        let shown = composed.as_ref().or(page);
         let outcome = shown.map_or(Ok(()), |bitmap| load(pixels, bitmap)).and_then(|()| {
             self.window.pre_present_notify();
             pixels.render()
         });
         match outcome {
-            Ok(()) => self.frames_presented += u64::from(is_new),
+            Ok(()) => _ = FRAMES_PRESENTED.fetch_add(is_new.into(), Ordering::Relaxed),
             // The event of the new size is on its way, and so is another frame.
             Err(pixels::Error::Surface(SurfaceError::Outdated | SurfaceError::Timeout)) => {}
             Err(error) => {

@@ -1,10 +1,11 @@
 //! The raster thread, between two one-slot mailboxes. A slow stage drops frames; it never queues them.
 
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::{SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-use jsloop::{Bitmap, Picture, Rasterizer, Screen};
+use jsloop::{Answer, Bitmap, Dialog, Picture, Rasterizer, Screen};
 use winit::event_loop::EventLoopProxy;
 
 use super::Message;
@@ -38,7 +39,7 @@ pub(super) struct RasterThread {
 pub(super) struct WindowScreen {
     pictures: Arc<Mailbox<Picture>>,
     signals: SyncSender<Signal>,
-    /// For titles.
+    /// Only the user's page tells the window more than its pictures.
     proxy: Option<EventLoopProxy<Message>>,
 }
 
@@ -84,8 +85,12 @@ impl RasterThread {
 }
 
 impl WindowScreen {
-    pub(super) fn untitled(self) -> Self {
+    pub(super) fn for_own_page(self) -> Self {
         Self { proxy: None, ..self }
+    }
+
+    fn tell(&self, message: Message) {
+        let _ = self.proxy.as_ref().map(|proxy| proxy.send_event(message));
     }
 }
 
@@ -97,6 +102,19 @@ impl Screen for WindowScreen {
     }
 
     fn set_title(&mut self, title: &str) {
-        self.proxy.iter().for_each(|it| drop(it.send_event(Message::Title(title.to_owned()))));
+        self.tell(Message::Title(title.into()));
+    }
+
+    fn ask(&mut self, dialog: Dialog) -> Option<Answer> {
+        let (sender, answers) = channel();
+        let time_left = dialog.time_left.unwrap_or(Duration::MAX);
+        self.tell(Message::Asked(dialog, sender));
+        let answer = answers.recv_timeout(time_left).unwrap_or(Answer::Dismiss);
+        self.tell(Message::Answered);
+        Some(answer)
+    }
+
+    fn set_takes_text(&mut self, takes_text: bool) {
+        self.tell(Message::TakesText(takes_text));
     }
 }

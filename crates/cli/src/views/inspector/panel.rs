@@ -1,15 +1,13 @@
-//! The inspector's panel. It is itself a page, with a thread and a loop of its own, and so stays
-//! alive while the inspected page is paused or busy.
+//! The inspector's panel.
 
 use std::sync::Arc;
-use std::thread;
 
-use jsloop::{Clock, Inbox, Level, Options, Page, Screen, Source, Viewport};
+use jsloop::{Inbox, Options, Screen, Viewport};
 use serde_json::Value;
 
 use super::{Command, Inspector};
-use crate::terminal::notice;
-use crate::views::lock;
+use crate::lock;
+use crate::own_page::OwnPage;
 
 /// In CSS pixels.
 pub const WIDTH: u32 = 420;
@@ -35,27 +33,16 @@ pub fn start(
     inbox: Inbox,
 ) {
     lock(&inspector.state).has_changed = true;
-    let run = move || {
-        let markup =
-            concat!(include_str!("panel.html"), "<script>", include_str!("panel.js"), "</script>");
-        let mut options = Options::default();
-        (options.clock, options.viewport, options.offline) = (Clock::Real, viewport, true);
-        let output = |_: Level, text: &str| notice(&format!("the inspector's panel: {text}"));
-        let source = Source::from_markup("panel.html", markup.as_bytes())?;
-        let mut page = Page::on_screen(source, options, output, screen, inbox)?;
+    let markup =
+        concat!(include_str!("panel.html"), "<script>", include_str!("panel.js"), "</script>");
+    let mut options = Options::default();
+    options.viewport = viewport;
+    OwnPage { name: "the inspector's panel", markup, options }.start(screen, inbox, |page| {
         let commanded = inspector.clone();
         page.register_function("takeSnapshot", move |_| Ok(inspector.snapshot()));
         page.register_function("sendCommand", move |arguments| {
             commanded.command(command(arguments).ok_or("no such command")?);
             Ok(Value::Null)
         });
-        page.run();
-        Ok(())
-    };
-    let fail =
-        |cause: &dyn std::error::Error| notice(&format!("cannot open the inspector: {cause}"));
-    let body = move || run().unwrap_or_else(|error: jsloop::Error| fail(&error));
-    if let Err(error) = thread::Builder::new().stack_size(jsloop::STACK_SIZE).spawn(body) {
-        fail(&error);
-    }
+    });
 }

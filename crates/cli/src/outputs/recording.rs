@@ -3,21 +3,24 @@
 use std::error::Error;
 use std::fs::File;
 use std::io::BufWriter;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use gif::{Encoder, Frame, Repeat};
 use image::{RgbaImage, imageops};
-use jsloop::{Bitmap, Clock, Page, Picture, Rasterizer};
+use jsloop::{Bitmap, Clock, Picture, Rasterizer};
 
-use crate::terminal::notice;
+use super::{Draft, OutputFile};
 
 /// In the format's hundredths of a second. Viewers play anything shorter as a tenth.
 const SHORTEST_DELAY: u64 = 2;
+/// Of one still picture. Together they last for a day.
+const MOST_PARTS: u64 = 132;
 /// From 1, the best palette, to 30, the fastest.
 const QUANTISING_SPEED: i32 = 20;
+/// A frame that stands for this long is one that the page came to rest on.
+const REST: Duration = Duration::from_millis(50);
 
 type Failure = Box<dyn Error + Send + Sync>;
 
@@ -26,38 +29,68 @@ enum Message {
     End(Duration, Bitmap),
 }
 
-pub struct Recording {
-    path: PathBuf,
+pub(super) struct Recording {
+    output: OutputFile,
+    draft: Draft,
     sender: SyncSender<Message>,
-    thread: JoinHandle<Result<(), Failure>>,
+    /// It gives a notice if something was not painted.
+    thread: JoinHandle<Result<Option<String>, Failure>>,
+}
+
+/// The page's end of a recording.
+pub(super) struct Feed {
+    sender: SyncSender<Message>,
+    clock: Clock,
+    /// The latest frame, if the encoder had no room for it.
+    dropped: Option<Message>,
+}
+
+impl Feed {
+    pub(super) fn send(&mut self, time: Duration, picture: Picture) {
+        let frame = Message::Frame(time, picture);
+        if self.clock == Clock::Virtual {
+            return drop(self.sender.send(frame));
+        }
+        // Waiting for the encoder would slow the page, so frames are dropped; but not one that stood.
+        let stood = |it: &Message| matches!(it, Message::Frame(since, _) if time >= *since + REST);
+        for message in self.dropped.take().filter(stood).into_iter().chain([frame]) {
+            if let Err(TrySendError::Full(message)) = self.sender.try_send(message) {
+                self.dropped = Some(message);
+            }
+        }
+    }
 }
 
 impl Recording {
-    pub fn start(page: &mut Page, path: &Path, clock: Clock) -> Self {
-        let (sender, receiver) = sync_channel(2);
-        let frames = sender.clone();
-        page.record(move |time, picture| match clock {
-            Clock::Virtual => drop(frames.send(Message::Frame(time, picture))),
-            // Waiting for the encoder would slow the page, so frames are dropped.
-            Clock::Real => drop(frames.try_send(Message::Frame(time, picture))),
-        });
-        let file = File::create(path);
-        Self { path: path.into(), sender, thread: thread::spawn(move || encode(&receiver, file?)) }
+    pub(super) fn start(output: &OutputFile) -> Result<Self, String> {
+        let ((sender, receiver), draft) = (sync_channel(2), output.draft()?);
+        let file = draft.file.try_clone();
+        let thread = thread::spawn(move || encode(&receiver, file?));
+        Ok(Self { output: output.clone(), draft, sender, thread })
     }
 
-    pub fn finish(self, page: &mut Page) -> Result<(), String> {
-        let failure = |cause: &dyn Error| format!("cannot write {}: {cause}", self.path.display());
-        let last = page.screenshot().map_err(|it| failure(&it))?;
-        // If the thread has gone, joining it says why.
-        let _ = self.sender.send(Message::End(page.now(), last));
-        self.thread
-            .join()
-            .unwrap_or_else(|_| Err("the encoder failed".into()))
-            .map_err(|it| failure(&*it))
+    pub(super) fn feed(&self, clock: Clock) -> Feed {
+        Feed { sender: self.sender.clone(), clock, dropped: None }
+    }
+
+    /// Takes the last frame again, since it may have been dropped. Returns any notice.
+    pub(super) fn finish(
+        self,
+        last_frame: Option<(Duration, Picture)>,
+        (end, last_picture): (Duration, Bitmap),
+    ) -> Result<Option<String>, String> {
+        let last_frame = last_frame.map(|(time, picture)| Message::Frame(time, picture));
+        for message in last_frame.into_iter().chain([Message::End(end, last_picture)]) {
+            // If the thread has gone, joining it says why.
+            let _ = self.sender.send(message);
+        }
+        let encoded = self.thread.join().unwrap_or_else(|_| Err("the encoder failed".into()));
+        let notice = encoded.map_err(|cause| self.output.failure(&cause))?;
+        self.draft.finish().map(|()| notice)
     }
 }
 
-fn encode(messages: &Receiver<Message>, file: File) -> Result<(), Failure> {
+fn encode(messages: &Receiver<Message>, file: File) -> Result<Option<String>, Failure> {
     let (mut rasterizer, mut film) = (Rasterizer::default(), None);
     let mut file = Some(BufWriter::new(file));
     for message in messages {
@@ -65,7 +98,6 @@ fn encode(messages: &Receiver<Message>, file: File) -> Result<(), Failure> {
             Message::Frame(time, picture) => (time, rasterizer.rasterize(picture)?, false),
             Message::End(time, bitmap) => (time, bitmap, true),
         };
-        rasterizer.take_notice().inspect(|it| notice(it));
         let time = time.as_millis() as u64 / 10;
         let picture = RgbaImage::from_raw(bitmap.width, bitmap.height, bitmap.rgba)
             .ok_or("a frame is cut short")?;
@@ -74,10 +106,11 @@ fn encode(messages: &Receiver<Message>, file: File) -> Result<(), Failure> {
             (None, film) => film.iter_mut().try_for_each(|it| it.add(time, &picture))?,
         }
         if is_last {
-            return film.map_or(Ok(()), |film| film.end(time));
+            film.map_or(Ok(()), |film| film.end(time))?;
+            break;
         }
     }
-    Ok(())
+    Ok(rasterizer.take_notice())
 }
 
 /// A frame is written when the next arrives, since only then is its length known.
@@ -112,16 +145,24 @@ impl Film {
     }
 
     fn write_current(&mut self, until: u64) -> Result<(), Failure> {
+        let mut length = until.saturating_sub(self.current_since).max(SHORTEST_DELAY);
+        // One frame of the format lasts for eleven minutes at most.
+        for _ in 0..length.div_ceil(u16::MAX.into()).min(MOST_PARTS) {
+            let delay = length.try_into().unwrap_or(u16::MAX);
+            self.write_changes(delay)?;
+            length -= u64::from(delay);
+        }
+        self.current_since = until;
+        Ok(())
+    }
+
+    fn write_changes(&mut self, delay: u16) -> Result<(), Failure> {
         let [left, top, width, height] = self.changed_area();
         let mut pixels = imageops::crop_imm(&self.current, left, top, width, height).to_image();
         self.encoder.write_frame(&Frame {
             left: left.try_into()?,
             top: top.try_into()?,
-            delay: until
-                .saturating_sub(self.current_since)
-                .max(SHORTEST_DELAY)
-                .try_into()
-                .unwrap_or(u16::MAX),
+            delay,
             ..Frame::from_rgba_speed(
                 width.try_into()?,
                 height.try_into()?,
@@ -129,7 +170,7 @@ impl Film {
                 QUANTISING_SPEED,
             )
         })?;
-        (self.written, self.current_since) = (Some(self.current.clone()), until);
+        self.written = Some(self.current.clone());
         Ok(())
     }
 

@@ -1,12 +1,11 @@
 //! The file that `--stats` writes.
 
-use std::path::Path;
 use std::time::Duration;
 
 use jsloop::Stats;
 use serde_json::json;
 
-pub fn write(path: &Path, stats: &Stats, frames_presented: u64) -> Result<(), String> {
+pub(super) fn as_json(stats: &Stats, frames_presented: u64) -> String {
     let mut gaps: Vec<_> = stats.frame_starts.windows(2).map(|pair| pair[1] - pair[0]).collect();
     gaps.sort_unstable();
     // By nearest rank; null with fewer than two frames.
@@ -22,6 +21,5 @@ pub fn write(path: &Path, stats: &Stats, frames_presented: u64) -> Result<(), St
         "seconds": gaps.iter().sum::<Duration>().as_secs_f64(),
         "frame_time_ms": { "p50": percentile(50), "p95": percentile(95), "p99": percentile(99), "max": percentile(100) },
     });
-    std::fs::write(path, format!("{totals:#}\n"))
-        .map_err(|error| format!("cannot write {}: {error}", path.display()))
+    format!("{totals:#}\n")
 }

@@ -1,0 +1,61 @@
+//! `alert`, `confirm` and `prompt`. Each blocks the loop until it is answered.
+//!
+//! <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#simple-dialogs>
+
+use boa_engine::JsResult;
+
+use crate::webidl::{Call, Member, method};
+use crate::{Answer, Dialog, DialogKind, Level};
+
+pub(super) const MEMBERS: &[Member] = &[
+    method("alert", 0, |c| {
+        // It has two overloads, so `undefined` is a message too.
+        let message = if c.args.is_empty() { String::new() } else { c.string(0)? };
+        show(c, DialogKind::Alert, &message, "")?;
+        c.ret(())
+    }),
+    method("confirm", 0, |c| {
+        let message = c.optional_string(0)?.unwrap_or_default();
+        let answer = show(c, DialogKind::Confirm, &message, "")?;
+        c.ret(answer != Answer::Dismiss)
+    }),
+    method("prompt", 0, |c| {
+        let message = c.optional_string(0)?.unwrap_or_default();
+        let default = c.optional_string(1)?.unwrap_or_default();
+        let text = match show(c, DialogKind::Prompt, &message, &default)? {
+            Answer::Accept(text) => Some(text.unwrap_or(default)),
+            Answer::Dismiss => None,
+        };
+        c.ret(text)
+    }),
+];
+
+fn show(c: &mut Call, kind: DialogKind, message: &str, default: &str) -> JsResult<Answer> {
+    if c.host.is_halted() {
+        return Err(jsloop_engine::stop());
+    }
+    let is_question = kind != DialogKind::Alert;
+    let scripted = is_question.then(|| c.host.session.actions.borrow_mut().take_answer()).flatten();
+    let answer = scripted.or_else(|| ask_the_user(c, kind, message, default));
+    let verdict = match &answer {
+        _ if !is_question => "",
+        Some(Answer::Accept(_)) => " (accepted)",
+        Some(Answer::Dismiss) => " (dismissed)",
+        None => " (dismissed, since no `accept` in --input answers it)",
+    };
+    c.print(Level::Notice, &format!("{}: {message}{verdict}", c.member));
+    Ok(answer.unwrap_or(Answer::Dismiss))
+}
+
+/// `None` if nobody is there to ask.
+fn ask_the_user(c: &Call, kind: DialogKind, message: &str, default: &str) -> Option<Answer> {
+    let (options, clock) = (&c.host.options, &c.host.clock);
+    // An answer would make a replay another run.
+    if options.course.is_some() {
+        return None;
+    }
+    let time_left = options.until.filter(|_| !clock.is_virtual());
+    let time_left = time_left.map(|end| end.saturating_sub(clock.run_time(clock.now())));
+    let dialog = Dialog { kind, message: message.into(), default: default.into(), time_left };
+    clock.pulse.excuse(|| c.rendering().screen.as_mut()?.ask(dialog))
+}
