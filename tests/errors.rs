@@ -140,3 +140,12 @@ fn a_panic_in_boa_is_an_internal_error_and_keeps_earlier_output() {
     assert_eq!((run.status, run.stdout.as_str(), run.stderr.lines().count()), (3, "before\n", 1));
     assert!(run.stderr.starts_with("jsloop: internal error: "), "{run:?}");
 }
+
+#[test]
+fn a_worker_whose_import_cannot_be_resolved_fires_a_plain_event_and_says_why() {
+    let code = r#"new Worker('data:text/javascript,import "data:,"; import "nothing"', { type: 'module' })
+        .onerror = (event) => console.log(event.constructor.name)"#;
+    let run = run_script(code, &[]);
+    assert_eq!((run.status, &*run.stdout), (1, "Event\n"));
+    assert!(run.stderr.contains(r#"Failed to resolve module specifier "nothing""#), "{run:?}");
+}

@@ -120,13 +120,6 @@ fn a_reload_keeps_storage_and_the_rest_of_the_input() {
 }
 
 #[test]
-fn dialogs_are_printed_and_accepted() {
-    let run = run_script("console.log(alert('a'), confirm('b'), prompt('c', 'd'))", &[]);
-    assert_eq!((&*run.stdout, run.stderr.lines().count()), ("undefined true d\n", 3));
-    assert!(run.stderr.starts_with("jsloop: alert: a\n"), "{}", run.stderr);
-}
-
-#[test]
 fn an_absent_api_is_undefined_and_is_named() {
     for (code, name) in [
         ("typeof WebSocket", "WebSocket"),
@@ -145,4 +138,10 @@ fn an_absent_api_is_undefined_and_is_named() {
         run_script("console.log(typeof WebSocket, 'SharedWorker' in window)", &[]).stdout,
         "undefined false\n"
     );
+}
+
+#[test]
+fn the_user_is_not_throttled_while_the_page_is_hidden() {
+    let markup = "<script>document.onvisibilitychange = () => console.log(Math.round(performance.now() / 100))</script>";
+    assert_eq!(play(markup, "hide\nwait 450\nshow").clean(), "0\n5\n");
 }

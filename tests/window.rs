@@ -246,3 +246,13 @@ fn the_page_makes_room_for_the_panel_in_a_window_that_cannot_grow() {
         assert_eq!(desktop.next_line(), size);
     }
 }
+
+#[test]
+fn frames_are_counted_while_the_window_is_out_of_sight() {
+    let markup = "<title>page</title><script>console.log('begun');
+        (function frame() { requestAnimationFrame(frame) })()</script>";
+    let mut desktop = Desktop::new(page(markup)).open(&["--frames", "240", "--size", "100x100"], 1);
+    assert_eq!(desktop.next_line(), "begun");
+    desktop.xdotool(&format!("windowminimize {}", desktop.window("page")));
+    assert_eq!(desktop.exit_status(), Some(0));
+}

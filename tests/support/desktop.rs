@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::Folder;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Process(Child);
 

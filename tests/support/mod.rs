@@ -1,6 +1,7 @@
 //! Runs the command on pages that a test writes.
 
 pub mod desktop;
+pub mod process;
 pub mod server;
 
 use std::ffi::OsString;
@@ -72,7 +73,7 @@ impl From<Output> for Run {
 
 /// As Ctrl-C does.
 pub fn interrupt(child: &Child) {
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    process::signal(child.id(), "INT");
 }
 
 impl Run {
@@ -100,6 +101,19 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// What is directly in it, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     pub fn json(&self, name: &str) -> serde_json::Value {

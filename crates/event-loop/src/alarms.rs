@@ -1,6 +1,6 @@
 //! Things that become tasks at a given time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::{ActivityId, IdleHandle, TimerId};
@@ -20,6 +20,8 @@ pub(crate) struct Alarms {
     by_deadline: BTreeMap<AlarmKey, Alarm>,
     /// A hidden page is woken on whole seconds only.
     pub(crate) throttled: bool,
+    /// Those that are the user's, who is not throttled.
+    exempt: BTreeSet<AlarmKey>,
 }
 
 impl Alarms {
@@ -27,16 +29,34 @@ impl Alarms {
         self.by_deadline.insert(key, alarm);
     }
 
-    pub(crate) fn cancel(&mut self, key: AlarmKey) {
-        self.by_deadline.remove(&key);
+    pub(crate) fn exempt(&mut self, key: AlarmKey) {
+        self.exempt.insert(key);
+    }
+
+    pub(crate) fn cancel(&mut self, key: AlarmKey) -> Option<Alarm> {
+        self.exempt.remove(&key);
+        self.by_deadline.remove(&key)
+    }
+
+    /// The next to ring, and when.
+    fn first(&self) -> Option<(Duration, AlarmKey)> {
+        if !self.throttled {
+            return self.by_deadline.first_key_value().map(|(key, _)| (key.0, *key));
+        }
+        let on_the_second = |key: &AlarmKey| {
+            let seconds = key.0.as_secs().saturating_add(u64::from(key.0.subsec_nanos() > 0));
+            (Duration::from_secs(seconds), *key)
+        };
+        let throttled = self.by_deadline.keys().find(|key| !self.exempt.contains(key));
+        throttled
+            .map(on_the_second)
+            .into_iter()
+            .chain(self.exempt.first().map(|key| (key.0, *key)))
+            .min()
     }
 
     pub(crate) fn next(&self) -> Option<Duration> {
-        let (&(deadline, _), _) = self.by_deadline.first_key_value()?;
-        if self.throttled && deadline.subsec_nanos() > 0 {
-            return Some(Duration::from_secs(deadline.as_secs() + 1));
-        }
-        Some(deadline)
+        self.first().map(|(time, _)| time)
     }
 
     /// In the order in which they ring. A hidden page's are not listed.
@@ -46,9 +66,7 @@ impl Alarms {
     }
 
     pub(crate) fn pop_due(&mut self, now: Duration) -> Option<Alarm> {
-        if self.next()? > now {
-            return None;
-        }
-        self.by_deadline.pop_first().map(|(_, alarm)| alarm)
+        let (_, key) = self.first().filter(|(time, _)| *time <= now)?;
+        self.cancel(key)
     }
 }

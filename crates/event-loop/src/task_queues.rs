@@ -182,6 +182,9 @@ impl<P: Payloads> EventLoop<P> {
 
     pub(crate) fn delay(&mut self, deadline: Duration, activity: Activity, task: P::Task) {
         self.alarms.set((deadline, activity.id), Alarm::Task(activity.id));
+        if activity.kind == Kind::Task(TaskSource::UserInteraction) {
+            self.alarms.exempt((deadline, activity.id));
+        }
         self.queues.delayed.insert(activity.id, (deadline, activity, task));
     }
 

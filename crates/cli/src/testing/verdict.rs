@@ -1,7 +1,7 @@
 //! Judges a run against its `.out` file.
 //!
 //! That file holds what the page prints on standard output. After that comes a line for each uncaught
-//! error that it is meant to have, such as `! Uncaught Error: boom`.
+//! error that it is meant to have, such as `! Uncaught Error: boom`. The message may be left out.
 
 use std::path::Path;
 use std::time::Duration;
@@ -58,16 +58,29 @@ fn fault_of(run: &Run) -> Option<String> {
     run.failure.clone().or_else(|| (!is_accounted_for).then(|| format!("it ended with {status}")))
 }
 
+/// A line for each, as short as the line that is expected in its place.
+fn error_lines(uncaught: &[String], expected: &str) -> String {
+    let mut wanted: Vec<_> =
+        expected.lines().rev().take_while(|it| it.starts_with(ERROR_MARK)).collect();
+    // Any more than these are lines that the page prints.
+    wanted.truncate(uncaught.len());
+    let line_for = |error: &String| {
+        let whole = as_plain_text(&format!("{ERROR_MARK}{error}"));
+        let kind = whole.split_once(':').map(|(kind, _)| kind);
+        wanted.pop().filter(|line| Some(*line) == kind).unwrap_or(&whole).to_owned() + "\n"
+    };
+    uncaught.iter().map(line_for).collect()
+}
+
 pub(super) fn judge(run: &Run, expectation: &Path, updating: Updating) -> Verdict {
-    let errors: String = run.uncaught.iter().map(|line| format!("{ERROR_MARK}{line}\n")).collect();
-    let errors = lines(&errors);
-    let actual = lines(&run.stdout) + &errors;
     let saved = expectation.exists().then(|| std::fs::read(expectation)).transpose();
     let expected = saved
         .as_ref()
         .ok()
         .and_then(Option::as_ref)
         .map(|it| lines(&encoding_rs::UTF_8.decode(it).0));
+    let errors = error_lines(&run.uncaught, expected.as_deref().unwrap_or_default());
+    let actual = lines(&run.stdout) + &errors;
     let errors_are_expected = expected.as_deref().unwrap_or_default().ends_with(&errors);
     let reason = match (saved, fault_of(run)) {
         (Err(error), _) => format!("cannot read {}: {error}", expectation.display()),
