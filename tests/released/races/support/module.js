@@ -1,0 +1,1 @@
+import './second.js'; console.log('module');
