@@ -1,11 +1,22 @@
 // What the host adds for Node, and what these files export for one another. The Rust side is `src/node`.
 
 /** A system call's error, under libuv's name. */
-type Failure = { code: string; description: string; errno?: number };
+type Failure = { code: string; description: string; errno?: number; syscall?: string; path?: string };
 type Outcome<T = any> = { value?: T; failure?: Failure };
 /** A socket's id, then the address and port of its own end and of its peer's. */
 type SocketFacts = [number, string, number, string?, number?];
 type AnyFunction = (...args: any[]) => any;
+type FilePath = string | Uint8Array;
+type FileForm = 'sync' | 'callback' | 'promise';
+/** A call's name and arguments, or 'await' and a promise. */
+type SystemCall = [string, ...any[]];
+type SystemCalls = Generator<SystemCall, any, any>;
+type NodeEncoding = {
+  encode(text: string): ArrayLike<number>;
+  decode(bytes: Uint8Array): string;
+  /** How many of the bytes can be decoded without those that follow. */
+  whole?(bytes: Uint8Array): number;
+};
 /** An ES module, as the engine has it. */
 type ModuleHandle = object;
 
@@ -14,11 +25,14 @@ interface NodeHost {
   /** An interval gives the time at which its last run began. */
   startTimer(callback: AnyFunction, delay: number, repeats: boolean, since?: number): number;
   queueInPhase(phase: 'pending' | 'poll' | 'check' | 'close', name: string, callback: AnyFunction): number;
+  /** Until it is cancelled. */
+  keepAlive(name: string): number;
   setReferenced(id: number, isReferenced: boolean): void;
   cancelCallback(id: number): void;
   nextTick(callback: AnyFunction, ...args: unknown[]): void;
   drainMicrotasks(): void;
-  writeText(descriptor: number, text: string): void;
+  writeToStream(descriptor: number, data: string | ArrayBufferView): void;
+  tellOnce(notice: string): void;
   halt(code: number): never;
   raiseRejection(reason: unknown): void;
   processFacts(): { argv: string[]; env: [string, string][]; pid: number; platform: string };
@@ -37,12 +51,13 @@ interface NodeHost {
   pathToUrl(path: string): string;
   urlToPath(url: string): string | null;
 
+  openFlags(): [string, number][];
   callSystem(call: string, args: unknown[]): Outcome;
   startSystemCall(call: string, args: unknown[], callback: (outcome: Outcome) => void): void;
 
   ipVersion(text: string): number;
-  lookUp(host: string, callback: (outcome: Outcome<string>) => void): void;
-  listenOn(ip: string, port: number): Outcome<SocketFacts>;
+  lookUp(host: string, family: number, callback: (outcome: Outcome<string>) => void): void;
+  listenOn(ip: string, port: number, backlog: number): Outcome<SocketFacts>;
   connectTo(ip: string, port: number, callback: (outcome: Outcome<SocketFacts>) => void): void;
   watchSocket(id: number, name: string, callback: (event: 'connection' | 'data' | 'sent', outcome: Outcome) => void): void;
   setReading(id: number, isReading: boolean): void;
@@ -62,26 +77,46 @@ interface Emitter {
   listenerCount(type: string | symbol): number;
 }
 
+interface NodeErrors {
+  coded(Kind: ErrorConstructor, code: string, message: string): Error;
+  wrongType(name: string, type: string, value: unknown): Error;
+  wrongValue(name: string, value: unknown, reason?: string): Error;
+  outOfRange(name: string, range: string, value: unknown): Error;
+  aborted(signal: AbortSignal): Error;
+  unsupported(what: string): Error;
+  ofFile(failure: Failure, syscall: string, ...paths: string[]): Error;
+  requireType(name: string, type: string, value: unknown): void;
+  requireFunction(name: string, value: unknown): void;
+  requireInteger(name: string, value: any, least: number, most?: number): number;
+  requireChunk(chunk: unknown): void;
+  requireSignal(name: string, signal: unknown): void;
+}
+
 interface NodeInternal {
   Buffer: any;
   process: any;
   formatForNode(...args: unknown[]): string;
   inspectForNode(value: unknown, options?: object): string;
-  nodeErrors: {
-    coded(Kind: ErrorConstructor, code: string, message: string): Error;
-    wrongType(name: string, type: string, value: unknown): Error;
-    requireFunction(name: string, value: unknown): void;
-    aborted(signal: AbortSignal): Error;
+  nodeEncodings: {
+    has(name: unknown): boolean;
+    get(name?: string): NodeEncoding;
+    /** It is given null at the end. */
+    createDecoder(name: string): (chunk: Uint8Array | null) => string;
   };
+  nodeErrors: NodeErrors;
   nodeEvents: (new () => Emitter) & Record<string, any>;
   nodeFs: Record<string, any>;
+  nodeFsArguments: Record<string, AnyFunction> & { constants: Record<string, number> };
+  nodeFsEntries: { Dirent: any; Stats: any; statsOf(facts: any): object };
+  nodeFsFunctions: Record<string, (form: FileForm, ...args: any[]) => SystemCalls>;
   nodeNet: object;
   nodePath: Record<string, AnyFunction>;
   nodeTimers: Record<string, any>;
   nodeUtil: object;
   nodeResolver: {
     builtInName(specifier: string): string | undefined;
-    resolveRequire(specifier: string, from: string): string;
+    fileURLToPath(url: unknown): string;
+    resolveRequire(specifier: string, ...starts: string[]): string;
     formatOf(path: string, text: string): 'module' | 'commonjs' | 'json';
     readText(path: string): string;
   };

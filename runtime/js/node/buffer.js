@@ -3,50 +3,102 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
+  const { nodeEncodings: encodings } = api;
+  const { coded, outOfRange, requireInteger, requireType, wrongType, wrongValue } = api.nodeErrors;
   const MOST_BYTES_SHOWN = 50;
-  const fromUnits = (/** @type {ArrayLike<number>} */ units) => Array.from(units, (it) => String.fromCharCode(it)).join('');
-  const toUnits = (/** @type {string} */ text) => Array.from({ length: text.length }, (_, index) => text.charCodeAt(index));
-  const { atob, btoa } = globalThis;
-  const fromBase64 = (/** @type {string} */ text) => toUnits(atob(text.split('=')[0].replaceAll('-', '+').replaceAll('_', '/').replace(/[^A-Za-z0-9+/]/g, '').replace(/^((?:.{4})*).$/, '$1')));
+  const LONGEST = 2 ** 32;
+  const isArrayBuffer = (/** @type {unknown} */ value) => value instanceof ArrayBuffer
+    || Object.prototype.toString.call(value) === '[object SharedArrayBuffer]';
+  const outOfBounds = (/** @type {string} */ message) => coded(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', message);
+  const asLatin1 = encodings.get('latin1').decode;
 
-  /** For each, the way to bytes and the way back. @type {Record<string, [(text: string) => ArrayLike<number>, (bytes: Uint8Array) => string]>} */
-  const ENCODINGS = {
-    utf8: [(text) => new api.TextEncoder().encode(text), (bytes) => new api.TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes)],
-    utf16le: [(text) => new Uint8Array(new Uint16Array(toUnits(text)).buffer), (bytes) => fromUnits(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1))],
-    latin1: [toUnits, fromUnits],
-    ascii: [toUnits, (bytes) => fromUnits(bytes.map((it) => it & 0x7f))],
-    hex: [(text) => (/^([\da-f]{2})*/i.exec(text)[0].match(/../g) ?? []).map((it) => parseInt(it, 16)), (bytes) => Array.from(bytes, (it) => it.toString(16).padStart(2, '0')).join('')],
-    base64: [fromBase64, (bytes) => btoa(fromUnits(bytes))],
-    base64url: [fromBase64, (bytes) => btoa(fromUnits(bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')],
-  };
-  const find = (/** @type {string} */ name) => ENCODINGS[name.toLowerCase().replace('-', '').replace('ucs2', 'utf16le').replace('binary', 'latin1')];
+  /** @param {string} name @param {unknown} value */
+  function requireBytes(name, value) {
+    if (!(value instanceof Uint8Array)) throw wrongType(name, 'an instance of Buffer or Uint8Array', value);
+    return value;
+  }
 
-  /** @param {unknown} name */
-  function encodingOf(name) {
-    const encoding = find(typeof name === 'string' && name ? name : 'utf8');
-    if (!Array.isArray(encoding)) throw api.nodeErrors.coded(TypeError, 'ERR_UNKNOWN_ENCODING', `Unknown encoding: ${name}`);
-    return encoding;
+  /** @param {any} size */
+  function sizeOf(size) {
+    requireType('size', 'number', size);
+    if (!(size >= 0 && size <= LONGEST)) throw outOfRange('size', `>= 0 && <= ${LONGEST}`, size);
+    return size;
   }
 
   /** @param {any} value @param {any} [encodingOrOffset] @param {number} [length] @returns {Buffer} */
   function from(value, encodingOrOffset, length) {
-    if (typeof value === 'string') return new Buffer(encodingOf(encodingOrOffset)[0](value));
-    if (value instanceof ArrayBuffer) return new Buffer(value, encodingOrOffset, length);
-    if (value?.type === 'Buffer' || (typeof value === 'object' && value?.length !== undefined)) return new Buffer(value.data ?? value);
-    throw api.nodeErrors.wrongType('first', 'string or an instance of Buffer, ArrayBuffer, or Array', value);
+    if (typeof value === 'string') {
+      const encoding = typeof encodingOrOffset === 'string' && encodingOrOffset ? encodingOrOffset : 'utf8';
+      return new Buffer(encodings.get(encoding).encode(value));
+    }
+    if (typeof value === 'object' && value !== null) {
+      if (isArrayBuffer(value)) return viewOf(value, Number(encodingOrOffset) || 0, length);
+      const inner = value.valueOf?.();
+      const isWrapper = inner !== value && (typeof inner === 'string' || (typeof inner === 'object' && inner !== null));
+      if (isWrapper) return from(inner, encodingOrOffset, length);
+      if (value.length !== undefined) return new Buffer(typeof value.length === 'number' ? value : 0);
+      if (isArrayBuffer(value.buffer)) return new Buffer(0);
+      if (value.type === 'Buffer' && Array.isArray(value.data)) return new Buffer(value.data);
+      const text = value[Symbol.toPrimitive]?.('string');
+      if (typeof text === 'string') return from(text, encodingOrOffset);
+    }
+    const kinds = 'string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object';
+    throw wrongType('first argument', kinds, value);
+  }
+
+  /** @param {ArrayBuffer} memory @param {number} offset @param {number} [length] */
+  function viewOf(memory, offset, length) {
+    const room = memory.byteLength - offset;
+    if (room < 0) throw outOfBounds('"offset" is outside of buffer bounds');
+    if (length > room) throw outOfBounds('"length" is outside of buffer bounds');
+    return new Buffer(memory, offset, length === undefined ? room : Math.max(0, Number(length) || 0));
   }
 
   /** @param {Uint8Array} a @param {Uint8Array} b */
-  function compare(a, b) {
-    const index = a.findIndex((it, at) => it !== b[at]);
+  function order(a, b) {
+    const index = a.findIndex((byte, at) => byte !== b[at]);
     return Math.sign(index < 0 ? a.length - b.length : a[index] - (b[index] ?? -1));
+  }
+
+  /**
+   * @param {Buffer} buffer @param {any} value @param {any} offset @param {any} encoding
+   * @param {'indexOf' | 'lastIndexOf'} method
+   */
+  function search(buffer, value, offset, encoding, method) {
+    if (typeof offset === 'string') [offset, encoding] = [undefined, offset];
+    const given = Number.isNaN(Number(offset)) ? (method === 'indexOf' ? 0 : buffer.length) : Math.trunc(offset);
+    if (typeof value === 'number') return Uint8Array.prototype[method].call(buffer, value & 0xff, given);
+    if (typeof value !== 'string' && !(value instanceof Uint8Array)) {
+      throw wrongType('value', 'number or string or an instance of Buffer or Uint8Array', value);
+    }
+    const needle = asLatin1(typeof value === 'string' ? new Uint8Array(encodings.get(encoding).encode(value)) : value);
+    const start = given < 0 ? buffer.length + given : given;
+    if (start < 0 && needle && method === 'lastIndexOf') return -1;
+    const haystack = asLatin1(buffer);
+    const step = method === 'indexOf' ? 1 : -1;
+    const isWide = needle && encodings.has(encoding) && encodings.get(encoding) === encodings.get('utf16le');
+    let found = haystack[method](needle, isWide ? start & ~1 : start);
+    // A match must begin where a character does.
+    while (isWide && found % 2 === 1) found = haystack[method](needle, found + step);
+    return found;
   }
 
   /** @extends {Uint8Array<ArrayBuffer>} */
   class Buffer extends Uint8Array {
+    /** @param {any} [value] @param {any} [encodingOrOffset] @param {number} [length] */
+    constructor(value, encodingOrOffset, length) {
+      super(typeof value === 'string' ? from(value, encodingOrOffset) : value, encodingOrOffset, length);
+    }
+
     /** @param {string} [encoding] @param {number} [start] @param {number} [end] */
-    toString(encoding, start, end) {
-      return encodingOf(encoding)[1](this.subarray(start, end));
+    toString(encoding, start = 0, end = this.length) {
+      const part = this.subarray(Math.max(0, start), Math.max(0, end));
+      return part.length ? encodings.get(encoding).decode(part) : '';
+    }
+
+    /** @param {any[]} args */
+    toLocaleString(...args) {
+      return this.toString(...args);
     }
 
     /** @param {number} [start] @param {number} [end] */
@@ -54,32 +106,59 @@
       return this.subarray(start, end);
     }
 
-    /** @param {any} value @param {any[]} rest */
-    fill(value, ...rest) {
-      const [pattern, [start, end]] = [typeof value === 'object' || typeof value === 'string' ? from(value, rest.at(-1)) : [value], rest.filter((it) => typeof it === 'number')];
-      if (pattern.length <= 1) return super.fill(pattern[0], start, end);
-      this.subarray(start, end).forEach((_, index, part) => (part[index] = pattern[index % pattern.length]));
+    /** @param {any} value @param {any} [start] @param {any} [end] @param {any} [encoding] */
+    fill(value, start, end, encoding) {
+      if (typeof value === 'string' && typeof start === 'string') [start, encoding] = [undefined, start];
+      else if (typeof value === 'string' && typeof end === 'string') [end, encoding] = [undefined, end];
+      const isPattern = typeof value === 'string' || ArrayBuffer.isView(value);
+      const pattern = typeof value === 'string' ? encodings.get(encoding || 'utf8').encode(value)
+        : isPattern ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : [value & 0xff];
+      const first = start === undefined ? 0 : requireInteger('offset', start, 0, LONGEST);
+      const last = start === undefined || end === undefined ? this.length : requireInteger('end', end, 0, this.length);
+      if (first >= last) return this;
+      if (!pattern.length && value !== '') throw wrongValue('value', value);
+      if (pattern.length <= 1) return super.fill(pattern[0], first, last);
+      for (let at = first; at < last; at++) this[at] = pattern[(at - first) % pattern.length];
       return this;
     }
 
-    /** @param {string} text @param {any[]} rest */
-    write(text, ...rest) {
-      const [offset, length] = rest.filter((it) => typeof it === 'number');
-      return from(text, rest.at(-1)).copy(this, offset, 0, length);
+    /** @param {string} text @param {any} [offset] @param {any} [length] @param {any} [encoding] */
+    write(text, offset, length, encoding) {
+      if (offset === undefined) [length, encoding] = [];
+      else if (typeof offset === 'string' && length === undefined) [offset, encoding] = [0, offset];
+      else if (typeof length === 'string') [length, encoding] = [undefined, length];
+      const start = offset === undefined ? 0 : requireInteger('offset', offset, 0, this.length);
+      const most = length === undefined ? this.length : requireInteger('length', length, 0, this.length);
+      const codec = encodings.get(encoding || 'utf8');
+      requireType('string', 'string', text);
+      const fitting = new Uint8Array(codec.encode(text)).subarray(0, Math.min(most, this.length - start));
+      // No part of a character, or of a UTF-16 unit, is written.
+      const count = codec === encodings.get('utf8') ? codec.whole(fitting)
+        : codec === encodings.get('utf16le') ? fitting.length & ~1 : fitting.length;
+      this.set(fitting.subarray(0, count), start);
+      return count;
     }
 
-    /** @param {Uint8Array} target @param {number} [start] @param {number} [end] */
-    copy(target, offset = 0, start, end) {
+    /** @param {Uint8Array} target @param {number} [offset] @param {number} [start] @param {number} [end] */
+    copy(target, offset, start, end = this.length) {
+      requireBytes('target', target);
+      [offset, start, end] = [offset, start, end].map((number) => (Number.isFinite(+number) ? Math.floor(number) : 0));
+      if (offset < 0) throw outOfRange('targetStart', '>= 0', offset);
+      if (start < 0 || start > this.length) throw outOfRange('sourceStart', `>= 0 && <= ${this.length}`, start);
+      if (end < 0) throw outOfRange('sourceEnd', '>= 0', end);
       const part = this.subarray(start, end).subarray(0, Math.max(0, target.length - offset));
-      target.set(part, offset);
+      if (part.length) target.set(part, offset);
       return part.length;
     }
 
     /** @param {any} value @param {any} [offset] @param {string} [encoding] */
     indexOf(value, offset, encoding) {
-      if (typeof value === 'number') return super.indexOf(value, offset);
-      const start = typeof offset === 'number' ? offset : 0;
-      return fromUnits(this).indexOf(fromUnits(from(value, encoding ?? offset)), start < 0 ? this.length + start : start);
+      return search(this, value, offset, encoding, 'indexOf');
+    }
+
+    /** @param {any} value @param {any} [offset] @param {string} [encoding] */
+    lastIndexOf(value, offset, encoding) {
+      return search(this, value, offset, encoding, 'lastIndexOf');
     }
 
     /** @param {any} value @param {any} [offset] @param {string} [encoding] */
@@ -87,14 +166,19 @@
       return this.indexOf(value, offset, encoding) >= 0;
     }
 
-    /** @param {Uint8Array} other */
-    compare(other) {
-      return compare(this, other);
+    /** @param {Uint8Array} target */
+    compare(target, targetStart = 0, targetEnd = target?.length, sourceStart = 0, sourceEnd = this.length) {
+      requireBytes('target', target);
+      requireInteger('targetStart', targetStart, 0, LONGEST);
+      requireInteger('targetEnd', targetEnd, 0, target.length);
+      requireInteger('sourceStart', sourceStart, 0, LONGEST);
+      requireInteger('sourceEnd', sourceEnd, 0, this.length);
+      return order(this.subarray(sourceStart, sourceEnd), target.subarray(targetStart, targetEnd));
     }
 
     /** @param {Uint8Array} other */
     equals(other) {
-      return compare(this, other) === 0;
+      return order(this, requireBytes('otherBuffer', other)) === 0;
     }
 
     toJSON() {
@@ -103,36 +187,86 @@
 
     [Symbol.for('nodejs.util.inspect.custom')]() {
       const more = this.length - MOST_BYTES_SHOWN;
-      return `<Buffer ${this.toString('hex', 0, MOST_BYTES_SHOWN).replace(/..(?!$)/g, '$& ')}${more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : ''}>`;
+      const shown = this.toString('hex', 0, MOST_BYTES_SHOWN).replace(/..(?!$)/g, '$& ');
+      return `<Buffer ${shown}${more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : ''}>`;
     }
   }
 
-  const NUMBERS = { Int8: 'Int8', UInt8: 'Uint8', Int16: 'Int16', UInt16: 'Uint16', Int32: 'Int32', UInt32: 'Uint32', BigInt64: 'BigInt64', BigUInt64: 'BigUint64', Float: 'Float32', Double: 'Float64' };
+  /** @param {Buffer} buffer @param {number} offset @param {number} size @returns {any} */
+  function placeOfNumber(buffer, offset, size) {
+    requireType('offset', 'number', offset);
+    if (Math.floor(offset) !== offset) throw outOfRange('offset', 'an integer', offset);
+    const last = buffer.length - size;
+    if (last < 0) throw outOfBounds('Attempt to access memory outside buffer bounds');
+    if (offset < 0 || offset > last) throw outOfRange('offset', `>= 0 and <= ${last}`, offset);
+    return new DataView(buffer.buffer, buffer.byteOffset + offset, size);
+  }
+
+  /** @param {string} type As `DataView` has it. @param {number} bits @param {any} value */
+  function requireFit(type, bits, value) {
+    if (type.startsWith('Float')) return;
+    const least = type.includes('Uint') ? 0n : -(1n << BigInt(bits - 1));
+    const most = least + (1n << BigInt(bits)) - 1n;
+    if (value < least || value > most) throw outOfRange('value', `>= ${least} and <= ${most}`, value);
+  }
+
+  const NUMBERS = {
+    Int8: 'Int8', UInt8: 'Uint8', Int16: 'Int16', UInt16: 'Uint16', Int32: 'Int32', UInt32: 'Uint32',
+    BigInt64: 'BigInt64', BigUInt64: 'BigUint64', Float: 'Float32', Double: 'Float64',
+  };
   for (const [name, type] of Object.entries(NUMBERS)) {
-    const viewOf = (/** @type {Buffer} */ it) => /** @type {any} */ (new DataView(it.buffer, it.byteOffset, it.length));
-    for (const order of name.endsWith('8') ? [''] : ['BE', 'LE']) {
-      Object.defineProperties(Buffer.prototype, {
-        [`read${name}${order}`]: { value(offset = 0) { return viewOf(this)[`get${type}`](offset, order === 'LE') } },
-        [`write${name}${order}`]: { value(/** @type {number} */ value, offset = 0) { return viewOf(this)[`set${type}`](offset, value, order === 'LE') ?? offset + Number(/\d+/.exec(type)) / 8 } },
-      });
+    const bits = Number(/\d+/.exec(type));
+    for (const byteOrder of bits === 8 ? [''] : ['BE', 'LE']) {
+      /** @this {Buffer} */
+      const read = function (offset = 0) {
+        return placeOfNumber(this, offset, bits / 8)[`get${type}`](0, byteOrder === 'LE');
+      };
+      /** @this {Buffer} @param {any} value */
+      const write = function (value, offset = 0) {
+        requireFit(type, bits, type.startsWith('Big') ? value : Number(value));
+        placeOfNumber(this, offset, bits / 8)[`set${type}`](0, value, byteOrder === 'LE');
+        return offset + bits / 8;
+      };
+      for (const spelling of [name, name.replace('UInt', 'Uint')]) {
+        Object.defineProperties(Buffer.prototype, {
+          [`read${spelling}${byteOrder}`]: { value: read, writable: true, configurable: true },
+          [`write${spelling}${byteOrder}`]: { value: write, writable: true, configurable: true },
+        });
+      }
     }
   }
 
-  /** @param {Uint8Array[]} list */
-  function concat(list, length = list.reduce((sum, it) => sum + it.length, 0)) {
-    const whole = new Buffer(length);
-    list.reduce((offset, it) => offset + Buffer.prototype.copy.call(it, whole, offset), 0);
+  /** @param {Uint8Array[]} list @param {number} [length] */
+  function concat(list, length) {
+    if (!Array.isArray(list)) throw wrongType('list', 'an instance of Array', list);
+    if (!list.length) return new Buffer(0);
+    const total = list.reduce((sum, part, index) => sum + requireBytes(`list[${index}]`, part).length, 0);
+    const whole = new Buffer(length === undefined ? total : requireInteger('length', length, 0, LONGEST));
+    list.reduce((offset, part) => offset + Buffer.prototype.copy.call(part, whole, offset), 0);
     return whole;
+  }
+
+  /** @param {any} value @param {string} [encoding] */
+  function byteLength(value, encoding) {
+    if (ArrayBuffer.isView(value) || isArrayBuffer(value)) return value.byteLength;
+    if (typeof value !== 'string') throw wrongType('string', 'string or an instance of Buffer or ArrayBuffer', value);
+    return from(value, encodings.has(encoding) ? encoding : 'utf8').length;
+  }
+
+  /** @param {number} size @param {unknown} [fill] @param {string} [encoding] */
+  function alloc(size, fill, encoding) {
+    const buffer = new Buffer(sizeOf(size));
+    return fill === undefined || !buffer.length ? buffer : buffer.fill(fill, 0, buffer.length, encoding);
   }
 
   return {
     Buffer: Object.assign(Buffer, {
-      compare, concat, from,
-      alloc: (/** @type {number} */ size, fill = 0, encoding = 'utf8') => new Buffer(size).fill(fill, encoding),
-      allocUnsafe: (/** @type {number} */ size) => new Buffer(size),
-      byteLength: (/** @type {any} */ value, /** @type {string} */ encoding) => (typeof value === 'string' ? from(value, encoding) : value).byteLength,
+      alloc, byteLength, concat, from,
+      allocUnsafe: (/** @type {number} */ size) => alloc(size),
+      /** @param {unknown} a @param {unknown} b */
+      compare: (a, b) => order(requireBytes('buf1', a), requireBytes('buf2', b)),
       isBuffer: (/** @type {unknown} */ value) => value instanceof Buffer,
-      isEncoding: (/** @type {unknown} */ name) => typeof name === 'string' && Array.isArray(find(name)),
+      isEncoding: encodings.has,
     }),
   };
 };

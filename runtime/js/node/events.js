@@ -4,17 +4,31 @@
 (api) => {
   'use strict';
   /** @typedef {string | symbol} Type */
-  /** @typedef {{listener: AnyFunction, isOnce: boolean, hasRun?: boolean}} Entry */
+  /** @typedef {{listener: AnyFunction, isOnce: boolean, hasRun?: boolean, wrapper?: AnyFunction}} Entry */
   /** @typedef {{lists: Map<Type, Entry[]>, most?: number, captures?: boolean, warned: Set<Type>}} State */
   const [STATE, errorMonitor, captureRejectionSymbol] = [Symbol('listeners'), Symbol('events.errorMonitor'), Symbol.for('nodejs.rejection')];
 
   /** Made at first need, since old code mixes the methods in and calls no constructor. @type {(emitter: any) => State} */
   const stateOf = (emitter) => (Object.hasOwn(emitter, STATE) ? emitter : Object.defineProperty(emitter, STATE, { value: { lists: new Map(), warned: new Set() } }))[STATE];
-  const entriesOf = (/** @type {object} */ emitter, /** @type {Type} */ type) => stateOf(emitter).lists.get(type) ?? [];
+  /** Node keeps listeners in an object, so 1 and '1' are one type. */
+  const keyOf = (/** @type {unknown} */ type) => (typeof type === 'symbol' ? type : `${type}`);
+  /** @type {(emitter: object, type: Type) => Entry[]} */
+  const entriesOf = (emitter, type) => stateOf(emitter).lists.get(keyOf(type)) ?? [];
+  /** @type {(entry: Entry, listener: unknown) => boolean} */
+  const holds = (entry, listener) => entry.listener === listener || entry.wrapper === listener;
+
+  /** @param {string} name @param {any} most */
+  function checkedLimit(name, most) {
+    api.nodeErrors.requireType(name, 'number', most);
+    if (!(most >= 0)) throw api.nodeErrors.outOfRange(name, '>= 0', most);
+    return most;
+  }
 
   /** Not a class, so that it can be called on an object. @this {object} @param {{captureRejections?: boolean}} [options] */
   function EventEmitter(options) {
-    stateOf(this).captures = options?.captureRejections || statics.captureRejections;
+    const wanted = options?.captureRejections;
+    if (wanted) api.nodeErrors.requireType('options.captureRejections', 'boolean', wanted);
+    stateOf(this).captures = wanted || statics.captureRejections;
   }
 
   /** @param {any} emitter @param {Type} type @param {AnyFunction} listener @param {boolean} isOnce @param {boolean} goesFirst */
@@ -24,7 +38,7 @@
     if (lists.has('newListener')) emitter.emit('newListener', type, listener);
     // A new list each time, so that an emit which is under way keeps its own.
     const list = goesFirst ? [{ listener, isOnce }, ...entriesOf(emitter, type)] : [...entriesOf(emitter, type), { listener, isOnce }];
-    lists.set(type, list);
+    lists.set(keyOf(type), list);
     if (most > 0 && list.length > most && !warned.has(type)) {
       warned.add(type);
       const message = `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added. Use emitter.setMaxListeners() to increase limit`;
@@ -37,8 +51,8 @@
   function remove(emitter, type, entry) {
     const [{ lists }, list] = [stateOf(emitter), entriesOf(emitter, type)];
     if (!list.includes(entry)) return emitter;
-    if (list.length > 1) lists.set(type, list.filter((it) => it !== entry));
-    else lists.delete(type);
+    if (list.length > 1) lists.set(keyOf(type), list.filter((it) => it !== entry));
+    else lists.delete(keyOf(type));
     if (lists.has('removeListener')) emitter.emit('removeListener', type, entry.listener);
     return emitter;
   }
@@ -61,14 +75,18 @@
     once(type, listener) { return add(this, type, listener, true, false) },
     prependListener(type, listener) { return add(this, type, listener, false, true) },
     prependOnceListener(type, listener) { return add(this, type, listener, true, true) },
-    off(type, listener) { return remove(this, type, entriesOf(this, type).findLast((it) => it.listener === listener)) },
+    off(type, listener) {
+      if (typeof listener !== 'function') throw api.nodeErrors.wrongType('listener', 'function', listener);
+      return remove(this, type, entriesOf(this, type).findLast((entry) => holds(entry, listener)));
+    },
     removeAllListeners(type) {
-      const types = type === undefined ? [...this.eventNames().filter((/** @type {Type} */ it) => it !== 'removeListener'), 'removeListener'] : [type];
+      const others = this.eventNames().filter((/** @type {Type} */ name) => name !== 'removeListener');
+      const types = arguments.length ? [type] : [...others, 'removeListener'];
       types.forEach((each) => entriesOf(this, each).toReversed().forEach((it) => remove(this, each, it)));
       return this;
     },
     emit(type, ...args) {
-      if (type === 'error') this.emit(errorMonitor, ...args);
+      if (type === 'error' && entriesOf(this, errorMonitor).length) this.emit(errorMonitor, ...args);
       const list = entriesOf(this, type);
       if (type === 'error' && !list.length) {
         throw args[0] instanceof Error ? args[0] : Object.assign(api.nodeErrors.coded(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${api.inspectForNode(args[0])})`), { context: args[0] });
@@ -83,13 +101,21 @@
     },
     listeners(type) { return entriesOf(this, type).map((it) => it.listener) },
     rawListeners(type) {
-      return entriesOf(this, type).map((it) => (it.isOnce ? Object.assign((/** @type {unknown[]} */ ...args) => it.listener.apply(remove(this, type, it), args), { listener: it.listener }) : it.listener));
+      /** @param {Entry} entry */
+      const wrap = (entry) => Object.assign((/** @type {unknown[]} */ ...args) => {
+        if (entry.hasRun) return undefined;
+        entry.hasRun = true;
+        return entry.listener.apply(remove(this, type, entry), args);
+      }, { listener: entry.listener });
+      return entriesOf(this, type).map((entry) => (entry.isOnce ? (entry.wrapper ??= wrap(entry)) : entry.listener));
     },
-    listenerCount(type, listener) { return entriesOf(this, type).filter((it) => !listener || it.listener === listener).length },
+    listenerCount(type, listener) {
+      return entriesOf(this, type).filter((entry) => !listener || holds(entry, listener)).length;
+    },
     eventNames() { return [...stateOf(this).lists.keys()] },
     getMaxListeners() { return stateOf(this).most ?? statics.defaultMaxListeners },
     setMaxListeners(most) {
-      stateOf(this).most = most;
+      stateOf(this).most = checkedLimit('setMaxListeners', most);
       return this;
     },
   };
@@ -97,14 +123,27 @@
 
   /** On an emitter or an `EventTarget`. Returns a function that takes them all off. @param {[any, Type, AnyFunction][]} wanted */
   function listen(wanted) {
+    const [[emitter]] = wanted;
+    if (!emitter?.on && !emitter?.addEventListener) {
+      throw api.nodeErrors.wrongType('emitter', 'an instance of EventEmitter', emitter);
+    }
     const all = wanted.filter(([target, type]) => target && (target.on || type !== 'error' || wanted[0][1] === 'error'));
     all.forEach(([target, type, listener]) => (target.on ? target.on(type, listener) : target.addEventListener(type, listener)));
     return () => all.forEach(([target, type, listener]) => (target.on ? target.removeListener(type, listener) : target.removeEventListener(type, listener)));
   }
 
-  /** Async, as Node's is, for the sake of its ticks. @param {any} emitter @param {Type} type @param {{signal?: AbortSignal}} options */
-  async function once(emitter, type, { signal } = {}) {
+  /** Throws if it has been aborted. @param {{signal?: AbortSignal}} options */
+  function signalOf(options) {
+    api.nodeErrors.requireType('options', 'object', options);
+    const { signal } = options;
+    api.nodeErrors.requireSignal('options.signal', signal);
     if (signal?.aborted) throw api.nodeErrors.aborted(signal);
+    return signal;
+  }
+
+  /** Async, as Node's is, for the sake of its ticks. @param {any} emitter @param {Type} type @param {{signal?: AbortSignal}} options */
+  async function once(emitter, type, options = {}) {
+    const signal = signalOf(options);
     return new Promise((resolve, reject) => {
       const stop = listen([
         [emitter, type, (...args) => resolve((stop(), args))],
@@ -114,9 +153,14 @@
     });
   }
 
-  /** @param {any} emitter @param {Type} type @param {{signal?: AbortSignal, close?: Type[]}} options */
-  function on(emitter, type, { signal, close = [] } = {}) {
-    if (signal?.aborted) throw api.nodeErrors.aborted(signal);
+  /** @param {any} emitter @param {Type} type @param {Record<string, any>} options */
+  function on(emitter, type, options = {}) {
+    const [signal, { close = [] }] = [signalOf(options), options];
+    const most = options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER;
+    const least = options.lowWaterMark ?? options.lowWatermark ?? 1;
+    api.nodeErrors.requireInteger('options.highWaterMark', most, 1);
+    api.nodeErrors.requireInteger('options.lowWaterMark', least, 1);
+    let isPaused = false;
     const [unread, waiting] = [/** @type {unknown[][]} */ ([]), /** @type {PromiseWithResolvers<object>[]} */ ([])];
     let [errors, isOver] = [/** @type {unknown[]} */ ([]), false];
     const finish = () => {
@@ -130,15 +174,29 @@
       else errors = [error];
       finish();
     };
+    const take = (/** @type {unknown[]} */ ...value) => {
+      if (waiting.length) return waiting.shift().resolve({ value, done: false });
+      if (unread.push(value) <= most || isPaused) return undefined;
+      isPaused = true;
+      return emitter.pause();
+    };
+    const takeUnread = () => {
+      const value = unread.shift();
+      if (isPaused && unread.length < least) {
+        emitter.resume();
+        isPaused = false;
+      }
+      return value;
+    };
     const stop = listen([
-      [emitter, type, (...value) => (waiting.length ? waiting.shift().resolve({ value, done: false }) : unread.push(value))],
+      [emitter, type, take],
       [type !== 'error' && emitter, 'error', fail],
       [signal, 'abort', () => fail(api.nodeErrors.aborted(signal))],
-      ...close.map((it) => /** @type {[any, Type, AnyFunction]} */ ([emitter, it, finish])),
+      ...close.map((/** @type {Type} */ it) => /** @type {[any, Type, AnyFunction]} */ ([emitter, it, finish])),
     ]);
     return {
       next() {
-        if (unread.length) return Promise.resolve({ value: unread.shift(), done: false });
+        if (unread.length) return Promise.resolve({ value: takeUnread(), done: false });
         if (errors.length) return Promise.reject(errors.pop());
         return isOver ? finish() : waiting[waiting.push(Promise.withResolvers()) - 1].promise;
       },
@@ -152,5 +210,10 @@
   const members = { EventEmitter, captureRejections: false, captureRejectionSymbol, defaultMaxListeners: 10, errorMonitor, getEventListeners, on, once };
   /** @type {typeof members} */
   const statics = Object.assign(EventEmitter, members);
+  let defaultLimit = members.defaultMaxListeners;
+  Object.defineProperty(EventEmitter, 'defaultMaxListeners', {
+    get: () => defaultLimit,
+    set(most) { defaultLimit = checkedLimit('defaultMaxListeners', most) },
+  });
   return { nodeEvents: EventEmitter };
 };

@@ -5,10 +5,25 @@
 (api) => {
   'use strict';
   const custom = Symbol.for('nodejs.util.inspect.custom');
-  const MOST_ITEMS = 100;
-  /** An object is kept on one line only if it has fewer levels within it than this. */
-  const COMPACT_LEVELS = 3;
-  /** @typedef {{depth: number, width: number, parents: object[], circular: object[], level: number, indent: number}} State */
+  /** An object is kept on one line only if it has fewer levels within it than `compact`. @type {Record<string, any>} */
+  const defaults = Object.seal({
+    showHidden: false, depth: 2, colors: false, customInspect: true, showProxy: false, maxArrayLength: 100,
+    maxStringLength: 10000, breakLength: 80, compact: 3, sorted: false, getters: false, numericSeparator: false,
+  });
+  /** The codes that turn each colour on and off. @type {Record<string, number[]>} */
+  const STYLES = {
+    special: [36, 39], number: [33, 39], bigint: [33, 39], boolean: [33, 39], undefined: [90, 39], null: [1, 22],
+    string: [32, 39], symbol: [32, 39], date: [35, 39], regexp: [31, 39],
+  };
+  const ESCAPE = '\x1b';
+  const COLOUR = new RegExp(`${ESCAPE}\\[\\d\\d?m`, 'g');
+  const SHORTEST_SPLIT_STRING = 17;
+  /**
+   * @typedef {{options: Record<string, any>, stylize(text: string, style: string): string, parents: object[],
+   *   circular: object[], level: number, indent: number}} State
+   */
+  /** @type {(text: string, state: State) => number} */
+  const widthOf = (text, state) => (state.options.colors ? text.replace(COLOUR, '') : text).length;
   const plural = (/** @type {number} */ count, /** @type {string} */ noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
   /** @param {string} text */
@@ -24,10 +39,27 @@
     return typeof value === 'bigint' ? `${value}n` : Object.is(value, -0) ? '-0' : String(value);
   }
 
+  /** @param {string} text @param {State} state */
+  function styledString(text, { options, stylize, indent }) {
+    const shown = text.slice(0, options.maxStringLength);
+    const isSplit = shown.length >= SHORTEST_SPLIT_STRING && shown.length > options.breakLength - indent - 4;
+    const lines = (isSplit ? shown.split(/(?<=\n)/) : [shown]).map((line) => stylize(quote(line), 'string'));
+    const more = text.length - shown.length;
+    return lines.join(` +\n${' '.repeat(indent + 2)}`) + (more ? `... ${plural(more, 'more character')}` : '');
+  }
+
+  /** The first items of a collection, and a count of the rest. @param {any} collection @param {State} state */
+  function limited(collection, state, /** @type {(item: any) => string} */ describe) {
+    const items = [...collection].slice(0, state.options.maxArrayLength).map(describe);
+    const more = collection.size - items.length;
+    return more ? [...items, `... ${plural(more, 'more item')}`] : items;
+  }
+
   /** @param {any} value @param {string | symbol} key @param {State} state */
   function member(value, key, state) {
     const { get, set, value: held } = Object.getOwnPropertyDescriptor(value, key);
-    return get || set ? `[${[get && 'Getter', set && 'Setter'].filter(Boolean).join('/')}]` : nested(held, state);
+    if (!get && !set) return nested(held, state);
+    return state.stylize(`[${[get && 'Getter', set && 'Setter'].filter(Boolean).join('/')}]`, 'special');
   }
 
   /** @param {unknown} value @param {State} state */
@@ -42,23 +74,31 @@
   function elements(list, state) {
     const items = [];
     let index = 0;
-    while (index < list.length && items.length < MOST_ITEMS) {
+    while (index < list.length && items.length < state.options.maxArrayLength) {
       const start = index;
       while (index < list.length && !Object.hasOwn(list, index)) index++;
-      items.push(index > start ? `<${plural(index - start, 'empty item')}>` : member(list, `${index++}`, state));
+      if (index > start) items.push(state.stylize(`<${plural(index - start, 'empty item')}>`, 'undefined'));
+      else items.push(member(list, `${index++}`, state));
     }
     return index < list.length ? [...items, `... ${plural(list.length - index, 'more item')}`] : items;
   }
 
-  /** What is before the brackets, whether it can stand alone, and what is within. @type {(value: any, name: string, state: State) => {head: string, isWhole?: boolean, items?: () => string[]}} */
+  /** What is before the brackets, whether it can stand alone, and what is within. @type {(value: any, name: string, state: State) => {head: string, isWhole?: boolean, style?: string, items?: () => string[]}} */
   function takeApart(value, name, state) {
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     if (value.length !== undefined && (Array.isArray(value) || ArrayBuffer.isView(value))) return { head: name === 'Array' ? '' : `${name}(${/** @type {any} */ (value).length})`, items: () => elements(value, state) };
-    if (value instanceof Map) return { head: `${name}(${value.size})`, items: () => [...value].map(([key, it]) => `${nested(key, state)} => ${nested(it, state)}`) };
-    if (value instanceof Set) return { head: `${name}(${value.size})`, items: () => [...value].map((it) => nested(it, state)) };
-    if (kind === 'WeakMap' || kind === 'WeakSet') return { head: name, items: () => ['<items unknown>'] };
-    if (value instanceof Date) return { head: Number.isNaN(Number(value)) ? 'Invalid Date' : value.toISOString(), isWhole: true };
-    if (value instanceof RegExp) return { head: `${value}`, isWhole: true };
+    if (value instanceof Map || value instanceof Set) {
+      const pair = (/** @type {unknown[]} */ entry) => entry.map((part) => nested(part, state)).join(' => ');
+      const describe = value instanceof Map ? pair : (/** @type {unknown} */ item) => nested(item, state);
+      return { head: `${name}(${value.size})`, items: () => limited(value, state, describe) };
+    }
+    if (kind === 'WeakMap' || kind === 'WeakSet') {
+      return { head: name, items: () => [state.stylize('<items unknown>', 'special')] };
+    }
+    if (value instanceof Date) {
+      return { head: Number.isNaN(Number(value)) ? 'Invalid Date' : value.toISOString(), isWhole: true, style: 'date' };
+    }
+    if (value instanceof RegExp) return { head: `${value}`, isWhole: true, style: 'regexp' };
     if (Error.isError(value)) {
       const stack = `${value.stack || value}`;
       const items = () => (Object.hasOwn(value, 'cause') ? [`[cause]: ${nested(value.cause, state)}`] : []);
@@ -67,67 +107,134 @@
     if (typeof value === 'function') {
       const parent = Object.getPrototypeOf(value).name;
       const isClass = /^class\b/.test(`${value}`) || (kind === 'Function' && Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false && value.name && !(value.name in globalThis));
-      return { head: isClass ? `[class ${value.name || '(anonymous)'}${parent ? ` extends ${parent}` : ''}]` : `[${kind}${value.name ? `: ${value.name}` : ' (anonymous)'}]`, isWhole: true };
+      const head = isClass ? `[class ${value.name || '(anonymous)'}${parent ? ` extends ${parent}` : ''}]`
+        : `[${kind}${value.name ? `: ${value.name}` : ' (anonymous)'}]`;
+      return { head, isWhole: true, style: 'special' };
     }
-    if (['Number', 'String', 'Boolean', 'Symbol', 'BigInt'].includes(kind)) return { head: `[${kind}: ${primitive(value.valueOf())}]`, isWhole: true };
+    if (['Number', 'String', 'Boolean', 'Symbol', 'BigInt'].includes(kind)) {
+      return { head: `[${kind}: ${primitive(value.valueOf())}]`, isWhole: true, style: kind.toLowerCase() };
+    }
     const promise = api.promiseState(value);
-    if (promise) return { head: name, items: () => [promise.state === 'pending' ? '<pending>' : (promise.state === 'rejected' ? '<rejected> ' : '') + nested(promise.value, state)] };
+    if (promise) {
+      const mark = state.stylize(`<${promise.state}>`, 'special');
+      const settled = () => (promise.state === 'rejected' ? `${mark} ` : '') + nested(promise.value, state);
+      return { head: name, items: () => [promise.state === 'pending' ? mark : settled()] };
+    }
     if (!name) return { head: `[${kind}: null prototype]` };
     return { head: (kind === 'Object' || kind === name ? name : `${name} [${kind}]`).replace(/^Object$/, '') };
   }
 
   /** Sets a long list of short items out in columns, roughly as wide as it is tall. @param {string[]} items @param {any} list @param {State} state */
   function inColumns(items, list, state) {
-    const cells = items.slice(0, MOST_ITEMS);
-    const [total, widest] = [cells.reduce((sum, it) => sum + it.length + 2, 0), Math.max(...cells.map((it) => it.length)) + 2];
-    if (widest * 3 + state.indent >= state.width || (total / widest <= 5 && widest > 8)) return items;
+    const { breakLength, compact, maxArrayLength } = state.options;
+    const cells = items.length > maxArrayLength ? items.slice(0, -1) : items;
+    const lengths = cells.map((cell) => widthOf(cell, state));
+    const total = lengths.reduce((sum, length) => sum + length + 2, 0);
+    const widest = lengths.reduce((most, length) => Math.max(most, length), 0) + 2;
+    if (widest * 3 + state.indent >= breakLength || (total / widest <= 5 && widest > 8)) return items;
     const bias = Math.max(widest - 3 - Math.sqrt(widest - total / items.length), 1);
-    const count = Math.min(Math.round(Math.sqrt(2.5 * bias * cells.length) / bias), Math.floor((state.width - state.indent) / widest), COMPACT_LEVELS * 4, 15);
+    const fitting = Math.floor((breakLength - state.indent) / widest);
+    const count = Math.min(Math.round(Math.sqrt(2.5 * bias * cells.length) / bias), fitting, compact * 4, 15);
     if (count <= 1) return items;
-    const widths = Array.from({ length: count }, (_, column) => Math.max(...cells.filter((_it, index) => index % count === column).map((it) => it.length)));
+    const widths = Array(count).fill(0);
+    lengths.forEach((length, index) => (widths[index % count] = Math.max(widths[index % count], length)));
     const areNumbers = items.every((_, index) => ['number', 'bigint'].includes(typeof list[index]));
-    const row = (/** @type {string[]} */ it) => it.map((cell, column) => (areNumbers ? `${cell.padStart(widths[column])}, ` : `${cell}, `.padEnd(widths[column] + 2))).join('').trimEnd().slice(0, -1);
-    return [...Array.from({ length: Math.ceil(cells.length / count) }, (_, index) => row(cells.slice(index * count, (index + 1) * count))), ...items.slice(MOST_ITEMS)];
+    const padded = cells.map((cell, index) => {
+      const padding = ' '.repeat(widths[index % count] - lengths[index]);
+      return areNumbers ? `${padding}${cell}, ` : `${cell}, ${padding}`;
+    });
+    const row = (/** @type {number} */ at) => padded.slice(at * count, (at + 1) * count).join('').trimEnd().slice(0, -1);
+    const rows = Array.from({ length: Math.ceil(cells.length / count) }, (_, index) => row(index));
+    return [...rows, ...items.slice(cells.length)];
+  }
+
+  /** @param {object} value @param {string | symbol} key @param {State} state */
+  function label(value, key, { stylize }) {
+    if (typeof key === 'symbol') return `[${stylize(String(key), 'symbol')}]`;
+    if (!Object.prototype.propertyIsEnumerable.call(value, key)) return `[${key}]`;
+    return /^[a-z_]\w*$/i.test(key) ? key : stylize(quote(key), 'string');
   }
 
   /** @param {any} value @param {State} state @returns {string} */
   function show(value, state) {
-    if (Object(value) !== value) return primitive(value);
+    const { options, stylize } = state;
+    if (typeof value === 'string') return styledString(value, state);
+    if (Object(value) !== value) return stylize(primitive(value), value === null ? 'null' : typeof value);
     const level = state.parents.length;
-    if (typeof value[custom] === 'function' && value.constructor?.prototype !== value) {
-      const replacement = value[custom](state.depth - level, {}, inspect);
-      if (replacement !== value) return typeof replacement === 'string' ? replacement : show(replacement, state);
+    if (options.customInspect && typeof value[custom] === 'function' && value.constructor?.prototype !== value) {
+      const depth = options.depth - level;
+      const replacement = value[custom](depth, { ...options, depth, stylize }, inspect);
+      if (typeof replacement === 'string') return replacement.replaceAll('\n', `\n${' '.repeat(state.indent)}`);
+      if (replacement !== value) return show(replacement, state);
     }
-    if (state.parents.includes(value)) return `[Circular *${state.circular.indexOf(value) + 1 || state.circular.push(value)}]`;
+    if (state.parents.includes(value)) {
+      return stylize(`[Circular *${state.circular.indexOf(value) + 1 || state.circular.push(value)}]`, 'special');
+    }
     const name = Object.getPrototypeOf(value) ? Object.getPrototypeOf(value).constructor?.name || 'Object' : '';
-    const { head, isWhole, items: contents } = takeApart(value, name, state);
+    const { head, isWhole, style, items: contents } = takeApart(value, name, state);
     const isList = value.length !== undefined && (Array.isArray(value) || ArrayBuffer.isView(value));
-    const isIndex = (/** @type {string | symbol} */ key) => (isList || value instanceof String) && typeof key === 'string' && /^\d+$/.test(key);
-    const keys = Reflect.ownKeys(value).filter((key) => !isIndex(key) && Object.prototype.propertyIsEnumerable.call(value, key));
-    if (level > state.depth && (keys.length || value.size || (isList && /** @type {any} */ (value).length))) return name ? `[${name}]` : head;
+    const hasIndices = isList || value instanceof String;
+    const keys = Reflect.ownKeys(value).filter((key) => !(hasIndices && typeof key === 'string' && /^\d+$/.test(key))
+      && (options.showHidden || Object.prototype.propertyIsEnumerable.call(value, key)));
+    if (level > options.depth && (keys.length || value.size || (isList && /** @type {any} */ (value).length))) {
+      return stylize(name ? `[${name}]` : head, 'special');
+    }
 
     state.parents.push(value);
-    const label = (/** @type {string | symbol} */ key) => (typeof key === 'symbol' ? `[${String(key)}]` : /^[a-z_][\w]*$/i.test(key) ? key : quote(key));
     const [levelBefore, items] = [state.level, ((state.level = level), contents?.() ?? [])];
-    items.push(...keys.map((key) => `${label(key)}: ${member(value, key, state)}`));
+    const properties = keys.map((key) => `${label(value, key, state)}: ${member(value, key, state)}`);
+    const sort = (/** @type {string[]} */ all) => all.sort(options.sorted === true ? undefined : options.sorted);
+    items.push(...(options.sorted && isList ? sort(properties) : properties));
+    if (options.sorted && !isList) sort(items);
     state.parents.pop();
-    const reference = state.circular.includes(value) ? `<ref *${state.circular.indexOf(value) + 1}> ` : '';
+    const number = state.circular.indexOf(value) + 1;
+    const reference = number ? `${stylize(`<ref *${number}>`, 'special')} ` : '';
     const [open, close] = [reference + (head && `${head} `) + (isList ? '[' : '{'), isList ? ']' : '}'];
     if (!items.length) {
       state.level = levelBefore;
-      return isWhole ? head : open + close;
+      return isWhole ? stylize(head, style) : open + close;
     }
-    const rows = isList && items.length > 6 ? inColumns(items, value, state) : items;
-    const length = items.reduce((sum, it) => sum + it.length + 2, state.indent + open.length + 10);
-    const fits = rows === items && state.level - level < COMPACT_LEVELS && length <= state.width && ![open, ...items].some((it) => it.includes('\n'));
+    const rows = isList && items.length > 6 && options.compact ? inColumns(items, value, state) : items;
+    const length = items.reduce((sum, item) => sum + widthOf(item, state) + 2, state.indent + open.length + 10);
+    const isShallow = rows === items && state.level - level < options.compact;
+    const fits = isShallow && length <= options.breakLength && ![open, ...items].some((it) => it.includes('\n'));
     const newLine = `\n${' '.repeat(state.indent)}`;
-    return fits ? `${open} ${items.join(', ')} ${close}` : `${open}${newLine}  ${rows.join(`,${newLine}  `)}${newLine}${close}`;
+    if (fits) return `${open} ${items.join(', ')} ${close}`;
+    return `${open}${newLine}  ${rows.join(`,${newLine}  `)}${newLine}${close}`;
   }
 
-  /** @param {unknown} value @param {{depth?: number | null, breakLength?: number}} [options] @param {number | null} [depthAsArgument] */
-  function inspect(value, options, depthAsArgument = 2) {
-    const { depth = depthAsArgument, breakLength = 80 } = options || {};
-    return show(value, { depth: depth ?? Infinity, width: breakLength, parents: [], circular: [], level: 0, indent: 0 });
+  /** @param {unknown} value @param {Record<string, any>} options */
+  function inspectWith(value, options) {
+    for (const name of ['depth', 'maxArrayLength', 'maxStringLength']) options[name] ??= Infinity;
+    /** @type {State['stylize']} */
+    const stylize = (text, style) => {
+      const codes = options.colors && STYLES[style];
+      return codes ? `${ESCAPE}[${codes[0]}m${text}${ESCAPE}[${codes[1]}m` : text;
+    };
+    return show(value, { options, stylize, parents: [], circular: [], level: 0, indent: 0 });
+  }
+
+  /** @param {unknown} value @param {any} [given] @param {number | null} [depth] @param {boolean} [colors] */
+  function inspect(value, given, depth = defaults.depth, colors = defaults.colors) {
+    const options = { ...defaults, depth, colors, ...(typeof given === 'boolean' ? { showHidden: given } : given) };
+    const isSet = (/** @type {string} */ name) => (name === 'compact' ? options.compact === true : options[name]);
+    const lacking = ['compact', 'getters', 'numericSeparator', 'showProxy'].find(isSet);
+    if (lacking) throw api.nodeErrors.unsupported(`the option \`${lacking}: ${options[lacking]}\` of inspect`);
+    return inspectWith(value, options);
+  }
+  Object.defineProperty(inspect, 'defaultOptions', {
+    get: () => defaults,
+    set(options) { Object.assign(defaults, options) },
+  });
+
+  /** @param {unknown} value */
+  function asJson(value) {
+    try {
+      return `${JSON.stringify(value)}`;
+    } catch (error) {
+      if (error instanceof TypeError && /c(ircular|yclic)/i.test(error.message)) return '[Circular]';
+      throw error;
+    }
   }
 
   /** @type {Record<string, (value: any) => string>} */
@@ -136,8 +243,8 @@
     d: (value) => primitive(typeof value === 'bigint' ? value : typeof value === 'symbol' ? NaN : Number(value)),
     i: (value) => primitive(typeof value === 'bigint' ? value : parseInt(String(value))),
     f: (value) => primitive(parseFloat(String(value))),
-    j: (value) => `${JSON.stringify(value)}`,
-    o: (value) => inspect(value, { depth: 4 }),
+    j: asJson,
+    o: (value) => inspect(value, { depth: 4, showHidden: true }),
     O: (value) => inspect(value),
     c: () => '',
   };

@@ -3,7 +3,7 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { builtInName, formatOf, readText, resolveRequire } = api.nodeResolver;
+  const { builtInName, fileURLToPath, formatOf, readText, resolveRequire } = api.nodeResolver;
   const { queueMicrotask } = globalThis;
   /** Node's exit code for a top-level `await` that never ends. */
   const UNSETTLED = 13;
@@ -16,7 +16,7 @@
     events: () => api.nodeEvents,
     fs: () => api.nodeFs,
     'fs/promises': () => api.nodeFs.promises,
-    module: () => ({ createRequire: (/** @type {string | URL} */ from) => requireFor(createModule(api.urlToPath(`${from}`) ?? `${from}`)) }),
+    module: () => ({ createRequire }),
     net: () => api.nodeNet,
     path: () => api.nodePath,
     'path/posix': () => api.nodePath,
@@ -24,11 +24,41 @@
     process: () => api.process,
     timers: () => api.nodeTimers,
     'timers/promises': () => api.nodeTimers.promises,
-    url: () => ({ URL: api.URL, URLSearchParams: api.URLSearchParams, fileURLToPath: (/** @type {URL} */ url) => api.urlToPath(`${url}`), pathToFileURL: (/** @type {string} */ path) => new api.URL(api.pathToUrl(path)) }),
+    url: () => ({
+      URL: api.URL,
+      URLSearchParams: api.URLSearchParams,
+      fileURLToPath: posixOnly(fileURLToPath),
+      pathToFileURL: posixOnly(pathToFileURL),
+    }),
     util: () => api.nodeUtil,
   };
   /** @type {Map<string, any>} */
   const builtIns = new Map();
+
+  /** @param {AnyFunction} convert @returns {AnyFunction} */
+  function posixOnly(convert) {
+    return (value, options) => {
+      if (options?.windows) throw api.nodeErrors.unsupported('the option `windows`');
+      return convert(value);
+    };
+  }
+
+  /** @param {string} path */
+  function pathToFileURL(path) {
+    api.nodeErrors.requireType('path', 'string', path);
+    const url = new api.URL(api.pathToUrl(path || '.'));
+    if (path.endsWith('/') && !url.pathname.endsWith('/')) url.pathname += '/';
+    return url;
+  }
+
+  /** @param {string | URL} from */
+  function createRequire(from) {
+    const path = api.urlToPath(`${from}`) ?? from;
+    if (typeof path !== 'string' || !/^([/\\]|[a-z]:)/i.test(path)) {
+      throw api.nodeErrors.wrongValue('filename', from, 'must be a file URL object, file URL string, or absolute path');
+    }
+    return requireFor(createModule(path));
+  }
 
   /** @param {string} name */
   function builtIn(name) {
@@ -39,7 +69,10 @@
     return builtIns.get(name);
   }
 
-  /** @typedef {{id: string, filename: string, path: string, exports: any, loaded: boolean, require?: AnyFunction}} Module */
+  /**
+   * @typedef {{id: string, filename: string, path: string, exports: any, loaded: boolean, children: Module[],
+   *   require?: AnyFunction}} Module
+   */
   /** @type {Record<string, Module>} */
   const cache = Object.create(null);
   /** @type {Module | undefined} */
@@ -47,25 +80,38 @@
   /** ES modules, by URL. @type {Map<string, ModuleHandle>} */
   const handles = new Map();
 
-  /** @param {string} filename @returns {Module} */
-  const createModule = (filename) => ({ id: filename, filename, path: filename.replace(/[/\\][^/\\]*$/, ''), exports: {}, loaded: false });
+  /** @param {string} filename @param {Module | null} [parent] @returns {Module} */
+  function createModule(filename, parent) {
+    const path = filename.replace(/[/\\][^/\\]*$/, '');
+    /** @type {Module} */
+    const module = { id: filename, path, exports: {}, filename, loaded: false, children: [] };
+    parent?.children.push(module);
+    return Object.defineProperty(module, 'parent', { value: parent, writable: true });
+  }
 
   /** @param {Module} module */
   function requireFor(module) {
-    const resolve = (/** @type {string} */ specifier) => (builtInName(specifier) ? specifier : resolveRequire(specifier, module.filename));
+    /** @param {string} specifier @param {{paths?: string[]}} [options] */
+    function resolve(specifier, options) {
+      api.nodeErrors.requireType('request', 'string', specifier);
+      if (builtInName(specifier)) return specifier;
+      const starts = options?.paths?.map((folder) => `${api.nodePath.resolve(folder)}/`) ?? [module.filename];
+      return resolveRequire(specifier, ...starts);
+    }
     /** @param {string} specifier */
     function require(specifier) {
       if (typeof specifier !== 'string') throw api.nodeErrors.wrongType('id', 'string', specifier);
-      return builtInName(specifier) ? builtIn(builtInName(specifier)) : loadFile(resolve(specifier));
+      if (!specifier) throw api.nodeErrors.wrongValue('id', specifier, 'must be a non-empty string');
+      return builtInName(specifier) ? builtIn(builtInName(specifier)) : loadFile(resolve(specifier), module);
     }
     return Object.assign(require, { cache, main, resolve });
   }
 
-  /** @param {string} path */
-  function loadFile(path) {
+  /** @param {string} path @param {Module} [parent] */
+  function loadFile(path, parent) {
     if (cache[path]) return cache[path].exports;
     const text = readText(path);
-    return formatOf(path, text) === 'module' ? requireModule(path) : run(createModule(path), text);
+    return formatOf(path, text) === 'module' ? requireModule(path) : run(createModule(path, parent), text);
   }
 
   /** @param {Module} module @param {string} text */
@@ -143,7 +189,7 @@
   /** @param {string} given @param {string} text @returns {void} */
   function runMain(given, text) {
     const path = api.callSystem('realpath', [given]).value ?? given;
-    if (formatOf(path, text) !== 'module') return void run((main = { ...createModule(path), id: '.' }), text);
+    if (formatOf(path, text) !== 'module') return void run((main = Object.assign(createModule(path, null), { id: '.' })), text);
     const url = api.pathToUrl(path);
     handles.set(url, api.compileModule(url, text));
     // Node has read the file through the loop, and evaluates it within a microtask.

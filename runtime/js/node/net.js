@@ -5,6 +5,10 @@
   'use strict';
   const { Buffer, nextTick, nodeErrors, nodeEvents: EventEmitter } = api;
   const HIGH_WATER_MARK = 1 << 14;
+  const DEFAULT_BACKLOG = 511;
+  /** Node's options that would change what a socket does, were they set. */
+  const LACKING = ['blockList', 'fd', 'handle', 'hints', 'ipv6Only', 'keepAlive', 'localAddress', 'localPort', 'lookup',
+    'objectMode', 'onread', 'readableAll', 'readableObjectMode', 'reusePort', 'writableAll', 'writableObjectMode'];
   // Between these classes only.
   const ATTACH = Symbol('attach');
   const FACTS = Symbol('facts');
@@ -18,19 +22,45 @@
     return Object.assign(new Error(`${syscall} ${reason}${place.address ? ` ${place.address}:${place.port}` : ''}`), { errno, code, syscall }, place);
   }
 
-  /** From `(port, host, callback)` or `(options, callback)`. @param {any[]} args @returns {[{port: number, host?: string}, AnyFunction?]} */
+  /** @param {Record<string, any>} options */
+  function checkOptions(options) {
+    const name = LACKING.find((it) => options[it] || (it === 'fd' && options.fd === 0));
+    if (name) throw nodeErrors.unsupported(`the option \`${name}\` of sockets`);
+    nodeErrors.requireSignal('options.signal', options.signal);
+    return options;
+  }
+
+  /** From `(port, host, backlog, callback)` or `(options, callback)`. @param {any[]} args */
   function parseArguments(args) {
-    const { port = 0, path, ...rest } = Object(args[0]) === args[0] && typeof args[0] !== 'function' ? args[0] : { port: args.find((it) => typeof it !== 'function'), host: typeof args[1] === 'string' ? args[1] : undefined };
-    if (path || Number.isNaN(Number(port))) throw nodeErrors.coded(Error, 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM', 'jsloop has TCP sockets only');
-    if (!(Number.isInteger(Number(port)) && port >= 0 && port < 65536)) throw nodeErrors.coded(RangeError, 'ERR_SOCKET_BAD_PORT', `Port should be >= 0 and < 65536. Received ${port}.`);
-    return [{ ...rest, port: Number(port) }, args.findLast((it) => typeof it === 'function')];
+    const [first, ...rest] = args.filter((it) => typeof it !== 'function');
+    const [host, backlog] = ['string', 'number'].map((type) => rest.find((it) => typeof it === type));
+    const options = checkOptions(typeof first === 'object' && first ? first : { port: first, host, backlog });
+    if (options.path || (typeof first === 'string' && Number.isNaN(Number(first)))) {
+      throw nodeErrors.unsupported('sockets other than TCP');
+    }
+    return { options, callback: args.findLast((it) => typeof it === 'function') };
+  }
+
+  /** @param {any} given */
+  function portOf(given) {
+    const port = typeof given === 'number' || (typeof given === 'string' && given.trim()) ? Number(given) : NaN;
+    if (Number.isInteger(port) && port >= 0 && port < 65536) return port;
+    throw nodeErrors.coded(RangeError, 'ERR_SOCKET_BAD_PORT', `Port should be >= 0 and < 65536. Received ${given}.`);
+  }
+
+  /** @param {AbortSignal | undefined} signal @param {Emitter} emitter @param {() => void} stop */
+  function stopOnAbort(signal, emitter, stop) {
+    if (signal?.aborted) return void nextTick(stop);
+    signal?.addEventListener('abort', stop);
+    if (signal) emitter.once('close', () => signal.removeEventListener('abort', stop));
+    return undefined;
   }
 
   /** @param {string} host @param {(error: Error | null, ip?: string) => void} then */
-  function lookUp(host, then) {
+  function lookUp(host, then, family = 0) {
     if (api.ipVersion(host)) return nextTick(then, null, host);
     const notFound = (/** @type {Failure} */ failure) => systemError('getaddrinfo', failure.code === 'EACCES' ? failure : { code: 'ENOTFOUND', description: host });
-    return api.lookUp(host, ({ value, failure }) => then(failure ? notFound(failure) : null, value));
+    return api.lookUp(host, family, ({ value, failure }) => then(failure ? notFound(failure) : null, value));
   }
 
   class Handle extends EventEmitter {
@@ -61,7 +91,13 @@
     #unsent = [];
     /** @type {boolean | null} */
     #isFlowing = null;
-    #decode = (/** @type {Uint8Array} */ bytes) => /** @type {any} */ (bytes);
+    /** @type {((bytes: Uint8Array | null) => string) | undefined} */
+    #decode;
+    #defaultEncoding = 'utf8';
+    #readLimit;
+    #writeLimit;
+    /** The callbacks of `end`. @type {AnyFunction[]} */
+    #awaitingFinish = [];
     #needsDrain = false;
     /** @type {any} */
     #idleTimer;
@@ -75,15 +111,25 @@
     bytesRead = 0;
     bytesWritten = 0;
 
-    constructor({ allowHalfOpen = false } = {}) {
+    /** @param {Record<string, any>} options */
+    constructor(options = {}) {
       super();
-      this.allowHalfOpen = allowHalfOpen;
+      const { allowHalfOpen, highWaterMark, signal } = checkOptions(options);
+      this.allowHalfOpen = Boolean(allowHalfOpen);
+      const limit = (/** @type {string} */ name) => highWaterMark ?? options[name] ?? HIGH_WATER_MARK;
+      this.#readLimit = nodeErrors.requireInteger('options.highWaterMark', limit('readableHighWaterMark'), 0);
+      this.#writeLimit = nodeErrors.requireInteger('options.highWaterMark', limit('writableHighWaterMark'), 0);
+      if (options.encoding) this.setEncoding(options.encoding);
+      if (options.defaultEncoding) this.#defaultEncoding = options.defaultEncoding;
+      stopOnAbort(signal, this, () => this.destroy(nodeErrors.aborted(signal)));
     }
 
     get localAddress() { return this[FACTS]?.[1] }
     get localPort() { return this[FACTS]?.[2] }
     get remoteAddress() { return this[FACTS]?.[3] }
     get remotePort() { return this[FACTS]?.[4] }
+    get remoteFamily() { return this[FACTS] && `IPv${api.ipVersion(this.remoteAddress)}` }
+    get pending() { return !this[FACTS] || this.destroyed }
     get readable() { return !this.destroyed && !this.readableEnded }
     get writable() { return !this.destroyed && !this.writableEnded }
     get writableLength() { return this.#unsent.reduce((sum, it) => sum + it.bytes.length, 0) }
@@ -104,7 +150,11 @@
 
     /** @param {any[]} args */
     connect(...args) {
-      const [{ port, host = 'localhost' }, callback] = parseArguments(args);
+      const { options, callback } = parseArguments(args);
+      if (options.port === undefined) throw nodeErrors.coded(TypeError, 'ERR_MISSING_ARGS', 'A port must be specified');
+      if (this[FACTS] || this.connecting || this.destroyed) throw nodeErrors.unsupported('a way to reuse a socket');
+      const [port, host] = [portOf(options.port), options.host || 'localhost'];
+      const family = Number(`${options.family ?? 0}`.replace('IPv', ''));
       if (callback) this.once('connect', callback);
       this.connecting = true;
       lookUp(host, (error, address) => {
@@ -118,7 +168,7 @@
           this.#send(false);
           this.emit('ready');
         });
-      });
+      }, family);
       return this;
     }
 
@@ -127,13 +177,19 @@
       this.bytesRead += chunk?.length ?? 0;
       this.#unread.push(chunk);
       this.#flow();
-      if (chunk && this.#unread.reduce((sum, it) => sum + it.length, 0) >= HIGH_WATER_MARK) api.setReading(this[FACTS][0], false);
+      if (!chunk || !this.#unread.length) return;
+      const waiting = this.#unread.reduce((sum, it) => sum + it.length, 0);
+      if (waiting >= this.#readLimit) api.setReading(this[FACTS][0], false);
     }
 
     #flow() {
-      while (this.#isFlowing && this.#unread[0] && !this.destroyed) this.emit('data', this.#decode(this.#unread.shift()));
+      const emitData = (/** @type {Uint8Array | null} */ bytes) => {
+        const data = this.#decode ? this.#decode(bytes) : bytes;
+        if (data?.length) this.emit('data', data);
+      };
+      while (this.#isFlowing && this.#unread[0] && !this.destroyed) emitData(this.#unread.shift());
       if (this.#unread[0] !== null) return;
-      this.#unread.shift();
+      emitData(this.#unread.shift());
       nextTick(() => {
         if (this.destroyed) return;
         this.readableEnded = true;
@@ -143,17 +199,18 @@
       });
     }
 
-    /** @param {string | symbol} type @param {AnyFunction} listener */
-    on(type, listener) {
-      super.on(type, listener);
+    /** @param {string | symbol} type */
+    #noteListener(type) {
+      if (type === 'readable') throw nodeErrors.unsupported("a socket's `readable` event. Listen for `data`");
       return type === 'data' && this.#isFlowing === null ? this.resume() : this;
     }
 
     /** @param {string | symbol} type @param {AnyFunction} listener */
-    once(type, listener) {
-      super.once(type, listener);
-      return type === 'data' && this.#isFlowing === null ? this.resume() : this;
-    }
+    on(type, listener) { return super.on(type, listener).#noteListener(type) }
+    /** @param {string | symbol} type @param {AnyFunction} listener */
+    addListener(type, listener) { return this.on(type, listener) }
+    /** @param {string | symbol} type @param {AnyFunction} listener */
+    once(type, listener) { return super.once(type, listener).#noteListener(type) }
 
     pause() {
       this.#isFlowing = false;
@@ -169,9 +226,9 @@
       return this;
     }
 
-    setEncoding(encoding = 'utf8') {
-      const decoder = /^utf-?8$/i.test(encoding) && new api.TextDecoder();
-      this.#decode = (bytes) => (decoder ? decoder.decode(bytes, { stream: true }) : Buffer.from(bytes).toString(encoding));
+    /** @param {string} [encoding] */
+    setEncoding(encoding) {
+      this.#decode = api.nodeEncodings.createDecoder(encoding ?? 'utf8');
       return this;
     }
 
@@ -184,6 +241,9 @@
 
     async *[Symbol.asyncIterator]() {
       const chunks = EventEmitter.on(this, 'data', { close: ['end', 'close'] });
+      if (this.readableEnded) return;
+      if (this.destroyed) throw nodeErrors.coded(Error, 'ERR_STREAM_PREMATURE_CLOSE', 'Premature close');
+      if (this.#isFlowing === false) this.resume();
       try {
         for await (const [chunk] of chunks) yield chunk;
       } finally {
@@ -191,9 +251,9 @@
       }
     }
 
-    /** @param {unknown} chunk @param {any[]} rest */
+    /** @param {any} chunk @param {any[]} rest */
     write(chunk, ...rest) {
-      if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) throw nodeErrors.wrongType('chunk', 'string or an instance of Buffer', chunk);
+      nodeErrors.requireChunk(chunk);
       const callback = rest.find((it) => typeof it === 'function');
       if (!this.writable) {
         const error = this.writableEnded ? nodeErrors.coded(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end') : nodeErrors.coded(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
@@ -201,11 +261,13 @@
         this.destroy(error);
         return false;
       }
-      const bytes = Buffer.from(chunk, rest[0]);
+      const bytes = typeof chunk === 'string'
+        ? Buffer.from(chunk, typeof rest[0] === 'string' ? rest[0] : this.#defaultEncoding)
+        : new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength).slice();
       this.bytesWritten += bytes.length;
       this.#idleTimer?.refresh();
       this.#unsent.push({ bytes, callback });
-      const hasRoom = this.writableLength < HIGH_WATER_MARK;
+      const hasRoom = this.writableLength < this.#writeLimit;
       this.#needsDrain ||= !hasRoom;
       if (this.#unsent.length === 1) this.#send(true);
       return hasRoom;
@@ -235,7 +297,11 @@
 
     /** @param {any[]} args */
     end(...args) {
-      if (typeof args.at(-1) === 'function') this.prependOnceListener('finish', args.pop());
+      const callback = typeof args.at(-1) === 'function' ? args.pop() : undefined;
+      if (callback && (this.writableFinished || this.destroyed)) {
+        const code = this.writableFinished ? 'ERR_STREAM_ALREADY_FINISHED' : 'ERR_STREAM_DESTROYED';
+        nextTick(callback, nodeErrors.coded(Error, code, 'Cannot call end after a stream was finished or destroyed'));
+      } else if (callback) this.#awaitingFinish.push(callback);
       if (args[0] !== undefined && args[0] !== null) this.write(args[0], args[1]);
       if (!this.writable) return this;
       this.writableEnded = true;
@@ -248,6 +314,7 @@
       api.queueInPhase('pending', 'end of a shutdown', () => nextTick(() => {
         if (this.destroyed) return;
         this.writableFinished = true;
+        for (const callback of this.#awaitingFinish.splice(0)) callback(null);
         this.emit('finish');
         if (this.readableEnded) this.destroy();
       }));
@@ -260,6 +327,10 @@
       this.#idleTimer?.close();
       if (this[FACTS]) api.closeSocket(this[FACTS][0]);
       api.queueInPhase('close', "socket's `close` event", () => this.emit('close', Boolean(error)));
+      const abandoned = [...this.#unsent.splice(0).map((write) => write.callback), ...this.#awaitingFinish.splice(0)];
+      for (const callback of abandoned.filter(Boolean)) {
+        nextTick(callback, error ?? nodeErrors.coded(Error, 'ERR_STREAM_DESTROYED', 'The socket was destroyed'));
+      }
       if (error) nextTick(() => this.emit('error', error));
       this.server?.[RELEASE]();
       return this;
@@ -267,9 +338,12 @@
 
     /** @param {number} delay @param {AnyFunction} [callback] */
     setTimeout(delay, callback) {
+      nodeErrors.requireType('msecs', 'number', delay);
+      if (!(delay >= 0 && delay < Infinity)) throw nodeErrors.outOfRange('msecs', 'a non-negative finite number', delay);
       this.#idleTimer?.close();
       this.#idleTimer = delay > 0 ? api.nodeTimers.setTimeout(() => this.emit('timeout'), delay).unref() : undefined;
-      return callback ? this.once('timeout', callback) : this;
+      if (!callback) return this;
+      return delay > 0 ? this.once('timeout', callback) : this.off('timeout', callback);
     }
 
     /** No socket here ever delays a write. */
@@ -281,11 +355,15 @@
   class Server extends Handle {
     #options;
     #connections = 0;
+    /** @type {number | undefined} */
+    maxConnections;
+    /** Stands for the last `listen`, which `close` calls off. @type {object | undefined} */
+    #attempt;
 
     /** @param {any[]} args */
     constructor(...args) {
       super();
-      this.#options = args.find((it) => typeof it === 'object') ?? {};
+      this.#options = checkOptions(args.find((it) => typeof it === 'object') ?? {});
       args.filter((it) => typeof it === 'function').forEach((it) => this.on('connection', it));
     }
 
@@ -295,30 +373,48 @@
     /** @param {any[]} args */
     listen(...args) {
       if (this[FACTS]) throw nodeErrors.coded(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
-      const [{ port, host }, callback] = parseArguments(args);
+      const { options, callback } = parseArguments(args);
+      const { host, signal } = options;
+      if (!('port' in options)) throw nodeErrors.wrongValue('options', options, 'must have the property "port"');
+      const bind = this.#bind.bind(this, portOf(options.port ?? 0), options.backlog || DEFAULT_BACKLOG);
       if (callback) this.once('listening', callback);
-      if (host) lookUp(host, (error, address) => (error ? this.emit('error', error) : this.#bind(address, port)));
-      else this.#bind('', port);
+      stopOnAbort(signal, this, () => this.close());
+      const attempt = (this.#attempt = {});
+      if (!host) bind('');
+      else lookUp(host, (error, ip) => attempt === this.#attempt && (error ? this.emit('error', error) : bind(ip)));
       return this;
     }
 
-    /** @param {string} address @param {number} port */
-    #bind(address, port) {
-      const { value, failure } = api.listenOn(address, port);
+    /** @param {number} port @param {number} backlog @param {string} address */
+    #bind(port, backlog, address) {
+      const { value, failure } = api.listenOn(address, port, backlog);
       if (failure) return nextTick(() => this.emit('error', systemError('listen', failure, { address: address || '::', port })));
       this[FACTS] = value;
       api.watchSocket(value[0], 'wait for a connection', (_, accepted) => {
         if (accepted.failure) return void this.emit('error', systemError('accept', accepted.failure));
         if (!this[FACTS]) return api.closeSocket(accepted.value[0]);
-        this.#connections++;
-        this.emit('connection', Object.assign(new Socket(this.#options), { server: this })[ATTACH](accepted.value));
+        return this.#accept(accepted.value);
       });
       this[START]();
       return nextTick(() => this[FACTS] && this.emit('listening'));
     }
 
+    /** @param {SocketFacts} facts */
+    #accept(facts) {
+      if (this.#connections >= (this.maxConnections ?? Infinity)) {
+        const [id, localAddress, localPort, remoteAddress, remotePort] = facts;
+        this.emit('drop', { localAddress, localPort, remoteAddress, remotePort });
+        return api.closeSocket(id);
+      }
+      const { allowHalfOpen, highWaterMark, pauseOnConnect } = this.#options;
+      const socket = Object.assign(new Socket({ allowHalfOpen, highWaterMark }), { server: this })[ATTACH](facts);
+      this.#connections++;
+      return void this.emit('connection', pauseOnConnect ? socket.pause() : socket);
+    }
+
     /** @param {AnyFunction} [callback] */
     close(callback) {
+      this.#attempt = undefined;
       const errors = this[FACTS] ? [] : [nodeErrors.coded(Error, 'ERR_SERVER_NOT_RUNNING', 'Server is not running.')];
       if (callback) this.once('close', () => callback(...errors));
       if (this[FACTS]) api.closeSocket(this[FACTS][0]);
@@ -343,7 +439,13 @@
     }
   }
 
-  const connect = (/** @type {any[]} */ ...args) => new Socket(typeof args[0] === 'object' ? args[0] : {}).connect(...args);
+  /** @param {any[]} args */
+  function connect(...args) {
+    const { options } = parseArguments(args);
+    const socket = new Socket(options);
+    return (options.timeout ? socket.setTimeout(options.timeout) : socket).connect(...args);
+  }
+
   const isIP = (/** @type {unknown} */ text) => api.ipVersion(`${text}`);
   return {
     nodeNet: {

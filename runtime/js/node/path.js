@@ -52,12 +52,17 @@
   }
 
   /** @param {Partial<ReturnType<typeof parse>>} parts */
-  function format({ root = '', dir = root, name = '', ext = '', base = name + ext.replace(/^(?=[^.])/, '.') }) {
-    return dir && dir !== root ? `${dir}/${base}` : dir + base;
+  function format(parts) {
+    api.nodeErrors.requireType('pathObject', 'object', parts);
+    const dir = parts.dir || parts.root || '';
+    const base = parts.base || `${parts.name || ''}${(parts.ext || '').replace(/^(?=[^.])/, '.')}`;
+    return dir && dir !== parts.root ? `${dir}/${base}` : dir + base;
   }
 
   /** @param {string} path @param {string} [suffix] */
   function basename(path, suffix) {
+    if (suffix !== undefined) api.nodeErrors.requireType('suffix', 'string', suffix);
+    if (suffix === path) return '';
     const { base } = parse(path);
     return suffix && base !== suffix && base.endsWith(suffix) ? base.slice(0, -suffix.length) : base;
   }

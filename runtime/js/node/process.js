@@ -8,23 +8,58 @@
   /** Real readings are far from zero, and scripts may count on that. */
   const HRTIME_ORIGIN = 1_000_000_000_000n;
   let isExiting = false;
+  /** @type {number | string | undefined} */
+  let exitCode;
 
-  /** @param {number} fd */
-  const createStream = (fd) => Object.assign(new api.nodeEvents(), {
-    fd,
+  /** Standard output or error. */
+  class WriteStream extends api.nodeEvents {
+    /** @param {number} fd */
+    constructor(fd) {
+      super();
+      this.fd = fd;
+      this.writable = true;
+    }
+
     /** @param {string | Uint8Array} chunk @param {any[]} rest */
     write(chunk, ...rest) {
-      if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) throw api.nodeErrors.wrongType('chunk', 'string or an instance of Buffer', chunk);
-      api.writeText(fd, typeof chunk === 'string' && typeof rest[0] !== 'string' ? chunk : api.Buffer.from(chunk, rest[0]).toString());
-      if (typeof rest.at(-1) === 'function') api.nextTick(rest.at(-1));
+      const encoding = (typeof rest[0] !== 'function' && rest[0]) || undefined;
+      if (encoding && encoding !== 'buffer') api.nodeEncodings.get(encoding);
+      api.nodeErrors.requireChunk(chunk);
+      api.writeToStream(this.fd, encoding && typeof chunk === 'string' ? api.Buffer.from(chunk, encoding) : chunk);
+      const callback = rest.slice(0, 2).find((it) => typeof it === 'function');
+      if (callback) api.nextTick(callback, null);
       return true;
-    },
-  });
+    }
+  }
+  const [stdout, stderr, ownWrite] = [new WriteStream(1), new WriteStream(2), WriteStream.prototype.write];
+
+  /** Returns whether a script's own `write` has taken the line. @param {boolean} isLog @param {string} line */
+  function divertConsole(isLog, line) {
+    const stream = isLog ? stdout : stderr;
+    if (stream.write === ownWrite) return false;
+    stream.write(`${line}\n`, () => {});
+    return true;
+  }
+
+  /** Every value is a string. @param {Record<string, string>} variables */
+  function environmentOf(variables) {
+    /** @param {string | symbol} name @param {unknown} given */
+    function set(name, given) {
+      const value = `${given}`;
+      if (name === 'TZ' && value !== variables.TZ && value !== new Intl.DateTimeFormat().resolvedOptions().timeZone) {
+        throw api.nodeErrors.unsupported('a way to change the time zone of a running script. Set TZ before it starts');
+      }
+      return Reflect.set(variables, name, value);
+    }
+    return new Proxy(variables, { set: (_, name, value) => set(name, value) });
+  }
 
   const nanoseconds = () => HRTIME_ORIGIN + BigInt(Math.round(api.readClock() * 1e6));
 
   /** @param {[number, number]} since */
   function hrtime(since = [0, 0]) {
+    if (!Array.isArray(since)) throw api.nodeErrors.wrongType('time', 'an instance of Array', since);
+    if (since.length !== 2) throw api.nodeErrors.outOfRange('time', '2', since.length);
     const passed = nanoseconds() - BigInt(since[0]) * 1_000_000_000n - BigInt(since[1]);
     return [Number(passed / 1_000_000_000n), Number(passed % 1_000_000_000n)];
   }
@@ -44,14 +79,16 @@
     [Symbol.toStringTag]: 'process',
     argv,
     execPath: argv[0],
-    env: Object.fromEntries(env),
+    env: environmentOf(Object.fromEntries(env)),
     pid,
     platform,
     version: `v${version}`,
     versions: { node: version },
-    exitCode: /** @type {number | undefined} */ (undefined),
-    stdout: createStream(1),
-    stderr: createStream(2),
+    exitCode: /** @type {any} */ (undefined),
+    noDeprecation: /** @type {boolean | undefined} */ (undefined),
+    throwDeprecation: /** @type {boolean | undefined} */ (undefined),
+    stdout,
+    stderr,
     hrtime: Object.assign(hrtime, { bigint: nanoseconds }),
     uptime: () => api.readClock() / 1000,
     cwd: () => api.cwd(),
@@ -62,13 +99,42 @@
       if (typeof callback !== 'function') throw api.nodeErrors.wrongType('callback', 'function', callback);
       if (!isExiting) api.nextTick(callback, ...args);
     },
-    /** @param {string | Error} warning @param {string | {type?: string, code?: string, detail?: string}} [options] @param {string} [code] */
-    emitWarning(warning, options, code) {
-      const { type = 'Warning', ...rest } = typeof options === 'object' ? options : { type: options, ...(code && { code }) };
-      api.nextTick(() => process.emit('warning', typeof warning === 'string' ? Object.assign(new Error(warning), { name: type }, rest) : warning));
+    emitWarning,
+  });
+  Object.defineProperty(process, 'exitCode', {
+    get: () => exitCode,
+    set(code) {
+      const number = typeof code === 'string' && code !== '' && !Number.isNaN(Number(code)) ? Number(code) : code;
+      if (!api.isNode10()) api.nodeErrors.requireInteger('code', number ?? 0, Number.MIN_SAFE_INTEGER);
+      exitCode = code;
     },
   });
-  process.on('warning', ({ name, message, code }) => api.writeText(2, `${code ? `[${code}] ` : ''}${name}: ${message}\n`));
+  process.on('warning', ({ name, message, code, detail }) => {
+    api.writeToStream(2, `${code ? `[${code}] ` : ''}${name}: ${message}\n${detail ? `${detail}\n` : ''}`);
+  });
+  process.on('newListener', (type) => {
+    if (typeof type !== 'string' || !/^SIG[A-Z\d]+$/.test(type)) return;
+    api.tellOnce(`a listener for ${type} is never called, since jsloop gives no signals to a script`);
+  });
+
+  /** @param {string | Error} warning @param {any} [options] @param {unknown} [givenCode] @returns {void} */
+  function emitWarning(warning, options, givenCode) {
+    const isObject = typeof options === 'object' && options !== null;
+    const named = typeof options === 'function' ? {} : { type: options, code: givenCode };
+    const { type, code, detail } = isObject ? options : named;
+    api.nodeErrors.requireType('type', 'string', type ?? '');
+    if (typeof warning !== 'string' && !(warning instanceof Error)) {
+      throw api.nodeErrors.wrongType('warning', 'string or an instance of Error', warning);
+    }
+    const more = { name: type || 'Warning', ...(typeof code === 'string' && { code }), ...(detail && { detail }) };
+    const error = typeof warning === 'string' ? Object.assign(new Error(warning), more) : warning;
+    const isDeprecation = error.name === 'DeprecationWarning';
+    if (isDeprecation && process.noDeprecation) return;
+    api.nextTick(() => {
+      if (isDeprecation && process.throwDeprecation) throw error;
+      process.emit('warning', error);
+    });
+  }
 
   /** Returns whether the process goes on. @param {unknown} error @param {string} origin */
   function raise(error, origin) {
@@ -90,5 +156,5 @@
     process.emitWarning('Promise rejection was handled asynchronously', 'PromiseRejectionHandledWarning');
   }
 
-  return { announceRejection, emitOnProcess, exitProcess, process, raise };
+  return { announceRejection, divertConsole, emitOnProcess, exitProcess, process, raise };
 };

@@ -12,8 +12,28 @@
   const isPath = (/** @type {string} */ specifier) => /^(\.\.?($|[/\\])|[/\\]|[a-z]:\\)/i.test(specifier);
   const join = (/** @type {string} */ folder, /** @type {string} */ path) => (/^([/\\]|[a-z]:\\)/i.test(path) ? path : `${folder}/${path}`);
   const builtInName = (/** @type {string} */ specifier) => (specifier.startsWith('node:') ? specifier.slice(5) : BUILT_IN.includes(specifier.split('/')[0]) ? specifier : undefined);
-  const readText = (/** @type {string} */ path) => api.decodeSource(api.nodeFs.readFileSync(path));
   const manifestIn = (/** @type {string} */ folder) => (kindOf(`${folder}/package.json`) ? JSON.parse(readText(`${folder}/package.json`)) : undefined);
+
+  /** @param {string} path */
+  function readText(path) {
+    const { value, failure } = api.callSystem('readSource', [path]);
+    if (failure) throw api.nodeErrors.ofFile(failure, 'open', path);
+    return api.decodeSource(value);
+  }
+
+  /** @type {NodeInternal['nodeResolver']['fileURLToPath']} */
+  function fileURLToPath(given) {
+    const { coded, wrongType } = api.nodeErrors;
+    const url = typeof given === 'string' ? new api.URL(given) : given;
+    if (!(url instanceof api.URL)) throw wrongType('path', 'string or an instance of URL', given);
+    if (url.protocol !== 'file:') throw coded(TypeError, 'ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');
+    if (/%2f/i.test(url.pathname)) {
+      throw coded(TypeError, 'ERR_INVALID_FILE_URL_PATH', 'File URL path must not include encoded / characters');
+    }
+    const path = api.urlToPath(url.href);
+    if (path === null) throw coded(TypeError, 'ERR_INVALID_FILE_URL_HOST', 'File URL host must be "localhost" or empty');
+    return path;
+  }
 
   /** The folders that hold a file, innermost first. @param {string} path @returns {string[]} */
   const foldersOf = (path) => (path ? [folderOf(path), ...foldersOf(folderOf(path))] : []);
@@ -64,11 +84,15 @@
     return undefined;
   }
 
-  /** @param {string} specifier @param {string} from */
-  function resolveRequire(specifier, from) {
-    const found = isPath(specifier) ? search(join(folderOf(from), specifier)) : findInPackages(specifier, from, 'require');
-    if (!found) throw api.nodeErrors.coded(Error, 'MODULE_NOT_FOUND', `Cannot find module '${specifier}'\nRequire stack:\n- ${from}`);
-    return found;
+  /** @param {string} specifier @param {string[]} starts Files to look from, in turn. */
+  function resolveRequire(specifier, ...starts) {
+    for (const from of starts) {
+      const found = isPath(specifier)
+        ? search(join(folderOf(from), specifier)) : findInPackages(specifier, from, 'require');
+      if (found) return found;
+    }
+    const message = `Cannot find module '${specifier}'\nRequire stack:\n- ${starts[0]}`;
+    throw api.nodeErrors.coded(Error, 'MODULE_NOT_FOUND', message);
   }
 
   /** @type {NodeInternal['resolveImport']} */
@@ -88,5 +112,5 @@
     return named ?? packageOf(path).manifest.type ?? (/\b(import|export|await)\b/.test(text) && api.hasModuleSyntax(text) ? 'module' : 'commonjs');
   }
 
-  return { nodeResolver: { builtInName, formatOf, readText, resolveRequire }, resolveImport };
+  return { nodeResolver: { builtInName, fileURLToPath, formatOf, readText, resolveRequire }, resolveImport };
 };

@@ -98,6 +98,7 @@
       super();
       Handle.replace(this, api.queueInPhase('check', '', () => {
         Handle.forget(this);
+        this.unref();
         Reflect.apply(callback, this, args);
       }));
     }
@@ -108,11 +109,33 @@
   const setImmediate = (/** @type {AnyFunction} */ callback, /** @type {unknown[]} */ ...args) => new Immediate(callback, args);
   /** @type {(timer: unknown) => void} */
   const clearTimeout = (timer) => void (timer instanceof Timeout ? timer : byNumber.get(typeof timer === 'object' ? '' : String(timer)))?.close();
-  const clearImmediate = (/** @type {unknown} */ immediate) => (immediate instanceof Immediate ? Handle.replace(immediate) : undefined);
+  const clearImmediate = (/** @type {unknown} */ immediate) => {
+    if (immediate instanceof Immediate) Handle.replace(immediate.unref());
+  };
 
   /** @typedef {{signal?: AbortSignal, ref?: boolean}} Options */
+  /** @param {unknown} delay @param {Options} options */
+  function check(delay, options = {}) {
+    const { requireSignal, requireType } = api.nodeErrors;
+    if (delay !== undefined) requireType('delay', 'number', delay);
+    requireType('options', 'object', options);
+    const { signal, ref = true } = options;
+    requireSignal('options.signal', signal);
+    requireType('options.ref', 'boolean', ref);
+    return { signal, ref };
+  }
+
+  /** @param {(settle: () => void) => Handle} start @param {unknown} value @param {Options} [options] */
+  function promised(start, value, options, /** @type {unknown} */ delay = undefined) {
+    try {
+      return settledBy(start, value, check(delay, options));
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
   /** @param {(settle: () => void) => Handle} start @param {unknown} value @param {Options} options */
-  function promised(start, value, { signal, ref = true } = {}) {
+  function settledBy(start, value, { signal, ref }) {
     if (signal?.aborted) return Promise.reject(api.nodeErrors.aborted(signal));
     const { promise, resolve, reject } = Promise.withResolvers();
     const handle = start(() => resolve(value));
@@ -127,11 +150,15 @@
     return new Promise((settle, fail) => promise.then((it) => it).finally(() => signal.removeEventListener('abort', abort)).then(settle, fail));
   }
 
+  /** @param {number} delay @param {unknown} value @param {Options} options */
+  const sleep = (delay, value, options) => promised((settle) => setTimeout(settle, delay), value, options, delay);
+
   const promises = {
-    setTimeout: (/** @type {number} */ delay, /** @type {unknown} */ value, /** @type {Options} */ options) => promised((settle) => setTimeout(settle, delay), value, options),
+    setTimeout: sleep,
     setImmediate: (/** @type {unknown} */ value, /** @type {Options} */ options) => promised(setImmediate, value, options),
     /** @param {number} delay @param {unknown} value @param {Options} options */
-    async *setInterval(delay, value, { signal, ref = true } = {}) {
+    async *setInterval(delay, value, options) {
+      const { signal, ref } = check(delay, options);
       if (signal?.aborted) throw api.nodeErrors.aborted(signal);
       let [owed, wake] = [0, /** @type {AnyFunction} */ (() => {})];
       const interval = setInterval(() => wake(void owed++), delay);
@@ -150,7 +177,7 @@
       }
     },
     scheduler: {
-      wait: (/** @type {number} */ delay, /** @type {Options} */ options) => promised((settle) => setTimeout(settle, delay), undefined, options),
+      wait: (/** @type {number} */ delay, /** @type {Options} */ options) => sleep(delay, undefined, options),
       yield: () => promised(setImmediate, undefined),
     },
   };

@@ -12,7 +12,12 @@
     function promised(...args) {
       return new Promise((resolve, reject) => original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value))));
     }
-    return original[custom] ?? Object.defineProperties(promised, { name: { value: original.name }, [custom]: { value: promised } });
+    if (original[custom]) {
+      api.nodeErrors.requireType('util.promisify.custom', 'function', original[custom]);
+      return Object.defineProperty(original[custom], custom, { value: original[custom], configurable: true });
+    }
+    const { prototype: _, arguments: _arguments, caller: _caller, ...own } = Object.getOwnPropertyDescriptors(original);
+    return Object.defineProperties(promised, { ...own, [custom]: { value: promised, configurable: true } });
   }
 
   /** @param {(...args: unknown[]) => Promise<unknown>} original */
@@ -28,6 +33,8 @@
 
   /** @param {Function} child @param {Function} parent */
   function inherits(child, parent) {
+    api.nodeErrors.requireFunction('ctor', child);
+    api.nodeErrors.requireType('superCtor.prototype', 'object', parent?.prototype);
     Object.setPrototypeOf(Object.defineProperty(child, 'super_', { value: parent, writable: true, configurable: true }).prototype, parent.prototype);
   }
 

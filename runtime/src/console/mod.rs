@@ -4,6 +4,7 @@ mod format;
 mod inspect;
 mod table;
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use boa_engine::property::Attribute;
@@ -114,13 +115,16 @@ pub(crate) fn namespace(scope: &Scope) -> JsObject {
     console
 }
 
-fn print(level: Level, text: &str, c: &Call) -> Outcome {
-    match c.host.console.borrow().group_depth {
-        0 => c.print(level, text),
+fn print(level: Level, text: &str, c: &mut Call) -> Outcome {
+    let text = match c.host.console.borrow().group_depth {
+        0 => Cow::Borrowed(text),
         depth => {
             let indent = "  ".repeat(depth);
-            c.print(level, &format!("{indent}{}", text.replace('\n', &format!("\n{indent}"))));
+            format!("{indent}{}", text.replace('\n', &format!("\n{indent}"))).into()
         }
+    };
+    if !c.divert_console(level, &text)? {
+        c.print(level, &text);
     }
     Ok(JsValue::undefined())
 }

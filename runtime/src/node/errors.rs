@@ -1,55 +1,99 @@
 //! The system's errors under libuv's names.
 
 use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use boa_engine::{JsObject, JsValue};
 
 use super::host_api::task_calling;
+use super::system;
 use crate::host::Scope;
 use crate::portable::Portable;
 use crate::webidl::{Outcome, ToJs};
 
-const NAMES: [(ErrorKind, &str, &str); 17] = [
-    (ErrorKind::AddrInUse, "EADDRINUSE", "address already in use"),
-    (ErrorKind::AddrNotAvailable, "EADDRNOTAVAIL", "address not available"),
-    (ErrorKind::AlreadyExists, "EEXIST", "file already exists"),
-    (ErrorKind::BrokenPipe, "EPIPE", "broken pipe"),
-    (ErrorKind::ConnectionRefused, "ECONNREFUSED", "connection refused"),
-    (ErrorKind::ConnectionReset, "ECONNRESET", "connection reset by peer"),
-    (ErrorKind::DirectoryNotEmpty, "ENOTEMPTY", "directory not empty"),
-    (ErrorKind::HostUnreachable, "EHOSTUNREACH", "host is unreachable"),
-    (ErrorKind::InvalidInput, "EINVAL", "invalid argument"),
-    (ErrorKind::IsADirectory, "EISDIR", "illegal operation on a directory"),
-    (ErrorKind::NetworkUnreachable, "ENETUNREACH", "network is unreachable"),
-    (ErrorKind::NotADirectory, "ENOTDIR", "not a directory"),
-    (ErrorKind::NotConnected, "EBADF", "bad file descriptor"),
-    (ErrorKind::NotFound, "ENOENT", "no such file or directory"),
-    (ErrorKind::PermissionDenied, "EACCES", "permission denied"),
-    (ErrorKind::StorageFull, "ENOSPC", "no space left on device"),
-    (ErrorKind::TimedOut, "ETIMEDOUT", "connection timed out"),
+/// The kind stands in where the system's own number is not known.
+const NAMES: &[(&str, &str, Option<ErrorKind>)] = &[
+    ("EACCES", "permission denied", Some(ErrorKind::PermissionDenied)),
+    ("EADDRINUSE", "address already in use", Some(ErrorKind::AddrInUse)),
+    ("EADDRNOTAVAIL", "address not available", Some(ErrorKind::AddrNotAvailable)),
+    ("EAGAIN", "resource temporarily unavailable", Some(ErrorKind::WouldBlock)),
+    ("EBADF", "bad file descriptor", Some(ErrorKind::StaleNetworkFileHandle)),
+    ("EBUSY", "resource busy or locked", Some(ErrorKind::ResourceBusy)),
+    ("ECONNABORTED", "software caused connection abort", Some(ErrorKind::ConnectionAborted)),
+    ("ECONNREFUSED", "connection refused", Some(ErrorKind::ConnectionRefused)),
+    ("ECONNRESET", "connection reset by peer", Some(ErrorKind::ConnectionReset)),
+    ("EEXIST", "file already exists", Some(ErrorKind::AlreadyExists)),
+    ("EFBIG", "file too large", Some(ErrorKind::FileTooLarge)),
+    ("EHOSTUNREACH", "host is unreachable", Some(ErrorKind::HostUnreachable)),
+    ("EINVAL", "invalid argument", Some(ErrorKind::InvalidInput)),
+    ("EISDIR", "illegal operation on a directory", Some(ErrorKind::IsADirectory)),
+    ("ELOOP", "too many symbolic links encountered", None),
+    ("EMFILE", "too many open files", None),
+    ("ENAMETOOLONG", "name too long", Some(ErrorKind::InvalidFilename)),
+    ("ENETUNREACH", "network is unreachable", Some(ErrorKind::NetworkUnreachable)),
+    ("ENFILE", "file table overflow", None),
+    ("ENOENT", "no such file or directory", Some(ErrorKind::NotFound)),
+    ("ENOSPC", "no space left on device", Some(ErrorKind::StorageFull)),
+    ("ENOTCONN", "socket is not connected", Some(ErrorKind::NotConnected)),
+    ("ENOTDIR", "not a directory", Some(ErrorKind::NotADirectory)),
+    ("ENOTEMPTY", "directory not empty", Some(ErrorKind::DirectoryNotEmpty)),
+    ("ENOTSUP", "operation not supported on socket", Some(ErrorKind::Unsupported)),
+    ("ENXIO", "no such device or address", None),
+    ("EPERM", "operation not permitted", None),
+    ("EPIPE", "broken pipe", Some(ErrorKind::BrokenPipe)),
+    ("EROFS", "read-only file system", Some(ErrorKind::ReadOnlyFilesystem)),
+    ("ESPIPE", "invalid seek", Some(ErrorKind::NotSeekable)),
+    ("ETIMEDOUT", "connection timed out", Some(ErrorKind::TimedOut)),
+    ("ETXTBSY", "text file is busy", Some(ErrorKind::ExecutableFileBusy)),
+    ("EXDEV", "cross-device link not permitted", Some(ErrorKind::CrossesDevices)),
 ];
 
-/// What stands for a descriptor that is not open.
-pub(super) const BAD_DESCRIPTOR: ErrorKind = ErrorKind::NotConnected;
+/// The error that has this name.
+pub(super) fn error(code: &str) -> io::Error {
+    let kind = NAMES.iter().find(|it| it.0 == code).and_then(|it| it.2);
+    system::error_named(code).unwrap_or_else(|| kind.unwrap_or(ErrorKind::Other).into())
+}
+
+pub(super) fn code_of(error: &io::Error) -> &'static str {
+    let by_kind = || NAMES.iter().find(|it| it.2 == Some(error.kind())).map(|it| it.0);
+    system::name_of(error).or_else(by_kind).unwrap_or("EIO")
+}
+
+/// The failure of one step of an operation that has many.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+struct StepFailed {
+    syscall: &'static str,
+    path: PathBuf,
+    cause: io::Error,
+}
+
+pub(super) fn in_step(syscall: &'static str, path: &Path, cause: io::Error) -> io::Error {
+    io::Error::new(cause.kind(), StepFailed { syscall, path: path.into(), cause })
+}
 
 /// `{value}` or `{failure}`, as `api.d.ts` has them.
 pub(super) fn outcome(result: io::Result<impl ToJs>, scope: &mut Scope) -> Outcome {
     let member = match result {
         Ok(value) => ("value", value.to_js(scope)?),
-        Err(error) => {
-            let known = NAMES.iter().find(|it| it.0 == error.kind());
-            let description = known
-                .filter(|_| error.get_ref().is_none())
-                .map_or(error.to_string(), |it| it.2.into());
-            let members = [
-                ("code", known.map_or("EIO", |it| it.1).to_js(scope)?),
-                ("description", description.to_js(scope)?),
-                ("errno", error.raw_os_error().map_or(JsValue::undefined(), |it| (-it).into())),
-            ];
-            ("failure", scope.record(members))
-        }
+        Err(error) => ("failure", failure(&error, scope)?),
     };
     Ok(scope.record([member]))
+}
+
+fn failure(error: &io::Error, scope: &mut Scope) -> Outcome {
+    let step = error.get_ref().and_then(|it| it.downcast_ref::<StepFailed>());
+    let error = step.map_or(error, |it| &it.cause);
+    let code = code_of(error);
+    let known = NAMES.iter().find(|it| it.0 == code && error.get_ref().is_none());
+    let members = [
+        ("code", code.to_js(scope)?),
+        ("description", known.map_or(error.to_string(), |it| it.1.into()).to_js(scope)?),
+        ("errno", error.raw_os_error().map_or(JsValue::undefined(), |it| (-it).into())),
+        ("syscall", step.map(|it| it.syscall).to_js(scope)?),
+        ("path", step.map(|it| it.path.display().to_string()).to_js(scope)?),
+    ];
+    Ok(scope.record(members))
 }
 
 /// Calls back with an operation's [`outcome`].

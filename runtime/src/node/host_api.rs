@@ -15,6 +15,9 @@ use crate::html::Microtask;
 use crate::trace::{Name, Span};
 use crate::webidl::{Call, Member, ToJs, method};
 
+/// A century. What waits this long is named as pending when a run is cut off.
+const NEVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+
 pub(super) fn task_calling(callback: JsObject, args: Vec<JsValue>) -> Task {
     Box::new(move |scope: &mut Scope| {
         drop(scope.call_function(Span::NONE, &callback, JsValue::undefined(), args))
@@ -63,6 +66,14 @@ pub(crate) const MEMBERS: &[Member] = &[
             c.ret(id.0 as f64)
         })
     }),
+    method("keepAlive", 1, |c| {
+        with_node(c, |c, node| {
+            let name = Name::Task(c.string(0)?.into());
+            let id = c.queue_task_after(NEVER, name, TaskSource::Timer, |_| {});
+            node.machine.borrow_mut().set_referenced(id, true);
+            c.ret(id.0 as f64)
+        })
+    }),
     method("setReferenced", 2, |c| {
         with_node(c, |c, node| {
             node.machine.borrow_mut().set_referenced(id(c)?, c.boolean(1));
@@ -88,10 +99,15 @@ pub(crate) const MEMBERS: &[Member] = &[
         c.drain(crate::html::Queue::Microtasks);
         c.ret(())
     }),
-    method("writeText", 2, |c| {
-        let (level, text) =
-            (if c.long(0)? == 1 { Level::Log } else { Level::Warning }, c.string(1)?);
-        c.write_bytes(level, text.as_bytes());
+    method("writeToStream", 2, |c| {
+        let (level, data) = (if c.long(0)? == 1 { Level::Log } else { Level::Warning }, c.arg(1));
+        let bytes = if data.is_string() { c.string(1)?.into_bytes() } else { c.bytes_of(&data)? };
+        c.write_bytes(level, &bytes);
+        c.ret(())
+    }),
+    method("tellOnce", 1, |c| {
+        let text = c.string(0)?;
+        c.note_once(&text);
         c.ret(())
     }),
     method("halt", 1, |c| {

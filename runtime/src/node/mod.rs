@@ -1,10 +1,14 @@
 //! Node's process round its loop. The modules that scripts see are under `js/node`.
 
 mod errors;
+mod file_operations;
 mod files;
 mod host_api;
 mod modules;
 mod sockets;
+#[cfg_attr(unix, path = "system/unix.rs")]
+#[cfg_attr(not(unix), path = "system/other.rs")]
+mod system;
 
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
@@ -23,11 +27,11 @@ use crate::html::Queue;
 use crate::trace::{Name, Span};
 use crate::watch::Kind;
 use crate::webidl::{Call, Outcome, attribute, define};
-use crate::{Error, Options, Platform, Source};
+use crate::{Error, Level, Options, Platform, Source};
 
 const GLOBALS: &str = "atob btoa crypto fetch performance process queueMicrotask structuredClone \
     AbortController AbortSignal Blob Buffer CustomEvent DOMException Event EventTarget File FormData Headers \
-    MessageChannel MessageEvent MessagePort ReadableStream Request Response TextDecoder TextEncoder URL URLSearchParams";
+    MessageEvent ReadableStream Request Response TextDecoder TextEncoder URL URLSearchParams";
 
 const TIMERS: [&str; 6] = [
     "setTimeout",
@@ -37,6 +41,8 @@ const TIMERS: [&str; 6] = [
     "clearInterval",
     "clearImmediate",
 ];
+
+const PORTS: [&str; 2] = ["MessageChannel", "MessagePort"];
 
 /// Node's exit code for an exception thrown by a handler of exceptions.
 const HANDLER_FAILED: i32 = 7;
@@ -120,7 +126,11 @@ impl Scope<'_> {
             c.same_object(|c| c.export("nodeTimers")?.to_object(c.js)?.get(Key(c.member), c.js))
         };
         let timers = TIMERS.map(|name| attribute(name, get, |c| c.keep(c.arg(0))));
-        self.define_globals(timers.into_iter(), std::iter::empty());
+        let get = |c: &mut Call| {
+            c.same_object(|c| c.export("nodePorts")?.to_object(c.js)?.get(Key(c.member), c.js))
+        };
+        let ports = PORTS.map(|name| attribute(name, get, |c| c.keep(c.arg(0))));
+        self.define_globals(timers.into_iter().chain(ports), std::iter::empty());
         define(&self.window(), Key("global"), self.window(), Attribute::all());
         Ok(())
     }
@@ -209,6 +219,16 @@ impl Scope<'_> {
             let _ = guarded(self.js, |js| Scope::new(js).call_export("exitProcess", &[1.into()]));
         }
         self.halt(code.unwrap_or(1));
+    }
+
+    /// Node's console calls `write` on its streams, which a script may replace to capture it.
+    /// Returns whether such a replacement has taken the line.
+    pub(crate) fn divert_console(&mut self, level: Level, line: &str) -> JsResult<bool> {
+        if !self.has_export("divertConsole") {
+            return Ok(false);
+        }
+        let args = [(level == Level::Log).into(), JsString::from(line).into()];
+        Ok(self.call_export("divertConsole", &args)?.to_boolean())
     }
 
     /// The first code stands.

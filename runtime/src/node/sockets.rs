@@ -14,8 +14,9 @@ use std::task::{Context, Poll, Wake, Waker};
 use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_event_loop::{Tag, TaskSource};
 use tokio::io::Interest;
+use tokio::net::TcpSocket;
 
-use super::errors::{BAD_DESCRIPTOR, answer, outcome};
+use super::errors::{answer, error, outcome};
 use super::host_api::task_calling;
 use super::{Node, with_node};
 use crate::Remote;
@@ -26,6 +27,8 @@ use crate::webidl::{Call, Member, Outcome, ToJs, method};
 
 /// libuv's.
 const READ_SIZE: usize = 1 << 16;
+
+type Address = (Option<IpAddr>, u16);
 
 enum Handle {
     Listener(TcpListener, tokio::net::TcpListener),
@@ -129,7 +132,7 @@ impl Socket {
     /// `None` while some is left.
     fn send(&mut self) -> Option<io::Result<()>> {
         let Handle::Stream(stream, _) = &mut self.handle else {
-            return Some(Err(BAD_DESCRIPTOR.into()));
+            return Some(Err(error("EBADF")));
         };
         while !self.unsent.is_empty() {
             match unless_blocked(stream.write(self.unsent.as_slices().0))? {
@@ -209,17 +212,19 @@ impl Scope<'_> {
         Ok(node.sockets.borrow_mut().add(Handle::Stream(stream, watched), local, Some(peer)))
     }
 
-    fn listen(&self, node: &Node, ip: Option<IpAddr>, port: u16) -> io::Result<Portable> {
+    fn listen(&self, node: &Node, (ip, port): Address, backlog: u32) -> io::Result<Portable> {
         let anywhere: [IpAddr; 2] = match self.host.options.offline {
             true => [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
             false => [Ipv6Addr::UNSPECIFIED.into(), Ipv4Addr::UNSPECIFIED.into()],
         };
         let addresses = ip.map_or(anywhere, |it| [it; 2]).map(|it| SocketAddr::new(it, port));
         self.allow(addresses[0].ip().is_loopback())?;
-        let listener = TcpListener::bind(&addresses[..])?;
-        listener.set_nonblocking(true)?;
         let tokio = self.host.loader.borrow_mut().tokio()?.handle().clone();
         let _entered = tokio.enter();
+        let listener = bind(addresses[0], backlog).or_else(|cause| match cause.kind() {
+            ErrorKind::AddrInUse => Err(cause),
+            _ => bind(addresses[1], backlog),
+        })?;
         let (local, watched) =
             (listener.local_addr()?, tokio::net::TcpListener::from_std(listener.try_clone()?)?);
         Ok(node.sockets.borrow_mut().add(Handle::Listener(listener, watched), local, None))
@@ -236,16 +241,23 @@ impl Scope<'_> {
     }
 }
 
+fn bind(address: SocketAddr, backlog: u32) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let another process take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(backlog)?.into_std()
+}
+
 fn with_socket(c: &mut Call, steps: impl FnOnce(&mut Socket) -> io::Result<bool>) -> Outcome {
     with_node(c, |c, node| {
         let id = c.unsigned_long(0)?;
-        let result =
-            node.sockets.borrow_mut().all.get_mut(&id).map_or(Err(BAD_DESCRIPTOR.into()), steps);
+        let result = node.sockets.borrow_mut().all.get_mut(&id).map_or(Err(error("EBADF")), steps);
         outcome(result, c)
     })
 }
 
-fn address(c: &mut Call) -> JsResult<(Option<IpAddr>, u16)> {
+fn address(c: &mut Call) -> JsResult<Address> {
     c.permit_effect("opens a socket")?;
     Ok((c.string(0)?.parse().ok(), c.unsigned_long(1)? as u16))
 }
@@ -256,21 +268,23 @@ pub(crate) const MEMBERS: &[Member] = &[
             c.string(0)?.parse::<IpAddr>().map_or(0, |it| if it.is_ipv4() { 4 } else { 6 }),
         ))
     }),
-    method("lookUp", 2, |c| {
-        let (host, callback) = (c.string(0)?, c.function(1)?);
+    method("lookUp", 3, |c| {
+        let (host, family, callback) = (c.string(0)?, c.long(1)?, c.function(2)?);
         let (name, allowed) =
             (Name::Call(format!("lookup of {host}")), c.allow(host == "localhost"));
         let look_up = move || {
-            let first =
-                allowed.and_then(|()| (host, 0).to_socket_addrs())?.min_by_key(SocketAddr::is_ipv6);
+            let found = allowed.and_then(|()| (host, 0).to_socket_addrs())?;
+            let wanted = found.filter(|it| family == 0 || it.is_ipv6() == (family == 6));
+            let first = wanted.min_by_key(SocketAddr::is_ipv6);
             Ok(first.ok_or(ErrorKind::NotFound)?.ip().to_string().as_str().into())
         };
         c.start_io(name, look_up, |scope, result| answer(callback, result, scope));
         c.ret(())
     }),
-    method("listenOn", 2, |c| {
+    method("listenOn", 3, |c| {
         with_node(c, |c, node| {
-            address(c).and_then(|(ip, port)| outcome(c.listen(node, ip, port), c))
+            let (address, backlog) = (address(c)?, c.unsigned_long(2)?);
+            outcome(c.listen(node, address, backlog), c)
         })
     }),
     method("connectTo", 3, |c| {
