@@ -77,6 +77,25 @@ fn a_server_waits_for_another_process() {
     assert_eq!((answer.as_str(), child.wait().unwrap().code()), ("HELLO", Some(0)));
 }
 
+#[test]
+fn a_script_fetches_from_its_own_server() {
+    let code = r"const server = require('net').createServer((socket) => socket.once('data', () => {
+          const body = require('fs').readFileSync(__filename, 'utf8').slice(0, 5);
+          socket.end(`HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 5\r\n\r\n${body}`);
+        })).listen(0, '127.0.0.1', async () => {
+          const response = await fetch(`http://127.0.0.1:${server.address().port}/`);
+          console.log(await response.text());
+          server.close();
+        });";
+    assert_eq!(run_script(code, &["--node"]).clean(), "const\n");
+}
+
+#[test]
+fn a_port_that_is_left_listening_is_named_as_pending() {
+    let run = run_script("new MessageChannel().port1.onmessage = () => {}", &["--node"]);
+    assert!(run.status != 0 && run.stderr.contains("`MessagePort`"), "{run:?}");
+}
+
 const START: &str = "const start = (code) => new Worker(URL.createObjectURL(new Blob([code])));";
 
 #[test]

@@ -104,8 +104,9 @@ fn the_clock_is_chosen() {
 
 #[test]
 fn pictures_and_views_are_written() {
-    let folder =
-        page("<body bgcolor=red><script>setTimeout(() => console.log('said'), 50)</script>");
+    let folder = page(
+        "<body style='background: red'><script>setTimeout(() => console.log('said'), 50)</script>",
+    );
     let pictures = ["--size", "40x30", "--screenshot", "s.png", "--record", "r.gif"];
     let views = ["--report", "r.html", "--explain"];
     let timeline = folder.run_page(&[&pictures[..], &views].concat()).clean();

@@ -110,9 +110,8 @@
     fill(value, start, end, encoding) {
       if (typeof value === 'string' && typeof start === 'string') [start, encoding] = [undefined, start];
       else if (typeof value === 'string' && typeof end === 'string') [end, encoding] = [undefined, end];
-      const isPattern = typeof value === 'string' || ArrayBuffer.isView(value);
       const pattern = typeof value === 'string' ? encodings.get(encoding || 'utf8').encode(value)
-        : isPattern ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : [value & 0xff];
+        : ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : [value & 0xff];
       const first = start === undefined ? 0 : requireInteger('offset', start, 0, LONGEST);
       const last = start === undefined || end === undefined ? this.length : requireInteger('end', end, 0, this.length);
       if (first >= last) return this;
@@ -124,7 +123,7 @@
 
     /** @param {string} text @param {any} [offset] @param {any} [length] @param {any} [encoding] */
     write(text, offset, length, encoding) {
-      if (offset === undefined) [length, encoding] = [];
+      if (offset === undefined) length = encoding = undefined;
       else if (typeof offset === 'string' && length === undefined) [offset, encoding] = [0, offset];
       else if (typeof length === 'string') [length, encoding] = [undefined, length];
       const start = offset === undefined ? 0 : requireInteger('offset', offset, 0, this.length);
@@ -250,6 +249,9 @@
   function byteLength(value, encoding) {
     if (ArrayBuffer.isView(value) || isArrayBuffer(value)) return value.byteLength;
     if (typeof value !== 'string') throw wrongType('string', 'string or an instance of Buffer or ArrayBuffer', value);
+    // Node takes these to be well formed.
+    if (/^hex$/i.test(encoding)) return value.length >>> 1;
+    if (/^base64(url)?$/i.test(encoding)) return (value.replace(/==?$/, '').length * 3) >>> 2;
     return from(value, encodings.has(encoding) ? encoding : 'utf8').length;
   }
 

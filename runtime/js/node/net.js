@@ -48,12 +48,11 @@
     throw nodeErrors.coded(RangeError, 'ERR_SOCKET_BAD_PORT', `Port should be >= 0 and < 65536. Received ${given}.`);
   }
 
-  /** @param {AbortSignal | undefined} signal @param {Emitter} emitter @param {() => void} stop */
+  /** @param {AbortSignal | undefined} signal @param {Emitter} emitter @param {() => void} stop @returns {void} */
   function stopOnAbort(signal, emitter, stop) {
-    if (signal?.aborted) return void nextTick(stop);
-    signal?.addEventListener('abort', stop);
+    if (signal?.aborted) nextTick(stop);
+    else signal?.addEventListener('abort', stop);
     if (signal) emitter.once('close', () => signal.removeEventListener('abort', stop));
-    return undefined;
   }
 
   /** @param {string} host @param {(error: Error | null, ip?: string) => void} then */

@@ -111,7 +111,8 @@
     const { offset, length: given, position } = rangeOf(rest);
     // Only an object of options, or a handle, may leave the length out.
     const mayOmitLength = form === 'promise' || rest.length <= 1 || typeof rest[0] === 'object';
-    const length = (mayOmitLength ? (given ?? buffer.byteLength - offset) : given) | 0;
+    const isOmitted = mayOmitLength && (given === undefined || (given === null && form === 'promise'));
+    const length = (isOmitted ? buffer.byteLength - offset : given) | 0;
     if (length === 0) return { buffer, offset, length };
     if (buffer.byteLength === 0) throw wrongValue('buffer', buffer, 'is empty and cannot be written');
     if (length < 0) throw outOfRange('length', '>= 0', length);

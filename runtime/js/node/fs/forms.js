@@ -40,7 +40,7 @@
 
   /** A wrong argument is thrown at once. @param {SystemCalls} calls @param {AnyFunction} succeed @param {AnyFunction} fail */
   function runInLoop(calls, succeed, fail) {
-    /** @param {() => IteratorResult<SystemCall>} advance */
+    /** @param {() => IteratorResult<SystemCall>} advance @returns {void} */
     function goOn(advance) {
       let step;
       try {

@@ -130,7 +130,8 @@
    * @param {FileForm} form @param {any} root @param {Record<string, any>} options @returns {SystemCalls}
    */
   function* listDeeply(form, root, options) {
-    const [all, unvisited] = [[], [{ folder: root, within: '', entries: yield* list(root, options) }]];
+    const all = [];
+    const unvisited = [{ folder: root, within: '', entries: yield* list(root, options) }];
     while (unvisited.length) {
       const { folder, within, entries } = form === 'promise' ? unvisited.pop() : unvisited.shift();
       for (const { name, kind, item } of entries) {
@@ -231,11 +232,11 @@
       return encodeName(yield ['realpath', pathOf(path)], encoding);
     },
 
-    *mkdir(_form, given, options) {
+    *mkdir(form, given, options) {
       const isMode = typeof options === 'number' || typeof options === 'string';
       const [path, { recursive = false, mode = 0o777 }] = [pathOf(given), isMode ? { mode: options } : options || {}];
       requireType('options.recursive', 'boolean', recursive);
-      const first = yield ['mkdir', path, permissionsOf(mode ?? 0o777), recursive];
+      const first = yield ['mkdir', path, permissionsOf(form === 'promise' ? (mode ?? 0o777) : mode), recursive];
       return first && encodeName(first);
     },
 

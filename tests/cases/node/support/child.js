@@ -1,0 +1,1 @@
+exports.isRequired = Boolean(module.parent);
