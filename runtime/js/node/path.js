@@ -67,9 +67,15 @@
     return suffix && base !== suffix && base.endsWith(suffix) ? base.slice(0, -suffix.length) : base;
   }
 
+  /** @param {string} path */
+  function dirname(path) {
+    const end = trimmed(path).replace(/^\/+$/, '/').lastIndexOf('/');
+    if (end <= 0) return isAbsolute(path) ? '/' : '.';
+    return end === 1 && isAbsolute(path) ? '//' : path.slice(0, end);
+  }
+
   const nodePath = {
-    sep: '/', delimiter: ':', basename, format, isAbsolute, normalize, parse, relative, resolve,
-    dirname: (/** @type {string} */ path) => parse(path).dir || '.',
+    sep: '/', delimiter: ':', basename, dirname, format, isAbsolute, normalize, parse, relative, resolve,
     extname: (/** @type {string} */ path) => parse(path).ext,
     join: (/** @type {string[]} */ ...paths) => normalize(paths.filter(checked).join('/')),
   };

@@ -105,8 +105,10 @@
     if (isOptionsAlone) requireType('options', 'object', args[0] ?? {});
     const buffer = isOptionsAlone ? (args[0]?.buffer ?? api.Buffer.alloc(DEFAULT_READ_SIZE)) : args[0];
     if (!ArrayBuffer.isView(buffer)) throw wrongType('buffer', 'an instance of Buffer, TypedArray, or DataView', buffer);
-    const rest = isOptionsAlone ? args : args.slice(1);
+    // The synchronous form takes a null offset for an object of options, and so looks no further.
+    const rest = isOptionsAlone ? args : args.slice(1, form === 'sync' && args[1] === null ? 2 : undefined);
     if (form !== 'promise' && rest.length === 1) requireType('options', 'object', rest[0] ?? {});
+    if (form === 'callback' && rest.length === 2) throw wrongType('position', 'bigint or integer', undefined);
 
     const { offset, length: given, position } = rangeOf(rest);
     // Only an object of options, or a handle, may leave the length out.

@@ -185,9 +185,10 @@
       return { bytesRead: bytes.length, buffer };
     },
 
-    *write(_form, descriptor, data, ...rest) {
+    *write(form, descriptor, data, ...rest) {
       descriptorOf(descriptor);
-      const { bytes, position } = writingOf(data, rest);
+      const isNothing = form === 'promise' && data?.byteLength === 0;
+      const { bytes, position } = writingOf(data, isNothing ? [] : rest);
       return { bytesWritten: yield ['write', descriptor, bytes, position], buffer: data };
     },
 
