@@ -84,7 +84,7 @@ impl Access {
                     data.decode_to_vec().map_err(io::Error::other)?.0,
                 ))
             }
-            ("file", Some(root)) => local::read(&request, root, self),
+            ("file", Some(_)) => local::read(&request, self),
             ("file", None) => Err(io::Error::other("a remote page may not read local files")),
             ("http" | "https", _) if self.offline => {
                 Err(io::Error::other("--offline forbids using the network"))

@@ -20,8 +20,7 @@ pub(crate) use self::links::{Link, Notice, link_of};
 use self::links::{Reader, post};
 use crate::agents::Agent;
 use crate::host::{Global, Inheritance, Session};
-use crate::loader::Access;
-use crate::source::Kind;
+use crate::loader::{Access, short_name};
 use crate::watch::Lane;
 use crate::webidl::{Call, Member, Outcome, method};
 use crate::{Actions, Level, Options, Page, Remote, STACK_SIZE, Source};
@@ -76,7 +75,7 @@ fn start_worker(c: &mut Call) -> Outcome {
         (loader.access.clone(), loader.blobs.clone(), loader.read_blob(&url))
     };
     if !is_reachable(&url, &access) {
-        return refusal(c, "SecurityError", &format!("'{url}' is of another origin"));
+        return refusal(c, "SecurityError", &format!("'{}' is of another origin", short_name(url.as_str())));
     }
     let clock = c.host.clock.clone();
     let start = clock.now() + if clock.is_virtual() { START_UP_TIME } else { Duration::ZERO };
@@ -119,9 +118,7 @@ fn start_worker(c: &mut Call) -> Outcome {
         let session = Rc::new(Session::new(output, own, remote, Actions::default()));
         let inheritance =
             Inheritance { session, global: Global::Worker(scope), time_before, access, blobs };
-        let source =
-            Source { url, text: String::new(), kind: Kind::Script, encoding: encoding_rs::UTF_8 };
-        Page::inheriting(source, options, inheritance, inbox).map(|mut page| page.run())
+        Page::inheriting(Source::for_worker(url), options, inheritance, inbox).map(|mut page| page.run())
     };
     if let Err(error) = spawn(agent.clone(), run) {
         agent.terminate();
@@ -137,7 +134,7 @@ fn start_worker(c: &mut Call) -> Outcome {
 fn is_reachable(url: &Url, access: &Arc<Access>) -> bool {
     match url.scheme() {
         "blob" | "data" => true,
-        "file" => access.root.is_some(),
+        "file" => access.page.scheme() == "file",
         _ => url.origin() == access.page.origin(),
     }
 }
