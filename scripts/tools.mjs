@@ -46,11 +46,14 @@ export async function openPage(browser, origin) {
   return page;
 }
 
-export function launchChromium({ headless = true } = {}) {
+/** It can reach only these hosts. */
+export function launchChromium({ headless = true, hosts = ['127.0.0.1'] } = {}) {
   const executablePath = process.env.PATH.split(path.delimiter)
     .map((dir) => path.join(dir, 'chromium')).find(existsSync);
   if (!executablePath) throw new Error('chromium is not on PATH');
-  return chromium.launch({ executablePath, headless, args: CHROMIUM_FLAGS });
+  const rules = `--host-resolver-rules=MAP * ~NOTFOUND${hosts.map((host) => `, EXCLUDE ${host}`).join('')}`;
+  // Of two such flags, the later counts.
+  return chromium.launch({ executablePath, headless, args: [...CHROMIUM_FLAGS, rules] });
 }
 
 /** As Markdown, ready for the manual. @param {string[]} titles @param {(string | number)[][]} rows */

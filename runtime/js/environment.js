@@ -64,18 +64,7 @@
       return asUUID(api.randomBytes(16));
     },
   };
+  if (globalThis.isSecureContext === false) delete crypto.randomUUID;
 
-  /** Kept in memory, and never sent. @type {Map<string, {pair: string, expiry: number}>} */
-  const cookies = new Map();
-
-  /** @param {Document} _document @param {string} [given] */
-  function cookie(_document, given) {
-    if (given === undefined) return [...cookies.values()].filter((it) => !(it.expiry <= Date.now())).map((it) => it.pair).join('; ');
-    const pair = `${given}`.split(';')[0].trim().replace(/\s*=\s*/, '=');
-    const [age, date] = [/;\s*max-age=([^;]*)/i, /;\s*expires=([^;]*)/i].map((it) => it.exec(given)?.[1]);
-    cookies.set(pair.slice(0, pair.indexOf('=') + 1), { pair, expiry: age ? Date.now() + Number(age) * 1000 : Date.parse(date) });
-    return undefined;
-  }
-
-  return { Navigator, WorkerNavigator, cookie, crypto, navigator, repeatableUUID, screen };
+  return { Navigator, WorkerNavigator, crypto, navigator, repeatableUUID, screen };
 };

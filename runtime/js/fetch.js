@@ -3,7 +3,32 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const { Headers, TextDecoder, TextEncoder } = api;
+  const { TextDecoder, TextEncoder, guardHeaders } = api;
+  const REDIRECTS = [301, 302, 303, 307, 308];
+  const LARGEST_KEEPALIVE_BODY = 65536;
+  /** The options of a request that are one of a few words. The first is the usual one. */
+  const CHOICES = {
+    cache: ['default', 'no-store', 'reload', 'no-cache', 'force-cache', 'only-if-cached'],
+    credentials: ['same-origin', 'omit', 'include'],
+    duplex: ['half'],
+    mode: ['cors', 'no-cors', 'same-origin'],
+    priority: ['auto', 'high', 'low'],
+    redirect: ['follow', 'error', 'manual'],
+    referrerPolicy: [
+      '', 'no-referrer', 'no-referrer-when-downgrade', 'same-origin', 'origin', 'strict-origin',
+      'origin-when-cross-origin', 'strict-origin-when-cross-origin', 'unsafe-url',
+    ],
+  };
+  const OPTIONS = ['body', 'headers', 'integrity', 'keepalive', 'method', 'referrer', 'signal', ...Object.keys(CHOICES)];
+  const NO_REFERRER_GIVEN = { referrer: 'about:client', referrerPolicy: '' };
+  const USUAL = {
+    ...Object.fromEntries(Object.entries(CHOICES).map(([name, words]) => [name, words[0]])),
+    ...NO_REFERRER_GIVEN,
+    destination: '',
+    integrity: '',
+    keepalive: false,
+    method: 'GET',
+  };
   /** @typedef {{bytes?: Bytes, stream?: ReadableStream, isUsed?: boolean, isBlob?: boolean, isFetched?: boolean, signal?: AbortSignal}} BodyState */
   /** @type {WeakMap<object, BodyState>} */
   const bodies = new WeakMap();
@@ -115,40 +140,98 @@
   /** @type {WeakMap<object, any>} */
   const fields = new WeakMap();
 
+  /** Node has no page for a URL to be relative to. @param {unknown} address */
+  function parseURL(address) {
+    const url = api.isNode() && !api.URL.canParse(`${address}`) ? null : api.resolveURL(address);
+    if (!url) throw new TypeError(`Failed to parse URL from ${api.printableURL(address)}`);
+    return url;
+  }
+
+  /** @param {unknown} address */
+  function parseRequestURL(address) {
+    const url = parseURL(address);
+    const name = api.printableURL(url);
+    if (name !== url) throw new TypeError(`A request cannot be made from a URL that includes credentials: ${name}`);
+    return url;
+  }
+
+  /** @param {string} method */
+  function parseMethod(method) {
+    if (/^(connect|trac[ek])$|[^\w!#$%&'*+.^`|~-]|^$/i.test(method)) {
+      throw new TypeError(`'${method}' is not a method that a page may use.`);
+    }
+    return /^(delete|get|head|options|post|put)$/i.test(method) ? method.toUpperCase() : method;
+  }
+
+  /** @param {string} name @param {unknown} value */
+  function parseOption(name, value) {
+    if (name === 'keepalive') return Boolean(value);
+    if (name === 'signal' && value !== null && !(value instanceof api.AbortSignal)) {
+      throw new TypeError("The signal is not of type 'AbortSignal'.");
+    }
+    if (['body', 'headers', 'signal'].includes(name)) return value;
+    const [text, words] = [`${value}`, /** @type {Record<string, string[]>} */ (CHOICES)[name]];
+    if (words && !words.includes(text)) throw new TypeError(`'${text}' is not a valid value for ${name}.`);
+    if (name === 'referrer') return text && parseURL(text);
+    return name === 'method' ? parseMethod(text) : text;
+  }
+
+  /** The options that are given, which may be inherited ones. @param {any} init */
+  function parseOptions(init) {
+    /** @type {Record<string, any>} */
+    const given = {};
+    if (init === undefined || init === null) return given;
+    if (Object(init) !== init) throw new TypeError("A request's options must be an object.");
+    for (const name of OPTIONS) {
+      const value = init[name];
+      if (value !== undefined) given[name] = parseOption(name, value);
+    }
+    return given;
+  }
+
+  /** @param {Request} request */
+  function hasBody(request) {
+    return Boolean(bodies.get(request).bytes ?? bodies.get(request).stream);
+  }
+
   class Request extends Body {
-    /** @param {Request | string} input @param {RequestInit} [init] */
+    /** https://fetch.spec.whatwg.org/#dom-request @param {Request | string} input @param {RequestInit} [init] */
     constructor(input, init) {
       super();
-      const original = input instanceof Request ? fields.get(input) : { url: api.resolveURL(input) };
-      if (!original.url) throw new TypeError(`Failed to parse URL from ${input}`);
-      const usual = { method: 'GET', mode: 'cors', redirect: 'follow', credentials: 'same-origin', cache: 'default', keepalive: false, integrity: '', referrer: 'about:client', referrerPolicy: '' };
-      const given = Object.entries(init ?? {}).filter(([name, value]) => value !== undefined && name !== 'url');
-      const it = { ...usual, ...original, ...Object.fromEntries(given) };
-      it.method = /^(delete|get|head|options|post|put)$/i.test(it.method) ? it.method.toUpperCase() : `${it.method}`;
-      if (/^(connect|trac[ek])$|[^\w!#$%&'*+.^`|~-]|^$/i.test(it.method)) throw new TypeError(`'${it.method}' is not a method that a page may use.`);
-      if (it.mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(it.method)) throw new TypeError(`'${it.method}' is unsupported in no-cors mode.`);
-      const maySend = (/** @type {string} */ name, /** @type {string} */ value) =>
-        it.mode === 'no-cors'
-          ? /^(accept|accept-language|content-language)$/.test(name) || (name === 'content-type' && /^(text\/plain|multipart\/form-data|application\/x-www-form-urlencoded)\b/.test(value))
-          : !api.isForbiddenHeader(name);
-      it.headers = new Headers([...new Headers(it.headers)].filter(([name, value]) => maySend(name, value)));
+      const original = input instanceof Request ? fields.get(input) : { url: parseRequestURL(input) };
+      const { body = null, ...given } = parseOptions(init);
+      const it = { ...USUAL, ...original, ...(Object.keys(given).length ? NO_REFERRER_GIVEN : {}), ...given };
+      if (it.mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(it.method)) {
+        throw new TypeError(`'${it.method}' is unsupported in no-cors mode.`);
+      }
+      if (it.cache === 'only-if-cached' && it.mode !== 'same-origin') {
+        throw new TypeError("'only-if-cached' needs the mode 'same-origin'.");
+      }
+      it.headers = guardHeaders(it.headers, it.mode === 'no-cors' ? 'request-no-cors' : 'request');
       it.signal ??= new api.AbortController().signal;
       fields.set(this, it);
-      if (input instanceof Request && (init?.body ?? null) === null) copyBody(input, this);
-      else setBody(this, init?.body, it.headers);
-      if (/^(GET|HEAD)$/.test(it.method) && (bodies.get(this).bytes ?? bodies.get(this).stream)) throw new TypeError('Request with GET/HEAD method cannot have body.');
+      const takesBody = input instanceof Request && body === null;
+      if (takesBody) copyBody(input, this);
+      else setBody(this, body, it.headers);
+      if (/^(GET|HEAD)$/.test(it.method) && hasBody(this)) {
+        throw new TypeError('Request with GET/HEAD method cannot have body.');
+      }
+      if (takesBody) bodies.get(input).isUsed = hasBody(input);
     }
 
     clone() {
-      return new Request(this);
+      const copy = new Request(this);
+      bodies.get(this).isUsed = false;
+      return copy;
     }
   }
-  addGetters(Request, 'url method headers mode redirect credentials cache keepalive integrity referrer referrerPolicy signal', (it) => fields.get(it));
+  addGetters(Request, 'url method headers signal destination mode redirect credentials', (it) => fields.get(it));
+  addGetters(Request, 'cache duplex keepalive integrity referrer referrerPolicy', (it) => fields.get(it));
 
-  /** @param {object} given */
-  function responseOf(given) {
+  /** @param {Record<string, unknown>} given @param {Headers} [headers] */
+  function responseOf(given, headers = guardHeaders(given.headers, 'immutable')) {
     const response = new Response();
-    Object.assign(fields.get(response), given);
+    Object.assign(fields.get(response), given, { headers });
     return response;
   }
 
@@ -158,7 +241,8 @@
       super();
       if (!(status >= 200 && status <= 599)) throw new RangeError(`The status ${status} is outside the range [200, 599].`);
       if (body !== null && [204, 205, 304].includes(status)) throw new TypeError('Response with null body status cannot have body');
-      fields.set(this, { type: 'default', url: '', redirected: false, status, statusText, headers: new Headers(headers) });
+      const usual = { type: 'default', url: '', redirected: false };
+      fields.set(this, { ...usual, status, statusText, headers: guardHeaders(headers, 'response') });
       setBody(this, body, fields.get(this).headers);
     }
 
@@ -167,7 +251,7 @@
     }
 
     clone() {
-      const copy = responseOf({ ...fields.get(this), headers: new Headers(fields.get(this).headers) });
+      const copy = responseOf(fields.get(this), guardHeaders(fields.get(this).headers));
       copyBody(this, copy);
       return copy;
     }
@@ -178,9 +262,8 @@
 
     /** @param {string} url */
     static redirect(url, status = 302) {
-      if (![301, 302, 303, 307, 308].includes(status)) throw new RangeError(`${status} is not the status of a redirect.`);
-      if (!api.resolveURL(url)) throw new TypeError(`Failed to parse URL from ${url}`);
-      return new Response(null, { status, headers: { location: api.resolveURL(url) } });
+      if (!REDIRECTS.includes(status)) throw new RangeError(`${status} is not the status of a redirect.`);
+      return responseOf({ status, headers: { location: parseURL(url) } });
     }
 
     /** @param {unknown} data @param {ResponseInit} [init] */
@@ -192,13 +275,21 @@
   }
   addGetters(Response, 'type url redirected status statusText headers', (it) => fields.get(it));
 
-  /** @param {Fetched} fetched @param {{url: string, redirect: string, signal: AbortSignal}} request */
-  function answer(fetched, { url, redirect, signal }) {
+  /** @param {string} reason */
+  function failure(reason) {
+    if (!api.isNode()) return new TypeError('Failed to fetch');
+    const code = reason.startsWith('the connection was refused') ? { code: 'ECONNREFUSED' } : {};
+    return new TypeError('fetch failed', { cause: Object.assign(new Error(reason), code) });
+  }
+
+  /** @param {Fetched} fetched @param {{redirect: string, signal: AbortSignal}} request */
+  function answer(fetched, { redirect, signal }) {
     if (fetched === null) return responseOf({ type: 'opaque', status: 0 });
-    const isRedirect = typeof fetched !== 'string' && [301, 302, 303, 307, 308].includes(fetched.status) && redirect !== 'follow';
-    if (typeof fetched === 'string' || (isRedirect && redirect === 'error')) return new TypeError('Failed to fetch');
-    if (isRedirect) return responseOf({ type: 'opaqueredirect', status: 0, url });
-    const response = responseOf({ ...fetched, headers: new Headers(/** @type {[string, string][]} */ (fetched.headers)), redirected: fetched.url !== url.split('#')[0] });
+    if (typeof fetched === 'string') return failure(fetched);
+    if (redirect === 'manual' && REDIRECTS.includes(fetched.status) && !api.isNode()) {
+      return responseOf({ type: 'opaqueredirect', status: 0, url: fetched.url });
+    }
+    const response = responseOf({ ...fetched });
     bodies.set(response, { bytes: fetched.body, signal, isFetched: true });
     return response;
   }
@@ -209,6 +300,9 @@
       const request = new Request(input, init);
       const [it, { bytes, stream }] = [fields.get(request), bodies.get(request)];
       if (stream && !bytes) throw new TypeError('jsloop cannot send a body that is a stream.');
+      if (it.keepalive && bytes?.length > LARGEST_KEEPALIVE_BODY && !api.isNode()) {
+        throw new TypeError(`A keepalive request cannot send more than ${LARGEST_KEEPALIVE_BODY} bytes.`);
+      }
       it.signal.throwIfAborted();
       const id = api.startFetch({ ...it, headers: [...it.headers], body: bytes }, (fetched) => {
         forget();

@@ -1,14 +1,10 @@
 // https://fetch.spec.whatwg.org/#headers-class
 
-() => {
+/** @param {Api} api */
+(api) => {
   'use strict';
-  const FORBIDDEN = new Set(
-    ('accept-charset accept-encoding access-control-request-headers access-control-request-method connection content-length ' +
-      'cookie date dnt expect host keep-alive origin referer set-cookie te trailer transfer-encoding upgrade via').split(' '),
-  );
-
-  /** Whether only the browser may send it. @param {string} name In lower case. */
-  const isForbiddenHeader = (name) => FORBIDDEN.has(name) || /^(proxy|sec)-/.test(name);
+  /** @type {WeakMap<object, HeadersGuard>} */
+  const guards = new WeakMap();
 
   /** @param {string} name */
   function validName(name) {
@@ -19,37 +15,68 @@
   /** @param {string} value */
   function validValue(value) {
     const trimmed = `${value}`.replace(/^[\t\n\r ]+|[\t\n\r ]+$/g, '');
-    if (/[\n\r\u0100-\uffff]/.test(trimmed) || trimmed.includes('\0')) throw new TypeError(`'${value}' is not a valid header value.`);
+    if (/[\n\r\u0100-\uffff]/.test(trimmed) || trimmed.includes('\0')) {
+      throw new TypeError(`'${value}' is not a valid header value.`);
+    }
     return trimmed;
   }
 
+  /** @param {Headers} headers @param {any} init Pairs, or an object. */
+  function fill(headers, init = {}) {
+    if (Object(init) !== init) throw new TypeError('Headers are made from pairs or from an object.');
+    for (const pair of Symbol.iterator in init ? init : Object.entries(init)) {
+      if (pair.length !== 2) throw new TypeError('Each header must be a name and a value.');
+      headers.append(pair[0], pair[1]);
+    }
+  }
+
+  /** @param {any} init @param {HeadersGuard} [guard] */
+  function guardHeaders(init, guard = guards.get(init)) {
+    const headers = new Headers();
+    if (guard !== 'immutable') guards.set(headers, guard);
+    fill(headers, init);
+    guards.set(headers, guard);
+    return headers;
+  }
+
   class Headers {
-    /** @type {Map<string, string>} */
+    /** @type {Map<string, string[]>} */
     #values = new Map();
 
     /** @param {any} [init] Pairs, or an object. */
     constructor(init = {}) {
-      if (Object(init) !== init) throw new TypeError('Headers are made from pairs or from an object.');
-      for (const pair of Symbol.iterator in init ? init : Object.entries(init)) {
-        if (pair.length !== 2) throw new TypeError('Each header must be a name and a value.');
-        this.append(pair[0], pair[1]);
-      }
+      fill(this, init);
+    }
+
+    /** https://fetch.spec.whatwg.org/#headers-validate @param {string} name @param {string[]} values */
+    #change(name, values) {
+      const guard = guards.get(this);
+      if (guard === 'immutable') throw new TypeError('These headers cannot be changed.');
+      const isAllowed = guard?.startsWith('request')
+        ? api.maySendHeader(name, values.join(', '), guard === 'request-no-cors')
+        : guard !== 'response' || api.isNode() || !/^set-cookie2?$/.test(name);
+      if (!values.length) this.#values.delete(name);
+      else if (isAllowed) this.#values.set(name, values);
     }
 
     /** @param {string} name @param {string} value */
     append(name, value) {
-      const old = this.get(name);
-      this.set(name, old === null ? value : `${old}, ${validValue(value)}`);
+      const key = validName(name);
+      this.#change(key, [...(this.#values.get(key) ?? []), validValue(value)]);
     }
 
     /** @param {string} name @param {string} value */
     set(name, value) {
-      this.#values.set(validName(name), validValue(value));
+      this.#change(validName(name), [validValue(value)]);
     }
 
     /** @param {string} name */
     get(name) {
-      return this.#values.get(validName(name)) ?? null;
+      return this.#values.get(validName(name))?.join(', ') ?? null;
+    }
+
+    getSetCookie() {
+      return [...(this.#values.get('set-cookie') ?? [])];
     }
 
     /** @param {string} name */
@@ -59,7 +86,7 @@
 
     /** @param {string} name */
     delete(name) {
-      this.#values.delete(validName(name));
+      this.#change(validName(name), []);
     }
 
     /** @param {(value: string, name: string, headers: Headers) => void} callback @param {unknown} [self] */
@@ -68,7 +95,10 @@
     }
 
     entries() {
-      return [...this.#values].sort(([a], [b]) => (a < b ? -1 : 1)).values();
+      const sorted = [...this.#values].sort(([a], [b]) => (a < b ? -1 : 1));
+      return sorted.flatMap(([name, values]) => {
+        return (name === 'set-cookie' ? values : [values.join(', ')]).map((value) => [name, value]);
+      }).values();
     }
 
     keys() {
@@ -84,5 +114,5 @@
     }
   }
 
-  return { Headers, isForbiddenHeader };
+  return { Headers, guardHeaders };
 };

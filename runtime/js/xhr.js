@@ -7,22 +7,41 @@
   const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
   const { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE } = STATES;
   const EVENTS = 'abort error load loadend loadstart progress timeout';
+  /** @typedef {{fetch?: number, timer?: number, start: number, tasks: number[], isUploading: boolean}} Transfer */
 
   /** @param {EventTarget} target @param {string} type @returns {Step} */
   const progress = (target, type, loaded = 0) => [target, api.event(type, 'ProgressEvent', { lengthComputable: loaded > 0, loaded, total: loaded })];
+
+  /** @param {string} [label] */
+  function decoderFor(label) {
+    try {
+      return new api.TextDecoder(label);
+    } catch {
+      return new api.TextDecoder();
+    }
+  }
+
+  /** @param {string} address @param {unknown} [user] @param {unknown} [password] */
+  function withLogin(address, user = null, password = null) {
+    if (user === null && password === null) return address;
+    const url = new api.URL(address);
+    if (user !== null) url.username = `${user}`;
+    if (password !== null) url.password = `${password}`;
+    return url.href;
+  }
 
   class XMLHttpRequestUpload extends api.EventTarget {}
   api.addHandlers(XMLHttpRequestUpload, EVENTS);
 
   class XMLHttpRequest extends api.EventTarget {
-    timeout = 0;
     responseType = '';
-    withCredentials = false;
+    #timeout = 0;
+    #withCredentials = false;
     #upload = new XMLHttpRequestUpload();
     #state = UNSENT;
     /** @type {{method: string, url: string, headers: Headers, isAsync: boolean}} */
     #request;
-    /** What is under way, while something is. @type {{fetch?: number, tasks: number[], isUploading: boolean}} */
+    /** What is under way, while something is. @type {Transfer} */
     #transfer;
     /** @type {HostResponse} */
     #response;
@@ -30,6 +49,27 @@
     #converted;
     /** @type {string} */
     #forcedType;
+
+    get timeout() {
+      return this.#timeout;
+    }
+
+    set timeout(value) {
+      this.#refuseToTime(this.#request?.isAsync ?? true, true);
+      this.#timeout = value >>> 0;
+      if (this.#transfer?.fetch) this.#startTimer();
+    }
+
+    get withCredentials() {
+      return this.#withCredentials;
+    }
+
+    set withCredentials(value) {
+      if (this.#state > OPENED || this.#transfer) {
+        throw new DOMException('withCredentials must be set before the request is sent.', 'InvalidStateError');
+      }
+      this.#withCredentials = Boolean(value);
+    }
 
     get upload() {
       return this.#upload;
@@ -57,7 +97,7 @@
     }
 
     get responseXML() {
-      const type = this.#type.split(';')[0];
+      const type = this.#essence;
       const isDocument = type.endsWith('xml') || (type === 'text/html' && this.responseType === 'document');
       if (this.#state !== DONE || !isDocument) return null;
       return (this.#converted ??= new api.DOMParser().parseFromString(this.#text, /^(text\/html|application\/xhtml\+xml|image\/svg\+xml)$/.test(type) ? /** @type {DOMParserSupportedType} */ (type) : 'application/xml'));
@@ -68,7 +108,7 @@
       if (this.#state !== DONE || !this.#response) return null;
       if (this.responseType === 'document') return this.responseXML;
       if (this.responseType === 'arraybuffer') return this.#response.body.buffer;
-      if (this.responseType === 'blob') return (this.#converted ??= new api.Blob([this.#response.body], { type: this.#type.split(';')[0] }));
+      if (this.responseType === 'blob') return (this.#converted ??= new api.Blob([this.#response.body], { type: this.#essence }));
       try {
         return (this.#converted ??= JSON.parse(this.#text));
       } catch {
@@ -80,8 +120,14 @@
       return this.#forcedType ?? this.getResponseHeader('content-type') ?? '';
     }
 
+    get #essence() {
+      return this.#type.split(';')[0].trim().toLowerCase();
+    }
+
     get #text() {
-      return new api.TextDecoder(/charset="?([\w-]+)/i.exec(this.#type)?.[1]).decode(this.#response.body);
+      const charsetOf = (/** @type {string} */ type) => /;\s*charset="?([\w-]+)/i.exec(type ?? '')?.[1];
+      const label = charsetOf(this.#forcedType) ?? charsetOf(this.getResponseHeader('content-type'));
+      return decoderFor(this.responseType === 'json' ? undefined : label).decode(this.#response.body);
     }
 
     get #headers() {
@@ -107,15 +153,22 @@
       const url = api.resolveURL(address);
       if (!url || !/^[\w-]+$/.test(method)) throw new DOMException('The URL or the method is not valid.', 'SyntaxError');
       if (/^(connect|trac[ek])$/i.test(method)) throw new DOMException(`'${method}' is not a method that a page may use.`, 'SecurityError');
+      const isAsync = !rest.length || Boolean(rest[0]);
+      this.#refuseToTime(isAsync, this.#timeout > 0);
       this.#stop();
-      this.#request = { method: method.toUpperCase(), url, headers: new Headers(), isAsync: !rest.length || Boolean(rest[0]) };
+      this.#request = {
+        method: /^(delete|get|head|options|post|put)$/i.test(method) ? method.toUpperCase() : `${method}`,
+        url: withLogin(url, rest[1], rest[2]),
+        headers: api.guardHeaders([], 'request'),
+        isAsync,
+      };
       if (this.#state !== OPENED) api.run(() => this.#enter(OPENED));
     }
 
     /** @param {string} name @param {string} value */
     setRequestHeader(name, value) {
       this.#requireOpened();
-      if (!api.isForbiddenHeader(`${name}`.toLowerCase())) this.#request.headers.append(name, value);
+      this.#request.headers.append(name, value);
     }
 
     /** @param {unknown} [content] */
@@ -124,20 +177,36 @@
       const { method, url, headers, isAsync } = this.#request;
       const body = content === null || method === 'GET' || method === 'HEAD' ? undefined : api.extractBody(content);
       if (body?.type && !headers.has('content-type')) headers.set('content-type', body.type);
-      const request = { method, url, headers: [...headers], body: body?.bytes };
+      const credentials = this.#withCredentials ? 'include' : 'same-origin';
+      const request = { method, url, headers: [...headers], body: body?.bytes, credentials, referrer: 'about:client' };
       if (!isAsync) return this.#sendAndWait(request);
 
-      const transfer = (this.#transfer = { tasks: /** @type {number[]} */ ([]), isUploading: Boolean(body) });
+      this.#transfer = { start: api.now(), tasks: [], isUploading: Boolean(body) };
+      const transfer = this.#transfer;
       const starts = [this, ...(body ? [this.#upload] : [])].map((it) => progress(it, 'loadstart'));
       api.run(() => this.#during(transfer, starts.values()));
       if (this.#transfer !== transfer) return;
       this.#transfer.fetch = api.startFetch(request, (fetched) => this.#receive(transfer, fetched, body?.bytes.length));
-      if (this.timeout > 0) transfer.tasks.push(api.queueTask('timer', 'request timeout', () => this.#fail('timeout'), this.timeout));
+      this.#startTimer(0);
     }
 
     abort() {
       if (this.#transfer) api.run(() => this.#fail('abort'));
       if (this.#state === DONE) [this.#state, this.#response] = [UNSENT, undefined];
+    }
+
+    /** @param {boolean} isAsync @param {boolean} isTimed */
+    #refuseToTime(isAsync, isTimed) {
+      if (isAsync || !isTimed || api.linkToOwner()) return;
+      throw new DOMException('Only in a worker can a synchronous request have a timeout.', 'InvalidAccessError');
+    }
+
+    #startTimer(elapsed = api.now() - this.#transfer.start) {
+      const [transfer, delay] = [this.#transfer, Math.max(0, this.#timeout - elapsed)];
+      if (transfer.timer !== undefined) api.cancelTask(transfer.timer);
+      if (!this.#timeout) return;
+      transfer.timer = api.queueTask('timer', 'request timeout', () => this.#fail('timeout'), delay);
+      transfer.tasks.push(transfer.timer);
     }
 
     #requireOpened() {
@@ -163,10 +232,10 @@
 
     /** @param {HostRequest} request */
     #sendAndWait(request) {
-      const fetched = api.fetchNow(request);
-      if (typeof fetched !== 'string') return api.run(() => this.#finish(fetched));
       this.#state = DONE;
-      throw new DOMException(`Failed to load '${request.url}'.`, 'NetworkError');
+      const fetched = api.fetchNow(request, this.#timeout);
+      if (typeof fetched !== 'string') return api.run(() => this.#finish(fetched));
+      throw new DOMException(`Failed to load '${api.printableURL(request.url)}'.`, 'NetworkError');
     }
 
     /** @param {Fetched} fetched @param {number} [sent] @returns {Generator<Step, void>} */

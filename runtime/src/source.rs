@@ -8,9 +8,10 @@ use encoding_rs::Encoding;
 use jsloop_dom::Dom;
 use url::Url;
 
-use crate::Options;
+use crate::loader::headers::{essence, is_javascript};
+use crate::loader::names::printable;
 use crate::loader::text::{declared_by_meta, decode, read_source};
-use crate::loader::{Access, Mode, Request, Response};
+use crate::loader::{Gain, Response, fetch_page};
 
 /// Why a page could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +34,11 @@ pub struct Source {
     pub(crate) text: String,
     pub(crate) kind: Kind,
     pub(crate) encoding: &'static Encoding,
+    /// Whether the folder of its URL is its own, and so can be its root.
+    pub(crate) has_folder: bool,
+    /// Of the response that it came in.
+    pub(crate) headers: Vec<(String, String)>,
+    pub(crate) gains: Vec<Gain>,
 }
 
 /// A script or a module runs in an empty document.
@@ -47,12 +53,34 @@ pub(crate) enum Kind {
 impl Kind {
     fn of(url: &Url) -> Self {
         match url.path().rsplit_once('.').map(|it| it.1.to_ascii_lowercase()).as_deref() {
-            Some("js") => Self::Script,
+            Some("js" | "cjs") => Self::Script,
             Some("mjs") => Self::Module,
             Some("xhtml" | "xht") => Self::Markup(Dom::XHTML),
             Some("svg") => Self::Markup(Dom::SVG),
             Some("xml") => Self::Markup(Dom::XML),
             _ => Self::Markup(Dom::HTML),
+        }
+    }
+
+    /// The name counts only where the server does not say, and to tell a module from a script.
+    fn served_as(response: &Response) -> io::Result<Self> {
+        let by_name = Self::of(&response.url);
+        match response.mime_type().as_ref().map(essence).as_deref() {
+            _ if matches!(response.status, 204 | 205) => Err(io::Error::other(format!(
+                "the server answered {}, with no page",
+                response.status
+            ))),
+            None => Ok(by_name),
+            Some(Dom::HTML) => Ok(Self::Markup(Dom::HTML)),
+            Some(Dom::XHTML) => Ok(Self::Markup(Dom::XHTML)),
+            Some(Dom::SVG) => Ok(Self::Markup(Dom::SVG)),
+            Some(kind) if kind.ends_with("+xml") => Ok(Self::Markup(Dom::XML)),
+            Some("application/xml" | "text/xml") => Ok(Self::Markup(Dom::XML)),
+            Some(kind) if is_javascript(kind) && by_name == Self::Module => Ok(Self::Module),
+            Some(kind) if is_javascript(kind) => Ok(Self::Script),
+            Some(kind) => Err(io::Error::other(format!(
+                "its Content-Type is {kind}, which is neither a page nor a script"
+            ))),
         }
     }
 }
@@ -66,12 +94,24 @@ impl Source {
     ) -> io::Result<Self> {
         let in_markup = || (kind == Kind::Markup(Dom::HTML)).then(|| declared_by_meta(bytes))?;
         let (text, encoding) = decode(bytes, declared.or_else(in_markup))?;
-        Ok(Self { url, text, kind, encoding })
+        Ok(Self { text, encoding, ..Self::empty(url, kind) })
+    }
+
+    fn empty(url: Url, kind: Kind) -> Self {
+        Self {
+            url,
+            text: String::new(),
+            kind,
+            encoding: encoding_rs::UTF_8,
+            has_folder: true,
+            headers: Vec::new(),
+            gains: Vec::new(),
+        }
     }
 
     /// Stands for a worker's script, which is yet to be fetched.
     pub(crate) fn for_worker(url: Url) -> Self {
-        Self { url, text: String::new(), kind: Kind::Script, encoding: encoding_rs::UTF_8 }
+        Self::empty(url, Kind::Script)
     }
 
     fn local(path: &Path, read: impl FnOnce(Url) -> io::Result<Self>) -> Result<Self, Error> {
@@ -81,33 +121,33 @@ impl Source {
                 Url::from_file_path(absolute).ok().and_then(|it| Url::parse(it.as_str()).ok());
             read(url.ok_or(io::ErrorKind::InvalidInput)?)
         });
-        source.map_err(|cause| Error::Unreadable { name: path.display().to_string(), cause })
+        source
+            .map_err(|cause| Error::Unreadable { name: printable(&path.to_string_lossy()), cause })
     }
 
-    /// Reads a script if the name ends in `.js`, a module for `.mjs`, XML for `.xhtml`, `.svg` and
-    /// `.xml`, and HTML otherwise.
+    /// Reads a script if the name ends in `.js` or `.cjs`, a module for `.mjs`, XML for `.xhtml`,
+    /// `.svg` and `.xml`, and HTML otherwise.
     pub fn from_file(path: &Path) -> Result<Self, Error> {
         Self::local(path, |url| {
             Self::new(url.clone(), Kind::of(&url), &read_source(File::open(path)?)?, None)
         })
     }
 
-    /// Fetches an `http:` or `https:` page, whose kind goes by its name as a file's does.
+    /// Fetches an `http:` or `https:` page or script, whose kind goes by its `Content-Type`.
     pub fn from_url(address: &str) -> Result<Self, Error> {
         let fetch = || {
-            let url = Url::parse(address).map_err(io::Error::other)?;
-            let mut access = Access::new(&url, &Options::default());
-            access.root = None;
-            let response =
-                access.perform(Request::get(url, Mode::Embed)).and_then(Response::successful)?;
-            Self::new(
-                response.url.clone(),
-                Kind::of(&response.url),
-                &response.body,
-                response.charset(),
-            )
+            let (response, gains) = fetch_page(Url::parse(address).map_err(io::Error::other)?)?;
+            let (kind, charset) = (Kind::served_as(&response)?, response.charset());
+            let source = Self::new(response.url, kind, &response.body, charset)?;
+            Ok(Self { headers: response.headers, gains, ..source })
         };
-        fetch().map_err(|cause| Error::Unreadable { name: address.into(), cause })
+        fetch().map_err(|cause| Error::Unreadable { name: printable(address), cause })
+    }
+
+    /// An address without any user and password.
+    #[doc(hidden)]
+    pub fn printable_name(address: &str) -> String {
+        printable(address)
     }
 
     /// Takes HTML. `path` need not exist: it is the page's name, and what its relative URLs start from.
@@ -120,18 +160,15 @@ impl Source {
         Self::local(path.as_ref(), |url| Self::new(url, Kind::Script, bytes, None))
     }
 
-    /// Reads HTML if the text begins with `<`, and a classic script otherwise.
+    /// Reads HTML if the text begins with `<`, and a classic script otherwise. Its script can read
+    /// no local file, unless [`Options::root`](crate::Options::root) gives it a root.
     pub fn from_reader(path: impl AsRef<Path>, reader: impl Read) -> Result<Self, Error> {
         Self::local(path.as_ref(), |url| {
             let bytes = read_source(reader)?;
             // Looks past a byte order mark, and the zero bytes of UTF-16.
             let is_markup = bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'<');
-            Self::new(
-                url,
-                if is_markup { Kind::Markup(Dom::HTML) } else { Kind::Script },
-                &bytes,
-                None,
-            )
+            let kind = if is_markup { Kind::Markup(Dom::HTML) } else { Kind::Script };
+            Ok(Self { has_folder: false, ..Self::new(url, kind, &bytes, None)? })
         })
     }
 

@@ -18,6 +18,7 @@ use super::style_sheets::StyleSheets;
 use crate::dom::{Query, html_collection, node_list};
 use crate::host::Scope;
 use crate::loader::Mode;
+use crate::loader::names::without_login;
 use crate::script_apis::scripted;
 use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
 
@@ -46,7 +47,7 @@ impl DocumentState {
     pub(crate) fn new(url: Url, encoding: &'static Encoding) -> Self {
         Self {
             encoding,
-            file_name: url[..url::Position::AfterQuery].into(),
+            file_name: without_login(&url)[..url::Position::AfterQuery].into(),
             url,
             loading: Loading::default(),
             scripts: Scripts::default(),
@@ -155,7 +156,17 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
     getter("domain", |c| {
         of_page(c, String::new(), |it| it.document().url.host_str().unwrap_or_default().into())
     }),
-    scripted::attribute("cookie"),
+    attribute(
+        "cookie",
+        |c| of_page(c, String::new(), |it| it.cookies()),
+        |c| {
+            let text = c.string(0)?;
+            if c.node()? == Dom::DOCUMENT {
+                c.set_cookie(&text);
+            }
+            c.ret(())
+        },
+    ),
     scripted::same_object("timeline"),
     scripted::method("getAnimations", 0),
     handler("onreadystatechange"),

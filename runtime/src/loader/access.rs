@@ -2,12 +2,21 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use url::Url;
 
-use super::{Cache, Fetched, Request, Response, http, local};
+use super::flight::{Arrival, Flight};
+use super::names::without_login;
+use super::sites::is_http;
+use super::wallet::{Gain, SharedWallet, Visit, Wallet};
+use super::{
+    Cache, Destination, FetchOptions, Fetched, Mode, Referrer, Request, Response, http, integrity,
+    local,
+};
+use crate::clock::starting_date;
 use crate::options::{Injected, Load, NoteFile, Resource};
-use crate::{FileUse, Options, Source};
+use crate::{FileUse, Options, Platform, Source};
 
 #[derive(Clone)]
 pub(crate) struct Access {
@@ -19,27 +28,49 @@ pub(crate) struct Access {
     pub(crate) offline: bool,
     pub(crate) cache: Option<Cache>,
     pub(crate) injected: Option<Injected<Load>>,
+    /// Node has no origin, and keeps no cookies.
+    pub(super) is_node: bool,
+    pub(super) wallet: SharedWallet,
     file_listener: Option<Injected<NoteFile>>,
 }
 
+/// Blocks. Returns the cookies and the login that the page is to start with, too.
+pub(crate) fn fetch_page(url: Url) -> io::Result<(Response, Vec<Gain>)> {
+    if !is_http(&url) {
+        return Err(io::Error::other("it is not an http: or https: URL"));
+    }
+    let access = Arc::new(Access::new(&url, &Options::default()));
+    let options = FetchOptions::new(Destination::Document, Mode::Embed);
+    let request = Request::new(url, FetchOptions { referrer: Referrer::None, ..options });
+    let Arrival { fetched, mut visit } = Flight::wait(access, request, || false)?;
+    Ok((fetched?.successful()?, visit.take_gains()))
+}
+
 impl Access {
-    pub(crate) fn new(page: &Url, options: &Options) -> Self {
-        let path = page.to_file_path().ok().filter(|_| page.scheme() == "file");
-        let root = path.and_then(|it| Some(options.root.clone().unwrap_or(it.parent()?.into())));
-        let root = root.map(|it| it.canonicalize().unwrap_or(it));
+    fn new(page: &Url, options: &Options) -> Self {
         Self {
-            page: page.clone(),
+            page: without_login(page),
             page_headers: Vec::new(),
-            root,
+            root: None,
             offline: options.offline,
             cache: options.course.as_ref().and_then(|it| it.cache.clone()),
             injected: options.loader.clone(),
+            is_node: options.platform != Platform::Browser,
+            wallet: Wallet::shared(starting_date(options), &[]),
             file_listener: options.file_listener.clone(),
         }
     }
 
     pub(crate) fn for_source(source: &Source, options: &Options) -> Self {
-        Self::new(&source.url, options)
+        let path = source.url.to_file_path().ok().filter(|_| source.url.scheme() == "file");
+        let folder = path.as_deref().and_then(Path::parent).filter(|_| source.has_folder);
+        let root = options.root.as_deref().filter(|_| path.is_some()).or(folder);
+        Self {
+            page_headers: source.headers.clone(),
+            root: root.map(|root| root.canonicalize().unwrap_or(root.into())),
+            wallet: Wallet::shared(starting_date(options), &source.gains),
+            ..Self::new(&source.url, options)
+        }
     }
 
     /// Script chooses the address, so nothing that may be reached depends on it.
@@ -54,10 +85,14 @@ impl Access {
     /// Blocks until the whole response has come.
     pub(crate) fn perform(&self, request: Request) -> Fetched {
         request.guard.check(&request.url, false)?;
-        match &self.cache {
-            Some(cache) => cache.get_or_fetch(request, |it| self.fetch(it)),
-            None => self.fetch(request),
+        if is_http(&request.url) {
+            return Flight::wait(Arc::new(self.clone()), request, || false)?.unpack();
         }
+        let response = match &self.cache {
+            Some(cache) => cache.local_or(&request, || self.read(&request)),
+            None => self.read(&request),
+        };
+        integrity::check(&request, response?)
     }
 
     /// `None` unless the embedder's loader answers.
@@ -65,17 +100,23 @@ impl Access {
         let load = &self.injected.as_ref().filter(|_| request.url.scheme() != "data")?.0;
         let body = request.body.as_deref().unwrap_or_default();
         let answer = load(Resource { url: request.url.as_str(), method: &request.method, body })?;
-        Some(answer.map(|bytes| {
-            Response::ok(&request.url, local::type_of(request.url.path().as_ref()), bytes)
-        }))
+        // It gives bytes alone, which are taken for what was asked for.
+        let kind = match request.destination {
+            Destination::Script | Destination::Worker => "text/javascript",
+            Destination::Style => "text/css",
+            Destination::Json => "application/json",
+            _ => local::type_of(request.url.path().as_ref()),
+        };
+        Some(answer.map(|bytes| Response::ok(&without_login(&request.url), kind, bytes)))
     }
 
-    fn fetch(&self, request: Request) -> Fetched {
-        if let Some(answer) = self.ask_embedder(&request) {
+    /// Gets what needs no server.
+    fn read(&self, request: &Request) -> Fetched {
+        if let Some(answer) = self.ask_embedder(request) {
             return answer;
         }
-        match (request.url.scheme(), &self.root) {
-            ("data", _) => {
+        match request.url.scheme() {
+            "data" => {
                 let data =
                     data_url::DataUrl::process(request.url.as_str()).map_err(io::Error::other)?;
                 Ok(Response::ok(
@@ -84,13 +125,30 @@ impl Access {
                     data.decode_to_vec().map_err(io::Error::other)?.0,
                 ))
             }
-            ("file", Some(_)) => local::read(&request, self),
-            ("file", None) => Err(io::Error::other("a remote page may not read local files")),
-            ("http" | "https", _) if self.offline => {
-                Err(io::Error::other("--offline forbids using the network"))
-            }
-            ("http" | "https", _) => http::fetch(request, &self.page.origin()),
-            (scheme, _) => Err(io::Error::other(format!("jsloop does not load {scheme}: URLs"))),
+            "file" if self.is_node => Err(io::Error::other("Node's fetch reads no file: URL")),
+            "file" if self.page.scheme() == "file" => local::read(request, self),
+            "file" => Err(io::Error::other("a remote page may not read local files")),
+            scheme => Err(io::Error::other(format!("jsloop does not load {scheme}: URLs"))),
         }
+    }
+
+    pub(super) async fn ask_server(
+        self: Arc<Self>,
+        request: Request,
+        visit: &mut Visit,
+    ) -> Fetched {
+        let mut answer = None;
+        if self.injected.is_some() {
+            let (access, request) = (self.clone(), request.clone());
+            answer = tokio::task::spawn_blocking(move || access.ask_embedder(&request)).await?;
+        }
+        let response = match answer {
+            Some(answer) => answer?,
+            None if self.offline => {
+                return Err(io::Error::other("--offline forbids using the network"));
+            }
+            None => http::fetch(&self, request.clone(), visit).await?,
+        };
+        integrity::check(&request, response)
     }
 }

@@ -2,34 +2,53 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Fetched, Request, Response};
+use tokio::sync::OnceCell;
 
-type Entry = Arc<OnceLock<Result<Response, String>>>;
+use super::http::Exchange;
+use super::request::is_safe_method;
+use super::{Fetched, Request, Response, lock};
+
+type Kept = Result<Response, String>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Cache(Arc<Mutex<HashMap<Request, Entry>>>);
+pub struct Cache(Arc<Entries>);
+
+#[derive(Debug, Default)]
+struct Entries {
+    local: Mutex<HashMap<Request, Arc<OnceLock<Kept>>>>,
+    /// Each step of a redirect apart, so that every run does its own checks and gets its cookies.
+    remote: Mutex<HashMap<Exchange, Arc<OnceCell<Kept>>>>,
+    /// Once a request may have changed a server, no earlier answer can be trusted.
+    is_outdated: AtomicBool,
+}
+
+fn keep(fetched: Fetched) -> Kept {
+    fetched.map_err(|cause| cause.to_string())
+}
+
+fn copy(kept: &Kept) -> Fetched {
+    kept.clone().map_err(io::Error::other)
+}
 
 impl Cache {
-    fn entry(&self, request: &Request) -> Entry {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.entry(request.clone()).or_default().clone()
+    pub(super) fn local(&self, request: &Request) -> Option<Fetched> {
+        lock(&self.0.local).get(request)?.get().map(copy)
     }
 
-    pub(super) fn get(&self, request: &Request) -> Option<Fetched> {
-        self.entry(request).get().map(|it| it.clone().map_err(io::Error::other))
+    pub(super) fn local_or(&self, request: &Request, read: impl FnOnce() -> Fetched) -> Fetched {
+        let entry = lock(&self.0.local).entry(request.clone()).or_default().clone();
+        copy(entry.get_or_init(|| keep(read())))
     }
 
-    pub(super) fn get_or_fetch(
-        &self,
-        request: Request,
-        fetch: impl FnOnce(Request) -> Fetched,
-    ) -> Fetched {
-        let entry = self.entry(&request);
-        entry
-            .get_or_init(|| fetch(request).map_err(|it| it.to_string()))
-            .clone()
-            .map_err(io::Error::other)
+    pub(super) async fn perform(&self, exchange: &Exchange) -> Fetched {
+        self.0.is_outdated.fetch_or(!is_safe_method(&exchange.method), Ordering::SeqCst);
+        if self.0.is_outdated.load(Ordering::SeqCst) {
+            return exchange.perform().await;
+        }
+        let entry = lock(&self.0.remote).entry(exchange.clone()).or_default().clone();
+        copy(entry.get_or_init(|| async { keep(exchange.perform().await) }).await)
     }
 }

@@ -5,22 +5,30 @@
 //!  tokio thread:     └── Access::perform ── Message::IoEnded ──> inbox ──┘
 //! ```
 //!
-//! Tokio starts at the first fetch. It owns no timers and runs no script.
+//! Tokio starts at the first fetch. It owns none of the page's timers and runs no script. Requests to
+//! servers have a runtime of their own, so that none of them can hold up a local file.
 
 mod access;
 mod cache;
+mod cookies;
+mod fetching;
+mod flight;
 pub(crate) mod headers;
 mod http;
+mod integrity;
 mod local;
+mod logins;
+pub(crate) mod names;
 mod referrer;
 mod request;
 mod response;
+mod sites;
 pub(crate) mod text;
+mod wallet;
 
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -28,15 +36,21 @@ use jsloop_event_loop::IoId;
 use tokio::runtime::{Builder, Runtime};
 use url::{Position, Url};
 
-pub(crate) use self::access::Access;
+pub(crate) use self::access::{Access, fetch_page};
 pub use self::cache::Cache;
+use self::flight::Flight;
+pub(crate) use self::http::exposed_headers;
+pub(crate) use self::names::short_name;
 pub(crate) use self::referrer::{Referrer, ReferrerPolicy};
-pub(crate) use self::request::{Credentials, Destination, FetchOptions, Guard, Mode, Request};
+pub(crate) use self::request::{
+    Credentials, Destination, FetchOptions, Guard, Mode, Redirect, Request,
+};
 pub(crate) use self::response::Response;
+pub(crate) use self::wallet::Gain;
+use crate::Remote;
 use crate::host::{Scope, Task};
 use crate::remote::Message;
 use crate::trace::Name;
-use crate::{Level, Remote};
 
 pub(crate) type Fetched = io::Result<Response>;
 pub(crate) type IoResult = io::Result<Box<dyn Any + Send>>;
@@ -49,21 +63,8 @@ const ROUND_TRIP: Duration = Duration::from_millis(1);
 /// In bytes, after any decompression.
 const LARGEST_RESPONSE: usize = 256 << 20;
 
-/// A URL as the user would name it: a local file by its path from the working directory.
-pub(crate) fn short_name(url: &str) -> String {
-    let path = Url::parse(url)
-        .ok()
-        .filter(|url| url.scheme() == "file")
-        .and_then(|url| url.to_file_path().ok());
-    let Some(path) = path else {
-        return url
-            .char_indices()
-            .nth(80)
-            .map_or(url.into(), |(end, _)| format!("{}…", &url[..end]));
-    };
-    let here = std::env::current_dir().unwrap_or_else(|_| PathBuf::new());
-    let shown = Path::display(path.strip_prefix(here).unwrap_or(&path)).to_string();
-    if shown.is_empty() { ".".into() } else { shown }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The types and bytes behind `blob:` URLs, which a page shares with its workers.
@@ -74,7 +75,7 @@ type BlobTable = BTreeMap<String, (String, Vec<u8>)>;
 
 impl Blobs {
     pub(crate) fn table(&self) -> MutexGuard<'_, BlobTable> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 
@@ -88,10 +89,14 @@ pub(crate) struct Loader {
     waiting: BTreeMap<IoId, Continuation>,
     /// When each request that a server has yet to answer was sent.
     pub(crate) on_the_network: BTreeMap<IoId, Instant>,
+    flights: BTreeMap<IoId, Flight>,
+    /// The document's, or the worker's.
+    referrer_policy: ReferrerPolicy,
 }
 
 impl Drop for Loader {
     fn drop(&mut self) {
+        flight::leave(std::mem::take(&mut self.flights).into_values());
         self.tokio.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }
@@ -104,6 +109,7 @@ impl Loader {
         is_sequential: bool,
     ) -> Self {
         Self {
+            referrer_policy: ReferrerPolicy::from_headers(&access.page_headers).unwrap_or_default(),
             access,
             blobs,
             tokio: None,
@@ -111,6 +117,7 @@ impl Loader {
             remote,
             waiting: BTreeMap::new(),
             on_the_network: BTreeMap::new(),
+            flights: BTreeMap::new(),
         }
     }
 
@@ -127,6 +134,13 @@ impl Loader {
     /// Blocks the page's thread.
     pub(crate) fn fetch_now(&self, request: Request) -> Fetched {
         self.read_blob(&request.url).unwrap_or_else(|| self.access.perform(request))
+    }
+
+    /// Ends the operation, if it is a request that is still on its way.
+    fn forget(&mut self, id: IoId) -> Option<Continuation> {
+        self.on_the_network.remove(&id);
+        self.flights.remove(&id);
+        self.waiting.remove(&id)
     }
 
     pub(crate) fn tokio(&mut self) -> io::Result<&Runtime> {
@@ -193,94 +207,14 @@ impl Scope<'_> {
         id
     }
 
-    /// A networking task calls `then`.
-    pub(crate) fn start_fetch(
-        &mut self,
-        request: io::Result<Request>,
-        then: impl FnOnce(&mut Scope, Fetched) + 'static,
-    ) -> IoId {
-        let name =
-            Name::Load(request.as_ref().map_or("an invalid URL".into(), |it| it.url.to_string()));
-        let known = request.as_ref().ok().and_then(|request| {
-            let loader = self.host.loader.borrow();
-            loader.read_blob(&request.url).or_else(|| loader.access.cache.as_ref()?.get(request))
-        });
-        let at_hand = match (request, known) {
-            (Err(cause), _) => Err(cause),
-            // Deviation: as in Chromium, it is there at once, and needs only a task.
-            (Ok(request), _) if request.url.scheme() == "data" => {
-                let fetched = self.host.loader.borrow().fetch_now(request);
-                let id = self.await_io(name, then);
-                let task = self.take_continuation(id, fetched.map(|it| Box::new(it) as _));
-                task.into_iter().for_each(|it| self.events().land_at_once(self.now(), id, it));
-                return id;
-            }
-            (_, Some(known)) => known,
-            (Ok(request), None) => {
-                let access = self.host.loader.borrow().access.clone();
-                let is_remote = matches!(request.url.scheme(), "http" | "https");
-                let id = self.start_io(name, move || access.perform(request), then);
-                if is_remote {
-                    self.host.loader.borrow_mut().on_the_network.insert(id, Instant::now());
-                }
-                return id;
-            }
-        };
-        let id = self.await_io(name, then);
-        self.complete_io(id, ROUND_TRIP, at_hand.map(|it| Box::new(it) as _));
-        id
-    }
-
     /// For what jsloop has at hand, but Chromium asks another thread or process for.
     pub(crate) fn after_round_trip(&self, name: Name, then: impl FnOnce(&mut Scope) + 'static) {
         let id = self.await_io(name, |scope, _: io::Result<()>| then(scope));
         self.complete_io(id, ROUND_TRIP, Ok(Box::new(())));
     }
 
-    pub(crate) fn abandon_fetch(&self, id: IoId) {
-        self.host.loader.borrow_mut().waiting.remove(&id);
-        self.host.loader.borrow_mut().on_the_network.remove(&id);
-        self.events().abandon_io(id);
-    }
-
-    /// Blocks the page's thread.
-    pub(crate) fn fetch_now(&self, request: Request) -> Fetched {
-        self.host.loader.borrow().fetch_now(request)
-    }
-
-    pub(crate) fn fetch<T: 'static>(
-        &mut self,
-        address: &str,
-        mode: Mode,
-        interpret: impl FnOnce(Response) -> io::Result<T> + 'static,
-        then: impl FnOnce(&mut Scope, Option<T>) + 'static,
-    ) {
-        self.fetch_with(address, FetchOptions::new(Destination::None, mode), interpret, then);
-    }
-
-    /// Fetches a resource whose address is relative to the document. A networking task then makes
-    /// something of it with `interpret`, prints one line if anything failed, and calls `then`.
-    pub(crate) fn fetch_with<T: 'static>(
-        &mut self,
-        address: &str,
-        options: FetchOptions,
-        interpret: impl FnOnce(Response) -> io::Result<T> + 'static,
-        then: impl FnOnce(&mut Scope, Option<T>) + 'static,
-    ) {
-        let url = self.resolve_url(address).map_err(|_| io::Error::other("not a valid URL"));
-        let name = short_name(url.as_ref().map_or(address, Url::as_str));
-        self.start_fetch(url.map(|url| Request::new(url, options)), move |scope, fetched| {
-            let result = fetched.and_then(Response::successful).and_then(interpret);
-            if let Err(cause) = &result {
-                scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
-            }
-            then(scope, result.ok());
-        });
-    }
-
     fn take_continuation(&self, id: IoId, result: IoResult) -> Option<Task> {
-        self.host.loader.borrow_mut().on_the_network.remove(&id);
-        let continuation = self.host.loader.borrow_mut().waiting.remove(&id)?;
+        let continuation = self.host.loader.borrow_mut().forget(id)?;
         Some(Box::new(|scope| continuation(scope, result)))
     }
 

@@ -2,7 +2,15 @@
 //!
 //! <https://w3c.github.io/webappsec-referrer-policy/>
 
+use jsloop_dom::{Dom, NodeId};
 use url::Url;
+
+use super::headers;
+use super::names::without_login;
+use super::sites::is_http;
+use crate::host::Scope;
+
+const LONGEST_REFERRER: usize = 4096;
 
 /// <https://fetch.spec.whatwg.org/#concept-request-referrer>
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,5 +48,60 @@ impl ReferrerPolicy {
             "unsafe-url" => Self::UnsafeUrl,
             _ => return None,
         })
+    }
+
+    fn named_in_meta(name: &str) -> Option<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "never" => Some(Self::NoReferrer),
+            "default" => Some(Self::default()),
+            "always" => Some(Self::UnsafeUrl),
+            "origin-when-crossorigin" => Some(Self::OriginWhenCrossOrigin),
+            name => Self::named(name),
+        }
+    }
+
+    pub(super) fn from_headers(headers: &headers::List) -> Option<Self> {
+        headers::split(headers, "referrer-policy").iter().rev().find_map(|name| Self::named(name))
+    }
+
+    /// A local page has no referrer: its path is none of a server's business.
+    ///
+    /// <https://w3c.github.io/webappsec-referrer-policy/#determine-requests-referrer>
+    pub(super) fn apply(self, source: &Url, target: &Url) -> Option<Url> {
+        let mut whole = without_login(Some(source).filter(|source| is_http(source))?);
+        whole.set_fragment(None);
+        let origin = whole.join("/").ok()?;
+        let whole = if whole.as_str().len() > LONGEST_REFERRER { origin.clone() } else { whole };
+        let is_same_origin = source.origin() == target.origin();
+        // Deviation: as in Chromium, only the schemes count.
+        let is_downgrade = source.scheme() == "https" && target.scheme() != "https";
+        match self {
+            Self::NoReferrer => None,
+            Self::NoReferrerWhenDowngrade => (!is_downgrade).then_some(whole),
+            Self::SameOrigin => is_same_origin.then_some(whole),
+            Self::Origin => Some(origin),
+            Self::OriginWhenCrossOrigin => Some(if is_same_origin { whole } else { origin }),
+            Self::StrictOriginWhenCrossOrigin if is_same_origin => Some(whole),
+            Self::StrictOrigin | Self::StrictOriginWhenCrossOrigin => {
+                (!is_downgrade).then_some(origin)
+            }
+            Self::UnsafeUrl => Some(whole),
+        }
+    }
+}
+
+impl Scope<'_> {
+    /// Called when a `<meta>` is inserted, or its `name` or `content` changes.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/semantics.html#meta-referrer>
+    pub(crate) fn take_referrer_policy_from(&self, meta: NodeId) {
+        let dom = self.dom();
+        let is_referrer =
+            dom.attribute(meta, "name").is_some_and(|name| name.eq_ignore_ascii_case("referrer"));
+        let is_in_document = dom[meta].connected && dom[meta].document == Dom::DOCUMENT;
+        let content = dom.attribute(meta, "content").filter(|_| is_referrer && is_in_document);
+        if let Some(policy) = content.and_then(ReferrerPolicy::named_in_meta) {
+            self.host.loader.borrow_mut().referrer_policy = policy;
+        }
     }
 }

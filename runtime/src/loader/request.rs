@@ -42,6 +42,14 @@ pub(crate) enum Credentials {
     Include,
 }
 
+/// <https://fetch.spec.whatwg.org/#concept-request-redirect-mode>
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Redirect {
+    Follow,
+    Error,
+    Manual,
+}
+
 /// A policy's say on each URL of a request, before anything is sent there.
 #[derive(Clone, Default)]
 pub(crate) struct Guard(Option<Arc<Check>>);
@@ -131,7 +139,13 @@ pub(crate) struct Request {
     /// Names are in lower case.
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) body: Option<Vec<u8>>,
-    pub(crate) follows_redirects: bool,
+    pub(crate) redirect: Redirect,
+    /// Whether it goes on when its page or worker has gone.
+    pub(crate) is_keepalive: bool,
+    /// Whether it comes from a worker whose script is a `data:` URL, and so not from the page's origin.
+    pub(crate) has_opaque_origin: bool,
+    /// `cache` of `fetch`'s options. There is no HTTP cache, but a server may have one.
+    pub(crate) cache_mode: String,
     pub(crate) destination: Destination,
     pub(crate) mode: Mode,
     pub(crate) credentials: Credentials,
@@ -148,7 +162,10 @@ impl Request {
             method: "GET".into(),
             headers: Vec::new(),
             body: None,
-            follows_redirects: true,
+            redirect: Redirect::Follow,
+            is_keepalive: false,
+            has_opaque_origin: false,
+            cache_mode: String::new(),
             destination: options.destination,
             mode: options.mode,
             credentials: options.credentials,
@@ -162,4 +179,9 @@ impl Request {
     pub(crate) fn get(url: Url, mode: Mode) -> Self {
         Self::new(url, FetchOptions::new(Destination::None, mode))
     }
+}
+
+/// <https://httpwg.org/specs/rfc9110.html#safe.methods>
+pub(super) fn is_safe_method(method: &str) -> bool {
+    matches!(method, "GET" | "HEAD" | "OPTIONS")
 }

@@ -5,17 +5,18 @@ use std::io;
 use data_url::mime::Mime;
 use url::Url;
 
-use super::headers;
+use super::{ReferrerPolicy, headers};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Response {
     /// After redirects.
     pub(crate) url: Url,
     pub(crate) status: u16,
-    pub(crate) status_text: &'static str,
+    pub(crate) status_text: String,
     /// Names are in lower case. Some may be none of script's business.
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) body: Vec<u8>,
+    pub(crate) is_redirected: bool,
     pub(crate) is_cross_origin: bool,
     /// Whether script must not see it.
     pub(crate) is_opaque: bool,
@@ -30,16 +31,17 @@ impl Response {
         Self {
             url: url.clone(),
             status: 200,
-            status_text: "OK",
+            status_text: "OK".into(),
             headers,
             body,
+            is_redirected: false,
             is_cross_origin: false,
             is_opaque: false,
         }
     }
 
-    pub(super) fn refusal(url: &Url, status: u16, status_text: &'static str) -> Self {
-        Self { status, status_text, ..Self::ok(url, "text/plain", Vec::new()) }
+    pub(super) fn refusal(url: &Url, status: u16, status_text: &str) -> Self {
+        Self { status, status_text: status_text.into(), ..Self::ok(url, "text/plain", Vec::new()) }
     }
 
     /// The values of every header of this name, which is in lower case, joined by commas.
@@ -49,6 +51,10 @@ impl Response {
 
     pub(crate) fn mime_type(&self) -> Option<Mime> {
         headers::mime_type(&self.headers)
+    }
+
+    pub(crate) fn referrer_policy(&self) -> Option<ReferrerPolicy> {
+        ReferrerPolicy::from_headers(&self.headers)
     }
 
     pub(crate) fn successful(self) -> io::Result<Self> {

@@ -22,7 +22,7 @@ pub(super) fn read_at_most(reader: impl Read, most: usize) -> io::Result<Vec<u8>
     check_size(&bytes, most).map(|()| bytes)
 }
 
-fn check_size(bytes: &[u8], most: usize) -> io::Result<()> {
+pub(super) fn check_size(bytes: &[u8], most: usize) -> io::Result<()> {
     let refusal = || {
         io::Error::new(
             io::ErrorKind::FileTooLarge,

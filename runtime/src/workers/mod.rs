@@ -75,7 +75,11 @@ fn start_worker(c: &mut Call) -> Outcome {
         (loader.access.clone(), loader.blobs.clone(), loader.read_blob(&url))
     };
     if !is_reachable(&url, &access) {
-        return refusal(c, "SecurityError", &format!("'{}' is of another origin", short_name(url.as_str())));
+        return refusal(
+            c,
+            "SecurityError",
+            &format!("'{}' is of another origin", short_name(url.as_str())),
+        );
     }
     let clock = c.host.clock.clone();
     let start = clock.now() + if clock.is_virtual() { START_UP_TIME } else { Duration::ZERO };
@@ -118,7 +122,8 @@ fn start_worker(c: &mut Call) -> Outcome {
         let session = Rc::new(Session::new(output, own, remote, Actions::default()));
         let inheritance =
             Inheritance { session, global: Global::Worker(scope), time_before, access, blobs };
-        Page::inheriting(Source::for_worker(url), options, inheritance, inbox).map(|mut page| page.run())
+        Page::inheriting(Source::for_worker(url), options, inheritance, inbox)
+            .map(|mut page| page.run())
     };
     if let Err(error) = spawn(agent.clone(), run) {
         agent.terminate();
