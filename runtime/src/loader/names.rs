@@ -1,5 +1,6 @@
 //! How a URL is named to the user, which is never with its password.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use url::Url;
@@ -29,6 +30,21 @@ pub(crate) fn printable(address: &str) -> String {
             parts.unwrap_or_else(|| address.into())
         }
     }
+}
+
+/// Takes a message, in which an error's own words may have quoted a URL.
+pub(crate) fn without_logins(message: &str) -> Cow<'_, str> {
+    if !message.contains('@') {
+        return message.into();
+    }
+    let ends_a_host = |it: char| it.is_whitespace() || "/?#\"<>`".contains(it);
+    let mut pieces = message.split_inclusive("://");
+    let start = pieces.next().unwrap_or_default();
+    let from_host_on = pieces.map(|rest| {
+        let authority = rest.split(ends_a_host).next().unwrap_or_default();
+        authority.rfind('@').map_or(rest, |at| &rest[at + 1..])
+    });
+    std::iter::once(start).chain(from_host_on).collect::<String>().into()
 }
 
 /// A URL as the user would name it: a local file by its path from the working directory.
