@@ -47,7 +47,7 @@ impl jsloop_engine::Host for Host {
         }
     }
 
-    fn track_rejection(&self, promise: JsObject, operation: OperationType) {
+    fn track_rejection(&self, promise: JsObject, operation: OperationType, _: &mut Context) {
         self.track_promise_rejection(promise, operation);
     }
 

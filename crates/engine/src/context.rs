@@ -29,12 +29,17 @@ const VALUE_STACK_LIMIT: usize = 64 << 20;
 /// What the language leaves to its host.
 pub trait Host {
     fn enqueue_job(&self, job: Job, context: &mut Context);
-    fn track_rejection(&self, promise: JsObject, operation: OperationType);
+    fn track_rejection(&self, promise: JsObject, operation: OperationType, context: &mut Context);
     fn monotonic_time(&self) -> Duration;
     /// Milliseconds since the Unix epoch.
     fn date_now(&self) -> i64;
     /// In `0.0..1.0`.
     fn random(&self) -> f64;
+
+    /// Whether `eval` and the `Function` constructors may compile this text.
+    fn ensure_can_compile_strings(&self, _text: &str, _: &mut Context) -> JsResult<()> {
+        Ok(())
+    }
 
     /// Whether the host wants to know where each promise callback came from.
     fn is_traced(&self) -> bool {
@@ -116,9 +121,9 @@ impl HostHooks for Hooks {
         &self,
         promise: &JsObject<Promise>,
         operation: OperationType,
-        _: &mut Context,
+        context: &mut Context,
     ) {
-        self.host.track_rejection(promise.clone().upcast(), operation);
+        self.host.track_rejection(promise.clone().upcast(), operation, context);
     }
 }
 

@@ -21,7 +21,7 @@ impl Host for Still {
         self.0.borrow_mut().push_back(job);
     }
 
-    fn track_rejection(&self, _: JsObject, _: OperationType) {}
+    fn track_rejection(&self, _: JsObject, _: OperationType, _: &mut Context) {}
 
     fn monotonic_time(&self) -> Duration {
         Duration::ZERO

@@ -9,6 +9,7 @@ use oxc_ast::ast::CallExpression;
 use oxc_span::GetSpan;
 
 use super::patch;
+use crate::context::host;
 use crate::objects::slot;
 use crate::rewrite::{Edits, HELPER, Pass};
 use crate::sources::{self, Wrapper};
@@ -67,6 +68,7 @@ pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
 fn edited(code: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let Some(string) = code.as_string() else { return Ok(code.clone()) };
     let text = to_string(&string);
+    host(context).ensure_can_compile_strings(&text, context)?;
     let edits = match sources::rewrite_in(context, &text, true) {
         Ok(edits) => edits,
         Err(refusal) if refusal.is_limit => return Err(refusal.error().into()),
@@ -110,6 +112,7 @@ fn construct_function(
     let mut parameters = texts.collect::<JsResult<Vec<_>>>()?;
     let body = SourceText::whole_file("<Function>", &parameters.pop().unwrap_or_default());
     let head = format!("{keyword} anonymous({}\n) {{\n", parameters.join(","));
+    host(context).ensure_can_compile_strings(&format!("({head}{}\n}})", body.text), context)?;
     let script =
         sources::compile_wrapped(context, body, Wrapper { before: "(", head: &head, after: ")" })
             .map_err(|exception| boa_engine::JsError::from_opaque(exception.value))?;
