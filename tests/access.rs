@@ -1,5 +1,8 @@
 //! What a page may reach, among files and on a loopback server.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
 use crate::support::server::Server;
 use crate::support::{Folder, page};
 
@@ -13,11 +16,11 @@ const READERS: &str = "
 ";
 const DOT: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'><rect width='1' height='1'/></svg>";
 
-fn markup(code: &str) -> String {
+pub fn markup(code: &str) -> String {
     format!("<!doctype html><script type=module>{READERS}{code}</script>")
 }
 
-fn site(code: &str) -> Folder {
+pub fn site(code: &str) -> Folder {
     Folder::new()
         .with("site/page.html", markup(code))
         .with("site/in.json", "1")
@@ -156,4 +159,36 @@ fn a_page_that_the_server_lacks_is_one_clear_line() {
         (run.status, run.stderr),
         (2, format!("jsloop: cannot read {origin}: the server answered 404 Not Found\n"))
     );
+}
+
+#[test]
+fn script_runs_while_a_sheets_image_and_font_are_on_their_way() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let origin = format!("http://{}", listener.local_addr().unwrap());
+    let folder = page(&format!(
+        "<!doctype html><style>@font-face {{ font-family: f; src: url({origin}/font) }} body {{ background: url({origin}/image) }}</style>
+         <body><script>console.log(document.body.offsetWidth)</script>"
+    ));
+    let arguments = ["--headless", "page.html", "--screenshot", "shot.png"];
+    let mut child = folder.command(&arguments).spawn().unwrap();
+    // Nothing is answered until script has had its say.
+    let mut line = String::new();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert_eq!(line, "784\n");
+    for mut stream in listener.incoming().flatten().take(2) {
+        BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+        let head = "HTTP/1.1 200 OK\r\nAccess-Control-Allow-Origin: *\r\nConnection: close";
+        write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{DOT}", DOT.len()).unwrap();
+    }
+    assert!(child.wait().unwrap().success());
+    assert_eq!(folder.picture("shot.png")[(400, 300)].0, [0, 0, 0, 255]);
+}
+
+#[test]
+fn a_screenshot_says_which_background_never_came() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/image", silent.local_addr().unwrap());
+    let folder = page(&format!("<body style='background: url({url})'>"));
+    let run = folder.run_page(&["--until", "100ms", "--screenshot", "shot.png"]);
+    assert_eq!(run.stderr, format!("jsloop: the picture lacks {url}, which is still loading\n"));
 }

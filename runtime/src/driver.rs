@@ -278,7 +278,10 @@ impl Page {
                     scope.receive_io(id, took, result);
                 }
             }
-            Message::Wake => self.scope().host.session.print_workers_lines(),
+            Message::Wake => {
+                self.scope().host.session.print_workers_lines();
+                self.scope().repaint_for_sheet_resources();
+            }
             Message::Input(Input::Close) => self.closed = true,
             // It would make this another run.
             Message::Input(_) if self.options.course.is_some() => {}

@@ -47,8 +47,12 @@ impl jsloop_engine::Host for Host {
         }
     }
 
-    fn track_rejection(&self, promise: JsObject, operation: OperationType, _: &mut Context) {
-        self.track_promise_rejection(promise, operation);
+    fn track_rejection(&self, promise: JsObject, operation: OperationType, context: &mut Context) {
+        self.track_promise_rejection(promise, operation, context);
+    }
+
+    fn ensure_can_compile_strings(&self, text: &str, context: &mut Context) -> JsResult<()> {
+        Scope::new(context).ensure_can_compile_strings(text)
     }
 
     fn monotonic_time(&self) -> Duration {

@@ -15,6 +15,7 @@ use url::Url;
 use crate::agents::{Agent, PAGE};
 use crate::gauge::Gauge;
 use crate::host::{Global, Host, Inheritance, Scope, Session};
+use crate::html::Patience;
 use crate::loader::{Access, Blobs};
 use crate::node::Node;
 use crate::stats::Counter;
@@ -288,6 +289,7 @@ impl Page {
     /// The viewport as it would look now.
     pub fn screenshot(&mut self) -> Result<Bitmap, RenderError> {
         self.scope().outside_tasks("screenshot", |scope| {
+            scope.await_sheet_resources(scope.now(), Patience::Screenshot);
             let mut rasterizer = Rasterizer::default();
             let bitmap = rasterizer.rasterize(scope.paint(scope.now())?);
             rasterizer.take_notice().inspect(|it| scope.note_once(it));

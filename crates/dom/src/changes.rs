@@ -55,8 +55,10 @@ fn has_effects(element: &Element) -> bool {
         element.name.local,
         local_name!("base")
             | local_name!("canvas")
+            | local_name!("image")
             | local_name!("img")
             | local_name!("link")
+            | local_name!("meta")
             | local_name!("script")
             | local_name!("style")
             | local_name!("title")

@@ -76,13 +76,6 @@ pub fn split_rules(css: &str) -> Vec<&str> {
     items(css).into_iter().map(|item| item.whole).collect()
 }
 
-/// What a sheet needs before it can be shown.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Reference {
-    Import(String),
-    Font(String),
-}
-
 pub(crate) fn first_url(text: &str, takes_bare_string: bool) -> Option<String> {
     let mut parser = Parser::new(text);
     loop {
@@ -95,22 +88,6 @@ pub(crate) fn first_url(text: &str, takes_bare_string: bool) -> Option<String> {
             _ => {}
         }
     }
-}
-
-pub fn references(css: &str) -> Vec<Reference> {
-    let reference = |item: Item| match item.block {
-        None if item.prelude.starts_with("@import") => {
-            first_url(item.prelude, true).map(Reference::Import)
-        }
-        Some(block) if item.prelude.starts_with("@font-face") => {
-            let source = items(block).into_iter().rfind(|it| it.prelude.starts_with("src"))?;
-            first_url(source.prelude, false)
-                .filter(|url| !url.contains(".eot"))
-                .map(Reference::Font)
-        }
-        _ => None,
-    };
-    items(css).into_iter().filter_map(reference).collect()
 }
 
 pub(crate) fn for_blitz(css: &str, scope: Scope) -> String {
@@ -235,18 +212,5 @@ mod tests {
             .replace('\n', "");
         let expected = "@media print {a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes k { to { top: 0 } }";
         assert_eq!(rewritten, expected);
-    }
-
-    #[test]
-    fn imports_and_fonts_are_found() {
-        let css = "@import 'a.css' print; @import url(b.css); @font-face { font-family: 'F'; src: url('f.woff2') format('woff2'), url(f.ttf) }";
-        assert_eq!(
-            references(css),
-            [
-                Reference::Import("a.css".into()),
-                Reference::Import("b.css".into()),
-                Reference::Font("f.woff2".into())
-            ]
-        );
     }
 }

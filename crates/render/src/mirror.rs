@@ -17,7 +17,7 @@ use crate::hit_test::HitRegions;
 use crate::moves::Moves;
 use crate::pointer_states::PointerStates;
 use crate::stand_ins::mentions;
-use crate::{Image, controls, svg};
+use crate::{Image, controls, svg, svg_images};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
 const DEEPEST_LEVEL: usize = 512;
@@ -62,6 +62,7 @@ pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
 fn is_withheld(element: &Element, attribute: &QualName) -> bool {
     matches!(attribute.local, local_name!("src") | local_name!("srcdoc") | local_name!("autofocus"))
         || (element.name.local == local_name!("link") && attribute.local == local_name!("href"))
+        || svg_images::is_address(element, attribute)
 }
 
 /// The `style` attribute, with what the control and its animations add.
@@ -300,7 +301,10 @@ impl Mirror {
         depth: usize,
     ) {
         let dom = original.dom;
-        if depth > DEEPEST_LEVEL || dom.is_one_of(parent, "style progress meter") {
+        if depth > DEEPEST_LEVEL
+            || dom.is_one_of(parent, "style progress meter")
+            || svg_images::has_raw_text(dom, parent)
+        {
             return;
         }
         let is_closed = dom.is_one_of(parent, "details") && !dom.has_attribute(parent, "open");

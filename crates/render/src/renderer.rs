@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use anyrender::{PaintScene, Scene};
 use blitz_dom::{BaseDocument, DocumentConfig, UserAgentStylesheet};
-use blitz_traits::net::{NetHandler, NetProvider, Request};
 use blitz_traits::shell::ColorScheme;
 use jsloop_dom::{Dom, NodeId};
 use url::Url;
@@ -23,6 +22,7 @@ use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
 use crate::mirror::{Images, Mirror, Original};
 use crate::raster::Drawings;
+use crate::resources::{ReadResource, Resources};
 use crate::sheets::Holders;
 use crate::stand_ins::mentions;
 use crate::{
@@ -78,27 +78,10 @@ impl Viewport {
     }
 }
 
-/// Gives what CSS refers to, on the spot: whether anyone is looking must not change the order of
-/// tasks. The host has fetched imports and fonts beforehand.
-pub type ReadResource = Arc<dyn Fn(&Url) -> Option<Vec<u8>> + Send + Sync>;
-
-struct Net(ReadResource);
-
-impl NetProvider for Net {
-    fn fetch(&self, _: usize, request: Request, handler: Box<dyn NetHandler>) {
-        if let Some(mut bytes) = (self.0)(&request.url) {
-            if request.url.path().ends_with(".css") {
-                bytes = for_blitz(&String::from_utf8_lossy(&bytes), Scope::Everything).into();
-            }
-            handler.bytes(request.url.into(), bytes.into());
-        }
-    }
-}
-
 pub struct Renderer {
     viewport: Viewport,
     base: Url,
-    read: ReadResource,
+    resources: Arc<Resources>,
     sheets: Vec<Sheet>,
     images: Images,
     canvases: BTreeMap<NodeId, Canvas>,
@@ -122,7 +105,7 @@ impl Renderer {
         let mut renderer = Self {
             viewport,
             base,
-            read,
+            resources: Resources::new(read),
             sheets: Vec::new(),
             images: Images::default(),
             canvases: BTreeMap::new(),
@@ -291,8 +274,9 @@ impl Renderer {
         mirror.clamp_scroll_positions();
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
+        self.resources.deliver_images(&mut mirror.blitz);
         mirror.fill_fields(dom);
-        mirror.reread_pictures(dom, &mut self.fonts);
+        mirror.reread_pictures(dom, &self.images, &mut self.fonts);
         if may_animate {
             self.animations.observe(&mirror, &self.sheets, time.as_secs_f64());
         }
@@ -304,7 +288,7 @@ impl Renderer {
         let mut config = DocumentConfig {
             viewport: Some(self.viewport.for_blitz()),
             base_url: Some(self.base.to_string()),
-            net_provider: Some(Arc::new(Net(self.read.clone()))),
+            net_provider: Some(self.resources.clone()),
             font_ctx: Some(self.fonts.get().0.clone()),
             ..DocumentConfig::default()
         };

@@ -8,7 +8,7 @@ use jsloop_dom::{Dom, Element, NodeId};
 use vello_cpu::kurbo::{Affine, Rect};
 
 use crate::mirror::{Mirror, Original, attribute};
-use crate::split_rules;
+use crate::{split_rules, svg_images};
 
 fn is_svg(dom: &Dom, node: NodeId) -> bool {
     dom.element(node).is_some_and(|it| it.name.ns == ns!(svg))
@@ -58,6 +58,7 @@ pub(crate) fn attributes(node: NodeId, element: &Element) -> Vec<Attribute> {
     missing
         .map(|(name, it)| attribute(name, &*it))
         .chain([attribute("id", id_of(node, element))])
+        .chain(svg_images::stand_in(node, element))
         .collect()
 }
 

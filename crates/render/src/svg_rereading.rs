@@ -1,6 +1,6 @@
-//! Blitz's reading of an inline SVG falls short in three ways, and then it is read again. Text is
-//! left out for want of usvg's generic fonts, a `<use>` finds nothing outside its own picture, and a
-//! picture with no `viewBox` is stretched to fit its box.
+//! Blitz's reading of an inline SVG falls short in four ways, and then it is read again. Text is
+//! left out for want of usvg's generic fonts, a `<use>` finds nothing outside its own picture, an
+//! `<image>` shows nothing, and a picture with no `viewBox` is stretched to fit its box.
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,7 +12,8 @@ use jsloop_dom::{Dom, NodeId};
 use style_traits::ToCss;
 
 use crate::fonts::Fonts;
-use crate::mirror::{Mirror, attribute};
+use crate::mirror::{Images, Mirror, attribute};
+use crate::svg_images;
 
 static DATABASE: OnceLock<Arc<Database>> = OnceLock::new();
 
@@ -22,6 +23,15 @@ fn with_generic_families(system: &Database, fonts: &mut Fonts) -> Arc<Database> 
     database.set_serif_family(serif);
     database.set_monospace_family(monospace);
     Arc::new(database)
+}
+
+pub(crate) fn system_fonts() -> Arc<Database> {
+    let scan = || {
+        let mut system = Database::new();
+        system.load_system_fonts();
+        with_generic_families(&system, &mut Fonts::default())
+    };
+    DATABASE.get_or_init(scan).clone()
 }
 
 /// With the size of its box, if it has no `viewBox`, so that a unit is a pixel.
@@ -47,23 +57,32 @@ fn borrowed_elements(dom: &Dom, picture: NodeId) -> Vec<NodeId> {
         .collect()
 }
 
-fn read_again(picture: &mut Node, dom: &Dom, element: NodeId, fonts: &mut Fonts) -> Option<()> {
+fn read_again(
+    picture: &mut Node,
+    dom: &Dom,
+    element: NodeId,
+    images: &Images,
+    fonts: &mut Fonts,
+) -> Option<()> {
     let is_text = |it| dom.element(it).is_some_and(|it| &*it.name.local == "text");
     let has_text = dom.descendant_elements(element).any(is_text);
     let has_view_box = dom.has_attribute(element, "viewBox");
     let borrowed = borrowed_elements(dom, element);
+    let shown = svg_images::loaded_within(dom, element, &borrowed, images);
     let (tree, layout) = (picture.element_data()?.svg_data()?, picture.final_layout());
     let size = Some([layout.content_box_width(), layout.content_box_height()])
         .filter(|it| !has_view_box && it.iter().all(|length| *length > 0.0));
     let database = DATABASE.get_or_init(|| with_generic_families(tree.fontdb(), fonts));
     let is_stretched = size.is_some_and(|it| it != [tree.size().width(), tree.size().height()]);
     let is_as_blitz_read_it = !Arc::ptr_eq(tree.fontdb(), database);
-    let lacks_parts = is_as_blitz_read_it && (has_text || !borrowed.is_empty());
+    let lacks_parts =
+        is_as_blitz_read_it && (has_text || !borrowed.is_empty() || !shown.is_empty());
     let style = picture.primary_styles().filter(|_| is_stretched || lacks_parts)?.clone();
     let options = Options {
         fontdb: database.clone(),
         font_size: style.clone_font_size().computed_size().px(),
         style_sheet: Some(format!("svg {{ color: {} }}", style.clone_color().to_css_string())),
+        image_href_resolver: svg_images::resolver(shown),
         ..Options::default()
     };
     let mut markup = markup(picture, size)?;
@@ -79,11 +98,11 @@ fn read_again(picture: &mut Node, dom: &Dom, element: NodeId, fonts: &mut Fonts)
 
 impl Mirror {
     /// Called after layout, which reads the pictures that have changed.
-    pub(crate) fn reread_pictures(&mut self, dom: &Dom, fonts: &mut Fonts) {
+    pub(crate) fn reread_pictures(&mut self, dom: &Dom, images: &Images, fonts: &mut Fonts) {
         self.pictures.retain(|it| self.to_blitz.contains_key(it));
         for &picture in &self.pictures {
             let shown = self.blitz.get_node_mut(self.to_blitz[&picture]);
-            shown.and_then(|it| read_again(it, dom, picture, fonts));
+            shown.and_then(|it| read_again(it, dom, picture, images, fonts));
         }
     }
 }

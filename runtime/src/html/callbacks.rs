@@ -68,6 +68,10 @@ fn set_timer(c: &mut Call, repeat: Repeat) -> Outcome {
         Some(function) => Callback::Function(function, c.args.iter().skip(2).cloned().collect()),
         None => {
             let mut code = SourceText::whole_file("<timer>", &c.string(0)?);
+            // As in Chromium, no timer is set.
+            if c.ensure_can_compile_strings(&code.text).is_err() {
+                return c.ret(0_u32);
+            }
             let here = CallSite::here(c.js).and_then(|site| site.resolve(c.js));
             code.start = here.unwrap_or(code.start);
             Callback::Code(code)

@@ -49,6 +49,10 @@ impl Scope<'_> {
             _ if is_inert => {}
             ("details", Some("open")) => self.queue_toggle(node),
             ("img", None | Some("src")) => self.update_image(node, attribute.is_some()),
+            ("image", None | Some("href")) if !self.dom().is_one_of(node, "image") => {
+                self.update_image(node, attribute.is_some())
+            }
+            ("meta", None | Some("content" | "http-equiv")) => self.meta_changed(node),
             ("script", None | Some("src")) => self.script_changed(node),
             ("script", Some("href")) if !self.dom().is_one_of(node, "script") => {
                 self.script_changed(node)

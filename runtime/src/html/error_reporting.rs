@@ -17,6 +17,9 @@ const MOST_FRAMES_SHOWN: usize = 10;
 /// A minified line is cut to this many characters either side of the error.
 const EXCERPT_REACH: usize = 100;
 
+/// All that a page learns of an error in a script that it may not read.
+pub(super) const MUTED_MESSAGE: &str = "Script error.";
+
 pub(super) static ERROR_EVENT: Interface = Interface::new(
     "ErrorEvent",
     &[&[
@@ -50,6 +53,8 @@ pub(crate) struct Uncaught {
     pub(crate) column: u32,
     /// The line of source and the stack.
     pub(crate) details: String,
+    /// Whether only the user may see all this, and not the page.
+    pub(crate) is_muted: bool,
 }
 
 impl Scope<'_> {
@@ -83,11 +88,17 @@ impl Scope<'_> {
         uncaught: &Uncaught,
         error: JsValue,
     ) -> bool {
+        let (message, filename, line, column, error) = match uncaught {
+            Uncaught { is_muted: true, .. } => (MUTED_MESSAGE, "", 0, 0, JsValue::null()),
+            Uncaught { message, filename, line, column, .. } => {
+                (message.as_str(), filename.as_str(), *line, *column, error)
+            }
+        };
         let fields: [(_, JsValue); 5] = [
-            ("message", JsString::from(uncaught.message.as_str()).into()),
-            ("filename", JsString::from(uncaught.filename.as_str()).into()),
-            ("lineno", uncaught.line.into()),
-            ("colno", uncaught.column.into()),
+            ("message", JsString::from(message).into()),
+            ("filename", JsString::from(filename).into()),
+            ("lineno", line.into()),
+            ("colno", column.into()),
             ("error", error),
         ];
         let event = self.new_event(&ERROR_EVENT, "error", Flags::CANCELABLE, fields);
@@ -105,6 +116,7 @@ impl Scope<'_> {
             line: place.map_or(0, |it| it.line),
             column: place.map_or(0, |it| it.column),
             details: quoted.unwrap_or_default() + &stack_lines(&exception.frames),
+            is_muted: self.is_from_muted_script(&exception.frames) == Some(true),
         }
     }
 

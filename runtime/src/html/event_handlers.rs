@@ -7,6 +7,7 @@ use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use jsloop_dom::{Dom, NodeId};
 use jsloop_engine::{Location, SourceText, compile_function};
 
+use super::csp::Inline;
 use super::error_reporting::ERROR_EVENT;
 use crate::dom::{Event, LEGACY_TYPES, Listener, ListenerCallback, node_of};
 use crate::host::Scope;
@@ -102,13 +103,19 @@ impl Scope<'_> {
             return;
         }
         let Some(owner) = self.handler_owner(node, name) else { return };
-        let handler = self.dom().element(node).and_then(|element| {
+        let body = self.dom().element(node).and_then(|element| {
             let url =
                 element.line.map_or("<handler>".into(), |_| self.document().file_name.clone());
             let start = Location { url, line: element.line.unwrap_or(1), column: 1 };
-            Some(Handler::Uncompiled(SourceText { text: element.attribute(name)?.into(), start }))
+            Some(SourceText { text: element.attribute(name)?.into(), start })
         });
-        self.set_handler(owner, name, handler);
+        if let Some(SourceText { text, start }) = &body
+            && self.dom()[node].document == Dom::DOCUMENT
+            && !self.allows_inline(Inline::Handler, text, Some(node), Some(start))
+        {
+            return;
+        }
+        self.set_handler(owner, name, body.map(Handler::Uncompiled));
     }
 
     fn handler_listener(&self, owner: &JsObject, kind: &JsString) -> Option<Gc<Listener>> {
@@ -161,6 +168,9 @@ impl Scope<'_> {
             return JsValue::null();
         }
         *handler.borrow_mut() = Handler::Value(JsValue::null());
+        if !self.allows_compiling_handler(&body.text, element, &body.start) {
+            return JsValue::null();
+        }
         let scopes = element.map_or(Vec::new(), |element| {
             let dom = self.dom();
             let form = dom.disabled_state(element).and_then(|_| dom.form_owner(element));

@@ -9,6 +9,7 @@ use jsloop_dom::Dom;
 use jsloop_event_loop::TaskSource;
 use url::{Position, Url};
 
+use super::csp::Inline;
 use crate::Level;
 use crate::dom::{EVENT, Flags, construct_event, field, fields};
 use crate::host::Scope;
@@ -171,7 +172,9 @@ impl Scope<'_> {
         } else if url[..Position::AfterPath] == page[..Position::AfterPath] {
             self.queue_reload(url);
         } else if url.scheme() != "javascript" {
-            self.print(Level::Notice, &format!("did not go to {url}: jsloop stays on one page"));
+            let mut name = url;
+            _ = (name.set_username(""), name.set_password(None));
+            self.print(Level::Notice, &format!("did not go to {name}: jsloop stays on one page"));
         } else if let Ok(Ok((code, _))) =
             data_url::DataUrl::process(&format!("data:,{}", &url[Position::BeforePath..]))
                 .map(|it| it.decode_to_vec())
@@ -180,6 +183,10 @@ impl Scope<'_> {
                 "<javascript:>",
                 &String::from_utf8_lossy(&code),
             );
+            let whole = format!("javascript:{}", source.text);
+            if !self.allows_inline(Inline::Navigation, &whole, None, None) {
+                return;
+            }
             self.queue_task("`javascript:` URL", TaskSource::DomManipulation, |scope| {
                 drop(scope.run_classic_script(source))
             });

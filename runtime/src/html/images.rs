@@ -1,15 +1,15 @@
-//! `<img>`.
+//! `<img>`, and SVG's `<image>`.
 
 use std::io;
 
-use jsloop_dom::{Dom, NodeId, local_name};
+use jsloop_dom::{Dom, Element, NodeId, local_name};
 use jsloop_event_loop::TaskSource;
 use jsloop_render::Image;
 
 use super::reflect;
 use crate::dom::{EVENT, Flags};
 use crate::host::Scope;
-use crate::loader::{Mode, Response};
+use crate::loader::{Destination, FetchOptions, ReferrerPolicy, Response};
 use crate::script_apis::scripted;
 use crate::webidl::{Call, Member, Outcome, attribute, getter};
 
@@ -74,6 +74,14 @@ pub(super) fn construct_image(c: &mut Call) -> Outcome {
     c.ret(image)
 }
 
+/// What its `crossorigin` and `referrerpolicy` say.
+pub(super) fn element_options(dom: &Dom, node: NodeId, destination: Destination) -> FetchOptions {
+    FetchOptions {
+        referrer_policy: dom.attribute(node, "referrerpolicy").and_then(ReferrerPolicy::named),
+        ..FetchOptions::potential_cors(destination, dom.attribute(node, "crossorigin"))
+    }
+}
+
 fn decode(response: Response) -> io::Result<LoadedImage> {
     let image = Image::decode(&response.body).map_err(io::Error::other)?;
     Ok(LoadedImage { image, is_opaque: response.is_opaque })
@@ -82,7 +90,7 @@ fn decode(response: Response) -> io::Result<LoadedImage> {
 impl Scope<'_> {
     /// <https://html.spec.whatwg.org/multipage/images.html#update-the-image-data>
     pub(super) fn update_image(&mut self, node: NodeId, source_changed: bool) {
-        let src = self.dom().attribute(node, "src").map(str::to_owned);
+        let src = self.dom().element(node).and_then(Element::script_source).map(str::to_owned);
         // Otherwise only an image that comes out of a template has anything to load.
         if !source_changed && (src.is_none() || self.document().images.contains_key(&node)) {
             return;
@@ -108,8 +116,7 @@ impl Scope<'_> {
             }
             scope.resource_finished();
         };
-        let mode =
-            if self.dom().has_attribute(node, "crossorigin") { Mode::Module } else { Mode::Embed };
+        let mode = element_options(&self.dom(), node, Destination::Image).mode;
         // A page may make a new data: or blob: URL in every frame, so those are not kept.
         let key = src
             .as_ref()
@@ -132,7 +139,9 @@ impl Scope<'_> {
             let Some(src) = src.filter(|_| is_latest) else {
                 return scope.queue_image_event(move |it| announce(it, false));
             };
-            scope.fetch(&src, mode, decode, move |scope, loaded| {
+            let options = element_options(&scope.dom(), node, Destination::Image);
+            let key = key.map(|(url, _)| (url, options.mode));
+            scope.fetch_with(&src, options, decode, move |scope, loaded| {
                 scope.document().available_images.extend(key.zip(loaded.clone()));
                 let has_loaded = scope.finish_image_request(node, request, loaded);
                 announce(scope, has_loaded);
@@ -156,6 +165,10 @@ impl Scope<'_> {
             requests.finished = request;
             document.tainted.remove(&node);
             document.tainted.extend(loaded.as_ref().filter(|it| it.is_opaque).map(|_| node));
+            // A picture is read again only if the size of something in it has changed.
+            if !self.dom().is_one_of(node, "img") {
+                self.rendering().renderer.set_image(node, None);
+            }
             self.rendering().renderer.set_image(node, loaded.map(|it| it.image));
             self.rendering().invalidated = true;
         }

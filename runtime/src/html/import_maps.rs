@@ -13,9 +13,20 @@ use crate::webidl::type_error;
 /// `None` blocks a specifier.
 type SpecifierMap = BTreeMap<String, Option<Url>>;
 
-/// By scope; the scope "" holds `imports`.
 #[derive(Default)]
-pub(super) struct ImportMap(BTreeMap<String, SpecifierMap>);
+pub(super) struct ImportMap {
+    /// The scope "" holds `imports`.
+    scopes: BTreeMap<String, SpecifierMap>,
+    /// By URL.
+    integrity: BTreeMap<String, String>,
+}
+
+impl ImportMap {
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#resolving-a-module-integrity-metadata>
+    pub(super) fn integrity_of(&self, url: &str) -> String {
+        self.integrity.get(url).cloned().unwrap_or_default()
+    }
+}
 
 /// The entries that apply to `text`, the most specific first.
 fn matching<'a, T>(
@@ -63,13 +74,24 @@ impl Scope<'_> {
                     .modules
                     .borrow_mut()
                     .import_map
-                    .0
+                    .scopes
                     .entry(scope.clone())
                     .or_default()
                     .entry(key)
                     .or_insert(url);
             }
         }
+        for (address, metadata) in json["integrity"].as_object().into_iter().flatten() {
+            if let Some((url, metadata)) = self.url_like(&base, address).zip(metadata.as_str()) {
+                let integrity = &mut self.host.modules.borrow_mut().import_map.integrity;
+                integrity.entry(url.into()).or_insert(metadata.into());
+            }
+        }
+    }
+
+    /// The URL of a script, unless it is part of the page's own file.
+    pub(super) fn own_file(&self, script: &str) -> Option<Url> {
+        Url::parse(script).ok().filter(|_| *script != *self.document().file_name)
     }
 
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#resolve-a-module-specifier>
@@ -78,14 +100,18 @@ impl Scope<'_> {
         referrer: Option<&str>,
         specifier: &str,
     ) -> JsResult<Url> {
-        let own_file = referrer
-            .filter(|it| **it != *self.document().file_name)
-            .and_then(|it| Url::parse(it).ok());
-        let base = own_file.unwrap_or_else(|| self.base_url());
+        let base = match referrer.and_then(|referrer| self.own_file(referrer)) {
+            // Or the page could learn where another origin had redirected the script to.
+            Some(url) if url.scheme() != "file" && self.is_muted(url.as_str()) => {
+                Url::parse("about:blank").expect("it is a URL")
+            }
+            Some(url) => url,
+            None => self.base_url(),
+        };
         let as_url = self.url_like(&base, specifier);
         let name = as_url.as_ref().map_or(specifier, Url::as_str);
         let modules = self.host.modules.borrow();
-        let mapped = matching(&modules.import_map.0, base.as_str())
+        let mapped = matching(&modules.import_map.scopes, base.as_str())
             .find_map(|(_, map)| matching(map, name).next());
         let url = match mapped {
             Some((key, url)) if key == name => url.clone(),

@@ -59,6 +59,8 @@ impl Loading {
 
 impl Scope<'_> {
     pub(crate) fn load_document(&mut self, &Source { ref text, kind, .. }: &Source) {
+        let access = self.host.loader.borrow().access.clone();
+        self.add_policies_from(&access.page_headers, &access.page);
         // The parser would do this anyway; done first, its lines and ours are the same.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let file = SourceText::whole_file(&self.document().file_name, &text);

@@ -4,6 +4,8 @@ mod absent;
 mod animation_events;
 mod callbacks;
 mod canvas;
+mod content_types;
+mod csp;
 mod custom_elements;
 mod dataset;
 mod document;
@@ -26,13 +28,17 @@ pub(crate) mod reflect;
 mod rejections;
 mod rendering;
 mod script_element;
+mod script_fetching;
 mod scripting;
+mod sheet_resources;
 mod storage;
 mod style_sheets;
 mod tables;
 mod window;
 
 pub(crate) use callbacks::{Callback, SCHEDULING};
+pub(crate) use content_types::ScriptKind;
+pub(crate) use csp::Policies;
 pub(crate) use custom_elements::CustomElements;
 pub(crate) use document::{DOCUMENT_MEMBERS, DocumentState};
 pub(crate) use elements::element_interface;
@@ -43,7 +49,9 @@ pub(crate) use markup::MARKUP;
 pub(crate) use modules::Modules;
 pub(crate) use rejections::Rejections;
 pub(crate) use rendering::Rendering;
+pub(crate) use script_fetching::ScriptOptions;
 pub(crate) use scripting::{Microtask, Queue, ScriptStack};
+pub(crate) use sheet_resources::Patience;
 pub(crate) use storage::StorageArea;
 pub(crate) use window::{MEMBERS as WINDOW_MEMBERS, WINDOW, exposed_interfaces};
 
@@ -53,6 +61,7 @@ static INTERFACES: &[&Interface] = &[
     &callbacks::IDLE_DEADLINE,
     &canvas::CONTEXT_2D,
     &canvas::TEXT_METRICS,
+    &csp::SECURITY_POLICY_VIOLATION_EVENT,
     &dataset::DOM_STRING_MAP,
     &error_reporting::ERROR_EVENT,
     &html_element::HTML_ELEMENT,

@@ -8,17 +8,24 @@ use std::rc::Rc;
 
 use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
 use boa_engine::object::builtins::{JsFunction, JsPromise};
-use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, Module, NativeFunction};
+use boa_engine::{
+    Context, JsArgs, JsError, JsNativeError, JsResult, JsValue, Module, NativeFunction,
+};
+use encoding_rs::UTF_8;
 use jsloop_engine::{
-    Exception, Frame, ModuleRequest, SourceText, compile_module, evaluate_module, start_of_module,
+    CallSite, Exception, Frame, Location, ModuleRequest, SourceText, compile_module,
+    evaluate_module, start_of_module,
 };
 use jsloop_event_loop::TaskSource;
 use rustc_hash::FxHashMap;
 use url::Url;
 
+use super::content_types::ScriptKind;
+use super::error_reporting::MUTED_MESSAGE;
 use super::import_maps::ImportMap;
+use super::script_fetching::ScriptOptions;
+use crate::Level;
 use crate::host::Scope;
-use crate::loader::{Mode, Response};
 use crate::webidl::type_error;
 
 /// A URL and the `type` attribute.
@@ -32,6 +39,8 @@ pub(crate) type Graph = Result<Module, (JsValue, Vec<Frame>)>;
 struct Loaded {
     module: Graph,
     imports: Vec<Key>,
+    /// What those are fetched with.
+    options: ScriptOptions,
 }
 
 enum Entry {
@@ -59,7 +68,8 @@ struct Fetch {
 
 impl Scope<'_> {
     fn parse_module(&mut self, source: SourceText, kind: Option<&str>) -> Loaded {
-        let url = source.start.url.clone();
+        let (start, url) = (source.start.clone(), source.start.url.clone());
+        let options = self.options_for_imports(&url, Some(&start));
         let parsed = match kind {
             None => compile_module(self.js, source),
             Some(kind) => self
@@ -73,11 +83,22 @@ impl Scope<'_> {
             Ok((module, keys.map_err(|error| Exception::new(self.js, error))?))
         });
         match resolved {
-            Ok((module, imports)) => Loaded { module: Ok(module), imports },
-            Err(Exception { value, frames }) => {
-                Loaded { module: Err((value, frames)), imports: Vec::new() }
+            Ok((module, imports)) => Loaded { module: Ok(module), imports, options },
+            Err(Exception { value, mut frames }) => {
+                if frames.is_empty() && self.is_muted(&url) {
+                    frames.push(Frame { function: String::new(), location: start });
+                }
+                Loaded { module: Err((value, frames)), imports: Vec::new(), options }
             }
         }
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#get-the-descendant-script-fetch-options>
+    fn options_for_imports(&self, url: &str, place: Option<&Location>) -> ScriptOptions {
+        let mut options = self.options_at(url, place);
+        options.integrity.clear();
+        options.importer = self.own_file(url);
+        options
     }
 
     fn parse_data_module(&mut self, text: &str, kind: &str) -> JsResult<Module> {
@@ -122,16 +143,18 @@ impl Scope<'_> {
         let key = (source.start.url.to_string(), None);
         let root = self.parse_module(source, None);
         self.host.modules.borrow_mut().map.insert(key.clone(), Entry::Loaded(root));
-        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
+        let options = ScriptOptions::default();
+        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key, &options));
     }
 
     pub(super) fn fetch_external_graph(
         &mut self,
         src: &str,
+        options: ScriptOptions,
         done: impl FnOnce(&mut Scope, Option<Graph>) + 'static,
     ) {
         let key = (self.resolve_url(src).map_or_else(|_| src.into(), Url::into), None);
-        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
+        self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key, &options));
     }
 
     /// `done` is called in a later task, even if nothing has to be fetched.
@@ -157,10 +180,10 @@ impl Scope<'_> {
             fetch.borrow_mut().problem.get_or_insert(Some(loaded.module.clone()));
         }
         fetch.borrow_mut().root.get_or_insert(loaded.clone());
-        loaded.imports.into_iter().for_each(|key| self.require(fetch, key));
+        loaded.imports.into_iter().for_each(|key| self.require(fetch, key, &loaded.options));
     }
 
-    fn require(&mut self, fetch: &Rc<RefCell<Fetch>>, key: Key) {
+    fn require(&mut self, fetch: &Rc<RefCell<Fetch>>, key: Key, options: &ScriptOptions) {
         if !fetch.borrow_mut().seen.insert(key.clone()) {
             return;
         }
@@ -182,19 +205,21 @@ impl Scope<'_> {
         };
         match known {
             Ok(loaded) => self.take_in(fetch, loaded),
-            Err(true) => self.fetch_module(key),
+            Err(true) => self.fetch_module(key, options.clone()),
             Err(false) => {}
         }
     }
 
-    fn fetch_module(&mut self, key: Key) {
-        // JSON and CSS modules hand a file's bytes to script.
-        let mode = if key.1.is_some() { Mode::Read } else { Mode::Module };
-        let interpret = |it: Response| {
-            Ok(SourceText::whole_file(it.url.as_str(), &it.text(encoding_rs::UTF_8)?))
+    fn fetch_module(&mut self, key: Key, mut options: ScriptOptions) {
+        let kind = match key.1.as_deref() {
+            None => ScriptKind::Module,
+            Some("css") => ScriptKind::CssModule,
+            Some(_) => ScriptKind::JsonModule,
         };
-        self.fetch(&key.0.clone(), mode, interpret, move |scope, source| {
-            source.iter().for_each(|it| scope.keep_file(it));
+        if options.integrity.is_empty() {
+            options.integrity = self.host.modules.borrow().import_map.integrity_of(&key.0);
+        }
+        self.fetch_script(&key.0.clone(), (kind, options), UTF_8, move |scope, source| {
             let loaded = source.map(|source| scope.parse_module(source, key.1.as_deref()));
             let entry = scope
                 .host
@@ -256,17 +281,32 @@ impl Scope<'_> {
             Ok(key) => {
                 let failure = format!("Failed to fetch dynamically imported module: {}", key.0);
                 let done = move |scope: &mut Scope, graph: Option<Graph>| {
-                    let module = graph.map(|it| it.map_err(|it| JsError::from_opaque(it.0)));
+                    let module = graph.map(|graph| graph.map_err(|it| scope.error_for_import(it)));
                     scope.finish_import(
                         module.unwrap_or_else(|| Err(type_error(failure))),
                         functions,
                     );
                 };
-                self.fetch_graph(Box::new(done), |scope, fetch| scope.require(fetch, key));
+                let place = CallSite::here(self.js).and_then(|site| site.resolve(self.js));
+                let mut options = self.options_for_imports(referrer.unwrap_or(""), place.as_ref());
+                options.starts_worker = false;
+                self.fetch_graph(Box::new(done), |scope, fetch| {
+                    scope.require(fetch, key, &options)
+                });
             }
             Err(error) => _ = reject(&functions, error, self.js),
         }
         promise.into()
+    }
+
+    /// A syntax error quotes the text, which the page may have no right to read.
+    fn error_for_import(&mut self, (value, frames): (JsValue, Vec<Frame>)) -> JsError {
+        if self.is_from_muted_script(&frames) != Some(true) {
+            return JsError::from_opaque(value);
+        }
+        let error = self.describe_uncaught("cannot import a module:", &Exception { value, frames });
+        self.print(Level::Notice, &format!("{}{}", error.message, error.details));
+        JsNativeError::syntax().with_message(MUTED_MESSAGE).into()
     }
 
     fn finish_import(&mut self, module: JsResult<Module>, functions: ResolvingFunctions) {

@@ -2,7 +2,7 @@
 
 use boa_engine::builtins::promise::{OperationType, PromiseState};
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{JsObject, JsValue};
+use boa_engine::{Context, JsObject, JsValue};
 use jsloop_engine::Exception;
 use jsloop_event_loop::TaskSource;
 use rustc_hash::FxHashSet;
@@ -28,6 +28,8 @@ pub(crate) struct Rejections {
     unannounced: FxHashSet<JsObject>,
     /// For Node, which tells of these with no task.
     handled_late: Vec<JsObject>,
+    /// Rejected by a script that the page may not read, and so never told of. The user still is.
+    muted: FxHashSet<JsObject>,
 }
 
 impl Rejections {
@@ -41,13 +43,22 @@ impl Rejections {
 
 impl Host {
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#the-hostpromiserejectiontracker-implementation>
-    pub(crate) fn track_promise_rejection(&self, promise: JsObject, operation: OperationType) {
+    pub(crate) fn track_promise_rejection(
+        &self,
+        promise: JsObject,
+        operation: OperationType,
+        context: &mut Context,
+    ) {
         let mut rejections = self.rejections.borrow_mut();
+        let was_muted = rejections.muted.remove(&promise);
         if operation == OperationType::Reject {
+            if Scope::new(context).is_running_muted_script() {
+                rejections.muted.insert(promise.clone());
+            }
             rejections.unannounced.insert(promise.clone());
             rejections.about_to_be_notified.push(promise);
-        } else if rejections.unannounced.remove(&promise) {
-            // In time.
+        } else if rejections.unannounced.remove(&promise) || was_muted {
+            // In time, or never announced.
         } else if self.node().is_some() {
             rejections.handled_late.push(promise);
         } else {
@@ -89,7 +100,12 @@ impl Scope<'_> {
         if !self.host.rejections.borrow().unannounced.contains(promise) {
             return;
         }
-        if self.fire_rejection_event("unhandledrejection", Flags::CANCELABLE, promise) {
+        let frames = Exception::of_value(self.js, reason(promise)).frames;
+        if self.is_from_muted_script(&frames) == Some(true) {
+            self.host.rejections.borrow_mut().muted.insert(promise.clone());
+        }
+        let is_muted = self.host.rejections.borrow().muted.contains(promise);
+        if is_muted || self.fire_rejection_event("unhandledrejection", Flags::CANCELABLE, promise) {
             let exception = Exception::of_unhandled(self.js, reason(promise));
             let uncaught = self.describe_uncaught("Uncaught (in promise)", &exception);
             self.print_uncaught(&uncaught);

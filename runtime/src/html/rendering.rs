@@ -7,7 +7,7 @@ use jsloop_dom::{Dom, NodeId};
 use jsloop_event_loop::TaskSource;
 use jsloop_render::Renderer;
 
-use super::style_sheets::{Resources, reader};
+use super::sheet_resources::{Patience, Resources, reader};
 use crate::clock::milliseconds;
 use crate::dom::{EVENT, Flags};
 use crate::host::Scope;
@@ -184,8 +184,7 @@ impl Scope<'_> {
 
     /// It is styling that reads a sheet's fonts.
     pub(super) fn install_web_fonts(&self) {
-        let resources =
-            self.rendering().resources.lock().map_or(0, |it| it.values().flatten().count());
+        let resources = self.sheet_resources().ready_count();
         if std::mem::replace(&mut self.rendering().resources_installed, resources) != resources {
             self.laid_out();
         }
@@ -210,6 +209,7 @@ impl Scope<'_> {
     }
 
     pub(crate) fn paint(&self, time: Duration) -> Result<Picture, RenderError> {
+        self.await_sheet_resources(time, Patience::Frame);
         self.update_style_sheets();
         let picture = self.rendering().renderer.paint(&mut self.dom_mut(), time);
         self.note_omissions();

@@ -7,21 +7,21 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use boa_engine::JsObject;
+use encoding_rs::Encoding;
 use jsloop_dom::{Element, NodeId, ns};
 use jsloop_engine::{Location, SourceText};
 use jsloop_event_loop::TaskSource;
 
+use super::content_types::ScriptKind;
+use super::csp::{Inline, Policies};
 use super::modules::Graph;
+use super::script_fetching::{Provenance, ScriptOptions};
+use crate::Level;
 use crate::dom::Flags;
 use crate::host::Scope;
+use crate::loader::headers::is_javascript;
+use crate::loader::short_name;
 use crate::loader::text::encoding_named;
-use crate::loader::{Mode, Request, Response};
-
-/// <https://mimesniff.spec.whatwg.org/#javascript-mime-type>
-const JAVASCRIPT_TYPES: &str = "application/ecmascript application/javascript application/x-ecmascript \
-    application/x-javascript text/ecmascript text/javascript text/javascript1.0 text/javascript1.1 \
-    text/javascript1.2 text/javascript1.3 text/javascript1.4 text/javascript1.5 text/jscript \
-    text/livescript text/x-ecmascript text/x-javascript";
 
 struct Script {
     /// `None` for a module that is the whole page.
@@ -43,6 +43,8 @@ enum Code {
 #[derive(Default)]
 pub(super) struct Scripts {
     pub(super) current: Option<NodeId>,
+    pub(super) policies: Policies,
+    pub(super) provenance: Provenance,
     parser_blocking: Option<Rc<Script>>,
     deferred: VecDeque<Rc<Script>>,
     in_order: VecDeque<Rc<Script>>,
@@ -102,7 +104,7 @@ impl Scope<'_> {
         let (has, source) =
             (|name| element.is_html() && element.has(name), element.script_source());
         let (text, kind) = (self.dom().child_text(node), script_type(&element));
-        let is_classic = JAVASCRIPT_TYPES.split(' ').any(|it| it == kind);
+        let is_classic = is_javascript(&kind);
         let parser_inserted = element.script.parser_inserted;
         if (source.is_none() && text.is_empty())
             || !self.dom().is_in_page(node)
@@ -115,10 +117,20 @@ impl Scope<'_> {
             });
         }
         self.dom_mut().update_script(node, |state| state.already_started = true);
+        if is_classic && (has("nomodule") || is_for_another_event(&element)) {
+            return;
+        }
+        let options = ScriptOptions::of_element(&element);
+        let start = (source.is_none() || kind == "importmap")
+            .then(|| self.start_of_inline_script(&element, &text));
+        if let Some(start) = &start {
+            if !self.allows_inline(Inline::Element(&options), &text, Some(node), Some(start)) {
+                return;
+            }
+            self.keep_options(start, &options);
+        }
         if kind == "importmap" {
             return self.register_import_map(&text);
-        } else if is_classic && (has("nomodule") || is_for_another_event(&element)) {
-            return;
         }
 
         let is_async = has("async") || element.script.force_async;
@@ -126,11 +138,9 @@ impl Scope<'_> {
             .attribute("charset")
             .and_then(encoding_named)
             .unwrap_or(self.document().encoding);
-        let interpret =
-            move |it: Response| Ok(SourceText::whole_file(it.url.as_str(), &it.text(encoding)?));
         let blocks = is_classic && parser_inserted && !is_async && !has("defer");
         let at_hand =
-            source.filter(|_| blocks).and_then(|src| interpret(self.data_for_parser(src)?).ok());
+            source.filter(|_| blocks).and_then(|src| self.data_for_parser(src, &options, encoding));
         let script = Rc::new(Script {
             element: Some(node),
             _wrapper: (!is_classic || source.is_some()).then(|| self.wrap(node)),
@@ -138,13 +148,9 @@ impl Scope<'_> {
             is_awaited: source.is_some() && at_hand.is_none(),
             result: OnceCell::new(),
         });
-        let inline = |scope: &Self| SourceText {
-            start: scope.start_of_inline_script(&element, &text),
-            text: text.as_str().into(),
-        };
-        at_hand.iter().for_each(|it| self.keep_file(it));
+        let inline = start.map(|start| SourceText { start, text: text.into() });
         if is_classic && !script.is_awaited {
-            let _ = script.result.set(Some(Code::Classic(at_hand.unwrap_or_else(|| inline(self)))));
+            let _ = script.result.set(at_hand.unwrap_or(inline).map(Code::Classic));
             return match parser_inserted {
                 true => self.document().scripts.parser_blocking = Some(script),
                 false => self.execute(&script),
@@ -168,32 +174,43 @@ impl Scope<'_> {
                 mark(scope)
             }
         };
-        match source {
-            Some("") => self.queue_task(
+        match (source, inline) {
+            (_, Some(inline)) => self.fetch_inline_graph(inline, move |scope, graph| {
+                finish(scope, graph.map(Code::Module))
+            }),
+            (Some("") | None, _) => self.queue_task(
                 "`error` event of a script with an empty `src`",
                 TaskSource::DomManipulation,
                 move |scope| finish(scope, None),
             ),
-            Some(src) if is_classic => {
-                self.fetch(src, Mode::Embed, interpret, move |scope, source| {
-                    source.iter().for_each(|it| scope.keep_file(it));
+            (Some(src), _) if is_classic => {
+                let wanted = (ScriptKind::Classic, options);
+                self.fetch_script(src, wanted, encoding, move |scope, source| {
                     finish(scope, source.map(Code::Classic));
                 });
             }
-            Some(src) => self.fetch_external_graph(src, move |scope, graph| {
-                finish(scope, graph.map(Code::Module))
-            }),
-            None => self.fetch_inline_graph(inline(self), move |scope, graph| {
+            (Some(src), _) => self.fetch_external_graph(src, options, move |scope, graph| {
                 finish(scope, graph.map(Code::Module))
             }),
         }
     }
 
     /// Deviation: as in Chromium, the parser need not wait for a `data:` URL in the file's own markup.
-    fn data_for_parser(&self, src: &str) -> Option<Response> {
+    /// `None` within if it fails to load.
+    fn data_for_parser(
+        &mut self,
+        src: &str,
+        options: &ScriptOptions,
+        encoding: &'static Encoding,
+    ) -> Option<Option<SourceText>> {
         let is_written = self.document().loading.writing.is_within_parser();
         let url = self.resolve_url(src).ok().filter(|it| it.scheme() == "data" && !is_written)?;
-        self.host.loader.borrow().fetch_now(Request::get(url, Mode::Embed)).ok()
+        let name = short_name(url.as_str());
+        let source = self.fetch_script_now((url, None), (ScriptKind::Classic, options), encoding);
+        if let Err(cause) = &source {
+            self.print(Level::Notice, &format!("cannot load {name}: {cause}"));
+        }
+        Some(source.ok())
     }
 
     pub(super) fn defer_module(&mut self, source: SourceText) {

@@ -4,16 +4,16 @@ use std::cell::{Cell, RefCell};
 
 use boa_engine::property::Attribute;
 use boa_engine::{JsError, JsResult, JsValue};
-use jsloop_engine::{Key, SourceText, compile};
+use encoding_rs::UTF_8;
+use jsloop_engine::{Exception, Key, SourceText, compile, guarded};
 use jsloop_event_loop::TaskSource;
 
 use super::Link;
 use crate::Level;
 use crate::dom::EVENT_TARGET;
 use crate::host::Scope;
-use crate::html::handler;
-use crate::loader::text::decode;
-use crate::loader::{Fetched, Mode, Request, Response, short_name};
+use crate::html::{Policies, ScriptKind, ScriptOptions, handler};
+use crate::loader::{Fetched, Request, short_name};
 use crate::webidl::{Call, Interface, Member, Outcome, define, getter, method};
 
 pub(crate) struct WorkerScope {
@@ -22,8 +22,11 @@ pub(crate) struct WorkerScope {
     pub(crate) title: String,
     pub(super) is_module: bool,
     pub(super) link: Link,
-    /// The script, if it is a blob's. The owner may revoke its URL at once.
-    pub(super) blob: RefCell<Option<Fetched>>,
+    /// For its script, with the owner as the referrer.
+    pub(super) request: Request,
+    /// The script if it is a blob's, whose URL the owner may revoke at once; or the owner's refusal.
+    pub(super) at_hand: RefCell<Option<Fetched>>,
+    pub(super) owners_policies: Policies,
     pub(crate) is_closing: Cell<bool>,
 }
 
@@ -41,7 +44,8 @@ const GLOBALS: &str = "atob btoa clearInterval clearTimeout crossOriginIsolated 
     AbortController AbortSignal Blob BroadcastChannel CustomEvent DedicatedWorkerGlobalScope DOMException DOMMatrix DOMMatrixReadOnly \
     DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly ErrorEvent Event EventTarget File FileReader FormData Headers \
     ImageData MessageChannel MessageEvent MessagePort Performance PerformanceEntry PerformanceMark PerformanceMeasure \
-    PerformanceObserver ProgressEvent PromiseRejectionEvent ReadableStream Request Response TaskController TaskSignal \
+    PerformanceObserver ProgressEvent PromiseRejectionEvent ReadableStream Request Response SecurityPolicyViolationEvent \
+    TaskController TaskSignal \
     TextDecoder TextEncoder URL URLSearchParams Worker WorkerGlobalScope WorkerLocation WorkerNavigator XMLHttpRequest XMLHttpRequestUpload";
 
 const MEMBERS: &[Member] = &[
@@ -80,18 +84,35 @@ fn import_scripts(c: &mut Call) -> Outcome {
     // One script may revoke the next one's URL.
     let blobs: Vec<_> = urls.iter().map(|it| c.host.loader.borrow().read_blob(it)).collect();
     for (url, blob) in urls.into_iter().zip(blobs) {
-        let fetched = blob.unwrap_or_else(|| {
-            c.host.loader.borrow().fetch_now(Request::get(url.clone(), Mode::Embed))
-        });
-        let source = c.script_of(fetched).map_err(|cause| {
-            c.dom_exception(
-                "NetworkError",
-                format!("The script at '{url}' failed to load: {cause}."),
-            )
-        })?;
-        compile(c.js, source).map_err(|it| JsError::from_opaque(it.value))?.evaluate(c.js)?;
+        let (name, options) = (short_name(url.as_str()), ScriptOptions::default());
+        let source = c.fetch_script_now((url, blob), (ScriptKind::Imported, &options), UTF_8);
+        let outcome = match source {
+            Ok(source) if c.is_muted(&source.start.url) => run_muted(c, source),
+            Ok(source) => {
+                compile(c.js, source)
+                    .map_err(|it| JsError::from_opaque(it.value))?
+                    .evaluate(c.js)?;
+                Ok(())
+            }
+            Err(cause) => Err(format!(": {cause}")),
+        };
+        if let Err(cause) = outcome {
+            let message = format!("The script at '{name}' failed to load{cause}.");
+            return Err(c.dom_exception("NetworkError", message));
+        }
     }
     c.ret(())
+}
+
+/// What it throws is shown to the user alone.
+fn run_muted(c: &mut Call, source: SourceText) -> Result<(), String> {
+    let outcome = compile(c.js, source).and_then(|script| {
+        guarded(c.js, move |js| script.evaluate(js)).map_err(|error| Exception::new(c.js, error))
+    });
+    let Err(exception) = outcome else { return Ok(()) };
+    let error = c.describe_uncaught("importScripts failed:", &exception);
+    c.print(Level::Notice, &format!("{}{}", error.message, error.details));
+    Err(String::new())
 }
 
 impl Scope<'_> {
@@ -113,24 +134,13 @@ impl Scope<'_> {
         Ok(())
     }
 
-    fn script_of(&self, fetched: Fetched) -> std::io::Result<SourceText> {
-        let response = fetched.and_then(Response::successful)?;
-        let source =
-            SourceText::whole_file(response.url.as_str(), &decode(&response.body, None)?.0);
-        self.keep_file(&source);
-        Ok(source)
-    }
-
     pub(crate) fn load_worker(&mut self, worker: &WorkerScope) {
-        let url = self.document().url.clone();
-        match worker.blob.take() {
-            Some(blob) => self.queue_task("start of the worker", TaskSource::Networking, |it| {
-                it.run_worker(blob)
+        match worker.at_hand.take() {
+            Some(fetched) => self.queue_task("start of the worker", TaskSource::Networking, |it| {
+                it.run_worker(fetched)
             }),
             None => {
-                _ = self.start_fetch(Ok(Request::get(url, Mode::Module)), |scope, it| {
-                    scope.run_worker(it)
-                })
+                _ = self.start_fetch(Ok(worker.request.clone()), |scope, it| scope.run_worker(it))
             }
         }
     }
@@ -138,17 +148,21 @@ impl Scope<'_> {
     fn run_worker(&mut self, fetched: Fetched) {
         let host = self.host.clone();
         let Some(worker) = host.worker() else { return };
-        match self.script_of(fetched) {
+        // Until it has all of its script, it answers to its owner's policies.
+        self.set_policies(worker.owners_policies.clone());
+        let headers = fetched.as_ref().map(|response| response.headers.clone()).unwrap_or_default();
+        let kind = if worker.is_module { ScriptKind::Module } else { ScriptKind::Classic };
+        match self.script_of(fetched, kind, &ScriptOptions::for_worker(), UTF_8) {
             Ok(source) if worker.is_module => {
-                self.fetch_inline_graph(source, |scope, graph| match graph {
-                    Some(graph @ Ok(_)) => scope.begin_worker(|it| it.run_module_script(&graph)),
-                    Some(Err((value, frames))) => {
-                        scope.refuse_syntax(&jsloop_engine::Exception { value, frames })
+                self.fetch_inline_graph(source, move |scope, graph| match graph {
+                    Some(graph @ Ok(_)) => {
+                        scope.begin_worker(&headers, |it| it.run_module_script(&graph))
                     }
+                    Some(Err((value, frames))) => scope.refuse_syntax(&Exception { value, frames }),
                     None => scope.fail_worker(),
                 })
             }
-            Ok(source) => self.begin_worker(|it| drop(it.run_classic_script(source))),
+            Ok(source) => self.begin_worker(&headers, |it| drop(it.run_classic_script(source))),
             Err(cause) => {
                 let name = short_name(self.document().url.as_str());
                 self.print(Level::Notice, &format!("cannot load {name}: {cause}"));
@@ -158,7 +172,13 @@ impl Scope<'_> {
     }
 
     /// Messages have waited for the script, and go ahead of nothing that it queues.
-    fn begin_worker(&mut self, run: impl FnOnce(&mut Self)) {
+    fn begin_worker(&mut self, headers: &[(String, String)], run: impl FnOnce(&mut Self)) {
+        // https://html.spec.whatwg.org/multipage/browsers.html#initialize-worker-policy-container
+        let url = self.document().url.clone();
+        if !matches!(url.scheme(), "blob" | "data") {
+            self.set_policies(Policies::default());
+            self.add_policies_from(headers, &url);
+        }
         run(self);
         if let Some(listen) =
             self.export("listenToOwner").ok().as_ref().and_then(JsValue::as_object)
@@ -167,7 +187,7 @@ impl Scope<'_> {
         }
     }
 
-    fn refuse_syntax(&mut self, exception: &jsloop_engine::Exception) {
+    fn refuse_syntax(&mut self, exception: &Exception) {
         let uncaught = self.describe_uncaught("Uncaught", exception);
         self.print_uncaught(&uncaught);
         self.fail_worker();

@@ -20,7 +20,8 @@ pub(crate) use self::links::{Link, Notice, link_of};
 use self::links::{Reader, post};
 use crate::agents::Agent;
 use crate::host::{Global, Inheritance, Session};
-use crate::loader::{Access, short_name};
+use crate::html::ScriptOptions;
+use crate::loader::{Access, Destination, FetchOptions, Mode, Request, short_name};
 use crate::watch::Lane;
 use crate::webidl::{Call, Member, Outcome, method};
 use crate::{Actions, Level, Options, Page, Remote, STACK_SIZE, Source};
@@ -75,8 +76,16 @@ fn start_worker(c: &mut Call) -> Outcome {
         (loader.access.clone(), loader.blobs.clone(), loader.read_blob(&url))
     };
     if !is_reachable(&url, &access) {
-        return refusal(c, "SecurityError", &format!("'{}' is of another origin", short_name(url.as_str())));
+        return refusal(
+            c,
+            "SecurityError",
+            &format!("'{}' is of another origin", short_name(url.as_str())),
+        );
     }
+    let refused = c.check_script_request(&url, &ScriptOptions::for_worker()).err();
+    let (at_hand, policies) = (refused.map(Err).or(blob), c.policies());
+    let options = FetchOptions::new(Destination::Worker, mode_for(&url));
+    let request = c.prepared(Request::new(url.clone(), options));
     let clock = c.host.clock.clone();
     let start = clock.now() + if clock.is_virtual() { START_UP_TIME } else { Duration::ZERO };
     let (time_before, (remote, inbox)) = (clock.run_time(start), Remote::with_inbox());
@@ -112,13 +121,16 @@ fn start_worker(c: &mut Call) -> Outcome {
             title,
             is_module,
             link,
-            blob: RefCell::new(blob),
+            request,
+            at_hand: RefCell::new(at_hand),
+            owners_policies: policies,
             is_closing: Cell::new(false),
         };
         let session = Rc::new(Session::new(output, own, remote, Actions::default()));
         let inheritance =
             Inheritance { session, global: Global::Worker(scope), time_before, access, blobs };
-        Page::inheriting(Source::for_worker(url), options, inheritance, inbox).map(|mut page| page.run())
+        Page::inheriting(Source::for_worker(url), options, inheritance, inbox)
+            .map(|mut page| page.run())
     };
     if let Err(error) = spawn(agent.clone(), run) {
         agent.terminate();
@@ -129,6 +141,11 @@ fn start_worker(c: &mut Call) -> Outcome {
     c.host.workers.borrow_mut().children.insert(lane, agent);
     let link = c.ret(ours)?;
     Ok(c.record([("link", link), ("lane", lane.into())]))
+}
+
+/// No redirect may lead to another origin. A `data:` URL has none, and a local file may lie anywhere.
+fn mode_for(url: &Url) -> Mode {
+    if matches!(url.scheme(), "http" | "https") { Mode::SameOrigin } else { Mode::Module }
 }
 
 fn is_reachable(url: &Url, access: &Arc<Access>) -> bool {

@@ -21,22 +21,30 @@ pub(super) const MEMBERS: &[Member] = &[
     scripted::method("createImageData", 1),
 ];
 
-/// The first argument's pixels; `None` for an image that has not loaded.
-pub(super) fn source_pixels(c: &mut Call) -> JsResult<Option<Pixels>> {
+/// The first argument's pixels, and whether script must not read them; `None` for an image that has
+/// not loaded.
+pub(super) fn source_pixels(c: &mut Call) -> JsResult<Option<(Pixels, bool)>> {
     let source = c.node_arg(0).ok().filter(|&it| c.dom().is_one_of(it, "img canvas"));
     let source =
         source.ok_or_else(|| c.wrong_argument(0, "HTMLImageElement or HTMLCanvasElement"))?;
     if c.dom().is_one_of(source, "canvas") {
         c.ensure_canvas(source);
     }
-    if c.document().tainted.contains(&source) {
-        c.document().tainted.insert(canvas(c)?);
-    }
-    Ok(c.rendering().renderer.pixels_of(source))
+    let is_tainted = c.document().tainted.contains(&source);
+    Ok(c.rendering().renderer.pixels_of(source).map(|pixels| (pixels, is_tainted)))
+}
+
+pub(super) fn taint(c: &mut Call) -> JsResult<()> {
+    let canvas = canvas(c)?;
+    c.document().tainted.insert(canvas);
+    Ok(())
 }
 
 fn draw_image(c: &mut Call) -> Outcome {
-    let Some(pixels) = source_pixels(c)? else { return c.ret(()) };
+    let Some((pixels, is_tainted)) = source_pixels(c)? else { return c.ret(()) };
+    if is_tainted {
+        taint(c)?;
+    }
     let (width, height) = (f64::from(pixels.size().0), f64::from(pixels.size().1));
     let paint = |c: &mut Call, [a, b, across, down, x, y, width, height]: [f64; 8]| {
         draw(c, |it| {

@@ -7,7 +7,7 @@ use boa_engine::{JsData, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_render::canvas::{Affine, Color, DrawingState, Gradient, GradientShape, Paint, Pattern};
 
-use super::images::source_pixels;
+use super::images::{source_pixels, taint};
 use super::state::matrix_argument;
 use super::{Context2d, with_finite, with_painter};
 use crate::webidl::{Call, Interface, Member, Outcome, attribute, method};
@@ -16,7 +16,12 @@ use crate::webidl::{Call, Interface, Member, Outcome, attribute, method};
 const MOST_PAINTS_KEPT: usize = 32;
 
 #[derive(Trace, Finalize, JsData)]
-struct PaintObject(#[unsafe_ignore_trace] Paint);
+struct PaintObject {
+    #[unsafe_ignore_trace]
+    paint: Paint,
+    /// Whether it taints whichever canvas uses it.
+    is_tainted: bool,
+}
 
 pub(super) const MEMBERS: &[Member] = &[
     attribute("fillStyle", get_style, set_style),
@@ -48,10 +53,10 @@ pub(super) const MEMBERS: &[Member] = &[
                 ));
             }
         };
-        let Some(pixels) = source_pixels(c)? else { return Ok(JsValue::null()) };
+        let Some((pixels, is_tainted)) = source_pixels(c)? else { return Ok(JsValue::null()) };
         let pattern = Pattern { pixels, repeats, transform: Affine::IDENTITY };
-        Ok(c.create(&CANVAS_PATTERN, PaintObject(Paint::Pattern(Rc::new(RefCell::new(pattern)))))
-            .into())
+        let paint = Paint::Pattern(Rc::new(RefCell::new(pattern)));
+        Ok(c.create(&CANVAS_PATTERN, PaintObject { paint, is_tainted }).into())
     }),
 ];
 
@@ -68,7 +73,7 @@ pub(in crate::html) static CANVAS_GRADIENT: Interface = Interface::new(
         let color = Color::parse(&text)
             .ok_or_else(|| c.dom_exception("SyntaxError", format!("'{text}' is not a color.")))?;
         c.with(|it: &mut PaintObject| {
-            if let Paint::Gradient(gradient) = &it.0 {
+            if let Paint::Gradient(gradient) = &it.paint {
                 gradient.borrow_mut().stops.push((offset, color));
             }
         })
@@ -80,7 +85,7 @@ pub(in crate::html) static CANVAS_PATTERN: Interface = Interface::new(
     &[&[method("setTransform", 0, |c| {
         let transform = matrix_argument(c, 0)?;
         c.with(|it: &mut PaintObject| {
-            if let Paint::Pattern(pattern) = &it.0
+            if let Paint::Pattern(pattern) = &it.paint
                 && transform.is_finite()
             {
                 pattern.borrow_mut().transform = transform;
@@ -94,7 +99,10 @@ fn gradient<const N: usize>(c: &mut Call, shape: fn([f64; N]) -> GradientShape) 
         let gradient = Gradient { shape: shape(numbers), stops: Vec::new() };
         Ok(c.create(
             &CANVAS_GRADIENT,
-            PaintObject(Paint::Gradient(Rc::new(RefCell::new(gradient)))),
+            PaintObject {
+                paint: Paint::Gradient(Rc::new(RefCell::new(gradient))),
+                is_tainted: false,
+            },
         )
         .into())
     })?;
@@ -113,7 +121,7 @@ fn get_style(c: &mut Call) -> Outcome {
         .canvas(context.borrow().data().canvas)
         .map(|mut it| style(it.state(), member).clone());
     let is_it = |object: &&boa_engine::JsObject| match (
-        object.downcast_ref::<PaintObject>().as_deref().map(|it| &it.0),
+        object.downcast_ref::<PaintObject>().as_deref().map(|it| &it.paint),
         &paint,
     ) {
         (Some(Paint::Gradient(a)), Some(Paint::Gradient(b))) => Rc::ptr_eq(a, b),
@@ -128,12 +136,15 @@ fn get_style(c: &mut Call) -> Outcome {
 }
 
 fn set_style(c: &mut Call) -> Outcome {
-    let paint = match c
-        .arg(0)
-        .as_object()
-        .and_then(|it| Some((it.clone().downcast_ref::<PaintObject>()?.0.clone(), it)))
-    {
-        Some((paint, object)) => {
+    let given = c.arg(0).as_object().and_then(|object| {
+        let data = object.downcast_ref::<PaintObject>().map(|it| (it.paint.clone(), it.is_tainted));
+        Some((data?, object))
+    });
+    let paint = match given {
+        Some(((paint, is_tainted), object)) => {
+            if is_tainted {
+                taint(c)?;
+            }
             let context = c.this::<Context2d>()?;
             let mut context = context.borrow_mut();
             let kept = &mut context.data_mut().paints;

@@ -1,0 +1,159 @@
+//! A list of policies, and what they have against a script.
+
+use std::sync::Arc;
+
+use url::Url;
+
+use super::source_list::SourceList;
+use crate::html::ScriptOptions;
+
+/// Each is a directive and those that stand in for it, in order.
+///
+/// <https://w3c.github.io/webappsec-csp/#directive-fallback-list>
+type Directives = &'static [&'static str];
+const ELEMENT: Directives = &["script-src-elem", "script-src", "default-src"];
+const ATTRIBUTE: Directives = &["script-src-attr", "script-src", "default-src"];
+const EVAL: Directives = &["script-src", "default-src"];
+const WORKER: Directives = &["worker-src", "child-src", "script-src", "default-src"];
+
+/// `default-src` is not among them, since it governs other loads too.
+const ENFORCED: [&str; 5] =
+    ["child-src", "script-src", "script-src-attr", "script-src-elem", "worker-src"];
+
+const SAMPLE_LENGTH: usize = 40;
+
+pub(super) struct Policy {
+    pub(super) text: String,
+    /// Names are in lower case.
+    directives: Vec<(String, String)>,
+    pub(super) is_enforced: bool,
+    /// What `'self'` stands for.
+    own: Url,
+}
+
+impl Policy {
+    /// Takes a header's value, which may hold several.
+    ///
+    /// <https://w3c.github.io/webappsec-csp/#parse-serialized-policy>
+    pub(super) fn parse_list(list: &str, is_enforced: bool, own: &Url) -> Vec<Self> {
+        let directive = |text: &str| {
+            let text = text.trim_ascii();
+            let (name, value) =
+                text.split_once(|it: char| it.is_ascii_whitespace()).unwrap_or((text, ""));
+            (!name.is_empty() && text.is_ascii()).then(|| (name.to_ascii_lowercase(), value.into()))
+        };
+        let policy = |text: &str| Self {
+            text: text.trim_ascii().into(),
+            directives: text.split(';').filter_map(directive).collect(),
+            is_enforced,
+            own: own.clone(),
+        };
+        list.split(',').map(policy).filter(|policy| !policy.directives.is_empty()).collect()
+    }
+
+    pub(super) fn unenforced_directives(&self) -> Vec<&str> {
+        let names = self.directives.iter().map(|(name, _)| name.as_str());
+        names.filter(|name| !ENFORCED.contains(name)).collect()
+    }
+
+    /// Of two with one name, the first counts.
+    fn governing(&self, directives: Directives) -> Option<&(String, String)> {
+        directives.iter().find_map(|name| self.directives.iter().find(|it| it.0 == *name))
+    }
+}
+
+/// <https://w3c.github.io/webappsec-csp/#framework-violation>
+pub(super) struct Violation {
+    pub(super) policy: Arc<Policy>,
+    pub(super) effective_directive: &'static str,
+    /// The directive that was broken, with its value.
+    pub(super) rule: String,
+    /// "inline", "eval", or a URL.
+    pub(super) resource: String,
+    pub(super) sample: String,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Inline<'a> {
+    Element(&'a ScriptOptions),
+    Handler,
+    /// A `javascript:` URL.
+    Navigation,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Policies(pub(super) Vec<Arc<Policy>>);
+
+impl Policies {
+    fn violations(
+        &self,
+        directives: Directives,
+        (resource, code): (&str, &str),
+        allows: impl Fn(SourceList, &Url) -> bool,
+    ) -> Vec<Violation> {
+        let violation = |policy: &Arc<Policy>| {
+            let (name, value) = policy.governing(directives)?;
+            let list = SourceList(value);
+            let sampled = if list.has("report-sample") { SAMPLE_LENGTH } else { 0 };
+            (!allows(list, &policy.own)).then(|| Violation {
+                policy: policy.clone(),
+                effective_directive: directives[0],
+                rule: format!("{name} {value}").trim_end().into(),
+                resource: resource.into(),
+                sample: code.trim_ascii().chars().take(sampled).collect(),
+            })
+        };
+        self.0.iter().filter_map(violation).collect()
+    }
+
+    /// <https://w3c.github.io/webappsec-csp/#match-element-to-source-list>
+    pub(super) fn against_inline(&self, kind: Inline, code: &str) -> Vec<Violation> {
+        let directives = if matches!(kind, Inline::Handler) { ATTRIBUTE } else { ELEMENT };
+        self.violations(directives, ("inline", code), |list, _| match kind {
+            _ if list.allows_all_inline() => true,
+            Inline::Element(options) => {
+                list.has_nonce(&options.nonce)
+                    || (list.has("strict-dynamic") && !options.is_parser_inserted)
+                    || list.has_hash_of(code)
+            }
+            _ => list.has("unsafe-hashes") && list.has_hash_of(code),
+        })
+    }
+
+    /// <https://w3c.github.io/webappsec-csp/#can-compile-strings>
+    pub(super) fn against_eval(&self, code: &str) -> Vec<Violation> {
+        self.violations(EVAL, ("eval", code), |list, _| list.has("unsafe-eval"))
+    }
+
+    /// `first` is the URL that was asked for, which a redirect may have led on from.
+    ///
+    /// <https://w3c.github.io/webappsec-csp/#script-pre-request>
+    pub(super) fn against_request(
+        &self,
+        options: &ScriptOptions,
+        first: &Url,
+        redirect: Option<&Url>,
+    ) -> Vec<Violation> {
+        let directives = if options.starts_worker { WORKER } else { ELEMENT };
+        self.violations(directives, (&for_report(first), ""), |list, own| {
+            if list.has_nonce(&options.nonce) || list.has_integrity(&options.integrity) {
+                true
+            } else if list.has("strict-dynamic") {
+                !options.is_parser_inserted
+            } else {
+                list.has_url(redirect.unwrap_or(first), own, redirect.is_some())
+            }
+        })
+    }
+}
+
+/// <https://w3c.github.io/webappsec-csp/#strip-url-for-use-in-reports>
+pub(super) fn for_report(url: &Url) -> String {
+    if !matches!(url.scheme(), "http" | "https") {
+        return url.scheme().into();
+    }
+    let mut url = url.clone();
+    url.set_fragment(None);
+    _ = (url.set_username(""), url.set_password(None));
+    url.into()
+}

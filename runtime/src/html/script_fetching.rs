@@ -1,0 +1,209 @@
+//! Fetching one script, and what is remembered of where it came from.
+//!
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#fetching-scripts>
+
+use std::collections::BTreeMap;
+use std::io;
+use std::rc::Rc;
+
+use encoding_rs::{Encoding, UTF_8};
+use jsloop_dom::Element;
+use jsloop_engine::{CallSite, Frame, Location, SourceText};
+use rustc_hash::FxHashSet;
+use url::Url;
+
+use super::content_types::{ScriptKind, check_script};
+use crate::Level;
+use crate::host::Scope;
+use crate::loader::{
+    Destination, FetchOptions, Fetched, Referrer, ReferrerPolicy, Request, short_name,
+};
+
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#script-fetch-options>
+#[derive(Clone, Default)]
+pub(crate) struct ScriptOptions {
+    pub(super) nonce: String,
+    pub(super) integrity: String,
+    pub(super) is_parser_inserted: bool,
+    /// Whether it is a worker's own script, or one that such a script imports statically.
+    pub(crate) starts_worker: bool,
+    crossorigin: Option<String>,
+    /// The module that imports it.
+    pub(super) importer: Option<Url>,
+    referrer_policy: Option<ReferrerPolicy>,
+}
+
+impl ScriptOptions {
+    pub(super) fn of_element(element: &Element) -> Self {
+        let text = |name| element.attribute(name).unwrap_or_default();
+        Self {
+            nonce: if is_nonceable(element) { text("nonce").into() } else { String::new() },
+            integrity: text("integrity").into(),
+            is_parser_inserted: element.script.parser_inserted,
+            crossorigin: element.attribute("crossorigin").map(Into::into),
+            referrer_policy: ReferrerPolicy::named(text("referrerpolicy")),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn for_worker() -> Self {
+        Self { starts_worker: true, ..Self::default() }
+    }
+
+    fn for_fetch(&self, kind: ScriptKind) -> FetchOptions {
+        let destination = match kind {
+            ScriptKind::JsonModule => Destination::Json,
+            ScriptKind::CssModule => Destination::Style,
+            _ => Destination::Script,
+        };
+        let is_module = !matches!(kind, ScriptKind::Classic | ScriptKind::Imported);
+        let crossorigin = self.crossorigin.as_deref().or(is_module.then_some(""));
+        FetchOptions {
+            integrity: self.integrity.clone(),
+            referrer: self.importer.clone().map_or(Referrer::Client, Referrer::Url),
+            referrer_policy: self.referrer_policy,
+            ..FetchOptions::potential_cors(destination, crossorigin)
+        }
+    }
+}
+
+/// Injected markup that is left open would take over the nonce of the next tag.
+///
+/// <https://w3c.github.io/webappsec-csp/#is-element-nonceable>
+fn is_nonceable(element: &Element) -> bool {
+    let has_tag = |text: &str| {
+        text.contains('<')
+            && ["<script", "<style"].iter().any(|tag| text.to_ascii_lowercase().contains(tag))
+    };
+    !element.attributes.iter().any(|it| has_tag(&it.name.local) || has_tag(&it.value))
+}
+
+#[derive(Default)]
+pub(super) struct Provenance {
+    /// By the URL, the line and the column at which each script starts.
+    options: BTreeMap<(Rc<str>, u32, u32), ScriptOptions>,
+    /// The scripts from another origin, or from outside the root.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#muted-errors>
+    muted: FxHashSet<Rc<str>>,
+}
+
+impl Scope<'_> {
+    /// For the script's own calls of `import()`.
+    pub(crate) fn keep_options(&self, start: &Location, options: &ScriptOptions) {
+        let key = (start.url.clone(), start.line, start.column);
+        self.document().scripts.provenance.options.insert(key, options.clone());
+    }
+
+    /// Those of the script at `url` that this place lies in, or of its last.
+    pub(super) fn options_at(&self, url: &str, place: Option<&Location>) -> ScriptOptions {
+        let place = place.filter(|place| *place.url == *url);
+        let (line, column) = place.map_or((u32::MAX, u32::MAX), |place| (place.line, place.column));
+        let provenance = &self.document().scripts.provenance;
+        let mut earlier = provenance.options.range((url.into(), 0, 0)..=(url.into(), line, column));
+        earlier.next_back().map(|(_, options)| options.clone()).unwrap_or_default()
+    }
+
+    pub(crate) fn is_muted(&self, url: &str) -> bool {
+        self.document().scripts.provenance.muted.contains(url)
+    }
+
+    /// `None` if the frames do not tell. Code that `Function` made belongs to its caller.
+    pub(super) fn is_from_muted_script(&self, frames: &[Frame]) -> Option<bool> {
+        let innermost = frames.iter().find(|frame| &*frame.location.url != "<Function>");
+        innermost.map(|frame| self.is_muted(&frame.location.url))
+    }
+
+    pub(super) fn is_running_muted_script(&self) -> bool {
+        let has_any = !self.document().scripts.provenance.muted.is_empty();
+        let place = has_any.then(|| CallSite::here(self.js)?.resolve(self.js)).flatten();
+        place.is_some_and(|place| self.is_muted(&place.url))
+    }
+
+    /// `encoding` is what the page says of a classic script.
+    pub(crate) fn script_of(
+        &self,
+        fetched: Fetched,
+        kind: ScriptKind,
+        options: &ScriptOptions,
+        encoding: &'static Encoding,
+    ) -> io::Result<SourceText> {
+        let response = fetched?.successful()?;
+        check_script(&response, kind)?;
+        if response.is_opaque && kind == ScriptKind::CssModule {
+            return Err(io::Error::other("it is outside the root (--root widens that)"));
+        }
+        let text = match kind {
+            ScriptKind::Classic if !options.starts_worker => response.text(encoding)?,
+            _ => crate::loader::text::decode(&response.body, Some(UTF_8))?.0,
+        };
+        let source = SourceText::whole_file(response.url.as_str(), &text);
+        self.keep_file(&source);
+        let own_policy = response.referrer_policy().filter(|_| kind == ScriptKind::Module);
+        let referrer_policy = own_policy.or(options.referrer_policy);
+        self.keep_options(&source.start, &ScriptOptions { referrer_policy, ..options.clone() });
+        let muted = &mut self.document().scripts.provenance.muted;
+        match response.is_opaque {
+            true => muted.insert(source.start.url.clone()),
+            false => muted.remove(&source.start.url),
+        };
+        Ok(source)
+    }
+
+    /// A networking task prints one line if it failed, and calls `then`.
+    pub(super) fn fetch_script(
+        &mut self,
+        address: &str,
+        (kind, options): (ScriptKind, ScriptOptions),
+        encoding: &'static Encoding,
+        then: impl FnOnce(&mut Scope, Option<SourceText>) + 'static,
+    ) {
+        let url = self.resolve_url(address).map_err(|_| io::Error::other("not a valid URL"));
+        let name = short_name(url.as_ref().map_or(address, Url::as_str));
+        let mut redirects = None;
+        let request = url.and_then(|url| {
+            let mut fetch_options = options.for_fetch(kind);
+            if fetch_options.destination == Destination::Script {
+                self.check_script_request(&url, &options)?;
+                let (guard, violations) = self.guard_redirects(&url, &options);
+                (fetch_options.guard, redirects) = (guard, Some(violations));
+            }
+            Ok(Request::new(url, fetch_options))
+        });
+        self.start_fetch(request, move |scope, fetched| {
+            redirects.iter().for_each(|violations| scope.report_redirects(violations));
+            let source = scope.script_of(fetched, kind, &options, encoding);
+            if let Err(cause) = &source {
+                scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
+            }
+            then(scope, source.ok());
+        });
+    }
+
+    /// Blocks the thread. `at_hand` is the response, if the caller has it already.
+    pub(crate) fn fetch_script_now(
+        &mut self,
+        (url, at_hand): (Url, Option<Fetched>),
+        (kind, options): (ScriptKind, &ScriptOptions),
+        encoding: &'static Encoding,
+    ) -> io::Result<SourceText> {
+        self.check_script_request(&url, options)?;
+        let (guard, redirects) = self.guard_redirects(&url, options);
+        let request = Request::new(url, FetchOptions { guard, ..options.for_fetch(kind) });
+        let fetched = at_hand.unwrap_or_else(|| self.fetch_now(request));
+        self.queue_report_of_redirects(&redirects);
+        self.script_of(fetched, kind, options, encoding)
+    }
+}
+
+// SHIM
+impl Scope<'_> {
+    pub(crate) fn prepared(&self, request: Request) -> Request {
+        Request { referrer: Referrer::Url(self.document().url.clone()), ..request }
+    }
+}
+impl crate::loader::Response {
+    pub(crate) fn referrer_policy(&self) -> Option<ReferrerPolicy> {
+        self.header("referrer-policy")?.rsplit(',').find_map(|it| ReferrerPolicy::named(it.trim()))
+    }
+}
