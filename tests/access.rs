@@ -166,8 +166,8 @@ fn script_runs_while_a_sheets_image_and_font_are_on_their_way() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let origin = format!("http://{}", listener.local_addr().unwrap());
     let folder = page(&format!(
-        "<!doctype html><style>@font-face {{ font-family: f; src: url({origin}/font) }} body {{ background: url({origin}/image) }}</style>
-         <body><script>console.log(document.body.offsetWidth)</script>"
+        "<!doctype html><style>@font-face {{ font-family: f; src: url({origin}/font) }} p {{ height: 9px; margin: 0; background: url({origin}/image) 0 0 / 9px 9px }}</style>
+         <p></p><script>console.log(document.body.offsetWidth)</script>"
     ));
     let arguments = ["--headless", "page.html", "--screenshot", "shot.png"];
     let mut child = folder.command(&arguments).spawn().unwrap();
@@ -181,7 +181,7 @@ fn script_runs_while_a_sheets_image_and_font_are_on_their_way() {
         write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{DOT}", DOT.len()).unwrap();
     }
     assert!(child.wait().unwrap().success());
-    assert_eq!(folder.picture("shot.png")[(400, 300)].0, [0, 0, 0, 255]);
+    assert_eq!(folder.picture("shot.png")[(12, 12)].0, [0, 0, 0, 255]);
 }
 
 #[test]
