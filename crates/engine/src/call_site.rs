@@ -74,3 +74,12 @@ impl CallSite {
         name.filter(|_| after.starts_with('(')).map(Into::into)
     }
 }
+
+/// The URL of the innermost script of the page that is running, even where Boa knows no position,
+/// as when an async function rejects its promise.
+pub fn running_script(context: &Context) -> Option<Rc<str>> {
+    context.stack_trace().find_map(|frame| {
+        let SourcePath::Path(path) = frame.position().path else { return None };
+        Some(unit(context, path.to_str()?)?.source.start.url.clone())
+    })
+}

@@ -18,7 +18,7 @@ mod sources;
 mod testing;
 mod unit;
 
-pub use call_site::CallSite;
+pub use call_site::{CallSite, running_script};
 pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
 pub use context::{Host, NATIVE_STACK_SIZE, create_context};
 pub use cures::async_modules::evaluate_module;
