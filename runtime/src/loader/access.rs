@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use url::Url;
 
@@ -18,6 +19,9 @@ use crate::clock::starting_date;
 use crate::options::{Injected, Load, NoteFile, Resource};
 use crate::{FileUse, Options, Platform, Source};
 
+/// A steered run cannot go on without its responses, so one that never ends must be given up.
+const LONGEST_STEERED_FETCH: Duration = Duration::from_secs(60);
+
 #[derive(Clone)]
 pub(crate) struct Access {
     pub(crate) page: Url,
@@ -31,6 +35,8 @@ pub(crate) struct Access {
     /// Node has no origin, and keeps no cookies.
     pub(super) is_node: bool,
     pub(super) wallet: SharedWallet,
+    /// By `explore`, or by a replay.
+    is_steered: bool,
     file_listener: Option<Injected<NoteFile>>,
 }
 
@@ -57,6 +63,7 @@ impl Access {
             injected: options.loader.clone(),
             is_node: options.platform != Platform::Browser,
             wallet: Wallet::shared(starting_date(options), &[]),
+            is_steered: options.course.is_some(),
             file_listener: options.file_listener.clone(),
         }
     }
@@ -146,6 +153,12 @@ impl Access {
             Some(answer) => answer?,
             None if self.offline => {
                 return Err(io::Error::other("--offline forbids using the network"));
+            }
+            None if self.is_steered => {
+                let fetch = http::fetch(&self, request.clone(), visit);
+                let seconds = LONGEST_STEERED_FETCH.as_secs();
+                let too_long = |_| io::Error::other(format!("it had not ended after {seconds} s"));
+                tokio::time::timeout(LONGEST_STEERED_FETCH, fetch).await.map_err(too_long)??
             }
             None => http::fetch(&self, request.clone(), visit).await?,
         };

@@ -10,7 +10,7 @@ use super::flight::{Arrival, Flight};
 use super::request::is_safe_method;
 use super::sites::is_http;
 use super::{
-    Destination, FetchOptions, Fetched, Mode, ROUND_TRIP, Referrer, Request, Response, integrity,
+    Destination, FetchOptions, Fetched, ROUND_TRIP, Referrer, Request, Response, integrity,
     short_name,
 };
 use crate::Level;
@@ -158,16 +158,6 @@ impl Scope<'_> {
     pub(crate) fn abandon_fetch(&self, id: IoId) {
         self.host.loader.borrow_mut().forget(id);
         self.events().abandon_io(id);
-    }
-
-    pub(crate) fn fetch<T: 'static>(
-        &mut self,
-        address: &str,
-        mode: Mode,
-        interpret: impl FnOnce(Response) -> io::Result<T> + 'static,
-        then: impl FnOnce(&mut Scope, Option<T>) + 'static,
-    ) {
-        self.fetch_with(address, FetchOptions::new(Destination::None, mode), interpret, then);
     }
 
     /// Fetches a resource whose address is relative to the document. A networking task then makes

@@ -131,11 +131,6 @@ impl Loader {
         (url.scheme() == "blob").then(|| blob.ok_or_else(|| io::Error::other("no such blob")))
     }
 
-    /// Blocks the page's thread.
-    pub(crate) fn fetch_now(&self, request: Request) -> Fetched {
-        self.read_blob(&request.url).unwrap_or_else(|| self.access.perform(request))
-    }
-
     /// Ends the operation, if it is a request that is still on its way.
     fn forget(&mut self, id: IoId) -> Option<Continuation> {
         self.on_the_network.remove(&id);
