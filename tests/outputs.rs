@@ -158,7 +158,7 @@ fn a_limit_completes_every_output() {
     for (ending, limit) in [
         ("for (;;);", "--script-timeout=5s"),
         ("for (const all = [];;) all.push(new Uint8Array(1e7).fill(1))", "--memory-limit=400"),
-        ("-2147483648 % ({ length: -1 }).length", "--offline"),
+        ("(1 << 31) % ({ length: ~0 }).length", "--offline"),
     ] {
         let folder = turning_lime(ending);
         assert_eq!(start(&folder, &[limit]).status(), Some(3), "{ending}");

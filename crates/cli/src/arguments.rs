@@ -296,6 +296,7 @@ impl Subject {
             Some((path, suffix)) => Source::from_file(&path).map(|it| it.with_suffix(&suffix)),
             None if name == "-" => Source::from_reader("stdin", std::io::stdin()),
             None if self.setting.offline => {
+                let name = Source::printable_name(&name);
                 return Err(format!("cannot read {name}: --offline forbids using the network"));
             }
             None => Source::from_url(&name),

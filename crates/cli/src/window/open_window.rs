@@ -1,5 +1,6 @@
 //! One window with its page: presents frames, and passes input on.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::Sender;
@@ -58,8 +59,9 @@ impl OpenWindow {
         source: Source,
         proxy: EventLoopProxy<Message>,
     ) -> Result<Self, String> {
+        let address = Source::printable_name(&arguments.subject.page.to_string_lossy());
         let file_name =
-            arguments.subject.page.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            Path::new(&address).file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut size = LogicalSize::<u32>::from(arguments.subject.setting.size);
         size.width += arguments.inspect.map_or(0, |_| panel::WIDTH);
         let attributes = Window::default_attributes().with_title(&file_name).with_inner_size(size);
