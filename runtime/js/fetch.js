@@ -19,7 +19,7 @@
       'origin-when-cross-origin', 'strict-origin-when-cross-origin', 'unsafe-url',
     ],
   };
-  const OPTIONS = ['body', 'headers', 'integrity', 'keepalive', 'method', 'referrer', 'signal', ...Object.keys(CHOICES)];
+  const OPTIONS = 'body headers integrity keepalive method referrer signal'.split(' ').concat(Object.keys(CHOICES));
   const NO_REFERRER_GIVEN = { referrer: 'about:client', referrerPolicy: '' };
   const USUAL = {
     ...Object.fromEntries(Object.entries(CHOICES).map(([name, words]) => [name, words[0]])),

@@ -108,7 +108,9 @@
       if (this.#state !== DONE || !this.#response) return null;
       if (this.responseType === 'document') return this.responseXML;
       if (this.responseType === 'arraybuffer') return this.#response.body.buffer;
-      if (this.responseType === 'blob') return (this.#converted ??= new api.Blob([this.#response.body], { type: this.#essence }));
+      if (this.responseType === 'blob') {
+        return (this.#converted ??= new api.Blob([this.#response.body], { type: this.#essence }));
+      }
       try {
         return (this.#converted ??= JSON.parse(this.#text));
       } catch {

@@ -9,7 +9,7 @@ use jsloop_dom::Dom;
 use url::Url;
 
 use crate::loader::headers::{essence, is_javascript};
-use crate::loader::names::printable;
+use crate::loader::names::{printable, without_logins};
 use crate::loader::text::{declared_by_meta, decode, read_source};
 use crate::loader::{Gain, Response, fetch_page};
 
@@ -121,8 +121,10 @@ impl Source {
                 Url::from_file_path(absolute).ok().and_then(|it| Url::parse(it.as_str()).ok());
             read(url.ok_or(io::ErrorKind::InvalidInput)?)
         });
-        source
-            .map_err(|cause| Error::Unreadable { name: printable(&path.to_string_lossy()), cause })
+        source.map_err(|cause| Error::Unreadable {
+            name: without_logins(&path.to_string_lossy()).into(),
+            cause,
+        })
     }
 
     /// Reads a script if the name ends in `.js` or `.cjs`, a module for `.mjs`, XML for `.xhtml`,

@@ -13,7 +13,8 @@ export function url(origin, head = '200 OK', body = '', { path = '/x', ...more }
   return `${origin}${path}?${new URLSearchParams({ id: ++count, answer: `${head}\n\n${body}`, ...more })}`;
 }
 
-export const redirect = (origin, to, status = 302, more = '') => url(origin, `${status} Moved\nLocation: ${to}${more}`);
+export const redirect = (origin, to, status = 302, more = '') =>
+  url(origin, `${status} Moved\nLocation: ${to}${more}`);
 
 /** Prints with no ports or queries, which vary. */
 export function log(...values) {
@@ -31,7 +32,13 @@ export async function seen(address, names = '') {
     const chosen = names.split(' ').flatMap((name) => lines.filter((line) => line.startsWith(`${name}: `)));
     return `[${[lines[0].split(' ')[0], ...chosen, ...(body ? [body] : [])].join(' | ')}]`;
   };
-  return String.fromCharCode(...bytes).split('\0').filter(Boolean).map(describe).join(' ') || 'nothing';
+  return (
+    String.fromCharCode(...bytes)
+      .split('\0')
+      .filter(Boolean)
+      .map(describe)
+      .join(' ') || 'nothing'
+  );
 }
 
 export async function attempt(steps) {
@@ -43,24 +50,27 @@ export async function attempt(steps) {
 }
 
 /** The type, status and text of the response, or the name of the error. */
-export const get = (address, init) => attempt(async () => {
-  const response = await fetch(address, init);
-  return `${response.type} ${response.status} ${await response.text()}`.trim();
-});
+export const get = (address, init) =>
+  attempt(async () => {
+    const response = await fetch(address, init);
+    return `${response.type} ${response.status} ${await response.text()}`.trim();
+  });
 
 /** Gives the request once it has ended. */
-export const xhr = (openWith, prepare = () => {}) => new Promise((resolve) => {
-  const request = new XMLHttpRequest();
-  request.open(...openWith);
-  prepare(request);
-  request.onloadend = () => resolve(request);
-  request.send();
-});
+export const xhr = (openWith, prepare = () => {}) =>
+  new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    request.open(...openWith);
+    prepare(request);
+    request.onloadend = () => resolve(request);
+    request.send();
+  });
 
 /** Adds an element, and gives the type of the event that ends its load. */
-export const embed = (tag, attributes) => new Promise((resolve) => {
-  const element = document.createElement(tag);
-  element.onload = element.onerror = (event) => resolve(event.type);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  document.head.append(element);
-});
+export const embed = (tag, attributes) =>
+  new Promise((resolve) => {
+    const element = document.createElement(tag);
+    element.onload = element.onerror = (event) => resolve(event.type);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    document.head.append(element);
+  });

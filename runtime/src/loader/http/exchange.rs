@@ -133,6 +133,8 @@ fn is_hang_up(error: &reqwest::Error) -> bool {
 fn explain(error: &reqwest::Error, proxy: Option<&Proxy>) -> io::Error {
     let reason = if error.is_timeout() {
         format!("the server was silent for {} s", LONGEST_SILENCE.as_secs())
+    } else if error.is_builder() {
+        "its URL is too long for HTTP, or has a host that is unfit for it".into()
     } else if io_kind(error) == Some(ErrorKind::ConnectionRefused) {
         "the connection was refused".into()
     } else if is_hang_up(error) {
