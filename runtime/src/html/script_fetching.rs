@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use encoding_rs::{Encoding, UTF_8};
 use jsloop_dom::Element;
-use jsloop_engine::{CallSite, Frame, Location, SourceText};
+use jsloop_engine::{Frame, Location, SourceText, running_script};
 use rustc_hash::FxHashSet;
 use url::Url;
 
@@ -16,7 +16,7 @@ use super::content_types::{ScriptKind, check_script};
 use crate::Level;
 use crate::host::Scope;
 use crate::loader::{
-    Destination, FetchOptions, Fetched, Referrer, ReferrerPolicy, Request, short_name,
+    Destination, FetchOptions, Fetched, Guard, Referrer, ReferrerPolicy, Request, short_name,
 };
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#script-fetch-options>
@@ -116,8 +116,7 @@ impl Scope<'_> {
 
     pub(super) fn is_running_muted_script(&self) -> bool {
         let has_any = !self.document().scripts.provenance.muted.is_empty();
-        let place = has_any.then(|| CallSite::here(self.js)?.resolve(self.js)).flatten();
-        place.is_some_and(|place| self.is_muted(&place.url))
+        has_any && running_script(self.js).is_some_and(|url| self.is_muted(&url))
     }
 
     /// `encoding` is what the page says of a classic script.
@@ -161,14 +160,19 @@ impl Scope<'_> {
         let url = self.resolve_url(address).map_err(|_| io::Error::other("not a valid URL"));
         let name = short_name(url.as_ref().map_or(address, Url::as_str));
         let mut redirects = None;
-        let request = url.and_then(|url| {
+        let request = url.map(|url| {
             let mut fetch_options = options.for_fetch(kind);
             if fetch_options.destination == Destination::Script {
-                self.check_script_request(&url, &options)?;
                 let (guard, violations) = self.guard_redirects(&url, &options);
-                (fetch_options.guard, redirects) = (guard, Some(violations));
+                redirects = Some(violations);
+                fetch_options.guard = match self.check_script_request(&url, &options) {
+                    Ok(()) => guard,
+                    Err(refusal) => {
+                        Guard::new(move |_, _| Err(io::Error::other(refusal.to_string())))
+                    }
+                };
             }
-            Ok(Request::new(url, fetch_options))
+            Request::new(url, fetch_options)
         });
         self.start_fetch(request, move |scope, fetched| {
             redirects.iter().for_each(|violations| scope.report_redirects(violations));
@@ -193,17 +197,5 @@ impl Scope<'_> {
         let fetched = at_hand.unwrap_or_else(|| self.fetch_now(request));
         self.queue_report_of_redirects(&redirects);
         self.script_of(fetched, kind, options, encoding)
-    }
-}
-
-// SHIM
-impl Scope<'_> {
-    pub(crate) fn prepared(&self, request: Request) -> Request {
-        Request { referrer: Referrer::Url(self.document().url.clone()), ..request }
-    }
-}
-impl crate::loader::Response {
-    pub(crate) fn referrer_policy(&self) -> Option<ReferrerPolicy> {
-        self.header("referrer-policy")?.rsplit(',').find_map(|it| ReferrerPolicy::named(it.trim()))
     }
 }
