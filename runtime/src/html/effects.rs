@@ -52,7 +52,10 @@ impl Scope<'_> {
             ("image", None | Some("href")) if !self.dom().is_one_of(node, "image") => {
                 self.update_image(node, attribute.is_some())
             }
-            ("meta", None | Some("content" | "http-equiv")) => self.meta_changed(node),
+            ("meta", None | Some("content" | "http-equiv" | "name")) => {
+                self.take_security_policy_from(node);
+                self.take_referrer_policy_from(node);
+            }
             ("script", None | Some("src")) => self.script_changed(node),
             ("script", Some("href")) if !self.dom().is_one_of(node, "script") => {
                 self.script_changed(node)

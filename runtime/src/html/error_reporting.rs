@@ -8,6 +8,7 @@ use jsloop_engine::{CallSite, Exception, Frame, Location};
 use crate::Level;
 use crate::dom::{EVENT, Flags, construct_event, field, fields};
 use crate::host::Scope;
+use crate::loader::names::without_logins;
 use crate::loader::short_name;
 use crate::webidl::{Call, Interface, Outcome};
 
@@ -121,7 +122,7 @@ impl Scope<'_> {
     }
 
     pub(crate) fn print_uncaught(&self, Uncaught { message, details, .. }: &Uncaught) {
-        self.print(Level::Uncaught, &format!("{message}{details}"));
+        self.print(Level::Uncaught, &without_logins(&format!("{message}{details}")));
         if self.host.node().is_none() {
             self.note_absent_member(message);
         }

@@ -13,6 +13,7 @@ use super::csp::Inline;
 use crate::Level;
 use crate::dom::{EVENT, Flags, construct_event, field, fields};
 use crate::host::Scope;
+use crate::loader::names::without_login;
 use crate::webidl::{Call, Interface, Outcome, getter, method};
 
 /// A traversal goes by way of the browser's own process, so timers of no delay come before it.
@@ -172,8 +173,7 @@ impl Scope<'_> {
         } else if url[..Position::AfterPath] == page[..Position::AfterPath] {
             self.queue_reload(url);
         } else if url.scheme() != "javascript" {
-            let mut name = url;
-            _ = (name.set_username(""), name.set_password(None));
+            let name = without_login(&url);
             self.print(Level::Notice, &format!("did not go to {name}: jsloop stays on one page"));
         } else if let Ok(Ok((code, _))) =
             data_url::DataUrl::process(&format!("data:,{}", &url[Position::BeforePath..]))

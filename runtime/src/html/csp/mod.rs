@@ -56,7 +56,7 @@ impl Scope<'_> {
     /// A policy stays when its element goes.
     ///
     /// <https://html.spec.whatwg.org/multipage/semantics.html#attr-meta-http-equiv-content-security-policy>
-    pub(super) fn meta_changed(&self, node: NodeId) {
+    pub(super) fn take_security_policy_from(&self, node: NodeId) {
         let dom = self.dom();
         let pragma = dom.attribute(node, "http-equiv").unwrap_or_default().to_ascii_lowercase();
         let is_in_head = || dom.head(Dom::DOCUMENT).is_some_and(|head| dom.contains(head, node));

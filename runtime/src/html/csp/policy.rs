@@ -6,6 +6,7 @@ use url::Url;
 
 use super::source_list::SourceList;
 use crate::html::ScriptOptions;
+use crate::loader::names::without_login;
 
 /// Each is a directive and those that stand in for it, in order.
 ///
@@ -152,8 +153,7 @@ pub(super) fn for_report(url: &Url) -> String {
     if !matches!(url.scheme(), "http" | "https") {
         return url.scheme().into();
     }
-    let mut url = url.clone();
+    let mut url = without_login(url);
     url.set_fragment(None);
-    _ = (url.set_username(""), url.set_password(None));
     url.into()
 }
