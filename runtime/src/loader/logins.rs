@@ -70,10 +70,6 @@ impl Logins {
         let latest = self.at(url).filter(|login| login.realm == realm).last();
         latest.map(|login| login.authorization.clone())
     }
-
-    pub(super) fn has(&self, url: &Url, authorization: &Authorization) -> bool {
-        self.at(url).any(|login| login.authorization == *authorization)
-    }
 }
 
 /// The realm for which the response asks for a Basic login, if it does.

@@ -23,10 +23,8 @@ impl Fetch<'_> {
 
     pub(super) fn take_login_from(&mut self, url: &Url) -> io::Result<()> {
         let Some(login) = Authorization::given_by(url) else { return Ok(()) };
-        // Deviation: as in Chromium, an element may give only the login that its page was given.
-        let is_element =
-            !matches!(self.request.destination, Destination::None | Destination::Document);
-        if is_element && !self.visit.wallet.logins.has(url, &login) {
+        // Deviation: Chromium refuses this too.
+        if !matches!(self.request.destination, Destination::None | Destination::Document) {
             return refuse("the URL of a page's resource may not hold a user or a password");
         }
         self.login = Some(login);
