@@ -14,27 +14,6 @@ type Link = object;
 type Serialized = [unknown, any[][], Link[]];
 type TransferOptions = Iterable<any> | { transfer?: Iterable<any> };
 
-interface HostRequest {
-  url: string;
-  method: string;
-  headers: string[][];
-  body?: Bytes;
-  mode?: string;
-  redirect?: string;
-}
-
-interface HostResponse {
-  url: string;
-  status: number;
-  statusText: string;
-  type: string;
-  headers: string[][];
-  body: Bytes;
-}
-
-/** A string is why it failed, and null is a response that script may not see. */
-type Fetched = HostResponse | string | null;
-
 interface Metrics {
   bounds: DOMRect;
   borderBox: DOMRect;
@@ -64,10 +43,6 @@ interface Host {
   /** Gives a class an `on…` property for each of the types, which spaces separate. */
   addHandlers(target: Function, types: string): void;
 
-  resolveURL(address: unknown): string | null;
-  startFetch(request: HostRequest, steps: (response: Fetched) => Steps): number;
-  abandonFetch(id: number): void;
-  fetchNow(request: HostRequest): Fetched;
   storeBlob(url: string, type: string, bytes: Bytes): void;
   isOffline(): boolean;
 
@@ -154,7 +129,6 @@ interface Internal {
   encodeMultipart(data: FormData): { bytes: Bytes; type: string };
   parseFormData(type: string, bytes: Bytes): FormData;
   extractBody(body: unknown): { bytes: Bytes; type?: string };
-  isForbiddenHeader(name: string): boolean;
   streamOfBytes(take: () => Bytes, isAtHand?: boolean): any;
   cssAnimations(withPseudoElements: boolean): { effect: { target: Element } }[];
   parseEasing(text: string): (progress: number) => number;

@@ -48,11 +48,11 @@ static FILES: &[File] = files! {
     "css_animations": "CSSAnimation CSSTransition", "cssAnimations settleCssAnimation";
     "easing": "", "parseEasing interpolate spread";
     "keyframes": "KeyframeEffect", "sampleEffect";
-    "environment": "crypto Navigator navigator screen", "cookie repeatableUUID WorkerNavigator";
+    "environment": "crypto Navigator navigator screen", "repeatableUUID WorkerNavigator";
     "fetch": "Request Response", "fetch extractBody";
     "form_data": "FormData", "asOptionsCollection asRadioNodeList encodeMultipart parseFormData";
     "geometry": "DOMMatrix DOMMatrixReadOnly DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly", "";
-    "headers": "Headers", "isForbiddenHeader";
+    "headers": "Headers", "guardHeaders";
     "intersection_observer": "IntersectionObserver IntersectionObserverEntry", "";
     "media_queries": "MediaQueryList", "matchMedia";
     "messaging": "MessageChannel MessagePort", "postMessage portTransfer listenOnLink messageEvent";
