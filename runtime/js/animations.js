@@ -31,13 +31,15 @@
 
   /** Later animations win. @param {Element} target @param {Animation[]} animations */
   function restyle(target, animations) {
-    const values = Object.assign({}, ...animations.map(valuesOf));
+    const values = Object.assign({}, ...animations.filter((it) => it.replaceState !== 'removed').map(valuesOf));
     api.setAnimatedStyle(target, Object.entries(values).map(([name, value]) => `${name}:${value}`).join(';'));
     if (!animations.some((it) => it.playState === 'running')) underlying.delete(target);
   }
 
   /** @type {(animation: Animation) => void} */
   let tick;
+  /** @type {(animation: Animation) => void} */
+  let remove;
 
   class Animation extends api.EventTarget {
     id = '';
@@ -55,15 +57,42 @@
     #pending;
     /** @type {Promise<Animation>} */
     #ready;
+    /** @type {KeyframeEffect} */
+    #effect = null;
+    /** The element that it last styled. @type {Element} */
+    #styled;
+    /** @type {'active' | 'removed' | 'persisted'} */
+    #replaceState = 'active';
 
-    /** @param {KeyframeEffect} [effect] */
-    constructor(effect = null) {
+    /** @param {KeyframeEffect} [effect] @param {unknown} [timeline] */
+    constructor(effect = null, timeline = documentTimeline) {
       super();
       this.effect = effect;
+      this.timeline = timeline;
     }
 
+    get effect() {
+      return this.#effect;
+    }
+
+    set effect(effect) {
+      const update = () => live.has(this) && this.#changed();
+      if (effect) api.watchEffect(effect, update);
+      this.#effect = effect ?? null;
+      update();
+    }
+
+    /** @returns {unknown} */
     get timeline() {
       return documentTimeline;
+    }
+
+    set timeline(timeline) {
+      if (timeline !== documentTimeline) throw new api.DOMException("jsloop has only the document's timeline.", 'NotSupportedError');
+    }
+
+    get replaceState() {
+      return this.#replaceState;
     }
 
     get finished() {
@@ -161,9 +190,9 @@
       this.#changed();
     }
 
-    /** Animations that fill are never removed for being covered, so each persists already. */
     persist() {
-      live.add(this);
+      this.#replaceState = 'persisted';
+      this.#changed();
     }
 
     commitStyles() {
@@ -186,12 +215,17 @@
     #changed() {
       if (this.#hasFinished && this.playState !== 'finished') [this.#hasFinished, this.#finished] = [false, Promise.withResolvers()];
       live.add(this);
-      const target = this.effect?.target;
-      if (target) restyle(target, [...live].filter((it) => it.effect?.target === target));
+      const targets = new Set([this.#styled, this.effect?.target].filter(Boolean));
+      this.#styled = this.effect?.target;
+      for (const target of targets) restyle(target, [...live].filter((it) => it.effect?.target === target));
       api.requestFrame();
     }
 
     static {
+      remove = (it) => {
+        it.#replaceState = 'removed';
+        it.#announce('remove');
+      };
       tick = (it) => {
         if (it.#mode === 'running' && it.#holdTime !== null && it.#rate) {
           [it.#startTime, it.#holdTime] = [timelineTime() - it.#holdTime / it.#rate, it.playState === 'finished' ? it.#holdTime : null];
@@ -205,15 +239,34 @@
       };
     }
   }
-  api.addHandlers(Animation, 'cancel finish');
+  api.addHandlers(Animation, 'cancel finish remove');
 
-  /** @param {Animation} it */
-  const isRelevant = (it) => ['running', 'paused'].includes(it.playState) || (it.effect?.getComputedTiming().progress ?? null) !== null;
+  /** @param {Animation} animation */
+  function isRelevant({ effect, playState, replaceState }) {
+    const isInEffect = () => (effect?.getComputedTiming().progress ?? null) !== null;
+    return replaceState !== 'removed' && (playState === 'running' || playState === 'paused' || isInEffect());
+  }
+
+  /** https://drafts.csswg.org/web-animations-1/#removing-replaced-animations @param {Animation[]} animations */
+  function removeReplaced(animations) {
+    const finished = animations.filter((it) => it.playState === 'finished');
+    const covered = new Set();
+    const replaced = finished.toReversed().filter((animation) => {
+      const properties = Object.keys(valuesOf(animation));
+      const isCovered = properties.length > 0 && properties.every((name) => covered.has(name));
+      for (const name of properties) covered.add(name);
+      return isCovered && animation.replaceState === 'active';
+    });
+    replaced.toReversed().forEach(remove);
+  }
 
   api.atStage('animations', function* (time) {
     frameTime = lastFrameTime = time;
     live.forEach(tick);
-    for (const [target, animations] of Map.groupBy(live, (it) => it.effect?.target)) if (target) restyle(target, animations);
+    for (const [target, animations] of Map.groupBy(live, (it) => it.effect?.target)) {
+      if (animations.length > 1) removeReplaced(animations);
+      if (target) restyle(target, animations);
+    }
     for (const it of live) if (!isRelevant(it)) live.delete(it);
     if (live.values().some((it) => it.playState === 'running')) api.requestFrame();
     // The promises' reactions come before the events.
@@ -224,7 +277,7 @@
 
   /** @param {Element} element @param {any} keyframes @param {any} [options] */
   function animate(element, keyframes, options) {
-    const animation = new Animation(new api.KeyframeEffect(element, keyframes, options));
+    const animation = new Animation(new api.KeyframeEffect(element, keyframes, options), options?.timeline);
     animation.id = options?.id ?? '';
     animation.play();
     return animation;

@@ -38,6 +38,10 @@ interface Host {
   run(steps: () => Steps): void;
   atStage(stage: Stage, steps: (time: number) => Steps): void;
   requestFrame(): void;
+  isInIdleCallback(): boolean;
+  isPendingPromise(value: unknown): boolean;
+  /** Tells the user, once, that the page asked for this and that jsloop lacks it. */
+  noteLack(what: string): void;
   /** Makes a trusted event. */
   event(type: string, kind?: string, init?: object): Event;
   /** Gives a class an `on…` property for each of the types, which spaces separate. */
@@ -65,7 +69,8 @@ interface Host {
   splitRules(css: string): string[];
   /** Null if the element has no sheet, and false if script may not read it. */
   sheetSource(owner: Element): string | false | null;
-  editSheet(owner: Element, css: string): void;
+  /** Null brings back the sheet as it was loaded. */
+  editSheet(owner: Element, css: string | null): void;
   adoptSheets(root: Node, sheets: string[]): void;
   formEntries(form: Element, submitter?: Element): [string, string][];
   /** From the system's generator, unless the run has a seed. */
@@ -131,11 +136,14 @@ interface Internal {
   extractBody(body: unknown): { bytes: Bytes; type?: string };
   streamOfBytes(take: () => Bytes, isAtHand?: boolean): any;
   cssAnimations(withPseudoElements: boolean): { effect: { target: Element } }[];
+  /** Has the steps run whenever script changes the effect. */
+  watchEffect(effect: AnimationEffect, steps: () => void): void;
   parseEasing(text: string): (progress: number) => number;
   spread(offsets: number[]): number[];
   /** Sets the time of an effect, and returns the values that it then gives properties. */
   sampleEffect(effect: AnimationEffect, time: number, rate: number, underlying?: (property: string) => string): Record<string, string>;
-  interpolate(from: string, to: string, progress: number): string;
+  /** Undefined if we know of nothing between them. */
+  interpolate(from: string, to: string, progress: number): string | undefined;
 }
 
 type Api = typeof globalThis & Host & Internal;

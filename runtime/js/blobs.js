@@ -32,7 +32,9 @@
     /** @param {Iterable<unknown>} [parts] @param {BlobPropertyBag} [options] */
     constructor(parts = [], options = {}) {
       if (typeof parts !== 'object') throw new TypeError('The provided value cannot be converted to a sequence.');
-      const pieces = [...parts].map(bytesOf);
+      const isNative = options?.endings === 'native';
+      const withEndings = (/** @type {unknown} */ part) => (typeof part === 'string' ? part.replace(/\r\n?/g, '\n') : part);
+      const pieces = [...parts].map((part) => bytesOf(isNative ? withEndings(part) : part));
       const bytes = new Uint8Array(pieces.reduce((sum, it) => sum + it.length, 0));
       pieces.reduce((at, it) => (bytes.set(it, at), at + it.length), 0);
       contents.set(this, bytes);
@@ -93,6 +95,20 @@
   const asBinary = (/** @type {Bytes} */ bytes) => Array.from(bytes, (it) => String.fromCharCode(it)).join('');
   const { btoa } = globalThis;
 
+  /** https://w3c.github.io/FileAPI/#blob-package-data @param {Bytes} bytes @param {string[]} labels */
+  function decodeText(bytes, labels) {
+    const marks = { 'utf-8': [0xef, 0xbb, 0xbf], 'utf-16be': [0xfe, 0xff], 'utf-16le': [0xff, 0xfe] };
+    const marked = Object.entries(marks).find(([, mark]) => mark.every((byte, index) => bytes[index] === byte));
+    for (const label of [marked?.[0], ...labels].filter(Boolean)) {
+      try {
+        return new api.TextDecoder(label).decode(bytes);
+      } catch {
+        // The label is no encoding's, so the next one decides.
+      }
+    }
+    return new api.TextDecoder().decode(bytes);
+  }
+
   class FileReader extends api.EventTarget {
     #state = 0;
     /** @type {unknown} */
@@ -115,7 +131,7 @@
 
     /** @param {Blob} blob @param {string} [encoding] */
     readAsText(blob, encoding) {
-      this.#read(blob, (bytes) => new api.TextDecoder(encoding).decode(bytes));
+      this.#read(blob, (bytes) => decodeText(bytes, [encoding, /charset="?([^";]+)/.exec(blob.type)?.[1]]));
     }
 
     /** @param {Blob} blob */
@@ -181,5 +197,7 @@
     return url;
   }
 
-  return { Blob, File, FileReader, bytesOfBlob, createObjectURL };
+  const emptyFileList = () => Object.freeze(Object.defineProperty([], 'item', { value: () => /** @type {File} */ (null) }));
+
+  return { Blob, File, FileReader, bytesOfBlob, createObjectURL, emptyFileList };
 };

@@ -11,9 +11,11 @@
     #data;
     #width;
 
-    /** @param {Uint8ClampedArray | number} first The pixels and a width, or a width and a height. @param {number} second @param {number} [height] */
-    constructor(first, second, height) {
+    /** @param {Uint8ClampedArray | number} first The pixels and a width, or a width and a height. @param {number} second @param {any[]} rest */
+    constructor(first, second, ...rest) {
       const hasData = first instanceof Uint8ClampedArray;
+      const [height, settings] = hasData ? rest : [undefined, ...rest];
+      if ((settings?.colorSpace ?? 'srgb') !== 'srgb') api.noteLack('image data whose color space is not sRGB');
       this.#width = (hasData ? second : first) >>> 0;
       this.#data = hasData ? first : new Uint8ClampedArray(4 * this.#width * (second >>> 0));
       if (!(Number.isInteger(this.height) && this.height > 0) || (hasData && (height ?? this.height) !== this.height)) {
@@ -43,9 +45,9 @@
     return width instanceof ImageData ? new ImageData(width.width, width.height) : new ImageData(Math.abs(width), Math.abs(height));
   }
 
-  /** @param {HTMLCanvasElement} canvas @param {(blob: Blob) => void} callback @param {string} [wanted] */
-  function toBlob(canvas, callback, wanted) {
-    const [, type, encoded] = /^data:(.+);base64,(.*)/.exec(canvas.toDataURL(wanted)) ?? [];
+  /** @param {HTMLCanvasElement} canvas @param {(blob: Blob) => void} callback @param {any[]} format */
+  function toBlob(canvas, callback, ...format) {
+    const [, type, encoded] = /^data:(.+);base64,(.*)/.exec(canvas.toDataURL(...format)) ?? [];
     const blob = type ? new api.Blob([Uint8Array.from(atob(encoded), (it) => it.charCodeAt(0))], { type }) : null;
     api.afterRoundTrip('`toBlob` result', function* () {
       yield () => callback(blob);

@@ -8,9 +8,17 @@
   /** By serial number. @type {Map<number, {animation: StyledAnimation, finished: PromiseWithResolvers<StyledAnimation>}>} */
   const running = new Map();
 
+  /** @type {(animation: StyledAnimation, outcome: string) => void} */
+  let setOutcome;
+
+  function refuse() {
+    throw new api.DOMException("In jsloop, script can await a CSS animation but not time or control it.", 'NotSupportedError');
+  }
+
   class StyledAnimation extends api.EventTarget {
     id = '';
-    playState = 'running';
+    /** @type {string} */
+    #outcome;
     ready = Promise.resolve(this);
 
     /** @param {{target: Element, pseudoElement: string}} effect @param {Promise<StyledAnimation>} finished */
@@ -19,6 +27,23 @@
       this.effect = effect;
       this.finished = finished;
     }
+
+    get playState() {
+      if (this.#outcome || !('animationName' in this) || this.effect.pseudoElement) return this.#outcome ?? 'running';
+      const listed = (/** @type {string} */ property) => api.computedValue(this.effect.target, property).split(', ');
+      const [states, index] = [listed('animation-play-state'), listed('animation-name').indexOf(`${this.animationName}`)];
+      return states[index % states.length] ?? 'running';
+    }
+
+    static {
+      setOutcome = (animation, outcome) => (animation.#outcome = outcome);
+    }
+  }
+  for (const name of ['cancel', 'commitStyles', 'finish', 'pause', 'play', 'reverse', 'updatePlaybackRate']) {
+    Object.defineProperty(StyledAnimation.prototype, name, { value: refuse, writable: true, configurable: true });
+  }
+  for (const name of ['currentTime', 'playbackRate', 'startTime']) {
+    Object.defineProperty(StyledAnimation.prototype, name, { get: name === 'playbackRate' ? () => 1 : refuse, set: refuse });
   }
   api.addHandlers(StyledAnimation, 'cancel finish');
 
@@ -42,7 +67,7 @@
   function* settleCssAnimation(serial, hasEnded) {
     const { animation, finished } = running.get(serial) ?? {};
     if (!running.delete(serial)) return;
-    animation.playState = hasEnded ? 'finished' : 'idle';
+    setOutcome(animation, hasEnded ? 'finished' : 'idle');
     yield () => {
       if (hasEnded) return finished.resolve(animation);
       finished.promise.catch(() => {});

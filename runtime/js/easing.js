@@ -100,18 +100,18 @@
     return parts.includes(undefined) ? undefined : parts.join(' ');
   }
 
-  /** A transform as the steps by which two matrices are blended. @param {string} transform */
+  /** A 2D transform as the steps by which two matrices are blended. @param {string} transform */
   function decomposed(transform) {
-    const [a, b, , , c, d, , , , , , , x, y] = api.parseTransform(transform) ?? [];
+    const [a, b, , , c, d, , , , , depth, , x, y, z] = api.parseTransform(transform) ?? [];
     const [scale, area] = [Math.hypot(a, b), a * d - b * c];
     const steps = `translate(${x}px, ${y}px) rotate(${Math.atan2(b, a)}rad) skewX(${Math.atan((a * c + b * d) / area) || 0}rad)`;
-    return a === undefined ? '' : `${steps} scale(${scale}, ${area / scale || 0})`;
+    return depth !== 1 || z !== 0 ? '' : `${steps} scale(${scale}, ${area / scale || 0})`;
   }
 
   /** https://drafts.csswg.org/css-values/#interpolation @type {(from: string, to: string, progress: number) => string} */
   function interpolate(from, to, progress) {
     const [start, end] = [from === 'none' && to.includes('(') ? neutral(to) : from, to === 'none' && from.includes('(') ? neutral(from) : to];
-    return between(start, end, progress) || between(decomposed(from), decomposed(to), progress) || (progress < 0.5 ? from : to);
+    return between(start, end, progress) || between(decomposed(from), decomposed(to), progress) || undefined;
   }
 
   return { interpolate, parseEasing, spread };

@@ -11,6 +11,30 @@
     return [`${name}`, isFile && fileName === undefined ? value : new api.File([value], fileName ?? 'blob', value)];
   }
 
+  /** The forms whose `formdata` event is being dispatched. @type {Set<Element>} */
+  const busy = new Set();
+
+  /**
+   * https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set
+   * @param {Element} form @param {Element} [submitter]
+   */
+  function entryList(form, submitter) {
+    if (busy.has(form)) throw new api.DOMException("The form's entries are being listed.", 'InvalidStateError');
+    const formData = new FormData();
+    for (const [name, value] of api.formEntries(form, submitter)) formData.append(name, value);
+    busy.add(form);
+    api.run(function* () {
+      yield [form, api.event('formdata', 'FormDataEvent', { formData, bubbles: true })];
+    });
+    busy.delete(form);
+    return formData;
+  }
+
+  /** Names and values in turn, as a URL's query has them. @param {Element} form @param {Element} submitter */
+  function submittedPairs(form, submitter) {
+    return [...entryList(form, submitter)].flat().map((part) => (typeof part === 'string' ? part : part.name));
+  }
+
   class FormData {
     /** @type {[string, string | File][]} */
     #entries;
@@ -18,7 +42,7 @@
     /** @param {Element} [form] @param {Element} [submitter] */
     constructor(form = undefined, submitter = undefined) {
       if (form !== undefined && !(form instanceof api.HTMLFormElement)) throw new TypeError("Parameter 1 is not of type 'HTMLFormElement'.");
-      this.#entries = form ? api.formEntries(form, submitter) : [];
+      this.#entries = form ? entryList(form, submitter).#entries.slice() : [];
     }
 
     /** @param {string} name @param {unknown} value @param {string} [fileName] */
@@ -55,19 +79,20 @@
 
     /** @param {(value: string | File, name: string, data: FormData) => void} callback @param {unknown} [self] */
     forEach(callback, self) {
-      for (const [name, value] of this.#entries) callback.call(self, value, name, this);
+      for (const [name, value] of this.entries()) callback.call(self, value, name, this);
     }
 
-    entries() {
-      return this.#entries.map((it) => /** @type {[string, string | File]} */ ([...it])).values();
+    /** It sees changes that are made meanwhile. @returns {Generator<[string, string | File]>} */
+    *entries() {
+      for (let index = 0; index < this.#entries.length; index++) yield [...this.#entries[index]];
     }
 
-    keys() {
-      return this.#entries.map((it) => it[0]).values();
+    *keys() {
+      for (const [name] of this.entries()) yield name;
     }
 
-    values() {
-      return this.#entries.map((it) => it[1]).values();
+    *values() {
+      for (const [, value] of this.entries()) yield value;
     }
 
     [Symbol.iterator]() {
@@ -113,12 +138,31 @@
     return data;
   }
 
+  /**
+   * https://html.spec.whatwg.org/multipage/common-dom-interfaces.html#dom-htmloptionscollection-setter
+   * @param {HTMLSelectElement} select @param {number} index @param {unknown} option
+   */
+  function setOption(select, index, option) {
+    if (option === null || option === undefined) return select.remove(index);
+    if (!(option instanceof api.HTMLOptionElement)) throw new TypeError("The value is not of type 'HTMLOptionElement'.");
+    if (index < select.length) return select.item(index).replaceWith(option);
+    select.length = index;
+    return select.append(option);
+  }
+
   /** @param {HTMLCollection} options @param {any} select */
   function asOptionsCollection(options, select) {
     for (const name of ['length', 'selectedIndex']) {
       Object.defineProperty(options, name, { get: () => select[name], set: Reflect.set.bind(null, select, name) });
     }
-    return Object.defineProperties(options, { add: { value: select.add.bind(select) }, remove: { value: select.remove.bind(select) } });
+    for (const name of ['add', 'remove']) Object.defineProperty(options, name, { value: select[name].bind(select) });
+    return new Proxy(options, {
+      set(_, key, value) {
+        if (!/^\d+$/.test(String(key))) return Reflect.set(options, key, value);
+        setOption(select, Number(key), value);
+        return true;
+      },
+    });
   }
 
   /** @param {NodeListOf<HTMLInputElement>} list */
@@ -133,5 +177,5 @@
     });
   }
 
-  return { FormData, asOptionsCollection, asRadioNodeList, encodeMultipart, parseFormData };
+  return { FormData, asOptionsCollection, asRadioNodeList, encodeMultipart, parseFormData, setOption, submittedPairs };
 };

@@ -16,6 +16,22 @@
     return width >= 0 && height >= 0 ? new DOMRectReadOnly(left, top, width, height) : null;
   }
 
+  /**
+   * Whether the ancestor is in the chain of the element's containing blocks: a positioned box escapes the others.
+   * @param {Element} element @param {Element} ancestor
+   */
+  function isContainedBy(element, ancestor) {
+    let position = api.computedValue(element, 'position');
+    for (let around = api.flatParent(element); ; around = api.flatParent(around)) {
+      const own = api.computedValue(around, 'position');
+      const isInFlow = position !== 'absolute' && position !== 'fixed';
+      const isTransformed = () => api.computedValue(around, 'transform') !== 'none';
+      const contains = isInFlow || (position === 'absolute' && own !== 'static') || isTransformed();
+      if (around === ancestor) return contains;
+      if (contains) position = own;
+    }
+  }
+
   class IntersectionObserverEntry {
     /** @param {object} init */
     constructor(init) {
@@ -38,8 +54,12 @@
     #margins;
     #thresholds;
 
-    /** @param {Function} callback @param {IntersectionObserverInit} [options] */
-    constructor(callback, { root = null, rootMargin = '0px', threshold = 0 } = {}) {
+    /** @param {Function} callback @param {any} [options] */
+    constructor(callback, options) {
+      const { root = null, rootMargin = '0px', threshold = 0, delay, scrollMargin, trackVisibility } = options ?? {};
+      if (delay || trackVisibility || /[1-9]/.test(scrollMargin)) {
+        api.noteLack("an IntersectionObserver's delay, scrollMargin or trackVisibility");
+      }
       if (typeof callback !== 'function') throw new TypeError("Parameter 1 is not of type 'Function'.");
       const [top, right = top, bottom = top, left = right, extra] = `${rootMargin}`.trim().split(/\s+/).map((it) => it || '0px');
       this.#margins = [top, right, bottom, left];
@@ -105,7 +125,7 @@
         if (!around) return null;
         // The overflow of these two is the viewport's.
         const clip = around === api.document.body || around === api.document.documentElement ? undefined : api.metrics(around)?.clip;
-        if (clip) rect = overlap(rect, clip);
+        if (clip && isContainedBy(target, around)) rect = overlap(rect, clip);
       }
       return rect;
     }

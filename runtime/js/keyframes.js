@@ -8,9 +8,27 @@
   const DEFAULTS = { delay: 0, endDelay: 0, fill: 'auto', iterationStart: 0, iterations: 1, duration: 'auto', direction: 'normal', easing: 'linear' };
   const dashed = (/** @type {string} */ name) => (name.startsWith('--') ? name : name.replace(/[A-Z]/g, (it) => `-${it.toLowerCase()}`));
 
+  /** @param {string} [operation] */
+  function noteComposite(operation) {
+    if (operation === 'add' || operation === 'accumulate') api.noteLack("an animation with a composite other than 'replace'");
+  }
+
+  /** @param {string} name @param {string} from @param {string} to @param {number} share */
+  function valueBetween(name, from, to, share) {
+    // A custom property has no type, so a browser too jumps from one of its values to the other.
+    const value = name.startsWith('--') ? undefined : api.interpolate(from, to, share);
+    if (value !== undefined) return value;
+    const isQuantity = (/** @type {string} */ text) => /\d|var\(/.test(text) && !text.includes('url(');
+    if (!name.startsWith('--') && isQuantity(from) && isQuantity(to)) {
+      api.noteLack(`a gradual change between such values of ${dashed(name)}`);
+    }
+    return share < 0.5 ? from : to;
+  }
+
   /** @param {Record<string, any>} given @returns {Frame} */
   function frameOf(given) {
-    const { offset = null, easing = 'linear', composite: _composite, computedOffset: _computedOffset, ...values } = given;
+    const { offset = null, easing = 'linear', composite, computedOffset: _computedOffset, ...values } = given;
+    noteComposite(composite);
     if (offset !== null && !(offset >= 0 && offset <= 1)) throw new TypeError('Offsets must be null or in the range [0,1].');
     api.parseEasing(easing);
     return { offset, easing, values: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, `${value}`])) };
@@ -26,7 +44,8 @@
   /** Takes a list of frames, or lists of values by property. @param {any} given */
   function framesOf(given) {
     if (!given || Symbol.iterator in given) return spaced([...(given ?? [])].map(frameOf));
-    const { offset = [], easing = [], composite: _, ...lists } = given;
+    const { offset = [], easing = [], composite, ...lists } = given;
+    [composite].flat().forEach(noteComposite);
     const [offsets, easings] = [[offset].flat(), [easing].flat()];
     const framesFor = (/** @type {[string, unknown]} */ [name, values]) =>
       spaced([values].flat().map((value, index) => frameOf({ [name]: value, offset: offsets[index], easing: easings[index % easings.length] })));
@@ -35,6 +54,8 @@
 
   /** @type {Api['sampleEffect']} */
   let sampleEffect;
+  /** @type {WeakMap<object, () => void>} */
+  const watchers = new WeakMap();
 
   class KeyframeEffect {
     /** @type {Frame[]} */
@@ -44,12 +65,55 @@
     /** @type {number} */
     #time = null;
     #rate = 1;
+    /** @type {Element} */
+    #target;
+    /** @type {string} */
+    #pseudoElement = null;
 
-    /** @param {Element} target @param {unknown} keyframes @param {number | object} [options] */
+    /** @param {Element | KeyframeEffect} target @param {unknown} [keyframes] @param {any} [options] */
     constructor(target, keyframes, options = {}) {
-      this.target = target;
+      if (target instanceof KeyframeEffect) {
+        [this.#target, this.#pseudoElement] = [target.#target, target.#pseudoElement];
+        [this.#frames, this.#timing] = [target.#frames, target.#timing];
+        return;
+      }
+      this.#target = target;
       this.setKeyframes(keyframes);
       this.updateTiming(typeof options === 'object' ? options : { duration: options });
+      this.pseudoElement = options?.pseudoElement ?? null;
+      noteComposite(options?.composite);
+    }
+
+    get target() {
+      return this.#target;
+    }
+
+    set target(target) {
+      this.#target = target;
+      this.#changed();
+    }
+
+    get pseudoElement() {
+      return this.#pseudoElement;
+    }
+
+    set pseudoElement(selector) {
+      if (selector) api.noteLack('an animation of a pseudo-element by script');
+      this.#pseudoElement = selector;
+      this.#changed();
+    }
+
+    get composite() {
+      return 'replace';
+    }
+
+    set composite(operation) {
+      noteComposite(operation);
+    }
+
+    #changed() {
+      watchers.get(this)?.();
+      api.requestFrame();
     }
 
     getKeyframes() {
@@ -59,7 +123,7 @@
     /** @param {unknown} keyframes */
     setKeyframes(keyframes) {
       this.#frames = framesOf(keyframes);
-      api.requestFrame();
+      this.#changed();
     }
 
     getTiming() {
@@ -72,7 +136,7 @@
       if (!(timing.iterations >= 0 && (timing.duration === 'auto' || timing.duration >= 0))) throw new TypeError('duration and iterations must be non-negative.');
       api.parseEasing(timing.easing);
       this.#timing = timing;
-      api.requestFrame();
+      this.#changed();
     }
 
     /** https://drafts.csswg.org/web-animations-1/#core-animation-effect-model */
@@ -103,19 +167,22 @@
       const index = Math.min(Math.max(frames.findLastIndex((it) => it.at <= progress), 0), frames.length - 2);
       const [from, to] = frames.slice(index);
       const share = to.at > from.at ? api.parseEasing(from.easing)((progress - from.at) / (to.at - from.at)) : 1;
-      return share === 0 ? from.value : share === 1 ? to.value : api.interpolate(from.value, to.value, share);
+      return share === 0 ? from.value : share === 1 ? to.value : valueBetween(name, from.value, to.value, share);
     }
 
     static {
       sampleEffect = (/** @type {any} */ effect, time, rate, underlying) => {
         [effect.#time, effect.#rate] = [time, rate];
         const { progress } = effect.getComputedTiming();
-        if (progress === null || !underlying) return {};
+        if (progress === null || !underlying || effect.#pseudoElement) return {};
         const names = new Set(effect.#frames.flatMap((/** @type {Frame} */ it) => Object.keys(it.values)));
         return Object.fromEntries([...names].map((name) => [dashed(name), effect.#valueAt(name, progress, () => underlying(dashed(name)))]));
       };
     }
   }
 
-  return { KeyframeEffect, sampleEffect };
+  /** @type {Api['watchEffect']} */
+  const watchEffect = (effect, steps) => watchers.set(effect, steps);
+
+  return { KeyframeEffect, sampleEffect, watchEffect };
 };

@@ -5,6 +5,10 @@
 (api) => {
   'use strict';
   const TYPES = Object.freeze(['longtask', 'mark', 'measure']);
+  const LACKING = [
+    'element', 'event', 'first-input', 'largest-contentful-paint', 'layout-shift', 'long-animation-frame',
+    'navigation', 'paint', 'resource', 'visibility-state',
+  ];
   const MOST_LONG_TASKS = 200;
   /** @type {PerformanceEntry[]} */
   let timeline = [];
@@ -41,10 +45,19 @@
 
   class PerformanceMeasure extends PerformanceEntry {}
 
+  /** @param {string} type */
+  function noteIfLacking(type) {
+    if (LACKING.includes(type)) api.noteLack(`performance entries of type ${type}`);
+  }
+
   /** The three ways to look into a list. @param {() => PerformanceEntry[]} entries */
   const lookups = (entries) => ({
     getEntries: () => entries().toSorted((a, b) => a.startTime - b.startTime),
-    getEntriesByType: (/** @type {string} */ type) => lookups(entries).getEntries().filter((it) => it.entryType === type),
+    /** @param {string} type */
+    getEntriesByType(type) {
+      noteIfLacking(type);
+      return lookups(entries).getEntries().filter((it) => it.entryType === type);
+    },
     /** @param {string} name @param {string} [type] */
     getEntriesByName: (name, type) => lookups(entries).getEntries().filter((it) => it.name === name && (type ?? it.entryType) === it.entryType),
   });
@@ -87,6 +100,7 @@
       if (!entryTypes === !type) throw new TypeError('Give either entryTypes or type.');
       const state = observing.get(this) ?? { callback: this.#callback, types: new Set(), entries: [] };
       state.types = entryTypes ? new Set(entryTypes) : state.types.add(type);
+      state.types.forEach(noteIfLacking);
       observing.set(this, state);
       if (buffered && state.entries.push(...[...timeline, ...longTasks].filter((it) => it.entryType === type))) queueDelivery();
     }

@@ -35,6 +35,7 @@
     /** @param {Element} target */
     observe(target, { box = 'content-box' } = {}) {
       if (!(target instanceof api.Element)) throw new TypeError("Parameter 1 is not of type 'Element'.");
+      if (!/^(border|content|device-pixel-content)-box$/.test(box)) throw new TypeError(`'${box}' is not a kind of box.`);
       if (this.#targets.get(target)?.box !== box) this.#targets.add(target, { box });
       api.requestFrame();
     }

@@ -7,7 +7,9 @@
   /** Each signal's priority, and its queued tasks' ways to follow it. @type {WeakMap<object, {priority: Priority, moves: Set<() => void>, isChanging?: boolean}>} */
   const signals = new WeakMap();
   /** That of the running task, for `yield` to inherit. @type {State} */
-  let running = {};
+  let running;
+  /** What callbacks with a priority or a signal have returned. Each may be waiting to go on. @type {unknown[]} */
+  let unfinished = [];
 
   /** @param {Priority} priority */
   function checked(priority) {
@@ -26,12 +28,15 @@
       running = state;
       yield () => {
         try {
-          resolve(callback());
+          const result = callback();
+          const hasState = state.signal || (state.priority ?? 'user-visible') !== 'user-visible';
+          if (hasState && api.isPendingPromise(result)) unfinished = [...unfinished.filter(api.isPendingPromise), result];
+          resolve(result);
         } catch (error) {
           reject(error);
         }
       };
-      running = {};
+      running = undefined;
       forget?.();
     }, delay);
     const abort = () => {
@@ -56,7 +61,12 @@
     }
 
     yield() {
-      return schedule(running, ' continuation', 0, () => {});
+      // Nothing tells us which callback an `await` in a later task belongs to.
+      if (!running && unfinished.some(api.isPendingPromise)) {
+        api.noteLack("scheduler.yield to inherit a task's priority or signal across another task");
+      }
+      const state = running ?? (api.isInIdleCallback() ? { priority: 'background' } : {});
+      return schedule(state, ' continuation', 0, () => {});
     }
   }
 
@@ -66,6 +76,8 @@
     }
   }
   api.addHandlers(TaskSignal, 'prioritychange');
+  // The one that it would inherit gives a signal with no priority.
+  Object.defineProperty(TaskSignal, 'any', { value: undefined, writable: true, configurable: true });
 
   class TaskController extends api.AbortController {
     #signal = api.createSignal(TaskSignal);

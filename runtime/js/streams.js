@@ -5,10 +5,12 @@
 (api) => {
   'use strict';
   /** @typedef {PromiseWithResolvers<{value: unknown, done: boolean}>} Read */
+  const lack = (/** @type {string} */ what) => new api.DOMException(`jsloop lacks ${what}.`, 'NotSupportedError');
 
   class ReadableStream {
-    /** @type {unknown[]} */
+    /** @type {{value: unknown, size: number}[]} */
     #queue = [];
+    #queuedSize = 0;
     /** @type {Read[]} */
     #reads = [];
     /** @type {PromiseWithResolvers<void>} */
@@ -27,15 +29,20 @@
     #limit;
     #controller;
 
-    /** @param {UnderlyingDefaultSource} [source] @param {QueuingStrategy} [strategy] */
-    constructor(source = {}, { highWaterMark = 1 } = {}) {
+    /** @param {any} [source] @param {QueuingStrategy} [strategy] */
+    constructor(source = {}, strategy = {}) {
+      const isOfBytes = source.type === 'bytes';
+      if (source.type !== undefined && !isOfBytes) throw new TypeError(`'${source.type}' is not a type of stream.`);
+      if (isOfBytes && source.autoAllocateChunkSize) throw lack('autoAllocateChunkSize');
+      const { highWaterMark = isOfBytes ? 0 : 1, size: sizeOf = (chunk) => (isOfBytes ? chunk.byteLength : 1) } = strategy;
+      if (!(highWaterMark >= 0)) throw new RangeError('The high water mark is negative, or is no number.');
       [this.#source, this.#limit] = [source, highWaterMark];
-      const size = () => (this.#state === 'errored' ? null : this.#state === 'closed' ? 0 : this.#limit - this.#queue.length);
+      const size = () => (this.#state === 'errored' ? null : this.#state === 'closed' ? 0 : this.#limit - this.#queuedSize);
       this.#controller = {
         get desiredSize() {
           return size();
         },
-        enqueue: (/** @type {unknown} */ chunk) => this.#change(() => this.#queue.push(chunk)),
+        enqueue: (/** @type {unknown} */ chunk) => this.#change(() => this.#enqueue(chunk, sizeOf)),
         close: () => this.#change(() => (this.#state = 'closing')),
         error: (/** @type {unknown} */ reason) => this.#fail(reason),
       };
@@ -54,7 +61,9 @@
       return this.#isLocked ? Promise.reject(new TypeError('The stream is locked.')) : this.#cancel(reason);
     }
 
-    getReader() {
+    /** @param {ReadableStreamGetReaderOptions} [options] */
+    getReader(options) {
+      if (options?.mode === 'byob') throw lack("a reader of mode 'byob'");
       if (this.#isLocked) throw new TypeError('The stream is locked.');
       let isHeld = (this.#isLocked = true);
       const released = () => Promise.reject(new TypeError('The reader has been released.'));
@@ -92,12 +101,13 @@
       });
     }
 
-    values() {
+    /** @param {{preventCancel?: boolean}} [options] */
+    values(options) {
       const reader = this.getReader();
       const end = () => (reader.releaseLock(), { value: /** @type {unknown} */ (undefined), done: true });
       const iterator = {
         next: () => reader.read().then((it) => (it.done ? end() : it)),
-        return: () => reader.cancel(undefined).then(end),
+        return: (/** @type {unknown} */ reason) => (options?.preventCancel ? Promise.resolve() : reader.cancel(reason)).then(end),
         [Symbol.asyncIterator]: () => iterator,
       };
       return iterator;
@@ -105,6 +115,20 @@
 
     [Symbol.asyncIterator]() {
       return this.values();
+    }
+
+    /** @param {unknown} value @param {QueuingStrategySize} sizeOf */
+    #enqueue(value, sizeOf) {
+      try {
+        // A chunk that a read is waiting for never stands in the queue.
+        const size = this.#reads.length ? 0 : Number(sizeOf(value));
+        if (!(size >= 0 && size < Infinity)) throw new RangeError("A chunk's size is negative, or is not finite.");
+        this.#queue.push({ value, size });
+        this.#queuedSize += size;
+      } catch (error) {
+        this.#fail(error);
+        throw error;
+      }
     }
 
     /** @param {() => void} change */
@@ -142,14 +166,18 @@
 
     /** Gives waiting reads what there is, and asks the source for more if there is room. */
     #flow() {
-      while (this.#reads.length && this.#queue.length) this.#reads.shift().resolve({ value: this.#queue.shift(), done: false });
+      while (this.#reads.length && this.#queue.length) {
+        const { value, size } = this.#queue.shift();
+        this.#queuedSize = this.#queue.length ? this.#queuedSize - size : 0;
+        this.#reads.shift().resolve({ value, done: false });
+      }
       if (this.#state === 'closing' && !this.#queue.length) {
         this.#state = 'closed';
         this.#closed.resolve();
       }
       if (this.#state === 'closed') this.#reads.splice(0).forEach((it) => it.resolve({ value: undefined, done: true }));
       if (this.#state === 'errored') this.#reads.splice(0).forEach((it) => it.reject(this.#error));
-      const hasRoom = this.#state === 'readable' && (this.#reads.length > 0 || this.#queue.length < this.#limit);
+      const hasRoom = this.#state === 'readable' && (this.#reads.length > 0 || this.#queuedSize < this.#limit);
       this.#wantsAnotherPull = hasRoom && this.#isBusy;
       if (!hasRoom || this.#isBusy || !this.#source.pull) return;
       this.#isBusy = true;

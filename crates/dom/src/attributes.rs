@@ -75,6 +75,9 @@ impl Dom {
         self.touch(id, |changes| changes.attributes.insert((id, name.clone())));
         let effect = self.element(id).and_then(|element| attribute_effect(id, element, &name));
         self.journal.effects.extend(effect);
+        if !matches!(name.local, local_name!("class") | local_name!("style")) {
+            self.note_ignored(id);
+        }
         if let Some(element) = self.element(id).filter(|it| it.is_custom) {
             let new_value = element.attribute_by_namespace(&name).map(|it| it.value.clone());
             self.journal.effects.push(Effect::CustomAttributeChanged(

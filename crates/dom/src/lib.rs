@@ -13,6 +13,7 @@ mod document;
 mod error;
 mod forms;
 mod freeing;
+mod ignored;
 mod mutation;
 mod names;
 mod node;
@@ -31,6 +32,7 @@ pub use changes::{Changes, Effect};
 pub use error::DomError;
 pub use forms::{Control, Invalidity};
 pub use html5ever::{LocalName, Namespace, QualName, local_name, ns};
+pub use ignored::Ignored;
 pub use names::{NameKind, qualified_name, validate_and_extract, validate_local_name};
 pub use node::{Attribute, Dom, Element, Node, NodeData, NodeId, ScriptState};
 pub use node_map::NodeMap;
@@ -39,6 +41,6 @@ pub use parser::{
     DEEPEST_MARKUP, DocumentParser, HeldElement, Pause, Written, declared_encoding, parse_fragment,
     parse_html, parse_xml,
 };
-pub use selector::Selectors;
+pub use selector::{Selectors, serialize_selectors};
 pub use shadow::ShadowRoot;
 pub use states::{Focus, STATES};

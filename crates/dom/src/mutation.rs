@@ -141,6 +141,7 @@ impl Dom {
                 dom.node_mut(node).connected = true;
                 dom.index_names(node);
                 dom.note_effect(node, Effect::Connected);
+                dom.note_ignored(node);
             });
         }
     }

@@ -212,6 +212,8 @@ pub struct Dom {
     pub(crate) target: Option<NodeId>,
     pub(crate) slots: Slots,
     pub(crate) boundaries: Boundaries,
+    /// What the host has yet to tell the user of.
+    pub(crate) ignored: Vec<crate::Ignored>,
 }
 
 impl Default for Dom {
@@ -231,6 +233,7 @@ impl Default for Dom {
             target: None,
             slots: Slots::default(),
             boundaries: Boundaries::default(),
+            ignored: Vec::new(),
         };
         dom.create_document();
         dom

@@ -1,5 +1,6 @@
 //! <https://dom.spec.whatwg.org/#interface-characterdata>
 
+use boa_engine::JsResult;
 use jsloop_dom::{Dom, NodeData, NodeId};
 
 use super::node::{NODE, node_name};
@@ -23,6 +24,7 @@ const MEMBERS: &[Member] = &[
     }),
     method("substringData", 2, |c| {
         let (offset, count) = (c.unsigned_long(0)?, c.unsigned_long(1)?);
+        note_split_pair(c, offset, count)?;
         c.read(|dom, node| dom.substring_data(node, offset, count))
     }),
     method("appendData", 1, |c| {
@@ -46,6 +48,7 @@ pub(super) static TEXT: Interface = Interface::new(
             getter("wholeText", |c| c.read(whole_text)),
             method("splitText", 1, |c| {
                 let offset = c.unsigned_long(0)?;
+                note_split_pair(c, offset, 0)?;
                 c.write(|dom, node| dom.split_text(node, offset))
             }),
         ],
@@ -70,7 +73,22 @@ fn construct(c: &mut Call, kind: fn(String) -> NodeData) -> Outcome {
 }
 
 fn replace((offset, count, data): (u32, u32, String), c: &mut Call) -> Outcome {
+    note_split_pair(c, offset, count)?;
     c.write(|dom, node| dom.replace_data(node, offset, count, &data))
+}
+
+/// Tells the user if either end of a range is in the middle of a surrogate pair.
+fn note_split_pair(c: &Call, offset: u32, count: u32) -> JsResult<()> {
+    let (dom, node) = (c.dom(), c.node()?);
+    let data = dom.data(node).unwrap_or_default();
+    let is_second_half = |at: u32| {
+        data.encode_utf16().nth(at as usize).is_some_and(|unit| (0xdc00..0xe000).contains(&unit))
+    };
+    if !data.is_ascii() && (is_second_half(offset) || is_second_half(offset.saturating_add(count)))
+    {
+        c.note_lone_surrogate();
+    }
+    Ok(())
 }
 
 fn whole_text(dom: &Dom, node: NodeId) -> String {

@@ -6,6 +6,7 @@ use jsloop_dom::{
     Attribute, DomError, NameKind, NodeData, NodeId, QualName, ns, validate_and_extract,
     validate_local_name,
 };
+use jsloop_engine::Key;
 
 use super::event::create_event;
 use super::node::{NODE, node_name};
@@ -17,7 +18,7 @@ use super::shadow_root::DOCUMENT_OR_SHADOW_ROOT;
 use crate::html::{DOCUMENT_MEMBERS, GLOBAL_EVENT_HANDLERS};
 use crate::script_apis::scripted;
 use crate::web::ELEMENT_FROM_POINT;
-use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
+use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
 
 pub(crate) static DOCUMENT: Interface = Interface::new(
     "Document",
@@ -75,6 +76,18 @@ const MEMBERS: &[Member] = &[
         })
     }),
     getter("scrollingElement", |c| c.read(Dom::document_element)),
+    attribute("dir", |c| forward(c, Dom::document_element), |c| forward(c, Dom::document_element)),
+    attribute("bgColor", |c| forward(c, Dom::body), |c| forward(c, Dom::body)),
+    attribute(
+        "designMode",
+        |c| c.read(|_, _| "off"),
+        |c| {
+            if c.string(0)?.eq_ignore_ascii_case("on") {
+                c.note_lack("designMode");
+            }
+            c.ret(())
+        },
+    ),
     scripted::method("createRange", 0),
     scripted::method("createTreeWalker", 1),
     scripted::method("createNodeIterator", 1),
@@ -144,6 +157,16 @@ const MEMBERS: &[Member] = &[
         })
     }),
 ];
+
+/// Gets or sets the member of the same name of one of the document's elements.
+fn forward(c: &mut Call, element: fn(&Dom, NodeId) -> Option<NodeId>) -> Outcome {
+    let Some(element) = element(&c.dom(), c.node()?) else { return c.ret("") };
+    let (element, key) = (c.wrap(element), Key(c.member));
+    match c.args.first() {
+        Some(value) => element.set(key, value.clone(), true, c.js).map(Into::into),
+        None => element.get(key, c.js),
+    }
+}
 
 fn url(c: &mut Call) -> Outcome {
     let url = if c.node()? == Dom::DOCUMENT {

@@ -8,12 +8,11 @@ use super::parent_and_child::{
     CHILD_NODE, ELEMENT_SIBLINGS, GET_ELEMENTS_BY, PARENT_NODE, make_unscopable, selectors,
 };
 use super::shadow_root::{SHADOW_HOST, SLOTTABLE};
-use super::token_list;
 use crate::html::{MARKUP, reflect};
 use crate::input::POINTER_CAPTURE;
 use crate::script_apis::scripted;
 use crate::web::ELEMENT_GEOMETRY;
-use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
 
 pub(crate) static ELEMENT: Interface = Interface::new(
     "Element",
@@ -40,7 +39,8 @@ const MEMBERS: &[Member] = &[
     getter("tagName", |c| c.read(super::node::node_name)),
     reflect::string("id"),
     reflect::string("className"),
-    attribute("classList", |c| token_list(c, "class"), reflect::set_string),
+    reflect::tokens("classList"),
+    reflect::tokens("part"),
     method("closest", 1, |c| {
         let selectors = selectors(c)?;
         c.read(|dom, node| selectors.filter(dom, node, dom.inclusive_ancestors(node)).next())

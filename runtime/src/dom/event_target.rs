@@ -1,9 +1,9 @@
 //! <https://dom.spec.whatwg.org/#interface-eventtarget>
 
-use boa_engine::{JsObject, JsResult, JsValue, NativeFunction};
+use boa_engine::{JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::Gc;
 
-use super::{Event, Listener, ListenerCallback, Target};
+use super::{Event, Listener, ListenerCallback, Target, node_of};
 use crate::webidl::{Call, Interface, Outcome, method};
 
 pub(crate) static EVENT_TARGET: Interface = Interface::new(
@@ -16,6 +16,16 @@ pub(crate) static EVENT_TARGET: Interface = Interface::new(
 )
 .constructor(0, |c| c.construct(Target::new(&EVENT_TARGET, None)).map(Into::into));
 
+/// <https://dom.spec.whatwg.org/#default-passive-value>
+fn is_passive_by_default(c: &Call, kind: &JsString) -> bool {
+    let is_outermost = |node| {
+        let (dom, document) = (c.dom(), c.dom()[node].document);
+        [Some(document), dom.document_element(document), dom.body(document)].contains(&Some(node))
+    };
+    ["mousewheel", "touchmove", "touchstart", "wheel"].iter().any(|it| *kind == *it)
+        && (c.this_object() == c.window() || node_of(c.this).is_some_and(is_outermost))
+}
+
 /// `None` if the callback is null.
 fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Listener>> {
     let kind = c.arg(0).to_string(c.js)?;
@@ -23,14 +33,15 @@ fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Lis
     if callback.is_none() && !c.arg(1).is_null_or_undefined() {
         return Err(c.wrong_argument(1, "Object"));
     }
-    let (mut capture, mut once, mut passive) = (c.boolean(2), false, false);
+    let (mut capture, mut once, mut passive) = (c.boolean(2), false, None);
     if c.arg(2).is_object() {
         let options = c.dictionary(2)?;
         capture = options.flag(c, "capture")?;
         if is_adding {
-            (once, passive) = (options.flag(c, "once")?, options.flag(c, "passive")?);
+            (once, passive) = (options.flag(c, "once")?, options.optional_flag(c, "passive")?);
         }
     }
+    let passive = passive.unwrap_or_else(|| is_passive_by_default(c, &kind));
     Ok(callback.map(|callback| {
         let mut listener =
             Listener::new(kind, ListenerCallback::Object(callback), c.origin_if_watched());

@@ -1,12 +1,13 @@
 //! <https://dom.spec.whatwg.org/#interface-shadowroot>
 
+use boa_engine::JsResult;
 use jsloop_dom::{Dom, NodeId, parse_fragment};
 
 use super::document::DOCUMENT_FRAGMENT;
-use crate::html::reflect;
+use crate::html::{handler, reflect};
 use crate::script_apis::scripted;
 use crate::web::ELEMENT_FROM_POINT;
-use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+use crate::webidl::{Call, Dictionary, Interface, Member, Outcome, attribute, getter, method};
 
 pub(super) static SHADOW_ROOT: Interface = Interface::new(
     "ShadowRoot",
@@ -14,6 +15,7 @@ pub(super) static SHADOW_ROOT: Interface = Interface::new(
         DOCUMENT_OR_SHADOW_ROOT,
         ELEMENT_FROM_POINT,
         &[
+            handler("onslotchange"),
             getter("host", |c| c.read(Dom::shadow_host)),
             getter("mode", |c| {
                 c.read(|dom, root| {
@@ -61,7 +63,9 @@ pub(super) const SHADOW_HOST: &[Member] = &[
     reflect::string("slot"),
     getter("shadowRoot", |c| c.read(|dom, node| open_root(dom, Some(node)))),
     method("attachShadow", 1, |c| {
-        let mode = c.dictionary(0)?.get(c, "mode")?.unwrap_or_default();
+        let options = c.dictionary(0)?;
+        note_shadow_options(c, &options)?;
+        let mode = options.get(c, "mode")?.unwrap_or_default();
         let is_open = match c.string_of(&mode)?.as_str() {
             "open" => true,
             "closed" => false,
@@ -71,6 +75,19 @@ pub(super) const SHADOW_HOST: &[Member] = &[
         c.write(|dom, node| dom.attach_shadow(node, is_open))
     }),
 ];
+
+fn note_shadow_options(c: &mut Call, options: &Dictionary) -> JsResult<()> {
+    for name in ["clonable", "delegatesFocus"] {
+        if options.flag(c, name)? {
+            c.note_lack(&format!("a shadow root with {name}"));
+        }
+    }
+    let assignment = options.get(c, "slotAssignment")?.unwrap_or_default();
+    if c.string_of(&assignment)? == "manual" {
+        c.note_lack("manual slot assignment");
+    }
+    Ok(())
+}
 
 pub(crate) const SLOT: &[Member] = &[
     reflect::string("name"),

@@ -121,6 +121,7 @@ impl Scope<'_> {
 
     pub(crate) fn react_to_mutations(&mut self) {
         self.queue_mutation_observer_microtask();
+        self.note_ignored_markup();
         let effects = self.dom_mut().take_effects();
         if !effects.is_empty() {
             self.apply_effects(effects);

@@ -1,5 +1,7 @@
-//! Well-known APIs that jsloop lacks. They stay undefined, so that feature tests work, but the user
-//! is told.
+//! Well-known APIs and markup that jsloop lacks. The APIs stay undefined, so that feature tests
+//! work, but the user is told.
+
+use jsloop_dom::Ignored;
 
 use crate::host::Scope;
 
@@ -8,14 +10,51 @@ const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBi
     OffscreenCanvas open print RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
     URLPattern WebAssembly webkitAudioContext WebSocket WritableStream XPathEvaluator";
 
-const MEMBERS: &str = "attachInternals clipboard contentDocument contentWindow execCommand evaluate fonts geolocation getUserMedia \
-    hidePopover mediaDevices pause pipeThrough pipeTo play requestFullscreen requestPointerLock sendBeacon \
-    serviceWorker showPicker showPopover startViewTransition subtle timing transferControlToOffscreen vibrate";
+const MEMBERS: &str = "attachInternals canPlayType clipboard computedStyleMap contentDocument contentWindow execCommand evaluate \
+    fonts geolocation getCTM getHTML getSelection getUserMedia hidePopover mediaDevices moveBefore pause pipeThrough \
+    pipeTo play requestFullscreen requestPointerLock sendBeacon serviceWorker setHTMLUnsafe showPicker showPopover \
+    startViewTransition subtle timing togglePopover transferControlToOffscreen vibrate";
 
 const NODE_GLOBALS: &str =
     "Buffer clearImmediate __dirname exports __filename global module process require setImmediate";
 
+fn notice_for(ignored: Ignored) -> &'static str {
+    match ignored {
+        Ignored::Command => "the page has a button with commandfor, which jsloop ignores",
+        Ignored::ContentEditable => {
+            "the page has contenteditable, but jsloop edits only text fields"
+        }
+        Ignored::DeclarativeShadowRoot => {
+            "the page has a declarative shadow root, which jsloop leaves as a template"
+        }
+        Ignored::DragAndDrop => "the page has a draggable element, but jsloop lacks drag and drop",
+        Ignored::FileInput => "the page has a file input, in which jsloop cannot choose a file",
+        Ignored::Frame => "the page has an iframe, object or embed, in which jsloop loads nothing",
+        Ignored::LightDismiss => "the page has a dialog with closedby, which jsloop ignores",
+        Ignored::Media => "the page has audio or video, which jsloop neither loads nor plays",
+        Ignored::Popover => "the page has a popover, which jsloop neither opens nor closes",
+        Ignored::Refresh => "the page has a meta refresh, which jsloop does not follow",
+        Ignored::SourceSet => "the page has a srcset, which jsloop ignores: an image shows its src",
+        Ignored::SvgAnimation => "the page has an SVG animation element, which jsloop does not run",
+    }
+}
+
 impl Scope<'_> {
+    pub(crate) fn note_ignored_markup(&self) {
+        let ignored = self.dom_mut().take_ignored();
+        ignored.into_iter().for_each(|it| self.note_once(notice_for(it)));
+    }
+
+    /// For something that the page asked for, and goes on without.
+    pub(crate) fn note_lack(&self, what: &str) {
+        self.note_once(&format!("the page asked for {what}, which jsloop lacks"));
+    }
+
+    /// The tree holds UTF-8, which has no form for half of a surrogate pair.
+    pub(crate) fn note_lone_surrogate(&self) {
+        self.note_once("the page put half of a surrogate pair in the DOM, where jsloop keeps U+FFFD in its place");
+    }
+
     pub(super) fn note_if_absent(&self, global: &str) {
         if GLOBALS.split_ascii_whitespace().any(|it| it == global) {
             self.note_once(&format!("the page looked for {global}, which jsloop lacks"));
@@ -39,6 +78,50 @@ impl Scope<'_> {
             member.filter(|member| MEMBERS.split_ascii_whitespace().any(|it| it == *member))
         {
             self.note_once(&format!("if that is the browser's own {member}, jsloop lacks it"));
+        }
+    }
+}
+
+/// Whether a GIF, a PNG or a WebP has more than one frame.
+pub(super) fn is_animated_image(bytes: &[u8]) -> bool {
+    let find = |chunk: &[u8]| bytes.windows(chunk.len()).position(|it| it == chunk);
+    match bytes {
+        [b'G', b'I', b'F', _, _, _, _, _, _, _, flags, _, _, rest @ ..] => {
+            let second = rest
+                .get(palette_length(*flags)..)
+                .and_then(after_gif_frame)
+                .and_then(after_gif_frame);
+            second.is_some()
+        }
+        [0x89, b'P', b'N', b'G', ..] => {
+            find(b"IDAT").is_some_and(|data| bytes[..data].windows(4).any(|it| it == b"acTL"))
+        }
+        [b'R', b'I', b'F', b'F', ..] => {
+            bytes.get(12..21).is_some_and(|it| it.starts_with(b"VP8X") && it[8] & 2 != 0)
+        }
+        _ => false,
+    }
+}
+
+fn palette_length(flags: u8) -> usize {
+    if flags & 0x80 == 0 { 0 } else { 3 << ((flags & 7) + 1) }
+}
+
+/// Passes over any extensions and one image.
+fn after_gif_frame(mut bytes: &[u8]) -> Option<&[u8]> {
+    loop {
+        let (header, is_image) = match bytes.first()? {
+            b'!' => (2, false),
+            b',' => (11 + palette_length(*bytes.get(9)?), true),
+            _ => return None,
+        };
+        bytes = bytes.get(header..)?;
+        while let length @ 1.. = usize::from(*bytes.first()?) {
+            bytes = bytes.get(length + 1..)?;
+        }
+        bytes = &bytes[1..];
+        if is_image {
+            return Some(bytes);
         }
     }
 }

@@ -5,7 +5,7 @@ use jsloop_dom::{NameKind, NodeId, validate_local_name};
 
 use crate::host::Scope;
 use crate::web::{camel_case, dashed};
-use crate::webidl::{Call, Interface, LegacyObject, Outcome};
+use crate::webidl::{Call, Interface, LegacyObject, Outcome, has_lone_surrogate};
 
 pub(super) static DOM_STRING_MAP: Interface = Interface::new("DOMStringMap", &[]);
 
@@ -41,7 +41,11 @@ impl LegacyObject for Dataset {
     }
 
     fn set_named(&self, scope: &mut Scope, name: &str, value: &JsValue) -> JsResult<bool> {
-        let value = scope.string_of(value)?;
+        let given = value.to_string(scope.js)?;
+        if has_lone_surrogate(&given) {
+            scope.note_lone_surrogate();
+        }
+        let value = jsloop_engine::to_string(&given);
         let Some(attribute) = attribute_name(name) else {
             return Err(scope
                 .dom_exception("SyntaxError", format!("'{name}' is not a valid property name.")));

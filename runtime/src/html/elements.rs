@@ -11,9 +11,9 @@ use super::forms::{
 };
 use super::html_element::HTML_ELEMENT;
 use super::images::IMAGE_MEMBERS;
-use super::reflect::{boolean, nullable, number, string, url};
+use super::reflect::{boolean, keyword, nullable, number, string, strings, tokens, url};
 use super::tables::{CELL, ROW, ROWS, TABLE};
-use crate::dom::{ELEMENT, Query, SLOT, html_collection, token_list};
+use crate::dom::{ELEMENT, Query, SLOT, html_collection};
 use crate::script_apis::scripted;
 use crate::web::{set_url_part, svg_interface, url_part};
 use crate::webidl::{Interface, Member, attribute, getter, method};
@@ -27,8 +27,38 @@ const TEXT: Member = attribute(
     },
 );
 
-const LINK: &[Member] =
-    &[url("href"), string("rel"), getter("relList", |c| token_list(c, "rel")), string("type")];
+const REFERRER_POLICY: Member = keyword!(
+    "referrerPolicy",
+    "no-referrer no-referrer-when-downgrade same-origin origin strict-origin origin-when-cross-origin \
+        strict-origin-when-cross-origin unsafe-url",
+    ""
+);
+const FETCH_PRIORITY: Member = keyword!("fetchPriority", "high low", "auto");
+
+const LINK: &[Member] = &[
+    url("href"),
+    string("rel"),
+    tokens("relList"),
+    string("target"),
+    string("type"),
+    REFERRER_POLICY,
+];
+
+/// Of `<link>` and `<script>`.
+const SUBRESOURCE: &[Member] = &[
+    tokens("blocking"),
+    string("charset"),
+    nullable("crossOrigin"),
+    string("integrity"),
+    FETCH_PRIORITY,
+];
+
+const ALIGN: &[Member] = strings!(align);
+const CELL_ALIGNMENT: &[Member] = strings!(align ch chOff vAlign);
+const COMPACT: &[Member] = &[boolean("compact")];
+const FRAME: &[Member] = strings!(frameBorder marginHeight marginWidth scrolling);
+const SIZE: &[Member] = &[number::<0>("width"), number::<0>("height")];
+const SPACING: &[Member] = &[number::<0>("hspace"), number::<0>("vspace"), string("border")];
 
 const fn url_part_of_link(name: &'static str) -> Member {
     attribute(
@@ -51,14 +81,18 @@ const fn url_part_of_link(name: &'static str) -> Member {
 const HYPERLINK: &[Member] = &[
     url_part_of_link("origin"),
     url_part_of_link("protocol"),
+    url_part_of_link("username"),
+    url_part_of_link("password"),
     url_part_of_link("host"),
     url_part_of_link("hostname"),
     url_part_of_link("port"),
     url_part_of_link("pathname"),
     url_part_of_link("search"),
     url_part_of_link("hash"),
-    string("target"),
+    string("coords"),
     string("download"),
+    string("ping"),
+    string("shape"),
     method("toString", 0, |c| {
         c.ret(c.hyperlink_of(c.node()?).map(String::from).unwrap_or_default())
     }),
@@ -69,7 +103,7 @@ const SCRIPT: &[Member] = &[
     string("type"),
     boolean("defer"),
     boolean("noModule"),
-    nullable("crossOrigin"),
+    REFERRER_POLICY,
     TEXT,
     attribute(
         "async",
@@ -99,24 +133,44 @@ pub(super) static UNKNOWN: Interface =
 /// Only its attributes: nothing plays.
 static MEDIA: Interface = Interface::new(
     "HTMLMediaElement",
-    &[&[url("src"), boolean("autoplay"), boolean("controls"), boolean("loop"), string("preload")]],
+    &[&[
+        url("src"),
+        boolean("autoplay"),
+        boolean("controls"),
+        nullable("crossOrigin"),
+        boolean("defaultMuted"),
+        boolean("loop"),
+        string("preload"),
+    ]],
 )
 .extends(&HTML_ELEMENT);
 
-const EMBEDDED: &[Member] = &[url("src"), string("name"), string("width"), string("height")];
+const EMBEDDED: &[Member] = strings!(align name width height);
 
 static BY_TAG: &[(&str, Interface)] = &[
-    tags("a", "HTMLAnchorElement", &[LINK, HYPERLINK, &[TEXT]]),
-    tags("area", "HTMLAreaElement", &[LINK, HYPERLINK]),
+    tags(
+        "a",
+        "HTMLAnchorElement",
+        &[LINK, HYPERLINK, &[TEXT], strings!(charset hreflang name rev)],
+    ),
+    tags("area", "HTMLAreaElement", &[LINK, HYPERLINK, &[string("alt"), boolean("noHref")]]),
     ("audio", Interface::new("HTMLAudioElement", &[]).extends(&MEDIA)),
-    tags("base", "HTMLBaseElement", &[&[url("href")]]),
+    tags("base", "HTMLBaseElement", &[&[url("href"), string("target")]]),
     tags("blockquote q", "HTMLQuoteElement", &[&[url("cite")]]),
-    tags("body", "HTMLBodyElement", &[WINDOW_EVENT_HANDLERS]),
-    tags("br", "HTMLBRElement", &[]),
+    tags(
+        "body",
+        "HTMLBodyElement",
+        &[WINDOW_EVENT_HANDLERS, strings!(aLink background bgColor link text vLink)],
+    ),
+    tags("br", "HTMLBRElement", &[strings!(clear)]),
     tags("button", "HTMLButtonElement", &[CONTROL, SUBMITTER, BUTTON]),
     tags("canvas", "HTMLCanvasElement", &[CANVAS_MEMBERS]),
-    tags("caption", "HTMLTableCaptionElement", &[]),
-    tags("col colgroup", "HTMLTableColElement", &[&[number::<1>("span")]]),
+    tags("caption", "HTMLTableCaptionElement", &[ALIGN]),
+    tags(
+        "col colgroup",
+        "HTMLTableColElement",
+        &[CELL_ALIGNMENT, &[number::<1>("span"), string("width")]],
+    ),
     tags("data", "HTMLDataElement", &[&[string("value")]]),
     tags(
         "datalist",
@@ -126,59 +180,112 @@ static BY_TAG: &[(&str, Interface)] = &[
         })]],
     ),
     tags("del ins", "HTMLModElement", &[&[url("cite"), string("dateTime")]]),
-    tags("details", "HTMLDetailsElement", &[&[boolean("open")]]),
+    tags("details", "HTMLDetailsElement", &[&[boolean("open"), string("name")]]),
     tags("dialog", "HTMLDialogElement", &[DIALOG]),
-    tags("dir", "HTMLDirectoryElement", &[]),
-    tags("div", "HTMLDivElement", &[]),
-    tags("dl", "HTMLDListElement", &[]),
-    tags("embed", "HTMLEmbedElement", &[EMBEDDED]),
+    tags("dir", "HTMLDirectoryElement", &[COMPACT]),
+    tags("div", "HTMLDivElement", &[ALIGN]),
+    tags("dl", "HTMLDListElement", &[COMPACT]),
+    tags("embed", "HTMLEmbedElement", &[EMBEDDED, &[url("src"), string("type")]]),
     tags("fieldset", "HTMLFieldSetElement", &[CONTROL, FIELDSET]),
     tags("font", "HTMLFontElement", &[&[string("color"), string("face"), string("size")]]),
     tags("form", "HTMLFormElement", &[FORM]),
-    tags("frame", "HTMLFrameElement", &[]),
-    tags("frameset", "HTMLFrameSetElement", &[WINDOW_EVENT_HANDLERS]),
-    tags("h1 h2 h3 h4 h5 h6", "HTMLHeadingElement", &[]),
+    tags("frame", "HTMLFrameElement", &[FRAME, &[url("src"), string("name"), boolean("noResize")]]),
+    tags("frameset", "HTMLFrameSetElement", &[WINDOW_EVENT_HANDLERS, strings!(cols rows)]),
+    tags("h1 h2 h3 h4 h5 h6", "HTMLHeadingElement", &[ALIGN]),
     tags("head", "HTMLHeadElement", &[]),
-    tags("hr", "HTMLHRElement", &[]),
-    tags("html", "HTMLHtmlElement", &[]),
-    tags("iframe", "HTMLIFrameElement", &[EMBEDDED]),
-    tags("img", "HTMLImageElement", &[IMAGE_MEMBERS]),
-    tags("input", "HTMLInputElement", &[CONTROL, SUBMITTER, TEXT_FIELD, INPUT]),
+    tags("hr", "HTMLHRElement", &[strings!(align color size width), &[boolean("noShade")]]),
+    tags("html", "HTMLHtmlElement", &[strings!(version)]),
+    tags(
+        "iframe",
+        "HTMLIFrameElement",
+        &[
+            EMBEDDED,
+            FRAME,
+            strings!(allow loading srcdoc),
+            &[url("src"), boolean("allowFullscreen"), tokens("sandbox"), REFERRER_POLICY],
+        ],
+    ),
+    tags(
+        "img",
+        "HTMLImageElement",
+        &[
+            IMAGE_MEMBERS,
+            SPACING,
+            strings!(align name sizes srcset useMap),
+            &[boolean("isMap"), FETCH_PRIORITY, REFERRER_POLICY],
+        ],
+    ),
+    tags(
+        "input",
+        "HTMLInputElement",
+        &[CONTROL, SUBMITTER, TEXT_FIELD, INPUT, SIZE, strings!(align useMap)],
+    ),
     tags("label", "HTMLLabelElement", &[LABEL]),
-    tags("legend", "HTMLLegendElement", &[]),
-    tags("li", "HTMLLIElement", &[&[number::<0>("value")]]),
+    tags("legend", "HTMLLegendElement", &[ALIGN]),
+    tags("li", "HTMLLIElement", &[&[number::<0>("value"), string("type")]]),
     tags(
         "link",
         "HTMLLinkElement",
-        &[LINK, SHEET, &[boolean("disabled"), string("as"), nullable("crossOrigin")]],
+        &[
+            LINK,
+            SHEET,
+            SUBRESOURCE,
+            strings!(hreflang imageSizes imageSrcset rev),
+            &[boolean("disabled"), string("as"), tokens("sizes")],
+        ],
     ),
     tags("map", "HTMLMapElement", &[&[string("name")]]),
-    tags("menu", "HTMLMenuElement", &[]),
-    tags("meta", "HTMLMetaElement", &[&[string("name"), string("content"), string("httpEquiv")]]),
+    tags("menu", "HTMLMenuElement", &[COMPACT]),
+    tags("meta", "HTMLMetaElement", &[strings!(content httpEquiv media name scheme)]),
     tags("meter", "HTMLMeterElement", &[GAUGE, METER]),
-    tags("object", "HTMLObjectElement", &[]),
-    tags("ol", "HTMLOListElement", &[&[boolean("reversed"), number::<1>("start"), string("type")]]),
+    tags(
+        "object",
+        "HTMLObjectElement",
+        &[EMBEDDED, SPACING, &[url("data"), string("type"), string("useMap")]],
+    ),
+    tags(
+        "ol",
+        "HTMLOListElement",
+        &[COMPACT, &[boolean("reversed"), number::<1>("start"), string("type")]],
+    ),
     tags("optgroup", "HTMLOptGroupElement", &[&[boolean("disabled"), string("label")]]),
     tags("option", "HTMLOptionElement", &[OPTION]),
-    tags("output", "HTMLOutputElement", &[CONTROL, OUTPUT]),
-    tags("p", "HTMLParagraphElement", &[]),
-    tags("param", "HTMLParamElement", &[&[string("name"), string("value")]]),
+    tags("output", "HTMLOutputElement", &[CONTROL, OUTPUT, &[tokens("htmlFor")]]),
+    tags("p", "HTMLParagraphElement", &[ALIGN]),
+    tags("param", "HTMLParamElement", &[strings!(name type value valueType)]),
     tags("picture", "HTMLPictureElement", &[]),
-    tags("pre listing xmp", "HTMLPreElement", &[]),
+    tags("pre listing xmp", "HTMLPreElement", &[&[number::<0>("width")]]),
     tags("progress", "HTMLProgressElement", &[GAUGE]),
-    tags("script", "HTMLScriptElement", &[SCRIPT]),
-    tags("select", "HTMLSelectElement", &[CONTROL, SELECT]),
+    tags("script", "HTMLScriptElement", &[SCRIPT, SUBRESOURCE]),
+    tags("select", "HTMLSelectElement", &[CONTROL, SELECT, strings!(autocomplete)]),
     tags("slot", "HTMLSlotElement", &[SLOT]),
-    tags(
-        "source",
-        "HTMLSourceElement",
-        &[&[url("src"), string("srcset"), string("media"), string("type")]],
-    ),
+    tags("source", "HTMLSourceElement", &[SIZE, &[url("src")], strings!(media sizes srcset type)]),
     tags("span", "HTMLSpanElement", &[]),
-    tags("style", "HTMLStyleElement", &[SHEET, &[string("type")]]),
-    tags("table", "HTMLTableElement", &[TABLE, ROWS]),
-    tags("tbody tfoot thead", "HTMLTableSectionElement", &[ROWS]),
-    tags("td th", "HTMLTableCellElement", &[CELL]),
+    tags(
+        "style",
+        "HTMLStyleElement",
+        &[SHEET, &[string("type"), tokens("blocking"), scripted::attribute("disabled")]],
+    ),
+    tags(
+        "table",
+        "HTMLTableElement",
+        &[
+            TABLE,
+            ROWS,
+            strings!(align bgColor border cellPadding cellSpacing frame rules summary width),
+        ],
+    ),
+    tags("tbody tfoot thead", "HTMLTableSectionElement", &[ROWS, CELL_ALIGNMENT]),
+    tags(
+        "td th",
+        "HTMLTableCellElement",
+        &[
+            CELL,
+            CELL_ALIGNMENT,
+            strings!(abbr axis bgColor headers height width),
+            &[boolean("noWrap"), keyword!("scope", "row col rowgroup colgroup", "")],
+        ],
+    ),
     tags(
         "template",
         "HTMLTemplateElement",
@@ -187,16 +294,17 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("textarea", "HTMLTextAreaElement", &[CONTROL, TEXT_FIELD, TEXT_AREA]),
     tags("time", "HTMLTimeElement", &[&[string("dateTime")]]),
     tags("title", "HTMLTitleElement", &[&[TEXT]]),
-    tags("tr", "HTMLTableRowElement", &[ROW]),
-    tags("track", "HTMLTrackElement", &[]),
-    tags("ul", "HTMLUListElement", &[]),
+    tags("tr", "HTMLTableRowElement", &[ROW, CELL_ALIGNMENT, strings!(bgColor)]),
+    tags(
+        "track",
+        "HTMLTrackElement",
+        &[&[url("src"), boolean("default")], strings!(kind label srclang)],
+    ),
+    tags("ul", "HTMLUListElement", &[COMPACT, strings!(type)]),
     (
         "video",
-        Interface::new(
-            "HTMLVideoElement",
-            &[&[url("poster"), number::<0>("width"), number::<0>("height")]],
-        )
-        .extends(&MEDIA),
+        Interface::new("HTMLVideoElement", &[SIZE, &[url("poster"), boolean("playsInline")]])
+            .extends(&MEDIA),
     ),
 ];
 

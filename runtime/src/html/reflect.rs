@@ -2,6 +2,7 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/common-dom-interfaces.html#reflecting-content-attributes-in-idl-attributes>
 
+use crate::dom::token_list;
 use crate::webidl::{Call, Member, Outcome, attribute};
 
 pub(crate) const fn string(name: &'static str) -> Member {
@@ -16,12 +17,42 @@ pub(crate) const fn nullable(name: &'static str) -> Member {
     )
 }
 
+/// A list of members that are each a [`string`].
+macro_rules! strings {
+    ($($name:ident)*) => { &[$($crate::html::reflect::string(stringify!($name))),*] };
+}
+pub(crate) use strings;
+
+/// An attribute that gives one of its keywords, which spaces separate, or else the default.
+macro_rules! keyword {
+    ($name:literal, $keywords:expr, $default:literal) => {
+        $crate::webidl::attribute(
+            $name,
+            |c| $crate::html::reflect::get_keyword(c, $keywords, $default),
+            $crate::html::reflect::set_string,
+        )
+    };
+}
+pub(crate) use keyword;
+
+pub(crate) fn get_keyword(c: &mut Call, keywords: &str, default: &str) -> Outcome {
+    let value = get(c)?.unwrap_or_default();
+    let found = keywords.split_ascii_whitespace().find(|it| it.eq_ignore_ascii_case(&value));
+    c.ret(found.unwrap_or(default))
+}
+
+/// A `DOMTokenList`. To assign to it is to set its attribute.
+pub(crate) const fn tokens(name: &'static str) -> Member {
+    attribute(name, |c| token_list(c, renamed(c.member).unwrap_or(c.member)), set_string)
+}
+
 macro_rules! aria {
     ($($name:ident)*) => { &[$(nullable(concat!("aria", stringify!($name)))),*] };
 }
 
 pub(crate) const ARIA: &[Member] = aria!(
-    Atomic AutoComplete Busy Checked ColCount ColIndex ColSpan Current Description Disabled Expanded HasPopup Hidden
+    Atomic AutoComplete BrailleLabel BrailleRoleDescription Busy Checked ColCount ColIndex ColIndexText RowIndexText
+    ColSpan Current Description Disabled Expanded HasPopup Hidden
     Invalid KeyShortcuts Label Level Live Modal MultiLine MultiSelectable Orientation Placeholder PosInSet Pressed
     ReadOnly Relevant Required RoleDescription RowCount RowIndex RowSpan Selected SetSize Sort ValueMax ValueMin ValueNow
     ValueText
@@ -67,18 +98,29 @@ pub(crate) fn parse_unsigned(text: Option<&str>) -> Option<u32> {
     digits.parse::<i32>().ok()?.try_into().ok()
 }
 
+fn renamed(member: &str) -> Option<&'static str> {
+    Some(match member {
+        "acceptCharset" => "accept-charset",
+        "ch" => "char",
+        "chOff" => "charoff",
+        "className" | "classList" => "class",
+        "defaultChecked" => "checked",
+        "defaultMuted" => "muted",
+        "defaultSelected" => "selected",
+        "defaultValue" => "value",
+        "encoding" => "enctype",
+        "htmlFor" => "for",
+        "httpEquiv" => "http-equiv",
+        "relList" => "rel",
+        _ => return None,
+    })
+}
+
 fn attribute_name(member: &str) -> String {
-    match member {
-        "className" | "classList" => "class".into(),
-        "htmlFor" => "for".into(),
-        "httpEquiv" => "http-equiv".into(),
-        "defaultChecked" | "defaultSelected" | "defaultValue" => {
-            member["default".len()..].to_ascii_lowercase()
-        }
-        _ if member.starts_with("aria") => {
-            format!("aria-{}", member["aria".len()..].to_ascii_lowercase())
-        }
-        _ => member.to_ascii_lowercase(),
+    match (renamed(member), member.strip_prefix("aria")) {
+        (Some(name), _) => name.into(),
+        (None, Some(rest)) => format!("aria-{}", rest.to_ascii_lowercase()),
+        (None, None) => member.to_ascii_lowercase(),
     }
 }
 
@@ -86,7 +128,7 @@ fn get(c: &Call) -> boa_engine::JsResult<Option<String>> {
     Ok(c.dom().attribute(c.node()?, &attribute_name(c.member)).map(str::to_owned))
 }
 
-fn set(value: Option<String>, c: &mut Call) -> Outcome {
+pub(crate) fn set(value: Option<String>, c: &mut Call) -> Outcome {
     let name = attribute_name(c.member);
     c.write(|dom, node| dom.set_attribute(node, &name, value))
 }

@@ -4,22 +4,30 @@ use jsloop_dom::{Dom, DomError, NodeId};
 
 use super::reflect::number;
 use crate::dom::{Query, html_collection};
-use crate::webidl::{Call, Member, Outcome, getter, method};
+use crate::webidl::{Call, Member, Outcome, attribute, getter, method};
+
+/// The tag of a part of a table, and the tags that come after it.
+type Part = (&'static str, &'static str);
+
+const CAPTION: Part = ("caption", "colgroup thead tbody tr tfoot");
+const HEAD: Part = ("thead", "tbody tr tfoot");
+const FOOT: Part = ("tfoot", "");
 
 pub(super) const TABLE: &[Member] = &[
-    getter("caption", |c| c.read(|dom, node| children(dom, node, "caption").first().copied())),
-    getter("tHead", |c| c.read(|dom, node| children(dom, node, "thead").first().copied())),
-    getter("tFoot", |c| c.read(|dom, node| children(dom, node, "tfoot").first().copied())),
+    attribute("caption", |c| get_part(c, CAPTION), |c| set_part(c, CAPTION)),
+    attribute("tHead", |c| get_part(c, HEAD), |c| set_part(c, HEAD)),
+    attribute("tFoot", |c| get_part(c, FOOT), |c| set_part(c, FOOT)),
     getter("tBodies", |c| {
         c.same_object(|c| {
             html_collection(Query::Computed(c.node()?, |dom, it| children(dom, it, "tbody")), c)
         })
     }),
-    method("createCaption", 0, |c| {
-        c.write(|dom, node| part(dom, node, "caption", "colgroup thead tbody tr tfoot"))
-    }),
-    method("createTHead", 0, |c| c.write(|dom, node| part(dom, node, "thead", "tbody tr tfoot"))),
-    method("createTFoot", 0, |c| c.write(|dom, node| part(dom, node, "tfoot", ""))),
+    method("createCaption", 0, |c| c.write(|dom, node| part(dom, node, CAPTION))),
+    method("createTHead", 0, |c| c.write(|dom, node| part(dom, node, HEAD))),
+    method("createTFoot", 0, |c| c.write(|dom, node| part(dom, node, FOOT))),
+    method("deleteCaption", 0, |c| replace_part(c, CAPTION, None)),
+    method("deleteTHead", 0, |c| replace_part(c, HEAD, None)),
+    method("deleteTFoot", 0, |c| replace_part(c, FOOT, None)),
     method("createTBody", 0, |c| {
         c.write(|dom, node| add(dom, node, "tbody", children(dom, node, "tfoot").first().copied()))
     }),
@@ -75,9 +83,29 @@ fn add(dom: &mut Dom, parent: NodeId, tag: &str, before: Option<NodeId>) -> Node
     new
 }
 
-fn part(dom: &mut Dom, table: NodeId, tag: &str, later_tags: &str) -> NodeId {
+fn part(dom: &mut Dom, table: NodeId, (tag, later_tags): Part) -> NodeId {
     let before = children(dom, table, later_tags).first().copied();
     children(dom, table, tag).first().copied().unwrap_or_else(|| add(dom, table, tag, before))
+}
+
+fn get_part(c: &mut Call, (tag, _): Part) -> Outcome {
+    c.read(|dom, table| children(dom, table, tag).first().copied())
+}
+
+fn set_part(c: &mut Call, part: Part) -> Outcome {
+    let new = c.nullable_node_arg(0)?;
+    if new.is_some_and(|it| !c.dom().is_one_of(it, part.0)) {
+        return Err(c.dom_exception("HierarchyRequestError", format!("It is not a {}.", part.0)));
+    }
+    replace_part(c, part, new)
+}
+
+fn replace_part(c: &mut Call, (tag, later_tags): Part, new: Option<NodeId>) -> Outcome {
+    c.write(|dom, table| {
+        children(dom, table, tag).into_iter().take(1).for_each(|old| dom.remove(old));
+        let before = children(dom, table, later_tags).first().copied();
+        new.map(|new| dom.pre_insert(new, table, before))
+    })
 }
 
 fn list(c: &mut Call) -> Outcome {
@@ -97,7 +125,7 @@ fn insert(c: &mut Call) -> Outcome {
         }
         let before = items.get(index as usize).copied();
         let parent = match before.or(items.last().copied()).and_then(|it| dom[it].parent) {
-            None if dom.is_one_of(node, "table") => part(dom, node, "tbody", ""),
+            None if dom.is_one_of(node, "table") => part(dom, node, ("tbody", "")),
             parent => parent.unwrap_or(node),
         };
         Ok(add(dom, parent, if dom.is_one_of(node, "tr") { "td" } else { "tr" }, before))

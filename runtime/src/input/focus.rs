@@ -1,5 +1,6 @@
 //! <https://html.spec.whatwg.org/multipage/interaction.html#focus-processing-model>
 
+use boa_engine::JsString;
 use jsloop_dom::{Focus, NodeId};
 
 use crate::dom::Flags;
@@ -9,17 +10,28 @@ use crate::webidl::ToJs;
 
 impl Scope<'_> {
     pub(crate) fn is_focusable(&self, element: NodeId) -> bool {
-        let may_be = self.dom().tab_index(element).is_some()
-            && !self
-                .dom()
-                .inclusive_ancestors(element)
-                .any(|it| self.dom().has_attribute(it, "inert"));
+        let may_be = self.dom().tab_index(element).is_some() && !self.is_inert(element);
         may_be && self.metrics(element).is_some_and(|it| it.is_visible)
     }
 
-    pub(crate) fn focus_by_script(&mut self, element: NodeId, prevents_scroll: bool) {
+    /// <https://html.spec.whatwg.org/multipage/interaction.html#inert>
+    fn is_inert(&self, element: NodeId) -> bool {
+        let dom = self.dom();
+        let modal = dom.modal_dialogs().last();
+        let decides = |it: &NodeId| dom.has_attribute(*it, "inert") || Some(*it) == modal;
+        let nearest = dom.composed_ancestors(element).find(decides);
+        nearest.map_or(modal.is_some(), |it| dom.has_attribute(it, "inert"))
+    }
+
+    /// `is_visible` is whether the focus is to be drawn, if script has said.
+    pub(crate) fn focus_by_script(
+        &mut self,
+        element: NodeId,
+        prevents_scroll: bool,
+        is_visible: Option<bool>,
+    ) {
         if self.is_focusable(element) {
-            let is_visible = !self.input().mouse_was_last;
+            let is_visible = is_visible.unwrap_or(!self.input().mouse_was_last);
             self.focus(Some(element), is_visible);
             if !prevents_scroll {
                 self.scroll_into_view(element, ["center if needed"; 2]);
@@ -64,10 +76,29 @@ impl Scope<'_> {
     /// Deviation: the standard fires nothing. Chromium does, though just before the removal.
     pub(crate) fn blur_removed(&mut self, path: Vec<NodeId>) {
         let Some(&element) = path.first() else { return };
+        if self.hears_of_removal(&path) {
+            self.note_once("a focused element was removed: its listeners hear of the blur just after that, and in Chromium just before");
+        }
         let outer = std::mem::replace(&mut self.input().former_path, path);
         self.commit_edits(element);
         self.fire_focus_events(element, ["blur", "focusout"], None);
         self.input().former_path = outer;
+    }
+
+    /// Whether the part of a path that has left the page listens for the loss of the focus.
+    fn hears_of_removal(&mut self, path: &[NodeId]) -> bool {
+        let is_edited = self.input().value_before_edits.is_some();
+        let is_fired = |kind: &JsString| {
+            *kind == "blur" || *kind == "focusout" || (is_edited && *kind == "change")
+        };
+        let removed: Vec<_> =
+            path.iter().copied().filter(|&it| !self.dom()[it].connected).collect();
+        removed.into_iter().any(|node| {
+            let wrapper = self.wrap(node);
+            self.target_of(wrapper).is_some_and(|target| {
+                target.borrow().data().listeners.iter().any(|it| is_fired(&it.kind))
+            })
+        })
     }
 
     fn fire_focus_events(&mut self, target: NodeId, kinds: [&str; 2], related: Option<NodeId>) {
@@ -122,7 +153,7 @@ impl Scope<'_> {
             .into_iter()
             .find(|&it| self.dom().focused().is_none() && self.is_focusable(it))
         {
-            self.focus_by_script(first, false);
+            self.focus_by_script(first, false, None);
         }
     }
 }

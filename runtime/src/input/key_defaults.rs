@@ -33,6 +33,16 @@ impl Scope<'_> {
             self.dom().is_one_of(target, "select"),
             self.dom().is_text_field(target),
         );
+        let has_shortcut_key = self.input().modifiers.control || self.input().modifiers.meta;
+        match key.to_ascii_lowercase().as_str() {
+            "c" | "v" | "x" if has_shortcut_key => {
+                self.note_once("a key asked for the clipboard, which jsloop lacks")
+            }
+            "y" | "z" if has_shortcut_key && is_field => {
+                self.note_once("a key asked to undo or redo, which jsloop lacks")
+            }
+            _ => {}
+        }
         match (key, direction(key)) {
             ("Tab", _) => {
                 let is_backward = self.input().modifiers.shift;

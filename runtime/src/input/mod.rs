@@ -40,7 +40,9 @@ pub(crate) struct InputState {
     pub(crate) autofocus_candidates: Vec<NodeId>,
     /// Elements whose `click()` or submission is under way.
     pub(crate) busy: Vec<NodeId>,
-    /// `<details>` elements with a `toggle` event queued.
+    /// Each open dialog, and what had the focus before it was shown.
+    pub(crate) focus_before_dialogs: Vec<[NodeId; 2]>,
+    /// Dialogs and `<details>` elements with a `toggle` event queued.
     pub(crate) toggling: FxHashSet<NodeId>,
 }
 
@@ -50,6 +52,7 @@ impl InputState {
             .iter()
             .chain(&self.toggling)
             .chain(&self.armed)
+            .chain(self.focus_before_dialogs.iter().flatten())
             .copied()
             .chain(self.mouse.nodes_in_use())
     }

@@ -42,18 +42,19 @@ macro_rules! files {
 static FILES: &[File] = files! {
     "abort": "AbortController AbortSignal", "whenAborted createSignal abortSignal";
     "animations": "Animation", "animate getAnimations timeline";
-    "blobs": "Blob File FileReader", "bytesOfBlob createObjectURL";
+    "blobs": "Blob File FileReader", "bytesOfBlob createObjectURL emptyFileList";
     "broadcast_channel": "BroadcastChannel", "";
     "canvas": "ImageData", "createImageData toBlob decode";
     "css_animations": "CSSAnimation CSSTransition", "cssAnimations settleCssAnimation";
     "easing": "", "parseEasing interpolate spread";
-    "keyframes": "KeyframeEffect", "sampleEffect";
+    "keyframes": "KeyframeEffect", "sampleEffect watchEffect";
     "environment": "crypto Navigator navigator screen", "repeatableUUID WorkerNavigator";
     "fetch": "Request Response", "fetch extractBody";
-    "form_data": "FormData", "asOptionsCollection asRadioNodeList encodeMultipart parseFormData";
-    "geometry": "DOMMatrix DOMMatrixReadOnly DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly", "";
+    "form_data": "FormData", "asOptionsCollection asRadioNodeList encodeMultipart parseFormData setOption submittedPairs";
+    "geometry": "DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly", "";
     "headers": "Headers", "guardHeaders";
     "intersection_observer": "IntersectionObserver IntersectionObserverEntry", "";
+    "matrices": "DOMMatrix DOMMatrixReadOnly", "";
     "media_queries": "MediaQueryList", "matchMedia";
     "messaging": "MessageChannel MessagePort", "postMessage portTransfer listenOnLink messageEvent";
     "observations": "", "Observations";
@@ -64,8 +65,16 @@ static FILES: &[File] = files! {
     "scheduler": "scheduler TaskController TaskSignal", "";
     "streams": "ReadableStream", "streamOfBytes";
     "structured_clone": "", "structuredClone serialize deserialize";
-    "style_sheets": "CSS CSSRule CSSStyleRule CSSStyleSheet", "sheet styleSheets adoptedStyleSheets sheetOfText";
-    "svg": "", "className transform viewBox width height getScreenCTM getTotalLength getPointAtLength";
+    "cssom/css": "CSS", "";
+    "cssom/declarations": "", "Declarations MediaQueries";
+    "cssom/rules": "CSSFontFaceRule CSSGroupingRule CSSImportRule CSSKeyframeRule CSSKeyframesRule CSSMediaRule \
+        CSSRule CSSStyleRule CSSSupportsRule", "Rules";
+    "cssom/sheets": "CSSStyleSheet", "sheet styleSheets adoptedStyleSheets sheetOfText disabled";
+    "svg/attributes": "SVGAnimatedString", "animatedAttribute";
+    "svg/lists": "", "svgLists";
+    "svg/shapes": "", "getScreenCTM getTotalLength getPointAtLength";
+    "svg/transforms": "SVGMatrix SVGTransform", "svgTransforms createSVGMatrix createSVGTransform createSVGTransformFromMatrix";
+    "svg/values": "SVGLength SVGPoint SVGPreserveAspectRatio SVGRect", "svgValues createSVGLength createSVGPoint createSVGRect";
     "traversal": "NodeFilter NodeIterator TreeWalker", "createTreeWalker createNodeIterator";
     "workers": "Worker", "WorkerLocation workerLocation postToOwner listenToOwner";
     "node/buffer": "", "Buffer";

@@ -3,6 +3,7 @@
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsArrayBuffer;
 use boa_engine::{JsResult, JsValue};
+use jsloop_dom::serialize_selectors;
 use jsloop_render::canvas::{BezPath, Color, along_path};
 use jsloop_render::{AnimationKind, CssAnimation, InlineStyle, parse_transform, split_rules};
 
@@ -89,6 +90,15 @@ pub(super) const MEMBERS: &[Member] = &[
         let css = c.string(0)?;
         c.ret(split_rules(&css))
     }),
+    method("serializeSelectors", 2, |c| {
+        let selectors = serialize_selectors(&c.string(0)?, c.boolean(1));
+        c.ret(selectors)
+    }),
+    method("noteLack", 1, |c| {
+        let what = c.string(0)?;
+        c.note_lack(&what);
+        c.ret(())
+    }),
     method("sheetSource", 1, |c| {
         let Some((sheet, is_opaque)) = c.sheet_of(c.node_arg(0)?) else {
             return Ok(JsValue::null());
@@ -97,7 +107,10 @@ pub(super) const MEMBERS: &[Member] = &[
     }),
     method("editSheet", 2, |c| {
         let (owner, text) = (c.node_arg(0)?, c.string(1)?);
-        c.document().sheets.edited.insert(owner, text.into());
+        match c.arg(1).is_null() {
+            true => c.document().sheets.edited.remove(&owner),
+            false => c.document().sheets.edited.insert(owner, text.into()),
+        };
         c.restyle();
         c.ret(())
     }),

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_engine::{Exception, Key, guarded};
-use jsloop_event_loop::{ActivityId, TaskSource};
+use jsloop_event_loop::{ActivityId, Kind, TaskSource};
 
 use super::STAGE_NAMES;
 use crate::clock::milliseconds;
@@ -29,7 +31,7 @@ const SOURCES: [(&str, TaskSource); 11] = [
 ];
 
 const HANDLERS: &str = "onabort oncancel onchange onerror onfinish onload onloadend onloadstart onmessage onmessageerror \
-    onprioritychange onprogress onreadystatechange ontimeout";
+    onprioritychange onprogress onreadystatechange onremove ontimeout";
 
 pub(super) const MEMBERS: &[Member] = &[
     method("now", 0, |c| c.ret(milliseconds(c.now()))),
@@ -70,6 +72,14 @@ pub(super) const MEMBERS: &[Member] = &[
         c.host.script_apis.borrow_mut().stages[stage] = Some(c.function(1)?);
         c.ret(())
     }),
+    method("isInIdleCallback", 0, |c| {
+        let kind = c.events().current().map(|it| it.kind);
+        c.ret(kind == Some(Kind::Task(TaskSource::Idle)))
+    }),
+    method("isPendingPromise", 1, |c| {
+        let promise = c.arg(0).as_object().and_then(|it| JsPromise::from_object(it).ok());
+        c.ret(promise.is_some_and(|it| it.state() == PromiseState::Pending))
+    }),
     method("requestFrame", 0, |c| {
         c.request_frame();
         c.ret(())
@@ -80,7 +90,8 @@ pub(super) const MEMBERS: &[Member] = &[
         let interface =
             exposed_interfaces().find(|it| it.name == name.as_deref().unwrap_or("Event"));
         let interface = interface.ok_or_else(|| c.wrong_argument(1, "Event"))?;
-        let flags = Flags { cancelable: init.flag(c, "cancelable")?, ..Flags::NONE };
+        let (bubbles, cancelable) = (init.flag(c, "bubbles")?, init.flag(c, "cancelable")?);
+        let flags = Flags { bubbles, cancelable, ..Flags::NONE };
         let mut event = Event::new(c, interface, kind, flags, &init)?;
         event.state.trusted = true;
         // A dictionary would turn a message of `undefined` into null.

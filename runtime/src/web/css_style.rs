@@ -160,7 +160,12 @@ pub(super) fn computed_style(c: &mut Call) -> Outcome {
         .ok()
         .filter(|&it| c.dom().is_element(it))
         .ok_or_else(|| c.wrong_argument(0, "Element"))?;
-    let computed = Some(c.nullable_string(1)?.trim_start_matches(':').to_owned());
+    let selector = c.nullable_string(1)?.to_ascii_lowercase();
+    let pseudo = selector.trim_start_matches(':');
+    if selector.starts_with(':') && !matches!(pseudo, "before" | "after") {
+        c.note_lack(&format!("the computed style of ::{pseudo}"));
+    }
+    let computed = Some(pseudo.to_owned());
     c.create_legacy(
         &CSS_STYLE_DECLARATION,
         Declarations { element, computed, parsed: RefCell::default() },

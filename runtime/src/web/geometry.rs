@@ -21,7 +21,7 @@ pub(crate) const ELEMENT_GEOMETRY: &[Member] = &[
         let rects = rects.into_iter().map(|it| dom_rect(it, c)).collect::<Result<Vec<_>, _>>()?;
         c.ret(rects)
     }),
-    method("checkVisibility", 0, |c| c.ret(c.metrics(c.node()?).is_some())),
+    method("checkVisibility", 0, check_visibility),
     getter("clientLeft", |c| measure(c, |it| it.padding_box.x0)),
     getter("clientTop", |c| measure(c, |it| it.padding_box.y0)),
     getter("clientWidth", |c| c.ret(c.client_size(c.node()?).width.round() as i32)),
@@ -74,6 +74,19 @@ fn point_asked_for(c: &mut Call) -> JsResult<Option<Point>> {
         return Err(JsNativeError::typ().with_message(message).into());
     }
     Ok(c.dom().is_in_page(viewer).then_some(point))
+}
+
+/// <https://drafts.csswg.org/cssom-view/#dom-element-checkvisibility>
+fn check_visibility(c: &mut Call) -> Outcome {
+    let (element, options) = (c.node()?, c.dictionary(0)?);
+    let minds_opacity = options.flag(c, "checkOpacity")? | options.flag(c, "opacityProperty")?;
+    let minds_visibility =
+        options.flag(c, "checkVisibilityCSS")? | options.flag(c, "visibilityProperty")?;
+    let has_box = c.metrics(element).is_some_and(|it| it.is_visible || !minds_visibility);
+    let around: Vec<_> = c.dom().composed_ancestors(element).collect();
+    let is_clear = |&node: &NodeId| c.laid_out().resolved_value(node, "", "opacity") == "0";
+    let is_visible = has_box && !(minds_opacity && around.iter().any(is_clear));
+    c.ret(is_visible)
 }
 
 fn measure(c: &mut Call, part: fn(&BoxMetrics) -> f64) -> Outcome {

@@ -31,7 +31,7 @@ pub(crate) const WINDOW_MEMBERS: &[Member] = &[
 ];
 
 pub(crate) fn interfaces() -> impl Iterator<Item = &'static Interface> {
-    INTERFACES.iter().copied().chain(&ui_events::OTHER_EVENTS)
+    INTERFACES.iter().copied().chain(&ui_events::OTHER_EVENTS).chain(svg::interfaces())
 }
 
 static INTERFACES: &[&Interface] = &[
@@ -47,11 +47,5 @@ static INTERFACES: &[&Interface] = &[
     &WHEEL_EVENT,
     &encoding::TEXT_DECODER,
     &encoding::TEXT_ENCODER,
-    &svg::SVG_ELEMENT,
-    &svg::SVG_GEOMETRY_ELEMENT,
-    &svg::SVG_GRAPHICS_ELEMENT,
-    &svg::SVG_SCRIPT_ELEMENT,
-    &svg::SVG_SVG_ELEMENT,
-    &svg::SVG_TEXT_ELEMENT,
     &url::URL,
 ];

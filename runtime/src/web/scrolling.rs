@@ -2,23 +2,44 @@
 //!
 //! <https://drafts.csswg.org/cssom-view/#scrolling>
 
+use boa_engine::JsResult;
 use jsloop_dom::{Dom, NodeId};
 use jsloop_render::canvas::Vec2;
 
 use crate::dom::Flags;
 use crate::host::Scope;
-use crate::webidl::{Call, Outcome};
+use crate::webidl::{Call, Dictionary, Outcome};
+
+#[derive(Clone, Copy)]
+enum Behavior {
+    /// As the box's `scroll-behavior` says.
+    Auto,
+    Instant,
+    Smooth,
+}
+
+impl Behavior {
+    fn of(c: &mut Call, options: &Dictionary) -> JsResult<Self> {
+        let Some(given) = options.get(c, "behavior")? else { return Ok(Self::Auto) };
+        match c.string_of(&given)?.as_str() {
+            "auto" => Ok(Self::Auto),
+            "instant" => Ok(Self::Instant),
+            "smooth" => Ok(Self::Smooth),
+            other => Err(c.error(&format!("'{other}' is not a scroll behavior"))),
+        }
+    }
+}
 
 /// Of an element or of the window.
 pub(super) fn scroll(c: &mut Call) -> Outcome {
     let Some(element) = c.target()?.borrow().data().node.or(c.root_element()) else {
         return c.ret(());
     };
-    let given = if c.args.len() >= 2 {
-        [Some(c.arg(0)), Some(c.arg(1))]
+    let (behavior, given) = if c.args.len() >= 2 {
+        (Behavior::Auto, [Some(c.arg(0)), Some(c.arg(1))])
     } else {
         let options = c.dictionary(0)?;
-        [options.get(c, "left")?, options.get(c, "top")?]
+        (Behavior::of(c, &options)?, [options.get(c, "left")?, options.get(c, "top")?])
     };
     let (now, is_relative) = (c.scroll_position(element), c.member == "scrollBy");
     let mut position = [now.x, now.y];
@@ -27,7 +48,7 @@ pub(super) fn scroll(c: &mut Call) -> Outcome {
             *side = finite(given.to_number(c.js)?) + if is_relative { *side } else { 0.0 };
         }
     }
-    c.scroll_to(element, Vec2::new(position[0], position[1]));
+    c.perform_scroll(element, Vec2::new(position[0], position[1]), behavior);
     c.ret(())
 }
 
@@ -38,23 +59,28 @@ fn finite(number: f64) -> f64 {
 pub(super) fn set_one_side(c: &mut Call) -> Outcome {
     let (element, value) = (c.node()?, finite(c.double(0)?));
     let now = c.scroll_position(element);
-    c.scroll_to(
-        element,
-        if c.member == "scrollLeft" { Vec2::new(value, now.y) } else { Vec2::new(now.x, value) },
-    );
+    let position =
+        if c.member == "scrollLeft" { Vec2::new(value, now.y) } else { Vec2::new(now.x, value) };
+    c.perform_scroll(element, position, Behavior::Auto);
     c.ret(())
 }
 
 pub(super) fn scroll_into_view(c: &mut Call) -> Outcome {
     let mut places =
         ["nearest".to_owned(), if c.has(0) && !c.boolean(0) { "end" } else { "start" }.into()];
+    let (mut behavior, mut most_boxes) = (Behavior::Auto, usize::MAX);
     if c.arg(0).is_object() {
+        let options = c.dictionary(0)?;
+        behavior = Behavior::of(c, &options)?;
+        let container = options.get(c, "container")?.unwrap_or_default();
+        if c.string_of(&container)? == "nearest" {
+            most_boxes = 1;
+        }
         for (place, name) in places.iter_mut().zip(["inline", "block"]) {
-            *place =
-                c.dictionary(0)?.get(c, name)?.map_or(Ok(place.clone()), |it| c.string_of(&it))?;
+            *place = options.get(c, name)?.map_or(Ok(place.clone()), |it| c.string_of(&it))?;
         }
     }
-    c.scroll_into_view(c.node()?, [&places[0], &places[1]]);
+    c.scroll_boxes_around(c.node()?, [&places[0], &places[1]], behavior, most_boxes);
     c.ret(())
 }
 
@@ -98,6 +124,20 @@ impl Scope<'_> {
         moved
     }
 
+    /// <https://drafts.csswg.org/cssom-view/#perform-a-scroll>
+    fn perform_scroll(&self, element: NodeId, position: Vec2, behavior: Behavior) {
+        let is_smooth = || match behavior {
+            Behavior::Auto => {
+                self.laid_out().resolved_value(element, "", "scroll-behavior") == "smooth"
+            }
+            Behavior::Instant => false,
+            Behavior::Smooth => true,
+        };
+        if self.scroll_to(element, position) && is_smooth() {
+            self.note_lack("smooth scrolling");
+        }
+    }
+
     /// Scrolls the nearest box around `node` that the user can scroll that way.
     pub(crate) fn scroll_for_user(&self, node: NodeId, by: Vec2) {
         let boxes: Vec<_> =
@@ -114,25 +154,36 @@ impl Scope<'_> {
     }
 
     /// Takes the places across and down.
-    pub(crate) fn scroll_into_view(&self, element: NodeId, [across, down]: [&str; 2]) {
+    pub(crate) fn scroll_into_view(&self, element: NodeId, places: [&str; 2]) {
+        self.scroll_boxes_around(element, places, Behavior::Auto, usize::MAX);
+    }
+
+    fn scroll_boxes_around(
+        &self,
+        element: NodeId,
+        [across, down]: [&str; 2],
+        behavior: Behavior,
+        most: usize,
+    ) {
         let boxes: Vec<_> = self
             .dom()
             .composed_ancestors(element)
             .skip(1)
             .filter(|&it| self.dom().is_element(it))
             .collect();
-        for around in boxes {
-            let view = match self.metrics(around) {
-                _ if Some(around) == self.root_element() => self.viewport_size().to_rect(),
-                Some(it) if it.clips => it.transform.transform_rect_bbox(it.padding_box),
-                _ => continue,
-            };
+        let view_of = |around| match self.metrics(around) {
+            _ if Some(around) == self.root_element() => Some(self.viewport_size().to_rect()),
+            Some(it) if it.clips => Some(it.transform.transform_rect_bbox(it.padding_box)),
+            _ => None,
+        };
+        for (around, view) in boxes.into_iter().filter_map(|it| Some((it, view_of(it)?))).take(most)
+        {
             let Some(it) = self.metrics(element).map(|it| it.bounds()) else { return };
             let by = Vec2::new(
                 distance((it.x0, it.x1), (view.x0, view.x1), across),
                 distance((it.y0, it.y1), (view.y0, view.y1), down),
             );
-            self.scroll_to(around, self.scroll_position(around) + by);
+            self.perform_scroll(around, self.scroll_position(around) + by, behavior);
         }
     }
 

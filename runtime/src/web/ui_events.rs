@@ -6,7 +6,7 @@ use boa_engine::JsValue;
 
 use crate::dom::fields::{ANY, BOOLEAN, DOUBLE, LONG, NULLABLE, OBJECT, STRING};
 use crate::dom::{EVENT, Event, construct_event, field, initialize};
-use crate::webidl::{Call, Interface, Member, Outcome, constant, getter, method};
+use crate::webidl::{Call, Conversion, Interface, Member, Outcome, constant, getter, method};
 
 pub(crate) static UI_EVENT: Interface = Interface::new(
     "UIEvent",
@@ -69,6 +69,8 @@ pub(crate) static MOUSE_EVENT: Interface = Interface::new(
 .extends(&UI_EVENT)
 .constructor(1, construct_event);
 
+const CONTACT_SIZE: Conversion = |scope, given| DOUBLE(scope, given.or(Some(1.into())));
+
 pub(crate) static POINTER_EVENT: Interface = Interface::new(
     "PointerEvent",
     &[&[
@@ -76,9 +78,16 @@ pub(crate) static POINTER_EVENT: Interface = Interface::new(
         field("pointerId", LONG),
         field("pointerType", STRING),
         field("pressure", DOUBLE),
-        getter("width", |c| c.ret(1)),
-        getter("height", |c| c.ret(1)),
-        method("getCoalescedEvents", 0, |c| c.ret(vec![c.this.clone()])),
+        field("tangentialPressure", DOUBLE),
+        field("tiltX", LONG),
+        field("tiltY", LONG),
+        field("twist", LONG),
+        field("width", CONTACT_SIZE),
+        field("height", CONTACT_SIZE),
+        method("getCoalescedEvents", 0, |c| {
+            let is_trusted = c.this::<Event>()?.borrow().data().state.trusted;
+            c.ret(Vec::from_iter(is_trusted.then(|| c.this.clone())))
+        }),
     ]],
 )
 .extends(&MOUSE_EVENT)
@@ -137,13 +146,14 @@ pub(crate) static INPUT_EVENT: Interface = event(
 );
 
 /// Those that only the APIs written in JavaScript fire, or only a page.
-pub(super) static OTHER_EVENTS: [Interface; 6] = [
+pub(super) static OTHER_EVENTS: [Interface; 7] = [
     event(
         "AnimationPlaybackEvent",
         &EVENT,
         &[&[field("currentTime", NULLABLE), field("timelineTime", NULLABLE)]],
     ),
     event("CompositionEvent", &UI_EVENT, &[&[field("data", STRING)]]),
+    event("FormDataEvent", &EVENT, &[&[field("formData", OBJECT)]]),
     event("MediaQueryListEvent", &EVENT, &[&[field("matches", BOOLEAN), field("media", STRING)]]),
     event(
         "MessageEvent",

@@ -3,13 +3,21 @@
 use std::ops::{Deref, DerefMut};
 
 use boa_engine::object::NativeObject;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue};
 use jsloop_engine::Key;
 
 use super::{Interface, Native, ToJs, type_error};
 use crate::host::Scope;
 
 pub(crate) type Outcome = JsResult<JsValue>;
+
+/// The interfaces whose strings are `USVString`s, or only pass through.
+const TAKE_SCALAR_VALUES: [&str; 7] =
+    ["Host", "Location", "TextEncoder", "URL", "URLSearchParams", "Window", "console"];
+
+pub(crate) fn has_lone_surrogate(text: &JsString) -> bool {
+    !text.as_str().is_latin1() && char::decode_utf16(text.iter()).any(|it| it.is_err())
+}
 
 pub(crate) struct Call<'a> {
     scope: Scope<'a>,
@@ -113,7 +121,12 @@ impl<'a> Call<'a> {
     }
 
     pub(crate) fn string(&mut self, index: usize) -> JsResult<String> {
-        self.scope.string_of(&self.arg(index))
+        let given = self.arg(index).to_string(self.js)?;
+        let text = jsloop_engine::to_string(&given);
+        if has_lone_surrogate(&given) && !TAKE_SCALAR_VALUES.contains(&self.interface.name) {
+            self.note_lone_surrogate();
+        }
+        Ok(text)
     }
 
     pub(crate) fn optional_string(&mut self, index: usize) -> JsResult<Option<String>> {

@@ -53,6 +53,11 @@ pub(crate) trait LegacyObject: Any {
         Ok(false)
     }
 
+    /// Returns false if items cannot be assigned.
+    fn set_item(&self, _: &mut Scope, _index: u32, _: &JsValue) -> JsResult<bool> {
+        Ok(false)
+    }
+
     fn delete_named(&self, _: &mut Scope, _name: &str) {}
 
     /// Whether named properties are writable and enumerable.
@@ -153,8 +158,14 @@ fn inherited_value(trap: &mut Trap) -> JsResult<Option<JsValue>> {
 }
 
 fn set(trap: &mut Trap) -> JsResult<Option<JsValue>> {
-    let Some(name) = trap.name() else { return Ok(None) };
-    let taken = trap.object.set_named(&mut trap.scope, &name, trap.args.get_or_undefined(2))?;
+    let value = trap.args.get_or_undefined(2);
+    let taken = match (trap.name(), &trap.key) {
+        (Some(name), _) => trap.object.set_named(&mut trap.scope, &name, value)?,
+        (None, PropertyKey::Index(index)) => {
+            trap.object.set_item(&mut trap.scope, index.get(), value)?
+        }
+        (None, _) => false,
+    };
     Ok(taken.then_some(true.into()))
 }
 

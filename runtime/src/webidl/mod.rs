@@ -9,7 +9,7 @@ mod interface;
 mod legacy;
 mod realm;
 
-pub(crate) use call::{Call, Dictionary, Outcome};
+pub(crate) use call::{Call, Dictionary, Outcome, has_lone_surrogate};
 pub(crate) use convert::{ToJs, type_error};
 pub(crate) use dom_exception::DOM_EXCEPTION;
 pub(crate) use interface::{

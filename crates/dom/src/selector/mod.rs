@@ -1,6 +1,7 @@
 //! Selectors, for `querySelector`, `matches` and `closest`.
 
 mod grammar;
+mod in_sheets;
 mod matching;
 
 use selectors::Element as _;
@@ -13,6 +14,7 @@ use selectors::matching::matches_selector_list;
 use selectors::parser::ParseRelative;
 
 use self::grammar::Grammar;
+pub use self::in_sheets::serialize_selectors;
 use self::matching::Subject;
 use crate::{Dom, DomError, NodeId};
 

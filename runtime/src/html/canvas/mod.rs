@@ -27,16 +27,24 @@ const DEFAULT_HEIGHT: u32 = 150;
 pub(super) const CANVAS_MEMBERS: &[Member] = &[
     attribute("width", |c| reflect::get_unsigned(c, DEFAULT_WIDTH), reflect::set_unsigned),
     attribute("height", |c| reflect::get_unsigned(c, DEFAULT_HEIGHT), reflect::set_unsigned),
-    method("toDataURL", 0, images::to_data_url),
+    method("toDataURL", 0, |c| {
+        let is_lossy =
+            matches!(c.optional_string(0)?.as_deref(), Some("image/jpeg" | "image/webp"));
+        if is_lossy && c.arg(1).as_number().is_some_and(|it| (0.0..=1.0).contains(&it)) {
+            c.note_lack("a choice of quality in encoding a canvas");
+        }
+        images::to_data_url(c)
+    }),
     scripted::method("toBlob", 1),
     method("getContext", 1, |c| {
         let canvas = c.node()?;
         let kind = c.string(0)?;
         if kind != "2d" {
-            c.note_once(&format!("the page asked for a {kind} canvas, which jsloop lacks"));
+            c.note_lack(&format!("a {kind} canvas"));
             return Ok(JsValue::null());
         }
         c.same_object(|c| {
+            note_context_settings(c)?;
             c.ensure_canvas(canvas);
             let wrapper = c.wrap(canvas);
             Ok(c.create(&CONTEXT_2D, Context2d { canvas, wrapper, paints: Vec::new() }).into())
@@ -52,6 +60,24 @@ struct Context2d {
     wrapper: boa_engine::JsObject,
     /// The gradients and patterns that the state may refer to, latest last.
     paints: Vec<boa_engine::JsObject>,
+}
+
+/// A part of the drawing state that keeps its default, which is the first of the values that
+/// would draw the same.
+macro_rules! lacking {
+    ($name:literal, $harmless:literal) => {
+        attribute(
+            $name,
+            |c| c.ret($harmless.split(' ').next()),
+            |c| {
+                let value = c.string(0)?;
+                if !$harmless.split(' ').any(|it| it == value) {
+                    c.note_lack(concat!("a canvas's ", $name));
+                }
+                c.ret(())
+            },
+        )
+    };
 }
 
 pub(super) static CONTEXT_2D: Interface = Interface::new(
@@ -75,6 +101,11 @@ pub(super) static CONTEXT_2D: Interface = Interface::new(
                     c.ret(())
                 },
             ),
+            lacking!("direction", "ltr inherit"),
+            lacking!("fontKerning", "auto normal"),
+            lacking!("fontStretch", "normal"),
+            lacking!("fontVariantCaps", "normal"),
+            lacking!("wordSpacing", "0px"),
             method("reset", 0, |c| {
                 c.reset_canvas(canvas(c)?);
                 c.ret(())
@@ -82,6 +113,19 @@ pub(super) static CONTEXT_2D: Interface = Interface::new(
         ],
     ],
 );
+
+fn note_context_settings(c: &mut Call) -> JsResult<()> {
+    let Ok(settings) = c.dictionary(1) else { return Ok(()) };
+    if settings.optional_flag(c, "alpha")? == Some(false) {
+        c.note_lack("a canvas with no alpha");
+    }
+    if let Some(space) = settings.get(c, "colorSpace")?
+        && c.string_of(&space)? != "srgb"
+    {
+        c.note_lack("a canvas whose color space is not sRGB");
+    }
+    Ok(())
+}
 
 fn canvas(c: &Call) -> JsResult<NodeId> {
     Ok(c.this::<Context2d>()?.borrow().data().canvas)

@@ -122,8 +122,11 @@ fn set_transform(c: &mut Call) -> Outcome {
 
 pub(super) fn matrix_argument(c: &mut Call, index: usize) -> JsResult<Affine> {
     let (given, mut numbers) = (c.dictionary(index)?, Affine::IDENTITY.as_coeffs());
-    for (number, name) in numbers.iter_mut().zip(["a", "b", "c", "d", "e", "f"]) {
-        *number = given.get(c, name)?.map_or(Ok(*number), |value| value.to_number(c.js))?;
+    let names =
+        [["a", "m11"], ["b", "m12"], ["c", "m21"], ["d", "m22"], ["e", "m41"], ["f", "m42"]];
+    for (number, [name, alias]) in numbers.iter_mut().zip(names) {
+        let value = given.get(c, name)?.or(given.get(c, alias)?);
+        *number = value.map_or(Ok(*number), |value| value.to_number(c.js))?;
     }
     Ok(Affine::new(numbers))
 }

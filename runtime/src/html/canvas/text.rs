@@ -32,8 +32,14 @@ pub(super) const MEMBERS: &[Member] = &[
         "letterSpacing",
         |c| with_painter(c, |it| format!("{}px", it.state().letter_spacing)),
         |c| {
-            let spacing = c
-                .string(0)?
+            let length = c.string(0)?;
+            if !length.trim().ends_with("px")
+                && length.ends_with(char::is_alphabetic)
+                && length.contains(char::is_numeric)
+            {
+                c.note_lack("a canvas's letterSpacing in a unit other than px");
+            }
+            let spacing = length
                 .trim()
                 .strip_suffix("px")
                 .and_then(|it| it.parse().ok())

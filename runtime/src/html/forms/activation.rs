@@ -2,55 +2,12 @@
 //!
 //! <https://dom.spec.whatwg.org/#eventtarget-activation-behavior>
 
-use boa_engine::{JsObject, JsString};
+use boa_engine::JsObject;
 use jsloop_dom::{Dom, NodeId};
-use jsloop_engine::Key;
-use jsloop_event_loop::TaskSource;
 
-use crate::dom::{EVENT, Event, Flags, construct_event, field, fields};
+use crate::dom::{Event, Flags};
 use crate::host::Scope;
-use crate::html::reflect::boolean;
 use crate::web::MOUSE_EVENT;
-use crate::webidl::{Call, Interface, Member, Outcome, attribute, method};
-
-pub(in crate::html) static TOGGLE_EVENT: Interface = Interface::new(
-    "ToggleEvent",
-    &[&[field("newState", fields::STRING), field("oldState", fields::STRING)]],
-)
-.extends(&EVENT)
-.constructor(1, construct_event);
-
-pub(in crate::html) const DIALOG: &[Member] = &[
-    boolean("open"),
-    attribute(
-        "returnValue",
-        |c| c.same_object(|c| c.ret("")),
-        |c| c.arg(0).to_string(c.js).and_then(|it| c.keep(it.into())),
-    ),
-    method("show", 0, show_dialog),
-    method("showModal", 0, show_dialog),
-    method("close", 0, |c| {
-        let (dialog, result) = (c.node()?, c.optional_string(0)?);
-        c.close_dialog(dialog, result);
-        c.ret(())
-    }),
-];
-
-fn show_dialog(c: &mut Call) -> Outcome {
-    let (dialog, is_modal) = (c.node()?, c.member == "showModal");
-    c.mutate(|dom| {
-        dom.set_attribute(dialog, "open", Some(String::new()));
-        dom.update_control(dialog, |it| it.is_open = is_modal);
-        if is_modal {
-            dom.add_to_top_layer(dialog);
-        }
-    });
-    let mut candidates: Vec<_> = c.dom().descendant_elements(dialog).collect();
-    candidates.sort_by_key(|&it| !c.dom().has_attribute(it, "autofocus"));
-    let first = candidates.into_iter().find(|&it| c.is_focusable(it));
-    c.focus(first, false);
-    c.ret(())
-}
 
 /// A checkbox's or a radio button's state from before the click.
 pub(crate) struct Undo {
@@ -161,35 +118,5 @@ impl Scope<'_> {
     pub(crate) fn announce_change(&mut self, control: NodeId) {
         self.fire(control, "input", Flags::COMPOSED);
         self.fire(control, "change", Flags::BUBBLES);
-    }
-
-    pub(crate) fn close_dialog(&mut self, dialog: NodeId, result: Option<String>) {
-        if !self.dom().has_attribute(dialog, "open") {
-            return;
-        }
-        if let Some(result) = result {
-            let wrapper = self.wrap(dialog);
-            self.run_script(move |js| {
-                wrapper.set(Key("returnValue"), JsString::from(result), false, js)
-            });
-        }
-        self.mutate(|dom| dom.set_attribute(dialog, "open", None));
-        self.fire_in_next_frame(dialog, "close", Flags::NONE);
-    }
-
-    /// Changes within one task make one event.
-    pub(crate) fn queue_toggle(&self, details: NodeId) {
-        let state = move |scope: &Scope, is_new: bool| {
-            if scope.dom().has_attribute(details, "open") == is_new { "open" } else { "closed" }
-        };
-        let old = state(self, false);
-        if self.input().toggling.insert(details) {
-            self.queue_task("`toggle` event", TaskSource::DomManipulation, move |scope| {
-                scope.input().toggling.remove(&details);
-                let fields = [("oldState", old), ("newState", state(scope, true))]
-                    .map(|it| (it.0, JsString::from(it.1).into()));
-                scope.fire_with(details, &TOGGLE_EVENT, "toggle", Flags::NONE, fields);
-            });
-        }
     }
 }

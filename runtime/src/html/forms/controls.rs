@@ -138,10 +138,21 @@ pub(in crate::html) const INPUT: &[Member] = &[
                 .filter(|&it| dom.is_one_of(it, "datalist"))
         })
     }),
-    getter("files", |_| Ok(JsValue::null())),
+    attribute("files", files, |c| match c.arg(0).is_null_or_undefined() {
+        true => c.ret(()),
+        false => Err(c.dom_exception("NotSupportedError", "jsloop cannot give files to an input.")),
+    }),
     method("stepUp", 0, step),
     method("stepDown", 0, step),
 ];
+
+/// No file can be chosen, so a file input's list is always empty.
+fn files(c: &mut Call) -> Outcome {
+    if c.dom().input_type(c.node()?) != "file" {
+        return Ok(JsValue::null());
+    }
+    c.same_object(|c| c.call_export("emptyFileList", &[]))
+}
 
 fn set_as_number(c: &mut Call, number: f64) -> Outcome {
     let scale = c.dom().scale(c.node()?);

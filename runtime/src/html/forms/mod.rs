@@ -7,19 +7,20 @@ mod controls;
 mod select;
 mod submission;
 mod text_fields;
+mod toggling;
 
 use std::rc::Rc;
 
-use boa_engine::{JsObject, JsValue};
+use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_dom::{Dom, NodeId};
 
-pub(super) use self::activation::{DIALOG, TOGGLE_EVENT};
 pub(super) use self::controls::{
     BUTTON, CONTROL, FIELDSET, GAUGE, INPUT, LABEL, METER, OUTPUT, SUBMITTER, VALIDITY_STATE,
 };
 pub(super) use self::select::{OPTION, SELECT, construct_option};
 pub(super) use self::submission::{FORM, SUBMIT_EVENT};
 pub(super) use self::text_fields::{TEXT_AREA, TEXT_FIELD};
+pub(super) use self::toggling::{DIALOG, TOGGLE_EVENT};
 use crate::dom::{LiveQuery, Query, node_list};
 use crate::host::Scope;
 use crate::webidl::LegacyObject;
@@ -31,7 +32,8 @@ fn is_named(dom: &Dom, node: NodeId, name: &str) -> bool {
 /// A form's controls by index and by name, or a select's options by index.
 struct Items {
     nodes: LiveQuery,
-    has_names: bool,
+    /// The `<select>`, if these are its options. They have no names, and can be assigned.
+    select: Option<NodeId>,
     /// In a form, `form.name` is the control called "name" if there is one.
     hides_members: bool,
 }
@@ -44,7 +46,7 @@ impl Items {
                 .filter(|&it| dom.input_type(it) != "image")
                 .collect()
         };
-        Self { nodes: Query::Computed(form, controls).into(), has_names: true, hides_members }
+        Self { nodes: Query::Computed(form, controls).into(), select: None, hides_members }
     }
 
     fn nodes(&self, scope: &Scope) -> Rc<[NodeId]> {
@@ -66,12 +68,18 @@ impl LegacyObject for Items {
         Some(scope.wrap(node).into())
     }
 
+    fn set_item(&self, scope: &mut Scope, index: u32, value: &JsValue) -> JsResult<bool> {
+        let Some(select) = self.select else { return Ok(false) };
+        let args = [scope.wrap(select).into(), index.into(), value.clone()];
+        scope.call_export("setOption", &args).map(|_| true)
+    }
+
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
         let found: Vec<_> = self
             .nodes(scope)
             .iter()
             .copied()
-            .filter(|&it| self.has_names && is_named(&scope.dom(), it, name))
+            .filter(|&it| self.select.is_none() && is_named(&scope.dom(), it, name))
             .collect();
         match found[..] {
             [] => None,
@@ -91,7 +99,7 @@ impl Scope<'_> {
             true => Items::of_form(node, true),
             false => Items {
                 nodes: Query::Computed(node, Dom::options).into(),
-                has_names: false,
+                select: Some(node),
                 hides_members: false,
             },
         };

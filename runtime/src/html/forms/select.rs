@@ -7,6 +7,9 @@ use crate::dom::{Query, html_collection, node_of};
 use crate::html::reflect::{self, boolean, number};
 use crate::webidl::{Call, Member, Outcome, attribute, getter, method};
 
+/// The standard ignores a greater `length`.
+const MOST_OPTIONS_ADDED: usize = 100_000;
+
 pub(in crate::html) const SELECT: &[Member] = &[
     VALUE,
     boolean("multiple"),
@@ -35,7 +38,12 @@ pub(in crate::html) const SELECT: &[Member] = &[
         |c| {
             let length = c.unsigned_long(0)? as usize;
             c.write(|dom, node| {
-                dom.options(node).into_iter().skip(length).for_each(|it| dom.remove(it))
+                dom.options(node).into_iter().skip(length).for_each(|it| dom.remove(it));
+                let length = if length > MOST_OPTIONS_ADDED { 0 } else { length };
+                for _ in dom.options(node).len()..length {
+                    let option = dom.create_html_element(dom[node].document, local_name!("option"));
+                    dom.insert(option, node, None);
+                }
             })
         },
     ),

@@ -2,6 +2,7 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-2>
 
+use boa_engine::JsResult;
 use jsloop_dom::NodeId;
 
 use super::Items;
@@ -9,7 +10,7 @@ use super::controls::check_validity;
 use crate::Level;
 use crate::dom::{EVENT, Flags, construct_event, field, fields};
 use crate::host::Scope;
-use crate::html::reflect::{self, boolean, string};
+use crate::html::reflect::{self, boolean, keyword, string};
 use crate::webidl::{Interface, Member, ToJs, attribute, getter, iterate_like_an_array, method};
 
 pub(in crate::html) static SUBMIT_EVENT: Interface =
@@ -35,7 +36,11 @@ pub(in crate::html) const FORM: &[Member] = &[
     string("target"),
     string("autocomplete"),
     boolean("noValidate"),
-    string("enctype"),
+    string("acceptCharset"),
+    string("rel"),
+    reflect::tokens("relList"),
+    keyword!("enctype", "multipart/form-data text/plain", "application/x-www-form-urlencoded"),
+    keyword!("encoding", "multipart/form-data text/plain", "application/x-www-form-urlencoded"),
     attribute(
         "action",
         |c| {
@@ -44,11 +49,7 @@ pub(in crate::html) const FORM: &[Member] = &[
         },
         reflect::set_string,
     ),
-    attribute(
-        "method",
-        |c| c.read(|dom, node| dom.attribute(node, "method").unwrap_or("get").to_ascii_lowercase()),
-        reflect::set_string,
-    ),
+    keyword!("method", "post dialog", "get"),
     getter("elements", |c| {
         c.same_object(|c| {
             c.node()
@@ -113,7 +114,28 @@ impl Scope<'_> {
         }
     }
 
+    /// With what `formdata` listeners have made of it.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set>
+    fn entry_list(
+        &mut self,
+        form: NodeId,
+        submitter: Option<NodeId>,
+    ) -> JsResult<Vec<(String, String)>> {
+        let args = [form.to_js(self)?, submitter.to_js(self)?];
+        let pairs = self.call_export("submittedPairs", &args)?;
+        Ok(self
+            .strings_of(&pairs)?
+            .as_chunks()
+            .0
+            .iter()
+            .map(|pair: &[String; 2]| pair.clone().into())
+            .collect())
+    }
+
     fn send_form(&mut self, form: NodeId, submitter: Option<NodeId>) {
+        // It fails only within a `formdata` listener, where the standard drops the submission.
+        let Ok(entries) = self.entry_list(form, submitter) else { return };
         let setting = |name: &str| {
             let dom = self.dom();
             submitter
@@ -142,9 +164,7 @@ impl Scope<'_> {
                 &format!("did not post the form to {url}: jsloop stays on one page"),
             ),
             (_, Ok(mut url)) => {
-                url.query_pairs_mut()
-                    .clear()
-                    .extend_pairs(self.dom().form_entries(form, submitter));
+                url.query_pairs_mut().clear().extend_pairs(entries);
                 self.navigate(url, false);
             }
             (_, Err(_)) => {}

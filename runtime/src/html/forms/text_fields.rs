@@ -11,6 +11,7 @@ use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
 pub(in crate::html) const TEXT_FIELD: &[Member] = &[
     VALUE,
     string("autocomplete"),
+    string("dirName"),
     string("placeholder"),
     boolean("readOnly"),
     boolean("required"),
@@ -32,15 +33,23 @@ pub(in crate::html) const TEXT_FIELD: &[Member] = &[
             select(c, (start.min(end), end))
         },
     ),
-    getter("selectionDirection", |c| {
-        read_selection(c, |dom, node| {
-            if dom.control(node).selection.1 < dom.control(node).selection.0 {
-                "backward"
-            } else {
-                "forward"
-            }
-        })
-    }),
+    attribute(
+        "selectionDirection",
+        |c| {
+            read_selection(c, |dom, node| {
+                if dom.control(node).selection.1 < dom.control(node).selection.0 {
+                    "backward"
+                } else {
+                    "forward"
+                }
+            })
+        },
+        |c| {
+            let (is_backward, (start, end)) =
+                (c.string(0)? == "backward", c.dom().selection_range(c.node()?));
+            select(c, if is_backward { (end, start) } else { (start, end) })
+        },
+    ),
     method("select", 0, |c| select(c, (0, usize::MAX))),
     method("setSelectionRange", 2, |c| {
         let (start, end) = (c.unsigned_long(0)? as usize, c.unsigned_long(1)? as usize);

@@ -1,0 +1,69 @@
+//! Markup that does something in a browser and nothing here, so that the host can say so.
+
+use html5ever::{local_name, ns};
+
+use crate::{Attribute, Dom, Element, NodeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ignored {
+    Command,
+    ContentEditable,
+    DeclarativeShadowRoot,
+    DragAndDrop,
+    FileInput,
+    Frame,
+    LightDismiss,
+    Media,
+    Popover,
+    Refresh,
+    SourceSet,
+    SvgAnimation,
+}
+
+fn ignored_tag(element: &Element) -> Option<Ignored> {
+    match (&element.name.ns, &*element.name.local) {
+        (&ns!(html), "embed" | "frame" | "iframe" | "object") => Some(Ignored::Frame),
+        (&ns!(html), "audio" | "video") => Some(Ignored::Media),
+        (&ns!(svg), "animate" | "animateMotion" | "animateTransform" | "set") => {
+            Some(Ignored::SvgAnimation)
+        }
+        _ => None,
+    }
+}
+
+fn ignored_attribute(element: &Element, attribute: &Attribute) -> Option<Ignored> {
+    let says = |word| attribute.value.eq_ignore_ascii_case(word);
+    let (ignored, applies) = match &*attribute.name.local {
+        "closedby" => (Ignored::LightDismiss, element.is(&local_name!("dialog"))),
+        "commandfor" => (Ignored::Command, element.is(&local_name!("button"))),
+        "contenteditable" => {
+            (Ignored::ContentEditable, says("") || says("true") || says("plaintext-only"))
+        }
+        "draggable" => (Ignored::DragAndDrop, says("true")),
+        "http-equiv" => (Ignored::Refresh, element.is(&local_name!("meta")) && says("refresh")),
+        "popover" => (Ignored::Popover, true),
+        "shadowrootmode" => (Ignored::DeclarativeShadowRoot, element.is(&local_name!("template"))),
+        "srcset" => (Ignored::SourceSet, element.is_one_of("img source") && !says("")),
+        "type" => (Ignored::FileInput, element.is(&local_name!("input")) && says("file")),
+        _ => return None,
+    };
+    (applies && element.is_html()).then_some(ignored)
+}
+
+impl Dom {
+    /// Called when a node enters the page, or an attribute of it changes there.
+    pub(crate) fn note_ignored(&mut self, node: NodeId) {
+        let Some(element) = self.element(node).filter(|_| self.is_in_page(node)) else { return };
+        let attributes = element.attributes.iter().filter_map(|it| ignored_attribute(element, it));
+        for found in Vec::from_iter(ignored_tag(element).into_iter().chain(attributes)) {
+            if !self.ignored.contains(&found) {
+                self.ignored.push(found);
+            }
+        }
+    }
+
+    /// The kinds that the page has met since the last call.
+    pub fn take_ignored(&mut self) -> Vec<Ignored> {
+        std::mem::take(&mut self.ignored)
+    }
+}

@@ -1,0 +1,112 @@
+// The parts of a rule that script can edit in place: its declarations and its media queries.
+
+/** @param {Api} api */
+(api) => {
+  'use strict';
+
+  /** https://drafts.csswg.org/cssom/#css-declaration-blocks */
+  class Declarations {
+    /** Those of an element of no tree. */
+    #known = api.document.createElement('div').style;
+    /** Properties that the style engine does not know, though a browser may. @type {Map<string, string>} */
+    #unknown = new Map();
+    style;
+
+    /** @param {string[]} written @param {object} rule @param {() => void} changed */
+    constructor(written, rule, changed) {
+      const known = this.#known;
+      known.cssText = written.join(';');
+      for (const declaration of written) {
+        const [, name, value] = /^((?:-webkit-)?[a-z][a-z-]*)\s*:\s*(.+?)\s*;?$/s.exec(declaration) ?? [];
+        if (name && !(name in known)) this.#unknown.set(name, value);
+      }
+      /** @type {<T>(key: string | symbol, edit: () => T) => T} */
+      const watched = (key, edit) => {
+        const before = this.text;
+        if (key === 'cssText') this.#unknown.clear();
+        const result = edit();
+        if (this.text !== before) changed();
+        return result;
+      };
+      this.style = new Proxy(/** @type {any} */ (known), {
+        get(style, key) {
+          if (key === 'parentRule') return rule;
+          if (key !== 'setProperty' && key !== 'removeProperty') return style[key];
+          return (/** @type {unknown[]} */ ...args) => watched(key, () => style[key](...args));
+        },
+        set: (style, key, value) => watched(key, () => Reflect.set(style, key, value)),
+      });
+    }
+
+    get text() {
+      const unknown = Array.from(this.#unknown, ([name, value]) => `${name}: ${value};`);
+      return [this.#known.cssText, ...unknown].join(' ').trim();
+    }
+  }
+
+  /** @param {string} text */
+  const queriesIn = (text) => (text.trim() ? api.evaluateMedia(text).media.split(', ') : []);
+
+  /** https://drafts.csswg.org/cssom/#the-medialist-interface */
+  class MediaQueries {
+    #read;
+    #write;
+
+    /** @param {() => string} read @param {(text: string) => void} write */
+    constructor(read, write) {
+      [this.#read, this.#write] = [read, write];
+      const isIndex = (/** @type {string | symbol} */ key) => typeof key === 'string' && /^\d+$/.test(key);
+      return new Proxy(this, {
+        get(list, key) {
+          const value = isIndex(key) ? list.#queries[Number(key)] : Reflect.get(list, key);
+          return typeof value === 'function' && key !== 'constructor' ? value.bind(list) : value;
+        },
+        set: (list, key, value) => Reflect.set(list, key, value),
+      });
+    }
+
+    get #queries() {
+      return queriesIn(this.#read());
+    }
+
+    get mediaText() {
+      return this.#queries.join(', ');
+    }
+
+    set mediaText(text) {
+      this.#write(queriesIn(`${text ?? ''}`).join(', '));
+    }
+
+    get length() {
+      return this.#queries.length;
+    }
+
+    /** @param {number} index */
+    item(index) {
+      return this.#queries[index] ?? null;
+    }
+
+    /** @param {string} query */
+    appendMedium(query) {
+      const added = queriesIn(`${query}`);
+      if (added.length === 1 && !this.#queries.includes(added[0])) this.#write([...this.#queries, ...added].join(', '));
+    }
+
+    /** @param {string} query */
+    deleteMedium(query) {
+      const [unwanted] = queriesIn(`${query}`);
+      if (!this.#queries.includes(unwanted)) throw new api.DOMException(`'${query}' is not listed.`, 'NotFoundError');
+      this.#write(this.#queries.filter((other) => other !== unwanted).join(', '));
+    }
+
+    toString() {
+      return this.mediaText;
+    }
+
+    [Symbol.iterator]() {
+      return this.#queries.values();
+    }
+  }
+
+  return { Declarations, MediaQueries };
+};
