@@ -1,1 +1,185 @@
-//! To be written.
+//! What jsloop cannot do gives a notice or an error. What it can do is in `tests/cases`.
+
+use std::io::Cursor;
+
+use image::codecs::gif::GifEncoder;
+use image::{Frame, RgbaImage};
+
+use crate::support::{Run, page};
+
+fn run(markup: &str) -> Run {
+    page(&format!("<!doctype html><body>{markup}")).run_page(&[])
+}
+
+fn script(code: &str) -> String {
+    format!("<p id=p>text</p><script type=module>{code}</script>")
+}
+
+#[track_caller]
+fn assert_one_notice(run: &Run, words: &str) {
+    let notices: Vec<_> = run.stderr.lines().collect();
+    assert!(matches!(notices[..], [only] if only.contains(words)), "for {words}: {run:?}");
+    assert_eq!(run.status, 0, "{run:?}");
+}
+
+#[test]
+fn ignored_markup_gives_one_notice() {
+    for (markup, words) in [
+        ("<iframe></iframe>", "iframe"),
+        ("<object></object>", "object"),
+        ("<img srcset='a.png 2x'>", "srcset"),
+        ("<picture><source srcset=a.png></picture>", "srcset"),
+        ("<p contenteditable></p>", "contenteditable"),
+        ("<p popover></p>", "popover"),
+        ("<p draggable=true></p>", "drag and drop"),
+        ("<input type=FILE>", "file input"),
+        ("<video autoplay></video>", "audio or video"),
+        ("<div><template shadowrootmode=open></template></div>", "declarative shadow root"),
+        ("<meta http-equiv=Refresh content=1>", "meta refresh"),
+        ("<button commandfor=a></button>", "commandfor"),
+        ("<dialog closedby=any></dialog>", "closedby"),
+        ("<svg><animate/></svg>", "SVG animation"),
+    ] {
+        assert_one_notice(&run(&markup.repeat(2)), words);
+    }
+}
+
+#[test]
+fn markup_that_script_makes_gives_a_notice_too() {
+    for (code, words) in [
+        ("p.contentEditable = true", "contenteditable"),
+        ("p.innerHTML = '<b><iframe></iframe></b>'", "iframe"),
+        ("p.attachShadow({ mode: 'open' }).innerHTML = '<audio></audio>'", "audio or video"),
+        ("p.appendChild(document.createElement('input')).type = 'file'", "file input"),
+    ] {
+        assert_one_notice(&run(&script(code)), words);
+    }
+}
+
+#[test]
+fn markup_that_would_do_nothing_in_a_browser_gives_none() {
+    let markup = "<template><iframe></iframe></template><p contenteditable=false draggable=false>";
+    let code = "document.createElement('video');
+        new DOMParser().parseFromString('<iframe></iframe><p popover>', 'text/html');";
+    run(&(markup.to_owned() + &script(code))).clean();
+}
+
+fn gif(frames: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let frames = (0..frames).map(|_| Frame::new(RgbaImage::new(2, 2)));
+    GifEncoder::new(Cursor::new(&mut bytes)).encode_frames(frames).unwrap();
+    bytes
+}
+
+#[test]
+fn an_animated_image_gives_a_notice_and_a_still_one_none() {
+    let with_frames = |count| page("<img src=a.gif>").with("a.gif", gif(count)).run_page(&[]);
+    assert_one_notice(&with_frames(2), "first frame");
+    with_frames(1).clean();
+}
+
+#[test]
+fn an_ignored_option_gives_one_notice() {
+    let pen = "document.createElement('canvas').getContext('2d')";
+    for (code, words) in [
+        ("p.style.height = '9000px'; scrollTo({ top: 9, behavior: 'smooth' })", "smooth scrolling"),
+        (
+            "document.documentElement.style = 'scroll-behavior: smooth; height: 9000px';
+             p.scrollIntoView()",
+            "smooth scrolling",
+        ),
+        ("p.attachShadow({ mode: 'open', delegatesFocus: true })", "delegatesFocus"),
+        ("p.attachShadow({ mode: 'open', slotAssignment: 'manual' })", "manual slot"),
+        ("document.designMode = 'on'", "designMode"),
+        ("getComputedStyle(p, '::marker')", "::marker"),
+        ("new CSSStyleSheet({ baseURL: 'a/' })", "baseURL"),
+        (&format!("{pen}.direction = 'rtl'"), "direction"),
+        (&format!("{pen}.wordSpacing = '2px'"), "wordSpacing"),
+        (&format!("{pen}.letterSpacing = '1em'"), "letterSpacing"),
+        (&format!("{pen}.canvas.toBlob(() => {{}}, 'image/jpeg', 0.5)"), "quality"),
+        ("document.createElement('canvas').getContext('2d', { alpha: false })", "no alpha"),
+        ("new ImageData(1, 1, { colorSpace: 'display-p3' })", "sRGB"),
+        ("new IntersectionObserver(() => {}, { scrollMargin: '9px' })", "scrollMargin"),
+        ("performance.getEntriesByType('navigation')", "type navigation"),
+        ("new PerformanceObserver(() => {}).observe({ type: 'paint' })", "type paint"),
+        ("p.animate({ top: '1px' }, { duration: 9, composite: 'add' })", "composite 'add'"),
+        ("p.animate([{ top: '1px', composite: 'add' }], 9)", "composite 'add'"),
+        ("p.animate({ top: '1px' }, { duration: 9, pseudoElement: '::after' })", "pseudo-element"),
+        ("p.animate({ transform: ['rotateX(9deg)', 'translateX(9%)'] }, 99)", "gradual change"),
+        (
+            "scheduler.postTask(async () => {
+                 await new Promise((resolve) => setTimeout(resolve));
+                 await scheduler.yield();
+             }, { priority: 'background' })",
+            "scheduler.yield",
+        ),
+    ] {
+        assert_one_notice(&run(&script(code)), words);
+    }
+}
+
+#[test]
+fn an_option_that_changes_nothing_gives_none() {
+    let code = "scrollTo({ top: 0, behavior: 'smooth' });
+        const pen = document.createElement('canvas').getContext('2d', { alpha: true });
+        Object.assign(pen, { direction: 'inherit', wordSpacing: '0px', letterSpacing: '1px' });
+        p.animate({ top: ['0px', '9%'], display: ['block', 'flex'] }, { duration: 99, composite: 'replace' });
+        await scheduler.postTask(() => scheduler.yield(), { priority: 'background' });
+        await new Promise((resolve) => setTimeout(resolve));
+        await scheduler.yield();
+        p.textContent = '😀\\ufffd';
+        p.firstChild.splitText(2);
+        new TextEncoder().encode('\\ud83d');
+        new URLSearchParams().set('a', '\\ud83d');";
+    run(&script(code)).clean();
+}
+
+#[test]
+fn a_lost_surrogate_gives_a_notice() {
+    for code in [
+        "for (const half of '😀'.split('')) p.textContent += half",
+        "p.setAttribute('title', '\\ud83d')",
+        "p.dataset.a = '\\ude00'",
+        "new Text('😀').splitText(1)",
+        "new Text('a😀').deleteData(0, 2)",
+        "localStorage.setItem('\\ud83d', '')",
+    ] {
+        assert_one_notice(&run(&script(code)), "surrogate");
+    }
+}
+
+#[test]
+fn a_late_blur_gives_a_notice_if_the_removed_element_hears_it() {
+    let remove = |attributes| {
+        run(&format!("<input id=i {attributes}><script>i.focus(); i.remove()</script>"))
+    };
+    assert_one_notice(&remove("onblur=''"), "focused element was removed");
+    remove("").clean();
+}
+
+#[test]
+fn keys_for_the_clipboard_and_for_undoing_give_a_notice() {
+    for (key, words) in [("Control+v", "clipboard"), ("Control+z", "undo")] {
+        let folder = page("<input>").with("keys.input", format!("click input\npress {key}\n"));
+        assert_one_notice(&folder.run_page(&["--input", "keys.input"]), words);
+    }
+}
+
+#[test]
+fn what_a_page_cannot_do_without_is_an_error() {
+    let style = "<style>@keyframes k { to { opacity: 0 } } p { animation: k 1s }</style>";
+    for code in [
+        "p.getAnimations()[0].pause()",
+        "p.getAnimations()[0].currentTime = 9",
+        "p.getAnimations()[0].playbackRate = 2",
+        "p.animate({}, { timeline: null })",
+        "p.animate({}).timeline = null",
+        "new ReadableStream({ type: 'bytes' }).getReader({ mode: 'byob' })",
+        "new ReadableStream({ type: 'bytes', autoAllocateChunkSize: 9 })",
+        "document.createElement('input').files = []",
+    ] {
+        let code = format!("try {{ {code} }} catch (error) {{ console.log(error.name) }}");
+        let printed = run(&(style.to_owned() + &script(&code))).clean();
+        assert_eq!(printed, "NotSupportedError\n", "{code}");
+    }
+}

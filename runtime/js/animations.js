@@ -88,7 +88,8 @@
     }
 
     set timeline(timeline) {
-      if (timeline !== documentTimeline) throw new api.DOMException("jsloop has only the document's timeline.", 'NotSupportedError');
+      if (timeline === documentTimeline) return;
+      throw new api.DOMException("jsloop has only the document's timeline.", 'NotSupportedError');
     }
 
     get replaceState() {

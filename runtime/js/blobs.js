@@ -32,9 +32,10 @@
     /** @param {Iterable<unknown>} [parts] @param {BlobPropertyBag} [options] */
     constructor(parts = [], options = {}) {
       if (typeof parts !== 'object') throw new TypeError('The provided value cannot be converted to a sequence.');
-      const isNative = options?.endings === 'native';
-      const withEndings = (/** @type {unknown} */ part) => (typeof part === 'string' ? part.replace(/\r\n?/g, '\n') : part);
-      const pieces = [...parts].map((part) => bytesOf(isNative ? withEndings(part) : part));
+      const pieces = [...parts].map((part) => {
+        const hasNativeEndings = typeof part === 'string' && options?.endings === 'native';
+        return bytesOf(hasNativeEndings ? part.replace(/\r\n?/g, '\n') : part);
+      });
       const bytes = new Uint8Array(pieces.reduce((sum, it) => sum + it.length, 0));
       pieces.reduce((at, it) => (bytes.set(it, at), at + it.length), 0);
       contents.set(this, bytes);
@@ -197,7 +198,9 @@
     return url;
   }
 
-  const emptyFileList = () => Object.freeze(Object.defineProperty([], 'item', { value: () => /** @type {File} */ (null) }));
+  /** @returns {File} */
+  const item = () => null;
+  const emptyFileList = () => Object.freeze(Object.defineProperty([], 'item', { value: item }));
 
   return { Blob, File, FileReader, bytesOfBlob, createObjectURL, emptyFileList };
 };

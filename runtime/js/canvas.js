@@ -11,7 +11,10 @@
     #data;
     #width;
 
-    /** @param {Uint8ClampedArray | number} first The pixels and a width, or a width and a height. @param {number} second @param {any[]} rest */
+    /**
+     * Takes the pixels and a width, or a width and a height.
+     * @param {Uint8ClampedArray | number} first @param {number} second @param {any[]} rest
+     */
     constructor(first, second, ...rest) {
       const hasData = first instanceof Uint8ClampedArray;
       const [height, settings] = hasData ? rest : [undefined, ...rest];

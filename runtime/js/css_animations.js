@@ -12,7 +12,7 @@
   let setOutcome;
 
   function refuse() {
-    throw new api.DOMException("In jsloop, script can await a CSS animation but not time or control it.", 'NotSupportedError');
+    throw new api.DOMException('jsloop lets script only await a CSS animation.', 'NotSupportedError');
   }
 
   class StyledAnimation extends api.EventTarget {
@@ -31,7 +31,8 @@
     get playState() {
       if (this.#outcome || !('animationName' in this) || this.effect.pseudoElement) return this.#outcome ?? 'running';
       const listed = (/** @type {string} */ property) => api.computedValue(this.effect.target, property).split(', ');
-      const [states, index] = [listed('animation-play-state'), listed('animation-name').indexOf(`${this.animationName}`)];
+      const states = listed('animation-play-state');
+      const index = listed('animation-name').indexOf(`${this.animationName}`);
       return states[index % states.length] ?? 'running';
     }
 
@@ -43,7 +44,8 @@
     Object.defineProperty(StyledAnimation.prototype, name, { value: refuse, writable: true, configurable: true });
   }
   for (const name of ['currentTime', 'playbackRate', 'startTime']) {
-    Object.defineProperty(StyledAnimation.prototype, name, { get: name === 'playbackRate' ? () => 1 : refuse, set: refuse });
+    const get = name === 'playbackRate' ? () => 1 : refuse;
+    Object.defineProperty(StyledAnimation.prototype, name, { get, set: refuse, configurable: true });
   }
   api.addHandlers(StyledAnimation, 'cancel finish');
 

@@ -87,10 +87,12 @@
       for (let index = 0; index < this.#entries.length; index++) yield [...this.#entries[index]];
     }
 
+    /** @returns {Generator<string>} */
     *keys() {
       for (const [name] of this.entries()) yield name;
     }
 
+    /** @returns {Generator<string | File>} */
     *values() {
       for (const [, value] of this.entries()) yield value;
     }
@@ -144,7 +146,7 @@
    */
   function setOption(select, index, option) {
     if (option === null || option === undefined) return select.remove(index);
-    if (!(option instanceof api.HTMLOptionElement)) throw new TypeError("The value is not of type 'HTMLOptionElement'.");
+    if (!(option instanceof api.HTMLOptionElement)) throw new TypeError('The value is not an option.');
     if (index < select.length) return select.item(index).replaceWith(option);
     select.length = index;
     return select.append(option);

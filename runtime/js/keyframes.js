@@ -10,7 +10,7 @@
 
   /** @param {string} [operation] */
   function noteComposite(operation) {
-    if (operation === 'add' || operation === 'accumulate') api.noteLack("an animation with a composite other than 'replace'");
+    if (operation === 'add' || operation === 'accumulate') api.noteLack(`an animation with composite '${operation}'`);
   }
 
   /** @param {string} name @param {string} from @param {string} to @param {number} share */
@@ -182,7 +182,7 @@
   }
 
   /** @type {Api['watchEffect']} */
-  const watchEffect = (effect, steps) => watchers.set(effect, steps);
+  const watchEffect = (effect, steps) => void watchers.set(effect, steps);
 
   return { KeyframeEffect, sampleEffect, watchEffect };
 };

@@ -76,7 +76,7 @@
     return all.map((_, at) => cofactor(at & 3, at >> 2) / determinant + 0);
   }
 
-  /** What each makes of a matrix, as a copy or in place. @type {Record<string, (all: number[], ...args: any[]) => number[]>} */
+  /** What each makes of a matrix. @type {Record<string, (all: number[], ...args: any[]) => number[]>} */
   const OPERATIONS = {
     inverse, rotateAxisAngle, scale, translate,
     multiply: (all, other) => product(all, valuesOf(other)),
@@ -121,7 +121,7 @@
     }
 
     toJSON() {
-      const names = [...Object.keys(PLANE), ...CELLS, 'is2D', 'isIdentity'];
+      const names = [...Object.keys(INDICES), 'is2D', 'isIdentity'];
       return Object.fromEntries(names.map((name) => [name, Reflect.get(this, name)]));
     }
   }
@@ -140,7 +140,8 @@
     }
   }
 
-  for (const [name, index] of [...Object.entries(PLANE), ...CELLS.map((cell, at) => /** @type {const} */ ([cell, at]))]) {
+  const INDICES = { ...PLANE, ...Object.fromEntries(CELLS.map((cell, index) => [cell, index])) };
+  for (const [name, index] of Object.entries(INDICES)) {
     /** @type {PropertyDescriptor & ThisType<object>} */
     const { get, set } = {
       get() { return numbers.get(this)[index] },

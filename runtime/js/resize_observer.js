@@ -8,6 +8,7 @@
   /** @typedef {Observations<{observer: ResizeObserver, callback: Function}, Observation>} Targets */
   /** @type {Set<Targets>} */
   const busy = new Set();
+  const BOXES = ['border-box', 'content-box', 'device-pixel-content-box'];
 
   class ResizeObserverEntry {
     /** @param {Element} target @param {Metrics} metrics */
@@ -35,7 +36,7 @@
     /** @param {Element} target */
     observe(target, { box = 'content-box' } = {}) {
       if (!(target instanceof api.Element)) throw new TypeError("Parameter 1 is not of type 'Element'.");
-      if (!/^(border|content|device-pixel-content)-box$/.test(box)) throw new TypeError(`'${box}' is not a kind of box.`);
+      if (!BOXES.includes(box)) throw new TypeError(`'${box}' is not a kind of box.`);
       if (this.#targets.get(target)?.box !== box) this.#targets.add(target, { box });
       api.requestFrame();
     }

@@ -30,7 +30,7 @@
         try {
           const result = callback();
           const hasState = state.signal || (state.priority ?? 'user-visible') !== 'user-visible';
-          if (hasState && api.isPendingPromise(result)) unfinished = [...unfinished.filter(api.isPendingPromise), result];
+          if (hasState) unfinished = [...unfinished, result].filter(api.isPendingPromise);
           resolve(result);
         } catch (error) {
           reject(error);

@@ -34,10 +34,12 @@
       const isOfBytes = source.type === 'bytes';
       if (source.type !== undefined && !isOfBytes) throw new TypeError(`'${source.type}' is not a type of stream.`);
       if (isOfBytes && source.autoAllocateChunkSize) throw lack('autoAllocateChunkSize');
-      const { highWaterMark = isOfBytes ? 0 : 1, size: sizeOf = (chunk) => (isOfBytes ? chunk.byteLength : 1) } = strategy;
+      const { highWaterMark = isOfBytes ? 0 : 1 } = strategy;
+      const sizeOf = strategy.size ?? ((chunk) => (isOfBytes ? chunk.byteLength : 1));
       if (!(highWaterMark >= 0)) throw new RangeError('The high water mark is negative, or is no number.');
       [this.#source, this.#limit] = [source, highWaterMark];
-      const size = () => (this.#state === 'errored' ? null : this.#state === 'closed' ? 0 : this.#limit - this.#queuedSize);
+      const room = () => (this.#state === 'closed' ? 0 : this.#limit - this.#queuedSize);
+      const size = () => (this.#state === 'errored' ? null : room());
       this.#controller = {
         get desiredSize() {
           return size();
@@ -97,7 +99,7 @@
         /** @type {ReadableStreamDefaultController} */
         let own;
         const cancel = (/** @type {unknown} */ reason) => (open.delete(own) && open.size === 0 ? reader.cancel(reason) : undefined);
-        return new ReadableStream({ start: (it) => open.add((own = it)), pull, cancel });
+        return new ReadableStream({ start: (/** @type {typeof own} */ it) => open.add((own = it)), pull, cancel });
       });
     }
 
@@ -107,7 +109,8 @@
       const end = () => (reader.releaseLock(), { value: /** @type {unknown} */ (undefined), done: true });
       const iterator = {
         next: () => reader.read().then((it) => (it.done ? end() : it)),
-        return: (/** @type {unknown} */ reason) => (options?.preventCancel ? Promise.resolve() : reader.cancel(reason)).then(end),
+        /** @param {unknown} reason */
+        return: (reason) => (options?.preventCancel ? Promise.resolve() : reader.cancel(reason)).then(end),
         [Symbol.asyncIterator]: () => iterator,
       };
       return iterator;

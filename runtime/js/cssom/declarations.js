@@ -54,7 +54,8 @@
 
     /** @param {() => string} read @param {(text: string) => void} write */
     constructor(read, write) {
-      [this.#read, this.#write] = [read, write];
+      this.#read = read;
+      this.#write = write;
       const isIndex = (/** @type {string | symbol} */ key) => typeof key === 'string' && /^\d+$/.test(key);
       return new Proxy(this, {
         get(list, key) {

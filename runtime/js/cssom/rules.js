@@ -322,8 +322,9 @@
       for (let start = 0, end = 1; start < items.length; start = end++) {
         while (isDeclaration(items[start]) && end < items.length && isDeclaration(items[end])) end++;
         const block = `${items.slice(start, end).join(';')};`;
+        const parts = { keyword: '', prelude: '', block, written: block };
         const rule = isDeclaration(items[start])
-          ? /\w/.test(block) && createRule(CSSNestedDeclarations, owner, { keyword: '', prelude: '', block, written: block })
+          ? /\w/.test(block) && createRule(CSSNestedDeclarations, owner, parts)
           : parseRule(items[start], owner);
         if (rule) this.items.push(rule);
       }

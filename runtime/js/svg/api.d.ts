@@ -3,7 +3,8 @@
 /** Where one of SVG's objects keeps its value, which is never changed in place. */
 interface Cell<T = any> {
   get(): T;
-  set(value: T): void;
+  /** `keepsText` is for a value that means the same as the attribute does already. */
+  set(value: T, keepsText?: boolean): void;
   /** The element and the attribute that it belongs to, if any. */
   place?: [Element, string];
 }
@@ -18,7 +19,8 @@ interface SvgType<T = any> {
 /** As `SvgType`, for a list of objects of the class. */
 interface SvgListType<T = any> extends SvgType<T[]> {
   name: string;
-  addMembers?(prototype: any): void;
+  /** `condense` puts one item in the place of all, and leaves the attribute as it is. */
+  addMembers?(prototype: any, condense: (list: object, item: object) => void): void;
 }
 
 interface Internal {

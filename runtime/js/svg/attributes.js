@@ -49,9 +49,12 @@
         if (known?.text !== text) known = { text, value: type.parse(text) ?? type.parse(initial) };
         return known.value;
       },
-      set(value) {
-        known = { text: type.serialize(value), value };
-        element.setAttribute(name, known.text);
+      set(value, keepsText) {
+        known = { text: keepsText ? known.text : type.serialize(value), value };
+        if (keepsText) return;
+        // Deviation: as in Chromium, an empty list has no attribute.
+        if (known.text) element.setAttribute(name, known.text);
+        else element.removeAttribute(name);
       },
     };
   }

@@ -18,7 +18,8 @@
 
     /** @param {Function} Kind @param {Cell<unknown[]>} cell */
     constructor(Kind, cell) {
-      [this.#Kind, this.#cell] = [Kind, cell];
+      this.#Kind = Kind;
+      this.#cell = cell;
     }
 
     /** Deviation: as in Chromium, a new value of the attribute detaches the old items. */
@@ -44,9 +45,9 @@
     }
 
     /** @param {Item[]} items */
-    #commit(items) {
+    #commit(items, keepsText = false) {
       const values = items.map(({ value }) => value);
-      this.#cell.set(values);
+      this.#cell.set(values, keepsText);
       this.#seen = values;
       this.#replace(items);
     }
@@ -61,6 +62,11 @@
       const old = this.all[start];
       this.#commit(this.all.toSpliced(start, count, ...added));
       return (added[0] ?? old)?.object;
+    }
+
+    /** @param {object} object */
+    condense(object) {
+      this.#commit([{ object, value: cellOf(object, this.#Kind).get() }], true);
     }
 
     /** @param {number} given */
@@ -100,9 +106,9 @@
   const isIndex = (/** @type {string | symbol} */ key) => /^\d+$/.test(String(key));
   /** @type {ProxyHandler<object>} */
   const INDEXED = {
-    get: (list, key, self) => (isIndex(key) ? contents.get(list).all[Number(key)]?.object : Reflect.get(list, key, self)),
+    get: (list, key) => (isIndex(key) ? contents.get(list).all[Number(key)]?.object : Reflect.get(list, key)),
     has: (list, key) => (isIndex(key) ? Number(key) < contents.get(list).all.length : key in list),
-    set: (list, key, item, self) => (isIndex(key) ? Boolean(self.replaceItem(item, key)) : Reflect.set(list, key, item)),
+    set: (list, key, item, self) => (isIndex(key) ? self.replaceItem(item, key) : Reflect.set(list, key, item)),
   };
 
   /** @type {Map<SvgListType, object>} */
@@ -112,7 +118,7 @@
   function createList(type, cell) {
     if (!prototypes.has(type)) {
       prototypes.set(type, Object.create(List.prototype, { [Symbol.toStringTag]: { value: type.name } }));
-      type.addMembers?.(prototypes.get(type));
+      type.addMembers?.(prototypes.get(type), (list, item) => contents.get(list).condense(item));
     }
     const [target, items] = [Object.create(prototypes.get(type)), new Items(type.Kind, cell)];
     const list = new Proxy(target, INDEXED);

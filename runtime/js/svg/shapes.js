@@ -5,7 +5,10 @@
   'use strict';
   const { create, holding } = api.svgValues;
 
-  /** https://svgwg.org/svg2-draft/coords.html#ComputingAViewportsTransform @param {SVGSVGElement} svg @param {DOMRect} box */
+  /**
+   * https://svgwg.org/svg2-draft/coords.html#ComputingAViewportsTransform
+   * @param {SVGSVGElement} svg @param {DOMRect} box
+   */
   function viewBoxTransform(svg, box) {
     const [view, { align, meetOrSlice }] = [svg.viewBox.baseVal, svg.preserveAspectRatio.baseVal];
     if (!(view.width > 0 && view.height > 0)) return new api.DOMMatrix();

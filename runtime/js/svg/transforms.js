@@ -109,15 +109,21 @@
   function parse(text) {
     const CALL = /(\w+)\s*\(([\s\d.,eE+-]*)\)/g;
     const transforms = Array.from(text.matchAll(CALL), ([, name, numbers]) => ({ name, numbers: numbersIn(numbers) }));
-    const isValid = (/** @type {Transform} */ it) => NAMES.includes(it.name) && FUNCTIONS[it.name][0].includes(it.numbers.length);
+    /** @param {Transform} transform */
+    const isValid = ({ name, numbers }) => NAMES.includes(name) && FUNCTIONS[name][0].includes(numbers.length);
     return transforms.every(isValid) && /^[\s,]*$/.test(text.replace(CALL, '')) ? transforms : [];
   }
 
-  /** @this {any} */
-  function consolidate() {
-    if (!this.length) return null;
-    const product = [...this].reduce((all, { matrix }) => all.multiply(matrix), new DOMMatrix());
-    return this.initialize(createSVGTransformFromMatrix(product));
+  /** @type {SvgListType['addMembers']} */
+  function addMembers(prototype, condense) {
+    prototype.createSVGTransformFromMatrix = createSVGTransformFromMatrix;
+    // Deviation: as in Chromium, the attribute keeps its text.
+    prototype.consolidate = function consolidate() {
+      if (!this.length) return null;
+      const product = [...this].reduce((all, { matrix }) => all.multiply(matrix), new DOMMatrix());
+      condense(this, createSVGTransformFromMatrix(product));
+      return this[0];
+    };
   }
 
   /** @type {SvgListType<Transform>} */
@@ -126,7 +132,7 @@
     Kind: SVGTransform,
     parse,
     serialize: (transforms) => transforms.map(serialize).join(' '),
-    addMembers: (prototype) => Object.assign(prototype, { consolidate, createSVGTransformFromMatrix }),
+    addMembers,
   };
 
   return {

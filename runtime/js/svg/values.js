@@ -137,7 +137,8 @@
     }
 
     set value(pixels) {
-      cells.get(this).set({ number: float(pixels), unit: '' });
+      // Deviation: as in Chromium, the unit stays.
+      this.valueInSpecifiedUnits = finite(pixels) / pixelsIn(cells.get(this).get().unit, cells.get(this)) || 0;
     }
 
     get valueInSpecifiedUnits() {
