@@ -107,7 +107,7 @@ interface NodeInternal {
   nodeEvents: (new () => Emitter) & Record<string, any>;
   nodeFs: Record<string, any>;
   nodeFsArguments: Record<string, AnyFunction> & { constants: Record<string, number> };
-  nodeFsEntries: { Dirent: any; Stats: any; statsOf(facts: any): object };
+  nodeFsEntries: { Dirent: any; Stats: any; statsOf(facts: any): any };
   nodeFsFunctions: Record<string, (form: FileForm, ...args: any[]) => SystemCalls>;
   nodeNet: object;
   nodePath: Record<string, AnyFunction>;

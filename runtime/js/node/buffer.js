@@ -34,7 +34,7 @@
     if (typeof value === 'object' && value !== null) {
       if (isArrayBuffer(value)) return viewOf(value, Number(encodingOrOffset) || 0, length);
       const inner = value.valueOf?.();
-      const isWrapper = inner !== value && (typeof inner === 'string' || (typeof inner === 'object' && inner !== null));
+      const isWrapper = inner !== value && (typeof inner === 'string' || Object(inner) === inner);
       if (isWrapper) return from(inner, encodingOrOffset, length);
       if (value.length !== undefined) return new Buffer(typeof value.length === 'number' ? value : 0);
       if (isArrayBuffer(value.buffer)) return new Buffer(0);
@@ -111,7 +111,8 @@
       if (typeof value === 'string' && typeof start === 'string') [start, encoding] = [undefined, start];
       else if (typeof value === 'string' && typeof end === 'string') [end, encoding] = [undefined, end];
       const pattern = typeof value === 'string' ? encodings.get(encoding || 'utf8').encode(value)
-        : ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : [value & 0xff];
+        : ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+        : [value & 0xff];
       const first = start === undefined ? 0 : requireInteger('offset', start, 0, LONGEST);
       const last = start === undefined || end === undefined ? this.length : requireInteger('end', end, 0, this.length);
       if (first >= last) return this;

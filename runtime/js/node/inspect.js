@@ -5,7 +5,7 @@
 (api) => {
   'use strict';
   const custom = Symbol.for('nodejs.util.inspect.custom');
-  /** An object is kept on one line only if it has fewer levels within it than `compact`. @type {Record<string, any>} */
+  /** `compact` bounds the levels within an object that is kept on one line. @type {Record<string, any>} */
   const defaults = Object.seal({
     showHidden: false, depth: 2, colors: false, customInspect: true, showProxy: false, maxArrayLength: 100,
     maxStringLength: 10000, breakLength: 80, compact: 3, sorted: false, getters: false, numericSeparator: false,
@@ -83,7 +83,11 @@
     return index < list.length ? [...items, `... ${plural(list.length - index, 'more item')}`] : items;
   }
 
-  /** What is before the brackets, whether it can stand alone, and what is within. @type {(value: any, name: string, state: State) => {head: string, isWhole?: boolean, style?: string, items?: () => string[]}} */
+  /**
+   * What is before the brackets, whether it can stand alone, and what is within.
+   * @param {any} value @param {string} name @param {State} state
+   * @returns {{head: string, isWhole?: boolean, style?: string, items?: () => string[]}}
+   */
   function takeApart(value, name, state) {
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     if (value.length !== undefined && (Array.isArray(value) || ArrayBuffer.isView(value))) return { head: name === 'Array' ? '' : `${name}(${/** @type {any} */ (value).length})`, items: () => elements(value, state) };
@@ -96,7 +100,8 @@
       return { head: name, items: () => [state.stylize('<items unknown>', 'special')] };
     }
     if (value instanceof Date) {
-      return { head: Number.isNaN(Number(value)) ? 'Invalid Date' : value.toISOString(), isWhole: true, style: 'date' };
+      const head = Number.isNaN(Number(value)) ? 'Invalid Date' : value.toISOString();
+      return { head, isWhole: true, style: 'date' };
     }
     if (value instanceof RegExp) return { head: `${value}`, isWhole: true, style: 'regexp' };
     if (Error.isError(value)) {
@@ -143,8 +148,9 @@
       const padding = ' '.repeat(widths[index % count] - lengths[index]);
       return areNumbers ? `${padding}${cell}, ` : `${cell}, ${padding}`;
     });
-    const row = (/** @type {number} */ at) => padded.slice(at * count, (at + 1) * count).join('').trimEnd().slice(0, -1);
-    const rows = Array.from({ length: Math.ceil(cells.length / count) }, (_, index) => row(index));
+    const rows = Array.from({ length: Math.ceil(cells.length / count) }, (_, row) => {
+      return padded.slice(row * count, (row + 1) * count).join('').trimEnd().slice(0, -1);
+    });
     return [...rows, ...items.slice(cells.length)];
   }
 

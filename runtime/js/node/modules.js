@@ -55,7 +55,7 @@
   function createRequire(from) {
     const path = api.urlToPath(`${from}`) ?? from;
     if (typeof path !== 'string' || !/^([/\\]|[a-z]:)/i.test(path)) {
-      throw api.nodeErrors.wrongValue('filename', from, 'must be a file URL object, file URL string, or absolute path');
+      throw api.nodeErrors.wrongValue('filename', from, 'must be a file URL or an absolute path');
     }
     return requireFor(createModule(path));
   }
@@ -189,7 +189,10 @@
   /** @param {string} given @param {string} text @returns {void} */
   function runMain(given, text) {
     const path = api.callSystem('realpath', [given]).value ?? given;
-    if (formatOf(path, text) !== 'module') return void run((main = Object.assign(createModule(path, null), { id: '.' })), text);
+    if (formatOf(path, text) !== 'module') {
+      main = Object.assign(createModule(path, null), { id: '.' });
+      return void run(main, text);
+    }
     const url = api.pathToUrl(path);
     handles.set(url, api.compileModule(url, text));
     // Node has read the file through the loop, and evaluates it within a microtask.

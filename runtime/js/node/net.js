@@ -7,8 +7,10 @@
   const HIGH_WATER_MARK = 1 << 14;
   const DEFAULT_BACKLOG = 511;
   /** Node's options that would change what a socket does, were they set. */
-  const LACKING = ['blockList', 'fd', 'handle', 'hints', 'ipv6Only', 'keepAlive', 'localAddress', 'localPort', 'lookup',
-    'objectMode', 'onread', 'readableAll', 'readableObjectMode', 'reusePort', 'writableAll', 'writableObjectMode'];
+  const LACKING = [
+    'blockList', 'fd', 'handle', 'hints', 'ipv6Only', 'keepAlive', 'localAddress', 'localPort', 'lookup', 'objectMode',
+    'onread', 'readableAll', 'readableObjectMode', 'reusePort', 'writableAll', 'writableObjectMode',
+  ];
   // Between these classes only.
   const ATTACH = Symbol('attach');
   const FACTS = Symbol('facts');
@@ -150,7 +152,7 @@
     /** @param {any[]} args */
     connect(...args) {
       const { options, callback } = parseArguments(args);
-      if (options.port === undefined) throw nodeErrors.coded(TypeError, 'ERR_MISSING_ARGS', 'A port must be specified');
+      if (options.port === undefined) throw nodeErrors.coded(TypeError, 'ERR_MISSING_ARGS', 'A port must be given');
       if (this[FACTS] || this.connecting || this.destroyed) throw nodeErrors.unsupported('a way to reuse a socket');
       const [port, host] = [portOf(options.port), options.host || 'localhost'];
       const family = Number(`${options.family ?? 0}`.replace('IPv', ''));
@@ -338,7 +340,7 @@
     /** @param {number} delay @param {AnyFunction} [callback] */
     setTimeout(delay, callback) {
       nodeErrors.requireType('msecs', 'number', delay);
-      if (!(delay >= 0 && delay < Infinity)) throw nodeErrors.outOfRange('msecs', 'a non-negative finite number', delay);
+      if (!(delay >= 0 && delay < Infinity)) throw nodeErrors.outOfRange('msecs', 'finite and >= 0', delay);
       this.#idleTimer?.close();
       this.#idleTimer = delay > 0 ? api.nodeTimers.setTimeout(() => this.emit('timeout'), delay).unref() : undefined;
       if (!callback) return this;

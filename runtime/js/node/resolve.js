@@ -31,8 +31,8 @@
       throw coded(TypeError, 'ERR_INVALID_FILE_URL_PATH', 'File URL path must not include encoded / characters');
     }
     const path = api.urlToPath(url.href);
-    if (path === null) throw coded(TypeError, 'ERR_INVALID_FILE_URL_HOST', 'File URL host must be "localhost" or empty');
-    return path;
+    if (path !== null) return path;
+    throw coded(TypeError, 'ERR_INVALID_FILE_URL_HOST', 'File URL host must be "localhost" or empty');
   }
 
   /** The folders that hold a file, innermost first. @param {string} path @returns {string[]} */

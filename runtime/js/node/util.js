@@ -16,7 +16,7 @@
       api.nodeErrors.requireType('util.promisify.custom', 'function', original[custom]);
       return Object.defineProperty(original[custom], custom, { value: original[custom], configurable: true });
     }
-    const { prototype: _, arguments: _arguments, caller: _caller, ...own } = Object.getOwnPropertyDescriptors(original);
+    const { prototype: _, ...own } = Object.getOwnPropertyDescriptors(original);
     return Object.defineProperties(promised, { ...own, [custom]: { value: promised, configurable: true } });
   }
 

@@ -3,7 +3,7 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { coded, outOfRange, requireInteger, requireSignal, requireType, wrongType, wrongValue } = api.nodeErrors;
+  const { outOfRange, requireInteger, requireSignal, requireType, wrongType, wrongValue } = api.nodeErrors;
   const [LARGEST_INT32, LARGEST_UINT32] = [2 ** 31 - 1, 2 ** 32 - 1];
   const DEFAULT_READ_SIZE = 1 << 14;
 
@@ -58,8 +58,8 @@
   /** The three bits that `access` and `copyFile` take. @param {unknown} mode */
   function modeBitsOf(mode) {
     const bits = mode ?? 0;
-    if (typeof bits !== 'number') throw coded(TypeError, 'ERR_INVALID_ARG_TYPE', 'mode must be int32 or null/undefined');
-    if (!(bits > -1 && bits < 8)) throw coded(RangeError, 'ERR_OUT_OF_RANGE', 'mode is out of range: >= 0 && <= 7');
+    if (typeof bits !== 'number') throw wrongType('mode', 'number', bits);
+    if (!(bits > -1 && bits < 8)) throw outOfRange('mode', '>= 0 && <= 7', bits);
     return Math.trunc(bits);
   }
 
@@ -104,7 +104,9 @@
     const isOptionsAlone = form !== 'sync' && args.length <= 1 && !ArrayBuffer.isView(args[0]);
     if (isOptionsAlone) requireType('options', 'object', args[0] ?? {});
     const buffer = isOptionsAlone ? (args[0]?.buffer ?? api.Buffer.alloc(DEFAULT_READ_SIZE)) : args[0];
-    if (!ArrayBuffer.isView(buffer)) throw wrongType('buffer', 'an instance of Buffer, TypedArray, or DataView', buffer);
+    if (!ArrayBuffer.isView(buffer)) {
+      throw wrongType('buffer', 'an instance of Buffer, TypedArray, or DataView', buffer);
+    }
     // The synchronous form takes a null offset for an object of options, and so looks no further.
     const rest = isOptionsAlone ? args : args.slice(1, form === 'sync' && args[1] === null ? 2 : undefined);
     if (form !== 'promise' && rest.length === 1) requireType('options', 'object', rest[0] ?? {});

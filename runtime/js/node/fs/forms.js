@@ -38,7 +38,10 @@
     return step.value;
   }
 
-  /** A wrong argument is thrown at once. @param {SystemCalls} calls @param {AnyFunction} succeed @param {AnyFunction} fail */
+  /**
+   * A wrong argument is thrown at once.
+   * @param {SystemCalls} calls @param {AnyFunction} succeed @param {AnyFunction} fail
+   */
   function runInLoop(calls, succeed, fail) {
     /** @param {() => IteratorResult<SystemCall>} advance @returns {void} */
     function goOn(advance) {
@@ -185,7 +188,10 @@
   const { F_OK, R_OK, W_OK, X_OK } = constants;
   /** @type {Record<string, any>} */
   const fs = { Dirent, Stats, F_OK, R_OK, W_OK, X_OK, constants, existsSync, promises: { constants } };
-  for (const name of [...BY_PATH, ...BY_DESCRIPTOR]) [fs[name], fs[`${name}Sync`]] = [callbackForm(name), syncForm(name)];
+  for (const name of [...BY_PATH, ...BY_DESCRIPTOR]) {
+    fs[name] = callbackForm(name);
+    fs[`${name}Sync`] = syncForm(name);
+  }
   for (const name of BY_PATH) fs.promises[name] = promiseForm(name);
   for (const name of Object.keys(COUNTS)) {
     const value = (/** @type {unknown[]} */ ...args) => promised(name, args, 'callback');

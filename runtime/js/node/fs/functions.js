@@ -48,8 +48,8 @@
 
   /** @param {number} descriptor @param {() => void} checkSignal @returns {SystemCalls} */
   function* readToEnd(descriptor, checkSignal) {
-    const { size: stated, kind } = descriptor === 0 ? { size: 0, kind: '' } : yield* sizeOf(descriptor);
-    const size = kind === 'file' && stated > 0 ? stated : Infinity;
+    const stats = descriptor === 0 ? undefined : api.nodeFsEntries.statsOf(yield ['fstat', descriptor]);
+    const size = stats?.isFile() && stats.size > 0 ? stats.size : Infinity;
     if (size > LARGEST_FILE && size < Infinity) {
       throw coded(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${size}) is greater than 2 GiB`);
     }
@@ -62,13 +62,10 @@
     return chunks.length === 1 ? chunks[0] : api.Buffer.concat(chunks);
   }
 
-  /** @param {number} descriptor @returns {SystemCalls} */
-  function* sizeOf(descriptor) {
-    const [kind, , , , , , , , , size] = yield ['fstat', descriptor];
-    return { kind, size };
-  }
-
-  /** As `for await` does. @param {any} iterable @param {(chunk: unknown) => SystemCalls} take @returns {SystemCalls} */
+  /**
+   * As `for await` does.
+   * @param {any} iterable @param {(chunk: unknown) => SystemCalls} take @returns {SystemCalls}
+   */
   function* forEachChunk(iterable, take) {
     const chunks = (async function* () { yield* iterable })();
     for (let step = yield ['await', chunks.next()]; !step.done; step = yield ['await', chunks.next()]) {
