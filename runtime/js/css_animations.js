@@ -8,9 +8,17 @@
   /** By serial number. @type {Map<number, {animation: StyledAnimation, finished: PromiseWithResolvers<StyledAnimation>}>} */
   const running = new Map();
 
+  /** @type {(animation: StyledAnimation, outcome: string) => void} */
+  let setOutcome;
+
+  function refuse() {
+    throw new api.DOMException('jsloop lets script only await a CSS animation.', 'NotSupportedError');
+  }
+
   class StyledAnimation extends api.EventTarget {
     id = '';
-    playState = 'running';
+    /** @type {string} */
+    #outcome;
     ready = Promise.resolve(this);
 
     /** @param {{target: Element, pseudoElement: string}} effect @param {Promise<StyledAnimation>} finished */
@@ -19,6 +27,25 @@
       this.effect = effect;
       this.finished = finished;
     }
+
+    get playState() {
+      if (this.#outcome || !('animationName' in this) || this.effect.pseudoElement) return this.#outcome ?? 'running';
+      const listed = (/** @type {string} */ property) => api.computedValue(this.effect.target, property).split(', ');
+      const states = listed('animation-play-state');
+      const index = listed('animation-name').indexOf(`${this.animationName}`);
+      return states[index % states.length] ?? 'running';
+    }
+
+    static {
+      setOutcome = (animation, outcome) => (animation.#outcome = outcome);
+    }
+  }
+  for (const name of ['cancel', 'commitStyles', 'finish', 'pause', 'play', 'reverse', 'updatePlaybackRate']) {
+    Object.defineProperty(StyledAnimation.prototype, name, { value: refuse, writable: true, configurable: true });
+  }
+  for (const name of ['currentTime', 'playbackRate', 'startTime']) {
+    const get = name === 'playbackRate' ? () => 1 : refuse;
+    Object.defineProperty(StyledAnimation.prototype, name, { get, set: refuse, configurable: true });
   }
   api.addHandlers(StyledAnimation, 'cancel finish');
 
@@ -42,7 +69,7 @@
   function* settleCssAnimation(serial, hasEnded) {
     const { animation, finished } = running.get(serial) ?? {};
     if (!running.delete(serial)) return;
-    animation.playState = hasEnded ? 'finished' : 'idle';
+    setOutcome(animation, hasEnded ? 'finished' : 'idle');
     yield () => {
       if (hasEnded) return finished.resolve(animation);
       finished.promise.catch(() => {});
