@@ -5,8 +5,9 @@
 use std::time::Duration;
 
 use boa_engine::{JsString, JsValue};
-use jsloop_dom::Dom;
+use jsloop_dom::{Dom, NodeId};
 use jsloop_event_loop::TaskSource;
+use jsloop_render::canvas::Vec2;
 use url::{Position, Url};
 
 use super::csp::Inline;
@@ -14,18 +15,27 @@ use crate::Level;
 use crate::dom::{EVENT, Flags, construct_event, field, fields};
 use crate::host::Scope;
 use crate::loader::names::without_login;
-use crate::webidl::{Call, Interface, Outcome, getter, method};
+use crate::webidl::{Call, Interface, Outcome, attribute, getter, method};
 
 /// A traversal goes by way of the browser's own process, so timers of no delay come before it.
 const TRAVERSAL_TIME: Duration = Duration::from_millis(2);
 
-/// The entries before and after the current one, whose URL is the document's.
+/// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#session-history-entry>
+#[derive(Default)]
+struct Entry {
+    state: Option<JsValue>,
+    /// Where the viewport was when the entry was left.
+    scroll_position: Vec2,
+    scrolls_manually: bool,
+}
+
+/// The URL of the current entry is the document's.
 #[derive(Default)]
 pub(super) struct History {
-    back: Vec<(Url, Option<JsValue>)>,
-    state: Option<JsValue>,
+    back: Vec<(Url, Entry)>,
+    current: Entry,
     /// Nearest last.
-    forward: Vec<(Url, Option<JsValue>)>,
+    forward: Vec<(Url, Entry)>,
 }
 
 pub(super) static HASH_CHANGE_EVENT: Interface = Interface::new(
@@ -47,7 +57,22 @@ pub(super) static HISTORY: Interface = Interface::new(
             let history = &c.document().history;
             Ok((history.back.len() + 1 + history.forward.len()).into())
         }),
-        getter("state", |c| Ok(c.document().history.state.clone().unwrap_or(JsValue::null()))),
+        getter("state", |c| {
+            Ok(c.document().history.current.state.clone().unwrap_or(JsValue::null()))
+        }),
+        attribute(
+            "scrollRestoration",
+            |c| {
+                let is_manual = c.document().history.current.scrolls_manually;
+                c.ret(if is_manual { "manual" } else { "auto" })
+            },
+            |c| {
+                if let mode @ ("auto" | "manual") = c.string(0)?.as_str() {
+                    c.document().history.current.scrolls_manually = mode == "manual";
+                }
+                c.ret(())
+            },
+        ),
         method("pushState", 2, set_state),
         method("replaceState", 2, set_state),
         method("back", 0, |c| go(-1, c)),
@@ -94,10 +119,12 @@ fn same_but_for_fragment(a: &Url, b: &Url) -> bool {
 
 impl Scope<'_> {
     fn add_history_entry(&self, url: Url, state: Option<JsValue>, replaces: bool) {
+        self.save_scroll_position();
         let document = &mut *self.document();
+        let entry = Entry { state, ..document.history.current };
         let old = (
             std::mem::replace(&mut document.url, url),
-            std::mem::replace(&mut document.history.state, state),
+            std::mem::replace(&mut document.history.current, entry),
         );
         if !replaces {
             document.history.back.push(old);
@@ -105,28 +132,46 @@ impl Scope<'_> {
         }
     }
 
+    fn save_scroll_position(&self) {
+        let position = self.viewport_scroll();
+        self.document().history.current.scroll_position = position;
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#restore-scroll-position-data>
+    fn restore_scroll_position(&self) {
+        let Entry { scroll_position, scrolls_manually, .. } = self.document().history.current;
+        let root = self.dom().document_element(Dom::DOCUMENT);
+        if let Some(root) =
+            root.filter(|_| !scrolls_manually && scroll_position != self.viewport_scroll())
+        {
+            self.scroll_to(root, scroll_position);
+        }
+    }
+
     fn traverse(&mut self, steps: i32) {
+        self.save_scroll_position();
         let old = self.document().url.clone();
         {
             let document = &mut *self.document();
-            let History { back, state, forward } = &mut document.history;
+            let History { back, current, forward } = &mut document.history;
             let (from, to) = if steps < 0 { (back, forward) } else { (forward, back) };
             let Some(kept) = from.len().checked_sub(steps.unsigned_abs() as usize) else { return };
-            for (url, next_state) in from.drain(kept..).rev() {
+            for (url, entry) in from.drain(kept..).rev() {
                 to.push((
                     std::mem::replace(&mut document.url, url),
-                    std::mem::replace(state, next_state),
+                    std::mem::replace(current, entry),
                 ));
             }
         }
+        self.indicate_fragment();
         self.announce_entry(old);
+        self.restore_scroll_position();
     }
 
     /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#update-document-for-history-step-application>
     fn announce_entry(&mut self, old: Url) {
         let new = self.document().url.clone();
-        self.scroll_to_fragment();
-        let state = self.document().history.state.clone().unwrap_or(JsValue::null());
+        let state = self.document().history.current.state.clone().unwrap_or(JsValue::null());
         let event = self.new_event(&POP_STATE_EVENT, "popstate", Flags::NONE, [("state", state)]);
         self.dispatch(&event, self.window());
         if new.fragment() != old.fragment() && same_but_for_fragment(&old, &new) {
@@ -139,13 +184,19 @@ impl Scope<'_> {
         }
     }
 
-    pub(super) fn scroll_to_fragment(&mut self) {
-        let Some(fragment) = self.document().url.fragment().map(str::to_owned) else { return };
+    /// Makes the element that the fragment names the `:target`.
+    fn indicate_fragment(&self) -> Option<NodeId> {
+        let fragment = self.document().url.fragment()?.to_owned();
         let name = url::form_urlencoded::parse(fragment.replace('+', "%2B").as_bytes())
             .next()
             .map(|it| it.0.into_owned());
         let target = name.and_then(|name| self.dom().element_by_id(Dom::DOCUMENT, &name));
         self.dom_mut().set_target(target);
+        target
+    }
+
+    pub(super) fn scroll_to_fragment(&mut self) {
+        let target = self.indicate_fragment();
         target.into_iter().for_each(|it| self.scroll_into_view(it, ["nearest", "start"]));
     }
 
@@ -169,6 +220,7 @@ impl Scope<'_> {
         let page = self.host.loader.borrow().access.page.clone();
         if url.fragment().is_some() && same_but_for_fragment(&old, &url) {
             self.add_history_entry(url.clone(), None, replaces || url == old);
+            self.scroll_to_fragment();
             self.announce_entry(old);
         } else if url[..Position::AfterPath] == page[..Position::AfterPath] {
             self.queue_reload(url);

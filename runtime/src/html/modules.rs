@@ -46,7 +46,6 @@ struct Loaded {
 enum Entry {
     /// With the graphs that wait for it.
     Fetching(Vec<Rc<RefCell<Fetch>>>),
-    Failed,
     Loaded(Loaded),
 }
 
@@ -195,8 +194,7 @@ impl Scope<'_> {
             .entry(key.clone())
             .or_insert(Entry::Fetching(Vec::new()))
         {
-            Entry::Loaded(loaded) => Ok(Some(loaded.clone())),
-            Entry::Failed => Ok(None),
+            Entry::Loaded(loaded) => Ok(loaded.clone()),
             Entry::Fetching(waiting) => {
                 waiting.push(fetch.clone());
                 fetch.borrow_mut().outstanding += 1;
@@ -204,7 +202,7 @@ impl Scope<'_> {
             }
         };
         match known {
-            Ok(loaded) => self.take_in(fetch, loaded),
+            Ok(loaded) => self.take_in(fetch, Some(loaded)),
             Err(true) => self.fetch_module(key, options.clone()),
             Err(false) => {}
         }
@@ -221,12 +219,13 @@ impl Scope<'_> {
         }
         self.fetch_script(&key.0.clone(), (kind, options), UTF_8, move |scope, source| {
             let loaded = source.map(|source| scope.parse_module(source, key.1.as_deref()));
-            let entry = scope
-                .host
-                .modules
-                .borrow_mut()
-                .map
-                .insert(key, loaded.clone().map_or(Entry::Failed, Entry::Loaded));
+            let entry = match &loaded {
+                Some(it) => {
+                    scope.host.modules.borrow_mut().map.insert(key, Entry::Loaded(it.clone()))
+                }
+                // As in Chromium, a later import tries again.
+                None => scope.host.modules.borrow_mut().map.remove(&key),
+            };
             let Some(Entry::Fetching(waiting)) = entry else { return };
             for fetch in waiting {
                 scope.take_in(&fetch, loaded.clone());
