@@ -2,6 +2,7 @@
 
 mod access;
 mod bad_pages;
+mod canvas_frames;
 mod cases;
 mod command;
 mod compatibility;

@@ -3,10 +3,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use vello_cpu::kurbo::Rect;
 use vello_cpu::peniko::{Blob, ImageAlphaType, ImageData, ImageFormat};
 use vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 
 use super::command::{Clip, Command};
+use super::paint::image_paint;
+use super::{Composite, Pixels};
 use crate::RenderError;
 use crate::renderer::contain_panic;
 
@@ -67,8 +70,7 @@ impl Drawing {
         let (base, commands) = std::mem::take(&mut *work);
         let mut pixels = base.into_pixels(&self.easel);
         if !commands.is_empty()
-            && let Err(failure) =
-                contain_panic(|| self.easel.play(commands, Arc::make_mut(&mut pixels)))
+            && let Err(failure) = contain_panic(|| self.easel.play(commands, &mut pixels))
         {
             *lock(&self.easel.failure) = Some(failure);
         }
@@ -93,13 +95,21 @@ impl Drawing {
 }
 
 impl Easel {
-    fn play(&self, commands: Vec<Command>, pixels: &mut Pixmap) {
+    fn play(&self, commands: Vec<Command>, pixels: &mut Arc<Pixmap>) {
         let kept = lock(&self.vello).take();
         let mut vello = kept.unwrap_or_else(|| {
             Box::new((RenderContext::new(self.width, self.height), Resources::new()))
         });
         let (context, resources) = &mut *vello;
         context.reset();
+        let mut settings = RasterizerSettings::default();
+        // Vello blends within the scene alone, so the old pixels must be in it to be erased or mixed.
+        if commands.iter().any(|command| command.composite != Composite::OVER) {
+            context.set_paint(image_paint(&Pixels(pixels.clone()), [false; 2], false));
+            context.fill_rect(&Rect::new(0.0, 0.0, self.width.into(), self.height.into()));
+        } else {
+            settings.target_init = TargetInit::SrcOver;
+        }
         let mut clip = Clip::default();
         for command in commands {
             if !Arc::ptr_eq(&clip, &command.clip) {
@@ -116,9 +126,7 @@ impl Easel {
         }
         clip.iter().for_each(|_| context.pop_clip());
         context.flush();
-        let settings =
-            RasterizerSettings { target_init: TargetInit::SrcOver, ..Default::default() };
-        context.render_with(pixels, resources, settings);
+        context.render_with(Arc::make_mut(pixels), resources, settings);
         *lock(&self.vello) = Some(vello);
     }
 }
