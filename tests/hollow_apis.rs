@@ -47,6 +47,7 @@ fn ignored_markup_gives_one_notice() {
 #[test]
 fn markup_that_script_makes_gives_a_notice_too() {
     for (code, words) in [
+        ("new Image().srcset = 'a.png'", "srcset"),
         ("p.contentEditable = true", "contenteditable"),
         ("p.innerHTML = '<b><iframe></iframe></b>'", "iframe"),
         ("p.attachShadow({ mode: 'open' }).innerHTML = '<audio></audio>'", "audio or video"),

@@ -96,18 +96,20 @@
   const asBinary = (/** @type {Bytes} */ bytes) => Array.from(bytes, (it) => String.fromCharCode(it)).join('');
   const { btoa } = globalThis;
 
-  /** https://w3c.github.io/FileAPI/#blob-package-data @param {Bytes} bytes @param {string[]} labels */
-  function decodeText(bytes, labels) {
+  /**
+   * Deviation: as in Chromium, the charset of the blob's type plays no part.
+   * https://w3c.github.io/FileAPI/#blob-package-data
+   * @param {Bytes} bytes @param {string} [label]
+   */
+  function decodeText(bytes, label) {
     const marks = { 'utf-8': [0xef, 0xbb, 0xbf], 'utf-16be': [0xfe, 0xff], 'utf-16le': [0xff, 0xfe] };
     const marked = Object.entries(marks).find(([, mark]) => mark.every((byte, index) => bytes[index] === byte));
-    for (const label of [marked?.[0], ...labels].filter(Boolean)) {
-      try {
-        return new api.TextDecoder(label).decode(bytes);
-      } catch {
-        // The label is no encoding's, so the next one decides.
-      }
+    try {
+      return new api.TextDecoder(marked?.[0] ?? label).decode(bytes);
+    } catch {
+      // The label is no encoding's.
+      return new api.TextDecoder().decode(bytes);
     }
-    return new api.TextDecoder().decode(bytes);
   }
 
   class FileReader extends api.EventTarget {
@@ -132,7 +134,7 @@
 
     /** @param {Blob} blob @param {string} [encoding] */
     readAsText(blob, encoding) {
-      this.#read(blob, (bytes) => decodeText(bytes, [encoding, /charset="?([^";]+)/.exec(blob.type)?.[1]]));
+      this.#read(blob, (bytes) => decodeText(bytes, encoding));
     }
 
     /** @param {Blob} blob */

@@ -29,7 +29,7 @@
    */
   function queueDeliveries(port, count) {
     const state = ports.get(port);
-    for (; state.isStarted && state.tasks < Math.min(api.isNode() ? Infinity : count, state.inbox.length); state.tasks++) {
+    for (; state.isStarted && state.tasks < Math.min(count, state.inbox.length); state.tasks++) {
       api.queueTask('message', 'port message', function* () {
         if (state.inbox.length) yield [port, messageEvent(state.inbox.shift())];
         state.tasks--;

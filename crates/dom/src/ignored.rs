@@ -51,9 +51,15 @@ fn ignored_attribute(element: &Element, attribute: &Attribute) -> Option<Ignored
 }
 
 impl Dom {
-    /// Called when a node enters the page, or an attribute of it changes there.
+    /// Called when a node enters the page, or an attribute of it changes.
     pub(crate) fn note_ignored(&mut self, node: NodeId) {
-        let Some(element) = self.element(node).filter(|_| self.is_in_page(node)) else { return };
+        // An image loads wherever it is.
+        let is_image =
+            |it: &Element| it.is(&local_name!("img")) && self[node].document == Self::DOCUMENT;
+        let Some(element) = self.element(node).filter(|it| self.is_in_page(node) || is_image(it))
+        else {
+            return;
+        };
         let attributes = element.attributes.iter().filter_map(|it| ignored_attribute(element, it));
         for found in Vec::from_iter(ignored_tag(element).into_iter().chain(attributes)) {
             if !self.ignored.contains(&found) {

@@ -16,7 +16,7 @@ use super::tables::{CELL, ROW, ROWS, TABLE};
 use crate::dom::{ELEMENT, Query, SLOT, html_collection};
 use crate::script_apis::scripted;
 use crate::web::{set_url_part, svg_interface, url_part};
-use crate::webidl::{Interface, Member, attribute, getter, method};
+use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
 
 const TEXT: Member = attribute(
     "text",
@@ -60,26 +60,24 @@ const FRAME: &[Member] = strings!(frameBorder marginHeight marginWidth scrolling
 const SIZE: &[Member] = &[number::<0>("width"), number::<0>("height")];
 const SPACING: &[Member] = &[number::<0>("hspace"), number::<0>("vspace"), string("border")];
 
+fn get_url_part(c: &mut Call) -> Outcome {
+    c.ret(c.hyperlink_of(c.node()?).map(|url| url_part(&url, c.member)).unwrap_or_default())
+}
+
 const fn url_part_of_link(name: &'static str) -> Member {
-    attribute(
-        name,
-        |c| {
-            c.ret(c.hyperlink_of(c.node()?).map(|url| url_part(&url, c.member)).unwrap_or_default())
-        },
-        |c| {
-            let (value, url, name) = (c.string(0)?, c.hyperlink_of(c.node()?), c.member);
-            c.write(|dom, node| {
-                url.map(|mut url| {
-                    set_url_part(&mut url, name, &value);
-                    dom.set_attribute(node, "href", Some(url.into()));
-                })
+    attribute(name, get_url_part, |c| {
+        let (value, url, name) = (c.string(0)?, c.hyperlink_of(c.node()?), c.member);
+        c.write(|dom, node| {
+            url.map(|mut url| {
+                set_url_part(&mut url, name, &value);
+                dom.set_attribute(node, "href", Some(url.into()));
             })
-        },
-    )
+        })
+    })
 }
 
 const HYPERLINK: &[Member] = &[
-    url_part_of_link("origin"),
+    getter("origin", get_url_part),
     url_part_of_link("protocol"),
     url_part_of_link("username"),
     url_part_of_link("password"),

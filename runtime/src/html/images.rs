@@ -6,6 +6,7 @@ use jsloop_dom::{Dom, Element, NodeId, local_name};
 use jsloop_event_loop::TaskSource;
 use jsloop_render::Image;
 
+use super::absent::is_animated_image;
 use super::reflect;
 use crate::dom::{EVENT, Flags};
 use crate::host::Scope;
@@ -25,6 +26,7 @@ pub(super) struct LoadedImage {
     image: Image,
     /// Whether script must not read its pixels.
     is_opaque: bool,
+    is_animated: bool,
 }
 
 pub(super) const IMAGE_MEMBERS: &[Member] = &[
@@ -84,7 +86,11 @@ pub(super) fn element_options(dom: &Dom, node: NodeId, destination: Destination)
 
 fn decode(response: Response) -> io::Result<LoadedImage> {
     let image = Image::decode(&response.body).map_err(io::Error::other)?;
-    Ok(LoadedImage { image, is_opaque: response.is_opaque })
+    Ok(LoadedImage {
+        image,
+        is_opaque: response.is_opaque,
+        is_animated: is_animated_image(&response.body),
+    })
 }
 
 impl Scope<'_> {
@@ -160,6 +166,9 @@ impl Scope<'_> {
         request: u32,
         loaded: Option<LoadedImage>,
     ) -> bool {
+        if loaded.as_ref().is_some_and(|it| it.is_animated) {
+            self.note_once("the page has an animated image, of which jsloop shows the first frame");
+        }
         let (mut document, has_loaded) = (self.document(), loaded.is_some());
         if let Some(requests) = document.images.get_mut(&node).filter(|it| it.started == request) {
             requests.finished = request;

@@ -2,10 +2,10 @@
 //!
 //! <https://w3c.github.io/uievents/>
 
-use boa_engine::JsValue;
+use jsloop_render::canvas::Vec2;
 
 use crate::dom::fields::{ANY, BOOLEAN, DOUBLE, LONG, NULLABLE, OBJECT, STRING};
-use crate::dom::{EVENT, Event, construct_event, field, initialize};
+use crate::dom::{EVENT, Event, construct_event, field, initialize, node_of};
 use crate::webidl::{Call, Conversion, Interface, Member, Outcome, constant, getter, method};
 
 pub(crate) static UI_EVENT: Interface = Interface::new(
@@ -177,10 +177,22 @@ pub(super) static OTHER_EVENTS: [Interface; 7] = [
     event("TaskPriorityChangeEvent", &EVENT, &[&[field("previousPriority", STRING)]]),
 ];
 
-/// What the host stored under this member's name, or else the position in the viewport.
+/// What the host stored under this member's name, or else what follows from the position in the
+/// viewport. Deviation: as in Chromium, scrolling does not move the `pageX` of script's own event.
+///
+/// <https://drafts.csswg.org/cssom-view/#extensions-to-the-mouseevent-interface>
 fn position(c: &mut Call, in_viewport: &str) -> Outcome {
-    let name = c.member;
-    c.with(|it: &mut Event| {
-        Some(it.field(name)).filter(JsValue::is_number).unwrap_or_else(|| it.field(in_viewport))
-    })
+    let event = c.this::<Event>()?;
+    let [stored, client] = [c.member, in_viewport].map(|name| event.borrow().data().field(name));
+    if stored.is_number() {
+        return Ok(stored);
+    }
+    let target = event.borrow().data().target.clone().and_then(|it| node_of(&it.into()));
+    let corner = target.filter(|_| c.member.starts_with("offset")).and_then(|it| c.metrics(it));
+    let origin = match corner {
+        Some(metrics) => (metrics.transform * metrics.padding_box.origin()).to_vec2(),
+        None => Vec2::ZERO,
+    };
+    let start = if in_viewport == "clientX" { origin.x } else { origin.y };
+    c.ret(client.as_number().unwrap_or_default() - start)
 }

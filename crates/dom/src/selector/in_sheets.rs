@@ -6,7 +6,8 @@
 use std::fmt;
 
 use cssparser::{CowRcStr, ParseError, ToCss};
-use html5ever::{LocalName, Namespace};
+use html5ever::Namespace;
+use precomputed_hash::PrecomputedHash;
 use selectors::SelectorList;
 use selectors::parser::{self, ParseRelative, SelectorImpl, SelectorParseErrorKind};
 
@@ -48,6 +49,32 @@ impl From<&str> for Quoted {
 impl ToCss for Quoted {
     fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
         cssparser::serialize_string(&self.0, out)
+    }
+}
+
+/// The name of an element or of an attribute.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tag(Name);
+
+impl From<&str> for Tag {
+    /// The renderer needs the capitals within SVG's names, none of which begins with one.
+    fn from(text: &str) -> Self {
+        match text.starts_with(|first: char| first.is_ascii_uppercase()) {
+            true => Self(text.to_ascii_lowercase().as_str().into()),
+            false => Self(text.into()),
+        }
+    }
+}
+
+impl PrecomputedHash for Tag {
+    fn precomputed_hash(&self) -> u32 {
+        self.0.precomputed_hash()
+    }
+}
+
+impl ToCss for Tag {
+    fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
+        self.0.to_css(out)
     }
 }
 
@@ -98,11 +125,11 @@ impl SelectorImpl for Sheet {
     type ExtraMatchingData<'a> = ();
     type AttrValue = Quoted;
     type Identifier = Name;
-    type LocalName = Name;
+    type LocalName = Tag;
     type NamespaceUrl = Namespace;
     type NamespacePrefix = Name;
     type BorrowedNamespaceUrl = Namespace;
-    type BorrowedLocalName = LocalName;
+    type BorrowedLocalName = Tag;
     type NonTSPseudoClass = Pseudo;
     type PseudoElement = Pseudo;
 }
