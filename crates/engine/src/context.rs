@@ -13,6 +13,7 @@ use boa_engine::{Context, JsObject, JsResult, JsValue, Module, NativeFunction, j
 use crate::cures::catchable_recursion::catchable;
 use crate::cures::error_words;
 use crate::cures::hurry::Hurry;
+use crate::cures::local_time::Zone;
 use crate::cures::lost_recursion::AsyncCalls;
 use crate::reactions::{self, Reaction};
 use crate::{Instruments, ModuleRequest, cures, modules, native_function, sources};
@@ -94,6 +95,7 @@ struct Hooks {
     host: Rc<dyn Host>,
     hurry: Rc<Hurry>,
     calls: Rc<AsyncCalls>,
+    zone: Rc<Zone>,
 }
 
 impl HostHooks for Hooks {
@@ -115,6 +117,10 @@ impl HostHooks for Hooks {
         }
         let call = |context: &mut Context| self.calls.call_job_callback(job, this, args, context);
         self.hurry.after(context, call).map_err(|error| catchable(error, context))
+    }
+
+    fn local_timezone_offset_seconds(&self, unix_time_seconds: i64) -> i32 {
+        self.zone.offset(unix_time_seconds)
     }
 
     fn promise_rejection_tracker(
@@ -154,7 +160,8 @@ impl Clock for Hooks {
 }
 
 pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
-    let hooks = Rc::new(Hooks { host, hurry: Rc::default(), calls: Rc::default() });
+    let hooks =
+        Rc::new(Hooks { host, hurry: Rc::default(), calls: Rc::default(), zone: Rc::default() });
     let mut context = Context::builder()
         .host_hooks(hooks.clone())
         .job_executor(hooks.clone())
@@ -166,6 +173,7 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
     context.runtime_limits_mut().set_stack_size_limit(VALUE_STACK_LIMIT);
     context.insert_data(hooks.hurry.clone());
     context.insert_data(hooks.calls.clone());
+    context.insert_data(hooks.zone.clone());
     context.insert_data(hooks);
     sources::install(&mut context);
     cures::install(&mut context)?;

@@ -9,6 +9,7 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::BinaryOperator;
 
 use super::add_method;
+use super::value_checks::is_written_by_hand;
 use crate::rewrite::questions::{is_primitive, start_of_path};
 use crate::rewrite::{HELPER, Pass};
 
@@ -39,6 +40,16 @@ fn power(base: f64, exponent: f64) -> JsValue {
     if f64::from(integer).to_bits() == result.to_bits() { integer.into() } else { result.into() }
 }
 
+/// Whether the text may have conversions of its own, which could notice when they are called.
+#[derive(Default)]
+pub(crate) struct Conversions(bool);
+
+/// In a library they are many, and its speed counts for more.
+pub(crate) fn note_conversions(pass: &mut Pass) {
+    let has_any = || ["valueOf", "toPrimitive"].iter().any(|name| pass.text.contains(name));
+    pass.memory.conversions = Conversions(is_written_by_hand(pass) && has_any());
+}
+
 fn is_never_negative(expression: &Expression) -> bool {
     match expression {
         Expression::StaticMemberExpression(it) => it.property.name == "length",
@@ -55,11 +66,14 @@ pub(crate) fn edit_binary(pass: &mut Pass, binary: &BinaryExpression) {
     let BinaryExpression { left, operator, right, .. } = binary;
     let is_path =
         matches!(start_of_path(right), Expression::Identifier(_) | Expression::ThisExpression(_));
+    let may_convert_early = is_path && (!pass.memory.conversions.0 || is_primitive(left));
     match operator {
         BinaryOperator::Division if matches!(left, Expression::NumericLiteral(it) if it.value != 0.0) =>
             {}
-        // This converts the left side before the right is read, which is not worth a call to avoid.
-        BinaryOperator::Division if is_path && !is_never_negative(right) && pass.can_wrap() => {
+        // This converts the left side before the right is read, which saves a call.
+        BinaryOperator::Division
+            if may_convert_early && !is_never_negative(right) && pass.can_wrap() =>
+        {
             pass.prefix(left.span(), " - -(");
             pass.edits.close(left.span().end, ")");
         }
@@ -129,6 +143,13 @@ mod tests {
                 "true",
             );
         }
+    }
+
+    #[test]
+    fn a_divisor_is_read_before_the_dividend_is_converted() {
+        let code = "const seen = [], a = { valueOf: () => (seen.push('a'), 0) }, b = { get c() { return -seen.push('c') } };
+            [Object.is(a / b.c, -0), seen]";
+        assert_eq!(crate::testing::evaluate_cured(code), "true,c,a");
     }
 
     #[test]

@@ -14,7 +14,7 @@ use crate::rewrite::Pass;
 /// The zero-width non-joiner, which a name may have.
 const MARK: char = '\u{200c}';
 
-fn is_keyword(name: &str) -> bool {
+pub(super) fn is_keyword(name: &str) -> bool {
     matches!(name, "of" | "async" | "using")
 }
 
@@ -22,7 +22,12 @@ fn is_keyword(name: &str) -> bool {
 #[derive(Default)]
 pub(crate) struct Marked<'a>(Vec<(&'a str, Span)>);
 
-impl Marked<'_> {
+impl<'a> Marked<'a> {
+    /// Makes the name another one within `scope`, which must not have been entered yet.
+    pub(super) fn add(&mut self, name: &'a str, scope: Span) {
+        self.0.push((name, scope));
+    }
+
     fn covers(&self, name: &str, place: Span) -> bool {
         name == "using" || self.0.iter().any(|it| it.0 == name && it.1.contains_inclusive(place))
     }
@@ -91,7 +96,7 @@ fn edit_field(pass: &mut Pass, field: &PropertyDefinition) {
 
 fn edit_variable(pass: &mut Pass, name: &str, place: Span) {
     use AstKind::*;
-    if !is_keyword(name) {
+    if !is_keyword(name) && !pass.memory.marked.covers(name, place) {
         return;
     }
     let parent = pass.ancestors.last().copied();

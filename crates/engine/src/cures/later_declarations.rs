@@ -10,6 +10,7 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction}
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use oxc_ast::ast::Program;
 use oxc_semantic::SemanticBuilder;
+use oxc_syntax::identifier::is_identifier_part;
 use rustc_hash::FxHashSet;
 
 use super::redefinition::renew_unique_shape;
@@ -33,9 +34,17 @@ fn free_names(program: &Program) -> FxHashSet<String> {
     scoping.root_unresolved_references().keys().map(ToString::to_string).collect()
 }
 
+fn has_word(text: &str, word: &str) -> bool {
+    let is_whole = |(start, _): (usize, &str)| {
+        !text[..start].ends_with(is_identifier_part)
+            && !text[start + word.len()..].starts_with(is_identifier_part)
+    };
+    text.match_indices(word).any(is_whole)
+}
+
 fn uses(unit: &Unit, name: &str) -> bool {
     let find = || unit.with_tree(free_names).unwrap_or_default();
-    (unit.free_names.get().is_some() || unit.text.contains(name))
+    (unit.free_names.get().is_some() || has_word(&unit.text, name))
         && unit.free_names.get_or_init(find).contains(name)
 }
 
@@ -106,6 +115,12 @@ mod tests {
     use boa_engine::Context;
 
     use crate::testing::{cured, evaluate, run, show};
+
+    #[test]
+    fn a_name_within_a_longer_one_is_no_reason_to_parse() {
+        assert!(["a", "(a)", "data + a", "[...a]"].iter().all(|it| super::has_word(it, "a")));
+        assert!(!["data", "$a", "a_", "aa", "éa"].iter().any(|it| super::has_word(it, "a")));
+    }
 
     /// The case `declared-by-a-later-script` has more, recorded from Chromium.
     #[test]

@@ -4,6 +4,7 @@
 pub(crate) mod arithmetic;
 mod array_join;
 pub(crate) mod array_length;
+mod array_splice;
 pub(crate) mod async_modules;
 pub(crate) mod block_functions;
 mod bytes_as_text;
@@ -11,6 +12,7 @@ mod callback_words;
 pub(crate) mod catchable_recursion;
 pub(crate) mod class_fields;
 mod clear_while_iterating;
+pub(crate) mod constructor_result;
 pub(crate) mod contextual_keywords;
 mod culprits;
 mod date_parse;
@@ -37,6 +39,7 @@ mod lazy;
 pub(crate) mod left_operand;
 pub(crate) mod line_breaks;
 pub(crate) mod live_import;
+pub(crate) mod local_time;
 pub(crate) mod logical_assignment;
 pub(crate) mod lost_recursion;
 pub(crate) mod method_keys;
@@ -95,6 +98,7 @@ fn install_helper_functions(context: &mut Context, helper: &JsObject) -> JsResul
     async_modules::install(context, helper);
     catchable_recursion::install(context, helper);
     class_fields::install(context, helper);
+    constructor_result::install(context, helper);
     delegation::install(context, helper);
     dynamic_code::install(context, helper)?;
     error_words::install(context, helper);
@@ -105,6 +109,7 @@ fn install_helper_functions(context: &mut Context, helper: &JsObject) -> JsResul
     method_keys::install(helper);
     nested_conversion::install(context, helper);
     proxy_keys::install(context, helper)?;
+    rest_pattern::install(context, helper);
     rest_target::install(context, helper);
     stale_caches::install(context, helper)?;
     using::install(context, helper);
@@ -116,6 +121,7 @@ fn install_helper_functions(context: &mut Context, helper: &JsObject) -> JsResul
 
 fn install_built_ins(context: &mut Context) -> JsResult<()> {
     array_join::install(context)?;
+    array_splice::install(context)?;
     bytes_as_text::install(context);
     callback_words::install(context)?;
     clear_while_iterating::install(context)?;
@@ -125,6 +131,7 @@ fn install_built_ins(context: &mut Context) -> JsResult<()> {
     function_text::install(context)?;
     intl::install(context)?;
     json_parse::install(context)?;
+    local_time::install(context)?;
     promise_guards::install(context)?;
     promise_statics::install(context)?;
     redefinition::install(context)?;

@@ -1,18 +1,29 @@
 //! Where parameters hold expressions, `var a` for a parameter `a` throws, or forgets the argument.
 //! The declaration becomes plain assignments, and its other names are declared at the body's end.
+//!
+//! That makes one variable of two, which a function among the parameters would notice. Then the
+//! parameter gets another name instead, and the variable starts with its value.
 
+use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::Span;
 
+use super::contextual_keywords::is_keyword;
 use crate::rewrite::Pass;
-use crate::rewrite::questions::parameters_of;
+use crate::rewrite::questions::{SameCall, after_directives, parameters_of};
 
 pub(crate) fn edit<'a>(pass: &mut Pass<'a>, body: &FunctionBody<'a>) {
     let Some(parameters) = pass.parent().and_then(parameters_of).filter(|it| !is_simple(it)) else {
         return;
     };
-    let parameters = names(parameters.iter_bindings());
+    let (list, renamed) = (parameters.span, to_rename(parameters, body));
+    for name in &renamed {
+        let parameter = pass.memory.marked.spelling(name, list);
+        pass.edits.close(after_directives(body), format!(";var {name}={parameter};"));
+    }
+    let mut parameters = names(parameters.iter_bindings());
+    parameters.retain(|it| !renamed.contains(it));
     let mut finder = Finder { pass, parameters, others: Vec::new() };
     finder.visit_statements(&body.statements);
     if !finder.others.is_empty() {
@@ -20,6 +31,73 @@ pub(crate) fn edit<'a>(pass: &mut Pass<'a>, body: &FunctionBody<'a>) {
             finder.others.iter().map(|it| finder.pass.memory.marked.spelling(it, body.span));
         let declaration = format!(";var {}", spelt.collect::<Vec<_>>().join(","));
         pass.edits.close(body.span.end - 1, declaration);
+    }
+}
+
+pub(crate) fn edit_parameters<'a>(pass: &mut Pass<'a>, parameters: &FormalParameters<'a>) {
+    let body = match pass.parent() {
+        Some(AstKind::Function(it)) => it.body.as_deref(),
+        Some(AstKind::ArrowFunctionExpression(it)) => it.get_function_body(),
+        _ => None,
+    };
+    if let Some(body) = body.filter(|_| !is_simple(parameters)) {
+        for name in to_rename(parameters, body) {
+            pass.memory.marked.add(name, parameters.span);
+        }
+    }
+}
+
+/// The parameters that a function among them uses, and that the body declares again with `var`.
+fn to_rename<'a>(parameters: &FormalParameters<'a>, body: &FunctionBody<'a>) -> Vec<&'a str> {
+    let mut captures = Captures::default();
+    captures.visit_formal_parameters(parameters);
+    let mut captured = names(parameters.iter_bindings());
+    captured.retain(|name| captures.names.contains(name) && !is_keyword(name));
+    if captured.is_empty() {
+        return captured;
+    }
+    let mut variables = Vec::new();
+    let look = |node| {
+        if let AstKind::VariableDeclaration(it) = node
+            && it.kind.is_var()
+        {
+            variables.extend(names(it.declarations.iter().map(|it| &it.id)));
+        }
+    };
+    SameCall { look }.visit_function_body(body);
+    let is_function = |name: &str| {
+        let declares = |it: &Function| it.id.as_ref().is_some_and(|id| id.name == name);
+        body.statements
+            .iter()
+            .any(|it| matches!(it, Statement::FunctionDeclaration(it) if declares(it)))
+    };
+    captured.retain(|name| variables.contains(name) && !is_function(name));
+    captured
+}
+
+/// The names that are used within functions and classes.
+#[derive(Default)]
+struct Captures<'a> {
+    depth: usize,
+    names: Vec<&'a str>,
+}
+
+fn is_closure(node: AstKind) -> bool {
+    matches!(node, AstKind::Function(_) | AstKind::ArrowFunctionExpression(_) | AstKind::Class(_))
+}
+
+impl<'a> Visit<'a> for Captures<'a> {
+    fn enter_node(&mut self, node: AstKind<'a>) {
+        self.depth += usize::from(is_closure(node));
+        if let AstKind::IdentifierReference(it) = node
+            && self.depth > 0
+        {
+            self.names.push(it.name.as_str());
+        }
+    }
+
+    fn leave_node(&mut self, node: AstKind<'a>) {
+        self.depth -= usize::from(is_closure(node));
     }
 }
 
@@ -85,6 +163,20 @@ impl<'a> Visit<'a> for Finder<'a, '_> {
 #[cfg(test)]
 mod tests {
     use crate::testing::assert_cured;
+
+    #[test]
+    fn a_function_among_the_parameters_keeps_the_parameter() {
+        for (function, expected) in [
+            ("function (a, g = () => a) { var a = 2; return [a, g()] }", "2,7"),
+            ("(a, g = () => a++) => {var a; g(); return [a, g()] }", "7,8"),
+            (
+                "function (b, { a = b } = {}, g = () => ({ a }).a) { var a = a + b, b; return [a, g()] }",
+                "14,7",
+            ),
+        ] {
+            assert_eq!(crate::testing::evaluate_cured(&format!("({function})(7)")), expected);
+        }
+    }
 
     #[test]
     fn a_var_of_a_parameters_name_keeps_the_argument() {

@@ -4,11 +4,36 @@
 //! The value goes to a temporary, and the pattern takes it from there as the default for a key that
 //! is absent: `{m: {n}, ...r}` becomes `{m: t, "\0": {n} = t, ...r}`. So `m` is still read once.
 
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::identifier::is_identifier_name;
 
+use super::{add_method, lazy};
+use crate::Key;
 use crate::rewrite::{HELPER, Pass};
+
+pub(super) fn install(context: &mut Context, helper: &JsObject) {
+    add_method(context, helper, "hold", 2, hold);
+}
+
+/// Takes a target's object and key. Setting the result's `value` leaves all three on the helper.
+fn hold(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let leave = |_: &JsValue, args: &[JsValue], held: &Vec<JsValue>, context: &mut Context| {
+        let values = held.iter().chain(args);
+        for (name, value) in ["heldObject", "heldKey", "value"].into_iter().zip(values) {
+            lazy::helper(context).set(Key(name), value.clone(), true, context)?;
+        }
+        Ok(JsValue::undefined())
+    };
+    let held = vec![args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone()];
+    let setter = NativeFunction::from_copy_closure_with_captures(leave, held);
+    let accessor = PropertyDescriptor::builder().set(setter.to_js_function(context.realm()));
+    let holder = JsObject::with_null_proto();
+    holder.insert_property(Key("value"), accessor.enumerable(false).configurable(false));
+    Ok(holder.into())
+}
 
 pub(crate) fn edit_binding(pass: &mut Pass, object: &ObjectPattern) {
     // Boa reads an arrow function's parameters as it does an assignment's target.
@@ -46,7 +71,11 @@ pub(crate) fn edit_target(pass: &mut Pass, object: &ObjectAssignmentTarget) {
         let is_nested = target.is_assignment_target_pattern();
         if (is_nested && object.rest.is_some()) || (is_computed && (is_nested || default.is_some()))
         {
-            divert(pass, target.span(), default, &format!("{HELPER}.value"));
+            let temporary = format!("{HELPER}.value");
+            match target.as_member_expression().filter(|it| !it.object().is_super()).zip(default) {
+                Some((member, default)) => divert_member(pass, member, default, &temporary),
+                None => divert(pass, target.span(), default, &temporary),
+            }
         }
     }
 }
@@ -54,6 +83,25 @@ pub(crate) fn edit_target(pass: &mut Pass, object: &ObjectAssignmentTarget) {
 /// Boa takes a number for a computed key too.
 pub(super) fn is_computed(key: &PropertyKey, has_brackets: bool) -> bool {
     has_brackets || !matches!(key, PropertyKey::StaticIdentifier(_) | PropertyKey::StringLiteral(_))
+}
+
+/// The target's object and key are still evaluated before the value is read.
+fn divert_member(
+    pass: &mut Pass,
+    member: &MemberExpression,
+    default: &Expression,
+    temporary: &str,
+) {
+    let (object, again) = (member.object().span(), format!(".value,\"\\0\":{HELPER}.heldObject"));
+    pass.edits.open(object.start, format!("{HELPER}.hold("));
+    if let MemberExpression::ComputedMemberExpression(it) = member {
+        let key = it.expression.span();
+        pass.replace_tokens(Span::new(object.end, key.start), ",(");
+        pass.edits.close(key.end, format!(")){again}[{HELPER}.heldKey"));
+    } else {
+        pass.edits.close(object.end, format!("){again}"));
+    }
+    pass.edits.open(default.span().start, format!("{temporary}!==void 0?{temporary}:"));
 }
 
 fn divert(pass: &mut Pass, pattern: Span, default: Option<&Expression>, temporary: &str) {
@@ -81,6 +129,14 @@ mod tests {
             "1,6,3",
         );
         assert_cured("(({ ['a']: a = 5, 0: [b] }) => [a, b])([[6]])", "5,6");
+    }
+
+    #[test]
+    fn a_target_is_evaluated_before_its_value_is_read() {
+        let code = "const seen = [], to = {}, see = it => (seen.push(it), it), f = () => (see('f'), to);
+            ({ ['a']: f().x = 1, ['b']: f()[see('y')] = see(2) } = { get a() { return see('a') }, get b() { see('b') } });
+            [seen, to.x, to.y]";
+        assert_cured(code, "f,a,f,y,b,2,a,2");
     }
 
     #[test]

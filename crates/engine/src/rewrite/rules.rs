@@ -12,6 +12,7 @@ use crate::{instruments, modules};
 pub(crate) struct Memory<'a> {
     pub(crate) barriers: jumps::Barriers,
     pub(crate) checks: value_checks::Checks,
+    pub(crate) conversions: arithmetic::Conversions,
     pub(crate) frames: catchable_recursion::Frames,
     pub(crate) imports: live_import::Imports<'a>,
     pub(crate) marked: contextual_keywords::Marked<'a>,
@@ -52,7 +53,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             live_import::edit(pass, it);
         }
         BlockStatement(it) => block_functions::edit(pass, it.span, it.body.iter()),
-        BreakStatement(_) | ContinueStatement(_) | ReturnStatement(_) => jumps::edit(pass, node),
+        BreakStatement(_) | ContinueStatement(_) => jumps::edit(pass, node),
         CallExpression(it) => {
             catchable_recursion::edit_call(pass, it);
             if it.callee.is_specific_id("eval") {
@@ -73,6 +74,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             iterator_loops::edit_for_in(pass, it);
             proxy_keys::edit(pass, it);
         }
+        FormalParameters(it) => parameter_var::edit_parameters(pass, it),
         ForOfStatement(it) => iterator_loops::edit_for_of(pass, it),
         Function(it) if it.r#async => lost_recursion::edit(pass, &it.params, it.body.as_deref()),
         FunctionBody(it) => {
@@ -89,8 +91,13 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         ObjectPattern(it) => rest_pattern::edit_binding(pass, it),
         ObjectProperty(it) => stale_caches::note_property(pass, it),
         Program(it) => {
+            arithmetic::note_conversions(pass);
             end_of_text::edit(pass, it);
             live_import::note_imports(pass, it);
+        }
+        ReturnStatement(it) => {
+            jumps::edit(pass, node);
+            constructor_result::edit(pass, it);
         }
         StaticMemberExpression(it) => stale_caches::edit(pass, it),
         Super(it) => field_super::edit(pass, it.span),

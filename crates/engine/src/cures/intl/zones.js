@@ -62,13 +62,17 @@
     return names[`l${number}`] ?? lack(`the long name of ${zone.id} for the locale ${locale}`);
   }
 
-  /** What `String(date)` ends in. Browsers use today's names for any year. @param {number} time */
+  /** What `String(date)` ends in. Browsers use today's names for any year, and for a summer
+   * time that has been given up, the name that it had. @param {number} time */
   function localName(time) {
     const zone = findZone();
     const offset = offsetAt(zone, time);
     const today = zone.periods.at(-1);
-    const number = nameIn(today, offset) ?? nameIn(today, offsetAt(zone, Date.UTC(2026, 0)));
-    return number === undefined ? offsetName(offset, 'longOffset', 'en') : facts('zoneNames', 'en')[`l${number}`];
+    const spell = (/** @type {number | undefined} */ number) => facts('zoneNames', 'en')[`l${number}`];
+    const [now, then] = [today, periodAt(zone, time)].map((period) => spell(nameIn(period, offset)));
+    const summer = [now, then].find((name) => name?.includes('Summer') || name?.includes('Daylight'));
+    const usual = now ?? spell(nameIn(today, offsetAt(zone, Date.UTC(2026, 0))));
+    return summer ?? usual ?? offsetName(offset, 'longOffset', 'en');
   }
 
   return { findZone, offsetAt, zoneName, localName };
