@@ -160,6 +160,10 @@ impl<'a> Lines<'a> {
         })
     }
 
+    pub(crate) fn text(&self) -> &'a str {
+        self.text
+    }
+
     /// Without the empty one that Parley puts after a final line break.
     pub(crate) fn iter(&self) -> impl Iterator<Item = TextLine<'a>> + use<'a> {
         self.layout.lines().filter(|it| !it.text_range().is_empty() || it.items().next().is_some())

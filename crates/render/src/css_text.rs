@@ -8,7 +8,8 @@ use std::borrow::Cow;
 use cssparser::{ParseError, Parser, Token};
 use jsloop_dom::{NodeId, STATES};
 
-use crate::stand_ins;
+use crate::omissions::markers;
+use crate::{media_features, stand_ins};
 
 /// The shadow root of an element's tree.
 pub(crate) const SCOPE: &str = "jsloop-scope";
@@ -31,9 +32,9 @@ pub enum Scope {
 }
 
 /// A rule or a declaration.
-struct Item<'a> {
+pub(crate) struct Item<'a> {
     whole: &'a str,
-    prelude: &'a str,
+    pub(crate) prelude: &'a str,
     block: Option<&'a str>,
 }
 
@@ -47,7 +48,7 @@ pub(crate) fn contents<'a>(parser: &mut Parser<'a>) -> &'a str {
     read.unwrap_or_default()
 }
 
-fn items(css: &str) -> Vec<Item<'_>> {
+pub(crate) fn items(css: &str) -> Vec<Item<'_>> {
     let (mut parser, mut items) = (Parser::new(css), Vec::new());
     while !parser.is_exhausted() {
         parser.skip_whitespace();
@@ -138,26 +139,50 @@ pub(crate) fn with_stand_ins(css: &str) -> Cow<'_, str> {
     items(css).into_iter().map(rewrite).collect()
 }
 
-fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
+fn is_group(prelude: &str) -> bool {
+    ["@layer", "@media", "@scope", "@supports"].iter().any(|it| prelude.starts_with(it))
+}
+
+/// The same rules, with the marker in the place of each declaration.
+fn only_marked(css: &str, marker: &str, scope: Scope, level: usize) -> String {
     let rewrite = |item: Item| {
-        let is_group = ["@container", "@layer", "@media", "@supports"]
-            .iter()
-            .any(|it| item.prelude.starts_with(it));
-        match item.block.filter(|_| level < DEEPEST_LEVEL) {
-            Some(block) if is_group => {
-                format!("{}{{{}}}", item.prelude, rewrite_rules(block, scope, level + 1))
-            }
-            Some(block) if !item.prelude.starts_with(['@', '-']) => {
-                format!(
-                    "{}{{{}}}",
-                    rewrite_selectors(item.prelude, scope, level),
-                    rewrite_rules(block, scope, level + 1)
-                )
-            }
-            None if is_plain_appearance(item.prelude) => "--jsloop-plain:none;".into(),
-            None => with_stand_ins(item.whole).into(),
-            _ => item.whole.to_owned(),
+        let Some(block) = item.block else { return marker.to_owned() };
+        let inner = || only_marked(block, marker, scope, level + 1);
+        match item.prelude {
+            _ if level >= DEEPEST_LEVEL => String::new(),
+            prelude if is_group(prelude) => format!("{prelude}{{{}}}", inner()),
+            prelude if markers::for_at_rule(prelude).is_some() => inner(),
+            prelude if prelude.starts_with('@') => String::new(),
+            prelude => format!("{}{{{}}}", rewrite_selectors(prelude, scope, level), inner()),
         }
+    };
+    items(css).into_iter().map(rewrite).collect()
+}
+
+fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
+    let rewrite = |item: Item| match item.block.filter(|_| level < DEEPEST_LEVEL) {
+        Some(block) if is_group(item.prelude) => {
+            let prelude = match item.prelude.starts_with("@media") {
+                true => &media_features::for_stylo(item.prelude),
+                false => item.prelude,
+            };
+            format!("{prelude}{{{}}}", rewrite_rules(block, scope, level + 1))
+        }
+        Some(block) if !item.prelude.starts_with(['@', '-']) => {
+            let rule = |selectors: &str, block: &str| {
+                format!("{}{{{block}}}", rewrite_selectors(selectors, scope, level))
+            };
+            let marked = markers::for_pseudo_elements(item.prelude, block);
+            rule(item.prelude, &rewrite_rules(block, scope, level + 1))
+                + &marked.iter().map(|it| rule(&it.0, &it.1)).collect::<String>()
+        }
+        Some(block) => match markers::for_at_rule(item.prelude) {
+            Some(marker) => only_marked(block, &marker, scope, level),
+            None => item.whole.to_owned(),
+        },
+        None if is_plain_appearance(item.prelude) => "--jsloop-plain:none;".into(),
+        None if item.block.is_some() => item.whole.to_owned(),
+        None => markers::for_declaration(item.prelude) + &with_stand_ins(item.whole),
     };
     items(css).into_iter().map(rewrite).collect::<Vec<_>>().join("\n")
 }
@@ -210,6 +235,12 @@ fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
             }
             ("placeholder" | "-webkit-input-placeholder", _) => {
                 format!("[{STATE}~=placeholder-shown]")
+            }
+            // Stylo would drop the rule, with the other selectors of its list.
+            (name, _)
+                if name == "first-line" || (is_pseudo_element && name.starts_with("-webkit-")) =>
+            {
+                ":not(*)".into()
             }
             (name, _) if USUAL_STATES.contains(&name) => format!(":not([{STATE}~=not-{name}])"),
             (name, _) if STATES.contains(&name) => format!("[{STATE}~={name}]"),

@@ -210,6 +210,7 @@ impl Mirror {
 /// Each of these takes it that [`lay_out`](Self::lay_out) has just been called.
 impl Renderer {
     pub fn metrics(&mut self, dom: &Dom, element: NodeId) -> Option<BoxMetrics> {
+        self.note_measure(dom, element);
         self.ask(|mirror| mirror.metrics(dom, element))
     }
 

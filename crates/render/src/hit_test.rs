@@ -13,7 +13,7 @@ use crate::mirror::Mirror;
 use crate::painting_order::{PaintingOrder, Part};
 use crate::{Renderer, boxes, boxless_text, clips, image_maps};
 
-const EVERYWHERE: Rect = Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX);
+pub(crate) const EVERYWHERE: Rect = Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX);
 
 /// Markers, and glyphs that are taller than their lines, stick out of what layout has measured.
 const VIEW_MARGIN: f64 = 200.0;
@@ -22,8 +22,8 @@ const VIEW_MARGIN: f64 = 200.0;
 #[derive(Default)]
 pub(crate) struct HitRegions {
     /// Back to front, each with bounds in the viewport that take no account of clips.
-    parts: Vec<(Rect, Part)>,
-    to_viewport: FxHashMap<BlitzId, Affine>,
+    pub(crate) parts: Vec<(Rect, Part)>,
+    pub(crate) to_viewport: FxHashMap<BlitzId, Affine>,
     top_layer: Vec<BlitzId>,
 }
 
@@ -73,6 +73,12 @@ impl HitRegions {
     }
 }
 
+impl Mirror {
+    pub(crate) fn hit_regions(&self, dom: &Dom) -> &HitRegions {
+        self.hit_regions.get_or_init(|| HitRegions::new(self, dom))
+    }
+}
+
 /// The element or pseudo-element that a box belongs to. Only those have styles that are kept fresh.
 fn styled_owner(node: &Node) -> &Node {
     let parent = boxes::inclusive_ancestors(node).nth(1).filter(|_| node.is_anonymous());
@@ -98,7 +104,7 @@ struct HitTest<'a> {
 
 impl<'a> HitTest<'a> {
     fn new(mirror: &'a Mirror, dom: &'a Dom, point: Point) -> Self {
-        let regions = mirror.hit_regions.get_or_init(|| HitRegions::new(mirror, dom));
+        let regions = mirror.hit_regions(dom);
         let modal = dom.modal_dialogs().last().and_then(|it| mirror.counterpart(it));
         Self { mirror, dom, regions, point, modal }
     }
@@ -222,6 +228,7 @@ impl<'a> HitTest<'a> {
 impl Renderer {
     /// An element, or text whose parent in the flat tree has no box.
     pub fn node_at(&mut self, dom: &Dom, point: Point) -> Option<NodeId> {
+        self.note_hit(dom, point);
         self.ask(|mirror| {
             let test = HitTest::new(mirror, dom, point);
             let top = test.nodes(|_| true).next()?;
@@ -231,6 +238,7 @@ impl Renderer {
 
     /// Front to back.
     pub fn elements_at(&mut self, dom: &Dom, point: Point) -> Vec<NodeId> {
+        self.note_hit(dom, point);
         let mut seen = FxHashSet::default();
         let elements = self.ask(|mirror| {
             let test = HitTest::new(mirror, dom, point);

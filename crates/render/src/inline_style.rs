@@ -22,7 +22,7 @@ use url::Url;
 use vello_cpu::kurbo::Affine;
 
 use crate::css_text::with_stand_ins;
-use crate::stand_ins;
+use crate::{media_features, stand_ins};
 
 /// Far fewer declarations than `all` needs.
 const MOST_WRITTEN_PLAINLY: usize = 64;
@@ -37,7 +37,10 @@ pub(crate) fn enable_css_features() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
         set_pref!("layout.columns.enabled", true);
+        set_pref!("layout.css.at-scope.enabled", true);
         set_pref!("layout.css.basic-shape-shape.enabled", true);
+        set_pref!("layout.css.has-selector.enabled", true);
+        set_pref!("layout.css.nth-child-of.enabled", true);
         set_pref!("layout.css.progress-function.enabled", true);
         set_pref!("layout.css.tree-counting-functions.enabled", true);
         set_pref!("layout.flexbox.balance", true);
@@ -96,10 +99,12 @@ pub(crate) fn parse_2d_transform(text: &str) -> Option<Affine> {
 }
 
 pub(crate) fn match_media(query: &str, device: &Device) -> (String, bool) {
-    let list = MediaList::parse(&mut parser_context(), &mut cssparser::Parser::new(query));
+    let parse =
+        |text: &str| MediaList::parse(&mut parser_context(), &mut cssparser::Parser::new(text));
+    let known = parse(&media_features::for_stylo(query));
     (
-        list.to_css_string(),
-        list.evaluate(device, QuirksMode::NoQuirks, &mut CustomMediaEvaluator::none()),
+        parse(query).to_css_string(),
+        known.evaluate(device, QuirksMode::NoQuirks, &mut CustomMediaEvaluator::none()),
     )
 }
 

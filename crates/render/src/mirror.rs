@@ -15,6 +15,8 @@ use vello_cpu::kurbo::Size;
 use crate::css_text::{HOST, SCOPE, with_stand_ins};
 use crate::hit_test::HitRegions;
 use crate::moves::Moves;
+use crate::omissions::Findings;
+use crate::omissions::markers::with_markers;
 use crate::pointer_states::PointerStates;
 use crate::stand_ins::mentions;
 use crate::{Image, controls, svg};
@@ -45,8 +47,13 @@ pub(crate) struct Mirror {
     pub(crate) pointer_states: PointerStates,
     /// Whether any `style` attribute has spoken of filters.
     pub(crate) styles_may_filter: bool,
-    /// These two are worked out at first need, and last until the next layout at most.
+    /// The same for `visibility`.
+    pub(crate) styles_may_hide: bool,
+    /// Whether any node has been left out for its depth.
+    pub(crate) is_cut_short: bool,
+    /// These three are worked out at first need, and last until the next layout at most.
     pub(crate) hit_regions: OnceCell<HitRegions>,
+    pub(crate) findings: Findings,
     pub(crate) scroll_sizes: FxHashMap<BlitzId, Size>,
     dropped: usize,
 }
@@ -68,8 +75,8 @@ fn is_withheld(element: &Element, attribute: &QualName) -> bool {
 fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
     let parts = [
         controls::style(dom, node),
-        element.attribute("style").map(|it| with_stand_ins(it).into()),
-        element.animated_style.as_deref().map(|it| with_stand_ins(it).into()),
+        element.attribute("style").map(|it| with_markers(with_stand_ins(it)).into()),
+        element.animated_style.as_deref().map(|it| with_markers(with_stand_ins(it)).into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(";")
 }
@@ -88,7 +95,10 @@ impl Mirror {
             moves: Moves::default(),
             pointer_states: PointerStates::default(),
             styles_may_filter: false,
+            styles_may_hide: false,
+            is_cut_short: false,
             hit_regions: OnceCell::new(),
+            findings: Findings::default(),
             scroll_sizes: FxHashMap::default(),
             dropped: 0,
         };
@@ -115,9 +125,20 @@ impl Mirror {
             .find_map(|node| self.from_blitz.get(&node).copied())
     }
 
+    /// Called when boxes may have moved in the viewport.
+    pub(crate) fn forget_places(&mut self) {
+        self.hit_regions.take();
+        self.findings = Findings::default();
+    }
+
+    fn note_style(&mut self, text: &str) {
+        self.styles_may_filter |= mentions(text, "filter");
+        self.styles_may_hide |= mentions(text, "visibility");
+    }
+
     /// A node that moved is built afresh, which restarts its animations as a browser does.
     pub(crate) fn sync(&mut self, original: Original, mut changes: Changes) {
-        self.hit_regions.take();
+        self.forget_places();
         self.scroll_sizes.clear();
         self.take_back_moves(&mut changes);
         let dom = original.dom;
@@ -281,7 +302,7 @@ impl Mirror {
 
     /// Blitz's `set_attribute` would restyle all the element's siblings too.
     fn set_style(&mut self, id: BlitzId, name: QualName, value: &str) {
-        self.styles_may_filter |= mentions(value, "filter");
+        self.note_style(value);
         let base = self.blitz.base_url().clone().into();
         let Some(node) = self.blitz.get_node_mut(id) else { return };
         if let Some(element) = node.element_data_mut() {
@@ -300,6 +321,7 @@ impl Mirror {
         depth: usize,
     ) {
         let dom = original.dom;
+        self.is_cut_short |= depth > DEEPEST_LEVEL && !dom.flat_children(parent).is_empty();
         if depth > DEEPEST_LEVEL || dom.is_one_of(parent, "style progress meter") {
             return;
         }
@@ -331,8 +353,7 @@ impl Mirror {
                 .create_element(element.name.clone(), shown_attributes(dom, node, element)),
             _ => return None,
         };
-        self.styles_may_filter |=
-            dom.attribute(node, "style").is_some_and(|it| mentions(it, "filter"));
+        self.note_style(dom.attribute(node, "style").unwrap_or_default());
         self.to_blitz.insert(node, id);
         self.from_blitz.insert(id, node);
         if let Some(image) = original.images.get(&node) {

@@ -16,7 +16,7 @@ const MARK: &str = "jsloop-padded";
 /// In bytes. Longer text should still break across lines.
 const LONGEST_TEXT: usize = 40;
 
-fn has_edges(style: &ComputedValues) -> bool {
+pub(crate) fn has_edges(style: &ComputedValues) -> bool {
     let (margin, padding, border) = (style.get_margin(), style.get_padding(), style.get_border());
     let is_spaced = |it: &Margin| matches!(it, Margin::LengthPercentage(it) if !it.is_zero());
     [&margin.margin_left, &margin.margin_right].into_iter().any(is_spaced)
@@ -35,7 +35,7 @@ fn holds_positioned_box(node: &Node) -> bool {
 }
 
 /// Not where lines have no height, as in many a `<sup>`: as a block it would have no area.
-fn is_offset(style: &ComputedValues) -> bool {
+pub(crate) fn is_offset(style: &ComputedValues) -> bool {
     let insets = style.get_position();
     let is_flat = matches!(style.get_font().line_height, LineHeight::Number(it) if it.0 == 0.0);
     !is_flat

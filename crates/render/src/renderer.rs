@@ -5,10 +5,11 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyrender::{PaintScene, Scene};
-use blitz_dom::{BaseDocument, DocumentConfig, UserAgentStylesheet};
+use blitz_dom::{BaseDocument, DocumentConfig, RestyleHint, UserAgentStylesheet};
 use blitz_traits::net::{NetHandler, NetProvider, Request};
 use blitz_traits::shell::ColorScheme;
 use jsloop_dom::{Dom, NodeId};
@@ -27,7 +28,7 @@ use crate::sheets::Holders;
 use crate::stand_ins::mentions;
 use crate::{
     AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet, filter_styles, filters,
-    omissions, stand_ins,
+    omissions, painted_styles, stand_ins,
 };
 
 /// Why something could not be laid out, painted or decoded.
@@ -82,18 +83,39 @@ impl Viewport {
 /// tasks. The host has fetched imports and fonts beforehand.
 pub type ReadResource = Arc<dyn Fn(&Url) -> Option<Vec<u8>> + Send + Sync>;
 
-struct Net(ReadResource);
+/// What the page's CSS has fetched.
+#[derive(Default)]
+struct Fetched {
+    has_relative_selector: AtomicBool,
+    has_animated_image: AtomicBool,
+}
+
+struct Net(ReadResource, Arc<Fetched>);
+
+/// A GIF that repeats says so near its start.
+fn is_animated_gif(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"GIF8") && bytes.windows(8).take(2048).any(|it| it == b"NETSCAPE")
+}
 
 impl NetProvider for Net {
     fn fetch(&self, _: usize, request: Request, handler: Box<dyn NetHandler>) {
         if let Some(mut bytes) = (self.0)(&request.url) {
             if request.url.path().ends_with(".css") {
-                bytes = for_blitz(&String::from_utf8_lossy(&bytes), Scope::Everything).into();
+                let css = String::from_utf8_lossy(&bytes);
+                self.1.has_relative_selector.fetch_or(mentions(&css, ":has("), Relaxed);
+                bytes = for_blitz(&css, Scope::Everything).into();
             }
+            self.1.has_animated_image.fetch_or(is_animated_gif(&bytes), Relaxed);
             handler.bytes(request.url.into(), bytes.into());
         }
     }
 }
+
+/// Every frame of an animation that is laid out anew would pay for a search for omissions. So after
+/// this many frames in a row, only one in this many does.
+const FRAMES_PER_SURVEY: u32 = 16;
+/// Frames that are closer than this are in a row.
+const LONGEST_FRAME: Duration = Duration::from_millis(40);
 
 pub struct Renderer {
     viewport: Viewport,
@@ -106,8 +128,15 @@ pub struct Renderer {
     animations: Animations,
     sheets_may_animate: bool,
     sheets_may_filter: bool,
-    /// Notices of what the last picture lacks.
-    omissions: BTreeSet<&'static str>,
+    sheets_may_hide: bool,
+    sheets_have_relative_selector: bool,
+    fetched: Arc<Fetched>,
+    /// Notices that have not been taken yet.
+    pub(crate) omissions: BTreeSet<&'static str>,
+    pub(crate) is_asking_for_input: bool,
+    /// When the last frame was, and how many came in a row before it.
+    frames: (Duration, u32),
+    skips_survey: bool,
     /// Shared with each picture.
     has_told: Arc<AtomicBool>,
     /// The tree's version at the last layout; `None` if something else has changed since.
@@ -130,7 +159,13 @@ impl Renderer {
             animations: Animations::default(),
             sheets_may_animate: false,
             sheets_may_filter: false,
+            sheets_may_hide: false,
+            sheets_have_relative_selector: false,
+            fetched: Arc::default(),
             omissions: BTreeSet::new(),
+            is_asking_for_input: false,
+            frames: (Duration::ZERO, 0),
+            skips_survey: false,
             has_told: Arc::default(),
             laid_out: None,
             time: Duration::ZERO,
@@ -159,12 +194,12 @@ impl Renderer {
 
     /// Takes the page's sheets, in tree order, and the base URL of its `style` attributes.
     pub fn set_sheets(&mut self, base: Url, sheets: Vec<Sheet>) {
-        self.sheets_may_animate |= sheets.iter().any(|it| {
-            ["transition", "animation", "@import"].iter().any(|word| it.text.contains(word))
-        });
-        self.sheets_may_filter = sheets
-            .iter()
-            .any(|it| ["filter", "@import"].iter().any(|word| mentions(&it.text, word)));
+        let says = |word: &str| sheets.iter().any(|it| mentions(&it.text, word));
+        let imports = says("@import");
+        self.sheets_may_animate |= imports || says("transition") || says("animation");
+        self.sheets_may_filter = imports || says("filter");
+        self.sheets_may_hide = imports || says("visibility");
+        self.sheets_have_relative_selector = says(":has(");
         (self.base, self.sheets, self.laid_out) = (base, sheets, None);
     }
 
@@ -238,12 +273,21 @@ impl Renderer {
         // A frame's time may be before that of a layout which script forced.
         let time = time.max(self.time);
         (self.time, self.laid_out) = (time, Some(dom.version()));
-        let mut attempt = || contain_panic(|| self.resolve(dom, time));
+        let mut attempt = || contain_panic(|| self.resolve(dom, time, is_fresh));
         attempt().or_else(|_| attempt())
     }
 
-    /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
+    /// As [`lay_out`](Self::lay_out), for a frame: the result may be good for painting only.
     pub fn prepare_to_paint(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
+        let (last, count) = self.frames;
+        let count =
+            if time.saturating_sub(last) < LONGEST_FRAME { count.wrapping_add(1) } else { 0 };
+        self.frames = (time, count);
+        self.skips_survey = count > FRAMES_PER_SURVEY && count % FRAMES_PER_SURVEY != 0;
+        self.move_or_lay_out(dom, time)
+    }
+
+    fn move_or_lay_out(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
         let (changes, scale) = (
             dom.changes().filter(|_| self.laid_out.is_some() && !self.is_animating()),
             self.viewport.scale,
@@ -259,7 +303,7 @@ impl Renderer {
     }
 
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
-    fn resolve(&mut self, dom: &mut Dom, time: Duration) {
+    fn resolve(&mut self, dom: &mut Dom, time: Duration, is_only_later: bool) {
         let changes = dom.take_changes();
         // A new mirror would start animations afresh.
         let may_animate = self.may_animate(dom);
@@ -277,8 +321,16 @@ impl Renderer {
         holders.assign(&mut mirror.blitz, &self.sheets);
         mirror.show_pointer_states(dom);
         let mut containers = Vec::new();
-        if mirror.blitz.try_root_element().is_some() {
+        if let Some(root) = mirror.blitz.try_root_element().map(|it| it.id) {
             mirror.blitz.handle_messages();
+            // Blitz does not know which elements a change restyles through `:has()`.
+            if !is_only_later
+                && (self.sheets_have_relative_selector
+                    || self.fetched.has_relative_selector.load(Relaxed))
+                && let Some(root) = mirror.blitz.get_node_mut(root)
+            {
+                root.set_restyle_hint(RestyleHint::restyle_subtree());
+            }
             mirror.blitz.resolve_stylist(time.as_secs_f64());
             mirror.mark_padded_inlines();
             mirror.blitz.resolve_stylist(time.as_secs_f64());
@@ -304,11 +356,13 @@ impl Renderer {
         let mut config = DocumentConfig {
             viewport: Some(self.viewport.for_blitz()),
             base_url: Some(self.base.to_string()),
-            net_provider: Some(Arc::new(Net(self.read.clone()))),
+            net_provider: Some(Arc::new(Net(self.read.clone(), self.fetched.clone()))),
             font_ctx: Some(self.fonts.get().0.clone()),
             ..DocumentConfig::default()
         };
-        let sheet = include_str!("user_agent.css").to_owned() + &stand_ins::attribute_rules();
+        let sheet = include_str!("user_agent.css").to_owned()
+            + &stand_ins::attribute_rules()
+            + &omissions::markers::registrations();
         config
             .ua_stylesheets
             .push(UserAgentStylesheet::parse(&for_blitz(&sheet, Scope::Everything)));
@@ -336,36 +390,52 @@ impl Renderer {
 
     pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
         let drawings = self.canvas_drawings(dom);
-        self.prepare_to_paint(dom, time)?;
+        self.move_or_lay_out(dom, time)?;
 
         let Viewport { width, height, scale } = self.viewport;
         let mut scene = Scene::new();
         let page = Rect::new(0.0, 0.0, width.into(), height.into());
         scene.fill(Fill::NonZero, Affine::IDENTITY, Color::WHITE, None, &page);
-        let sheets_may_filter = self.sheets_may_filter;
-        let omitted = self.with_mirror(|it| {
+        let (sheets_may_filter, sheets_may_hide) = (self.sheets_may_filter, self.sheets_may_hide);
+        self.with_mirror(|it| {
+            let lent = painted_styles::for_the_body(&it.blitz).unwrap_or_default();
+            let body_styles = filter_styles::swap(&mut it.blitz, lent);
+            let may_hide = sheets_may_hide || it.styles_may_hide;
+            let lent =
+                if may_hide { painted_styles::for_hidden_boxes(&it.blitz) } else { Vec::new() };
+            let hidden_styles = filter_styles::swap(&mut it.blitz, lent);
             let may_filter = sheets_may_filter || it.styles_may_filter;
             let lent = if may_filter { filter_styles::for_painting(&it.blitz) } else { Vec::new() };
             let own_styles = filter_styles::swap(&mut it.blitz, lent);
             it.offset_scrolled_text(1.0);
             blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0);
             it.offset_scrolled_text(-1.0);
-            filter_styles::swap(&mut it.blitz, own_styles);
-            let mut omitted: BTreeSet<_> = it.omissions_from_pictures().collect();
+            for styles in [own_styles, hidden_styles, body_styles] {
+                filter_styles::swap(&mut it.blitz, styles);
+            }
             if may_filter {
-                omitted.extend(it.omissions_from_styles());
                 filter_styles::include_decorations(&mut scene.commands);
                 filters::include_page_background(&it.blitz, &mut scene.commands);
             }
-            omitted
         })?;
-        self.omissions = omitted.unwrap_or_default();
-        let shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
-        self.omissions.extend(shown.filter_map(|it| omissions::of_image(&it.1.0)));
+        if !std::mem::take(&mut self.skips_survey) {
+            self.note_picture(dom);
+        }
         Ok(Picture { scene, drawings, width, height, has_told: self.has_told.clone() })
     }
 
-    /// A notice for each kind of thing that the last picture should have had, and lacks.
+    fn note_picture(&mut self, dom: &Dom) {
+        let omitted = self.ask(|mirror| Some(mirror.omissions_from_picture(dom)));
+        self.omissions.extend(omitted.into_iter().flatten());
+        let shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
+        self.omissions.extend(shown.filter_map(|it| omissions::of_image(&it.1.0)));
+        if self.fetched.has_animated_image.load(Relaxed) {
+            self.omissions.insert(omissions::ANIMATED_BACKGROUND);
+        }
+    }
+
+    /// A notice for each kind of thing that may have made a picture, a measure or a hit wrong, since
+    /// the last call.
     pub fn take_omissions(&mut self) -> BTreeSet<&'static str> {
         std::mem::take(&mut self.omissions)
     }

@@ -159,7 +159,7 @@ impl Mirror {
         };
         let x = nearest(position.x, most.width, leftwards);
         let y = nearest(position.y, most.height, upwards);
-        self.hit_regions.take();
+        self.forget_places();
         if is_viewport {
             self.blitz.set_viewport_scroll(blitz_dom::Point { x, y });
         } else {

@@ -49,9 +49,21 @@ impl Scope<'_> {
     /// Looks into shadow trees too, and scrolls the element into view. An error completes a
     /// sentence about the selector.
     pub(super) fn aim_at(&self, selectors: &Selectors) -> Result<Point, String> {
-        let element = self.first_shown_match(selectors)?;
-        self.scroll_into_view(element, ["center if needed"; 2]);
-        self.point_on(element).or_else(|problem| self.scroll_clear(element).ok_or(problem))
+        let aim = || {
+            let element = self.first_shown_match(selectors)?;
+            self.scroll_into_view(element, ["center if needed"; 2]);
+            self.point_on(element).or_else(|problem| self.scroll_clear(element).ok_or(problem))
+        };
+        // A failure may be the layout's fault, and then the user must hear what that lacks.
+        self.for_input(aim).or_else(|_| aim())
+    }
+
+    /// Asks about geometry with no notice of those omissions that only a script would be misled by.
+    pub(crate) fn for_input<T>(&self, question: impl FnOnce() -> T) -> T {
+        let before = self.rendering().renderer.set_asking_for_input(true);
+        let answer = question();
+        self.rendering().renderer.set_asking_for_input(before);
+        answer
     }
 
     fn first_shown_match(&self, selectors: &Selectors) -> Result<NodeId, &'static str> {

@@ -136,7 +136,7 @@ impl Scope<'_> {
         };
         let new = captor
             .filter(|&it| self.dom().is_in_page(it))
-            .or_else(|| self.element_at(point))
+            .or_else(|| self.for_input(|| self.element_at(point)))
             .or(self.root_element());
         if self.dom().hovered != new {
             self.set_hovered(new);
@@ -289,7 +289,7 @@ impl Scope<'_> {
         let within =
             |it: BoxMetrics| it.transform.inverse() * Point::new(x, y) - it.padding_box.origin();
         let around: Vec<_> = self.dom().composed_ancestors(target).collect();
-        let nearest_box = around.into_iter().find_map(|it| self.metrics(it));
+        let nearest_box = self.for_input(|| around.into_iter().find_map(|it| self.metrics(it)));
         let (offset, scroll) =
             (nearest_box.map_or(Vec2::new(x, y), within), self.viewport_scroll());
         let fields: [(_, JsValue); 21] = [

@@ -189,7 +189,8 @@ impl Mirror {
 
     fn omissions_from_place(&self, dom: &Dom, node: &Node) -> Vec<Notice> {
         let is_around = |it: &Finding| {
-            let is_ancestor = || boxes::inclusive_ancestors(node).any(|around| around.id == it.node);
+            let is_ancestor =
+                || boxes::inclusive_ancestors(node).any(|around| around.id == it.node);
             !displaced::is_of_hits(it.notice) && (it.area == EVERYWHERE || is_ancestor())
         };
         self.notices(dom, Reach::Place, is_around)
