@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use anyrender::{PaintScene, Scene};
 use blitz_dom::{BaseDocument, DocumentConfig, RestyleHint, UserAgentStylesheet};
-use blitz_traits::net::{NetHandler, NetProvider, Request};
 use blitz_traits::shell::ColorScheme;
 use jsloop_dom::{Dom, NodeId};
 use url::Url;
@@ -24,6 +23,7 @@ use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
 use crate::mirror::{Images, Mirror, Original};
 use crate::raster::Drawings;
+use crate::resources::{ReadResource, Resources};
 use crate::sheets::Holders;
 use crate::stand_ins::mentions;
 use crate::{
@@ -79,38 +79,6 @@ impl Viewport {
     }
 }
 
-/// Gives what CSS refers to, on the spot: whether anyone is looking must not change the order of
-/// tasks. The host has fetched imports and fonts beforehand.
-pub type ReadResource = Arc<dyn Fn(&Url) -> Option<Vec<u8>> + Send + Sync>;
-
-/// What the page's CSS has fetched.
-#[derive(Default)]
-struct Fetched {
-    has_relative_selector: AtomicBool,
-    has_animated_image: AtomicBool,
-}
-
-struct Net(ReadResource, Arc<Fetched>);
-
-/// A GIF that repeats says so near its start.
-fn is_animated_gif(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"GIF8") && bytes.windows(8).take(2048).any(|it| it == b"NETSCAPE")
-}
-
-impl NetProvider for Net {
-    fn fetch(&self, _: usize, request: Request, handler: Box<dyn NetHandler>) {
-        if let Some(mut bytes) = (self.0)(&request.url) {
-            if request.url.path().ends_with(".css") {
-                let css = String::from_utf8_lossy(&bytes);
-                self.1.has_relative_selector.fetch_or(mentions(&css, ":has("), Relaxed);
-                bytes = for_blitz(&css, Scope::Everything).into();
-            }
-            self.1.has_animated_image.fetch_or(is_animated_gif(&bytes), Relaxed);
-            handler.bytes(request.url.into(), bytes.into());
-        }
-    }
-}
-
 /// Every frame of an animation that is laid out anew would pay for a search for omissions. So after
 /// this many frames in a row, only one in this many does.
 const FRAMES_PER_SURVEY: u32 = 16;
@@ -120,7 +88,7 @@ const LONGEST_FRAME: Duration = Duration::from_millis(40);
 pub struct Renderer {
     viewport: Viewport,
     base: Url,
-    read: ReadResource,
+    resources: Arc<Resources>,
     sheets: Vec<Sheet>,
     images: Images,
     canvases: BTreeMap<NodeId, Canvas>,
@@ -130,7 +98,6 @@ pub struct Renderer {
     sheets_may_filter: bool,
     sheets_may_hide: bool,
     sheets_have_relative_selector: bool,
-    fetched: Arc<Fetched>,
     /// Notices that have not been taken yet.
     pub(crate) omissions: BTreeSet<&'static str>,
     pub(crate) is_asking_for_input: bool,
@@ -151,7 +118,7 @@ impl Renderer {
         let mut renderer = Self {
             viewport,
             base,
-            read,
+            resources: Resources::new(read),
             sheets: Vec::new(),
             images: Images::default(),
             canvases: BTreeMap::new(),
@@ -161,7 +128,6 @@ impl Renderer {
             sheets_may_filter: false,
             sheets_may_hide: false,
             sheets_have_relative_selector: false,
-            fetched: Arc::default(),
             omissions: BTreeSet::new(),
             is_asking_for_input: false,
             frames: (Duration::ZERO, 0),
@@ -326,7 +292,7 @@ impl Renderer {
             // Blitz does not know which elements a change restyles through `:has()`.
             if !is_only_later
                 && (self.sheets_have_relative_selector
-                    || self.fetched.has_relative_selector.load(Relaxed))
+                    || self.resources.has_relative_selector.load(Relaxed))
                 && let Some(root) = mirror.blitz.get_node_mut(root)
             {
                 root.set_restyle_hint(RestyleHint::restyle_subtree());
@@ -343,8 +309,9 @@ impl Renderer {
         mirror.clamp_scroll_positions();
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
+        self.resources.deliver_images(&mut mirror.blitz);
         mirror.fill_fields(dom);
-        mirror.reread_pictures(dom, &mut self.fonts);
+        mirror.reread_pictures(dom, &self.images, &mut self.fonts);
         if may_animate {
             self.animations.observe(&mirror, &self.sheets, time.as_secs_f64());
         }
@@ -356,7 +323,7 @@ impl Renderer {
         let mut config = DocumentConfig {
             viewport: Some(self.viewport.for_blitz()),
             base_url: Some(self.base.to_string()),
-            net_provider: Some(Arc::new(Net(self.read.clone(), self.fetched.clone()))),
+            net_provider: Some(self.resources.clone()),
             font_ctx: Some(self.fonts.get().0.clone()),
             ..DocumentConfig::default()
         };
@@ -429,7 +396,7 @@ impl Renderer {
         self.omissions.extend(omitted.into_iter().flatten());
         let shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
         self.omissions.extend(shown.filter_map(|it| omissions::of_image(&it.1.0)));
-        if self.fetched.has_animated_image.load(Relaxed) {
+        if self.resources.has_animated_image.load(Relaxed) {
             self.omissions.insert(omissions::ANIMATED_BACKGROUND);
         }
     }
