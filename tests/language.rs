@@ -35,3 +35,14 @@ fn the_promises_aplus_suite_passes() {
     script += &read("tests/language/promises-aplus.js");
     assert_eq!(run_script(&script, &[]).clean(), "872 of 872 passed\n");
 }
+
+#[test]
+fn local_times_agree_with_node_round_a_change_of_the_clocks() {
+    let (folder, script) = (Folder::new(), repository().join("tests/language/local-times.js"));
+    let zones = "America/New_York America/Sao_Paulo Australia/Lord_Howe Europe/London Europe/Moscow Pacific/Apia";
+    for zone in zones.split(' ') {
+        let expected = Command::new("node").arg(&script).env("TZ", zone).output().unwrap();
+        let found = folder.command(&[script.to_str().unwrap()]).env("TZ", zone).output().unwrap();
+        assert_eq!(Run::from(found).clean(), Run::from(expected).clean(), "{zone}");
+    }
+}

@@ -1,1 +1,126 @@
-//! To be written.
+//! What jsloop lays out, paints or hits otherwise than a browser gets one notice, when it can matter.
+
+use crate::support::{Folder, Run, page};
+
+const HEAD: &str = "<!doctype html><style>body, p { margin: 0 }
+    .r, .b { width: 40px; height: 40px; background: red } .b { background: blue }</style>";
+const PICTURE: [&str; 2] = ["--screenshot", "shot.png"];
+
+fn run(markup: &str, flags: &[&str]) -> Run {
+    page(&format!("{HEAD}{markup}")).run_page(&[&["--size", "160x110"], flags].concat())
+}
+
+fn play(markup: &str, actions: &str) -> Run {
+    let folder = page(&format!("{HEAD}{markup}")).with("page.input", actions);
+    folder.run_page(&["--size", "160x110", "--input", "page.input"])
+}
+
+#[track_caller]
+fn assert_told_once(run: &Run, words: &str, markup: &str) {
+    assert_eq!(run.stderr.matches(words).count(), 1, "{words}\n{markup}\n{run:?}");
+}
+
+/// Each line has some words of a notice, a bar and a page. Chromium's picture of each is another.
+#[test]
+fn a_picture_that_differs_comes_with_a_notice() {
+    for line in include_str!("omissions/told.txt").lines() {
+        let (words, markup) = line.split_once(" | ").unwrap();
+        assert_told_once(&run(markup, &PICTURE), words, markup);
+    }
+}
+
+#[test]
+fn what_changes_nothing_in_the_picture_gets_no_notice() {
+    for markup in include_str!("omissions/quiet.txt").lines() {
+        assert_eq!(run(markup, &PICTURE).stderr, "", "{markup}");
+    }
+}
+
+#[test]
+fn a_page_that_nobody_sees_or_measures_gets_no_notice() {
+    let markup =
+        "<table><caption>A</caption><tr><td style='text-shadow: 1px 1px; transition: 1s'>b</table>";
+    run(markup, &[]).clean();
+}
+
+#[test]
+fn a_measure_gets_the_notices_that_bear_on_it() {
+    let markup = "<p id=above class=r></p><div class=r></div><table><caption>A</caption><tr><td>b</table>
+        <p id=below style='text-shadow: 1px 1px'>c</p><div style='transform: rotateY(9deg)'><p id=turned>d</div>";
+    let measure =
+        |id: &str| run(&format!("{markup}<script>{id}.getBoundingClientRect()</script>"), &[]);
+    measure("above").clean();
+    assert_eq!(measure("below").stderr, "jsloop: a table's caption is not laid out\n");
+    assert_told_once(&measure("turned"), "3D transforms", markup);
+}
+
+#[test]
+fn a_hit_gets_a_notice_only_where_it_may_be_wrong() {
+    let markup =
+        "<p class=r style='clip-path: shape(from 0 0, line to 100% 0, line to 0 100%, close)'></p>";
+    let hit =
+        |point| run(&format!("{markup}<script>document.elementFromPoint({point})</script>"), &[]);
+    assert_told_once(&hit("35, 35"), "`shape()`", markup);
+    hit("100, 35").clean();
+}
+
+#[test]
+fn a_click_that_reaches_its_element_gets_no_notice_of_the_flow() {
+    let markup = "<table><caption>A</caption><tr><td><p class=r onclick='console.log(1)'></table>";
+    assert_eq!(play(markup, "click p").clean(), "1\n");
+}
+
+#[test]
+fn a_cover_that_a_browser_would_not_have_is_explained() {
+    let card = "<p id=front class=r></p>
+        <p class=b style='position: absolute; top: 0; transform: rotateY(180deg); backface-visibility: hidden'>";
+    let sticky = "<div style='height: 900px'><p id=front class=r style='position: sticky; bottom: 0; margin-top: 800px'>
+        </div><p class=b style='position: absolute; top: 800px'><script>front.offsetTop</script>";
+    for (markup, words) in [(card, "3D transforms"), (sticky, "sticky")] {
+        let run = play(markup, "click #front");
+        assert_told_once(&run, "is covered by", markup);
+        assert_told_once(&run, words, markup);
+    }
+}
+
+#[test]
+fn a_hover_style_in_an_svg_gets_a_notice_once_it_applies() {
+    let markup = "<style>rect:hover { fill: red }</style><svg><rect width=40 height=40 /></svg>";
+    run(markup, &PICTURE).clean();
+    let folder = page(markup).with("page.input", "hover rect");
+    let run = folder.run_page(&["--input", "page.input", "--screenshot", "shot.png"]);
+    assert_told_once(&run, "`:hover`", markup);
+}
+
+#[test]
+fn nesting_that_is_too_deep_gets_a_notice() {
+    let markup = "<body><script>let at = document.body;
+        for (let level = 0; level < 520; level++) at = at.appendChild(document.createElement('div'));
+        at.offsetTop</script>";
+    assert_told_once(&run(markup, &[]), "512 deep", markup);
+}
+
+#[test]
+fn the_last_picture_of_a_long_animation_is_searched() {
+    let markup = "<p id=p>a</p><script>let frames = 0;
+        (function step() {
+          p.append('.');
+          if (++frames < 42) requestAnimationFrame(step); else p.style.textShadow = '1px 1px';
+        })()</script>";
+    let run = run(markup, &["--record", "film.gif", "--screenshot", "shot.png"]);
+    assert_told_once(&run, "`text-shadow`", markup);
+}
+
+#[test]
+fn imported_sheets_are_searched_too() {
+    let folder: Folder =
+        page("<style>@import 'a.css';</style><p>a").with("a.css", "p { columns: 2 }");
+    assert_told_once(&folder.run_page(&PICTURE), "columns", "a.css");
+}
+
+#[test]
+fn an_animation_in_capitals_runs() {
+    let markup = "<style>@keyframes k { to { opacity: 0 } } p { ANIMATION: k 50ms }</style>
+        <p class=r></p><script>addEventListener('animationend', () => console.log('ended'))</script>";
+    assert_eq!(run(markup, &[]).clean(), "ended\n");
+}

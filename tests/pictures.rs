@@ -183,8 +183,8 @@ fn a_raised_box_moves_when_the_box_around_it_scrolls() {
 
 /// Each picture is Chromium's, from `record.mjs --screenshot`.
 #[test]
-fn filters_look_as_in_chromium() {
-    for name in ["filters", "filters-and-shadows", "filter-on-the-root"] {
+fn pages_look_as_in_chromium() {
+    for name in ["filters", "filters-and-shadows", "filter-on-the-root", "mended-styles"] {
         let (folder, path) = (Folder::new(), repository().join(format!("tests/looks/{name}.html")));
         folder
             .run(&[

@@ -14,15 +14,18 @@ use vello_cpu::kurbo::Size;
 
 use crate::css_text::{HOST, SCOPE, with_stand_ins};
 use crate::hit_test::HitRegions;
+use crate::mentioned::Mentioned;
 use crate::moves::Moves;
 use crate::omissions::Findings;
 use crate::omissions::markers::with_markers;
 use crate::pointer_states::PointerStates;
-use crate::stand_ins::mentions;
 use crate::{Image, controls, svg, svg_images};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
 const DEEPEST_LEVEL: usize = 512;
+
+/// Blitz's selectors never match an attribute whose name has a capital.
+const VIEW_BOX: &str = "jsloop-view-box";
 
 pub(crate) type Images = FxHashMap<NodeId, Image>;
 
@@ -45,10 +48,8 @@ pub(crate) struct Mirror {
     pub(crate) scrolled: FxHashSet<NodeId>,
     pub(crate) moves: Moves,
     pub(crate) pointer_states: PointerStates,
-    /// Whether any `style` attribute has spoken of filters.
-    pub(crate) styles_may_filter: bool,
-    /// The same for `visibility`.
-    pub(crate) styles_may_hide: bool,
+    /// By any `style` attribute so far.
+    pub(crate) mentioned: Mentioned,
     /// Whether any node has been left out for its depth.
     pub(crate) is_cut_short: bool,
     /// These three are worked out at first need, and last until the next layout at most.
@@ -95,8 +96,7 @@ impl Mirror {
             scrolled: FxHashSet::default(),
             moves: Moves::default(),
             pointer_states: PointerStates::default(),
-            styles_may_filter: false,
-            styles_may_hide: false,
+            mentioned: Mentioned::default(),
             is_cut_short: false,
             hit_regions: OnceCell::new(),
             findings: Findings::default(),
@@ -133,8 +133,7 @@ impl Mirror {
     }
 
     fn note_style(&mut self, text: &str) {
-        self.styles_may_filter |= mentions(text, "filter");
-        self.styles_may_hide |= mentions(text, "visibility");
+        self.mentioned = self.mentioned.or(Mentioned::by(text));
     }
 
     /// A node that moved is built afresh, which restarts its animations as a browser does.
@@ -285,6 +284,13 @@ impl Mirror {
 
     fn copy_attribute(&mut self, dom: &Dom, node: NodeId, name: QualName) {
         let Some((id, element)) = self.counterpart(node).zip(dom.element(node)) else { return };
+        if name.local == local_name!("viewBox") {
+            let mark = attribute(VIEW_BOX, "").name;
+            match element.attribute("viewBox") {
+                Some(_) => self.blitz.mutate().set_attribute(id, mark, ""),
+                None => self.blitz.mutate().clear_attribute(id, mark),
+            }
+        }
         match element.attribute_by_namespace(&name) {
             _ if is_withheld(element, &name) => {}
             _ if name.local == local_name!("style") && element.is_html() => {
@@ -375,6 +381,7 @@ fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Vec<Attribute
         dom.has_shadow_trees().then(|| dom.root(node)).filter(|&it| dom.shadow_host(it).is_some());
     let mut shown = controls::attributes(dom, node);
     shown.extend(svg::attributes(node, element));
+    shown.extend(element.attribute("viewBox").map(|_| attribute(VIEW_BOX, "")));
     shown.extend(
         Some(shown_style(dom, node, element))
             .filter(|it| !it.is_empty())

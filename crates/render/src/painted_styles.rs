@@ -9,8 +9,31 @@ use style::properties::ComputedValues;
 use style::servo_arc::Arc;
 use style::values::computed::{Color, Image, Overflow};
 
-use crate::boxes;
-use crate::filter_styles::Styles;
+use crate::filter_styles::{self, Styles, swap};
+use crate::mentioned::Mentioned;
+use crate::{boxes, gradient_stops};
+
+/// Returns what [`take_back`] needs. Each lender builds on the styles of those before it.
+pub(crate) fn lend(blitz: &mut BaseDocument, mentioned: Mentioned) -> Vec<Styles> {
+    type Lender = fn(&BaseDocument) -> Styles;
+    let lenders: [(bool, Lender); 4] = [
+        (true, |blitz| for_the_body(blitz).unwrap_or_default()),
+        (mentioned.gradient, gradient_stops::for_painting),
+        (mentioned.visibility, for_hidden_boxes),
+        (mentioned.filter, filter_styles::for_painting),
+    ];
+    let needed = lenders.into_iter().filter(|it| it.0);
+    needed
+        .map(|(_, lender)| {
+            let lent = lender(blitz);
+            swap(blitz, lent)
+        })
+        .collect()
+}
+
+pub(crate) fn take_back(blitz: &mut BaseDocument, own_styles: Vec<Styles>) {
+    own_styles.into_iter().rev().for_each(|styles| _ = swap(blitz, styles));
+}
 
 fn changed(
     node: &Node,
@@ -23,7 +46,7 @@ fn changed(
 
 /// The body's overflow and background are the window's. Blitz clips the body all the same, and
 /// paints its background a second time, over whatever has a negative `z-index`.
-pub(crate) fn for_the_body(blitz: &BaseDocument) -> Option<Styles> {
+fn for_the_body(blitz: &BaseDocument) -> Option<Styles> {
     let root = blitz.try_root_element()?;
     let body =
         boxes::children(root).find(|it| it.data.is_element_with_tag_name(&local_name!("body")))?;
@@ -50,7 +73,7 @@ pub(crate) fn for_the_body(blitz: &BaseDocument) -> Option<Styles> {
 
 /// Blitz paints nothing within a hidden box, though it be visible, and paints hidden inline text.
 /// Both get a style that is visible and leaves no ink.
-pub(crate) fn for_hidden_boxes(blitz: &BaseDocument) -> Styles {
+fn for_hidden_boxes(blitz: &BaseDocument) -> Styles {
     let mut blank = FxHashSet::default();
     for (_, node) in blitz.tree().iter().filter(|it| it.1.element_data().is_some()) {
         if !is_hidden(node) {

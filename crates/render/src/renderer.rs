@@ -21,6 +21,7 @@ use crate::canvas::{Canvas, Painter, Pixels};
 use crate::css_text::for_blitz;
 use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
+use crate::mentioned::Mentioned;
 use crate::mirror::{Images, Mirror, Original};
 use crate::raster::Drawings;
 use crate::resources::{ReadResource, Resources};
@@ -95,8 +96,8 @@ pub struct Renderer {
     fonts: Fonts,
     animations: Animations,
     sheets_may_animate: bool,
-    sheets_may_filter: bool,
-    sheets_may_hide: bool,
+    /// By the sheets.
+    mentioned: Mentioned,
     sheets_have_relative_selector: bool,
     /// Notices that have not been taken yet.
     pub(crate) omissions: BTreeSet<&'static str>,
@@ -125,8 +126,7 @@ impl Renderer {
             fonts: Fonts::default(),
             animations: Animations::default(),
             sheets_may_animate: false,
-            sheets_may_filter: false,
-            sheets_may_hide: false,
+            mentioned: Mentioned::default(),
             sheets_have_relative_selector: false,
             omissions: BTreeSet::new(),
             is_asking_for_input: false,
@@ -163,8 +163,12 @@ impl Renderer {
         let says = |word: &str| sheets.iter().any(|it| mentions(&it.text, word));
         let imports = says("@import");
         self.sheets_may_animate |= imports || says("transition") || says("animation");
-        self.sheets_may_filter = imports || says("filter");
-        self.sheets_may_hide = imports || says("visibility");
+        let mentioned = sheets.iter().map(|it| Mentioned::by(&it.text));
+        self.mentioned = if imports {
+            Mentioned::ALL
+        } else {
+            mentioned.fold(Mentioned::default(), Mentioned::or)
+        };
         self.sheets_have_relative_selector = says(":has(");
         (self.base, self.sheets, self.laid_out) = (base, sheets, None);
     }
@@ -303,6 +307,10 @@ impl Renderer {
             containers = mirror.forget_stale_inline_layout();
         }
         mirror.blitz.resolve(time.as_secs_f64());
+        if mirror.fill_empty_lines() {
+            mirror.forget_stale_inline_layout();
+            mirror.blitz.resolve(time.as_secs_f64());
+        }
         // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
         mirror.blitz.try_root_element().into_iter().for_each(|root| root.layout_parent.set(None));
         mirror.widen_to_padding(containers);
@@ -363,24 +371,15 @@ impl Renderer {
         let mut scene = Scene::new();
         let page = Rect::new(0.0, 0.0, width.into(), height.into());
         scene.fill(Fill::NonZero, Affine::IDENTITY, Color::WHITE, None, &page);
-        let (sheets_may_filter, sheets_may_hide) = (self.sheets_may_filter, self.sheets_may_hide);
+        let by_sheets = self.mentioned;
         self.with_mirror(|it| {
-            let lent = painted_styles::for_the_body(&it.blitz).unwrap_or_default();
-            let body_styles = filter_styles::swap(&mut it.blitz, lent);
-            let may_hide = sheets_may_hide || it.styles_may_hide;
-            let lent =
-                if may_hide { painted_styles::for_hidden_boxes(&it.blitz) } else { Vec::new() };
-            let hidden_styles = filter_styles::swap(&mut it.blitz, lent);
-            let may_filter = sheets_may_filter || it.styles_may_filter;
-            let lent = if may_filter { filter_styles::for_painting(&it.blitz) } else { Vec::new() };
-            let own_styles = filter_styles::swap(&mut it.blitz, lent);
+            let mentioned = by_sheets.or(it.mentioned);
+            let own_styles = painted_styles::lend(&mut it.blitz, mentioned);
             it.offset_scrolled_text(1.0);
             blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0);
             it.offset_scrolled_text(-1.0);
-            for styles in [own_styles, hidden_styles, body_styles] {
-                filter_styles::swap(&mut it.blitz, styles);
-            }
-            if may_filter {
+            painted_styles::take_back(&mut it.blitz, own_styles);
+            if mentioned.filter {
                 filter_styles::include_decorations(&mut scene.commands);
                 filters::include_page_background(&it.blitz, &mut scene.commands);
             }

@@ -6,10 +6,7 @@ use style::computed_values::background_blend_mode::single_value::T as Background
 use style::computed_values::mix_blend_mode::T as MixBlendMode;
 use style::properties::ComputedValues;
 use style::values::computed::image::Gradient;
-use style::values::computed::{
-    AngleOrPercentage, BorderStyle, Filter, Image, Length, OutlineStyle,
-};
-use style::values::generics::image::GradientItem;
+use style::values::computed::{BorderStyle, Filter, Image, Length, OutlineStyle};
 use style_traits::ToCss;
 use vello_cpu::kurbo::Vec2;
 
@@ -26,7 +23,6 @@ const BOXLESS_EFFECT: Notice = "the opacity, background image, outline and shado
 const TEXT_SHADOW: Notice = "`text-shadow` is not painted";
 const BLEND_MODE: Notice = "blend modes are not painted";
 const HUE_GRADIENT: Notice = "a gradient does not go round the hues";
-const CONIC_STOPS: Notice = "a conic gradient whose stops are out of order is painted wrongly";
 const PAGE_BACKGROUND: Notice =
     "a background image of the root or the body is not spread over the window";
 const DARK_SCHEME: Notice = "`color-scheme: dark` does not darken the page or its controls";
@@ -99,7 +95,6 @@ fn check_background(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     for image in background.background_image.0.iter() {
         if let Image::Gradient(gradient) = image {
             survey.note_if(goes_round_hues(gradient), HUE_GRADIENT, node);
-            survey.note_if(has_stops_out_of_order(gradient), CONIC_STOPS, node);
         }
     }
     if is_the_pages_background(node) {
@@ -121,19 +116,6 @@ fn goes_round_hues(gradient: &Gradient) -> bool {
     | Gradient::Radial { color_interpolation_method: method, .. }
     | Gradient::Conic { color_interpolation_method: method, .. }) = gradient;
     method.space.is_polar()
-}
-
-/// As in `red 0 25%, blue 0 50%`, where each 0 stands for the stop before it.
-fn has_stops_out_of_order(gradient: &Gradient) -> bool {
-    let Gradient::Conic { items, .. } = gradient else { return false };
-    let turns = items.iter().filter_map(|item| match item {
-        GradientItem::ComplexColorStop { position, .. } => Some(match position {
-            AngleOrPercentage::Percentage(it) => it.0,
-            AngleOrPercentage::Angle(it) => it.degrees() / 360.0,
-        }),
-        _ => None,
-    });
-    !turns.is_sorted()
 }
 
 fn has_outline(style: &ComputedValues) -> bool {

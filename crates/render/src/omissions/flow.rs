@@ -21,7 +21,8 @@ const SVG_SIZE: Notice = "an `<svg>` with only a `viewBox` does not take its con
 const LEGEND: Notice = "a `<legend>` is laid out inside its fieldset, not on the border";
 const RUBY: Notice = "ruby is laid out as plain text";
 const MATH: Notice = "MathML is laid out as plain text";
-const OLD_ATTRIBUTES: Notice = "`<font>`, and a colour's name in `bgcolor`, have no effect";
+const OLD_ATTRIBUTES: Notice = "old attributes for looks have no effect, such as those of `<font>`, \
+    `cellpadding`, and `bgcolor` with a colour's name";
 
 /// In pixels: how much taller a line may be with no notice.
 const TOLERANCE: f64 = 2.0;
@@ -46,16 +47,23 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
         "legend" => survey.note_if(sits_on_border(node, style), LEGEND, node),
         "rt" => survey.note_if(true, RUBY, node),
         "math" => survey.note_if(true, MATH, node),
-        "font" => {
-            let has_style =
-                ["color", "face", "size"].iter().any(|it| attribute_of(node, it).is_some());
-            survey.note_if(has_style, OLD_ATTRIBUTES, node);
-        }
-        "body" | "table" | "tr" | "td" | "th" if attribute_of(node, "bgcolor").is_some() => {
-            survey.note_if(!has_background(style), OLD_ATTRIBUTES, node);
-        }
-        _ => {}
+        _ => survey.note_if(has_old_attribute(node, style), OLD_ATTRIBUTES, node),
     }
+}
+
+/// <https://html.spec.whatwg.org/multipage/rendering.html#presentational-hints>
+fn has_old_attribute(node: &Node, style: &ComputedValues) -> bool {
+    let ignored: &[&str] = match tag_of(node) {
+        "body" => &["background", "link", "text"],
+        "font" => &["color", "face", "size"],
+        "hr" => &["color", "size"],
+        "table" => &["background", "cellpadding", "cellspacing"],
+        "td" | "th" | "tr" => &["background"],
+        _ => return false,
+    };
+    // `user_agent.css` has rules for a padding or a spacing of 0.
+    ignored.iter().any(|name| attribute_of(node, name).is_some_and(|value| value != "0"))
+        || (attribute_of(node, "bgcolor").is_some() && !has_background(style))
 }
 
 fn check_inline(survey: &mut Survey, node: &Node, style: &ComputedValues) {

@@ -112,9 +112,10 @@ fn is_modal(_: &Mirror, node: &Node) -> bool {
     attribute_of(node, STATE).is_some_and(|states| states.split(' ').any(|it| it == "modal"))
 }
 
+/// The mirror has some types in capitals.
 fn is_accented(node: &Node) -> bool {
     tag_of(node) == "progress"
-        || matches!(attribute_of(node, "type"), Some("checkbox" | "radio" | "range"))
+        || matches!(attribute_of(node, "type"), Some("CHECKBOX" | "RADIO" | "range"))
 }
 
 fn has_accent(_: &Mirror, node: &Node) -> bool {
