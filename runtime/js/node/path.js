@@ -52,19 +52,30 @@
   }
 
   /** @param {Partial<ReturnType<typeof parse>>} parts */
-  function format({ root = '', dir = root, name = '', ext = '', base = name + ext.replace(/^(?=[^.])/, '.') }) {
-    return dir && dir !== root ? `${dir}/${base}` : dir + base;
+  function format(parts) {
+    api.nodeErrors.requireType('pathObject', 'object', parts);
+    const dir = parts.dir || parts.root || '';
+    const base = parts.base || `${parts.name || ''}${(parts.ext || '').replace(/^(?=[^.])/, '.')}`;
+    return dir && dir !== parts.root ? `${dir}/${base}` : dir + base;
   }
 
   /** @param {string} path @param {string} [suffix] */
   function basename(path, suffix) {
+    if (suffix !== undefined) api.nodeErrors.requireType('suffix', 'string', suffix);
+    if (suffix === path) return '';
     const { base } = parse(path);
     return suffix && base !== suffix && base.endsWith(suffix) ? base.slice(0, -suffix.length) : base;
   }
 
+  /** @param {string} path */
+  function dirname(path) {
+    const end = trimmed(path).replace(/^\/+$/, '/').lastIndexOf('/');
+    if (end <= 0) return isAbsolute(path) ? '/' : '.';
+    return end === 1 && isAbsolute(path) ? '//' : path.slice(0, end);
+  }
+
   const nodePath = {
-    sep: '/', delimiter: ':', basename, format, isAbsolute, normalize, parse, relative, resolve,
-    dirname: (/** @type {string} */ path) => parse(path).dir || '.',
+    sep: '/', delimiter: ':', basename, dirname, format, isAbsolute, normalize, parse, relative, resolve,
     extname: (/** @type {string} */ path) => parse(path).ext,
     join: (/** @type {string[]} */ ...paths) => normalize(paths.filter(checked).join('/')),
   };
