@@ -5,10 +5,11 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyrender::{PaintScene, Scene};
-use blitz_dom::{BaseDocument, DocumentConfig, UserAgentStylesheet};
+use blitz_dom::{BaseDocument, DocumentConfig, RestyleHint, UserAgentStylesheet};
 use blitz_traits::shell::ColorScheme;
 use jsloop_dom::{Dom, NodeId};
 use url::Url;
@@ -20,6 +21,7 @@ use crate::canvas::{Canvas, Painter, Pixels};
 use crate::css_text::for_blitz;
 use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
+use crate::mentioned::Mentioned;
 use crate::mirror::{Images, Mirror, Original};
 use crate::raster::Drawings;
 use crate::resources::{ReadResource, Resources};
@@ -27,7 +29,7 @@ use crate::sheets::Holders;
 use crate::stand_ins::mentions;
 use crate::{
     AnimationEvent, CssAnimation, Image, Outlook, Picture, Scope, Sheet, filter_styles, filters,
-    omissions, stand_ins,
+    omissions, painted_styles, stand_ins,
 };
 
 /// Why something could not be laid out, painted or decoded.
@@ -78,6 +80,12 @@ impl Viewport {
     }
 }
 
+/// Every frame of an animation that is laid out anew would pay for a search for omissions. So after
+/// this many frames in a row, only one in this many does.
+const FRAMES_PER_SURVEY: u32 = 16;
+/// Frames that are closer than this are in a row.
+const LONGEST_FRAME: Duration = Duration::from_millis(40);
+
 pub struct Renderer {
     viewport: Viewport,
     base: Url,
@@ -88,9 +96,15 @@ pub struct Renderer {
     fonts: Fonts,
     animations: Animations,
     sheets_may_animate: bool,
-    sheets_may_filter: bool,
-    /// Notices of what the last picture lacks.
-    omissions: BTreeSet<&'static str>,
+    /// By the sheets.
+    mentioned: Mentioned,
+    sheets_have_relative_selector: bool,
+    /// Notices that have not been taken yet.
+    pub(crate) omissions: BTreeSet<&'static str>,
+    pub(crate) is_asking_for_input: bool,
+    /// When the last frame was, and how many came in a row before it.
+    frames: (Duration, u32),
+    skips_survey: bool,
     /// Shared with each picture.
     has_told: Arc<AtomicBool>,
     /// The tree's version at the last layout; `None` if something else has changed since.
@@ -112,8 +126,12 @@ impl Renderer {
             fonts: Fonts::default(),
             animations: Animations::default(),
             sheets_may_animate: false,
-            sheets_may_filter: false,
+            mentioned: Mentioned::default(),
+            sheets_have_relative_selector: false,
             omissions: BTreeSet::new(),
+            is_asking_for_input: false,
+            frames: (Duration::ZERO, 0),
+            skips_survey: false,
             has_told: Arc::default(),
             laid_out: None,
             time: Duration::ZERO,
@@ -142,12 +160,16 @@ impl Renderer {
 
     /// Takes the page's sheets, in tree order, and the base URL of its `style` attributes.
     pub fn set_sheets(&mut self, base: Url, sheets: Vec<Sheet>) {
-        self.sheets_may_animate |= sheets.iter().any(|it| {
-            ["transition", "animation", "@import"].iter().any(|word| it.text.contains(word))
-        });
-        self.sheets_may_filter = sheets
-            .iter()
-            .any(|it| ["filter", "@import"].iter().any(|word| mentions(&it.text, word)));
+        let says = |word: &str| sheets.iter().any(|it| mentions(&it.text, word));
+        let imports = says("@import");
+        self.sheets_may_animate |= imports || says("transition") || says("animation");
+        let mentioned = sheets.iter().map(|it| Mentioned::by(&it.text));
+        self.mentioned = if imports {
+            Mentioned::ALL
+        } else {
+            mentioned.fold(Mentioned::default(), Mentioned::or)
+        };
+        self.sheets_have_relative_selector = says(":has(");
         (self.base, self.sheets, self.laid_out) = (base, sheets, None);
     }
 
@@ -221,12 +243,21 @@ impl Renderer {
         // A frame's time may be before that of a layout which script forced.
         let time = time.max(self.time);
         (self.time, self.laid_out) = (time, Some(dom.version()));
-        let mut attempt = || contain_panic(|| self.resolve(dom, time));
+        let mut attempt = || contain_panic(|| self.resolve(dom, time, is_fresh));
         attempt().or_else(|_| attempt())
     }
 
-    /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
+    /// As [`lay_out`](Self::lay_out), for a frame: the result may be good for painting only.
     pub fn prepare_to_paint(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
+        let (last, count) = self.frames;
+        let count =
+            if time.saturating_sub(last) < LONGEST_FRAME { count.wrapping_add(1) } else { 0 };
+        self.frames = (time, count);
+        self.skips_survey = count > FRAMES_PER_SURVEY && count % FRAMES_PER_SURVEY != 0;
+        self.move_or_lay_out(dom, time)
+    }
+
+    fn move_or_lay_out(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
         let (changes, scale) = (
             dom.changes().filter(|_| self.laid_out.is_some() && !self.is_animating()),
             self.viewport.scale,
@@ -242,7 +273,7 @@ impl Renderer {
     }
 
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
-    fn resolve(&mut self, dom: &mut Dom, time: Duration) {
+    fn resolve(&mut self, dom: &mut Dom, time: Duration, is_only_later: bool) {
         let changes = dom.take_changes();
         // A new mirror would start animations afresh.
         let may_animate = self.may_animate(dom);
@@ -260,14 +291,26 @@ impl Renderer {
         holders.assign(&mut mirror.blitz, &self.sheets);
         mirror.show_pointer_states(dom);
         let mut containers = Vec::new();
-        if mirror.blitz.try_root_element().is_some() {
+        if let Some(root) = mirror.blitz.try_root_element().map(|it| it.id) {
             mirror.blitz.handle_messages();
+            // Blitz does not know which elements a change restyles through `:has()`.
+            if !is_only_later
+                && (self.sheets_have_relative_selector
+                    || self.resources.has_relative_selector.load(Relaxed))
+                && let Some(root) = mirror.blitz.get_node_mut(root)
+            {
+                root.set_restyle_hint(RestyleHint::restyle_subtree());
+            }
             mirror.blitz.resolve_stylist(time.as_secs_f64());
             mirror.mark_padded_inlines();
             mirror.blitz.resolve_stylist(time.as_secs_f64());
             containers = mirror.forget_stale_inline_layout();
         }
         mirror.blitz.resolve(time.as_secs_f64());
+        if mirror.fill_empty_lines() {
+            mirror.forget_stale_inline_layout();
+            mirror.blitz.resolve(time.as_secs_f64());
+        }
         // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
         mirror.blitz.try_root_element().into_iter().for_each(|root| root.layout_parent.set(None));
         mirror.widen_to_padding(containers);
@@ -292,7 +335,9 @@ impl Renderer {
             font_ctx: Some(self.fonts.get().0.clone()),
             ..DocumentConfig::default()
         };
-        let sheet = include_str!("user_agent.css").to_owned() + &stand_ins::attribute_rules();
+        let sheet = include_str!("user_agent.css").to_owned()
+            + &stand_ins::attribute_rules()
+            + &omissions::markers::registrations();
         config
             .ua_stylesheets
             .push(UserAgentStylesheet::parse(&for_blitz(&sheet, Scope::Everything)));
@@ -320,36 +365,43 @@ impl Renderer {
 
     pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
         let drawings = self.canvas_drawings(dom);
-        self.prepare_to_paint(dom, time)?;
+        self.move_or_lay_out(dom, time)?;
 
         let Viewport { width, height, scale } = self.viewport;
         let mut scene = Scene::new();
         let page = Rect::new(0.0, 0.0, width.into(), height.into());
         scene.fill(Fill::NonZero, Affine::IDENTITY, Color::WHITE, None, &page);
-        let sheets_may_filter = self.sheets_may_filter;
-        let omitted = self.with_mirror(|it| {
-            let may_filter = sheets_may_filter || it.styles_may_filter;
-            let lent = if may_filter { filter_styles::for_painting(&it.blitz) } else { Vec::new() };
-            let own_styles = filter_styles::swap(&mut it.blitz, lent);
+        let by_sheets = self.mentioned;
+        self.with_mirror(|it| {
+            let mentioned = by_sheets.or(it.mentioned);
+            let own_styles = painted_styles::lend(&mut it.blitz, mentioned);
             it.offset_scrolled_text(1.0);
             blitz_paint::paint_scene(&mut scene, &mut it.blitz, scale, width, height, 0, 0);
             it.offset_scrolled_text(-1.0);
-            filter_styles::swap(&mut it.blitz, own_styles);
-            let mut omitted: BTreeSet<_> = it.omissions_from_pictures().collect();
-            if may_filter {
-                omitted.extend(it.omissions_from_styles());
+            painted_styles::take_back(&mut it.blitz, own_styles);
+            if mentioned.filter {
                 filter_styles::include_decorations(&mut scene.commands);
                 filters::include_page_background(&it.blitz, &mut scene.commands);
             }
-            omitted
         })?;
-        self.omissions = omitted.unwrap_or_default();
-        let shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
-        self.omissions.extend(shown.filter_map(|it| omissions::of_image(&it.1.0)));
+        if !std::mem::take(&mut self.skips_survey) {
+            self.note_picture(dom);
+        }
         Ok(Picture { scene, drawings, width, height, has_told: self.has_told.clone() })
     }
 
-    /// A notice for each kind of thing that the last picture should have had, and lacks.
+    fn note_picture(&mut self, dom: &Dom) {
+        let omitted = self.ask(|mirror| Some(mirror.omissions_from_picture(dom)));
+        self.omissions.extend(omitted.into_iter().flatten());
+        let shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
+        self.omissions.extend(shown.filter_map(|it| omissions::of_image(&it.1.0)));
+        if self.resources.has_animated_image.load(Relaxed) {
+            self.omissions.insert(omissions::ANIMATED_BACKGROUND);
+        }
+    }
+
+    /// A notice for each kind of thing that may have made a picture, a measure or a hit wrong, since
+    /// the last call.
     pub fn take_omissions(&mut self) -> BTreeSet<&'static str> {
         std::mem::take(&mut self.omissions)
     }

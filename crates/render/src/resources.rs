@@ -1,5 +1,7 @@
 //! Gives Blitz what style sheets name: imports, fonts and images.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use blitz_dom::BaseDocument;
@@ -11,6 +13,7 @@ use url::Url;
 
 use crate::css_text::for_blitz;
 use crate::images::GZIP;
+use crate::stand_ins::mentions;
 use crate::{Image, Scope};
 
 #[derive(Clone, Debug)]
@@ -28,17 +31,25 @@ pub(crate) struct Resources {
     read: ReadResource,
     /// What Blitz has asked for and not been given, with the bytes of any that may be SVG.
     owed: Mutex<Vec<(Url, Option<Resource>)>>,
+    /// Whether any import has used `:has()`.
+    pub(crate) has_relative_selector: AtomicBool,
+    pub(crate) has_animated_image: AtomicBool,
 }
 
 fn is_binary(bytes: &[u8]) -> bool {
     str::from_utf8(bytes).is_err() && !bytes.starts_with(GZIP)
 }
 
+/// A GIF that repeats says so near its start.
+fn is_animated_gif(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"GIF8") && bytes.windows(8).take(2048).any(|it| it == b"NETSCAPE")
+}
+
 impl NetProvider for Resources {
     /// Blitz lets an SVG open local files, and does not say what it wants the bytes for. So it gets
     /// nothing that could be read as SVG, nor as CSS unless the host has found it to be a sheet.
     fn fetch(&self, _: usize, Request { url, .. }: Request, handler: Box<dyn NetHandler>) {
-        match (self.read)(&url) {
+        match self.read(&url) {
             Some(Resource::Sheet(text)) => {
                 let css = format!("/**/{}", for_blitz(&text, Scope::Everything));
                 handler.bytes(url.into(), css.into());
@@ -57,7 +68,25 @@ impl NetProvider for Resources {
 
 impl Resources {
     pub(crate) fn new(read: ReadResource) -> Arc<Self> {
-        Arc::new(Self { read, owed: Mutex::default() })
+        Arc::new(Self {
+            read,
+            owed: Mutex::default(),
+            has_relative_selector: false.into(),
+            has_animated_image: false.into(),
+        })
+    }
+
+    fn read(&self, url: &Url) -> Option<Resource> {
+        let resource = (self.read)(url)?;
+        match &resource {
+            Resource::Sheet(text) => {
+                self.has_relative_selector.fetch_or(mentions(text, ":has("), Relaxed)
+            }
+            Resource::Bytes(bytes) => {
+                self.has_animated_image.fetch_or(is_animated_gif(bytes), Relaxed)
+            }
+        };
+        Some(resource)
     }
 
     fn owed(&self) -> MutexGuard<'_, Vec<(Url, Option<Resource>)>> {
@@ -68,7 +97,7 @@ impl Resources {
     pub(crate) fn deliver_images(&self, blitz: &mut BaseDocument) {
         let owed = std::mem::take(&mut *self.owed());
         for (url, resource) in owed {
-            match resource.or_else(|| (self.read)(&url)) {
+            match resource.or_else(|| self.read(&url)) {
                 Some(Resource::Bytes(bytes)) => {
                     Image::decode(&bytes).into_iter().for_each(|it| show(blitz, &url, it.0));
                 }

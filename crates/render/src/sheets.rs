@@ -9,8 +9,8 @@ use blitz_dom::{BaseDocument, NodeId, QualName, local_name, ns};
 use style::stylesheets::Origin;
 use url::Url;
 
-use crate::Scope;
 use crate::css_text::for_blitz;
+use crate::{Scope, media_features};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sheet {
@@ -45,6 +45,7 @@ impl Holders {
             }
             let css = match sheet {
                 Some(Sheet { text, media: Some(media), scope, .. }) => {
+                    let media = media_features::for_stylo(media);
                     format!("@media {media}{{{}}}", for_blitz(text, *scope))
                 }
                 Some(Sheet { text, scope, .. }) => for_blitz(text, *scope),
