@@ -74,8 +74,9 @@ fn a_click_that_reaches_its_element_gets_no_notice_of_the_flow() {
 fn a_cover_that_a_browser_would_not_have_is_explained() {
     let card = "<p id=front class=r></p>
         <p class=b style='position: absolute; top: 0; transform: rotateY(180deg); backface-visibility: hidden'>";
-    let sticky = "<div style='height: 900px'><p id=front class=r style='position: sticky; bottom: 0; margin-top: 800px'>
-        </div><p class=b style='position: absolute; top: 800px'><script>front.offsetTop</script>";
+    let sticky =
+        "<div style='height: 900px'><p id=front class=r style='position: sticky; top: 40px'></div>
+        <p class=b style='position: fixed; top: 0'>";
     for (markup, words) in [(card, "3D transforms"), (sticky, "sticky")] {
         let run = play(markup, "click #front");
         assert_told_once(&run, "is covered by", markup);
@@ -101,14 +102,10 @@ fn nesting_that_is_too_deep_gets_a_notice() {
 }
 
 #[test]
-fn the_last_picture_of_a_long_animation_is_searched() {
-    let markup = "<p id=p>a</p><script>let frames = 0;
-        (function step() {
-          p.append('.');
-          if (++frames < 42) requestAnimationFrame(step); else p.style.textShadow = '1px 1px';
-        })()</script>";
-    let run = run(markup, &["--record", "film.gif", "--screenshot", "shot.png"]);
-    assert_told_once(&run, "`text-shadow`", markup);
+fn a_frame_of_a_recording_is_searched() {
+    let markup = "<p id=p>a</p><script>setTimeout(() => p.style.textShadow = '1px 1px', 100);
+        setTimeout(() => p.style.textShadow = '', 200)</script>";
+    assert_told_once(&run(markup, &["--record", "film.gif"]), "`text-shadow`", markup);
 }
 
 #[test]

@@ -178,7 +178,11 @@ fn a_raised_box_moves_when_the_box_around_it_scrolls() {
         <div id=box><p style='background: red'><p style='background: blue; position: relative; z-index: 1'></div>
         <script>setTimeout(() => box.scrollTop = 30, 100)</script>",
     );
-    assert_pixels(&screenshot(folder, &["--record", "film.gif"]), &[((20, 20), BLUE)]);
+    // Until the box scrolls, the raised one shows below it.
+    let run =
+        folder.run_page(&["--size", "100x100", "--record", "film.gif", "--screenshot", "shot.png"]);
+    assert!(run.stderr.contains("painted outside a box that should clip it"), "{run:?}");
+    assert_pixels(&folder.picture("shot.png"), &[((20, 20), BLUE)]);
 }
 
 /// Each picture is Chromium's, from `record.mjs --screenshot`.

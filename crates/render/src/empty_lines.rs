@@ -2,22 +2,38 @@
 //! asks for. It tells such a block by its lines' text, so the block is given some that is never shaped.
 
 use blitz_dom::Node;
+use style::properties::ComputedValues;
 use style::selector_parser::RestyleDamage;
+use style::values::computed::{Length, Size};
 
+use crate::boxes;
 use crate::mirror::Mirror;
 
+pub(crate) fn has_no_size(node: &Node) -> bool {
+    let lines = || node.element_data()?.inline_layout_data.as_ref();
+    node.flags.is_inline_root()
+        && lines().is_some_and(|it| it.text.is_empty() && it.layout.inline_boxes().len() == 0)
+        && boxes::border_box(node).height() == 0.0
+}
+
+/// In pixels, with a percentage taken to be large.
+pub(crate) fn least_height(style: &ComputedValues) -> f32 {
+    match &style.get_position().min_height {
+        Size::LengthPercentage(least) => least.0.resolve(Length::new(1e4)).px(),
+        _ => 0.0,
+    }
+}
+
+/// The text brings the height of a line, so the style must decide the height.
+fn can_be_filled(style: &ComputedValues) -> bool {
+    let asked = style.get_position();
+    !asked.height.is_auto()
+        || !asked.aspect_ratio.auto
+        || least_height(style) >= 1.5 * style.clone_font_size().computed_size().px()
+}
+
 fn has_lost_its_size(node: &Node) -> bool {
-    let lines = node.element_data().and_then(|it| it.inline_layout_data.as_ref());
-    let is_empty = node.flags.is_inline_root()
-        && lines.is_some_and(|it| it.text.is_empty() && it.layout.inline_boxes().len() == 0);
-    is_empty
-        && node.primary_styles().is_some_and(|style| {
-            let asked = style.get_position();
-            [&asked.width, &asked.height, &asked.min_width, &asked.min_height]
-                .iter()
-                .any(|it| !it.is_auto())
-                || !asked.aspect_ratio.auto
-        })
+    has_no_size(node) && node.primary_styles().is_some_and(|style| can_be_filled(&style))
 }
 
 impl Mirror {

@@ -80,12 +80,6 @@ impl Viewport {
     }
 }
 
-/// Every frame of an animation that is laid out anew would pay for a search for omissions. So after
-/// this many frames in a row, only one in this many does.
-const FRAMES_PER_SURVEY: u32 = 16;
-/// Frames that are closer than this are in a row.
-const LONGEST_FRAME: Duration = Duration::from_millis(40);
-
 pub struct Renderer {
     viewport: Viewport,
     base: Url,
@@ -102,9 +96,6 @@ pub struct Renderer {
     /// Notices that have not been taken yet.
     pub(crate) omissions: BTreeSet<&'static str>,
     pub(crate) is_asking_for_input: bool,
-    /// When the last frame was, and how many came in a row before it.
-    frames: (Duration, u32),
-    skips_survey: bool,
     /// Shared with each picture.
     has_told: Arc<AtomicBool>,
     /// The tree's version at the last layout; `None` if something else has changed since.
@@ -130,8 +121,6 @@ impl Renderer {
             sheets_have_relative_selector: false,
             omissions: BTreeSet::new(),
             is_asking_for_input: false,
-            frames: (Duration::ZERO, 0),
-            skips_survey: false,
             has_told: Arc::default(),
             laid_out: None,
             time: Duration::ZERO,
@@ -247,17 +236,8 @@ impl Renderer {
         attempt().or_else(|_| attempt())
     }
 
-    /// As [`lay_out`](Self::lay_out), for a frame: the result may be good for painting only.
+    /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
     pub fn prepare_to_paint(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
-        let (last, count) = self.frames;
-        let count =
-            if time.saturating_sub(last) < LONGEST_FRAME { count.wrapping_add(1) } else { 0 };
-        self.frames = (time, count);
-        self.skips_survey = count > FRAMES_PER_SURVEY && count % FRAMES_PER_SURVEY != 0;
-        self.move_or_lay_out(dom, time)
-    }
-
-    fn move_or_lay_out(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
         let (changes, scale) = (
             dom.changes().filter(|_| self.laid_out.is_some() && !self.is_animating()),
             self.viewport.scale,
@@ -365,7 +345,7 @@ impl Renderer {
 
     pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
         let drawings = self.canvas_drawings(dom);
-        self.move_or_lay_out(dom, time)?;
+        self.prepare_to_paint(dom, time)?;
 
         let Viewport { width, height, scale } = self.viewport;
         let mut scene = Scene::new();
@@ -384,9 +364,7 @@ impl Renderer {
                 filters::include_page_background(&it.blitz, &mut scene.commands);
             }
         })?;
-        if !std::mem::take(&mut self.skips_survey) {
-            self.note_picture(dom);
-        }
+        self.note_picture(dom);
         Ok(Picture { scene, drawings, width, height, has_told: self.has_told.clone() })
     }
 

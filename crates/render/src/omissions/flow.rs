@@ -7,6 +7,7 @@ use style::values::computed::Display;
 use super::effects::has_background;
 use super::{Notice, Survey, attribute_of, has_own_text, parent_of, tag_of};
 use crate::boxes::{self, Lines};
+use crate::empty_lines::{has_no_size, least_height};
 use crate::padded_inlines::{has_edges, is_offset, is_padded_inline};
 
 const LONG_INLINE: Notice =
@@ -15,6 +16,7 @@ const SHORT_INLINE: Notice = "an inline element with margins, borders or padding
     inline block, so its line is taller or breaks elsewhere";
 const BLOCK_IN_INLINE: Notice = "an inline element that holds a block is laid out as a block";
 const BESIDE_FLOAT: Notice = "a line that does not fit beside a float is not moved below it";
+const EMPTY_BLOCK: Notice = "a block that holds only empty inline elements has no size";
 const TAB: Notice = "a tab in preformatted text is not laid out as a tab";
 const ROOT_CONTAINER: Notice = "a root that is a flex or grid container does not fill the window";
 const SVG_SIZE: Notice = "an `<svg>` with only a `viewBox` does not take its container's width";
@@ -35,6 +37,8 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     }
     if let Some(lines) = Lines::of(node) {
         survey.note_if(lines.text().contains('\t'), TAB, node);
+        let asks_for_size = || least_height(style) > 0.0 || !style.get_position().width.is_auto();
+        survey.note_if(has_no_size(node) && asks_for_size(), EMPTY_BLOCK, node);
         survey.note_if(is_squeezed_by_float(node, &lines), BESIDE_FLOAT, node);
     }
     match tag_of(node) {
