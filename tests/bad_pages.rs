@@ -247,7 +247,7 @@ fn no_control_character_reaches_the_terminal() {
     for flags in [
         &["script.js"][..],
         &["--explain", "script.js"],
-        &["--node", "script.js"],
+        &["--node", "--explain", "script.js"],
         &["explore", "script.js"],
     ] {
         let run = folder.run(flags);

@@ -32,4 +32,5 @@ mod support;
 mod test_command;
 mod user;
 mod views;
+mod wayland;
 mod window;

@@ -11,6 +11,7 @@ mod monitor;
 mod open_window;
 mod raster;
 
+use std::mem::ManuallyDrop;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
@@ -64,7 +65,9 @@ pub fn run(arguments: &Arguments, source: &Source) -> Result<Status, String> {
     let mut application =
         Application { arguments, source, proxy, window: None, is_closing: false, outcome: None };
     let result = event_loop.run_app(&mut application);
-    match (application.outcome, application.window) {
+    // On Wayland, freeing the surface once the loop has gone crashes. The process is about to end anyway.
+    let window = ManuallyDrop::new(application.window);
+    match (application.outcome, &*window) {
         (Some(outcome), _) => outcome,
         (None, None) => Err("there is no display".into()),
         (None, Some(_)) => {
