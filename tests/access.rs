@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
+use crate::support::desktop::Desktop;
 use crate::support::server::Server;
 use crate::support::{Folder, page};
 
@@ -140,8 +141,8 @@ fn offline_nothing_reaches_the_server() {
     let server = Server::new(&[("/a", "200 OK\nAccess-Control-Allow-Origin: *", "")]);
     let url = format!("{}/a", server.origin);
     let folder = page(&format!(
-        "<style>@import '{url}'; @font-face {{ font-family: f; src: url({url}.ttf) }} body {{ background: url({url}.png); font-family: f }}</style>
-         <link rel=stylesheet href={url}><script src={url}></script><img src={url}>text{}",
+        "<style>@import '{url}'; @font-face {{ font-family: f; src: url({url}.ttf) }} p {{ background: url({url}.png); font-family: f }}</style>
+         <link rel=stylesheet href={url}><script src={url}></script><img src={url}><p>text{}",
         markup(&format!("await get('{url}'); await getNow('{url}'); await getModule('{url}'); await get('data:,local')"))
     ));
     let run = folder.run_page(&["--offline", "--screenshot", "shot.png"]);
@@ -161,6 +162,27 @@ fn a_page_that_the_server_lacks_is_one_clear_line() {
     );
 }
 
+fn answer_with_a_dot(listener: &TcpListener, requests: usize) {
+    for mut stream in listener.incoming().flatten().take(requests) {
+        BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+        let head = "HTTP/1.1 200 OK\r\nAccess-Control-Allow-Origin: *\r\nConnection: close";
+        write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{DOT}", DOT.len()).unwrap();
+    }
+}
+
+#[test]
+fn a_still_window_shows_a_background_when_it_comes() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/image", listener.local_addr().unwrap());
+    let desktop = Desktop::new(page(&format!(
+        "<!doctype html><p style='width: 100px; height: 50px; background: url({url}) 0 0 / 25px 25px no-repeat red'>"
+    )))
+    .open(&["--size", "300x200"], 1);
+    desktop.wait_for_pixels([255, 0, 0], 5000);
+    answer_with_a_dot(&listener, 1);
+    desktop.wait_for_pixels([255, 0, 0], 5000 - 625);
+}
+
 #[test]
 fn script_runs_while_a_sheets_image_and_font_are_on_their_way() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -175,11 +197,7 @@ fn script_runs_while_a_sheets_image_and_font_are_on_their_way() {
     let mut line = String::new();
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
     assert_eq!(line, "784\n");
-    for mut stream in listener.incoming().flatten().take(2) {
-        BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
-        let head = "HTTP/1.1 200 OK\r\nAccess-Control-Allow-Origin: *\r\nConnection: close";
-        write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{DOT}", DOT.len()).unwrap();
-    }
+    answer_with_a_dot(&listener, 2);
     assert!(child.wait().unwrap().success());
     assert_eq!(folder.picture("shot.png")[(12, 12)].0, [0, 0, 0, 255]);
 }
@@ -188,7 +206,7 @@ fn script_runs_while_a_sheets_image_and_font_are_on_their_way() {
 fn a_screenshot_says_which_background_never_came() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/image", silent.local_addr().unwrap());
-    let folder = page(&format!("<body style='background: url({url})'>"));
+    let folder = page(&format!("<p style='background: url({url})'>text"));
     let run = folder.run_page(&["--until", "100ms", "--screenshot", "shot.png"]);
     assert_eq!(run.stderr, format!("jsloop: the picture lacks {url}, which is still loading\n"));
 }

@@ -150,7 +150,7 @@ fn hidden_files_are_missing_for_every_kind_of_load() {
          await getModule('./.data.json');
          console.log((await embed('link', { rel: 'stylesheet', href: '.a.css' })).type, (await embed('img', { src: '.a.png' })).type);
          console.log((await new Promise((resolve) => new Worker('.git/config.js').onerror = resolve)).type);
-         document.body.style.background = 'url(.a.png)'",
+         document.body.innerHTML = `<p style='background: url(.a.png)'>text`",
     )
     .with("site/.a.css", "")
     .with("site/.a.png", red_png())
@@ -247,7 +247,7 @@ fn errors_from_outside_the_root_reach_the_user_and_not_the_page() {
 
 #[test]
 fn a_background_that_fails_to_load_gets_a_notice() {
-    let folder = page("<body style='background: url(missing.png)'>");
+    let folder = page("<p style='background: url(missing.png)'>text");
     let run = folder.run_page(&["--screenshot", "shot.png"]);
     assert_eq!(run.stderr, "jsloop: cannot load missing.png: there is no such file\n");
 }

@@ -23,9 +23,9 @@ pub(crate) struct WorkerScope {
     pub(super) is_module: bool,
     pub(super) link: Link,
     /// For its script, with the owner as the referrer.
-    pub(super) request: Request,
+    pub(super) request: Box<Request>,
     /// The script if it is a blob's, whose URL the owner may revoke at once; or the owner's refusal.
-    pub(super) at_hand: RefCell<Option<Fetched>>,
+    pub(super) at_hand: RefCell<Option<Box<Fetched>>>,
     pub(super) owners_policies: Policies,
     pub(crate) is_closing: Cell<bool>,
 }
@@ -137,10 +137,12 @@ impl Scope<'_> {
     pub(crate) fn load_worker(&mut self, worker: &WorkerScope) {
         match worker.at_hand.take() {
             Some(fetched) => self.queue_task("start of the worker", TaskSource::Networking, |it| {
-                it.run_worker(fetched)
+                it.run_worker(*fetched)
             }),
             None => {
-                _ = self.start_fetch(Ok(worker.request.clone()), |scope, it| scope.run_worker(it))
+                _ = self.start_fetch(Ok(Request::clone(&worker.request)), |scope, it| {
+                    scope.run_worker(it)
+                })
             }
         }
     }

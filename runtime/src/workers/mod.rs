@@ -121,8 +121,8 @@ fn start_worker(c: &mut Call) -> Outcome {
             title,
             is_module,
             link,
-            request,
-            at_hand: RefCell::new(at_hand),
+            request: request.into(),
+            at_hand: RefCell::new(at_hand.map(Box::new)),
             owners_policies: policies,
             is_closing: Cell::new(false),
         };
