@@ -244,12 +244,7 @@ fn no_control_character_reaches_the_terminal() {
     let code = r"const text = '\x1b]0;a\x07\x9b2J\r\b'; console.log(text); console.warn({ [text]: text }); console.table([text]);
         setTimeout({ [text]() { throw new Error(text) } }[text]); globalThis.alert?.(text); globalThis.process?.stdout.write(text)";
     let folder = Folder::new().with("script.js", format!("{code} // \x1b[31m"));
-    for flags in [
-        &["script.js"][..],
-        &["--explain", "script.js"],
-        &["--node", "--explain", "script.js"],
-        &["explore", "script.js"],
-    ] {
+    for flags in [&["script.js"][..], &["--explain", "script.js"], &["explore", "script.js"]] {
         let run = folder.run(flags);
         assert!(run.stdout.contains(r"\x1b]0;a\x07\x9b2J\x0d\x08"), "{run:?}");
         assert!(
@@ -257,6 +252,14 @@ fn no_control_character_reaches_the_terminal() {
             "{flags:?}"
         );
     }
+    // A pipe gets a Node script's own bytes, so this needs a real terminal, which `script` makes.
+    let line = format!("NO_COLOR=1 '{}' --node script.js", env!("CARGO_BIN_EXE_jsloop"));
+    let mut in_terminal = std::process::Command::new("script");
+    let output =
+        in_terminal.args(["-qec", &line, "/dev/null"]).current_dir(folder.path("")).output();
+    let shown = String::from_utf8(output.unwrap().stdout).unwrap().replace("\r\n", "\n");
+    assert!(shown.contains(r"\x1b]0;a\x07\x9b2J\x0d\x08"), "{shown}");
+    assert!(!shown.contains(|it: char| it.is_control() && it != '\n'), "{shown:?}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::support::desktop::Desktop;
 use crate::support::server::Server;
-use crate::support::{Folder, cases, flags_for, page, repository};
+use crate::support::{Folder, cases, flags_for, page, recorded_stdout, repository};
 
 /// The status, and the result.
 fn explore(folder: &Folder, flags: &[&str]) -> (i32, Value) {
@@ -56,11 +56,7 @@ fn every_recorded_output_is_among_its_case_s_outcomes() {
             let output = Folder::new().command(&flags).args(flags_for(&case)).output().unwrap();
             let result: Value = serde_json::from_slice(&output.stdout)
                 .unwrap_or_else(|_| panic!("{case:?}: {output:?}"));
-            assert_eq!(
-                result["outcomes"][0]["stdout"],
-                std::fs::read_to_string(case.with_extension("out")).unwrap(),
-                "{case:?}"
-            );
+            assert_eq!(result["outcomes"][0]["stdout"], recorded_stdout(&case), "{case:?}");
         }
     }
 }
@@ -147,7 +143,7 @@ fn outcomes_differ_by_what_is_asked_for_and_a_token_fits_one_run() {
         (&["page.html"], token, "another --input"),
         (&flags, &too_far, "did not go as"),
         (&flags, "x", "give a token"),
-        (&flags, "2-a-b", "later jsloop"),
+        (&flags, "3-a-b", "later jsloop"),
     ] {
         let run = folder.run(&[&["--headless", "--replay", token], flags].concat());
         assert!(run.status == 2 && run.stderr.contains(complaint), "{run:?}");

@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::support::desktop::eventually;
-use crate::support::{Folder, cases, flags_for, page, repository};
+use crate::support::{Folder, cases, flags_for, page, recorded_stdout, repository};
 
 /// `UPDATE_SNAPSHOTS=1` rewrites the snapshots, which are then to be read.
 #[test]
@@ -60,7 +60,7 @@ fn every_case_prints_the_same_while_it_is_watched() {
             complaints.lines().any(|it| it == text)
         };
         let lines = explained.lines().filter_map(|it| it.trim_start().strip_prefix("│ "));
-        let expected = std::fs::read_to_string(case.with_extension("out")).unwrap();
+        let expected = recorded_stdout(case);
         let printed: Vec<_> = lines.filter(|it| !is_complaint(it)).collect();
         let expected: Vec<_> = expected.lines().filter(|it| !is_complaint(it)).collect();
         // Each write of part of a line is a line in the timeline.

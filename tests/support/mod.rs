@@ -38,6 +38,12 @@ pub fn cases(folder: &str) -> Vec<PathBuf> {
     cases
 }
 
+/// What a case printed when it was recorded, without the lines for its uncaught errors.
+pub fn recorded_stdout(case: &Path) -> String {
+    let recording = std::fs::read_to_string(case.with_extension("out")).unwrap();
+    recording.split_inclusive('\n').take_while(|line| !line.starts_with("! Uncaught")).collect()
+}
+
 /// The flag for the cases in a folder, which its name tells.
 pub fn platform_of(folder: &Path) -> Option<&'static str> {
     [("node", "--node"), ("node10", "--node=10")]
