@@ -32,7 +32,10 @@
     /** @param {Iterable<unknown>} [parts] @param {BlobPropertyBag} [options] */
     constructor(parts = [], options = {}) {
       if (typeof parts !== 'object') throw new TypeError('The provided value cannot be converted to a sequence.');
-      const pieces = [...parts].map(bytesOf);
+      const pieces = [...parts].map((part) => {
+        const hasNativeEndings = typeof part === 'string' && options?.endings === 'native';
+        return bytesOf(hasNativeEndings ? part.replace(/\r\n?/g, '\n') : part);
+      });
       const bytes = new Uint8Array(pieces.reduce((sum, it) => sum + it.length, 0));
       pieces.reduce((at, it) => (bytes.set(it, at), at + it.length), 0);
       contents.set(this, bytes);
@@ -93,6 +96,22 @@
   const asBinary = (/** @type {Bytes} */ bytes) => Array.from(bytes, (it) => String.fromCharCode(it)).join('');
   const { btoa } = globalThis;
 
+  /**
+   * Deviation: as in Chromium, the charset of the blob's type plays no part.
+   * https://w3c.github.io/FileAPI/#blob-package-data
+   * @param {Bytes} bytes @param {string} [label]
+   */
+  function decodeText(bytes, label) {
+    const marks = { 'utf-8': [0xef, 0xbb, 0xbf], 'utf-16be': [0xfe, 0xff], 'utf-16le': [0xff, 0xfe] };
+    const marked = Object.entries(marks).find(([, mark]) => mark.every((byte, index) => bytes[index] === byte));
+    try {
+      return new api.TextDecoder(marked?.[0] ?? label).decode(bytes);
+    } catch {
+      // The label is no encoding's.
+      return new api.TextDecoder().decode(bytes);
+    }
+  }
+
   class FileReader extends api.EventTarget {
     #state = 0;
     /** @type {unknown} */
@@ -115,7 +134,7 @@
 
     /** @param {Blob} blob @param {string} [encoding] */
     readAsText(blob, encoding) {
-      this.#read(blob, (bytes) => new api.TextDecoder(encoding).decode(bytes));
+      this.#read(blob, (bytes) => decodeText(bytes, encoding));
     }
 
     /** @param {Blob} blob */
@@ -181,5 +200,9 @@
     return url;
   }
 
-  return { Blob, File, FileReader, bytesOfBlob, createObjectURL };
+  /** @returns {File} */
+  const item = () => null;
+  const emptyFileList = () => Object.freeze(Object.defineProperty([], 'item', { value: item }));
+
+  return { Blob, File, FileReader, bytesOfBlob, createObjectURL, emptyFileList };
 };

@@ -14,13 +14,18 @@ use vello_cpu::kurbo::Size;
 
 use crate::css_text::{HOST, SCOPE, with_stand_ins};
 use crate::hit_test::HitRegions;
+use crate::mentioned::Mentioned;
 use crate::moves::Moves;
+use crate::omissions::Findings;
+use crate::omissions::markers::with_markers;
 use crate::pointer_states::PointerStates;
-use crate::stand_ins::mentions;
 use crate::{Image, controls, svg, svg_images};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
 const DEEPEST_LEVEL: usize = 512;
+
+/// Blitz's selectors never match an attribute whose name has a capital.
+const VIEW_BOX: &str = "jsloop-view-box";
 
 pub(crate) type Images = FxHashMap<NodeId, Image>;
 
@@ -43,10 +48,13 @@ pub(crate) struct Mirror {
     pub(crate) scrolled: FxHashSet<NodeId>,
     pub(crate) moves: Moves,
     pub(crate) pointer_states: PointerStates,
-    /// Whether any `style` attribute has spoken of filters.
-    pub(crate) styles_may_filter: bool,
-    /// These two are worked out at first need, and last until the next layout at most.
+    /// By any `style` attribute so far.
+    pub(crate) mentioned: Mentioned,
+    /// Whether any node has been left out for its depth.
+    pub(crate) is_cut_short: bool,
+    /// These three are worked out at first need, and last until the next layout at most.
     pub(crate) hit_regions: OnceCell<HitRegions>,
+    pub(crate) findings: Findings,
     pub(crate) scroll_sizes: FxHashMap<BlitzId, Size>,
     dropped: usize,
 }
@@ -69,8 +77,8 @@ fn is_withheld(element: &Element, attribute: &QualName) -> bool {
 fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
     let parts = [
         controls::style(dom, node),
-        element.attribute("style").map(|it| with_stand_ins(it).into()),
-        element.animated_style.as_deref().map(|it| with_stand_ins(it).into()),
+        element.attribute("style").map(|it| with_markers(with_stand_ins(it)).into()),
+        element.animated_style.as_deref().map(|it| with_markers(with_stand_ins(it)).into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(";")
 }
@@ -88,8 +96,10 @@ impl Mirror {
             scrolled: FxHashSet::default(),
             moves: Moves::default(),
             pointer_states: PointerStates::default(),
-            styles_may_filter: false,
+            mentioned: Mentioned::default(),
+            is_cut_short: false,
             hit_regions: OnceCell::new(),
+            findings: Findings::default(),
             scroll_sizes: FxHashMap::default(),
             dropped: 0,
         };
@@ -116,9 +126,19 @@ impl Mirror {
             .find_map(|node| self.from_blitz.get(&node).copied())
     }
 
+    /// Called when boxes may have moved in the viewport.
+    pub(crate) fn forget_places(&mut self) {
+        self.hit_regions.take();
+        self.findings = Findings::default();
+    }
+
+    fn note_style(&mut self, text: &str) {
+        self.mentioned = self.mentioned.or(Mentioned::by(text));
+    }
+
     /// A node that moved is built afresh, which restarts its animations as a browser does.
     pub(crate) fn sync(&mut self, original: Original, mut changes: Changes) {
-        self.hit_regions.take();
+        self.forget_places();
         self.scroll_sizes.clear();
         self.take_back_moves(&mut changes);
         let dom = original.dom;
@@ -264,6 +284,13 @@ impl Mirror {
 
     fn copy_attribute(&mut self, dom: &Dom, node: NodeId, name: QualName) {
         let Some((id, element)) = self.counterpart(node).zip(dom.element(node)) else { return };
+        if name.local == local_name!("viewBox") {
+            let mark = attribute(VIEW_BOX, "").name;
+            match element.attribute("viewBox") {
+                Some(_) => self.blitz.mutate().set_attribute(id, mark, ""),
+                None => self.blitz.mutate().clear_attribute(id, mark),
+            }
+        }
         match element.attribute_by_namespace(&name) {
             _ if is_withheld(element, &name) => {}
             _ if name.local == local_name!("style") && element.is_html() => {
@@ -282,7 +309,7 @@ impl Mirror {
 
     /// Blitz's `set_attribute` would restyle all the element's siblings too.
     fn set_style(&mut self, id: BlitzId, name: QualName, value: &str) {
-        self.styles_may_filter |= mentions(value, "filter");
+        self.note_style(value);
         let base = self.blitz.base_url().clone().into();
         let Some(node) = self.blitz.get_node_mut(id) else { return };
         if let Some(element) = node.element_data_mut() {
@@ -301,6 +328,7 @@ impl Mirror {
         depth: usize,
     ) {
         let dom = original.dom;
+        self.is_cut_short |= depth > DEEPEST_LEVEL && !dom.flat_children(parent).is_empty();
         if depth > DEEPEST_LEVEL
             || dom.is_one_of(parent, "style progress meter")
             || svg_images::has_raw_text(dom, parent)
@@ -335,8 +363,7 @@ impl Mirror {
                 .create_element(element.name.clone(), shown_attributes(dom, node, element)),
             _ => return None,
         };
-        self.styles_may_filter |=
-            dom.attribute(node, "style").is_some_and(|it| mentions(it, "filter"));
+        self.note_style(dom.attribute(node, "style").unwrap_or_default());
         self.to_blitz.insert(node, id);
         self.from_blitz.insert(id, node);
         if let Some(image) = original.images.get(&node) {
@@ -354,6 +381,7 @@ fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Vec<Attribute
         dom.has_shadow_trees().then(|| dom.root(node)).filter(|&it| dom.shadow_host(it).is_some());
     let mut shown = controls::attributes(dom, node);
     shown.extend(svg::attributes(node, element));
+    shown.extend(element.attribute("viewBox").map(|_| attribute(VIEW_BOX, "")));
     shown.extend(
         Some(shown_style(dom, node, element))
             .filter(|it| !it.is_empty())
