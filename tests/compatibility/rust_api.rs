@@ -16,9 +16,10 @@ use serde_json::Value;
 type Started = Result<Page, Error>;
 type Loaded = Result<Source, Error>;
 type Loader = fn(Resource) -> Option<io::Result<Vec<u8>>>;
+type Print = fn(Level, &str);
 type Function = fn(&[Value]) -> Result<Value, String>;
 
-const _: fn(Source, Options, fn(Level, &str)) -> Started = Page::new;
+const _: fn(Source, Options, Print) -> Started = Page::new;
 const _: fn(Source, Options, Lines, Lines, Inbox) -> Started = Page::on_screen;
 const _: fn(&mut Page, fn(Duration, Picture)) = Page::record;
 const _: fn(&mut Page, &str, Function) = Page::register_function;

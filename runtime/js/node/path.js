@@ -11,7 +11,7 @@
   }
 
   const isAbsolute = (/** @type {string} */ path) => checked(path).startsWith('/');
-  const trimmed = (/** @type {string} */ path) => checked(path).replace(/(?<=[^/])\/+$/, '');
+  const trimmed = (/** @type {string} */ path) => checked(path).replace(/\/+$/, '') || path.slice(0, 1);
 
   /** With `.` and `..` worked out. @param {string} path */
   function segments(path) {
@@ -69,7 +69,7 @@
 
   /** @param {string} path */
   function dirname(path) {
-    const end = trimmed(path).replace(/^\/+$/, '/').lastIndexOf('/');
+    const end = trimmed(path).lastIndexOf('/');
     if (end <= 0) return isAbsolute(path) ? '/' : '.';
     return end === 1 && isAbsolute(path) ? '//' : path.slice(0, end);
   }
