@@ -217,6 +217,22 @@ impl Reader<'_> {
         shown.into_iter().rev().map(|child| Step::Enter(child, style.clone())).collect()
     }
 
+    /// `None` if the element is not being rendered. An option in a closed list is not. What a closed
+    /// `<details>` holds is, but shows no text.
+    fn rendered_text(&mut self, element: NodeId) -> Option<String> {
+        let dom = self.dom;
+        let folded_into = |node: NodeId| {
+            let is_closed =
+                |&it: &NodeId| dom.is_one_of(it, "details") && !dom.has_attribute(it, "open");
+            dom[node].parent.filter(is_closed).filter(|_| !dom.is_one_of(node, "summary"))
+        };
+        match dom.inclusive_ancestors(element).filter_map(folded_into).last() {
+            Some(details) => self.is_rendered(details).then(String::new),
+            None if self.is_option(element) => None,
+            None => self.is_rendered(element).then(|| self.collect(element)),
+        }
+    }
+
     /// <https://html.spec.whatwg.org/multipage/dom.html#rendered-text-collection-steps>
     fn collect(&mut self, root: NodeId) -> String {
         let (dom, root_style) = (self.dom, self.text_style(root));
@@ -253,7 +269,7 @@ pub(super) fn get(c: &mut Call) -> Outcome {
     let rendered = is_in_page.then(|| {
         let (mut renderer, dom) = (c.laid_out(), c.dom());
         let mut reader = Reader { dom: &dom, renderer: &mut renderer };
-        reader.is_rendered(element).then(|| reader.collect(element))
+        reader.rendered_text(element)
     });
     let text = rendered.flatten().or_else(|| c.dom().text_content(element));
     c.ret(text)
