@@ -55,6 +55,15 @@ fn a_measure_gets_the_notices_that_bear_on_it() {
 }
 
 #[test]
+fn a_computed_style_gets_the_notices_that_bear_on_it() {
+    let markup = "<style>@container (width > 1px) { #b { color: red } }</style><p id=a style='columns: 2'>a<p id=b>b";
+    let read = |code: &str| run(&format!("{markup}<script>getComputedStyle{code}</script>"), &[]);
+    read("(a).color").clean();
+    assert_told_once(&read("(a).height"), "columns", markup);
+    assert_told_once(&read("(b).color"), "container queries", markup);
+}
+
+#[test]
 fn a_hit_gets_a_notice_only_where_it_may_be_wrong() {
     let markup =
         "<p class=r style='clip-path: shape(from 0 0, line to 100% 0, line to 0 100%, close)'></p>";

@@ -221,6 +221,7 @@ impl Renderer {
 
     /// Empty if the element is not in the page. `pseudo` is `before`, `after` or empty.
     pub fn resolved_value(&mut self, element: NodeId, pseudo: &str, property: &str) -> String {
+        self.note_style(element, property);
         let value = self.ask(|mirror| {
             let node = mirror.blitz.get_node(mirror.counterpart(element)?)?;
             let id = match pseudo {

@@ -200,6 +200,7 @@ impl Renderer {
 
     /// The size of what can be scrolled through, at the last layout.
     pub fn scroll_size(&mut self, element: NodeId) -> Option<Size> {
+        self.note_size(element);
         self.ask(|mirror| {
             let id = mirror.rendered(element).filter(|it| !boxes::is_inline_box(it))?.id;
             mirror.scroll_size(id)

@@ -1,6 +1,7 @@
 //! Boxes that are in the wrong place, or are hit in the wrong place, while the rest of the page is right.
 
 use blitz_dom::Node;
+use jsloop_dom::Dom;
 use style::computed_values::position::T as Position;
 use style::properties::ComputedValues;
 use style::values::computed::basic_shape::{BasicShape, ClipPath};
@@ -64,8 +65,8 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     }
 }
 
-pub(super) fn check_top_layer(survey: &mut Survey) {
-    let (mirror, dom) = (survey.mirror, survey.dom);
+pub(super) fn check_top_layer(survey: &mut Survey, dom: &Dom) {
+    let mirror = survey.mirror;
     for dialog in dom.modal_dialogs().filter_map(|it| mirror.rendered(it)) {
         let is_faded =
             |it: &Node| it.primary_styles().is_some_and(|it| it.get_effects().opacity < 1.0);

@@ -16,7 +16,7 @@ const SHORT_INLINE: Notice = "an inline element with margins, borders or padding
     inline block, so its line is taller or breaks elsewhere";
 const BLOCK_IN_INLINE: Notice = "an inline element that holds a block is laid out as a block";
 const BESIDE_FLOAT: Notice = "a line that does not fit beside a float is not moved below it";
-const EMPTY_BLOCK: Notice = "a block that holds only empty inline elements has no size";
+pub(super) const EMPTY_BLOCK: Notice = "a block that holds only empty inline elements has no size";
 const TAB: Notice = "a tab in preformatted text is not laid out as a tab";
 const ROOT_CONTAINER: Notice = "a root that is a flex or grid container does not fill the window";
 const SVG_SIZE: Notice = "an `<svg>` with only a `viewBox` does not take its container's width";

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use style::properties::ComputedValues;
 
 use super::unsupported::{CONTAINER_QUERIES, FEATURES, Feature, Syntax};
-use super::{Reach, Survey};
+use super::{Notice, Survey};
 use crate::css_text::{Item, items};
 use crate::stand_ins::mentions;
 
@@ -127,10 +127,8 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     }
 }
 
-/// A container query may be what should have shown it.
-pub(super) fn check_undisplayed(survey: &mut Survey, node: &Node, style: &ComputedValues) {
-    for feature in features_asked_for(style) {
-        let is_query = matches!(feature.syntax, Syntax::AtRule(CONTAINER_QUERIES));
-        survey.note_if(is_query && survey.reach == Reach::Flow, feature.notice, node);
-    }
+/// The notice for rules that should have applied, and may have set any property.
+pub(super) fn lost_rules(style: &ComputedValues) -> Option<Notice> {
+    let is_query = |it: &&Feature| matches!(it.syntax, Syntax::AtRule(CONTAINER_QUERIES));
+    features_asked_for(style).find(is_query).map(|it| it.notice)
 }

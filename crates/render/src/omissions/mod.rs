@@ -19,6 +19,7 @@ use style::properties::ComputedValues;
 use vello_cpu::kurbo::{Point, Rect};
 
 pub(crate) use self::svg::of_image;
+use crate::empty_lines::has_no_size;
 use crate::hit_test::EVERYWHERE;
 use crate::mirror::Mirror;
 use crate::{Renderer, boxes};
@@ -27,6 +28,9 @@ pub(crate) type Notice = &'static str;
 
 pub(crate) const ANIMATED_BACKGROUND: Notice = "an animated GIF in CSS shows only its first frame";
 const TOO_DEEP: Notice = "elements nested more than 512 deep are not laid out";
+
+const RESOLVED_BY_LAYOUT: [&str; 8] =
+    ["width", "height", "inline-size", "block-size", "top", "right", "bottom", "left"];
 
 /// Past this many of one kind, the kind counts as being everywhere.
 const MOST_OF_A_KIND: usize = 64;
@@ -56,7 +60,6 @@ pub(crate) struct Findings([OnceCell<Vec<Finding>>; 3]);
 /// One walk over the displayed elements.
 struct Survey<'a> {
     mirror: &'a Mirror,
-    dom: &'a Dom,
     reach: Reach,
     found: Vec<Finding>,
 }
@@ -65,7 +68,9 @@ impl Survey<'_> {
     fn visit(&mut self, node: &Node) {
         let Some(style) = node.element_data().and_then(|_| node.primary_styles()) else { return };
         if style.clone_display().is_none() {
-            return markers::check_undisplayed(self, node, &style);
+            // A container query may be what should have shown it.
+            let lost = markers::lost_rules(&style).filter(|_| self.reach == Reach::Flow);
+            return lost.into_iter().for_each(|notice| self.note_if(true, notice, node));
         }
         match self.reach {
             Reach::Paint if style.get_effects().opacity == 0.0 => return,
@@ -138,16 +143,13 @@ fn has_descendant(node: &Node, test: &impl Fn(&Node) -> bool) -> bool {
 }
 
 impl Mirror {
-    fn findings(&self, dom: &Dom, reach: Reach) -> &[Finding] {
+    /// `finish` is given the root, for what cannot be told from one element.
+    fn findings(&self, reach: Reach, finish: impl FnOnce(&mut Survey, &Node)) -> &[Finding] {
         self.findings.0[reach as usize].get_or_init(|| {
-            let mut survey = Survey { mirror: self, dom, reach, found: Vec::new() };
+            let mut survey = Survey { mirror: self, reach, found: Vec::new() };
             if let Some(root) = self.blitz.try_root_element() {
                 survey.visit(root);
-                match reach {
-                    Reach::Paint => order_and_clips::check(&mut survey, root),
-                    Reach::Place => displaced::check_top_layer(&mut survey),
-                    Reach::Flow => survey.note_if(self.is_cut_short, TOO_DEEP, root),
-                }
+                finish(&mut survey, root);
             }
             survey.found
         })
@@ -170,30 +172,35 @@ impl Mirror {
         })
     }
 
-    fn notices(&self, dom: &Dom, reach: Reach, matters: impl Fn(&Finding) -> bool) -> Vec<Notice> {
-        self.findings(dom, reach).iter().filter(|it| matters(it)).map(|it| it.notice).collect()
+    fn omissions_from_places(&self, dom: &Dom, matters: impl Fn(&Finding) -> bool) -> Vec<Notice> {
+        let all = self.findings(Reach::Place, |survey, _| displaced::check_top_layer(survey, dom));
+        all.iter().filter(|it| matters(it)).map(|it| it.notice).collect()
     }
 
-    fn flow_omissions_above(&self, dom: &Dom, bottom: f64) -> Vec<Notice> {
-        self.notices(dom, Reach::Flow, |it| it.area.y0 <= bottom)
+    /// Those that begin above a line of the viewport, which is seldom needed and so is put off.
+    fn omissions_from_flow(&self, bottom: impl FnOnce() -> f64) -> Vec<Notice> {
+        let all = self.findings(Reach::Flow, |survey, root| {
+            survey.note_if(self.is_cut_short, TOO_DEEP, root)
+        });
+        let bottom = if all.is_empty() { 0.0 } else { bottom() };
+        all.iter().filter(|it| it.area.y0 <= bottom).map(|it| it.notice).collect()
     }
 
     pub(crate) fn omissions_from_picture(&self, dom: &Dom) -> Vec<Notice> {
         let view = self.viewport_size().to_rect();
+        let painted =
+            self.findings(Reach::Paint, |survey, root| order_and_clips::check(survey, dom, root));
         let is_seen = |it: &Finding| it.area.overlaps(view) && !displaced::is_of_hits(it.notice);
-        let mut notices = self.notices(dom, Reach::Paint, |_| true);
-        notices.extend(self.notices(dom, Reach::Place, is_seen));
-        notices.extend(self.flow_omissions_above(dom, view.y1));
+        let mut notices: Vec<_> = painted.iter().map(|it| it.notice).collect();
+        notices.extend(self.omissions_from_places(dom, is_seen));
+        notices.extend(self.omissions_from_flow(|| view.y1));
         notices
     }
 
-    fn omissions_from_place(&self, dom: &Dom, node: &Node) -> Vec<Notice> {
-        let is_around = |it: &Finding| {
-            let is_ancestor =
-                || boxes::inclusive_ancestors(node).any(|around| around.id == it.node);
-            !displaced::is_of_hits(it.notice) && (it.area == EVERYWHERE || is_ancestor())
-        };
-        self.notices(dom, Reach::Place, is_around)
+    fn omissions_from_size(&self, node: &Node) -> Vec<Notice> {
+        let mut notices = self.omissions_from_flow(|| self.area_around(node).y1);
+        notices.extend(has_no_size(node).then_some(flow::EMPTY_BLOCK));
+        notices
     }
 }
 
@@ -204,31 +211,59 @@ impl Renderer {
         std::mem::replace(&mut self.is_asking_for_input, is_for_input)
     }
 
+    fn note(&mut self, find: impl FnOnce(&Mirror) -> Option<Vec<Notice>>) {
+        let notices = self.ask(|mirror| find(mirror));
+        self.omissions.extend(notices.into_iter().flatten());
+    }
+
+    /// Notes what may have made the element's size wrong.
+    pub(crate) fn note_size(&mut self, element: NodeId) {
+        if !self.is_asking_for_input {
+            self.note(|mirror| {
+                Some(
+                    mirror
+                        .omissions_from_size(mirror.blitz.get_node(mirror.counterpart(element)?)?),
+                )
+            });
+        }
+    }
+
     /// Notes what may have made the element's size or place wrong.
     pub(crate) fn note_measure(&mut self, dom: &Dom, element: NodeId) {
-        let is_for_input = self.is_asking_for_input;
-        let notices = self.ask(|mirror| {
-            let shown = dom.composed_ancestors(element).find_map(|it| mirror.counterpart(it))?;
-            let node = mirror.blitz.get_node(shown)?;
-            let mut notices = mirror.omissions_from_place(dom, node);
-            if !is_for_input && !mirror.findings(dom, Reach::Flow).is_empty() {
-                notices.extend(mirror.flow_omissions_above(dom, mirror.area_around(node).y1));
-            }
-            Some(notices)
+        let Some(shown) = dom.composed_ancestors(element).find(|&it| self.is_showing(it)) else {
+            return;
+        };
+        self.note_size(shown);
+        self.note(|mirror| {
+            let node = mirror.blitz.get_node(mirror.counterpart(shown)?)?;
+            let holds_it = |it: &Finding| {
+                it.area == EVERYWHERE
+                    || boxes::inclusive_ancestors(node).any(|around| around.id == it.node)
+            };
+            Some(
+                mirror.omissions_from_places(dom, |it| {
+                    !displaced::is_of_hits(it.notice) && holds_it(it)
+                }),
+            )
         });
-        self.omissions.extend(notices.into_iter().flatten());
+    }
+
+    /// Notes what may have made one of the element's computed values wrong.
+    pub(crate) fn note_style(&mut self, element: NodeId, property: &str) {
+        if RESOLVED_BY_LAYOUT.contains(&property) {
+            self.note_size(element);
+        }
+        self.note(|mirror| {
+            let style = mirror.blitz.get_node(mirror.counterpart(element)?)?.primary_styles()?;
+            Some(vec![markers::lost_rules(&style)?])
+        });
     }
 
     /// Notes what may have put the wrong element under a point.
     pub(crate) fn note_hit(&mut self, dom: &Dom, point: Point) {
-        let is_for_input = self.is_asking_for_input;
-        let notices = self.ask(|mirror| {
-            let mut notices = mirror.notices(dom, Reach::Place, |it| it.area.contains(point));
-            if !is_for_input {
-                notices.extend(mirror.flow_omissions_above(dom, point.y));
-            }
-            Some(notices)
-        });
-        self.omissions.extend(notices.into_iter().flatten());
+        self.note(|mirror| Some(mirror.omissions_from_places(dom, |it| it.area.contains(point))));
+        if !self.is_asking_for_input {
+            self.note(|mirror| Some(mirror.omissions_from_flow(|| point.y)));
+        }
     }
 }

@@ -2,6 +2,7 @@
 //! with CSS's, which the hit test has worked out, for the parts that are in view.
 
 use blitz_dom::{Node, NodeId as BlitzId};
+use jsloop_dom::Dom;
 use rustc_hash::FxHashMap;
 use style::computed_values::visibility::T as Visibility;
 use vello_cpu::kurbo::Rect;
@@ -142,8 +143,8 @@ impl Canvas {
     }
 }
 
-pub(super) fn check(survey: &mut Survey, root: &Node) {
-    let regions = survey.mirror.hit_regions(survey.dom);
+pub(super) fn check(survey: &mut Survey, dom: &Dom, root: &Node) {
+    let regions = survey.mirror.hit_regions(dom);
     let view = survey.mirror.viewport_size().to_rect();
     let mut comparison = Comparison { regions, painted: FxHashMap::default() };
     comparison.follow_paint(root, view);
