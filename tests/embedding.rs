@@ -44,7 +44,12 @@ fn stepping_and_pausing_keep_the_recorded_order() {
                 options.platform = platform;
                 let (mut page, printed) = open(Source::from_file(&case).unwrap(), options);
                 drive(&mut page);
-                assert_eq!(*printed.borrow(), recorded_stdout(&case), "{}", case.display());
+                assert_eq!(
+                    *printed.borrow(),
+                    crate::support::recorded_stdout(&case),
+                    "{}",
+                    case.display()
+                );
             }
         }
     };
