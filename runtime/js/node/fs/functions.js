@@ -118,7 +118,8 @@
     const entries = /** @type {[string | ArrayBuffer, string][]} */ (yield ['scandir', folder]);
     return entries.map(([raw, kind]) => {
       const name = encodeName(raw, encoding);
-      return { name, kind, item: withFileTypes ? new api.nodeFsEntries.Dirent(name, kind, folder) : name };
+      const item = withFileTypes ? new api.nodeFsEntries.Dirent(name, kind, folder) : name;
+      return { name: encodeName(raw), kind, item };
     });
   }
 
@@ -128,12 +129,13 @@
    */
   function* listDeeply(form, root, options) {
     const all = [];
+    // The names that lead on are the real ones, whatever encoding is asked for.
     const unvisited = [{ folder: root, within: '', entries: yield* list(root, options) }];
     while (unvisited.length) {
       const { folder, within, entries } = form === 'promise' ? unvisited.pop() : unvisited.shift();
       for (const { name, kind, item } of entries) {
         const path = api.nodePath.join(folder, name);
-        all.push(options.withFileTypes ? item : within + name);
+        all.push(options.withFileTypes ? item : encodeName(within + name, options.encoding));
         const isFollowed = kind === 'link' && !options.withFileTypes;
         if ((isFollowed ? api.callSystem('stat', [path]).value?.[0] : kind) !== 'directory') continue;
         unvisited.push({ folder: path, within: `${within}${name}/`, entries: yield* list(path, options) });
