@@ -118,6 +118,13 @@ fn a_frame_of_a_recording_is_searched() {
 }
 
 #[test]
+fn an_unsupported_declaration_outlasts_a_change_to_its_attribute() {
+    let markup =
+        "<p id=p style='writing-mode: vertical-rl'>a<script>p.style.color = 'red'</script>";
+    assert_told_once(&run(markup, &PICTURE), "writing modes", markup);
+}
+
+#[test]
 fn imported_sheets_are_searched_too() {
     let folder: Folder =
         page("<style>@import 'a.css';</style><p>a").with("a.css", "p { columns: 2 }");

@@ -22,6 +22,7 @@ use url::Url;
 use vello_cpu::kurbo::Affine;
 
 use crate::css_text::with_stand_ins;
+use crate::omissions::markers;
 use crate::{media_features, stand_ins};
 
 /// Far fewer declarations than `all` needs.
@@ -115,6 +116,8 @@ pub struct InlineStyle {
     transform: Option<String>,
     /// What was written for each property that has a stand-in.
     kept: BTreeMap<&'static str, String>,
+    /// Declarations that Stylo drops. They stay in the attribute, where they can cause a notice.
+    dropped: Vec<String>,
 }
 
 impl InlineStyle {
@@ -123,7 +126,8 @@ impl InlineStyle {
         let known = with_stand_ins(text);
         let block =
             parse_style_attribute(&known, &NO_BASE, None, QuirksMode::NoQuirks, CssRuleType::Style);
-        let mut style = Self { block, ..Self::default() };
+        let dropped = markers::dropped_declarations(text).into_iter().map(Into::into).collect();
+        let mut style = Self { block, dropped, ..Self::default() };
         if stand_ins::may_be_needed(text) {
             style.take_out_keepers();
         }
@@ -204,6 +208,14 @@ impl InlineStyle {
     }
 
     pub fn serialize(&self) -> String {
+        let known = self.serialize_known();
+        if self.dropped.is_empty() {
+            return known;
+        }
+        format!("{}; {known}", self.dropped.join("; ")).trim_end().into()
+    }
+
+    fn serialize_known(&self) -> String {
         if !self.may_have_shorthand() {
             return self.serialize_plainly();
         }
@@ -247,7 +259,11 @@ impl InlineStyle {
 
     /// An empty value removes; an invalid one is ignored. Returns whether anything changed.
     pub fn set(&mut self, name: &str, value: &str, important: bool) -> bool {
-        let Some(id) = property(name) else { return false };
+        let Some(id) = property(name) else {
+            let count = self.dropped.len();
+            self.dropped.retain(|it| it.split(':').next().is_none_or(|it| it.trim() != name));
+            return self.dropped.len() < count;
+        };
         if value.is_empty() {
             self.transform.take_if(|_| name == "transform");
             let first = self.block.first_declaration_to_remove(&id);

@@ -56,6 +56,7 @@ pub use css_text::{Scope, split_rules};
 pub use geometry::BoxMetrics;
 pub use images::Image;
 pub use inline_style::{InlineStyle, computed_property_names, is_css_property, parse_transform};
+pub use omissions::markers::notice_for_property;
 pub use raster::{Bitmap, Picture, Rasterizer};
 pub use references::{Reference, references};
 pub use renderer::{RenderError, Renderer, Viewport, panic_message};

@@ -5,9 +5,7 @@ export const AVOIDED = new Set([
   'bracketed target',
   'call as a target',
   'change in another script',
-  'closure in a parameter',
   'constant within with',
-  'constructor returns a primitive',
   'cycle that awaits',
   'delegation in a pattern',
   'early delete',
@@ -19,8 +17,6 @@ export const AVOIDED = new Set([
   "order of a prototype's keys",
   'overflow in a loop',
   'short iterator',
-  'splice of a changing array',
-  'target with effects',
   'text of a class',
   'var in eval',
 ]);

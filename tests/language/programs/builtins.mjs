@@ -24,7 +24,7 @@ function array() {
   const deeds = ['r.length = 1', 'r.pop()', 'r.shift()', 'r.push(8)', 'r.unshift(9)', 'delete r[2]', 'r[1] = 0.5', 'r.reverse()', 'r.splice(1, 1)'];
   const use = onList(deeds, (callback, index) => [
     () => `r.flatMap(${callback()})`,
-    () => `r.${pick(allows('splice of a changing array') && 'splice', 'toSpliced', 'with')}(${index()}, ${index()})`,
+    () => `r.${pick('splice', 'toSpliced', 'with')}(${index()}, ${index()})`,
     () => `r.splice(${below(5) - 1}, ${below(3)}, 7)`,
     () => `(Object.defineProperty(r, 1, { get() { ${meddle('r.length = 2', 'r[3] = 6')} return 5; }, configurable: true }), ${pick('[...r]', 'r.concat(r)', 'r.flat()', 'r.join()', 'r.toReversed()', 'Math.max(...r)')})`,
   ]);

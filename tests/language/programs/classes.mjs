@@ -67,7 +67,7 @@ function constructor(isDerived) {
     'try { this.x; } catch (error) { note(error); } super(x);', 'super(x); try { super(x); } catch (error) { note(error); }',
     'try { note(0); } finally { super(x); }', allows('eval in a method') && 'eval("super(x)");',
   );
-  const end = maybe(pick('return;', 'return this;', allows('constructor returns a primitive') && 'return 1;', 'return { other: 1 };'), 6);
+  const end = maybe(pick('return;', 'return this;', 'return 1;', 'return { other: 1 };'), 6);
   return `constructor(${pick('x', 'x = outer', 'x, outer = 50')}) { ${isDerived ? start : ''} ${after} ${end} }`;
 }
 

@@ -59,7 +59,7 @@ function binding() {
 
 function assignment() {
   // Node 20 evaluates the target of an object's rest before it refuses a null source, so that one notes nothing.
-  const target = ({ isQuiet = false } = {}) => pick('a', 'b', 'o.m', 'o.s', ...!isQuiet && allows('target with effects') ? ['o[note("k")]', 'note(o).n'] : [], oneIn(6) && 'fixed');
+  const target = ({ isQuiet = false } = {}) => pick('a', 'b', 'o.m', 'o.s', ...!isQuiet ? ['o[note("k")]', 'note(o).n'] : [], oneIn(6) && 'fixed');
   const { text, source } = pattern(2, target);
   return `${any(
     () => `(${text} = ${source});`,

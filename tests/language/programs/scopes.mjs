@@ -42,7 +42,7 @@ function body(depth, site, { lexical = ['x', 'y'], separator = () => '', isSwitc
 }
 
 function call(depth, site) {
-  const withDefaults = allows('parameter defaults') ? [`u, w = ${pick('u', 'x', 'w')}`, 'u = w, w = 1', allows('closure in a parameter') && 'u, read = later.push(() => u)'] : [];
+  const withDefaults = allows('parameter defaults') ? [`u, w = ${pick('u', 'x', 'w')}`, 'u = w, w = 1', 'u, read = later.push(() => u)'] : [];
   const parameters = pick('', 'u', 'u', 'u, w', ...withDefaults, '...u', '{ length: u }');
   const isSimple = /^[\w, ]*$/.test(parameters);
   const directive = isSimple ? maybe('"use strict";', 4) : '';

@@ -13,6 +13,7 @@ use style::properties::ComputedValues;
 use super::unsupported::{CONTAINER_QUERIES, FEATURES, Feature, Syntax};
 use super::{Notice, Survey};
 use crate::css_text::{Item, items};
+use crate::is_css_property;
 use crate::stand_ins::mentions;
 
 /// It is followed by an index into [`FEATURES`].
@@ -61,6 +62,25 @@ pub(crate) fn for_declaration(declaration: &str) -> String {
         markers += &for_at_rule(CONTAINER_QUERIES).unwrap_or_default();
     }
     markers
+}
+
+/// The notice for a declaration that script has tried to make, of a property that Stylo does not know.
+pub fn notice_for_property(name: &str, value: &str) -> Option<&'static str> {
+    let mut features = features_of(name).iter().map(|&index| &FEATURES[index]);
+    let is_used = |it: &&Feature| it.syntax.needs_marker(value) && it.syntax.is_used_by(value);
+    features.find(is_used).filter(|_| !is_css_property(name)).map(|it| it.notice)
+}
+
+/// The declarations that have markers and that Stylo drops whatever their values.
+pub(crate) fn dropped_declarations(css: &str) -> Vec<&str> {
+    let is_dropped = |declaration: &str| {
+        let name = declaration.split(':').next().unwrap_or_default().trim();
+        !features_of(name).is_empty() && !is_css_property(name)
+    };
+    if !css.split(';').any(is_dropped) {
+        return Vec::new();
+    }
+    items(css).into_iter().map(|it| it.prelude.trim()).filter(|it| is_dropped(it)).collect()
 }
 
 /// Takes the text of a `style` attribute.
@@ -121,6 +141,9 @@ fn features_asked_for(style: &ComputedValues) -> impl Iterator<Item = &'static F
 }
 
 pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
+    if style.custom_properties().non_inherited.is_empty() {
+        return;
+    }
     for feature in features_asked_for(style) {
         let matters = feature.reach == survey.reach && (feature.matters)(survey.mirror, node);
         survey.note_if(matters, feature.notice, node);
