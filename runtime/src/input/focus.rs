@@ -11,7 +11,7 @@ use crate::webidl::ToJs;
 impl Scope<'_> {
     pub(crate) fn is_focusable(&self, element: NodeId) -> bool {
         let may_be = self.dom().tab_index(element).is_some() && !self.is_inert(element);
-        may_be && self.metrics(element).is_some_and(|it| it.is_visible)
+        may_be && self.for_input(|| self.metrics(element)).is_some_and(|it| it.is_visible)
     }
 
     /// <https://html.spec.whatwg.org/multipage/interaction.html#inert>

@@ -38,7 +38,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn drag_to(&mut self, Drag(control, _): &Drag, point: Point, is_start: bool) {
-        let Some(metrics) = self.metrics(*control) else { return };
+        let Some(metrics) = self.for_input(|| self.metrics(*control)) else { return };
         let within = metrics.transform.inverse() * point - metrics.content_box.origin().to_vec2();
         if self.dom().is_text_field(*control) {
             let length = self.dom().raw_value(*control).encode_utf16().count();

@@ -82,7 +82,8 @@ fn check_visibility(c: &mut Call) -> Outcome {
     let minds_opacity = options.flag(c, "checkOpacity")? | options.flag(c, "opacityProperty")?;
     let minds_visibility =
         options.flag(c, "checkVisibilityCSS")? | options.flag(c, "visibilityProperty")?;
-    let has_box = c.metrics(element).is_some_and(|it| it.is_visible || !minds_visibility);
+    let has_box =
+        c.for_input(|| c.metrics(element)).is_some_and(|it| it.is_visible || !minds_visibility);
     let around: Vec<_> = c.dom().composed_ancestors(element).collect();
     let is_clear = |&node: &NodeId| c.laid_out().resolved_value(node, "", "opacity") == "0";
     let is_visible = has_box && !(minds_opacity && around.iter().any(is_clear));
