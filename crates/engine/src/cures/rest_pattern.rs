@@ -136,7 +136,7 @@ mod tests {
         let code = "const seen = [], to = {}, see = it => (seen.push(it), it), f = () => (see('f'), to);
             ({ ['a']: f().x = 1, ['b']: f()[see('y')] = see(2) } = { get a() { return see('a') }, get b() { see('b') } });
             [seen, to.x, to.y]";
-        assert_cured(code, "f,a,f,y,b,2,a,2");
+        assert_eq!(crate::testing::evaluate_cured(code), "f,a,f,y,b,2,a,2");
     }
 
     #[test]
