@@ -88,10 +88,13 @@ impl SetCookie {
     ) -> Option<Self> {
         let (pair, rest) = text.split_once(';').unwrap_or((text, ""));
         let (name, value) = name_and_value(pair).unwrap_or(("", pair.trim_ascii()));
-        let is_well_formed = !text.contains(|it: char| it.is_ascii_control() && it != '\t')
-            && !(name.contains('\t') || value.contains('\t'))
-            && !(name.is_empty() && value.contains('='))
-            && (1..=LONGEST_PAIR).contains(&(name.chars().count() + value.chars().count()));
+        let has_control = text.contains(|it: char| it.is_ascii_control() && it != '\t')
+            || [name, value].iter().any(|part| part.contains('\t'));
+        let would_read_as_named = name.is_empty() && value.contains('=');
+        let length = name.chars().count() + value.chars().count();
+        if has_control || would_read_as_named || !(1..=LONGEST_PAIR).contains(&length) {
+            return None;
+        }
         let attributes = Attributes::parse(rest);
         let domain = attributes.get("domain").filter(|domain| !domain.is_empty());
         let (domain, is_host_only) = scope_of(domain, &party.host)?;
@@ -115,7 +118,7 @@ impl SetCookie {
             && suits_its_prefix(&cookie, &attributes);
         let by_the_server = cookie.expiry.zip(server_date).map(|(expiry, date)| expiry - date);
         let life = attributes.get("max-age").and_then(parse_max_age).or(by_the_server);
-        (is_well_formed && is_allowed).then_some(Self { cookie, life, party })
+        is_allowed.then_some(Self { cookie, life, party })
     }
 
     /// The cookie as it is if it is stored at this date, and who sets it.
