@@ -184,3 +184,14 @@ fn what_a_page_cannot_do_without_is_an_error() {
         assert_eq!(printed, "NotSupportedError\n", "{code}");
     }
 }
+
+#[test]
+fn setting_a_style_that_is_not_rendered_gives_a_notice() {
+    for (code, name) in [
+        ("webkitLineClamp = 2", "line-clamp"),
+        ("setProperty('accent-color', 'red')", "accent-color"),
+    ] {
+        let run = crate::support::run_script(&format!("document.body.style.{code}"), &[]);
+        assert!(run.status == 0 && run.stderr.contains(name), "{run:?}");
+    }
+}

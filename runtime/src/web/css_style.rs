@@ -6,7 +6,7 @@ use std::cell::{RefCell, RefMut};
 
 use boa_engine::{JsResult, JsString, JsValue};
 use jsloop_dom::NodeId;
-use jsloop_render::{InlineStyle, computed_property_names, is_css_property};
+use jsloop_render::{InlineStyle, computed_property_names, is_css_property, notice_for_property};
 
 use crate::host::Scope;
 use crate::webidl::{
@@ -50,6 +50,7 @@ const MEMBERS: &[Member] = &[
         let (name, value, priority) = (c.string(0)?, c.string_or_null(1)?, c.nullable_string(2)?);
         let important = priority.eq_ignore_ascii_case("important");
         if important || priority.is_empty() {
+            note_if_lacking(c, &name, &value);
             c.legacy::<Declarations>()?.edit(c, |style| style.set(&name, &value, important))?;
         }
         c.ret(())
@@ -138,7 +139,14 @@ impl LegacyObject for Declarations {
     }
 
     fn set_named(&self, scope: &mut Scope, name: &str, value: &JsValue) -> JsResult<bool> {
-        let Some(property) = property_for(name) else { return Ok(false) };
+        let Some(property) = property_for(name) else {
+            // Converting an object would run script, which setting a plain property does not.
+            if value.is_string() || value.is_number() {
+                let value = scope.string_of(value)?;
+                note_if_lacking(scope, &css_name(name), &value);
+            }
+            return Ok(false);
+        };
         let value = if value.is_null() { String::new() } else { scope.string_of(value)? };
         self.edit(scope, |style| style.set(&property, &value, false))?;
         Ok(true)
@@ -178,14 +186,22 @@ fn read<T: ToJs>(c: &mut Call, part: impl FnOnce(&InlineStyle) -> T) -> Outcome 
     c.ret(value)
 }
 
+/// For a property that browsers have and the renderer does not.
+fn note_if_lacking(scope: &Scope, property: &str, value: &str) {
+    notice_for_property(property, value).into_iter().for_each(|notice| scope.note_once(notice));
+}
+
 /// The CSS property behind `style[name]`.
 fn property_for(name: &str) -> Option<String> {
-    let property = match name {
+    Some(css_name(name)).filter(|property| is_css_property(property))
+}
+
+fn css_name(name: &str) -> String {
+    match name {
         "cssFloat" => "float".to_owned(),
         _ if name.starts_with("webkit") => format!("-{}", dashed(name)),
         _ => dashed(name),
-    };
-    is_css_property(&property).then_some(property)
+    }
 }
 
 /// From `fontSize` to `font-size`.
