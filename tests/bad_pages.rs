@@ -142,9 +142,11 @@ fn nesting_is_limited() {
             "<div>".repeat(depth)
         ))
     };
-    assert_eq!(
-        capped(&deep(3000), &["page.html", "--screenshot", "a.png"]).clean(),
-        "before\nafter\n"
+    let pictured = capped(&deep(3000), &["page.html", "--screenshot", "a.png"]);
+    assert_eq!((pictured.status, &*pictured.stdout), (0, "before\nafter\n"));
+    assert!(
+        pictured.stderr.lines().count() == 1 && pictured.stderr.contains("512"),
+        "{pictured:?}"
     );
     assert_ends(
         &capped(&deep(1_000_000), &["page.html"]),
@@ -160,7 +162,9 @@ fn nesting_is_limited() {
     assert_ends(&capped_script("eval('['.repeat(1e5) + ']'.repeat(1e5))", &[]), 1, "2000");
     let tree = "let at = document.body; for (let i = 0; i < 1e5; i++) at = at.appendChild(document.createElement('b'));
         at.click(); console.log(document.body.cloneNode(true).innerHTML.length, at.offsetTop, at.matches('body b'))";
-    assert_eq!(capped_script(tree, &[]).clean(), "before\n700000 0 true\n");
+    let measured = capped_script(tree, &[]);
+    assert_eq!((measured.status, &*measured.stdout), (0, "before\n700000 0 true\n"));
+    assert_eq!(measured.stderr, pictured.stderr);
 }
 
 #[test]

@@ -208,3 +208,33 @@ fn only_a_trustworthy_origin_is_a_secure_context() {
         assert_eq!(crate::support::Run::from(command.output().unwrap()).clean(), expected);
     }
 }
+
+#[test]
+fn no_complaint_about_usage_quotes_a_password() {
+    let address = "http://me:secret@127.0.0.1:9/";
+    for arguments in [
+        &["test", address][..],
+        &["--offline", address],
+        &["--size", address],
+        &["me:secret@127.0.0.1:9/"],
+    ] {
+        let run = Folder::new().run(arguments);
+        assert!(
+            run.status == 2 && run.stderr.contains("127.0.0.1") && !run.stderr.contains("secret"),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn watching_sees_a_link_that_is_pointed_elsewhere() {
+    let folder = Folder::new().with("1.js", "console.log(1)").with("2.js", "console.log(2)");
+    let same_time = std::fs::metadata(folder.path("1.js")).unwrap().modified().unwrap();
+    std::fs::File::open(folder.path("2.js")).unwrap().set_modified(same_time).unwrap();
+    std::os::unix::fs::symlink("1.js", folder.path("link.js")).unwrap();
+    let mut running = Running::start(folder.command(&["--watch", "link.js"]));
+    running.await_notice("waiting for a change; Ctrl-C ends");
+    std::os::unix::fs::symlink("2.js", folder.path("new")).unwrap();
+    std::fs::rename(folder.path("new"), folder.path("link.js")).unwrap();
+    running.await_line("2");
+}

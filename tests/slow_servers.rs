@@ -95,3 +95,20 @@ fn exploring_says_that_it_counts_a_slow_response_as_prompt() {
     let run = Folder::new().with("a.js", code).run(&["explore", "a.js"]);
     assert!(run.status == 0 && run.stderr.contains("a response was slow"), "{run:?}");
 }
+
+#[test]
+fn a_request_that_blocks_takes_its_time_too() {
+    let origin = slow_server();
+    let in_worker = format!(
+        "const worker = new Worker(`data:,importScripts('{origin}/never')`);
+         setTimeout(() => console.log('given up', worker.terminate()), 500)"
+    );
+    assert_eq!(run_script(&in_worker, &[]).clean(), "given up undefined\n");
+    let in_page = format!(
+        "const request = new XMLHttpRequest();
+         request.open('GET', '{origin}/900', false);
+         request.send();
+         console.log(performance.now() > 250)"
+    );
+    assert_eq!(run_script(&in_page, &[]).clean(), "true\n");
+}

@@ -127,7 +127,12 @@ fn a_run_that_went_wrong_fails_though_it_printed_what_is_expected_and_is_never_s
 
 #[test]
 fn a_page_that_does_not_run_gets_no_expectation() {
-    for markup in ["<script>let let</script>", "<script src=misspelt.js></script>"] {
+    for markup in [
+        "<script>let let</script>",
+        "<p>",
+        "<script>console.log('start')</script><script src=misspelt.js></script>",
+        "<script>console.log('start')</script><script type=module>import './gone.js'</script>",
+    ] {
         let folder = Folder::new().with("a.html", markup);
         assert_eq!(folder.run(&["test", "--update", "a.html"]).status, 1);
         assert_eq!(folder.names(), ["a.html"]);
@@ -188,4 +193,13 @@ fn no_expectation_is_passed_over() {
 
 suite/renamed.out: no page goes with this expected output\n\n2 passed, 1 failed\n";
     assert_eq!((run.status, &*run.stdout), (1, expected));
+}
+
+#[test]
+fn bytes_that_are_no_text_are_compared_too() {
+    let writing = |byte: u8| format!("process.stdout.write(Buffer.from([{byte}, 10]))");
+    let folder = Folder::new().with("a.js", writing(0xff));
+    folder.run(&["test", "--node", "--update", "a.js"]).clean();
+    assert_eq!(folder.text("a.out"), "\\xff\n");
+    assert_eq!(folder.with("a.js", writing(0xfe)).run(&["test", "--node", "a.js"]).status, 1);
 }

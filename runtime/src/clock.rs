@@ -143,6 +143,14 @@ impl PageClock {
         self.virtual_now.update(|now| now + TASK_COST);
     }
 
+    /// For a wait within a task, which no message cuts short.
+    pub(crate) fn spend_until(&self, time: Duration) {
+        self.virtual_now.update(|now| now.max(time));
+        if self.is_shared() {
+            self.rest(Rest::InTask(self.run_time(self.now())));
+        }
+    }
+
     /// Stops short if a message from another agent arrives first.
     pub(crate) fn jump_to(&self, time: Duration) {
         if self.is_shared() {

@@ -85,6 +85,13 @@ impl Scope<'_> {
         self.complete_io(id, took, result);
     }
 
+    /// Called now and then while a request that was sent at these times blocks the thread.
+    pub(crate) fn wait_for_server_within_task(&self, (page_time, moment): (Duration, Instant)) {
+        if self.follows_slow_servers() && moment.elapsed() > GRACE {
+            self.host.clock.spend_until(page_time + moment.elapsed());
+        }
+    }
+
     /// Called at each turn of the loop.
     pub(crate) fn attend_to_slow_responses(&self) {
         let is_quiet = self.host.loader.borrow().on_the_network.is_empty()

@@ -152,6 +152,12 @@ impl Source {
         printable(address)
     }
 
+    /// A message without the user and password of any address that it quotes.
+    #[doc(hidden)]
+    pub fn printable_message(message: &str) -> String {
+        without_logins(message).into()
+    }
+
     /// Takes HTML. `path` need not exist: it is the page's name, and what its relative URLs start from.
     pub fn from_markup(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         Self::local(path.as_ref(), |url| Self::new(url, Kind::Markup(Dom::HTML), bytes, None))

@@ -272,7 +272,8 @@ impl Subject {
     /// The file, and the `?query` or `#hash` after its name.
     pub fn local_page(&self) -> Option<(PathBuf, String)> {
         let name = self.page.to_string_lossy();
-        if name == "-" || name.starts_with("http://") || name.starts_with("https://") {
+        let scheme = name.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+        if name == "-" || matches!(scheme.as_deref(), Some("http" | "https")) {
             return None;
         }
         // A file's own name may hold ? or #, so the longest name that exists wins.
@@ -292,6 +293,11 @@ impl Subject {
 
     pub fn read_page(&self) -> Result<Source, String> {
         let name = self.page.to_string_lossy();
+        let login =
+            name.rsplit_once('@').filter(|(login, _)| login.contains(':') && !login.contains('/'));
+        if let Some((_, rest)) = login.filter(|_| !self.page.exists()) {
+            return Err(format!("cannot read …@{rest}: a URL begins with http:// or https://"));
+        }
         match self.local_page() {
             Some((path, suffix)) => Source::from_file(&path).map(|it| it.with_suffix(&suffix)),
             None if name == "-" => Source::from_reader("stdin", std::io::stdin()),

@@ -33,7 +33,7 @@ fn main() {
     // Panics are caught, and explained, where they can happen.
     std::panic::set_hook(Box::new(|_| {}));
     ending::exit(start().unwrap_or_else(|problem| {
-        notice(&problem);
+        notice(&Source::printable_message(&problem));
         Status::Usage
     }))
 }

@@ -88,7 +88,7 @@ impl Output for Terminal {
     fn write_bytes(&mut self, level: Level, bytes: &[u8]) {
         wait_if_held();
         match views::is_explaining() {
-            true => self.write(level, &String::from_utf8_lossy(bytes)),
+            true => self.write(level, &bytes_as_text(bytes)),
             false => write_stream(level, bytes),
         }
     }
@@ -104,7 +104,7 @@ fn write_stream(level: Level, bytes: &[u8]) {
 /// A file or a pipe gets a Node script's very bytes, as it would from Node.
 fn fit_for<'a>(stream: &impl IsTerminal, bytes: &'a [u8]) -> Cow<'a, [u8]> {
     match stream.is_terminal() {
-        true => as_plain_text(&String::from_utf8_lossy(bytes)).into_bytes().into(),
+        true => as_plain_text(&bytes_as_text(bytes)).into_bytes().into(),
         false => bytes.into(),
     }
 }
@@ -164,6 +164,14 @@ fn line(parts: &[(Colour, &str)], uses_colour: bool) -> String {
         false => as_plain_text(text),
     };
     parts.iter().map(part).collect::<String>() + "\n"
+}
+
+/// Spells out the bytes that are not UTF-8, so that different bytes stay different.
+pub fn bytes_as_text(bytes: &[u8]) -> String {
+    bytes
+        .utf8_chunks()
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+        .collect()
 }
 
 /// Spells out the control characters with which a page could drive the terminal.

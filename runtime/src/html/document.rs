@@ -153,9 +153,14 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
     method("writeln", 0, write),
     method("hasFocus", 0, |c| of_page(c, false, |it| !it.rendering().hidden)),
     getter("referrer", |c| c.ret("")),
-    getter("domain", |c| {
-        of_page(c, String::new(), |it| it.document().url.host_str().unwrap_or_default().into())
-    }),
+    attribute(
+        "domain",
+        |c| of_page(c, String::new(), |it| it.document().url.host_str().unwrap_or_default().into()),
+        |c| {
+            c.note_lack("a change of document.domain");
+            c.ret(())
+        },
+    ),
     attribute(
         "cookie",
         |c| of_page(c, String::new(), |it| it.cookies()),

@@ -151,7 +151,11 @@ impl Scope<'_> {
         } else if !is_http(&request.url) {
             return access.perform(request);
         }
-        let gives_up = || self.host.is_halted() || start.elapsed() > limit;
+        let sent = (self.now(), start);
+        let gives_up = || {
+            self.wait_for_server_within_task(sent);
+            self.host.is_halted() || start.elapsed() > limit
+        };
         self.take_in_arrival(Flight::wait(access, request, gives_up)?)
     }
 

@@ -11,7 +11,7 @@ use jsloop::{Ending, Level, Options, Output, Page, Platform, Source, internal_er
 
 use crate::ending::exit;
 use crate::status::Status;
-use crate::terminal::{as_plain_text, notice};
+use crate::terminal::{as_plain_text, bytes_as_text, notice};
 
 /// What makes one outcome differ from another.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -50,6 +50,10 @@ impl Output for Capture {
             Level::Notice => self.0.borrow_mut().1.push(text.into()),
             _ => self.write(level, &format!("{text}\n")),
         }
+    }
+
+    fn write_bytes(&mut self, level: Level, bytes: &[u8]) {
+        self.write(level, &bytes_as_text(bytes));
     }
 
     fn write(&mut self, level: Level, text: &str) {

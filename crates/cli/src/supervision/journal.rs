@@ -11,7 +11,9 @@ use serde_json::{Value, from_value, json};
 pub type Stamp = Option<(SystemTime, u64)>;
 
 pub fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).and_then(|it| Ok((it.modified()?, it.len()))).ok()
+    let (file, link) = (fs::metadata(path).ok()?, fs::symlink_metadata(path).ok()?);
+    // A link that is pointed elsewhere has changed too.
+    Some((file.modified().ok()?.max(link.modified().ok()?), file.len()))
 }
 
 #[derive(Clone, Debug)]

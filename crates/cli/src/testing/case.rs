@@ -11,6 +11,7 @@ use super::finding::Case;
 use super::verdict::{Updating, Verdict, judge};
 use crate::outputs::OutputFile;
 use crate::supervision::{Entry, Supervised};
+use crate::terminal::bytes_as_text;
 
 /// Of each stream. The rest is dropped, which ends a page that prints without end.
 pub(super) const MOST_OUTPUT: u64 = 64 << 20;
@@ -99,7 +100,7 @@ fn read_in_background(stream: Option<impl Read + Send + 'static>) -> Receiver<St
         let mut bytes = Vec::new();
         // What came before a failure is kept, and will not match.
         let _ = stream.map(|it| it.take(MOST_OUTPUT).read_to_end(&mut bytes));
-        sender.send(String::from_utf8_lossy(&bytes).into_owned())
+        sender.send(bytes_as_text(&bytes))
     });
     receiver
 }

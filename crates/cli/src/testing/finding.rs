@@ -53,28 +53,30 @@ fn is_searched(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules")
 }
 
-/// A link back to a folder that is being searched hides no test, nor does a stray link to nothing.
-fn is_harmless(error: &walkdir::Error) -> bool {
-    let is_stray = |path: &Path| path.is_symlink() && !path.exists() && !has_extension(path, "out");
-    error.loop_ancestor().is_some() || (error.depth() > 0 && error.path().is_some_and(is_stray))
-}
-
 fn search(folder: &Path) -> Result<Vec<Case>, String> {
-    let mut cases = Vec::new();
+    let mut files = Vec::new();
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(is_searched) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && has_extension(entry.path(), "out") => {
-                cases.push(Case { page: page_for(entry.path()), expectation: entry.into_path() });
+            Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+            // A link back to a folder that is being searched hides no test.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let is_link_to_nothing = error.depth() > 0 && path.is_symlink() && !path.exists();
+                if !is_link_to_nothing {
+                    return Err(format!(
+                        "cannot read {}: {}",
+                        path.display(),
+                        io::Error::from(error)
+                    ));
+                }
+                files.push(path);
             }
-            Err(error) if !is_harmless(&error) => {
-                let name = error.path().unwrap_or(folder).display().to_string();
-                return Err(format!("cannot read {name}: {}", io::Error::from(error)));
-            }
-            _ => {}
         }
     }
-    Ok(cases)
+    let expectations = files.into_iter().filter(|file| has_extension(file, "out"));
+    Ok(expectations.map(|expectation| Case { page: page_for(&expectation), expectation }).collect())
 }
 
 /// `all` is every path that was named, as by a shell's `*`.

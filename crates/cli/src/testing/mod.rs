@@ -39,7 +39,7 @@ pub struct Arguments {
     #[arg(long)]
     update: bool,
 
-    /// With --update, save uncaught errors too, as what the page is meant to do
+    /// With --update, take uncaught errors and failed loads for what the page is meant to do
     #[arg(long, requires = "update")]
     expect_errors: bool,
 

@@ -58,6 +58,11 @@ fn fault_of(run: &Run) -> Option<String> {
     run.failure.clone().or_else(|| (!is_accounted_for).then(|| format!("it ended with {status}")))
 }
 
+fn has_failed_to_load(run: &Run) -> bool {
+    let mut notices = run.stderr.lines().filter_map(|line| line.strip_prefix("jsloop: "));
+    notices.any(|notice| notice.starts_with("cannot load ") || notice.starts_with("did not run "))
+}
+
 /// A line for each, as short as the line that is expected in its place.
 fn error_lines(uncaught: &[String], expected: &str) -> String {
     let mut wanted: Vec<_> =
@@ -90,7 +95,11 @@ pub(super) fn judge(run: &Run, expectation: &Path, updating: Updating) -> Verdic
             "an error went uncaught (if it is meant to, --update --expect-errors saves it)".into()
         }
         _ if updating == Updating::Nothing => "the output differs".into(),
-        // As when its script fails to load. It would pass from then on.
+        // Each of these would pass from then on, with part of the page never run.
+        _ if updating == Updating::Output && has_failed_to_load(run) => {
+            "something did not load (if that is meant, --update --expect-errors saves the output)"
+                .into()
+        }
         _ if actual.is_empty() => "it printed nothing, so there is nothing to save".into(),
         _ => match OutputFile::new(expectation).and_then(|file| file.write(actual.as_bytes())) {
             Ok(()) => return Verdict::Updated,
