@@ -39,6 +39,8 @@ interface NodeHost {
   cwd(): string;
   promiseState(value: unknown): { state: string; value: unknown } | null;
 
+  /** A path, null if there is none, or an error's code and message. */
+  findModule(specifier: string, folder: string, loader: 'import' | 'require'): string | null | [string, string];
   decodeSource(bytes: Bytes): string;
   compileCommonJs(url: string, text: string): AnyFunction;
   compileModule(url: string, text: string): ModuleHandle;

@@ -5,6 +5,7 @@ mod file_operations;
 mod files;
 mod host_api;
 mod modules;
+mod resolution;
 mod sockets;
 #[cfg_attr(unix, path = "system/unix.rs")]
 #[cfg_attr(not(unix), path = "system/other.rs")]

@@ -10,6 +10,7 @@ use jsloop_engine::{
 };
 use url::Url;
 
+use super::resolution::{Loader, resolve};
 use crate::host::Scope;
 use crate::loader::text::decode;
 use crate::loader::{Mode, Request};
@@ -63,6 +64,15 @@ fn syntax_error(c: &mut Call, exception: Exception) -> JsError {
 }
 
 pub(crate) const MEMBERS: &[Member] = &[
+    method("findModule", 3, |c| {
+        let (specifier, folder) = (c.string(0)?, c.string(1)?);
+        let loader = if c.string(2)? == "import" { Loader::Import } else { Loader::Require };
+        let access = c.host.loader.borrow().access.clone();
+        match resolve(&specifier, folder.as_ref(), loader, &access) {
+            Ok(path) => c.ret(path.map(|path| path.display().to_string())),
+            Err((code, message)) => c.ret(vec![code.to_owned(), message]),
+        }
+    }),
     method("decodeSource", 1, |c| {
         let bytes = c.arg(0);
         let (text, _) = decode(&c.bytes_of(&bytes)?, None)
