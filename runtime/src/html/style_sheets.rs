@@ -17,6 +17,7 @@ use super::sheet_resources::Origin;
 use crate::Level;
 use crate::dom::Flags;
 use crate::host::Scope;
+use crate::loader::sites::is_http;
 use crate::loader::{Destination, FetchOptions, Referrer, Response, short_name};
 
 struct Link {
@@ -51,7 +52,7 @@ fn may_import(css: &str) -> bool {
 
 /// Whether scripts wait for it as for its sheet. They do for a local font, which takes no time.
 fn is_awaited((url, options): &(Url, FetchOptions)) -> bool {
-    options.destination == Destination::Style || !matches!(url.scheme(), "http" | "https")
+    options.destination == Destination::Style || !is_http(url)
 }
 
 /// Takes the event that the element is to get.

@@ -11,7 +11,7 @@ use boa_engine::property::Attribute;
 use boa_engine::{JsResult, JsValue};
 use jsloop_dom::Dom;
 use jsloop_engine::Key;
-use url::{Host, Url};
+use url::Url;
 
 use super::callbacks::SCHEDULING;
 use super::elements::html_element_interfaces;
@@ -23,6 +23,7 @@ use super::location::{self, LOCATION};
 use super::{custom_elements, storage};
 use crate::dom::{EVENT_TARGET, Query, html_collection};
 use crate::host::Scope;
+use crate::loader::sites::is_loopback;
 use crate::script_apis::{self, scripted};
 use crate::web::PERFORMANCE;
 use crate::webidl::{
@@ -109,7 +110,10 @@ pub(crate) const MEMBERS: &[Member] = &[
         replace,
     ),
     // A worker's is its page's.
-    getter("isSecureContext", |c| Ok(is_trustworthy(&c.host.loader.borrow().access.page).into())),
+    getter(
+        "isSecureContext",
+        |c| Ok(is_secure_context(&c.host.loader.borrow().access.page).into()),
+    ),
     getter("crossOriginIsolated", |c| c.ret(false)),
     getter("localStorage", storage::storage),
     getter("sessionStorage", storage::storage),
@@ -120,17 +124,9 @@ pub(crate) const MEMBERS: &[Member] = &[
     method("reportError", 1, report_error),
 ];
 
-/// <https://w3c.github.io/webappsec-secure-contexts/#is-origin-trustworthy>
-fn is_trustworthy(url: &Url) -> bool {
-    match url.host() {
-        _ if url.scheme() != "http" => true,
-        Some(Host::Domain(name)) => {
-            name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
-        }
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#secure-context>
+fn is_secure_context(page: &Url) -> bool {
+    page.scheme() != "http" || is_loopback(page)
 }
 
 /// `[Replaceable]`. The property stays an accessor, since one that redefined itself would poison

@@ -8,18 +8,36 @@ use sha2::{Digest, Sha256, Sha384, Sha512};
 
 use super::{Destination, Fetched, Request, Response};
 
-/// The size of the hash in bits, and the hash in base64 with no padding.
-fn parse_hash(item: &str) -> Option<(u16, String)> {
+/// Of the SHA-2 hashes that may be used, in bits.
+pub(crate) const SIZES: [u16; 3] = [256, 384, 512];
+
+/// The size of the hash in bits, and the hash in [`plain_base64`].
+pub(crate) type Hash = (u16, String);
+
+/// With no padding, and not in the alphabet for URLs.
+pub(crate) fn plain_base64(digest: &str) -> String {
+    digest.trim_end_matches('=').replace('-', "+").replace('_', "/")
+}
+
+/// In base64 with padding, as an author would write it.
+pub(crate) fn digest(bits: u16, bytes: &[u8]) -> String {
+    match bits {
+        256 => BASE64_STANDARD.encode(Sha256::digest(bytes)),
+        384 => BASE64_STANDARD.encode(Sha384::digest(bytes)),
+        _ => BASE64_STANDARD.encode(Sha512::digest(bytes)),
+    }
+}
+
+fn parse_hash(item: &str) -> Option<Hash> {
     let expression = item.split('?').next()?.strip_prefix("sha")?;
     // Deviation: Chromium takes `sha-256` too.
     let (size, digest) = expression.strip_prefix('-').unwrap_or(expression).split_once('-')?;
-    let bits = [256, 384, 512].into_iter().find(|bits: &u16| bits.to_string() == size)?;
-    let digest = digest.replace('-', "+").replace('_', "/");
-    let is_base64 = digest.bytes().all(|it| it.is_ascii_alphanumeric() || b"+/=".contains(&it));
-    (is_base64 && !digest.is_empty()).then(|| (bits, digest.trim_end_matches('=').into()))
+    let bits = SIZES.into_iter().find(|bits| bits.to_string() == size)?;
+    let is_base64 = digest.bytes().all(|it| it.is_ascii_alphanumeric() || b"+/-_=".contains(&it));
+    (is_base64 && !digest.is_empty()).then(|| (bits, plain_base64(digest)))
 }
 
-fn parse(metadata: &str) -> Vec<(u16, String)> {
+fn parse(metadata: &str) -> Vec<Hash> {
     metadata.split_ascii_whitespace().filter_map(parse_hash).collect()
 }
 
@@ -41,12 +59,8 @@ pub(super) fn check(request: &Request, response: Response) -> Fetched {
             _ => "its integrity cannot be checked without CORS, which `crossorigin` asks for",
         }));
     }
-    let actual = match strongest {
-        256 => BASE64_STANDARD.encode(Sha256::digest(&response.body)),
-        384 => BASE64_STANDARD.encode(Sha384::digest(&response.body)),
-        _ => BASE64_STANDARD.encode(Sha512::digest(&response.body)),
-    };
-    if hashes.contains(&(strongest, actual.trim_end_matches('=').into())) {
+    let actual = digest(strongest, &response.body);
+    if hashes.contains(&(strongest, plain_base64(&actual))) {
         return Ok(response);
     }
     Err(io::Error::other(format!("it fails its integrity check, being sha{strongest}-{actual}")))

@@ -15,14 +15,14 @@ mod fetching;
 mod flight;
 pub(crate) mod headers;
 mod http;
-mod integrity;
+pub(crate) mod integrity;
 mod local;
 mod logins;
 pub(crate) mod names;
 mod referrer;
 mod request;
 mod response;
-mod sites;
+pub(crate) mod sites;
 pub(crate) mod text;
 mod wallet;
 

@@ -21,6 +21,7 @@ use self::links::{Reader, post};
 use crate::agents::Agent;
 use crate::host::{Global, Inheritance, Session};
 use crate::html::ScriptOptions;
+use crate::loader::sites::is_http;
 use crate::loader::{Access, Destination, FetchOptions, Mode, Request, short_name};
 use crate::watch::Lane;
 use crate::webidl::{Call, Member, Outcome, method};
@@ -145,7 +146,7 @@ fn start_worker(c: &mut Call) -> Outcome {
 
 /// No redirect may lead to another origin. A `data:` URL has none, and a local file may lie anywhere.
 fn mode_for(url: &Url) -> Mode {
-    if matches!(url.scheme(), "http" | "https") { Mode::SameOrigin } else { Mode::Module }
+    if is_http(url) { Mode::SameOrigin } else { Mode::Module }
 }
 
 fn is_reachable(url: &Url, access: &Arc<Access>) -> bool {

@@ -7,6 +7,7 @@ use url::Url;
 use super::source_list::SourceList;
 use crate::html::ScriptOptions;
 use crate::loader::names::without_login;
+use crate::loader::sites::is_http;
 
 /// Each is a directive and those that stand in for it, in order.
 ///
@@ -150,7 +151,7 @@ impl Policies {
 
 /// <https://w3c.github.io/webappsec-csp/#strip-url-for-use-in-reports>
 pub(super) fn for_report(url: &Url) -> String {
-    if !matches!(url.scheme(), "http" | "https") {
+    if !is_http(url) {
         return url.scheme().into();
     }
     let mut url = without_login(url);

@@ -2,31 +2,20 @@
 //!
 //! <https://w3c.github.io/webappsec-csp/#framework-directive-source-list>
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
-use sha2::{Digest, Sha256, Sha384, Sha512};
 use url::Url;
+
+use crate::loader::integrity::{Hash, SIZES, digest, plain_base64};
+use crate::loader::sites::is_http;
 
 #[derive(Clone, Copy)]
 pub(super) struct SourceList<'a>(pub(super) &'a str);
 
-/// An algorithm in lower case, and a digest in plain base64 with no padding.
-type Hash = (String, String);
-
+/// Unlike an `integrity` attribute, a policy may name the algorithm in any case, but not as `sha-256`.
 fn parse_hash(text: &str) -> Option<Hash> {
     let (algorithm, digest) = text.split_once('-')?;
-    let algorithm = algorithm.to_ascii_lowercase();
-    let digest = digest.trim_end_matches('=').replace('-', "+").replace('_', "/");
-    matches!(&*algorithm, "sha256" | "sha384" | "sha512").then_some((algorithm, digest))
-}
-
-fn digest(algorithm: &str, text: &str) -> String {
-    match algorithm {
-        "sha256" => STANDARD_NO_PAD.encode(Sha256::digest(text)),
-        "sha384" => STANDARD_NO_PAD.encode(Sha384::digest(text)),
-        _ => STANDARD_NO_PAD.encode(Sha512::digest(text)),
-    }
+    let is_named = |bits: &u16| algorithm.eq_ignore_ascii_case(&format!("sha{bits}"));
+    Some((SIZES.into_iter().find(is_named)?, plain_base64(digest)))
 }
 
 impl<'a> SourceList<'a> {
@@ -55,7 +44,7 @@ impl<'a> SourceList<'a> {
     }
 
     pub(super) fn has_hash_of(self, text: &str) -> bool {
-        self.hashes().any(|(algorithm, allowed)| digest(&algorithm, text) == allowed)
+        self.hashes().any(|(bits, allowed)| plain_base64(&digest(bits, text.as_bytes())) == allowed)
     }
 
     /// <https://w3c.github.io/webappsec-csp/#match-integrity-metadata-to-source-list>
@@ -78,9 +67,7 @@ impl<'a> SourceList<'a> {
     /// <https://w3c.github.io/webappsec-csp/#match-url-to-source-list>
     pub(super) fn has_url(self, url: &Url, own: &Url, is_redirected: bool) -> bool {
         self.0.split_ascii_whitespace().any(|expression| match expression.strip_suffix(':') {
-            _ if expression == "*" => {
-                matches!(url.scheme(), "http" | "https") || url.scheme() == own.scheme()
-            }
+            _ if expression == "*" => is_http(url) || url.scheme() == own.scheme(),
             _ if expression.eq_ignore_ascii_case("'self'") => is_self(url, own),
             Some(scheme) => scheme_matches(scheme, url),
             None => host_source_matches(expression, url, own, is_redirected),
