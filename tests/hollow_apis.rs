@@ -79,6 +79,17 @@ fn an_animated_image_gives_a_notice_and_a_still_one_none() {
     with_frames(1).clean();
 }
 
+/// These GIFs play once, and so do not say that they repeat.
+#[test]
+fn an_animated_background_gives_a_notice_and_a_still_one_none() {
+    let with_frames = |count| {
+        let folder = page("<p style='height: 9px; background: url(a.gif)'>");
+        folder.with("a.gif", gif(count)).run_page(&["--screenshot", "shot.png"])
+    };
+    assert_one_notice(&with_frames(2), "first frame");
+    with_frames(1).clean();
+}
+
 #[test]
 fn an_ignored_option_gives_one_notice() {
     let pen = "document.createElement('canvas').getContext('2d')";

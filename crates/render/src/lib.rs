@@ -7,6 +7,7 @@
 //!
 //! The mirror is a cache. It is made at first need, and made again if Blitz panics.
 
+mod animated_images;
 mod animations;
 mod boxes;
 mod boxless_text;
@@ -51,6 +52,7 @@ mod svg_rereading;
 mod tests;
 mod vello;
 
+pub use animated_images::is_animated_image;
 pub use animations::{AnimationEvent, AnimationKind, CssAnimation, Outlook};
 pub use css_text::{Scope, split_rules};
 pub use geometry::BoxMetrics;

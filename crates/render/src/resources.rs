@@ -14,7 +14,7 @@ use url::Url;
 use crate::css_text::for_blitz;
 use crate::images::GZIP;
 use crate::stand_ins::mentions;
-use crate::{Image, Scope};
+use crate::{Image, Scope, is_animated_image};
 
 #[derive(Clone, Debug)]
 pub enum Resource {
@@ -38,11 +38,6 @@ pub(crate) struct Resources {
 
 fn is_binary(bytes: &[u8]) -> bool {
     str::from_utf8(bytes).is_err() && !bytes.starts_with(GZIP)
-}
-
-/// A GIF that repeats says so near its start.
-fn is_animated_gif(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"GIF8") && bytes.windows(8).take(2048).any(|it| it == b"NETSCAPE")
 }
 
 impl NetProvider for Resources {
@@ -83,7 +78,7 @@ impl Resources {
                 self.has_relative_selector.fetch_or(mentions(text, ":has("), Relaxed)
             }
             Resource::Bytes(bytes) => {
-                self.has_animated_image.fetch_or(is_animated_gif(bytes), Relaxed)
+                self.has_animated_image.fetch_or(is_animated_image(bytes), Relaxed)
             }
         };
         Some(resource)

@@ -4,9 +4,8 @@ use std::io;
 
 use jsloop_dom::{Dom, Element, NodeId, local_name};
 use jsloop_event_loop::TaskSource;
-use jsloop_render::Image;
+use jsloop_render::{Image, is_animated_image};
 
-use super::absent::is_animated_image;
 use super::reflect;
 use crate::dom::{EVENT, Flags};
 use crate::host::Scope;

@@ -26,7 +26,8 @@ use crate::{Renderer, boxes};
 
 pub(crate) type Notice = &'static str;
 
-pub(crate) const ANIMATED_BACKGROUND: Notice = "an animated GIF in CSS shows only its first frame";
+pub(crate) const ANIMATED_BACKGROUND: Notice =
+    "an animated image in CSS shows only its first frame";
 const TOO_DEEP: Notice = "elements nested more than 512 deep are not laid out";
 
 const RESOLVED_BY_LAYOUT: [&str; 8] =
