@@ -30,56 +30,41 @@
 //! A page stays on the thread that made it, and that thread needs a stack of [`STACK_SIZE`] if
 //! script is to recurse as deeply as it can in a browser.
 
-mod agents;
-mod clock;
-mod console;
+// Each of these rows uses only those below it. `scripts/check-structure.mjs` says so.
+mod embed;
+
+mod globals;
+
+mod apis;
+
 mod dom;
-mod driver;
-#[doc(hidden)]
-pub mod explore;
-#[doc(hidden)]
-pub mod gauge;
-mod host;
-mod host_functions;
 mod html;
-mod input;
-mod jobs;
-mod loader;
-mod node;
-mod options;
-mod output;
-mod page;
-mod portable;
-mod remote;
-mod script_apis;
-mod slow_responses;
-mod source;
-mod stats;
-mod stepping;
-mod trace;
-#[doc(hidden)]
-pub mod watch;
-#[doc(hidden)]
-pub mod watchdog;
-mod web;
-mod webidl;
-mod workers;
+
+mod realm;
+
+mod agent;
+
+mod outside;
 
 pub use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
 
-pub use crate::input::Actions;
+pub use crate::agent::driver::Progress;
+pub use crate::agent::global::Ending;
+pub use crate::embed::page::Page;
 #[doc(hidden)]
-pub use crate::options::FileUse;
-pub use crate::options::{Clock, Options, Platform, Resource};
-pub use crate::output::{Level, Output};
+pub use crate::embed::page::internal_error;
+pub use crate::outside::actions::Actions;
+pub use crate::outside::gauge::Stats;
 #[doc(hidden)]
-pub use crate::page::internal_error;
-pub use crate::page::{Ending, Page, Progress};
-pub use crate::remote::{
+pub use crate::outside::options::FileUse;
+pub use crate::outside::options::{Clock, Options, Platform, Resource};
+pub use crate::outside::output::{Level, Output};
+pub use crate::outside::remote::{
     Answer, Button, Dialog, DialogKind, Inbox, Input, Key, Modifiers, Remote, Screen,
 };
-pub use crate::source::{Error, Source};
-pub use crate::stats::Stats;
+pub use crate::outside::source::{Error, Source};
+#[doc(hidden)]
+pub use crate::outside::{course as explore, gauge, watch, watchdog};
 
 /// The stack that a page's thread should have. It is address space, used only by deep recursion.
 pub const STACK_SIZE: usize = jsloop_engine::NATIVE_STACK_SIZE;

@@ -4,7 +4,7 @@ use html5ever::{LocalName, QualName, local_name, ns};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Dom, Element, NodeId};
+use crate::{Dom, Element, Node, NodeId};
 
 /// The page's nodes that changed. These are sets, not logs, so a thousand writes cost one.
 #[derive(Debug, Default)]
@@ -37,15 +37,29 @@ pub enum Effect {
     MarkupTooDeep,
 }
 
+impl Effect {
+    /// The node whose document is to act on it.
+    pub fn node(&self) -> Option<NodeId> {
+        match self {
+            Self::Connected(node)
+            | Self::Disconnected(node)
+            | Self::ChildrenChanged(node)
+            | Self::AttributeChanged(node, _)
+            | Self::Adopted(node, _)
+            | Self::Created(node)
+            | Self::CustomAttributeChanged(node, _) => Some(*node),
+            Self::FocusRemoved(path) => path.last().copied(),
+            Self::MarkupTooDeep => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Journal {
     /// Counts mutations, so that live collections know when to look again.
     version: u64,
     pub(crate) tree_version: u64,
     pub(crate) class_version: u64,
-    page_changed: bool,
-    /// Kept only once a renderer has asked.
-    pub(crate) changes: Option<Changes>,
     pub(crate) effects: Vec<Effect>,
     pub(crate) style_may_animate: bool,
 }
@@ -90,19 +104,19 @@ impl Dom {
         self.journal.class_version
     }
 
-    /// Whether the window's document has changed since the last call.
-    pub fn take_page_changed(&mut self) -> bool {
-        std::mem::take(&mut self.journal.page_changed)
+    /// Whether the document has changed since the last call.
+    pub fn take_page_changed(&mut self, document: NodeId) -> bool {
+        std::mem::take(&mut self.page_mut(document).has_changed)
     }
 
     /// The changes since the last call. The first call starts the record.
-    pub fn take_changes(&mut self) -> Changes {
-        self.journal.changes.replace(Changes::default()).unwrap_or_default()
+    pub fn take_changes(&mut self, document: NodeId) -> Changes {
+        self.page_mut(document).changes.replace(Changes::default()).unwrap_or_default()
     }
 
     /// As [`take_changes`](Self::take_changes), but leaves them.
-    pub fn changes(&self) -> Option<&Changes> {
-        self.journal.changes.as_ref()
+    pub fn changes(&self, document: NodeId) -> Option<&Changes> {
+        self.page(document).changes.as_ref()
     }
 
     /// Whether any `style` attribute has spoken of a transition or an animation.
@@ -125,9 +139,10 @@ impl Dom {
 
     pub(crate) fn touch(&mut self, node: NodeId, note: impl FnOnce(&mut Changes) -> bool) {
         self.journal.version += 1;
-        if self.is_in_page(node) {
-            self.journal.page_changed = true;
-            self.journal.changes.as_mut().map(note);
+        let Node { connected, document, .. } = self[node];
+        if connected && let Some(page) = self.pages.find_mut(document) {
+            page.has_changed = true;
+            page.changes.as_mut().map(note);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Finds the trees that the window's document does not hold, and frees those that the host gives up.
+//! Finds the trees that no window's document holds, and frees those that the host gives up.
 
 use crate::{Dom, Node, NodeData, NodeId};
 
@@ -14,10 +14,9 @@ impl Dom {
     /// The nodes that must stay whether or not script can reach them.
     pub fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
         let in_ranges = self.live_boundaries().map(|it| it.get().0);
-        [self.hovered, self.active, self.target, self.template_document]
-            .into_iter()
-            .flatten()
-            .chain(in_ranges)
+        let in_pages =
+            self.pages.open.iter().flat_map(|(_, page)| [page.hovered, page.active, page.target]);
+        in_pages.chain([self.template_document]).flatten().chain(in_ranges)
     }
 
     /// Each with its shadow trees, template contents and attribute nodes.
@@ -29,7 +28,7 @@ impl Dom {
         };
         const VACANT: usize = usize::MAX;
         let (mut trees, mut tree_of) = (vec![Vec::new()], vec![None; self.nodes.len()]);
-        tree_of[Self::DOCUMENT.place()] = Some(0);
+        self.pages.open.iter().for_each(|(document, _)| tree_of[document.place()] = Some(0));
         self.vacant.iter().for_each(|it| tree_of[it.place()] = Some(VACANT));
         let mut path = Vec::new();
         for node in &self.nodes {
@@ -56,13 +55,19 @@ impl Dom {
         self.vacant.push(node.successor());
     }
 
-    /// Takes whole trees. The renderer is still told of the removal of each node that `is_shown`.
-    pub fn free(&mut self, nodes: &[NodeId], is_shown: impl Fn(NodeId) -> bool) {
+    /// Takes whole trees.
+    pub fn free(&mut self, nodes: &[NodeId]) {
         nodes.iter().for_each(|&node| self.discard(node));
         let is_live = |node: NodeId| self.nodes[node.place()].id == node;
         self.observers.retain_nodes(is_live);
         self.slots.assigned.retain(|slot, _| is_live(*slot));
-        if let Some(changes) = &mut self.journal.changes {
+    }
+
+    /// The renderer is still told of the removal of each node that `is_shown`.
+    pub fn forget_changes_of_freed(&mut self, document: NodeId, is_shown: impl Fn(NodeId) -> bool) {
+        let is_live = |node: NodeId| self.nodes[node.place()].id == node;
+        if let Some(changes) = self.pages.find_mut(document).and_then(|page| page.changes.as_mut())
+        {
             changes.removed.retain(|&it| is_live(it) || is_shown(it));
             changes.attributes.retain(|it| is_live(it.0));
             for set in [&mut changes.children, &mut changes.data, &mut changes.states] {
@@ -79,14 +84,15 @@ mod tests {
     #[test]
     fn a_freed_place_is_reused_under_a_new_id() {
         let mut dom = Dom::default();
+        let document = dom.open_page();
         let [root, parent, child] =
-            [(); 3].map(|()| dom.create_html_element(Dom::DOCUMENT, local_name!("p")));
-        dom.insert(root, Dom::DOCUMENT, None);
+            [(); 3].map(|()| dom.create_html_element(document, local_name!("p")));
+        dom.insert(root, document, None);
         dom.insert(child, parent, None);
         assert_eq!(dom.detached_trees(), [[parent, child]]);
-        dom.free(&[parent, child], |_| false);
+        dom.free(&[parent, child]);
         assert!(dom.detached_trees().is_empty());
-        let new = dom.create_html_element(Dom::DOCUMENT, local_name!("b"));
+        let new = dom.create_html_element(document, local_name!("b"));
         assert_eq!((new.place(), dom.node_count()), (child.place(), 3));
         assert!(dom.is_freed(child) && !dom.is_element(child) && dom.is_element(new));
     }

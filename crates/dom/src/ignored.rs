@@ -55,7 +55,7 @@ impl Dom {
     pub(crate) fn note_ignored(&mut self, node: NodeId) {
         // An image loads wherever it is.
         let is_image =
-            |it: &Element| it.is(&local_name!("img")) && self[node].document == Self::DOCUMENT;
+            |it: &Element| it.is(&local_name!("img")) && self.is_page(self[node].document);
         let Some(element) = self.element(node).filter(|it| self.is_in_page(node) || is_image(it))
         else {
             return;

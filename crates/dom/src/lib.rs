@@ -19,6 +19,7 @@ mod names;
 mod node;
 mod node_map;
 mod observers;
+mod page;
 mod parser;
 mod selector;
 mod serialize;
@@ -37,6 +38,7 @@ pub use names::{NameKind, qualified_name, validate_and_extract, validate_local_n
 pub use node::{Attribute, Dom, Element, Node, NodeData, NodeId, ScriptState};
 pub use node_map::NodeMap;
 pub use observers::{Mutation, MutationRecord, ObserverId, ObserverOptions};
+pub use page::Page;
 pub use parser::{
     DEEPEST_MARKUP, DocumentParser, HeldElement, Pause, Written, declared_encoding, parse_fragment,
     parse_html, parse_xml,

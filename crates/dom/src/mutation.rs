@@ -147,13 +147,14 @@ impl Dom {
     }
 
     fn unlink(&mut self, node: NodeId) {
-        if let Some(focused) = self.focused()
+        let document = self[node].document;
+        if let Some(focused) = self.focused(document)
             && self.shadow_including_ancestors(focused).any(|it| it == node)
         {
             self.journal
                 .effects
                 .push(Effect::FocusRemoved(self.composed_ancestors(focused).collect()));
-            self.set_focus(None);
+            self.set_focus(document, None);
         }
         self.move_boundaries_before_removal(node);
         let unlinked = self.node_mut(node);

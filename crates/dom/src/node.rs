@@ -11,8 +11,8 @@ use crate::boundaries::Boundaries;
 use crate::changes::{Journal, attribute_effect};
 use crate::forms::Control;
 use crate::observers::{Observers, Registration};
+use crate::page::Pages;
 use crate::shadow::{ShadowRoot, Slots};
-use crate::states::Focus;
 
 /// A place in the arena, and above that, how often the place has been reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -78,7 +78,7 @@ impl Node {
     }
 
     pub(crate) fn blank(id: NodeId) -> Self {
-        Self::new(id, Dom::DOCUMENT, NodeData::Comment(String::new()))
+        Self::new(id, id, NodeData::Comment(String::new()))
     }
 }
 
@@ -189,7 +189,7 @@ impl Element {
     }
 }
 
-/// Every node of a page, connected or not.
+/// Every node of an agent's documents, connected or not.
 pub struct Dom {
     pub(crate) nodes: Vec<Node>,
     /// The ids that freed places have ready.
@@ -201,15 +201,7 @@ pub struct Dom {
     pub(crate) observers: Observers,
     pub(crate) journal: Journal,
     pub(crate) template_document: Option<NodeId>,
-    /// The element under the pointer, for `:hover`.
-    pub hovered: Option<NodeId>,
-    /// The element on which the main button went down, for `:active`.
-    pub active: Option<NodeId>,
-    pub(crate) focus: Option<Focus>,
-    /// Dialogs that were shown as modal, the latest last. Some may have closed since.
-    pub(crate) top_layer: Vec<NodeId>,
-    /// The element that the URL's fragment names.
-    pub(crate) target: Option<NodeId>,
+    pub(crate) pages: Pages,
     pub(crate) slots: Slots,
     pub(crate) boundaries: Boundaries,
     /// What the host has yet to tell the user of.
@@ -218,25 +210,19 @@ pub struct Dom {
 
 impl Default for Dom {
     fn default() -> Self {
-        let mut dom = Self {
+        Self {
             nodes: Vec::new(),
             vacant: Vec::new(),
-            blank: Node::blank(Self::DOCUMENT),
+            blank: Node::blank(NodeId(NonZeroU64::MIN)),
             named: FxHashMap::default(),
             observers: Observers::default(),
             journal: Journal::default(),
             template_document: None,
-            hovered: None,
-            active: None,
-            focus: None,
-            top_layer: Vec::new(),
-            target: None,
+            pages: Pages::default(),
             slots: Slots::default(),
             boundaries: Boundaries::default(),
             ignored: Vec::new(),
-        };
-        dom.create_document();
-        dom
+        }
     }
 }
 
@@ -249,9 +235,6 @@ impl Index<NodeId> for Dom {
 }
 
 impl Dom {
-    /// The window's document. Others are inert: they load nothing and are never shown.
-    pub const DOCUMENT: NodeId = NodeId(NonZeroU64::MIN);
-
     pub const HTML: &str = "text/html";
     pub const XHTML: &str = "application/xhtml+xml";
     pub const XML: &str = "application/xml";
@@ -281,11 +264,11 @@ impl Dom {
     }
 
     pub fn create_document(&mut self) -> NodeId {
-        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, content_type: Self::HTML })
+        self.create(self.next_id(), NodeData::Document { quirks: false, content_type: Self::HTML })
     }
 
     pub fn create_xml_document(&mut self, content_type: &'static str) -> NodeId {
-        self.create(Self::DOCUMENT, NodeData::Document { quirks: false, content_type })
+        self.create(self.next_id(), NodeData::Document { quirks: false, content_type })
     }
 
     pub fn create_cdata(&mut self, document: NodeId, data: String) -> NodeId {
@@ -389,11 +372,6 @@ impl Dom {
         self.touch(id, |changes| {
             changes.attributes.insert((id, QualName::new(None, ns!(), local_name!("style"))))
         });
-    }
-
-    /// Whether the node is connected to the window's document.
-    pub fn is_in_page(&self, id: NodeId) -> bool {
-        self[id].connected && self[id].document == Self::DOCUMENT
     }
 
     /// The value of an element's attribute in no namespace.

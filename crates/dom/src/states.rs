@@ -69,8 +69,9 @@ impl Dom {
     pub fn has_state(&self, node: NodeId, state: &str) -> bool {
         let Some(element) = self.element(node) else { return false };
         let is_field = || element.is_one_of("input select textarea");
+        let focus = self.page_of(node).focus;
         let mut holders =
-            self.focus.iter().flat_map(|focus| self.shadow_including_ancestors(focus.element));
+            focus.iter().flat_map(|focus| self.shadow_including_ancestors(focus.element));
         match state {
             "checked" => {
                 self.is_checked(node) && (self.is_checkable(node) || element.is_one_of("option"))
@@ -82,10 +83,8 @@ impl Dom {
             "defined" => element.is_custom || !element.may_be_custom(),
             "disabled" => self.disabled_state(node) == Some(true),
             "enabled" => self.disabled_state(node) == Some(false),
-            "focus" => {
-                self.focus.is_some_and(|focus| self.retarget(focus.element, Some(node)) == node)
-            }
-            "focus-visible" => self.focus == Some(Focus { element: node, is_visible: true }),
+            "focus" => focus.is_some_and(|focus| self.retarget(focus.element, Some(node)) == node),
+            "focus-visible" => focus == Some(Focus { element: node, is_visible: true }),
             "focus-within" => holders.any(|it| it == node),
             "indeterminate" => {
                 self.control(node).indeterminate
@@ -110,7 +109,7 @@ impl Dom {
             "read-only" => !self.is_editable(node),
             "read-write" => self.is_editable(node),
             "required" => is_field() && element.has("required"),
-            "target" => self.target == Some(node),
+            "target" => self.page_of(node).target == Some(node),
             "valid" => self.is_valid(node) == Some(true),
             _ => false,
         }
@@ -119,28 +118,32 @@ impl Dom {
     /// Those that are showing, the topmost last.
     ///
     /// <https://drafts.csswg.org/css-position-4/#top-layer>
-    pub fn modal_dialogs(&self) -> impl Iterator<Item = NodeId> + Clone {
+    pub fn modal_dialogs(&self, document: NodeId) -> impl Iterator<Item = NodeId> + Clone {
         let is_showing = |&it: &NodeId| self.is_in_page(it) && self.has_state(it, "modal");
-        self.top_layer.iter().copied().filter(is_showing)
+        self.page(document).top_layer.iter().copied().filter(is_showing)
     }
 
     pub fn add_to_top_layer(&mut self, dialog: NodeId) {
-        self.top_layer = self.modal_dialogs().filter(|&it| it != dialog).chain([dialog]).collect();
+        let document = self[dialog].document;
+        self.page_mut(document).top_layer =
+            self.modal_dialogs(document).filter(|&it| it != dialog).chain([dialog]).collect();
     }
 
-    pub fn focused(&self) -> Option<NodeId> {
-        self.focus.map(|focus| focus.element)
+    pub fn focused(&self, document: NodeId) -> Option<NodeId> {
+        self.page(document).focus.map(|focus| focus.element)
     }
 
-    pub fn set_focus(&mut self, focus: Option<Focus>) {
-        let ends = [std::mem::replace(&mut self.focus, focus), focus].into_iter().flatten();
+    pub fn set_focus(&mut self, document: NodeId, focus: Option<Focus>) {
+        let ends = [std::mem::replace(&mut self.page_mut(document).focus, focus), focus]
+            .into_iter()
+            .flatten();
         let holders: Vec<_> =
             ends.flat_map(|it| self.shadow_including_ancestors(it.element)).collect();
         holders.into_iter().for_each(|node| self.touch_state(node));
     }
 
-    pub fn set_target(&mut self, target: Option<NodeId>) {
-        let old = std::mem::replace(&mut self.target, target);
+    pub fn set_target(&mut self, document: NodeId, target: Option<NodeId>) {
+        let old = std::mem::replace(&mut self.page_mut(document).target, target);
         old.into_iter().chain(target).for_each(|node| self.touch_state(node));
     }
 
@@ -159,7 +162,7 @@ impl Dom {
     }
 
     /// Where Tab stops, in order.
-    pub fn tab_order(&self) -> Vec<NodeId> {
+    pub fn tab_order(&self, document: NodeId) -> Vec<NodeId> {
         let stop = |node| {
             // A group of radio buttons is one stop: the checked one, if there is one.
             let is_passed = !self.is_checked(node)
@@ -167,7 +170,7 @@ impl Dom {
             Some((self.tab_index(node).filter(|index| *index >= 0 && !is_passed)?, node))
         };
         let mut stops: Vec<_> =
-            self.flat_descendants(Self::DOCUMENT).into_iter().filter_map(stop).collect();
+            self.flat_descendants(document).into_iter().filter_map(stop).collect();
         stops.sort_by_key(|&(index, _)| (index == 0, index));
         stops.into_iter().map(|(_, node)| node).collect()
     }

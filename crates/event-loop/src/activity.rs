@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::TaskSource;
+use crate::{Owner, TaskSource};
 
 /// Numbers activities, frames aside, in the order in which they were scheduled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +27,7 @@ pub struct Activity {
     pub id: ActivityId,
     pub kind: Kind,
     pub tag: Tag,
+    pub owner: Owner,
     /// Counts the stretches of script that nothing could come between, up to the one that made this.
     pub(crate) stretch: u64,
     /// What was running when this was scheduled. Input and frames have no cause in the page.
@@ -74,6 +75,7 @@ pub(crate) struct Activities {
     frames: u64,
     pub(crate) stretch: u64,
     pub(crate) next_tag: Tag,
+    pub(crate) owner: Owner,
     running: Vec<Activity>,
     pub(crate) observers: Vec<Box<dyn Observer>>,
 }
@@ -95,6 +97,7 @@ impl Activities {
             stretch: self.stretch,
             kind,
             tag: std::mem::take(&mut self.next_tag),
+            owner: self.owner,
             cause,
         }
     }

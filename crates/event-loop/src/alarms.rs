@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use crate::{ActivityId, IdleHandle, TimerId};
+use crate::timers::TimerKey;
+use crate::{ActivityId, IdleHandle};
 
 /// Alarms ring by deadline, and then in the order in which script asked for them.
 pub(crate) type AlarmKey = (Duration, ActivityId);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Alarm {
-    Timer(TimerId),
+    Timer(TimerKey),
     IdleTimeout(IdleHandle),
     Task(ActivityId),
 }

@@ -121,7 +121,10 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     pub fn cancel_animation_frame(&mut self, handle: FrameHandle) {
-        if let Some((activity, _)) = self.frames.callbacks.remove(&handle) {
+        let owner = self.activities.owner;
+        let mut own =
+            self.frames.callbacks.extract_if(handle..=handle, |_, it| it.0.owner == owner);
+        if let Some((_, (activity, _))) = own.next() {
             self.activities.tell(Record::Cancelled(activity.id));
         }
     }
@@ -132,15 +135,13 @@ impl<P: Payloads> EventLoop<P> {
         self.frames.repaint = true;
     }
 
-    /// Starts the running frame's next callback. Call [`finish`](Self::finish) when it has run.
+    /// Starts the owner's next callback in the running frame. Call [`finish`](Self::finish) when it has run.
     ///
     /// <https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#run-the-animation-frame-callbacks>
     pub fn next_frame_callback(&mut self) -> Option<P::Callback> {
-        let first = self.frames.callbacks.first_entry()?;
-        if first.key().0 > self.frames.batch_end {
-            return None;
-        }
-        let (activity, callback) = first.remove();
+        let (batch, owner) = (..=FrameHandle(self.frames.batch_end), self.activities.owner);
+        let (_, (activity, callback)) =
+            self.frames.callbacks.extract_if(batch, |_, it| it.0.owner == owner).next()?;
         self.activities.start(activity);
         Some(callback)
     }

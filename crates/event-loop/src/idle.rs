@@ -77,7 +77,12 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     pub fn cancel_idle_callback(&mut self, handle: IdleHandle) {
-        if let Some(request) = self.take_idle_request(handle) {
+        let is_own = self
+            .idle
+            .requests
+            .get(&handle)
+            .is_some_and(|it| it.activity.owner == self.activities.owner);
+        if is_own && let Some(request) = self.take_idle_request(handle) {
             self.activities.tell(Record::Cancelled(request.activity.id));
         }
     }

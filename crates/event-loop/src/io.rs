@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, Record, TaskSource, Wait};
+use crate::{
+    Activity, EventLoop, Freedom, Kind, Owner, Payloads, Policy, Record, TaskSource, Wait,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct IoId(pub u64);
@@ -29,6 +31,10 @@ impl<T> Io<T> {
 
     pub(crate) fn activities(&self) -> impl Iterator<Item = Activity> {
         self.in_flight.values().map(|it| it.activity)
+    }
+
+    pub(crate) fn owned_by(&self, owner: Owner) -> Vec<IoId> {
+        self.in_flight.iter().filter(|it| it.1.activity.owner == owner).map(|it| *it.0).collect()
     }
 
     /// Whether some repeatable operation has not really ended.

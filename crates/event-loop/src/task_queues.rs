@@ -4,70 +4,17 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use crate::alarms::Alarm;
+use crate::timers::TimerKey;
 use crate::{
-    Activity, ActivityId, Candidate, EventLoop, IdleHandle, Kind, Payloads, Record, TimerId, Wait,
+    Activity, ActivityId, Candidate, EventLoop, IdleHandle, Kind, Payloads, Record, TaskSource,
+    Wait,
 };
 
-/// <https://html.spec.whatwg.org/multipage/webappapis.html#task-source>
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TaskSource {
-    DomManipulation,
-    UserInteraction,
-    Networking,
-    Timer,
-    PostedMessage,
-    /// `scheduler.postTask`, and what `scheduler.yield` resumes.
-    UserBlockingContinuation,
-    UserBlocking,
-    UserVisibleContinuation,
-    UserVisible,
-    BackgroundContinuation,
-    Background,
-    PerformanceTimeline,
-    /// Node's phases of these names. Its poll phase has the networking source.
-    Pending,
-    Check,
-    Close,
-    /// What Node runs outside its loop.
-    Process,
-    Rendering,
-    Idle,
-}
-
-impl TaskSource {
-    pub(crate) fn is_scheduler_s(self) -> bool {
-        (Self::UserBlockingContinuation..=Self::Background).contains(&self)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::DomManipulation => "DOM manipulation",
-            Self::UserInteraction => "user interaction",
-            Self::Networking => "networking",
-            Self::Timer => "timer",
-            Self::PostedMessage => "posted message",
-            Self::UserBlockingContinuation => "user-blocking continuation",
-            Self::UserBlocking => "user-blocking",
-            Self::UserVisibleContinuation => "user-visible continuation",
-            Self::UserVisible => "user-visible",
-            Self::BackgroundContinuation => "background continuation",
-            Self::Background => "background",
-            Self::PerformanceTimeline => "performance timeline",
-            Self::Pending => "pending",
-            Self::Check => "check",
-            Self::Close => "close",
-            Self::Process => "process",
-            Self::Rendering => "rendering",
-            Self::Idle => "idle",
-        }
-    }
-}
-
-const SOURCES: usize = TaskSource::Idle as usize + 1;
+const SOURCES: usize = TaskSource::ALL.len();
 
 pub(crate) enum Queued<T> {
     Task(Activity, T),
-    Timer(TimerId),
+    Timer(TimerKey),
     IdleTimeout(IdleHandle),
     UpdateTheRendering(Activity),
 }

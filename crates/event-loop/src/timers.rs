@@ -7,14 +7,16 @@ use std::time::Duration;
 
 use crate::alarms::{Alarm, AlarmKey};
 use crate::task_queues::Queued;
-use crate::{Activity, EventLoop, Kind, Payloads, Record, TaskSource, Wait};
+use crate::{Activity, EventLoop, Kind, Owner, Payloads, Record, TaskSource, Wait};
 
 const DEEPEST_UNCLAMPED_LEVEL: u32 = 5;
 const CLAMPED_TIMEOUT: Duration = Duration::from_millis(4);
 
-/// Timeouts and intervals share one pool of ids, which starts at 1.
+/// An owner's timeouts and intervals share one pool of ids, which starts at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TimerId(pub u32);
+
+pub(crate) type TimerKey = (Owner, TimerId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Repeat {
@@ -42,8 +44,8 @@ impl<C> Timer<C> {
 }
 
 pub(crate) struct Timers<C> {
-    pub(crate) active: BTreeMap<TimerId, Timer<C>>,
-    last_id: u32,
+    pub(crate) active: BTreeMap<TimerKey, Timer<C>>,
+    pub(crate) last_ids: BTreeMap<Owner, u32>,
     /// Of the running task; 0 unless it is a timer's.
     /// Deviation: as in Chromium, the task's microtasks keep its level.
     pub(crate) nesting_level: u32,
@@ -51,7 +53,7 @@ pub(crate) struct Timers<C> {
 
 impl<C> Default for Timers<C> {
     fn default() -> Self {
-        Self { active: BTreeMap::new(), last_id: 0, nesting_level: 0 }
+        Self { active: BTreeMap::new(), last_ids: BTreeMap::new(), nesting_level: 0 }
     }
 }
 
@@ -63,23 +65,29 @@ impl<P: Payloads> EventLoop<P> {
         repeat: Repeat,
         callback: P::Callback,
     ) -> TimerId {
-        self.timers.last_id = self.timers.last_id % i32::MAX as u32 + 1;
-        let id = TimerId(self.timers.last_id);
+        let owner = self.activities.owner;
+        let last_id = self.timers.last_ids.entry(owner).or_default();
+        *last_id = *last_id % i32::MAX as u32 + 1;
+        let id = TimerId(*last_id);
         let activity = self.activities.create(Kind::Task(TaskSource::Timer));
         let alarm = (now, activity.id);
-        self.arm(now, id, Timer { callback, repeat, timeout, nesting_level: 0, alarm, activity });
+        self.arm(
+            now,
+            (owner, id),
+            Timer { callback, repeat, timeout, nesting_level: 0, alarm, activity },
+        );
         id
     }
 
     pub fn clear_timer(&mut self, id: TimerId) {
-        if let Some(timer) = self.timers.active.remove(&id) {
+        if let Some(timer) = self.timers.active.remove(&(self.activities.owner, id)) {
             self.alarms.cancel(timer.alarm);
             self.activities.tell(Record::Cancelled(timer.activity.id));
         }
     }
 
     /// Moves the timer's deadline on by whole timeouts, to the first that lies ahead.
-    fn arm(&mut self, now: Duration, id: TimerId, mut timer: Timer<P::Callback>) {
+    fn arm(&mut self, now: Duration, id: TimerKey, mut timer: Timer<P::Callback>) {
         let is_clamped =
             self.timers.nesting_level > DEEPEST_UNCLAMPED_LEVEL && timer.timeout < CLAMPED_TIMEOUT;
         if is_clamped {
@@ -103,7 +111,7 @@ impl<P: Payloads> EventLoop<P> {
         self.timers.active.insert(id, timer);
     }
 
-    pub(crate) fn start_timer(&mut self, now: Duration, id: TimerId) -> Option<P::Callback> {
+    pub(crate) fn start_timer(&mut self, now: Duration, id: TimerKey) -> Option<P::Callback> {
         let mut timer = self.timers.active.remove(&id)?;
         self.activities.start(timer.activity);
         self.timers.nesting_level = timer.nesting_level;
@@ -113,8 +121,9 @@ impl<P: Payloads> EventLoop<P> {
         // Deviation: as in Chromium, an interval is armed again before its callback, and keeps
         // its beat. The standard counts from the callback's end, and so drifts.
         let callback = timer.callback.clone();
-        timer.activity =
+        let activity =
             self.tagged(timer.activity.tag).activities.create(Kind::Task(TaskSource::Timer));
+        timer.activity = Activity { owner: id.0, ..activity };
         self.arm(now, id, timer);
         Some(callback)
     }

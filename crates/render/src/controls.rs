@@ -135,7 +135,7 @@ impl Mirror {
     /// The list of the `<select>` that is open. Only the one with the focus can be.
     pub(crate) fn open_list(&self, dom: &Dom) -> Option<BlitzId> {
         let is_open = |&it: &NodeId| dom.is_one_of(it, "select") && dom.has_state(it, "open");
-        let select = self.counterpart(dom.focused().filter(is_open)?)?;
+        let select = self.counterpart(dom.focused(self.document).filter(is_open)?)?;
         self.blitz.get_node(select)?.children.last().copied()
     }
 
@@ -152,7 +152,7 @@ impl Mirror {
 
     /// Called after layout, which makes the editors of fields that are rendered.
     pub(crate) fn fill_fields(&mut self, dom: &Dom) {
-        match dom.focused().and_then(|it| self.counterpart(it)) {
+        match dom.focused(self.document).and_then(|it| self.counterpart(it)) {
             Some(id) => _ = self.blitz.set_focus_to(id),
             None => self.blitz.clear_focus(),
         }

@@ -118,7 +118,7 @@ impl Mirror {
             false => boxes::border_box(node).size().into(),
         };
         let offset_parent = self.offset_parent(dom, node);
-        let is_body = |it: &Node| self.original(it.id) == dom.body(Dom::DOCUMENT);
+        let is_body = |it: &Node| self.original(it.id) == dom.body(self.document);
         let origin = match offset_parent {
             _ if is_body(node) => self.corner_of(node),
             Some(it) if !is_body(it) || is_positioned(it) => {

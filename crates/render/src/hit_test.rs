@@ -105,7 +105,7 @@ struct HitTest<'a> {
 impl<'a> HitTest<'a> {
     fn new(mirror: &'a Mirror, dom: &'a Dom, point: Point) -> Self {
         let regions = mirror.hit_regions(dom);
-        let modal = dom.modal_dialogs().last().and_then(|it| mirror.counterpart(it));
+        let modal = dom.modal_dialogs(mirror.document).last().and_then(|it| mirror.counterpart(it));
         Self { mirror, dom, regions, point, modal }
     }
 

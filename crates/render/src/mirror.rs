@@ -38,6 +38,7 @@ pub(crate) struct Original<'a> {
 }
 
 pub(crate) struct Mirror {
+    pub(crate) document: NodeId,
     pub(crate) blitz: BaseDocument,
     pub(crate) to_blitz: FxHashMap<NodeId, BlitzId>,
     from_blitz: FxHashMap<BlitzId, NodeId>,
@@ -84,10 +85,11 @@ fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
 }
 
 impl Mirror {
-    pub(crate) fn new(blitz: BaseDocument, original: Original) -> Self {
+    pub(crate) fn new(blitz: BaseDocument, document: NodeId, original: Original) -> Self {
         let root = blitz.root_node().id;
-        let to_blitz = [(Dom::DOCUMENT, root)].into_iter().collect();
+        let to_blitz = [(document, root)].into_iter().collect();
         let mut mirror = Self {
+            document,
             blitz,
             to_blitz,
             from_blitz: FxHashMap::default(),
@@ -103,7 +105,7 @@ impl Mirror {
             scroll_sizes: FxHashMap::default(),
             dropped: 0,
         };
-        mirror.fill(original, Dom::DOCUMENT, root, 1);
+        mirror.fill(original, document, root, 1);
         mirror
     }
 

@@ -102,7 +102,7 @@ impl PaintingOrder {
         dom: &Dom,
         matters: impl FnMut(&Node, Rect) -> bool,
     ) -> Self {
-        let dialogs = dom.modal_dialogs().filter_map(|it| mirror.counterpart(it));
+        let dialogs = dom.modal_dialogs(mirror.document).filter_map(|it| mirror.counterpart(it));
         let top_layer: Vec<_> = dialogs.clone().chain(mirror.open_list(dom)).collect();
         let order = Self { groups: Vec::new(), outermost: Vec::new(), top_layer };
         let mut builder = Builder {

@@ -18,8 +18,18 @@ impl Mirror {
     pub(crate) fn show_pointer_states(&mut self, dom: &Dom) {
         let PointerStates { hovered, active } = std::mem::take(&mut self.pointer_states);
         self.pointer_states = PointerStates {
-            hovered: self.move_state(hovered, dom.hovered, Node::hover, Node::unhover),
-            active: self.move_state(active, dom.active, Node::active, Node::unactive),
+            hovered: self.move_state(
+                hovered,
+                dom.page(self.document).hovered,
+                Node::hover,
+                Node::unhover,
+            ),
+            active: self.move_state(
+                active,
+                dom.page(self.document).active,
+                Node::active,
+                Node::unactive,
+            ),
         };
     }
 

@@ -81,6 +81,7 @@ impl Viewport {
 }
 
 pub struct Renderer {
+    document: NodeId,
     viewport: Viewport,
     base: Url,
     resources: Arc<Resources>,
@@ -106,8 +107,9 @@ pub struct Renderer {
 
 impl Renderer {
     /// Costs nothing until something is laid out.
-    pub fn new(viewport: Viewport, base: Url, read: ReadResource) -> Self {
+    pub fn new(document: NodeId, viewport: Viewport, base: Url, read: ReadResource) -> Self {
         let mut renderer = Self {
+            document,
             viewport,
             base,
             resources: Resources::new(read),
@@ -239,14 +241,14 @@ impl Renderer {
     /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
     pub fn prepare_to_paint(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
         let (changes, scale) = (
-            dom.changes().filter(|_| self.laid_out.is_some() && !self.is_animating()),
+            dom.changes(self.document).filter(|_| self.laid_out.is_some() && !self.is_animating()),
             self.viewport.scale,
         );
         if changes
             .and_then(|changes| self.ask(|mirror| Some(mirror.move_boxes(dom, changes, scale))))
             == Some(true)
         {
-            dom.take_changes();
+            dom.take_changes(self.document);
             return Ok(());
         }
         self.lay_out(dom, time)
@@ -254,7 +256,7 @@ impl Renderer {
 
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
     fn resolve(&mut self, dom: &mut Dom, time: Duration, is_only_later: bool) {
-        let changes = dom.take_changes();
+        let changes = dom.take_changes(self.document);
         // A new mirror would start animations afresh.
         let may_animate = self.may_animate(dom);
         self.mirror.take_if(|it| !may_animate && it.0.is_worn_out());
@@ -266,7 +268,10 @@ impl Renderer {
                 mirror.sync(original, changes);
                 (mirror, holders)
             }
-            None => (Mirror::new(blitz.expect("made just above"), original), Holders::default()),
+            None => (
+                Mirror::new(blitz.expect("made just above"), self.document, original),
+                Holders::default(),
+            ),
         };
         holders.assign(&mut mirror.blitz, &self.sheets);
         mirror.show_pointer_states(dom);

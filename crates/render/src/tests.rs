@@ -13,9 +13,15 @@ use vello_cpu::peniko::{Blob, Color, Fill, ImageAlphaType, ImageBrush, ImageData
 use crate::overlay::Overlay;
 use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
 
+/// The first node of any arena, and so of each that `parse` makes.
+fn document() -> NodeId {
+    Dom::default().open_page()
+}
+
 fn parse(markup: &str) -> Dom {
     let dom = Rc::<RefCell<Dom>>::default();
-    let parser = DocumentParser::new(dom.clone(), markup, Dom::HTML);
+    let document = dom.borrow_mut().open_page();
+    let parser = DocumentParser::new(dom.clone(), document, markup, Dom::HTML);
     while parser.resume(false).is_some() {}
     parser.finish();
     dom.take()
@@ -24,7 +30,7 @@ fn parse(markup: &str) -> Dom {
 fn renderer(scale: f64, sheets: &[&str]) -> Renderer {
     let base = Url::parse("file:///page.html").unwrap();
     let viewport = Viewport { width: 200, height: 300, scale };
-    let mut renderer = Renderer::new(viewport, base.clone(), Arc::new(|_| None));
+    let mut renderer = Renderer::new(document(), viewport, base.clone(), Arc::new(|_| None));
     set_sheets(&mut renderer, sheets);
     renderer
 }
@@ -72,7 +78,7 @@ fn a_css_pixel_covers_scale_device_pixels_and_hits_are_in_css_pixels() {
     let mut renderer = renderer(2.0, &[]);
     let bitmap = picture(&mut renderer, &mut dom);
     assert_eq!([pixel(&bitmap, 39, 39), pixel(&bitmap, 40, 40)], [[255, 0, 0], [255, 255, 255]]);
-    let p = dom.element_by_id(Dom::DOCUMENT, "p");
+    let p = dom.element_by_id(document(), "p");
     assert_eq!(renderer.node_at(&dom, (19.0, 19.0).into()), p);
     assert_ne!(renderer.node_at(&dom, (21.0, 19.0).into()), p);
 }
@@ -89,8 +95,8 @@ fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {
                 ])
                 .unwrap()
             {
-                "" => dom.create(Dom::DOCUMENT, NodeData::Text("some words ".into())),
-                tag => dom.create_html_element(Dom::DOCUMENT, tag.into()),
+                "" => dom.create(document(), NodeData::Text("some words ".into())),
+                tag => dom.create_html_element(document(), tag.into()),
             };
             nodes.push(new);
             let _ = dom.pre_insert(new, node, dom[node].last_child.filter(|_| rng.bool()));
@@ -128,7 +134,7 @@ fn after_random_mutations_the_layout_and_the_picture_equal_fresh_ones() {
     for seed in (0..40).chain([272, 430, 526]) {
         let mut rng = Rng::with_seed(seed);
         let mut dom = parse("<!doctype html><body>");
-        let mut nodes = vec![dom.body(Dom::DOCUMENT).unwrap()];
+        let mut nodes = vec![dom.body(document()).unwrap()];
         let mut kept = renderer(1.0, &[sheet]);
         for round in 0..12 {
             (0..8).for_each(|_| mutate_at_random(&mut rng, &mut dom, &mut nodes));
@@ -170,7 +176,7 @@ fn boxes_that_only_move_look_as_they_would_after_a_layout() {
             (Rng::with_seed(seed), parse(markup), renderer(2.0, &[sheet]));
         for round in 0..40 {
             let node = dom
-                .element_by_id(Dom::DOCUMENT, rng.choice(["a", "b", "c", "d", "e", "f"]).unwrap())
+                .element_by_id(document(), rng.choice(["a", "b", "c", "d", "e", "f"]).unwrap())
                 .unwrap();
             let style = format!(
                 "color: #00{}; transform: {};",
@@ -178,7 +184,7 @@ fn boxes_that_only_move_look_as_they_would_after_a_layout() {
                 rng.choice(values).unwrap()
             );
             dom.set_attribute(node, "style", Some(style));
-            let mut copy = parse(&dom.inner_html(Dom::DOCUMENT));
+            let mut copy = parse(&dom.inner_html(document()));
             assert!(
                 picture(&mut kept, &mut dom) == picture(&mut renderer(2.0, &[sheet]), &mut copy),
                 "seed {seed}, round {round}"
@@ -221,7 +227,7 @@ fn a_canvas_looks_the_same_blended_into_the_frame_as_painted() {
             <canvas id=c width=80 height=60 style='{style}'></canvas>{after}"
         ));
         let (canvas, mut renderer) =
-            (dom.element_by_id(Dom::DOCUMENT, "c").unwrap(), renderer(1.0, &[]));
+            (dom.element_by_id(document(), "c").unwrap(), renderer(1.0, &[]));
         renderer.reset_canvas(canvas, 80, 60).unwrap();
         let pixels =
             (0..80).flat_map(|x| (0..60).map(move |y| (x, y, [x * 3, y * 4, 9, x * y / 19])));
@@ -248,15 +254,15 @@ fn a_mirror_that_has_dropped_many_nodes_is_replaced_unless_that_would_show() {
     {
         let mut dom = parse("<body style='height: 999px'>words<p id=p hidden>");
         let (p, mut renderer) =
-            (dom.element_by_id(Dom::DOCUMENT, "p").unwrap(), renderer(1.0, &[sheet]));
+            (dom.element_by_id(document(), "p").unwrap(), renderer(1.0, &[sheet]));
         renderer.lay_out(&mut dom, Duration::ZERO).unwrap();
-        renderer.scroll_to(dom.document_element(Dom::DOCUMENT).unwrap(), (0.0, scroll).into());
+        renderer.scroll_to(dom.document_element(document()).unwrap(), (0.0, scroll).into());
         let before = picture(&mut renderer, &mut dom);
         let mut documents = std::collections::BTreeSet::new();
         for _ in 0..25 {
             dom.replace_all(None, p);
             for _ in 0..1000 {
-                let child = dom.create_html_element(Dom::DOCUMENT, "b".into());
+                let child = dom.create_html_element(document(), "b".into());
                 dom.insert(child, p, None);
             }
             assert!(picture(&mut renderer, &mut dom) == before);
@@ -295,7 +301,7 @@ fn what_makes_the_rasteriser_panic_is_left_out_and_told_of_once() {
 #[test]
 fn hit_regions_last_until_a_scroll_or_a_change() {
     let mut dom = parse("<body style='height: 999px'><p id=p style='height: 20px'>");
-    let (p, root) = (dom.element_by_id(Dom::DOCUMENT, "p"), dom.document_element(Dom::DOCUMENT));
+    let (p, root) = (dom.element_by_id(document(), "p"), dom.document_element(document()));
     let mut renderer = renderer(1.0, &[]);
     let is_kept = |renderer: &mut Renderer, dom: &mut Dom| {
         renderer.lay_out(dom, Duration::ZERO).unwrap();

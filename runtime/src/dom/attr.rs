@@ -7,14 +7,14 @@ use jsloop_dom::{
 };
 
 use super::node::{NODE, node_name};
-use crate::host::Scope;
-use crate::webidl::{
+use crate::agent::Scope;
+use crate::realm::webidl::{
     Call, Interface, LegacyObject, Member, Outcome, ToJs, attribute, getter, iterate_like_an_array,
     method,
 };
 
 /// Of both `Element` and `Attr`.
-pub(super) const NAME_PARTS: &[Member] = &[
+pub(crate) const NAME_PARTS: &[Member] = &[
     getter("namespaceURI", |c| {
         name_part(c, |name| (name.ns != ns!()).then(|| name.ns.to_string()))
     }),
@@ -22,7 +22,7 @@ pub(super) const NAME_PARTS: &[Member] = &[
     getter("localName", |c| name_part(c, |name| Some(name.local.to_string()))),
 ];
 
-pub(super) const ELEMENT_ATTRIBUTES: &[Member] = &[
+pub(crate) const ELEMENT_ATTRIBUTES: &[Member] = &[
     getter("attributes", |c| {
         let map = AttributeMap(c.node()?);
         c.same_object(|c| c.create_legacy(&NAMED_NODE_MAP, map).map(Into::into))
@@ -74,7 +74,7 @@ pub(super) const ELEMENT_ATTRIBUTES: &[Member] = &[
 ];
 
 /// <https://dom.spec.whatwg.org/#interface-attr>
-pub(super) static ATTR: Interface = Interface::new(
+pub(crate) static ATTR: Interface = Interface::new(
     "Attr",
     &[
         NAME_PARTS,
@@ -96,7 +96,7 @@ pub(super) static ATTR: Interface = Interface::new(
 .extends(&NODE);
 
 /// <https://dom.spec.whatwg.org/#interface-namednodemap>
-pub(super) static NAMED_NODE_MAP: Interface = Interface::new(
+pub(crate) static NAMED_NODE_MAP: Interface = Interface::new(
     "NamedNodeMap",
     &[&[
         getter("length", |c| c.legacy_length::<AttributeMap>()),

@@ -5,9 +5,12 @@ use jsloop_dom::{Dom, NodeData, NodeId};
 
 use super::node::{NODE, node_name};
 use super::parent_and_child::{CHILD_NODE, ELEMENT_SIBLINGS};
-use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+use super::shadow_root::SLOTTABLE;
+use crate::realm::webidl::{
+    Call, Interface, Member, Outcome, attribute, getter, method, note_lone_surrogate,
+};
 
-pub(super) static CHARACTER_DATA: Interface =
+pub(crate) static CHARACTER_DATA: Interface =
     Interface::new("CharacterData", &[MEMBERS, CHILD_NODE, ELEMENT_SIBLINGS]).extends(&NODE);
 
 const MEMBERS: &[Member] = &[
@@ -40,10 +43,10 @@ const MEMBERS: &[Member] = &[
     }),
 ];
 
-pub(super) static TEXT: Interface = Interface::new(
+pub(crate) static TEXT: Interface = Interface::new(
     "Text",
     &[
-        super::shadow_root::SLOTTABLE,
+        SLOTTABLE,
         &[
             getter("wholeText", |c| c.read(whole_text)),
             method("splitText", 1, |c| {
@@ -57,13 +60,13 @@ pub(super) static TEXT: Interface = Interface::new(
 .extends(&CHARACTER_DATA)
 .constructor(0, |c| construct(c, NodeData::Text));
 
-pub(super) static CDATA_SECTION: Interface = Interface::new("CDATASection", &[]).extends(&TEXT);
+pub(crate) static CDATA_SECTION: Interface = Interface::new("CDATASection", &[]).extends(&TEXT);
 
-pub(super) static COMMENT: Interface = Interface::new("Comment", &[])
+pub(crate) static COMMENT: Interface = Interface::new("Comment", &[])
     .extends(&CHARACTER_DATA)
     .constructor(0, |c| construct(c, NodeData::Comment));
 
-pub(super) static PROCESSING_INSTRUCTION: Interface =
+pub(crate) static PROCESSING_INSTRUCTION: Interface =
     Interface::new("ProcessingInstruction", &[&[getter("target", |c| c.read(node_name))]])
         .extends(&CHARACTER_DATA);
 
@@ -86,7 +89,7 @@ fn note_split_pair(c: &Call, offset: u32, count: u32) -> JsResult<()> {
     };
     if !data.is_ascii() && (is_second_half(offset) || is_second_half(offset.saturating_add(count)))
     {
-        c.note_lone_surrogate();
+        note_lone_surrogate(c);
     }
     Ok(())
 }

@@ -9,8 +9,8 @@ use std::rc::Rc;
 use boa_engine::JsValue;
 use jsloop_dom::{Dom, Element, NodeId, qualified_name};
 
-use crate::host::Scope;
-use crate::webidl::{
+use crate::agent::Scope;
+use crate::realm::webidl::{
     Interface, LegacyObject, Member, Outcome, getter, iterate_like_an_array, method,
 };
 
@@ -22,11 +22,11 @@ const LIST: &[Member] = &[
     method("item", 1, |c| c.legacy_item::<Collection>()),
 ];
 
-pub(super) static NODE_LIST: Interface = Interface::new("NodeList", &[LIST]).finish(|scope, it| {
+pub(crate) static NODE_LIST: Interface = Interface::new("NodeList", &[LIST]).finish(|scope, it| {
     iterate_like_an_array(scope, it, &["entries", "keys", "values", "forEach"])
 });
 
-pub(super) static HTML_COLLECTION: Interface = Interface::new(
+pub(crate) static HTML_COLLECTION: Interface = Interface::new(
     "HTMLCollection",
     &[
         LIST,
@@ -51,7 +51,7 @@ pub(crate) enum Query {
     Where(NodeId, fn(&Element) -> bool),
     Computed(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
     /// What the window exposes under a name.
-    Named(String),
+    Named(NodeId, String),
 }
 
 impl Query {
@@ -100,8 +100,8 @@ impl Query {
             }
             Self::Computed(root, find) => find(dom, *root).into(),
             Self::Where(root, test) => matching(root, test),
-            Self::Named(name) => {
-                let mut found: Vec<_> = dom.named_elements(Dom::DOCUMENT, name).collect();
+            Self::Named(document, name) => {
+                let mut found: Vec<_> = dom.named_elements(*document, name).collect();
                 found.sort_by(|&a, &b| dom.tree_order(a, b));
                 found.into()
             }
@@ -186,7 +186,7 @@ impl LegacyObject for Collection {
             | Query::NameAttribute(root, _)
             | Query::Where(root, _)
             | Query::Computed(root, _) => std::slice::from_ref(root),
-            Query::Named(_) => &[],
+            Query::Named(..) => &[],
         }
     }
 

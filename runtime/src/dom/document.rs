@@ -1,9 +1,8 @@
 //! <https://dom.spec.whatwg.org/#interface-document>
 
 use boa_engine::JsResult;
-use jsloop_dom::Dom;
 use jsloop_dom::{
-    Attribute, DomError, NameKind, NodeData, NodeId, QualName, ns, validate_and_extract,
+    Attribute, Dom, DomError, NameKind, NodeData, NodeId, QualName, ns, validate_and_extract,
     validate_local_name,
 };
 use jsloop_engine::Key;
@@ -15,10 +14,11 @@ use super::parent_and_child::{
     CHILD_NODE, GET_ELEMENTS_BY, NON_ELEMENT_PARENT_NODE, PARENT_NODE, make_unscopable,
 };
 use super::shadow_root::DOCUMENT_OR_SHADOW_ROOT;
-use crate::html::{DOCUMENT_MEMBERS, GLOBAL_EVENT_HANDLERS};
-use crate::script_apis::scripted;
-use crate::web::ELEMENT_FROM_POINT;
-use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+use crate::html::documents::document::{DOCUMENT_MEMBERS, Document};
+use crate::html::elements::custom_elements::checked_after_construction;
+use crate::html::rendering::geometry::ELEMENT_FROM_POINT;
+use crate::html::scripting::event_handlers::GLOBAL_EVENT_HANDLERS;
+use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
 
 pub(crate) static DOCUMENT: Interface = Interface::new(
     "Document",
@@ -39,14 +39,14 @@ pub(crate) static DOCUMENT: Interface = Interface::new(
 
 pub(crate) static HTML_DOCUMENT: Interface = Interface::new("HTMLDocument", &[]).extends(&DOCUMENT);
 
-pub(super) static XML_DOCUMENT: Interface = Interface::new("XMLDocument", &[]).extends(&DOCUMENT);
+pub(crate) static XML_DOCUMENT: Interface = Interface::new("XMLDocument", &[]).extends(&DOCUMENT);
 
-pub(super) static DOCUMENT_FRAGMENT: Interface =
+pub(crate) static DOCUMENT_FRAGMENT: Interface =
     Interface::new("DocumentFragment", &[PARENT_NODE, NON_ELEMENT_PARENT_NODE])
         .extends(&NODE)
         .constructor(0, |c| c.construct_node(NodeData::Fragment { host: None }));
 
-pub(super) static DOCUMENT_TYPE: Interface = Interface::new(
+pub(crate) static DOCUMENT_TYPE: Interface = Interface::new(
     "DocumentType",
     &[
         CHILD_NODE,
@@ -88,9 +88,6 @@ const MEMBERS: &[Member] = &[
             c.ret(())
         },
     ),
-    scripted::method("createRange", 0),
-    scripted::method("createTreeWalker", 1),
-    scripted::method("createNodeIterator", 1),
     getter("doctype", |c| {
         c.read(|dom, node| {
             dom.children(node).find(|&it| matches!(dom[it].data, NodeData::Doctype { .. }))
@@ -169,17 +166,14 @@ fn forward(c: &mut Call, element: fn(&Dom, NodeId) -> Option<NodeId>) -> Outcome
 }
 
 fn url(c: &mut Call) -> Outcome {
-    let url = if c.node()? == Dom::DOCUMENT {
-        c.document().url.to_string()
-    } else {
-        "about:blank".into()
-    };
+    let url =
+        if c.node()? == c.document() { c.realm.url().to_string() } else { "about:blank".into() };
     c.ret(url)
 }
 
 fn character_set(c: &mut Call) -> Outcome {
     let encoding =
-        if c.node()? == Dom::DOCUMENT { c.document().encoding } else { encoding_rs::UTF_8 };
+        if c.node()? == c.document() { Document::of(c).encoding } else { encoding_rs::UTF_8 };
     c.ret(encoding.name())
 }
 
@@ -194,7 +188,7 @@ fn doctype_id(c: &mut Call) -> Outcome {
 fn create_element(name: QualName, attributes: Vec<Attribute>, c: &mut Call) -> Outcome {
     let document = c.node()?;
     let element = c.mutate(|dom| dom.create_element(document, name, attributes));
-    let element = c.checked_after_construction(element);
+    let element = checked_after_construction(c, element);
     c.ret(element)
 }
 

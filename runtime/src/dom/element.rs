@@ -3,16 +3,16 @@
 use jsloop_dom::{Dom, DomError, NodeData, NodeId};
 
 use super::attr::{ELEMENT_ATTRIBUTES, NAME_PARTS};
-use super::node::NODE;
+use super::node::{NODE, node_name};
 use super::parent_and_child::{
     CHILD_NODE, ELEMENT_SIBLINGS, GET_ELEMENTS_BY, PARENT_NODE, make_unscopable, selectors,
 };
 use super::shadow_root::{SHADOW_HOST, SLOTTABLE};
-use crate::html::{MARKUP, reflect};
-use crate::input::POINTER_CAPTURE;
-use crate::script_apis::scripted;
-use crate::web::ELEMENT_GEOMETRY;
-use crate::webidl::{Call, Interface, Member, Outcome, getter, method};
+use crate::html::documents::markup::MARKUP;
+use crate::html::elements::reflect;
+use crate::html::input::mouse::POINTER_CAPTURE;
+use crate::html::rendering::geometry::ELEMENT_GEOMETRY;
+use crate::realm::webidl::{Call, Interface, Member, Outcome, getter, method};
 
 pub(crate) static ELEMENT: Interface = Interface::new(
     "Element",
@@ -36,7 +36,7 @@ pub(crate) static ELEMENT: Interface = Interface::new(
 .finish(make_unscopable);
 
 const MEMBERS: &[Member] = &[
-    getter("tagName", |c| c.read(super::node::node_name)),
+    getter("tagName", |c| c.read(node_name)),
     reflect::string("id"),
     reflect::string("className"),
     reflect::tokens("classList"),
@@ -45,8 +45,6 @@ const MEMBERS: &[Member] = &[
         let selectors = selectors(c)?;
         c.read(|dom, node| selectors.filter(dom, node, dom.inclusive_ancestors(node)).next())
     }),
-    scripted::method("animate", 1),
-    scripted::method("getAnimations", 0),
     reflect::nullable("role"),
     method("matches", 1, matches),
     method("webkitMatchesSelector", 1, matches),

@@ -7,14 +7,15 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 
-use super::{Flags, node_of};
-use crate::clock::milliseconds;
-use crate::host::Scope;
-use crate::html::exposed_interfaces;
-use crate::webidl::{
-    Call, Conversion, Dictionary, Interface, Member, MemberKind, Outcome, attribute, constant,
-    getter, method,
+use super::dispatch::Flags;
+use crate::agent::Scope;
+use crate::outside::clock::milliseconds;
+use crate::realm::api::Api;
+use crate::realm::webidl::{
+    Call, Conversion, Dictionary, Interface, Member, MemberKind, Native, Outcome, attribute,
+    constant, getter, method,
 };
+use crate::realm::wrappers::node_of;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct State {
@@ -102,13 +103,13 @@ pub(crate) const fn field(name: &'static str, convert: Conversion) -> Member {
 pub(crate) mod fields {
     use boa_engine::{JsString, JsValue};
 
-    use crate::webidl::Conversion;
+    use crate::realm::webidl::{Conversion, type_error};
 
     pub(crate) const ANY: Conversion = |_, it| Ok(it.unwrap_or_default());
     pub(crate) const NULLABLE: Conversion = |_, it| Ok(it.unwrap_or(JsValue::null()));
     pub(crate) const OBJECT: Conversion = |_, it| match it.unwrap_or(JsValue::null()) {
         value if value.is_object() || value.is_null() => Ok(value),
-        _ => Err(crate::webidl::type_error("A member of the event's dictionary is not an object.")),
+        _ => Err(type_error("A member of the event's dictionary is not an object.")),
     };
     pub(crate) const BOOLEAN: Conversion = |_, it| Ok(it.is_some_and(|it| it.to_boolean()).into());
     pub(crate) const LONG: Conversion =
@@ -171,7 +172,7 @@ const MEMBERS: &[Member] = &[
     method("initEvent", 1, |c| initialize(c, "")),
 ];
 
-pub(super) static CUSTOM_EVENT: Interface = Interface::new(
+pub(crate) static CUSTOM_EVENT: Interface = Interface::new(
     "CustomEvent",
     &[&[
         field("detail", fields::NULLABLE),
@@ -181,33 +182,24 @@ pub(super) static CUSTOM_EVENT: Interface = Interface::new(
 .extends(&EVENT)
 .constructor(1, construct_event);
 
-impl Scope<'_> {
-    pub(crate) fn wrap_event(&mut self, event: Event) -> JsObject<Event> {
-        let prototype = self.prototype(event.interface);
-        self.wrap_event_with(event, prototype)
-    }
+pub(crate) fn wrap_event(scope: &mut Scope, event: Event) -> JsObject<Event> {
+    let prototype = scope.prototype(event.interface);
+    wrap_event_with(scope, event, prototype)
+}
 
-    fn wrap_event_with(&mut self, event: Event, prototype: JsObject) -> JsObject<Event> {
-        let event = JsObject::new(self.js.root_shape(), prototype, event);
-        // `[LegacyUnforgeable]`: each event has it, and script cannot redefine it.
-        let get = self
-            .host
-            .wrappers
-            .borrow_mut()
-            .is_trusted
-            .get_or_insert_with(|| {
-                self.member_function(&EVENT, "isTrusted", "get ", 0, |c| {
-                    c.with(|it: &mut Event| it.state.trusted)
-                })
-            })
-            .clone();
-        let descriptor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
-        event.insert_property(
-            js_string!("isTrusted"),
-            descriptor.enumerable(true).configurable(false),
-        );
-        event
-    }
+fn wrap_event_with(scope: &mut Scope, event: Event, prototype: JsObject) -> JsObject<Event> {
+    let event = JsObject::new(scope.js.root_shape(), prototype, event);
+    // `[LegacyUnforgeable]`: each event has it, and script cannot redefine it.
+    let known = scope.objects().is_trusted.clone();
+    let get = known.unwrap_or_else(|| {
+        let read: Native = |c| c.with(|event: &mut Event| event.state.trusted);
+        let get = scope.member_function(&EVENT, "isTrusted", "get ", 0, read);
+        scope.change_objects(|objects| objects.is_trusted = Some(get.clone()));
+        get
+    });
+    let descriptor = PropertyDescriptor::builder().get(get).set(JsValue::undefined());
+    event.insert_property(js_string!("isTrusted"), descriptor.enumerable(true).configurable(false));
+    event
 }
 
 /// <https://dom.spec.whatwg.org/#concept-event-constructor>
@@ -219,10 +211,10 @@ pub(crate) fn construct_event(c: &mut Call) -> Outcome {
         composed: init.flag(c, "composed")?,
     };
     // A loop may be waiting on the time stamp.
-    c.host.clock.read();
+    c.agent.clock.read();
     let event = Event::new(c, interface, kind, flags, &init)?;
     let prototype = c.prototype_for_new_target()?;
-    Ok(c.wrap_event_with(event, prototype).upcast().into())
+    Ok(wrap_event_with(c, event, prototype).upcast().into())
 }
 
 /// The arguments after the third are for these fields, which spaces separate.
@@ -251,7 +243,7 @@ pub(crate) fn initialize(c: &mut Call, names: &'static str) -> Outcome {
 }
 
 /// <https://dom.spec.whatwg.org/#dom-document-createevent>
-pub(super) fn create_event(c: &mut Call) -> Outcome {
+pub(crate) fn create_event(c: &mut Call) -> Outcome {
     let given = c.string(0)?;
     let name = match given.to_ascii_lowercase().as_str() {
         "events" | "htmlevents" | "svgevents" => "Event",
@@ -259,8 +251,8 @@ pub(super) fn create_event(c: &mut Call) -> Outcome {
         "uievents" => "UIEvent",
         _ => &given,
     };
-    let found =
-        exposed_interfaces().find(|it| it.name.eq_ignore_ascii_case(name) && it.inherits(&EVENT));
+    let mut interfaces = c.objects().exposure.all().flat_map(Api::all_interfaces);
+    let found = interfaces.find(|it| it.name.eq_ignore_ascii_case(name) && it.inherits(&EVENT));
     let Some(interface) = found else {
         return Err(
             c.dom_exception("NotSupportedError", format!("'{given}' is not a kind of event."))
@@ -269,5 +261,13 @@ pub(super) fn create_event(c: &mut Call) -> Outcome {
     let mut event =
         Event::new(c, interface, JsString::default(), Flags::default(), &Dictionary::default())?;
     event.state.initialized = false;
-    Ok(c.wrap_event(event).upcast().into())
+    Ok(wrap_event(c, event).upcast().into())
+}
+
+pub(crate) const fn event_interface(
+    name: &'static str,
+    parent: &'static Interface,
+    members: &'static [&'static [Member]],
+) -> Interface {
+    Interface::new(name, members).extends(parent).constructor(1, construct_event)
 }

@@ -3,8 +3,13 @@
 use boa_engine::{JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::Gc;
 
-use super::{Event, Listener, ListenerCallback, Target, node_of};
-use crate::webidl::{Call, Interface, Outcome, method};
+use super::dispatch::dispatch;
+use super::event::Event;
+use crate::html::rendering::animation_events::note_listener;
+use crate::realm::listeners::{Listener, ListenerCallback};
+use crate::realm::scripts::call_export;
+use crate::realm::webidl::{Call, Interface, Outcome, method};
+use crate::realm::wrappers::{Target, node_of};
 
 pub(crate) static EVENT_TARGET: Interface = Interface::new(
     "EventTarget",
@@ -67,11 +72,11 @@ fn add_event_listener(c: &mut Call) -> Outcome {
         let remove =
             NativeFunction::from_copy_closure_with_captures(remove, (target.clone(), new.clone()));
         let remove = remove.to_js_function(c.js.realm()).into();
-        if c.call_export("whenAborted", &[signal, remove])?.is_undefined() {
+        if call_export(c, "whenAborted", &[signal, remove])?.is_undefined() {
             return c.ret(());
         }
     }
-    c.note_listener(&new.kind);
+    note_listener(c, &new.kind);
     target.borrow_mut().data_mut().listeners.add(new);
     c.ret(())
 }
@@ -97,5 +102,5 @@ fn dispatch_event(c: &mut Call) -> Outcome {
     }
     event.borrow_mut().data_mut().state.trusted = false;
     let target = c.this_object();
-    Ok(c.dispatch(&event, target).into())
+    Ok(dispatch(c, &event, target).into())
 }

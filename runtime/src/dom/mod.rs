@@ -1,62 +1,75 @@
 //! Bindings for the [DOM Standard](https://dom.spec.whatwg.org/).
 
-mod attr;
-mod character_data;
-mod collections;
-mod dispatch;
-mod document;
-mod element;
-mod event;
-mod event_target;
-mod freeing;
-mod listeners;
-mod mutation_observer;
-mod node;
-mod other_documents;
-mod parent_and_child;
-mod shadow_root;
-mod token_list;
-mod wrappers;
+pub(crate) mod attr;
+pub(crate) mod bindings;
+pub(crate) mod character_data;
+pub(crate) mod collections;
+pub(crate) mod dispatch;
+pub(crate) mod document;
+pub(crate) mod element;
+pub(crate) mod event;
+pub(crate) mod event_target;
+pub(crate) mod freeing;
+pub(crate) mod mutation_observer;
+pub(crate) mod node;
+pub(crate) mod other_documents;
+pub(crate) mod parent_and_child;
+pub(crate) mod shadow_root;
+pub(crate) mod token_list;
 
-pub(crate) use collections::{LiveQuery, Query, html_collection, node_list};
-pub(crate) use dispatch::{Flags, LEGACY_TYPES};
-pub(crate) use document::{DOCUMENT, HTML_DOCUMENT};
-pub(crate) use element::{ELEMENT, insert_adjacent};
-pub(crate) use event::{EVENT, Event, construct_event, field, fields, initialize};
-pub(crate) use event_target::EVENT_TARGET;
-pub(crate) use listeners::{Listener, ListenerCallback};
-pub(crate) use mutation_observer::MutationObservers;
-pub(crate) use shadow_root::SLOT;
-pub(crate) use token_list::token_list;
-pub(crate) use wrappers::{Target, Wrappers, node_of};
+use self::attr::{ATTR, NAMED_NODE_MAP};
+use self::bindings::NODE_STEPS;
+use self::character_data::{CDATA_SECTION, CHARACTER_DATA, COMMENT, PROCESSING_INSTRUCTION, TEXT};
+use self::collections::{HTML_COLLECTION, NODE_LIST};
+use self::document::{DOCUMENT, DOCUMENT_FRAGMENT, DOCUMENT_TYPE, HTML_DOCUMENT, XML_DOCUMENT};
+use self::element::ELEMENT;
+use self::event::{CUSTOM_EVENT, EVENT};
+use self::event_target::EVENT_TARGET;
+use self::mutation_observer::{MUTATION_OBSERVER, MUTATION_RECORD};
+use self::node::NODE;
+use self::other_documents::{DOM_IMPLEMENTATION, DOM_PARSER, XML_SERIALIZER};
+use self::shadow_root::SHADOW_ROOT;
+use self::token_list::DOM_TOKEN_LIST;
+use crate::realm::api::{Api, Script};
+use crate::realm::webidl::DOM_EXCEPTION;
 
-use crate::webidl::Interface;
+/// What every global has.
+pub(crate) static EVENTS: Api = Api {
+    interfaces: &[&CUSTOM_EVENT, &DOM_EXCEPTION, &EVENT, &EVENT_TARGET],
+    scripts: &[Script {
+        text: include_str!("abort.js"),
+        globals: "AbortController AbortSignal",
+        internal: "whenAborted createSignal abortSignal",
+    }],
+    ..Api::NONE
+};
 
-pub(crate) static INTERFACES: &[&Interface] = &[
-    &attr::ATTR,
-    &attr::NAMED_NODE_MAP,
-    &character_data::CDATA_SECTION,
-    &character_data::CHARACTER_DATA,
-    &character_data::COMMENT,
-    &character_data::PROCESSING_INSTRUCTION,
-    &character_data::TEXT,
-    &collections::HTML_COLLECTION,
-    &collections::NODE_LIST,
-    &document::DOCUMENT_FRAGMENT,
-    &document::DOCUMENT_TYPE,
-    &DOCUMENT,
-    &HTML_DOCUMENT,
-    &ELEMENT,
-    &event::CUSTOM_EVENT,
-    &EVENT,
-    &EVENT_TARGET,
-    &mutation_observer::MUTATION_OBSERVER,
-    &mutation_observer::MUTATION_RECORD,
-    &node::NODE,
-    &document::XML_DOCUMENT,
-    &other_documents::DOM_IMPLEMENTATION,
-    &other_documents::DOM_PARSER,
-    &other_documents::XML_SERIALIZER,
-    &shadow_root::SHADOW_ROOT,
-    &token_list::DOM_TOKEN_LIST,
-];
+pub(crate) static NODES: Api = Api {
+    interfaces: &[
+        &ATTR,
+        &NAMED_NODE_MAP,
+        &CDATA_SECTION,
+        &CHARACTER_DATA,
+        &COMMENT,
+        &PROCESSING_INSTRUCTION,
+        &TEXT,
+        &HTML_COLLECTION,
+        &NODE_LIST,
+        &DOCUMENT_FRAGMENT,
+        &DOCUMENT_TYPE,
+        &DOCUMENT,
+        &HTML_DOCUMENT,
+        &ELEMENT,
+        &MUTATION_OBSERVER,
+        &MUTATION_RECORD,
+        &NODE,
+        &XML_DOCUMENT,
+        &DOM_IMPLEMENTATION,
+        &DOM_PARSER,
+        &XML_SERIALIZER,
+        &SHADOW_ROOT,
+        &DOM_TOKEN_LIST,
+    ],
+    install: |scope| scope.agent.slots.insert(NODE_STEPS),
+    ..Api::NONE
+};

@@ -5,36 +5,37 @@ use boa_gc::{Finalize, Trace};
 use jsloop_dom::{Mutation, MutationRecord, NodeId, ObserverId, ObserverOptions, QualName, ns};
 use rustc_hash::FxHashMap;
 
-use super::{Flags, Query, node_list};
-use crate::host::Scope;
-use crate::trace::{Name, Origin};
-use crate::watch::Kind;
-use crate::webidl::{Call, Interface, Outcome, ToJs, getter, method};
+use super::collections::{Query, node_list};
+use super::dispatch::{Flags, fire};
+use crate::agent::Scope;
+use crate::agent::trace::{Name, Origin};
+use crate::outside::watch::Kind;
+use crate::realm::webidl::{Call, Interface, Outcome, ToJs, getter, method};
 
 /// The observers that observe something, which keeps them alive.
 #[derive(Default)]
-pub(crate) struct MutationObservers(pub(super) FxHashMap<ObserverId, JsObject<Observer>>);
+pub(crate) struct MutationObservers(pub(crate) FxHashMap<ObserverId, JsObject<Observer>>);
 
 #[derive(Trace, Finalize, JsData)]
-pub(super) struct Observer {
+pub(crate) struct Observer {
     #[unsafe_ignore_trace]
-    pub(super) id: ObserverId,
+    pub(crate) id: ObserverId,
     callback: JsObject,
     #[unsafe_ignore_trace]
     origin: Option<Origin>,
 }
 
-pub(super) static MUTATION_OBSERVER: Interface = Interface::new(
+pub(crate) static MUTATION_OBSERVER: Interface = Interface::new(
     "MutationObserver",
     &[&[
         method("observe", 1, |c| {
             let (id, target, options) = (id(c)?, c.node_arg(0)?, options(c)?);
-            c.host.mutation_observers.borrow_mut().0.insert(id, c.this()?);
+            c.shared::<MutationObservers>().0.insert(id, c.this()?);
             c.dom_mut().observe(id, target, options);
             c.ret(())
         }),
         method("disconnect", 0, |c| {
-            c.host.mutation_observers.borrow_mut().0.remove(&id(c)?);
+            c.shared::<MutationObservers>().0.remove(&id(c)?);
             c.dom_mut().disconnect(id(c)?);
             c.ret(())
         }),
@@ -83,32 +84,28 @@ fn options(c: &mut Call) -> JsResult<ObserverOptions> {
     }
 }
 
-impl Scope<'_> {
-    pub(crate) fn queue_mutation_observer_microtask(&self) {
-        if self.dom_mut().take_observer_microtask() {
-            self.queue_microtask("`MutationObserver` delivery", |it| {
-                it.notify_mutation_observers()
-            });
-        }
+pub(crate) fn queue_mutation_observer_microtask(scope: &Scope) {
+    if scope.dom_mut().take_observer_microtask() {
+        scope.queue_microtask("`MutationObserver` delivery", |it| notify_mutation_observers(it));
     }
+}
 
-    /// <https://dom.spec.whatwg.org/#notify-mutation-observers>
-    fn notify_mutation_observers(&mut self) {
-        let pending = self.dom_mut().take_pending_observers();
-        let slots = self.dom_mut().take_changed_slots();
-        for id in pending {
-            let records = self.dom_mut().deliver_records(id);
-            let observer = self.host.mutation_observers.borrow().0.get(&id).cloned();
-            let Some(observer) = observer.filter(|_| !records.is_empty()) else { continue };
-            let callback = observer.borrow().data().callback.clone();
-            let origin = observer.borrow().data().origin.clone();
-            let observer = JsValue::from(observer.upcast());
-            let records = records.to_js(self).unwrap_or_default();
-            let span = self.open_span(Kind::Callback, || (Name::Api("MutationObserver"), origin));
-            self.call_function(span, &callback, observer.clone(), vec![records, observer]);
-        }
-        slots.into_iter().for_each(|slot| self.fire(slot, "slotchange", Flags::BUBBLES));
+/// <https://dom.spec.whatwg.org/#notify-mutation-observers>
+fn notify_mutation_observers(scope: &mut Scope) {
+    let pending = scope.dom_mut().take_pending_observers();
+    let slots = scope.dom_mut().take_changed_slots();
+    for id in pending {
+        let records = scope.dom_mut().deliver_records(id);
+        let observer = scope.shared::<MutationObservers>().0.get(&id).cloned();
+        let Some(observer) = observer.filter(|_| !records.is_empty()) else { continue };
+        let callback = observer.borrow().data().callback.clone();
+        let origin = observer.borrow().data().origin.clone();
+        let observer = JsValue::from(observer.upcast());
+        let records = records.to_js(scope).unwrap_or_default();
+        let span = scope.open_span(Kind::Callback, || (Name::Api("MutationObserver"), origin));
+        scope.call_function(span, &callback, observer.clone(), vec![records, observer]);
     }
+    slots.into_iter().for_each(|slot| fire(scope, slot, "slotchange", Flags::BUBBLES));
 }
 
 #[derive(Trace, Finalize, JsData)]
@@ -134,7 +131,7 @@ impl ToJs for MutationRecord {
     }
 }
 
-pub(super) static MUTATION_RECORD: Interface = Interface::new(
+pub(crate) static MUTATION_RECORD: Interface = Interface::new(
     "MutationRecord",
     &[&[
         getter("type", |c| {

@@ -2,8 +2,10 @@
 
 use jsloop_dom::{Dom, NodeData, NodeId, qualified_name};
 
-use super::{EVENT_TARGET, Query, node_list};
-use crate::webidl::{Call, Interface, Member, Outcome, attribute, constant, getter, method};
+use super::collections::{Query, node_list};
+use super::event_target::EVENT_TARGET;
+use crate::realm::urls::base_url;
+use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, constant, getter, method};
 
 const DISCONNECTED: u32 = 1;
 const PRECEDING: u32 = 2;
@@ -12,7 +14,7 @@ const CONTAINS: u32 = 8;
 const CONTAINED_BY: u32 = 16;
 const IMPLEMENTATION_SPECIFIC: u32 = 32;
 
-pub(super) static NODE: Interface =
+pub(crate) static NODE: Interface =
     Interface::new("Node", &[CONSTANTS, MEMBERS]).extends(&EVENT_TARGET);
 
 const CONSTANTS: &[Member] = &[
@@ -39,7 +41,7 @@ const CONSTANTS: &[Member] = &[
 const MEMBERS: &[Member] = &[
     getter("nodeType", |c| c.read(node_type)),
     getter("nodeName", |c| c.read(node_name)),
-    getter("baseURI", |c| c.ret(c.base_url().to_string())),
+    getter("baseURI", |c| c.ret(base_url(c).to_string())),
     getter("isConnected", |c| c.read(|dom, node| dom[node].connected)),
     getter("ownerDocument", |c| {
         c.read(|dom, node| Some(dom[node].document).filter(|&it| it != node))
@@ -149,7 +151,7 @@ fn node_type(dom: &Dom, node: NodeId) -> u32 {
     }
 }
 
-pub(super) fn node_name(dom: &Dom, node: NodeId) -> String {
+pub(crate) fn node_name(dom: &Dom, node: NodeId) -> String {
     match &dom[node].data {
         NodeData::Element(element) if element.is_html() && !dom.is_in_xml_document(node) => {
             qualified_name(&element.name).to_ascii_uppercase()

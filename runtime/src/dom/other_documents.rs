@@ -7,8 +7,8 @@ use jsloop_dom::{
     Dom, NameKind, NodeData, ns, parse_html, parse_xml, validate_and_extract, validate_local_name,
 };
 
-use super::node_of;
-use crate::webidl::{Call, Interface, Outcome, method};
+use crate::realm::webidl::{Call, Interface, Outcome, method};
+use crate::realm::wrappers::node_of;
 
 fn construct(c: &mut Call) -> Outcome {
     c.construct(OrdinaryObject).map(Into::into)
@@ -16,17 +16,17 @@ fn construct(c: &mut Call) -> Outcome {
 
 /// Holds its document.
 #[derive(Trace, Finalize, JsData)]
-pub(super) struct Implementation(pub(super) JsObject);
+pub(crate) struct Implementation(pub(crate) JsObject);
 
 /// <https://dom.spec.whatwg.org/#interface-domimplementation>
-pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
+pub(crate) static DOM_IMPLEMENTATION: Interface = Interface::new(
     "DOMImplementation",
     &[&[
         method("hasFeature", 0, |c| c.ret(true)),
         method("createHTMLDocument", 0, |c| {
             let title = c.optional_string(0)?;
             let document = parse_html(
-                &c.host.dom,
+                &c.agent.dom,
                 if title.is_some() { "<!doctype html><title></title>" } else { "<!doctype html>" },
             );
             let element = c.dom().title_element(document);
@@ -63,14 +63,14 @@ pub(super) static DOM_IMPLEMENTATION: Interface = Interface::new(
             c.or_throw(validate_local_name(&name, NameKind::Doctype))?;
             let doctype = NodeData::Doctype { name, ids: Box::new([c.string(1)?, c.string(2)?]) };
             let document = node_of(&c.this::<Implementation>()?.borrow().data().0.clone().into());
-            let node = c.dom_mut().create(document.unwrap_or(Dom::DOCUMENT), doctype);
+            let node = c.dom_mut().create(document.unwrap_or(c.document()), doctype);
             c.ret(node)
         }),
     ]],
 );
 
 /// <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#the-domparser-interface>
-pub(super) static DOM_PARSER: Interface = Interface::new(
+pub(crate) static DOM_PARSER: Interface = Interface::new(
     "DOMParser",
     &[&[method("parseFromString", 2, |c| {
         let markup = c.string(0)?;
@@ -79,8 +79,8 @@ pub(super) static DOM_PARSER: Interface = Interface::new(
             .into_iter()
             .find(|it| *it == given)
         {
-            Some(Dom::HTML) => parse_html(&c.host.dom, &markup),
-            Some(content_type) => parse_xml(&c.host.dom, &markup, content_type),
+            Some(Dom::HTML) => parse_html(&c.agent.dom, &markup),
+            Some(content_type) => parse_xml(&c.agent.dom, &markup, content_type),
             None => return Err(c.error(&format!("'{given}' is not a type that can be parsed"))),
         };
         c.react_to_mutations();
@@ -89,7 +89,7 @@ pub(super) static DOM_PARSER: Interface = Interface::new(
 )
 .constructor(0, construct);
 
-pub(super) static XML_SERIALIZER: Interface = Interface::new(
+pub(crate) static XML_SERIALIZER: Interface = Interface::new(
     "XMLSerializer",
     &[&[method("serializeToString", 1, |c| {
         let markup = c.dom().outer_xml(c.node_arg(0)?);

@@ -5,12 +5,13 @@ use boa_engine::{JsObject, JsResult, JsSymbol};
 use jsloop_dom::{Dom, DomError, NodeData, NodeId, Selectors};
 use jsloop_engine::Key;
 
-use super::{Query, html_collection, node_list, node_of};
-use crate::host::Scope;
-use crate::webidl::{Call, Member, Outcome, define, getter, method};
+use super::collections::{Query, html_collection, node_list};
+use crate::agent::Scope;
+use crate::realm::webidl::{Call, Member, Outcome, define, getter, method};
+use crate::realm::wrappers::node_of;
 
 /// <https://dom.spec.whatwg.org/#interface-parentnode>
-pub(super) const PARENT_NODE: &[Member] = &[
+pub(crate) const PARENT_NODE: &[Member] = &[
     getter("children", |c| c.same_object(|c| html_collection(Query::ChildElements(c.node()?), c))),
     getter("firstElementChild", |c| c.read(|dom, node| dom.child_elements(node).next())),
     getter("lastElementChild", |c| {
@@ -46,13 +47,13 @@ pub(super) const PARENT_NODE: &[Member] = &[
     }),
 ];
 
-pub(super) const NON_ELEMENT_PARENT_NODE: &[Member] = &[method("getElementById", 1, |c| {
+pub(crate) const NON_ELEMENT_PARENT_NODE: &[Member] = &[method("getElementById", 1, |c| {
     let id = c.string(0)?;
     c.read(|dom, node| dom.element_by_id(node, &id))
 })];
 
 /// Of both `Document` and `Element`.
-pub(super) const GET_ELEMENTS_BY: &[Member] = &[
+pub(crate) const GET_ELEMENTS_BY: &[Member] = &[
     method("getElementsByTagName", 1, |c| {
         html_collection(Query::TagName(c.node()?, c.string(0)?), c)
     }),
@@ -64,13 +65,13 @@ pub(super) const GET_ELEMENTS_BY: &[Member] = &[
     }),
 ];
 
-pub(super) const ELEMENT_SIBLINGS: &[Member] = &[
+pub(crate) const ELEMENT_SIBLINGS: &[Member] = &[
     getter("previousElementSibling", |c| c.read(Dom::previous_element_sibling)),
     getter("nextElementSibling", |c| c.read(Dom::next_element_sibling)),
 ];
 
 /// <https://dom.spec.whatwg.org/#interface-childnode>
-pub(super) const CHILD_NODE: &[Member] = &[
+pub(crate) const CHILD_NODE: &[Member] = &[
     method("before", 0, |c| {
         place(
             c,
@@ -94,7 +95,7 @@ pub(super) const CHILD_NODE: &[Member] = &[
 ];
 
 /// Keeps these short names from hiding a page's globals in handler attributes.
-pub(super) fn make_unscopable(_: &mut Scope, prototype: &JsObject) -> JsResult<()> {
+pub(crate) fn make_unscopable(_: &mut Scope, prototype: &JsObject) -> JsResult<()> {
     let names = JsObject::with_null_proto();
     for name in ["after", "append", "before", "prepend", "remove", "replaceChildren", "replaceWith"]
     {
@@ -104,7 +105,7 @@ pub(super) fn make_unscopable(_: &mut Scope, prototype: &JsObject) -> JsResult<(
     Ok(())
 }
 
-pub(super) fn selectors(c: &mut Call) -> JsResult<Selectors> {
+pub(crate) fn selectors(c: &mut Call) -> JsResult<Selectors> {
     let text = c.string(0)?;
     c.or_throw(Selectors::parse(&text))
 }

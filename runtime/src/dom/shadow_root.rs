@@ -4,12 +4,15 @@ use boa_engine::JsResult;
 use jsloop_dom::{Dom, NodeId, parse_fragment};
 
 use super::document::DOCUMENT_FRAGMENT;
-use crate::html::{handler, reflect};
-use crate::script_apis::scripted;
-use crate::web::ELEMENT_FROM_POINT;
-use crate::webidl::{Call, Dictionary, Interface, Member, Outcome, attribute, getter, method};
+use crate::html::elements::reflect;
+use crate::html::rendering::geometry::ELEMENT_FROM_POINT;
+use crate::html::rendering::style_sheets::restyle;
+use crate::html::scripting::event_handlers::handler;
+use crate::realm::webidl::{
+    Call, Dictionary, Interface, Member, Outcome, attribute, getter, method,
+};
 
-pub(super) static SHADOW_ROOT: Interface = Interface::new(
+pub(crate) static SHADOW_ROOT: Interface = Interface::new(
     "ShadowRoot",
     &[
         DOCUMENT_OR_SHADOW_ROOT,
@@ -28,7 +31,7 @@ pub(super) static SHADOW_ROOT: Interface = Interface::new(
                 |c| {
                     let (markup, root) = (c.string_or_null(0)?, c.node()?);
                     let host = c.dom().shadow_host(root).unwrap_or(root);
-                    let fragment = parse_fragment(&c.host.dom, host, &markup);
+                    let fragment = parse_fragment(&c.agent.dom, host, &markup);
                     c.write(|dom, root| dom.replace_all(Some(fragment), root))
                 },
             ),
@@ -37,29 +40,25 @@ pub(super) static SHADOW_ROOT: Interface = Interface::new(
 )
 .extends(&DOCUMENT_FRAGMENT);
 
-pub(super) const DOCUMENT_OR_SHADOW_ROOT: &[Member] = &[
-    getter("activeElement", |c| {
-        c.read(|dom, root| {
-            let focused = dom
-                .focused()
-                .map(|it| dom.retarget(it, Some(root)))
-                .filter(|&it| dom.root(it) == root);
-            focused.or_else(|| dom.body(root))
-        })
-    }),
-    scripted::getter("styleSheets"),
-    scripted::attribute("adoptedStyleSheets"),
-];
+pub(crate) const DOCUMENT_OR_SHADOW_ROOT: &[Member] = &[getter("activeElement", |c| {
+    c.read(|dom, root| {
+        let focused = dom
+            .focused(dom[root].document)
+            .map(|it| dom.retarget(it, Some(root)))
+            .filter(|&it| dom.root(it) == root);
+        focused.or_else(|| dom.body(root))
+    })
+})];
 
 fn open_root(dom: &Dom, host: Option<NodeId>) -> Option<NodeId> {
     Some(dom.element(host?)?.shadow_root.filter(|it| it.is_open)?.root)
 }
 
-pub(super) const SLOTTABLE: &[Member] = &[getter("assignedSlot", |c| {
+pub(crate) const SLOTTABLE: &[Member] = &[getter("assignedSlot", |c| {
     c.read(|dom, node| open_root(dom, dom[node].parent).and(dom.assigned_slot(node)))
 })];
 
-pub(super) const SHADOW_HOST: &[Member] = &[
+pub(crate) const SHADOW_HOST: &[Member] = &[
     reflect::string("slot"),
     getter("shadowRoot", |c| c.read(|dom, node| open_root(dom, Some(node)))),
     method("attachShadow", 1, |c| {
@@ -71,7 +70,7 @@ pub(super) const SHADOW_HOST: &[Member] = &[
             "closed" => false,
             _ => return Err(c.error("'mode' must be 'open' or 'closed'")),
         };
-        c.restyle();
+        restyle(c);
         c.write(|dom, node| dom.attach_shadow(node, is_open))
     }),
 ];

@@ -4,13 +4,13 @@ use boa_engine::{JsResult, JsString, JsValue};
 use indexmap::IndexSet;
 use jsloop_dom::NodeId;
 
-use crate::host::Scope;
-use crate::webidl::{
+use crate::agent::Scope;
+use crate::realm::webidl::{
     Call, Interface, LegacyObject, Member, Outcome, attribute, getter, iterate_like_an_array,
     method,
 };
 
-pub(super) static DOM_TOKEN_LIST: Interface =
+pub(crate) static DOM_TOKEN_LIST: Interface =
     Interface::new("DOMTokenList", &[MEMBERS]).finish(|scope, it| {
         iterate_like_an_array(scope, it, &["entries", "keys", "values", "forEach"])
     });

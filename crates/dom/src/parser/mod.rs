@@ -46,7 +46,7 @@ impl HeldElement {
     }
 }
 
-/// Parses markup into the window's document. The [`Dom`] must not be borrowed during a call.
+/// Parses markup into a window's document. The [`Dom`] must not be borrowed during a call.
 pub struct DocumentParser {
     tokenizer: Tokenizer,
     input: BufferQueue,
@@ -57,10 +57,15 @@ pub struct DocumentParser {
 pub struct Written(BufferQueue);
 
 impl DocumentParser {
-    pub fn new(dom: Rc<RefCell<Dom>>, markup: &str, content_type: &'static str) -> Self {
-        dom.borrow_mut().node_mut(Dom::DOCUMENT).data =
+    pub fn new(
+        dom: Rc<RefCell<Dom>>,
+        document: NodeId,
+        markup: &str,
+        content_type: &'static str,
+    ) -> Self {
+        dom.borrow_mut().node_mut(document).data =
             NodeData::Document { quirks: false, content_type };
-        let sink = Sink::new(dom, Dom::DOCUMENT);
+        let sink = Sink::new(dom, document);
         let tokenizer =
             if content_type == Dom::HTML { for_html(sink, true) } else { for_xml(sink) };
         Self { tokenizer, input: queue_of(markup) }
@@ -130,8 +135,9 @@ fn for_xml(sink: Sink) -> Tokenizer {
 
 /// The first label in a `<meta>` element that `accept` takes.
 pub fn declared_encoding<T>(markup: &str, accept: impl Fn(&str) -> Option<T>) -> Option<T> {
-    let (tokenizer, input) =
-        (for_html(Sink::new(Rc::default(), Dom::DOCUMENT), false), queue_of(markup));
+    let dom = Rc::<RefCell<Dom>>::default();
+    let document = dom.borrow_mut().open_page();
+    let (tokenizer, input) = (for_html(Sink::new(dom, document), false), queue_of(markup));
     std::iter::from_fn(|| tokenizer.feed_piece(&input, false)).find_map(|result| match result {
         TokenizerResult::EncodingIndicator(label) => accept(&label),
         _ => None,

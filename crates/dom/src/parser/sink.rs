@@ -94,7 +94,7 @@ impl Sink {
         {
             return;
         }
-        if self.unplaced.take() == Some(node) && dom[parent].document == Dom::DOCUMENT {
+        if self.unplaced.take() == Some(node) && dom.is_page(dom[parent].document) {
             let mut attributes = Vec::new();
             dom.update_element(node, |it| attributes = std::mem::take(&mut it.attributes));
             return self.held.set(Some(HeldElement { node, attributes, parent, next }));
@@ -136,7 +136,7 @@ impl TreeSink for Sink {
         let mut dom = self.dom.borrow_mut();
         let document = dom[self.root].document;
         let id = dom.create_element(document, name, attributes.into_iter().map(convert).collect());
-        let in_page = self.root == Dom::DOCUMENT;
+        let in_page = dom.is_page(self.root);
         dom.update_element(id, |element| {
             let is_held = self.holds_custom_elements.get()
                 && element.is_html()

@@ -90,8 +90,8 @@ impl selectors::Element for Subject<'_> {
     ) -> bool {
         let holds = |node: Option<NodeId>| node.is_some_and(|it| self.dom.contains(self.id, it));
         match class {
-            PseudoClass::Active => holds(self.dom.active),
-            PseudoClass::Hover => holds(self.dom.hovered),
+            PseudoClass::Active => holds(self.dom.page_of(self.id).active),
+            PseudoClass::Hover => holds(self.dom.page_of(self.id).hovered),
             PseudoClass::State(state) => self.dom.has_state(self.id, state),
             PseudoClass::Lang(range) => (self.dom.inclusive_ancestors(self.id))
                 .find_map(|node| self.dom.attribute(node, "lang"))

@@ -67,7 +67,7 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
 
 pub(super) fn check_top_layer(survey: &mut Survey, dom: &Dom) {
     let mirror = survey.mirror;
-    for dialog in dom.modal_dialogs().filter_map(|it| mirror.rendered(it)) {
+    for dialog in dom.modal_dialogs(mirror.document).filter_map(|it| mirror.rendered(it)) {
         let is_faded =
             |it: &Node| it.primary_styles().is_some_and(|it| it.get_effects().opacity < 1.0);
         let is_fixed =

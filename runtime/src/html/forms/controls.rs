@@ -5,11 +5,13 @@ use boa_engine::{JsData, JsError, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::{Dom, NodeId};
 
-use crate::dom::{Query, html_collection, node_list};
-use crate::html::reflect::{self, boolean, string};
-use crate::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+use super::submission::validate;
+use crate::dom::collections::{Query, html_collection, node_list};
+use crate::html::elements::reflect::{self, boolean, string};
+use crate::realm::scripts::call_export;
+use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
 
-pub(super) const VALUE: Member = attribute(
+pub(crate) const VALUE: Member = attribute(
     "value",
     |c| c.read(Dom::value),
     |c| {
@@ -29,7 +31,7 @@ const LABELS: Member = getter("labels", |c| {
     node_list(Query::Computed(c.node()?, labels), c)
 });
 
-pub(super) const fn checkedness(name: &'static str) -> Member {
+pub(crate) const fn checkedness(name: &'static str) -> Member {
     attribute(
         name,
         |c| c.read(Dom::is_checked),
@@ -40,7 +42,7 @@ pub(super) const fn checkedness(name: &'static str) -> Member {
     )
 }
 
-pub(in crate::html) const CONTROL: &[Member] = &[
+pub(crate) const CONTROL: &[Member] = &[
     boolean("disabled"),
     string("name"),
     LABELS,
@@ -69,13 +71,13 @@ pub(in crate::html) const CONTROL: &[Member] = &[
     }),
 ];
 
-pub(super) fn check_validity(c: &mut Call) -> Outcome {
+pub(crate) fn check_validity(c: &mut Call) -> Outcome {
     let (node, reports) = (c.node()?, c.member == "reportValidity");
-    Ok(c.validate(node, reports).into())
+    Ok(validate(c, node, reports).into())
 }
 
 /// Of `<button>` and `<input>`.
-pub(in crate::html) const SUBMITTER: &[Member] = &[
+pub(crate) const SUBMITTER: &[Member] = &[
     TYPE,
     reflect::url("formAction"),
     string("formEnctype"),
@@ -84,9 +86,9 @@ pub(in crate::html) const SUBMITTER: &[Member] = &[
     string("formTarget"),
 ];
 
-pub(in crate::html) const BUTTON: &[Member] = &[VALUE];
+pub(crate) const BUTTON: &[Member] = &[VALUE];
 
-pub(super) const DEFAULT_TEXT: Member = attribute(
+pub(crate) const DEFAULT_TEXT: Member = attribute(
     "defaultValue",
     |c| c.read(Dom::default_text),
     |c| {
@@ -95,7 +97,7 @@ pub(super) const DEFAULT_TEXT: Member = attribute(
     },
 );
 
-pub(in crate::html) const INPUT: &[Member] = &[
+pub(crate) const INPUT: &[Member] = &[
     checkedness("checked"),
     boolean("defaultChecked"),
     string("alt"),
@@ -151,7 +153,7 @@ fn files(c: &mut Call) -> Outcome {
     if c.dom().input_type(c.node()?) != "file" {
         return Ok(JsValue::null());
     }
-    c.same_object(|c| c.call_export("emptyFileList", &[]))
+    c.same_object(|c| call_export(c, "emptyFileList", &[]))
 }
 
 fn set_as_number(c: &mut Call, number: f64) -> Outcome {
@@ -190,24 +192,23 @@ fn step(c: &mut Call) -> Outcome {
     c.write(|dom, node| dom.step_value(node, steps))
 }
 
-pub(in crate::html) const FIELDSET: &[Member] = &[
+pub(crate) const FIELDSET: &[Member] = &[
     getter("type", |c| c.ret("fieldset")),
     getter("elements", |c| {
         c.same_object(|c| html_collection(Query::Computed(c.node()?, Dom::listed_elements), c))
     }),
 ];
 
-pub(in crate::html) const OUTPUT: &[Member] =
-    &[VALUE, DEFAULT_TEXT, getter("type", |c| c.ret("output"))];
+pub(crate) const OUTPUT: &[Member] = &[VALUE, DEFAULT_TEXT, getter("type", |c| c.ret("output"))];
 
-pub(in crate::html) const LABEL: &[Member] = &[
+pub(crate) const LABEL: &[Member] = &[
     string("htmlFor"),
     getter("control", |c| c.read(Dom::labeled_control)),
     getter("form", |c| c.read(|dom, node| dom.form_owner(dom.labeled_control(node)?))),
 ];
 
 /// Of `<progress>` and `<meter>`.
-pub(in crate::html) const GAUGE: &[Member] = &[
+pub(crate) const GAUGE: &[Member] = &[
     LABELS,
     attribute("value", |c| c.read(gauge_value), set_number),
     attribute("min", |c| c.read(|dom, node| dom.bounds(node).0), set_number),
@@ -223,7 +224,7 @@ pub(in crate::html) const GAUGE: &[Member] = &[
     }),
 ];
 
-pub(in crate::html) const METER: &[Member] = &[
+pub(crate) const METER: &[Member] = &[
     attribute("low", threshold, set_number),
     attribute("high", threshold, set_number),
     attribute("optimum", threshold, set_number),
@@ -270,7 +271,7 @@ const fn flag(name: &'static str) -> Member {
     })
 }
 
-pub(in crate::html) static VALIDITY_STATE: Interface = Interface::new(
+pub(crate) static VALIDITY_STATE: Interface = Interface::new(
     "ValidityState",
     &[&[
         flag("valueMissing"),

@@ -2,28 +2,41 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/forms.html>
 
-mod activation;
-mod controls;
-mod select;
-mod submission;
-mod text_fields;
-mod toggling;
+pub(crate) mod activation;
+pub(crate) mod controls;
+pub(crate) mod select;
+pub(crate) mod submission;
+pub(crate) mod text_fields;
+pub(crate) mod toggling;
 
 use std::rc::Rc;
 
 use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_dom::{Dom, NodeId};
 
-pub(super) use self::controls::{
+use crate::agent::Scope;
+use crate::dom::collections::{LiveQuery, Query, node_list};
+use crate::realm::api::{Api, Script};
+use crate::realm::scripts::call_export;
+use crate::realm::webidl::LegacyObject;
+
+pub(crate) use self::controls::{
     BUTTON, CONTROL, FIELDSET, GAUGE, INPUT, LABEL, METER, OUTPUT, SUBMITTER, VALIDITY_STATE,
 };
-pub(super) use self::select::{OPTION, SELECT, construct_option};
-pub(super) use self::submission::{FORM, SUBMIT_EVENT};
-pub(super) use self::text_fields::{TEXT_AREA, TEXT_FIELD};
-pub(super) use self::toggling::{DIALOG, TOGGLE_EVENT};
-use crate::dom::{LiveQuery, Query, node_list};
-use crate::host::Scope;
-use crate::webidl::LegacyObject;
+pub(crate) use self::select::{OPTION, SELECT, construct_option};
+pub(crate) use self::submission::{FORM, SUBMIT_EVENT};
+pub(crate) use self::text_fields::{TEXT_AREA, TEXT_FIELD};
+pub(crate) use self::toggling::{DIALOG, TOGGLE_EVENT};
+
+pub(crate) static FORMS: Api = Api {
+    interfaces: &[&SUBMIT_EVENT, &TOGGLE_EVENT, &VALIDITY_STATE],
+    scripts: &[Script {
+        text: include_str!("collections.js"),
+        globals: "",
+        internal: "asOptionsCollection asRadioNodeList emptyFileList setOption",
+    }],
+    ..Api::NONE
+};
 
 fn is_named(dom: &Dom, node: NodeId, name: &str) -> bool {
     !name.is_empty() && ["id", "name"].iter().any(|it| dom.attribute(node, it) == Some(name))
@@ -71,7 +84,7 @@ impl LegacyObject for Items {
     fn set_item(&self, scope: &mut Scope, index: u32, value: &JsValue) -> JsResult<bool> {
         let Some(select) = self.select else { return Ok(false) };
         let args = [scope.wrap(select).into(), index.into(), value.clone()];
-        scope.call_export("setOption", &args).map(|_| true)
+        call_export(scope, "setOption", &args).map(|_| true)
     }
 
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
@@ -86,23 +99,21 @@ impl LegacyObject for Items {
             [only] => Some(scope.wrap(only).into()),
             _ => {
                 let list = node_list(Query::Fixed(found.into()), scope).ok()?;
-                scope.call_export("asRadioNodeList", &[list]).ok()
+                call_export(scope, "asRadioNodeList", &[list]).ok()
             }
         }
     }
 }
 
-impl Scope<'_> {
-    /// A prototype through which an element has its items as properties. A node is no proxy itself.
-    pub(crate) fn with_named_items(&mut self, node: NodeId, prototype: JsObject) -> JsObject {
-        let items = match self.dom().is_one_of(node, "form") {
-            true => Items::of_form(node, true),
-            false => Items {
-                nodes: Query::Computed(node, Dom::options).into(),
-                select: Some(node),
-                hides_members: false,
-            },
-        };
-        self.create_legacy_on(prototype.clone(), items).unwrap_or(prototype)
-    }
+/// A prototype through which an element has its items as properties. A node is no proxy itself.
+pub(crate) fn with_named_items(scope: &mut Scope, node: NodeId, prototype: JsObject) -> JsObject {
+    let items = match scope.dom().is_one_of(node, "form") {
+        true => Items::of_form(node, true),
+        false => Items {
+            nodes: Query::Computed(node, Dom::options).into(),
+            select: Some(node),
+            hides_members: false,
+        },
+    };
+    scope.create_legacy_on(prototype.clone(), items).unwrap_or(prototype)
 }

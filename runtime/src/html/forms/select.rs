@@ -3,14 +3,17 @@
 use jsloop_dom::{Dom, NodeId, local_name};
 
 use super::controls::{VALUE, checkedness};
-use crate::dom::{Query, html_collection, node_of};
-use crate::html::reflect::{self, boolean, number};
-use crate::webidl::{Call, Member, Outcome, attribute, getter, method};
+use super::is_named;
+use crate::dom::collections::{Query, html_collection};
+use crate::html::elements::reflect::{self, boolean, number};
+use crate::realm::scripts::call_export;
+use crate::realm::webidl::{Call, Member, Outcome, attribute, getter, method};
+use crate::realm::wrappers::node_of;
 
 /// The standard ignores a greater `length`.
 const MOST_OPTIONS_ADDED: usize = 100_000;
 
-pub(in crate::html) const SELECT: &[Member] = &[
+pub(crate) const SELECT: &[Member] = &[
     VALUE,
     boolean("multiple"),
     boolean("required"),
@@ -26,7 +29,7 @@ pub(in crate::html) const SELECT: &[Member] = &[
         c.same_object(|c| {
             let args =
                 [html_collection(Query::Computed(c.node()?, Dom::options), c)?, c.this.clone()];
-            c.call_export("asOptionsCollection", &args)
+            call_export(c, "asOptionsCollection", &args)
         })
     }),
     getter("selectedOptions", |c| {
@@ -65,9 +68,7 @@ pub(in crate::html) const SELECT: &[Member] = &[
     }),
     method("namedItem", 1, |c| {
         let name = c.string(0)?;
-        c.read(|dom, node| {
-            dom.options(node).into_iter().find(|&it| super::is_named(dom, it, &name))
-        })
+        c.read(|dom, node| dom.options(node).into_iter().find(|&it| is_named(dom, it, &name)))
     }),
     method("add", 1, |c| {
         let (new, index) = (c.node_arg(0)?, c.arg(1).is_number().then(|| c.long(1)).transpose()?);
@@ -87,7 +88,7 @@ pub(in crate::html) const SELECT: &[Member] = &[
     }),
 ];
 
-pub(in crate::html) const OPTION: &[Member] = &[
+pub(crate) const OPTION: &[Member] = &[
     VALUE,
     boolean("disabled"),
     boolean("defaultSelected"),
@@ -120,11 +121,12 @@ fn index_of(dom: &Dom, option: NodeId) -> i32 {
 }
 
 /// `new Option(text, value, defaultSelected, selected)`.
-pub(in crate::html) fn construct_option(c: &mut Call) -> Outcome {
+pub(crate) fn construct_option(c: &mut Call) -> Outcome {
     let (text, value, is_default, is_selected) =
         (c.optional_string(0)?, c.optional_string(1)?, c.boolean(2), c.boolean(3));
+    let document = c.document();
     let option = c.mutate(|dom| {
-        let option = dom.create_html_element(Dom::DOCUMENT, local_name!("option"));
+        let option = dom.create_html_element(document, local_name!("option"));
         dom.set_text_content(option, text.unwrap_or_default());
         dom.set_attribute(option, "value", value);
         dom.set_attribute(option, "selected", is_default.then(String::new));

@@ -3,12 +3,13 @@
 use jsloop_dom::{Dom, NodeId};
 
 use super::controls::{DEFAULT_TEXT, VALUE};
-use crate::dom::Flags;
-use crate::html::reflect::{boolean, number, string};
-use crate::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
+use crate::dom::dispatch::Flags;
+use crate::html::elements::reflect::{boolean, number, string};
+use crate::html::rendering::update::fire_in_next_frame;
+use crate::realm::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
 
 /// Of `<input>` and `<textarea>`.
-pub(in crate::html) const TEXT_FIELD: &[Member] = &[
+pub(crate) const TEXT_FIELD: &[Member] = &[
     VALUE,
     string("autocomplete"),
     string("dirName"),
@@ -84,7 +85,7 @@ pub(in crate::html) const TEXT_FIELD: &[Member] = &[
     }),
 ];
 
-pub(in crate::html) const TEXT_AREA: &[Member] = &[
+pub(crate) const TEXT_AREA: &[Member] = &[
     getter("type", |c| c.ret("textarea")),
     getter("textLength", |c| c.read(|dom, node| dom.value(node).encode_utf16().count())),
     number::<20>("cols"),
@@ -112,7 +113,7 @@ fn select(c: &mut Call, (anchor, caret): (usize, usize)) -> Outcome {
     let selection = (anchor.min(length), caret.min(length));
     if c.dom().control(node).selection != selection {
         c.dom_mut().update_control(node, |it| it.selection = selection);
-        c.fire_in_next_frame(node, "select", Flags::BUBBLES);
+        fire_in_next_frame(c, node, "select", Flags::BUBBLES);
     }
     c.ret(())
 }

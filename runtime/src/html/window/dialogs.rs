@@ -4,10 +4,12 @@
 
 use boa_engine::JsResult;
 
-use crate::webidl::{Call, Member, method};
-use crate::{Answer, Dialog, DialogKind, Level};
+use crate::html::navigation::navigable::Navigable;
+use crate::outside::output::Level;
+use crate::outside::remote::{Answer, Dialog, DialogKind};
+use crate::realm::webidl::{Call, Member, method};
 
-pub(super) const MEMBERS: &[Member] = &[
+pub(crate) const MEMBERS: &[Member] = &[
     method("alert", 0, |c| {
         // It has two overloads, so `undefined` is a message too.
         let message = if c.args.is_empty() { String::new() } else { c.string(0)? };
@@ -31,11 +33,12 @@ pub(super) const MEMBERS: &[Member] = &[
 ];
 
 fn show(c: &mut Call, kind: DialogKind, message: &str, default: &str) -> JsResult<Answer> {
-    if c.host.is_halted() {
+    if c.agent.is_halted() {
         return Err(jsloop_engine::stop());
     }
     let is_question = kind != DialogKind::Alert;
-    let scripted = is_question.then(|| c.host.session.actions.borrow_mut().take_answer()).flatten();
+    let scripted =
+        is_question.then(|| Navigable::of(c).actions.borrow_mut().take_answer()).flatten();
     let answer = scripted.or_else(|| ask_the_user(c, kind, message, default));
     let verdict = match &answer {
         _ if !is_question => "",
@@ -49,7 +52,7 @@ fn show(c: &mut Call, kind: DialogKind, message: &str, default: &str) -> JsResul
 
 /// `None` if nobody is there to ask.
 fn ask_the_user(c: &Call, kind: DialogKind, message: &str, default: &str) -> Option<Answer> {
-    let (options, clock) = (&c.host.options, &c.host.clock);
+    let (options, clock) = (&c.agent.options, &c.agent.clock);
     // An answer would make a replay another run.
     if options.course.is_some() {
         return None;
@@ -57,5 +60,5 @@ fn ask_the_user(c: &Call, kind: DialogKind, message: &str, default: &str) -> Opt
     let time_left = options.until.filter(|_| !clock.is_virtual());
     let time_left = time_left.map(|end| end.saturating_sub(clock.run_time(clock.now())));
     let dialog = Dialog { kind, message: message.into(), default: default.into(), time_left };
-    clock.pulse.excuse(|| c.rendering().screen.as_mut()?.ask(dialog))
+    clock.pulse.excuse(|| Navigable::of(c).screen.borrow_mut().as_mut()?.ask(dialog))
 }

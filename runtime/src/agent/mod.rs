@@ -1,0 +1,186 @@
+//! An agent is one script engine with one event loop, and any number of realms. It knows of no API.
+//!
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#integration-with-the-javascript-agent-formalism>
+
+pub(crate) mod counter;
+pub(crate) mod driver;
+pub(crate) mod global;
+pub(crate) mod host_hooks;
+pub(crate) mod io;
+pub(crate) mod realm;
+pub(crate) mod scope;
+pub(crate) mod scripting;
+pub(crate) mod slots;
+pub(crate) mod slow_responses;
+pub(crate) mod steering;
+pub(crate) mod trace;
+pub(crate) mod waiting;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use jsloop_dom::Dom;
+use jsloop_engine::Instruments;
+use jsloop_event_loop::{Chromium, EventLoop, Payloads, Settings, TaskSource};
+use url::Url;
+
+use self::io::Io;
+use self::scripting::ScriptStack;
+use self::slots::Slots;
+use self::slow_responses::SlowResponses;
+use self::steering::Steering;
+use self::trace::{Names, Tracer};
+use crate::outside::clock::PageClock;
+use crate::outside::cluster::PAGE;
+use crate::outside::options::{Clock, Options, refresh_interval};
+use crate::outside::session::Session;
+use jsloop_event_loop::Policy;
+
+pub(crate) use self::driver::Driver;
+pub(crate) use self::global::{Global, ScriptHost, Turn, Wait};
+pub(crate) use self::realm::{Realm, RealmSettings};
+pub(crate) use self::scope::Scope;
+pub(crate) use self::scripting::{Callback, Microtask, Queue};
+
+pub(crate) struct Work;
+
+pub(crate) type Task = Box<dyn FnOnce(&mut Scope)>;
+
+impl Payloads for Work {
+    type Task = Task;
+    type Microtask = Microtask;
+    type Callback = Rc<Callback>;
+}
+
+pub(crate) struct AgentSettings {
+    pub(crate) options: Options,
+    pub(crate) session: Rc<Session>,
+    /// The page time of the run at which this agent's own time is zero.
+    pub(crate) time_before: Duration,
+    /// What the views call it, unless that is the name of its file.
+    pub(crate) title: Option<String>,
+    /// `await_places` is set for a run that is watched, whatever this says.
+    pub(crate) instruments: Instruments,
+    /// Whether operations that block run one after another, so that their effects repeat.
+    pub(crate) has_sequential_io: bool,
+    /// What the views call the queue of each task source.
+    pub(crate) queue_name: fn(TaskSource) -> &'static str,
+}
+
+impl AgentSettings {
+    pub(crate) fn new(options: Options, session: Rc<Session>, time_before: Duration) -> Self {
+        Self {
+            options,
+            session,
+            time_before,
+            title: None,
+            instruments: Instruments::default(),
+            has_sequential_io: false,
+            queue_name: TaskSource::name,
+        }
+    }
+}
+
+pub(crate) struct Agent {
+    pub(crate) options: Options,
+    pub(crate) session: Rc<Session>,
+    pub(crate) clock: Rc<PageClock>,
+    pub(crate) tracer: Rc<Tracer>,
+    pub(crate) random: RefCell<fastrand::Rng>,
+    pub(crate) events: RefCell<EventLoop<Work>>,
+    pub(crate) policy: RefCell<Box<dyn Policy>>,
+    pub(crate) io: RefCell<Io>,
+    /// The nodes of all its documents, so that one can adopt another's. It is empty with no window.
+    pub(crate) dom: Rc<RefCell<Dom>>,
+    pub(crate) task_started: Cell<Duration>,
+    pub(crate) is_halted: Cell<bool>,
+    /// By a limit or an internal error, and for good.
+    pub(crate) is_stopped: Cell<bool>,
+    instruments: Instruments,
+    script_stack: ScriptStack,
+    slow_responses: RefCell<SlowResponses>,
+    /// State that its realms share.
+    pub(crate) slots: Slots,
+    /// Those that are open, oldest first. The first takes the loop's steps, and never closes.
+    realms: RefCell<Vec<Rc<Realm>>>,
+    realms_opened: Cell<u32>,
+    /// Closed realms whose functions the running task has called.
+    closed_in_use: RefCell<Vec<Rc<Realm>>>,
+}
+
+impl Agent {
+    /// Files are named by their paths from `page`.
+    fn new(settings: AgentSettings, page: Url) -> Self {
+        let AgentSettings { options, session, time_before, instruments, .. } = settings;
+        let is_virtual = options.clock == Clock::Virtual;
+        let seed = options.derived_seed.or(options.seed).or(is_virtual.then_some(0));
+        let events = EventLoop::new(Settings {
+            refresh_interval: refresh_interval(options.refresh_rate),
+            repeatable_io: is_virtual,
+            slack: options.course.as_ref().map(|course| course.slack),
+        });
+        let clock = Rc::new(PageClock::new(&options, time_before, session.clone()));
+        let tracer = Rc::new(Tracer::new(
+            Names::new(page),
+            options.watcher.clone(),
+            session.cluster.clone(),
+            clock.clone(),
+            settings.queue_name,
+        ));
+        let policy: Box<dyn Policy> = match options.course.clone() {
+            Some(course) => Box::new(Steering {
+                course,
+                tracer: tracer.clone(),
+                cluster: session.cluster.clone(),
+            }),
+            None => Box::new(Chromium),
+        };
+        // A worker that runs in parallel holds nobody up.
+        let is_guarded = is_virtual || session.cluster.lane == PAGE;
+        options.watchdog.iter().filter(|_| is_guarded).for_each(|it| it.add(&clock.pulse));
+        Self {
+            instruments: Instruments { await_places: tracer.is_watched(), ..instruments },
+            options,
+            session,
+            clock,
+            tracer,
+            random: RefCell::new(seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed)),
+            events: RefCell::new(events),
+            policy: RefCell::new(policy),
+            io: RefCell::new(Io::new(settings.has_sequential_io)),
+            dom: Rc::default(),
+            task_started: Cell::default(),
+            is_halted: Cell::new(false),
+            is_stopped: Cell::new(false),
+            script_stack: ScriptStack::default(),
+            slow_responses: RefCell::default(),
+            slots: Slots::default(),
+            realms: RefCell::default(),
+            realms_opened: Cell::new(0),
+            closed_in_use: RefCell::default(),
+        }
+    }
+
+    /// Whether script has been told to stop, so that nothing more of it is to be seen.
+    pub(crate) fn is_halted(&self) -> bool {
+        self.is_halted.get() || self.session.cluster.is_terminated()
+    }
+
+    /// Whether there has ever been more than one. Until then, nothing need ask which realm it is in.
+    pub(crate) fn has_several_realms(&self) -> bool {
+        self.realms_opened.get() > 1
+    }
+
+    /// The oldest open realm that passes the test.
+    pub(crate) fn find_realm(&self, test: impl Fn(&Realm) -> bool) -> Option<Rc<Realm>> {
+        self.realms.borrow().iter().find(|realm| test(realm)).cloned()
+    }
+
+    fn note_use_of_closed(&self, realm: &Rc<Realm>) {
+        let mut in_use = self.closed_in_use.borrow_mut();
+        if !in_use.iter().any(|known| Rc::ptr_eq(known, realm)) {
+            in_use.push(realm.clone());
+        }
+    }
+}

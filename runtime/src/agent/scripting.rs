@@ -1,0 +1,214 @@
+//! Calling script, and the microtask checkpoint that follows it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use boa_engine::builtins::function::OrdinaryFunction;
+use boa_engine::job::PromiseJob;
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use jsloop_engine::{Exception, Location, SourceText, compile, guarded};
+
+use super::Task;
+use super::realm::Realm;
+use super::scope::Scope;
+use super::trace::{Name, Origin, Span};
+use crate::outside::watch::Kind;
+
+/// A job that throws leaves slots on the engine's stack, which leaving the guard clears.
+const MICROTASKS_PER_GUARD: usize = 256;
+
+pub(crate) enum Microtask {
+    Promise(PromiseJob),
+    Callback(JsObject, Vec<JsValue>),
+    /// Steps of the host's own.
+    Steps(Task),
+}
+
+/// What a timer, a frame or an idle period is to call.
+pub(crate) enum Callback {
+    Function(JsObject, Vec<JsValue>),
+    Code(SourceText),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Queue {
+    Microtasks,
+    Ticks,
+}
+
+/// How many calls from the host into script are under way.
+#[derive(Default)]
+pub(crate) struct ScriptStack(Cell<u32>);
+
+impl Scope<'_> {
+    /// Runs `steps`, reports what they throw, and performs a microtask checkpoint if that leaves
+    /// no script running. Returns `None` if they threw.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#clean-up-after-running-script>
+    pub(crate) fn run_script_in<T: 'static>(
+        &mut self,
+        span: Span,
+        steps: impl FnOnce(&mut Context) -> JsResult<T> + 'static,
+    ) -> Option<T> {
+        self.agent.script_stack.0.update(|depth| depth + 1);
+        // Deviation: as in Chromium, a callback's exception is reported before its microtasks run.
+        let result = guarded(self.js, steps).map_err(|error| self.report_error(error));
+        self.agent.script_stack.0.update(|depth| depth - 1);
+        self.agent.tracer.close(span);
+        self.perform_a_microtask_checkpoint();
+        result.ok()
+    }
+
+    /// For script that is known by the name of the task or microtask which runs it.
+    pub(crate) fn run_script<T: 'static>(
+        &mut self,
+        steps: impl FnOnce(&mut Context) -> JsResult<T> + 'static,
+    ) -> Option<T> {
+        self.run_script_in(Span::NONE, steps)
+    }
+
+    pub(crate) fn call_function(
+        &mut self,
+        span: Span,
+        function: &JsObject,
+        this: JsValue,
+        args: Vec<JsValue>,
+    ) -> Option<JsValue> {
+        let (realm, function) = (self.realm_of_callback(function), function.clone());
+        self.in_realm(realm, |scope| {
+            scope.run_script_in(span, move |js| function.call(&this, &args, js))
+        })
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#run-a-classic-script>
+    pub(crate) fn run_classic_script(&mut self, source: SourceText) -> Option<JsValue> {
+        let start = Some(source.start.clone());
+        self.as_script("script", start, |scope, span| match compile(scope.js, source) {
+            Ok(script) => scope.run_script_in(span, move |js| script.evaluate(js)),
+            Err(exception) => {
+                scope.report_exception(exception);
+                scope.agent.tracer.close(span);
+                None
+            }
+        })
+    }
+
+    /// Names a script to the tracer, whose span `run` must close, and to the watchdog. One task,
+    /// such as the parser's, may run many scripts.
+    pub(crate) fn as_script<T>(
+        &mut self,
+        kind: &'static str,
+        start: Option<Location>,
+        run: impl FnOnce(&mut Self, Span) -> T,
+    ) -> T {
+        let (name, origin) = (Name::Plain(kind), start.map(Origin::Text));
+        let label = {
+            let mut names = self.agent.tracer.names.borrow_mut();
+            let tag = names.tag(name.clone(), origin.clone(), self.js);
+            names.label(tag)
+        };
+        let span = self.open_span(Kind::Script, || (name, origin));
+        if self.events().current().is_none() {
+            return run(self, span);
+        }
+        let task = self.agent.clock.pulse.rename_task(Some(label));
+        let result = run(self, span);
+        self.agent.clock.pulse.rename_task(task);
+        result
+    }
+
+    pub(crate) fn report_exception(&mut self, exception: Exception) {
+        if !self.agent.is_halted() {
+            self.realm.global.script_host().report_exception(self, exception);
+        }
+    }
+
+    /// The realm that a callback's exception is reported to, if that is another.
+    pub(crate) fn realm_of_callback(&self, callback: &JsObject) -> Option<Rc<Realm>> {
+        let function = self
+            .agent
+            .has_several_realms()
+            .then(|| callback.downcast_ref::<OrdinaryFunction>())??;
+        self.other_realm(|realm| realm.is(function.realm()))
+    }
+
+    fn report_error(&mut self, error: boa_engine::JsError) {
+        let exception = Exception::new(self.js, error);
+        self.report_exception(exception);
+    }
+
+    /// Runs `steps` as if within script, so that no checkpoint comes before they end.
+    pub(crate) fn without_checkpoints<T>(&mut self, steps: impl FnOnce(&mut Self) -> T) -> T {
+        self.agent.script_stack.0.update(|depth| depth + 1);
+        let result = steps(self);
+        self.agent.script_stack.0.update(|depth| depth - 1);
+        result
+    }
+
+    /// Does nothing while script is running, or within another checkpoint.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#perform-a-microtask-checkpoint>
+    pub(crate) fn perform_a_microtask_checkpoint(&mut self) {
+        if self.agent.script_stack.0.get() > 0 || !self.events().begin_checkpoint() {
+            return;
+        }
+        self.realm.global.script_host().run_checkpoint(self);
+        self.js.clear_kept_objects();
+        self.events().end_checkpoint();
+    }
+
+    pub(crate) fn queue_microtask(
+        &self,
+        name: &'static str,
+        steps: impl FnOnce(&mut Scope) + 'static,
+    ) {
+        let tag = self.microtask_tag(name.into());
+        self.events().tagged(tag).queue_microtask(Microtask::Steps(Box::new(steps)));
+    }
+
+    fn has_more(&self, queue: Queue) -> bool {
+        let has_more = match queue {
+            Queue::Microtasks => self.events().has_microtasks(),
+            Queue::Ticks => self.events().has_ticks(),
+        };
+        has_more && !self.agent.is_halted()
+    }
+
+    pub(crate) fn drain(&mut self, queue: Queue) {
+        while self.has_more(queue) {
+            guarded(self.js, move |js| Scope::new(js).run_some(queue));
+        }
+    }
+
+    fn run_some(&mut self, queue: Queue) {
+        for _ in 0..MICROTASKS_PER_GUARD {
+            if !self.has_more(queue) {
+                return;
+            }
+            self.agent.tracer.hold();
+            let next = match queue {
+                Queue::Microtasks => self.events().next_microtask(),
+                Queue::Ticks => self.events().next_tick(),
+            };
+            match next {
+                // It enters its own realm.
+                Some(Microtask::Promise(job)) => {
+                    let outcome = job.call(self.js);
+                    outcome.err().into_iter().for_each(|error| self.report_error(error));
+                }
+                Some(Microtask::Callback(callback, args)) => {
+                    if let Err(error) = callback.call(&JsValue::undefined(), &args, self.js) {
+                        self.in_realm(self.realm_of_callback(&callback), |scope| {
+                            scope.report_error(error)
+                        });
+                    }
+                }
+                Some(Microtask::Steps(steps)) => {
+                    self.in_realm(self.realm_of_activity(), |scope| steps(scope))
+                }
+                None => return,
+            }
+            self.events().finish();
+        }
+    }
+}

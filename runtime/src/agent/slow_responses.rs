@@ -1,0 +1,115 @@
+//! On the virtual clock a load takes no page time, so that runs repeat. But no time-out could then
+//! beat a slow server. So a response that is overdue takes as much page time as it really takes.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use jsloop_event_loop::IoId;
+
+use super::io::complete_io;
+use super::scope::Scope;
+use crate::outside::remote::IoResult;
+
+/// The real time after which a response is overdue.
+const GRACE: Duration = Duration::from_millis(250);
+
+struct Overdue {
+    /// When the request was sent, in page time and in real time.
+    sent: (Duration, Instant),
+    /// With the page time at which it is to land.
+    response: Option<(Duration, IoResult)>,
+}
+
+#[derive(Default)]
+pub(crate) struct SlowResponses(BTreeMap<IoId, Overdue>);
+
+impl SlowResponses {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn next_landing(&self) -> Option<Duration> {
+        self.0.values().filter_map(|it| Some(it.response.as_ref()?.0)).min()
+    }
+
+    /// How long page time must really wait before it may reach `time`.
+    pub(crate) fn real_time_until(&self, time: Duration) -> Duration {
+        let awaited = self.0.values().filter(|it| it.response.is_none());
+        let waits = awaited.map(|&Overdue { sent: (page_time, moment), .. }| {
+            time.saturating_sub(page_time).saturating_sub(moment.elapsed())
+        });
+        waits.max().unwrap_or_default()
+    }
+}
+
+/// A schedule is a list of choices, which real time must not change.
+fn follows_slow_servers(scope: &Scope) -> bool {
+    scope.agent.clock.is_virtual() && scope.agent.options.course.is_none()
+}
+
+/// Requests that are not yet overdue, each with the moment at which it was sent.
+fn requests_in_grace(scope: &Scope) -> Vec<(IoId, Instant)> {
+    let (operations, overdue) = (scope.agent.io.borrow(), scope.agent.slow_responses.borrow());
+    let requests = operations.on_the_network.iter().map(|(id, (_, sent))| (*id, *sent));
+    requests.filter(|(id, _)| !overdue.0.contains_key(id)).collect()
+}
+
+/// The real time until some response will be overdue.
+pub(crate) fn grace_left(scope: &Scope) -> Option<Duration> {
+    let requests = follows_slow_servers(scope).then(|| requests_in_grace(scope))?;
+    requests.iter().map(|(_, sent)| GRACE.saturating_sub(sent.elapsed())).min()
+}
+
+fn make_overdue(scope: &Scope, id: IoId, sent: Instant) {
+    let Some(page_time) = scope.events().release_io(id) else { return };
+    let overdue = Overdue { sent: (page_time, sent), response: None };
+    scope.agent.slow_responses.borrow_mut().0.insert(id, overdue);
+}
+
+/// Takes the result of any operation.
+pub(crate) fn receive_io(scope: &Scope, id: IoId, took: Duration, result: IoResult) {
+    let sent = scope.agent.io.borrow().on_the_network.get(&id).map(|(_, sent)| *sent);
+    match sent.filter(|_| took > GRACE) {
+        Some(sent) if follows_slow_servers(scope) => make_overdue(scope, id, sent),
+        Some(_) if scope.agent.clock.is_virtual() => scope.note_once(
+            "a response was slow, but counts as prompt here: no time-out beats it, as one may in a plain run",
+        ),
+        _ => {}
+    }
+    let mut slow = scope.agent.slow_responses.borrow_mut();
+    if let Some(overdue) = slow.0.get_mut(&id) {
+        overdue.response = Some((overdue.sent.0 + took, result));
+        return;
+    }
+    drop(slow);
+    complete_io(scope, id, took, result);
+}
+
+/// Called now and then while a request that was sent at these times blocks the thread.
+pub(crate) fn wait_for_server_within_task(scope: &Scope, (page_time, moment): (Duration, Instant)) {
+    if follows_slow_servers(scope) && moment.elapsed() > GRACE {
+        scope.agent.clock.spend_until(page_time + moment.elapsed());
+    }
+}
+
+/// Called at each turn of the loop.
+pub(crate) fn attend_to_slow_responses(scope: &Scope) {
+    let is_quiet = scope.agent.io.borrow().on_the_network.is_empty()
+        && scope.agent.slow_responses.borrow().is_empty();
+    if is_quiet || !follows_slow_servers(scope) {
+        return;
+    }
+    for (id, sent) in requests_in_grace(scope) {
+        if sent.elapsed() >= GRACE {
+            make_overdue(scope, id, sent);
+        }
+    }
+    for (id, mut overdue) in scope.agent.slow_responses.take().0 {
+        let is_wanted = scope.agent.io.borrow().on_the_network.contains_key(&id);
+        if let Some((_, result)) = overdue.response.take_if(|it| it.0 <= scope.now()) {
+            complete_io(scope, id, Duration::ZERO, result);
+        } else if is_wanted {
+            scope.agent.slow_responses.borrow_mut().0.insert(id, overdue);
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Turns the loop's records into a watcher's events.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use jsloop_engine::Reaction;
+use jsloop_event_loop as events;
+use jsloop_event_loop::{Activity, ActivityId, Observer, Record, TaskSource, Wait};
+use rustc_hash::FxHashMap;
+
+use super::names::Names;
+use super::remarks::{self, History};
+use crate::outside::clock::PageClock;
+use crate::outside::cluster::ClusterMember;
+use crate::outside::watch::{Event, Id, Item, Kind, Label, Place, Watcher};
+
+static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+
+fn new_id() -> Id {
+    NEXT_ID.fetch_add(1, Ordering::Relaxed)
+}
+
+struct Waiting {
+    id: Id,
+    wait: Wait,
+    was_queued: bool,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: FxHashMap<ActivityId, Waiting>,
+    /// Each with the time of its start.
+    stack: Vec<(Item, Duration)>,
+    /// Whether the top of the stack is a microtask of whose start the watcher is yet to hear. A
+    /// promise job tells what it is only once it is running.
+    is_unannounced: bool,
+    expected: Option<Id>,
+    history: History,
+}
+
+pub(crate) struct Tracer {
+    pub(crate) names: RefCell<Names>,
+    pub(super) watcher: Option<Arc<dyn Watcher>>,
+    pub(crate) last_reaction: RefCell<Option<Reaction>>,
+    pub(crate) is_hidden: Cell<bool>,
+    is_on: Cell<bool>,
+    queue_name: fn(TaskSource) -> &'static str,
+    cluster: ClusterMember,
+    clock: Rc<PageClock>,
+    state: RefCell<State>,
+}
+
+/// Stands for a part of a task until it is [closed](Tracer::close).
+#[must_use]
+pub(crate) struct Span(bool);
+
+impl Span {
+    pub(crate) const NONE: Self = Self(false);
+}
+
+impl Tracer {
+    pub(crate) fn new(
+        names: Names,
+        watcher: Option<Arc<dyn Watcher>>,
+        cluster: ClusterMember,
+        clock: Rc<PageClock>,
+        queue_name: fn(TaskSource) -> &'static str,
+    ) -> Self {
+        Self {
+            names: RefCell::new(names),
+            watcher,
+            last_reaction: RefCell::default(),
+            is_hidden: Cell::new(false),
+            is_on: Cell::new(false),
+            queue_name,
+            cluster,
+            clock,
+            state: RefCell::default(),
+        }
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.is_on.get()
+    }
+
+    pub(crate) fn is_watched(&self) -> bool {
+        self.watcher.is_some()
+    }
+
+    /// Returns true the first time that the watcher is found awake.
+    pub(super) fn switch_on(&self) -> bool {
+        !self.is_on()
+            && self.watcher.as_ref().is_some_and(|it| it.is_awake())
+            && !self.is_on.replace(true)
+    }
+
+    pub(crate) fn tell(&self, event: Event<'_>) {
+        let Some(watcher) = self.watcher.as_ref().filter(|_| !self.cluster.is_terminated()) else {
+            return;
+        };
+        let mut state = self.state.borrow_mut();
+        if std::mem::take(&mut state.is_unannounced)
+            && let Some((item, start)) = state.stack.last()
+        {
+            watcher.tell(self.cluster.lane, self.clock.run_time(*start), Event::Started(item));
+        }
+        watcher.tell(self.cluster.lane, self.clock.run_time(self.clock.now()), event);
+    }
+
+    pub(super) fn remark(&self, topic: &'static str, text: &str, place: Option<&Place>) {
+        self.tell(Event::Remark { topic, text, place });
+    }
+
+    /// Lets the watcher pause the page, or slow it down.
+    pub(crate) fn hold(&self) {
+        if let Some(watcher) = self.watcher.as_ref().filter(|_| self.is_on()) {
+            let time = self.clock.run_time(self.clock.now());
+            self.clock.leave_out(self.clock.pulse.excuse(|| watcher.hold(self.cluster.lane, time)));
+        }
+    }
+
+    pub(crate) fn longest_wait(&self) -> Option<Duration> {
+        self.watcher.as_ref()?.longest_wait()
+    }
+
+    pub(crate) fn wants_picture(&self) -> bool {
+        let time = self.clock.run_time(self.clock.now());
+        self.is_on() && self.watcher.as_ref().is_some_and(|it| it.wants_picture(time))
+    }
+
+    /// Names the promise job that has just started.
+    pub(super) fn rename(&self, label: Arc<Label>) {
+        let State { stack, is_unannounced, .. } = &mut *self.state.borrow_mut();
+        if let Some((item, _)) = stack.last_mut().filter(|_| *is_unannounced) {
+            item.label = label;
+        }
+    }
+
+    pub(super) fn open(&self, kind: Kind, label: Arc<Label>) -> Span {
+        self.start(Item { id: new_id(), kind, source: "", label });
+        Span(true)
+    }
+
+    pub(crate) fn close(&self, span: Span) {
+        if span.0 {
+            self.finish();
+        }
+    }
+
+    fn start(&self, item: Item) {
+        let is_microtask = item.kind == Kind::Microtask;
+        if !is_microtask {
+            self.tell(Event::Started(&item));
+        }
+        let mut state = self.state.borrow_mut();
+        state.stack.push((item, self.clock.now()));
+        state.is_unannounced = is_microtask;
+    }
+
+    fn finish(&self) {
+        let Some((item, start)) = self.state.borrow().stack.last().cloned() else { return };
+        self.tell(Event::Finished(&item));
+        let mut state = self.state.borrow_mut();
+        state.stack.pop();
+        state.history.note(&item, start, self.clock.now());
+    }
+
+    fn item(&self, id: Id, activity: Activity) -> Item {
+        let (kind, source) = match activity.kind {
+            events::Kind::Task(source @ TaskSource::Rendering) => (Kind::Frame, source.name()),
+            events::Kind::Task(source @ TaskSource::Idle) => (Kind::IdleCallback, source.name()),
+            events::Kind::Task(source) => (Kind::Task, self.queue_name(source)),
+            events::Kind::Tick => (Kind::Tick, ""),
+            events::Kind::Microtask => (Kind::Microtask, ""),
+            events::Kind::FrameCallback => (Kind::FrameCallback, ""),
+        };
+        Item { id, kind, source, label: self.names.borrow().label(activity.tag) }
+    }
+
+    fn queue_name(&self, source: TaskSource) -> &'static str {
+        (self.queue_name)(source)
+    }
+
+    /// Tells of a message as it leaves. Whichever agent gets it is to [`expect`](Self::expect) the id.
+    pub(crate) fn send(&self, label: Arc<Label>) -> Option<Id> {
+        let source = self.queue_name(TaskSource::PostedMessage);
+        let item = self.is_on().then(|| Item { id: new_id(), kind: Kind::Task, source, label })?;
+        let cause = self.state.borrow().stack.last().map(|it| it.0.id);
+        self.tell(Event::Scheduled { item: &item, cause, wait: Wait::Io });
+        Some(item.id)
+    }
+
+    /// The next task to be scheduled is for this message.
+    pub(crate) fn expect(&self, id: Option<Id>) {
+        self.state.borrow_mut().expected = id.filter(|_| self.is_on());
+    }
+
+    pub(super) fn scheduled(&self, activity: Activity, wait: Wait) {
+        let expected = self.state.borrow_mut().expected.take();
+        if let Some(id) = expected {
+            let waiting = Waiting { id, wait: Wait::Io, was_queued: false };
+            self.state.borrow_mut().waiting.insert(activity.id, waiting);
+            if wait == Wait::Turn {
+                self.tell(Event::Queued { id, source: self.queue_name(TaskSource::PostedMessage) });
+            }
+            return;
+        }
+        let item = self.item(new_id(), activity);
+        let cause = {
+            let mut state = self.state.borrow_mut();
+            state.waiting.insert(activity.id, Waiting { id: item.id, wait, was_queued: false });
+            // What the user does has no cause in the page, even when it comes from a file.
+            let is_input = activity.kind == events::Kind::Task(TaskSource::UserInteraction);
+            state.stack.last().map(|it| it.0.id).filter(|_| !is_input)
+        };
+        let told = match wait {
+            Wait::Time { due, is_clamped } => {
+                Wait::Time { due: self.clock.run_time(due), is_clamped }
+            }
+            wait => wait,
+        };
+        self.tell(Event::Scheduled { item: &item, cause, wait: told });
+        if let Wait::Time { is_clamped: true, .. } = wait {
+            let text = format!("clamped: {} {}", remarks::CLAMPED, item.label);
+            self.remark("clamped timers", &text, item.label.place.as_ref());
+        }
+    }
+
+    fn started(&self, activity: Activity) {
+        let waiting = self.state.borrow_mut().waiting.remove(&activity.id);
+        let item = self.item(waiting.as_ref().map_or_else(new_id, |it| it.id), activity);
+        let label = item.label.clone();
+        self.start(item);
+        match waiting {
+            Some(Waiting { wait: Wait::Time { due, .. }, .. })
+                if activity.kind == events::Kind::Task(TaskSource::Timer) =>
+            {
+                let (now, hidden) = (self.clock.now(), self.is_hidden.get());
+                let text = self.state.borrow().history.lateness(due, now, hidden);
+                text.iter().for_each(|it| self.remark("late timers", it, label.place.as_ref()));
+            }
+            Some(Waiting { wait: Wait::IdlePeriod, was_queued: true, .. }) => {
+                self.remark("idle timeouts", remarks::IDLE_TIMEOUT, label.place.as_ref());
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) struct Recorder(pub(super) Rc<Tracer>);
+
+impl Observer for Recorder {
+    fn observe(&mut self, record: Record) {
+        let tracer = &*self.0;
+        match record {
+            Record::Scheduled(activity, wait) => tracer.scheduled(activity, wait),
+            Record::Queued(id, source) => {
+                let id = tracer.state.borrow_mut().waiting.get_mut(&id).map(|waiting| {
+                    waiting.was_queued = true;
+                    waiting.id
+                });
+                id.into_iter().for_each(|id| {
+                    tracer.tell(Event::Queued { id, source: tracer.queue_name(source) })
+                });
+            }
+            Record::Cancelled(id) => {
+                let waiting = tracer.state.borrow_mut().waiting.remove(&id);
+                waiting.into_iter().for_each(|it| tracer.tell(Event::Cancelled(it.id)));
+            }
+            Record::Started(activity) => tracer.started(activity),
+            Record::Finished(_) => tracer.finish(),
+            Record::IdlePeriod { deadline } => {
+                tracer.tell(Event::IdlePeriod { deadline: tracer.clock.run_time(deadline) });
+            }
+            Record::DroppedFrames(count, due) => {
+                let now = tracer.clock.now();
+                let text = tracer.state.borrow().history.dropped_frames(count, due, now);
+                tracer.remark("runs of dropped frames", &text, None);
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! `<canvas>` and its 2D context.
+//!
+//! <https://html.spec.whatwg.org/multipage/canvas.html>
+
+pub(crate) mod images;
+pub(crate) mod paints;
+pub(crate) mod paths;
+pub(crate) mod state;
+pub(crate) mod text;
+
+use boa_engine::{JsData, JsResult, JsValue};
+use boa_gc::{Finalize, Trace};
+use jsloop_dom::NodeId;
+use jsloop_render::canvas::Painter;
+
+use self::paints::{CANVAS_GRADIENT, CANVAS_PATTERN};
+use self::paths::PATH_2D;
+use self::text::TEXT_METRICS;
+use crate::agent::Scope;
+use crate::html::elements::reflect;
+use crate::html::hooks::Hooks;
+use crate::html::rendering::update::{Rendering, note_failure};
+use crate::realm::api::{Api, Script};
+use crate::realm::scripted;
+use crate::realm::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, getter, method};
+
+pub(crate) static API: Api = Api {
+    interfaces: &[&CANVAS_GRADIENT, &CANVAS_PATTERN, &CONTEXT_2D, &PATH_2D, &TEXT_METRICS],
+    partials: &[
+        ("HTMLCanvasElement", CANVAS_MEMBERS),
+        ("HTMLImageElement", &[scripted::method("decode", 0)]),
+    ],
+    install: |scope| scope.state::<Hooks>().resize_canvas = Some(resize_canvas),
+    ..Api::NONE
+};
+
+/// Workers have this too.
+pub(crate) static IMAGE_DATA: Api = Api {
+    scripts: &[Script {
+        text: include_str!("canvas.js"),
+        globals: "ImageData",
+        internal: "createImageData toBlob decode",
+    }],
+    ..Api::NONE
+};
+
+const DEFAULT_WIDTH: u32 = 300;
+const DEFAULT_HEIGHT: u32 = 150;
+
+pub(crate) const CANVAS_MEMBERS: &[Member] = &[
+    attribute("width", |c| reflect::get_unsigned(c, DEFAULT_WIDTH), reflect::set_unsigned),
+    attribute("height", |c| reflect::get_unsigned(c, DEFAULT_HEIGHT), reflect::set_unsigned),
+    method("toDataURL", 0, |c| {
+        let is_lossy =
+            matches!(c.optional_string(0)?.as_deref(), Some("image/jpeg" | "image/webp"));
+        if is_lossy && c.arg(1).as_number().is_some_and(|it| (0.0..=1.0).contains(&it)) {
+            c.note_lack("a choice of quality in encoding a canvas");
+        }
+        images::to_data_url(c)
+    }),
+    scripted::method("toBlob", 1),
+    method("getContext", 1, |c| {
+        let canvas = c.node()?;
+        let kind = c.string(0)?;
+        if kind != "2d" {
+            c.note_lack(&format!("a {kind} canvas"));
+            return Ok(JsValue::null());
+        }
+        c.same_object(|c| {
+            note_context_settings(c)?;
+            ensure_canvas(c, canvas);
+            let wrapper = c.wrap(canvas);
+            Ok(c.create(&CONTEXT_2D, Context2d { canvas, wrapper, paints: Vec::new() }).into())
+        })
+    }),
+];
+
+#[derive(Trace, Finalize, JsData)]
+struct Context2d {
+    #[unsafe_ignore_trace]
+    canvas: NodeId,
+    /// Keeps the canvas from being freed.
+    wrapper: boa_engine::JsObject,
+    /// The gradients and patterns that the state may refer to, latest last.
+    paints: Vec<boa_engine::JsObject>,
+}
+
+/// A part of the drawing state that keeps its default, which is the first of the values that
+/// would draw the same.
+macro_rules! lacking {
+    ($name:literal, $harmless:literal) => {
+        attribute(
+            $name,
+            |c| c.ret($harmless.split(' ').next()),
+            |c| {
+                let value = c.string(0)?;
+                if !$harmless.split(' ').any(|it| it == value) {
+                    c.note_lack(concat!("a canvas's ", $name));
+                }
+                c.ret(())
+            },
+        )
+    };
+}
+
+pub(crate) static CONTEXT_2D: Interface = Interface::new(
+    "CanvasRenderingContext2D",
+    &[
+        state::MEMBERS,
+        paths::MEMBERS,
+        paths::BUILDING,
+        paints::MEMBERS,
+        images::MEMBERS,
+        text::MEMBERS,
+        &[
+            getter("canvas", |c| c.ret(canvas(c)?)),
+            attribute(
+                "filter",
+                |c| c.ret(()),
+                |c| {
+                    if c.string(0)? != "none" {
+                        c.note_once("the page set a canvas filter, which jsloop lacks");
+                    }
+                    c.ret(())
+                },
+            ),
+            lacking!("direction", "ltr inherit"),
+            lacking!("fontKerning", "auto normal"),
+            lacking!("fontStretch", "normal"),
+            lacking!("fontVariantCaps", "normal"),
+            lacking!("wordSpacing", "0px"),
+            method("reset", 0, |c| {
+                reset_canvas(c, canvas(c)?);
+                c.ret(())
+            }),
+        ],
+    ],
+);
+
+fn note_context_settings(c: &mut Call) -> JsResult<()> {
+    let Ok(settings) = c.dictionary(1) else { return Ok(()) };
+    if settings.optional_flag(c, "alpha")? == Some(false) {
+        c.note_lack("a canvas with no alpha");
+    }
+    if let Some(space) = settings.get(c, "colorSpace")?
+        && c.string_of(&space)? != "srgb"
+    {
+        c.note_lack("a canvas whose color space is not sRGB");
+    }
+    Ok(())
+}
+
+fn canvas(c: &Call) -> JsResult<NodeId> {
+    Ok(c.this::<Context2d>()?.borrow().data().canvas)
+}
+
+fn with_painter<T: ToJs>(c: &mut Call, steps: impl FnOnce(&mut Painter) -> T) -> Outcome {
+    let result =
+        Rendering::of(c).renderer.canvas(canvas(c)?).map(|mut painter| steps(&mut painter));
+    c.ret(result)
+}
+
+/// As `with_painter`, for steps that change the bitmap.
+fn draw(c: &mut Call, steps: impl FnOnce(&mut Painter)) -> Outcome {
+    Rendering::of(c).invalidated |= c.dom().is_in_page(canvas(c)?);
+    with_painter(c, steps)
+}
+
+/// Converts `N` arguments from `first` on. A call with an infinity or NaN does nothing.
+fn with_finite<const N: usize>(
+    c: &mut Call,
+    first: usize,
+    steps: impl FnOnce(&mut Call, [f64; N]) -> Outcome,
+) -> Outcome {
+    let mut numbers = [0.0; N];
+    for (index, number) in numbers.iter_mut().enumerate() {
+        *number = c.double(first + index)?;
+    }
+    if numbers.iter().all(|it| it.is_finite()) { steps(c, numbers) } else { c.ret(()) }
+}
+
+fn reset_canvas(scope: &Scope, canvas: NodeId) {
+    let side = |name| reflect::parse_unsigned(scope.dom().attribute(canvas, name));
+    let (width, height) =
+        (side("width").unwrap_or(DEFAULT_WIDTH), side("height").unwrap_or(DEFAULT_HEIGHT));
+    let outcome = Rendering::of(scope).renderer.reset_canvas(canvas, width, height);
+    Rendering::of(scope).invalidated |= scope.dom().is_in_page(canvas);
+    note_failure(scope, outcome);
+}
+
+pub(crate) fn ensure_canvas(scope: &Scope, canvas: NodeId) {
+    if Rendering::of(scope).renderer.canvas(canvas).is_none() {
+        reset_canvas(scope, canvas);
+    }
+}
+
+pub(crate) fn resize_canvas(scope: &Scope, canvas: NodeId) {
+    if Rendering::of(scope).renderer.canvas(canvas).is_some() {
+        reset_canvas(scope, canvas);
+    }
+}

@@ -1,0 +1,164 @@
+//! The host's functions for fetching. `network.d.ts` describes them.
+
+use std::io::ErrorKind;
+use std::time::Duration;
+
+use boa_engine::{JsResult, JsValue};
+use jsloop_event_loop::IoId;
+use url::Url;
+
+use crate::agent::Scope;
+use crate::html::scripting::steps::run_steps;
+use crate::outside::fetch::names::printable;
+use crate::outside::fetch::{
+    Credentials, Fetched, Mode, Redirect, Referrer, ReferrerPolicy, Request, exposed_headers,
+    headers, short_name,
+};
+use crate::outside::output::Level;
+use crate::realm::fetching::{abandon_fetch, fetch_within, permit_request, start_fetch};
+use crate::realm::urls::resolve_url;
+use crate::realm::webidl::{Call, Member, Outcome, ToJs, method};
+
+pub(crate) const HOST: &[Member] = &[
+    method("isNode", 0, |c| Ok(c.realm.access.is_node.into())),
+    method("resolveURL", 1, |c| {
+        let address = c.string(0)?;
+        c.ret(resolve_url(c, &address).ok().map(String::from))
+    }),
+    method("printableURL", 1, |c| {
+        let address = c.string(0)?;
+        c.ret(printable(&address))
+    }),
+    method("maySendHeader", 3, |c| {
+        let (name, value) = (c.string(0)?, c.string(1)?);
+        c.ret(may_send(c, &name, &value, c.boolean(2)))
+    }),
+    method("startFetch", 2, |c| {
+        let (request, steps) = (request(c)?, c.function(1)?);
+        let (name, credentials) = (short_name(request.url.as_str()), request.credentials);
+        let id = start_fetch(c, Ok(request), move |scope, fetched| {
+            let response = describe(scope, &name, credentials, fetched).unwrap_or_default();
+            run_steps(scope, steps, vec![response]);
+        });
+        c.ret(id.0 as f64)
+    }),
+    method("abandonFetch", 1, |c| {
+        let id = IoId(c.double(0)? as u64);
+        abandon_fetch(c, id);
+        c.ret(())
+    }),
+    method("fetchNow", 2, |c| {
+        let (request, timeout) = (request(c)?, c.unsigned_long(1)?);
+        let (name, credentials) = (short_name(request.url.as_str()), request.credentials);
+        let limit =
+            if timeout == 0 { Duration::MAX } else { Duration::from_millis(timeout.into()) };
+        match fetch_within(c, request, limit) {
+            Err(cause) if cause.kind() == ErrorKind::TimedOut => {
+                Err(c.dom_exception("TimeoutError", format!("The request for '{name}' timed out.")))
+            }
+            fetched => describe(c, &name, credentials, fetched),
+        }
+    }),
+];
+
+/// Takes the name in lower case.
+fn may_send(scope: &Scope, name: &str, value: &str, is_no_cors: bool) -> bool {
+    match is_no_cors {
+        _ if scope.realm.access.is_node => true,
+        true => name != "range" && headers::is_safelisted(name, value),
+        false => !headers::is_forbidden(name, value),
+    }
+}
+
+/// A page can tamper with what our JavaScript uses, so whatever keeps it in bounds is checked again.
+fn request(c: &mut Call) -> JsResult<Request> {
+    let given = c.dictionary(0)?;
+    let text =
+        |c: &mut Call, name| given.get(c, name)?.map_or(Ok(String::new()), |it| c.string_of(&it));
+    let url = text(c, "url")?.parse().map_err(|_| c.error("the URL is not valid"))?;
+    let mode = match text(c, "mode")?.as_str() {
+        "no-cors" => Mode::Embed,
+        "same-origin" => Mode::SameOrigin,
+        _ => Mode::Read,
+    };
+    let method = text(c, "method")?;
+    if mode == Mode::Embed && !matches!(&*method, "GET" | "HEAD" | "POST") {
+        return Err(c.error(&format!("'{method}' is unsupported in no-cors mode")));
+    }
+    let pairs = given.get(c, "headers")?.unwrap_or_default();
+    let pairs =
+        c.sequence_of(&pairs)?.iter().map(|it| c.strings_of(it)).collect::<JsResult<Vec<_>>>()?;
+    let headers = pairs
+        .into_iter()
+        .filter_map(|pair| <[String; 2]>::try_from(pair).ok())
+        .map(|[name, value]| (name.to_ascii_lowercase(), value))
+        .filter(|(name, value)| may_send(c, name, value, mode == Mode::Embed))
+        .collect();
+    let body = given.get(c, "body")?.filter(JsValue::is_object);
+    let referrer = text(c, "referrer")?;
+    let request = Request {
+        method,
+        headers,
+        body: body.map(|body| c.bytes_of(&body)).transpose()?,
+        redirect: match text(c, "redirect")?.as_str() {
+            "error" => Redirect::Error,
+            "manual" => Redirect::Manual,
+            _ => Redirect::Follow,
+        },
+        credentials: match text(c, "credentials")?.as_str() {
+            "omit" => Credentials::Omit,
+            "include" => Credentials::Include,
+            _ => Credentials::SameOrigin,
+        },
+        is_keepalive: given.flag(c, "keepalive")?,
+        cache_mode: text(c, "cache")?,
+        integrity: text(c, "integrity")?,
+        referrer: referrer_named(c, &referrer),
+        referrer_policy: ReferrerPolicy::named(&text(c, "referrerPolicy")?),
+        ..Request::get(url, mode)
+    };
+    permit_request(c, &request)?;
+    Ok(request)
+}
+
+/// A page may name only a URL of its own origin.
+fn referrer_named(scope: &Scope, address: &str) -> Referrer {
+    let own_origin = scope.realm.url().origin();
+    match Url::parse(address) {
+        Ok(url) if url.origin() == own_origin || scope.realm.access.is_node => Referrer::Url(url),
+        Ok(_) => Referrer::Client,
+        Err(_) => Referrer::None,
+    }
+}
+
+/// A failure becomes its reason. What script may not see is left out here, before any script has it.
+fn describe(scope: &mut Scope, name: &str, credentials: Credentials, fetched: Fetched) -> Outcome {
+    let response = match fetched {
+        Ok(response) if response.is_opaque => return Ok(JsValue::null()),
+        Ok(response) => response,
+        Err(cause) => {
+            scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
+            return cause.to_string().to_js(scope);
+        }
+    };
+    // A file that is only treated as missing says why in its body.
+    if response.url.scheme() == "file" && response.status == 404 && !response.body.is_empty() {
+        let cause = String::from_utf8_lossy(&response.body);
+        scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
+    }
+    let headers = match scope.realm.access.is_node {
+        true => response.headers.clone(),
+        false => exposed_headers(&response, credentials),
+    };
+    let headers: Vec<_> = headers.into_iter().map(|(name, value)| vec![name, value]).collect();
+    let members = [
+        ("url", response.url[..url::Position::AfterQuery].to_js(scope)?),
+        ("redirected", response.is_redirected.into()),
+        ("status", response.status.into()),
+        ("statusText", response.status_text.to_js(scope)?),
+        ("type", if response.is_cross_origin { "cors" } else { "basic" }.to_js(scope)?),
+        ("headers", headers.to_js(scope)?),
+        ("body", scope.byte_array(&response.body)?),
+    ];
+    Ok(scope.record(members))
+}

@@ -1,0 +1,43 @@
+//! <https://w3c.github.io/FileAPI/>
+
+use crate::dom::event::{EVENT, event_interface, field, fields};
+use crate::realm::api::{Api, Script};
+use crate::realm::scripted;
+use crate::realm::webidl::{Interface, method, static_method};
+
+pub(crate) static API: Api = Api {
+    interfaces: &[&PROGRESS_EVENT],
+    partials: &[(
+        "URL",
+        &[
+            scripted::static_function("createObjectURL", 1),
+            static_method("revokeObjectURL", 1, |c| {
+                let url = c.string(0)?;
+                c.realm.blobs.table().remove(&url);
+                c.ret(())
+            }),
+        ],
+    )],
+    scripts: &[Script {
+        text: include_str!("blobs.js"),
+        globals: "Blob File FileReader",
+        internal: "bytesOfBlob createObjectURL",
+    }],
+    host: &[&[method("storeBlob", 3, |c| {
+        let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.arg(2));
+        let bytes = c.bytes_of(&bytes)?;
+        c.realm.blobs.table().insert(url, (kind, bytes));
+        c.ret(())
+    })]],
+    ..Api::NONE
+};
+
+static PROGRESS_EVENT: Interface = event_interface(
+    "ProgressEvent",
+    &EVENT,
+    &[&[
+        field("lengthComputable", fields::BOOLEAN),
+        field("loaded", fields::DOUBLE),
+        field("total", fields::DOUBLE),
+    ]],
+);

@@ -1,0 +1,144 @@
+// FormData, and the collections of a form that have members of their own.
+// https://xhr.spec.whatwg.org/#interface-formdata
+
+/** @param {Api} api */
+(api) => {
+  'use strict';
+  /** @param {string} name @param {unknown} value @param {string} [fileName] @returns {[string, string | File]} */
+  function entry(name, value, fileName) {
+    if (typeof value === 'string' || !(value instanceof api.Blob)) return [`${name}`, `${value}`];
+    const isFile = value instanceof api.File;
+    return [`${name}`, isFile && fileName === undefined ? value : new api.File([value], fileName ?? 'blob', value)];
+  }
+
+  /** The forms whose `formdata` event is being dispatched. @type {Set<Element>} */
+  const busy = new Set();
+
+  /**
+   * https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set
+   * @param {Element} form @param {Element} [submitter]
+   */
+  function entryList(form, submitter) {
+    if (busy.has(form)) throw new api.DOMException("The form's entries are being listed.", 'InvalidStateError');
+    const formData = new FormData();
+    for (const [name, value] of api.formEntries(form, submitter)) formData.append(name, value);
+    busy.add(form);
+    api.run(function* () {
+      yield [form, api.event('formdata', 'FormDataEvent', { formData, bubbles: true })];
+    });
+    busy.delete(form);
+    return formData;
+  }
+
+  /** Names and values in turn, as a URL's query has them. @param {Element} form @param {Element} submitter */
+  function submittedPairs(form, submitter) {
+    return [...entryList(form, submitter)].flat().map((part) => (typeof part === 'string' ? part : part.name));
+  }
+
+  class FormData {
+    /** @type {[string, string | File][]} */
+    #entries;
+
+    /** @param {Element} [form] @param {Element} [submitter] */
+    constructor(form = undefined, submitter = undefined) {
+      if (form !== undefined && !(form instanceof api.HTMLFormElement)) throw new TypeError("Parameter 1 is not of type 'HTMLFormElement'.");
+      this.#entries = form ? entryList(form, submitter).#entries.slice() : [];
+    }
+
+    /** @param {string} name @param {unknown} value @param {string} [fileName] */
+    append(name, value, fileName) {
+      this.#entries.push(entry(name, value, fileName));
+    }
+
+    /** @param {string} name @param {unknown} value @param {string} [fileName] */
+    set(name, value, fileName) {
+      const first = this.#entries.findIndex((it) => it[0] === `${name}`);
+      this.delete(name);
+      this.#entries.splice(first < 0 ? Infinity : first, 0, entry(name, value, fileName));
+    }
+
+    /** @param {string} name */
+    delete(name) {
+      this.#entries = this.#entries.filter((it) => it[0] !== `${name}`);
+    }
+
+    /** @param {string} name */
+    getAll(name) {
+      return this.#entries.filter((it) => it[0] === `${name}`).map((it) => it[1]);
+    }
+
+    /** @param {string} name */
+    get(name) {
+      return this.getAll(name)[0] ?? null;
+    }
+
+    /** @param {string} name */
+    has(name) {
+      return this.getAll(name).length > 0;
+    }
+
+    /** @param {(value: string | File, name: string, data: FormData) => void} callback @param {unknown} [self] */
+    forEach(callback, self) {
+      for (const [name, value] of this.entries()) callback.call(self, value, name, this);
+    }
+
+    /** It sees changes that are made meanwhile. @returns {Generator<[string, string | File]>} */
+    *entries() {
+      for (let index = 0; index < this.#entries.length; index++) yield [...this.#entries[index]];
+    }
+
+    /** @returns {Generator<string>} */
+    *keys() {
+      for (const [name] of this.entries()) yield name;
+    }
+
+    /** @returns {Generator<string | File>} */
+    *values() {
+      for (const [, value] of this.entries()) yield value;
+    }
+
+    [Symbol.iterator]() {
+      return this.entries();
+    }
+  }
+
+  /** https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#multipart-form-data @param {FormData} data */
+  function encodeMultipart(data) {
+    const boundary = `----jsloop${api.repeatableUUID().replaceAll('-', '')}`;
+    const quote = (/** @type {string} */ text) => `"${text.replace(/["\n\r]/g, encodeURIComponent)}"`;
+    /** @type {BlobPart[]} */
+    const parts = [];
+    data.forEach((value, name) => {
+      const file = typeof value === 'string' ? '' : `; filename=${quote(value.name)}\r\nContent-Type: ${value.type || 'application/octet-stream'}`;
+      const content = typeof value === 'string' ? value.replace(/\r?\n|\r/g, '\r\n') : value;
+      parts.push(`--${boundary}\r\nContent-Disposition: form-data; name=${quote(name)}${file}\r\n\r\n`, content, '\r\n');
+    });
+    return { bytes: api.bytesOfBlob(new api.Blob([...parts, `--${boundary}--\r\n`])), type: `multipart/form-data; boundary=${boundary}` };
+  }
+
+  /** https://fetch.spec.whatwg.org/#dom-body-formdata @type {Api['parseFormData']} */
+  function parseFormData(type, bytes) {
+    const data = new FormData();
+    const decode = (/** @type {Bytes} */ part) => new api.TextDecoder().decode(part);
+    if (type.startsWith('application/x-www-form-urlencoded')) {
+      new api.URLSearchParams(decode(bytes)).forEach((value, name) => data.append(name, value));
+      return data;
+    }
+    const boundary = /^multipart\/form-data;.*boundary="?([^";]+)/i.exec(type)?.[1];
+    // One character for each byte, so that places in the text are places in the bytes.
+    const [preamble, ...parts] = `\r\n${new api.TextDecoder('latin1').decode(bytes)}`.split(`\r\n--${boundary}`);
+    if (!boundary || !parts.pop()?.startsWith('--')) throw new TypeError('The body is not form data.');
+    let end = preamble.length - 2;
+    for (const part of parts) {
+      const start = end + boundary.length + 4;
+      const middle = start + part.indexOf('\r\n\r\n') + 4;
+      end = start + part.length;
+      const [headers, content] = [decode(bytes.subarray(start, middle)), bytes.subarray(middle, end)];
+      const [name, fileName, kind] = [/; name="(.*?)"/, /; filename="(.*?)"/, /^content-type: *(.*)/im].map((it) => it.exec(headers)?.[1]);
+      data.append(name, fileName === undefined ? decode(content) : new api.File([content], fileName, { type: kind ?? 'text/plain' }));
+    }
+    return data;
+  }
+
+  return { FormData, encodeMultipart, parseFormData, submittedPairs };
+};

@@ -1,0 +1,162 @@
+//! The host's functions for Node's timers and process.
+
+use std::time::Duration;
+
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{JsObject, JsResult, JsValue};
+use jsloop_engine::Exception;
+use jsloop_event_loop::{ActivityId, NodeVersion, Repeat, TaskSource};
+
+use super::process::{halt, raise_in_node, with_node};
+use crate::agent::trace::{Name, Span};
+use crate::agent::{Microtask, Queue, Scope, Task};
+use crate::outside::output::Level;
+use crate::realm::webidl::{Call, Member, ToJs, method};
+
+/// A century. What waits this long is named as pending when a run is cut off.
+const NEVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
+
+pub(crate) fn task_calling(callback: JsObject, args: Vec<JsValue>) -> Task {
+    Box::new(move |scope: &mut Scope| {
+        drop(scope.call_function(Span::NONE, &callback, JsValue::undefined(), args))
+    })
+}
+
+fn id(c: &mut Call) -> JsResult<ActivityId> {
+    Ok(ActivityId(c.double(0)? as u64))
+}
+
+pub(crate) const HOST: &[Member] = &[
+    method("isNode10", 0, |c| {
+        with_node(c, |_, node| Ok((node.machine.borrow().version() == NodeVersion::Ten).into()))
+    }),
+    method("startTimer", 3, |c| {
+        with_node(c, |c, node| {
+            let (task, delay) = (task_calling(c.function(0)?, Vec::new()), c.unsigned_long(1)?);
+            let repeat = if c.boolean(2) { Repeat::Yes } else { Repeat::No };
+            // An interval goes on from the start of its last run, and under the same name.
+            let running = c.events().current().filter(|_| c.has(3));
+            let (tag, since) = match running {
+                Some(it) => (it.tag, Duration::from_secs_f64(c.double(3)? / 1000.0)),
+                None => (c.tag(Name::Timer(repeat, delay)), c.now()),
+            };
+            let id =
+                node.machine.borrow_mut().set_timer(c.events().tagged(tag), since, delay, task);
+            c.ret(id.0 as f64)
+        })
+    }),
+    method("queueInPhase", 3, |c| {
+        with_node(c, |c, node| {
+            let (source, name) = match (c.string(0)?.as_str(), c.string(1)?) {
+                ("check", _) => (TaskSource::Check, Name::Api("setImmediate")),
+                ("close", name) => (TaskSource::Close, Name::Task(name.into())),
+                ("pending", name) => (TaskSource::Pending, Name::Task(name.into())),
+                (_, name) => (TaskSource::Networking, Name::Task(name.into())),
+            };
+            let id = c.queue_task_after(
+                Duration::ZERO,
+                name,
+                source,
+                task_calling(c.function(2)?, Vec::new()),
+            );
+            node.machine.borrow_mut().set_referenced(id, true);
+            c.ret(id.0 as f64)
+        })
+    }),
+    method("keepAlive", 1, |c| {
+        with_node(c, |c, node| {
+            let name = Name::Task(c.string(0)?.into());
+            let id = c.queue_task_after(NEVER, name, TaskSource::Timer, |_| {});
+            node.machine.borrow_mut().set_referenced(id, true);
+            c.ret(id.0 as f64)
+        })
+    }),
+    method("setReferenced", 2, |c| {
+        with_node(c, |c, node| {
+            node.machine.borrow_mut().set_referenced(id(c)?, c.boolean(1));
+            c.ret(())
+        })
+    }),
+    method("cancelCallback", 1, |c| {
+        with_node(c, |c, node| {
+            let id = id(c)?;
+            node.machine.borrow_mut().cancel(&mut c.events(), id);
+            c.ret(())
+        })
+    }),
+    method("nextTick", 1, |c| {
+        let (tick, tag) = (
+            Microtask::Callback(c.function(0)?, c.args[1..].into()),
+            c.microtask_tag(Name::Api("process.nextTick")),
+        );
+        c.events().tagged(tag).queue_tick(tick);
+        c.ret(())
+    }),
+    method("drainMicrotasks", 0, |c| {
+        c.drain(Queue::Microtasks);
+        c.ret(())
+    }),
+    method("writeToStream", 2, |c| {
+        let (level, data) = (if c.long(0)? == 1 { Level::Log } else { Level::Warning }, c.arg(1));
+        let bytes = if data.is_string() { c.string(1)?.into_bytes() } else { c.bytes_of(&data)? };
+        c.write_bytes(level, &bytes);
+        c.ret(())
+    }),
+    method("tellOnce", 1, |c| {
+        let text = c.string(0)?;
+        c.note_once(&text);
+        c.ret(())
+    }),
+    method("halt", 1, |c| {
+        let code = c.long(0)?;
+        halt(c, code);
+        Err(jsloop_engine::stop())
+    }),
+    method("raiseRejection", 1, |c| {
+        let reason = c.arg(0);
+        let exception = Exception::of_unhandled(c.js, reason);
+        raise_in_node(c, exception, "unhandledRejection");
+        c.ret(())
+    }),
+    method("processFacts", 0, |c| {
+        with_node(c, |c, node| {
+            let text = |it: std::ffi::OsString| it.to_string_lossy().into_owned();
+            let paths = [std::env::current_exe().unwrap_or_default(), node.path.clone()];
+            let argv = paths
+                .map(|it| text(it.into()))
+                .into_iter()
+                .chain(c.agent.options.arguments.clone());
+            let env = std::env::vars_os().map(|(name, value)| vec![text(name), text(value)]);
+            let members = [
+                ("argv", argv.collect::<Vec<_>>().to_js(c)?),
+                ("env", env.collect::<Vec<_>>().to_js(c)?),
+                ("pid", std::process::id().into()),
+                (
+                    "platform",
+                    std::env::consts::OS
+                        .replace("macos", "darwin")
+                        .replace("windows", "win32")
+                        .to_js(c)?,
+                ),
+            ];
+            Ok(c.record(members))
+        })
+    }),
+    method("cwd", 0, |c| c.ret(std::env::current_dir().unwrap_or_default().display().to_string())),
+    method("promiseState", 1, |c| {
+        let state = c
+            .arg(0)
+            .as_object()
+            .and_then(|it| JsPromise::from_object(it).ok())
+            .map(|it| it.state());
+        let (state, value) = match state {
+            None => return Ok(JsValue::null()),
+            Some(PromiseState::Pending) => ("pending", JsValue::undefined()),
+            Some(PromiseState::Fulfilled(value)) => ("fulfilled", value),
+            Some(PromiseState::Rejected(reason)) => ("rejected", reason),
+        };
+        let state = state.to_js(c)?;
+        Ok(c.record([("state", state), ("value", value)]))
+    }),
+];

@@ -1,0 +1,61 @@
+//! <https://w3c.github.io/hr-time/#the-performance-interface>
+
+use crate::realm::globals::replace;
+use std::time::Duration;
+
+use crate::agent::Scope;
+use crate::dom::event_target::EVENT_TARGET;
+use crate::html::rendering::stages::{Stage, run_stage, set_stage};
+use crate::outside::clock::milliseconds;
+use crate::realm::api::{Api, Script};
+use crate::realm::scripted;
+use crate::realm::webidl::{Interface, attribute, getter, method};
+use crate::realm::wrappers::Target;
+
+pub(crate) static API: Api = Api {
+    interfaces: &[&PERFORMANCE],
+    members: &[&[attribute(
+        "performance",
+        |c| c.same_object(|c| Ok(c.create(&PERFORMANCE, Target::new(&PERFORMANCE, None)).into())),
+        replace,
+    )]],
+    scripts: &[Script {
+        text: include_str!("performance.js"),
+        globals: "PerformanceEntry PerformanceMark PerformanceMeasure \
+                PerformanceObserver",
+        internal: "mark measure getEntries getEntriesByName getEntriesByType clearMarks \
+                clearMeasures",
+    }],
+    host: &[&[method("atLongTaskStage", 1, |c| set_stage(c, Stage::LongTask))]],
+    ..Api::NONE
+};
+
+pub(crate) static PERFORMANCE: Interface = Interface::new(
+    "Performance",
+    &[&[
+        method("now", 0, |c| c.target().map(|_| milliseconds(c.agent.clock.read()).into())),
+        getter("timeOrigin", |c| c.target().map(|_| c.agent.clock.time_origin.into())),
+        method("toJSON", 0, |c| {
+            c.target().map(|_| c.record([("timeOrigin", c.agent.clock.time_origin.into())]))
+        }),
+        scripted::function("mark", 1),
+        scripted::function("measure", 1),
+        scripted::function("getEntries", 0),
+        scripted::function("getEntriesByName", 1),
+        scripted::function("getEntriesByType", 1),
+        scripted::function("clearMarks", 0),
+        scripted::function("clearMeasures", 0),
+    ]],
+)
+.extends(&EVENT_TARGET);
+
+/// <https://w3c.github.io/longtasks/#long-task>
+const LONG_TASK: Duration = Duration::from_millis(50);
+
+/// Called as each task ends.
+pub(crate) fn note_task_length(scope: &mut Scope) {
+    let started = scope.agent.task_started.get();
+    if scope.now() - started > LONG_TASK {
+        run_stage(scope, Stage::LongTask, started);
+    }
+}

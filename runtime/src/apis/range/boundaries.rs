@@ -1,0 +1,34 @@
+//! The host's functions for live ranges.
+
+use boa_engine::{JsData, JsObject, JsResult};
+use boa_gc::{Finalize, Trace};
+use jsloop_dom::Boundary;
+
+use crate::realm::webidl::{Call, Member, method};
+
+#[derive(Trace, Finalize, JsData)]
+struct Handle(#[unsafe_ignore_trace] Boundary);
+
+fn boundary(c: &Call) -> JsResult<Boundary> {
+    let boundary = c.arg(0).as_object().and_then(|it| Some(it.downcast_ref::<Handle>()?.0.clone()));
+    boundary.ok_or_else(|| c.wrong_argument(0, "Boundary"))
+}
+
+pub(crate) const HOST: &[Member] = &[
+    method("createBoundary", 1, |c| {
+        let boundary = c.node_arg(0).map(|node| c.dom_mut().create_boundary((node, 0)))?;
+        Ok(JsObject::from_proto_and_data(None, Handle(boundary)).into())
+    }),
+    method("pointOf", 1, |c| {
+        let (node, offset) = boundary(c)?.get();
+        let node = c.ret(node)?;
+        c.ret(vec![node, offset.into()])
+    }),
+    method("moveBoundary", 3, |c| {
+        let point = (c.node_arg(1)?, c.unsigned_long(2)?);
+        boundary(c)?.set(point);
+        c.ret(())
+    }),
+    method("indexOf", 1, |c| Ok(c.dom().index_of(c.node_arg(0)?).into())),
+    method("lengthOf", 1, |c| Ok(c.dom().length_of(c.node_arg(0)?).into())),
+];

@@ -1,0 +1,34 @@
+//! <https://html.spec.whatwg.org/multipage/structured-data.html>
+
+use boa_engine::JsValue;
+use boa_engine::object::builtins::JsArrayBuffer;
+
+use crate::html::hooks::Hooks;
+use crate::realm::api::{Api, Script};
+use crate::realm::scripted;
+use crate::realm::scripts::call_export;
+use crate::realm::webidl::method;
+use boa_engine::builtins::proxy::Proxy;
+
+pub(crate) static API: Api = Api {
+    members: &[&[scripted::function("structuredClone", 1)]],
+    scripts: &[Script {
+        text: include_str!("structured_clone.js"),
+        globals: "",
+        internal: "structuredClone serialize deserialize",
+    }],
+    host: &[&[
+        method("isProxy", 1, |c| {
+            Ok(c.arg(0).as_object().is_some_and(|it| it.is::<Proxy>()).into())
+        }),
+        method("detach", 1, |c| {
+            JsArrayBuffer::from_object(c.arg(0).to_object(c.js)?)?.detach(&JsValue::undefined())?;
+            c.ret(())
+        }),
+    ]],
+    install: |scope| {
+        scope.state::<Hooks>().structured_clone =
+            Some(|scope, args| call_export(scope, "structuredClone", args))
+    },
+    ..Api::NONE
+};

@@ -1,0 +1,12 @@
+//! <https://xhr.spec.whatwg.org/>
+
+use crate::realm::api::{Api, Script};
+
+pub(crate) static API: Api = Api {
+    scripts: &[Script {
+        text: include_str!("xhr.js"),
+        globals: "XMLHttpRequest XMLHttpRequestUpload",
+        internal: "",
+    }],
+    ..Api::NONE
+};

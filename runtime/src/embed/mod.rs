@@ -1,0 +1,5 @@
+//! A page as an embedder sees it.
+
+pub(crate) mod host_functions;
+pub(crate) mod page;
+pub(crate) mod stepping;

@@ -1,0 +1,5 @@
+//! The kinds of global object. Each is a list of the APIs that it exposes, and its way of turning the loop.
+
+pub(crate) mod node;
+pub(crate) mod window;
+pub(crate) mod worker;

@@ -1,0 +1,193 @@
+//! Node's process, whose loop goes by phases.
+//!
+//! <https://docs.libuv.org/en/v1.x/design.html#the-i-o-loop>
+
+use crate::outside::source::Error;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use boa_engine::builtins::promise::OperationType;
+use boa_engine::{JsObject, JsResult, JsValue, Module};
+use jsloop_engine::{Exception, ModuleRequest};
+use jsloop_event_loop::{NodeStep, NodeVersion, Phase, TaskSource};
+use url::Url;
+
+use crate::agent::driver::Engine;
+use crate::agent::global::Ending;
+use crate::agent::{AgentSettings, Global, RealmSettings, Scope, ScriptHost, Turn, Wait};
+use crate::apis::node::modules::{find_node_module, import_in_node, resolve_in_node};
+use crate::apis::node::process::{
+    Node, end_process, enter_phase, leave_phase, process_ticks_and_rejections, raise_in_node,
+    run_node_task, start_main_script,
+};
+use crate::apis::node::sockets::poll_sockets;
+use crate::html::scripting::rejections::track_rejection;
+use crate::html::{rendering, scripting};
+use crate::outside::fetch::Blobs;
+use crate::outside::options::Clock;
+use crate::outside::source::Source;
+use crate::realm::api::Exposure;
+use crate::realm::globals::expose;
+use crate::realm::webidl::Interface;
+use crate::{apis, dom};
+
+pub(super) static EXPOSURE: Exposure = Exposure {
+    interface: &GLOBAL,
+    apis: &[
+        &dom::EVENTS,
+        &scripting::STEPS,
+        &apis::console::API,
+        &apis::encoding::API,
+        &apis::environment::API,
+        &apis::fetch::API,
+        &apis::file::API,
+        &apis::form_data::API,
+        &apis::messaging::API,
+        &apis::node::API,
+        &apis::performance::API,
+        &apis::streams::API,
+        &apis::structured_clone::API,
+        &apis::url::API,
+    ],
+    internal: &[&rendering::GEOMETRY, &apis::canvas::IMAGE_DATA],
+    withheld: &[
+        "FileReader",
+        "FormDataEvent",
+        "MessageChannel",
+        "MessagePort",
+        "Navigator",
+        "navigator",
+        "Performance",
+        "PerformanceEntry",
+        "PerformanceMark",
+        "PerformanceMeasure",
+        "PerformanceObserver",
+        "ProgressEvent",
+        "screen",
+        "WorkerNavigator",
+    ],
+};
+
+static GLOBAL: Interface = Interface::new("global", &[]);
+
+pub(crate) struct Process;
+
+impl Process {
+    pub(crate) fn start(
+        mut settings: AgentSettings,
+        source: &Source,
+        version: NodeVersion,
+    ) -> Result<Engine, Error> {
+        let node = Rc::new(Node::new(source, version)?);
+        settings.instruments.slow_await = version == NodeVersion::Ten;
+        settings.instruments.standard_delegation = true;
+        settings.has_sequential_io = settings.options.clock == Clock::Virtual;
+        settings.queue_name = |source| match source {
+            TaskSource::Process => source.name(),
+            _ => Phase::of(source).name(),
+        };
+        let realm = RealmSettings {
+            global: &Self,
+            url: source.url.clone(),
+            access: Arc::new(source.access(&settings.options)),
+            blobs: Blobs::default(),
+            has_document: false,
+        };
+        Engine::start(settings, realm, |scope| {
+            scope.realm.slots.insert(node);
+            expose(scope, &EXPOSURE)
+        })
+    }
+}
+
+impl Global for Process {
+    fn script_host(&self) -> &'static dyn ScriptHost {
+        &Self
+    }
+
+    fn take_step(&self, scope: &mut Scope) -> Turn {
+        let node = &*Node::of(scope);
+        if start_main_script(scope, node) {
+            return Turn::Task;
+        }
+        match node.next_step(&scope.agent) {
+            NodeStep::Run(task) => {
+                run_node_task(scope, node, task);
+                return Turn::Task;
+            }
+            NodeStep::WaitUntil(time) if node.is_open_to_others() => {
+                return Turn::Wait(Wait::RealTime(time));
+            }
+            NodeStep::WaitUntil(time) => return Turn::Wait(Wait::Time(time)),
+            NodeStep::WaitForIo => return Turn::Wait(Wait::Io),
+            NodeStep::Enter(phase) => enter_phase(scope, node, phase),
+            NodeStep::Leave => leave_phase(scope, node),
+            NodeStep::Poll => poll_sockets(scope, node),
+            NodeStep::Done => end_process(scope, node),
+        }
+        Turn::Again
+    }
+
+    fn next_due(&self, scope: &Scope) -> Option<Duration> {
+        let now = scope.now();
+        if Node::of(scope).is_yet_to_start() { Some(now) } else { scope.events().next_due(now) }
+    }
+
+    fn ending(&self, scope: &Scope) -> Option<Ending> {
+        Node::of(scope).exit_code().map(Ending::Exited)
+    }
+
+    fn pending(&self, scope: &Scope) -> Option<&'static str> {
+        Node::of(scope).has_live_sockets().then_some("an open socket")
+    }
+}
+
+impl ScriptHost for Process {
+    fn run_checkpoint(&self, scope: &mut Scope) {
+        process_ticks_and_rejections(scope);
+    }
+
+    fn report_exception(&self, scope: &mut Scope, exception: Exception) {
+        raise_in_node(scope, exception, "uncaughtException");
+    }
+
+    fn track_rejection(&self, scope: &Scope, promise: JsObject, operation: OperationType) {
+        let handled_late = track_rejection(scope, promise, operation);
+        Node::of(scope).handled_late.borrow_mut().extend(handled_late);
+    }
+
+    fn find_module(
+        &self,
+        scope: &mut Scope,
+        referrer: &str,
+        request: &ModuleRequest,
+    ) -> JsResult<Module> {
+        find_node_module(scope, referrer, request)
+    }
+
+    fn import(
+        &self,
+        scope: &mut Scope,
+        referrer: Option<&str>,
+        request: &ModuleRequest,
+    ) -> JsValue {
+        import_in_node(scope, referrer, request)
+    }
+
+    fn resolve_specifier(
+        &self,
+        scope: &mut Scope,
+        referrer: &str,
+        specifier: &str,
+    ) -> JsResult<String> {
+        resolve_in_node(scope, referrer, specifier)
+    }
+
+    fn import_meta(&self, url: &str) -> Vec<(&'static str, String)> {
+        let path = Url::parse(url).ok().and_then(|url| url.to_file_path().ok());
+        let paths =
+            path.iter().flat_map(|path| [("dirname", path.parent()), ("filename", Some(&**path))]);
+        paths.filter_map(|(name, path)| Some((name, path?.display().to_string()))).collect()
+    }
+}

@@ -1,0 +1,81 @@
+//! <https://html.spec.whatwg.org/multipage/workers.html#dedicatedworkerglobalscope>
+
+use crate::agent::driver::Engine;
+use crate::agent::global::Ending;
+use crate::agent::{AgentSettings, Global, RealmSettings, Scope, ScriptHost, Turn, Wait};
+use crate::apis::messaging::links::take_mail;
+use crate::apis::workers::global_scope::{
+    DEDICATED_WORKER_GLOBAL_SCOPE, WORKER_SCOPE, WorkerScope, become_a_worker,
+};
+use crate::apis::workers::{StartWorker, WorkerStart};
+use crate::html::scripting::event_loop::{TurnSteps, take_turn};
+use crate::html::scripting::web_host::WebHost;
+use crate::html::{rendering, scripting};
+use crate::outside::source::Error;
+use crate::realm::api::Exposure;
+use crate::realm::globals::expose;
+use crate::{apis, dom};
+
+pub(super) static EXPOSURE: Exposure = Exposure {
+    interface: &DEDICATED_WORKER_GLOBAL_SCOPE,
+    apis: &[
+        &dom::EVENTS,
+        &scripting::STEPS,
+        &scripting::WINDOW_OR_WORKER,
+        &rendering::GEOMETRY,
+        &WORKER_SCOPE,
+        &apis::broadcast_channel::API,
+        &apis::canvas::IMAGE_DATA,
+        &apis::console::API,
+        &apis::encoding::API,
+        &apis::environment::API,
+        &apis::fetch::API,
+        &apis::file::API,
+        &apis::form_data::API,
+        &apis::messaging::API,
+        &apis::performance::API,
+        &apis::scheduler::API,
+        &apis::streams::API,
+        &apis::structured_clone::API,
+        &apis::url::API,
+        &apis::workers::API,
+        &apis::xhr::API,
+    ],
+    internal: &[],
+    withheld: &["FormDataEvent", "Navigator", "screen", "TaskPriorityChangeEvent"],
+};
+
+pub(super) struct Worker;
+
+impl Worker {
+    pub(super) fn start(settings: AgentSettings, start: WorkerStart) -> Result<Engine, Error> {
+        let WorkerStart { url, access, blobs, scope: worker } = start;
+        let realm = RealmSettings { global: &Self, url, access, blobs, has_document: false };
+        Engine::start(settings, realm, |scope| {
+            scope.realm.slots.insert(StartWorker(Self::start));
+            expose(scope, &EXPOSURE)?;
+            become_a_worker(scope, worker);
+            Ok(())
+        })
+    }
+}
+
+impl Global for Worker {
+    fn script_host(&self) -> &'static dyn ScriptHost {
+        &WebHost
+    }
+
+    fn take_step(&self, scope: &mut Scope) -> Turn {
+        take_mail(scope);
+        let steps = TurnSteps {
+            frames_matter: |_| false,
+            after_task: |_| {},
+            when_done: |_, _| Turn::Wait(Wait::OtherAgents),
+        };
+        take_turn(scope, &steps)
+    }
+
+    fn ending(&self, scope: &Scope) -> Option<Ending> {
+        WorkerScope::of(scope).is_closing.get().then_some(Ending::Closed)
+    }
+}

@@ -1,0 +1,93 @@
+//! Routes changes in the tree to the elements that act on them.
+
+use jsloop_dom::{DEEPEST_MARKUP, Effect, NodeId};
+
+use super::document::take_referrer_policy_from;
+use crate::agent::Scope;
+use crate::html::elements::custom_elements::invoke_custom_element_reactions;
+use crate::html::elements::images::update_image;
+use crate::html::forms::toggling::queue_toggle;
+use crate::html::hooks::Hooks;
+use crate::html::input::InputState;
+use crate::html::input::focus::{blur_removed, fix_up_focus};
+use crate::html::rendering::style_sheets::{update_link, update_style};
+use crate::html::rendering::update::Rendering;
+use crate::html::scripting::csp::take_security_policy_from;
+use crate::html::scripting::event_handlers::handler_attribute_changed;
+use crate::html::scripting::script_element::script_changed;
+
+pub(crate) fn apply_effects(scope: &mut Scope, effects: Vec<Effect>) {
+    for effect in &effects {
+        let node = effect.node().filter(|_| scope.agent.has_several_realms());
+        let realm = node.and_then(|node| scope.realm_of_node(node));
+        scope.in_realm(realm, |scope| apply_effect(scope, effect));
+    }
+    invoke_custom_element_reactions(scope, effects);
+}
+
+fn apply_effect(scope: &mut Scope, effect: &Effect) {
+    match effect {
+        Effect::AttributeChanged(node, name) => attribute_changed(scope, *node, name),
+        Effect::Connected(node) if scope.dom().has_attribute(*node, "autofocus") => {
+            scope.state::<InputState>().autofocus_candidates.push(*node);
+            element_changed(scope, *node, None, false);
+        }
+        Effect::Connected(node) | Effect::Disconnected(node) => {
+            element_changed(scope, *node, None, false)
+        }
+        Effect::ChildrenChanged(node) => element_changed(scope, *node, None, true),
+        Effect::FocusRemoved(path) => blur_removed(scope, path.clone()),
+        Effect::MarkupTooDeep => scope.stop(&format!(
+            "the page was stopped: its markup nests more than {DEEPEST_MARKUP} deep"
+        )),
+        Effect::Adopted(..) | Effect::Created(_) | Effect::CustomAttributeChanged(..) => {}
+    }
+}
+
+fn attribute_changed(scope: &mut Scope, node: NodeId, name: &str) {
+    if name.starts_with("on") {
+        handler_attribute_changed(scope, node, name);
+    } else if name == "hidden" && scope.dom().focused(scope.document()) == Some(node) {
+        fix_up_focus(scope);
+    } else {
+        element_changed(scope, node, Some(name), false);
+    }
+}
+
+fn element_changed(
+    scope: &mut Scope,
+    node: NodeId,
+    attribute: Option<&str>,
+    children_changed: bool,
+) {
+    let Some(tag) = scope.dom().element(node).map(|it| it.name.local.clone()) else { return };
+    let is_inert = scope.dom()[node].document != scope.document();
+    match (&*tag, attribute) {
+        ("canvas", Some("width" | "height")) => {
+            let resize = Hooks::of(scope).resize_canvas;
+            resize.into_iter().for_each(|resize| resize(scope, node))
+        }
+        ("base", _) => Rendering::of(scope).sheets_changed = true,
+        ("style", _) => update_style(scope, node, children_changed),
+        ("link", _) => update_link(scope, node),
+        ("title", _) => Rendering::of(scope).title_changed = true,
+        _ if is_inert => {}
+        ("details", Some("open")) => queue_toggle(scope, node),
+        ("img", None | Some("src")) => update_image(scope, node, attribute.is_some()),
+        ("image", None | Some("href")) if !scope.dom().is_one_of(node, "image") => {
+            update_image(scope, node, attribute.is_some())
+        }
+        ("meta", None | Some("content" | "http-equiv" | "name")) => {
+            take_security_policy_from(scope, node);
+            take_referrer_policy_from(scope, node);
+        }
+        ("script", None | Some("src")) => script_changed(scope, node),
+        ("script", Some("href")) if !scope.dom().is_one_of(node, "script") => {
+            script_changed(scope, node)
+        }
+        ("script", Some("async")) => {
+            scope.dom_mut().update_script(node, |it| it.force_async = false)
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,246 @@
+//! A document's way from its first byte to its `load` event.
+
+use crate::html::rendering::update::frames_matter_to_script;
+use std::rc::Rc;
+use std::time::Duration;
+
+use jsloop_dom::{DocumentParser, Dom, Pause};
+use jsloop_engine::SourceText;
+use jsloop_event_loop::{Freedom, TaskSource};
+
+use super::document::Document;
+use super::document_write::{Writing, with_insertion_point};
+use crate::agent::Scope;
+use crate::agent::steering::describe_surroundings;
+use crate::dom::dispatch::{Flags, fire, fire_for_document};
+use crate::dom::event::{EVENT, construct_event, field, fields};
+use crate::html::elements::custom_elements::{construct_for_parser, has_custom_elements};
+use crate::html::input::playing::start_actions;
+use crate::html::navigation::history::scroll_to_fragment;
+use crate::html::navigation::navigable::Navigable;
+use crate::html::scripting::csp::add_policies_from;
+use crate::html::scripting::script_element::{
+    defer_module, execute_deferred_scripts, execute_parser_blocking_script, prepare_script,
+};
+use crate::outside::source::{Kind, Source};
+use crate::realm::webidl::Interface;
+
+pub(crate) static PAGE_TRANSITION_EVENT: Interface =
+    Interface::new("PageTransitionEvent", &[&[field("persisted", fields::BOOLEAN)]])
+        .extends(&EVENT)
+        .constructor(1, construct_event);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    /// After `document.open`, the parser has had all that was written.
+    AwaitingWrites,
+    /// The parser is running, or a task to resume it is queued.
+    #[default]
+    Parsing,
+    /// The parser waits for a script, or the script for style sheets.
+    Blocked,
+    RunningDeferredScripts,
+    FiringContentLoaded,
+    AwaitingResources,
+    Complete,
+}
+
+#[derive(Default)]
+pub(crate) struct Loading {
+    pub(crate) stage: Stage,
+    pub(crate) parser: Option<Rc<DocumentParser>>,
+    pub(crate) writing: Writing,
+    /// Resources that delay the `load` event.
+    delays: u32,
+    /// Style sheets that scripts and the first frame wait for.
+    pub(crate) blocking_sheets: u32,
+    is_firing_load: bool,
+    has_loaded: bool,
+}
+
+impl Loading {
+    pub(crate) fn ready_state(&self) -> &'static str {
+        match self.stage {
+            Stage::AwaitingWrites | Stage::Parsing | Stage::Blocked => "loading",
+            Stage::Complete => "complete",
+            _ => "interactive",
+        }
+    }
+}
+
+pub(crate) fn load_document(scope: &mut Scope, &Source { ref text, kind, .. }: &Source) {
+    let access = scope.realm.access.clone();
+    add_policies_from(scope, &access.page_headers, &access.page);
+    // The parser would do this anyway; done first, its lines and ours are the same.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let file = SourceText::whole_file(&scope.realm.file_name, &text);
+    scope.keep_file(&file);
+    let (markup, content_type) = match kind {
+        Kind::Markup(content_type) => (text.as_str(), content_type),
+        _ => ("<!doctype html><body>", Dom::HTML),
+    };
+    let parser =
+        DocumentParser::new(scope.agent.dom.clone(), scope.document(), markup, content_type);
+    Document::of(scope).loading.parser = Some(Rc::new(parser));
+    set_render_blocked(scope, true);
+    scope.queue_task("start of parsing", TaskSource::Networking, move |scope| {
+        if !matches!(kind, Kind::Markup(_)) {
+            parse_to_next_script(scope);
+        }
+        match kind {
+            Kind::Script => with_insertion_point(scope, |it| drop(it.run_classic_script(file))),
+            Kind::Module => defer_module(scope, file),
+            Kind::Markup(_) => {}
+        }
+        parse(scope);
+    });
+}
+
+/// Another document does not hold up the frames of the one that is seen.
+fn set_render_blocked(scope: &Scope, is_blocked: bool) {
+    if Navigable::of(scope).is_top_level {
+        scope.events().set_render_blocked(is_blocked);
+    }
+}
+
+fn queue_parsing(scope: &Scope) {
+    queue_parser_task(scope, "rest of parsing", |scope| parse(scope));
+}
+
+/// The steps are dropped if `document.open` has replaced the parser by then.
+fn queue_parser_task(scope: &Scope, name: &'static str, steps: fn(&mut Scope)) {
+    scope.queue_task(name, TaskSource::Networking, move |scope| {
+        if Document::of(scope).loading.stage == Stage::Parsing {
+            steps(scope);
+        }
+    });
+}
+
+/// Parses, and runs the scripts that it meets, until it has to wait or chooses to.
+fn parse(scope: &mut Scope) {
+    let started = scope.now();
+    loop {
+        let has_more =
+            Document::of(scope).scripts.is_blocking_parser() || parse_to_next_script(scope);
+        if Document::of(scope).loading.stage != Stage::Parsing {
+            return;
+        } else if !has_more && Document::of(scope).loading.writing.awaits_close {
+            Document::of(scope).loading.stage = Stage::AwaitingWrites;
+            return unblock_rendering_if_ready(scope);
+        } else if !has_more {
+            // Deviation: as in Chromium, the end is one task, and zero-delay timers come first.
+            return queue_parser_task(scope, "end of parsing", |scope| stop_parsing(scope));
+        }
+        if parser_yields(scope, started) {
+            return queue_parsing(scope);
+        }
+        if !Document::of(scope).scripts.is_blocking_parser() {
+            continue;
+        }
+        let Some(was_awaited) = execute_parser_blocking_script(scope) else {
+            return Document::of(scope).loading.stage = Stage::Blocked;
+        };
+        if was_awaited || parser_yields(scope, started) {
+            return queue_parsing(scope);
+        }
+    }
+}
+
+/// Returns false at the end of the markup.
+fn parse_to_next_script(scope: &mut Scope) -> bool {
+    let script = loop {
+        let Some(parser) = Document::of(scope).loading.parser.clone() else { return false };
+        match parser.resume(has_custom_elements(scope)) {
+            Some(Pause::CustomElement(element)) => construct_for_parser(scope, element),
+            Some(Pause::Script(script)) => break Some(script),
+            None => break None,
+        }
+    };
+    scope.react_to_mutations();
+    let Some(script) = script else { return false };
+    unblock_rendering_if_ready(scope);
+    scope.perform_a_microtask_checkpoint();
+    prepare_script(scope, script);
+    true
+}
+
+fn parser_yields(scope: &Scope, started: Duration) -> bool {
+    let in_body = scope.dom().body(scope.document()).is_some();
+    let parsing_for = scope.agent.clock.last_read().saturating_sub(started);
+    describe_surroundings(scope, frames_matter_to_script);
+    let policy = &mut **scope.agent.policy.borrow_mut();
+    Freedom::ParserYields { parsing_for, in_body }.taken_by(policy)
+        || scope.events().parser_is_overtaken(scope.now(), policy)
+}
+
+/// <https://html.spec.whatwg.org/multipage/dom.html#render-blocked>
+pub(crate) fn unblock_rendering_if_ready(scope: &Scope) {
+    let loading = &Document::of(scope).loading;
+    let has_content =
+        loading.stage > Stage::Blocked || scope.dom().body(scope.document()).is_some();
+    if has_content && loading.blocking_sheets == 0 {
+        set_render_blocked(scope, false);
+    }
+}
+
+pub(crate) fn finish_parser(scope: &mut Scope) {
+    let parser = Document::of(scope).loading.parser.take();
+    parser.iter().for_each(|it| it.finish());
+    scope.react_to_mutations();
+}
+
+/// <https://html.spec.whatwg.org/multipage/parsing.html#stop-parsing>
+pub(crate) fn stop_parsing(scope: &mut Scope) {
+    finish_parser(scope);
+    scope.perform_a_microtask_checkpoint();
+    Document::of(scope).loading.stage = Stage::RunningDeferredScripts;
+    fire(scope, scope.document(), "readystatechange", Flags::NONE);
+    continue_loading(scope);
+}
+
+pub(crate) fn delay_load_event(scope: &Scope) {
+    Document::of(scope).loading.delays += 1;
+}
+
+/// Called when something that [delayed the load event](delay_load_event) is done.
+pub(crate) fn resource_finished(scope: &mut Scope) {
+    Document::of(scope).loading.delays -= 1;
+    continue_loading(scope);
+}
+
+/// Goes as far as what has arrived allows.
+fn continue_loading(scope: &mut Scope) {
+    unblock_rendering_if_ready(scope);
+    let stage = |scope: &Scope| Document::of(scope).loading.stage;
+    if stage(scope) == Stage::Blocked && execute_parser_blocking_script(scope).is_some() {
+        Document::of(scope).loading.stage = Stage::Parsing;
+        queue_parsing(scope);
+    }
+    if stage(scope) == Stage::RunningDeferredScripts && execute_deferred_scripts(scope) {
+        Document::of(scope).loading.stage = Stage::FiringContentLoaded;
+        scroll_to_fragment(scope);
+        fire(scope, scope.document(), "DOMContentLoaded", Flags::BUBBLES);
+        // Deviation: as in Chromium, a document that a listener has left open loads all the same.
+        if matches!(stage(scope), Stage::FiringContentLoaded | Stage::AwaitingWrites) {
+            Document::of(scope).loading.stage = Stage::AwaitingResources;
+        }
+    }
+    if stage(scope) == Stage::AwaitingResources && Document::of(scope).loading.delays == 0 {
+        Document::of(scope).loading.stage = Stage::Complete;
+        fire(scope, scope.document(), "readystatechange", Flags::NONE);
+        fire_load_event(scope);
+    }
+}
+
+/// Not within itself, as when a listener opens and closes the document.
+fn fire_load_event(scope: &mut Scope) {
+    if std::mem::replace(&mut Document::of(scope).loading.is_firing_load, true) {
+        return;
+    }
+    fire_for_document(scope, &EVENT, "load", Flags::NONE);
+    fire_for_document(scope, &PAGE_TRANSITION_EVENT, "pageshow", Flags::BUBBLES_AND_CANCELABLE);
+    Document::of(scope).loading.is_firing_load = false;
+    if !std::mem::replace(&mut Document::of(scope).loading.has_loaded, true) {
+        start_actions(scope);
+    }
+}

@@ -1,0 +1,28 @@
+//! <https://html.spec.whatwg.org/multipage/semantics.html>
+
+pub(crate) mod custom_elements;
+pub(crate) mod dataset;
+pub(crate) mod html_element;
+pub(crate) mod images;
+pub(crate) mod interfaces;
+pub(crate) mod reflect;
+pub(crate) mod tables;
+
+use self::custom_elements::CUSTOM_ELEMENT_REGISTRY;
+use self::dataset::DOM_STRING_MAP;
+use self::html_element::HTML_ELEMENT;
+use self::images::construct_image;
+use self::interfaces::html_element_interfaces;
+use super::forms::construct_option;
+use crate::realm::api::Api;
+use crate::realm::webidl::Interface;
+
+pub(crate) static ELEMENTS: Api = Api {
+    interfaces: &[&CUSTOM_ELEMENT_REGISTRY, &DOM_STRING_MAP, &HTML_ELEMENT, &IMAGE, &OPTION],
+    more_interfaces: || html_element_interfaces().collect(),
+    ..Api::NONE
+};
+
+static IMAGE: Interface = Interface::new("Image", &[]).constructor(0, construct_image);
+
+static OPTION: Interface = Interface::new("Option", &[]).constructor(0, construct_option);

@@ -1,0 +1,45 @@
+//! Where the algorithms of HTML call an API that stands above them. Each API fills in its own as a
+//! realm opens.
+
+use boa_engine::JsValue;
+use jsloop_dom::NodeId;
+use jsloop_render::AnimationEvent;
+
+use crate::agent::Scope;
+use crate::outside::links::Uncaught;
+use crate::realm::webidl::{Interface, Outcome, type_error};
+
+pub(crate) type Convert = fn(&mut Scope, &[JsValue]) -> Outcome;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hooks {
+    /// By tag.
+    pub(crate) svg_interface: Option<fn(&str) -> &'static Interface>,
+    pub(crate) resize_canvas: Option<fn(&Scope, NodeId)>,
+    /// Settles the promises of CSS animations, before their events are sent.
+    pub(crate) settle_css_animations: Option<fn(&mut Scope, &[AnimationEvent])>,
+    /// From a value to its copy.
+    pub(crate) structured_clone: Option<Convert>,
+    /// From a text to a `CSSStyleSheet`.
+    pub(crate) sheet_of_text: Option<Convert>,
+    /// From a form and its submitter to each name and value in turn, after the `formdata` event.
+    pub(crate) submitted_pairs: Option<Convert>,
+    /// Takes an error that no listener has handled, which is otherwise printed.
+    pub(crate) unhandled_error: Option<fn(&Scope, Uncaught)>,
+}
+
+impl Hooks {
+    pub(crate) fn of(scope: &Scope) -> Self {
+        *scope.state()
+    }
+
+    pub(crate) fn convert(
+        scope: &mut Scope,
+        hook: fn(Self) -> Option<Convert>,
+        args: &[JsValue],
+    ) -> Outcome {
+        let convert =
+            hook(Self::of(scope)).ok_or_else(|| type_error("This global does not have that."))?;
+        convert(scope, args)
+    }
+}

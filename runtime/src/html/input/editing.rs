@@ -1,0 +1,189 @@
+//! Typing in a text field. Places in its value are counted in UTF-16 units.
+//!
+//! <https://w3c.github.io/input-events/#interface-InputEvent>
+
+use boa_engine::{JsString, JsValue};
+use jsloop_dom::NodeId;
+
+use super::InputState;
+use super::keyboard::key_target;
+use super::ui_events::INPUT_EVENT;
+use crate::agent::Scope;
+use crate::dom::dispatch::{Flags, fire, fire_with};
+use crate::html::forms::submission::submit_implicitly;
+
+const LINE_FEED: u16 = b'\n' as u16;
+
+/// The place one character, or one word, away.
+fn beside(text: &[u16], from: usize, is_forward: bool, by_word: bool) -> usize {
+    let ahead: Vec<_> = if is_forward {
+        text[from..].to_vec()
+    } else {
+        text[..from].iter().rev().copied().collect()
+    };
+    let is_in_word =
+        |unit: &&u16| char::from_u32((**unit).into()).is_none_or(char::is_alphanumeric);
+    let distance = if by_word {
+        let gap = ahead.iter().take_while(|it| !is_in_word(it)).count();
+        gap + ahead[gap..].iter().take_while(is_in_word).count()
+    } else {
+        let is_pair = ahead.first().is_some_and(|unit| (0xd800..0xe000).contains(unit));
+        ahead.len().min(1 + usize::from(is_pair))
+    };
+    if is_forward { from + distance } else { from - distance }
+}
+
+fn line_around(text: &[u16], at: usize) -> (usize, usize) {
+    let start = text[..at].iter().rposition(|&it| it == LINE_FEED).map_or(0, |it| it + 1);
+    (start, text[at..].iter().position(|&it| it == LINE_FEED).map_or(text.len(), |it| at + it))
+}
+
+fn fire_input_event(
+    scope: &mut Scope,
+    field: NodeId,
+    kind: &str,
+    input_type: &str,
+    data: Option<&str>,
+) -> bool {
+    let fields = [
+        ("inputType", JsString::from(input_type).into()),
+        ("data", data.map_or(JsValue::null(), |it| JsString::from(it).into())),
+    ];
+    fire_with(
+        scope,
+        field,
+        &INPUT_EVENT,
+        kind,
+        if kind == "input" { Flags::COMPOSED } else { Flags::USER_INPUT },
+        fields,
+    )
+}
+
+/// `range` is asked for after `beforeinput`, whose listeners may change the field.
+fn edit(
+    scope: &mut Scope,
+    field: NodeId,
+    input_type: &str,
+    text: &str,
+    range: impl FnOnce(&[u16], (usize, usize)) -> (usize, usize),
+) {
+    let data = (input_type == "insertText").then_some(text);
+    if !scope.dom().is_editable(field)
+        || !fire_input_event(scope, field, "beforeinput", input_type, data)
+    {
+        return;
+    }
+    let before = scope.dom().raw_value(field);
+    let units: Vec<_> = before.encode_utf16().collect();
+    let (start, end) = range(&units, scope.dom().selection_range(field));
+    let length = units.len() - (end - start) + text.encode_utf16().count();
+    let is_too_long = scope
+        .dom()
+        .number_attribute(field, "maxlength")
+        .is_some_and(|most| most >= 0.0 && length as f64 > most);
+    let is_no_number = scope.dom().input_type(field) == "number"
+        && !text.chars().all(|it| "0123456789+-.eE".contains(it));
+    if if text.is_empty() { start == end } else { is_too_long || is_no_number } {
+        return;
+    }
+    scope.state::<InputState>().value_before_edits.get_or_insert(before);
+    scope.dom_mut().replace_range(field, (start, end), text);
+    scope.dom_mut().update_control(field, |it| it.is_typed = true);
+    fire_input_event(scope, field, "input", input_type, data);
+}
+
+pub(crate) fn insert_text(scope: &mut Scope, text: &str) {
+    edit(scope, key_target(scope), "insertText", text, |_, selection| selection);
+}
+
+pub(crate) fn break_line(scope: &mut Scope, field: NodeId) {
+    if scope.dom().is_one_of(field, "textarea") {
+        return edit(scope, field, "insertLineBreak", "\n", |_, selection| selection);
+    }
+    fire_input_event(scope, field, "beforeinput", "insertLineBreak", None);
+    commit_edits(scope, field);
+    submit_implicitly(scope, field);
+}
+
+/// Fires `change` if the user's edits have left the value different.
+pub(crate) fn commit_edits(scope: &mut Scope, field: NodeId) {
+    let before = scope.state::<InputState>().value_before_edits.take();
+    if before.is_some_and(|it| it != scope.dom().raw_value(field))
+        && scope.dom().control(field).is_typed
+    {
+        fire(scope, field, "change", Flags::BUBBLES);
+    }
+}
+
+/// Returns whether the key is one that deletes or moves the caret.
+pub(crate) fn edit_by_key(scope: &mut Scope, field: NodeId, key: &str) -> bool {
+    let modifiers = scope.state::<InputState>().modifiers;
+    let (by_word, is_forward) =
+        (modifiers.control || modifiers.alt, matches!(key, "Delete" | "ArrowRight"));
+    if matches!(key, "Backspace" | "Delete") {
+        let input_type = format!(
+            "delete{}{}",
+            if by_word { "Word" } else { "Content" },
+            if is_forward { "Forward" } else { "Backward" }
+        );
+        edit(scope, field, &input_type, "", |text, (start, end)| {
+            let other = if start == end { beside(text, start, is_forward, by_word) } else { end };
+            (start.min(other), start.max(other))
+        });
+        return true;
+    }
+
+    let text: Vec<_> = scope.dom().raw_value(field).encode_utf16().collect();
+    let ([anchor, caret], (start, end)) = (
+        <[usize; 2]>::from(scope.dom().control(field).selection).map(|it| it.min(text.len())),
+        scope.dom().selection_range(field),
+    );
+    let (line_start, line_end) = line_around(&text, caret);
+    let in_line = |at: Option<usize>, otherwise| {
+        at.map(|at| line_around(&text, at))
+            .map_or(otherwise, |line| line.1.min(line.0 + caret - line_start))
+    };
+    let new = match key {
+        "a" if modifiers.control || modifiers.meta => text.len(),
+        "ArrowLeft" | "ArrowRight" if start == end || modifiers.shift => {
+            beside(&text, caret, is_forward, by_word)
+        }
+        "ArrowLeft" => start,
+        "ArrowRight" => end,
+        "ArrowUp" => in_line(line_start.checked_sub(1), 0),
+        "ArrowDown" => in_line((line_end < text.len()).then_some(line_end + 1), text.len()),
+        "Home" => {
+            if modifiers.control {
+                0
+            } else {
+                line_start
+            }
+        }
+        "End" => {
+            if modifiers.control {
+                text.len()
+            } else {
+                line_end
+            }
+        }
+        _ => return false,
+    };
+    let anchor = if key == "a" {
+        0
+    } else if modifiers.shift {
+        anchor
+    } else {
+        new
+    };
+    scope.dom_mut().update_control(field, |it| it.selection = (anchor, new));
+    true
+}
+
+/// For a double click.
+pub(crate) fn select_word(scope: &Scope, field: NodeId, at: usize) {
+    let text: Vec<_> = scope.dom().raw_value(field).encode_utf16().collect();
+    let start = beside(&text, (at + 1).min(text.len()), false, true);
+    scope
+        .dom_mut()
+        .update_control(field, |it| it.selection = (start, beside(&text, start, true, true)));
+}

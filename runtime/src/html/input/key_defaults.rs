@@ -1,0 +1,171 @@
+//! What a key does unless a listener prevents it.
+
+use jsloop_dom::{Dom, NodeId};
+use jsloop_render::canvas::Vec2;
+
+use super::InputState;
+use super::editing::{break_line, edit_by_key, insert_text};
+use super::focus::{focus, move_focus};
+use super::keyboard::key_target;
+use super::mouse::synthetic_click;
+use super::mouse_defaults::{choose_for_user, close_list, toggle_list};
+use crate::agent::Scope;
+use crate::dom::dispatch::{Flags, fire_with};
+use crate::dom::event::EVENT;
+use crate::html::forms::activation::announce_change;
+use crate::html::forms::submission::submit_implicitly;
+use crate::html::forms::toggling::close_dialog;
+use crate::html::rendering::geometry::viewport_size;
+use crate::html::rendering::scrolling::scroll_for_user;
+
+/// Chromium's steps.
+const LINE: f64 = 40.0;
+const PAGE: f64 = 0.875;
+
+fn is_button(dom: &Dom, node: NodeId) -> bool {
+    dom.is_one_of(node, "button summary")
+        || matches!(dom.input_type(node), "button" | "image" | "reset" | "submit")
+}
+
+/// Forward or back along a list.
+fn direction(key: &str) -> Option<isize> {
+    match key {
+        "ArrowDown" | "ArrowRight" => Some(1),
+        "ArrowUp" | "ArrowLeft" => Some(-1),
+        _ => None,
+    }
+}
+
+/// Returns whether the key is used up, so that no `keypress` follows.
+pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
+    let target = key_target(scope);
+    let (kind, is_select, is_field) = (
+        scope.dom().input_type(target),
+        scope.dom().is_one_of(target, "select"),
+        scope.dom().is_text_field(target),
+    );
+    let has_shortcut_key =
+        scope.state::<InputState>().modifiers.control || scope.state::<InputState>().modifiers.meta;
+    match key.to_ascii_lowercase().as_str() {
+        "c" | "v" | "x" if has_shortcut_key => {
+            scope.note_once("a key asked for the clipboard, which jsloop lacks")
+        }
+        "y" | "z" if has_shortcut_key && is_field => {
+            scope.note_once("a key asked to undo or redo, which jsloop lacks")
+        }
+        _ => {}
+    }
+    match (key, direction(key)) {
+        ("Tab", _) => {
+            let is_backward = scope.state::<InputState>().modifiers.shift;
+            move_focus(scope, is_backward);
+        }
+        ("Escape", _) => dismiss(scope, target),
+        ("Enter", _) if scope.dom().is_one_of(target, "a area") => {
+            synthetic_click(scope, target, true)
+        }
+        (" ", _) if is_button(&scope.dom(), target) || scope.dom().is_checkable(target) => {
+            scope.state::<InputState>().armed = Some(target);
+            return false;
+        }
+        ("ArrowUp" | "ArrowDown", Some(step)) if matches!(kind, "number" | "range") => {
+            step_for_user(scope, target, -step as f64)
+        }
+        (_, Some(step)) if kind == "range" => step_for_user(scope, target, step as f64),
+        ("Home", _) if kind == "range" => step_for_user(scope, target, -1e12),
+        ("End", _) if kind == "range" => step_for_user(scope, target, 1e12),
+        (_, Some(step)) if kind == "radio" => next_radio(scope, target, step),
+        (_, Some(step)) if is_select => next_option(scope, target, step),
+        _ if is_field => return edit_by_key(scope, target, key),
+        _ => return scroll_by_key(scope, target, key),
+    }
+    true
+}
+
+pub(crate) fn key_press_default(scope: &mut Scope, character: char) {
+    let target = key_target(scope);
+    let (is_field, is_select) =
+        (scope.dom().is_text_field(target), scope.dom().is_one_of(target, "select"));
+    match character {
+        '\r' if is_button(&scope.dom(), target) => synthetic_click(scope, target, true),
+        '\r' if is_field => break_line(scope, target),
+        '\r' if scope.dom().is_one_of(target, "input") => submit_implicitly(scope, target),
+        '\r' | ' ' if is_select => toggle_list(scope, target),
+        _ if is_field => insert_text(scope, &character.to_string()),
+        _ if is_select => {
+            let starts = |it: &NodeId| {
+                scope
+                    .dom()
+                    .option_text(*it)
+                    .to_lowercase()
+                    .starts_with(&character.to_lowercase().to_string())
+            };
+            let option = scope.dom().options(target).into_iter().find(starts);
+            option.into_iter().for_each(|it| choose_for_user(scope, target, it));
+        }
+        ' ' if scope.state::<InputState>().armed.is_none() => {
+            let is_backward = scope.state::<InputState>().modifiers.shift;
+            scroll_by_key(scope, target, if is_backward { "PageUp" } else { "PageDown" });
+        }
+        _ => {}
+    }
+}
+
+fn scroll_by_key(scope: &mut Scope, target: NodeId, key: &str) -> bool {
+    let page = viewport_size(scope).height * PAGE;
+    let by = match key {
+        "ArrowLeft" => (-LINE, 0.0),
+        "ArrowRight" => (LINE, 0.0),
+        "ArrowUp" => (0.0, -LINE),
+        "ArrowDown" => (0.0, LINE),
+        "PageUp" => (0.0, -page),
+        "PageDown" => (0.0, page),
+        "Home" => (0.0, -1e9),
+        "End" => (0.0, 1e9),
+        _ => return false,
+    };
+    scroll_for_user(scope, target, Vec2::from(by));
+    true
+}
+
+fn dismiss(scope: &mut Scope, target: NodeId) {
+    if scope.dom().is_one_of(target, "select") && scope.dom().control(target).is_open {
+        return close_list(scope, target);
+    }
+    let modal = scope.dom().modal_dialogs(scope.document()).last();
+    if let Some(dialog) =
+        modal.filter(|&it| fire_with(scope, it, &EVENT, "cancel", Flags::CANCELABLE, []))
+    {
+        close_dialog(scope, dialog, None);
+    }
+}
+
+fn step_for_user(scope: &mut Scope, input: NodeId, steps: f64) {
+    let before = scope.dom().value(input);
+    scope.dom_mut().step_value(input, steps);
+    if scope.dom().value(input) != before {
+        announce_change(scope, input);
+    }
+}
+
+fn next_radio(scope: &mut Scope, radio: NodeId, step: isize) {
+    let mut group = scope.dom().radio_group(radio);
+    group.retain(|&it| !scope.dom().is_disabled_control(it));
+    if let Some(index) = group.iter().position(|&it| it == radio) {
+        let next = group[(index as isize + step).rem_euclid(group.len() as isize) as usize];
+        focus(scope, Some(next), true);
+        synthetic_click(scope, next, true);
+    }
+}
+
+fn next_option(scope: &mut Scope, select: NodeId, step: isize) {
+    let (mut options, chosen) = (scope.dom().options(select), scope.dom().selected_options(select));
+    options.retain(|&it| chosen.contains(&it) || !scope.dom().is_disabled_control(it));
+    let index = options
+        .iter()
+        .position(|it| chosen.contains(it))
+        .map_or(Some(0), |it| it.checked_add_signed(step));
+    if let Some(&option) = index.and_then(|it| options.get(it)) {
+        choose_for_user(scope, select, option);
+    }
+}

@@ -1,0 +1,74 @@
+//! From keys to events.
+//!
+//! <https://w3c.github.io/uievents/#events-keyboard-event-order>
+
+use boa_engine::{JsString, JsValue};
+use jsloop_dom::NodeId;
+
+use super::key_defaults::{key_down_default, key_press_default};
+use super::mouse::synthetic_click;
+use super::ui_events::KEYBOARD_EVENT;
+use super::{InputState, common_fields};
+use crate::agent::Scope;
+use crate::dom::dispatch::{Flags, fire_with};
+use crate::outside::remote::{Key, Modifiers};
+
+pub(crate) fn key_target(scope: &Scope) -> NodeId {
+    let dom = scope.dom();
+    dom.focused(scope.document()).or(dom.body(scope.document())).unwrap_or(scope.document())
+}
+
+/// `character` is for `keypress`.
+fn fire_key_event(
+    scope: &mut Scope,
+    kind: &str,
+    key: &Key,
+    repeats: bool,
+    character: Option<char>,
+) -> bool {
+    let fields: [(_, JsValue); 6] = [
+        ("key", JsString::from(&*key.key).into()),
+        ("code", JsString::from(&*key.code).into()),
+        ("keyCode", character.map_or(key.key_code(), u32::from).into()),
+        ("charCode", character.map_or(0, u32::from).into()),
+        ("location", key.location().into()),
+        ("repeat", repeats.into()),
+    ];
+    fire_with(
+        scope,
+        key_target(scope),
+        &KEYBOARD_EVENT,
+        kind,
+        Flags::USER_INPUT,
+        fields.into_iter().chain(common_fields(scope)),
+    )
+}
+
+pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
+    scope.state::<InputState>().mouse_was_last = false;
+    let repeats = !scope.state::<InputState>().keys_down.insert(key.code.clone());
+    if !fire_key_event(scope, "keydown", key, repeats, None) || key_down_default(scope, &key.key) {
+        return;
+    }
+    let Modifiers { control, meta, alt, .. } = scope.state::<InputState>().modifiers;
+    let character = if key.key == "Enter" {
+        Some('\r')
+    } else {
+        key.key.parse().ok().filter(|_| !(control || meta || alt))
+    };
+    if let Some(character) = character
+        && fire_key_event(scope, "keypress", key, repeats, Some(character))
+    {
+        key_press_default(scope, character);
+    }
+}
+
+pub(crate) fn key_up(scope: &mut Scope, key: &Key) {
+    scope.state::<InputState>().keys_down.remove(&key.code);
+    let armed = scope.state::<InputState>().armed.take_if(|_| key.key == " ");
+    if fire_key_event(scope, "keyup", key, false, None)
+        && let Some(element) = armed.filter(|&it| it == key_target(scope))
+    {
+        synthetic_click(scope, element, true);
+    }
+}

@@ -1,0 +1,137 @@
+//! What the user does. The window and a list of actions both come through [`Scope::queue_input`].
+
+pub(crate) mod aiming;
+pub(crate) mod editing;
+pub(crate) mod focus;
+pub(crate) mod key_defaults;
+pub(crate) mod keyboard;
+pub(crate) mod keys;
+pub(crate) mod mouse;
+pub(crate) mod mouse_defaults;
+pub(crate) mod playing;
+pub(crate) mod ui_events;
+
+use boa_engine::JsValue;
+use jsloop_dom::NodeId;
+use jsloop_event_loop::TaskSource;
+use rustc_hash::FxHashSet;
+
+use self::editing::insert_text;
+use self::keyboard::{key_down, key_up};
+use self::mouse::{mouse_button, mouse_left, queue_mouse_move, turn_wheel};
+use self::ui_events::{
+    COMPOSITION_EVENT, FOCUS_EVENT, INPUT_EVENT, KEYBOARD_EVENT, MOUSE_EVENT, POINTER_EVENT,
+    UI_EVENT, WHEEL_EVENT,
+};
+use super::navigation::navigable::Navigable;
+use super::rendering::update::{queue_visibility_change, resize};
+use crate::agent::Scope;
+use crate::outside::options::refresh_interval;
+use crate::outside::remote::{Input, Modifiers};
+use crate::realm::api::Api;
+
+pub(crate) static UI_EVENTS: Api = Api {
+    interfaces: &[
+        &COMPOSITION_EVENT,
+        &FOCUS_EVENT,
+        &INPUT_EVENT,
+        &KEYBOARD_EVENT,
+        &MOUSE_EVENT,
+        &POINTER_EVENT,
+        &UI_EVENT,
+        &WHEEL_EVENT,
+    ],
+    ..Api::NONE
+};
+
+#[derive(Default)]
+pub(crate) struct InputState {
+    mouse: mouse::Mouse,
+    modifiers: Modifiers,
+    /// By their codes.
+    keys_down: FxHashSet<String>,
+    /// The element on which Space went down, which is clicked when it comes up.
+    armed: Option<NodeId>,
+    /// The focused field's value before the user's edits, until a `change` event tells of them.
+    value_before_edits: Option<String>,
+    /// Focus that script moves is drawn unless the last input came from the mouse.
+    mouse_was_last: bool,
+    /// The way that events take to an element which is being told of its removal.
+    pub(crate) former_path: Vec<NodeId>,
+    pub(crate) autofocus_candidates: Vec<NodeId>,
+    /// Elements whose `click()` or submission is under way.
+    pub(crate) busy: Vec<NodeId>,
+    /// Each open dialog, and what had the focus before it was shown.
+    pub(crate) focus_before_dialogs: Vec<[NodeId; 2]>,
+    /// Dialogs and `<details>` elements with a `toggle` event queued.
+    pub(crate) toggling: FxHashSet<NodeId>,
+}
+
+impl InputState {
+    pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
+        self.autofocus_candidates
+            .iter()
+            .chain(&self.toggling)
+            .chain(&self.armed)
+            .chain(self.focus_before_dialogs.iter().flatten())
+            .copied()
+            .chain(self.mouse.nodes_in_use())
+    }
+}
+
+pub(crate) fn queue_input(scope: &Scope, input: Input) {
+    match input {
+        Input::MouseMoved { x, y } => queue_mouse_move(scope, x, y),
+        Input::Resized(viewport) => resize(scope, viewport),
+        Input::Hidden(hidden) => queue_visibility_change(scope, hidden),
+        Input::RefreshRate(rate) => {
+            Navigable::of(scope).refresh_interval.set(refresh_interval(rate));
+            scope.events().set_refresh_interval(refresh_interval(rate));
+        }
+        input => {
+            scope.state::<InputState>().mouse.end_queued_move();
+            scope.queue_task(name_of(&input), TaskSource::UserInteraction, |scope| {
+                handle_input(scope, input)
+            });
+        }
+    }
+}
+
+fn handle_input(scope: &mut Scope, input: Input) {
+    match input {
+        Input::MouseDown(button) => mouse_button(scope, button, true),
+        Input::MouseUp(button) => mouse_button(scope, button, false),
+        Input::MouseLeft => mouse_left(scope),
+        Input::Wheel { x, y } => turn_wheel(scope, (x, y).into()),
+        Input::Modifiers(modifiers) => scope.state::<InputState>().modifiers = modifiers,
+        Input::KeyDown(key) => key_down(scope, &key),
+        Input::KeyUp(key) => key_up(scope, &key),
+        Input::Text(text) => insert_text(scope, &text),
+        _ => {}
+    }
+}
+
+/// What every event of the user's has.
+pub(crate) fn common_fields(scope: &Scope) -> [(&'static str, JsValue); 5] {
+    let Modifiers { shift, control, alt, meta } = scope.state::<InputState>().modifiers;
+    [
+        ("view", scope.window().into()),
+        ("altKey", alt.into()),
+        ("ctrlKey", control.into()),
+        ("metaKey", meta.into()),
+        ("shiftKey", shift.into()),
+    ]
+}
+
+fn name_of(input: &Input) -> &'static str {
+    match input {
+        Input::MouseDown(_) => "mouse press",
+        Input::MouseUp(_) => "mouse release",
+        Input::MouseLeft => "mouse move",
+        Input::Wheel { .. } => "wheel turn",
+        Input::KeyDown(_) => "key press",
+        Input::KeyUp(_) => "key release",
+        Input::Modifiers(_) => "change of modifier keys",
+        _ => "text input",
+    }
+}

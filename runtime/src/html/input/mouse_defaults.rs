@@ -1,0 +1,102 @@
+//! What pressing and dragging do unless a listener prevents it.
+
+use jsloop_dom::NodeId;
+use jsloop_render::canvas::Point;
+
+use super::InputState;
+use super::aiming::for_input;
+use super::editing::select_word;
+use super::focus::{focus, is_focusable};
+use crate::agent::Scope;
+use crate::dom::dispatch::{Flags, fire};
+use crate::html::forms::activation::announce_change;
+use crate::html::rendering::geometry::metrics;
+use crate::html::rendering::update::laid_out;
+
+/// The radius of a range's thumb, whose centre stays this far from either end.
+const THUMB: f64 = 8.0;
+
+/// A control that follows the pointer until the button comes up, with its value at the start.
+pub(crate) struct Drag(NodeId, String);
+
+pub(crate) fn press_default(
+    scope: &mut Scope,
+    target: NodeId,
+    point: Point,
+    count: u32,
+) -> Option<Drag> {
+    let ancestors: Vec<_> = scope.dom().composed_ancestors(target).collect();
+    let focusable = ancestors.into_iter().find(|&it| is_focusable(scope, it));
+    let drag = focusable.map(|it| Drag(it, scope.dom().value(it)));
+    // A range moves before it takes the focus.
+    drag.iter().for_each(|drag| drag_to(scope, drag, point, true));
+    focus(scope, focusable, false);
+    let control = focusable?;
+    if scope.dom().is_one_of(control, "select") {
+        press_select(scope, control, target);
+    }
+    if count == 2 && scope.dom().is_text_field(control) {
+        let (_, caret) = scope.dom().control(control).selection;
+        select_word(scope, control, caret);
+        return None;
+    }
+    drag
+}
+
+pub(crate) fn drag_to(scope: &mut Scope, Drag(control, _): &Drag, point: Point, is_start: bool) {
+    let Some(metrics) = for_input(scope, || metrics(scope, *control)) else { return };
+    let within = metrics.transform.inverse() * point - metrics.content_box.origin().to_vec2();
+    if scope.dom().is_text_field(*control) {
+        let length = scope.dom().raw_value(*control).encode_utf16().count();
+        let caret = laid_out(scope).caret_at(*control, within).unwrap_or(length).min(length);
+        let keeps_anchor = !is_start || scope.state::<InputState>().modifiers.shift;
+        scope.dom_mut().update_control(*control, |it| {
+            it.selection = (if keeps_anchor { it.selection.0 } else { caret }, caret)
+        });
+    } else if scope.dom().input_type(*control) == "range" {
+        let (before, (least, most)) = (scope.dom().value(*control), scope.dom().bounds(*control));
+        let share = (within.x - THUMB) / (metrics.content_box.width() - 2.0 * THUMB).max(1.0);
+        scope.dom_mut().set_value(*control, &(least + share * (most - least)).to_string());
+        if scope.dom().value(*control) != before {
+            fire(scope, *control, "input", Flags::COMPOSED);
+        }
+    }
+}
+
+pub(crate) fn end_drag(scope: &mut Scope, Drag(control, before): Drag) {
+    if scope.dom().input_type(control) == "range" && scope.dom().value(control) != before {
+        fire(scope, control, "change", Flags::BUBBLES);
+    }
+}
+
+fn press_select(scope: &mut Scope, select: NodeId, target: NodeId) {
+    toggle_list(scope, select);
+    if scope.dom().select_of(target) != Some(select) || scope.dom().is_disabled_control(target) {
+        return;
+    }
+    let modifiers = scope.state::<InputState>().modifiers;
+    if scope.dom().has_attribute(select, "multiple") && (modifiers.control || modifiers.meta) {
+        scope.mutate(|dom| dom.set_checked(target, !dom.is_checked(target)));
+        return announce_change(scope, select);
+    }
+    choose_for_user(scope, select, target);
+}
+
+pub(crate) fn choose_for_user(scope: &mut Scope, select: NodeId, option: NodeId) {
+    if scope.dom().selected_options(select) != [option] {
+        scope.dom_mut().choose_option(select, Some(option));
+        announce_change(scope, select);
+    }
+}
+
+pub(crate) fn toggle_list(scope: &Scope, select: NodeId) {
+    if !scope.dom().is_list_box(select) {
+        scope.dom_mut().update_control(select, |it| it.is_open = !it.is_open);
+    }
+}
+
+pub(crate) fn close_list(scope: &Scope, element: NodeId) {
+    if scope.dom().is_one_of(element, "select") && scope.dom().control(element).is_open {
+        toggle_list(scope, element);
+    }
+}

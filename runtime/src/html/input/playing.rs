@@ -1,0 +1,96 @@
+//! Carries out the user's [`Actions`](super::Actions), a step at a time.
+
+use std::time::Duration;
+
+use jsloop_event_loop::{Kind, TaskSource, Wait};
+use jsloop_render::canvas::Point;
+
+use super::aiming::aim_at;
+use super::queue_input;
+use crate::agent::Scope;
+use crate::html::navigation::navigable::Navigable;
+use crate::outside::actions::Step;
+use crate::outside::output::Level;
+use crate::outside::remote::Input;
+
+/// Between the steps of one action, so that other tasks get their turns as they would for a person.
+const STEP_TIME: Duration = Duration::from_millis(1);
+/// How long an action waits for its element to appear, or to be uncovered.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(crate) fn start_actions(scope: &Scope) {
+    if Navigable::of(scope).is_top_level {
+        queue_next_step(scope, Duration::ZERO, Duration::ZERO);
+    }
+}
+
+fn queue_next_step(scope: &Scope, delay: Duration, waited: Duration) {
+    let navigable = Navigable::of(scope);
+    let actions = navigable.actions.borrow();
+    scope.agent.session.gauge.read().input_line = actions.next_line_that_acts();
+    if actions.has_steps() {
+        scope.queue_task_after(
+            delay,
+            "`--input` step",
+            TaskSource::UserInteraction,
+            move |scope| take_step(scope, waited),
+        );
+    }
+}
+
+fn take_step(scope: &mut Scope, waited: Duration) {
+    let Some((line, step)) = Navigable::of(scope).actions.borrow_mut().take_step() else {
+        return;
+    };
+    let frame = scope.events().refresh_interval();
+    let delay = match step {
+        Step::Wait(time) => time,
+        Step::AwaitFrame => frame,
+        Step::Input(input) => {
+            queue_input(scope, input);
+            STEP_TIME
+        }
+        Step::PointAt(ref selectors, ref text) => match aim_at(scope, selectors) {
+            Ok(Point { x, y }) => {
+                queue_input(scope, Input::MouseMoved { x, y });
+                STEP_TIME
+            }
+            Err(_) if waited < PATIENCE => {
+                Navigable::of(scope).actions.borrow_mut().put_back(line, step);
+                return queue_next_step(scope, frame, waited + frame);
+            }
+            Err(problem) => {
+                let seconds = PATIENCE.as_secs();
+                return fail_input(scope, line, &format!("after {seconds} s, '{text}' {problem}"));
+            }
+        },
+    };
+    queue_next_step(scope, delay, Duration::ZERO);
+}
+
+fn fail_input(scope: &Scope, line: usize, problem: &str) {
+    Navigable::of(scope).actions.take();
+    scope.agent.session.gauge.read().input_line = Some(line);
+    scope.print(Level::Uncaught, &format!("The input stopped at line {line}: {problem}"));
+}
+
+/// A run that has not done what it was asked to do has not passed.
+pub(crate) fn report_actions_left(scope: &Scope) {
+    let is_queued_input = |(activity, wait): (jsloop_event_loop::Activity, Wait)| {
+        activity.kind == Kind::Task(TaskSource::UserInteraction) && wait == Wait::Turn
+    };
+    let has_queued_input = scope.events().pending().any(is_queued_input);
+    let (undone, unasked) = {
+        let navigable = Navigable::of(scope);
+        let actions = navigable.actions.borrow();
+        let undelivered = actions.line_just_acted().filter(|_| has_queued_input);
+        (undelivered.or(actions.next_line_that_acts()), actions.next_line_that_answers())
+    };
+    match (undone, unasked) {
+        (Some(line), _) => fail_input(scope, line, "the run ended first"),
+        (None, Some(line)) => {
+            fail_input(scope, line, "no `confirm` or `prompt` came to take that answer")
+        }
+        (None, None) => {}
+    }
+}

@@ -1,0 +1,56 @@
+//! The host's functions for layout and style.
+
+use boa_engine::JsValue;
+use jsloop_render::InlineStyle;
+
+use super::geometry::{dom_rect, metrics, viewport_size};
+use super::update::{laid_out, request_frame};
+use crate::realm::webidl::{Member, ToJs, method};
+
+pub(crate) const LAYOUT_HOST: &[Member] = &[
+    method("requestFrame", 0, |c| {
+        request_frame(c);
+        c.ret(())
+    }),
+    method("metrics", 1, |c| {
+        let element = c.node_arg(0)?;
+        let Some(it) = metrics(c, element) else { return Ok(JsValue::null()) };
+        let depth = c.dom().composed_ancestors(element).count();
+        let members = [
+            ("bounds", dom_rect(it.bounds(), c)?),
+            ("borderBox", dom_rect(it.offset, c)?),
+            ("paddingBox", dom_rect(it.padding_box, c)?),
+            ("contentBox", dom_rect(it.content_box, c)?),
+            (
+                "clip",
+                it.clips
+                    .then(|| dom_rect(it.transform.transform_rect_bbox(it.padding_box), c))
+                    .transpose()?
+                    .unwrap_or_default(),
+            ),
+            ("transform", it.transform.as_coeffs().to_vec().to_js(c)?),
+            ("depth", depth.into()),
+        ];
+        Ok(c.record(members))
+    }),
+    method("flatParent", 1, |c| {
+        let parent =
+            c.dom().composed_ancestors(c.node_arg(0)?).skip(1).find(|&it| c.dom().is_element(it));
+        c.ret(parent)
+    }),
+    method("viewport", 0, |c| dom_rect(viewport_size(c).to_rect(), c)),
+    method("computedValue", 2, |c| {
+        let (element, property) = (c.node_arg(0)?, c.string(1)?);
+        let value = laid_out(c).resolved_value(element, "", &property);
+        c.ret(value)
+    }),
+    method("evaluateMedia", 1, |c| {
+        let query = c.string(0)?;
+        let (media, matches) = laid_out(c).match_media(&query);
+        let media = c.ret(media)?;
+        Ok(c.record([("media", media), ("matches", matches.into())]))
+    }),
+    method("isValidStyle", 2, |c| {
+        Ok(InlineStyle::default().set(&c.string(0)?, &c.string(1)?, false).into())
+    }),
+];

@@ -1,0 +1,202 @@
+//! Scrolling, which is always instant. The root element stands for the viewport.
+//!
+//! <https://drafts.csswg.org/cssom-view/#scrolling>
+
+use boa_engine::JsResult;
+use jsloop_dom::NodeId;
+use jsloop_render::canvas::Vec2;
+
+use super::geometry::{metrics, root_element, viewport_size};
+use super::update::{Rendering, laid_out, request_frame};
+use crate::agent::Scope;
+use crate::dom::dispatch::{Flags, fire};
+use crate::realm::webidl::{Call, Dictionary, Outcome};
+
+#[derive(Clone, Copy)]
+enum Behavior {
+    /// As the box's `scroll-behavior` says.
+    Auto,
+    Instant,
+    Smooth,
+}
+
+impl Behavior {
+    fn of(c: &mut Call, options: &Dictionary) -> JsResult<Self> {
+        let Some(given) = options.get(c, "behavior")? else { return Ok(Self::Auto) };
+        match c.string_of(&given)?.as_str() {
+            "auto" => Ok(Self::Auto),
+            "instant" => Ok(Self::Instant),
+            "smooth" => Ok(Self::Smooth),
+            other => Err(c.error(&format!("'{other}' is not a scroll behavior"))),
+        }
+    }
+}
+
+/// Of an element or of the window.
+pub(crate) fn scroll(c: &mut Call) -> Outcome {
+    let Some(element) = c.target()?.borrow().data().node.or(root_element(c)) else {
+        return c.ret(());
+    };
+    let (behavior, given) = if c.args.len() >= 2 {
+        (Behavior::Auto, [Some(c.arg(0)), Some(c.arg(1))])
+    } else {
+        let options = c.dictionary(0)?;
+        (Behavior::of(c, &options)?, [options.get(c, "left")?, options.get(c, "top")?])
+    };
+    let (now, is_relative) = (scroll_position(c, element), c.member == "scrollBy");
+    let mut position = [now.x, now.y];
+    for (side, given) in position.iter_mut().zip(given) {
+        if let Some(given) = given {
+            *side = finite(given.to_number(c.js)?) + if is_relative { *side } else { 0.0 };
+        }
+    }
+    perform_scroll(c, element, Vec2::new(position[0], position[1]), behavior);
+    c.ret(())
+}
+
+fn finite(number: f64) -> f64 {
+    if number.is_finite() { number } else { 0.0 }
+}
+
+pub(crate) fn set_one_side(c: &mut Call) -> Outcome {
+    let (element, value) = (c.node()?, finite(c.double(0)?));
+    let now = scroll_position(c, element);
+    let position =
+        if c.member == "scrollLeft" { Vec2::new(value, now.y) } else { Vec2::new(now.x, value) };
+    perform_scroll(c, element, position, Behavior::Auto);
+    c.ret(())
+}
+
+pub(crate) fn scroll_this_into_view(c: &mut Call) -> Outcome {
+    let mut places =
+        ["nearest".to_owned(), if c.has(0) && !c.boolean(0) { "end" } else { "start" }.into()];
+    let (mut behavior, mut most_boxes) = (Behavior::Auto, usize::MAX);
+    if c.arg(0).is_object() {
+        let options = c.dictionary(0)?;
+        behavior = Behavior::of(c, &options)?;
+        let container = options.get(c, "container")?.unwrap_or_default();
+        if c.string_of(&container)? == "nearest" {
+            most_boxes = 1;
+        }
+        for (place, name) in places.iter_mut().zip(["inline", "block"]) {
+            *place = options.get(c, name)?.map_or(Ok(place.clone()), |it| c.string_of(&it))?;
+        }
+    }
+    scroll_boxes_around(c, c.node()?, [&places[0], &places[1]], behavior, most_boxes);
+    c.ret(())
+}
+
+/// How far to scroll so that a range comes to a place in a view.
+fn distance((start, end): (f64, f64), (view_start, view_end): (f64, f64), place: &str) -> f64 {
+    let (to_start, to_end) = (start - view_start, end - view_end);
+    match place {
+        "start" => to_start,
+        "end" => to_end,
+        "center" => to_start.midpoint(to_end),
+        _ if (to_start >= 0.0) == (to_end <= 0.0) => 0.0,
+        "center if needed" => to_start.midpoint(to_end),
+        _ if to_start.abs() < to_end.abs() => to_start,
+        _ => to_end,
+    }
+}
+
+pub(crate) fn viewport_scroll(scope: &Scope) -> Vec2 {
+    Rendering::of(scope).renderer.viewport_scroll()
+}
+
+pub(crate) fn scroll_position(scope: &Scope, element: NodeId) -> Vec2 {
+    if Some(element) == root_element(scope) {
+        viewport_scroll(scope)
+    } else {
+        metrics(scope, element).unwrap_or_default().scroll
+    }
+}
+
+/// Returns whether anything moved.
+pub(crate) fn scroll_to(scope: &Scope, element: NodeId, position: Vec2) -> bool {
+    let before = scroll_position(scope, element);
+    laid_out(scope).scroll_to(element, position);
+    let moved = scroll_position(scope, element) != before;
+    if moved && !Rendering::of(scope).scrolled.contains(&element) {
+        Rendering::of(scope).scrolled.push(element);
+        Rendering::of(scope).invalidated = true;
+        request_frame(scope);
+    }
+    moved
+}
+
+/// <https://drafts.csswg.org/cssom-view/#perform-a-scroll>
+fn perform_scroll(scope: &Scope, element: NodeId, position: Vec2, behavior: Behavior) {
+    let is_smooth = || match behavior {
+        Behavior::Auto => {
+            laid_out(scope).resolved_value(element, "", "scroll-behavior") == "smooth"
+        }
+        Behavior::Instant => false,
+        Behavior::Smooth => true,
+    };
+    if scroll_to(scope, element, position) && is_smooth() {
+        scope.note_lack("smooth scrolling");
+    }
+}
+
+/// Scrolls the nearest box around `node` that the user can scroll that way.
+pub(crate) fn scroll_for_user(scope: &Scope, node: NodeId, by: Vec2) {
+    let boxes: Vec<_> =
+        scope.dom().composed_ancestors(node).filter(|&it| scope.dom().is_element(it)).collect();
+    let _ = boxes.into_iter().any(|element| {
+        let scrolls = if Some(element) == root_element(scope) {
+            [true; 2]
+        } else {
+            metrics(scope, element).unwrap_or_default().scrolls
+        };
+        let by = Vec2::new(by.x * f64::from(scrolls[0]), by.y * f64::from(scrolls[1]));
+        by != Vec2::ZERO && scroll_to(scope, element, scroll_position(scope, element) + by)
+    });
+}
+
+/// Takes the places across and down.
+pub(crate) fn scroll_into_view(scope: &Scope, element: NodeId, places: [&str; 2]) {
+    scroll_boxes_around(scope, element, places, Behavior::Auto, usize::MAX);
+}
+
+fn scroll_boxes_around(
+    scope: &Scope,
+    element: NodeId,
+    [across, down]: [&str; 2],
+    behavior: Behavior,
+    most: usize,
+) {
+    let boxes: Vec<_> = scope
+        .dom()
+        .composed_ancestors(element)
+        .skip(1)
+        .filter(|&it| scope.dom().is_element(it))
+        .collect();
+    let view_of = |around| match metrics(scope, around) {
+        _ if Some(around) == root_element(scope) => Some(viewport_size(scope).to_rect()),
+        Some(it) if it.clips => Some(it.transform.transform_rect_bbox(it.padding_box)),
+        _ => None,
+    };
+    for (around, view) in boxes.into_iter().filter_map(|it| Some((it, view_of(it)?))).take(most) {
+        let Some(it) = metrics(scope, element).map(|it| it.bounds()) else { return };
+        let by = Vec2::new(
+            distance((it.x0, it.x1), (view.x0, view.x1), across),
+            distance((it.y0, it.y1), (view.y0, view.y1), down),
+        );
+        perform_scroll(scope, around, scroll_position(scope, around) + by, behavior);
+    }
+}
+
+/// <https://drafts.csswg.org/cssom-view/#document-run-the-scroll-steps>
+pub(crate) fn run_scroll_steps(scope: &mut Scope) {
+    let scrolled = std::mem::take(&mut Rendering::of(scope).scrolled);
+    for (kind, element) in ["scroll", "scrollend"]
+        .into_iter()
+        .flat_map(|kind| scrolled.iter().map(move |&it| (kind, it)))
+    {
+        match Some(element) == root_element(scope) {
+            true => fire(scope, scope.document(), kind, Flags::BUBBLES),
+            false => fire(scope, element, kind, Flags::NONE),
+        }
+    }
+}

@@ -1,0 +1,359 @@
+//! The rendering update, and the page's visibility and viewport.
+
+use super::scrolling::run_scroll_steps;
+use crate::html::input::focus::{fix_up_focus, flush_autofocus_candidates};
+use std::cell::RefMut;
+use std::time::Duration;
+
+use jsloop_dom::NodeId;
+use jsloop_event_loop::TaskSource;
+use jsloop_render::{Picture, RenderError, Renderer, Viewport};
+
+use super::animation_events::send_animation_events;
+use super::sheet_resources::{Patience, Resources, await_sheet_resources, reader, sheet_resources};
+use super::stages::{Stage, has_stage, run_stage};
+use super::style_sheets::update_style_sheets;
+use crate::agent::{Realm, Scope};
+use crate::dom::dispatch::{Flags, dispatch, fire, new_event};
+use crate::dom::event::EVENT;
+use crate::html::ONLY_IN_WINDOWS;
+use crate::html::input::InputState;
+use crate::html::input::mouse::update_hover;
+use crate::html::navigation::navigable::Navigable;
+use crate::html::scripting::callbacks::call_with;
+use crate::outside::clock::milliseconds;
+use crate::outside::options::Options;
+use crate::outside::output::Level;
+use crate::outside::watch::Event;
+
+const LAYOUT: &str = "style and layout";
+
+pub(crate) struct Rendering {
+    pub(crate) renderer: Renderer,
+    pub(crate) resources: Resources,
+    resources_installed: usize,
+    frame_events: Vec<(NodeId, &'static str, Flags)>,
+    /// Whether the page has moved under the pointer.
+    hover_is_stale: bool,
+    /// The next frame has work for script, whether or not anything is to be painted.
+    wants_frame: bool,
+    pub(crate) scrolled: Vec<NodeId>,
+    /// Whether anything has listened for the end, or for each turn, of a CSS animation.
+    pub(crate) animation_listeners: [bool; 2],
+    /// Whether the picture is out of date for a reason that the tree does not know of.
+    pub(crate) invalidated: bool,
+    pub(crate) sheets_changed: bool,
+    pub(crate) title_changed: bool,
+    lay_out_frames: bool,
+    /// Whether the page has changed since the last frame.
+    stale: bool,
+    resized: bool,
+    /// The tree's version at the last frame or forced layout.
+    clean_version: Option<u64>,
+    last_failure: Option<RenderError>,
+}
+
+impl Rendering {
+    pub(crate) fn new(
+        realm: &Realm,
+        document: NodeId,
+        viewport: Viewport,
+        options: &Options,
+    ) -> Self {
+        let access = realm.access.clone();
+        let resources = Resources::default();
+        Self {
+            renderer: Renderer::new(
+                document,
+                viewport,
+                access.page.clone(),
+                reader(access, resources.clone()),
+            ),
+            resources,
+            resources_installed: 0,
+            frame_events: Vec::new(),
+            hover_is_stale: false,
+            wants_frame: false,
+            scrolled: Vec::new(),
+            animation_listeners: [false; 2],
+            invalidated: true,
+            sheets_changed: false,
+            title_changed: false,
+            lay_out_frames: options.lay_out_frames,
+            stale: false,
+            resized: false,
+            clean_version: None,
+            last_failure: None,
+        }
+    }
+
+    pub(crate) fn of<'a>(scope: &'a Scope) -> RefMut<'a, Self> {
+        scope.realm.slots.find().expect(ONLY_IN_WINDOWS)
+    }
+
+    /// Whether a CSS animation has yet to end. Blitz counts those that have ended or are paused, too.
+    pub(crate) fn is_moving(&self) -> bool {
+        let outlook = self.renderer.animation_outlook();
+        outlook.finite || outlook.endless
+    }
+
+    pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
+        let animated = self.renderer.running_animations().into_iter().map(|it| it.0.target);
+        self.frame_events.iter().map(|it| it.0).chain(self.scrolled.iter().copied()).chain(animated)
+    }
+}
+
+/// Each step is taken for every document before the next begins.
+///
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
+pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
+    scope.for_each_realm(begin_frame);
+    scope.for_each_realm(flush_autofocus_candidates);
+    scope.for_each_realm(run_resize_steps);
+    scope.for_each_realm(run_scroll_steps);
+    scope.for_each_realm(fire_frame_events);
+    scope.for_each_realm(|scope| run_stage(scope, Stage::MediaQueries, time));
+    scope.for_each_realm(|scope| {
+        run_stage(scope, Stage::Animations, time);
+        send_animation_events(scope, time);
+    });
+    scope.for_each_realm(|scope| run_animation_frame_callbacks(scope, time));
+    scope.for_each_realm(|scope| run_stage(scope, Stage::ResizeObservations, time));
+    scope.for_each_realm(fix_up_focus);
+    scope.for_each_realm(|scope| run_stage(scope, Stage::Intersections, time));
+    scope.for_each_realm(|scope| _ = note_failure(scope, present(scope, time)));
+}
+
+fn begin_frame(scope: &mut Scope) {
+    Rendering::of(scope).wants_frame = false;
+    if std::mem::take(&mut Rendering::of(scope).hover_is_stale) {
+        update_hover(scope);
+    }
+}
+
+fn run_resize_steps(scope: &mut Scope) {
+    if std::mem::take(&mut Rendering::of(scope).resized) {
+        let event = new_event(scope, &EVENT, "resize", Flags::NONE, []);
+        dispatch(scope, &event, scope.window());
+    }
+}
+
+fn fire_frame_events(scope: &mut Scope) {
+    let events = std::mem::take(&mut Rendering::of(scope).frame_events);
+    events.into_iter().for_each(|(target, kind, flags)| fire(scope, target, kind, flags));
+}
+
+fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
+    loop {
+        let Some(callback) = scope.events().next_frame_callback() else { break };
+        call_with(scope, &callback, milliseconds(time).into());
+        scope.events().finish();
+    }
+}
+
+fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
+    note_layout(scope);
+    let changed = take_changes(scope) | std::mem::take(&mut Rendering::of(scope).stale);
+    if !changed && !Rendering::of(scope).renderer.is_animating() {
+        return Ok(());
+    }
+    if scope.dom().page(scope.document()).hovered.is_some() {
+        Rendering::of(scope).hover_is_stale = true;
+        if changed {
+            request_frame(scope);
+        }
+    }
+    update_style_sheets(scope);
+    let navigable = Navigable::of(scope);
+    let (is_seen, is_laid_out) = {
+        let rendering = Rendering::of(scope);
+        (
+            navigable.is_pictured(),
+            rendering.lay_out_frames || rendering.renderer.may_animate(&scope.dom()),
+        )
+    };
+    if is_seen || (navigable.is_top_level && scope.agent.tracer.wants_picture()) {
+        scope.rendering_step(LAYOUT, || {
+            Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut(), time)
+        })?;
+        let picture = scope.rendering_step("paint", || paint(scope, time))?;
+        scope.agent.tracer.tell(Event::Painted(&picture));
+        let run_time = scope.agent.clock.run_time(time);
+        navigable
+            .recorder
+            .borrow_mut()
+            .iter_mut()
+            .for_each(|record| record(run_time, picture.clone()));
+        if let Some(screen) = &mut *navigable.screen.borrow_mut() {
+            screen.show(picture);
+        }
+        return Ok(());
+    }
+    if is_laid_out && (changed || Rendering::of(scope).renderer.animation_outlook().finite) {
+        scope.rendering_step(LAYOUT, || lay_out(scope, time))?;
+    } else {
+        scope.rendering_step("style and layout (skipped: unseen)", || ());
+    }
+    scope.rendering_step("paint (skipped: unseen)", || ());
+    Ok(())
+}
+
+/// Returns whether a browser would have had to lay the page out for this.
+fn note_layout(scope: &Scope) -> bool {
+    let version = Some(scope.dom().version());
+    std::mem::replace(&mut Rendering::of(scope).clean_version, version) != version
+}
+
+/// A forced layout. Returns the renderer, ready for questions.
+pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
+    // Animations stand still within a task, and reading geometry in a loop costs one layout.
+    let lay_out = || lay_out(scope, scope.agent.task_started.get());
+    note_failure(
+        scope,
+        match note_layout(scope) && scope.remark_on_forced_layout() {
+            true => scope.rendering_step("forced layout", lay_out),
+            false => lay_out(),
+        },
+    );
+    std::cell::RefMut::map(Rendering::of(scope), |it| &mut it.renderer)
+}
+
+/// It is styling that reads a sheet's fonts.
+pub(crate) fn install_web_fonts(scope: &Scope) {
+    let resources = sheet_resources(scope).ready_count();
+    if std::mem::replace(&mut Rendering::of(scope).resources_installed, resources) != resources {
+        laid_out(scope);
+    }
+}
+
+/// For events that Chromium holds until the next frame.
+pub(crate) fn fire_in_next_frame(scope: &Scope, target: NodeId, kind: &'static str, flags: Flags) {
+    if !Rendering::of(scope).frame_events.iter().any(|it| (it.0, it.1) == (target, kind)) {
+        Rendering::of(scope).frame_events.push((target, kind, flags));
+        request_frame(scope);
+    }
+}
+
+pub(crate) fn request_frame(scope: &Scope) {
+    Rendering::of(scope).wants_frame = true;
+    scope.events().request_repaint(scope.now());
+}
+
+pub(crate) fn lay_out(scope: &Scope, time: Duration) -> Result<(), RenderError> {
+    update_style_sheets(scope);
+    Rendering::of(scope).renderer.lay_out(&mut scope.dom_mut(), time)
+}
+
+pub(crate) fn paint(scope: &Scope, time: Duration) -> Result<Picture, RenderError> {
+    await_sheet_resources(scope, time, Patience::Frame);
+    update_style_sheets(scope);
+    let picture = Rendering::of(scope).renderer.paint(&mut scope.dom_mut(), time);
+    note_omissions(scope);
+    picture
+}
+
+/// Says what the renderer has done otherwise than a browser would.
+pub(crate) fn note_omissions(scope: &Scope) {
+    let omissions = Rendering::of(scope).renderer.take_omissions();
+    omissions.into_iter().for_each(|it| scope.note_once(it));
+}
+
+/// Prints a failure, unless it is the same as the last: it may recur in every frame.
+pub(crate) fn note_failure<T>(scope: &Scope, outcome: Result<T, RenderError>) -> Option<T> {
+    if let Err(failure) = &outcome
+        && Rendering::of(scope).last_failure.replace(failure.clone()).as_ref() != Some(failure)
+    {
+        scope.print(Level::Notice, &failure.to_string());
+    }
+    outcome.ok()
+}
+
+fn take_changes(scope: &Scope) -> bool {
+    scope.dom_mut().take_page_changed(scope.document())
+        | std::mem::take(&mut Rendering::of(scope).invalidated)
+}
+
+/// Called after every task. Frames fall alike whether or not anyone sees them.
+pub(crate) fn request_repaint_if_changed(scope: &Scope) {
+    note_omissions(scope);
+    let changed = take_changes(scope);
+    let rendering = &mut *Rendering::of(scope);
+    rendering.stale |= changed;
+    if changed || rendering.renderer.is_animating() || rendering.renderer.animation_outlook().finite
+    {
+        scope.events().request_repaint(scope.now());
+    }
+}
+
+/// Called after every task.
+pub(crate) fn keep_screen_informed(scope: &Scope) {
+    let navigable = Navigable::of(scope);
+    let Some(screen) = &mut *navigable.screen.borrow_mut() else { return };
+    let (mut rendering, dom) = (Rendering::of(scope), scope.dom());
+    if std::mem::take(&mut rendering.title_changed) {
+        screen.set_title(&dom.title(scope.document()));
+    }
+    let takes_text = dom.focused(scope.document()).is_some_and(|field| dom.is_editable(field));
+    if navigable.takes_text.replace(takes_text) != takes_text {
+        screen.set_takes_text(takes_text);
+    }
+}
+
+/// Whether a frame with no callbacks could still run script, or start a transition.
+pub(crate) fn frames_matter_to_script(scope: &Scope) -> bool {
+    let stages = [Stage::Animations, Stage::ResizeObservations, Stage::Intersections];
+    let rendering = Rendering::of(scope);
+    stages.into_iter().any(|it| has_stage(scope, it))
+        || !(rendering.frame_events.is_empty() && rendering.scrolled.is_empty())
+        || !scope.state::<InputState>().autofocus_candidates.is_empty()
+        || rendering.renderer.may_animate(&scope.dom())
+        || (rendering.sheets_changed && rendering.animation_listeners[0])
+}
+
+/// Whether a page with no screen and nothing else pending should still have its next frame.
+pub(crate) fn repaint_matters(scope: &Scope) -> bool {
+    let is_observed = has_stage(scope, Stage::ResizeObservations)
+        || has_stage(scope, Stage::Intersections)
+        || !scope.state::<InputState>().autofocus_candidates.is_empty()
+        || scope
+            .dom()
+            .page(scope.document())
+            .hovered
+            .or(scope.dom().focused(scope.document()))
+            .is_some();
+    let rendering = Rendering::of(scope);
+    let (outlook, [hears_ends, hears_turns]) =
+        (rendering.renderer.animation_outlook(), rendering.animation_listeners);
+    let is_pictured = rendering.lay_out_frames || Navigable::of(scope).recorder.borrow().is_some();
+    rendering.wants_frame
+        || (rendering.stale && (is_pictured || is_observed || hears_ends))
+        || (is_pictured && rendering.is_moving())
+        || (hears_ends && outlook.finite)
+        || (hears_turns && outlook.endless)
+}
+
+pub(crate) fn resize(scope: &Scope, viewport: Viewport) {
+    if Rendering::of(scope).renderer.viewport() != viewport {
+        let mut rendering = Rendering::of(scope);
+        rendering.renderer.set_viewport(viewport);
+        Navigable::of(scope).viewport.set(viewport);
+        (rendering.resized, rendering.stale) = (true, true);
+        scope.events().request_repaint(scope.now());
+    }
+}
+
+/// <https://html.spec.whatwg.org/multipage/interaction.html#update-the-visibility-state>
+pub(crate) fn queue_visibility_change(scope: &Scope, hidden: bool) {
+    scope.queue_task("change of visibility", TaskSource::UserInteraction, move |scope| {
+        if Navigable::of(scope).is_hidden.get() != hidden {
+            set_hidden(scope, hidden);
+            fire(scope, scope.document(), "visibilitychange", Flags::BUBBLES);
+        }
+    });
+}
+
+pub(crate) fn set_hidden(scope: &Scope, is_hidden: bool) {
+    Navigable::of(scope).is_hidden.set(is_hidden);
+    scope.agent.tracer.is_hidden.set(is_hidden);
+    scope.events().set_hidden(scope.now(), is_hidden);
+}

@@ -1,0 +1,59 @@
+//! <https://html.spec.whatwg.org/multipage/webappapis.html>
+
+pub(crate) mod callbacks;
+pub(crate) mod content_types;
+pub(crate) mod csp;
+pub(crate) mod error_reporting;
+pub(crate) mod event_handlers;
+pub(crate) mod event_loop;
+pub(crate) mod import_maps;
+pub(crate) mod inspect;
+pub(crate) mod modules;
+pub(crate) mod rejections;
+pub(crate) mod script_element;
+pub(crate) mod script_fetching;
+pub(crate) mod steps;
+pub(crate) mod web_host;
+
+use self::error_reporting::report_error;
+use crate::outside::fetch::sites::is_loopback;
+use crate::realm::globals::replace;
+use url::Url;
+
+use self::csp::SECURITY_POLICY_VIOLATION_EVENT;
+use self::error_reporting::ERROR_EVENT;
+use self::rejections::PROMISE_REJECTION_EVENT;
+use self::steps::STEPS_HOST;
+use crate::outside::url_parts::url_part;
+use crate::realm::api::Api;
+use crate::realm::globals::replaceable;
+use crate::realm::webidl::{attribute, getter, method};
+
+/// What every global has.
+pub(crate) static STEPS: Api =
+    Api { members: &[callbacks::MICROTASKS], host: &[STEPS_HOST], ..Api::NONE };
+
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#windoworworkerglobalscope-mixin>
+pub(crate) static WINDOW_OR_WORKER: Api = Api {
+    interfaces: &[&ERROR_EVENT, &PROMISE_REJECTION_EVENT, &SECURITY_POLICY_VIOLATION_EVENT],
+    members: &[
+        callbacks::TIMERS,
+        &[
+            attribute(
+                "origin",
+                |c| replaceable(c, |it| url_part(&it.realm.url(), "origin")),
+                replace,
+            ),
+            // A worker's is its page's.
+            getter("isSecureContext", |c| Ok(is_secure_context(&c.realm.access.page).into())),
+            getter("crossOriginIsolated", |c| c.ret(false)),
+            method("reportError", 1, report_error),
+        ],
+    ],
+    ..Api::NONE
+};
+
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#secure-context>
+fn is_secure_context(page: &Url) -> bool {
+    page.scheme() != "http" || is_loopback(page)
+}

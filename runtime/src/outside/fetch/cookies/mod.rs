@@ -1,0 +1,150 @@
+//! The cookie jar. As in a header, each character of a name or a value stands for one byte.
+//!
+//! <https://httpwg.org/http-extensions/draft-ietf-httpbis-rfc6265bis.html#storage-model>
+
+mod dates;
+mod document;
+mod set_cookie;
+
+use std::cmp::Reverse;
+
+use url::Url;
+
+use super::sites::is_trustworthy;
+
+pub(super) use self::dates::{Date, parse_date};
+pub(crate) use self::set_cookie::SetCookie;
+
+/// Chromium's. The oldest give way.
+const MOST_FOR_A_DOMAIN: usize = 180;
+
+/// Who reads or sets a cookie.
+#[derive(Clone, Debug)]
+pub(super) struct Party {
+    /// Empty for a local page.
+    host: String,
+    path: String,
+    is_secure: bool,
+    is_script: bool,
+    /// Whether the page is of another site than the cookie.
+    is_cross_site: bool,
+}
+
+impl Party {
+    pub(super) fn server(url: &Url, is_cross_site: bool) -> Self {
+        Self {
+            host: url.host_str().unwrap_or_default().into(),
+            path: url.path().into(),
+            is_secure: is_trustworthy(url),
+            is_script: false,
+            is_cross_site,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Cookie {
+    name: String,
+    value: String,
+    domain: String,
+    path: String,
+    expiry: Option<Date>,
+    is_host_only: bool,
+    is_secure: bool,
+    is_http_only: bool,
+    /// `SameSite=None`. Only a navigation could tell `Lax` from `Strict`.
+    crosses_sites: bool,
+}
+
+fn domain_matches(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+fn path_matches(path: &str, scope: &str) -> bool {
+    let rest = path.strip_prefix(scope);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || scope.ends_with('/'))
+}
+
+impl Cookie {
+    fn is_alive(&self, now: Date) -> bool {
+        self.expiry.is_none_or(|expiry| expiry > now)
+    }
+
+    /// Leaves the domain and the path aside.
+    fn is_open_to(&self, party: &Party) -> bool {
+        (party.is_secure || !self.is_secure)
+            && !(party.is_script && self.is_http_only)
+            && (self.crosses_sites || !party.is_cross_site)
+    }
+
+    fn is_for(&self, party: &Party) -> bool {
+        let is_for_host = match self.is_host_only {
+            true => party.host == self.domain,
+            false => domain_matches(&party.host, &self.domain),
+        };
+        is_for_host && path_matches(&party.path, &self.path) && self.is_open_to(party)
+    }
+
+    fn replaces(&self, old: &Self) -> bool {
+        (&self.name, &self.domain, self.is_host_only, &self.path)
+            == (&old.name, &old.domain, old.is_host_only, &old.path)
+    }
+
+    fn shadows(&self, old: &Self) -> bool {
+        self.name == old.name
+            && (domain_matches(&self.domain, &old.domain)
+                || domain_matches(&old.domain, &self.domain))
+            && path_matches(&self.path, &old.path)
+    }
+
+    fn pair(&self) -> String {
+        if self.name.is_empty() {
+            self.value.clone()
+        } else {
+            format!("{}={}", self.name, self.value)
+        }
+    }
+}
+
+/// Oldest first.
+#[derive(Clone, Default)]
+pub(super) struct Jar(Vec<Cookie>);
+
+impl Jar {
+    pub(super) fn store(&mut self, given: SetCookie, now: Date) {
+        self.0.retain(|old| old.is_alive(now));
+        let (new, party) = given.at(now);
+        let is_protected = |old: &Cookie| {
+            (old.is_secure && !party.is_secure && new.shadows(old))
+                || (old.is_http_only && party.is_script && new.replaces(old))
+        };
+        if self.0.iter().any(is_protected) {
+            return;
+        }
+        match self.0.iter().position(|old| new.replaces(old)) {
+            // Deviation: as in Chromium, a cookie keeps its age only while it keeps its value.
+            Some(index) if self.0[index].value == new.value => return self.0[index] = new,
+            Some(index) => drop(self.0.remove(index)),
+            None => {}
+        }
+        if new.is_alive(now) {
+            self.make_room(&new.domain);
+            self.0.push(new);
+        }
+    }
+
+    fn make_room(&mut self, domain: &str) {
+        let newest_first = (0..self.0.len()).rev().filter(|&index| self.0[index].domain == domain);
+        if let Some(index) = { newest_first }.nth(MOST_FOR_A_DOMAIN - 1) {
+            self.0.remove(index);
+        }
+    }
+
+    /// The value of the `Cookie` header.
+    pub(super) fn retrieve(&self, party: &Party, now: Date) -> String {
+        let mut cookies: Vec<_> =
+            self.0.iter().filter(|cookie| cookie.is_alive(now) && cookie.is_for(party)).collect();
+        cookies.sort_by_key(|cookie| Reverse(cookie.path.len()));
+        cookies.into_iter().map(Cookie::pair).collect::<Vec<_>>().join("; ")
+    }
+}

@@ -1,0 +1,116 @@
+//! A request on its way to a server. Dropping it closes the connection.
+
+use std::io;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use tokio::runtime::{Builder, Runtime};
+use tokio::task::JoinHandle;
+
+use super::Fetched;
+use super::access::Access;
+use super::request::Request;
+use super::wallet::Visit;
+
+/// How often a thread that waits for a response asks itself whether it still wants it.
+const SECOND_THOUGHTS: Duration = Duration::from_millis(10);
+/// How long a page that goes away waits for its `keepalive` requests. The process may end next.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// One for the process, so that pages and workers share their connections.
+static NETWORK: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
+    Builder::new_multi_thread().worker_threads(1).thread_name("network").enable_all().build()
+});
+
+/// A response or a failure, and the cookies that came on the way.
+pub(crate) struct Arrival {
+    pub(crate) fetched: Fetched,
+    pub(crate) visit: Visit,
+}
+
+impl Arrival {
+    pub(crate) fn unpack(self) -> Fetched {
+        drop(self.visit);
+        self.fetched
+    }
+}
+
+/// Sees to it that the page hears of its request, even if the task panics.
+struct Courier<F: FnOnce(io::Result<Arrival>)>(Option<F>);
+
+impl<F: FnOnce(io::Result<Arrival>)> Courier<F> {
+    fn deliver(&mut self, arrival: io::Result<Arrival>) {
+        if let Some(deliver) = self.0.take() {
+            deliver(arrival);
+        }
+    }
+}
+
+impl<F: FnOnce(io::Result<Arrival>)> Drop for Courier<F> {
+    fn drop(&mut self) {
+        self.deliver(Err(io::Error::other("the request was cut off within jsloop")));
+    }
+}
+
+pub(crate) struct Flight {
+    task: Option<JoinHandle<()>>,
+    is_keepalive: bool,
+}
+
+impl Flight {
+    /// The request carries the cookies that there are at this moment.
+    pub(crate) fn start(
+        access: Arc<Access>,
+        request: Request,
+        deliver: impl FnOnce(io::Result<Arrival>) + Send + 'static,
+    ) -> Self {
+        let (mut courier, is_keepalive) = (Courier(Some(deliver)), request.is_keepalive);
+        let network = match &*NETWORK {
+            Ok(network) => network,
+            Err(cause) => {
+                courier.deliver(Err(io::Error::other(cause.to_string())));
+                return Self { task: None, is_keepalive };
+            }
+        };
+        let mut visit = Visit::new(&access.profile.wallet);
+        let task = network.spawn(async move {
+            let fetched = access.ask_server(request, &mut visit).await;
+            courier.deliver(Ok(Arrival { fetched, visit }));
+        });
+        Self { task: Some(task), is_keepalive }
+    }
+
+    /// Blocks until the whole response has come, or fails with `TimedOut`.
+    pub(crate) fn wait(
+        access: Arc<Access>,
+        request: Request,
+        gives_up: impl Fn() -> bool,
+    ) -> io::Result<Arrival> {
+        let (sender, arrivals) = mpsc::channel();
+        let _flight = Self::start(access, request, move |arrival| drop(sender.send(arrival)));
+        loop {
+            match arrivals.recv_timeout(SECOND_THOUGHTS) {
+                Ok(arrival) => return arrival,
+                Err(RecvTimeoutError::Timeout) if !gives_up() => {}
+                Err(_) => return Err(io::ErrorKind::TimedOut.into()),
+            }
+        }
+    }
+}
+
+impl Drop for Flight {
+    fn drop(&mut self) {
+        self.task.iter().for_each(JoinHandle::abort);
+    }
+}
+
+/// Ends the requests of a page or a worker that goes away, but for those that are kept alive.
+pub(crate) fn leave(flights: impl Iterator<Item = Flight>) {
+    let kept = flights.filter(|flight| flight.is_keepalive);
+    let tasks: Vec<_> = kept.filter_map(|mut flight| flight.task.take()).collect();
+    let start = Instant::now();
+    while !tasks.iter().all(JoinHandle::is_finished) && start.elapsed() < GRACE {
+        std::thread::sleep(SECOND_THOUGHTS);
+    }
+}

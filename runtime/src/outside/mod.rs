@@ -1,0 +1,29 @@
+//! The world around a page: the clock, files, servers, threads and the embedder. Nothing here knows
+//! the script engine, and this is the one place that decides what a page may reach.
+
+pub(crate) mod actions;
+pub(crate) mod clock;
+pub(crate) mod cluster;
+pub mod course;
+pub(crate) mod fetch;
+pub(crate) mod files;
+pub mod gauge;
+pub(crate) mod links;
+pub(crate) mod options;
+pub(crate) mod output;
+pub(crate) mod pool;
+pub(crate) mod portable;
+pub(crate) mod profile;
+pub(crate) mod remote;
+pub(crate) mod session;
+pub(crate) mod source;
+pub(crate) mod url_parts;
+pub mod watch;
+pub mod watchdog;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What was stored before a panic is still of use.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

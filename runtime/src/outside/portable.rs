@@ -1,0 +1,33 @@
+//! Values that can leave a script engine's thread.
+
+use super::links::Link;
+
+/// Only our own script makes these, and never nests them deeply.
+#[derive(Clone)]
+pub(crate) enum Portable {
+    Undefined,
+    Null,
+    Boolean(bool),
+    Number(f64),
+    Text(Vec<u16>),
+    /// Comes from any buffer or view, and becomes an `ArrayBuffer`.
+    Bytes(Vec<u8>),
+    List(Vec<Portable>),
+    Link(Link),
+}
+
+impl From<&str> for Portable {
+    fn from(text: &str) -> Self {
+        Self::Text(text.encode_utf16().collect())
+    }
+}
+
+impl Portable {
+    pub(crate) fn text(&self) -> String {
+        if let Self::Text(units) = self { String::from_utf16_lossy(units) } else { String::new() }
+    }
+
+    pub(crate) fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+}

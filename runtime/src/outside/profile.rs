@@ -1,0 +1,49 @@
+//! What outlasts a document. It is plain data, which any thread may use.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::clock::starting_date;
+use super::fetch::wallet::{SharedWallet, Wallet};
+use super::fetch::{Cache, Gain};
+use super::lock;
+use super::options::Options;
+
+pub(crate) struct Profile {
+    /// With symbolic links resolved; `None` for a remote page, and for standard input.
+    pub(crate) root: Option<PathBuf>,
+    pub(crate) cache: Option<Cache>,
+    /// Cookies and logins.
+    pub(crate) wallet: SharedWallet,
+    pub(crate) local_storage: StorageArea,
+}
+
+impl Profile {
+    /// `gains` came with the page.
+    pub(crate) fn new(root: Option<&Path>, gains: &[Gain], options: &Options) -> Self {
+        Self {
+            root: root.map(|root| root.canonicalize().unwrap_or(root.into())),
+            cache: options.course.as_ref().and_then(|course| course.cache.clone()),
+            wallet: Wallet::shared(starting_date(options), gains),
+            local_storage: StorageArea::default(),
+        }
+    }
+}
+
+/// <https://storage.spec.whatwg.org/#storage-bottle>
+#[derive(Clone, Default)]
+pub(crate) struct StorageArea(Arc<Mutex<StoredItems>>);
+
+#[derive(Default)]
+pub(crate) struct StoredItems {
+    /// Values are UTF-16, since they may hold half of a surrogate pair.
+    pub(crate) map: BTreeMap<String, Vec<u16>>,
+    pub(crate) size: usize,
+}
+
+impl StorageArea {
+    pub(crate) fn items(&self) -> MutexGuard<'_, StoredItems> {
+        lock(&self.0)
+    }
+}

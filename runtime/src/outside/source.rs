@@ -1,0 +1,203 @@
+//! The document or script that a page starts from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::Encoding;
+use jsloop_dom::Dom;
+use url::Url;
+
+use super::fetch::headers::{essence, is_javascript};
+use super::fetch::names::{printable, without_logins};
+use super::fetch::text::{declared_by_meta, decode, read_source};
+use super::fetch::{Access, Gain, Response, fetch_page};
+use super::options::Options;
+use super::profile::Profile;
+
+/// Why a page could not be started.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("cannot read {name}: {cause}")]
+    Unreadable { name: String, cause: io::Error },
+    #[error("line {line}: {problem}")]
+    Actions { line: usize, problem: String },
+    #[error("{0} is not a local script, and Node runs nothing else")]
+    NotForNode(String),
+    #[error("cannot start the script engine: {0}")]
+    Engine(String),
+}
+
+/// A page's text and its address.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) url: Url,
+    pub(crate) text: String,
+    pub(crate) kind: Kind,
+    pub(crate) encoding: &'static Encoding,
+    /// Whether the folder of its URL is its own, and so can be its root.
+    pub(crate) has_folder: bool,
+    /// Of the response that it came in.
+    pub(crate) headers: Vec<(String, String)>,
+    pub(crate) gains: Vec<Gain>,
+}
+
+/// A script or a module runs in an empty document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// With its content type.
+    Markup(&'static str),
+    Script,
+    Module,
+}
+
+impl Kind {
+    fn of(url: &Url) -> Self {
+        match url.path().rsplit_once('.').map(|it| it.1.to_ascii_lowercase()).as_deref() {
+            Some("js" | "cjs") => Self::Script,
+            Some("mjs") => Self::Module,
+            Some("xhtml" | "xht") => Self::Markup(Dom::XHTML),
+            Some("svg") => Self::Markup(Dom::SVG),
+            Some("xml") => Self::Markup(Dom::XML),
+            _ => Self::Markup(Dom::HTML),
+        }
+    }
+
+    /// The name counts only where the server does not say, and to tell a module from a script.
+    fn served_as(response: &Response) -> io::Result<Self> {
+        let by_name = Self::of(&response.url);
+        match response.mime_type().as_ref().map(essence).as_deref() {
+            _ if matches!(response.status, 204 | 205) => Err(io::Error::other(format!(
+                "the server answered {}, with no page",
+                response.status
+            ))),
+            None => Ok(by_name),
+            Some(Dom::HTML) => Ok(Self::Markup(Dom::HTML)),
+            Some(Dom::XHTML) => Ok(Self::Markup(Dom::XHTML)),
+            Some(Dom::SVG) => Ok(Self::Markup(Dom::SVG)),
+            Some(kind) if kind.ends_with("+xml") => Ok(Self::Markup(Dom::XML)),
+            Some("application/xml" | "text/xml") => Ok(Self::Markup(Dom::XML)),
+            Some(kind) if is_javascript(kind) && by_name == Self::Module => Ok(Self::Module),
+            Some(kind) if is_javascript(kind) => Ok(Self::Script),
+            Some(kind) => Err(io::Error::other(format!(
+                "its Content-Type is {kind}, which is neither a page nor a script"
+            ))),
+        }
+    }
+}
+
+impl Source {
+    fn new(
+        url: Url,
+        kind: Kind,
+        bytes: &[u8],
+        declared: Option<&'static Encoding>,
+    ) -> io::Result<Self> {
+        let in_markup = || (kind == Kind::Markup(Dom::HTML)).then(|| declared_by_meta(bytes))?;
+        let (text, encoding) = decode(bytes, declared.or_else(in_markup))?;
+        Ok(Self { text, encoding, ..Self::empty(url, kind) })
+    }
+
+    fn empty(url: Url, kind: Kind) -> Self {
+        Self {
+            url,
+            text: String::new(),
+            kind,
+            encoding: encoding_rs::UTF_8,
+            has_folder: true,
+            headers: Vec::new(),
+            gains: Vec::new(),
+        }
+    }
+
+    /// What the page may reach, with a new profile.
+    pub(crate) fn access(&self, options: &Options) -> Access {
+        let path = self.url.to_file_path().ok().filter(|_| self.url.scheme() == "file");
+        let folder = path.as_deref().and_then(Path::parent).filter(|_| self.has_folder);
+        let root = options.root.as_deref().filter(|_| path.is_some()).or(folder);
+        let mut access = Access::new(&self.url, Profile::new(root, &self.gains, options), options);
+        access.page_headers = self.headers.clone();
+        access
+    }
+
+    fn local(path: &Path, read: impl FnOnce(Url) -> io::Result<Self>) -> Result<Self, Error> {
+        let source = std::path::absolute(path).and_then(|absolute| {
+            // Parsing again takes out any "..".
+            let url =
+                Url::from_file_path(absolute).ok().and_then(|it| Url::parse(it.as_str()).ok());
+            read(url.ok_or(io::ErrorKind::InvalidInput)?)
+        });
+        source.map_err(|cause| Error::Unreadable {
+            name: without_logins(&path.to_string_lossy()).into(),
+            cause,
+        })
+    }
+
+    /// Reads a script if the name ends in `.js` or `.cjs`, a module for `.mjs`, XML for `.xhtml`,
+    /// `.svg` and `.xml`, and HTML otherwise.
+    pub fn from_file(path: &Path) -> Result<Self, Error> {
+        Self::local(path, |url| {
+            Self::new(url.clone(), Kind::of(&url), &read_source(File::open(path)?)?, None)
+        })
+    }
+
+    /// Fetches an `http:` or `https:` page or script, whose kind goes by its `Content-Type`.
+    pub fn from_url(address: &str) -> Result<Self, Error> {
+        let fetch = || {
+            let (response, gains) = fetch_page(Url::parse(address).map_err(io::Error::other)?)?;
+            let (kind, charset) = (Kind::served_as(&response)?, response.charset());
+            let source = Self::new(response.url, kind, &response.body, charset)?;
+            Ok(Self { headers: response.headers, gains, ..source })
+        };
+        fetch().map_err(|cause| Error::Unreadable { name: printable(address), cause })
+    }
+
+    /// An address without any user and password.
+    #[doc(hidden)]
+    pub fn printable_name(address: &str) -> String {
+        printable(address)
+    }
+
+    /// A message without the user and password of any address that it quotes.
+    #[doc(hidden)]
+    pub fn printable_message(message: &str) -> String {
+        without_logins(message).into()
+    }
+
+    /// Takes HTML. `path` need not exist: it is the page's name, and what its relative URLs start from.
+    pub fn from_markup(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
+        Self::local(path.as_ref(), |url| Self::new(url, Kind::Markup(Dom::HTML), bytes, None))
+    }
+
+    /// As [`from_markup`](Self::from_markup), for a classic script.
+    pub fn from_script(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
+        Self::local(path.as_ref(), |url| Self::new(url, Kind::Script, bytes, None))
+    }
+
+    /// Reads HTML if the text begins with `<`, and a classic script otherwise. Its script can read
+    /// no local file, unless [`Options::root`](crate::Options::root) gives it a root.
+    pub fn from_reader(path: impl AsRef<Path>, reader: impl Read) -> Result<Self, Error> {
+        Self::local(path.as_ref(), |url| {
+            let bytes = read_source(reader)?;
+            // Looks past a byte order mark, and the zero bytes of UTF-16.
+            let is_markup = bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'<');
+            let kind = if is_markup { Kind::Markup(Dom::HTML) } else { Kind::Script };
+            Ok(Self { has_folder: false, ..Self::new(url, kind, &bytes, None)? })
+        })
+    }
+
+    /// Gives the page's address a `?query`, a `#fragment` or both.
+    #[must_use]
+    pub fn with_suffix(mut self, suffix: &str) -> Self {
+        if suffix.starts_with(['?', '#']) {
+            self.url = self.url.join(suffix).unwrap_or(self.url);
+        }
+        self
+    }
+
+    /// Whether this is a script or a module, and so has no page of its own.
+    pub fn is_script(&self) -> bool {
+        !matches!(self.kind, Kind::Markup(_))
+    }
+}

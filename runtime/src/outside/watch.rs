@@ -1,0 +1,182 @@
+//! What a [`Watcher`] is told of a run. The `jsloop` command's views are built on this. It is no
+//! part of the stable API.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use jsloop_event_loop::Wait;
+use jsloop_render::Picture;
+
+use super::output::Level;
+
+/// Unique in the process.
+pub type Id = u64;
+
+/// One event loop: 0 is the page's, and the others are its workers'.
+pub type Lane = u32;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct File {
+    /// Its path from the page's folder, if it is under that.
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: Arc<File>,
+    pub line: u32,
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.line == other.line && Arc::ptr_eq(&self.file, &other.file)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.name, self.line)
+    }
+}
+
+/// Shown as a phrase: "the 5 ms timer set at page.html:2".
+#[derive(Debug)]
+pub struct Label {
+    /// Words of code are between backticks.
+    pub name: String,
+    pub(crate) verb: &'static str,
+    pub place: Option<Place>,
+}
+
+impl Label {
+    pub fn is_timer(&self) -> bool {
+        self.verb == " set"
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, verb, place } = self;
+        let is_code = name.starts_with('`') && verb.is_empty();
+        write!(f, "{}{name}", if is_code { "" } else { "the " })?;
+        place.iter().try_for_each(|place| write!(f, "{verb} at {place}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Task,
+    Frame,
+    IdleCallback,
+    FrameCallback,
+    Microtask,
+    Tick,
+    // The rest are started without having been scheduled.
+    /// Holds Node's tasks.
+    Phase,
+    Script,
+    Listener,
+    Callback,
+    Rendering,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Task => "task",
+            Self::Frame => "frame",
+            Self::IdleCallback => "idle callback",
+            Self::FrameCallback => "frame callback",
+            Self::Microtask => "microtask",
+            Self::Tick => "tick",
+            Self::Phase => "phase",
+            Self::Script => "script",
+            Self::Listener => "listener",
+            Self::Callback => "callback",
+            Self::Rendering => "rendering",
+        }
+    }
+
+    /// Whether it takes a whole turn of the loop.
+    pub fn is_task(self) -> bool {
+        matches!(self, Self::Task | Self::Frame | Self::IdleCallback)
+    }
+
+    pub fn is_microtask_or_tick(self) -> bool {
+        matches!(self, Self::Microtask | Self::Tick)
+    }
+
+    pub fn is_scheduled(self) -> bool {
+        !matches!(
+            self,
+            Self::Phase | Self::Script | Self::Listener | Self::Callback | Self::Rendering
+        )
+    }
+}
+
+/// One run of a task, a microtask or a callback, or a part of one.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub id: Id,
+    pub kind: Kind,
+    /// A task's source; empty for anything else.
+    pub source: &'static str,
+    /// A promise job may get its full label only as it starts.
+    pub label: Arc<Label>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// The lane has a new document, and nothing is left of any earlier one.
+    Opened {
+        name: &'a str,
+    },
+    /// By the item that is running, if there is one.
+    Scheduled {
+        item: &'a Item,
+        cause: Option<Id>,
+        wait: Wait,
+    },
+    Queued {
+        id: Id,
+        source: &'static str,
+    },
+    Cancelled(Id),
+    Started(&'a Item),
+    Finished(&'a Item),
+    IdlePeriod {
+        deadline: Duration,
+    },
+    Logged {
+        level: Level,
+        text: &'a str,
+        place: Option<&'a Place>,
+    },
+    /// Something that tends to surprise. The topic is a plural, such as "late timers".
+    Remark {
+        topic: &'static str,
+        text: &'a str,
+        place: Option<&'a Place>,
+    },
+    Painted(&'a Picture),
+}
+
+/// Hears of all that runs. It can hold a loop up, and can change nothing else.
+pub trait Watcher: fmt::Debug + Send + Sync {
+    fn tell(&self, lane: Lane, time: Duration, event: Event<'_>);
+
+    /// Asked between tasks. Until it is awake, a watcher hears only of lanes and console lines.
+    fn is_awake(&self) -> bool;
+
+    /// Whether to paint a frame that changed, even with no screen.
+    fn wants_picture(&self, time: Duration) -> bool;
+
+    /// Called before each turn and each microtask. Returns how long it blocked; that does not
+    /// count as page time.
+    fn hold(&self, lane: Lane, time: Duration) -> Duration;
+
+    /// How much page time a wait may take before the next call of [`hold`](Self::hold).
+    fn longest_wait(&self) -> Option<Duration>;
+}

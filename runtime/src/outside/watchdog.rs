@@ -1,0 +1,66 @@
+//! Lets another thread see that a task is taking too long, since nothing can interrupt Boa. It is
+//! no part of the stable API.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use super::watch::Label;
+
+#[derive(Debug, Default)]
+struct Task {
+    label: Option<Arc<Label>>,
+    /// As far as the watchdog has seen.
+    age: Duration,
+}
+
+/// What one agent is running.
+#[derive(Debug, Default)]
+pub(crate) struct Pulse {
+    task: Mutex<Task>,
+    is_excused: AtomicBool,
+}
+
+impl Pulse {
+    pub(crate) fn set_task(&self, label: Option<Arc<Label>>) {
+        *self.task.lock().unwrap_or_else(PoisonError::into_inner) =
+            Task { label, age: Duration::ZERO };
+    }
+
+    /// Gives the running task another name. Returns the one that it had.
+    pub(crate) fn rename_task(&self, label: Option<Arc<Label>>) -> Option<Arc<Label>> {
+        let mut task = self.task.lock().unwrap_or_else(PoisonError::into_inner);
+        task.label.as_ref()?;
+        std::mem::replace(&mut task.label, label)
+    }
+
+    /// For time that is not the script's doing, such as a pause or a full pipe.
+    pub(crate) fn excuse<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.is_excused.store(true, Ordering::Relaxed);
+        let result = wait();
+        self.is_excused.store(false, Ordering::Relaxed);
+        result
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Watchdog(Mutex<Vec<Weak<Pulse>>>);
+
+impl Watchdog {
+    pub(crate) fn add(&self, pulse: &Arc<Pulse>) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::downgrade(pulse));
+    }
+
+    /// Takes the time since the last call. Returns the oldest running task, with its age.
+    pub fn look(&self, elapsed: Duration) -> Option<(Duration, Arc<Label>)> {
+        let mut pulses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        pulses.retain(|it| it.strong_count() > 0);
+        let age = |pulse: Arc<Pulse>| {
+            let mut task = pulse.task.lock().unwrap_or_else(PoisonError::into_inner);
+            task.age +=
+                if pulse.is_excused.load(Ordering::Relaxed) { Duration::ZERO } else { elapsed };
+            Some((task.age, task.label.clone()?))
+        };
+        pulses.iter().filter_map(Weak::upgrade).filter_map(age).max_by_key(|it| it.0)
+    }
+}

@@ -1,0 +1,154 @@
+// What the host gives each of our scripts. The Rust side is each API's `host`.
+
+/** An event for the host to dispatch, or a callback for it to call. */
+type Step = [EventTarget, Event] | (() => unknown);
+type Steps = Generator<Step, void> | void;
+type Priority = 'user-blocking' | 'user-visible' | 'background';
+type TaskSource = 'DOM manipulation' | 'networking' | 'timer' | 'posted message' | 'performance timeline' | Priority | `${Priority} continuation`;
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** One end of a channel that can cross threads. */
+type Link = object;
+/** The root, a record for each object, and the links of the ports that are transferred. */
+type Serialized = [unknown, any[][], Link[]];
+type TransferOptions = Iterable<any> | { transfer?: Iterable<any> };
+
+interface Metrics {
+  bounds: DOMRect;
+  borderBox: DOMRect;
+  paddingBox: DOMRect;
+  contentBox: DOMRect;
+  /** In the viewport, if the element clips. */
+  clip?: DOMRect;
+  transform: number[];
+  depth: number;
+}
+
+interface Host {
+  /** Page time. Unlike `readClock`, it does not move the virtual clock. */
+  now(): number;
+  readClock(): number;
+  /** The name is what `--explain` calls the task. */
+  queueTask(source: TaskSource, name: string, steps: () => Steps, delay?: number): number;
+  /** Runs the steps as the result of I/O: Chromium asks another thread or process for it. */
+  afterRoundTrip(name: string, steps: () => Steps): void;
+  cancelTask(id: number): void;
+  moveTask(id: number, source: TaskSource): void;
+  run(steps: () => Steps): void;
+  atMediaQueryStage(steps: (time: number) => Steps): void;
+  atAnimationStage(steps: (time: number) => Steps): void;
+  atResizeStage(steps: (time: number) => Steps): void;
+  atIntersectionStage(steps: (time: number) => Steps): void;
+  atLongTaskStage(steps: (time: number) => Steps): void;
+  /** The document's, or the worker's script's. */
+  ownURL(): string;
+  requestFrame(): void;
+  isInIdleCallback(): boolean;
+  isPendingPromise(value: unknown): boolean;
+  /** Tells the user, once, that the page asked for this and that jsloop lacks it. */
+  noteLack(what: string): void;
+  /** Makes a trusted event. */
+  event(type: string, kind?: string, init?: object): Event;
+  /** Gives a class an `on…` property for each of the types, which spaces separate. */
+  addHandlers(target: Function, types: string): void;
+
+  storeBlob(url: string, type: string, bytes: Bytes): void;
+  isOffline(): boolean;
+
+  document: Document;
+  /** Forces a layout; null if the element has no box. */
+  metrics(element: Element): Metrics | null;
+  flatParent(element: Element): Element | null;
+  viewport(): DOMRect;
+  computedValue(element: Element, property: string): string;
+  setAnimatedStyle(element: Element, declarations: string): void;
+  evaluateMedia(query: string): { media: string; matches: boolean };
+  isValidStyle(property: string, value: string): boolean;
+  /** Null unless both are colors. */
+  mixColors(from: string, to: string, progress: number): string | null;
+  /** Forces a layout. */
+  runningCssAnimations(): { serial: number; target: Element; isTransition: boolean; name: string; pseudoElement: string }[];
+  parseTransform(text: string): number[] | null;
+  /** The point's x and y, and the path's whole length. */
+  alongPath(data: string, distance: number): number[];
+  splitRules(css: string): string[];
+  /** Null if the element has no sheet, and false if script may not read it. */
+  sheetSource(owner: Element): string | false | null;
+  /** Null brings back the sheet as it was loaded. */
+  editSheet(owner: Element, css: string | null): void;
+  adoptSheets(root: Node, sheets: string[]): void;
+  formEntries(form: Element, submitter?: Element): [string, string][];
+  /** From the system's generator, unless the run has a seed. */
+  randomBytes(count: number): Bytes;
+  repeatableBytes(count: number): Bytes;
+  repeatableUUID(): string;
+  isProxy(value: unknown): boolean;
+  detach(buffer: ArrayBuffer): void;
+
+  /** It moves as the tree changes. */
+  createBoundary(node: Node): object;
+  pointOf(boundary: object): [Node, number];
+  moveBoundary(boundary: object, node: Node, offset: number): void;
+  indexOf(node: Node): number;
+  lengthOf(node: Node): number;
+
+  createLinks(): [Link, Link];
+  /** The name is what `--explain` calls the task that delivers it. */
+  post(link: Link, name: string, message: Serialized): void;
+  /** Puts messages ahead of all that wait at this end. Nothing may be listening. */
+  putBack(link: Link, messages: Serialized[]): void;
+  listen(link: Link, target: EventTarget, steps: (message: Serialized) => Steps): void;
+  stopListening(link: Link, isClosed: boolean): void;
+  /** Returns the link on which that name's messages come. */
+  joinBroadcast(name: string): Link;
+  /** The links on which to post to all the others of that name. */
+  broadcastPeers(name: string, own: Link): Link[];
+  startWorker(url: string, isModule: boolean, name: string): { link: Link; lane: number };
+  terminateWorker(lane: number): void;
+  linkToOwner(): Link;
+  isNode(): boolean;
+}
+
+interface Observations<Owner, State> {
+  owner: Owner;
+  get(target: Element): State | undefined;
+  add(target: Element, state: State): void;
+  delete(target: Element): void;
+  clear(): void;
+  active(): { target: Element; state: State }[];
+  settle(target: Element): void;
+}
+
+/** What files export for one another. */
+interface Internal {
+  Observations: {
+    new <Owner, State>(busy: Set<Observations<Owner, State>>, owner: Owner): Observations<Owner, State>;
+    inOrder<T>(busy: Set<T>): T[];
+  };
+  /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
+  whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
+  createSignal<T>(kind: new () => T): T;
+  abortSignal(signal: AbortSignal, reason: unknown): Generator<Step, void>;
+  serialize(value: unknown, options?: TransferOptions): Serialized;
+  deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
+  /** Fires an event at the target for each message. */
+  listenOnLink(target: EventTarget, link: Link): void;
+  messageEvent(message: Serialized, more?: MessageEventInit): Event;
+  portTransfer: { canShip(value: object): boolean; ship(port: object): Link; receive(link: Link): object };
+  bytesOfBlob(blob: Blob): Bytes;
+  encodeMultipart(data: FormData): { bytes: Bytes; type: string };
+  parseFormData(type: string, bytes: Bytes): FormData;
+  extractBody(body: unknown): { bytes: Bytes; type?: string };
+  streamOfBytes(take: () => Bytes, isAtHand?: boolean): any;
+  cssAnimations(withPseudoElements: boolean): { effect: { target: Element } }[];
+  /** Has the steps run whenever script changes the effect. */
+  watchEffect(effect: AnimationEffect, steps: () => void): void;
+  parseEasing(text: string): (progress: number) => number;
+  spread(offsets: number[]): number[];
+  /** Sets the time of an effect, and returns the values that it then gives properties. */
+  sampleEffect(effect: AnimationEffect, time: number, rate: number, underlying?: (property: string) => string): Record<string, string>;
+  /** Undefined if we know of nothing between them. */
+  interpolate(from: string, to: string, progress: number): string | undefined;
+}
+
+type Api = typeof globalThis & Host & Internal;

@@ -1,0 +1,182 @@
+//! The part of a fetch that happens on the page's thread.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use jsloop_event_loop::IoId;
+use url::Url;
+
+use super::urls::resolve_url;
+use crate::agent::Scope;
+use crate::agent::io::{ROUND_TRIP, await_io, complete_io, start_io, take_continuation};
+use crate::agent::slow_responses::wait_for_server_within_task;
+use crate::agent::steering::permit_effect;
+use crate::agent::trace::Name;
+use crate::outside::fetch::flight::{Arrival, Flight};
+use crate::outside::fetch::request::is_safe_method;
+use crate::outside::fetch::sites::is_http;
+use crate::outside::fetch::{
+    FetchOptions, Fetched, Referrer, Request, Response, integrity, short_name,
+};
+use crate::outside::output::Level;
+use crate::outside::remote::Message;
+
+/// Fills in what a request takes from its document or worker.
+pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
+    let own_url = scope.realm.url();
+    request.has_opaque_origin = own_url.scheme() == "data";
+    if request.referrer == Referrer::Client {
+        request.referrer = Referrer::Url(own_url);
+    }
+    request.referrer_policy.get_or_insert(scope.realm.referrer_policy.get());
+    if integrity::is_useless(&request.integrity) {
+        scope.note_once(&format!(
+            "{} is not checked: its integrity has no sha256-, sha384- or sha512- hash",
+            short_name(request.url.as_str())
+        ));
+    }
+    date_the_wallet(scope);
+    request
+}
+
+/// Ends a script that is about to change a server, if it is to be run many times.
+pub(crate) fn permit_request(scope: &Scope, request: &Request) -> boa_engine::JsResult<()> {
+    let is_sent = is_http(&request.url)
+        && !scope.realm.access.offline
+        && request.guard.check(&request.url, false).is_ok();
+    if is_sent && !is_safe_method(&request.method) {
+        let name = short_name(request.url.as_str());
+        permit_effect(scope, &format!("sends {} to {name}", request.method))?;
+    }
+    Ok(())
+}
+
+/// `None` unless the response is there with no I/O.
+fn response_at_hand(scope: &Scope, request: &Request) -> Option<Fetched> {
+    if let Err(refusal) = request.guard.check(&request.url, false) {
+        return Some(Err(refusal));
+    }
+    let known = match scope.realm.blobs.read(&request.url) {
+        Some(_) if request.method != "GET" => Err(io::Error::other("a blob can only be read")),
+        Some(blob) => blob,
+        None => scope.realm.access.profile.cache.as_ref()?.local(request)?,
+    };
+    Some(known.and_then(|response| integrity::check(request, response)))
+}
+
+/// A networking task calls `then`.
+pub(crate) fn start_fetch(
+    scope: &mut Scope,
+    request: io::Result<Request>,
+    then: impl FnOnce(&mut Scope, Fetched) + 'static,
+) -> IoId {
+    let request = match request {
+        Ok(request) => prepared(scope, request),
+        Err(cause) => return land(scope, Name::Load("an invalid URL".into()), Err(cause), then),
+    };
+    let name = Name::Load(request.url.to_string());
+    let access = scope.realm.access.clone();
+    if request.url.scheme() == "data" {
+        // Deviation: as in Chromium, it is there at once, and needs only a task.
+        let id = await_io(scope, name, then);
+        let task =
+            take_continuation(scope, id, access.perform(request).map(|it| Box::new(it) as _));
+        task.into_iter().for_each(|task| scope.events().land_at_once(scope.now(), id, task));
+        id
+    } else if let Some(fetched) = response_at_hand(scope, &request) {
+        land(scope, name, fetched, then)
+    } else if is_http(&request.url) {
+        ask_server(scope, name, request, then)
+    } else {
+        start_io(scope, name, move || access.perform(request), then)
+    }
+}
+
+fn land(
+    scope: &Scope,
+    name: Name,
+    fetched: Fetched,
+    then: impl FnOnce(&mut Scope, Fetched) + 'static,
+) -> IoId {
+    let id = await_io(scope, name, then);
+    complete_io(scope, id, ROUND_TRIP, fetched.map(|it| Box::new(it) as _));
+    id
+}
+
+fn ask_server(
+    scope: &Scope,
+    name: Name,
+    request: Request,
+    then: impl FnOnce(&mut Scope, Fetched) + 'static,
+) -> IoId {
+    let id = await_io(scope, name, move |scope, arrival: io::Result<Arrival>| {
+        let fetched = arrival.and_then(|arrival| take_in_arrival(scope, arrival));
+        then(scope, fetched);
+    });
+    let mut operations = scope.agent.io.borrow_mut();
+    let (remote, requester) = (scope.agent.session.remote.clone(), operations.requester);
+    let (access, start) = (scope.realm.access.clone(), Instant::now());
+    let flight = Flight::start(access, request, move |arrival| {
+        let result = arrival.map(|arrival| Box::new(arrival) as _);
+        remote.0.send(Message::IoEnded { requester, id, took: start.elapsed(), result }).ok();
+    });
+    operations.on_the_network.insert(id, (flight, start));
+    id
+}
+
+/// Cookies are stored now, and not when the server answered, so that runs repeat.
+fn take_in_arrival(scope: &Scope, arrival: Arrival) -> Fetched {
+    date_the_wallet(scope);
+    arrival.unpack()
+}
+
+/// Blocks the page's thread.
+pub(crate) fn fetch_now(scope: &Scope, request: Request) -> Fetched {
+    fetch_within(scope, request, Duration::MAX)
+}
+
+/// Blocks the page's thread, for no longer than this much real time if a server is asked.
+pub(crate) fn fetch_within(scope: &Scope, request: Request, limit: Duration) -> Fetched {
+    let (request, start) = (prepared(scope, request), Instant::now());
+    let access = scope.realm.access.clone();
+    if let Some(fetched) = response_at_hand(scope, &request) {
+        return fetched;
+    } else if !is_http(&request.url) {
+        return access.perform(request);
+    }
+    let sent = (scope.now(), start);
+    let gives_up = || {
+        wait_for_server_within_task(scope, sent);
+        scope.agent.is_halted() || start.elapsed() > limit
+    };
+    take_in_arrival(scope, Flight::wait(access, request, gives_up)?)
+}
+
+pub(crate) fn abandon_fetch(scope: &Scope, id: IoId) {
+    scope.agent.io.borrow_mut().forget(id);
+    scope.events().abandon_io(id);
+}
+
+/// Fetches a resource whose address is relative to the document. A networking task then makes
+/// something of it with `interpret`, prints one line if anything failed, and calls `then`.
+pub(crate) fn fetch_with<T: 'static>(
+    scope: &mut Scope,
+    address: &str,
+    options: FetchOptions,
+    interpret: impl FnOnce(Response) -> io::Result<T> + 'static,
+    then: impl FnOnce(&mut Scope, Option<T>) + 'static,
+) {
+    let url = resolve_url(scope, address).map_err(|_| io::Error::other("not a valid URL"));
+    let name = short_name(url.as_ref().map_or(address, Url::as_str));
+    start_fetch(scope, url.map(|url| Request::new(url, options)), move |scope, fetched| {
+        let result = fetched.and_then(Response::successful).and_then(interpret);
+        if let Err(cause) = &result {
+            scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
+        }
+        then(scope, result.ok());
+    });
+}
+
+pub(crate) fn date_the_wallet(scope: &Scope) {
+    scope.realm.access.set_date(scope.agent.clock.date_at(scope.now()));
+}

@@ -1,0 +1,109 @@
+//! The global object, and the objects that a realm makes once.
+
+use boa_engine::{JsData, JsObject, JsResult, JsValue};
+use boa_gc::{Finalize, GcRef, Trace};
+use rustc_hash::FxHashMap;
+
+use super::api::Exposure;
+use super::scripts::export;
+use super::webidl::{Call, Outcome, ToJs, Traps, attribute};
+use super::wrappers::Target;
+use crate::agent::{Agent, Realm, Scope};
+
+/// The engine's realm holds this, so it lasts for just as long as script can reach that.
+#[derive(Trace, Finalize, JsData)]
+pub(crate) struct RealmObjects {
+    #[unsafe_ignore_trace]
+    pub(crate) exposure: &'static Exposure,
+    window: JsObject,
+    /// Stands in for the global object, which is the engine's and holds nothing of ours.
+    pub(super) global: JsObject<Target>,
+    /// Interface objects and their prototypes, by name.
+    pub(super) interfaces: FxHashMap<&'static str, (JsObject, JsObject)>,
+    pub(super) traps: Traps,
+    pub(super) exports: FxHashMap<&'static str, JsValue>,
+    /// What each of our scripts is given.
+    pub(super) api: Option<JsObject>,
+    /// The getter that all events share.
+    pub(crate) is_trusted: Option<JsValue>,
+}
+
+impl Scope<'_> {
+    pub(crate) fn objects(&self) -> GcRef<'_, RealmObjects> {
+        GcRef::map(self.js.realm().host_defined(), |data| data.get().expect(IS_INSTALLED))
+    }
+
+    /// `change` must make no object, since the collector does not look into what is being changed.
+    pub(crate) fn change_objects(&self, change: impl FnOnce(&mut RealmObjects)) {
+        change(self.js.realm().host_defined_mut().get_mut().expect(IS_INSTALLED));
+    }
+
+    /// The global object, of whatever kind.
+    pub(crate) fn window(&self) -> JsObject {
+        self.js.global_object()
+    }
+}
+
+const IS_INSTALLED: &str = "a realm is given its APIs before any script runs in it";
+
+/// Gives a new realm its APIs.
+pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult<()> {
+    let objects = RealmObjects {
+        exposure,
+        window: scope.window(),
+        global: JsObject::new_unique(None, Target::new(exposure.interface, None)),
+        interfaces: FxHashMap::default(),
+        traps: Traps::new(scope)?,
+        exports: FxHashMap::default(),
+        api: None,
+        is_trusted: None,
+    };
+    scope.js.realm().host_defined_mut().insert(objects);
+    let (global, apis) = (scope.window(), exposure.apis.iter());
+    let is_exposed = |name: &&str| !exposure.withheld.contains(name);
+    let members = apis.clone().flat_map(|api| api.members.iter().copied().flatten());
+    for member in members {
+        scope.define_member(&global, exposure.interface, *member, true);
+    }
+    let in_rust = apis.clone().flat_map(|api| api.all_interfaces()).map(|interface| interface.name);
+    let scripts = apis.flat_map(|api| api.scripts);
+    let in_scripts = scripts.flat_map(|script| script.globals.split_ascii_whitespace());
+    for name in in_rust.chain(in_scripts).filter(is_exposed) {
+        scope.define_member(&global, exposure.interface, attribute(name, class, replace), false);
+    }
+    exposure.apis.iter().for_each(|api| (api.install)(scope));
+    Ok(())
+}
+
+/// An interface's object, or a script's export, made when it is first read.
+fn class(c: &mut Call) -> Outcome {
+    c.same_object(|c| {
+        let (name, exposure) = (c.member, c.objects().exposure);
+        match exposure.interface_named(name) {
+            Some(interface) => Ok(c.interface_object(interface).into()),
+            None => export(c, name),
+        }
+    })
+}
+
+/// `[Replaceable]`. The property stays an accessor, since one that redefined itself would poison
+/// Boa's inline caches.
+pub(crate) fn replaceable<T: ToJs>(c: &mut Call, read: fn(&Scope) -> T) -> Outcome {
+    c.kept()?.map_or_else(|| read(c).to_js(c), Ok)
+}
+
+/// The setter of such a property.
+pub(crate) fn replace(c: &mut Call) -> Outcome {
+    c.keep(c.arg(0))
+}
+
+/// The listeners of another realm's global object.
+pub(super) fn global_target_of(agent: &Agent, object: &JsObject) -> Option<JsObject<Target>> {
+    let target_in = |realm: &Realm| {
+        let engine_realm = realm.engine_realm()?;
+        let data = engine_realm.host_defined();
+        let objects = data.get::<RealmObjects>().filter(|objects| objects.window == *object)?;
+        Some(objects.global.clone())
+    };
+    target_in(&*agent.find_realm(|realm| target_in(realm).is_some())?)
+}

@@ -1,0 +1,20 @@
+//! The machinery of bindings: interfaces declared as tables, and values crossing both ways.
+//!
+//! <https://webidl.spec.whatwg.org/#javascript-binding>
+
+mod call;
+mod convert;
+mod dom_exception;
+mod interface;
+mod legacy;
+mod objects;
+
+pub(crate) use call::{Call, Dictionary, Outcome, has_lone_surrogate, note_lone_surrogate};
+pub(crate) use convert::{ToJs, type_error};
+pub(crate) use dom_exception::DOM_EXCEPTION;
+pub(crate) use interface::{
+    Conversion, Interface, Member, MemberKind, Native, attribute, constant, getter, method,
+    static_method,
+};
+pub(crate) use legacy::{LegacyObject, Traps, iterate_like_an_array};
+pub(crate) use objects::define;
