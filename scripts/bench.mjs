@@ -27,7 +27,8 @@ async function compare(runs, contenders, expected) {
 }
 
 /** @param {{seconds: number, megabytes: number, isRight: boolean}} result */
-const cell = ({ seconds, megabytes, isRight }) => `${seconds.toPrecision(3)} s, ${megabytes.toFixed(0)} MB${isRight ? '' : ', wrong output'}`;
+const cell = ({ seconds, megabytes, isRight }) =>
+  `${seconds.toPrecision(3)} s, ${megabytes.toFixed(0)} MB${isRight ? '' : ', wrong output'}`;
 
 /** @param {number} runs */
 async function pages(runs) {
@@ -35,10 +36,23 @@ async function pages(runs) {
   for (const name of ['startup', 'timers', 'rows', 'boxes', 'microtasks', 'react', 'particles']) {
     const page = `${name}.html`;
     // Neither library has a canvas.
-    const libraries = name === 'particles' ? [] : ['happy-dom', 'jsdom'].map((it) => () => measure(process.execPath, here('other-dom.mjs'), it, here(page)));
-    const [ours, chromium, ...others] = await compare(runs, [() => headless(page), () => inColdChromium(page), ...libraries], readFileSync(here(`${name}.out`), 'utf8'));
+    const libraries =
+      name === 'particles'
+        ? []
+        : ['happy-dom', 'jsdom'].map((it) => () => measure(process.execPath, here('other-dom.mjs'), it, here(page)));
+    const [ours, chromium, ...others] = await compare(
+      runs,
+      [() => headless(page), () => inColdChromium(page), ...libraries],
+      readFileSync(here(`${name}.out`), 'utf8'),
+    );
     if (!ours.isRight) process.exitCode = 1;
-    rows.push([name, cell(ours), ...[others[0], others[1], chromium].map((it) => (it ? `**${(it.seconds / ours.seconds).toFixed(1)}×** ${cell(it)}` : ''))]);
+    rows.push([
+      name,
+      cell(ours),
+      ...[others[0], others[1], chromium].map((it) =>
+        it ? `**${(it.seconds / ours.seconds).toFixed(1)}×** ${cell(it)}` : '',
+      ),
+    ]);
   }
   printTable(['Page', 'jsloop', 'happy-dom', 'jsdom', 'Chromium'], rows);
 }
@@ -47,7 +61,11 @@ async function pages(runs) {
 async function growth(runs) {
   const rows = [];
   for (const kind of ['timers', 'nodes', 'siblings', 'listeners', 'records']) {
-    const results = await compare(runs, [1, 10000, 100000].map((size) => () => headless(`growth.html?${kind}=${size}`)), 'done\n');
+    const results = await compare(
+      runs,
+      [1, 10000, 100000].map((size) => () => headless(`growth.html?${kind}=${size}`)),
+      'done\n',
+    );
     const [empty, small, large] = results.map((it) => it.seconds);
     rows.push([kind, ...results.slice(1).map(cell), ((large - empty) / (small - empty)).toFixed(1)]);
   }
@@ -56,7 +74,10 @@ async function growth(runs) {
 
 async function memory() {
   const counts = ['10000', '30000', '100000'];
-  const results = await compare(1, counts.map((it) => () => headless('churn.html', '--frames', it)));
+  const results = await compare(
+    1,
+    counts.map((it) => () => headless('churn.html', '--frames', it)),
+  );
   printTable(['Frames of churn.html', ...counts], [['Time and peak memory', ...results.map(cell)]]);
 }
 
@@ -65,7 +86,10 @@ async function views(runs) {
   const rows = [];
   const flags = [['--explain'], ['--trace', `${SCRATCH}/trace.json`], ['--report', `${SCRATCH}/report.html`]];
   for (const name of ['timers', 'rows', 'boxes', 'microtasks', 'react']) {
-    const [plain, ...watched] = await compare(runs, [[], ...flags].map((it) => () => headless(`${name}.html`, ...it)));
+    const [plain, ...watched] = await compare(
+      runs,
+      [[], ...flags].map((it) => () => headless(`${name}.html`, ...it)),
+    );
     rows.push([name, ...watched.map((it) => (it.seconds / plain.seconds).toFixed(2))]);
   }
   printTable(['Time against a plain run', ...flags.map((it) => `\`${it[0]}\``)], rows);
@@ -74,16 +98,33 @@ async function views(runs) {
 /** @param {number} runs */
 function explore(runs) {
   const rate = (/** @type {string} */ page) => {
-    const { seconds, stdout } = measure(JSLOOP, 'explore', '--json', '--jobs', '1', '--runs', '500', '--random-runs', '0', here(page));
+    const { seconds, stdout } = measure(
+      JSLOOP,
+      'explore',
+      '--json',
+      '--jobs',
+      '1',
+      '--runs',
+      '500',
+      '--random-runs',
+      '0',
+      here(page),
+    );
     return JSON.parse(stdout).runs / seconds;
   };
-  const rows = ['races.html', 'races-of-messages.html'].map((page) => [page, median(Array.from({ length: runs }, () => rate(page))).toFixed(0)]);
+  const rows = ['races.html', 'races-of-messages.html'].map((page) => [
+    page,
+    median(Array.from({ length: runs }, () => rate(page))).toFixed(0),
+  ]);
   printTable(['`explore` on one core', 'Schedules a second'], rows);
 }
 
 /** @type {Record<string, (runs: number) => unknown>} */
 const PARTS = { pages, window: inWindow, growth, memory, views, explore };
-const { values: options, positionals: names } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string', default: '5' } } });
+const { values: options, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '5' } },
+});
 if (!names.every((it) => Object.hasOwn(PARTS, it)) || !(Number(options.runs) >= 1)) {
   console.error(`usage: bench.mjs [--runs N] [${Object.keys(PARTS).join(' | ')}]...`);
   process.exit(2);

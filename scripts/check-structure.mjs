@@ -40,7 +40,8 @@ function filesOf(folder, extension) {
 function topNamesUsedBy({ module, text }) {
   const root = module.length ? `(?:crate::|(?:super::){${module.length}})` : 'crate::';
   const paths = text.matchAll(new RegExp(`(?<![\\w:])${root}(\\w+|\\{[^;]*\\})`, 'g'));
-  const firstNames = (/** @type {string} */ list) => list.replace(/::(\{[^{}]*\}|\w+)/g, '').match(/\w+/g);
+  /** @type {(list: string) => string[]} */
+  const firstNames = (list) => list.replace(/::(\{[^{}]*\}|\w+)/g, '').match(/\w+/g);
   return new Set([...paths].flatMap(([, rest]) => firstNames(rest)));
 }
 
@@ -75,13 +76,26 @@ function checkNames(rust, scripts) {
   const lists = /(?:globals|internal): "([^"]*)"|\b(?:method|Interface::new|event_interface)\(\s*"(\w+)"|"(HTML\w+)"/g;
   for (const { module, text } of rust) {
     const declared = text.replace(/scripted::\w+\(/g, '(').matchAll(lists);
-    for (const name of [...declared].flatMap((match) => match.slice(1).join(' ').match(/\w+/g) ?? [])) {
+    for (const name of [...declared].flatMap(
+      (match) => match.slice(1).join(' ').match(/\w+/g) ?? /** @type {string[]} */ ([]),
+    )) {
       providers.set(name, Math.min(rowOf(module[0]), providers.get(name) ?? Infinity));
     }
   }
-  const uses = /(?:\b(?:call_|construct_|has_)?export\(\w+,|scripted::\w+\()\s*"(\w+)"|(?<![\w/.])api\.(\w+)|\{([^{}]*)\} = api;/g;
-  for (const { path, module, text } of [...rust.map((file) => ({ ...file, text: file.text.replace(/\bapi\./g, '') })), ...scripts]) {
-    for (const name of new Set([...text.matchAll(uses)].flatMap((match) => match.slice(1).join(' ').match(/(?<!: )\b\w+/g)))) {
+  const uses =
+    /(?:\b(?:call_|construct_|has_)?export\(\w+,|scripted::\w+\()\s*"(\w+)"|(?<![\w/.])api\.(\w+)|\{([^{}]*)\} = api;/g;
+  for (const { path, module, text } of [
+    ...rust.map((file) => ({ ...file, text: file.text.replace(/\bapi\./g, '') })),
+    ...scripts,
+  ]) {
+    for (const name of new Set(
+      [...text.matchAll(uses)].flatMap((match) =>
+        match
+          .slice(1)
+          .join(' ')
+          .match(/(?<!: )\b\w+/g),
+      ),
+    )) {
       if (!providers.has(name)) breaches.push(`${path} uses ${name}, which nothing provides`);
       if (providers.get(name) > rowOf(module[0])) breaches.push(`${path} uses ${name}, which is above its row`);
     }

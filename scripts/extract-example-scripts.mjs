@@ -17,5 +17,6 @@ for (const name of readdirSync(examples, { encoding: 'utf8', recursive: true }).
   const elements = [...page.matchAll(/<(\w+)[^<>]* id="(\w+)"/g)].map(
     ([, tag, id]) => `export var ${id} = document.createElement('${tag}');`,
   );
-  if (code.trim()) writeFileSync(new URL(`${name.replace(/[/\\]/g, '-')}.mjs`, extracted), [code, ...elements].join('\n'));
+  if (code.trim())
+    writeFileSync(new URL(`${name.replace(/[/\\]/g, '-')}.mjs`, extracted), [code, ...elements].join('\n'));
 }

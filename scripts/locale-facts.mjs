@@ -31,8 +31,12 @@ function availableLocales() {
   const isAvailable = (/** @type {string} */ tag) => new Intl.NumberFormat(tag).resolvedOptions().locale === tag;
   const pairs = longer(letters);
   const regions = [...pairs.map((it) => it.toUpperCase()), '001', '150', '419'];
-  return Intl.NumberFormat.supportedLocalesOf([...pairs, ...longer(pairs)]).filter((it) => !it.includes('-'))
-    .flatMap((it) => [it, ...['Arab', 'Cyrl', 'Deva', 'Guru', 'Hans', 'Hant', 'Latn'].map((script) => `${it}-${script}`)])
+  return Intl.NumberFormat.supportedLocalesOf([...pairs, ...longer(pairs)])
+    .filter((it) => !it.includes('-'))
+    .flatMap((it) => [
+      it,
+      ...['Arab', 'Cyrl', 'Deva', 'Guru', 'Hans', 'Hant', 'Latn'].map((script) => `${it}-${script}`),
+    ])
     .filter(isAvailable)
     .flatMap((it) => [it, ...regions.map((region) => `${it}-${region}`).filter(isAvailable)]);
 }
@@ -40,14 +44,23 @@ function availableLocales() {
 /** The parts, with `#` for the number. @param {Part[]} parts @param {Record<string, string>} marks */
 function template(parts, marks = {}) {
   const isNumber = (/** @type {Part} */ it) => /^(integer|group|decimal|fraction)$/.test(it.type);
-  return parts.map((it) => (isNumber(it) ? '#' : (marks[it.type] ?? it.value))).join('').replace(/#+/, '#');
+  return parts
+    .map((it) => (isNumber(it) ? '#' : (marks[it.type] ?? it.value)))
+    .join('')
+    .replace(/#+/, '#');
 }
 
 /** Templates for no sign, minus and plus. @param {string} locale @param {Intl.NumberFormatOptions} options */
 function signed(locale, options, value = 1) {
   const format = new Intl.NumberFormat(locale, { ...options, signDisplay: 'always' });
-  const all = [new Intl.NumberFormat(locale, options).formatToParts(value), format.formatToParts(-value), format.formatToParts(value)];
-  return all.map((it) => template(it, { minusSign: '-', plusSign: '+', currency: '¤', percentSign: '%', compact: 'K' }));
+  const all = [
+    new Intl.NumberFormat(locale, options).formatToParts(value),
+    format.formatToParts(-value),
+    format.formatToParts(value),
+  ];
+  return all.map((it) =>
+    template(it, { minusSign: '-', plusSign: '+', currency: '¤', percentSign: '%', compact: 'K' }),
+  );
 }
 
 /** One template, or one for each plural category that differs from `other`.
@@ -62,20 +75,30 @@ function byPlural(locale, write, counts = [1, 2, 3, 5, 11, 21, 100, 1.5, 2.5, 1e
 
 /** @param {string} locale @param {Intl.NumberFormatOptions} options @param {number} value @param {string} type */
 function partsOfType(locale, options, value, type) {
-  return new Intl.NumberFormat(locale, options).formatToParts(value).filter((it) => it.type === type).map((it) => it.value);
+  return new Intl.NumberFormat(locale, options)
+    .formatToParts(value)
+    .filter((it) => it.type === type)
+    .map((it) => it.value);
 }
 
 /** The sizes of the last group and of the others, and the fewest digits that the first may have.
  * @param {string} locale @param {Intl.NumberFormatOptions} options */
 function grouping(locale, options) {
-  const [secondary, primary] = partsOfType(locale, options, 1e11, 'integer').slice(-2).map((it) => [...it].length);
-  return [primary, secondary, times(4, (more) => partsOfType(locale, {}, 10 ** (primary + more), 'group')[0]).findIndex(Boolean) + 1];
+  const [secondary, primary] = partsOfType(locale, options, 1e11, 'integer')
+    .slice(-2)
+    .map((it) => [...it].length);
+  return [
+    primary,
+    secondary,
+    times(4, (more) => partsOfType(locale, {}, 10 ** (primary + more), 'group')[0]).findIndex(Boolean) + 1,
+  ];
 }
 
 /** @param {string} name A locale, perhaps with a slash and a numbering system. */
 function digits(name) {
   const locale = name.replace('/', '-u-nu-');
-  const symbol = (/** @type {string} */ type, /** @type {number} */ value, options = {}) => partsOfType(locale, options, value, type)[0];
+  const symbol = (/** @type {string} */ type, /** @type {number} */ value, options = {}) =>
+    partsOfType(locale, options, value, type)[0];
   return {
     numberingSystem: new Intl.NumberFormat(locale).resolvedOptions().numberingSystem,
     numerals: times(10, (digit) => symbol('integer', digit)).join(''),
@@ -94,17 +117,29 @@ function digits(name) {
 /** For each magnitude from 3 on, the power of ten that it is counted in, and the words.
  * @param {string} locale @param {Intl.NumberFormatOptions} options */
 function compactForms(locale, options) {
-  const format = new Intl.NumberFormat(locale, { ...options, notation: 'compact', maximumFractionDigits: 1, useGrouping: false });
+  const format = new Intl.NumberFormat(locale, {
+    ...options,
+    notation: 'compact',
+    maximumFractionDigits: 1,
+    useGrouping: false,
+  });
   const forms = times(18, (index) => {
     const length = format.formatToParts(2 * 10 ** (index + 3)).find((it) => it.type === 'integer').value.length;
     const [power, least] = [index + 4 - length, 10 ** (length - 1)];
-    const write = (/** @type {number} */ count) => template(format.formatToParts(count * 10 ** power), { currency: '¤' });
+    const write = (/** @type {number} */ count) =>
+      template(format.formatToParts(count * 10 ** power), { currency: '¤' });
     const counts = [least, least + 0.5, 2 * least, 2 * least + 0.5, 2 * least + 1, 2 * least + 2, 5 * least];
-    const words = byPlural(locale, write, counts.filter((it) => it !== 1e6));
+    const words = byPlural(
+      locale,
+      write,
+      counts.filter((it) => it !== 1e6),
+    );
     const isOneSpecial = length === 1 && write(1) !== write(1.5) && !write(1).includes('#');
     return JSON.stringify(isOneSpecial ? [power, words, write(1)] : [power, words]);
   });
-  return Object.fromEntries(forms.flatMap((it, index) => (it === forms[index - 1] ? [] : [[index + 3, JSON.parse(it)]])));
+  return Object.fromEntries(
+    forms.flatMap((it, index) => (it === forms[index - 1] ? [] : [[index + 3, JSON.parse(it)]])),
+  );
 }
 
 /** @param {string} locale */
@@ -119,13 +154,18 @@ function notations(locale) {
 
 function currencyCodes() {
   const names = new Intl.DisplayNames('en', { type: 'currency', fallback: 'none' });
-  const code = (/** @type {number} */ index) => String.fromCharCode(...[676, 26, 1].map((it) => 65 + (Math.floor(index / it) % 26)));
+  const code = (/** @type {number} */ index) =>
+    String.fromCharCode(...[676, 26, 1].map((it) => 65 + (Math.floor(index / it) % 26)));
   return times(26 ** 3, code).filter((it) => names.of(it));
 }
 
 function currencyDigits() {
-  const count = (/** @type {string} */ currency) => new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits;
-  return table(currencyCodes().filter((it) => count(it) !== 2), count);
+  const count = (/** @type {string} */ currency) =>
+    new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits;
+  return table(
+    currencyCodes().filter((it) => count(it) !== 2),
+    count,
+  );
 }
 
 /** @param {string} locale */
@@ -135,7 +175,9 @@ function currencies(locale) {
   const layout = (/** @type {string} */ currency) => ({
     standard: signed(locale, { ...money, currency }),
     accounting: signed(locale, { ...money, currency, currencySign: 'accounting' }),
-    grouping: table(['standard', 'accounting'], (/** @type {any} */ currencySign) => grouping(locale, { ...money, currency, currencySign })),
+    grouping: table(['standard', 'accounting'], (/** @type {any} */ currencySign) =>
+      grouping(locale, { ...money, currency, currencySign }),
+    ),
     group: partsOfType(locale, { ...money, currency }, 1e9, 'group')[0],
     decimal: partsOfType(locale, { ...money, currency }, 1, 'decimal')[0],
   });
@@ -145,7 +187,8 @@ function currencies(locale) {
   for (const currency of currencyCodes()) {
     const [symbol] = partsOfType(locale, { ...money, currency, currencyDisplay: 'symbol' }, 1, 'currency');
     const [narrow] = partsOfType(locale, { ...money, currency }, 1, 'currency');
-    if (symbol !== currency || narrow !== currency) facts[currency] = narrow === symbol ? symbol : `${symbol}|${narrow}`;
+    if (symbol !== currency || narrow !== currency)
+      facts[currency] = narrow === symbol ? symbol : `${symbol}|${narrow}`;
     if (unspaced(layout(currency)) !== unspaced(facts.layout)) facts[`layout ${currency}`] = layout(currency);
   }
   return facts;
@@ -162,18 +205,26 @@ function byWidth(make) {
 function units(locale) {
   const common = `byte kilobyte megabyte gigabyte second minute hour day week month year centimeter meter kilometer
     gram kilogram liter celsius percent kilometer-per-hour`.split(/\s+/);
-  const rates = ['mile-per-hour', 'mile-per-gallon', ...['meter', 'kilobyte', 'megabyte', 'megabit'].map((it) => `${it}-per-second`)];
+  const rates = [
+    'mile-per-hour',
+    'mile-per-gallon',
+    ...['meter', 'kilobyte', 'megabyte', 'megabit'].map((it) => `${it}-per-second`),
+  ];
   const isEnglish = locale.startsWith('en');
   const words = (/** @type {Intl.NumberFormatOptions} */ options) => {
     const format = new Intl.NumberFormat(locale, { ...options, minimumFractionDigits: 0, maximumFractionDigits: 1 });
     return byPlural(locale, (count) => template(format.formatToParts(count)), options.notation && [1, 2, 5, 1.5]);
   };
   return {
-    ...table(isEnglish ? [...common, ...rates, ...Intl.supportedValuesOf('unit')] : common,
-      (unit) => byWidth((unitDisplay) => words({ style: 'unit', unit, unitDisplay }))),
-    compactPercent: byWidth((unitDisplay) => words({ style: 'unit', unit: 'percent', unitDisplay, notation: 'compact' })),
-    ...table(['USD', 'EUR', ...(isEnglish ? ['GBP', 'JPY', 'CAD', 'AUD', 'CHF', 'CNY', 'INR'] : [])],
-      (currency) => [words({ style: 'currency', currency, currencyDisplay: 'name' })]),
+    ...table(isEnglish ? [...common, ...rates, ...Intl.supportedValuesOf('unit')] : common, (unit) =>
+      byWidth((unitDisplay) => words({ style: 'unit', unit, unitDisplay })),
+    ),
+    compactPercent: byWidth((unitDisplay) =>
+      words({ style: 'unit', unit: 'percent', unitDisplay, notation: 'compact' }),
+    ),
+    ...table(['USD', 'EUR', ...(isEnglish ? ['GBP', 'JPY', 'CAD', 'AUD', 'CHF', 'CNY', 'INR'] : [])], (currency) => [
+      words({ style: 'currency', currency, currencyDisplay: 'name' }),
+    ]),
   };
 }
 
@@ -183,7 +234,10 @@ function relative(locale) {
   const writer = (unit, style, numeric) => (/** @type {number} */ count) =>
     template(new Intl.RelativeTimeFormat(locale, { style, numeric }).formatToParts(count, unit));
   const phrases = (/** @type {(count: number) => string} */ write) =>
-    table(['-2', '-1', '0', '1', '2'].filter((it) => !write(Number(it)).includes('#')), (it) => write(Number(it)));
+    table(
+      ['-2', '-1', '0', '1', '2'].filter((it) => !write(Number(it)).includes('#')),
+      (it) => write(Number(it)),
+    );
   return table(['second', 'minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'], (unit) => [
     byWidth((style) => byPlural(locale, (count) => writer(unit, style, 'always')(-count))),
     byWidth((style) => byPlural(locale, writer(unit, style, 'always'))),
@@ -195,7 +249,17 @@ function relative(locale) {
  * @param {string} locale @param {Facts} options @param {Facts} names */
 function datePattern(locale, options, names) {
   /** @type {Facts} */
-  const letters = { weekday: 'E', era: 'G', year: 'y', month: 'M', day: 'd', dayPeriod: 'a', hour: 'h', minute: 'm', second: 's' };
+  const letters = {
+    weekday: 'E',
+    era: 'G',
+    year: 'y',
+    month: 'M',
+    day: 'd',
+    dayPeriod: 'a',
+    hour: 'h',
+    minute: 'm',
+    second: 's',
+  };
   /** @type {Facts} */
   const widths = { numeric: 'n', '2-digit': 't', long: 'l', short: 's', narrow: 'w' };
   /** @type {Record<string, number[]>} */
@@ -208,33 +272,56 @@ function datePattern(locale, options, names) {
   const format = new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' });
   const resolved = /** @type {Facts} */ (format.resolvedOptions());
 
-  return format.formatToParts(Date.UTC(2021, 0, 3, 4, 5, 6)).map(({ type, value }) => {
-    if (type === 'literal') return value;
-    if (type === 'fractionalSecond') return '{S}';
-    if (type === 'timeZoneName') return options.timeStyle ? `{z${value === 'UTC' ? 's' : 'l'}}` : '{z}';
-    const isNumber = /^\d+$/.test(value);
-    const width = isNumber ? (value.length === 2 ? '2-digit' : 'numeric') : (/long|short|narrow/.test(resolved[type]) ? resolved[type] : 'long');
-    // Minutes and seconds mostly have two digits whatever is asked for, so naming their width lets more patterns coincide.
-    const field = letters[type] + (width === options[type] && type !== 'minute' && type !== 'second' ? '' : widths[width]);
-    if (isNumber) return `{${field}}`;
-    let words = samples[type].map((time) => format.formatToParts(time).find((it) => it.type === type).value);
-    if (type === 'dayPeriod' && new Set(words).size === 2) words = [words[0], words[12]];
-    const lists = (names[letters[type] + widths[width]] ??= []);
-    if (!lists.includes(words.join('|'))) lists.push(words.join('|'));
-    return `{${field}${lists.indexOf(words.join('|')) || ''}}`;
-  }).join('');
+  return format
+    .formatToParts(Date.UTC(2021, 0, 3, 4, 5, 6))
+    .map(({ type, value }) => {
+      if (type === 'literal') return value;
+      if (type === 'fractionalSecond') return '{S}';
+      if (type === 'timeZoneName') return options.timeStyle ? `{z${value === 'UTC' ? 's' : 'l'}}` : '{z}';
+      const isNumber = /^\d+$/.test(value);
+      const width = isNumber
+        ? value.length === 2
+          ? '2-digit'
+          : 'numeric'
+        : /long|short|narrow/.test(resolved[type])
+          ? resolved[type]
+          : 'long';
+      // Minutes and seconds mostly have two digits whatever is asked for, so naming their width lets more patterns coincide.
+      const field =
+        letters[type] + (width === options[type] && type !== 'minute' && type !== 'second' ? '' : widths[width]);
+      if (isNumber) return `{${field}}`;
+      let words = samples[type].map((time) => format.formatToParts(time).find((it) => it.type === type).value);
+      if (type === 'dayPeriod' && new Set(words).size === 2) words = [words[0], words[12]];
+      const lists = (names[letters[type] + widths[width]] ??= []);
+      if (!lists.includes(words.join('|'))) lists.push(words.join('|'));
+      return `{${field}${lists.indexOf(words.join('|')) || ''}}`;
+    })
+    .join('');
 }
 
 /** @param {string} locale */
 function dates(locale) {
-  const [numbers, words] = [[undefined, 'numeric', '2-digit'], [undefined, 'long', 'short', 'narrow']];
+  const [numbers, words] = [
+    [undefined, 'numeric', '2-digit'],
+    [undefined, 'long', 'short', 'narrow'],
+  ];
   const styles = [undefined, 'full', 'long', 'medium', 'short'];
   /** The same, in the same order, as `CHOICES` in `date_patterns.js`. @type {[string, unknown[]][]} */
   const choices = Object.entries({
-    dateStyle: styles, timeStyle: styles, hasTime: [false, true],
-    era: words, month: [...numbers, ...words.slice(1)], year: numbers, day: numbers, weekday: words,
-    hour: numbers, minute: numbers, second: numbers, fractionalSecondDigits: [undefined, 3],
-    timeZoneName: [undefined, 'short', 'long', 'shortOffset', 'longOffset'], hourCycle: ['h12', 'h23'],
+    dateStyle: styles,
+    timeStyle: styles,
+    hasTime: [false, true],
+    era: words,
+    month: [...numbers, ...words.slice(1)],
+    year: numbers,
+    day: numbers,
+    weekday: words,
+    hour: numbers,
+    minute: numbers,
+    second: numbers,
+    fractionalSecondDigits: [undefined, 3],
+    timeZoneName: [undefined, 'short', 'long', 'shortOffset', 'longOffset'],
+    hourCycle: ['h12', 'h23'],
   });
   const dateKeys = ['dateStyle', 'era', 'month', 'year', 'day', 'weekday'];
   /** @type {Facts} */
@@ -255,17 +342,24 @@ function dates(locale) {
 
   /** @param {Facts} options */
   function leaf(options) {
-    const half = (/** @type {boolean} */ isDate) => whole(Object.fromEntries(Object.entries(options).filter(([key]) => dateKeys.includes(key) === isDate)));
-    return half(true) && half(false) ? whole(options).replace(half(true), '{D}').replace(half(false), '{T}') : whole(options);
+    const half = (/** @type {boolean} */ isDate) =>
+      whole(Object.fromEntries(Object.entries(options).filter(([key]) => dateKeys.includes(key) === isDate)));
+    return half(true) && half(false)
+      ? whole(options).replace(half(true), '{D}').replace(half(false), '{T}')
+      : whole(options);
   }
 
   /** @type {string[]} */
   const nodes = [];
-  const intern = (/** @type {unknown} */ node) => (nodes.includes(JSON.stringify(node)) ? nodes.indexOf(JSON.stringify(node)) : nodes.push(JSON.stringify(node)) - 1);
+  const intern = (/** @type {unknown} */ node) =>
+    nodes.includes(JSON.stringify(node)) ? nodes.indexOf(JSON.stringify(node)) : nodes.push(JSON.stringify(node)) - 1;
 
   // Sets of fields with a gap in them are seldom wanted, and would double the facts.
-  const isOddDate = (/** @type {Facts} */ it) => it.era || (it.year && it.day && !it.month) || (it.weekday && !it.day && (it.month || it.year));
-  const isOddTime = (/** @type {Facts} */ it) => (it.hour && it.second && !it.minute) || (it.fractionalSecondDigits && (it.minute ? !it.second : it.hour || it.timeZoneName || locale !== 'en'));
+  const isOddDate = (/** @type {Facts} */ it) =>
+    it.era || (it.year && it.day && !it.month) || (it.weekday && !it.day && (it.month || it.year));
+  const isOddTime = (/** @type {Facts} */ it) =>
+    (it.hour && it.second && !it.minute) ||
+    (it.fractionalSecondDigits && (it.minute ? !it.second : it.hour || it.timeZoneName || locale !== 'en'));
 
   /** @param {number} depth @param {Facts} options @returns {number} */
   function decide(depth, options) {
@@ -283,7 +377,9 @@ function dates(locale) {
       return intern(joined.includes('{D}') && joined.includes('{T}') ? joined : null);
     }
     if (key === 'hourCycle' && isOddTime(options)) return intern(null);
-    return key === 'hourCycle' && !options.hour && !options.timeStyle ? decide(depth + 1, options) : decideOn(depth, options);
+    return key === 'hourCycle' && !options.hour && !options.timeStyle
+      ? decide(depth + 1, options)
+      : decideOn(depth, options);
   }
 
   /** @param {number} depth @param {Facts} options */
@@ -295,7 +391,9 @@ function dates(locale) {
 
   decide(0, {});
   const { hourCycle } = new Intl.DateTimeFormat(locale, { hour: 'numeric' }).resolvedOptions();
-  const twelveHourCycle = new Date(0).toLocaleTimeString(locale, { hour12: true, timeZone: 'UTC' }).includes('12') ? 'h12' : 'h11';
+  const twelveHourCycle = new Date(0).toLocaleTimeString(locale, { hour12: true, timeZone: 'UTC' }).includes('12')
+    ? 'h12'
+    : 'h11';
   return { hourCycle, twelveHourCycle, ...names, nodes: nodes.map((it) => JSON.parse(it)) };
 }
 
@@ -304,10 +402,14 @@ function zoneHistories() {
   /** @type {Map<string, [string, number]>} */
   const seen = new Map();
   const zones = table(['UTC', '+00:00', ...Intl.supportedValuesOf('timeZone')], (timeZone) => {
-    const formats = /** @type {const} */ (['long', 'short']).map((timeZoneName) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName }));
+    const formats = /** @type {const} */ (['long', 'short']).map(
+      (timeZoneName) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName }),
+    );
     const at = (/** @type {number} */ minute) => {
       const [long, short] = formats.map((it) => it.format(minute * 6e4).split(', ')[1]);
-      const offset = new /** @type {any} */ (globalThis).Temporal.ZonedDateTime(BigInt(minute) * 60_000_000_000n, timeZone).offsetNanoseconds / 6e10;
+      const offset =
+        new /** @type {any} */ (globalThis).Temporal.ZonedDateTime(BigInt(minute) * 60_000_000_000n, timeZone)
+          .offsetNanoseconds / 6e10;
       return { offset, name: /^GMT[+-]/.test(long) ? '' : `${long} ${short.replace(/^GMT[+-].*/, '')}` };
     };
     /** @type {[number, Record<number, number>][]} */
@@ -330,18 +432,28 @@ function zoneHistories() {
     }
     // A few zones have names of their own, which hold before 1970 too.
     const early = times(300, (index) => at(-(index + 1) * 5 * step)).filter((it) => seen.has(it.name));
-    if (early.length) periods.unshift([-1, Object.fromEntries(early.map((it) => [it.offset, [...seen.keys()].indexOf(it.name)]))]);
-    return periods.map(([start, ids]) => [start, ...Object.entries(ids).filter(([, id]) => id >= 0).flat().map(Number)]);
+    if (early.length)
+      periods.unshift([-1, Object.fromEntries(early.map((it) => [it.offset, [...seen.keys()].indexOf(it.name)]))]);
+    return periods.map(([start, ids]) => [
+      start,
+      ...Object.entries(ids)
+        .filter(([, id]) => id >= 0)
+        .flat()
+        .map(Number),
+    ]);
   });
   return { zones, samples: [...seen].map(([name, sample]) => [name, ...sample]) };
 }
 
 /** @param {string} locale @param {[string, string, number][]} samples */
 function zoneNames(locale, samples) {
-  const common = /^(Coordinated|Greenwich|British|(Central|Eastern) European|(Eastern|Central|Pacific) (St|Day)|(Japan|China|India|Korean|Moscow|Brasilia) St)/;
+  const common =
+    /^(Coordinated|Greenwich|British|(Central|Eastern) European|(Eastern|Central|Pacific) (St|Day)|(Japan|China|India|Korean|Moscow|Brasilia) St)/;
   /** @param {string} timeZone @param {number} time @param {any} timeZoneName */
   const name = (timeZone, time, timeZoneName) =>
-    new Intl.DateTimeFormat(locale, { timeZone, timeZoneName }).formatToParts(time).find((it) => it.type === 'timeZoneName').value;
+    new Intl.DateTimeFormat(locale, { timeZone, timeZoneName })
+      .formatToParts(time)
+      .find((it) => it.type === 'timeZoneName').value;
   /** @type {Facts} */
   const facts = {
     shortOffset: ['+03:00', '-03:00', '+03:45', '-03:45', '+00:00'].map((it) => name(it, 0, 'shortOffset')),
@@ -354,14 +466,36 @@ function zoneNames(locale, samples) {
   return facts;
 }
 
-const IN_PAGE = [times, table, availableLocales, template, signed, byPlural, partsOfType, grouping, digits, compactForms, notations, currencyCodes,
-  currencyDigits, currencies, byWidth, units, relative, datePattern, dates, zoneHistories, zoneNames];
+const IN_PAGE = [
+  times,
+  table,
+  availableLocales,
+  template,
+  signed,
+  byPlural,
+  partsOfType,
+  grouping,
+  digits,
+  compactForms,
+  notations,
+  currencyCodes,
+  currencyDigits,
+  currencies,
+  byWidth,
+  units,
+  relative,
+  datePattern,
+  dates,
+  zoneHistories,
+  zoneNames,
+];
 
 const browser = await launchChromium();
 const page = await browser.newPage();
 await page.addScriptTag({ content: IN_PAGE.join('\n') });
 /** @param {Function} probe @param {unknown[]} args @returns {Promise<any>} */
-const ask = async (probe, ...args) => JSON.parse(await page.evaluate(`JSON.stringify((${probe})(...${JSON.stringify(args)}))`));
+const ask = async (probe, ...args) =>
+  JSON.parse(await page.evaluate(`JSON.stringify((${probe})(...${JSON.stringify(args)}))`));
 const lines = [HEADING];
 
 /** Each locale keeps only what differs from the earlier one that it is most `like`.
@@ -378,7 +512,9 @@ async function addSection(probe, groups, ...args) {
   for (const [text, names] of distinct) {
     const facts = JSON.parse(text);
     const differences = earlier.map(([like, base]) => {
-      const keys = Object.keys({ ...base, ...facts }).filter((key) => JSON.stringify(base[key]) !== JSON.stringify(facts[key]));
+      const keys = Object.keys({ ...base, ...facts }).filter(
+        (key) => JSON.stringify(base[key]) !== JSON.stringify(facts[key]),
+      );
       return JSON.stringify({ like, ...table(keys, (key) => facts[key] ?? null) });
     });
     lines.push(`${probe.name} ${names.join(' ')}\t${[text, ...differences].sort((a, b) => a.length - b.length)[0]}`);
@@ -389,31 +525,53 @@ async function addSection(probe, groups, ...args) {
 /** @type {string[]} */
 const available = await ask(availableLocales);
 const inFull = (/** @type {string} */ tag) => new Intl.Locale(tag).maximize().baseName;
-const groups = LOCALES.map((locale) => [...new Set([locale, ...available.filter((it) => inFull(it) === inFull(locale))])]);
+const groups = LOCALES.map((locale) => [
+  ...new Set([locale, ...available.filter((it) => inFull(it) === inFull(locale))]),
+]);
 /** @type {string[]} */
-const withOwnDigits = await ask((/** @type {string[]} */ ...all) => all.filter((it) => new Intl.NumberFormat(it).resolvedOptions().numberingSystem !== 'latn'), ...available);
-const otherDigits = ['en', 'en-US', 'ar', 'fa', 'hi', 'hi-IN', 'th', 'th-TH', 'zh', 'zh-CN']
-  .flatMap((locale) => ['arab', 'arabext', 'deva', 'hanidec', 'thai'].map((system) => `${locale}/${system}`));
-await addSection(digits, [...new Set(['en', 'en-US', ...available, ...withOwnDigits.map((it) => `${it}/latn`), ...otherDigits])].map((it) => [it]));
+const withOwnDigits = await ask(
+  (/** @type {string[]} */ ...all) =>
+    all.filter((it) => new Intl.NumberFormat(it).resolvedOptions().numberingSystem !== 'latn'),
+  ...available,
+);
+const otherDigits = ['en', 'en-US', 'ar', 'fa', 'hi', 'hi-IN', 'th', 'th-TH', 'zh', 'zh-CN'].flatMap((locale) =>
+  ['arab', 'arabext', 'deva', 'hanidec', 'thai'].map((system) => `${locale}/${system}`),
+);
+await addSection(
+  digits,
+  [...new Set(['en', 'en-US', ...available, ...withOwnDigits.map((it) => `${it}/latn`), ...otherDigits])].map((it) => [
+    it,
+  ]),
+);
 lines.push(`currencyDigits all\t${JSON.stringify(await ask(currencyDigits))}`);
-await addSection(currencies, groups.flat().map((it) => [it]));
+await addSection(
+  currencies,
+  groups.flat().map((it) => [it]),
+);
 for (const probe of [dates, notations, relative, units]) await addSection(probe, groups);
 
 const { zones, samples } = await ask(zoneHistories);
 await addSection(zoneNames, groups, samples);
-const spellings = [...readFileSync('/usr/share/zoneinfo/tzdata.zi', 'utf8').matchAll(/^(?:Z|L \S+) (\S+)/gm)].map((it) => it[1]).filter((it) => it !== 'Factory');
+const spellings = [...readFileSync('/usr/share/zoneinfo/tzdata.zi', 'utf8').matchAll(/^(?:Z|L \S+) (\S+)/gm)]
+  .map((it) => it[1])
+  .filter((it) => it !== 'Factory');
 /** Some spellings of UTC are named as Greenwich is. @type {{id: string, history: string}[]} */
-const found = await ask((/** @type {string[]} */ ...all) => all.map((timeZone) => {
-  const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'long' });
-  const id = format.resolvedOptions().timeZone;
-  return { id, history: id === 'UTC' && format.format().includes('Greenwich') ? '+00:00' : id };
-}), ...spellings);
+const found = await ask(
+  (/** @type {string[]} */ ...all) =>
+    all.map((timeZone) => {
+      const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'long' });
+      const id = format.resolvedOptions().timeZone;
+      return { id, history: id === 'UTC' && format.format().includes('Greenwich') ? '+00:00' : id };
+    }),
+  ...spellings,
+);
 /** @type {Map<string, Set<string>>} */
 const zoneLines = new Map(Object.keys(zones).map((id) => [`${id} ${id}`, new Set([id])]));
 found.forEach(({ id, history }, index) => {
   const key = `${id} ${history}`;
   zoneLines.set(key, (zoneLines.get(key) ?? new Set([id])).add(spellings[index]));
 });
-for (const [key, names] of zoneLines) lines.push(`zone ${[...names].join(' ')}\t${JSON.stringify(zones[key.split(' ')[1]] ?? [])}`);
+for (const [key, names] of zoneLines)
+  lines.push(`zone ${[...names].join(' ')}\t${JSON.stringify(zones[key.split(' ')[1]] ?? [])}`);
 await browser.close();
 writeFileSync(path.join(ROOT, 'crates/engine/src/cures/intl/facts.txt'), `${lines.join('\n')}\n`);

@@ -27,7 +27,9 @@ const BATCH_SIZE = 500;
  */
 
 // The generator is a part of the tests, which have no types.
-const { AVOIDED, generate, shrink, writePrograms } = await import(new URL('../tests/language/programs/index.mjs', import.meta.url).href);
+const { AVOIDED, generate, shrink, writePrograms } = await import(
+  new URL('../tests/language/programs/index.mjs', import.meta.url).href
+);
 
 const { values: options } = parseArgs({
   options: {
@@ -41,7 +43,9 @@ const { values: options } = parseArgs({
     help: { type: 'boolean' },
   },
 });
-const [first, count, jobs] = [options.show ?? options.first, options.show ? 1 : options.count, options.jobs].map(Number);
+const [first, count, jobs] = [options.show ?? options.first, options.show ? 1 : options.count, options.jobs].map(
+  Number,
+);
 if (options.help || ![first, count, jobs].every((number) => Number.isInteger(number) && number >= 1)) {
   console.error(USAGE);
   process.exit(2);
@@ -55,19 +59,28 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 /** @type {Engine} */
 const NODE = { command: process.execPath, flags: [], timeout: 10000 };
 /** @type {Engine} */
-const OURS = { command: JSLOOP, flags: ['--offline', '--script-timeout', '3s', '--memory-limit', '512'], timeout: 300000 };
+const OURS = {
+  command: JSLOOP,
+  flags: ['--offline', '--script-timeout', '3s', '--memory-limit', '512'],
+  timeout: 300000,
+};
 const STOPPED = 'STOPPED';
 
 /** @param {Engine} engine @param {Program[]} programs @returns {Promise<{ lines: string[], complaint: string }>} */
 function runOnce({ command, flags, timeout }, programs) {
   const cwd = mkdtempSync(path.join(scratch, 'batch-'));
   writePrograms(cwd, programs);
-  return new Promise((resolve, reject) => execFile(command, [...flags, 'programs.js'], { cwd, timeout, maxBuffer: Infinity }, (error, stdout, stderr) => {
-    rmSync(cwd, { recursive: true });
-    if (typeof error?.code === 'string') return reject(error);
-    const lines = stdout.split('\n').slice(0, -1).map((line) => line.slice(line.indexOf(' ') + 1));
-    resolve({ lines, complaint: `${error?.signal ?? error?.code ?? 0} ${stderr.trim().split('\n').at(-1)}` });
-  }));
+  return new Promise((resolve, reject) =>
+    execFile(command, [...flags, 'programs.js'], { cwd, timeout, maxBuffer: Infinity }, (error, stdout, stderr) => {
+      rmSync(cwd, { recursive: true });
+      if (typeof error?.code === 'string') return reject(error);
+      const lines = stdout
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => line.slice(line.indexOf(' ') + 1));
+      resolve({ lines, complaint: `${error?.signal ?? error?.code ?? 0} ${stderr.trim().split('\n').at(-1)}` });
+    }),
+  );
 }
 
 /** What each program prints. After one that stops the engine, a new process takes the rest. @param {Engine} engine @param {Program[]} programs */
@@ -101,8 +114,10 @@ function isLike(output, original) {
 async function shrunk(outcome) {
   const [alone] = await compare([outcome]);
   if (!differs(alone)) return { ...outcome, family: `${outcome.family}, only after the seeds before it` };
-  const isAlike = (/** @type {Outcome} */ other) => differs(other) && isLike(other.expected, outcome.expected) && isLike(other.found, outcome.found);
-  const stillFail = async (/** @type {string[]} */ texts) => (await compare(texts.map((text, index) => ({ name: `${index}`, text })))).map(isAlike);
+  const isAlike = (/** @type {Outcome} */ other) =>
+    differs(other) && isLike(other.expected, outcome.expected) && isLike(other.found, outcome.found);
+  const stillFail = async (/** @type {string[]} */ texts) =>
+    (await compare(texts.map((text, index) => ({ name: `${index}`, text })))).map(isAlike);
   const [small] = await compare([{ ...outcome, text: await shrink(outcome.text, stillFail) }]);
   return small;
 }
@@ -124,7 +139,8 @@ async function report(outcome) {
   tally.differing++;
   process.exitCode = 1;
   if (options.shrink || options.show) print(await shrunk(outcome));
-  else console.log(`${outcome.name} (${outcome.family}) ${[outcome.found, outcome.expected].find(isStop) ?? 'differs'}`);
+  else
+    console.log(`${outcome.name} (${outcome.family}) ${[outcome.found, outcome.expected].find(isStop) ?? 'differs'}`);
 }
 
 function* batches() {
@@ -140,14 +156,19 @@ function* batches() {
 }
 
 const waiting = batches();
-await Promise.all(Array.from({ length: jobs }, async () => {
-  for (const batch of waiting) {
-    for (const outcome of await compare(batch)) await report(outcome);
-  }
-}));
+await Promise.all(
+  Array.from({ length: jobs }, async () => {
+    for (const batch of waiting) {
+      for (const outcome of await compare(batch)) await report(outcome);
+    }
+  }),
+);
 
 if (!options.show) {
   const rows = [...tallies].sort(([a], [b]) => a.localeCompare(b));
   const total = (/** @type {'run' | 'differing'} */ column) => rows.reduce((sum, [, tally]) => sum + tally[column], 0);
-  printTable(['Family', 'Run', 'Differ'], [...rows.map(([family, tally]) => [family, tally.run, tally.differing]), ['All', total('run'), total('differing')]]);
+  printTable(
+    ['Family', 'Run', 'Differ'],
+    [...rows.map(([family, tally]) => [family, tally.run, tally.differing]), ['All', total('run'), total('differing')]],
+  );
 }

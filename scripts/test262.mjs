@@ -21,7 +21,10 @@ A file passes if it does so both as sloppy and as strict code, where it allows b
 const VERDICTS = ['passed', 'failed', 'stopped by a limit', 'internal error'];
 const LONGEST_DETAIL = 300;
 
-const { values: options, positionals: [root, ...filters] } = parseArgs({
+const {
+  values: options,
+  positionals: [root, ...filters],
+} = parseArgs({
   allowPositionals: true,
   options: {
     jobs: { type: 'string', default: '4' },
@@ -32,7 +35,12 @@ const { values: options, positionals: [root, ...filters] } = parseArgs({
     verbose: { type: 'boolean' },
   },
 });
-if (!root || !existsSync(path.join(root, 'harness/sta.js')) || !(Number(options.jobs) >= 1) || !(Number(options.timeout) > 0)) {
+if (
+  !root ||
+  !existsSync(path.join(root, 'harness/sta.js')) ||
+  !(Number(options.jobs) >= 1) ||
+  !(Number(options.timeout) > 0)
+) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -55,7 +63,8 @@ async function runFile(name) {
   let worst = /** @type {Result} */ ({ verdict: 'passed' });
   for (const variant of options['one-variant'] ? test.variants.slice(0, 1) : test.variants) {
     const { verdict, detail = '' } = await site.run(test, variant, Number(options.timeout));
-    if (VERDICTS.indexOf(verdict) > VERDICTS.indexOf(worst.verdict)) worst = { verdict, detail: `(${variant}) ${detail}` };
+    if (VERDICTS.indexOf(verdict) > VERDICTS.indexOf(worst.verdict))
+      worst = { verdict, detail: `(${variant}) ${detail}` };
     if (verdict === 'stopped by a limit') break;
   }
   return worst;
@@ -74,21 +83,44 @@ if (options.results) writeFileSync(options.results, '');
 const results = /** @type {Map<string, Result>} */ (new Map());
 const waiting = names.values();
 let reported = 0;
-await Promise.all(Array.from({ length: Number(options.jobs) }, async () => {
-  for (const name of waiting) {
-    results.set(name, await runFile(name));
-    // In the order of the names, whichever job ends first.
-    for (; results.has(names[reported]); reported++) report(names[reported], results.get(names[reported]));
-  }
-}));
+await Promise.all(
+  Array.from({ length: Number(options.jobs) }, async () => {
+    for (const name of waiting) {
+      results.set(name, await runFile(name));
+      // In the order of the names, whichever job ends first.
+      for (; results.has(names[reported]); reported++) report(names[reported], results.get(names[reported]));
+    }
+  }),
+);
 
 /** @param {string} title @param {string[]} group */
 function row(title, group) {
   const count = (/** @type {string} */ verdict) => group.filter((name) => results.get(name).verdict === verdict).length;
   const counts = VERDICTS.map(count);
-  return [title, counts.reduce((sum, each) => sum + each), ...counts, ...Object.keys(NEEDS).map((need) => count(`needs ${need}`))];
+  return [
+    title,
+    counts.reduce((sum, each) => sum + each),
+    ...counts,
+    ...Object.keys(NEEDS).map((need) => count(`needs ${need}`)),
+  ];
 }
-printTable(['Folder', 'Run', 'Passed', 'Failed', 'Stopped by a limit', 'Internal errors', ...Object.keys(NEEDS).map((need) => `Need ${need}`)], [
-  ...FOLDERS.map((folder) => row(folder, names.filter((name) => name.startsWith(`${folder}/`)))),
-  row('All', names),
-]);
+printTable(
+  [
+    'Folder',
+    'Run',
+    'Passed',
+    'Failed',
+    'Stopped by a limit',
+    'Internal errors',
+    ...Object.keys(NEEDS).map((need) => `Need ${need}`),
+  ],
+  [
+    ...FOLDERS.map((folder) =>
+      row(
+        folder,
+        names.filter((name) => name.startsWith(`${folder}/`)),
+      ),
+    ),
+    row('All', names),
+  ],
+);

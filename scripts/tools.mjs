@@ -11,18 +11,30 @@ import { chromium } from 'playwright-core';
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 /** The release build, unless the environment's `JSLOOP` names another. */
-export const JSLOOP = process.env.JSLOOP ?? path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'release/jsloop');
+export const JSLOOP =
+  process.env.JSLOOP ?? path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'release/jsloop');
 
 export const CHROMIUM_FLAGS = [
-  '--disable-gpu', '--disable-quic', '--no-first-run',
-  '--disable-background-networking', '--disable-component-update', '--disable-sync',
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
 /** @type {Record<string, string>} */
 const TYPES = {
-  '.css': 'text/css', '.htm': 'text/html', '.html': 'text/html', '.js': 'text/javascript', '.json': 'application/json',
-  '.mjs': 'text/javascript', '.png': 'image/png', '.svg': 'image/svg+xml', '.xhtml': 'application/xhtml+xml',
+  '.css': 'text/css',
+  '.htm': 'text/html',
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.json': 'application/json',
+  '.mjs': 'text/javascript',
+  '.png': 'image/png',
+  '.svg': 'image/svg+xml',
+  '.xhtml': 'application/xhtml+xml',
   '.xml': 'application/xml',
 };
 
@@ -42,14 +54,18 @@ export async function serve(folder) {
 /** A page that can reach one origin only. @param {import('playwright-core').Browser} browser @param {string} origin */
 export async function openPage(browser, origin) {
   const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
-  await page.context().route((url) => url.origin !== origin, (route) => route.abort());
+  await page.context().route(
+    (url) => url.origin !== origin,
+    (route) => route.abort(),
+  );
   return page;
 }
 
 /** It can reach only these hosts. */
 export function launchChromium({ headless = true, hosts = ['127.0.0.1'] } = {}) {
   const executablePath = process.env.PATH.split(path.delimiter)
-    .map((dir) => path.join(dir, 'chromium')).find(existsSync);
+    .map((dir) => path.join(dir, 'chromium'))
+    .find(existsSync);
   if (!executablePath) throw new Error('chromium is not on PATH');
   const rules = `--host-resolver-rules=MAP * ~NOTFOUND${hosts.map((host) => `, EXCLUDE ${host}`).join('')}`;
   // Of two such flags, the later counts.

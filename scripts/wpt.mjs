@@ -22,7 +22,10 @@ wpt/expected-failures.txt. A file passes if all of its subtests do.
 const TIMEOUT_MS = 70000;
 const MOST_FAILURES_SHOWN = 6;
 
-const { values: options, positionals: [root, ...filters] } = parseArgs({
+const {
+  values: options,
+  positionals: [root, ...filters],
+} = parseArgs({
   allowPositionals: true,
   options: { chromium: { type: 'boolean' }, verbose: { type: 'boolean' }, jobs: { type: 'string', default: '4' } },
 });
@@ -37,9 +40,15 @@ process.on('exit', () => rmSync(site, { recursive: true }));
 
 /** Returns what failed. @param {string} name @returns {Promise<string[]>} */
 async function inJsloop(name) {
-  const child = spawn(JSLOOP, ['--headless', '--offline', '--root', '.', '--script-timeout', '0', '--until', `${TIMEOUT_MS}ms`, name], { cwd: site, timeout: TIMEOUT_MS });
+  const child = spawn(
+    JSLOOP,
+    ['--headless', '--offline', '--root', '.', '--script-timeout', '0', '--until', `${TIMEOUT_MS}ms`, name],
+    { cwd: site, timeout: TIMEOUT_MS },
+  );
   let complaints = '';
-  child.stderr.on('data', (text) => { complaints = (complaints + text).slice(-500); });
+  child.stderr.on('data', (text) => {
+    complaints = (complaints + text).slice(-500);
+  });
   for await (const line of createInterface(child.stdout)) {
     if (!line.startsWith(MARK)) continue;
     child.kill();
@@ -53,7 +62,10 @@ async function inChromium(browser, origin, name) {
   const page = await openPage(browser, origin);
   const line = page.waitForEvent('console', { predicate: (it) => it.text().startsWith(MARK), timeout: 0 });
   page.goto(`${origin}/${name}`).catch(() => {});
-  const results = line.then((it) => JSON.parse(it.text().slice(MARK.length)), () => ['the page closed']);
+  const results = line.then(
+    (it) => JSON.parse(it.text().slice(MARK.length)),
+    () => ['the page closed'],
+  );
   return Promise.race([results, sleep(TIMEOUT_MS, ['no results'], { ref: false })]).finally(() => page.close());
 }
 
@@ -61,9 +73,11 @@ async function inChromium(browser, origin, name) {
 async function runAll(run) {
   const failures = /** @type {Map<string, string[]>} */ (new Map());
   const waiting = names.values();
-  await Promise.all(Array.from({ length: Number(options.jobs) }, async () => {
-    for (const name of waiting) failures.set(name, await run(name));
-  }));
+  await Promise.all(
+    Array.from({ length: Number(options.jobs) }, async () => {
+      for (const name of waiting) failures.set(name, await run(name));
+    }),
+  );
   return failures;
 }
 
@@ -73,9 +87,11 @@ async function runAllInChromium() {
 }
 
 const ours = await runAll(inJsloop);
-const theirs = options.chromium && await runAllInChromium();
+const theirs = options.chromium && (await runAllInChromium());
 
-const expected = new Set(readFileSync(new URL('wpt/expected-failures.txt', import.meta.url), 'utf8').match(/(?<=^ +)\S+/gm));
+const expected = new Set(
+  readFileSync(new URL('wpt/expected-failures.txt', import.meta.url), 'utf8').match(/(?<=^ +)\S+/gm),
+);
 for (const { name, need } of tests) {
   const failures = ours.get(name) ?? [];
   const isSurprise = !need && expected.has(name) !== failures.length > 0;
@@ -83,7 +99,8 @@ for (const { name, need } of tests) {
   if (!isSurprise && !(options.verbose && (need || failures.length))) continue;
   const verdict = need ? `needs ${need}` : failures.length ? `${failures.length} failed` : 'passes now';
   console.log(`${name}: ${verdict}${theirs?.get(name)?.length ? ' (fails in Chromium)' : ''}`);
-  for (const failure of failures.slice(0, MOST_FAILURES_SHOWN)) console.log(`    ${JSON.stringify(failure.slice(0, 240))}`);
+  for (const failure of failures.slice(0, MOST_FAILURES_SHOWN))
+    console.log(`    ${JSON.stringify(failure.slice(0, 240))}`);
 }
 
 const needs = ['frames', 'a special server', 'shared or service workers'];
@@ -91,10 +108,20 @@ const needs = ['frames', 'a special server', 'shared or service workers'];
 const row = (title, group) => [
   title,
   group.filter((it) => !it.need).length,
-  ...(theirs ? [ours, theirs] : [ours]).map((failures) => group.filter((it) => failures.get(it.name)?.length === 0).length),
+  ...(theirs ? [ours, theirs] : [ours]).map(
+    (failures) => group.filter((it) => failures.get(it.name)?.length === 0).length,
+  ),
   ...needs.map((need) => group.filter((it) => it.need === need).length),
 ];
-printTable(['Folder', 'Run', 'jsloop', ...theirs ? ['Chromium'] : [], ...needs.map((it) => `Need ${it}`)], [
-  ...FOLDERS.map((folder) => row(folder.replace(/^html\/.*\//, '…/'), tests.filter((it) => it.folder === folder))),
-  row('All', tests),
-]);
+printTable(
+  ['Folder', 'Run', 'jsloop', ...(theirs ? ['Chromium'] : []), ...needs.map((it) => `Need ${it}`)],
+  [
+    ...FOLDERS.map((folder) =>
+      row(
+        folder.replace(/^html\/.*\//, '…/'),
+        tests.filter((it) => it.folder === folder),
+      ),
+    ),
+    row('All', tests),
+  ],
+);

@@ -24,7 +24,10 @@ export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.len
 /** From its start to its exit. @param {string[]} command @returns {Sample} */
 export function measure(...command) {
   const start = performance.now();
-  const { stdout, stderr, status, error } = spawnSync('time', ['-f', '%M', ...command], { encoding: 'utf8', timeout: TIMEOUT_MS });
+  const { stdout, stderr, status, error } = spawnSync('time', ['-f', '%M', ...command], {
+    encoding: 'utf8',
+    timeout: TIMEOUT_MS,
+  });
   const seconds = (performance.now() - start) / 1000;
   // 4 is a race that `explore` has found.
   if (status !== 0 && status !== 4) throw new Error(`${command.join(' ')} failed: ${error ?? stderr}`);
@@ -50,7 +53,13 @@ function megabytesOf(group) {
 
 /** From its start, with a new profile, to the page's "done". @param {string} page @returns {Promise<Sample>} */
 export async function inColdChromium(page) {
-  const flags = [...CHROMIUM_FLAGS, '--headless', '--no-sandbox', '--enable-logging=stderr', `--user-data-dir=${mkdtempSync(`${SCRATCH}/`)}`];
+  const flags = [
+    ...CHROMIUM_FLAGS,
+    '--headless',
+    '--no-sandbox',
+    '--enable-logging=stderr',
+    `--user-data-dir=${mkdtempSync(`${SCRATCH}/`)}`,
+  ];
   const start = performance.now();
   const child = spawn('chromium', [...flags, pathToFileURL(here(page)).href], { detached: true, timeout: TIMEOUT_MS });
   let stdout = '';

@@ -7,7 +7,10 @@ import { pathToFileURL } from 'node:url';
 const [library, file] = process.argv.slice(2);
 const url = pathToFileURL(file).href;
 // happy-dom loads no local scripts, so both get them inline.
-const markup = readFileSync(file, 'utf8').replace(/<script src="(.*?)">/g, (_, name) => `<script>${readFileSync(path.resolve(file, '..', name), 'utf8')}`);
+const markup = readFileSync(file, 'utf8').replace(
+  /<script src="(.*?)">/g,
+  (_, name) => `<script>${readFileSync(path.resolve(file, '..', name), 'utf8')}`,
+);
 
 /** @param {unknown[]} values */
 function log(...values) {
@@ -17,7 +20,12 @@ function log(...values) {
 
 if (library === 'jsdom') {
   const { JSDOM, VirtualConsole } = await import('jsdom');
-  void new JSDOM(markup, { url, runScripts: 'dangerously', pretendToBeVisual: true, virtualConsole: new VirtualConsole().on('log', log) });
+  void new JSDOM(markup, {
+    url,
+    runScripts: 'dangerously',
+    pretendToBeVisual: true,
+    virtualConsole: new VirtualConsole().on('log', log),
+  });
 } else {
   const { Window } = await import('happy-dom');
   const settings = { enableJavaScriptEvaluation: true, suppressInsecureJavaScriptEnvironmentWarning: true };

@@ -25,7 +25,10 @@ async function inChromium(page) {
   const tab = await browser.newPage({ viewport: { width: 800, height: 600 } });
   await tab.addInitScript(`const times = [], request = requestAnimationFrame;
     requestAnimationFrame = (callback) => request((time) => { times.push(time); callback(time) }); globalThis.times = times`);
-  await Promise.all([tab.waitForEvent('console', { predicate: (it) => it.text() === 'done', timeout: 0 }), tab.goto(`${pathToFileURL(here(file))}?${query}`)]);
+  await Promise.all([
+    tab.waitForEvent('console', { predicate: (it) => it.text() === 'done', timeout: 0 }),
+    tab.goto(`${pathToFileURL(here(file))}?${query}`),
+  ]);
   const rate = await tab.evaluate('1000 * (times.length - 1) / (times.at(-1) - times[0])');
   await browser.close();
   return Number(rate);
@@ -34,7 +37,11 @@ async function inChromium(page) {
 /** The share of a core that a page with nothing pending takes. */
 async function idleLoad() {
   const child = spawn(JSLOOP, [here('startup.html')]);
-  const ticks = () => readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ').slice(13, 15).reduce((sum, it) => sum + Number(it), 0);
+  const ticks = () =>
+    readFileSync(`/proc/${child.pid}/stat`, 'utf8')
+      .split(' ')
+      .slice(13, 15)
+      .reduce((sum, it) => sum + Number(it), 0);
   await once(child.stdout, 'data').then(() => sleep(2000));
   const before = ticks();
   await sleep(10000);
@@ -54,8 +61,10 @@ export async function inWindow(runs) {
     rows.push([page, ours.toFixed(1), `${(100 * dropped).toFixed(1)}%`, theirs.toFixed(1), (ours / theirs).toFixed(2)]);
   }
   printTable(['Frames a second', 'jsloop', 'Dropped', 'Chromium', 'Ratio'], rows);
-  const lateness = Array.from({ length: runs }, () => measure(JSLOOP, '--until', '10s', here('lateness.html')).stdout.split(' ').map(Number));
+  const lateness = Array.from({ length: runs }, () =>
+    measure(JSLOOP, '--until', '10s', here('lateness.html')).stdout.split(' ').map(Number),
+  );
   const [usual, worst] = [0, 1].map((column) => median(lateness.map((it) => it[column])).toFixed(2));
   console.log(`Timers are late by ${usual} ms at the median, and ${worst} ms at the 99th percentile.`);
-  console.log(`A waiting page takes ${(100 * await idleLoad()).toFixed(1)}% of a core.`);
+  console.log(`A waiting page takes ${(100 * (await idleLoad())).toFixed(1)}% of a core.`);
 }

@@ -12,7 +12,7 @@
       /** A script element gives no completion value, so this gives none. @param {string} code */
       evalScript(code) {
         const outerErrors = nestedErrors;
-        const errors = nestedErrors = /** @type {unknown[]} */ ([]);
+        const errors = (nestedErrors = /** @type {unknown[]} */ ([]));
         document.head.appendChild(Object.assign(document.createElement('script'), { text: code }));
         nestedErrors = outerErrors;
         if (errors.length) throw errors[0];
@@ -27,13 +27,17 @@
   /** Where errors go while `evalScript` runs. @type {unknown[]} */
   let nestedErrors = null;
 
-  addEventListener('error', (event) => {
-    event.preventDefault();
-    const { error } = event;
-    if (nestedErrors) nestedErrors[nestedErrors.length] = error;
-    else if (event.message === undefined) log('Test262:Uncaught:a script was not loaded');
-    else log(`Test262:Uncaught:${error?.constructor?.name}: ${toText(error?.message ?? error)}`);
-  }, true);
+  addEventListener(
+    'error',
+    (event) => {
+      event.preventDefault();
+      const { error } = event;
+      if (nestedErrors) nestedErrors[nestedErrors.length] = error;
+      else if (event.message === undefined) log('Test262:Uncaught:a script was not loaded');
+      else log(`Test262:Uncaught:${error?.constructor?.name}: ${toText(error?.message ?? error)}`);
+    },
+    true,
+  );
 
   // Tests leave rejections unhandled on purpose.
   addEventListener('unhandledrejection', (event) => event.preventDefault());

@@ -26,7 +26,10 @@
     const all = new Set([signal]);
     for (const it of all) {
       if (stateOf(it).aborted) all.delete(it);
-      else Object.assign(stateOf(it), { aborted: true, reason }).dependents.forEach((other) => stateOf(other).aborted || all.add(other));
+      else
+        Object.assign(stateOf(it), { aborted: true, reason }).dependents.forEach(
+          (other) => stateOf(other).aborted || all.add(other),
+        );
     }
     for (const it of all) {
       for (const steps of stateOf(it).steps) api.run(steps);
@@ -66,7 +69,12 @@
     static timeout(delay) {
       if (!(delay >= 0 && delay < Infinity)) throw new TypeError('The timeout is out of range.');
       const signal = createSignal(AbortSignal);
-      api.queueTask('timer', '`AbortSignal.timeout` task', () => abortSignal(signal, new DOMException('signal timed out', 'TimeoutError')), delay);
+      api.queueTask(
+        'timer',
+        '`AbortSignal.timeout` task',
+        () => abortSignal(signal, new DOMException('signal timed out', 'TimeoutError')),
+        delay,
+      );
       return signal;
     }
 

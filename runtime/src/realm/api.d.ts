@@ -4,7 +4,14 @@
 type Step = [EventTarget, Event] | (() => unknown);
 type Steps = Generator<Step, void> | void;
 type Priority = 'user-blocking' | 'user-visible' | 'background';
-type TaskSource = 'DOM manipulation' | 'networking' | 'timer' | 'posted message' | 'performance timeline' | Priority | `${Priority} continuation`;
+type TaskSource =
+  | 'DOM manipulation'
+  | 'networking'
+  | 'timer'
+  | 'posted message'
+  | 'performance timeline'
+  | Priority
+  | `${Priority} continuation`;
 type Bytes = Uint8Array<ArrayBuffer>;
 
 /** One end of a channel that can cross threads. */
@@ -67,7 +74,13 @@ interface Host {
   /** Null unless both are colors. */
   mixColors(from: string, to: string, progress: number): string | null;
   /** Forces a layout. */
-  runningCssAnimations(): { serial: number; target: Element; isTransition: boolean; name: string; pseudoElement: string }[];
+  runningCssAnimations(): {
+    serial: number;
+    target: Element;
+    isTransition: boolean;
+    name: string;
+    pseudoElement: string;
+  }[];
   parseTransform(text: string): number[] | null;
   /** The point's x and y, and the path's whole length. */
   alongPath(data: string, distance: number): number[];
@@ -146,7 +159,12 @@ interface Internal {
   parseEasing(text: string): (progress: number) => number;
   spread(offsets: number[]): number[];
   /** Sets the time of an effect, and returns the values that it then gives properties. */
-  sampleEffect(effect: AnimationEffect, time: number, rate: number, underlying?: (property: string) => string): Record<string, string>;
+  sampleEffect(
+    effect: AnimationEffect,
+    time: number,
+    rate: number,
+    underlying?: (property: string) => string,
+  ): Record<string, string>;
   /** Undefined if we know of nothing between them. */
   interpolate(from: string, to: string, progress: number): string | undefined;
 }

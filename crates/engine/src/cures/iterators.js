@@ -71,7 +71,10 @@
       }
     }
     /** @param {'next' | 'return' | 'throw'} name @returns {(...args: unknown[]) => unknown} */
-    const method = (name) => (...args) => resume(name, args);
+    const method =
+      (name) =>
+      (...args) =>
+        resume(name, args);
     return { iterator: { return: method('return'), throw: method('throw') }, next: method('next') };
   }
 
@@ -152,7 +155,7 @@
   /** @param {any} value */
   function isConstructor(value) {
     try {
-      return !!new (new Proxy(value, { construct: () => ({}) }))();
+      return !!new new Proxy(value, { construct: () => ({}) })();
     } catch {
       return false;
     }
@@ -160,7 +163,11 @@
 
   /** @param {object} array @param {number} index @param {unknown} value */
   function createItem(array, index, value) {
-    Object.defineProperty(array, index, /** @type {object} */ ({ __proto__: null, value, writable: true, enumerable: true, configurable: true }));
+    Object.defineProperty(
+      array,
+      index,
+      /** @type {object} */ ({ __proto__: null, value, writable: true, enumerable: true, configurable: true }),
+    );
   }
 
   return {

@@ -37,7 +37,11 @@
     const asyncMethod = isAsync ? value[Symbol.asyncDispose] : undefined;
     if (asyncMethod !== undefined && asyncMethod !== null) return callable(asyncMethod, 'Symbol(Symbol.asyncDispose)');
     const method = callable(value[Symbol.dispose], 'Symbol(Symbol.dispose)');
-    return isAsync ? async () => { call(value, method); } : method;
+    return isAsync
+      ? async () => {
+          call(value, method);
+        }
+      : method;
   }
 
   /** The standard's DisposeCapability. Whoever disposes does the awaiting, so that no tick is added. */

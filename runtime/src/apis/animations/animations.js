@@ -15,7 +15,11 @@
   let lastFrameTime = -Infinity;
   // Script that runs just after a frame still sees that frame's time.
   const timelineTime = () => frameTime ?? (api.now() - lastFrameTime < 4 ? lastFrameTime : api.now());
-  const documentTimeline = { get currentTime() { return timelineTime() } };
+  const documentTimeline = {
+    get currentTime() {
+      return timelineTime();
+    },
+  };
 
   /** @param {Animation} animation */
   function valuesOf(animation) {
@@ -32,7 +36,12 @@
   /** Later animations win. @param {Element} target @param {Animation[]} animations */
   function restyle(target, animations) {
     const values = Object.assign({}, ...animations.filter((it) => it.replaceState !== 'removed').map(valuesOf));
-    api.setAnimatedStyle(target, Object.entries(values).map(([name, value]) => `${name}:${value}`).join(';'));
+    api.setAnimatedStyle(
+      target,
+      Object.entries(values)
+        .map(([name, value]) => `${name}:${value}`)
+        .join(';'),
+    );
     if (!animations.some((it) => it.playState === 'running')) underlying.delete(target);
   }
 
@@ -122,7 +131,8 @@
     }
 
     set startTime(time) {
-      [this.#startTime, this.#holdTime, this.#mode] = time === null ? [null, this.currentTime, 'paused'] : [Number(time), null, 'running'];
+      [this.#startTime, this.#holdTime, this.#mode] =
+        time === null ? [null, this.currentTime, 'paused'] : [Number(time), null, 'running'];
       this.#changed();
     }
 
@@ -159,7 +169,8 @@
     play() {
       const [time, end] = [this.currentTime, this.#end];
       const isWithin = time !== null && (this.#rate < 0 ? time > 0 && time <= end : time >= 0 && time < end);
-      if (!isWithin && this.#rate < 0 && end === Infinity) throw new api.DOMException('An endless animation has no end to start from.', 'InvalidStateError');
+      if (!isWithin && this.#rate < 0 && end === Infinity)
+        throw new api.DOMException('An endless animation has no end to start from.', 'InvalidStateError');
       if (!isWithin || this.#mode !== 'running') this.#hold(isWithin ? time : this.#rate < 0 ? end : 0, 'running');
     }
 
@@ -173,7 +184,8 @@
     }
 
     finish() {
-      if (!this.#rate || (this.#rate > 0 && this.#end === Infinity)) throw new api.DOMException('The animation has no end.', 'InvalidStateError');
+      if (!this.#rate || (this.#rate > 0 && this.#end === Infinity))
+        throw new api.DOMException('The animation has no end.', 'InvalidStateError');
       [this.#holdTime, this.#mode] = [this.#rate > 0 ? this.#end : 0, 'running'];
       tick(this);
       this.#changed();
@@ -210,15 +222,23 @@
 
     /** @param {string} type */
     #announce(type) {
-      events.push([this, api.event(type, 'AnimationPlaybackEvent', { currentTime: this.currentTime, timelineTime: timelineTime() })]);
+      events.push([
+        this,
+        api.event(type, 'AnimationPlaybackEvent', { currentTime: this.currentTime, timelineTime: timelineTime() }),
+      ]);
     }
 
     #changed() {
-      if (this.#hasFinished && this.playState !== 'finished') [this.#hasFinished, this.#finished] = [false, Promise.withResolvers()];
+      if (this.#hasFinished && this.playState !== 'finished')
+        [this.#hasFinished, this.#finished] = [false, Promise.withResolvers()];
       live.add(this);
       const targets = new Set([this.#styled, this.effect?.target].filter(Boolean));
       this.#styled = this.effect?.target;
-      for (const target of targets) restyle(target, [...live].filter((it) => it.effect?.target === target));
+      for (const target of targets)
+        restyle(
+          target,
+          [...live].filter((it) => it.effect?.target === target),
+        );
       api.requestFrame();
     }
 
@@ -229,7 +249,10 @@
       };
       tick = (it) => {
         if (it.#mode === 'running' && it.#holdTime !== null && it.#rate) {
-          [it.#startTime, it.#holdTime] = [timelineTime() - it.#holdTime / it.#rate, it.playState === 'finished' ? it.#holdTime : null];
+          [it.#startTime, it.#holdTime] = [
+            timelineTime() - it.#holdTime / it.#rate,
+            it.playState === 'finished' ? it.#holdTime : null,
+          ];
         }
         it.#pending?.resolve(it);
         it.#pending = undefined;

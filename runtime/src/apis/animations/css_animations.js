@@ -58,8 +58,14 @@
     return wanted.map(({ serial, target, isTransition, name, pseudoElement }) => {
       if (!running.has(serial)) {
         const finished = /** @type {PromiseWithResolvers<StyledAnimation>} */ (Promise.withResolvers());
-        const animation = new (isTransition ? CSSTransition : CSSAnimation)({ target, pseudoElement: pseudoElement || null }, finished.promise);
-        running.set(serial, { animation: Object.assign(animation, { [isTransition ? 'transitionProperty' : 'animationName']: name }), finished });
+        const animation = new (isTransition ? CSSTransition : CSSAnimation)(
+          { target, pseudoElement: pseudoElement || null },
+          finished.promise,
+        );
+        running.set(serial, {
+          animation: Object.assign(animation, { [isTransition ? 'transitionProperty' : 'animationName']: name }),
+          finished,
+        });
       }
       return running.get(serial).animation;
     });

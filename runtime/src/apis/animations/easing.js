@@ -29,7 +29,8 @@
     },
     steps([count, position = 'end']) {
       const jumps = Number(count) + (position === 'jump-both' ? 1 : position === 'jump-none' ? -1 : 0);
-      return (progress) => Math.min(Math.floor(progress * Number(count)) + Number(/start|both/.test(position)), jumps) / jumps;
+      return (progress) =>
+        Math.min(Math.floor(progress * Number(count)) + Number(/start|both/.test(position)), jumps) / jumps;
     },
     linear(args) {
       const stops = args.flatMap((it) => {
@@ -38,7 +39,13 @@
       });
       const inputs = spread(stops.map((it) => it.input));
       return (progress) => {
-        const index = Math.min(Math.max(inputs.findLastIndex((it) => it <= progress), 0), stops.length - 2);
+        const index = Math.min(
+          Math.max(
+            inputs.findLastIndex((it) => it <= progress),
+            0,
+          ),
+          stops.length - 2,
+        );
         const share = (progress - inputs[index]) / (inputs[index + 1] - inputs[index] || 1);
         return stops[index].output + share * (stops[index + 1].output - stops[index].output);
       };
@@ -59,7 +66,10 @@
   /** https://drafts.csswg.org/css-easing/ @param {string} text */
   function parseEasing(text) {
     const [, name, args] = /^([\w-]+)\((.*)\)$/s.exec(NAMED[text] ?? `${text}`.trim()) ?? [];
-    if (!Object.hasOwn(FUNCTIONS, name) || (name !== 'linear' && !api.isValidStyle('animation-timing-function', text))) {
+    if (
+      !Object.hasOwn(FUNCTIONS, name) ||
+      (name !== 'linear' && !api.isValidStyle('animation-timing-function', text))
+    ) {
       throw new TypeError(`'${text}' is not a valid value for easing`);
     }
     return FUNCTIONS[name](args.split(',').map((it) => it.trim()));
@@ -75,7 +85,8 @@
     const each = (/** @type {string} */ token) => {
       const [, name, args] = CALL.exec(token) ?? [];
       if (name === 'matrix') return 'matrix(1, 0, 0, 1, 0, 0)';
-      if (!name || /^(rgb|hsl)/.test(name)) return NUMBER.test(token) ? '0' : token === ',' || token === 'inset' ? token : 'transparent';
+      if (!name || /^(rgb|hsl)/.test(name))
+        return NUMBER.test(token) ? '0' : token === ',' || token === 'inset' ? token : 'transparent';
       return `${name}(${args.replace(/[^,]+/g, /^(scale|brightness|contrast|opacity|saturate)/.test(name) ? '1' : '0')})`;
     };
     return tokens(other).map(each).join(' ');
@@ -89,10 +100,12 @@
       const end = ends[index];
       if (start === end) return start;
       const [[, a, unit] = [], [, b, otherUnit] = []] = [NUMBER.exec(start) ?? [], NUMBER.exec(end) ?? []];
-      if (a && b && (unit === otherUnit || !+a || !+b)) return `${+a + (+b - +a) * progress}${+a ? unit : otherUnit || unit}`;
+      if (a && b && (unit === otherUnit || !+a || !+b))
+        return `${+a + (+b - +a) * progress}${+a ? unit : otherUnit || unit}`;
       const color = api.mixColors(start, end, progress);
       if (color) return color;
-      if ([start, end].every((it) => NUMBER.test(it) || it.startsWith('calc('))) return `calc(${start} * ${1 - progress} + ${end} * ${progress})`;
+      if ([start, end].every((it) => NUMBER.test(it) || it.startsWith('calc(')))
+        return `calc(${start} * ${1 - progress} + ${end} * ${progress})`;
       const [[, name, args] = [], [, otherName, otherArgs] = []] = [CALL.exec(start) ?? [], CALL.exec(end) ?? []];
       const inner = name && name === otherName ? between(args, otherArgs, progress) : undefined;
       return inner && `${name}(${inner})`;
@@ -110,7 +123,10 @@
 
   /** https://drafts.csswg.org/css-values/#interpolation @type {(from: string, to: string, progress: number) => string} */
   function interpolate(from, to, progress) {
-    const [start, end] = [from === 'none' && to.includes('(') ? neutral(to) : from, to === 'none' && from.includes('(') ? neutral(from) : to];
+    const [start, end] = [
+      from === 'none' && to.includes('(') ? neutral(to) : from,
+      to === 'none' && from.includes('(') ? neutral(from) : to,
+    ];
     return between(start, end, progress) || between(decomposed(from), decomposed(to), progress) || undefined;
   }
 

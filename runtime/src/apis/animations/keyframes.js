@@ -5,8 +5,18 @@
 (api) => {
   'use strict';
   /** @typedef {{offset: number, computedOffset?: number, easing: string, values: Record<string, string>}} Frame */
-  const DEFAULTS = { delay: 0, endDelay: 0, fill: 'auto', iterationStart: 0, iterations: 1, duration: 'auto', direction: 'normal', easing: 'linear' };
-  const dashed = (/** @type {string} */ name) => (name.startsWith('--') ? name : name.replace(/[A-Z]/g, (it) => `-${it.toLowerCase()}`));
+  const DEFAULTS = {
+    delay: 0,
+    endDelay: 0,
+    fill: 'auto',
+    iterationStart: 0,
+    iterations: 1,
+    duration: 'auto',
+    direction: 'normal',
+    easing: 'linear',
+  };
+  const dashed = (/** @type {string} */ name) =>
+    name.startsWith('--') ? name : name.replace(/[A-Z]/g, (it) => `-${it.toLowerCase()}`);
 
   /** @param {string} [operation] */
   function noteComposite(operation) {
@@ -29,15 +39,21 @@
   function frameOf(given) {
     const { offset = null, easing = 'linear', composite, computedOffset: _computedOffset, ...values } = given;
     noteComposite(composite);
-    if (offset !== null && !(offset >= 0 && offset <= 1)) throw new TypeError('Offsets must be null or in the range [0,1].');
+    if (offset !== null && !(offset >= 0 && offset <= 1))
+      throw new TypeError('Offsets must be null or in the range [0,1].');
     api.parseEasing(easing);
-    return { offset, easing, values: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, `${value}`])) };
+    return {
+      offset,
+      easing,
+      values: Object.fromEntries(Object.entries(values).map(([name, value]) => [name, `${value}`])),
+    };
   }
 
   /** @param {Frame[]} frames */
   function spaced(frames) {
     const offsets = api.spread(frames.map((it) => it.offset ?? NaN));
-    if (offsets.some((it, index) => it < offsets[index - 1])) throw new TypeError('Offsets must be monotonically non-decreasing.');
+    if (offsets.some((it, index) => it < offsets[index - 1]))
+      throw new TypeError('Offsets must be monotonically non-decreasing.');
     return frames.map((it, index) => ({ ...it, computedOffset: offsets[index] }));
   }
 
@@ -48,8 +64,16 @@
     [composite].flat().forEach(noteComposite);
     const [offsets, easings] = [[offset].flat(), [easing].flat()];
     const framesFor = (/** @type {[string, unknown]} */ [name, values]) =>
-      spaced([values].flat().map((value, index) => frameOf({ [name]: value, offset: offsets[index], easing: easings[index % easings.length] })));
-    return Object.entries(lists).flatMap(framesFor).sort((a, b) => a.computedOffset - b.computedOffset);
+      spaced(
+        [values]
+          .flat()
+          .map((value, index) =>
+            frameOf({ [name]: value, offset: offsets[index], easing: easings[index % easings.length] }),
+          ),
+      );
+    return Object.entries(lists)
+      .flatMap(framesFor)
+      .sort((a, b) => a.computedOffset - b.computedOffset);
   }
 
   /** @type {Api['sampleEffect']} */
@@ -132,8 +156,11 @@
 
     /** @param {any} [changes] */
     updateTiming(changes) {
-      const timing = Object.fromEntries(Object.entries(this.#timing).map(([name, old]) => [name, changes?.[name] ?? old]));
-      if (!(timing.iterations >= 0 && (timing.duration === 'auto' || timing.duration >= 0))) throw new TypeError('duration and iterations must be non-negative.');
+      const timing = Object.fromEntries(
+        Object.entries(this.#timing).map(([name, old]) => [name, changes?.[name] ?? old]),
+      );
+      if (!(timing.iterations >= 0 && (timing.duration === 'auto' || timing.duration >= 0)))
+        throw new TypeError('duration and iterations must be non-negative.');
       api.parseEasing(timing.easing);
       this.#timing = timing;
       this.#changed();
@@ -145,12 +172,22 @@
       const [duration, fill] = [Number(this.#timing.duration) || 0, this.#timing.fill.replace('auto', 'none')];
       const activeDuration = duration && iterations && duration * iterations;
       const endTime = Math.max(delay + activeDuration + endDelay, 0);
-      const timing = { ...this.#timing, duration, fill, activeDuration, endTime, localTime: this.#time, progress: null, currentIteration: null };
+      const timing = {
+        ...this.#timing,
+        duration,
+        fill,
+        activeDuration,
+        endTime,
+        localTime: this.#time,
+        progress: null,
+        currentIteration: null,
+      };
 
       const elapsed = this.#time - delay;
       const isBefore = elapsed < 0 || (this.#rate < 0 && elapsed === 0);
       const isAfter = !isBefore && (elapsed > activeDuration || (this.#rate >= 0 && elapsed === activeDuration));
-      if (this.#time === null || (isBefore && !/back|both/.test(fill)) || (isAfter && !/for|both/.test(fill))) return timing;
+      if (this.#time === null || (isBefore && !/back|both/.test(fill)) || (isAfter && !/for|both/.test(fill)))
+        return timing;
       const overall = iterationStart + (isBefore ? 0 : isAfter ? iterations : elapsed / duration);
       // The end of the last turn belongs to that turn, not to the start of another.
       const isAtEnd = !isBefore && elapsed >= activeDuration && iterations > 0 && overall % 1 === 0;
@@ -161,10 +198,18 @@
 
     /** @param {string} name @param {number} progress @param {() => string} underlying */
     #valueAt(name, progress, underlying) {
-      const frames = this.#frames.filter((it) => name in it.values).map((it) => ({ at: it.computedOffset, easing: it.easing, value: it.values[name] }));
+      const frames = this.#frames
+        .filter((it) => name in it.values)
+        .map((it) => ({ at: it.computedOffset, easing: it.easing, value: it.values[name] }));
       if (frames[0].at > 0) frames.unshift({ at: 0, easing: 'linear', value: underlying() });
       if (frames.at(-1).at < 1) frames.push({ at: 1, easing: 'linear', value: underlying() });
-      const index = Math.min(Math.max(frames.findLastIndex((it) => it.at <= progress), 0), frames.length - 2);
+      const index = Math.min(
+        Math.max(
+          frames.findLastIndex((it) => it.at <= progress),
+          0,
+        ),
+        frames.length - 2,
+      );
       const [from, to] = frames.slice(index);
       const share = to.at > from.at ? api.parseEasing(from.easing)((progress - from.at) / (to.at - from.at)) : 1;
       return share === 0 ? from.value : share === 1 ? to.value : valueBetween(name, from.value, to.value, share);
@@ -176,7 +221,9 @@
         const { progress } = effect.getComputedTiming();
         if (progress === null || !underlying || effect.#pseudoElement) return {};
         const names = new Set(effect.#frames.flatMap((/** @type {Frame} */ it) => Object.keys(it.values)));
-        return Object.fromEntries([...names].map((name) => [dashed(name), effect.#valueAt(name, progress, () => underlying(dashed(name)))]));
+        return Object.fromEntries(
+          [...names].map((name) => [dashed(name), effect.#valueAt(name, progress, () => underlying(dashed(name)))]),
+        );
       };
     }
   }

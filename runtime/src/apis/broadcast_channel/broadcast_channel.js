@@ -13,7 +13,8 @@
 
     /** @param {string} name */
     constructor(name) {
-      if (!arguments.length) throw new TypeError("Failed to construct 'BroadcastChannel': 1 argument required, but only 0 present.");
+      if (!arguments.length)
+        throw new TypeError("Failed to construct 'BroadcastChannel': 1 argument required, but only 0 present.");
       super();
       this.#name = `${name}`;
       this.#link = api.joinBroadcast(this.#name);
@@ -35,7 +36,10 @@
 
     /** @param {unknown} message */
     postMessage(message) {
-      if (!arguments.length) throw new TypeError("Failed to execute 'postMessage' on 'BroadcastChannel': 1 argument required, but only 0 present.");
+      if (!arguments.length)
+        throw new TypeError(
+          "Failed to execute 'postMessage' on 'BroadcastChannel': 1 argument required, but only 0 present.",
+        );
       if (!this.#link) throw new api.DOMException('The channel is closed.', 'InvalidStateError');
       const packed = api.serialize(message);
       for (const peer of api.broadcastPeers(this.#name, this.#link)) api.post(peer, 'broadcast message', packed);

@@ -45,7 +45,9 @@
 
   /** @param {unknown} _context @param {ImageData | number} width @param {number} [height] */
   function createImageData(_context, width, height) {
-    return width instanceof ImageData ? new ImageData(width.width, width.height) : new ImageData(Math.abs(width), Math.abs(height));
+    return width instanceof ImageData
+      ? new ImageData(width.width, width.height)
+      : new ImageData(Math.abs(width), Math.abs(height));
   }
 
   /** @param {HTMLCanvasElement} canvas @param {(blob: Blob) => void} callback @param {any[]} format */
@@ -60,7 +62,12 @@
   /** @param {HTMLImageElement} image @returns {Promise<void>} */
   function decode(image) {
     return new Promise((resolve, reject) => {
-      const settle = () => api.afterRoundTrip('`decode` result', () => (image.naturalWidth ? resolve() : reject(new DOMException('The source image cannot be decoded.', 'EncodingError'))));
+      const settle = () =>
+        api.afterRoundTrip('`decode` result', () =>
+          image.naturalWidth
+            ? resolve()
+            : reject(new DOMException('The source image cannot be decoded.', 'EncodingError')),
+        );
       if (image.complete) settle();
       else for (const type of ['load', 'error']) image.addEventListener(type, settle, { once: true });
     });

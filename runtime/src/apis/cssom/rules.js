@@ -6,8 +6,17 @@
   'use strict';
   const { DOMException } = api;
   const TYPES = {
-    STYLE_RULE: 1, CHARSET_RULE: 2, IMPORT_RULE: 3, MEDIA_RULE: 4, FONT_FACE_RULE: 5, PAGE_RULE: 6,
-    KEYFRAMES_RULE: 7, KEYFRAME_RULE: 8, NAMESPACE_RULE: 10, COUNTER_STYLE_RULE: 11, SUPPORTS_RULE: 12,
+    STYLE_RULE: 1,
+    CHARSET_RULE: 2,
+    IMPORT_RULE: 3,
+    MEDIA_RULE: 4,
+    FONT_FACE_RULE: 5,
+    PAGE_RULE: 6,
+    KEYFRAMES_RULE: 7,
+    KEYFRAME_RULE: 8,
+    NAMESPACE_RULE: 10,
+    COUNTER_STYLE_RULE: 11,
+    SUPPORTS_RULE: 12,
   };
   /** All up to the first brace that is in no string or comment. */
   const PRELUDE = /^(?:[^{"'\\/]+|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\*.*?\*\/|\/)*/s;
@@ -57,7 +66,9 @@
       const { rule, keyword } = this;
       this.#declarations = keyword ? undefined : new api.Declarations(leading, rule, () => this.changed());
       this.#rules = new Rules({
-        get sheet() { return rule.parentStyleSheet },
+        get sheet() {
+          return rule.parentStyleSheet;
+        },
         rule,
         context: keyword.endsWith('keyframes') ? 'keyframes' : keyword ? this.context : 'nested',
         changed: () => this.changed(),
@@ -173,7 +184,10 @@
     /** @returns {any} */
     get media() {
       const state = states.get(this);
-      return (state.media ??= new api.MediaQueries(() => state.prelude, (text) => state.setPrelude(text)));
+      return (state.media ??= new api.MediaQueries(
+        () => state.prelude,
+        (text) => state.setPrelude(text),
+      ));
     }
 
     set media(text) {
@@ -201,7 +215,13 @@
 
   /** Null if it is invalid. @param {string} text */
   function keysOf(text) {
-    const keys = text.split(',').map((key) => key.trim().toLowerCase().replace(/^from$/, '0%').replace(/^to$/, '100%'));
+    const keys = text.split(',').map((key) =>
+      key
+        .trim()
+        .toLowerCase()
+        .replace(/^from$/, '0%')
+        .replace(/^to$/, '100%'),
+    );
     const percentages = keys.map((key) => Number(/([\d.]+)%$/.exec(key)?.[1]));
     if (!percentages.every((percentage) => percentage >= 0 && percentage <= 100)) return null;
     return keys.map((key, index) => key.replace(/[\d.]+%$/, `${percentages[index]}%`)).join(', ');
@@ -220,8 +240,12 @@
 
   for (const { prototype } of [CSSStyleRule, CSSNestedDeclarations, CSSKeyframeRule]) {
     Object.defineProperty(prototype, 'style', {
-      get() { return states.get(this).declarations.style },
-      set(text) { this.style.cssText = text },
+      get() {
+        return states.get(this).declarations.style;
+      },
+      set(text) {
+        this.style.cssText = text;
+      },
       enumerable: true,
       configurable: true,
     });
@@ -263,13 +287,29 @@
   }
 
   /** The at-rules that a browser keeps, by their keywords. @type {Map<string, Function>} */
-  const AT_RULES = new Map(Object.entries({
-    'font-face': CSSFontFaceRule, import: CSSImportRule, media: CSSMediaRule, supports: CSSSupportsRule,
-    keyframes: CSSKeyframesRule, '-webkit-keyframes': CSSKeyframesRule,
-    container: CSSGroupingRule, layer: CSSGroupingRule, scope: CSSGroupingRule, 'starting-style': CSSGroupingRule,
-    'counter-style': CSSRule, 'font-feature-values': CSSRule, 'font-palette-values': CSSRule, function: CSSRule,
-    namespace: CSSRule, page: CSSRule, 'position-try': CSSRule, property: CSSRule, 'view-transition': CSSRule,
-  }));
+  const AT_RULES = new Map(
+    Object.entries({
+      'font-face': CSSFontFaceRule,
+      import: CSSImportRule,
+      media: CSSMediaRule,
+      supports: CSSSupportsRule,
+      keyframes: CSSKeyframesRule,
+      '-webkit-keyframes': CSSKeyframesRule,
+      container: CSSGroupingRule,
+      layer: CSSGroupingRule,
+      scope: CSSGroupingRule,
+      'starting-style': CSSGroupingRule,
+      'counter-style': CSSRule,
+      'font-feature-values': CSSRule,
+      'font-palette-values': CSSRule,
+      function: CSSRule,
+      namespace: CSSRule,
+      page: CSSRule,
+      'position-try': CSSRule,
+      property: CSSRule,
+      'view-transition': CSSRule,
+    }),
+  );
 
   /** @param {Function} Kind @param {RuleOwner} owner @param {ConstructorParameters<typeof State>[2]} parts */
   function createRule(Kind, owner, parts) {
@@ -337,9 +377,10 @@
       const rule = first === undefined || extra !== undefined ? null : parseRule(first, this.#owner);
       if (!rule) throw new DOMException(`Failed to parse the rule '${text}'.`, 'SyntaxError');
       const mayLead = (/** @type {CSSRule} */ other) => states.get(other).block === undefined;
-      const isMisplaced = rule instanceof CSSImportRule
-        ? this.#owner.rule || !this.items.slice(0, index).every(mayLead)
-        : !mayLead(rule) && this.items[index] instanceof CSSImportRule;
+      const isMisplaced =
+        rule instanceof CSSImportRule
+          ? this.#owner.rule || !this.items.slice(0, index).every(mayLead)
+          : !mayLead(rule) && this.items[index] instanceof CSSImportRule;
       if (isMisplaced) throw new DOMException('Imports must come before other rules.', 'HierarchyRequestError');
       this.items.splice(index, 0, rule);
       this.#owner.changed();
@@ -367,7 +408,15 @@
   }
 
   return {
-    CSSFontFaceRule, CSSGroupingRule, CSSImportRule, CSSKeyframeRule, CSSKeyframesRule, CSSMediaRule, CSSRule,
-    CSSStyleRule, CSSSupportsRule, Rules,
+    CSSFontFaceRule,
+    CSSGroupingRule,
+    CSSImportRule,
+    CSSKeyframeRule,
+    CSSKeyframesRule,
+    CSSMediaRule,
+    CSSRule,
+    CSSStyleRule,
+    CSSSupportsRule,
+    Rules,
   };
 };

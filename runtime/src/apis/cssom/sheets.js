@@ -167,7 +167,9 @@
   function styleSheets(root) {
     const current = () => [...root.querySelectorAll('style, link')].map(sheet).filter(Boolean);
     const members = {
-      get length() { return current().length },
+      get length() {
+        return current().length;
+      },
       item: (/** @type {number} */ index) => current()[index] ?? null,
       [Symbol.iterator]: () => current().values(),
       [Symbol.toStringTag]: 'StyleSheetList',

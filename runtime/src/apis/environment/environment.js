@@ -23,27 +23,43 @@
 
   /** Gives an interface its read-only members. @param {() => void} kind */
   function withFacts(kind) {
-    for (const [name, value] of Object.entries(FACTS)) Object.defineProperty(kind.prototype, name, { get: () => value, enumerable: true, configurable: true });
+    for (const [name, value] of Object.entries(FACTS))
+      Object.defineProperty(kind.prototype, name, { get: () => value, enumerable: true, configurable: true });
     return kind;
   }
-  const Navigator = withFacts(function Navigator() { throw new TypeError('Illegal constructor') });
-  const WorkerNavigator = withFacts(function WorkerNavigator() { throw new TypeError('Illegal constructor') });
+  const Navigator = withFacts(function Navigator() {
+    throw new TypeError('Illegal constructor');
+  });
+  const WorkerNavigator = withFacts(function WorkerNavigator() {
+    throw new TypeError('Illegal constructor');
+  });
   const navigator = Object.create((api.document ? Navigator : WorkerNavigator).prototype);
 
   const screen = {
     [Symbol.toStringTag]: 'Screen',
     colorDepth: 24,
     pixelDepth: 24,
-    get width() { return api.viewport().width },
-    get height() { return api.viewport().height },
-    get availWidth() { return this.width },
-    get availHeight() { return this.height },
+    get width() {
+      return api.viewport().width;
+    },
+    get height() {
+      return api.viewport().height;
+    },
+    get availWidth() {
+      return this.width;
+    },
+    get availHeight() {
+      return this.height;
+    },
   };
 
   /** @param {Bytes} bytes */
   function asUUID(bytes) {
     [bytes[6], bytes[8]] = [(bytes[6] & 0x0f) | 0x40, (bytes[8] & 0x3f) | 0x80];
-    return Array.from(bytes, (it, index) => ([4, 6, 8, 10].includes(index) ? '-' : '') + it.toString(16).padStart(2, '0')).join('');
+    return Array.from(
+      bytes,
+      (it, index) => ([4, 6, 8, 10].includes(index) ? '-' : '') + it.toString(16).padStart(2, '0'),
+    ).join('');
   }
 
   /** For names that are no secret, and that should not make runs differ. */
@@ -56,7 +72,8 @@
       if (!/Int|Uint/.test(ArrayBuffer.isView(array) && Object.prototype.toString.call(array))) {
         throw new api.DOMException('The array is not one of integers.', 'TypeMismatchError');
       }
-      if (array.byteLength > MOST_RANDOM_BYTES) throw new api.DOMException(`No more than ${MOST_RANDOM_BYTES} bytes can be had at once.`, 'QuotaExceededError');
+      if (array.byteLength > MOST_RANDOM_BYTES)
+        throw new api.DOMException(`No more than ${MOST_RANDOM_BYTES} bytes can be had at once.`, 'QuotaExceededError');
       new Uint8Array(array.buffer, array.byteOffset).set(api.randomBytes(array.byteLength));
       return array;
     },

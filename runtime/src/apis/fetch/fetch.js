@@ -15,8 +15,15 @@
     priority: ['auto', 'high', 'low'],
     redirect: ['follow', 'error', 'manual'],
     referrerPolicy: [
-      '', 'no-referrer', 'no-referrer-when-downgrade', 'same-origin', 'origin', 'strict-origin',
-      'origin-when-cross-origin', 'strict-origin-when-cross-origin', 'unsafe-url',
+      '',
+      'no-referrer',
+      'no-referrer-when-downgrade',
+      'same-origin',
+      'origin',
+      'strict-origin',
+      'origin-when-cross-origin',
+      'strict-origin-when-cross-origin',
+      'unsafe-url',
     ],
   };
   const OPTIONS = 'body headers integrity keepalive method referrer signal'.split(' ').concat(Object.keys(CHOICES));
@@ -39,7 +46,8 @@
     const tag = tagOf(body);
     if (tag === 'FormData') return api.encodeMultipart(body);
     if (tag === 'Blob' || tag === 'File') return { bytes: api.bytesOfBlob(body), type: body.type || undefined };
-    if (tag === 'ArrayBuffer' || ArrayBuffer.isView(body)) return { bytes: api.bytesOfBlob(new api.Blob([/** @type {BlobPart} */ (body)])) };
+    if (tag === 'ArrayBuffer' || ArrayBuffer.isView(body))
+      return { bytes: api.bytesOfBlob(new api.Blob([/** @type {BlobPart} */ (body)])) };
     const type = tag === 'URLSearchParams' ? 'application/x-www-form-urlencoded' : 'text/plain';
     return { bytes: new TextEncoder().encode(`${body}`), type: `${type};charset=UTF-8` };
   }
@@ -75,7 +83,10 @@
       const read = () => finish(body.bytes.slice());
       // As in Chromium, a body is the further away for being a blob's, or for having been fetched.
       if (body.isBlob) api.afterRoundTrip('body read', read);
-      else if (body.bytes && body.isFetched) api.queueTask('networking', 'end of a body', () => { api.queueTask('networking', 'body read', read); });
+      else if (body.bytes && body.isFetched)
+        api.queueTask('networking', 'end of a body', () => {
+          api.queueTask('networking', 'body read', read);
+        });
       else if (body.bytes) api.queueTask('networking', 'body read', read);
       else if (body.stream) drain(body.stream).then(finish, reject);
       else finish(new Uint8Array());
@@ -94,7 +105,13 @@
   /** Gives a class a getter for each of the fields that `fieldsOf` returns. @type {(Kind: Function, names: string, fieldsOf: (it: any) => any) => void} */
   function addGetters(Kind, names, fieldsOf) {
     for (const name of names.split(' ')) {
-      Object.defineProperty(Kind.prototype, name, { get() { return fieldsOf(this)[name] }, enumerable: true, configurable: true });
+      Object.defineProperty(Kind.prototype, name, {
+        get() {
+          return fieldsOf(this)[name];
+        },
+        enumerable: true,
+        configurable: true,
+      });
     }
   }
 
@@ -105,7 +122,10 @@
 
     get body() {
       const body = bodies.get(this);
-      return (body.stream ??= body.bytes && api.streamOfBytes(() => ((body.isUsed = true), body.bytes.slice()), !body.signal)) ?? null;
+      return (
+        (body.stream ??=
+          body.bytes && api.streamOfBytes(() => ((body.isUsed = true), body.bytes.slice()), !body.signal)) ?? null
+      );
     }
 
     get bodyUsed() {
@@ -129,7 +149,10 @@
     }
 
     blob() {
-      return consume(this, (bytes) => new api.Blob([bytes], { type: this.#headers.get('content-type')?.split(';')[0] }));
+      return consume(
+        this,
+        (bytes) => new api.Blob([bytes], { type: this.#headers.get('content-type')?.split(';')[0] }),
+      );
     }
 
     formData() {
@@ -239,8 +262,10 @@
     /** @param {unknown} [body] @param {ResponseInit} [init] */
     constructor(body = null, { status = 200, statusText = '', headers } = {}) {
       super();
-      if (!(status >= 200 && status <= 599)) throw new RangeError(`The status ${status} is outside the range [200, 599].`);
-      if (body !== null && [204, 205, 304].includes(status)) throw new TypeError('Response with null body status cannot have body');
+      if (!(status >= 200 && status <= 599))
+        throw new RangeError(`The status ${status} is outside the range [200, 599].`);
+      if (body !== null && [204, 205, 304].includes(status))
+        throw new TypeError('Response with null body status cannot have body');
       const usual = { type: 'default', url: '', redirected: false };
       fields.set(this, { ...usual, status, statusText, headers: guardHeaders(headers, 'response') });
       setBody(this, body, fields.get(this).headers);

@@ -96,9 +96,11 @@
 
     entries() {
       const sorted = [...this.#values].sort(([a], [b]) => (a < b ? -1 : 1));
-      return sorted.flatMap(([name, values]) => {
-        return (name === 'set-cookie' ? values : [values.join(', ')]).map((value) => [name, value]);
-      }).values();
+      return sorted
+        .flatMap(([name, values]) => {
+          return (name === 'set-cookie' ? values : [values.join(', ')]).map((value) => [name, value]);
+        })
+        .values();
     }
 
     keys() {

@@ -15,7 +15,9 @@
   /** @param {any} part @returns {Uint8Array} */
   function bytesOf(part) {
     if (ArrayBuffer.isView(part)) return new Uint8Array(part.buffer, part.byteOffset, part.byteLength);
-    return part instanceof ArrayBuffer ? new Uint8Array(part) : (contents.get(part) ?? new api.TextEncoder().encode(`${part}`));
+    return part instanceof ArrayBuffer
+      ? new Uint8Array(part)
+      : (contents.get(part) ?? new api.TextEncoder().encode(`${part}`));
   }
 
   /** @template T @param {object} blob @param {(bytes: Bytes) => T} convert @returns {Promise<T>} */

@@ -41,7 +41,8 @@
 
     /** @param {Element} [form] @param {Element} [submitter] */
     constructor(form = undefined, submitter = undefined) {
-      if (form !== undefined && !(form instanceof api.HTMLFormElement)) throw new TypeError("Parameter 1 is not of type 'HTMLFormElement'.");
+      if (form !== undefined && !(form instanceof api.HTMLFormElement))
+        throw new TypeError("Parameter 1 is not of type 'HTMLFormElement'.");
       this.#entries = form ? entryList(form, submitter).#entries.slice() : [];
     }
 
@@ -109,11 +110,21 @@
     /** @type {BlobPart[]} */
     const parts = [];
     data.forEach((value, name) => {
-      const file = typeof value === 'string' ? '' : `; filename=${quote(value.name)}\r\nContent-Type: ${value.type || 'application/octet-stream'}`;
+      const file =
+        typeof value === 'string'
+          ? ''
+          : `; filename=${quote(value.name)}\r\nContent-Type: ${value.type || 'application/octet-stream'}`;
       const content = typeof value === 'string' ? value.replace(/\r?\n|\r/g, '\r\n') : value;
-      parts.push(`--${boundary}\r\nContent-Disposition: form-data; name=${quote(name)}${file}\r\n\r\n`, content, '\r\n');
+      parts.push(
+        `--${boundary}\r\nContent-Disposition: form-data; name=${quote(name)}${file}\r\n\r\n`,
+        content,
+        '\r\n',
+      );
     });
-    return { bytes: api.bytesOfBlob(new api.Blob([...parts, `--${boundary}--\r\n`])), type: `multipart/form-data; boundary=${boundary}` };
+    return {
+      bytes: api.bytesOfBlob(new api.Blob([...parts, `--${boundary}--\r\n`])),
+      type: `multipart/form-data; boundary=${boundary}`,
+    };
   }
 
   /** https://fetch.spec.whatwg.org/#dom-body-formdata @type {Api['parseFormData']} */
@@ -134,8 +145,13 @@
       const middle = start + part.indexOf('\r\n\r\n') + 4;
       end = start + part.length;
       const [headers, content] = [decode(bytes.subarray(start, middle)), bytes.subarray(middle, end)];
-      const [name, fileName, kind] = [/; name="(.*?)"/, /; filename="(.*?)"/, /^content-type: *(.*)/im].map((it) => it.exec(headers)?.[1]);
-      data.append(name, fileName === undefined ? decode(content) : new api.File([content], fileName, { type: kind ?? 'text/plain' }));
+      const [name, fileName, kind] = [/; name="(.*?)"/, /; filename="(.*?)"/, /^content-type: *(.*)/im].map(
+        (it) => it.exec(headers)?.[1],
+      );
+      data.append(
+        name,
+        fileName === undefined ? decode(content) : new api.File([content], fileName, { type: kind ?? 'text/plain' }),
+      );
     }
     return data;
   }

@@ -61,13 +61,20 @@
         api.noteLack("an IntersectionObserver's delay, scrollMargin or trackVisibility");
       }
       if (typeof callback !== 'function') throw new TypeError("Parameter 1 is not of type 'Function'.");
-      const [top, right = top, bottom = top, left = right, extra] = `${rootMargin}`.trim().split(/\s+/).map((it) => it || '0px');
+      const [top, right = top, bottom = top, left = right, extra] = `${rootMargin}`
+        .trim()
+        .split(/\s+/)
+        .map((it) => it || '0px');
       this.#margins = [top, right, bottom, left];
       if (extra || !this.#margins.every((it) => /^[+-]?[\d.]+(px|%)$/.test(it))) {
         throw new api.DOMException('rootMargin must be specified in pixels or percent.', 'SyntaxError');
       }
-      const thresholds = [threshold].flat().map(Number).sort((a, b) => a - b);
-      if (!thresholds.every((it) => it >= 0 && it <= 1)) throw new RangeError('Threshold values must be numbers between 0 and 1');
+      const thresholds = [threshold]
+        .flat()
+        .map(Number)
+        .sort((a, b) => a - b);
+      if (!thresholds.every((it) => it >= 0 && it <= 1))
+        throw new RangeError('Threshold values must be numbers between 0 and 1');
       this.#thresholds = Object.freeze(thresholds.length ? thresholds : [0]);
       this.#root = root;
       const notify = () => this.#entries.length && callback.call(this, this.takeRecords(), this);
@@ -115,7 +122,9 @@
       const metrics = this.#rootElement && api.metrics(this.#rootElement);
       const box = this.#rootElement ? (metrics?.clip ?? metrics?.bounds) : api.viewport();
       if (!box) return null;
-      const [top, right, bottom, left] = this.#margins.map((it, side) => parseFloat(it) * (it.endsWith('%') ? (side % 2 ? box.width : box.height) / 100 : 1));
+      const [top, right, bottom, left] = this.#margins.map(
+        (it, side) => parseFloat(it) * (it.endsWith('%') ? (side % 2 ? box.width : box.height) / 100 : 1),
+      );
       return new DOMRectReadOnly(box.x - left, box.y - top, box.width + left + right, box.height + top + bottom);
     }
 
@@ -124,7 +133,10 @@
       for (let around = api.flatParent(target); around !== this.#rootElement; around = api.flatParent(around)) {
         if (!around) return null;
         // The overflow of these two is the viewport's.
-        const clip = around === api.document.body || around === api.document.documentElement ? undefined : api.metrics(around)?.clip;
+        const clip =
+          around === api.document.body || around === api.document.documentElement
+            ? undefined
+            : api.metrics(around)?.clip;
         if (clip && isContainedBy(target, around)) rect = overlap(rect, clip);
       }
       return rect;
@@ -136,14 +148,28 @@
       for (const { target, state } of this.#targets.active()) {
         const bounds = api.metrics(target)?.bounds;
         const rect = overlap(this.#clip(target, bounds), rootBounds);
-        const intersectionRatio = rect ? (bounds.width * bounds.height ? (rect.width * rect.height) / (bounds.width * bounds.height) : 1) : 0;
+        const intersectionRatio = rect
+          ? bounds.width * bounds.height
+            ? (rect.width * rect.height) / (bounds.width * bounds.height)
+            : 1
+          : 0;
         const passed = rect ? this.#thresholds.filter((it) => it <= intersectionRatio).length : 0;
         this.#targets.settle(target);
         if (passed === state.passed) continue;
         state.passed = passed;
-        const [boundingClientRect, intersectionRect] = [bounds, rect].map((it) => DOMRectReadOnly.fromRect(it ?? undefined));
+        const [boundingClientRect, intersectionRect] = [bounds, rect].map((it) =>
+          DOMRectReadOnly.fromRect(it ?? undefined),
+        );
         // Deviation: as in Chromium, a target below the lowest threshold is not intersecting.
-        const entry = { time, target, rootBounds, boundingClientRect, intersectionRect, intersectionRatio, isIntersecting: passed > 0 };
+        const entry = {
+          time,
+          target,
+          rootBounds,
+          boundingClientRect,
+          intersectionRect,
+          intersectionRatio,
+          isIntersecting: passed > 0,
+        };
         this.#entries.push(new IntersectionObserverEntry(entry));
       }
       return this.#entries.length > 0;
@@ -151,7 +177,9 @@
   }
 
   api.atIntersectionStage((time) => {
-    const waiting = Observations.inOrder(busy).map((it) => it.owner).filter((it) => it.update(time));
+    const waiting = Observations.inOrder(busy)
+      .map((it) => it.owner)
+      .filter((it) => it.update(time));
     if (!waiting.length) return;
     api.queueTask('DOM manipulation', '`IntersectionObserver` delivery', function* () {
       yield* waiting.map((it) => it.notify);

@@ -14,11 +14,17 @@
   let isCreating = false;
 
   /** A scheduler posts primitives all the time, and need not load the serializer. @type {Internal['serialize']} */
-  const pack = (message, options) => (!options && (message == null || ['boolean', 'number', 'string'].includes(typeof message)) ? [message, [], []] : api.serialize(message, options));
+  const pack = (message, options) =>
+    !options && (message == null || ['boolean', 'number', 'string'].includes(typeof message))
+      ? [message, [], []]
+      : api.serialize(message, options);
 
   /** @param {Serialized} message @param {object} [more] */
   function messageEvent(message, more) {
-    const init = typeof message[0] === 'object' && message[0] !== null || message[2].length ? api.deserialize(message) : { data: message[0], ports: NO_PORTS };
+    const init =
+      (typeof message[0] === 'object' && message[0] !== null) || message[2].length
+        ? api.deserialize(message)
+        : { data: message[0], ports: NO_PORTS };
     return api.event('message', 'MessageEvent', { ...init, ...more });
   }
 
@@ -89,8 +95,12 @@
 
     /** @param {unknown} message @param {any} [options] */
     postMessage(message, options) {
-      if (!arguments.length) throw new TypeError("Failed to execute 'postMessage' on 'MessagePort': 1 argument required, but only 0 present.");
-      if (Array.isArray(options) && options.includes(this)) throw new api.DOMException('A port cannot be sent through itself.', 'DataCloneError');
+      if (!arguments.length)
+        throw new TypeError(
+          "Failed to execute 'postMessage' on 'MessagePort': 1 argument required, but only 0 present.",
+        );
+      if (Array.isArray(options) && options.includes(this))
+        throw new api.DOMException('A port cannot be sent through itself.', 'DataCloneError');
       const [packed, { other, link }] = [pack(message, options), ports.get(this)];
       if (link) api.post(link, 'port message', packed);
       if (!other) return;
@@ -143,13 +153,17 @@
   /** @param {unknown} message @param {string | TransferOptions} [target] @param {Transferable[]} [transfer] */
   function postMessage(message, target = '/', transfer) {
     const { origin } = api.document.location;
-    const wanted = typeof target === 'string' ? target : (/** @type {{targetOrigin?: string}} */ (target).targetOrigin ?? '/');
+    const wanted =
+      typeof target === 'string' ? target : (/** @type {{targetOrigin?: string}} */ (target).targetOrigin ?? '/');
     const isAnyone = wanted === '*' || wanted === '/' || wanted === origin;
-    if (!isAnyone && !api.URL.canParse(wanted)) throw new api.DOMException(`Invalid target origin '${wanted}'.`, 'SyntaxError');
-    if (typeof target === 'string' && transfer !== undefined && !(Symbol.iterator in Object(transfer))) throw new TypeError('The transfer list is not a sequence.');
+    if (!isAnyone && !api.URL.canParse(wanted))
+      throw new api.DOMException(`Invalid target origin '${wanted}'.`, 'SyntaxError');
+    if (typeof target === 'string' && transfer !== undefined && !(Symbol.iterator in Object(transfer)))
+      throw new TypeError('The transfer list is not a sequence.');
     const packed = pack(message, typeof target === 'string' ? transfer : target);
     api.queueTask('posted message', 'window message', function* () {
-      if (isAnyone || new api.URL(wanted).origin === origin) yield [globalThis, messageEvent(packed, { origin, source: globalThis })];
+      if (isAnyone || new api.URL(wanted).origin === origin)
+        yield [globalThis, messageEvent(packed, { origin, source: globalThis })];
     });
   }
 

@@ -61,7 +61,11 @@ interface NodeHost {
   lookUp(host: string, family: number, callback: (outcome: Outcome<string>) => void): void;
   listenOn(ip: string, port: number, backlog: number): Outcome<SocketFacts>;
   connectTo(ip: string, port: number, callback: (outcome: Outcome<SocketFacts>) => void): void;
-  watchSocket(id: number, name: string, callback: (event: 'connection' | 'data' | 'sent', outcome: Outcome) => void): void;
+  watchSocket(
+    id: number,
+    name: string,
+    callback: (event: 'connection' | 'data' | 'sent', outcome: Outcome) => void,
+  ): void;
   setReading(id: number, isReading: boolean): void;
   referenceSocket(id: number, isReferenced: boolean): void;
   /** False if the rest must wait, until a `sent` event. */

@@ -7,8 +7,8 @@
   const { coded, outOfRange, requireInteger, requireType, wrongType, wrongValue } = api.nodeErrors;
   const MOST_BYTES_SHOWN = 50;
   const LONGEST = 2 ** 32;
-  const isArrayBuffer = (/** @type {unknown} */ value) => value instanceof ArrayBuffer
-    || Object.prototype.toString.call(value) === '[object SharedArrayBuffer]';
+  const isArrayBuffer = (/** @type {unknown} */ value) =>
+    value instanceof ArrayBuffer || Object.prototype.toString.call(value) === '[object SharedArrayBuffer]';
   const outOfBounds = (/** @type {string} */ message) => coded(RangeError, 'ERR_BUFFER_OUT_OF_BOUNDS', message);
   const asLatin1 = encodings.get('latin1').decode;
 
@@ -110,9 +110,12 @@
     fill(value, start, end, encoding) {
       if (typeof value === 'string' && typeof start === 'string') [start, encoding] = [undefined, start];
       else if (typeof value === 'string' && typeof end === 'string') [end, encoding] = [undefined, end];
-      const pattern = typeof value === 'string' ? encodings.get(encoding || 'utf8').encode(value)
-        : ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
-        : [value & 0xff];
+      const pattern =
+        typeof value === 'string'
+          ? encodings.get(encoding || 'utf8').encode(value)
+          : ArrayBuffer.isView(value)
+            ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+            : [value & 0xff];
       const first = start === undefined ? 0 : requireInteger('offset', start, 0, LONGEST);
       const last = start === undefined || end === undefined ? this.length : requireInteger('end', end, 0, this.length);
       if (first >= last) return this;
@@ -133,8 +136,12 @@
       requireType('string', 'string', text);
       const fitting = new Uint8Array(codec.encode(text)).subarray(0, Math.min(most, this.length - start));
       // No part of a character, or of a UTF-16 unit, is written.
-      const count = codec === encodings.get('utf8') ? codec.whole(fitting)
-        : codec === encodings.get('utf16le') ? fitting.length & ~1 : fitting.length;
+      const count =
+        codec === encodings.get('utf8')
+          ? codec.whole(fitting)
+          : codec === encodings.get('utf16le')
+            ? fitting.length & ~1
+            : fitting.length;
       this.set(fitting.subarray(0, count), start);
       return count;
     }
@@ -211,8 +218,16 @@
   }
 
   const NUMBERS = {
-    Int8: 'Int8', UInt8: 'Uint8', Int16: 'Int16', UInt16: 'Uint16', Int32: 'Int32', UInt32: 'Uint32',
-    BigInt64: 'BigInt64', BigUInt64: 'BigUint64', Float: 'Float32', Double: 'Float64',
+    Int8: 'Int8',
+    UInt8: 'Uint8',
+    Int16: 'Int16',
+    UInt16: 'Uint16',
+    Int32: 'Int32',
+    UInt32: 'Uint32',
+    BigInt64: 'BigInt64',
+    BigUInt64: 'BigUint64',
+    Float: 'Float32',
+    Double: 'Float64',
   };
   for (const [name, type] of Object.entries(NUMBERS)) {
     const bits = Number(/\d+/.exec(type));
@@ -264,7 +279,10 @@
 
   return {
     Buffer: Object.assign(Buffer, {
-      alloc, byteLength, concat, from,
+      alloc,
+      byteLength,
+      concat,
+      from,
       allocUnsafe: (/** @type {number} */ size) => alloc(size),
       /** @param {unknown} a @param {unknown} b */
       compare: (a, b) => order(requireBytes('buf1', a), requireBytes('buf2', b)),

@@ -18,7 +18,11 @@
 
   /** @param {string} text */
   function fromBase64(text) {
-    const digits = text.split('=')[0].replaceAll('-', '+').replaceAll('_', '/').replace(/[^A-Za-z0-9+/]/g, '');
+    const digits = text
+      .split('=')[0]
+      .replaceAll('-', '+')
+      .replaceAll('_', '/')
+      .replace(/[^A-Za-z0-9+/]/g, '');
     return toUnits(atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits));
   }
 

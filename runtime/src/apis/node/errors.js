@@ -48,7 +48,11 @@
 
   /** @type {NodeErrors} */
   const nodeErrors = {
-    coded, outOfRange, requireType, wrongType, wrongValue,
+    coded,
+    outOfRange,
+    requireType,
+    wrongType,
+    wrongValue,
     requireFunction: (name, value) => requireType(name, 'function', value),
 
     requireInteger(name, value, least, most = Number.MAX_SAFE_INTEGER) {

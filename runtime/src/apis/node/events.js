@@ -6,10 +6,17 @@
   /** @typedef {string | symbol} Type */
   /** @typedef {{listener: AnyFunction, isOnce: boolean, hasRun?: boolean, wrapper?: AnyFunction}} Entry */
   /** @typedef {{lists: Map<Type, Entry[]>, most?: number, captures?: boolean, warned: Set<Type>}} State */
-  const [STATE, errorMonitor, captureRejectionSymbol] = [Symbol('listeners'), Symbol('events.errorMonitor'), Symbol.for('nodejs.rejection')];
+  const [STATE, errorMonitor, captureRejectionSymbol] = [
+    Symbol('listeners'),
+    Symbol('events.errorMonitor'),
+    Symbol.for('nodejs.rejection'),
+  ];
 
   /** Made at first need, since old code mixes the methods in and calls no constructor. @type {(emitter: any) => State} */
-  const stateOf = (emitter) => (Object.hasOwn(emitter, STATE) ? emitter : Object.defineProperty(emitter, STATE, { value: { lists: new Map(), warned: new Set() } }))[STATE];
+  const stateOf = (emitter) =>
+    (Object.hasOwn(emitter, STATE)
+      ? emitter
+      : Object.defineProperty(emitter, STATE, { value: { lists: new Map(), warned: new Set() } }))[STATE];
   /** Node keeps listeners in an object, so 1 and '1' are one type. */
   const keyOf = (/** @type {unknown} */ type) => (typeof type === 'symbol' ? type : `${type}`);
   /** @type {(emitter: object, type: Type) => Entry[]} */
@@ -37,12 +44,16 @@
     const { lists, warned, most = statics.defaultMaxListeners } = stateOf(emitter);
     if (lists.has('newListener')) emitter.emit('newListener', type, listener);
     // A new list each time, so that an emit which is under way keeps its own.
-    const list = goesFirst ? [{ listener, isOnce }, ...entriesOf(emitter, type)] : [...entriesOf(emitter, type), { listener, isOnce }];
+    const list = goesFirst
+      ? [{ listener, isOnce }, ...entriesOf(emitter, type)]
+      : [...entriesOf(emitter, type), { listener, isOnce }];
     lists.set(keyOf(type), list);
     if (most > 0 && list.length > most && !warned.has(type)) {
       warned.add(type);
       const message = `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added. Use emitter.setMaxListeners() to increase limit`;
-      api.process.emitWarning(Object.assign(new Error(message), { name: 'MaxListenersExceededWarning', emitter, type, count: list.length }));
+      api.process.emitWarning(
+        Object.assign(new Error(message), { name: 'MaxListenersExceededWarning', emitter, type, count: list.length }),
+      );
     }
     return emitter;
   }
@@ -51,7 +62,11 @@
   function remove(emitter, type, entry) {
     const [{ lists }, list] = [stateOf(emitter), entriesOf(emitter, type)];
     if (!list.includes(entry)) return emitter;
-    if (list.length > 1) lists.set(keyOf(type), list.filter((it) => it !== entry));
+    if (list.length > 1)
+      lists.set(
+        keyOf(type),
+        list.filter((it) => it !== entry),
+      );
     else lists.delete(keyOf(type));
     if (lists.has('removeListener')) emitter.emit('removeListener', type, entry.listener);
     return emitter;
@@ -71,49 +86,83 @@
 
   /** @type {Record<string, (this: any, type: any, ...args: any[]) => unknown>} */
   const methods = {
-    on(type, listener) { return add(this, type, listener, false, false) },
-    once(type, listener) { return add(this, type, listener, true, false) },
-    prependListener(type, listener) { return add(this, type, listener, false, true) },
-    prependOnceListener(type, listener) { return add(this, type, listener, true, true) },
+    on(type, listener) {
+      return add(this, type, listener, false, false);
+    },
+    once(type, listener) {
+      return add(this, type, listener, true, false);
+    },
+    prependListener(type, listener) {
+      return add(this, type, listener, false, true);
+    },
+    prependOnceListener(type, listener) {
+      return add(this, type, listener, true, true);
+    },
     off(type, listener) {
       if (typeof listener !== 'function') throw api.nodeErrors.wrongType('listener', 'function', listener);
-      return remove(this, type, entriesOf(this, type).findLast((entry) => holds(entry, listener)));
+      return remove(
+        this,
+        type,
+        entriesOf(this, type).findLast((entry) => holds(entry, listener)),
+      );
     },
     removeAllListeners(type) {
       const others = this.eventNames().filter((/** @type {Type} */ name) => name !== 'removeListener');
       const types = arguments.length ? [type] : [...others, 'removeListener'];
-      types.forEach((each) => entriesOf(this, each).toReversed().forEach((it) => remove(this, each, it)));
+      types.forEach((each) =>
+        entriesOf(this, each)
+          .toReversed()
+          .forEach((it) => remove(this, each, it)),
+      );
       return this;
     },
     emit(type, ...args) {
       if (type === 'error' && entriesOf(this, errorMonitor).length) this.emit(errorMonitor, ...args);
       const list = entriesOf(this, type);
       if (type === 'error' && !list.length) {
-        throw args[0] instanceof Error ? args[0] : Object.assign(api.nodeErrors.coded(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${api.inspectForNode(args[0])})`), { context: args[0] });
+        throw args[0] instanceof Error
+          ? args[0]
+          : Object.assign(
+              api.nodeErrors.coded(Error, 'ERR_UNHANDLED_ERROR', `Unhandled error. (${api.inspectForNode(args[0])})`),
+              { context: args[0] },
+            );
       }
       for (const entry of list) {
         if (entry.hasRun) continue;
         if ((entry.hasRun = entry.isOnce)) remove(this, type, entry);
         const result = Reflect.apply(entry.listener, this, args);
-        if (stateOf(this).captures) result?.then?.(undefined, (/** @type {unknown} */ error) => api.nextTick(emitRejection, this, error, type, args));
+        if (stateOf(this).captures)
+          result?.then?.(undefined, (/** @type {unknown} */ error) =>
+            api.nextTick(emitRejection, this, error, type, args),
+          );
       }
       return list.length > 0;
     },
-    listeners(type) { return entriesOf(this, type).map((it) => it.listener) },
+    listeners(type) {
+      return entriesOf(this, type).map((it) => it.listener);
+    },
     rawListeners(type) {
       /** @param {Entry} entry */
-      const wrap = (entry) => Object.assign((/** @type {unknown[]} */ ...args) => {
-        if (entry.hasRun) return undefined;
-        entry.hasRun = true;
-        return entry.listener.apply(remove(this, type, entry), args);
-      }, { listener: entry.listener });
+      const wrap = (entry) =>
+        Object.assign(
+          (/** @type {unknown[]} */ ...args) => {
+            if (entry.hasRun) return undefined;
+            entry.hasRun = true;
+            return entry.listener.apply(remove(this, type, entry), args);
+          },
+          { listener: entry.listener },
+        );
       return entriesOf(this, type).map((entry) => (entry.isOnce ? (entry.wrapper ??= wrap(entry)) : entry.listener));
     },
     listenerCount(type, listener) {
       return entriesOf(this, type).filter((entry) => !listener || holds(entry, listener)).length;
     },
-    eventNames() { return [...stateOf(this).lists.keys()] },
-    getMaxListeners() { return stateOf(this).most ?? statics.defaultMaxListeners },
+    eventNames() {
+      return [...stateOf(this).lists.keys()];
+    },
+    getMaxListeners() {
+      return stateOf(this).most ?? statics.defaultMaxListeners;
+    },
     setMaxListeners(most) {
       stateOf(this).most = checkedLimit('setMaxListeners', most);
       return this;
@@ -127,9 +176,16 @@
     if (!emitter?.on && !emitter?.addEventListener) {
       throw api.nodeErrors.wrongType('emitter', 'an instance of EventEmitter', emitter);
     }
-    const all = wanted.filter(([target, type]) => target && (target.on || type !== 'error' || wanted[0][1] === 'error'));
-    all.forEach(([target, type, listener]) => (target.on ? target.on(type, listener) : target.addEventListener(type, listener)));
-    return () => all.forEach(([target, type, listener]) => (target.on ? target.removeListener(type, listener) : target.removeEventListener(type, listener)));
+    const all = wanted.filter(
+      ([target, type]) => target && (target.on || type !== 'error' || wanted[0][1] === 'error'),
+    );
+    all.forEach(([target, type, listener]) =>
+      target.on ? target.on(type, listener) : target.addEventListener(type, listener),
+    );
+    return () =>
+      all.forEach(([target, type, listener]) =>
+        target.on ? target.removeListener(type, listener) : target.removeEventListener(type, listener),
+      );
   }
 
   /** Throws if it has been aborted. @param {{signal?: AbortSignal}} options */
@@ -202,18 +258,31 @@
       },
       return: finish,
       throw: fail,
-      [Symbol.asyncIterator]() { return this },
+      [Symbol.asyncIterator]() {
+        return this;
+      },
     };
   }
 
   const getEventListeners = (/** @type {any} */ emitter, /** @type {Type} */ type) => emitter.listeners(type);
-  const members = { EventEmitter, captureRejections: false, captureRejectionSymbol, defaultMaxListeners: 10, errorMonitor, getEventListeners, on, once };
+  const members = {
+    EventEmitter,
+    captureRejections: false,
+    captureRejectionSymbol,
+    defaultMaxListeners: 10,
+    errorMonitor,
+    getEventListeners,
+    on,
+    once,
+  };
   /** @type {typeof members} */
   const statics = Object.assign(EventEmitter, members);
   let defaultLimit = members.defaultMaxListeners;
   Object.defineProperty(EventEmitter, 'defaultMaxListeners', {
     get: () => defaultLimit,
-    set(most) { defaultLimit = checkedLimit('defaultMaxListeners', most) },
+    set(most) {
+      defaultLimit = checkedLimit('defaultMaxListeners', most);
+    },
   });
   return { nodeEvents: EventEmitter };
 };

@@ -7,13 +7,31 @@
   const custom = Symbol.for('nodejs.util.inspect.custom');
   /** `compact` bounds the levels within an object that is kept on one line. @type {Record<string, any>} */
   const defaults = Object.seal({
-    showHidden: false, depth: 2, colors: false, customInspect: true, showProxy: false, maxArrayLength: 100,
-    maxStringLength: 10000, breakLength: 80, compact: 3, sorted: false, getters: false, numericSeparator: false,
+    showHidden: false,
+    depth: 2,
+    colors: false,
+    customInspect: true,
+    showProxy: false,
+    maxArrayLength: 100,
+    maxStringLength: 10000,
+    breakLength: 80,
+    compact: 3,
+    sorted: false,
+    getters: false,
+    numericSeparator: false,
   });
   /** The codes that turn each colour on and off. @type {Record<string, number[]>} */
   const STYLES = {
-    special: [36, 39], number: [33, 39], bigint: [33, 39], boolean: [33, 39], undefined: [90, 39], null: [1, 22],
-    string: [32, 39], symbol: [32, 39], date: [35, 39], regexp: [31, 39],
+    special: [36, 39],
+    number: [33, 39],
+    bigint: [33, 39],
+    boolean: [33, 39],
+    undefined: [90, 39],
+    null: [1, 22],
+    string: [32, 39],
+    symbol: [32, 39],
+    date: [35, 39],
+    regexp: [31, 39],
   };
   const ESCAPE = '\x1b';
   const COLOUR = new RegExp(`${ESCAPE}\\[\\d\\d?m`, 'g');
@@ -24,12 +42,16 @@
    */
   /** @type {(text: string, state: State) => number} */
   const widthOf = (text, state) => (state.options.colors ? text.replace(COLOUR, '') : text).length;
-  const plural = (/** @type {number} */ count, /** @type {string} */ noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+  const plural = (/** @type {number} */ count, /** @type {string} */ noun) =>
+    `${count} ${noun}${count === 1 ? '' : 's'}`;
 
   /** @param {string} text */
   function quote(text) {
     const mark = ["'", '"', '`'].find((it) => !text.includes(it)) ?? "'";
-    const escaped = JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replace(/\\u00(..)/g, (_, hex) => `\\x${hex.toUpperCase()}`);
+    const escaped = JSON.stringify(text)
+      .slice(1, -1)
+      .replaceAll('\\"', '"')
+      .replace(/\\u00(..)/g, (_, hex) => `\\x${hex.toUpperCase()}`);
     return mark + escaped.replaceAll(mark, `\\${mark}`) + mark;
   }
 
@@ -90,7 +112,11 @@
    */
   function takeApart(value, name, state) {
     const kind = Object.prototype.toString.call(value).slice(8, -1);
-    if (value.length !== undefined && (Array.isArray(value) || ArrayBuffer.isView(value))) return { head: name === 'Array' ? '' : `${name}(${/** @type {any} */ (value).length})`, items: () => elements(value, state) };
+    if (value.length !== undefined && (Array.isArray(value) || ArrayBuffer.isView(value)))
+      return {
+        head: name === 'Array' ? '' : `${name}(${/** @type {any} */ (value).length})`,
+        items: () => elements(value, state),
+      };
     if (value instanceof Map || value instanceof Set) {
       const pair = (/** @type {unknown[]} */ entry) => entry.map((part) => nested(part, state)).join(' => ');
       const describe = value instanceof Map ? pair : (/** @type {unknown} */ item) => nested(item, state);
@@ -107,12 +133,22 @@
     if (Error.isError(value)) {
       const stack = `${value.stack || value}`;
       const items = () => (Object.hasOwn(value, 'cause') ? [`[cause]: ${nested(value.cause, state)}`] : []);
-      return { head: (stack.includes('\n    at ') ? stack : `[${stack}]`).replaceAll('\n', `\n${' '.repeat(state.indent)}`), isWhole: true, items };
+      return {
+        head: (stack.includes('\n    at ') ? stack : `[${stack}]`).replaceAll('\n', `\n${' '.repeat(state.indent)}`),
+        isWhole: true,
+        items,
+      };
     }
     if (typeof value === 'function') {
       const parent = Object.getPrototypeOf(value).name;
-      const isClass = /^class\b/.test(`${value}`) || (kind === 'Function' && Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false && value.name && !(value.name in globalThis));
-      const head = isClass ? `[class ${value.name || '(anonymous)'}${parent ? ` extends ${parent}` : ''}]`
+      const isClass =
+        /^class\b/.test(`${value}`) ||
+        (kind === 'Function' &&
+          Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false &&
+          value.name &&
+          !(value.name in globalThis));
+      const head = isClass
+        ? `[class ${value.name || '(anonymous)'}${parent ? ` extends ${parent}` : ''}]`
         : `[${kind}${value.name ? `: ${value.name}` : ' (anonymous)'}]`;
       return { head, isWhole: true, style: 'special' };
     }
@@ -149,7 +185,11 @@
       return areNumbers ? `${padding}${cell}, ` : `${cell}, ${padding}`;
     });
     const rows = Array.from({ length: Math.ceil(cells.length / count) }, (_, row) => {
-      return padded.slice(row * count, (row + 1) * count).join('').trimEnd().slice(0, -1);
+      return padded
+        .slice(row * count, (row + 1) * count)
+        .join('')
+        .trimEnd()
+        .slice(0, -1);
     });
     return [...rows, ...items.slice(cells.length)];
   }
@@ -180,8 +220,11 @@
     const { head, isWhole, style, items: contents } = takeApart(value, name, state);
     const isList = value.length !== undefined && (Array.isArray(value) || ArrayBuffer.isView(value));
     const hasIndices = isList || value instanceof String;
-    const keys = Reflect.ownKeys(value).filter((key) => !(hasIndices && typeof key === 'string' && /^\d+$/.test(key))
-      && (options.showHidden || Object.prototype.propertyIsEnumerable.call(value, key)));
+    const keys = Reflect.ownKeys(value).filter(
+      (key) =>
+        !(hasIndices && typeof key === 'string' && /^\d+$/.test(key)) &&
+        (options.showHidden || Object.prototype.propertyIsEnumerable.call(value, key)),
+    );
     if (level > options.depth && (keys.length || value.size || (isList && /** @type {any} */ (value).length))) {
       return stylize(name ? `[${name}]` : head, 'special');
     }
@@ -230,7 +273,9 @@
   }
   Object.defineProperty(inspect, 'defaultOptions', {
     get: () => defaults,
-    set(options) { Object.assign(defaults, options) },
+    set(options) {
+      Object.assign(defaults, options);
+    },
   });
 
   /** @param {unknown} value */
@@ -245,7 +290,15 @@
 
   /** @type {Record<string, (value: any) => string>} */
   const SPECIFIERS = {
-    s: (value) => (typeof value === 'string' ? value : Object(value) === value && value.toString && !/^(Object|Array)$/.test(value.constructor?.name) && value.toString !== Object.prototype.toString ? `${value}` : inspect(value, { depth: 0 })),
+    s: (value) =>
+      typeof value === 'string'
+        ? value
+        : Object(value) === value &&
+            value.toString &&
+            !/^(Object|Array)$/.test(value.constructor?.name) &&
+            value.toString !== Object.prototype.toString
+          ? `${value}`
+          : inspect(value, { depth: 0 }),
     d: (value) => primitive(typeof value === 'bigint' ? value : typeof value === 'symbol' ? NaN : Number(value)),
     i: (value) => primitive(typeof value === 'bigint' ? value : parseInt(String(value))),
     f: (value) => primitive(parseFloat(String(value))),
@@ -258,7 +311,8 @@
   /** @param {unknown[]} args */
   function format(...args) {
     const rest = args.slice(1);
-    const fill = (/** @type {string} */ whole, /** @type {string} */ letter) => (letter === '%' ? '%' : rest.length ? SPECIFIERS[letter](rest.shift()) : whole);
+    const fill = (/** @type {string} */ whole, /** @type {string} */ letter) =>
+      letter === '%' ? '%' : rest.length ? SPECIFIERS[letter](rest.shift()) : whole;
     const first = typeof args[0] === 'string' && rest.length ? args[0].replace(/%([sdifjoOc%])/g, fill) : args[0];
     return (args.length ? [first, ...rest] : []).map((it) => (typeof it === 'string' ? it : inspect(it))).join(' ');
   }

@@ -63,7 +63,11 @@
   /** @param {string} name */
   function builtIn(name) {
     if (!Object.hasOwn(BUILT_IN, name)) {
-      throw api.nodeErrors.coded(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are ${Object.keys(BUILT_IN).join(', ')}`);
+      throw api.nodeErrors.coded(
+        Error,
+        'ERR_UNKNOWN_BUILTIN_MODULE',
+        `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are ${Object.keys(BUILT_IN).join(', ')}`,
+      );
     }
     if (!builtIns.has(name)) builtIns.set(name, BUILT_IN[name]());
     return builtIns.get(name);
@@ -119,7 +123,10 @@
     const { filename, exports } = (cache[module.filename] = module);
     try {
       if (filename.endsWith('.json')) module.exports = JSON.parse(text);
-      else api.compileCommonJs(api.pathToUrl(filename), text).call(exports, exports, (module.require = requireFor(module)), module, filename, module.path);
+      else
+        api
+          .compileCommonJs(api.pathToUrl(filename), text)
+          .call(exports, exports, (module.require = requireFor(module)), module, filename, module.path);
       module.loaded = true;
     } finally {
       if (!module.loaded) delete cache[filename];
@@ -134,19 +141,32 @@
     const { state, value } = api.promiseState(evaluation);
     if (state === 'fulfilled') return api.namespaceOf(handle);
     evaluation.catch(() => {});
-    throw state === 'rejected' ? value : api.nodeErrors.coded(Error, 'ERR_REQUIRE_ASYNC_MODULE', `require() cannot be used on ${path}, which has top-level await. Use import() instead.`);
+    throw state === 'rejected'
+      ? value
+      : api.nodeErrors.coded(
+          Error,
+          'ERR_REQUIRE_ASYNC_MODULE',
+          `require() cannot be used on ${path}, which has top-level await. Use import() instead.`,
+        );
   }
 
   /** @param {string} path @param {string[]} seen @returns {string[]} */
   function namesExportedBy(path, seen = []) {
     const [names, reexports] = seen.includes(path) ? [[], []] : api.commonJsExports(readText(path));
-    return [...names, ...reexports.filter((it) => !builtInName(it)).flatMap((it) => namesExportedBy(resolveRequire(it, path), [...seen, path]))];
+    return [
+      ...names,
+      ...reexports
+        .filter((it) => !builtInName(it))
+        .flatMap((it) => namesExportedBy(resolveRequire(it, path), [...seen, path])),
+    ];
   }
 
   /** @param {string[]} all @param {() => any} load */
   function synthesize(all, load) {
     const names = [...new Set(all)].filter((it) => it !== 'default');
-    return api.synthesizeModule(['default', ...names], () => [load()].flatMap((exports) => [exports, ...names.map((it) => exports?.[it])]));
+    return api.synthesizeModule(['default', ...names], () =>
+      [load()].flatMap((exports) => [exports, ...names.map((it) => exports?.[it])]),
+    );
   }
 
   /** @param {string} url */
@@ -158,7 +178,9 @@
     const path = api.urlToPath(url);
     const text = readText(path);
     const format = formatOf(path, text);
-    return format === 'module' ? api.compileModule(url, text) : synthesize(format === 'json' ? [] : namesExportedBy(path), () => loadFile(path));
+    return format === 'module'
+      ? api.compileModule(url, text)
+      : synthesize(format === 'json' ? [] : namesExportedBy(path), () => loadFile(path));
   }
 
   /** @param {string} url */
@@ -170,7 +192,12 @@
   /** @param {string} specifier @param {string | null} referrer @param {string | null} type */
   function loadImport(specifier, referrer, type) {
     const url = api.resolveImport(specifier, referrer);
-    if (url.endsWith('.json') && type !== 'json') throw api.nodeErrors.coded(TypeError, 'ERR_IMPORT_ASSERTION_TYPE_MISSING', `Module "${url}" needs an import attribute of type "json"`);
+    if (url.endsWith('.json') && type !== 'json')
+      throw api.nodeErrors.coded(
+        TypeError,
+        'ERR_IMPORT_ASSERTION_TYPE_MISSING',
+        `Module "${url}" needs an import attribute of type "json"`,
+      );
     return loadUrl(url);
   }
 
@@ -196,12 +223,14 @@
     const url = api.pathToUrl(path);
     handles.set(url, api.compileModule(url, text));
     // Node has read the file through the loop, and evaluates it within a microtask.
-    api.queueInPhase('poll', 'read of the main module', () => queueMicrotask(() => {
-      const evaluation = api.evaluateModule(handles.get(url));
-      const isPending = () => api.promiseState(evaluation).state === 'pending';
-      if (isPending()) api.process.on('exit', () => isPending() && (api.process.exitCode ??= UNSETTLED));
-      evaluation.catch((error) => api.raiseRejection(error));
-    }));
+    api.queueInPhase('poll', 'read of the main module', () =>
+      queueMicrotask(() => {
+        const evaluation = api.evaluateModule(handles.get(url));
+        const isPending = () => api.promiseState(evaluation).state === 'pending';
+        if (isPending()) api.process.on('exit', () => isPending() && (api.process.exitCode ??= UNSETTLED));
+        evaluation.catch((error) => api.raiseRejection(error));
+      }),
+    );
   }
 
   return { importDynamically, loadImport, runMain };

@@ -8,20 +8,42 @@
   const DEFAULT_BACKLOG = 511;
   /** Node's options that would change what a socket does, were they set. */
   const LACKING = [
-    'blockList', 'fd', 'handle', 'hints', 'ipv6Only', 'keepAlive', 'localAddress', 'localPort', 'lookup', 'objectMode',
-    'onread', 'readableAll', 'readableObjectMode', 'reusePort', 'writableAll', 'writableObjectMode',
+    'blockList',
+    'fd',
+    'handle',
+    'hints',
+    'ipv6Only',
+    'keepAlive',
+    'localAddress',
+    'localPort',
+    'lookup',
+    'objectMode',
+    'onread',
+    'readableAll',
+    'readableObjectMode',
+    'reusePort',
+    'writableAll',
+    'writableObjectMode',
   ];
   // Between these classes only.
   const ATTACH = Symbol('attach');
   const FACTS = Symbol('facts');
   const RELEASE = Symbol('release');
   const START = Symbol('start');
-  const addressOf = (/** @type {string} */ address, /** @type {number} */ port) => ({ address, family: `IPv${api.ipVersion(address)}`, port });
+  const addressOf = (/** @type {string} */ address, /** @type {number} */ port) => ({
+    address,
+    family: `IPv${api.ipVersion(address)}`,
+    port,
+  });
 
   /** @param {string} syscall @param {Failure} failure @param {{address?: string, port?: number}} place */
   function systemError(syscall, { code, description, errno }, place = {}) {
     const reason = syscall === 'listen' || errno === undefined ? `${code}: ${description}` : code;
-    return Object.assign(new Error(`${syscall} ${reason}${place.address ? ` ${place.address}:${place.port}` : ''}`), { errno, code, syscall }, place);
+    return Object.assign(
+      new Error(`${syscall} ${reason}${place.address ? ` ${place.address}:${place.port}` : ''}`),
+      { errno, code, syscall },
+      place,
+    );
   }
 
   /** @param {Record<string, any>} options */
@@ -60,7 +82,8 @@
   /** @param {string} host @param {(error: Error | null, ip?: string) => void} then */
   function lookUp(host, then, family = 0) {
     if (api.ipVersion(host)) return nextTick(then, null, host);
-    const notFound = (/** @type {Failure} */ failure) => systemError('getaddrinfo', failure.code === 'EACCES' ? failure : { code: 'ENOTFOUND', description: host });
+    const notFound = (/** @type {Failure} */ failure) =>
+      systemError('getaddrinfo', failure.code === 'EACCES' ? failure : { code: 'ENOTFOUND', description: host });
     return api.lookUp(host, family, ({ value, failure }) => then(failure ? notFound(failure) : null, value));
   }
 
@@ -81,8 +104,12 @@
       return this;
     }
 
-    ref() { return this.#setReferenced(true) }
-    unref() { return this.#setReferenced(false) }
+    ref() {
+      return this.#setReferenced(true);
+    }
+    unref() {
+      return this.#setReferenced(false);
+    }
   }
 
   class Socket extends Handle {
@@ -125,16 +152,36 @@
       stopOnAbort(signal, this, () => this.destroy(nodeErrors.aborted(signal)));
     }
 
-    get localAddress() { return this[FACTS]?.[1] }
-    get localPort() { return this[FACTS]?.[2] }
-    get remoteAddress() { return this[FACTS]?.[3] }
-    get remotePort() { return this[FACTS]?.[4] }
-    get remoteFamily() { return this[FACTS] && `IPv${api.ipVersion(this.remoteAddress)}` }
-    get pending() { return !this[FACTS] || this.destroyed }
-    get readable() { return !this.destroyed && !this.readableEnded }
-    get writable() { return !this.destroyed && !this.writableEnded }
-    get writableLength() { return this.#unsent.reduce((sum, it) => sum + it.bytes.length, 0) }
-    address() { return this[FACTS] ? addressOf(this.localAddress, this.localPort) : {} }
+    get localAddress() {
+      return this[FACTS]?.[1];
+    }
+    get localPort() {
+      return this[FACTS]?.[2];
+    }
+    get remoteAddress() {
+      return this[FACTS]?.[3];
+    }
+    get remotePort() {
+      return this[FACTS]?.[4];
+    }
+    get remoteFamily() {
+      return this[FACTS] && `IPv${api.ipVersion(this.remoteAddress)}`;
+    }
+    get pending() {
+      return !this[FACTS] || this.destroyed;
+    }
+    get readable() {
+      return !this.destroyed && !this.readableEnded;
+    }
+    get writable() {
+      return !this.destroyed && !this.writableEnded;
+    }
+    get writableLength() {
+      return this.#unsent.reduce((sum, it) => sum + it.bytes.length, 0);
+    }
+    address() {
+      return this[FACTS] ? addressOf(this.localAddress, this.localPort) : {};
+    }
 
     /** @param {SocketFacts} facts */
     [ATTACH](facts) {
@@ -158,18 +205,22 @@
       const family = Number(`${options.family ?? 0}`.replace('IPv', ''));
       if (callback) this.once('connect', callback);
       this.connecting = true;
-      lookUp(host, (error, address) => {
-        if (!api.ipVersion(host)) this.emit('lookup', error, address, api.ipVersion(`${address}`), host);
-        if (error || this.destroyed) return void this.destroy(error);
-        api.connectTo(address, port, ({ value, failure }) => {
-          if (failure) return void this.destroy(systemError('connect', failure, { address, port }));
-          if (this.destroyed) return api.closeSocket(value[0]);
-          this.connecting = false;
-          this[ATTACH](value).emit('connect');
-          this.#send(false);
-          this.emit('ready');
-        });
-      }, family);
+      lookUp(
+        host,
+        (error, address) => {
+          if (!api.ipVersion(host)) this.emit('lookup', error, address, api.ipVersion(`${address}`), host);
+          if (error || this.destroyed) return void this.destroy(error);
+          api.connectTo(address, port, ({ value, failure }) => {
+            if (failure) return void this.destroy(systemError('connect', failure, { address, port }));
+            if (this.destroyed) return api.closeSocket(value[0]);
+            this.connecting = false;
+            this[ATTACH](value).emit('connect');
+            this.#send(false);
+            this.emit('ready');
+          });
+        },
+        family,
+      );
       return this;
     }
 
@@ -207,11 +258,17 @@
     }
 
     /** @param {string | symbol} type @param {AnyFunction} listener */
-    on(type, listener) { return super.on(type, listener).#noteListener(type) }
+    on(type, listener) {
+      return super.on(type, listener).#noteListener(type);
+    }
     /** @param {string | symbol} type @param {AnyFunction} listener */
-    addListener(type, listener) { return this.on(type, listener) }
+    addListener(type, listener) {
+      return this.on(type, listener);
+    }
     /** @param {string | symbol} type @param {AnyFunction} listener */
-    once(type, listener) { return super.once(type, listener).#noteListener(type) }
+    once(type, listener) {
+      return super.once(type, listener).#noteListener(type);
+    }
 
     pause() {
       this.#isFlowing = false;
@@ -235,7 +292,10 @@
 
     /** @param {any} destination */
     pipe(destination, { end = true } = {}) {
-      this.on('data', (chunk) => destination.write(chunk) === false && destination.once('drain', this.pause().resume.bind(this)));
+      this.on(
+        'data',
+        (chunk) => destination.write(chunk) === false && destination.once('drain', this.pause().resume.bind(this)),
+      );
       if (end) this.once('end', () => destination.end?.());
       return destination;
     }
@@ -257,14 +317,17 @@
       nodeErrors.requireChunk(chunk);
       const callback = rest.find((it) => typeof it === 'function');
       if (!this.writable) {
-        const error = this.writableEnded ? nodeErrors.coded(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end') : nodeErrors.coded(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
+        const error = this.writableEnded
+          ? nodeErrors.coded(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end')
+          : nodeErrors.coded(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
         if (callback) nextTick(callback, error);
         this.destroy(error);
         return false;
       }
-      const bytes = typeof chunk === 'string'
-        ? Buffer.from(chunk, typeof rest[0] === 'string' ? rest[0] : this.#defaultEncoding)
-        : new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength).slice();
+      const bytes =
+        typeof chunk === 'string'
+          ? Buffer.from(chunk, typeof rest[0] === 'string' ? rest[0] : this.#defaultEncoding)
+          : new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength).slice();
       this.bytesWritten += bytes.length;
       this.#idleTimer?.refresh();
       this.#unsent.push({ bytes, callback });
@@ -312,13 +375,15 @@
 
     #shutDown() {
       api.shutDown(this[FACTS][0]);
-      api.queueInPhase('pending', 'end of a shutdown', () => nextTick(() => {
-        if (this.destroyed) return;
-        this.writableFinished = true;
-        for (const callback of this.#awaitingFinish.splice(0)) callback(null);
-        this.emit('finish');
-        if (this.readableEnded) this.destroy();
-      }));
+      api.queueInPhase('pending', 'end of a shutdown', () =>
+        nextTick(() => {
+          if (this.destroyed) return;
+          this.writableFinished = true;
+          for (const callback of this.#awaitingFinish.splice(0)) callback(null);
+          this.emit('finish');
+          if (this.readableEnded) this.destroy();
+        }),
+      );
     }
 
     /** @param {unknown} [error] */
@@ -368,12 +433,21 @@
       args.filter((it) => typeof it === 'function').forEach((it) => this.on('connection', it));
     }
 
-    get listening() { return Boolean(this[FACTS]) }
-    address() { return this[FACTS] ? addressOf(this[FACTS][1], this[FACTS][2]) : null }
+    get listening() {
+      return Boolean(this[FACTS]);
+    }
+    address() {
+      return this[FACTS] ? addressOf(this[FACTS][1], this[FACTS][2]) : null;
+    }
 
     /** @param {any[]} args */
     listen(...args) {
-      if (this[FACTS]) throw nodeErrors.coded(Error, 'ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+      if (this[FACTS])
+        throw nodeErrors.coded(
+          Error,
+          'ERR_SERVER_ALREADY_LISTEN',
+          'Listen method has been called more than once without closing.',
+        );
       const { options, callback } = parseArguments(args);
       const { host, signal } = options;
       if (!('port' in options)) throw nodeErrors.wrongValue('options', options, 'must have the property "port"');
@@ -389,7 +463,8 @@
     /** @param {number} port @param {number} backlog @param {string} address */
     #bind(port, backlog, address) {
       const { value, failure } = api.listenOn(address, port, backlog);
-      if (failure) return nextTick(() => this.emit('error', systemError('listen', failure, { address: address || '::', port })));
+      if (failure)
+        return nextTick(() => this.emit('error', systemError('listen', failure, { address: address || '::', port })));
       this[FACTS] = value;
       api.watchSocket(value[0], 'wait for a connection', (_, accepted) => {
         if (accepted.failure) return void this.emit('error', systemError('accept', accepted.failure));
@@ -450,7 +525,11 @@
   const isIP = (/** @type {unknown} */ text) => api.ipVersion(`${text}`);
   return {
     nodeNet: {
-      Server, Socket, connect, createConnection: connect, isIP,
+      Server,
+      Socket,
+      connect,
+      createConnection: connect,
+      isIP,
       createServer: (/** @type {any[]} */ ...args) => new Server(...args),
       isIPv4: (/** @type {unknown} */ text) => isIP(text) === 4,
       isIPv6: (/** @type {unknown} */ text) => isIP(text) === 6,

@@ -48,7 +48,13 @@
     const [whole, root] = [trimmed(path), isAbsolute(path) ? '/' : ''];
     const base = whole.slice(whole.lastIndexOf('/') + 1);
     const ext = base.lastIndexOf('.') > 0 && base !== '..' ? base.slice(base.lastIndexOf('.')) : '';
-    return { root, dir: whole.slice(0, Math.max(0, whole.lastIndexOf('/'))) || root, base, ext, name: base.slice(0, base.length - ext.length) };
+    return {
+      root,
+      dir: whole.slice(0, Math.max(0, whole.lastIndexOf('/'))) || root,
+      base,
+      ext,
+      name: base.slice(0, base.length - ext.length),
+    };
   }
 
   /** @param {Partial<ReturnType<typeof parse>>} parts */
@@ -75,7 +81,16 @@
   }
 
   const nodePath = {
-    sep: '/', delimiter: ':', basename, dirname, format, isAbsolute, normalize, parse, relative, resolve,
+    sep: '/',
+    delimiter: ':',
+    basename,
+    dirname,
+    format,
+    isAbsolute,
+    normalize,
+    parse,
+    relative,
+    resolve,
     extname: (/** @type {string} */ path) => parse(path).ext,
     join: (/** @type {string[]} */ ...paths) => normalize(paths.filter(checked).join('/')),
   };

@@ -135,9 +135,15 @@
       if (ends.has(this)) close(ends.get(this));
     }
 
-    ref() { setReferenced(ends.get(this), true) }
-    unref() { setReferenced(ends.get(this), false) }
-    hasRef() { return ends.get(this)?.hold !== undefined }
+    ref() {
+      setReferenced(ends.get(this), true);
+    }
+    unref() {
+      setReferenced(ends.get(this), false);
+    }
+    hasRef() {
+      return ends.get(this)?.hold !== undefined;
+    }
   }
 
   api.addHandlers(MessagePort, 'message messageerror');

@@ -146,7 +146,12 @@
   function announceRejection(reason, promise) {
     if (process.emit('unhandledRejection', reason, promise)) return;
     if (api.isNode10()) return process.emitWarning(String(reason), 'UnhandledPromiseRejectionWarning');
-    const wrap = () => api.nodeErrors.coded(Error, 'ERR_UNHANDLED_REJECTION', `A promise was rejected with the reason "${typeof reason === 'string' ? reason : api.inspectForNode(reason)}".`);
+    const wrap = () =>
+      api.nodeErrors.coded(
+        Error,
+        'ERR_UNHANDLED_REJECTION',
+        `A promise was rejected with the reason "${typeof reason === 'string' ? reason : api.inspectForNode(reason)}".`,
+      );
     api.raiseRejection(Error.isError(reason) ? reason : Object.assign(wrap(), { name: 'UnhandledPromiseRejection' }));
   }
 

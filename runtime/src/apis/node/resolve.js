@@ -3,14 +3,22 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const BUILT_IN = ('assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http http2 '
-    + 'https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls trace_events tty url util '
-    + 'v8 vm wasi worker_threads zlib').split(' ');
+  const BUILT_IN = (
+    'assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http http2 ' +
+    'https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls trace_events tty url util ' +
+    'v8 vm wasi worker_threads zlib'
+  ).split(' ');
   const kindOf = (/** @type {string} */ path) => api.callSystem('stat', [path]).value?.[0];
-  const fileAt = (/** @type {string} */ path) => (kindOf(path) === 'file' ? api.callSystem('realpath', [path]).value : undefined);
+  const fileAt = (/** @type {string} */ path) =>
+    kindOf(path) === 'file' ? api.callSystem('realpath', [path]).value : undefined;
   const folderOf = (/** @type {string} */ path) => path.slice(0, Math.max(0, path.search(/[/\\][^/\\]*$/)));
   const isPath = (/** @type {string} */ specifier) => /^(\.\.?($|[/\\])|[/\\]|[a-z]:\\)/i.test(specifier);
-  const builtInName = (/** @type {string} */ specifier) => (specifier.startsWith('node:') ? specifier.slice(5) : BUILT_IN.includes(specifier.split('/')[0]) ? specifier : undefined);
+  const builtInName = (/** @type {string} */ specifier) =>
+    specifier.startsWith('node:')
+      ? specifier.slice(5)
+      : BUILT_IN.includes(specifier.split('/')[0])
+        ? specifier
+        : undefined;
 
   /** @param {string} path */
   function readText(path) {
@@ -38,7 +46,9 @@
 
   /** The `type` of the package that a file is in. @param {string} path */
   function packageTypeOf(path) {
-    const manifest = foldersOf(path).map((folder) => `${folder}/package.json`).find(kindOf);
+    const manifest = foldersOf(path)
+      .map((folder) => `${folder}/package.json`)
+      .find(kindOf);
     return manifest && JSON.parse(readText(manifest)).type;
   }
 
@@ -64,17 +74,34 @@
   function resolveImport(specifier, referrer) {
     if (builtInName(specifier)) return `node:${builtInName(specifier)}`;
     const from = api.urlToPath(`${referrer}`) ?? `${api.cwd()}/`;
-    const url = isPath(specifier) || api.URL.canParse(specifier) ? new api.URL(specifier, api.pathToUrl(from)) : undefined;
-    if (url && url.protocol !== 'file:') throw api.nodeErrors.coded(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', `Only file: and node: URLs can be imported. Received '${url.protocol}'`);
+    const url =
+      isPath(specifier) || api.URL.canParse(specifier) ? new api.URL(specifier, api.pathToUrl(from)) : undefined;
+    if (url && url.protocol !== 'file:')
+      throw api.nodeErrors.coded(
+        Error,
+        'ERR_UNSUPPORTED_ESM_URL_SCHEME',
+        `Only file: and node: URLs can be imported. Received '${url.protocol}'`,
+      );
     const found = url ? fileAt(api.urlToPath(url.href)) : findModule(specifier, from, 'import');
-    if (!found) throw api.nodeErrors.coded(Error, 'ERR_MODULE_NOT_FOUND', `Cannot find ${url ? 'module' : 'package'} '${specifier}' imported from ${from}`);
+    if (!found)
+      throw api.nodeErrors.coded(
+        Error,
+        'ERR_MODULE_NOT_FOUND',
+        `Cannot find ${url ? 'module' : 'package'} '${specifier}' imported from ${from}`,
+      );
     return api.pathToUrl(found) + (url ? url.search + url.hash : '');
   }
 
   /** @type {NodeInternal['nodeResolver']['formatOf']} */
   function formatOf(path, text) {
-    const named = /** @type {const} */ ({ mjs: 'module', cjs: 'commonjs', json: 'json' })[/** @type {'mjs'} */ (path.split('.').at(-1).toLowerCase())];
-    return named ?? packageTypeOf(path) ?? (/\b(import|export|await)\b/.test(text) && api.hasModuleSyntax(text) ? 'module' : 'commonjs');
+    const named = /** @type {const} */ ({ mjs: 'module', cjs: 'commonjs', json: 'json' })[
+      /** @type {'mjs'} */ (path.split('.').at(-1).toLowerCase())
+    ];
+    return (
+      named ??
+      packageTypeOf(path) ??
+      (/\b(import|export|await)\b/.test(text) && api.hasModuleSyntax(text) ? 'module' : 'commonjs')
+    );
   }
 
   return { nodeResolver: { builtInName, fileURLToPath, formatOf, readText, resolveRequire }, resolveImport };

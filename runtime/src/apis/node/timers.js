@@ -57,7 +57,11 @@
       if (typeof callback !== 'function') throw api.nodeErrors.wrongType('callback', 'function', callback);
       super();
       const wanted = Number(given);
-      if (wanted > LONGEST_DELAY) api.process.emitWarning(`${wanted} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.`, 'TimeoutOverflowWarning');
+      if (wanted > LONGEST_DELAY)
+        api.process.emitWarning(
+          `${wanted} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.`,
+          'TimeoutOverflowWarning',
+        );
       const delay = wanted >= 1 && wanted <= LONGEST_DELAY ? Math.trunc(wanted) : 1;
       const run = () => {
         const since = api.now();
@@ -96,19 +100,32 @@
     constructor(callback, args) {
       if (typeof callback !== 'function') throw api.nodeErrors.wrongType('callback', 'function', callback);
       super();
-      Handle.replace(this, api.queueInPhase('check', '', () => {
-        Handle.forget(this);
-        this.unref();
-        Reflect.apply(callback, this, args);
-      }));
+      Handle.replace(
+        this,
+        api.queueInPhase('check', '', () => {
+          Handle.forget(this);
+          this.unref();
+          Reflect.apply(callback, this, args);
+        }),
+      );
     }
   }
 
-  const setTimeout = (/** @type {AnyFunction} */ callback, /** @type {number} */ delay, /** @type {unknown[]} */ ...args) => new Timeout(callback, delay, args, false);
-  const setInterval = (/** @type {AnyFunction} */ callback, /** @type {number} */ delay, /** @type {unknown[]} */ ...args) => new Timeout(callback, delay, args, true);
-  const setImmediate = (/** @type {AnyFunction} */ callback, /** @type {unknown[]} */ ...args) => new Immediate(callback, args);
+  const setTimeout = (
+    /** @type {AnyFunction} */ callback,
+    /** @type {number} */ delay,
+    /** @type {unknown[]} */ ...args
+  ) => new Timeout(callback, delay, args, false);
+  const setInterval = (
+    /** @type {AnyFunction} */ callback,
+    /** @type {number} */ delay,
+    /** @type {unknown[]} */ ...args
+  ) => new Timeout(callback, delay, args, true);
+  const setImmediate = (/** @type {AnyFunction} */ callback, /** @type {unknown[]} */ ...args) =>
+    new Immediate(callback, args);
   /** @type {(timer: unknown) => void} */
-  const clearTimeout = (timer) => void (timer instanceof Timeout ? timer : byNumber.get(typeof timer === 'object' ? '' : String(timer)))?.close();
+  const clearTimeout = (timer) =>
+    void (timer instanceof Timeout ? timer : byNumber.get(typeof timer === 'object' ? '' : String(timer)))?.close();
   const clearImmediate = (/** @type {unknown} */ immediate) => {
     if (immediate instanceof Immediate) Handle.replace(immediate.unref());
   };
@@ -147,7 +164,12 @@
     };
     signal.addEventListener('abort', abort);
     // Node's own takes a tick more than `finally` alone.
-    return new Promise((settle, fail) => promise.then((it) => it).finally(() => signal.removeEventListener('abort', abort)).then(settle, fail));
+    return new Promise((settle, fail) =>
+      promise
+        .then((it) => it)
+        .finally(() => signal.removeEventListener('abort', abort))
+        .then(settle, fail),
+    );
   }
 
   /** @param {number} delay @param {unknown} value @param {Options} options */
@@ -155,7 +177,8 @@
 
   const promises = {
     setTimeout: sleep,
-    setImmediate: (/** @type {unknown} */ value, /** @type {Options} */ options) => promised(setImmediate, value, options),
+    setImmediate: (/** @type {unknown} */ value, /** @type {Options} */ options) =>
+      promised(setImmediate, value, options),
     /** @param {number} delay @param {unknown} value @param {Options} options */
     async *setInterval(delay, value, options) {
       const { signal, ref } = check(delay, options);
@@ -184,5 +207,15 @@
   Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), { value: promises.setTimeout });
   Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), { value: promises.setImmediate });
 
-  return { nodeTimers: { setTimeout, setInterval, setImmediate, clearTimeout, clearInterval: clearTimeout, clearImmediate, promises } };
+  return {
+    nodeTimers: {
+      setTimeout,
+      setInterval,
+      setImmediate,
+      clearTimeout,
+      clearInterval: clearTimeout,
+      clearImmediate,
+      promises,
+    },
+  };
 };

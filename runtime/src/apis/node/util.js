@@ -10,7 +10,11 @@
     api.nodeErrors.requireFunction('original', original);
     /** @this {unknown} @param {unknown[]} args */
     function promised(...args) {
-      return new Promise((resolve, reject) => original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value))));
+      return new Promise((resolve, reject) =>
+        original.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ value) =>
+          error ? reject(error) : resolve(value),
+        ),
+      );
     }
     if (original[custom]) {
       api.nodeErrors.requireType('util.promisify.custom', 'function', original[custom]);
@@ -26,8 +30,16 @@
     return /** @this {unknown} @param {any[]} args */ function (...args) {
       api.nodeErrors.requireFunction('last', args.at(-1));
       const callback = args.pop().bind(this);
-      const asError = (/** @type {unknown} */ reason) => reason || Object.assign(api.nodeErrors.coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
-      original.apply(this, args).then((value) => api.nextTick(callback, null, value), (reason) => api.nextTick(callback, asError(reason)));
+      const asError = (/** @type {unknown} */ reason) =>
+        reason ||
+        Object.assign(
+          api.nodeErrors.coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'),
+          { reason },
+        );
+      original.apply(this, args).then(
+        (value) => api.nextTick(callback, null, value),
+        (reason) => api.nextTick(callback, asError(reason)),
+      );
     };
   }
 
@@ -35,10 +47,28 @@
   function inherits(child, parent) {
     api.nodeErrors.requireFunction('ctor', child);
     api.nodeErrors.requireType('superCtor.prototype', 'object', parent?.prototype);
-    Object.setPrototypeOf(Object.defineProperty(child, 'super_', { value: parent, writable: true, configurable: true }).prototype, parent.prototype);
+    Object.setPrototypeOf(
+      Object.defineProperty(child, 'super_', { value: parent, writable: true, configurable: true }).prototype,
+      parent.prototype,
+    );
   }
 
   const { TextDecoder, TextEncoder, formatForNode: format, inspectForNode: inspect } = api;
-  const types = { isPromise: (/** @type {unknown} */ value) => api.promiseState(value) !== null, isNativeError: Error.isError, isProxy: api.isProxy };
-  return { nodeUtil: { TextDecoder, TextEncoder, callbackify, format, inherits, inspect, promisify: Object.assign(promisify, { custom }), types } };
+  const types = {
+    isPromise: (/** @type {unknown} */ value) => api.promiseState(value) !== null,
+    isNativeError: Error.isError,
+    isProxy: api.isProxy,
+  };
+  return {
+    nodeUtil: {
+      TextDecoder,
+      TextEncoder,
+      callbackify,
+      format,
+      inherits,
+      inspect,
+      promisify: Object.assign(promisify, { custom }),
+      types,
+    },
+  };
 };

@@ -6,8 +6,16 @@
   'use strict';
   const TYPES = Object.freeze(['longtask', 'mark', 'measure']);
   const LACKING = [
-    'element', 'event', 'first-input', 'largest-contentful-paint', 'layout-shift', 'long-animation-frame',
-    'navigation', 'paint', 'resource', 'visibility-state',
+    'element',
+    'event',
+    'first-input',
+    'largest-contentful-paint',
+    'layout-shift',
+    'long-animation-frame',
+    'navigation',
+    'paint',
+    'resource',
+    'visibility-state',
   ];
   const MOST_LONG_TASKS = 200;
   /** @type {PerformanceEntry[]} */
@@ -56,10 +64,15 @@
     /** @param {string} type */
     getEntriesByType(type) {
       noteIfLacking(type);
-      return lookups(entries).getEntries().filter((it) => it.entryType === type);
+      return lookups(entries)
+        .getEntries()
+        .filter((it) => it.entryType === type);
     },
     /** @param {string} name @param {string} [type] */
-    getEntriesByName: (name, type) => lookups(entries).getEntries().filter((it) => it.name === name && (type ?? it.entryType) === it.entryType),
+    getEntriesByName: (name, type) =>
+      lookups(entries)
+        .getEntries()
+        .filter((it) => it.name === name && (type ?? it.entryType) === it.entryType),
   });
 
   function queueDelivery() {
@@ -69,7 +82,13 @@
       isDeliveryQueued = false;
       for (const [observer, { callback }] of Array.from(observing)) {
         const entries = observer.takeRecords();
-        if (entries.length) yield () => callback.call(observer, lookups(() => entries), observer);
+        if (entries.length)
+          yield () =>
+            callback.call(
+              observer,
+              lookups(() => entries),
+              observer,
+            );
       }
     });
   }
@@ -102,7 +121,8 @@
       state.types = entryTypes ? new Set(entryTypes) : state.types.add(type);
       state.types.forEach(noteIfLacking);
       observing.set(this, state);
-      if (buffered && state.entries.push(...[...timeline, ...longTasks].filter((it) => it.entryType === type))) queueDelivery();
+      if (buffered && state.entries.push(...[...timeline, ...longTasks].filter((it) => it.entryType === type)))
+        queueDelivery();
     }
 
     disconnect() {
@@ -127,9 +147,15 @@
   function measure(name, from, to) {
     /** @type {PerformanceMeasureOptions} */
     const { start, end = to, duration, detail } = typeof from === 'string' ? { start: from } : (from ?? {});
-    const endTime = timeOf(end) ?? (start !== undefined && duration !== undefined ? timeOf(start) + duration : api.readClock());
+    const endTime =
+      timeOf(end) ?? (start !== undefined && duration !== undefined ? timeOf(start) + duration : api.readClock());
     const startTime = timeOf(start) ?? (duration === undefined ? 0 : endTime - duration);
-    return record(Object.assign(new PerformanceMeasure(name, 'measure', startTime, endTime - startTime), { detail: copyOf(detail) }), timeline);
+    return record(
+      Object.assign(new PerformanceMeasure(name, 'measure', startTime, endTime - startTime), {
+        detail: copyOf(detail),
+      }),
+      timeline,
+    );
   }
 
   /** @param {string} type */
@@ -148,7 +174,8 @@
     PerformanceMeasure,
     PerformanceObserver,
     ...lookups(() => timeline),
-    mark: (/** @type {string} */ name, /** @type {PerformanceMarkOptions} */ options) => record(new PerformanceMark(name, options), timeline),
+    mark: (/** @type {string} */ name, /** @type {PerformanceMarkOptions} */ options) =>
+      record(new PerformanceMark(name, options), timeline),
     measure,
     clearMarks: clear('mark'),
     clearMeasures: clear('measure'),

@@ -13,10 +13,20 @@
   class ResizeObserverEntry {
     /** @param {Element} target @param {Metrics} metrics */
     constructor(target, metrics) {
-      const { contentBox: content = new DOMRectReadOnly(), paddingBox: padding = content, borderBox: border = content } = metrics ?? {};
-      const size = (/** @type {DOMRectReadOnly} */ box, scale = 1) => Object.freeze([{ inlineSize: box.width * scale, blockSize: box.height * scale }]);
+      const {
+        contentBox: content = new DOMRectReadOnly(),
+        paddingBox: padding = content,
+        borderBox: border = content,
+      } = metrics ?? {};
+      const size = (/** @type {DOMRectReadOnly} */ box, scale = 1) =>
+        Object.freeze([{ inlineSize: box.width * scale, blockSize: box.height * scale }]);
       this.target = target;
-      this.contentRect = new DOMRectReadOnly(content.x - padding.x, content.y - padding.y, content.width, content.height);
+      this.contentRect = new DOMRectReadOnly(
+        content.x - padding.x,
+        content.y - padding.y,
+        content.width,
+        content.height,
+      );
       this.contentBoxSize = size(content);
       this.borderBoxSize = size(border);
       this.devicePixelContentBoxSize = size(content, devicePixelRatio);
@@ -70,19 +80,32 @@
   // Each round goes deeper into the tree than the last, so it ends.
   api.atResizeStage(function* () {
     const depthOf = (/** @type {{metrics: Metrics}} */ it) => it.metrics?.depth ?? 1;
-    for (let floor = 0; ; ) {
-      const found = Observations.inOrder(busy).map((targets) => ({ ...targets.owner, targets, changes: changed(targets) }));
+    for (let floor = 0; ;) {
+      const found = Observations.inOrder(busy).map((targets) => ({
+        ...targets.owner,
+        targets,
+        changes: changed(targets),
+      }));
       const depths = found.flatMap((it) => it.changes).map(depthOf);
       if (depths.every((depth) => depth <= floor)) {
         if (!depths.length) return;
         const message = 'ResizeObserver loop completed with undelivered notifications.';
-        yield [globalThis, api.event('error', 'ErrorEvent', { message, error: null, filename: api.document.URL, cancelable: true })];
+        yield [
+          globalThis,
+          api.event('error', 'ErrorEvent', { message, error: null, filename: api.document.URL, cancelable: true }),
+        ];
         return api.requestFrame();
       }
       for (const { observer, callback, targets, changes } of found) {
         const active = changes.filter((it) => depthOf(it) > floor && targets.get(it.target));
         for (const it of active) it.observation.size = sizeOf(it.metrics, it.observation);
-        if (active.length) yield () => callback.call(observer, active.map((it) => new ResizeObserverEntry(it.target, it.metrics)), observer);
+        if (active.length)
+          yield () =>
+            callback.call(
+              observer,
+              active.map((it) => new ResizeObserverEntry(it.target, it.metrics)),
+              observer,
+            );
       }
       floor = Math.min(...depths.filter((depth) => depth > floor));
     }

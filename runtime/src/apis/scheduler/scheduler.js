@@ -13,7 +13,8 @@
 
   /** @param {Priority} priority */
   function checked(priority) {
-    if (!['user-blocking', 'user-visible', 'background'].includes(priority)) throw new TypeError(`'${priority}' is not a priority.`);
+    if (!['user-blocking', 'user-visible', 'background'].includes(priority))
+      throw new TypeError(`'${priority}' is not a priority.`);
     return priority;
   }
 
@@ -23,22 +24,27 @@
     const followed = state.priority ? undefined : signals.get(state.signal);
     const source = () => /** @type {TaskSource} */ ((state.priority ?? followed?.priority ?? 'user-visible') + kind);
     const move = () => api.moveTask(task, source());
-    const task = api.queueTask(source(), kind ? '`scheduler.yield` continuation' : '`scheduler.postTask` task', function* () {
-      followed?.moves.delete(move);
-      running = state;
-      yield () => {
-        try {
-          const result = callback();
-          const hasState = state.signal || (state.priority ?? 'user-visible') !== 'user-visible';
-          if (hasState) unfinished = [...unfinished, result].filter(api.isPendingPromise);
-          resolve(result);
-        } catch (error) {
-          reject(error);
-        }
-      };
-      running = undefined;
-      forget?.();
-    }, delay);
+    const task = api.queueTask(
+      source(),
+      kind ? '`scheduler.yield` continuation' : '`scheduler.postTask` task',
+      function* () {
+        followed?.moves.delete(move);
+        running = state;
+        yield () => {
+          try {
+            const result = callback();
+            const hasState = state.signal || (state.priority ?? 'user-visible') !== 'user-visible';
+            if (hasState) unfinished = [...unfinished, result].filter(api.isPendingPromise);
+            resolve(result);
+          } catch (error) {
+            reject(error);
+          }
+        };
+        running = undefined;
+        forget?.();
+      },
+      delay,
+    );
     const abort = () => {
       api.cancelTask(task);
       reject(state.signal.reason);
@@ -54,7 +60,12 @@
     postTask(callback, { delay = 0, priority, signal } = {}) {
       try {
         if (typeof callback !== 'function') throw new TypeError('The callback is not a function.');
-        return schedule({ signal, priority: priority === undefined ? undefined : checked(priority) }, '', delay, callback);
+        return schedule(
+          { signal, priority: priority === undefined ? undefined : checked(priority) },
+          '',
+          delay,
+          callback,
+        );
       } catch (error) {
         return Promise.reject(error);
       }

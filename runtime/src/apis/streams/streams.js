@@ -91,14 +91,16 @@
       const reader = this.getReader();
       /** @type {Set<ReadableStreamDefaultController>} */
       const open = new Set();
-      const pull = () => reader.read().then(
-        ({ value, done }) => open.forEach((it) => (done ? open.delete(it) && it.close() : it.enqueue(value))),
-        (reason) => open.forEach((it) => it.error(reason)),
-      );
+      const pull = () =>
+        reader.read().then(
+          ({ value, done }) => open.forEach((it) => (done ? open.delete(it) && it.close() : it.enqueue(value))),
+          (reason) => open.forEach((it) => it.error(reason)),
+        );
       return [0, 1].map(() => {
         /** @type {ReadableStreamDefaultController} */
         let own;
-        const cancel = (/** @type {unknown} */ reason) => (open.delete(own) && open.size === 0 ? reader.cancel(reason) : undefined);
+        const cancel = (/** @type {unknown} */ reason) =>
+          open.delete(own) && open.size === 0 ? reader.cancel(reason) : undefined;
         return new ReadableStream({ start: (/** @type {typeof own} */ it) => open.add((own = it)), pull, cancel });
       });
     }
@@ -192,16 +194,17 @@
   function streamOfBytes(take, isAtHand) {
     let isCancelled = false;
     /** @param {ReadableStreamDefaultController} controller @returns {Promise<void>} */
-    const pull = (controller) => new Promise((resolve) => {
-      const bytes = take();
-      const finish = () => {
-        if (!isCancelled && bytes.length) controller.enqueue(bytes);
-        if (!isCancelled) controller.close();
-        resolve();
-      };
-      if (isAtHand) finish();
-      else api.queueTask('networking', 'stream read', finish);
-    });
+    const pull = (controller) =>
+      new Promise((resolve) => {
+        const bytes = take();
+        const finish = () => {
+          if (!isCancelled && bytes.length) controller.enqueue(bytes);
+          if (!isCancelled) controller.close();
+          resolve();
+        };
+        if (isAtHand) finish();
+        else api.queueTask('networking', 'stream read', finish);
+      });
     const cancel = () => {
       isCancelled = true;
       take();

@@ -7,7 +7,15 @@
 (api) => {
   'use strict';
   const { Array, BigInt, Error, Map, Object, Set } = globalThis;
-  const ERRORS = /** @type {Record<string, ErrorConstructor>} */ ({ Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError });
+  const ERRORS = /** @type {Record<string, ErrorConstructor>} */ ({
+    Error,
+    EvalError,
+    RangeError,
+    ReferenceError,
+    SyntaxError,
+    TypeError,
+    URIError,
+  });
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
   const refuse = (/** @type {string} */ what) => new api.DOMException(`${what} could not be cloned.`, 'DataCloneError');
 
@@ -17,33 +25,58 @@
     const tag = Array.isArray(value) ? 'Array' : Error.isError(value) ? 'Error' : tagOf(value);
     record.push(ArrayBuffer.isView(value) ? 'View' : tag);
     switch (record[0]) {
-      case 'Array': case 'Object':
+      case 'Array':
+      case 'Object':
         record.push(tag === 'Array' ? value.length : 0);
         for (const key of Object.keys(value)) record.push(key, refer(value[key]));
         return;
-      case 'Map': return Array.from(value).forEach(([key, it]) => record.push(refer(key), refer(it)));
-      case 'Set': return Array.from(value).forEach((it) => record.push(refer(it)));
-      case 'Error': case 'DOMException':
+      case 'Map':
+        return Array.from(value).forEach(([key, it]) => record.push(refer(key), refer(it)));
+      case 'Set':
+        return Array.from(value).forEach((it) => record.push(refer(it)));
+      case 'Error':
+      case 'DOMException':
         record[0] = value instanceof api.DOMException ? 'DOMException' : 'Error';
-        return void record.push(`${value.name}`, `${value.message}`, refer(value.stack), 'cause' in value, refer(value.cause));
-      case 'View': return void record.push(tag, refer(value.buffer), value.byteOffset, value.length ?? value.byteLength);
-      case 'BigInt': case 'Boolean': case 'Number': case 'String': case 'Date': return void record.push(refer(value.valueOf()));
-      case 'RegExp': return void record.push(value.source, value.flags);
+        return void record.push(
+          `${value.name}`,
+          `${value.message}`,
+          refer(value.stack),
+          'cause' in value,
+          refer(value.cause),
+        );
+      case 'View':
+        return void record.push(tag, refer(value.buffer), value.byteOffset, value.length ?? value.byteLength);
+      case 'BigInt':
+      case 'Boolean':
+      case 'Number':
+      case 'String':
+      case 'Date':
+        return void record.push(refer(value.valueOf()));
+      case 'RegExp':
+        return void record.push(value.source, value.flags);
       case 'ArrayBuffer':
         if (value.detached) throw refuse('A detached ArrayBuffer');
         return void record.push(value.slice(0));
-      case 'Blob': case 'File': return void record.push(api.bytesOfBlob(value), value.type, value.name, value.lastModified);
-      case 'ImageData': return void record.push(refer(value.data), value.width);
-      case 'DOMPoint': return void record.push(value.x, value.y, value.z, value.w);
-      case 'DOMRect': return void record.push(value.x, value.y, value.width, value.height);
-      case 'DOMMatrix': return void record.push(...(value.is2D ? [...'abcdef'].map((it) => value[it]) : value.toFloat64Array()));
-      default: throw refuse(`${tag} object`);
+      case 'Blob':
+      case 'File':
+        return void record.push(api.bytesOfBlob(value), value.type, value.name, value.lastModified);
+      case 'ImageData':
+        return void record.push(refer(value.data), value.width);
+      case 'DOMPoint':
+        return void record.push(value.x, value.y, value.z, value.w);
+      case 'DOMRect':
+        return void record.push(value.x, value.y, value.width, value.height);
+      case 'DOMMatrix':
+        return void record.push(...(value.is2D ? [...'abcdef'].map((it) => value[it]) : value.toFloat64Array()));
+      default:
+        throw refuse(`${tag} object`);
     }
   }
 
   /** @type {Internal['serialize']} */
   function serialize(root, options) {
-    const list = options && Symbol.iterator in Object(options) ? options : /** @type {{transfer?: any}} */ (options)?.transfer;
+    const list =
+      options && Symbol.iterator in Object(options) ? options : /** @type {{transfer?: any}} */ (options)?.transfer;
     const transfer = list === undefined ? [] : [...list];
     /** @type {any[][]} */
     const records = [];
@@ -51,7 +84,11 @@
     const memory = new Map();
     const ports = transfer.filter((it) => tagOf(it) !== 'ArrayBuffer');
     if (transfer.some((it) => Object(it) !== it)) throw new TypeError('A value in the transfer list is not an object.');
-    if (new Set(transfer).size < transfer.length || transfer.some((it) => it.detached) || !ports.every((it) => api.portTransfer.canShip(it))) {
+    if (
+      new Set(transfer).size < transfer.length ||
+      transfer.some((it) => it.detached) ||
+      !ports.every((it) => api.portTransfer.canShip(it))
+    ) {
       throw refuse('A value in the transfer list');
     }
     ports.forEach((it, index) => memory.set(it, [records.push(['MessagePort', index]) - 1]));
@@ -76,21 +113,40 @@
   /** The object, before anything that could lead back to it is put in. @type {(record: any[], follow: (reference: unknown) => any) => any} */
   function shell([kind, a, b, c, d, ...rest], follow) {
     switch (kind) {
-      case 'Map': return new Map();
-      case 'Set': return new Set();
-      case 'Error': return Object.defineProperty(new (Object.hasOwn(ERRORS, a) ? ERRORS[a] : Error)(b || undefined), 'stack', { value: follow(c), writable: true, configurable: true });
-      case 'DOMException': return new api.DOMException(b, a);
-      case 'View': return new /** @type {any} */ (globalThis)[a](follow(b), c, d);
-      case 'Date': return new Date(a);
-      case 'RegExp': return new RegExp(a, b);
-      case 'ArrayBuffer': return a;
-      case 'Blob': return new api.Blob([a], { type: b });
-      case 'File': return new api.File([a], c, { type: b, lastModified: d });
-      case 'ImageData': return new api.ImageData(follow(a), b);
-      case 'DOMPoint': return new api.DOMPoint(a, b, c, d);
-      case 'DOMRect': return new api.DOMRect(a, b, c, d);
-      case 'DOMMatrix': return new api.DOMMatrix([a, b, c, d, ...rest]);
-      default: return Object(follow(a));
+      case 'Map':
+        return new Map();
+      case 'Set':
+        return new Set();
+      case 'Error':
+        return Object.defineProperty(new (Object.hasOwn(ERRORS, a) ? ERRORS[a] : Error)(b || undefined), 'stack', {
+          value: follow(c),
+          writable: true,
+          configurable: true,
+        });
+      case 'DOMException':
+        return new api.DOMException(b, a);
+      case 'View':
+        return new /** @type {any} */ (globalThis)[a](follow(b), c, d);
+      case 'Date':
+        return new Date(a);
+      case 'RegExp':
+        return new RegExp(a, b);
+      case 'ArrayBuffer':
+        return a;
+      case 'Blob':
+        return new api.Blob([a], { type: b });
+      case 'File':
+        return new api.File([a], c, { type: b, lastModified: d });
+      case 'ImageData':
+        return new api.ImageData(follow(a), b);
+      case 'DOMPoint':
+        return new api.DOMPoint(a, b, c, d);
+      case 'DOMRect':
+        return new api.DOMRect(a, b, c, d);
+      case 'DOMMatrix':
+        return new api.DOMMatrix([a, b, c, d, ...rest]);
+      default:
+        return Object(follow(a));
     }
   }
 
@@ -112,20 +168,29 @@
       if (kind === 'Object' || kind === 'Array') {
         for (let at = 2; at < record.length; at += 2) {
           // Plain assignment is far quicker, but would call an inherited setter.
-          if (record[at] in value) Object.defineProperty(value, record[at], { value: follow(record[at + 1]), writable: true, enumerable: true, configurable: true });
+          if (record[at] in value)
+            Object.defineProperty(value, record[at], {
+              value: follow(record[at + 1]),
+              writable: true,
+              enumerable: true,
+              configurable: true,
+            });
           else value[record[at]] = follow(record[at + 1]);
         }
         if (kind === 'Array') value.length = record[1];
       }
-      if (kind === 'Map') for (let at = 1; at < record.length; at += 2) value.set(follow(record[at]), follow(record[at + 1]));
+      if (kind === 'Map')
+        for (let at = 1; at < record.length; at += 2) value.set(follow(record[at]), follow(record[at + 1]));
       if (kind === 'Set') record.slice(1).forEach((it) => value.add(follow(it)));
-      if (kind === 'Error' && record[4]) Object.defineProperty(value, 'cause', { value: follow(record[5]), writable: true, configurable: true });
+      if (kind === 'Error' && record[4])
+        Object.defineProperty(value, 'cause', { value: follow(record[5]), writable: true, configurable: true });
       return value;
     }
 
     return { data: follow(root), ports };
   }
 
-  const structuredClone = (/** @type {unknown} */ value, /** @type {TransferOptions} */ options) => deserialize(serialize(value, options)).data;
+  const structuredClone = (/** @type {unknown} */ value, /** @type {TransferOptions} */ options) =>
+    deserialize(serialize(value, options)).data;
   return { deserialize, serialize, structuredClone };
 };

@@ -63,12 +63,19 @@
   function typeOf(tag, name) {
     const { LENGTH, LENGTHS, POINTS, RATIO, RECT } = api.svgValues;
     switch (name) {
-      case 'points': return [POINTS, ''];
-      case 'preserveAspectRatio': return [RATIO, 'xMidYMid'];
-      case 'transform': return [api.svgTransforms.TRANSFORMS, ''];
-      case 'viewBox': return [RECT, '0 0 0 0'];
-      case 'width': case 'height': return [LENGTH, tag === 'svg' ? '100%' : '0'];
-      default: return tag === 'text' || tag === 'tspan' ? [LENGTHS, ''] : [LENGTH, '0'];
+      case 'points':
+        return [POINTS, ''];
+      case 'preserveAspectRatio':
+        return [RATIO, 'xMidYMid'];
+      case 'transform':
+        return [api.svgTransforms.TRANSFORMS, ''];
+      case 'viewBox':
+        return [RECT, '0 0 0 0'];
+      case 'width':
+      case 'height':
+        return [LENGTH, tag === 'svg' ? '100%' : '0'];
+      default:
+        return tag === 'text' || tag === 'tspan' ? [LENGTHS, ''] : [LENGTH, '0'];
     }
   }
 
@@ -87,7 +94,14 @@
       return api.svgValues.create(type.Kind, holder);
     });
     if (name === 'points') return member === name ? baseVal : animVal;
-    return { get baseVal() { return baseVal }, get animVal() { return animVal } };
+    return {
+      get baseVal() {
+        return baseVal;
+      },
+      get animVal() {
+        return animVal;
+      },
+    };
   }
 
   return { SVGAnimatedString, animatedAttribute };

@@ -80,13 +80,27 @@
   const contents = new WeakMap();
 
   class List {
-    get length() { return contents.get(this).all.length }
-    get numberOfItems() { return this.length }
-    clear() { contents.get(this).splice(0, Infinity) }
-    initialize(/** @type {object} */ item) { return contents.get(this).splice(0, Infinity, item) }
-    appendItem(/** @type {object} */ item) { return contents.get(this).splice(Infinity, 0, item) }
-    getItem(/** @type {number} */ index) { return contents.get(this).all[contents.get(this).checked(index)].object }
-    removeItem(/** @type {number} */ index) { return contents.get(this).splice(contents.get(this).checked(index), 1) }
+    get length() {
+      return contents.get(this).all.length;
+    }
+    get numberOfItems() {
+      return this.length;
+    }
+    clear() {
+      contents.get(this).splice(0, Infinity);
+    }
+    initialize(/** @type {object} */ item) {
+      return contents.get(this).splice(0, Infinity, item);
+    }
+    appendItem(/** @type {object} */ item) {
+      return contents.get(this).splice(Infinity, 0, item);
+    }
+    getItem(/** @type {number} */ index) {
+      return contents.get(this).all[contents.get(this).checked(index)].object;
+    }
+    removeItem(/** @type {number} */ index) {
+      return contents.get(this).splice(contents.get(this).checked(index), 1);
+    }
 
     /** @param {object} item @param {number} index */
     insertItemBefore(item, index) {
@@ -99,7 +113,10 @@
     }
 
     [Symbol.iterator]() {
-      return contents.get(this).all.map(({ object }) => object).values();
+      return contents
+        .get(this)
+        .all.map(({ object }) => object)
+        .values();
     }
   }
 

@@ -36,11 +36,16 @@
     // A radius that is missing is the same as the other.
     const radii = () => ['rx', 'ry'].map((name, index) => get(element.hasAttribute(name) ? name : ['ry', 'rx'][index]));
     switch (element.localName) {
-      case 'path': return element.getAttribute('d') ?? '';
-      case 'line': return `M${get('x1')} ${get('y1')}L${get('x2')} ${get('y2')}`;
-      case 'rect': return roundedRect(['x', 'y', 'width', 'height'].map(get), radii());
-      case 'polyline': return `M${element.getAttribute('points')}`;
-      case 'polygon': return `M${element.getAttribute('points')}Z`;
+      case 'path':
+        return element.getAttribute('d') ?? '';
+      case 'line':
+        return `M${get('x1')} ${get('y1')}L${get('x2')} ${get('y2')}`;
+      case 'rect':
+        return roundedRect(['x', 'y', 'width', 'height'].map(get), radii());
+      case 'polyline':
+        return `M${element.getAttribute('points')}`;
+      case 'polygon':
+        return `M${element.getAttribute('points')}Z`;
       default: {
         const [across, down] = element.localName === 'circle' ? [get('r'), get('r')] : radii();
         const halves = [-2, 2].map((way) => `a${across} ${down} 0 0 1 ${way * across} 0`);

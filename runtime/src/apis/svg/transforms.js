@@ -22,15 +22,33 @@
       return matrixOf(inverse);
     }
 
-    multiply(/** @type {DOMMatrix} */ other) { return matrixOf(full(this).multiply(other)) }
-    translate(/** @type {number} */ x, /** @type {number} */ y) { return matrixOf(full(this).translate(x, y)) }
-    scale(/** @type {number} */ factor) { return matrixOf(full(this).scale(factor)) }
-    scaleNonUniform(/** @type {number} */ x, /** @type {number} */ y) { return matrixOf(full(this).scale(x, y)) }
-    rotate(/** @type {number} */ angle) { return matrixOf(full(this).rotate(angle)) }
-    flipX() { return matrixOf(full(this).flipX()) }
-    flipY() { return matrixOf(full(this).flipY()) }
-    skewX(/** @type {number} */ angle) { return matrixOf(full(this).skewX(angle)) }
-    skewY(/** @type {number} */ angle) { return matrixOf(full(this).skewY(angle)) }
+    multiply(/** @type {DOMMatrix} */ other) {
+      return matrixOf(full(this).multiply(other));
+    }
+    translate(/** @type {number} */ x, /** @type {number} */ y) {
+      return matrixOf(full(this).translate(x, y));
+    }
+    scale(/** @type {number} */ factor) {
+      return matrixOf(full(this).scale(factor));
+    }
+    scaleNonUniform(/** @type {number} */ x, /** @type {number} */ y) {
+      return matrixOf(full(this).scale(x, y));
+    }
+    rotate(/** @type {number} */ angle) {
+      return matrixOf(full(this).rotate(angle));
+    }
+    flipX() {
+      return matrixOf(full(this).flipX());
+    }
+    flipY() {
+      return matrixOf(full(this).flipY());
+    }
+    skewX(/** @type {number} */ angle) {
+      return matrixOf(full(this).skewX(angle));
+    }
+    skewY(/** @type {number} */ angle) {
+      return matrixOf(full(this).skewY(angle));
+    }
   }
   addFields(SVGMatrix, 'a b c d e f', finite);
 
@@ -79,11 +97,21 @@
       return matrices.get(this);
     }
 
-    setMatrix(/** @type {DOMMatrix2DInit} */ matrix) { cellOf(this, SVGTransform).set(fromMatrix(matrix)) }
-    setTranslate(/** @type {number} */ x, /** @type {number} */ y) { set(this, 'translate', x, y) }
-    setScale(/** @type {number} */ x, /** @type {number} */ y) { set(this, 'scale', x, y) }
-    setSkewX(/** @type {number} */ angle) { set(this, 'skewX', angle) }
-    setSkewY(/** @type {number} */ angle) { set(this, 'skewY', angle) }
+    setMatrix(/** @type {DOMMatrix2DInit} */ matrix) {
+      cellOf(this, SVGTransform).set(fromMatrix(matrix));
+    }
+    setTranslate(/** @type {number} */ x, /** @type {number} */ y) {
+      set(this, 'translate', x, y);
+    }
+    setScale(/** @type {number} */ x, /** @type {number} */ y) {
+      set(this, 'scale', x, y);
+    }
+    setSkewX(/** @type {number} */ angle) {
+      set(this, 'skewX', angle);
+    }
+    setSkewY(/** @type {number} */ angle) {
+      set(this, 'skewY', angle);
+    }
 
     /** @param {number} angle @param {number} x @param {number} y */
     setRotate(angle, x, y) {
@@ -136,7 +164,9 @@
   };
 
   return {
-    SVGMatrix, SVGTransform, createSVGTransformFromMatrix,
+    SVGMatrix,
+    SVGTransform,
+    createSVGTransformFromMatrix,
     svgTransforms: { TRANSFORMS, matrixOf },
     createSVGMatrix: () => matrixOf(new DOMMatrix()),
     createSVGTransform: () => createSVGTransformFromMatrix(),

@@ -52,8 +52,12 @@
   function addFields(Kind, names, convert = float) {
     for (const name of names.split(' ')) {
       Object.defineProperty(Kind.prototype, name, {
-        get() { return cellOf(this, Kind).get()[name] },
-        set(value) { cellOf(this, Kind).set({ ...cellOf(this, Kind).get(), [name]: convert(value) }) },
+        get() {
+          return cellOf(this, Kind).get()[name];
+        },
+        set(value) {
+          cellOf(this, Kind).set({ ...cellOf(this, Kind).get(), [name]: convert(value) });
+        },
         enumerable: true,
         configurable: true,
       });
@@ -62,7 +66,10 @@
 
   /** Their numbers count from 1. @param {Function} Kind @param {string} prefix @param {string} names */
   function addConstants(Kind, prefix, names) {
-    const entries = `UNKNOWN ${names}`.toUpperCase().split(' ').map((name, value) => [prefix + name, value]);
+    const entries = `UNKNOWN ${names}`
+      .toUpperCase()
+      .split(' ')
+      .map((name, value) => [prefix + name, value]);
     for (const holder of [Kind, Kind.prototype]) Object.assign(holder, Object.fromEntries(entries));
   }
 
@@ -188,7 +195,14 @@
 
   /** @type {Internal['svgValues']} */
   const svgValues = {
-    create, cellOf, holding, readOnly, addFields, finite, format, numbersIn,
+    create,
+    cellOf,
+    holding,
+    readOnly,
+    addFields,
+    finite,
+    format,
+    numbersIn,
     setCell: (object, cell) => cells.set(object, cell),
     LENGTH: { Kind: SVGLength, parse: parseLength, serialize: serializeLength },
     RATIO: {
@@ -226,7 +240,11 @@
   };
 
   return {
-    SVGLength, SVGPoint, SVGPreserveAspectRatio, SVGRect, svgValues,
+    SVGLength,
+    SVGPoint,
+    SVGPreserveAspectRatio,
+    SVGRect,
+    svgValues,
     createSVGLength: () => create(SVGLength, holding({ number: 0, unit: '' })),
     createSVGPoint: () => create(SVGPoint, holding({ x: 0, y: 0 })),
     createSVGRect: () => create(SVGRect, holding({ x: 0, y: 0, width: 0, height: 0 })),

@@ -4,7 +4,8 @@
 (api) => {
   'use strict';
   const [ACCEPT, REJECT, SKIP] = [1, 2, 3];
-  const SHOWN = 'ELEMENT ATTRIBUTE TEXT CDATA_SECTION ENTITY_REFERENCE ENTITY PROCESSING_INSTRUCTION COMMENT DOCUMENT DOCUMENT_TYPE DOCUMENT_FRAGMENT NOTATION';
+  const SHOWN =
+    'ELEMENT ATTRIBUTE TEXT CDATA_SECTION ENTITY_REFERENCE ENTITY PROCESSING_INSTRUCTION COMMENT DOCUMENT DOCUMENT_TYPE DOCUMENT_FRAGMENT NOTATION';
   const NodeFilter = Object.freeze({
     FILTER_ACCEPT: ACCEPT,
     FILTER_REJECT: REJECT,
@@ -15,7 +16,10 @@
 
   /** @typedef {{child: 'firstChild' | 'lastChild', sibling: 'nextSibling' | 'previousSibling'}} Direction */
   /** @type {Direction[]} */
-  const [FORWARD, BACKWARD] = [{ child: 'firstChild', sibling: 'nextSibling' }, { child: 'lastChild', sibling: 'previousSibling' }];
+  const [FORWARD, BACKWARD] = [
+    { child: 'firstChild', sibling: 'nextSibling' },
+    { child: 'lastChild', sibling: 'previousSibling' },
+  ];
 
   class Traverser {
     /** @param {Node} root @param {number} [whatToShow] @param {any} [filter] */
@@ -62,7 +66,7 @@
     }
 
     parentNode() {
-      for (let node = this.currentNode; node !== this.root && (node = node.parentNode); ) {
+      for (let node = this.currentNode; node !== this.root && (node = node.parentNode);) {
         if (judge(this, node) === ACCEPT) return (this.currentNode = node);
       }
       return null;
@@ -89,7 +93,7 @@
     }
 
     previousNode() {
-      for (let node = this.currentNode; node && node !== this.root; ) {
+      for (let node = this.currentNode; node && node !== this.root;) {
         const descends = Boolean(node.previousSibling);
         node = node.previousSibling ?? node.parentNode;
         let verdict = node && judge(this, node);
@@ -109,19 +113,24 @@
     /** @param {Node} node @returns {Node} */
     #before(node) {
       if (node === this.root || !node.previousSibling) return node === this.root ? null : node.parentNode;
-      for (node = node.previousSibling; node.lastChild; ) node = node.lastChild;
+      for (node = node.previousSibling; node.lastChild;) node = node.lastChild;
       return node;
     }
 
     /** @param {boolean} isForward */
     #traverse(isForward) {
       if (!this.root.contains(this.referenceNode)) {
-        [this.referenceNode, this.pointerBeforeReferenceNode] = [this.root.contains(this.#fallback) ? this.#fallback : this.root, false];
+        [this.referenceNode, this.pointerBeforeReferenceNode] = [
+          this.root.contains(this.#fallback) ? this.#fallback : this.root,
+          false,
+        ];
       }
-      const step = (/** @type {Node} */ node) => (isForward ? (node.firstChild ?? beyond(node, this.root)) : this.#before(node));
+      const step = (/** @type {Node} */ node) =>
+        isForward ? (node.firstChild ?? beyond(node, this.root)) : this.#before(node);
       let node = this.pointerBeforeReferenceNode === isForward ? this.referenceNode : step(this.referenceNode);
       while (node && judge(this, node) !== ACCEPT) node = step(node);
-      if (node) [this.referenceNode, this.pointerBeforeReferenceNode, this.#fallback] = [node, !isForward, this.#before(node)];
+      if (node)
+        [this.referenceNode, this.pointerBeforeReferenceNode, this.#fallback] = [node, !isForward, this.#before(node)];
       return node;
     }
 

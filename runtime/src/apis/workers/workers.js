@@ -12,9 +12,11 @@
 
     /** @param {string | URL} url @param {WorkerOptions} [options] */
     constructor(url, options) {
-      if (!arguments.length) throw new TypeError("Failed to construct 'Worker': 1 argument required, but only 0 present.");
+      if (!arguments.length)
+        throw new TypeError("Failed to construct 'Worker': 1 argument required, but only 0 present.");
       const { name = '', type = 'classic' } = options ?? {};
-      if (!['classic', 'module'].includes(type)) throw new TypeError(`Failed to construct 'Worker': '${type}' is not a type of worker.`);
+      if (!['classic', 'module'].includes(type))
+        throw new TypeError(`Failed to construct 'Worker': '${type}' is not a type of worker.`);
       super();
       const { link, lane } = api.startWorker(`${url}`, type === 'module', `${name}`);
       [this.#link, this.#lane] = [link, lane];
@@ -23,7 +25,8 @@
 
     /** @param {unknown} message @param {TransferOptions} [options] */
     postMessage(message, options) {
-      if (!arguments.length) throw new TypeError("Failed to execute 'postMessage' on 'Worker': 1 argument required, but only 0 present.");
+      if (!arguments.length)
+        throw new TypeError("Failed to execute 'postMessage' on 'Worker': 1 argument required, but only 0 present.");
       api.post(this.#link, 'message to a worker', api.serialize(message, options));
     }
 
@@ -43,8 +46,22 @@
       return api.ownURL();
     }
   }
-  for (const part of /** @type {const} */ (['href', 'origin', 'protocol', 'host', 'hostname', 'port', 'pathname', 'search', 'hash'])) {
-    Object.defineProperty(WorkerLocation.prototype, part, { get: () => new api.URL(api.ownURL())[part], enumerable: true, configurable: true });
+  for (const part of /** @type {const} */ ([
+    'href',
+    'origin',
+    'protocol',
+    'host',
+    'hostname',
+    'port',
+    'pathname',
+    'search',
+    'hash',
+  ])) {
+    Object.defineProperty(WorkerLocation.prototype, part, {
+      get: () => new api.URL(api.ownURL())[part],
+      enumerable: true,
+      configurable: true,
+    });
   }
 
   return {
@@ -52,6 +69,7 @@
     WorkerLocation,
     workerLocation: Object.create(WorkerLocation.prototype),
     listenToOwner: () => api.listenOnLink(globalThis, api.linkToOwner()),
-    postToOwner: (/** @type {unknown} */ message, /** @type {TransferOptions} */ options) => api.post(api.linkToOwner(), 'message from a worker', api.serialize(message, options)),
+    postToOwner: (/** @type {unknown} */ message, /** @type {TransferOptions} */ options) =>
+      api.post(api.linkToOwner(), 'message from a worker', api.serialize(message, options)),
   };
 };

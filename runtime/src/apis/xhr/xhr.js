@@ -10,7 +10,10 @@
   /** @typedef {{fetch?: number, timer?: number, start: number, tasks: number[], isUploading: boolean}} Transfer */
 
   /** @param {EventTarget} target @param {string} type @returns {Step} */
-  const progress = (target, type, loaded = 0) => [target, api.event(type, 'ProgressEvent', { lengthComputable: loaded > 0, loaded, total: loaded })];
+  const progress = (target, type, loaded = 0) => [
+    target,
+    api.event(type, 'ProgressEvent', { lengthComputable: loaded > 0, loaded, total: loaded }),
+  ];
 
   /** @param {string} [label] */
   function decoderFor(label) {
@@ -92,7 +95,8 @@
     }
 
     get responseText() {
-      if (!['', 'text'].includes(this.responseType)) throw new DOMException(`The responseType is '${this.responseType}'.`, 'InvalidStateError');
+      if (!['', 'text'].includes(this.responseType))
+        throw new DOMException(`The responseType is '${this.responseType}'.`, 'InvalidStateError');
       return this.#response && this.#state >= LOADING ? this.#text : '';
     }
 
@@ -100,7 +104,12 @@
       const type = this.#essence;
       const isDocument = type.endsWith('xml') || (type === 'text/html' && this.responseType === 'document');
       if (this.#state !== DONE || !isDocument) return null;
-      return (this.#converted ??= new api.DOMParser().parseFromString(this.#text, /^(text\/html|application\/xhtml\+xml|image\/svg\+xml)$/.test(type) ? /** @type {DOMParserSupportedType} */ (type) : 'application/xml'));
+      return (this.#converted ??= new api.DOMParser().parseFromString(
+        this.#text,
+        /^(text\/html|application\/xhtml\+xml|image\/svg\+xml)$/.test(type)
+          ? /** @type {DOMParserSupportedType} */ (type)
+          : 'application/xml',
+      ));
     }
 
     get response() {
@@ -153,8 +162,10 @@
     /** @param {string} method @param {string} address @param {unknown[]} rest */
     open(method, address, ...rest) {
       const url = api.resolveURL(address);
-      if (!url || !/^[\w-]+$/.test(method)) throw new DOMException('The URL or the method is not valid.', 'SyntaxError');
-      if (/^(connect|trac[ek])$/i.test(method)) throw new DOMException(`'${method}' is not a method that a page may use.`, 'SecurityError');
+      if (!url || !/^[\w-]+$/.test(method))
+        throw new DOMException('The URL or the method is not valid.', 'SyntaxError');
+      if (/^(connect|trac[ek])$/i.test(method))
+        throw new DOMException(`'${method}' is not a method that a page may use.`, 'SecurityError');
       const isAsync = !rest.length || Boolean(rest[0]);
       this.#refuseToTime(isAsync, this.#timeout > 0);
       this.#stop();
@@ -212,7 +223,8 @@
     }
 
     #requireOpened() {
-      if (this.#state !== OPENED || this.#transfer) throw new DOMException("The object's state must be OPENED.", 'InvalidStateError');
+      if (this.#state !== OPENED || this.#transfer)
+        throw new DOMException("The object's state must be OPENED.", 'InvalidStateError');
     }
 
     #stop() {
@@ -223,7 +235,7 @@
 
     /** Goes through steps until a listener ends the transfer. @param {object} transfer @param {Iterator<Step>} steps @returns {Generator<Step, void>} */
     *#during(transfer, steps) {
-      for (let step; this.#transfer === transfer && !(step = steps.next()).done; ) yield step.value;
+      for (let step; this.#transfer === transfer && !(step = steps.next()).done;) yield step.value;
     }
 
     /** @param {number} state @returns {Generator<Step, void>} */
@@ -243,7 +255,10 @@
     /** @param {Fetched} fetched @param {number} [sent] @returns {Generator<Step, void>} */
     *#receiveHead(fetched, sent) {
       const transfer = this.#transfer;
-      if (typeof fetched === 'string') return void api.queueTask('networking', 'request failure', () => (this.#transfer === transfer ? this.#fail('error') : undefined));
+      if (typeof fetched === 'string')
+        return void api.queueTask('networking', 'request failure', () =>
+          this.#transfer === transfer ? this.#fail('error') : undefined,
+        );
       if (transfer.isUploading) {
         transfer.isUploading = false;
         yield* ['progress', 'load', 'loadend'].map((type) => progress(this.#upload, type, sent));
@@ -257,7 +272,8 @@
       yield* this.#during(transfer, this.#receiveHead(fetched, sent));
       if (typeof fetched === 'string' || this.#transfer !== transfer) return;
       if (fetched.url.startsWith('data:')) yield* this.#receiveBody(transfer, fetched);
-      else transfer.tasks.push(api.queueTask('networking', 'response body', () => this.#receiveBody(transfer, fetched)));
+      else
+        transfer.tasks.push(api.queueTask('networking', 'response body', () => this.#receiveBody(transfer, fetched)));
     }
 
     /** @param {object} transfer @param {HostResponse} response @returns {Generator<Step, void>} */

@@ -11,7 +11,14 @@
   function addAccessors(ReadOnly, Writable, indices) {
     for (const [name, index] of Object.entries(indices)) {
       /** @type {PropertyDescriptor & ThisType<object>} */
-      const { get, set } = { get() { return numbers.get(this)[index] }, set(value) { numbers.get(this)[index] = Number(value) } };
+      const { get, set } = {
+        get() {
+          return numbers.get(this)[index];
+        },
+        set(value) {
+          numbers.get(this)[index] = Number(value);
+        },
+      };
       Object.defineProperty(ReadOnly.prototype, name, { get, enumerable: true, configurable: true });
       Object.defineProperty(Writable.prototype, name, { get, set, enumerable: true, configurable: true });
     }

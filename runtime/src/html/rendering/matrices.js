@@ -58,10 +58,22 @@
     const diagonal = (/** @type {number} */ part) => part * part + cos * (1 - part * part);
     const rest = 1 - cos;
     return product(all, [
-      diagonal(x), x * y * rest + z * sin, x * z * rest - y * sin, 0,
-      x * y * rest - z * sin, diagonal(y), y * z * rest + x * sin, 0,
-      x * z * rest + y * sin, y * z * rest - x * sin, diagonal(z), 0,
-      0, 0, 0, 1,
+      diagonal(x),
+      x * y * rest + z * sin,
+      x * z * rest - y * sin,
+      0,
+      x * y * rest - z * sin,
+      diagonal(y),
+      y * z * rest + x * sin,
+      0,
+      x * z * rest + y * sin,
+      y * z * rest - x * sin,
+      diagonal(z),
+      0,
+      0,
+      0,
+      0,
+      1,
     ]);
   }
 
@@ -78,7 +90,10 @@
 
   /** What each makes of a matrix. @type {Record<string, (all: number[], ...args: any[]) => number[]>} */
   const OPERATIONS = {
-    inverse, rotateAxisAngle, scale, translate,
+    inverse,
+    rotateAxisAngle,
+    scale,
+    translate,
     multiply: (all, other) => product(all, valuesOf(other)),
     scale3d: (all, factor = 1, ...origin) => scale(all, factor, factor, factor, ...origin),
     skewX: (all, angle = 0) => product(all, fromPlane([1, 0, Math.tan(radians(angle)), 1, 0, 0])),
@@ -96,18 +111,38 @@
       numbers.set(this, parse(init));
     }
 
-    static fromMatrix(/** @type {DOMMatrixInit} */ init) { return new this(valuesOf(init)) }
-    static fromFloat32Array(/** @type {Float32Array} */ array) { return new this(array) }
-    static fromFloat64Array(/** @type {Float64Array} */ array) { return new this(array) }
+    static fromMatrix(/** @type {DOMMatrixInit} */ init) {
+      return new this(valuesOf(init));
+    }
+    static fromFloat32Array(/** @type {Float32Array} */ array) {
+      return new this(array);
+    }
+    static fromFloat64Array(/** @type {Float64Array} */ array) {
+      return new this(array);
+    }
 
-    get is2D() { return isFlat(numbers.get(this)) }
-    get isIdentity() { return IDENTITY.every((value, index) => value === numbers.get(this)[index]) }
+    get is2D() {
+      return isFlat(numbers.get(this));
+    }
+    get isIdentity() {
+      return IDENTITY.every((value, index) => value === numbers.get(this)[index]);
+    }
 
-    flipX() { return new DOMMatrix(scale(numbers.get(this), -1, 1)) }
-    flipY() { return new DOMMatrix(scale(numbers.get(this), 1, -1)) }
-    scaleNonUniform(x = 1, y = 1) { return new DOMMatrix(scale(numbers.get(this), x, y)) }
-    toFloat32Array() { return new Float32Array(numbers.get(this)) }
-    toFloat64Array() { return new Float64Array(numbers.get(this)) }
+    flipX() {
+      return new DOMMatrix(scale(numbers.get(this), -1, 1));
+    }
+    flipY() {
+      return new DOMMatrix(scale(numbers.get(this), 1, -1));
+    }
+    scaleNonUniform(x = 1, y = 1) {
+      return new DOMMatrix(scale(numbers.get(this), x, y));
+    }
+    toFloat32Array() {
+      return new Float32Array(numbers.get(this));
+    }
+    toFloat64Array() {
+      return new Float64Array(numbers.get(this));
+    }
 
     /** @param {DOMPointInit} [point] */
     transformPoint(point) {
@@ -144,8 +179,12 @@
   for (const [name, index] of Object.entries(INDICES)) {
     /** @type {PropertyDescriptor & ThisType<object>} */
     const { get, set } = {
-      get() { return numbers.get(this)[index] },
-      set(value) { numbers.get(this)[index] = Number(value) },
+      get() {
+        return numbers.get(this)[index];
+      },
+      set(value) {
+        numbers.get(this)[index] = Number(value);
+      },
     };
     Object.defineProperty(DOMMatrixReadOnly.prototype, name, { get, enumerable: true, configurable: true });
     Object.defineProperty(DOMMatrix.prototype, name, { get, set, enumerable: true, configurable: true });

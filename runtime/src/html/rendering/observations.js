@@ -72,7 +72,9 @@
 
     /** In the order in which they were added. */
     active() {
-      return [...this.#active].sort((a, b) => a[1].order - b[1].order).map(([target, { state }]) => ({ target, state }));
+      return [...this.#active]
+        .sort((a, b) => a[1].order - b[1].order)
+        .map(([target, { state }]) => ({ target, state }));
     }
 
     /** Called when all that there is to say of the target has been said. @param {Element} target */
@@ -81,7 +83,10 @@
       const entry = this.#active.get(target);
       this.#active.delete(target);
       if (!wakers.has(target)) resting.push(new WeakRef(target));
-      wakers.set(target, [...(wakers.get(target) ?? []), () => this.#known.get(target) === entry && this.#activate(target, entry)]);
+      wakers.set(target, [
+        ...(wakers.get(target) ?? []),
+        () => this.#known.get(target) === entry && this.#activate(target, entry),
+      ]);
     }
   }
 

@@ -38,7 +38,12 @@
 
   /** @param {Row} row */
   const makeRow = ({ kind, name, note, place }) => {
-    const element = make('div', 'row', make('span', '', name), make('small', '', [note, place].filter(Boolean).join(' · ')));
+    const element = make(
+      'div',
+      'row',
+      make('span', '', name),
+      make('small', '', [note, place].filter(Boolean).join(' · ')),
+    );
     element.dataset.kind = kind;
     return element;
   };
@@ -54,7 +59,11 @@
       pen.fillStyle = time > usual * 1.5 ? '#ff7b86' : '#4fd6be';
       pen.fillRect(index * width, canvas.height - height, width - 2, height);
     });
-    return [times.length ? `Frame time: ${usual.toFixed(1)} ms, at worst ${worst.toFixed(1)}` : 'Frame time: no animation yet'];
+    return [
+      times.length
+        ? `Frame time: ${usual.toFixed(1)} ms, at worst ${worst.toFixed(1)}`
+        : 'Frame time: no animation yet',
+    ];
   };
 
   const refresh = () => {

@@ -14,7 +14,9 @@ export const takesATurn = (item) => ['task', 'frame', 'idle callback'].includes(
 /** What is running, and what is waiting for what, in one lane. @param {number} index */
 export function stateAt(index) {
   const hasCome = (/** @type {number | undefined} */ step) => step !== undefined && step <= index;
-  const live = run.items.filter((it) => it.lane === run.steps[index].lane && hasCome(it.scheduled ?? it.started) && !hasCome(it.ended));
+  const live = run.items.filter(
+    (it) => it.lane === run.steps[index].lane && hasCome(it.scheduled ?? it.started) && !hasCome(it.ended),
+  );
   const waiting = live.filter((it) => !hasCome(it.started));
   const waitOf = (/** @type {RunItem} */ item) => (hasCome(item.queued) ? 'turn' : item.wait);
   const waitingFor = (/** @type {string} */ wait) => waiting.filter((it) => waitOf(it) === wait);
@@ -27,7 +29,9 @@ export function stateAt(index) {
     timers: waitingFor('time').sort((a, b) => a.due - b.due),
     frameCallbacks: waitingFor('frame'),
     idleCallbacks: waitingFor('idle'),
-    inFlight: run.items.filter((it) => it.wait === 'io' && hasCome(it.scheduled) && ![it.queued, it.started, it.ended].some(hasCome)),
+    inFlight: run.items.filter(
+      (it) => it.wait === 'io' && hasCome(it.scheduled) && ![it.queued, it.started, it.ended].some(hasCome),
+    ),
   };
 }
 
@@ -54,12 +58,21 @@ export function narrate(step) {
         frame: `${subject} waits for the next frame.`,
         idle: `${subject} waits for an idle period.`,
       }[item.wait];
-    case 'queued': return `${subject} ${item.wait === 'io' ? 'has arrived' : 'is due'}, and joins ${queueOf(item)}.`;
-    case 'cancelled': return `${subject} is cancelled.`;
-    case 'started': return item.scheduled === undefined ? `${subject} ${item.kind === 'phase' ? 'begins' : 'runs'}.` : `${subject} runs as ${item.kind.startsWith('i') ? 'an' : 'a'} ${item.kind}.`;
-    case 'idle': return `Nothing is queued, so an idle period begins. It may last until ${inMs(step.deadline)}.`;
-    case 'logged': return `${subject ?? 'jsloop'} prints a line.`;
-    case 'remark': return `Note: ${step.text}.`;
-    default: return run.stepsLeftOut ? 'The report ends here, though the run went on.' : 'The run has ended.';
+    case 'queued':
+      return `${subject} ${item.wait === 'io' ? 'has arrived' : 'is due'}, and joins ${queueOf(item)}.`;
+    case 'cancelled':
+      return `${subject} is cancelled.`;
+    case 'started':
+      return item.scheduled === undefined
+        ? `${subject} ${item.kind === 'phase' ? 'begins' : 'runs'}.`
+        : `${subject} runs as ${item.kind.startsWith('i') ? 'an' : 'a'} ${item.kind}.`;
+    case 'idle':
+      return `Nothing is queued, so an idle period begins. It may last until ${inMs(step.deadline)}.`;
+    case 'logged':
+      return `${subject ?? 'jsloop'} prints a line.`;
+    case 'remark':
+      return `Note: ${step.text}.`;
+    default:
+      return run.stepsLeftOut ? 'The report ends here, though the run went on.' : 'The run has ended.';
   }
 }

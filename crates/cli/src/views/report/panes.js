@@ -27,36 +27,74 @@ function reveal(element) {
   const pane = element?.parentElement;
   if (!pane) return;
   const [top, left] = [element.offsetTop - pane.scrollTop, element.offsetLeft - pane.scrollLeft];
-  if (top < 0 || top + element.offsetHeight > pane.clientHeight) pane.scrollTop = element.offsetTop - pane.clientHeight / 2;
+  if (top < 0 || top + element.offsetHeight > pane.clientHeight)
+    pane.scrollTop = element.offsetTop - pane.clientHeight / 2;
   if (left < 0 || left + 60 > pane.clientWidth) pane.scrollLeft = element.offsetLeft;
 }
 
 /** @param {RunItem} item @param {RunStep} step @param {{showsKind?: boolean, note?: string}} options */
 function itemRow(item, step, { showsKind, note }) {
-  const attributes = { class: item === itemOf(step) ? 'item current' : 'item', title: item.phrase, 'data-kind': item.kind, 'data-step': item.scheduled ?? item.started };
+  const attributes = {
+    class: item === itemOf(step) ? 'item current' : 'item',
+    title: item.phrase,
+    'data-kind': item.kind,
+    'data-step': item.scheduled ?? item.started,
+  };
   const kind = showsKind ? [make('b', {}, item.kind)] : [];
   const detail = [note, placeName(item.place)].filter(Boolean).join(' · ');
-  return make('li', {}, make('button', attributes, ...kind, make('span', {}, ...withCode(item.name)), make('small', {}, detail)));
+  return make(
+    'li',
+    {},
+    make('button', attributes, ...kind, make('span', {}, ...withCode(item.name)), make('small', {}, detail)),
+  );
 }
 
 /** @param {RunItem[]} items @param {RunStep} step */
 function queueRows(items, step) {
-  const note = (/** @type {RunItem} */ it) => (it.wait === 'time' && it.due > step.time ? `in ${inMs(it.due - step.time)}` : '');
+  const note = (/** @type {RunItem} */ it) =>
+    it.wait === 'time' && it.due > step.time ? `in ${inMs(it.due - step.time)}` : '';
   const rows = items.slice(0, MOST_ITEMS_SHOWN).map((it) => itemRow(it, step, { note: note(it) }));
-  return items.length > rows.length ? [...rows, make('li', { class: 'more' }, `and ${items.length - rows.length} more`)] : rows;
+  return items.length > rows.length
+    ? [...rows, make('li', { class: 'more' }, `and ${items.length - rows.length} more`)]
+    : rows;
 }
 
 /** @param {number} index */
 export function showLoop(index) {
   const [step, state] = [run.steps[index], stateAt(index)];
   byId('lane').textContent = run.lanes.length > 1 ? run.lanes.find((it) => it.id === step.lane).name : '';
-  byId('stack').replaceChildren(...state.stack.filter((it) => it.kind !== 'phase').map((it) => itemRow(it, step, { showsKind: true })));
-  [...byId('phases').children].forEach((it) => it.classList.toggle('current', state.stack[0]?.name === `${it.textContent} phase`));
-  const lists = { ticks: state.ticks, microtasks: state.microtasks, timers: state.timers, 'frame-callbacks': state.frameCallbacks, 'idle-callbacks': state.idleCallbacks, 'in-flight': state.inFlight };
+  byId('stack').replaceChildren(
+    ...state.stack.filter((it) => it.kind !== 'phase').map((it) => itemRow(it, step, { showsKind: true })),
+  );
+  [...byId('phases').children].forEach((it) =>
+    it.classList.toggle('current', state.stack[0]?.name === `${it.textContent} phase`),
+  );
+  const lists = {
+    ticks: state.ticks,
+    microtasks: state.microtasks,
+    timers: state.timers,
+    'frame-callbacks': state.frameCallbacks,
+    'idle-callbacks': state.idleCallbacks,
+    'in-flight': state.inFlight,
+  };
   Object.entries(lists).forEach(([id, items]) => byId(id).replaceChildren(...queueRows(items, step)));
   const sources = [...new Set(state.tasks.map((it) => it.source))];
-  byId('tasks').replaceChildren(...sources.flatMap((source) => [make('h3', {}, source), make('ol', {}, ...queueRows(state.tasks.filter((it) => it.source === source), step))]));
-  byId('why').replaceChildren(...causesOf(itemOf(step), MOST_CAUSES_SHOWN).map((it) => itemRow(it, step, { showsKind: true })));
+  byId('tasks').replaceChildren(
+    ...sources.flatMap((source) => [
+      make('h3', {}, source),
+      make(
+        'ol',
+        {},
+        ...queueRows(
+          state.tasks.filter((it) => it.source === source),
+          step,
+        ),
+      ),
+    ]),
+  );
+  byId('why').replaceChildren(
+    ...causesOf(itemOf(step), MOST_CAUSES_SHOWN).map((it) => itemRow(it, step, { showsKind: true })),
+  );
 }
 
 let fileShown = -1;
@@ -79,10 +117,12 @@ export function showSource(step) {
 }
 
 /** Every line is there from the start, so that any can be clicked. */
-const consoleLines = [...run.steps.entries()].filter(([, it]) => it.text !== undefined).map(([index, step]) => {
-  const attributes = { class: step.level ?? 'remark', 'data-step': index, 'data-kind': itemOf(step)?.kind ?? '' };
-  return { index, element: byId('console').appendChild(make('button', attributes, step.text || ' ')) };
-});
+const consoleLines = [...run.steps.entries()]
+  .filter(([, it]) => it.text !== undefined)
+  .map(([index, step]) => {
+    const attributes = { class: step.level ?? 'remark', 'data-step': index, 'data-kind': itemOf(step)?.kind ?? '' };
+    return { index, element: byId('console').appendChild(make('button', attributes, step.text || ' ')) };
+  });
 
 /** @param {number} index */
 export function showConsole(index) {
@@ -94,7 +134,9 @@ export function showConsole(index) {
 }
 
 const thumbnails = run.thumbnails.map(({ step, time, url }) => {
-  return byId('thumbnails').appendChild(make('button', { 'data-step': step }, make('img', { src: url, alt: `The frame at ${inMs(time)}` })));
+  return byId('thumbnails').appendChild(
+    make('button', { 'data-step': step }, make('img', { src: url, alt: `The frame at ${inMs(time)}` })),
+  );
 });
 
 /** @param {number} index */

@@ -91,7 +91,8 @@ scrub.addEventListener('input', () => goTo(scrub.valueAsNumber));
 timeline.onpointerdown = timeline.onpointermove = (event) => (event.buttons ? goTo(stepUnder(event)) : undefined);
 
 const bounds = [
-  run.stepsLeftOut && `This run was long. The report holds its first ${lastStep.toLocaleString('en')} steps, and leaves out ${run.stepsLeftOut.toLocaleString('en')}; --trace keeps them all.`,
+  run.stepsLeftOut &&
+    `This run was long. The report holds its first ${lastStep.toLocaleString('en')} steps, and leaves out ${run.stepsLeftOut.toLocaleString('en')}; --trace keeps them all.`,
   run.thumbnailsAreSampled && 'Only some of the later frames have a thumbnail.',
 ].filter(Boolean);
 [byId('bounds').hidden, byId('bounds').textContent] = [!bounds.length, bounds.join(' ')];

@@ -29,8 +29,10 @@ export function drawTimeline(current) {
   pen.font = '11px system-ui, sans-serif';
   pen.textBaseline = 'middle';
   const x = (/** @type {number} */ step) => (step / Math.max(1, run.steps.length - 1)) * width;
-  const top = (/** @type {number} */ lane) => AXIS_HEIGHT + run.lanes.findIndex((it) => it.id === lane) * rowsInLane * BAR_HEIGHT;
-  const y = (/** @type {RunItem} */ item) => top(item.lane) + (item.depth + (run.lanes.length > 1 ? 1 : 0)) * BAR_HEIGHT;
+  const top = (/** @type {number} */ lane) =>
+    AXIS_HEIGHT + run.lanes.findIndex((it) => it.id === lane) * rowsInLane * BAR_HEIGHT;
+  const y = (/** @type {RunItem} */ item) =>
+    top(item.lane) + (item.depth + (run.lanes.length > 1 ? 1 : 0)) * BAR_HEIGHT;
   const [muted, card, ink] = ['--muted', '--card', '--ink'].map((it) => colour(it));
   const tints = new Map([...new Set(bars.map((it) => it.kind))].map((kind) => [kind, colour('--tint', kind)]));
 

@@ -9,22 +9,44 @@
   'use strict';
   /** @typedef {Formats.Options} Options */
   const { lack, facts } = host.load('locales');
-  const [NUMBERS, WORDS] = [[undefined, 'numeric', '2-digit'], [undefined, 'long', 'short', 'narrow']];
+  const [NUMBERS, WORDS] = [
+    [undefined, 'numeric', '2-digit'],
+    [undefined, 'long', 'short', 'narrow'],
+  ];
   const STYLES = [undefined, 'full', 'long', 'medium', 'short'];
 
   /** A locale's `nodes` are a decision diagram whose root is the last. A node is a pattern, or the number of one of
    * these options followed by a node's number for each value; or null, for what is not known.
    * @type {[string, unknown[]][]} */
   const CHOICES = Object.entries({
-    dateStyle: STYLES, timeStyle: STYLES, hasTime: [false, true],
-    era: WORDS, month: [...NUMBERS, 'long', 'short', 'narrow'], year: NUMBERS, day: NUMBERS, weekday: WORDS,
-    hour: NUMBERS, minute: NUMBERS, second: NUMBERS, fractionalSecondDigits: [undefined, 3],
-    timeZoneName: [undefined, 'short', 'long', 'shortOffset', 'longOffset'], hourCycle: ['h12', 'h23'],
+    dateStyle: STYLES,
+    timeStyle: STYLES,
+    hasTime: [false, true],
+    era: WORDS,
+    month: [...NUMBERS, 'long', 'short', 'narrow'],
+    year: NUMBERS,
+    day: NUMBERS,
+    weekday: WORDS,
+    hour: NUMBERS,
+    minute: NUMBERS,
+    second: NUMBERS,
+    fractionalSecondDigits: [undefined, 3],
+    timeZoneName: [undefined, 'short', 'long', 'shortOffset', 'longOffset'],
+    hourCycle: ['h12', 'h23'],
   });
   /** @type {Record<string, string>} */
   const FIELDS = {
-    E: 'weekday', G: 'era', y: 'year', M: 'month', d: 'day', a: 'dayPeriod', h: 'hour', m: 'minute', s: 'second',
-    S: 'fractionalSecond', z: 'timeZoneName',
+    E: 'weekday',
+    G: 'era',
+    y: 'year',
+    M: 'month',
+    d: 'day',
+    a: 'dayPeriod',
+    h: 'hour',
+    m: 'minute',
+    s: 'second',
+    S: 'fractionalSecond',
+    z: 'timeZoneName',
   };
   /** @type {Record<string, string>} */
   const WIDTHS = { n: 'numeric', t: '2-digit', l: 'long', s: 'short', w: 'narrow' };
@@ -33,7 +55,9 @@
 
   /** @param {any[]} nodes @param {Options} options @returns {string | null} */
   function decide(nodes, options) {
-    const hasTime = Boolean(options.hour ?? options.minute ?? options.second ?? options.fractionalSecondDigits ?? options.timeZoneName);
+    const hasTime = Boolean(
+      options.hour ?? options.minute ?? options.second ?? options.fractionalSecondDigits ?? options.timeZoneName,
+    );
     let node = nodes.at(-1);
     while (Array.isArray(node)) {
       const [name, values] = CHOICES[node[0]];
@@ -49,12 +73,20 @@
     const { dateStyle, era, month, year, day, weekday, timeStyle, hour, minute, second, timeZoneName } = options;
     const date = { __proto__: /** @type {null} */ (null), dateStyle, era, month, year, day, weekday };
     const time = {
-      __proto__: /** @type {null} */ (null), timeStyle, hour, minute, second, timeZoneName,
+      __proto__: /** @type {null} */ (null),
+      timeStyle,
+      hour,
+      minute,
+      second,
+      timeZoneName,
       fractionalSecondDigits: options.fractionalSecondDigits && 3,
       hourCycle: options.hourCycle === 'h11' || options.hourCycle === 'h12' ? 'h12' : 'h23',
     };
-    const patternFor = (/** @type {Options} */ it) => decide(own.nodes, it) ?? lack(`this set of date options for the locale ${locale}`);
-    const pattern = patternFor({ ...date, ...time }).replace('{D}', () => patternFor(date)).replace('{T}', () => patternFor(time));
+    const patternFor = (/** @type {Options} */ it) =>
+      decide(own.nodes, it) ?? lack(`this set of date options for the locale ${locale}`);
+    const pattern = patternFor({ ...date, ...time })
+      .replace('{D}', () => patternFor(date))
+      .replace('{T}', () => patternFor(time));
 
     const [start, ...pieces] = pattern.split('{');
     /** @type {ReturnType<typeof findPattern>} */

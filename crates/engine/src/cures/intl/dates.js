@@ -4,13 +4,31 @@
 (host) => {
   'use strict';
   /** @typedef {Formats.Options} Options @typedef {{type: string, value?: string, width?: string, words?: string[]}} Field */
-  const { once, lack, facts, toOptions, option, inRange, readMatcher, readKeyword, requested, resolve, numberingSystem,
-    supportedLocalesOf, expose, withoutUndefined, joined } = host.load('locales');
+  const {
+    once,
+    lack,
+    facts,
+    toOptions,
+    option,
+    inRange,
+    readMatcher,
+    readKeyword,
+    requested,
+    resolve,
+    numberingSystem,
+    supportedLocalesOf,
+    expose,
+    withoutUndefined,
+    joined,
+  } = host.load('locales');
   const { findZone, offsetAt, zoneName } = host.load('zones');
   const { findPattern } = host.load('date_patterns');
   const { getTime } = Date.prototype;
 
-  const [NUMBERS, WORDS] = [['2-digit', 'numeric'], ['narrow', 'short', 'long']];
+  const [NUMBERS, WORDS] = [
+    ['2-digit', 'numeric'],
+    ['narrow', 'short', 'long'],
+  ];
   const MONTHS = [...NUMBERS, ...WORDS];
   const STYLES = ['full', 'long', 'medium', 'short'];
   const CYCLES = ['h11', 'h12', 'h23', 'h24'];
@@ -40,7 +58,8 @@
     const hasDate = it.weekday ?? it.year ?? it.month ?? it.day;
     const hasTime = it.dayPeriod ?? it.hour ?? it.minute ?? it.second ?? it.fractionalSecondDigits;
     if (it.dateStyle || it.timeStyle) {
-      if (hasDate ?? hasTime ?? it.era ?? it.timeZoneName) throw new TypeError("Can't set a date or time option when dateStyle or timeStyle is used");
+      if (hasDate ?? hasTime ?? it.era ?? it.timeZoneName)
+        throw new TypeError("Can't set a date or time option when dateStyle or timeStyle is used");
       if (required === 'date' && it.timeStyle) throw new TypeError('Invalid option : timeStyle');
       if (required === 'time' && it.dateStyle) throw new TypeError('Invalid option : dateStyle');
     } else if (!(required !== 'time' && hasDate) && !(required !== 'date' && hasTime)) {
@@ -54,7 +73,8 @@
     const asked = hour12 === undefined ? cycle : hour12 ? 'h12' : 'h23';
     if (!CYCLES.includes(asked) || !(it.hour || it.timeStyle)) return hourCycle;
     // Elsewhere, browsers give these two cycles patterns of their own.
-    if ((asked === 'h11' || asked === 'h24') && !(hasOwnHour && (base === 'en' || base === 'en-US'))) lack(`the hourCycle ${asked} with these options`);
+    if ((asked === 'h11' || asked === 'h24') && !(hasOwnHour && (base === 'en' || base === 'en-US')))
+      lack(`the hourCycle ${asked} with these options`);
     // Japan counts from 0 to 11. Browsers do so if the tag names the country, or if the hour is there by default.
     const isLocalCount = (hour12 && base.endsWith('-JP')) || (it.hour && !hasOwnHour);
     return asked === 'h12' && isLocalCount ? twelveHourCycle : asked;
@@ -85,7 +105,8 @@
     if (it.timeZoneName?.endsWith('Generic')) lack(`the timeZoneName ${it.timeZoneName}`);
     it.hourCycle = chooseCycle(base, hour12, keywords.hc, it, hasOwnHour);
     const isTagPlain = hc === undefined && hour12 === undefined && base.startsWith('en');
-    if ((it.timeStyle || it.hour) && !hasOwnHour && tags[0]?.includes('-hc-') && !isTagPlain) lack(`these time options for the locale ${tags[0]}`);
+    if ((it.timeStyle || it.hour) && !hasOwnHour && tags[0]?.includes('-hc-') && !isTagPlain)
+      lack(`these time options for the locale ${tags[0]}`);
     /** @type {Field[]} */
     const fields = once(`pattern ${base} ${Object.values(it).join()}`, () => findPattern(base, it));
     return { base, locale, system: numberingSystem(base, keywords.nu), zone, options: it, fields };
@@ -96,16 +117,26 @@
     const digits = (/** @type {number} */ it) => (width === '2-digit' ? `${it % 100}`.padStart(2, '0') : `${it}`);
     const hours = local.getUTCHours();
     switch (type) {
-      case 'era': return words[Number(year > 0)];
-      case 'year': return digits(year > 0 ? year : 1 - year);
-      case 'month': return words?.[local.getUTCMonth()] ?? digits(local.getUTCMonth() + 1);
-      case 'day': return digits(local.getUTCDate());
-      case 'weekday': return words[local.getUTCDay()];
-      case 'dayPeriod': return words[Math.floor((hours * words.length) / 24)];
-      case 'hour': return digits([hours % 12, hours % 12 || 12, hours, hours || 24][CYCLES.indexOf(hourCycle)]);
-      case 'minute': return digits(local.getUTCMinutes());
-      case 'second': return digits(local.getUTCSeconds());
-      default: return `${local.getUTCMilliseconds()}`.padStart(3, '0').slice(0, fractionalSecondDigits);
+      case 'era':
+        return words[Number(year > 0)];
+      case 'year':
+        return digits(year > 0 ? year : 1 - year);
+      case 'month':
+        return words?.[local.getUTCMonth()] ?? digits(local.getUTCMonth() + 1);
+      case 'day':
+        return digits(local.getUTCDate());
+      case 'weekday':
+        return words[local.getUTCDay()];
+      case 'dayPeriod':
+        return words[Math.floor((hours * words.length) / 24)];
+      case 'hour':
+        return digits([hours % 12, hours % 12 || 12, hours, hours || 24][CYCLES.indexOf(hourCycle)]);
+      case 'minute':
+        return digits(local.getUTCMinutes());
+      case 'second':
+        return digits(local.getUTCSeconds());
+      default:
+        return `${local.getUTCMilliseconds()}`.padStart(3, '0').slice(0, fractionalSecondDigits);
     }
   }
 
@@ -119,7 +150,9 @@
     const year = local.getUTCFullYear() + cycles * 400;
     return fields.map((it) => ({
       type: it.type,
-      value: it.value ?? (it.type === 'timeZoneName' ? zoneName(zone, time, it.width, base) : fieldText(it, local, year, options)),
+      value:
+        it.value ??
+        (it.type === 'timeZoneName' ? zoneName(zone, time, it.width, base) : fieldText(it, local, year, options)),
     }));
   }
 
@@ -142,11 +175,29 @@
       const { locale, system, zone, options, fields } = this.#state;
       const { dateStyle, timeStyle, fractionalSecondDigits } = options;
       const shown = dateStyle || timeStyle ? [] : fields.filter((it) => it.type !== 'dayPeriod');
-      const { weekday, era, year, month, day, hour, minute, second, timeZoneName } = Object.fromEntries(shown.map((it) => [it.type, it.width]));
+      const { weekday, era, year, month, day, hour, minute, second, timeZoneName } = Object.fromEntries(
+        shown.map((it) => [it.type, it.width]),
+      );
       const hourCycle = hour || timeStyle ? options.hourCycle : undefined;
       return withoutUndefined({
-        locale, calendar: 'gregory', numberingSystem: system, timeZone: zone.id, hourCycle, hour12: hourCycle && hourCycle < 'h2',
-        weekday, era, year, month, day, hour, minute, second, fractionalSecondDigits, timeZoneName, dateStyle, timeStyle,
+        locale,
+        calendar: 'gregory',
+        numberingSystem: system,
+        timeZone: zone.id,
+        hourCycle,
+        hour12: hourCycle && hourCycle < 'h2',
+        weekday,
+        era,
+        year,
+        month,
+        day,
+        hour,
+        minute,
+        second,
+        fractionalSecondDigits,
+        timeZoneName,
+        dateStyle,
+        timeStyle,
       });
     }
 

@@ -8,7 +8,8 @@
 
   /** @param {ArrayLike<any>} list @param {unknown} locales @param {unknown} options */
   function array(list, locales, options) {
-    if (list === undefined || list === null) throw new TypeError('Array.prototype.toLocaleString called on null or undefined');
+    if (list === undefined || list === null)
+      throw new TypeError('Array.prototype.toLocaleString called on null or undefined');
     if (open.has(list)) return '';
     open.add(list);
     try {

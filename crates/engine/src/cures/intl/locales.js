@@ -64,12 +64,16 @@
   function requested(locales) {
     if (locales === undefined || locales === 'default') return [];
     if (typeof locales === 'string') return once(`tags ${locales}`, () => host.getCanonicalLocales(locales));
-    return host.getCanonicalLocales(Array.isArray(locales) && locales.includes('default') ? locales.filter((it) => it !== 'default') : locales);
+    return host.getCanonicalLocales(
+      Array.isArray(locales) && locales.includes('default') ? locales.filter((it) => it !== 'default') : locales,
+    );
   }
 
   /** The longest start of the tag that a browser has facts for. @param {string} tag @returns {string | false} */
   function available(tag) {
-    return once(`available ${tag}`, () => (host.line('digits', tag) ? tag : tag.includes('-') && available(tag.slice(0, tag.lastIndexOf('-')))));
+    return once(`available ${tag}`, () =>
+      host.line('digits', tag) ? tag : tag.includes('-') && available(tag.slice(0, tag.lastIndexOf('-'))),
+    );
   }
 
   /** https://tc39.es/ecma402/#sec-resolvelocale
@@ -105,7 +109,9 @@
   /** Gives a class its tag. The older ones may be called without `new`.
    * @param {new (...args: any[]) => object} Format @param {{isCallable: boolean}} kind */
   function expose(Format, { isCallable }) {
-    const exposed = isCallable ? new Proxy(Format, { apply: (_, _this, args) => new Format(args[0], args[1]) }) : Format;
+    const exposed = isCallable
+      ? new Proxy(Format, { apply: (_, _this, args) => new Format(args[0], args[1]) })
+      : Format;
     Object.defineProperty(Format.prototype, Symbol.toStringTag, { value: `Intl.${Format.name}`, configurable: true });
     Format.prototype.constructor = exposed;
     return exposed;
@@ -117,7 +123,20 @@
   const joined = (parts) => parts.reduce((text, it) => text + it.value, '');
 
   return {
-    once, lack, facts, toOptions, option, inRange, readMatcher, readKeyword, requested, resolve, numberingSystem,
-    supportedLocalesOf, expose, withoutUndefined, joined,
+    once,
+    lack,
+    facts,
+    toOptions,
+    option,
+    inRange,
+    readMatcher,
+    readKeyword,
+    requested,
+    resolve,
+    numberingSystem,
+    supportedLocalesOf,
+    expose,
+    withoutUndefined,
+    joined,
   };
 };

@@ -19,7 +19,11 @@
     const parts = [];
     let start = 0;
     if (useGrouping && whole.length >= primary + least) {
-      for (let end = (whole.length - primary) % secondary || secondary; end <= whole.length - primary; end += secondary) {
+      for (
+        let end = (whole.length - primary) % secondary || secondary;
+        end <= whole.length - primary;
+        end += secondary
+      ) {
         parts.push(part('integer', whole.slice(start, end)), { type: 'group', value: symbols.group });
         start = end;
       }
@@ -39,7 +43,10 @@
     // Browsers look at the last 18 digits, and the rules at few enough for a Number to hold.
     const whole = Number(shown.whole.slice(-18)) >= 1e8 ? `1${shown.whole.slice(-7)}` : shown.whole.slice(-8);
     const places = Math.min(shown.fraction.length, 20);
-    const rules = once(`plurals ${locale} ${places}`, () => new host.PluralRules(locale, { minimumFractionDigits: places, maximumFractionDigits: places }));
+    const rules = once(
+      `plurals ${locale} ${places}`,
+      () => new host.PluralRules(locale, { minimumFractionDigits: places, maximumFractionDigits: places }),
+    );
     return words[rules.select(Number(`${whole}.${shown.fraction}`))] ?? words.other;
   }
 
@@ -50,18 +57,29 @@
   /** The text on each side of the number has the `type`, apart from its outer spaces.
    * @param {string} template @param {Part[]} number @param {string} type @returns {Part[]} */
   function withWords(template, number, type) {
-    const sides = once(`words ${type} ${template}`, () => template.split('#').map((text) => {
-      const words = type === 'literal' ? text : text.trim();
-      const start = text.indexOf(words);
-      const parts = [{ type: 'literal', value: text.slice(0, start) }, { type, value: words }, { type: 'literal', value: text.slice(start + words.length) }];
-      return parts.filter((it) => it.value);
-    }));
+    const sides = once(`words ${type} ${template}`, () =>
+      template.split('#').map((text) => {
+        const words = type === 'literal' ? text : text.trim();
+        const start = text.indexOf(words);
+        const parts = [
+          { type: 'literal', value: text.slice(0, start) },
+          { type, value: words },
+          { type: 'literal', value: text.slice(start + words.length) },
+        ];
+        return parts.filter((it) => it.value);
+      }),
+    );
     return around(sides, number);
   }
 
   /** The sides of a template in which some characters stand for parts. @param {string} template @param {Record<string, Part>} marks */
   function markedSides(template, marks) {
-    return template.split('#').map((text) => text.split(/([-+%¤])/).filter(Boolean).map((value) => marks[value] ?? { type: 'literal', value }));
+    return template.split('#').map((text) =>
+      text
+        .split(/([-+%¤])/)
+        .filter(Boolean)
+        .map((value) => marks[value] ?? { type: 'literal', value }),
+    );
   }
 
   return { digitParts, ofWidth, pluralForm, around, withWords, markedSides };

@@ -4,8 +4,22 @@
 (host) => {
   'use strict';
   /** @typedef {Formats.Options} Options @typedef {Formats.Part} Part @typedef {Formats.Decimal} Decimal */
-  const { once, lack, facts, toOptions, option, readMatcher, readKeyword, requested, resolve, numberingSystem,
-    supportedLocalesOf, expose, withoutUndefined, joined } = host.load('locales');
+  const {
+    once,
+    lack,
+    facts,
+    toOptions,
+    option,
+    readMatcher,
+    readKeyword,
+    requested,
+    resolve,
+    numberingSystem,
+    supportedLocalesOf,
+    expose,
+    withoutUndefined,
+    joined,
+  } = host.load('locales');
   const { readDigitOptions, toDecimal, magnitude, shifted, round } = host.load('rounding');
   const { digitParts, ofWidth, pluralForm, around, withWords, markedSides } = host.load('number_parts');
   const [UNSIGNED, MINUS, PLUS] = [0, 1, 2];
@@ -24,7 +38,11 @@
     const unit = option(options, 'unit', UNIT_NAME);
     if (style === 'unit' && !unit) throw new TypeError('Unit is required with unit style.');
     const unitDisplay = option(options, 'unitDisplay', ['short', 'narrow', 'long'], 'short');
-    return style === 'currency' ? { style, currency, currencyDisplay, currencySign } : style === 'unit' ? { style, unit, unitDisplay } : { style };
+    return style === 'currency'
+      ? { style, currency, currencyDisplay, currencySign }
+      : style === 'unit'
+        ? { style, unit, unitDisplay }
+        : { style };
   }
 
   /** @param {Options} options @param {string} fallback */
@@ -42,7 +60,11 @@
   }
 
   /** All that a format needs of its locale's facts. @param {string} locale @param {Options} unitOptions @param {Options} options */
-  function findLayout(locale, { style, currency, currencyDisplay, currencySign, unit, unitDisplay }, { notation, compactDisplay, signDisplay, numberingSystem: system }) {
+  function findLayout(
+    locale,
+    { style, currency, currencyDisplay, currencySign, unit, unitDisplay },
+    { notation, compactDisplay, signDisplay, numberingSystem: system },
+  ) {
     const isPlain = notation === 'standard' && (style === 'decimal' || style === 'percent');
     const hasOtherDigits = isPlain && host.line('digits', `${locale}/${system}`);
     if (!hasOtherDigits) numberingSystem(locale, system);
@@ -64,7 +86,10 @@
       const [symbol, narrowSymbol = symbol] = (all[currency] ?? currency).split('|');
       const own = all[`layout ${currency}`] ?? all.layout;
       const kind = signDisplay === 'never' ? 'standard' : currencySign;
-      marks['¤'] = { type: 'currency', value: /** @type {Options} */ ({ symbol, narrowSymbol, code: currency })[currencyDisplay] };
+      marks['¤'] = {
+        type: 'currency',
+        value: /** @type {Options} */ ({ symbol, narrowSymbol, code: currency })[currencyDisplay],
+      };
       templates = own[kind];
       Object.assign(symbols, { group: own.group, decimal: own.decimal, grouping: own.grouping[kind] });
     } else if (isPercent && unitDisplay !== 'long' && notation !== 'compact') {
@@ -89,7 +114,8 @@
     const at = parts.indexOf(currency);
     const space = { type: 'literal', value: '\u00a0' };
     if (DIGIT_TYPES.includes(parts[at + 1]?.type) && !SIGN_AT_END.test(currency.value)) parts.splice(at + 1, 0, space);
-    else if (DIGIT_TYPES.includes(parts[at - 1]?.type) && !SIGN_AT_START.test(currency.value)) parts.splice(at, 0, space);
+    else if (DIGIT_TYPES.includes(parts[at - 1]?.type) && !SIGN_AT_START.test(currency.value))
+      parts.splice(at, 0, space);
     return parts;
   }
 
@@ -135,11 +161,19 @@
 
     resolvedOptions() {
       const { locale, numberingSystem: system, ...rest } = this.#resolved;
-      const { minimumIntegerDigits, leastFraction, mostFraction, leastSignificant, mostSignificant, ...rounding } = this.#digits;
+      const { minimumIntegerDigits, leastFraction, mostFraction, leastSignificant, mostSignificant, ...rounding } =
+        this.#digits;
       return withoutUndefined({
-        locale, numberingSystem: system, ...this.#unit, minimumIntegerDigits,
-        minimumFractionDigits: leastFraction, maximumFractionDigits: mostFraction,
-        minimumSignificantDigits: leastSignificant, maximumSignificantDigits: mostSignificant, ...rest, ...rounding,
+        locale,
+        numberingSystem: system,
+        ...this.#unit,
+        minimumIntegerDigits,
+        minimumFractionDigits: leastFraction,
+        maximumFractionDigits: mostFraction,
+        minimumSignificantDigits: leastSignificant,
+        maximumSignificantDigits: mostSignificant,
+        ...rest,
+        ...rounding,
       });
     }
 
@@ -156,7 +190,9 @@
     #partition(given) {
       const value = toDecimal(given);
       if (typeof value === 'number') {
-        const part = Number.isNaN(value) ? { type: 'nan', value: this.#layout.symbols.nan } : { type: 'infinity', value: '∞' };
+        const part = Number.isNaN(value)
+          ? { type: 'nan', value: this.#layout.symbols.nan }
+          : { type: 'infinity', value: '∞' };
         return this.#named(this.#signed([part], signOf(this.#resolved.signDisplay, value < 0, Number.isNaN(value))));
       }
       const { notation, useGrouping, signDisplay } = this.#resolved;
@@ -166,13 +202,22 @@
       const shown = round(shifted(scaled, -power), this.#digits);
       const number = digitParts(shown, this.#layout.symbols, useGrouping);
       const sign = signOf(signDisplay, value.isNegative, !shown.rounded.digits);
-      if (notation === 'standard' || (notation === 'compact' && !power)) return this.#named(this.#signed(number, sign), shown);
+      if (notation === 'standard' || (notation === 'compact' && !power))
+        return this.#named(this.#signed(number, sign), shown);
       if (notation !== 'compact') return this.#named(this.#signed([...number, ...this.#exponentParts(power)], sign));
 
-      const inFull = this.#layout.name && round(shifted(shown.rounded, power), { ...ALL_DIGITS, leastFraction: Math.min(shown.fraction.length, this.#digits.leastFraction ?? 0) });
+      const inFull =
+        this.#layout.name &&
+        round(shifted(shown.rounded, power), {
+          ...ALL_DIGITS,
+          leastFraction: Math.min(shown.fraction.length, this.#digits.leastFraction ?? 0),
+        });
       const [, words, forOne] = this.#compactForm(size);
       const isOne = Number(`${shown.whole}.${shown.fraction}`) === 1 && !value.isNegative;
-      return this.#named(this.#compacted((isOne && forOne) || pluralForm(words, this.#base, shown), number, sign), inFull);
+      return this.#named(
+        this.#compacted((isOne && forOne) || pluralForm(words, this.#base, shown), number, sign),
+        inFull,
+      );
     }
 
     /** Rounding may carry into the next power, as 999,999 does. @param {Decimal} value */
@@ -192,7 +237,11 @@
     /** @param {number} size */
     #compactForm(size) {
       const { compactForms } = this.#layout;
-      return compactForms[Object.keys(compactForms).map(Number).findLast((least) => least <= size)];
+      return compactForms[
+        Object.keys(compactForms)
+          .map(Number)
+          .findLast((least) => least <= size)
+      ];
     }
 
     /** @param {number} power @returns {Part[]} */
@@ -215,19 +264,29 @@
       if (!template.includes('¤')) return this.#signed(withWords(template, number, 'compact'), sign);
       const { symbols, marks } = this.#layout;
       const [, before = '', words, after = ''] = template.match(/^(¤\s*)?(.*?)(\s*¤)?$/);
-      return this.#signed(withWords(words, number, 'compact'), sign, markedSides(symbols.plain[sign].replace('#', `${before}#${after}`), marks));
+      return this.#signed(
+        withWords(words, number, 'compact'),
+        sign,
+        markedSides(symbols.plain[sign].replace('#', `${before}#${after}`), marks),
+      );
     }
 
     /** @param {Part[]} number @param {Formats.Shown} [shown] */
     #named(number, shown) {
-      return this.#layout.name ? withWords(pluralForm(this.#layout.name, this.#base, shown), number, this.#unit.currency ? 'currency' : 'unit') : number;
+      return this.#layout.name
+        ? withWords(pluralForm(this.#layout.name, this.#base, shown), number, this.#unit.currency ? 'currency' : 'unit')
+        : number;
     }
   }
 
   /** @param {unknown} value @param {unknown} locales @param {unknown} options */
   function toLocaleString(value, locales, options) {
     const isPlain = options === undefined && (locales === undefined || typeof locales === 'string');
-    return (isPlain ? once(`numbers ${typeof locales} ${locales}`, () => new NumberFormat(locales)) : new NumberFormat(locales, options)).format(value);
+    return (
+      isPlain
+        ? once(`numbers ${typeof locales} ${locales}`, () => new NumberFormat(locales))
+        : new NumberFormat(locales, options)
+    ).format(value);
   }
 
   const [{ valueOf: numberValue }, { valueOf: bigIntValue }] = [Number.prototype, BigInt.prototype];

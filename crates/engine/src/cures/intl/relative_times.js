@@ -3,8 +3,19 @@
 /** @param {Formats.Host} host */
 (host) => {
   'use strict';
-  const { facts, toOptions, option, readMatcher, readKeyword, requested, resolve, numberingSystem, supportedLocalesOf,
-    expose, joined } = host.load('locales');
+  const {
+    facts,
+    toOptions,
+    option,
+    readMatcher,
+    readKeyword,
+    requested,
+    resolve,
+    numberingSystem,
+    supportedLocalesOf,
+    expose,
+    joined,
+  } = host.load('locales');
   const { readDigitOptions, toDecimal, round } = host.load('rounding');
   const { digitParts, ofWidth, pluralForm, withWords } = host.load('number_parts');
   const DIGITS = readDigitOptions({ __proto__: null, roundingMode: 'halfEven' }, 0, 3, false);
@@ -50,7 +61,9 @@
     /** @param {number} value @param {string} unit */
     formatToParts(value, unit) {
       const [count, name] = [+value, `${unit}`];
-      return this.#partition(count, name).map((it) => (it.type === 'literal' ? { ...it } : { ...it, unit: singular(name) }));
+      return this.#partition(count, name).map((it) =>
+        it.type === 'literal' ? { ...it } : { ...it, unit: singular(name) },
+      );
     }
 
     /** @param {number} value @param {string} givenUnit @returns {Formats.Part[]} */
@@ -61,12 +74,17 @@
       if (!Array.isArray(this.#words[unit])) throw new RangeError(`Invalid unit argument for format() '${givenUnit}'`);
       const { 0: past, 1: future, 2: phrases } = this.#words[unit];
       // Browsers take what is within a two-hundredth of a whole number for that number.
-      const phrase = numeric === 'auto' && ofWidth(phrases, style)[(Math.sign(value) * Math.round(Math.abs(value) * 100)) / 100];
+      const phrase =
+        numeric === 'auto' && ofWidth(phrases, style)[(Math.sign(value) * Math.round(Math.abs(value) * 100)) / 100];
       if (phrase) return [{ type: 'literal', value: phrase }];
       const decimal = toDecimal(value);
       const shown = round(decimal, DIGITS);
       const number = digitParts(shown, this.#symbols, 'auto');
-      return withWords(pluralForm(ofWidth(decimal.isNegative ? past : future, style), this.#base, shown), number, 'literal');
+      return withWords(
+        pluralForm(ofWidth(decimal.isNegative ? past : future, style), this.#base, shown),
+        number,
+        'literal',
+      );
     }
   }
 

@@ -13,7 +13,8 @@
    * @param {Options} options @param {number} usualLeast @param {number} usualMost @param {boolean} isCompact */
   function readDigitOptions(options, usualLeast, usualMost, isCompact) {
     const minimumIntegerDigits = inRange(options.minimumIntegerDigits, 'minimumIntegerDigits', 1, 21, 1);
-    const { minimumFractionDigits, maximumFractionDigits, minimumSignificantDigits, maximumSignificantDigits } = options;
+    const { minimumFractionDigits, maximumFractionDigits, minimumSignificantDigits, maximumSignificantDigits } =
+      options;
     const roundingIncrement = inRange(options.roundingIncrement, 'roundingIncrement', 1, 5000, 1);
     if (!INCREMENTS.includes(roundingIncrement)) throw new RangeError('roundingIncrement value is out of range.');
     const roundingMode = option(options, 'roundingMode', MODES, 'halfExpand');
@@ -21,8 +22,15 @@
     const trailingZeroDisplay = option(options, 'trailingZeroDisplay', ['auto', 'stripIfInteger'], 'auto');
     /** @type {Options} */
     const it = {
-      minimumIntegerDigits, leastFraction: undefined, mostFraction: undefined, leastSignificant: undefined, mostSignificant: undefined,
-      roundingIncrement, roundingMode, roundingPriority, trailingZeroDisplay,
+      minimumIntegerDigits,
+      leastFraction: undefined,
+      mostFraction: undefined,
+      leastSignificant: undefined,
+      mostSignificant: undefined,
+      roundingIncrement,
+      roundingMode,
+      roundingPriority,
+      trailingZeroDisplay,
     };
 
     const hasSignificant = minimumSignificantDigits !== undefined || maximumSignificantDigits !== undefined;
@@ -37,7 +45,13 @@
       it.leastFraction = least ?? Math.min(usualLeast, most ?? usualLeast);
       it.mostFraction = most ?? Math.max(usualMost, it.leastFraction);
     } else if (!hasSignificant) {
-      Object.assign(it, { leastFraction: 0, mostFraction: 0, leastSignificant: 1, mostSignificant: 2, roundingPriority: 'morePrecision' });
+      Object.assign(it, {
+        leastFraction: 0,
+        mostFraction: 0,
+        leastSignificant: 1,
+        mostSignificant: 2,
+        roundingPriority: 'morePrecision',
+      });
     }
     if (roundingIncrement !== 1) {
       if (it.mostSignificant) throw new TypeError('RoundingType is not fractionDigits');
@@ -56,7 +70,8 @@
     const isNegative = number < 0 || Object.is(number, -0);
     if (number === 0) return { isNegative, digits: 0n, exponent: 0 };
     if (typeof exact === 'string' && /^0[box]/i.test(exact)) return toDecimal(BigInt(exact));
-    if (typeof exact === 'number' && Number.isSafeInteger(exact)) return { isNegative, digits: BigInt(Math.abs(exact)), exponent: 0 };
+    if (typeof exact === 'number' && Number.isSafeInteger(exact))
+      return { isNegative, digits: BigInt(Math.abs(exact)), exponent: 0 };
     const { 0: mantissa, 1: power = 0 } = `${exact}`.toLowerCase().split('e');
     const { 0: whole, 1: fraction = '' } = mantissa.split('.');
     const digits = BigInt(whole + fraction);
@@ -78,7 +93,10 @@
     const rest = digits % step;
     const isHalf = mode.startsWith('half');
     const direction = isHalf ? mode.slice(4).toLowerCase() : mode;
-    const leansAway = direction === 'expand' || direction === (isNegative ? 'floor' : 'ceil') || (direction === 'even' && steps % 2n === 1n);
+    const leansAway =
+      direction === 'expand' ||
+      direction === (isNegative ? 'floor' : 'ceil') ||
+      (direction === 'even' && steps % 2n === 1n);
     const isAway = isHalf && rest * 2n !== step ? rest * 2n > step : rest > 0n && leansAway;
     return { isNegative, digits: (isAway ? steps + 1n : steps) * BigInt(roundingIncrement), exponent };
   }
@@ -92,11 +110,14 @@
     }
     let rounded = mostSignificant && roundAt(value, magnitude(value) - mostSignificant + 1, options);
     const isFiner = rounded && magnitude(rounded) - mostSignificant + 1 <= -mostFraction;
-    const isSignificant = rounded && (roundingPriority === 'auto' || isFiner === (roundingPriority === 'morePrecision'));
+    const isSignificant =
+      rounded && (roundingPriority === 'auto' || isFiner === (roundingPriority === 'morePrecision'));
     if (!isSignificant) rounded = roundAt(value, -mostFraction, options);
 
     const places = Math.max(-rounded.exponent, 0);
-    const text = rounded.digits ? `${rounded.digits}${'0'.repeat(rounded.exponent + places)}`.padStart(places + 1, '0') : '0'.repeat(places + 1);
+    const text = rounded.digits
+      ? `${rounded.digits}${'0'.repeat(rounded.exponent + places)}`.padStart(places + 1, '0')
+      : '0'.repeat(places + 1);
     const point = text.length - places;
     let end = text.length;
     while (end > point && text[end - 1] === '0') end--;

@@ -17,7 +17,12 @@
 
   /** @param {string} [name] @returns {Zone} */
   function findZone(name) {
-    if (name === undefined) return once('local zone', () => ({ periods: /** @type {number[][]} */ ([]), ...named(host.localZone() ?? ''), isLocal: true }));
+    if (name === undefined)
+      return once('local zone', () => ({
+        periods: /** @type {number[][]} */ ([]),
+        ...named(host.localZone() ?? ''),
+        isLocal: true,
+      }));
     return once(`zone named ${name}`, () => {
       const zone = named(name);
       if (zone) return zone;
@@ -36,19 +41,28 @@
 
   /** @param {number} offset @param {string} style @param {string} locale */
   function offsetName(offset, style, locale) {
-    const [hours, minutes, seconds] = [Math.abs(offset) / 3600, (Math.abs(offset) / 60) % 60, Math.abs(offset) % 60].map(Math.floor);
+    const [hours, minutes, seconds] = [
+      Math.abs(offset) / 3600,
+      (Math.abs(offset) / 60) % 60,
+      Math.abs(offset) % 60,
+    ].map(Math.floor);
     // The samples are of +03:00, -03:00, +03:45, -03:45 and +00:00.
     const sample = facts('zoneNames', locale)[style][offset ? Number(offset < 0) + (minutes || seconds ? 2 : 0) : 4];
-    return sample.replace(/(0?3)(?:(\D?)(?:45|00))?/, (/** @type {string} */ _, /** @type {string} */ hour, /** @type {string} */ separator) => {
-      const rest = separator === undefined ? [] : seconds ? [minutes, seconds] : [minutes];
-      return [`${hours}`.padStart(hour.length, '0'), ...rest.map(twoDigits)].join(separator);
-    });
+    return sample.replace(
+      /(0?3)(?:(\D?)(?:45|00))?/,
+      (/** @type {string} */ _, /** @type {string} */ hour, /** @type {string} */ separator) => {
+        const rest = separator === undefined ? [] : seconds ? [minutes, seconds] : [minutes];
+        return [`${hours}`.padStart(hour.length, '0'), ...rest.map(twoDigits)].join(separator);
+      },
+    );
   }
 
   /** @param {number[] | undefined} period @param {number} offset */
-  const nameIn = (period, offset) => period?.find((_, index) => index && index % 2 === 0 && period[index - 1] * 60 === offset);
+  const nameIn = (period, offset) =>
+    period?.find((_, index) => index && index % 2 === 0 && period[index - 1] * 60 === offset);
   /** A period that starts at -1 is for all times outside the years 1970 to 9999. @param {Zone} zone @param {number} time */
-  const periodAt = ({ periods }, time) => periods.findLast(([start]) => start < 0 || (start * 6e4 <= time && time < Date.UTC(10000, 0)));
+  const periodAt = ({ periods }, time) =>
+    periods.findLast(([start]) => start < 0 || (start * 6e4 <= time && time < Date.UTC(10000, 0)));
 
   /** @param {Zone} zone @param {number} time @param {string} style @param {string} locale */
   function zoneName(zone, time, style, locale) {

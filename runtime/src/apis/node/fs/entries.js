@@ -9,14 +9,30 @@
     #kind;
 
     /** @param {string} kind */
-    constructor(kind) { this.#kind = kind }
-    isFile() { return this.#kind === 'file' }
-    isDirectory() { return this.#kind === 'directory' }
-    isSymbolicLink() { return this.#kind === 'link' }
-    isBlockDevice() { return this.#kind === 'block' }
-    isCharacterDevice() { return this.#kind === 'character' }
-    isFIFO() { return this.#kind === 'fifo' }
-    isSocket() { return this.#kind === 'socket' }
+    constructor(kind) {
+      this.#kind = kind;
+    }
+    isFile() {
+      return this.#kind === 'file';
+    }
+    isDirectory() {
+      return this.#kind === 'directory';
+    }
+    isSymbolicLink() {
+      return this.#kind === 'link';
+    }
+    isBlockDevice() {
+      return this.#kind === 'block';
+    }
+    isCharacterDevice() {
+      return this.#kind === 'character';
+    }
+    isFIFO() {
+      return this.#kind === 'fifo';
+    }
+    isSocket() {
+      return this.#kind === 'socket';
+    }
   }
 
   class Dirent extends Entry {
@@ -36,12 +52,15 @@
     const values = isExact ? numbers.map(BigInt) : numbers;
     const times = values.slice(COUNTS.length);
     const milliseconds = isExact ? times.map((nanoseconds) => nanoseconds / 1_000_000n) : times;
-    return Object.assign(isExact ? new BigIntStats(kind) : new Stats(kind), Object.fromEntries([
-      ...COUNTS.map((name, index) => [name, values[index]]),
-      ...TIMES.map((name, index) => [`${name}Ms`, milliseconds[index]]),
-      ...(isExact ? TIMES.map((name, index) => [`${name}Ns`, times[index]]) : []),
-      ...TIMES.map((name, index) => [name, new Date(Math.round(Number(milliseconds[index])))]),
-    ]));
+    return Object.assign(
+      isExact ? new BigIntStats(kind) : new Stats(kind),
+      Object.fromEntries([
+        ...COUNTS.map((name, index) => [name, values[index]]),
+        ...TIMES.map((name, index) => [`${name}Ms`, milliseconds[index]]),
+        ...(isExact ? TIMES.map((name, index) => [`${name}Ns`, times[index]]) : []),
+        ...TIMES.map((name, index) => [name, new Date(Math.round(Number(milliseconds[index])))]),
+      ]),
+    );
   }
 
   return { nodeFsEntries: { Dirent, Stats, statsOf } };

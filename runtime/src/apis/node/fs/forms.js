@@ -7,8 +7,24 @@
   const { constants, isDescriptor, pathOf } = api.nodeFsArguments;
   const { ofFile, requireFunction } = api.nodeErrors;
   const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
-  const BY_PATH = ['access', 'appendFile', 'copyFile', 'lstat', 'mkdir', 'mkdtemp', 'open', 'readFile', 'readdir',
-    'realpath', 'rename', 'rm', 'rmdir', 'stat', 'unlink', 'writeFile'];
+  const BY_PATH = [
+    'access',
+    'appendFile',
+    'copyFile',
+    'lstat',
+    'mkdir',
+    'mkdtemp',
+    'open',
+    'readFile',
+    'readdir',
+    'realpath',
+    'rename',
+    'rm',
+    'rmdir',
+    'stat',
+    'unlink',
+    'writeFile',
+  ];
   const BY_DESCRIPTOR = ['close', 'fstat', 'fsync', 'read', 'write'];
   /** Those that give a count and a buffer, with the name of the count. @type {Record<string, string>} */
   const COUNTS = { read: 'bytesRead', write: 'bytesWritten' };
@@ -78,7 +94,9 @@
 
   /** @param {string} name */
   function callbackForm(name) {
-    const rethrow = (/** @type {unknown} */ error) => { if (error) throw error };
+    const rethrow = (/** @type {unknown} */ error) => {
+      if (error) throw error;
+    };
     return (/** @type {any[]} */ ...args) => {
       const callback = name === 'close' && args[1] === undefined ? rethrow : args.pop();
       requireFunction('cb', callback);
@@ -116,21 +134,39 @@
       this.#descriptor = descriptor;
     }
 
-    get fd() { return this.#descriptor }
+    get fd() {
+      return this.#descriptor;
+    }
     /** @param {unknown[]} args */
-    appendFile(...args) { return this.#run('writeFile', args) }
+    appendFile(...args) {
+      return this.#run('writeFile', args);
+    }
     /** @param {unknown[]} args */
-    writeFile(...args) { return this.#run('writeFile', args) }
+    writeFile(...args) {
+      return this.#run('writeFile', args);
+    }
     /** @param {unknown[]} args */
-    readFile(...args) { return this.#run('readFile', args) }
+    readFile(...args) {
+      return this.#run('readFile', args);
+    }
     /** @param {unknown[]} args */
-    stat(...args) { return this.#run('fstat', args) }
-    sync() { return this.#run('fsync', []) }
+    stat(...args) {
+      return this.#run('fstat', args);
+    }
+    sync() {
+      return this.#run('fsync', []);
+    }
     /** @param {unknown[]} args */
-    async read(...args) { return { __proto__: null, ...await this.#run('read', args) } }
+    async read(...args) {
+      return { __proto__: null, ...(await this.#run('read', args)) };
+    }
     /** @param {unknown[]} args */
-    async write(...args) { return { __proto__: null, ...await this.#run('write', args) } }
-    [Symbol.asyncDispose]() { return this.close() }
+    async write(...args) {
+      return { __proto__: null, ...(await this.#run('write', args)) };
+    }
+    [Symbol.asyncDispose]() {
+      return this.close();
+    }
 
     // Bound, as Node's is.
     close = () => {

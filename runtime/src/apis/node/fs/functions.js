@@ -67,7 +67,9 @@
    * @param {any} iterable @param {(chunk: unknown) => SystemCalls} take @returns {SystemCalls}
    */
   function* forEachChunk(iterable, take) {
-    const chunks = (async function* () { yield* iterable })();
+    const chunks = (async function* () {
+      yield* iterable;
+    })();
     for (let step = yield ['await', chunks.next()]; !step.done; step = yield ['await', chunks.next()]) {
       try {
         yield* take(step.value);
@@ -85,8 +87,11 @@
   function* writeWhole(form, file, data, given, usualFlag) {
     const { encoding, flag, flush, mode, signal } = optionsOf(given);
     requireType('options.flush', 'boolean', flush ?? false);
-    const isIterable = form === 'promise' && typeof data === 'object' && !ArrayBuffer.isView(data)
-      && Boolean(data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator]);
+    const isIterable =
+      form === 'promise' &&
+      typeof data === 'object' &&
+      !ArrayBuffer.isView(data) &&
+      Boolean(data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator]);
     const whole = isIterable ? undefined : bytesOf(data, encoding);
     throwIfAborted(form, signal);
     yield* withFile(file, flag || usualFlag, mode, function* (descriptor) {
@@ -173,8 +178,12 @@
   /** @type {NodeInternal['nodeFsFunctions']} */
   const nodeFsFunctions = {
     open: (_form, path, flags, mode) => open(path, flags, mode),
-    *close(_form, descriptor) { yield ['close', descriptorOf(descriptor)] },
-    *fsync(_form, descriptor) { yield ['fsync', descriptorOf(descriptor)] },
+    *close(_form, descriptor) {
+      yield ['close', descriptorOf(descriptor)];
+    },
+    *fsync(_form, descriptor) {
+      yield ['fsync', descriptorOf(descriptor)];
+    },
 
     *read(form, descriptor, ...rest) {
       descriptorOf(descriptor);
@@ -205,7 +214,9 @@
     stat: (form, path, options) => status(form, 'stat', pathOf(path), options),
     lstat: (form, path, options) => status(form, 'lstat', pathOf(path), options),
     fstat: (form, descriptor, options) => status(form, 'fstat', descriptorOf(descriptor), options),
-    *access(_form, path, mode) { yield ['access', pathOf(path), modeBitsOf(mode)] },
+    *access(_form, path, mode) {
+      yield ['access', pathOf(path), modeBitsOf(mode)];
+    },
 
     *readdir(form, given, givenOptions) {
       const [options, path] = [optionsOf(givenOptions), pathOf(given)];
@@ -266,9 +277,15 @@
       }
     },
 
-    *unlink(_form, path) { yield ['unlink', pathOf(path)] },
-    *rename(_form, from, to) { yield ['rename', pathOf(from, 'oldPath'), pathOf(to, 'newPath')] },
-    *copyFile(_form, from, to, mode) { yield ['copyfile', pathOf(from, 'src'), pathOf(to, 'dest'), modeBitsOf(mode)] },
+    *unlink(_form, path) {
+      yield ['unlink', pathOf(path)];
+    },
+    *rename(_form, from, to) {
+      yield ['rename', pathOf(from, 'oldPath'), pathOf(to, 'newPath')];
+    },
+    *copyFile(_form, from, to, mode) {
+      yield ['copyfile', pathOf(from, 'src'), pathOf(to, 'dest'), modeBitsOf(mode)];
+    },
   };
   return { nodeFsFunctions };
 };
