@@ -180,6 +180,7 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
 
     let random = native_function(&context, "random", 0, NativeFunction::from_fn_ptr(random));
     context.intrinsics().objects().math().set(js_string!("random"), random, true, &mut context)?;
+    crate::intrinsics::save(&context);
     Ok(context)
 }
 

@@ -8,14 +8,16 @@ use std::path::Path;
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsNativeError, JsObject, JsResult, Script, Source};
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue, Script, Source};
 
 use crate::context::host;
 use crate::cures::{later_declarations, redeclaration};
 use crate::objects::slot;
-use crate::rewrite::{Edits, Goal, Pass, Refusal, Settings, early_error, rewrite, with_tree};
+use crate::rewrite::{
+    Edits, Goal, Pass, Refusal, Settings, early_error, own_script, rewrite, with_tree,
+};
 use crate::unit::{Position, Unit};
-use crate::{Exception, Frame, Location, SourceText, guarded};
+use crate::{Exception, Frame, Location, SourceText, guarded, intrinsics};
 
 #[derive(Default)]
 struct Sources {
@@ -150,8 +152,16 @@ pub fn compile(context: &mut Context, source: SourceText) -> Result<Script, Exce
     })
 }
 
-/// Evaluates script of our own. It has no path, and so stays out of stack traces.
-pub fn evaluate_internal(context: &mut Context, text: &str) -> JsResult<boa_engine::JsValue> {
+/// Evaluates script of our own, which sees the built-ins as they were before the page ran.
+pub fn evaluate_internal(context: &mut Context, text: &str) -> JsResult<JsValue> {
+    let bound = own_script::bind(text, |need| intrinsics::supply(need, context));
+    let (function, needs) = bound.map_err(|refusal| refusal.error())?;
+    let function = evaluate_in_page(context, &function)?.to_object(context)?;
+    function.call(&JsValue::undefined(), &needs, context)
+}
+
+/// Evaluates script of our own among the page's globals. It has no path, and so stays out of stack traces.
+pub(crate) fn evaluate_in_page(context: &mut Context, text: &str) -> JsResult<JsValue> {
     let edits = rewrite_in(context, text, false).map_err(|refusal| refusal.error())?;
     Script::parse(Source::from_bytes(&*edits.apply(text)), None, context)?.evaluate(context)
 }

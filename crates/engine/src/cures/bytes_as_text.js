@@ -3,8 +3,7 @@
 
 'use strict';
 
-/** @param {Intrinsics} intrinsics */
-({ call, Object, Symbol, SyntaxError, TypeError, Uint8Array }) => {
+() => {
   /** @typedef {{ read: number, bytes: number[], error?: string }} Decoded */
 
   const LETTERS_AND_DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
@@ -16,19 +15,18 @@
   const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
   const getKind = Object.getOwnPropertyDescriptor(typedArray, Symbol.toStringTag).get;
   const getLength = Object.getOwnPropertyDescriptor(typedArray, 'length').get;
-  const { at, set } = typedArray;
 
   /** @param {unknown} array @returns {Uint8Array} */
   function validated(array) {
-    if (call(array, getKind) !== 'Uint8Array') throw new TypeError('The receiver is not a Uint8Array');
+    if (getKind.call(array) !== 'Uint8Array') throw new TypeError('The receiver is not a Uint8Array');
     return /** @type {Uint8Array} */ (array);
   }
 
   /** @param {Uint8Array} array @returns {number} */
   function lengthOf(array) {
     // This throws if the array is detached or out of bounds.
-    call(array, at, 0);
-    return call(array, getLength);
+    Uint8Array.prototype.at.call(array, 0);
+    return getLength.call(array);
   }
 
   /** @param {unknown} text @returns {string} */
@@ -37,7 +35,10 @@
     return text;
   }
 
-  /** @template {string} T @param {any} options @param {string} name @param {T[]} choices The first is the default. @returns {T} */
+  /**
+   * @template {string} T @param {any} options @param {string} name @param {T[]} choices The first is the default.
+   * @returns {T}
+   */
   function choice(options, name, choices) {
     if (options !== undefined && Object(options) !== options) throw new TypeError('invalid_argument');
     const value = options?.[name];
@@ -57,7 +58,8 @@
 
   /**
    * https://tc39.es/ecma262/#sec-frombase64
-   * @param {string} text @param {{ alphabet: string, lastChunk: string }} options @param {number} most @returns {Decoded}
+   * @param {string} text @param {{ alphabet: string, lastChunk: string }} options @param {number} most
+   * @returns {Decoded}
    */
   function decodeBase64(text, { alphabet, lastChunk }, most) {
     /** @type {number[]} */
@@ -121,7 +123,7 @@
 
   /** @param {Uint8Array} array @param {Decoded} decoded */
   function write(array, { read, bytes, error }) {
-    call(array, set, bytes);
+    Uint8Array.prototype.set.call(array, bytes);
     if (error) throw new SyntaxError(error);
     return { read, written: bytes.length };
   }

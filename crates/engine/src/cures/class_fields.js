@@ -2,10 +2,7 @@
 
 'use strict';
 
-/** @param {Intrinsics} intrinsics */
-({ Reflect }) => {
-  const { construct, getPrototypeOf, setPrototypeOf } = Reflect;
-
+() => {
   return {
     /** Makes a class that is to trade its code for that of `visible`. @param {Function} visible */
     forwarder(visible) {
@@ -14,8 +11,8 @@
         /** @param {unknown[]} args */
         constructor(...args) {
           // `super()` looks for the parent of the function that is running.
-          setPrototypeOf(hidden, getPrototypeOf(visible));
-          return construct(hidden, args, new.target);
+          Reflect.setPrototypeOf(hidden, Reflect.getPrototypeOf(visible));
+          return Reflect.construct(hidden, args, new.target);
         }
       };
       return hidden;

@@ -2,8 +2,8 @@
 
 'use strict';
 
-/** @param {Intrinsics} intrinsics */
-({ call, goesOnAfterRejection, hurry, Array, Object, Proxy, Symbol, TypeError }) => {
+/** @param {Helper} helper */
+({ call, goesOnAfterRejection, hurry }) => {
   /** @typedef {{ iterator: any, next: any }} IteratorRecord */
 
   const MOST_ITEMS = 2 ** 53 - 1;
@@ -24,7 +24,10 @@
     throw new TypeError(`The iterator's ${key.toString()} is not a function`);
   }
 
-  /** https://tc39.es/ecma262/#sec-getiterator @param {any} iterable @param {boolean} isAsync @returns {IteratorRecord} */
+  /**
+   * https://tc39.es/ecma262/#sec-getiterator
+   * @param {any} iterable @param {boolean} isAsync @returns {IteratorRecord}
+   */
   function getIterator(iterable, isAsync) {
     const isMissing = iterable === null || iterable === undefined;
     const method = isMissing ? undefined : getMethod(iterable, isAsync ? Symbol.asyncIterator : Symbol.iterator);
@@ -33,7 +36,10 @@
     return open(iterable, method);
   }
 
-  /** https://tc39.es/ecma262/#sec-getiteratorfrommethod @param {unknown} iterable @param {Function} method @returns {IteratorRecord} */
+  /**
+   * https://tc39.es/ecma262/#sec-getiteratorfrommethod
+   * @param {unknown} iterable @param {Function} method @returns {IteratorRecord}
+   */
   function open(iterable, method) {
     const iterator = call(iterable, method);
     if (!isObject(iterator)) throw new TypeError('Result of the Symbol.iterator method is not an object');
@@ -60,6 +66,7 @@
       const done = !!result.done;
       const { value } = result;
       try {
+        // Observable: the standard awaits.
         return { value: await value, done };
       } catch (error) {
         try {
@@ -146,6 +153,7 @@
    */
   async function awaitReturn(promise, outcome) {
     try {
+      // Observable: the standard awaits.
       return noteReturn(await promise, outcome, hurry);
     } finally {
       hurry();
@@ -171,6 +179,7 @@
   }
 
   return {
+    // Observable: the standard awaits each item.
     /**
      * https://tc39.es/ecma262/#sec-array.fromasync
      * @this {any} @param {any} items @param {Function} [map] @param {unknown} [self]
@@ -219,10 +228,13 @@
     /** @param {object} object */
     iterateKeys(object) {
       const keys = keysOf(object);
-      return new Iteration({ iterator: {}, next: () => keys.next() });
+      return new Iteration({ iterator: {}, next: () => generatorNext(keys) });
     },
 
-    /** Stands between `yield*` and its iterator. @param {unknown} iterable @param {boolean} isAsync @param {Outcome} [outcome] */
+    /**
+     * Stands between `yield*` and its iterator.
+     * @param {unknown} iterable @param {boolean} isAsync @param {Outcome} [outcome]
+     */
     delegate(iterable, isAsync, outcome) {
       const { iterator, next } = getIterator(iterable, isAsync);
       let isClosing = false;

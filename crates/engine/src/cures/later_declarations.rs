@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use super::redefinition::renew_unique_shape;
 use crate::objects::stored;
 use crate::unit::Unit;
-use crate::{Key, evaluate_internal, sources};
+use crate::{Key, sources};
 
 #[derive(Trace, Finalize)]
 struct Bridge {
@@ -63,7 +63,7 @@ fn add_bridge(context: &mut Context, name: &str, users: Vec<String>) -> JsResult
     let code = format!(
         "(function (...$jsloop_) {{ return $jsloop_.length ? {name} = $jsloop_[0] : {name} }})"
     );
-    let variable = evaluate_internal(context, &code)?.to_object(context)?;
+    let variable = sources::evaluate_in_page(context, &code)?.to_object(context)?;
     let (global, key) = (context.global_object(), PropertyKey::from(Key(name)));
     let property = stored(&global, &key);
     let is_enumerable = property.as_ref().is_some_and(PropertyDescriptor::expect_enumerable);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::objects::slot;
 use crate::{Key, evaluate_internal, native_function};
 
-/// It gives a function, which takes the intrinsics and returns the script's exports.
+/// It gives a function, which takes the helper of `helper.d.ts` and returns the script's exports.
 pub(super) struct Script(&'static str);
 
 pub(super) static BYTES_AS_TEXT: Script = Script(include_str!("bytes_as_text.js"));
@@ -31,37 +31,14 @@ pub(super) fn helper(context: &Context) -> JsObject {
     slot::<Scripts>(context).helper.clone()
 }
 
-/// As `intrinsics.d.ts` describes them.
-fn intrinsics(helper: &JsObject, context: &mut Context) -> JsResult<JsObject> {
-    let all = context.intrinsics().constructors();
-    let given = [
-        ("Array", all.array().constructor()),
-        ("Error", all.error().constructor()),
-        ("Object", all.object().constructor()),
-        ("Proxy", all.proxy().constructor()),
-        ("ReferenceError", all.reference_error().constructor()),
-        ("Reflect", context.intrinsics().objects().reflect()),
-        ("Symbol", all.symbol().constructor()),
-        ("SyntaxError", all.syntax_error().constructor()),
-        ("TypeError", all.type_error().constructor()),
-        ("Uint8Array", all.typed_uint8_array().constructor()),
-    ];
-    let intrinsics = JsObject::with_null_proto();
-    intrinsics.set_prototype(Some(helper.clone()));
-    for (name, value) in given {
-        intrinsics.create_data_property(Key(name), value, context)?;
-    }
-    Ok(intrinsics)
-}
-
 fn exports(script: &'static Script, context: &mut Context) -> JsResult<JsObject> {
     let (scripts, key) = (slot::<Scripts>(context), std::ptr::from_ref(script));
     if let Some(exports) = scripts.exports.borrow().get(&key) {
         return Ok(exports.clone());
     }
-    let intrinsics = intrinsics(&scripts.helper, context)?.into();
+    let helper = scripts.helper.clone().into();
     let define = evaluate_internal(context, script.0)?.to_object(context)?;
-    let exports = define.call(&JsValue::undefined(), &[intrinsics], context)?.to_object(context)?;
+    let exports = define.call(&JsValue::undefined(), &[helper], context)?.to_object(context)?;
     scripts.exports.borrow_mut().insert(key, exports.clone());
     Ok(exports)
 }

@@ -30,7 +30,7 @@ pub(crate) mod field_super;
 pub(crate) mod finally;
 mod function_text;
 pub(crate) mod hurry;
-mod intl;
+pub(crate) mod intl;
 pub(crate) mod iterator_loops;
 mod json_parse;
 pub(crate) mod jumps;

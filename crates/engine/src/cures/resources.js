@@ -3,8 +3,8 @@
 
 'use strict';
 
-/** @param {Intrinsics} intrinsics */
-({ call, Error, Object, ReferenceError, Reflect, Symbol, TypeError }) => {
+/** @param {Helper} helper */
+({ call }) => {
   /** @typedef {{ value: unknown, method: Function | undefined, isAsync: boolean }} Resource */
 
   /** @param {object} object @param {PropertyKey} key @param {unknown} value */
@@ -29,7 +29,10 @@
     return method;
   }
 
-  /** https://tc39.es/proposal-explicit-resource-management/#sec-getdisposemethod @param {any} value @param {boolean} isAsync */
+  /**
+   * https://tc39.es/proposal-explicit-resource-management/#sec-getdisposemethod
+   * @param {any} value @param {boolean} isAsync
+   */
   function getDisposeMethod(value, isAsync) {
     if (typeof value !== 'object' && typeof value !== 'function') {
       throw new TypeError('An object is expected with `using` declarations');
@@ -73,7 +76,10 @@
       this.failure = { error: this.failure ? SuppressedError(error, this.failure.error, message) : error };
     }
 
-    /** Disposes until there is something to await. https://tc39.es/proposal-explicit-resource-management/#sec-disposeresources */
+    /**
+     * Disposes until there is something to await.
+     * https://tc39.es/proposal-explicit-resource-management/#sec-disposeresources
+     */
     advance() {
       for (;;) {
         const resource = this.newest;
@@ -167,6 +173,7 @@
         const resources = takeResources(this);
         while (resources?.advance()) {
           try {
+            // Observable: the standard awaits.
             await resources.pending;
           } catch (error) {
             resources.fail(error);
@@ -201,6 +208,7 @@
 
     async '[Symbol.asyncDispose]'() {
       const method = returnMethod(this);
+      // Observable: the standard awaits.
       if (method) await call(this, method);
     },
   };

@@ -7,6 +7,7 @@
 //! No edit adds or removes a line. The rules themselves are under `cures`.
 
 mod edits;
+pub(crate) mod own_script;
 mod parse;
 mod pass;
 pub(crate) mod questions;

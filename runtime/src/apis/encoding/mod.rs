@@ -11,13 +11,16 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, mem};
 use jsloop_engine::Key;
 
 use crate::realm::api::Api;
-use crate::realm::webidl::{Call, Interface, Outcome, getter, method};
+use crate::realm::webidl::{Call, Interface, Member, Outcome, getter, method};
 
 pub(crate) static API: Api = Api {
     interfaces: &[&TEXT_DECODER, &TEXT_ENCODER],
-    members: &[&[method("atob", 1, atob), method("btoa", 1, btoa)]],
+    members: &[BASE64],
+    host: &[BASE64],
     ..Api::NONE
 };
+
+const BASE64: &[Member] = &[method("atob", 1, atob), method("btoa", 1, btoa)];
 
 pub(crate) static TEXT_ENCODER: Interface = Interface::new(
     "TextEncoder",

@@ -37,6 +37,11 @@ interface NodeHost {
   raiseRejection(reason: unknown): void;
   processFacts(): { argv: string[]; env: [string, string][]; pid: number; platform: string };
   cwd(): string;
+  localTimeZone(): string | undefined;
+  /** Whether the function is written in JavaScript. */
+  isScripted(value: Function): boolean;
+  /** The first value of `performance`. */
+  ownPerformance(): Performance;
   promiseState(value: unknown): { state: string; value: unknown } | null;
 
   /** A path, null if there is none, or an error's code and message. */

@@ -66,20 +66,23 @@
    */
   function search(buffer, value, offset, encoding, method) {
     if (typeof offset === 'string') [offset, encoding] = [undefined, offset];
-    const given = Number.isNaN(Number(offset)) ? (method === 'indexOf' ? 0 : buffer.length) : Math.trunc(offset);
-    if (typeof value === 'number') return Uint8Array.prototype[method].call(buffer, value & 0xff, given);
+    const isForward = method === 'indexOf';
+    const given = Number.isNaN(Number(offset)) ? (isForward ? 0 : buffer.length) : Math.trunc(offset);
+    const findByte = isForward ? Uint8Array.prototype.indexOf : Uint8Array.prototype.lastIndexOf;
+    if (typeof value === 'number') return findByte.call(buffer, value & 0xff, given);
     if (typeof value !== 'string' && !(value instanceof Uint8Array)) {
       throw wrongType('value', 'number or string or an instance of Buffer or Uint8Array', value);
     }
     const needle = asLatin1(typeof value === 'string' ? new Uint8Array(encodings.get(encoding).encode(value)) : value);
     const start = given < 0 ? buffer.length + given : given;
-    if (start < 0 && needle && method === 'lastIndexOf') return -1;
+    if (start < 0 && needle && !isForward) return -1;
     const haystack = asLatin1(buffer);
-    const step = method === 'indexOf' ? 1 : -1;
+    /** @param {number} from */
+    const findText = (from) => (isForward ? haystack.indexOf(needle, from) : haystack.lastIndexOf(needle, from));
     const isWide = needle && encodings.has(encoding) && encodings.get(encoding) === encodings.get('utf16le');
-    let found = haystack[method](needle, isWide ? start & ~1 : start);
+    let found = findText(isWide ? start & ~1 : start);
     // A match must begin where a character does.
-    while (isWide && found % 2 === 1) found = haystack[method](needle, found + step);
+    while (isWide && found % 2 === 1) found = findText(isForward ? found + 1 : found - 1);
     return found;
   }
 
@@ -120,7 +123,7 @@
       const last = start === undefined || end === undefined ? this.length : requireInteger('end', end, 0, this.length);
       if (first >= last) return this;
       if (!pattern.length && value !== '') throw wrongValue('value', value);
-      if (pattern.length <= 1) return super.fill(pattern[0], first, last);
+      if (pattern.length <= 1) return Uint8Array.prototype.fill.call(this, pattern[0], first, last);
       for (let at = first; at < last; at++) this[at] = pattern[(at - first) % pattern.length];
       return this;
     }

@@ -3,7 +3,7 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { atob, btoa } = globalThis;
+  const { atob, btoa } = api;
   const UNITS_A_CALL = 1 << 12;
   const toUnits = (/** @type {string} */ text) => Array.from({ length: text.length }, (_, at) => text.charCodeAt(at));
 

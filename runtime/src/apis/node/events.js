@@ -12,7 +12,10 @@
     Symbol.for('nodejs.rejection'),
   ];
 
-  /** Made at first need, since old code mixes the methods in and calls no constructor. @type {(emitter: any) => State} */
+  /**
+   * Made at first need, since old code mixes the methods in and calls no constructor.
+   * @type {(emitter: any) => State}
+   */
   const stateOf = (emitter) =>
     (Object.hasOwn(emitter, STATE)
       ? emitter
@@ -31,14 +34,21 @@
     return most;
   }
 
-  /** Not a class, so that it can be called on an object. @this {object} @param {{captureRejections?: boolean}} [options] */
+  /**
+   * Not a class, so that it can be called on an object.
+   * @this {object}
+   * @param {{captureRejections?: boolean}} [options]
+   */
   function EventEmitter(options) {
     const wanted = options?.captureRejections;
     if (wanted) api.nodeErrors.requireType('options.captureRejections', 'boolean', wanted);
     stateOf(this).captures = wanted || statics.captureRejections;
   }
 
-  /** @param {any} emitter @param {Type} type @param {AnyFunction} listener @param {boolean} isOnce @param {boolean} goesFirst */
+  /**
+   * @param {any} emitter @param {Type} type @param {AnyFunction} listener @param {boolean} isOnce
+   * @param {boolean} goesFirst
+   */
   function add(emitter, type, listener, isOnce, goesFirst) {
     if (typeof listener !== 'function') throw api.nodeErrors.wrongType('listener', 'function', listener);
     const { lists, warned, most = statics.defaultMaxListeners } = stateOf(emitter);
@@ -50,7 +60,9 @@
     lists.set(keyOf(type), list);
     if (most > 0 && list.length > most && !warned.has(type)) {
       warned.add(type);
-      const message = `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added. Use emitter.setMaxListeners() to increase limit`;
+      const message =
+        `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added. ` +
+        'Use emitter.setMaxListeners() to increase limit';
       api.process.emitWarning(
         Object.assign(new Error(message), { name: 'MaxListenersExceededWarning', emitter, type, count: list.length }),
       );
@@ -131,6 +143,7 @@
         if (entry.hasRun) continue;
         if ((entry.hasRun = entry.isOnce)) remove(this, type, entry);
         const result = Reflect.apply(entry.listener, this, args);
+        // Observable: as in Node, a listener may return any thenable.
         if (stateOf(this).captures)
           result?.then?.(undefined, (/** @type {unknown} */ error) =>
             api.nextTick(emitRejection, this, error, type, args),
@@ -170,7 +183,10 @@
   };
   Object.assign(EventEmitter.prototype, methods, { addListener: methods.on, removeListener: methods.off });
 
-  /** On an emitter or an `EventTarget`. Returns a function that takes them all off. @param {[any, Type, AnyFunction][]} wanted */
+  /**
+   * On an emitter or an `EventTarget`. Returns a function that takes them all off.
+   * @param {[any, Type, AnyFunction][]} wanted
+   */
   function listen(wanted) {
     const [[emitter]] = wanted;
     if (!emitter?.on && !emitter?.addEventListener) {
@@ -197,7 +213,10 @@
     return signal;
   }
 
-  /** Async, as Node's is, for the sake of its ticks. @param {any} emitter @param {Type} type @param {{signal?: AbortSignal}} options */
+  /**
+   * Async, as Node's is, for the sake of its ticks.
+   * @param {any} emitter @param {Type} type @param {{signal?: AbortSignal}} options
+   */
   async function once(emitter, type, options = {}) {
     const signal = signalOf(options);
     return new Promise((resolve, reject) => {

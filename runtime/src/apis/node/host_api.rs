@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{JsObject, JsResult, JsValue};
@@ -144,6 +145,10 @@ pub(crate) const HOST: &[Member] = &[
         })
     }),
     method("cwd", 0, |c| c.ret(std::env::current_dir().unwrap_or_default().display().to_string())),
+    method("localTimeZone", 0, |c| jsloop_engine::local_time_zone(c.js)),
+    method("isScripted", 1, |c| {
+        c.ret(c.arg(0).as_object().is_some_and(|function| function.is::<OrdinaryFunction>()))
+    }),
     method("promiseState", 1, |c| {
         let state = c
             .arg(0)

@@ -105,6 +105,12 @@
     return index < list.length ? [...items, `... ${plural(list.length - index, 'more item')}`] : items;
   }
 
+  /** Boa keeps no text for a class, but only a class of script has a fixed `prototype`. @param {Function} value */
+  function isClass(value) {
+    const prototype = Object.getOwnPropertyDescriptor(value, 'prototype');
+    return prototype?.writable === false && api.isScripted(value) && value.name !== 'Buffer';
+  }
+
   /**
    * What is before the brackets, whether it can stand alone, and what is within.
    * @param {any} value @param {string} name @param {State} state
@@ -141,13 +147,7 @@
     }
     if (typeof value === 'function') {
       const parent = Object.getPrototypeOf(value).name;
-      const isClass =
-        /^class\b/.test(`${value}`) ||
-        (kind === 'Function' &&
-          Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false &&
-          value.name &&
-          !(value.name in globalThis));
-      const head = isClass
+      const head = isClass(value)
         ? `[class ${value.name || '(anonymous)'}${parent ? ` extends ${parent}` : ''}]`
         : `[${kind}${value.name ? `: ${value.name}` : ' (anonymous)'}]`;
       return { head, isWhole: true, style: 'special' };
@@ -165,7 +165,10 @@
     return { head: (kind === 'Object' || kind === name ? name : `${name} [${kind}]`).replace(/^Object$/, '') };
   }
 
-  /** Sets a long list of short items out in columns, roughly as wide as it is tall. @param {string[]} items @param {any} list @param {State} state */
+  /**
+   * Sets a long list of short items out in columns, roughly as wide as it is tall.
+   * @param {string[]} items @param {any} list @param {State} state
+   */
   function inColumns(items, list, state) {
     const { breakLength, compact, maxArrayLength } = state.options;
     const cells = items.length > maxArrayLength ? items.slice(0, -1) : items;

@@ -13,6 +13,7 @@ use jsloop_engine::Key;
 use self::process::divert_console;
 use super::console::Dialect;
 use crate::agent::Scope;
+use crate::html::scripting::callbacks::MICROTASKS;
 use crate::realm::api::{Api, Script};
 use crate::realm::globals::replace;
 use crate::realm::scripts::{call_export, export};
@@ -55,7 +56,7 @@ pub(crate) static API: Api = Api {
         Script { text: include_str!("timers.js"), globals: "", internal: "nodeTimers" },
         Script { text: include_str!("util.js"), globals: "", internal: "nodeUtil" },
     ],
-    host: &[files::HOST, host_api::HOST, modules::HOST, sockets::HOST],
+    host: &[files::HOST, host_api::HOST, modules::HOST, sockets::HOST, MICROTASKS],
     install: install,
     ..Api::NONE
 };

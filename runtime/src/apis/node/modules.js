@@ -4,7 +4,6 @@
 (api) => {
   'use strict';
   const { builtInName, fileURLToPath, formatOf, readText, resolveRequire } = api.nodeResolver;
-  const { queueMicrotask } = globalThis;
   /** Node's exit code for a top-level `await` that never ends. */
   const UNSETTLED = 13;
   /** The ticks that Node's loader spends on a module that is at hand, the first time and later. */
@@ -20,7 +19,7 @@
     net: () => api.nodeNet,
     path: () => api.nodePath,
     'path/posix': () => api.nodePath,
-    perf_hooks: () => ({ performance }),
+    perf_hooks: () => ({ performance: api.ownPerformance() }),
     process: () => api.process,
     timers: () => api.nodeTimers,
     'timers/promises': () => api.nodeTimers.promises,
@@ -63,10 +62,11 @@
   /** @param {string} name */
   function builtIn(name) {
     if (!Object.hasOwn(BUILT_IN, name)) {
+      const known = Object.keys(BUILT_IN).join(', ');
       throw api.nodeErrors.coded(
         Error,
         'ERR_UNKNOWN_BUILTIN_MODULE',
-        `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are ${Object.keys(BUILT_IN).join(', ')}`,
+        `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are ${known}`,
       );
     }
     if (!builtIns.has(name)) builtIns.set(name, BUILT_IN[name]());
@@ -140,7 +140,7 @@
     const evaluation = api.evaluateModule(handle);
     const { state, value } = api.promiseState(evaluation);
     if (state === 'fulfilled') return api.namespaceOf(handle);
-    evaluation.catch(() => {});
+    promiseThen(evaluation, undefined, () => {});
     throw state === 'rejected'
       ? value
       : api.nodeErrors.coded(
@@ -201,6 +201,7 @@
     return loadUrl(url);
   }
 
+  // Observable: Node's loader awaits too.
   /** @param {string} specifier @param {string | null} referrer @param {string | null} type */
   async function importDynamically(specifier, referrer, type) {
     const url = api.resolveImport(specifier, referrer);
@@ -224,11 +225,11 @@
     handles.set(url, api.compileModule(url, text));
     // Node has read the file through the loop, and evaluates it within a microtask.
     api.queueInPhase('poll', 'read of the main module', () =>
-      queueMicrotask(() => {
+      api.queueMicrotask(() => {
         const evaluation = api.evaluateModule(handles.get(url));
         const isPending = () => api.promiseState(evaluation).state === 'pending';
         if (isPending()) api.process.on('exit', () => isPending() && (api.process.exitCode ??= UNSETTLED));
-        evaluation.catch((error) => api.raiseRejection(error));
+        promiseThen(evaluation, undefined, (error) => api.raiseRejection(error));
       }),
     );
   }

@@ -306,6 +306,7 @@
       if (this.destroyed) throw nodeErrors.coded(Error, 'ERR_STREAM_PREMATURE_CLOSE', 'Premature close');
       if (this.#isFlowing === false) this.resume();
       try {
+        // Observable: Node's streams await too.
         for await (const [chunk] of chunks) yield chunk;
       } finally {
         this.destroy();

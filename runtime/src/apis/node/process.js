@@ -46,7 +46,7 @@
     /** @param {string | symbol} name @param {unknown} given */
     function set(name, given) {
       const value = `${given}`;
-      if (name === 'TZ' && value !== variables.TZ && value !== new Intl.DateTimeFormat().resolvedOptions().timeZone) {
+      if (name === 'TZ' && value !== variables.TZ && value !== api.localTimeZone()) {
         throw api.nodeErrors.unsupported('a way to change the time zone of a running script. Set TZ before it starts');
       }
       return Reflect.set(variables, name, value);

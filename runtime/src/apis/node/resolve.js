@@ -4,9 +4,9 @@
 (api) => {
   'use strict';
   const BUILT_IN = (
-    'assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain events fs http http2 ' +
-    'https inspector module net os path perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls trace_events tty url util ' +
-    'v8 vm wasi worker_threads zlib'
+    'assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns ' +
+    'domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring ' +
+    'readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib'
   ).split(' ');
   const kindOf = (/** @type {string} */ path) => api.callSystem('stat', [path]).value?.[0];
   const fileAt = (/** @type {string} */ path) =>

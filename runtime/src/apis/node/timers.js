@@ -4,6 +4,8 @@
 (api) => {
   'use strict';
   const LONGEST_DELAY = 2 ** 31 - 1;
+  /** What Node's `finally` takes, with the promise that it hands the outcome on to. */
+  const TICKS_OF_FINALLY = 4;
   /** Those that have been turned into numbers. @type {Map<string, Timeout>} */
   const byNumber = new Map();
   let lastNumber = 0;
@@ -151,6 +153,12 @@
     }
   }
 
+  /**
+   * Settles as the promise does.
+   * @param {Promise<unknown>} promise @param {number} ticks @returns {Promise<unknown>}
+   */
+  const later = (promise, ticks) => (ticks ? later(promiseThen(promise), ticks - 1) : promise);
+
   /** @param {(settle: () => void) => Handle} start @param {unknown} value @param {Options} options */
   function settledBy(start, value, { signal, ref }) {
     if (signal?.aborted) return Promise.reject(api.nodeErrors.aborted(signal));
@@ -163,13 +171,10 @@
       reject(api.nodeErrors.aborted(signal));
     };
     signal.addEventListener('abort', abort);
-    // Node's own takes a tick more than `finally` alone.
-    return new Promise((settle, fail) =>
-      promise
-        .then((it) => it)
-        .finally(() => signal.removeEventListener('abort', abort))
-        .then(settle, fail),
-    );
+    const stopListening = () => signal.removeEventListener('abort', abort);
+    const adopted = later(promise, 1);
+    promiseThen(adopted, stopListening, stopListening);
+    return later(adopted, TICKS_OF_FINALLY);
   }
 
   /** @param {number} delay @param {unknown} value @param {Options} options */
@@ -190,6 +195,7 @@
       signal?.addEventListener('abort', abort);
       try {
         while (!signal?.aborted) {
+          // Observable: Node awaits too.
           if (!owed) await new Promise((resolve) => (wake = resolve));
           for (; owed > 0; owed--) yield value;
         }

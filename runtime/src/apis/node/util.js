@@ -36,6 +36,7 @@
           api.nodeErrors.coded(Error, 'ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'),
           { reason },
         );
+      // Observable: as in Node, the function may return any thenable.
       original.apply(this, args).then(
         (value) => api.nextTick(callback, null, value),
         (reason) => api.nextTick(callback, asError(reason)),

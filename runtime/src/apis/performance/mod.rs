@@ -3,22 +3,20 @@
 use crate::realm::globals::replace;
 use std::time::Duration;
 
+use boa_engine::JsValue;
+
 use crate::agent::Scope;
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::rendering::stages::{Stage, run_stage, set_stage};
 use crate::outside::clock::milliseconds;
 use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
-use crate::realm::webidl::{Interface, attribute, getter, method};
+use crate::realm::webidl::{Call, Interface, Outcome, attribute, getter, method};
 use crate::realm::wrappers::Target;
 
 pub(crate) static API: Api = Api {
     interfaces: &[&PERFORMANCE],
-    members: &[&[attribute(
-        "performance",
-        |c| c.same_object(|c| Ok(c.create(&PERFORMANCE, Target::new(&PERFORMANCE, None)).into())),
-        replace,
-    )]],
+    members: &[&[attribute("performance", |c| c.same_object(own_performance), replace)]],
     scripts: &[Script {
         text: include_str!("performance.js"),
         globals: "PerformanceEntry PerformanceMark PerformanceMeasure \
@@ -26,7 +24,10 @@ pub(crate) static API: Api = Api {
         internal: "mark measure getEntries getEntriesByName getEntriesByType clearMarks \
                 clearMeasures",
     }],
-    host: &[&[method("atLongTaskStage", 1, |c| set_stage(c, Stage::LongTask))]],
+    host: &[&[
+        method("atLongTaskStage", 1, |c| set_stage(c, Stage::LongTask)),
+        method("ownPerformance", 0, own_performance),
+    ]],
     ..Api::NONE
 };
 
@@ -48,6 +49,18 @@ pub(crate) static PERFORMANCE: Interface = Interface::new(
     ]],
 )
 .extends(&EVENT_TARGET);
+
+/// The realm's one `Performance`, which outlasts a script's replacing of the global.
+struct Own(JsValue);
+
+fn own_performance(c: &mut Call) -> Outcome {
+    if let Some(own) = c.realm.slots.find::<Own>() {
+        return Ok(own.0.clone());
+    }
+    let performance = JsValue::from(c.create(&PERFORMANCE, Target::new(&PERFORMANCE, None)));
+    c.realm.slots.insert(Own(performance.clone()));
+    Ok(performance)
+}
 
 /// <https://w3c.github.io/longtasks/#long-task>
 const LONG_TASK: Duration = Duration::from_millis(50);

@@ -13,7 +13,7 @@ use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, Module, Nat
 use encoding_rs::UTF_8;
 use jsloop_engine::{
     CallSite, Exception, Frame, Location, ModuleRequest, SourceText, compile_module,
-    evaluate_module, start_of_module,
+    evaluate_module, start_of_module, upon_settling,
 };
 use jsloop_event_loop::TaskSource;
 use rustc_hash::FxHashMap;
@@ -267,7 +267,7 @@ pub(crate) fn run_module_script(scope: &mut Scope, graph: &Graph) {
             }
             Ok(JsValue::undefined())
         });
-        promise.then(None, Some(report.to_js_function(js.realm())), js)?;
+        upon_settling(&promise, None, Some(report.to_js_function(js.realm())), js)?;
         match promise.state() {
             PromiseState::Rejected(reason) => Err(JsError::from_opaque(reason)),
             _ => Ok(()),
@@ -328,7 +328,7 @@ fn finish_import(scope: &mut Scope, module: JsResult<Module>, functions: Resolvi
             (module, functions.resolve.clone()),
         );
         let give = give.to_js_function(js.realm());
-        promise.then(Some(give), Some(functions.reject.clone()), js).map(drop)
+        upon_settling(&promise, Some(give), Some(functions.reject.clone()), js).map(drop)
     });
 }
 

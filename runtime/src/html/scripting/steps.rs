@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use boa_engine::object::builtins::JsGenerator;
 use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_engine::{Exception, Key, guarded};
 use jsloop_event_loop::{ActivityId, TaskSource};
@@ -106,14 +107,11 @@ enum Yielded {
 /// Calls `steps`, and if that gives a generator, carries out what it yields.
 pub(crate) fn run_steps(scope: &mut Scope, steps: JsObject, args: Vec<JsValue>) {
     let mut generator = own_script(scope, move |js| steps.call(&JsValue::undefined(), &args, js))
-        .and_then(|it| it.as_object());
+        .and_then(|it| JsGenerator::from_object(it.as_object()?).ok());
     while let Some(current) = generator.clone() {
         let next = own_script(scope, move |js| {
-            let Some(next) = current.get(Key("next"), js)?.as_callable() else {
-                return Ok(None);
-            };
-            let value =
-                next.call(&current.into(), &[], js)?.to_object(js)?.get(Key("value"), js)?;
+            let step = current.next(JsValue::undefined(), js)?;
+            let value = step.to_object(js)?.get(Key("value"), js)?;
             let Some(value) = value.as_object() else { return Ok(None) };
             if value.is_callable() {
                 return Ok(Some(Yielded::Callback(value)));

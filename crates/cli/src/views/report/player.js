@@ -92,7 +92,8 @@ timeline.onpointerdown = timeline.onpointermove = (event) => (event.buttons ? go
 
 const bounds = [
   run.stepsLeftOut &&
-    `This run was long. The report holds its first ${lastStep.toLocaleString('en')} steps, and leaves out ${run.stepsLeftOut.toLocaleString('en')}; --trace keeps them all.`,
+    `This run was long. The report holds its first ${lastStep.toLocaleString('en')} steps, ` +
+      `and leaves out ${run.stepsLeftOut.toLocaleString('en')}; --trace keeps them all.`,
   run.thumbnailsAreSampled && 'Only some of the later frames have a thumbnail.',
 ].filter(Boolean);
 [byId('bounds').hidden, byId('bounds').textContent] = [!bounds.length, bounds.join(' ')];

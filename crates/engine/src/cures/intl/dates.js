@@ -3,7 +3,8 @@
 /** @param {Formats.Host} host */
 (host) => {
   'use strict';
-  /** @typedef {Formats.Options} Options @typedef {{type: string, value?: string, width?: string, words?: string[]}} Field */
+  /** @typedef {Formats.Options} Options */
+  /** @typedef {{type: string, value?: string, width?: string, words?: string[]}} Field */
   const {
     once,
     lack,
@@ -23,7 +24,6 @@
   } = host.load('locales');
   const { findZone, offsetAt, zoneName } = host.load('zones');
   const { findPattern } = host.load('date_patterns');
-  const { getTime } = Date.prototype;
 
   const [NUMBERS, WORDS] = [
     ['2-digit', 'numeric'],
@@ -67,7 +67,10 @@
     }
   }
 
-  /** @param {string} base @param {unknown} hour12 @param {string} cycle @param {Options} it @param {boolean} hasOwnHour Not just by default. */
+  /**
+   * @param {string} base @param {unknown} hour12
+   * @param {string} cycle @param {Options} it @param {boolean} hasOwnHour Not just by default.
+   */
   function chooseCycle(base, hour12, cycle, it, hasOwnHour) {
     const { hourCycle, twelveHourCycle } = facts('dates', base);
     const asked = hour12 === undefined ? cycle : hour12 ? 'h12' : 'h23';
@@ -112,7 +115,10 @@
     return { base, locale, system: numberingSystem(base, keywords.nu), zone, options: it, fields };
   }
 
-  /** @param {Field} field @param {Date} local Its UTC fields are the local ones. @param {number} year @param {Options} options */
+  /**
+   * @param {Field} field @param {Date} local Its UTC fields are the local ones.
+   * @param {number} year @param {Options} options
+   */
   function fieldText({ type, width, words }, local, year, { hourCycle, fractionalSecondDigits }) {
     const digits = (/** @type {number} */ it) => (width === '2-digit' ? `${it % 100}`.padStart(2, '0') : `${it}`);
     const hours = local.getUTCHours();
@@ -211,9 +217,12 @@
     }
   }
 
-  /** @param {string} required @param {Options} defaults @returns {(date: Date, locales: unknown, options: unknown) => string} */
+  /**
+   * @param {string} required @param {Options} defaults
+   * @returns {(date: Date, locales: unknown, options: unknown) => string}
+   */
   const toLocale = (required, defaults) => (date, locales, options) => {
-    const time = getTime.call(date);
+    const time = Date.prototype.getTime.call(date);
     if (Number.isNaN(time)) return 'Invalid Date';
     const make = () => create(locales, options, required, defaults);
     const isPlain = options === undefined && (locales === undefined || typeof locales === 'string');

@@ -2,7 +2,6 @@
 
 () => {
   'use strict';
-  const { values: typedValues } = Uint8Array.prototype;
   /** The arrays that are being written, so that one inside itself comes out empty. */
   const open = new Set();
 
@@ -16,7 +15,10 @@
       let text = '';
       for (let index = 0, length = Math.trunc(list.length); index < length; index++) {
         const item = list[index];
-        text += `${index ? ',' : ''}${item === undefined || item === null ? '' : item.toLocaleString(locales, options)}`;
+        if (index) text += ',';
+        if (item === undefined || item === null) continue;
+        // An ordinary call would pass over a method that the page has put on a built-in's prototype.
+        text += `${Reflect.apply(item.toLocaleString, item, [locales, options])}`;
       }
       return text;
     } finally {
@@ -27,7 +29,7 @@
   return {
     array,
     /** @type {typeof array} */
-    typedArray: (list, locales, options) => array([...typedValues.call(list)], locales, options),
+    typedArray: (list, locales, options) => array([...Uint8Array.prototype.values.call(list)], locales, options),
 
     /** https://tc39.es/ecma402/#sec-createstringlistfromiterable @param {Iterable<unknown>} iterable */
     strings(iterable = []) {

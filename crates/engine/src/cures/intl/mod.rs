@@ -12,6 +12,7 @@ mod zone_name;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsResult, NativeFunction};
 
+pub use self::scripts::local_time_zone;
 use super::method;
 use crate::{Key, native_function};
 

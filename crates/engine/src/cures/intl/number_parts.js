@@ -72,7 +72,10 @@
     return around(sides, number);
   }
 
-  /** The sides of a template in which some characters stand for parts. @param {string} template @param {Record<string, Part>} marks */
+  /**
+   * The sides of a template in which some characters stand for parts.
+   * @param {string} template @param {Record<string, Part>} marks
+   */
   function markedSides(template, marks) {
     return template.split('#').map((text) =>
       text

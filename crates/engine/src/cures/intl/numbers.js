@@ -59,7 +59,10 @@
     return isNegative ? MINUS : display === 'always' || display === 'exceptZero' ? PLUS : UNSIGNED;
   }
 
-  /** All that a format needs of its locale's facts. @param {string} locale @param {Options} unitOptions @param {Options} options */
+  /**
+   * All that a format needs of its locale's facts.
+   * @param {string} locale @param {Options} unitOptions @param {Options} options
+   */
   function findLayout(
     locale,
     { style, currency, currencyDisplay, currencySign, unit, unitDisplay },
@@ -150,7 +153,8 @@
         signDisplay: option(options, 'signDisplay', ['auto', 'never', 'always', 'exceptZero', 'negative'], 'auto'),
       };
       this.#base = base;
-      const key = `layout ${base} ${Object.values(this.#unit)} ${notation} ${compactDisplay} ${this.#resolved.signDisplay} ${keywords.nu}`;
+      const unit = Object.values(this.#unit).join();
+      const key = `layout ${base} ${unit} ${notation} ${compactDisplay} ${this.#resolved.signDisplay} ${keywords.nu}`;
       this.#layout = once(key, () => findLayout(base, this.#unit, this.#resolved));
     }
 

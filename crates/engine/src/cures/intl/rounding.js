@@ -83,7 +83,10 @@
   /** @param {Decimal} it @param {number} power @returns {Decimal} */
   const shifted = (it, power) => ({ isNegative: it.isNegative, digits: it.digits, exponent: it.exponent + power });
 
-  /** To a multiple of the increment at the place `exponent`. @param {Decimal} it @param {number} exponent @param {Options} options @returns {Decimal} */
+  /**
+   * To a multiple of the increment at the place `exponent`.
+   * @param {Decimal} it @param {number} exponent @param {Options} options @returns {Decimal}
+   */
   function roundAt(it, exponent, { roundingMode: mode, roundingIncrement }) {
     if (it.exponent >= exponent && roundingIncrement === 1) return it;
     const { isNegative } = it;

@@ -75,6 +75,11 @@ pub(super) fn call(
     method(context, &exports, function)?.call(&JsValue::undefined(), args, context)
 }
 
+/// The name by which `Intl` knows the machine's time zone, if it knows one.
+pub fn local_time_zone(context: &mut Context) -> JsResult<JsValue> {
+    call(context, "zones", "findZone", &[])?.to_object(context)?.get(Key("id"), context)
+}
+
 fn line(section: &str, name: &str) -> Option<&'static str> {
     FACTS.lines().find(|line| {
         let rest = line.strip_prefix(section).and_then(|it| it.strip_prefix(' '));

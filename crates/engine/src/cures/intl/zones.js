@@ -6,7 +6,6 @@
   /** A period has the minute that it starts at, and then pairs of an offset in minutes and the number of its name.
    * @typedef {{id?: string, periods: number[][], isLocal?: boolean}} Zone */
   const { once, lack, facts } = host.load('locales');
-  const { getTimezoneOffset } = Date.prototype;
   const twoDigits = (/** @type {number} */ it) => `${it}`.padStart(2, '0');
 
   /** @param {string} name @returns {Zone | undefined} */
@@ -35,7 +34,7 @@
   /** In seconds east of Greenwich. @param {Zone} zone @param {number} time */
   function offsetAt({ id, isLocal }, time) {
     if (id === 'UTC') return 0;
-    if (isLocal) return Math.round(getTimezoneOffset.call(new Date(time)) * -60);
+    if (isLocal) return Math.round(new Date(time).getTimezoneOffset() * -60);
     return new host.ZonedDateTime(BigInt(time) * 1_000_000n, id).offsetNanoseconds / 1e9;
   }
 
@@ -60,7 +59,10 @@
   /** @param {number[] | undefined} period @param {number} offset */
   const nameIn = (period, offset) =>
     period?.find((_, index) => index && index % 2 === 0 && period[index - 1] * 60 === offset);
-  /** A period that starts at -1 is for all times outside the years 1970 to 9999. @param {Zone} zone @param {number} time */
+  /**
+   * A period that starts at -1 is for all times outside the years 1970 to 9999.
+   * @param {Zone} zone @param {number} time
+   */
   const periodAt = ({ periods }, time) =>
     periods.findLast(([start]) => start < 0 || (start * 6e4 <= time && time < Date.UTC(10000, 0)));
 

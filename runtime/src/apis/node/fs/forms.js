@@ -31,7 +31,7 @@
 
   /** Gives a generator the outcome of its last call. @param {SystemCalls} calls @param {SystemCall} call */
   function resume(calls, [syscall, ...args], /** @type {Outcome} */ { value, failure }) {
-    if (!failure) return calls.next(value);
+    if (!failure) return generatorNext(calls, value);
     const count = typeof args[0] === 'number' ? 0 : syscall === 'rename' || syscall === 'copyfile' ? 2 : 1;
     const paths = args.slice(0, count).map((path) => (typeof path === 'string' ? path : `${api.Buffer.from(path)}`));
     return calls.throw(ofFile(failure, syscall, ...(syscall === 'mkdtemp' ? [`${paths[0]}XXXXXX`] : paths)));
@@ -49,7 +49,7 @@
 
   /** @param {SystemCalls} calls */
   function runAtOnce(calls) {
-    let step = calls.next();
+    let step = generatorNext(calls);
     while (!step.done) step = resume(calls, step.value, perform(step.value));
     return step.value;
   }
@@ -74,12 +74,12 @@
     function start(call) {
       const land = (/** @type {Outcome} */ outcome) => goOn(() => resume(calls, call, outcome));
       const rethrow = (/** @type {unknown} */ error) => goOn(() => calls.throw(error));
-      if (call[0] === 'await') call[1].then((/** @type {unknown} */ value) => land({ value }), rethrow);
+      if (call[0] === 'await') promiseThen(call[1], (/** @type {unknown} */ value) => land({ value }), rethrow);
       else if (writesToStream(call)) api.queueInPhase('poll', 'end of a write', land.bind(null, perform(call)));
       else api.startSystemCall(call[0], call.slice(1), land);
     }
 
-    const first = calls.next();
+    const first = generatorNext(calls);
     if (first.done) api.nextTick(succeed, first.value);
     else start(first.value);
   }
@@ -158,10 +158,12 @@
     }
     /** @param {unknown[]} args */
     async read(...args) {
+      // Observable: Node awaits too.
       return { __proto__: null, ...(await this.#run('read', args)) };
     }
     /** @param {unknown[]} args */
     async write(...args) {
+      // Observable: Node awaits too.
       return { __proto__: null, ...(await this.#run('write', args)) };
     }
     [Symbol.asyncDispose]() {
@@ -203,6 +205,7 @@
   /** @param {string} name */
   function promiseForm(name) {
     const takesHandle = name === 'readFile' || name === 'writeFile' || name === 'appendFile';
+    // Observable: Node's promise forms await too.
     return async (/** @type {any} */ file, /** @type {unknown[]} */ ...rest) => {
       if (takesHandle && file instanceof FileHandle) return await file[name](...rest);
       // Only the other forms take a bare descriptor.

@@ -70,11 +70,13 @@
     const chunks = (async function* () {
       yield* iterable;
     })();
-    for (let step = yield ['await', chunks.next()]; !step.done; step = yield ['await', chunks.next()]) {
+    // Observable: Node has a `for await` here.
+    const nextChunk = () => chunks.next();
+    for (let step = yield ['await', nextChunk()]; !step.done; step = yield ['await', nextChunk()]) {
       try {
         yield* take(step.value);
       } catch (error) {
-        yield ['await', chunks.return().catch(() => {})];
+        yield ['await', promiseThen(chunks.return(), undefined, () => {})];
         throw error;
       }
     }
