@@ -8,6 +8,7 @@ use boa_engine::context::time::JsInstant;
 use boa_engine::context::{Clock, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::object::builtins::JsFunction;
+use boa_engine::realm::Realm;
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module, NativeFunction, js_string};
 
 use crate::cures::catchable_recursion::catchable;
@@ -15,6 +16,7 @@ use crate::cures::error_words;
 use crate::cures::hurry::Hurry;
 use crate::cures::local_time::Zone;
 use crate::cures::lost_recursion::AsyncCalls;
+use crate::cures::root_shapes::{create_bare_realm, in_realm, with_own_root};
 use crate::reactions::{self, Reaction};
 use crate::{Instruments, ModuleRequest, cures, modules, native_function, sources};
 
@@ -88,7 +90,7 @@ pub trait Host {
 }
 
 pub(crate) fn host(context: &Context) -> Rc<dyn Host> {
-    crate::objects::slot::<Hooks>(context).host.clone()
+    crate::state::slot::<Hooks>(context).host.clone()
 }
 
 struct Hooks {
@@ -116,7 +118,11 @@ impl HostHooks for Hooks {
             error_words::reword(reason, context);
         }
         let call = |context: &mut Context| self.calls.call_job_callback(job, this, args, context);
-        self.hurry.after(context, call).map_err(|error| catchable(error, context))
+        let result = with_own_root(context, |context| {
+            self.hurry.after(context, call).map_err(|error| catchable(error, context))
+        });
+        self.calls.forget_returned(context);
+        result
     }
 
     fn local_timezone_offset_seconds(&self, unix_time_seconds: i64) -> i32 {
@@ -175,13 +181,26 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
     context.insert_data(hooks.calls.clone());
     context.insert_data(hooks.zone.clone());
     context.insert_data(hooks);
-    sources::install(&mut context);
-    cures::install(&mut context)?;
-
-    let random = native_function(&context, "random", 0, NativeFunction::from_fn_ptr(random));
-    context.intrinsics().objects().math().set(js_string!("random"), random, true, &mut context)?;
-    crate::intrinsics::save(&context);
+    cures::install_in_context(&mut context)?;
+    set_up_realm(&mut context)?;
     Ok(context)
+}
+
+/// A further realm, with every cure in force. The current realm stays as it is; work in the new one
+/// by way of [`in_realm`]. It is freed once nothing refers to it or to any of its objects.
+pub fn create_realm(context: &mut Context) -> JsResult<Realm> {
+    let realm = create_bare_realm(context)?;
+    in_realm(context, &realm, set_up_realm)?;
+    Ok(realm)
+}
+
+fn set_up_realm(context: &mut Context) -> JsResult<()> {
+    sources::install(context);
+    cures::install_in_realm(context)?;
+    let random = native_function(context, "random", 0, NativeFunction::from_fn_ptr(random));
+    context.intrinsics().objects().math().set(js_string!("random"), random, true, context)?;
+    crate::intrinsics::save(context);
+    Ok(())
 }
 
 fn random(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -11,11 +11,12 @@ use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::object::builtins::{JsFunction, JsGenerator, JsPromise};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{
-    Context, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string,
+    Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string,
 };
 use boa_gc::{Finalize, Gc, Trace};
 
 use crate::objects::{Key, stored};
+use crate::state::{keep_in_realm, realm_slot};
 
 /// With [`HELPERS`], the only names that our JavaScript may use without declaring them.
 /// `scripts/check-own-scripts.mjs` reads both lists.
@@ -58,7 +59,7 @@ struct Holder {
     functions: Vec<JsObject>,
 }
 
-#[derive(Trace, Finalize, JsData)]
+#[derive(Trace, Finalize)]
 struct Intrinsics {
     /// In the order of [`GLOBALS`].
     globals: Vec<JsValue>,
@@ -89,7 +90,7 @@ pub(crate) fn save(context: &Context) {
     let prototypes = statics.iter().filter_map(prototype_of_instances).chain(nameless);
     let prototypes = prototypes.map(Holder::of).collect();
     let statics = statics.into_iter().map(Holder::of).collect();
-    context.realm().host_defined_mut().insert(Gc::new(Intrinsics { globals, statics, prototypes }));
+    keep_in_realm(context, Intrinsics { globals, statics, prototypes });
 }
 
 /// `None` if it is no built-in's, so that the script can be left as it is.
@@ -156,8 +157,7 @@ fn helper(name: &str, context: &Context) -> Option<JsValue> {
 }
 
 fn saved(context: &Context) -> Gc<Intrinsics> {
-    let data = context.realm().host_defined();
-    data.get::<Gc<Intrinsics>>().expect("each realm saves its built-ins as it is made").clone()
+    realm_slot(context)
 }
 
 fn own_value(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {

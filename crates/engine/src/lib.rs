@@ -15,15 +15,19 @@ mod objects;
 mod reactions;
 mod rewrite;
 mod sources;
+mod state;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 mod unit;
 
 pub use call_site::{CallSite, running_script};
 pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
-pub use context::{Host, NATIVE_STACK_SIZE, create_context};
+pub use context::{Host, NATIVE_STACK_SIZE, create_context, create_realm};
 pub use cures::async_modules::evaluate_module;
 pub use cures::intl::local_time_zone;
+pub use cures::root_shapes::in_realm;
 pub use cures::stack_guard::guarded;
 pub use exception::{Exception, Frame};
 pub use instruments::{Instruments, stop};

@@ -21,9 +21,9 @@ use oxc_ast_visit::Visit;
 
 use crate::context::host;
 use crate::cures::module_graph::Graph;
-use crate::objects::slot;
 use crate::rewrite::questions::is_async_module;
 use crate::rewrite::{Goal, HELPER, Pass};
+use crate::state::{realm_slot, share, slot};
 use crate::{
     CallSite, Exception, Key, Location, SourceText, guarded, native_function, sources, to_string,
 };
@@ -42,8 +42,8 @@ type LoadingJobs = RefCell<Option<VecDeque<NativeAsyncJob>>>;
 type Imported = RefCell<Option<Module>>;
 
 pub(crate) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
-    context.insert_data(Rc::<Imported>::default());
-    context.insert_data(Rc::<LoadingJobs>::default());
+    share(context, |_| Imported::default());
+    share(context, |_| LoadingJobs::default());
     let import = NativeFunction::from_fn_ptr(import).to_js_function(context.realm());
     helper.set(Key("import"), import, true, context).map(drop)
 }
@@ -89,7 +89,7 @@ pub fn compile_module(
     let unit = unit_of(module.path(), context);
     let (requests, awaits) = unit.and_then(|unit| unit.with_tree(read)).unwrap_or_default();
     if awaits {
-        slot::<Graph>(context).note_awaiting(&module);
+        realm_slot::<Graph>(context).note_awaiting(&module);
     }
     Ok((module, requests))
 }
@@ -195,7 +195,7 @@ impl ModuleLoader for Loader {
         let module =
             host(context).find_module(&url_of(referrer.path(), context), &request, context)?;
         if let Referrer::Module(importer) = &referrer {
-            slot::<Graph>(context).add_import(importer, &module);
+            realm_slot::<Graph>(context).add_import(importer, &module);
         }
         Ok(module)
     }

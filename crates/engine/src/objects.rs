@@ -1,7 +1,6 @@
 //! Small conveniences over Boa's object model.
 
 use std::fmt;
-use std::rc::Rc;
 
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::{JsFunction, JsMap, JsSet};
@@ -81,9 +80,4 @@ pub(crate) fn debug_form_until(value: &dyn fmt::Debug, ends: &[&str]) -> String 
     let mut form = Until(String::new(), ends);
     let _ = fmt::write(&mut form, format_args!("{value:?}"));
     form.0
-}
-
-/// State that this crate stored in the context as it created it.
-pub(crate) fn slot<T: 'static>(context: &Context) -> Rc<T> {
-    context.get_data::<Rc<T>>().expect("the context came from `create_context`").clone()
 }

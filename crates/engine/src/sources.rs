@@ -3,7 +3,7 @@
 //! Boa knows a script only by a path. We give it the index of the script's [`Unit`].
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -12,36 +12,54 @@ use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue, Script, So
 
 use crate::context::host;
 use crate::cures::{later_declarations, redeclaration};
-use crate::objects::slot;
 use crate::rewrite::{
     Edits, Goal, Pass, Refusal, Settings, early_error, own_script, rewrite, with_tree,
 };
+use crate::state::{Untraced, keep_in_realm, realm_slot, share, slot};
 use crate::unit::{Position, Unit};
 use crate::{Exception, Frame, Location, SourceText, guarded, intrinsics};
 
+/// An error of a realm that lives on may have frames of one that does not, and so may a
+/// [`CallSite`](crate::CallSite). For them, this many units that no realm has are kept.
+const ORPHANS_KEPT: usize = 64;
+
 #[derive(Default)]
 struct Sources {
-    units: Vec<Rc<Unit>>,
-    /// A string that an interval compiles again and again is kept once.
+    units: BTreeMap<usize, Rc<Unit>>,
+    /// A string that an interval compiles again and again is kept once, as is a text of many realms.
     indices: HashMap<(Location, Goal, Rc<str>), usize>,
     texts_rewritten: usize,
 }
 
+/// Those that were compiled in a realm. Its functions and errors keep it, and so these, alive.
+type UnitsOfRealm = Untraced<RefCell<BTreeMap<usize, Rc<Unit>>>>;
+
 pub(crate) fn install(context: &mut Context) {
-    context.insert_data(Rc::<RefCell<Sources>>::default());
+    share(context, |_| RefCell::<Sources>::default());
+    slot::<RefCell<Sources>>(context).borrow_mut().drop_old_orphans();
+    keep_in_realm(context, UnitsOfRealm::default());
 }
 
-/// The unit that Boa knows by this path.
+impl Sources {
+    fn drop_old_orphans(&mut self) {
+        let orphans = self.units.iter().filter(|(_, unit)| Rc::strong_count(unit) == 1);
+        let old: Vec<_> = orphans.map(|(&index, _)| index).rev().skip(ORPHANS_KEPT).collect();
+        for unit in old.iter().filter_map(|index| self.units.remove(index)) {
+            self.indices.remove(&(unit.source.start.clone(), unit.goal, unit.text.clone()));
+        }
+    }
+}
+
+/// The unit that Boa knows by this path, in whichever realm.
 pub(crate) fn unit(context: &Context, path: &str) -> Option<Rc<Unit>> {
-    slot::<RefCell<Sources>>(context).borrow().units.get(path.parse::<usize>().ok()?).cloned()
+    slot::<RefCell<Sources>>(context).borrow().units.get(&path.parse().ok()?).cloned()
 }
 
-/// The paths by which Boa knows the units that pass a test.
+/// The paths by which Boa knows those of the current realm's units that pass a test.
 pub(crate) fn paths_where(context: &Context, test: impl Fn(&Unit) -> bool) -> Vec<String> {
-    let sources = slot::<RefCell<Sources>>(context);
-    let sources = sources.borrow();
-    let numbered = sources.units.iter().enumerate();
-    numbered.filter(|(_, unit)| test(unit)).map(|(index, _)| index.to_string()).collect()
+    let units = realm_slot::<UnitsOfRealm>(context);
+    let units = units.0.borrow();
+    units.iter().filter(|(_, unit)| test(unit)).map(|(index, _)| index.to_string()).collect()
 }
 
 /// For a classic script that gets no unit.
@@ -100,20 +118,24 @@ pub(crate) fn parse<T>(
             read.flatten().map_err(|it| it.exception(context, &source, source_offset))?;
         let code = if edits.is_empty() { text.clone() } else { edits.apply(&text).into() };
         let Sources { units, indices, .. } = &mut *sources.borrow_mut();
-        indices.insert(key.clone(), units.len());
-        units.push(Rc::new(Unit {
-            source,
-            goal,
-            text,
-            source_offset,
-            edits,
-            code,
-            declarations,
-            free_names: OnceCell::new(),
-        }));
+        indices.insert(key.clone(), unique);
+        units.insert(
+            unique,
+            Rc::new(Unit {
+                source,
+                goal,
+                text,
+                source_offset,
+                edits,
+                code,
+                declarations,
+                free_names: OnceCell::new(),
+            }),
+        );
     }
     let index = sources.borrow().indices[&key];
-    let unit = sources.borrow().units[index].clone();
+    let unit = sources.borrow().units[&index].clone();
+    realm_slot::<UnitsOfRealm>(context).0.borrow_mut().insert(index, unit.clone());
     if goal == Goal::Script {
         redeclaration::check(context, &unit.declarations)
             .map_err(|it| it.exception(context, &unit.source, source_offset))?;

@@ -8,8 +8,11 @@ use std::time::Duration;
 
 use boa_engine::builtins::promise::OperationType;
 use boa_engine::job::Job;
+use boa_engine::realm::Realm;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, Module, Source, js_error};
+use boa_gc::{Gc, WeakGc};
 
+use crate::state::slot;
 use crate::{Exception, Host, ModuleRequest, SourceText, compile, create_context, to_string};
 
 /// A host that stands still.
@@ -49,7 +52,10 @@ impl Host for Still {
 }
 
 pub(crate) fn cured() -> Context {
-    create_context(Rc::<Still>::default()).unwrap()
+    let host = Rc::<Still>::default();
+    let mut context = create_context(host.clone()).unwrap();
+    context.insert_data(host);
+    context
 }
 
 pub(crate) fn show(context: &mut Context, value: &JsValue) -> String {
@@ -87,14 +93,28 @@ pub(crate) fn assert_cured(code: &str, expected: &str) {
 
 /// The global `result`, once all promise jobs have run.
 pub(crate) fn evaluate_after_jobs(code: &str) -> String {
-    let host = Rc::<Still>::default();
-    let context = &mut create_context(host.clone()).unwrap();
+    let context = &mut cured();
     run(context, code).unwrap();
+    run_jobs(context);
+    evaluate(context, "result")
+}
+
+pub(crate) fn run_jobs(context: &mut Context) {
+    let host = slot::<Still>(context);
     let next = || host.0.borrow_mut().pop_front();
     while let Some(Job::PromiseJob(job)) = next() {
         job.call(context).unwrap();
     }
-    evaluate(context, "result")
+}
+
+/// Drops this handle, and says whether the collector then frees the realm.
+pub(crate) fn is_freed(realm: Realm) -> bool {
+    let witness = Gc::new(());
+    let weak = WeakGc::new(&witness);
+    realm.host_defined_mut().insert(witness);
+    drop(realm);
+    boa_gc::force_collect();
+    !weak.is_upgradable()
 }
 
 pub(crate) fn assert_cured_after_jobs(code: &str, expected: &str) {

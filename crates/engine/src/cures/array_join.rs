@@ -2,19 +2,18 @@
 //! an empty string for it. And it leaves out the only letter of `[].join.call('a')`.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsResult, js_string};
 
 use super::patch_methods;
-use crate::objects::slot;
+use crate::state::{share, slot};
 
 /// The arrays whose joining is under way.
 #[derive(Default)]
 struct Joining(RefCell<Vec<JsObject>>);
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
-    context.insert_data(Rc::<Joining>::default());
+    share(context, |_| Joining::default());
     let prototype = context.intrinsics().constructors().array().prototype();
     patch_methods(context, &prototype, &["join"], |this, args, original, context| {
         let (array, joining) = (this.to_object(context)?, slot::<Joining>(context));

@@ -8,30 +8,32 @@
 //!
 //! <https://tc39.es/ecma262/#sec-innermoduleevaluation>
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::cell::Cell;
 
 use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, Module, NativeFunction, js_error};
+use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 
 use super::add_method;
 use super::catchable_recursion::catchable;
 use super::module_graph::{Graph, Status, status};
+use super::root_shapes::in_realm;
 use crate::modules::{link_module, make_importer, url_of};
-use crate::objects::slot;
 use crate::rewrite::HELPER;
+use crate::state::{keep_in_realm, realm_slot};
 
 const CYCLE: &str = "a cycle of imports waits for a top-level `await`";
 
-#[derive(Default)]
+#[derive(Trace, Finalize)]
 struct Scheduler {
-    graph: Rc<Graph>,
+    graph: Gc<Graph>,
     /// Imports come before their importers, which is the order in which they run.
-    evaluations: RefCell<Vec<Evaluation>>,
+    evaluations: GcRefCell<Vec<Evaluation>>,
     is_draining: Cell<bool>,
 }
 
+#[derive(Trace, Finalize)]
 struct Evaluation {
     module: Module,
     /// The evaluations that it waits for.
@@ -40,7 +42,8 @@ struct Evaluation {
     waiters: Vec<ResolvingFunctions>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
 enum State {
     Waiting,
     Running,
@@ -49,12 +52,14 @@ enum State {
 }
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
-    let scheduler = Scheduler::default();
-    context.insert_data(scheduler.graph.clone());
-    context.insert_data(Rc::new(scheduler));
+    keep_in_realm(context, Graph::default());
+    let (evaluations, is_draining) = Default::default();
+    keep_in_realm(context, Scheduler { graph: realm_slot(context), evaluations, is_draining });
     add_method(context, helper, "moduleFinished", 1, |_, args, context| {
-        let (scheduler, index) =
-            (slot::<Scheduler>(context), args.get_or_undefined(0).to_length(context)? as usize);
+        let (scheduler, index) = (
+            realm_slot::<Scheduler>(context),
+            args.get_or_undefined(0).to_length(context)? as usize,
+        );
         let module = scheduler.evaluations.borrow().get(index).map(|it| it.module.clone());
         if let Some(module) = module {
             let dropped = scheduler.check_for_dropped_error(&module, context).err();
@@ -67,8 +72,12 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
 
 /// Links and evaluates a module. The host must be able to find all that it imports.
 pub fn evaluate_module(context: &mut Context, module: &Module) -> JsResult<JsPromise> {
+    in_realm(context, module.realm(), |context| evaluate(context, module))
+}
+
+fn evaluate(context: &mut Context, module: &Module) -> JsResult<JsPromise> {
     link_module(context, module)?;
-    let scheduler = slot::<Scheduler>(context);
+    let scheduler = realm_slot::<Scheduler>(context);
     if !scheduler.graph.awaits(module) && !scheduler.graph.imports_await(module) {
         return module.evaluate(context);
     }
@@ -135,7 +144,7 @@ impl Scheduler {
         let importer =
             make_importer(context, &module, &format!("{HELPER}.moduleFinished({index})"))?;
         let fail = move |error: JsValue, context: &mut Context| {
-            slot::<Scheduler>(context)
+            realm_slot::<Scheduler>(context)
                 .settle(index, State::Failed(error), context)
                 .map(|()| JsValue::undefined())
         };

@@ -4,24 +4,21 @@
 //! So such a class hands its constructor and its fields to a hidden function, and keeps only code
 //! that passes each `new` on to it. It is then the hidden one that is borrowed.
 
-use std::rc::Rc;
-
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 use oxc_ast::ast::{ClassBody, ClassElement};
 
 use super::{add_method, lazy};
-use crate::objects::slot;
 use crate::rewrite::questions::is_inert;
 use crate::rewrite::{HELPER, Pass};
+use crate::state::{share, slot};
 
 /// Each class's hidden function.
 struct Hidden(JsWeakMap);
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
-    let hidden = Hidden(JsWeakMap::new(context));
-    context.insert_data(Rc::new(hidden));
+    share(context, |context| Hidden(JsWeakMap::new(context)));
     add_method(context, helper, "moveFields", 1, move_fields);
 }
 

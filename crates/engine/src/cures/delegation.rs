@@ -11,9 +11,9 @@ use oxc_span::GetSpan;
 use super::lost_recursion::AsyncCalls;
 use super::{add_method, jumps, lazy};
 use crate::context::host;
-use crate::objects::slot;
 use crate::rewrite::Pass;
 use crate::rewrite::questions::frame_level;
+use crate::state::slot;
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
     lazy::add_methods(context, helper, &lazy::ITERATORS, &[("delegate", 1)]);

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use oxc_ast::ast::CallExpression;
@@ -10,9 +9,9 @@ use oxc_span::GetSpan;
 
 use super::patch;
 use crate::context::host;
-use crate::objects::slot;
 use crate::rewrite::{Edits, HELPER, Pass};
 use crate::sources::{self, Wrapper};
+use crate::state::{share, slot};
 use crate::{Key, SourceText, to_string};
 
 /// Boa does not say when the functions of an `eval` are gone, so we keep only this many texts.
@@ -28,7 +27,7 @@ struct Evaluated {
 type Latest = RefCell<VecDeque<Evaluated>>;
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
-    context.insert_data(Rc::<Latest>::default());
+    share(context, |_| Latest::default());
     let eval = context.intrinsics().objects().eval().into();
     patch(context, &eval, |this, args, original, context| {
         original.call(this, &[edited(args.get_or_undefined(0), context)?], context)

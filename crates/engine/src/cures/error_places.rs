@@ -4,7 +4,6 @@
 //! So we parse the script again, and look there for the culprit.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use boa_engine::builtins::error::Error;
 use boa_engine::{Context, JsObject};
@@ -15,16 +14,18 @@ use rustc_hash::FxHashMap;
 use super::culprits::{Culprit, Fault, Whereabouts, find_culprit};
 use super::error_stack;
 use crate::exception::parse_frame;
-use crate::objects::slot;
 use crate::rewrite::{HELPER, Pass};
 use crate::sources;
+use crate::state::{share, slot};
 use crate::unit::{OFFSET_LINE, Position};
 
 /// A loop may meet the same error many times. The string is the script's path.
 type Known = RefCell<FxHashMap<(String, Fault, Whereabouts<Position>), Option<Culprit>>>;
 
+const MOST_KNOWN: usize = 1024;
+
 pub(super) fn install(context: &mut Context) {
-    context.insert_data(Rc::<Known>::default());
+    share(context, |_| Known::default());
 }
 
 /// An arrow function's expression and what is thrown have the place of their first call, which would
@@ -74,8 +75,12 @@ pub(super) fn explain(context: &mut Context, error: &JsObject, message: &str) ->
         unit.with_tree(|program| find_culprit(program, &fault, at)).flatten()
     };
     let key = (path.to_owned(), fault.clone(), whereabouts);
+    let known = slot::<Known>(context);
+    if known.borrow().len() >= MOST_KNOWN {
+        known.borrow_mut().clear();
+    }
     let Culprit { offset, message } =
-        slot::<Known>(context).borrow_mut().entry(key).or_insert_with(search).clone()?;
+        known.borrow_mut().entry(key).or_insert_with(search).clone()?;
     let first = format!("    at {function} ({path}:{OFFSET_LINE}:{offset})");
     let trace = std::iter::once(first.as_str()).chain(lines).collect::<Vec<_>>().join("\n");
     error_stack::set_trace(context, error, &trace).ok()?;

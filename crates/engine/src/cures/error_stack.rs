@@ -2,7 +2,6 @@
 //! V8's `Error.captureStackTrace` and `Error.stackTraceLimit` are missing.
 
 use std::fmt::Write;
-use std::rc::Rc;
 
 use boa_engine::builtins::error::Error;
 use boa_engine::object::builtins::JsWeakMap;
@@ -10,20 +9,23 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
     Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_error,
 };
+use boa_gc::{Finalize, Trace};
 
 use super::{add_method, method};
 use crate::exception::parse_trace;
-use crate::objects::slot;
+use crate::state::{keep_in_realm, realm_slot, share, slot};
 use crate::{Frame, Key, Location, native_function, to_string};
 
 const DEFAULT_LIMIT: u32 = 10;
 
-struct Traces {
+#[derive(Trace, Finalize)]
+struct BuiltIns {
     boa_getter: JsObject,
     error_to_string: JsObject,
-    /// For errors whose place we know better than Boa does; in Boa's form.
-    corrected: JsWeakMap,
 }
+
+/// The traces of errors whose place we know better than Boa does, in Boa's form.
+struct Corrected(JsWeakMap);
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let error = context.intrinsics().constructors().error();
@@ -32,8 +34,8 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let boa_getter =
         stack.and_then(|it| it.get().cloned()).unwrap_or_default().to_object(context)?;
     let error_to_string = method(context, &prototype, "toString")?;
-    let corrected = JsWeakMap::new(context);
-    context.insert_data(Rc::new(Traces { boa_getter, error_to_string, corrected }));
+    keep_in_realm(context, BuiltIns { boa_getter, error_to_string });
+    share(context, |context| Corrected(JsWeakMap::new(context)));
 
     let getter = native_function(context, "get stack", 0, NativeFunction::from_fn_ptr(get_stack));
     prototype.define_property_or_throw(
@@ -51,19 +53,19 @@ pub(crate) fn is_error(value: &JsValue) -> bool {
 }
 
 pub(crate) fn set_trace(context: &mut Context, error: &JsObject, trace: &str) -> JsResult<()> {
-    slot::<Traces>(context).corrected.set(error, JsString::from(trace).into(), context).map(drop)
+    slot::<Corrected>(context).0.set(error, JsString::from(trace).into(), context).map(drop)
 }
 
 pub(crate) fn has_corrected_trace(context: &mut Context, error: &JsObject) -> bool {
-    slot::<Traces>(context).corrected.has(error, context).unwrap_or(false)
+    slot::<Corrected>(context).0.has(error, context).unwrap_or(false)
 }
 
 /// Where an `Error` was made, as Boa writes it. Runs no script.
 pub(crate) fn trace(context: &mut Context, error: &JsValue) -> String {
-    let traces = slot::<Traces>(context);
-    let corrected =
-        error.as_object().and_then(|it| traces.corrected.get(&it, context).ok()?.as_string());
-    let trace = corrected.or_else(|| traces.boa_getter.call(error, &[], context).ok()?.as_string());
+    let (traces, built_ins) = (slot::<Corrected>(context), realm_slot::<BuiltIns>(context));
+    let corrected = error.as_object().and_then(|it| traces.0.get(&it, context).ok()?.as_string());
+    let trace =
+        corrected.or_else(|| built_ins.boa_getter.call(error, &[], context).ok()?.as_string());
     to_string(&trace.unwrap_or_default())
 }
 
@@ -81,7 +83,7 @@ fn get_stack(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<J
 }
 
 fn stack(error: &JsValue, frames: &[Frame], context: &mut Context) -> JsResult<JsValue> {
-    let heading = slot::<Traces>(context).error_to_string.call(error, &[], context)?;
+    let heading = realm_slot::<BuiltIns>(context).error_to_string.call(error, &[], context)?;
     let mut stack = to_string(&heading.to_string(context)?);
     let limit = context
         .intrinsics()

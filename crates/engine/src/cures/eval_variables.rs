@@ -2,10 +2,8 @@
 //! for it only in the present call. It panics if a closure from an earlier call looks for that name.
 //! Nothing outside Boa can make the room, so such an `eval` throws before it does the harm.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue};
+use boa_gc::{Finalize, GcRefCell, Trace};
 use oxc_ast::AstKind;
 use oxc_ast::ast::{CallExpression, Program};
 use oxc_ast_visit::Visit;
@@ -14,14 +12,15 @@ use oxc_span::GetSpan;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::add_method;
-use crate::objects::slot;
 use crate::rewrite::questions::{frame_level, is_strict, parameters_of};
 use crate::rewrite::{Goal, Pass, with_tree};
+use crate::state::{keep_in_realm, realm_slot};
 use crate::to_string;
 
 /// By a name for each function.
-type Functions = RefCell<FxHashMap<String, History>>;
+type Functions = GcRefCell<FxHashMap<String, History>>;
 
+#[derive(Trace, Finalize)]
 struct History {
     /// Stands for the first call that used `eval`.
     first_call: JsValue,
@@ -29,7 +28,7 @@ struct History {
 }
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
-    context.insert_data(Rc::<Functions>::default());
+    keep_in_realm(context, Functions::default());
     add_method(context, helper, "declaring", 5, check);
 }
 
@@ -106,7 +105,7 @@ fn variables(program: &Program) -> Vec<String> {
 fn check(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let [code, function, own, used] = [0, 1, 3, 4]
         .map(|it| to_string(&args.get_or_undefined(it).as_string().unwrap_or_default()));
-    let (functions, call) = (slot::<Functions>(context), args.get_or_undefined(2));
+    let (functions, call) = (realm_slot::<Functions>(context), args.get_or_undefined(2));
     let mut functions = functions.borrow_mut();
     let history = functions
         .entry(function)

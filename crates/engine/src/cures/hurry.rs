@@ -7,7 +7,7 @@ use boa_engine::job::{Job, PromiseJob};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use super::add_method;
-use crate::objects::slot;
+use crate::state::slot;
 
 #[derive(Default)]
 pub(crate) struct Hurry {

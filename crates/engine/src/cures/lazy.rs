@@ -1,13 +1,11 @@
 //! The cures that are written in JavaScript. Few pages need any, so each is compiled at first use.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
+use boa_gc::{Finalize, GcRefCell, Trace};
 use rustc_hash::FxHashMap;
 
-use crate::objects::slot;
+use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, evaluate_internal, native_function};
 
 /// It gives a function, which takes the helper of `helper.d.ts` and returns the script's exports.
@@ -18,21 +16,23 @@ pub(super) static CLASS_FIELDS: Script = Script(include_str!("class_fields.js"))
 pub(super) static ITERATORS: Script = Script(include_str!("iterators.js"));
 pub(super) static RESOURCES: Script = Script(include_str!("resources.js"));
 
+#[derive(Trace, Finalize)]
 struct Scripts {
     helper: JsObject,
-    exports: RefCell<FxHashMap<*const Script, JsObject>>,
+    /// By each script's address.
+    exports: GcRefCell<FxHashMap<usize, JsObject>>,
 }
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
-    context.insert_data(Rc::new(Scripts { helper: helper.clone(), exports: RefCell::default() }));
+    keep_in_realm(context, Scripts { helper: helper.clone(), exports: GcRefCell::default() });
 }
 
 pub(super) fn helper(context: &Context) -> JsObject {
-    slot::<Scripts>(context).helper.clone()
+    realm_slot::<Scripts>(context).helper.clone()
 }
 
 fn exports(script: &'static Script, context: &mut Context) -> JsResult<JsObject> {
-    let (scripts, key) = (slot::<Scripts>(context), std::ptr::from_ref(script));
+    let (scripts, key) = (realm_slot::<Scripts>(context), std::ptr::from_ref(script).addr());
     if let Some(exports) = scripts.exports.borrow().get(&key) {
         return Ok(exports.clone());
     }

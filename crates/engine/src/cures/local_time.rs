@@ -11,7 +11,7 @@ use boa_engine::object::builtins::JsDate;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
 use super::{patch, patch_methods};
-use crate::objects::slot;
+use crate::state::slot;
 
 /// Each with the number of arguments that it reads.
 const SETTERS: [(&str, usize); 8] = [

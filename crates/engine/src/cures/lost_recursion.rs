@@ -19,8 +19,9 @@ use oxc_span::GetSpan;
 
 use super::catchable_recursion::overflow;
 use super::{add_method, error_stack, patch_methods};
-use crate::objects::{debug_form_until, slot, stored};
+use crate::objects::{debug_form_until, stored};
 use crate::rewrite::{HELPER, Pass};
+use crate::state::slot;
 use crate::unit::Position;
 
 /// An `await` hands its promise this many callbacks, which are native and have no name.
@@ -163,6 +164,11 @@ impl AsyncCalls {
         let mut running = self.running.borrow_mut();
         running.resize(depth, None);
         running.push(activation);
+    }
+
+    /// What is noted of a call that has returned would keep its realm from being freed.
+    pub(crate) fn forget_returned(&self, context: &Context) {
+        self.running.borrow_mut().truncate(depth(context) + 1);
     }
 
     /// The innermost frame, if it is async.

@@ -61,6 +61,7 @@ mod regexp_speed;
 mod regexp_statics;
 pub(crate) mod rest_pattern;
 pub(crate) mod rest_target;
+pub(crate) mod root_shapes;
 mod slots;
 mod sort;
 pub(crate) mod stack_guard;
@@ -82,11 +83,17 @@ use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source, j
 use crate::rewrite::{HELPER, SCRATCH};
 use crate::{Key, native_function};
 
-pub(crate) fn install(context: &mut Context) -> JsResult<()> {
+/// Once for a context, in its first realm.
+pub(crate) fn install_in_context(context: &mut Context) -> JsResult<()> {
+    optimizer::install(context);
+    root_shapes::install(context);
+    stack_guard::install(context)
+}
+
+/// Once for each realm, which must be the current one.
+pub(crate) fn install_in_realm(context: &mut Context) -> JsResult<()> {
     let helper = format!("let {SCRATCH}; const {HELPER} = {{ __proto__: null }}; {HELPER}");
     let helper = context.eval(Source::from_bytes(&helper))?.to_object(context)?;
-    optimizer::install(context);
-    stack_guard::install(context)?;
     lazy::install(context, &helper);
     install_helper_functions(context, &helper)?;
     install_built_ins(context)

@@ -3,18 +3,18 @@
 //! Boa has each module of a cycle wait for as many imports as the cycle's first module does. Where
 //! that is wrong, modules run early or never, and nothing outside Boa can run one alone.
 
-use std::cell::RefCell;
-
 use boa_engine::Module;
+use boa_gc::{Finalize, GcRefCell, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::objects::debug_form_until;
 
-#[derive(Default)]
+/// Of one realm's modules.
+#[derive(Default, Trace, Finalize)]
 pub(crate) struct Graph {
     /// Each module's, in the order written.
-    imports: RefCell<FxHashMap<Module, Vec<Module>>>,
-    awaiting: RefCell<FxHashSet<Module>>,
+    imports: GcRefCell<FxHashMap<Module, Vec<Module>>>,
+    awaiting: GcRefCell<FxHashSet<Module>>,
 }
 
 #[derive(PartialEq)]

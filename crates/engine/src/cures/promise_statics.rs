@@ -1,15 +1,14 @@
 //! Two of Boa's promise functions settle at another tick than Chromium's. `Promise.try` wraps a
 //! promise that its callback returns, and `Array.fromAsync` does not close an iterator that fails.
 
-use std::rc::Rc;
-
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_error};
+use boa_gc::{Finalize, Trace};
 
 use super::catchable_recursion::catchable;
 use super::error_words::show_typed;
 use super::{lazy, method, patch};
 use crate::guarded;
-use crate::objects::slot;
+use crate::state::{keep_in_realm, realm_slot};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let all = context.intrinsics().constructors();
@@ -17,12 +16,13 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     lazy::add_methods(context, &array, &lazy::ITERATORS, &[("fromAsync", 1)]);
     let settlers =
         Settlers([method(context, &promise, "resolve")?, method(context, &promise, "reject")?]);
-    context.insert_data(Rc::new(settlers));
+    keep_in_realm(context, settlers);
     let built_in = method(context, &promise, "try")?;
     patch(context, &built_in, try_callback)
 }
 
 /// `Promise.resolve` and `Promise.reject`.
+#[derive(Trace, Finalize)]
 struct Settlers([JsObject; 2]);
 
 /// <https://tc39.es/ecma262/#sec-promise.try>
@@ -41,7 +41,7 @@ fn try_callback(
         Some(callback) => callback.call(&JsValue::undefined(), &args, context),
         None => Err(js_error!(TypeError: "{} is not a function", show_typed(&callback))),
     });
-    let [resolve, reject] = &slot::<Settlers>(context).0;
+    let [resolve, reject] = &realm_slot::<Settlers>(context).0;
     match outcome {
         Ok(value) => resolve.call(this, &[value], context),
         Err(error) => {

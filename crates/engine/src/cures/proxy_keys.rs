@@ -1,27 +1,27 @@
 //! `for…in` goes on from a proxy to the prototype that Boa made it with, and not to its target's.
 //! Nothing else reads that one, so it is put right as the loop begins.
 
-use std::rc::Rc;
-
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+use boa_gc::{Finalize, Trace};
 use oxc_ast::ast::ForInStatement;
 use oxc_span::GetSpan;
 
 use super::catchable_recursion::overflow;
 use super::{add_method, method};
-use crate::objects::slot;
 use crate::rewrite::Pass;
+use crate::state::{keep_in_realm, realm_slot};
 
 /// A trap can make the chain endless.
 const MOST_PROXIES: usize = 10_000;
 
+#[derive(Trace, Finalize)]
 struct GetPrototypeOf(JsObject);
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
     let reflect = context.intrinsics().objects().reflect();
     let get_prototype_of = GetPrototypeOf(method(context, &reflect, "getPrototypeOf")?);
-    context.insert_data(Rc::new(get_prototype_of));
+    keep_in_realm(context, get_prototype_of);
     add_method(context, helper, "enumerable", 1, link_proxies);
     Ok(())
 }
@@ -41,7 +41,7 @@ fn link_proxies(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
         if links.len() == MOST_PROXIES {
             return Err(overflow().into());
         }
-        next = slot::<GetPrototypeOf>(context)
+        next = realm_slot::<GetPrototypeOf>(context)
             .0
             .call(this, &[object.clone().into()], context)?
             .as_object();

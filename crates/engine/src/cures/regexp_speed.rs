@@ -2,18 +2,19 @@
 //! `replace` and tokenizers quadratic. It copies a Latin-1 input to UTF-16 for each call, and a sticky
 //! expression that fails where it stands searches all the rest.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsRegExp;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_gc::{Finalize, GcRefCell, Trace};
 use regress::Regex;
 use rustc_hash::FxHashMap;
 
 use super::nested_loops::{self, Matcher};
 use super::regexp_source::without_needless_escapes;
 use super::{method, patch};
-use crate::objects::slot;
+use crate::state::{Untraced, keep_in_realm, realm_slot, share, slot};
 use crate::to_string;
 
 /// A shorter input goes straight to Boa.
@@ -26,8 +27,16 @@ struct Probe {
     is_unicode: bool,
 }
 
+/// How often any realm's `compile` has changed an expression, which may be another realm's.
 #[derive(Default)]
+struct Recompilations(Cell<u64>);
+
+#[derive(Default, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
 struct Memory {
+    recompilations: Untraced<Rc<Recompilations>>,
+    /// Their number when the tables were last emptied.
+    recompilations_seen: u64,
     /// The last Latin-1 input, and its copy.
     widened: (JsString, JsString),
     /// `None` for an expression that is not sticky.
@@ -36,24 +45,39 @@ struct Memory {
     matchers: Table<Matcher>,
 }
 
-type Table<T> = FxHashMap<JsObject, Option<Rc<T>>>;
+type Table<T> = FxHashMap<JsObject, Untraced<Option<Rc<T>>>>;
+
+impl Memory {
+    fn forget_recompiled(&mut self) {
+        let Untraced(recompilations) = &self.recompilations;
+        let count = recompilations.0.get();
+        if std::mem::replace(&mut self.recompilations_seen, count) != count {
+            self.probes.clear();
+            self.matchers.clear();
+        }
+    }
+}
 
 /// `make` may run script, so the memory is not borrowed meanwhile.
 fn remembered<T>(
-    memory: &RefCell<Memory>,
+    memory: &GcRefCell<Memory>,
     table: fn(&mut Memory) -> &mut Table<T>,
     regexp: &JsObject,
     make: impl FnOnce() -> Option<T>,
 ) -> Option<Rc<T>> {
-    if let Some(known) = table(&mut memory.borrow_mut()).get(regexp) {
-        return known.clone();
+    {
+        let memory = &mut *memory.borrow_mut();
+        memory.forget_recompiled();
+        if let Some(Untraced(known)) = table(memory).get(regexp) {
+            return known.clone();
+        }
     }
     let made = make().map(Rc::new);
     let memory = &mut *memory.borrow_mut();
     if table(memory).len() >= MOST_REMEMBERED {
         table(memory).clear();
     }
-    table(memory).insert(regexp.clone(), made.clone());
+    table(memory).insert(regexp.clone(), Untraced(made.clone()));
     made
 }
 
@@ -64,12 +88,14 @@ fn matcher_for(regexp: &JsRegExp, context: &mut Context) -> Option<Matcher> {
 }
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
-    context.insert_data(Rc::<RefCell<Memory>>::default());
+    share(context, |_| Recompilations::default());
+    let memory = Memory { recompilations: Untraced(slot(context)), ..Memory::default() };
+    keep_in_realm(context, GcRefCell::new(memory));
     let prototype = context.intrinsics().constructors().regexp().prototype();
     let compile = method(context, &prototype, "compile")?;
     patch(context, &compile, |this, args, original, context| {
         let result = original.call(this, args, context);
-        slot::<RefCell<Memory>>(context).take();
+        slot::<Recompilations>(context).0.update(|count| count + 1);
         result
     })
 }
@@ -97,7 +123,7 @@ pub(super) fn exec(
     let Some(regexp) = this.as_object().and_then(|it| JsRegExp::from_object(it).ok()) else {
         return original.call(this, &[input.clone().into()], context);
     };
-    let memory = slot::<RefCell<Memory>>(context);
+    let memory = realm_slot::<GcRefCell<Memory>>(context);
     let matcher =
         remembered(&memory, |it| &mut it.matchers, &regexp, || matcher_for(&regexp, context));
     if let Some(result) = matcher.map(|it| it.exec(&regexp, input, context)).transpose()?.flatten()

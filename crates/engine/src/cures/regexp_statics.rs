@@ -2,26 +2,26 @@
 //!
 //! <https://github.com/tc39/proposal-regexp-legacy-features>
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
     Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string,
 };
+use boa_gc::{Finalize, GcRefCell, Trace};
 
 use super::{method, patch};
-use crate::objects::slot;
+use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, native_function};
 
 /// Script may change the array that it was given, so the match is made again when it is asked for.
-#[derive(Clone)]
+#[derive(Clone, Trace, Finalize)]
 struct LastMatch {
     exec: JsObject,
     regexp: JsValue,
     input: JsString,
     index: JsValue,
 }
+
+type Latest = GcRefCell<Option<LastMatch>>;
 
 #[derive(Clone, Copy)]
 enum Part {
@@ -41,7 +41,7 @@ const NAMED: [([&str; 2], Part); 5] = [
 ];
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
-    context.insert_data(Rc::<RefCell<Option<LastMatch>>>::default());
+    keep_in_realm(context, Latest::default());
     let regexp = context.intrinsics().constructors().regexp();
     let (constructor, prototype) = (regexp.constructor(), regexp.prototype());
     // `test`, `replace` and the rest all go through `exec`.
@@ -71,20 +71,20 @@ fn exec(
     if let Some(found) = result.as_object() {
         let index = found.get(js_string!("index"), context)?;
         let last = LastMatch { exec: original.clone(), regexp: this.clone(), input, index };
-        slot::<RefCell<Option<LastMatch>>>(context).replace(Some(last));
+        *realm_slot::<Latest>(context).borrow_mut() = Some(last);
     }
     Ok(result)
 }
 
 fn read(part: Part, context: &mut Context) -> JsResult<JsValue> {
-    let last = slot::<RefCell<Option<LastMatch>>>(context).borrow().clone();
-    let Some(LastMatch { exec, regexp, input, index }) = last else {
+    let last = realm_slot::<Latest>(context).borrow().clone();
+    let Some(LastMatch { exec, regexp, input, index }) = &last else {
         return Ok(js_string!().into());
     };
     let regexp = regexp.to_object(context)?;
     let last_index = regexp.get(Key("lastIndex"), context)?;
     regexp.set(Key("lastIndex"), index.clone(), false, context)?;
-    let found = super::regexp_speed::exec(&regexp.clone().into(), &input, &exec, context)?
+    let found = super::regexp_speed::exec(&regexp.clone().into(), input, exec, context)?
         .to_object(context)?;
     regexp.set(Key("lastIndex"), last_index, false, context)?;
 
@@ -96,7 +96,7 @@ fn read(part: Part, context: &mut Context) -> JsResult<JsValue> {
             ..2 => JsValue::undefined(),
             length => found.get(length - 1, context)?,
         },
-        Part::Input => input.into(),
+        Part::Input => input.clone().into(),
         Part::Before => input.slice(0, start).into(),
         Part::After => input.slice(end, input.len()).into(),
     };

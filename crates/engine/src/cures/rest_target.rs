@@ -2,30 +2,28 @@
 //! keys that are computed or numeric. It is right for a variable. So the rest goes to a global whose
 //! setter hands it on, to a function that a spare key has left for it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
+use boa_gc::{Finalize, GcRefCell, Trace};
 use oxc_ast::ast::{AssignmentTargetProperty, ObjectAssignmentTarget};
 use oxc_span::{GetSpan, Span};
 
 use super::rest_pattern::is_computed;
 use super::{add_method, lazy};
-use crate::objects::slot;
 use crate::rewrite::{HELPER, Pass, SCRATCH};
+use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, native_function};
 
 const GLOBAL: &str = "$jsloop$rest";
 
 /// A getter of the source may begin another such assignment.
-#[derive(Default)]
-struct Receivers(RefCell<Vec<JsValue>>);
+#[derive(Default, Trace, Finalize)]
+struct Receivers(GcRefCell<Vec<JsValue>>);
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
-    context.insert_data(Rc::<Receivers>::default());
+    keep_in_realm(context, Receivers::default());
     add_method(context, helper, "sendRestTo", 1, |_, args, context| {
-        slot::<Receivers>(context).0.borrow_mut().push(args.get_or_undefined(0).clone());
+        realm_slot::<Receivers>(context).0.borrow_mut().push(args.get_or_undefined(0).clone());
         let setter = native_function(context, GLOBAL, 1, NativeFunction::from_fn_ptr(hand_on));
         let accessor =
             PropertyDescriptor::builder().set(setter).enumerable(false).configurable(true);
@@ -35,7 +33,7 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) {
 }
 
 fn hand_on(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let receiver = slot::<Receivers>(context).0.borrow_mut().pop().unwrap_or_default();
+    let receiver = realm_slot::<Receivers>(context).0.borrow_mut().pop().unwrap_or_default();
     receiver.to_object(context)?.call(this, args, context)
 }
 

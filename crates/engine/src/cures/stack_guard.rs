@@ -10,7 +10,8 @@ use std::rc::Rc;
 use boa_engine::vm::RuntimeLimits;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source};
 
-use crate::objects::slot;
+use super::root_shapes::in_realm;
+use crate::state::slot;
 
 type Work = Box<dyn FnOnce(&mut Context)>;
 
@@ -35,6 +36,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 }
 
 /// Runs `work`, which may call script and ignore its errors, and then repairs the value stack.
+/// The current realm stays as it is.
 pub fn guarded<T: 'static>(
     context: &mut Context,
     work: impl FnOnce(&mut Context) -> T + 'static,
@@ -42,6 +44,8 @@ pub fn guarded<T: 'static>(
     let guard = slot::<Guard>(context);
     let result = Rc::new(Cell::new(None));
     let result_slot = result.clone();
+    // The guard's functions are the first realm's, which Boa enters as it calls them.
+    let realm = context.realm().clone();
 
     // The guard itself must get in even when the script is at its limit.
     let limits = context.runtime_limits();
@@ -51,7 +55,7 @@ pub fn guarded<T: 'static>(
     context.set_runtime_limits(unlimited);
     guard.work.set(Some(Box::new(move |context| {
         context.set_runtime_limits(limits);
-        result_slot.set(Some(work(context)));
+        result_slot.set(Some(in_realm(context, &realm, work)));
     })));
 
     let outcome =

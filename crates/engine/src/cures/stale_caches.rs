@@ -4,8 +4,6 @@
 //! Caches cannot be cleared from outside. So when such a property is deleted or changes its kind,
 //! its slot stays where it is, as a tombstone that gives what the property would.
 
-use std::rc::Rc;
-
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::object::builtins::{JsProxy, JsWeakSet};
 use boa_engine::property::{PropertyDescriptor, PropertyDescriptorBuilder, PropertyKey};
@@ -19,8 +17,9 @@ use rustc_hash::FxHashSet;
 use super::value_checks::is_written_by_hand;
 use super::{add_method, patch, patch_methods, slots};
 use crate::native_function;
-use crate::objects::{slot, stored};
+use crate::objects::stored;
 use crate::rewrite::{HELPER, Pass, SCRATCH};
+use crate::state::{share, slot};
 
 /// How far below a change we look for the accessor that makes it.
 const NEAREST_FRAMES: usize = 8;
@@ -29,8 +28,7 @@ const NEAREST_FRAMES: usize = 8;
 struct Prototypes(JsWeakSet);
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> {
-    let prototypes = Prototypes(JsWeakSet::new(context));
-    context.insert_data(Rc::new(prototypes));
+    share(context, |context| Prototypes(JsWeakSet::new(context)));
     slots::hide_tombstones(context)?;
     add_method(context, helper, "prototype", 1, |_, args, context| {
         note_prototype(args.get_or_undefined(0), context).map(|()| args.get_or_undefined(0).clone())

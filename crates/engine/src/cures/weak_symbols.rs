@@ -2,7 +2,6 @@
 //! and that is never freed.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue, NativeFunction};
@@ -10,7 +9,7 @@ use boa_gc::{Finalize, Trace};
 use rustc_hash::FxHashMap;
 
 use super::{method, patch, patch_methods};
-use crate::objects::slot;
+use crate::state::{share, slot};
 
 #[derive(Trace, Finalize, JsData)]
 struct StandIn(JsSymbol);
@@ -27,7 +26,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
         [all.weak_map(), all.weak_set(), all.weak_ref(), all.finalization_registry()]
             .map(|it| it.prototype());
     let key_for = method(context, &symbol, "keyFor")?;
-    context.insert_data(Rc::new(StandIns { key_for, objects: RefCell::default() }));
+    share(context, |_| StandIns { key_for, objects: RefCell::default() });
 
     // These two are hot, and go straight to Boa's code.
     patch_methods(context, &map, &["get"], |this, args, original, context| {

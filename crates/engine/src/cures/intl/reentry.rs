@@ -1,15 +1,13 @@
 //! Boa's services borrow their object and then convert their arguments, so they panic if a
 //! `valueOf`, a `toString` or an iterator touches that object. Here the arguments come first.
 
-use std::rc::Rc;
-
 use boa_engine::object::builtins::JsWeakSet;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use super::scripts;
 use crate::Key;
 use crate::cures::{Replacement, method, patch};
-use crate::objects::slot;
+use crate::state::{share, slot};
 
 /// The collators' `compare` functions that have been patched.
 struct Comparers(JsWeakSet);
@@ -30,8 +28,7 @@ pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
         patch(context, &built_in, replacement)?;
     }
 
-    let comparers = Comparers(JsWeakSet::new(context));
-    context.insert_data(Rc::new(comparers));
+    share(context, |context| Comparers(JsWeakSet::new(context)));
     let collators = prototype(context, intl, "Collator")?;
     let property = collators.borrow().properties().get(&Key("compare").into());
     let getter =

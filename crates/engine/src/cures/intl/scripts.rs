@@ -1,13 +1,12 @@
 //! Runs each of this folder's scripts at first need, and gives it the host of `host.d.ts`.
 
-use std::rc::Rc;
-
 use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_error};
+use boa_gc::{Finalize, Trace};
 
 use super::zone_name::local_zone;
 use crate::cures::{add_method, method};
-use crate::objects::slot;
+use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, evaluate_internal, to_string};
 
 const SCRIPTS: [(&str, &str); 9] = [
@@ -23,6 +22,7 @@ const SCRIPTS: [(&str, &str); 9] = [
 ];
 static FACTS: &str = include_str!("facts.txt");
 
+#[derive(Trace, Finalize)]
 struct Scripts {
     host: JsObject,
     /// What each script returned, by its name.
@@ -47,12 +47,12 @@ pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
     for (name, body) in methods {
         add_method(context, &host, name, 0, body);
     }
-    context.insert_data(Rc::new(Scripts { host, loaded: JsObject::with_null_proto() }));
+    keep_in_realm(context, Scripts { host, loaded: JsObject::with_null_proto() });
     Ok(())
 }
 
 pub(super) fn load(context: &mut Context, name: &str) -> JsResult<JsObject> {
-    let scripts = slot::<Scripts>(context);
+    let scripts = realm_slot::<Scripts>(context);
     if let Some(exports) = scripts.loaded.get(Key(name), context)?.as_object() {
         return Ok(exports);
     }
