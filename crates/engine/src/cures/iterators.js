@@ -125,6 +125,7 @@
 
   /** @param {object} object */
   function* keysOf(object) {
+    // Observable: this stands for the page's own loop.
     for (const key in object) yield key;
   }
 
