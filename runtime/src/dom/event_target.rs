@@ -1,13 +1,14 @@
 //! <https://dom.spec.whatwg.org/#interface-eventtarget>
 
-use boa_engine::{JsObject, JsResult, JsString, JsValue, NativeFunction};
-use boa_gc::Gc;
+use boa_engine::{JsObject, JsResult, JsString, JsValue};
+use boa_gc::{Finalize, Gc, Trace};
 
+use super::abort::{AbortAlgorithm, Signal, note_listener_on};
 use super::dispatch::dispatch;
 use super::event::Event;
+use crate::agent::Scope;
 use crate::html::rendering::animation_events::note_listener;
 use crate::realm::listeners::{Listener, ListenerCallback};
-use crate::realm::scripts::call_export;
 use crate::realm::webidl::{Call, Interface, Outcome, method};
 use crate::realm::wrappers::{Target, node_of};
 
@@ -55,27 +56,33 @@ fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Lis
     }))
 }
 
+#[derive(Trace, Finalize)]
+struct RemoveListener(JsObject<Target>, Gc<Listener>);
+
+impl AbortAlgorithm for RemoveListener {
+    fn run(&self, _: &mut Scope, _: &JsValue) {
+        self.0.borrow_mut().data_mut().listeners.remove(&self.1);
+    }
+}
+
 fn add_event_listener(c: &mut Call) -> Outcome {
     let (target, new) = (c.target()?, listener_from_arguments(c, true)?.map(Gc::new));
-    let signal =
-        c.arg(2).is_object().then(|| c.dictionary(2)?.get(c, "signal")).transpose()?.flatten();
+    let signal = match c.arg(2).is_object() {
+        true => c.given(2).dictionary(c, "AddEventListenerOptions")?.read(
+            c,
+            "signal",
+            Signal::convert,
+        )?,
+        false => None,
+    };
     let is_known = |new: &Gc<Listener>| target.borrow().data().listeners.same_as(new).is_some();
     let Some(new) = new.filter(|it| !is_known(it)) else { return c.ret(()) };
-    if let Some(signal) = signal {
-        let remove = |_: &JsValue,
-                      _: &[JsValue],
-                      (target, listener): &(JsObject<Target>, Gc<Listener>),
-                      _: &mut _| {
-            target.borrow_mut().data_mut().listeners.remove(listener);
-            Ok(JsValue::undefined())
-        };
-        let remove =
-            NativeFunction::from_copy_closure_with_captures(remove, (target.clone(), new.clone()));
-        let remove = remove.to_js_function(c.js.realm()).into();
-        if call_export(c, "whenAborted", &[signal, remove])?.is_undefined() {
-            return c.ret(());
-        }
+    if let Some(signal) = signal
+        && signal.add(RemoveListener(target.clone(), new.clone())).is_none()
+    {
+        return c.ret(());
     }
+    note_listener_on(&c.this_object());
     note_listener(c, &new.kind);
     target.borrow_mut().data_mut().listeners.add(new);
     c.ret(())

@@ -1,5 +1,6 @@
 //! Bindings for the [DOM Standard](https://dom.spec.whatwg.org/).
 
+pub(crate) mod abort;
 pub(crate) mod attr;
 pub(crate) mod bindings;
 pub(crate) mod character_data;
@@ -17,6 +18,7 @@ pub(crate) mod parent_and_child;
 pub(crate) mod shadow_root;
 pub(crate) mod token_list;
 
+use self::abort::{ABORT_CONTROLLER, ABORT_SIGNAL};
 use self::attr::{ATTR, NAMED_NODE_MAP};
 use self::bindings::NODE_STEPS;
 use self::character_data::{CDATA_SECTION, CHARACTER_DATA, COMMENT, PROCESSING_INSTRUCTION, TEXT};
@@ -30,17 +32,20 @@ use self::node::NODE;
 use self::other_documents::{DOM_IMPLEMENTATION, DOM_PARSER, XML_SERIALIZER};
 use self::shadow_root::SHADOW_ROOT;
 use self::token_list::DOM_TOKEN_LIST;
-use crate::realm::api::{Api, Script};
+use crate::realm::api::Api;
 use crate::realm::webidl::DOM_EXCEPTION;
 
 /// What every global has.
 pub(crate) static EVENTS: Api = Api {
-    interfaces: &[&CUSTOM_EVENT, &DOM_EXCEPTION, &EVENT, &EVENT_TARGET],
-    scripts: &[Script {
-        text: include_str!("abort.js"),
-        globals: "AbortController AbortSignal",
-        internal: "whenAborted createSignal abortSignal",
-    }],
+    interfaces: &[
+        &ABORT_CONTROLLER,
+        &ABORT_SIGNAL,
+        &CUSTOM_EVENT,
+        &DOM_EXCEPTION,
+        &EVENT,
+        &EVENT_TARGET,
+    ],
+    host: &[abort::HOST],
     ..Api::NONE
 };
 

@@ -42,7 +42,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::xhr::API,
     ],
     internal: &[],
-    withheld: &["FormDataEvent", "Navigator", "screen", "TaskPriorityChangeEvent"],
+    withheld: &["FormDataEvent", "Navigator", "screen"],
 };
 
 pub(super) struct Worker;

@@ -3,15 +3,8 @@
 /** An event for the host to dispatch, or a callback for it to call. */
 type Step = [EventTarget, Event] | (() => unknown);
 type Steps = Generator<Step, void> | void;
-type Priority = 'user-blocking' | 'user-visible' | 'background';
-type TaskSource =
-  | 'DOM manipulation'
-  | 'networking'
-  | 'timer'
-  | 'posted message'
-  | 'performance timeline'
-  | Priority
-  | `${Priority} continuation`;
+/** Those that scripts use, by their names in the event loop's `task_sources.rs`. */
+type TaskSource = 'DOM manipulation' | 'networking' | 'timer' | 'posted message' | 'performance timeline';
 type Bytes = Uint8Array<ArrayBuffer>;
 
 /** One end of a channel that can cross threads. */
@@ -40,8 +33,10 @@ interface Host {
   /** Runs the steps as the result of I/O: Chromium asks another thread or process for it. */
   afterRoundTrip(name: string, steps: () => Steps): void;
   cancelTask(id: number): void;
-  moveTask(id: number, source: TaskSource): void;
   run(steps: () => Steps): void;
+  /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
+  whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
+  isSignal(value: unknown): boolean;
   atMediaQueryStage(steps: (time: number) => Steps): void;
   atAnimationStage(steps: (time: number) => Steps): void;
   atResizeStage(steps: (time: number) => Steps): void;
@@ -50,8 +45,6 @@ interface Host {
   /** The document's, or the worker's script's. */
   ownURL(): string;
   requestFrame(): void;
-  isInIdleCallback(): boolean;
-  isPendingPromise(value: unknown): boolean;
   /** Tells the user, once, that the page asked for this and that jsloop lacks it. */
   noteLack(what: string): void;
   /** Makes a trusted event. */
@@ -138,10 +131,6 @@ interface Internal {
     new <Owner, State>(busy: Set<Observations<Owner, State>>, owner: Owner): Observations<Owner, State>;
     inOrder<T>(busy: Set<T>): T[];
   };
-  /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
-  whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
-  createSignal<T>(kind: new () => T): T;
-  abortSignal(signal: AbortSignal, reason: unknown): Generator<Step, void>;
   serialize(value: unknown, options?: TransferOptions): Serialized;
   deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
   /** Fires an event at the target for each message. */

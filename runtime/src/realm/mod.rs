@@ -8,6 +8,7 @@ pub(crate) mod listeners;
 pub(crate) mod portable;
 pub(crate) mod scripted;
 pub(crate) mod scripts;
+pub(crate) mod target_state;
 pub(crate) mod urls;
 pub(crate) mod webidl;
 pub(crate) mod wrappers;

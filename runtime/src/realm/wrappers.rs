@@ -1,7 +1,7 @@
 //! The script object of each node, and the way from a binding to the tree.
 
 use boa_engine::{JsData, JsObject, JsResult, JsValue};
-use boa_gc::{Finalize, Gc, Trace};
+use boa_gc::{Finalize, Gc, GcErased, Trace};
 use jsloop_dom::{Dom, Element, NodeData, NodeId, NodeMap};
 
 use super::globals::global_target_of;
@@ -19,6 +19,8 @@ pub(crate) struct Target {
     pub(crate) listeners: Listeners,
     /// The values of attributes that return the same object every time, by member.
     kept: Vec<(&'static str, JsValue)>,
+    /// Those of its interfaces that have one; see `TargetWith`.
+    pub(super) states: Vec<GcErased>,
     /// Only while nodes are being freed.
     pub(crate) tree: Option<Gc<Tree>>,
 }
@@ -35,7 +37,14 @@ pub(crate) struct Tree {
 
 impl Target {
     pub(crate) fn new(interface: &'static Interface, node: Option<NodeId>) -> Self {
-        Self { interface, node, listeners: Listeners::default(), kept: Vec::new(), tree: None }
+        Self {
+            interface,
+            node,
+            listeners: Listeners::default(),
+            kept: Vec::new(),
+            states: Vec::new(),
+            tree: None,
+        }
     }
 }
 

@@ -189,7 +189,7 @@
   /** @param {string} name @param {unknown} value */
   function parseOption(name, value) {
     if (name === 'keepalive') return Boolean(value);
-    if (name === 'signal' && value !== null && !(value instanceof api.AbortSignal)) {
+    if (name === 'signal' && value !== null && !api.isSignal(value)) {
       throw new TypeError("The signal is not of type 'AbortSignal'.");
     }
     if (['body', 'headers', 'signal'].includes(name)) return value;

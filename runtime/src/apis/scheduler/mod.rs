@@ -1,41 +1,64 @@
 //! <https://wicg.github.io/scheduling-apis/>
 
-use boa_engine::builtins::promise::PromiseState;
-use boa_engine::object::builtins::JsPromise;
-use jsloop_event_loop::{ActivityId, Kind, TaskSource};
+mod signals;
+mod tasks;
 
-use crate::dom::event::{EVENT, event_interface, field, fields};
-use crate::html::scripting::steps::task_source_argument;
-use crate::realm::api::{Api, Script};
-use crate::realm::webidl::{Interface, method};
+use boa_engine::JsResult;
+use jsloop_event_loop::TaskSource;
+
+use self::signals::{TASK_CONTROLLER, TASK_PRIORITY_CHANGE_EVENT, TASK_SIGNAL};
+use self::tasks::{SCHEDULER, Scheduler};
+use crate::realm::api::Api;
+use crate::realm::globals::replace;
+use crate::realm::webidl::{Call, Given, attribute};
 
 pub(crate) static API: Api = Api {
-    interfaces: &[&TASK_PRIORITY_CHANGE_EVENT],
-    scripts: &[Script {
-        text: include_str!("scheduler.js"),
-        globals: "scheduler TaskController TaskSignal",
-        internal: "",
-    }],
-    host: &[&[
-        method("moveTask", 2, |c| {
-            let (id, source) = (ActivityId(c.double(0)? as u64), task_source_argument(c, 1)?);
-            c.events().move_task(id, source);
-            c.ret(())
-        }),
-        method("isInIdleCallback", 0, |c| {
-            let kind = c.events().current().map(|it| it.kind);
-            c.ret(kind == Some(Kind::Task(TaskSource::Idle)))
-        }),
-        method("isPendingPromise", 1, |c| {
-            let promise = c.arg(0).as_object().and_then(|it| JsPromise::from_object(it).ok());
-            c.ret(promise.is_some_and(|it| it.state() == PromiseState::Pending))
-        }),
-    ]],
+    interfaces: &[&SCHEDULER, &TASK_CONTROLLER, &TASK_PRIORITY_CHANGE_EVENT, &TASK_SIGNAL],
+    members: &[&[attribute(
+        "scheduler",
+        |c| c.same_object(|c| Ok(c.create(&SCHEDULER, Scheduler).into())),
+        replace,
+    )]],
     ..Api::NONE
 };
 
-static TASK_PRIORITY_CHANGE_EVENT: Interface = event_interface(
-    "TaskPriorityChangeEvent",
-    &EVENT,
-    &[&[field("previousPriority", fields::STRING)]],
-);
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Priority {
+    UserBlocking,
+    #[default]
+    UserVisible,
+    Background,
+}
+
+/// What `postTask` queues, or what `yield` does.
+#[derive(Clone, Copy)]
+enum TaskKind {
+    Posted,
+    Continuation,
+}
+
+impl Priority {
+    fn convert(given: &Given, c: &mut Call) -> JsResult<Self> {
+        let all = [Self::UserBlocking, Self::UserVisible, Self::Background];
+        given.enumeration(c, "TaskPriority", &all.map(|priority| (priority.name(), priority)))
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::UserBlocking => "user-blocking",
+            Self::UserVisible => "user-visible",
+            Self::Background => "background",
+        }
+    }
+
+    fn source(self, kind: TaskKind) -> TaskSource {
+        match (self, kind) {
+            (Self::UserBlocking, TaskKind::Continuation) => TaskSource::UserBlockingContinuation,
+            (Self::UserBlocking, TaskKind::Posted) => TaskSource::UserBlocking,
+            (Self::UserVisible, TaskKind::Continuation) => TaskSource::UserVisibleContinuation,
+            (Self::UserVisible, TaskKind::Posted) => TaskSource::UserVisible,
+            (Self::Background, TaskKind::Continuation) => TaskSource::BackgroundContinuation,
+            (Self::Background, TaskKind::Posted) => TaskSource::Background,
+        }
+    }
+}

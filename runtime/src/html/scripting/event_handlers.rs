@@ -11,6 +11,7 @@ use super::csp::{Inline, allows_compiling_handler, allows_inline};
 use super::error_reporting::ERROR_EVENT;
 use crate::agent::Scope;
 use crate::agent::trace::Origin;
+use crate::dom::abort::note_listener_on;
 use crate::dom::dispatch::{LEGACY_TYPES, open_listener_span};
 use crate::dom::event::Event;
 use crate::html::rendering::animation_events::note_listener;
@@ -119,6 +120,7 @@ fn handler_listener(scope: &Scope, owner: &JsObject, kind: &JsString) -> Option<
 fn set_handler(scope: &mut Scope, owner: JsObject, name: &str, handler: Option<Handler>) {
     let kind = kind_of(name);
     note_listener(scope, &kind);
+    note_listener_on(&owner);
     let origin = match &handler {
         Some(Handler::Uncompiled(code)) => Some(Origin::Text(code.start.clone())),
         _ => scope.origin_if_watched(),

@@ -85,7 +85,7 @@ pub(crate) const STEPS_HOST: &[Member] = &[
     }),
 ];
 
-pub(crate) fn task_source_argument(c: &mut Call, index: usize) -> JsResult<TaskSource> {
+fn task_source_argument(c: &mut Call, index: usize) -> JsResult<TaskSource> {
     TaskSource::named(&c.string(index)?).ok_or_else(|| c.wrong_argument(index, "TaskSource"))
 }
 

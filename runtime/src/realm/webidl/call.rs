@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use boa_engine::object::NativeObject;
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue};
 use jsloop_engine::Key;
 
@@ -81,13 +82,28 @@ impl<'a> Call<'a> {
         steps(self)
     }
 
+    pub(super) fn invoke_for_promise(&mut self, required: usize, steps: Native) -> Outcome {
+        self.invoke(required, steps).or_else(|error| Ok(JsPromise::reject(error, self.js)?.into()))
+    }
+
+    /// How an error's message begins, to say which member was called.
+    pub(crate) fn preamble(&self) -> String {
+        let Self { interface: Interface { name, .. }, member, .. } = self;
+        match *member {
+            "constructor" => format!("Failed to construct '{name}': "),
+            _ => format!("Failed to execute '{member}' on '{name}': "),
+        }
+    }
+
     /// A `TypeError` that says which member was called.
     pub(crate) fn error(&self, problem: &str) -> JsError {
-        let Self { interface: Interface { name, .. }, member, .. } = self;
-        type_error(match *member {
-            "constructor" => format!("Failed to construct '{name}': {problem}."),
-            _ => format!("Failed to execute '{member}' on '{name}': {problem}."),
-        })
+        type_error(format!("{}{problem}.", self.preamble()))
+    }
+
+    /// A `DOMException` that does so.
+    pub(crate) fn exception(&mut self, name: &str, problem: &str) -> JsError {
+        let message = format!("{}{problem}.", self.preamble());
+        self.dom_exception(name, message)
     }
 
     pub(crate) fn wrong_argument(&self, index: usize, expected: &str) -> JsError {

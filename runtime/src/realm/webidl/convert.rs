@@ -18,6 +18,10 @@ pub(crate) fn type_error(message: impl Into<Cow<'static, str>>) -> JsError {
     JsNativeError::typ().with_message(message).into()
 }
 
+fn not_iterable() -> JsError {
+    type_error("The provided value cannot be converted to a sequence.")
+}
+
 /// What a binding may return. `None` is null, and a [`DomError`] is thrown.
 pub(crate) trait ToJs {
     /// Whether this is no value at all, so that `None` is undefined too.
@@ -93,10 +97,18 @@ impl Scope<'_> {
 
     /// <https://webidl.spec.whatwg.org/#js-sequence>
     pub(crate) fn sequence_of(&mut self, value: &JsValue) -> JsResult<Vec<JsValue>> {
-        let not_iterable = || type_error("The provided value cannot be converted to a sequence.");
         let method =
             value.as_object().ok_or_else(not_iterable)?.get(JsSymbol::iterator(), self.js)?;
-        let iterator = method.as_callable().ok_or_else(not_iterable)?.call(value, &[], self.js)?;
+        self.sequence_from(value, &method.as_callable().ok_or_else(not_iterable)?)
+    }
+
+    /// <https://webidl.spec.whatwg.org/#create-sequence-from-iterable>
+    pub(super) fn sequence_from(
+        &mut self,
+        value: &JsValue,
+        method: &JsObject,
+    ) -> JsResult<Vec<JsValue>> {
+        let iterator = method.call(value, &[], self.js)?;
         let next = iterator.to_object(self.js)?.get(Key("next"), self.js)?.to_object(self.js)?;
         let mut items = Vec::new();
         loop {

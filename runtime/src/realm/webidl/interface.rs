@@ -65,6 +65,11 @@ pub(crate) enum MemberKind {
         steps: Native,
         is_static: bool,
     },
+    /// A method that returns a promise, and so rejects where another would throw.
+    PromiseMethod {
+        required: usize,
+        steps: Native,
+    },
     Attribute {
         get: Native,
         set: Option<Native>,
@@ -80,6 +85,10 @@ pub(crate) enum MemberKind {
 /// A call with fewer than `required` arguments is refused before `steps` run.
 pub(crate) const fn method(name: &'static str, required: usize, steps: Native) -> Member {
     Member { name, kind: MemberKind::Method { required, steps, is_static: false } }
+}
+
+pub(crate) const fn promise_method(name: &'static str, required: usize, steps: Native) -> Member {
+    Member { name, kind: MemberKind::PromiseMethod { required, steps } }
 }
 
 pub(crate) const fn static_method(name: &'static str, required: usize, steps: Native) -> Member {

@@ -5,6 +5,7 @@
 mod call;
 mod convert;
 mod dom_exception;
+mod given;
 mod interface;
 mod legacy;
 mod objects;
@@ -12,9 +13,10 @@ mod objects;
 pub(crate) use call::{Call, Dictionary, Outcome, has_lone_surrogate, note_lone_surrogate};
 pub(crate) use convert::{ToJs, type_error};
 pub(crate) use dom_exception::DOM_EXCEPTION;
+pub(crate) use given::Given;
 pub(crate) use interface::{
     Conversion, Interface, Member, MemberKind, Native, attribute, constant, getter, method,
-    static_method,
+    promise_method, static_method,
 };
 pub(crate) use legacy::{LegacyObject, Traps, iterate_like_an_array};
 pub(crate) use objects::define;

@@ -127,6 +127,13 @@ impl Scope<'_> {
             MemberKind::Method { required, steps, .. } => {
                 descriptor.value(function("", required, steps)).writable(true)
             }
+            MemberKind::PromiseMethod { required, steps } => {
+                let body = NativeFunction::from_copy_closure(move |this, args, js| {
+                    Call::new(js, interface, name, this, args).invoke_for_promise(required, steps)
+                });
+                let method = jsloop_engine::native_function(self.js, name, required, body);
+                descriptor.value(method).writable(true)
+            }
             MemberKind::Attribute { get, set } => descriptor
                 .get(function("get ", 0, get))
                 .set(set.map(|set| function("set ", 1, set)).unwrap_or_default()),
