@@ -4,7 +4,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 
-use crate::rewrite::{Goal, with_tree};
+use crate::syntax::{Goal, with_tree};
 
 /// What an ES module may import by name from a CommonJS one.
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Creates a context whose clock, jobs and randomness belong to the host.
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use boa_engine::builtins::promise::{OperationType, Promise};
 use boa_engine::context::time::JsInstant;
@@ -9,89 +8,22 @@ use boa_engine::context::{Clock, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::realm::Realm;
-use boa_engine::{Context, JsObject, JsResult, JsValue, Module, NativeFunction, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 
-use crate::cures::catchable_recursion::catchable;
-use crate::cures::error_words;
+use crate::calling::root_shapes::{create_bare_realm, in_realm, with_own_root};
 use crate::cures::hurry::Hurry;
 use crate::cures::local_time::Zone;
-use crate::cures::lost_recursion::AsyncCalls;
-use crate::cures::root_shapes::{create_bare_realm, in_realm, with_own_root};
-use crate::reactions::{self, Reaction};
-use crate::{Instruments, ModuleRequest, cures, modules, native_function, sources};
+use crate::errors::error_words;
+use crate::errors::overflow::{RECURSION_LIMIT, catchable};
+use crate::host::host;
+use crate::rewrite::cures::lost_recursion::AsyncCalls;
+use crate::{Host, cures, modules, native_function, reactions, units};
 
 /// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
 pub const NATIVE_STACK_SIZE: usize = 512 << 20;
 
-/// About Chromium's. A call from native code into script counts twice.
-pub(crate) const RECURSION_LIMIT: usize = 12_000;
-
 /// Far more than the deepest recursion needs, since `catch` leaks slots until its function returns.
 const VALUE_STACK_LIMIT: usize = 64 << 20;
-
-/// What the language leaves to its host.
-pub trait Host {
-    fn enqueue_job(&self, job: Job, context: &mut Context);
-    fn track_rejection(&self, promise: JsObject, operation: OperationType, context: &mut Context);
-    fn monotonic_time(&self) -> Duration;
-    /// Milliseconds since the Unix epoch.
-    fn date_now(&self) -> i64;
-    /// In `0.0..1.0`.
-    fn random(&self) -> f64;
-
-    /// Whether `eval` and the `Function` constructors may compile this text.
-    fn ensure_can_compile_strings(&self, _text: &str, _: &mut Context) -> JsResult<()> {
-        Ok(())
-    }
-
-    /// Whether the host wants to know where each promise callback came from.
-    fn is_traced(&self) -> bool {
-        false
-    }
-    fn reaction_added(&self, _: &Reaction) {}
-    fn reaction_started(&self, _: &Reaction, _is_thenable_job: bool, _: &mut Context) {}
-
-    fn instruments(&self) -> Instruments {
-        Instruments::default()
-    }
-    /// Returns false if script is to stop.
-    fn spin(&self) -> bool {
-        true
-    }
-
-    /// What `import.meta` has beside `url` and `resolve`.
-    fn import_meta(&self, _url: &str) -> Vec<(&'static str, String)> {
-        Vec::new()
-    }
-
-    /// A module that has been compiled already, as [`evaluate_module`](crate::evaluate_module) requires.
-    fn find_module(
-        &self,
-        referrer: &str,
-        request: &ModuleRequest,
-        context: &mut Context,
-    ) -> JsResult<Module>;
-
-    /// `import()`: returns a promise of the module's namespace.
-    fn import(
-        &self,
-        referrer: Option<&str>,
-        request: ModuleRequest,
-        context: &mut Context,
-    ) -> JsValue;
-
-    /// `import.meta.resolve`.
-    fn resolve_specifier(
-        &self,
-        referrer: &str,
-        specifier: &str,
-        context: &mut Context,
-    ) -> JsResult<String>;
-}
-
-pub(crate) fn host(context: &Context) -> Rc<dyn Host> {
-    crate::state::slot::<Hooks>(context).host.clone()
-}
 
 struct Hooks {
     host: Rc<dyn Host>,
@@ -180,7 +112,7 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
     context.insert_data(hooks.hurry.clone());
     context.insert_data(hooks.calls.clone());
     context.insert_data(hooks.zone.clone());
-    context.insert_data(hooks);
+    context.insert_data(hooks.host.clone());
     cures::install_in_context(&mut context)?;
     set_up_realm(&mut context)?;
     Ok(context)
@@ -195,7 +127,7 @@ pub fn create_realm(context: &mut Context) -> JsResult<Realm> {
 }
 
 fn set_up_realm(context: &mut Context) -> JsResult<()> {
-    sources::install(context);
+    units::install(context);
     cures::install_in_realm(context)?;
     let random = native_function(context, "random", 0, NativeFunction::from_fn_ptr(random));
     context.intrinsics().objects().math().set(js_string!("random"), random, true, context)?;

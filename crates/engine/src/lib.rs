@@ -1,39 +1,57 @@
 //! Boa, set up and guarded so that it gives right answers.
 //!
-//! Each file under `cures` works round one fault of Boa 0.22. Its tests show the fault on bare Boa
-//! too, so an upgrade tells us what to delete.
+//! A cure works round one fault of Boa 0.22, and has a file of its own. Its tests show the fault on
+//! bare Boa too, so an upgrade tells us what to delete.
+//!
+//! Each part uses only those that stand before it here:
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `state`, `objects`, `patching` | Typed slots, and reading and changing Boa's objects |
+//! | `intrinsics` | The built-ins as they were before the page ran |
+//! | `calling` | Entering a realm, and calling script from Rust |
+//! | `syntax`, `commonjs` | Parsing with oxc, and edits to a text |
+//! | `units` | The texts that Boa was given, and the user's places in them |
+//! | `host`, `reactions` | What the host provides and is told |
+//! | `errors` | An error's words, place and stack |
+//! | `rewrite` | The source pass, with the cures that edit code |
+//! | `sources`, `modules` | Compiling scripts and modules |
+//! | `cures` | The cures that patch a built-in |
+//! | `context` | Making a context and its realms |
 
-mod call_site;
+mod calling;
 mod commonjs;
 mod context;
 mod cures;
-mod exception;
-mod instruments;
+mod errors;
+mod host;
 mod intrinsics;
 mod modules;
 mod objects;
+mod patching;
 mod reactions;
 mod rewrite;
 mod sources;
 mod state;
+mod syntax;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
-mod unit;
+mod units;
 
-pub use call_site::{CallSite, running_script};
+pub use calling::root_shapes::in_realm;
+pub use calling::stack_guard::guarded;
 pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
-pub use context::{Host, NATIVE_STACK_SIZE, create_context, create_realm};
-pub use cures::async_modules::evaluate_module;
+pub use context::{NATIVE_STACK_SIZE, create_context, create_realm};
 pub use cures::intl::local_time_zone;
-pub use cures::root_shapes::in_realm;
-pub use cures::stack_guard::guarded;
-pub use exception::{Exception, Frame};
-pub use instruments::{Instruments, stop};
+pub use errors::exception::Exception;
+pub use host::{Host, Instruments, ModuleRequest, Reaction};
 pub use intrinsics::upon_settling;
-pub use modules::{ModuleRequest, compile_module, start_of_module};
+pub use modules::async_modules::evaluate_module;
+pub use modules::{compile_module, start_of_module};
 pub use objects::{Key, keys_of_map, native_function, to_string, values_of_set};
-pub use reactions::Reaction;
-pub use sources::{compile, compile_function, edited_script, evaluate_internal};
-pub use unit::{Location, SourceText};
+pub use rewrite::evaluation::{edited_script, evaluate_internal};
+pub use rewrite::instruments::stop;
+pub use sources::{compile, compile_function};
+pub use units::{CallSite, Frame, Location, SourceText, running_script};

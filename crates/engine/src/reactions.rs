@@ -5,15 +5,7 @@ use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::{Context, JsData, JsValue};
 use boa_gc::{Finalize, Trace};
 
-use crate::{CallSite, Host};
-
-#[derive(Clone, PartialEq)]
-pub struct Reaction {
-    /// Where it was handed to a promise.
-    pub site: Option<CallSite>,
-    /// Whether the engine made the callback, as it does for `await`.
-    pub is_native: bool,
-}
+use crate::{CallSite, Host, Reaction};
 
 #[derive(Trace, Finalize, JsData)]
 struct Tagged(JobCallback, #[unsafe_ignore_trace] Reaction);

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use boa_engine::{Context, JsObject, JsResult, js_string};
 
-use super::patch_methods;
+use crate::patching::patch_methods;
 use crate::state::{share, slot};
 
 /// The arrays whose joining is under way.

@@ -2,7 +2,9 @@
 
 use boa_engine::Context;
 
-use super::lazy::{BYTES_AS_TEXT, add_methods};
+use crate::rewrite::lazy::{Script, add_methods};
+
+static BYTES_AS_TEXT: Script = Script(include_str!("bytes_as_text.js"));
 
 pub(super) fn install(context: &mut Context) {
     let class = context.intrinsics().constructors().typed_uint8_array();

@@ -3,8 +3,8 @@
 
 use boa_engine::{Context, JsArgs, JsResult, js_error};
 
-use super::error_words::show_typed;
-use super::patch_methods;
+use crate::errors::error_words::show_typed;
+use crate::patching::patch_methods;
 
 const METHODS: [&str; 12] = [
     "every",

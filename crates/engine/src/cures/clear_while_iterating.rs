@@ -4,7 +4,7 @@
 use boa_engine::object::builtins::{JsMap, JsSet};
 use boa_engine::{Context, JsResult, JsValue};
 
-use super::patch_methods;
+use crate::patching::patch_methods;
 use crate::{keys_of_map, values_of_set};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {

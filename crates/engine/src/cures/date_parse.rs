@@ -5,7 +5,7 @@ use boa_engine::object::builtins::JsDate;
 use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
 
-use super::{method, patch};
+use crate::patching::{method, patch};
 use crate::{Key, to_string};
 
 const MONTHS: [&str; 12] =

@@ -3,7 +3,7 @@
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
-use super::{method, patch};
+use crate::patching::{method, patch};
 
 const MOST_DIGITS: usize = 100;
 

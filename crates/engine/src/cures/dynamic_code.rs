@@ -4,15 +4,14 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
-use oxc_ast::ast::CallExpression;
-use oxc_span::GetSpan;
 
-use super::patch;
-use crate::context::host;
-use crate::rewrite::{Edits, HELPER, Pass};
-use crate::sources::{self, Wrapper};
+use crate::host::host;
+use crate::patching::patch;
+use crate::rewrite::evaluation::rewrite_in;
+use crate::sources::Wrapper;
 use crate::state::{share, slot};
-use crate::{Key, SourceText, to_string};
+use crate::syntax::Edits;
+use crate::{Key, SourceText, sources, to_string};
 
 /// Boa does not say when the functions of an `eval` are gone, so we keep only this many texts.
 const TEXTS_KEPT: usize = 256;
@@ -56,19 +55,11 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
         .try_for_each(|it| patch(context, it, construct_function))
 }
 
-/// A direct `eval` does not call the function, so its argument is edited on the way in.
-pub(crate) fn edit(pass: &mut Pass, call: &CallExpression) {
-    if let Some(code) = call.arguments.first() {
-        pass.edits.open(code.span().start, format!("{HELPER}.code(eval,"));
-        pass.edits.close(code.span().end, ")");
-    }
-}
-
 fn edited(code: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let Some(string) = code.as_string() else { return Ok(code.clone()) };
     let text = to_string(&string);
     host(context).ensure_can_compile_strings(&text, context)?;
-    let edits = match sources::rewrite_in(context, &text, true) {
+    let edits = match rewrite_in(context, &text, true) {
         Ok(edits) => edits,
         Err(refusal) if refusal.is_limit => return Err(refusal.error().into()),
         // It may be right where it stands, as `new.target` is. Boa knows.

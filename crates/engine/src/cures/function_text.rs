@@ -6,8 +6,10 @@ use oxc_ast::AstKind;
 use oxc_ast_visit::Visit;
 use oxc_span::Span;
 
-use super::{class_fields, dynamic_code, method, patch};
-use crate::{sources, to_string};
+use super::dynamic_code;
+use crate::patching::{method, patch};
+use crate::rewrite::cures::class_fields;
+use crate::{to_string, units};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let prototype = context.intrinsics().constructors().function().prototype();
@@ -25,7 +27,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 
 fn as_written(function: &JsObject, from_boa: &str, context: &Context) -> Option<JsString> {
     let function = function.downcast_ref::<OrdinaryFunction>()?;
-    let unit = sources::unit(context, &function.codeblock().path().to_string());
+    let unit = units::unit(context, &function.codeblock().path().to_string());
     if !from_boa.ends_with("{ [native code] }") {
         return match unit {
             Some(unit) if unit.code.contains(from_boa) => unit.unedited(from_boa).map(Into::into),

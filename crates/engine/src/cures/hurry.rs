@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use boa_engine::job::{Job, PromiseJob};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
-use super::add_method;
+use crate::patching::add_method;
 use crate::state::slot;
 
 #[derive(Default)]

@@ -12,8 +12,8 @@ use boa_engine::{
     Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_error, js_string,
 };
 
-use super::{method, patch};
 use crate::Key;
+use crate::patching::{method, patch};
 
 /// The parser recurses; this fits many times over in a page's stack.
 const DEEPEST_LEVEL: usize = 100_000;

@@ -10,7 +10,7 @@ use boa_engine::context::{DefaultHooks, HostHooks};
 use boa_engine::object::builtins::JsDate;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
-use super::{patch, patch_methods};
+use crate::patching::{patch, patch_methods};
 use crate::state::slot;
 
 /// Each with the number of arguments that it reads.

@@ -4,10 +4,11 @@
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_error};
 use boa_gc::{Finalize, Trace};
 
-use super::catchable_recursion::catchable;
-use super::error_words::show_typed;
-use super::{lazy, method, patch};
+use crate::errors::error_words::show_typed;
+use crate::errors::overflow::catchable;
 use crate::guarded;
+use crate::patching::{method, patch};
+use crate::rewrite::lazy;
 use crate::state::{keep_in_realm, realm_slot};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {

@@ -5,9 +5,10 @@
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
 
-use super::stale_caches::{bury, is_running, named_key};
-use super::{patch_methods, slots};
 use crate::objects::stored;
+use crate::patching::slots::renew_unique_shape;
+use crate::patching::{patch_methods, slots};
+use crate::rewrite::cures::stale_caches::{bury, is_running, named_key};
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let object = context.intrinsics().constructors().object().clone();
@@ -40,13 +41,6 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
         args.get_or_undefined(0).as_object().iter().for_each(renew_unique_shape);
         original.call(this, args, context)
     })
-}
-
-/// A shape that is one object's own is changed in place, where no cache notices.
-pub(super) fn renew_unique_shape(object: &JsObject) {
-    if object.borrow().shape().is_unique() {
-        object.set_prototype(object.prototype());
-    }
 }
 
 fn mending(

@@ -3,8 +3,8 @@
 
 use boa_engine::{Context, JsResult, JsString};
 
-use super::patch;
 use crate::Key;
+use crate::patching::patch;
 
 const BACKSLASH: u16 = b'\\' as u16;
 const SLASH: u16 = b'/' as u16;

@@ -11,9 +11,10 @@ use boa_gc::{Finalize, GcRefCell, Trace};
 use regress::Regex;
 use rustc_hash::FxHashMap;
 
-use super::nested_loops::{self, Matcher};
+use super::nested_loops;
+use super::nested_loops::Matcher;
 use super::regexp_source::without_needless_escapes;
-use super::{method, patch};
+use crate::patching::{method, patch};
 use crate::state::{Untraced, keep_in_realm, realm_slot, share, slot};
 use crate::to_string;
 

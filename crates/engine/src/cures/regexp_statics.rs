@@ -8,7 +8,7 @@ use boa_engine::{
 };
 use boa_gc::{Finalize, GcRefCell, Trace};
 
-use super::{method, patch};
+use crate::patching::{method, patch};
 use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, native_function};
 

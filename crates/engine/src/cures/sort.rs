@@ -7,7 +7,7 @@
 use boa_engine::object::builtins::{JsArray, JsTypedArray};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_error, js_string};
 
-use super::patch_methods;
+use crate::patching::patch_methods;
 
 /// No run is left shorter than this, but for the last.
 const SHORTEST_RUN: usize = 64;

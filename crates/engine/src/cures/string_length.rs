@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_error};
 
-use super::{method, patch};
+use crate::patching::{method, patch};
 
 /// V8's, in UTF-16 units.
 const LONGEST_STRING: f64 = ((1 << 29) - 24) as f64;

@@ -8,7 +8,7 @@ use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue,
 use boa_gc::{Finalize, Trace};
 use rustc_hash::FxHashMap;
 
-use super::{method, patch, patch_methods};
+use crate::patching::{method, patch, patch_methods};
 use crate::state::{share, slot};
 
 #[derive(Trace, Finalize, JsData)]

@@ -4,27 +4,20 @@
 //!  text ── oxc ──> tree ── each cure's rule ──> edits ──> text for Boa
 //! ```
 //!
-//! No edit adds or removes a line. The rules themselves are under `cures`.
+//! No edit adds or removes a line. A cure's file holds both its rule and what the edited code calls.
 
-mod edits;
-pub(crate) mod own_script;
-mod parse;
+pub(crate) mod cures;
+pub(crate) mod evaluation;
+pub(crate) mod instruments;
+pub(crate) mod lazy;
+mod own_script;
 mod pass;
-pub(crate) mod questions;
 mod rules;
 
-pub(crate) use self::edits::{EditId, Edits};
-pub(crate) use self::parse::{Goal, Refusal, early_error, with_tree};
 pub(crate) use self::pass::{Pass, Settings};
+use crate::syntax::{Edits, Goal, Refusal, with_tree};
 
-/// The global constant through which edited code reaches the engine. It is no property of the
-/// global object, so a page cannot come across it.
-pub(crate) const HELPER: &str = "$jsloop";
-
-/// A global variable that holds a value from one operation of edited code to the next.
-pub(crate) const SCRATCH: &str = "$jsloop$";
-
-pub(crate) fn rewrite(text: &str, goal: Goal, settings: Settings) -> Result<Edits, Refusal> {
+fn rewrite(text: &str, goal: Goal, settings: Settings) -> Result<Edits, Refusal> {
     with_tree(text, goal, |program| Pass::run(program, settings))?
 }
 

@@ -13,8 +13,8 @@ use oxc_semantic::{Scoping, SemanticBuilder};
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashMap;
 
-use super::{Edits, Goal, Refusal, with_tree};
 use crate::intrinsics::Need;
+use crate::syntax::{Edits, Goal, Refusal, with_tree};
 
 /// A place in the text that needs something, if that turns out to be a built-in's.
 struct Site {

@@ -8,8 +8,9 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::line_terminator::is_line_terminator;
 
-use super::{EditId, Edits, HELPER, Refusal, rules};
-use crate::instruments::Instruments;
+use super::rules;
+use crate::Instruments;
+use crate::syntax::{EditId, Edits, HELPER, Refusal};
 
 /// Boa's parser and compiler recurse, with large frames.
 const DEEPEST_NESTING: usize = 2_000;

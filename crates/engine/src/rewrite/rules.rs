@@ -3,9 +3,8 @@
 use oxc_ast::AstKind;
 use oxc_ast::ast::{CallExpression, IdentifierReference, SimpleAssignmentTarget};
 
-use super::Pass;
-use crate::cures::*;
-use crate::{instruments, modules};
+use super::cures::*;
+use super::{Pass, instruments};
 
 /// What the rules remember from one node to the next.
 #[derive(Default)]
@@ -39,7 +38,10 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             if it.r#async {
                 lost_recursion::edit(pass, &it.params, it.get_function_body());
             }
-            it.body.as_expression().into_iter().for_each(|body| error_places::edit(pass, body));
+            it.body
+                .as_expression()
+                .into_iter()
+                .for_each(|body| error_marks::edit_expression(pass, body));
         }
         AssignmentExpression(it) => {
             logical_assignment::edit(pass, it);
@@ -62,7 +64,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             stale_caches::note_call(pass, it);
             super_call::edit(pass, it);
         }
-        CatchClause(it) => error_words::edit(pass, it),
+        CatchClause(it) => error_marks::edit_catch(pass, it),
         ClassBody(it) => class_fields::edit(pass, it),
         DoWhileStatement(it) => {
             line_breaks::edit_body(pass, &it.body);
@@ -81,7 +83,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             promise_guards::edit(pass, it);
             parameter_var::edit(pass, it);
         }
-        ImportExpression(it) => modules::edit(pass, it),
+        ImportExpression(it) => late_code::edit_import(pass, it),
         MethodDefinition(it) => method_keys::edit(pass, it),
         NewExpression(it) => catchable_recursion::edit_new(pass, it),
         ObjectAssignmentTarget(it) => {
@@ -110,7 +112,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
             nested_arrows::edit(pass);
             nested_conversion::edit(pass, it);
         }
-        ThrowStatement(it) => error_places::edit(pass, &it.argument),
+        ThrowStatement(it) => error_marks::edit_expression(pass, &it.argument),
         TryStatement(it) => finally::edit(pass, it),
         UnaryExpression(it) => stale_caches::edit_deletion(pass, it),
         UpdateExpression(it) => updates::edit(pass, it),
@@ -142,7 +144,7 @@ pub(super) fn write<'a>(pass: &mut Pass<'a>, target: &SimpleAssignmentTarget<'a>
 }
 
 fn direct_eval(pass: &mut Pass, call: &CallExpression) {
-    dynamic_code::edit(pass, call);
+    late_code::edit_eval(pass, call);
     eval_in_method::edit(pass);
     eval_variables::edit(pass, call);
     field_super::edit_eval(pass, call);

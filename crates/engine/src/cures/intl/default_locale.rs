@@ -3,7 +3,7 @@
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
-use crate::cures::{method, patch};
+use crate::patching::{method, patch};
 
 pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
     for name in ["Collator", "ListFormat", "PluralRules", "Segmenter"] {

@@ -13,7 +13,7 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsResult, NativeFunction};
 
 pub use self::scripts::local_time_zone;
-use super::method;
+use crate::patching::method;
 use crate::{Key, native_function};
 
 /// Each with the script that has it.

@@ -6,7 +6,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use super::scripts;
 use crate::Key;
-use crate::cures::{Replacement, method, patch};
+use crate::patching::{Replacement, method, patch};
 use crate::state::{share, slot};
 
 /// The collators' `compare` functions that have been patched.

@@ -5,7 +5,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_erro
 use boa_gc::{Finalize, Trace};
 
 use super::zone_name::local_zone;
-use crate::cures::{add_method, method};
+use crate::patching::{add_method, method};
 use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, evaluate_internal, to_string};
 

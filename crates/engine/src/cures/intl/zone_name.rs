@@ -8,7 +8,7 @@ use boa_engine::object::builtins::JsDate;
 use boa_engine::{Context, JsResult, JsString, JsValue};
 
 use super::scripts;
-use crate::cures::{method, patch};
+use crate::patching::{method, patch};
 use crate::to_string;
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
