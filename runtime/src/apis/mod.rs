@@ -4,6 +4,7 @@ pub(crate) mod animations;
 pub(crate) mod broadcast_channel;
 pub(crate) mod canvas;
 pub(crate) mod console;
+pub(crate) mod crypto;
 pub(crate) mod cssom;
 pub(crate) mod encoding;
 pub(crate) mod environment;

@@ -88,10 +88,7 @@ pub(crate) static ABORT_SIGNAL: Interface = Interface::new(
 )
 .extends(&EVENT_TARGET);
 
-pub(super) const HOST: &[Member] = &[
-    method("whenAborted", 2, when_aborted),
-    method("isSignal", 1, |c| Ok(Signal::of(&c.arg(0)).is_some().into())),
-];
+pub(super) const HOST: &[Member] = &[method("whenAborted", 2, when_aborted)];
 
 impl Signal {
     pub(crate) fn new(scope: &mut Scope, interface: &'static Interface) -> Self {

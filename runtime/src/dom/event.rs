@@ -96,7 +96,7 @@ pub(crate) const fn field(name: &'static str, convert: Conversion) -> Member {
         let name = c.member;
         c.with(|event: &mut Event| event.field(name))
     };
-    Member { name, kind: MemberKind::Field { get, convert } }
+    Member::new(name, MemberKind::Field { get, convert })
 }
 
 /// The types that a [`field`] may have.
@@ -193,7 +193,7 @@ fn wrap_event_with(scope: &mut Scope, event: Event, prototype: JsObject) -> JsOb
     let known = scope.objects().is_trusted.clone();
     let get = known.unwrap_or_else(|| {
         let read: Native = |c| c.with(|event: &mut Event| event.state.trusted);
-        let get = scope.member_function(&EVENT, "isTrusted", "get ", 0, read);
+        let get = scope.getter_function(&EVENT, "isTrusted", read);
         scope.change_objects(|objects| objects.is_trusted = Some(get.clone()));
         get
     });

@@ -29,6 +29,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::console::API,
         &apis::encoding::API,
         &apis::environment::API,
+        &apis::crypto::API,
         &apis::fetch::API,
         &apis::file::API,
         &apis::form_data::API,

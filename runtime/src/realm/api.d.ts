@@ -24,7 +24,67 @@ interface Metrics {
   depth: number;
 }
 
+/** The name of an interface or of a built-in class. */
+type Kind = {
+  [Name in keyof Globals]: Name extends Capitalize<Name>
+    ? Globals[Name] extends { prototype: any }
+      ? Name
+      : never
+    : never;
+}[keyof Globals];
+type Globals = typeof globalThis;
+type EventType = keyof (GlobalEventHandlersEventMap & AnimationEventMap & XMLHttpRequestEventMap & MessagePortEventMap);
+
+/**
+ * What `define` cannot read from a class. The rest it can: each method and accessor, static or not, is a member
+ * unless its name begins with `_`, and a parameter is required unless it has a default. A superclass is the parent
+ * interface if it was defined, and otherwise a mixin. A class with `_item(index)`, which gives undefined past the end,
+ * has indexed properties, and `_setItem(index, value)` sets them.
+ */
+interface Declaration<State> {
+  /** Without it, only our scripts can make one. */
+  isConstructible?: boolean;
+  /** Its static members go on a plain object. */
+  isNamespace?: boolean;
+  constants?: Record<string, number>;
+  /** The fields that are attributes. The page sees no other field. */
+  readonly?: (keyof State)[];
+  /** The events that have an `on…` attribute. They make it an event target. */
+  handlers?: EventType[];
+  /** The members that reject a wrong call, and do not throw. */
+  promises?: (keyof State)[];
+  /** For a type, the members whose first argument must have it. They are given that argument unwrapped. */
+  takes?: { [Name in Kind]?: (keyof State | 'constructor')[] };
+  /** The method that is also `Symbol.iterator`. */
+  iterator?: keyof State;
+  asyncIterator?: keyof State;
+}
+
 interface Host {
+  /**
+   * Gives a class an interface, and returns the interface object. An instance of the class is a state, which the page
+   * must never see: it gets the state's wrapper.
+   */
+  define<State>(kind: new (...args: any[]) => State, declaration?: Declaration<State>): any;
+  /**
+   * A state's wrapper; any other value is left as it is. The result of a member, or of an export that Rust calls, is
+   * wrapped already. What reaches the page in a list, a promise, an event or a callback is not.
+   */
+  wrap(value: unknown): any;
+  /** The state of a wrapper from any realm, or undefined if the value is not of that interface. */
+  unwrap(value: unknown, kind: Kind): any;
+  /** `instanceof` for a wrapper or an event target from any realm. */
+  is<Name extends Kind>(value: unknown, kind: Name): value is Globals[Name]['prototype'];
+  /**
+   * By its internal slots: the interface of a wrapper or an event target, or the class of a built-in that holds data.
+   * It is `Object` for an ordinary object, and undefined for any other value.
+   */
+  kindOf(value: unknown): Kind | undefined;
+  /** For a console: a wrapper's `readonly` fields. It is empty for any other object. */
+  plainAttributes(object: object): Record<string, unknown>;
+  /** A proxy that passes the brand checks that the object does. */
+  disguise<T extends object>(object: T, traps: ProxyHandler<T>): T;
+
   /** Page time. Unlike `readClock`, it does not move the virtual clock. */
   now(): number;
   readClock(): number;
@@ -36,7 +96,7 @@ interface Host {
   run(steps: () => Steps): void;
   /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
   whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
-  isSignal(value: unknown): boolean;
+
   atMediaQueryStage(steps: (time: number) => Steps): void;
   atAnimationStage(steps: (time: number) => Steps): void;
   atResizeStage(steps: (time: number) => Steps): void;
@@ -54,12 +114,14 @@ interface Host {
 
   storeBlob(url: string, type: string, bytes: Bytes): void;
   isOffline(): boolean;
+  isSecure(): boolean;
 
   document: Document;
   /** Forces a layout; null if the element has no box. */
   metrics(element: Element): Metrics | null;
   flatParent(element: Element): Element | null;
   viewport(): DOMRect;
+  pixelRatio(): number;
   computedValue(element: Element, property: string): string;
   setAnimatedStyle(element: Element, declarations: string): void;
   evaluateMedia(query: string): { media: string; matches: boolean };
@@ -87,7 +149,7 @@ interface Host {
   /** From the system's generator, unless the run has a seed. */
   randomBytes(count: number): Bytes;
   repeatableBytes(count: number): Bytes;
-  repeatableUUID(): string;
+
   isProxy(value: unknown): boolean;
   detach(buffer: ArrayBuffer): void;
 
@@ -125,7 +187,13 @@ interface Observations<Owner, State> {
   settle(target: Element): void;
 }
 
-/** What files export for one another. */
+interface StreamState {
+  readonly locked: boolean;
+  _tee(): StreamState[];
+  _readAll(succeed: (chunks: unknown[]) => void, fail: (reason: unknown) => void): void;
+}
+
+/** What files export for one another. A class that was defined is its interface object, and the rest is unwrapped. */
 interface Internal {
   Observations: {
     new <Owner, State>(busy: Set<Observations<Owner, State>>, owner: Owner): Observations<Owner, State>;
@@ -137,25 +205,13 @@ interface Internal {
   listenOnLink(target: EventTarget, link: Link): void;
   messageEvent(message: Serialized, more?: MessageEventInit): Event;
   portTransfer: { canShip(value: object): boolean; ship(port: object): Link; receive(link: Link): object };
-  bytesOfBlob(blob: Blob): Bytes;
-  encodeMultipart(data: FormData): { bytes: Bytes; type: string };
-  parseFormData(type: string, bytes: Bytes): FormData;
+  repeatableUUID(): string;
+  matrixFrom(init?: DOMMatrixInit): DOMMatrix;
+  bytesOfBlob(blob: unknown): Bytes;
+  encodeMultipart(formDataState: object): { bytes: Bytes; type: string };
+  parseFormData(type: string, bytes: Bytes): object;
   extractBody(body: unknown): { bytes: Bytes; type?: string };
-  streamOfBytes(take: () => Bytes, isAtHand?: boolean): any;
-  cssAnimations(withPseudoElements: boolean): { effect: { target: Element } }[];
-  /** Has the steps run whenever script changes the effect. */
-  watchEffect(effect: AnimationEffect, steps: () => void): void;
-  parseEasing(text: string): (progress: number) => number;
-  spread(offsets: number[]): number[];
-  /** Sets the time of an effect, and returns the values that it then gives properties. */
-  sampleEffect(
-    effect: AnimationEffect,
-    time: number,
-    rate: number,
-    underlying?: (property: string) => string,
-  ): Record<string, string>;
-  /** Undefined if we know of nothing between them. */
-  interpolate(from: string, to: string, progress: number): string | undefined;
+  streamOfBytes(take: () => Bytes, isAtHand?: boolean): StreamState;
 }
 
 type Api = typeof globalThis & Host & Internal;

@@ -20,6 +20,8 @@ pub(crate) struct RealmObjects {
     pub(super) global: JsObject<Target>,
     /// Interface objects and their prototypes, by name.
     pub(super) interfaces: FxHashMap<&'static str, (JsObject, JsObject)>,
+    /// The classes behind those that are written in JavaScript.
+    pub(super) classes: FxHashMap<&'static str, JsObject>,
     pub(super) traps: Traps,
     pub(super) exports: FxHashMap<&'static str, JsValue>,
     /// What each of our scripts is given.
@@ -53,6 +55,7 @@ pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult
         window: scope.window(),
         global: JsObject::new_unique(None, Target::new(exposure.interface, None)),
         interfaces: FxHashMap::default(),
+        classes: FxHashMap::default(),
         traps: Traps::new(scope)?,
         exports: FxHashMap::default(),
         api: None,

@@ -4,15 +4,12 @@ use boa_engine::JsValue;
 
 use super::scripts::call_export;
 use super::webidl::{self, Call, Member, Outcome};
-use super::wrappers::Target;
 
-/// The export gets the object, and then the arguments.
+/// The export gets the node, and then the arguments.
 fn call_with_this(c: &mut Call) -> Outcome {
     let (name, args): (_, Vec<JsValue>) =
         (c.member, std::iter::once(c.this).chain(c.args).cloned().collect());
-    if c.this.as_object().is_none_or(|it| it.is::<Target>()) {
-        c.node()?;
-    }
+    c.node()?;
     call_export(c, name, &args)
 }
 
@@ -27,7 +24,17 @@ pub(crate) const fn method(name: &'static str, required: usize) -> Member {
 
 /// For a method that has no use for its object.
 pub(crate) const fn function(name: &'static str, required: usize) -> Member {
-    webidl::method(name, required, call)
+    webidl::method(name, required, |c| {
+        // Node lets a global's functions be called on anything.
+        if !std::ptr::eq(c.interface, c.objects().exposure.interface) {
+            c.target()?;
+        }
+        call(c)
+    })
+}
+
+pub(crate) const fn promise_function(name: &'static str, required: usize) -> Member {
+    webidl::promise_method(name, required, call)
 }
 
 pub(crate) const fn static_function(name: &'static str, required: usize) -> Member {

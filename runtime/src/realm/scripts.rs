@@ -6,7 +6,9 @@ use boa_engine::{JsObject, JsResult, JsString, JsSymbol, JsValue};
 use jsloop_engine::{Key, evaluate_internal};
 
 use super::api::Script;
-use super::webidl::{Interface, LegacyObject, Outcome, define, type_error};
+use super::webidl::{
+    Interface, LegacyObject, Outcome, define, type_error, wrap_export, wrap_state,
+};
 use crate::agent::Scope;
 
 /// Only a name for errors. Its members are those that each API gives.
@@ -57,6 +59,10 @@ fn load(scope: &mut Scope, script: &Script) -> JsResult<()> {
     let exports = function.call(&JsValue::undefined(), &[api.into()], scope.js)?;
     for name in script.exports() {
         let value = exports.to_object(scope.js)?.get(Key(name), scope.js)?;
+        if value.is_undefined() {
+            return Err(type_error(format!("{name} is declared, and its file does not export it")));
+        }
+        let value = wrap_export(scope, value)?;
         if let Some(class) = value
             .as_constructor()
             .filter(|_| name.starts_with(char::is_uppercase) && name != "Buffer")
@@ -80,7 +86,9 @@ pub(crate) fn has_export(scope: &Scope, name: &str) -> bool {
 }
 
 pub(crate) fn call_export(scope: &mut Scope, name: &str, args: &[JsValue]) -> Outcome {
-    export(scope, name)?.to_object(scope.js)?.call(&JsValue::undefined(), args, scope.js)
+    let function = export(scope, name)?.to_object(scope.js)?;
+    let result = function.call(&JsValue::undefined(), args, scope.js)?;
+    wrap_state(scope, result)
 }
 
 pub(crate) fn construct_export(scope: &mut Scope, name: &str, args: &[JsValue]) -> Outcome {

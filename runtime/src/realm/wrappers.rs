@@ -21,6 +21,8 @@ pub(crate) struct Target {
     kept: Vec<(&'static str, JsValue)>,
     /// Those of its interfaces that have one; see `TargetWith`.
     pub(super) states: Vec<GcErased>,
+    /// If its interface is written in JavaScript, the instance of that class.
+    pub(super) instance: Option<JsObject>,
     /// Only while nodes are being freed.
     pub(crate) tree: Option<Gc<Tree>>,
 }
@@ -43,6 +45,7 @@ impl Target {
             listeners: Listeners::default(),
             kept: Vec::new(),
             states: Vec::new(),
+            instance: None,
             tree: None,
         }
     }

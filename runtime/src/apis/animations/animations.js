@@ -15,11 +15,14 @@
   let lastFrameTime = -Infinity;
   // Script that runs just after a frame still sees that frame's time.
   const timelineTime = () => frameTime ?? (api.now() - lastFrameTime < 4 ? lastFrameTime : api.now());
-  const documentTimeline = {
+
+  class DocumentTimeline {
     get currentTime() {
       return timelineTime();
-    },
-  };
+    }
+  }
+  api.define(DocumentTimeline);
+  const documentTimeline = api.wrap(new DocumentTimeline());
 
   /** @param {Animation} animation */
   function valuesOf(animation) {
@@ -30,7 +33,7 @@
       if (!(property in known)) api.setAnimatedStyle(effect.target, '');
       return (known[property] ??= api.computedValue(effect.target, property));
     };
-    return effect ? api.sampleEffect(effect, currentTime, playbackRate, effect.target && base) : {};
+    return effect ? effect._sample(currentTime, playbackRate, effect.target && base) : {};
   }
 
   /** Later animations win. @param {Element} target @param {Animation[]} animations */
@@ -45,13 +48,8 @@
     if (!animations.some((it) => it.playState === 'running')) underlying.delete(target);
   }
 
-  /** @type {(animation: Animation) => void} */
-  let tick;
-  /** @type {(animation: Animation) => void} */
-  let remove;
-
-  class Animation extends api.EventTarget {
-    id = '';
+  class Animation {
+    #id = '';
     /** @type {number} */
     #startTime = null;
     /** The current time while it does not follow the timeline. @type {number} */
@@ -66,28 +64,39 @@
     #pending;
     /** @type {Promise<Animation>} */
     #ready;
-    /** @type {KeyframeEffect} */
+    /** @type {EffectState} */
     #effect = null;
     /** The element that it last styled. @type {Element} */
     #styled;
     /** @type {'active' | 'removed' | 'persisted'} */
     #replaceState = 'active';
 
-    /** @param {KeyframeEffect} [effect] @param {unknown} [timeline] */
+    /** @param {unknown} [effect] @param {unknown} [timeline] */
     constructor(effect = null, timeline = documentTimeline) {
-      super();
       this.effect = effect;
       this.timeline = timeline;
     }
 
+    get id() {
+      return this.#id;
+    }
+
+    set id(id) {
+      this.#id = `${id}`;
+    }
+
+    /** @returns {EffectState} */
     get effect() {
       return this.#effect;
     }
 
-    set effect(effect) {
+    /** @param {unknown} given */
+    set effect(given) {
+      const effect = api.unwrap(given, 'KeyframeEffect') ?? null;
+      if (given && !effect) throw new TypeError("The effect is not of type 'AnimationEffect'.");
       const update = () => live.has(this) && this.#changed();
-      if (effect) api.watchEffect(effect, update);
-      this.#effect = effect ?? null;
+      if (effect) effect.watcher = update;
+      this.#effect = effect;
       update();
     }
 
@@ -110,7 +119,7 @@
     }
 
     get ready() {
-      return (this.#ready ??= Promise.resolve(this));
+      return (this.#ready ??= Promise.resolve(api.wrap(this)));
     }
 
     get pending() {
@@ -147,7 +156,7 @@
       if (this.#startTime === null || !this.#rate) this.#holdTime = Number(time);
       else [this.#startTime, this.#holdTime] = [timelineTime() - time / this.#rate, null];
       // Seeking completes a pause.
-      if (this.#mode === 'paused') tick(this);
+      if (this.#mode === 'paused') this._tick();
       this.#changed();
     }
 
@@ -187,14 +196,14 @@
       if (!this.#rate || (this.#rate > 0 && this.#end === Infinity))
         throw new api.DOMException('The animation has no end.', 'InvalidStateError');
       [this.#holdTime, this.#mode] = [this.#rate > 0 ? this.#end : 0, 'running'];
-      tick(this);
+      this._tick();
       this.#changed();
     }
 
     cancel() {
       if (this.#mode === 'idle') return;
       for (const it of [this.#finished, this.#pending]) {
-        it?.promise.catch(() => {});
+        if (it) promiseThen(it.promise, undefined, () => {});
         it?.reject(new api.DOMException('The user aborted a request.', 'AbortError'));
       }
       [this.#startTime, this.#holdTime, this.#mode, this.#hasFinished] = [null, null, 'idle', false];
@@ -223,7 +232,7 @@
     /** @param {string} type */
     #announce(type) {
       events.push([
-        this,
+        api.wrap(this),
         api.event(type, 'AnimationPlaybackEvent', { currentTime: this.currentTime, timelineTime: timelineTime() }),
       ]);
     }
@@ -242,28 +251,30 @@
       api.requestFrame();
     }
 
-    static {
-      remove = (it) => {
-        it.#replaceState = 'removed';
-        it.#announce('remove');
-      };
-      tick = (it) => {
-        if (it.#mode === 'running' && it.#holdTime !== null && it.#rate) {
-          [it.#startTime, it.#holdTime] = [
-            timelineTime() - it.#holdTime / it.#rate,
-            it.playState === 'finished' ? it.#holdTime : null,
-          ];
-        }
-        it.#pending?.resolve(it);
-        it.#pending = undefined;
-        if (it.#hasFinished || it.playState !== 'finished') return;
-        it.#hasFinished = true;
-        it.#finished.resolve(it);
-        it.#announce('finish');
-      };
+    _remove() {
+      this.#replaceState = 'removed';
+      this.#announce('remove');
+    }
+
+    _tick() {
+      if (this.#mode === 'running' && this.#holdTime !== null && this.#rate) {
+        const isOver = this.playState === 'finished';
+        this.#startTime = timelineTime() - this.#holdTime / this.#rate;
+        if (!isOver) this.#holdTime = null;
+      }
+      this.#pending?.resolve(api.wrap(this));
+      this.#pending = undefined;
+      if (this.#hasFinished || this.playState !== 'finished') return;
+      this.#hasFinished = true;
+      this.#finished.resolve(api.wrap(this));
+      this.#announce('finish');
     }
   }
-  api.addHandlers(Animation, 'cancel finish remove');
+  api.define(Animation, {
+    isConstructible: true,
+    handlers: ['cancel', 'finish', 'remove'],
+    promises: ['finished', 'ready'],
+  });
 
   /** @param {Animation} animation */
   function isRelevant({ effect, playState, replaceState }) {
@@ -281,18 +292,18 @@
       for (const name of properties) covered.add(name);
       return isCovered && animation.replaceState === 'active';
     });
-    replaced.toReversed().forEach(remove);
+    replaced.toReversed().forEach((animation) => animation._remove());
   }
 
   api.atAnimationStage(function* (time) {
     frameTime = lastFrameTime = time;
-    live.forEach(tick);
+    live.forEach((animation) => animation._tick());
     for (const [target, animations] of Map.groupBy(live, (it) => it.effect?.target)) {
       if (animations.length > 1) removeReplaced(animations);
       if (target) restyle(target, animations);
     }
     for (const it of live) if (!isRelevant(it)) live.delete(it);
-    if (live.values().some((it) => it.playState === 'running')) api.requestFrame();
+    if ([...live].some((it) => it.playState === 'running')) api.requestFrame();
     // The promises' reactions come before the events.
     yield () => {};
     yield* events.splice(0);
@@ -309,8 +320,9 @@
 
   /** Of an element or of the document. @param {Node} root */
   function getAnimations(root, { subtree = root === api.document } = {}) {
-    const all = [...api.cssAnimations(subtree), ...live.values().filter(isRelevant)];
-    return all.filter(({ effect }) => (subtree ? root.contains(effect?.target ?? null) : root === effect?.target));
+    const all = [...api.cssAnimations(subtree), ...[...live].filter(isRelevant)];
+    const isWanted = (/** @type {Element} */ target) => (subtree ? root.contains(target) : root === target);
+    return all.filter(({ effect }) => isWanted(effect?.target ?? null)).map(api.wrap);
   }
 
   return { Animation, animate, getAnimations, timeline: () => documentTimeline };

@@ -5,83 +5,95 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  /** By serial number. @type {Map<number, {animation: StyledAnimation, finished: PromiseWithResolvers<StyledAnimation>}>} */
+  /** By serial number. @type {Map<number, StyledAnimation>} */
   const running = new Map();
-
-  /** @type {(animation: StyledAnimation, outcome: string) => void} */
-  let setOutcome;
 
   function refuse() {
     throw new api.DOMException('jsloop lets script only await a CSS animation.', 'NotSupportedError');
   }
 
-  class StyledAnimation extends api.EventTarget {
-    id = '';
+  class StyledAnimation {
+    #id = '';
     /** @type {string} */
     #outcome;
-    ready = Promise.resolve(this);
+    /** @type {PromiseWithResolvers<object>} */
+    #finished = Promise.withResolvers();
+    finished = this.#finished.promise;
+    ready = Promise.resolve(api.wrap(this));
 
-    /** @param {{target: Element, pseudoElement: string}} effect @param {Promise<StyledAnimation>} finished */
-    constructor(effect, finished) {
-      super();
+    /** @param {{target: Element, pseudoElement: string}} effect @param {string} name Of the keyframes or property. */
+    constructor(effect, name) {
       this.effect = effect;
-      this.finished = finished;
+      this.name = name;
+    }
+
+    get id() {
+      return this.#id;
+    }
+
+    set id(id) {
+      this.#id = `${id}`;
     }
 
     get playState() {
-      if (this.#outcome || !('animationName' in this) || this.effect.pseudoElement) return this.#outcome ?? 'running';
+      if (this.#outcome) return this.#outcome;
+      if (this instanceof CSSTransition || this.effect.pseudoElement) return 'running';
       const listed = (/** @type {string} */ property) => api.computedValue(this.effect.target, property).split(', ');
       const states = listed('animation-play-state');
-      const index = listed('animation-name').indexOf(`${this.animationName}`);
+      const index = listed('animation-name').indexOf(this.name);
       return states[index % states.length] ?? 'running';
     }
 
-    static {
-      setOutcome = (animation, outcome) => (animation.#outcome = outcome);
+    /** @param {boolean} hasEnded @returns {Steps} */
+    *_settle(hasEnded) {
+      this.#outcome = hasEnded ? 'finished' : 'idle';
+      yield () => {
+        if (hasEnded) return this.#finished.resolve(api.wrap(this));
+        promiseThen(this.finished, undefined, () => {});
+        return this.#finished.reject(new api.DOMException('The user aborted a request.', 'AbortError'));
+      };
+      yield [api.wrap(this), api.event(hasEnded ? 'finish' : 'cancel', 'AnimationPlaybackEvent')];
     }
   }
   for (const name of ['cancel', 'commitStyles', 'finish', 'pause', 'play', 'reverse', 'updatePlaybackRate']) {
-    Object.defineProperty(StyledAnimation.prototype, name, { value: refuse, writable: true, configurable: true });
+    Object.defineProperty(StyledAnimation.prototype, name, { value: refuse });
   }
   for (const name of ['currentTime', 'playbackRate', 'startTime']) {
     const get = name === 'playbackRate' ? () => 1 : refuse;
-    Object.defineProperty(StyledAnimation.prototype, name, { get, set: refuse, configurable: true });
+    Object.defineProperty(StyledAnimation.prototype, name, { get, set: refuse });
   }
-  api.addHandlers(StyledAnimation, 'cancel finish');
+  /** @type {Declaration<StyledAnimation>} */
+  const DECLARATION = { readonly: ['effect', 'finished', 'ready'], handlers: ['cancel', 'finish'] };
 
-  class CSSAnimation extends StyledAnimation {}
-  class CSSTransition extends StyledAnimation {}
+  class CSSAnimation extends StyledAnimation {
+    get animationName() {
+      return this.name;
+    }
+  }
+  api.define(CSSAnimation, DECLARATION);
+
+  class CSSTransition extends StyledAnimation {
+    get transitionProperty() {
+      return this.name;
+    }
+  }
+  api.define(CSSTransition, DECLARATION);
 
   /** @type {Api['cssAnimations']} */
   function cssAnimations(withPseudoElements) {
     const wanted = api.runningCssAnimations().filter((it) => withPseudoElements || !it.pseudoElement);
     return wanted.map(({ serial, target, isTransition, name, pseudoElement }) => {
-      if (!running.has(serial)) {
-        const finished = /** @type {PromiseWithResolvers<StyledAnimation>} */ (Promise.withResolvers());
-        const animation = new (isTransition ? CSSTransition : CSSAnimation)(
-          { target, pseudoElement: pseudoElement || null },
-          finished.promise,
-        );
-        running.set(serial, {
-          animation: Object.assign(animation, { [isTransition ? 'transitionProperty' : 'animationName']: name }),
-          finished,
-        });
-      }
-      return running.get(serial).animation;
+      const Kind = isTransition ? CSSTransition : CSSAnimation;
+      if (!running.has(serial)) running.set(serial, new Kind({ target, pseudoElement: pseudoElement || null }, name));
+      return running.get(serial);
     });
   }
 
   /** @param {number} serial @param {boolean} hasEnded @returns {Steps} */
-  function* settleCssAnimation(serial, hasEnded) {
-    const { animation, finished } = running.get(serial) ?? {};
-    if (!running.delete(serial)) return;
-    setOutcome(animation, hasEnded ? 'finished' : 'idle');
-    yield () => {
-      if (hasEnded) return finished.resolve(animation);
-      finished.promise.catch(() => {});
-      return finished.reject(new api.DOMException('The user aborted a request.', 'AbortError'));
-    };
-    yield [animation, api.event(hasEnded ? 'finish' : 'cancel', 'AnimationPlaybackEvent')];
+  function settleCssAnimation(serial, hasEnded) {
+    const animation = running.get(serial);
+    running.delete(serial);
+    return animation?._settle(hasEnded);
   }
 
   return { CSSAnimation, CSSTransition, cssAnimations, settleCssAnimation };

@@ -87,7 +87,8 @@
       if (name === 'matrix') return 'matrix(1, 0, 0, 1, 0, 0)';
       if (!name || /^(rgb|hsl)/.test(name))
         return NUMBER.test(token) ? '0' : token === ',' || token === 'inset' ? token : 'transparent';
-      return `${name}(${args.replace(/[^,]+/g, /^(scale|brightness|contrast|opacity|saturate)/.test(name) ? '1' : '0')})`;
+      const isFactor = /^(scale|brightness|contrast|opacity|saturate)/.test(name);
+      return `${name}(${args.replace(/[^,]+/g, isFactor ? '1' : '0')})`;
     };
     return tokens(other).map(each).join(' ');
   }
@@ -117,11 +118,12 @@
   function decomposed(transform) {
     const [a, b, , , c, d, , , , , depth, , x, y, z] = api.parseTransform(transform) ?? [];
     const [scale, area] = [Math.hypot(a, b), a * d - b * c];
-    const steps = `translate(${x}px, ${y}px) rotate(${Math.atan2(b, a)}rad) skewX(${Math.atan((a * c + b * d) / area) || 0}rad)`;
+    const skew = Math.atan((a * c + b * d) / area) || 0;
+    const steps = `translate(${x}px, ${y}px) rotate(${Math.atan2(b, a)}rad) skewX(${skew}rad)`;
     return depth !== 1 || z !== 0 ? '' : `${steps} scale(${scale}, ${area / scale || 0})`;
   }
 
-  /** https://drafts.csswg.org/css-values/#interpolation @type {(from: string, to: string, progress: number) => string} */
+  /** https://drafts.csswg.org/css-values/#interpolation @type {Api['interpolate']} */
   function interpolate(from, to, progress) {
     const [start, end] = [
       from === 'none' && to.includes('(') ? neutral(to) : from,

@@ -76,14 +76,9 @@
       .sort((a, b) => a.computedOffset - b.computedOffset);
   }
 
-  /** @type {Api['sampleEffect']} */
-  let sampleEffect;
-  /** @type {WeakMap<object, () => void>} */
-  const watchers = new WeakMap();
-
   class KeyframeEffect {
     /** @type {Frame[]} */
-    #frames;
+    _frames;
     /** @type {any} */
     #timing = DEFAULTS;
     /** @type {number} */
@@ -93,12 +88,16 @@
     #target;
     /** @type {string} */
     #pseudoElement = null;
+    /** @type {() => void} */
+    watcher;
 
-    /** @param {Element | KeyframeEffect} target @param {unknown} [keyframes] @param {any} [options] */
-    constructor(target, keyframes, options = {}) {
-      if (target instanceof KeyframeEffect) {
-        [this.#target, this.#pseudoElement] = [target.#target, target.#pseudoElement];
-        [this.#frames, this.#timing] = [target.#frames, target.#timing];
+    /** @param {any} target An element, or an effect to copy. @param {unknown} [keyframes] @param {any} [options] */
+    constructor(target, keyframes = undefined, options = {}) {
+      /** @type {KeyframeEffect} */
+      const original = api.unwrap(target, 'KeyframeEffect');
+      if (original) {
+        [this.#target, this.#pseudoElement] = [original.target, original.pseudoElement];
+        [this._frames, this.#timing] = [original._frames, original.getTiming()];
         return;
       }
       this.#target = target;
@@ -136,17 +135,17 @@
     }
 
     #changed() {
-      watchers.get(this)?.();
+      this.watcher?.();
       api.requestFrame();
     }
 
     getKeyframes() {
-      return this.#frames.map(({ values, ...rest }) => ({ ...rest, composite: 'auto', ...values }));
+      return this._frames.map(({ values, ...rest }) => ({ ...rest, composite: 'auto', ...values }));
     }
 
     /** @param {unknown} keyframes */
     setKeyframes(keyframes) {
-      this.#frames = framesOf(keyframes);
+      this._frames = framesOf(keyframes);
       this.#changed();
     }
 
@@ -155,7 +154,7 @@
     }
 
     /** @param {any} [changes] */
-    updateTiming(changes) {
+    updateTiming(changes = undefined) {
       const timing = Object.fromEntries(
         Object.entries(this.#timing).map(([name, old]) => [name, changes?.[name] ?? old]),
       );
@@ -198,7 +197,7 @@
 
     /** @param {string} name @param {number} progress @param {() => string} underlying */
     #valueAt(name, progress, underlying) {
-      const frames = this.#frames
+      const frames = this._frames
         .filter((it) => name in it.values)
         .map((it) => ({ at: it.computedOffset, easing: it.easing, value: it.values[name] }));
       if (frames[0].at > 0) frames.unshift({ at: 0, easing: 'linear', value: underlying() });
@@ -215,21 +214,18 @@
       return share === 0 ? from.value : share === 1 ? to.value : valueBetween(name, from.value, to.value, share);
     }
 
-    static {
-      sampleEffect = (/** @type {any} */ effect, time, rate, underlying) => {
-        [effect.#time, effect.#rate] = [time, rate];
-        const { progress } = effect.getComputedTiming();
-        if (progress === null || !underlying || effect.#pseudoElement) return {};
-        const names = new Set(effect.#frames.flatMap((/** @type {Frame} */ it) => Object.keys(it.values)));
-        return Object.fromEntries(
-          [...names].map((name) => [dashed(name), effect.#valueAt(name, progress, () => underlying(dashed(name)))]),
-        );
-      };
+    /** @type {EffectState['_sample']} */
+    _sample(time, rate, underlying) {
+      [this.#time, this.#rate] = [time, rate];
+      const { progress } = this.getComputedTiming();
+      if (progress === null || !underlying || this.#pseudoElement) return {};
+      const names = new Set(this._frames.flatMap((frame) => Object.keys(frame.values)));
+      return Object.fromEntries(
+        [...names].map((name) => [dashed(name), this.#valueAt(name, progress, () => underlying(dashed(name)))]),
+      );
     }
   }
+  api.define(KeyframeEffect, { isConstructible: true });
 
-  /** @type {Api['watchEffect']} */
-  const watchEffect = (effect, steps) => void watchers.set(effect, steps);
-
-  return { KeyframeEffect, sampleEffect, watchEffect };
+  return { KeyframeEffect };
 };

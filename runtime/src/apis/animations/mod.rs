@@ -37,11 +37,7 @@ pub(crate) static API: Api = Api {
             globals: "",
             internal: "parseEasing interpolate spread",
         },
-        Script {
-            text: include_str!("keyframes.js"),
-            globals: "KeyframeEffect",
-            internal: "sampleEffect watchEffect",
-        },
+        Script { text: include_str!("keyframes.js"), globals: "KeyframeEffect", internal: "" },
     ],
     host: &[HOST],
     install: |scope| scope.state::<Hooks>().settle_css_animations = Some(settle_css_animations),

@@ -4,7 +4,6 @@
 (api) => {
   'use strict';
   const { DOMException } = api;
-  const { atob } = globalThis;
 
   /** https://html.spec.whatwg.org/multipage/canvas.html#imagedata */
   class ImageData {
@@ -13,10 +12,10 @@
 
     /**
      * Takes the pixels and a width, or a width and a height.
-     * @param {Uint8ClampedArray | number} first @param {number} second @param {any[]} rest
+     * @param {any} first @param {number} second @param {any[]} rest
      */
     constructor(first, second, ...rest) {
-      const hasData = first instanceof Uint8ClampedArray;
+      const hasData = api.kindOf(first) === 'Uint8ClampedArray';
       const [height, settings] = hasData ? rest : [undefined, ...rest];
       if ((settings?.colorSpace ?? 'srgb') !== 'srgb') api.noteLack('image data whose color space is not sRGB');
       this.#width = (hasData ? second : first) >>> 0;
@@ -24,6 +23,8 @@
       if (!(Number.isInteger(this.height) && this.height > 0) || (hasData && (height ?? this.height) !== this.height)) {
         throw new DOMException('The size is zero, or does not fit the data.', 'IndexSizeError');
       }
+      // As in Chromium, each has its own property too, which a loop over the pixels reads far quicker.
+      Object.defineProperty(api.wrap(this), 'data', { value: this.#data, enumerable: true, configurable: true });
     }
 
     get data() {
@@ -42,10 +43,11 @@
       return 'srgb';
     }
   }
+  api.define(ImageData, { isConstructible: true });
 
-  /** @param {unknown} _context @param {ImageData | number} width @param {number} [height] */
-  function createImageData(_context, width, height) {
-    return width instanceof ImageData
+  /** @param {globalThis.ImageData | number} width @param {number} [height] */
+  function createImageData(width, height) {
+    return api.is(width, 'ImageData')
       ? new ImageData(width.width, width.height)
       : new ImageData(Math.abs(width), Math.abs(height));
   }
@@ -53,7 +55,7 @@
   /** @param {HTMLCanvasElement} canvas @param {(blob: Blob) => void} callback @param {any[]} format */
   function toBlob(canvas, callback, ...format) {
     const [, type, encoded] = /^data:(.+);base64,(.*)/.exec(canvas.toDataURL(...format)) ?? [];
-    const blob = type ? new api.Blob([Uint8Array.from(atob(encoded), (it) => it.charCodeAt(0))], { type }) : null;
+    const blob = type ? new api.Blob([Uint8Array.from(api.atob(encoded), (it) => it.charCodeAt(0))], { type }) : null;
     api.afterRoundTrip('`toBlob` result', function* () {
       yield () => callback(blob);
     });

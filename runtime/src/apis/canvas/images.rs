@@ -11,8 +11,8 @@ use jsloop_render::canvas::{Pixels, Rect};
 use super::{canvas, draw, ensure_canvas, with_finite};
 use crate::html::documents::document::Document;
 use crate::html::rendering::update::Rendering;
-use crate::realm::scripted;
-use crate::realm::scripts::construct_export;
+
+use crate::realm::scripts::{call_export, construct_export};
 use crate::realm::webidl::{Call, Member, Outcome, method};
 
 const MOST_PIXELS_READ: u64 = 1 << 28;
@@ -21,7 +21,11 @@ pub(crate) const MEMBERS: &[Member] = &[
     method("drawImage", 3, draw_image),
     method("getImageData", 4, get_image_data),
     method("putImageData", 3, put_image_data),
-    scripted::method("createImageData", 1),
+    method("createImageData", 1, |c| {
+        canvas(c)?;
+        let args = c.args;
+        call_export(c, "createImageData", args)
+    }),
 ];
 
 /// The first argument's pixels, and whether script must not read them; `None` for an image that has

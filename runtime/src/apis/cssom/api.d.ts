@@ -8,7 +8,7 @@ interface RuleDeclarations {
 
 /** A sheet or a rule, as the holder of a list of rules. */
 interface RuleOwner {
-  sheet: object | null;
+  sheet(): object | null;
   rule: object | null;
   /** What the list may hold, besides at-rules. */
   context: 'top' | 'nested' | 'keyframes';
@@ -16,13 +16,12 @@ interface RuleOwner {
 }
 
 interface RuleList {
-  /** What script sees. */
-  readonly items: any[];
+  readonly length: number;
   /** For the renderer. A rule that nobody has edited is as it was written. */
-  readonly source: string;
-  insert(text: string, index: number): number;
-  delete(index: number): void;
-  replace(css: string, keepsImports: boolean): void;
+  readonly _source: string;
+  _insert(text: string, index: number): number;
+  _delete(index: number): void;
+  _replace(css: string, keepsImports: boolean): void;
 }
 
 interface Host {
@@ -32,6 +31,7 @@ interface Host {
 
 interface Internal {
   Declarations: new (written: string[], rule: object, changed: () => void) => RuleDeclarations;
-  MediaQueries: new (read: () => string, write: (text: string) => void) => { mediaText: string };
-  Rules: new (owner: RuleOwner) => RuleList;
+  createMediaList(read: () => string, write: (text: string) => void): { mediaText: string };
+  escapeIdentifier(text: string): string;
+  createRuleList(owner: RuleOwner): RuleList;
 }

@@ -46,17 +46,21 @@
     return /[!-/:-~ ]/.test(character) ? `\\${character}` : `\\${character.charCodeAt(0).toString(16)} `;
   }
 
-  const CSS = {
-    [Symbol.toStringTag]: 'CSS',
-    /** @param {string} text A property, or with no value a condition. @param {string} [value] */
-    supports(text, value) {
-      return value === undefined ? holds(`${text}`) : isDeclaration(`${text}`, `${value}`);
-    },
-    /** https://drafts.csswg.org/cssom/#serialize-an-identifier @param {string} text */
-    escape(text) {
-      return `${text}`.replace(/^-$|(?<=^-?)\d|[^\w\u0080-\uffff-]/g, escaped);
-    },
-  };
+  /** https://drafts.csswg.org/cssom/#serialize-an-identifier @param {string} text */
+  const escapeIdentifier = (text) => `${text}`.replace(/^-$|(?<=^-?)\d|[^\w\u0080-\uffff-]/g, escaped);
 
-  return { CSS };
+  class CSS {
+    /** @param {string} text A property, or with no value a condition. @param {string} [value] */
+    static supports(text, value = undefined) {
+      return value === undefined ? holds(`${text}`) : isDeclaration(`${text}`, `${value}`);
+    }
+
+    /** @param {string} text */
+    static escape(text) {
+      return escapeIdentifier(text);
+    }
+  }
+  api.define(CSS, { isNamespace: true });
+
+  return { CSS, escapeIdentifier };
 };

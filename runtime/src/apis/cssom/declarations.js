@@ -28,9 +28,9 @@
         if (this.text !== before) changed();
         return result;
       };
-      this.style = new Proxy(/** @type {any} */ (known), {
+      this.style = api.disguise(/** @type {any} */ (known), {
         get(style, key) {
-          if (key === 'parentRule') return rule;
+          if (key === 'parentRule') return api.wrap(rule);
           if (key !== 'setProperty' && key !== 'removeProperty') return style[key];
           return (/** @type {unknown[]} */ ...args) => watched(key, () => style[key](...args));
         },
@@ -48,7 +48,7 @@
   const queriesIn = (text) => (text.trim() ? api.evaluateMedia(text).media.split(', ') : []);
 
   /** https://drafts.csswg.org/cssom/#the-medialist-interface */
-  class MediaQueries {
+  class MediaList {
     #read;
     #write;
 
@@ -56,14 +56,6 @@
     constructor(read, write) {
       this.#read = read;
       this.#write = write;
-      const isIndex = (/** @type {string | symbol} */ key) => typeof key === 'string' && /^\d+$/.test(key);
-      return new Proxy(this, {
-        get(list, key) {
-          const value = isIndex(key) ? list.#queries[Number(key)] : Reflect.get(list, key);
-          return typeof value === 'function' && key !== 'constructor' ? value.bind(list) : value;
-        },
-        set: (list, key, value) => Reflect.set(list, key, value),
-      });
     }
 
     get #queries() {
@@ -84,7 +76,12 @@
 
     /** @param {number} index */
     item(index) {
-      return this.#queries[index] ?? null;
+      return this._item(index) ?? null;
+    }
+
+    /** @param {number} index */
+    _item(index) {
+      return this.#queries[index];
     }
 
     /** @param {string} query */
@@ -103,11 +100,11 @@
     toString() {
       return this.mediaText;
     }
-
-    [Symbol.iterator]() {
-      return this.#queries.values();
-    }
   }
+  api.define(MediaList);
 
-  return { Declarations, MediaQueries };
+  /** @type {Api['createMediaList']} */
+  const createMediaList = (read, write) => new MediaList(read, write);
+
+  return { Declarations, createMediaList };
 };

@@ -22,17 +22,17 @@ pub(crate) static API: Api = Api {
         ("SVGStyleElement", LINK_STYLE),
     ],
     scripts: &[
-        Script { text: include_str!("css.js"), globals: "CSS", internal: "" },
+        Script { text: include_str!("css.js"), globals: "CSS", internal: "escapeIdentifier" },
         Script {
             text: include_str!("declarations.js"),
             globals: "",
-            internal: "Declarations MediaQueries",
+            internal: "Declarations createMediaList",
         },
         Script {
             text: include_str!("rules.js"),
             globals: "CSSFontFaceRule CSSGroupingRule CSSImportRule CSSKeyframeRule \
                 CSSKeyframesRule CSSMediaRule CSSRule CSSStyleRule CSSSupportsRule",
-            internal: "Rules",
+            internal: "createRuleList",
         },
         Script {
             text: include_str!("sheets.js"),

@@ -22,21 +22,14 @@
   const PRELUDE = /^(?:[^{"'\\/]+|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\*.*?\*\/|\/)*/s;
   const isRule = (/** @type {string} */ item) => !item.startsWith('--') && item[PRELUDE.exec(item)[0].length] === '{';
 
-  /** What stands behind a rule. */
-  class State {
+  class CSSRule {
     /** @type {RuleDeclarations} */
     #declarations;
-    /** @type {Rules} */
+    /** @type {CSSRuleList} */
     #rules;
-    /** @type {{mediaText: string}} */
-    media;
 
-    /**
-     * @param {CSSRule} rule @param {RuleOwner} owner
-     * @param {{keyword: string, prelude: string, block?: string, written: string}} parts
-     */
-    constructor(rule, owner, { keyword, prelude, block, written }) {
-      this.rule = rule;
+    /** @param {RuleOwner} owner @param {{keyword: string, prelude: string, block?: string, written: string}} parts */
+    constructor(owner, { keyword, prelude, block, written }) {
       /** Null once the rule has been removed. */
       this.owner = owner;
       this.context = owner.context;
@@ -47,107 +40,102 @@
       this.written = written;
     }
 
-    changed() {
-      this.written = undefined;
-      this.owner?.changed();
-    }
-
-    /** @param {string} prelude Null if script gave an invalid one, which is ignored. */
-    setPrelude(prelude) {
-      if (prelude === null) return;
-      this.prelude = prelude;
-      this.changed();
-    }
-
-    #parseBlock() {
-      const items = api.splitRules(this.block);
-      const firstRule = this.keyword ? 0 : items.findIndex(isRule);
-      const leading = items.splice(0, firstRule < 0 ? Infinity : firstRule);
-      const { rule, keyword } = this;
-      this.#declarations = keyword ? undefined : new api.Declarations(leading, rule, () => this.changed());
-      this.#rules = new Rules({
-        get sheet() {
-          return rule.parentStyleSheet;
-        },
-        rule,
-        context: keyword.endsWith('keyframes') ? 'keyframes' : keyword ? this.context : 'nested',
-        changed: () => this.changed(),
-      });
-      this.#rules.fill(items);
-    }
-
-    get declarations() {
-      if (!this.#rules) this.#parseBlock();
-      return this.#declarations;
-    }
-
-    get rules() {
-      if (!this.#rules) this.#parseBlock();
-      return this.#rules;
-    }
-
-    /** https://drafts.csswg.org/cssom/#serialize-a-css-rule @param {(rule: CSSRule) => string} textOf */
-    serialize(textOf) {
-      const { rule, keyword, prelude } = this;
-      if (rule instanceof CSSNestedDeclarations) return this.declarations.text;
-      if (rule instanceof CSSImportRule) return `@import ${prelude};`;
-      if (keyword && !(rule instanceof CSSGroupingRule || rule instanceof CSSKeyframesRule)) return this.written;
-      const head = keyword ? `@${keyword} ${prelude}`.trim() : prelude;
-      const [declarations, children] = [this.declarations?.text, this.rules.items.map(textOf)];
-      if (!keyword && !children.length) return declarations ? `${head} { ${declarations} }` : `${head} { }`;
-      const lines = [declarations, ...children].filter(Boolean).map((line) => `\n  ${line}`);
-      return `${head} {${rule instanceof CSSKeyframesRule ? ' ' : ''}${lines.join('')}\n}`;
-    }
-  }
-
-  /** @type {WeakMap<object, State>} */
-  const states = new WeakMap();
-  /** @param {CSSRule} rule @returns {string} */
-  const sourceOf = (rule) => states.get(rule).written ?? states.get(rule).serialize(sourceOf);
-
-  class CSSRule {
-    constructor() {
-      throw new TypeError('Illegal constructor');
-    }
-
     /** @returns {string} */
     get cssText() {
-      return states.get(this).serialize((child) => child.cssText);
+      // The queries are parsed only when they are asked for, since that starts the style engine.
+      if (this instanceof CSSMediaRule) this.prelude = this.conditionText;
+      return this.#serialize((child) => child.cssText);
     }
 
     /** The standard has it do nothing. */
     set cssText(_text) {}
 
     get parentRule() {
-      return states.get(this).owner?.rule ?? null;
+      return this.owner?.rule ?? null;
     }
 
     get parentStyleSheet() {
-      return states.get(this).owner?.sheet ?? null;
+      return this.owner?.sheet() ?? null;
     }
 
     get type() {
-      const { keyword, context } = states.get(this);
+      const { keyword, context } = this;
       if (this instanceof CSSNestedDeclarations) return 0;
       const name = keyword.replace('-webkit-', '') || (context === 'keyframes' ? 'keyframe' : 'style');
       return /** @type {Record<string, number>} */ (TYPES)[`${name.toUpperCase().replace('-', '_')}_RULE`] ?? 0;
     }
+
+    _changed() {
+      this.written = undefined;
+      this.owner?.changed();
+    }
+
+    /** @param {string} prelude Null if script gave an invalid one, which is ignored. */
+    _setPrelude(prelude) {
+      if (prelude === null) return;
+      this.prelude = prelude;
+      this._changed();
+    }
+
+    #parseBlock() {
+      const items = api.splitRules(this.block);
+      const firstRule = this.keyword ? 0 : items.findIndex(isRule);
+      const leading = items.splice(0, firstRule < 0 ? Infinity : firstRule);
+      const { keyword } = this;
+      this.#declarations = keyword ? undefined : new api.Declarations(leading, this, () => this._changed());
+      this.#rules = new CSSRuleList({
+        sheet: () => this.parentStyleSheet,
+        rule: this,
+        context: keyword.endsWith('keyframes') ? 'keyframes' : keyword ? this.context : 'nested',
+        changed: () => this._changed(),
+      });
+      this.#rules._fill(items);
+    }
+
+    get _declarations() {
+      if (!this.#rules) this.#parseBlock();
+      return this.#declarations;
+    }
+
+    get _rules() {
+      if (!this.#rules) this.#parseBlock();
+      return this.#rules;
+    }
+
+    /** https://drafts.csswg.org/cssom/#serialize-a-css-rule @param {(rule: CSSRule) => string} textOf */
+    #serialize(textOf) {
+      const { keyword, prelude } = this;
+      const rule = /** @type {unknown} */ (this);
+      if (rule instanceof CSSNestedDeclarations) return this._declarations.text;
+      if (rule instanceof CSSImportRule) return `@import ${prelude};`;
+      if (keyword && !(rule instanceof CSSGroupingRule || rule instanceof CSSKeyframesRule)) return this.written;
+      const head = keyword ? `@${keyword} ${prelude}`.trim() : prelude;
+      const [declarations, children] = [this._declarations?.text, this._rules.items.map(textOf)];
+      if (!keyword && !children.length) return declarations ? `${head} { ${declarations} }` : `${head} { }`;
+      const lines = [declarations, ...children].filter(Boolean).map((line) => `\n  ${line}`);
+      return `${head} {${rule instanceof CSSKeyframesRule ? ' ' : ''}${lines.join('')}\n}`;
+    }
+
+    /** For the renderer. @returns {string} */
+    get _source() {
+      return this.written ?? this.#serialize((child) => child._source);
+    }
   }
-  for (const holder of [CSSRule, CSSRule.prototype]) Object.assign(holder, TYPES);
+  api.define(CSSRule, { constants: TYPES });
 
   class CSSGroupingRule extends CSSRule {
     get cssRules() {
-      return states.get(this).rules.items;
+      return this._rules;
     }
 
     /** @param {string} text */
     insertRule(text, index = 0) {
-      return states.get(this).rules.insert(text, index);
+      return this._rules._insert(text, index);
     }
 
     /** @param {number} index */
     deleteRule(index) {
-      states.get(this).rules.delete(index);
+      this._rules._delete(index);
     }
   }
 
@@ -159,11 +147,11 @@
 
   class CSSStyleRule extends CSSGroupingRule {
     get selectorText() {
-      return states.get(this).prelude;
+      return this.prelude;
     }
 
     set selectorText(text) {
-      states.get(this).setPrelude(selectorsOf(`${text}`, states.get(this).context));
+      this._setPrelude(selectorsOf(`${text}`, this.context));
     }
   }
 
@@ -172,36 +160,28 @@
 
   class CSSSupportsRule extends CSSGroupingRule {
     get conditionText() {
-      return states.get(this).prelude;
+      return this.prelude;
     }
   }
 
   class CSSMediaRule extends CSSGroupingRule {
+    /** @type {{mediaText: string}} */
+    #media;
+
     get conditionText() {
       return this.media.mediaText;
     }
 
     /** @returns {any} */
     get media() {
-      const state = states.get(this);
-      return (state.media ??= new api.MediaQueries(
-        () => state.prelude,
-        (text) => state.setPrelude(text),
+      return (this.#media ??= api.createMediaList(
+        () => this.prelude,
+        (text) => this._setPrelude(text),
       ));
     }
 
     set media(text) {
       this.media.mediaText = text;
-    }
-
-    /** The queries are parsed only when they are asked for, since that starts the style engine. */
-    get cssText() {
-      states.get(this).prelude = this.conditionText;
-      return super.cssText;
-    }
-
-    set cssText(text) {
-      super.cssText = text;
     }
   }
 
@@ -209,7 +189,7 @@
 
   class CSSImportRule extends CSSRule {
     get href() {
-      return IMPORT_URL.exec(states.get(this).prelude).slice(1).join('');
+      return IMPORT_URL.exec(this.prelude).slice(1).join('');
     }
   }
 
@@ -229,40 +209,37 @@
 
   class CSSKeyframeRule extends CSSRule {
     get keyText() {
-      return states.get(this).prelude;
+      return this.prelude;
     }
 
     set keyText(text) {
       if (keysOf(`${text}`) === null) throw new DOMException(`The key '${text}' is invalid.`, 'SyntaxError');
-      states.get(this).setPrelude(keysOf(`${text}`));
+      this._setPrelude(keysOf(`${text}`));
     }
   }
 
   for (const { prototype } of [CSSStyleRule, CSSNestedDeclarations, CSSKeyframeRule]) {
     Object.defineProperty(prototype, 'style', {
       get() {
-        return states.get(this).declarations.style;
+        return this._declarations.style;
       },
       set(text) {
         this.style.cssText = text;
       },
-      enumerable: true,
-      configurable: true,
     });
   }
 
   class CSSKeyframesRule extends CSSRule {
     get name() {
-      return states.get(this).prelude;
+      return this.prelude;
     }
 
     set name(name) {
-      states.get(this).setPrelude(api.CSS.escape(name));
+      this._setPrelude(api.escapeIdentifier(name));
     }
 
-    /** @returns {CSSKeyframeRule[]} */
     get cssRules() {
-      return states.get(this).rules.items;
+      return this._rules;
     }
 
     get length() {
@@ -271,22 +248,36 @@
 
     /** An invalid one is ignored. @param {string} text */
     appendRule(text) {
-      states.get(this).rules.fill(api.splitRules(`${text}`).slice(0, 1));
-      states.get(this).changed();
+      this._rules._fill(api.splitRules(`${text}`).slice(0, 1));
+      this._changed();
     }
 
     /** @param {string} keys */
     findRule(keys) {
-      return this.cssRules.findLast((rule) => rule.keyText === keysOf(`${keys}`)) ?? null;
+      return this._rules.items.findLast((rule) => rule.prelude === keysOf(`${keys}`)) ?? null;
     }
 
     /** @param {string} keys */
     deleteRule(keys) {
-      if (this.findRule(keys)) states.get(this).rules.delete(this.cssRules.indexOf(this.findRule(keys)));
+      if (this.findRule(keys)) this._rules._delete(this._rules.items.indexOf(this.findRule(keys)));
     }
   }
 
-  /** The at-rules that a browser keeps, by their keywords. @type {Map<string, Function>} */
+  for (const Kind of [
+    CSSGroupingRule,
+    CSSStyleRule,
+    CSSNestedDeclarations,
+    CSSFontFaceRule,
+    CSSSupportsRule,
+    CSSMediaRule,
+    CSSImportRule,
+    CSSKeyframeRule,
+    CSSKeyframesRule,
+  ]) {
+    api.define(/** @type {typeof CSSRule} */ (Kind));
+  }
+
+  /** The at-rules that a browser keeps, by their keywords. @type {Map<string, typeof CSSRule>} */
   const AT_RULES = new Map(
     Object.entries({
       'font-face': CSSFontFaceRule,
@@ -311,13 +302,6 @@
     }),
   );
 
-  /** @param {Function} Kind @param {RuleOwner} owner @param {ConstructorParameters<typeof State>[2]} parts */
-  function createRule(Kind, owner, parts) {
-    const rule = Object.create(Kind.prototype);
-    states.set(rule, new State(rule, owner, parts));
-    return /** @type {CSSRule} */ (rule);
-  }
-
   /** Null if it is invalid. @param {string} text @param {RuleOwner} owner */
   function parseRule(text, owner) {
     const [head] = PRELUDE.exec(text);
@@ -329,7 +313,7 @@
       const isKeyframe = owner.context === 'keyframes';
       const prelude = isKeyframe ? keysOf(head) : selectorsOf(head.replace(/^<!--/, ''), owner.context);
       if (prelude === null || block === undefined) return null;
-      return createRule(isKeyframe ? CSSKeyframeRule : CSSStyleRule, owner, { keyword: '', prelude, block, written });
+      return new (isKeyframe ? CSSKeyframeRule : CSSStyleRule)(owner, { keyword: '', prelude, block, written });
     }
     const keyword = name.toLowerCase();
     const isStatement = block === undefined;
@@ -337,13 +321,13 @@
     if (!Kind || (keyword !== 'layer' && isStatement !== ['import', 'namespace'].includes(keyword))) return null;
     const asUrl = (/** @type {string[]} */ ...found) => `url("${found.slice(1, 4).join('')}")`;
     const prelude = keyword === 'import' ? rest.replace(IMPORT_URL, asUrl) : rest;
-    return createRule(Kind, owner, { keyword, prelude, block, written });
+    return new Kind(owner, { keyword, prelude, block, written });
   }
 
   /** https://drafts.csswg.org/cssom/#the-cssrulelist-interface */
-  class Rules {
-    /** @type {any[]} */
-    items = Object.defineProperty([], 'item', { value: (/** @type {number} */ index) => this.items[index] ?? null });
+  class CSSRuleList {
+    /** @type {CSSRule[]} */
+    items = [];
     #owner;
 
     /** @param {RuleOwner} owner */
@@ -351,12 +335,26 @@
       this.#owner = owner;
     }
 
-    get source() {
-      return this.items.map(sourceOf).join('\n');
+    get length() {
+      return this.items.length;
+    }
+
+    /** @param {number} index */
+    item(index) {
+      return this.items[index >>> 0] ?? null;
+    }
+
+    /** @param {number} index */
+    _item(index) {
+      return this.items[index];
+    }
+
+    get _source() {
+      return this.items.map((rule) => rule._source).join('\n');
     }
 
     /** Appends the valid rules, and each run of declarations among nested ones. @param {string[]} items */
-    fill(items) {
+    _fill(items) {
       const owner = this.#owner;
       const isDeclaration = (/** @type {string} */ item) => owner.context === 'nested' && !isRule(item);
       for (let start = 0, end = 1; start < items.length; start = end++) {
@@ -364,19 +362,19 @@
         const block = `${items.slice(start, end).join(';')};`;
         const parts = { keyword: '', prelude: '', block, written: block };
         const rule = isDeclaration(items[start])
-          ? /\w/.test(block) && createRule(CSSNestedDeclarations, owner, parts)
+          ? /\w/.test(block) && new CSSNestedDeclarations(owner, parts)
           : parseRule(items[start], owner);
         if (rule) this.items.push(rule);
       }
     }
 
     /** https://drafts.csswg.org/cssom/#insert-a-css-rule @param {string} text @param {number} given */
-    insert(text, given) {
+    _insert(text, given) {
       const index = this.#checked(given, this.items.length);
       const [first, extra] = api.splitRules(`${text}`);
       const rule = first === undefined || extra !== undefined ? null : parseRule(first, this.#owner);
       if (!rule) throw new DOMException(`Failed to parse the rule '${text}'.`, 'SyntaxError');
-      const mayLead = (/** @type {CSSRule} */ other) => states.get(other).block === undefined;
+      const mayLead = (/** @type {CSSRule} */ other) => other.block === undefined;
       const isMisplaced =
         rule instanceof CSSImportRule
           ? this.#owner.rule || !this.items.slice(0, index).every(mayLead)
@@ -388,16 +386,16 @@
     }
 
     /** @param {number} given */
-    delete(given) {
+    _delete(given) {
       const [rule] = this.items.splice(this.#checked(given, this.items.length - 1), 1);
-      states.get(rule).owner = null;
+      rule.owner = null;
       this.#owner.changed();
     }
 
     /** @param {string} css @param {boolean} keepsImports */
-    replace(css, keepsImports) {
-      for (const rule of this.items.splice(0)) states.get(rule).owner = null;
-      this.fill(api.splitRules(css).filter((item) => keepsImports || !/^@import/i.test(item)));
+    _replace(css, keepsImports) {
+      for (const rule of this.items.splice(0)) rule.owner = null;
+      this._fill(api.splitRules(css).filter((item) => keepsImports || !/^@import/i.test(item)));
     }
 
     /** @param {number} given @param {number} last */
@@ -406,6 +404,10 @@
       return given >>> 0;
     }
   }
+  api.define(CSSRuleList);
+
+  /** @type {Api['createRuleList']} */
+  const createRuleList = (owner) => new CSSRuleList(owner);
 
   return {
     CSSFontFaceRule,
@@ -417,6 +419,6 @@
     CSSRule,
     CSSStyleRule,
     CSSSupportsRule,
-    Rules,
+    createRuleList,
   };
 };

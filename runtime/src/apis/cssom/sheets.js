@@ -7,59 +7,62 @@
   const { DOMException } = api;
   /** @type {WeakMap<Element, {sheet: CSSStyleSheet, source: string | false}>} */
   const owned = new WeakMap();
-  /** Each root's sheets, and the view of them that script has. @type {Map<Node, CSSStyleSheet[][]>} */
+  /** Each root's sheets, and the view of them that script has. Both hold wrappers. @type {Map<Node, object[][]>} */
   const adopted = new Map();
-  /** @type {WeakMap<Node, object>} */
+  /** @type {WeakMap<Node, StyleSheetList>} */
   const lists = new WeakMap();
-  /**
-   * @typedef {object} State
-   * @property {RuleList} rules
-   * @property {Element} owner
-   * @property {boolean} disabled
-   * @property {string} media That of a constructed sheet. Any other's is its owner's attribute.
-   * @property {{mediaText: string}} [mediaList]
-   * @property {boolean} [isOpaque]
-   */
-  /** @type {WeakMap<CSSStyleSheet, State>} */
-  const states = new WeakMap();
 
-  /** Null stands for text that script may not read. @param {CSSStyleSheet} sheet */
-  function textOf(sheet) {
-    const { disabled, isOpaque, media, rules } = states.get(sheet);
-    if (disabled || isOpaque) return disabled ? '' : null;
-    return media ? `@media ${media} { ${rules.source} }` : rules.source;
-  }
-
-  const applyAdopted = (/** @type {Node} */ root) => api.adoptSheets(root, adopted.get(root)[0].map(textOf));
-
-  /** @param {CSSStyleSheet} sheet */
-  function changed(sheet) {
-    const { owner } = states.get(sheet);
-    if (owner && owned.get(owner).sheet === sheet) api.editSheet(owner, textOf(sheet));
-    for (const [root, [sheets]] of adopted) if (sheets.includes(sheet)) applyAdopted(root);
-  }
-
-  /** @param {CSSStyleSheet} sheet */
-  function rulesOf(sheet) {
-    const { isOpaque, rules } = states.get(sheet);
-    if (!isOpaque) return rules;
-    throw new DOMException('The sheet is from another origin, or from outside the root.', 'SecurityError');
+  /** @param {Node} root */
+  function applyAdopted(root) {
+    const sheets = adopted.get(root)[0].filter(Boolean);
+    api.adoptSheets(
+      root,
+      sheets.map((sheet) => api.unwrap(sheet, 'CSSStyleSheet')._text),
+    );
   }
 
   class CSSStyleSheet {
+    /** @type {Element} */
+    ownerNode = null;
+    #isOpaque = false;
+    #rules = api.createRuleList({ sheet: () => this, rule: null, context: 'top', changed: () => this.#changed() });
+    #disabled;
+    /** That of a constructed sheet. Any other's is its owner's attribute. */
+    #media;
+    /** @type {{mediaText: string}} */
+    #mediaList;
+
     /** @param {CSSStyleSheetInit} [options] */
-    constructor(options) {
-      const rules = new api.Rules({ sheet: this, rule: null, context: 'top', changed: () => changed(this) });
-      states.set(this, { rules, owner: null, disabled: Boolean(options?.disabled), media: `${options?.media ?? ''}` });
+    constructor(options = undefined) {
+      this.#disabled = Boolean(options?.disabled);
+      this.#media = `${options?.media ?? ''}`;
       if (options?.baseURL !== undefined) api.noteLack("a style sheet's baseURL");
+    }
+
+    /** @param {Element} owner @param {string | false} source False if script may not read it. */
+    static _ownedBy(owner, source) {
+      const made = new CSSStyleSheet();
+      made.#rules._replace(source || '', true);
+      made.ownerNode = owner;
+      made.#isOpaque = source === false;
+      return made;
+    }
+
+    /** Null stands for text that script may not read. */
+    get _text() {
+      if (this.#disabled) return '';
+      if (this.#isOpaque) return null;
+      return this.#media ? `@media ${this.#media} { ${this.#rules._source} }` : this.#rules._source;
+    }
+
+    #changed() {
+      const owner = this.ownerNode;
+      if (owner && owned.get(owner).sheet === this) api.editSheet(owner, this._text);
+      for (const [root, [sheets]] of adopted) if (sheets.includes(api.wrap(this))) applyAdopted(root);
     }
 
     get type() {
       return 'text/css';
-    }
-
-    get ownerNode() {
-      return states.get(this).owner;
     }
 
     get href() {
@@ -72,13 +75,13 @@
 
     /** @returns {any} */
     get media() {
-      const state = states.get(this);
+      const read = () => this.ownerNode?.getAttribute('media') ?? this.#media;
       const write = (/** @type {string} */ text) => {
-        if (state.owner) return state.owner.setAttribute('media', text);
-        state.media = text;
-        return changed(this);
+        if (this.ownerNode) return this.ownerNode.setAttribute('media', text);
+        this.#media = text;
+        return this.#changed();
       };
-      return (state.mediaList ??= new api.MediaQueries(() => state.owner?.getAttribute('media') ?? state.media, write));
+      return (this.#mediaList ??= api.createMediaList(read, write));
     }
 
     set media(text) {
@@ -86,55 +89,57 @@
     }
 
     get disabled() {
-      return states.get(this).disabled;
+      return this.#disabled;
     }
 
     set disabled(value) {
-      states.get(this).disabled = Boolean(value);
-      changed(this);
+      this.#disabled = Boolean(value);
+      this.#changed();
     }
 
     get cssRules() {
-      return rulesOf(this).items;
+      if (!this.#isOpaque) return this.#rules;
+      throw new DOMException('The sheet is from another origin, or from outside the root.', 'SecurityError');
     }
 
     get rules() {
-      return rulesOf(this).items;
+      return this.cssRules;
     }
 
     /** @param {string} text */
     insertRule(text, index = 0) {
       const isRefused = !this.ownerNode && /^\s*@import/i.test(text);
       if (isRefused) throw new DOMException('A constructed sheet cannot import.', 'SyntaxError');
-      return rulesOf(this).insert(text, index);
+      return this.cssRules._insert(text, index);
     }
 
     /** @param {number} index */
     deleteRule(index) {
-      rulesOf(this).delete(index);
+      this.cssRules._delete(index);
     }
 
     addRule(selector = 'undefined', block = 'undefined', index = this.cssRules.length) {
-      rulesOf(this).insert(`${selector} { ${block} }`, index);
+      this.cssRules._insert(`${selector} { ${block} }`, index);
       return -1;
     }
 
     removeRule(index = 0) {
-      rulesOf(this).delete(index);
+      this.cssRules._delete(index);
     }
 
     /** @param {string} css */
     replaceSync(css) {
       if (this.ownerNode) throw new DOMException('Only a constructed sheet can be replaced.', 'NotAllowedError');
-      rulesOf(this).replace(`${css}`, false);
-      changed(this);
+      this.cssRules._replace(`${css}`, false);
+      this.#changed();
     }
 
     /** @param {string} css */
     replace(css) {
-      return Promise.try(() => (this.replaceSync(css), this));
+      return Promise.try(() => (this.replaceSync(css), api.wrap(this)));
     }
   }
+  api.define(CSSStyleSheet, { isConstructible: true, readonly: ['ownerNode'], promises: ['replace'] });
 
   /** @param {string} css */
   function sheetOfText(css) {
@@ -147,12 +152,7 @@
   function sheet(owner) {
     const source = api.sheetSource(owner);
     if (source === null) return null;
-    if (owned.get(owner)?.source !== source) {
-      const made = new CSSStyleSheet();
-      rulesOf(made).replace(source || '', true);
-      Object.assign(states.get(made), { owner, isOpaque: source === false });
-      owned.set(owner, { source, sheet: made });
-    }
+    if (owned.get(owner)?.source !== source) owned.set(owner, { source, sheet: CSSStyleSheet._ownedBy(owner, source) });
     return owned.get(owner).sheet;
   }
 
@@ -163,43 +163,58 @@
     return own?.disabled ?? false;
   }
 
-  /** https://drafts.csswg.org/cssom/#the-stylesheetlist-interface @param {Document} root */
+  /** https://drafts.csswg.org/cssom/#the-stylesheetlist-interface */
+  class StyleSheetList {
+    #root;
+
+    /** @param {Document} root */
+    constructor(root) {
+      this.#root = root;
+    }
+
+    get #sheets() {
+      return [...this.#root.querySelectorAll('style, link')].map(sheet).filter(Boolean);
+    }
+
+    get length() {
+      return this.#sheets.length;
+    }
+
+    /** @param {number} index */
+    item(index) {
+      return this._item(index >>> 0) ?? null;
+    }
+
+    /** @param {number} index */
+    _item(index) {
+      return this.#sheets[index];
+    }
+  }
+  api.define(StyleSheetList);
+
+  /** @param {Document} root */
   function styleSheets(root) {
-    const current = () => [...root.querySelectorAll('style, link')].map(sheet).filter(Boolean);
-    const members = {
-      get length() {
-        return current().length;
-      },
-      item: (/** @type {number} */ index) => current()[index] ?? null,
-      [Symbol.iterator]: () => current().values(),
-      [Symbol.toStringTag]: 'StyleSheetList',
-    };
-    const holderOf = (/** @type {string | symbol} */ key) => (/^\d+$/.test(String(key)) ? current() : members);
-    const traps = /** @type {ProxyHandler<object>} */ ({
-      get: (_, key) => Reflect.get(holderOf(key), key),
-      has: (_, key) => key in holderOf(key),
-      ownKeys: () => Object.keys(current()),
-      getOwnPropertyDescriptor: (_, key) => Reflect.getOwnPropertyDescriptor(holderOf(key), key),
-    });
-    if (!lists.has(root)) lists.set(root, new Proxy(members, traps));
+    if (!lists.has(root)) lists.set(root, new StyleSheetList(root));
     return lists.get(root);
   }
 
-  /** @param {unknown} given */
+  /** @param {object} given */
   function adoptable(given) {
-    if (!(given instanceof CSSStyleSheet)) throw new TypeError("A value is not of type 'CSSStyleSheet'.");
-    if (given.ownerNode) throw new DOMException('Only a constructed sheet can be adopted.', 'NotAllowedError');
-    return given;
+    const state = api.unwrap(given, 'CSSStyleSheet');
+    if (!state) throw new TypeError("A value is not of type 'CSSStyleSheet'.");
+    // Another realm's is an instance of that realm's class.
+    if (state instanceof CSSStyleSheet && !state.ownerNode) return given;
+    throw new DOMException('Only a sheet that was constructed for this document can be adopted.', 'NotAllowedError');
   }
 
-  /** @param {Node} root @param {Iterable<CSSStyleSheet>} [given] */
+  /** @param {Node} root @param {Iterable<object>} [given] */
   function adoptedStyleSheets(root, given) {
     if (!adopted.has(root)) {
-      const list = /** @type {CSSStyleSheet[]} */ ([]);
-      /** @type {ProxyHandler<CSSStyleSheet[]>['set']} */
+      const list = /** @type {object[]} */ ([]);
+      /** @type {ProxyHandler<object[]>['set']} */
       const set = (_, key, value) => {
         Reflect.set(list, key, key === 'length' ? value : adoptable(value));
-        api.adoptSheets(root, list.filter(Boolean).map(textOf));
+        applyAdopted(root);
         return true;
       };
       adopted.set(root, [list, new Proxy(list, { set })]);

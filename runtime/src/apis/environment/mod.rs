@@ -4,26 +4,14 @@ use crate::realm::api::{Api, Script};
 use crate::realm::webidl::method;
 
 pub(crate) static API: Api = Api {
-    scripts: &[Script {
-        text: include_str!("environment.js"),
-        globals: "crypto Navigator navigator screen WorkerNavigator",
-        internal: "repeatableUUID",
-    }],
-    host: &[&[
-        method("randomBytes", 1, |c| {
-            let mut bytes = vec![0; c.unsigned_long(0)? as usize];
-            match c.agent.options.predictable_crypto() {
-                true => c.agent.random.borrow_mut().fill(&mut bytes),
-                false => getrandom::fill(&mut bytes).map_err(|it| c.error(&it.to_string()))?,
-            }
-            c.byte_array(&bytes)
-        }),
-        method("repeatableBytes", 1, |c| {
-            let mut bytes = vec![0; c.unsigned_long(0)? as usize];
-            c.agent.random.borrow_mut().fill(&mut bytes);
-            c.byte_array(&bytes)
-        }),
-        method("isOffline", 0, |c| Ok(c.realm.access.offline.into())),
-    ]],
+    scripts: &[
+        Script {
+            text: include_str!("navigator.js"),
+            globals: "Navigator navigator WorkerNavigator",
+            internal: "",
+        },
+        Script { text: include_str!("screen.js"), globals: "screen", internal: "" },
+    ],
+    host: &[&[method("isOffline", 0, |c| Ok(c.realm.access.offline.into()))]],
     ..Api::NONE
 };

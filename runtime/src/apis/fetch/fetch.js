@@ -6,7 +6,7 @@
   const { TextDecoder, TextEncoder, guardHeaders } = api;
   const REDIRECTS = [301, 302, 303, 307, 308];
   const LARGEST_KEEPALIVE_BODY = 65536;
-  /** The options of a request that are one of a few words. The first is the usual one. */
+  /** The options of a request that are one of a few words.  */
   const CHOICES = {
     cache: ['default', 'no-store', 'reload', 'no-cache', 'force-cache', 'only-if-cached'],
     credentials: ['same-origin', 'omit', 'include'],
@@ -27,145 +27,140 @@
     ],
   };
   const OPTIONS = 'body headers integrity keepalive method referrer signal'.split(' ').concat(Object.keys(CHOICES));
-  const NO_REFERRER_GIVEN = { referrer: 'about:client', referrerPolicy: '' };
-  const USUAL = {
-    ...Object.fromEntries(Object.entries(CHOICES).map(([name, words]) => [name, words[0]])),
-    ...NO_REFERRER_GIVEN,
-    destination: '',
-    integrity: '',
-    keepalive: false,
-    method: 'GET',
-  };
-  /** @typedef {{bytes?: Bytes, stream?: ReadableStream, isUsed?: boolean, isBlob?: boolean, isFetched?: boolean, signal?: AbortSignal}} BodyState */
-  /** @type {WeakMap<object, BodyState>} */
-  const bodies = new WeakMap();
-  const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
 
-  /** https://fetch.spec.whatwg.org/#concept-bodyinit-extract @param {any} body @returns {{bytes: Bytes, type?: string}} */
+  /**
+   * @typedef {object} Content
+   * @property {Bytes} [bytes]
+   * @property {StreamState} [stream]
+   * @property {boolean} [isUsed]
+   * @property {boolean} [isBlob]
+   * @property {boolean} [isFetched]
+   * @property {AbortSignal} [signal]
+   */
+
+  /** @param {unknown[]} parts */
+  const join = (parts) => api.bytesOfBlob(new api.Blob(/** @type {BlobPart[]} */ (parts)));
+
+  /** https://fetch.spec.whatwg.org/#concept-bodyinit-extract @type {Api['extractBody']} */
   function extractBody(body) {
-    const tag = tagOf(body);
-    if (tag === 'FormData') return api.encodeMultipart(body);
-    if (tag === 'Blob' || tag === 'File') return { bytes: api.bytesOfBlob(body), type: body.type || undefined };
-    if (tag === 'ArrayBuffer' || ArrayBuffer.isView(body))
-      return { bytes: api.bytesOfBlob(new api.Blob([/** @type {BlobPart} */ (body)])) };
-    const type = tag === 'URLSearchParams' ? 'application/x-www-form-urlencoded' : 'text/plain';
+    const kind = api.kindOf(body);
+    if (kind === 'FormData') return api.encodeMultipart(api.unwrap(body, kind));
+    if (api.is(body, 'Blob')) return { bytes: api.bytesOfBlob(body), type: body.type || undefined };
+    if (kind === 'ArrayBuffer' || ArrayBuffer.isView(body)) return { bytes: join([body]) };
+    const isQuery = Object.prototype.toString.call(body) === '[object URLSearchParams]';
+    const type = isQuery ? 'application/x-www-form-urlencoded' : 'text/plain';
     return { bytes: new TextEncoder().encode(`${body}`), type: `${type};charset=UTF-8` };
   }
 
-  /** @param {object} owner @param {any} body @param {Headers} headers */
-  function setBody(owner, body, headers) {
-    if (body === undefined || body === null) return bodies.set(owner, {});
-    if (tagOf(body) === 'ReadableStream') return bodies.set(owner, { stream: body });
+  /** The headers get its type, if they have none. @type {(body: unknown, headers: HeadersState) => Content} */
+  function contentOf(body, headers) {
+    if (body === undefined || body === null) return {};
+    const stream = api.unwrap(body, 'ReadableStream');
+    if (stream) return { stream };
     const { bytes, type } = extractBody(body);
     if (type && !headers.has('content-type')) headers.set('content-type', type);
-    return bodies.set(owner, { bytes, isBlob: ['Blob', 'File'].includes(tagOf(body)) });
+    return { bytes, isBlob: api.is(body, 'Blob') };
   }
 
-  /** @param {ReadableStream} stream */
-  async function drain(stream) {
-    return api.bytesOfBlob(new api.Blob(await Array.fromAsync(/** @type {any} */ (stream))));
-  }
-
-  /** @template T @param {object} owner @param {(bytes: Bytes) => T} convert @returns {Promise<T>} */
-  function consume(owner, convert) {
+  /** @template T @param {Content} content @param {(bytes: Bytes) => T} convert @returns {Promise<T>} */
+  function consume(content, convert) {
     return new Promise((resolve, reject) => {
-      const body = bodies.get(owner);
-      if (body.isUsed || body.stream?.locked) throw new TypeError('body stream already read');
-      body.isUsed = Boolean(body.bytes ?? body.stream);
+      if (content.isUsed || content.stream?.locked) throw new TypeError('body stream already read');
+      content.isUsed = Boolean(content.bytes ?? content.stream);
       const finish = (/** @type {Bytes} */ bytes) => {
         try {
-          body.signal?.throwIfAborted();
+          content.signal?.throwIfAborted();
           resolve(convert(bytes));
         } catch (error) {
           reject(error);
         }
       };
-      const read = () => finish(body.bytes.slice());
+      const read = () => finish(content.bytes.slice());
+      const queueRead = () => {
+        api.queueTask('networking', 'body read', read);
+      };
       // As in Chromium, a body is the further away for being a blob's, or for having been fetched.
-      if (body.isBlob) api.afterRoundTrip('body read', read);
-      else if (body.bytes && body.isFetched)
-        api.queueTask('networking', 'end of a body', () => {
-          api.queueTask('networking', 'body read', read);
-        });
-      else if (body.bytes) api.queueTask('networking', 'body read', read);
-      else if (body.stream) drain(body.stream).then(finish, reject);
+      if (content.isBlob) api.afterRoundTrip('body read', read);
+      else if (content.bytes && content.isFetched) api.queueTask('networking', 'end of a body', queueRead);
+      else if (content.bytes) queueRead();
+      else if (content.stream) content.stream._readAll((chunks) => finish(join(chunks)), reject);
       else finish(new Uint8Array());
     });
   }
 
-  /** @param {object} from @param {object} to */
-  function copyBody(from, to) {
-    const body = bodies.get(from);
-    if (body.isUsed || body.stream?.locked) throw new TypeError('The body is already used.');
-    const copy = { ...body, stream: /** @type {ReadableStream} */ (undefined) };
-    if (body.stream && !body.bytes) [body.stream, copy.stream] = body.stream.tee();
-    bodies.set(to, copy);
+  /** @param {Content} content */
+  function copyOf(content) {
+    if (content.isUsed || content.stream?.locked) throw new TypeError('The body is already used.');
+    /** @type {Content} */
+    const copy = { ...content, stream: undefined };
+    if (content.stream && !content.bytes) [content.stream, copy.stream] = content.stream._tee();
+    return copy;
   }
 
-  /** Gives a class a getter for each of the fields that `fieldsOf` returns. @type {(Kind: Function, names: string, fieldsOf: (it: any) => any) => void} */
-  function addGetters(Kind, names, fieldsOf) {
-    for (const name of names.split(' ')) {
-      Object.defineProperty(Kind.prototype, name, {
-        get() {
-          return fieldsOf(this)[name];
-        },
-        enumerable: true,
-        configurable: true,
-      });
-    }
-  }
-
+  /** https://fetch.spec.whatwg.org/#body-mixin */
   class Body {
-    get #headers() {
-      return /** @type {Headers} */ (/** @type {any} */ (this).headers);
-    }
+    /** @type {Content} */
+    content;
+    /** @type {HeadersState} */
+    headers;
 
     get body() {
-      const body = bodies.get(this);
-      return (
-        (body.stream ??=
-          body.bytes && api.streamOfBytes(() => ((body.isUsed = true), body.bytes.slice()), !body.signal)) ?? null
-      );
+      const { content } = this;
+      const take = () => {
+        content.isUsed = true;
+        return content.bytes.slice();
+      };
+      if (content.bytes) content.stream ??= api.streamOfBytes(take, !content.signal);
+      return content.stream ?? null;
     }
 
     get bodyUsed() {
-      return Boolean(bodies.get(this).isUsed);
+      return Boolean(this.content.isUsed);
+    }
+
+    get #type() {
+      return this.headers.get('content-type') ?? '';
     }
 
     text() {
-      return consume(this, (bytes) => new TextDecoder().decode(bytes));
+      return consume(this.content, (bytes) => new TextDecoder().decode(bytes));
     }
 
     json() {
-      return consume(this, (bytes) => JSON.parse(new TextDecoder().decode(bytes)));
+      return consume(this.content, (bytes) => JSON.parse(new TextDecoder().decode(bytes)));
     }
 
     bytes() {
-      return consume(this, (bytes) => bytes);
+      return consume(this.content, (bytes) => bytes);
     }
 
     arrayBuffer() {
-      return consume(this, (bytes) => bytes.buffer);
+      return consume(this.content, (bytes) => bytes.buffer);
     }
 
     blob() {
-      return consume(
-        this,
-        (bytes) => new api.Blob([bytes], { type: this.#headers.get('content-type')?.split(';')[0] }),
-      );
+      return consume(this.content, (bytes) => new api.Blob([bytes], { type: this.#type.split(';')[0] }));
     }
 
     formData() {
-      return consume(this, (bytes) => api.parseFormData(this.#headers.get('content-type') ?? '', bytes));
+      return consume(this.content, (bytes) => api.wrap(api.parseFormData(this.#type, bytes)));
+    }
+  }
+  /** @type {(keyof Body)[]} */
+  const READERS = ['text', 'json', 'bytes', 'arrayBuffer', 'blob', 'formData'];
+
+  /** @param {unknown} address */
+  function isAbsolute(address) {
+    try {
+      return Boolean(new api.URL(`${address}`));
+    } catch {
+      return false;
     }
   }
 
-  /** @type {WeakMap<object, any>} */
-  const fields = new WeakMap();
-
   /** Node has no page for a URL to be relative to. @param {unknown} address */
   function parseURL(address) {
-    const url = api.isNode() && !api.URL.canParse(`${address}`) ? null : api.resolveURL(address);
+    const url = api.isNode() && !isAbsolute(address) ? null : api.resolveURL(address);
     if (!url) throw new TypeError(`Failed to parse URL from ${api.printableURL(address)}`);
     return url;
   }
@@ -189,7 +184,7 @@
   /** @param {string} name @param {unknown} value */
   function parseOption(name, value) {
     if (name === 'keepalive') return Boolean(value);
-    if (name === 'signal' && value !== null && !api.isSignal(value)) {
+    if (name === 'signal' && value !== null && !api.is(value, 'AbortSignal')) {
       throw new TypeError("The signal is not of type 'AbortSignal'.");
     }
     if (['body', 'headers', 'signal'].includes(name)) return value;
@@ -212,72 +207,109 @@
     return given;
   }
 
-  /** @param {Request} request */
-  function hasBody(request) {
-    return Boolean(bodies.get(request).bytes ?? bodies.get(request).stream);
-  }
+  const hasBody = (/** @type {Body} */ { content }) => Boolean(content.bytes ?? content.stream);
 
   class Request extends Body {
-    /** https://fetch.spec.whatwg.org/#dom-request @param {Request | string} input @param {RequestInit} [init] */
-    constructor(input, init) {
+    url = '';
+    method = 'GET';
+    destination = '';
+    mode = 'cors';
+    credentials = 'same-origin';
+    cache = 'default';
+    redirect = 'follow';
+    referrer = 'about:client';
+    referrerPolicy = '';
+    integrity = '';
+    keepalive = false;
+    duplex = 'half';
+    /** @type {AbortSignal} */
+    signal;
+
+    /** https://fetch.spec.whatwg.org/#dom-request @param {unknown} input @param {RequestInit} [init] */
+    constructor(input, init = undefined) {
       super();
-      const original = input instanceof Request ? fields.get(input) : { url: parseRequestURL(input) };
+      /** @type {Request} */
+      const original = api.unwrap(input, 'Request');
+      Object.assign(this, original ?? { url: parseRequestURL(input) });
       const { body = null, ...given } = parseOptions(init);
-      const it = { ...USUAL, ...original, ...(Object.keys(given).length ? NO_REFERRER_GIVEN : {}), ...given };
-      if (it.mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(it.method)) {
-        throw new TypeError(`'${it.method}' is unsupported in no-cors mode.`);
+      if (Object.keys(given).length) Object.assign(this, { referrer: 'about:client', referrerPolicy: '' }, given);
+      if (this.mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(this.method)) {
+        throw new TypeError(`'${this.method}' is unsupported in no-cors mode.`);
       }
-      if (it.cache === 'only-if-cached' && it.mode !== 'same-origin') {
+      if (this.cache === 'only-if-cached' && this.mode !== 'same-origin') {
         throw new TypeError("'only-if-cached' needs the mode 'same-origin'.");
       }
-      it.headers = guardHeaders(it.headers, it.mode === 'no-cors' ? 'request-no-cors' : 'request');
-      it.signal ??= new api.AbortController().signal;
-      fields.set(this, it);
-      const takesBody = input instanceof Request && body === null;
-      if (takesBody) copyBody(input, this);
-      else setBody(this, body, it.headers);
-      if (/^(GET|HEAD)$/.test(it.method) && hasBody(this)) {
+      const headers = 'headers' in given ? given.headers : original?.headers._pairs();
+      this.headers = guardHeaders(headers, this.mode === 'no-cors' ? 'request-no-cors' : 'request');
+      this.signal ??= new api.AbortController().signal;
+      const takesBody = original && body === null;
+      this.content = takesBody ? copyOf(original.content) : contentOf(body, this.headers);
+      if (/^(GET|HEAD)$/.test(this.method) && hasBody(this)) {
         throw new TypeError('Request with GET/HEAD method cannot have body.');
       }
-      if (takesBody) bodies.get(input).isUsed = hasBody(input);
+      if (takesBody) original.content.isUsed = hasBody(original);
     }
 
     clone() {
-      const copy = new Request(this);
-      bodies.get(this).isUsed = false;
+      const copy = new Request(api.wrap(this));
+      this.content.isUsed = false;
       return copy;
     }
   }
-  addGetters(Request, 'url method headers signal destination mode redirect credentials', (it) => fields.get(it));
-  addGetters(Request, 'cache duplex keepalive integrity referrer referrerPolicy', (it) => fields.get(it));
+  api.define(Request, {
+    isConstructible: true,
+    readonly: [
+      'url',
+      'method',
+      'headers',
+      'destination',
+      'mode',
+      'credentials',
+      'cache',
+      'redirect',
+      'referrer',
+      'referrerPolicy',
+      'integrity',
+      'keepalive',
+      'duplex',
+      'signal',
+    ],
+    promises: READERS,
+  });
 
-  /** @param {Record<string, unknown>} given @param {Headers} [headers] */
-  function responseOf(given, headers = guardHeaders(given.headers, 'immutable')) {
-    const response = new Response();
-    Object.assign(fields.get(response), given, { headers });
-    return response;
+  /** @param {Partial<Omit<HostResponse, 'body'>>} head @param {HeadersGuard} [guard] */
+  function responseOf({ type = 'default', url = '', redirected = false, status, statusText = '', headers }, guard) {
+    const head = { type, url, redirected, status, statusText, headers: guardHeaders(headers, guard ?? 'immutable') };
+    return Object.assign(new Response(), head);
   }
 
   class Response extends Body {
+    type = 'default';
+    url = '';
+    redirected = false;
+
     /** @param {unknown} [body] @param {ResponseInit} [init] */
     constructor(body = null, { status = 200, statusText = '', headers } = {}) {
       super();
-      if (!(status >= 200 && status <= 599))
+      if (!(status >= 200 && status <= 599)) {
         throw new RangeError(`The status ${status} is outside the range [200, 599].`);
-      if (body !== null && [204, 205, 304].includes(status))
+      }
+      if (body !== null && [204, 205, 304].includes(status)) {
         throw new TypeError('Response with null body status cannot have body');
-      const usual = { type: 'default', url: '', redirected: false };
-      fields.set(this, { ...usual, status, statusText, headers: guardHeaders(headers, 'response') });
-      setBody(this, body, fields.get(this).headers);
+      }
+      this.status = status;
+      this.statusText = statusText;
+      this.headers = guardHeaders(headers, 'response');
+      this.content = contentOf(body, this.headers);
     }
 
     get ok() {
-      return Math.floor(fields.get(this).status / 100) === 2;
+      return Math.floor(this.status / 100) === 2;
     }
 
     clone() {
-      const copy = responseOf(fields.get(this), guardHeaders(fields.get(this).headers));
-      copyBody(this, copy);
+      const copy = responseOf({ ...this, headers: this.headers._pairs() }, this.headers.guard);
+      copy.content = copyOf(this.content);
       return copy;
     }
 
@@ -288,17 +320,21 @@
     /** @param {string} url */
     static redirect(url, status = 302) {
       if (!REDIRECTS.includes(status)) throw new RangeError(`${status} is not the status of a redirect.`);
-      return responseOf({ status, headers: { location: parseURL(url) } });
+      return responseOf({ status, headers: [['location', parseURL(url)]] });
     }
 
     /** @param {unknown} data @param {ResponseInit} [init] */
-    static json(data, init) {
+    static json(data, init = undefined) {
       const response = new Response(new api.Blob([JSON.stringify(data)], { type: 'application/json' }), init);
-      bodies.get(response).isBlob = false;
+      response.content.isBlob = false;
       return response;
     }
   }
-  addGetters(Response, 'type url redirected status statusText headers', (it) => fields.get(it));
+  api.define(Response, {
+    isConstructible: true,
+    readonly: ['type', 'url', 'redirected', 'status', 'statusText', 'headers'],
+    promises: READERS,
+  });
 
   /** @param {string} reason */
   function failure(reason) {
@@ -314,8 +350,8 @@
     if (redirect === 'manual' && REDIRECTS.includes(fetched.status) && !api.isNode()) {
       return responseOf({ type: 'opaqueredirect', status: 0, url: fetched.url });
     }
-    const response = responseOf({ ...fetched });
-    bodies.set(response, { bytes: fetched.body, signal, isFetched: true });
+    const response = responseOf(fetched);
+    response.content = { bytes: fetched.body, signal, isFetched: true };
     return response;
   }
 
@@ -323,20 +359,21 @@
   function fetch(input, init) {
     return new Promise((resolve, reject) => {
       const request = new Request(input, init);
-      const [it, { bytes, stream }] = [fields.get(request), bodies.get(request)];
+      const { bytes, stream } = request.content;
       if (stream && !bytes) throw new TypeError('jsloop cannot send a body that is a stream.');
-      if (it.keepalive && bytes?.length > LARGEST_KEEPALIVE_BODY && !api.isNode()) {
+      if (request.keepalive && bytes?.length > LARGEST_KEEPALIVE_BODY && !api.isNode()) {
         throw new TypeError(`A keepalive request cannot send more than ${LARGEST_KEEPALIVE_BODY} bytes.`);
       }
-      it.signal.throwIfAborted();
-      const id = api.startFetch({ ...it, headers: [...it.headers], body: bytes }, (fetched) => {
+      request.signal.throwIfAborted();
+      const id = api.startFetch({ ...request, headers: request.headers._pairs(), body: bytes }, (fetched) => {
         forget();
-        const outcome = answer(fetched, it);
-        (outcome instanceof Response ? resolve : reject)(outcome);
+        const outcome = answer(fetched, request);
+        if (outcome instanceof Response) resolve(api.wrap(outcome));
+        else reject(outcome);
       });
-      const forget = api.whenAborted(it.signal, () => {
+      const forget = api.whenAborted(request.signal, () => {
         api.abandonFetch(id);
-        reject(it.signal.reason);
+        reject(request.signal.reason);
       });
     });
   }

@@ -3,8 +3,6 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  /** @type {WeakMap<object, HeadersGuard>} */
-  const guards = new WeakMap();
 
   /** @param {string} name */
   function validName(name) {
@@ -30,18 +28,20 @@
     }
   }
 
-  /** @param {any} init @param {HeadersGuard} [guard] */
-  function guardHeaders(init, guard = guards.get(init)) {
+  /** @type {Api['guardHeaders']} */
+  function guardHeaders(init, guard) {
     const headers = new Headers();
-    if (guard !== 'immutable') guards.set(headers, guard);
+    if (guard !== 'immutable') headers.guard = guard;
     fill(headers, init);
-    guards.set(headers, guard);
+    headers.guard = guard;
     return headers;
   }
 
   class Headers {
     /** @type {Map<string, string[]>} */
     #values = new Map();
+    /** @type {HeadersGuard} */
+    guard = 'none';
 
     /** @param {any} [init] Pairs, or an object. */
     constructor(init = {}) {
@@ -50,9 +50,9 @@
 
     /** https://fetch.spec.whatwg.org/#headers-validate @param {string} name @param {string[]} values */
     #change(name, values) {
-      const guard = guards.get(this);
+      const { guard } = this;
       if (guard === 'immutable') throw new TypeError('These headers cannot be changed.');
-      const isAllowed = guard?.startsWith('request')
+      const isAllowed = guard.startsWith('request')
         ? api.maySendHeader(name, values.join(', '), guard === 'request-no-cors')
         : guard !== 'response' || api.isNode() || !/^set-cookie2?$/.test(name);
       if (!values.length) this.#values.delete(name);
@@ -90,31 +90,33 @@
     }
 
     /** @param {(value: string, name: string, headers: Headers) => void} callback @param {unknown} [self] */
-    forEach(callback, self) {
-      for (const [name, value] of this) callback.call(self, value, name, this);
+    forEach(callback, self = undefined) {
+      for (const [name, value] of this._pairs()) callback.call(self, value, name, api.wrap(this));
     }
 
     entries() {
-      const sorted = [...this.#values].sort(([a], [b]) => (a < b ? -1 : 1));
-      return sorted
-        .flatMap(([name, values]) => {
-          return (name === 'set-cookie' ? values : [values.join(', ')]).map((value) => [name, value]);
-        })
-        .values();
+      return this._pairs().values();
     }
 
     keys() {
-      return this.entries().map(([name]) => name);
+      const names = this._pairs().map(([name]) => name);
+      return names.values();
     }
 
     values() {
-      return this.entries().map(([, value]) => value);
+      const values = this._pairs().map(([, value]) => value);
+      return values.values();
     }
 
-    [Symbol.iterator]() {
-      return this.entries();
+    /** https://fetch.spec.whatwg.org/#concept-header-list-sort-and-combine */
+    _pairs() {
+      const sorted = [...this.#values].sort(([a], [b]) => (a < b ? -1 : 1));
+      return sorted.flatMap(([name, values]) => {
+        return (name === 'set-cookie' ? values : [values.join(', ')]).map((value) => [name, value]);
+      });
     }
   }
+  api.define(Headers, { isConstructible: true, iterator: 'entries', takes: { Function: ['forEach'] } });
 
   return { Headers, guardHeaders };
 };

@@ -6,7 +6,7 @@ use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
 
 pub(crate) static API: Api = Api {
-    members: &[&[scripted::function("fetch", 1)]],
+    members: &[&[scripted::promise_function("fetch", 1)]],
     scripts: &[
         Script {
             text: include_str!("fetch.js"),

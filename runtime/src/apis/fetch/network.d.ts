@@ -1,4 +1,4 @@
-// What the host gives `fetch` and `XMLHttpRequest`. The Rust side is `src/script_apis/network.rs`.
+// What the host gives `fetch` and `XMLHttpRequest`. The Rust side is `network.rs`.
 
 interface HostRequest {
   url: string;
@@ -31,6 +31,11 @@ type Fetched = HostResponse | string | null;
 
 type HeadersGuard = 'none' | 'immutable' | 'request' | 'request-no-cors' | 'response';
 
+interface HeadersState extends Pick<Headers, 'append' | 'get' | 'has' | 'set'> {
+  guard: HeadersGuard;
+  _pairs(): string[][];
+}
+
 interface Host {
   resolveURL(address: unknown): string | null;
   /** Without any user and password. */
@@ -44,6 +49,5 @@ interface Host {
 }
 
 interface Internal {
-  /** Makes headers that keep to a guard. With no guard, they keep to that of those that they copy. */
-  guardHeaders(init: unknown, guard?: HeadersGuard): Headers;
+  guardHeaders(init: unknown, guard: HeadersGuard): HeadersState;
 }

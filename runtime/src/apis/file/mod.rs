@@ -18,11 +18,14 @@ pub(crate) static API: Api = Api {
             }),
         ],
     )],
-    scripts: &[Script {
-        text: include_str!("blobs.js"),
-        globals: "Blob File FileReader",
-        internal: "bytesOfBlob createObjectURL",
-    }],
+    scripts: &[
+        Script {
+            text: include_str!("blobs.js"),
+            globals: "Blob File",
+            internal: "bytesOfBlob createObjectURL",
+        },
+        Script { text: include_str!("file_reader.js"), globals: "FileReader", internal: "" },
+    ],
     host: &[&[method("storeBlob", 3, |c| {
         let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.arg(2));
         let bytes = c.bytes_of(&bytes)?;

@@ -1,4 +1,3 @@
-// FormData, and the collections of a form that have members of their own.
 // https://xhr.spec.whatwg.org/#interface-formdata
 
 /** @param {Api} api */
@@ -6,8 +5,8 @@
   'use strict';
   /** @param {string} name @param {unknown} value @param {string} [fileName] @returns {[string, string | File]} */
   function entry(name, value, fileName) {
-    if (typeof value === 'string' || !(value instanceof api.Blob)) return [`${name}`, `${value}`];
-    const isFile = value instanceof api.File;
+    if (typeof value === 'string' || !api.is(value, 'Blob')) return [`${name}`, `${value}`];
+    const isFile = api.is(value, 'File');
     return [`${name}`, isFile && fileName === undefined ? value : new api.File([value], fileName ?? 'blob', value)];
   }
 
@@ -24,7 +23,7 @@
     for (const [name, value] of api.formEntries(form, submitter)) formData.append(name, value);
     busy.add(form);
     api.run(function* () {
-      yield [form, api.event('formdata', 'FormDataEvent', { formData, bubbles: true })];
+      yield [form, api.event('formdata', 'FormDataEvent', { formData: api.wrap(formData), bubbles: true })];
     });
     busy.delete(form);
     return formData;
@@ -32,7 +31,9 @@
 
   /** Names and values in turn, as a URL's query has them. @param {Element} form @param {Element} submitter */
   function submittedPairs(form, submitter) {
-    return [...entryList(form, submitter)].flat().map((part) => (typeof part === 'string' ? part : part.name));
+    return [...entryList(form, submitter).entries()]
+      .flat()
+      .map((part) => (typeof part === 'string' ? part : part.name));
   }
 
   class FormData {
@@ -41,18 +42,18 @@
 
     /** @param {Element} [form] @param {Element} [submitter] */
     constructor(form = undefined, submitter = undefined) {
-      if (form !== undefined && !(form instanceof api.HTMLFormElement))
-        throw new TypeError("Parameter 1 is not of type 'HTMLFormElement'.");
+      if (form !== undefined && !api.is(form, 'HTMLFormElement'))
+        throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
       this.#entries = form ? entryList(form, submitter).#entries.slice() : [];
     }
 
     /** @param {string} name @param {unknown} value @param {string} [fileName] */
-    append(name, value, fileName) {
+    append(name, value, fileName = undefined) {
       this.#entries.push(entry(name, value, fileName));
     }
 
     /** @param {string} name @param {unknown} value @param {string} [fileName] */
-    set(name, value, fileName) {
+    set(name, value, fileName = undefined) {
       const first = this.#entries.findIndex((it) => it[0] === `${name}`);
       this.delete(name);
       this.#entries.splice(first < 0 ? Infinity : first, 0, entry(name, value, fileName));
@@ -79,8 +80,8 @@
     }
 
     /** @param {(value: string | File, name: string, data: FormData) => void} callback @param {unknown} [self] */
-    forEach(callback, self) {
-      for (const [name, value] of this.entries()) callback.call(self, value, name, this);
+    forEach(callback, self = undefined) {
+      for (const [name, value] of this.entries()) callback.call(self, value, name, api.wrap(this));
     }
 
     /** It sees changes that are made meanwhile. @returns {Generator<[string, string | File]>} */
@@ -97,19 +98,19 @@
     *values() {
       for (const [, value] of this.entries()) yield value;
     }
-
-    [Symbol.iterator]() {
-      return this.entries();
-    }
   }
+  api.define(FormData, { isConstructible: true, iterator: 'entries', takes: { Function: ['forEach'] } });
 
-  /** https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#multipart-form-data @param {FormData} data */
+  /**
+   * https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#multipart-form-data
+   * @param {FormData} data
+   */
   function encodeMultipart(data) {
     const boundary = `----jsloop${api.repeatableUUID().replaceAll('-', '')}`;
     const quote = (/** @type {string} */ text) => `"${text.replace(/["\n\r]/g, encodeURIComponent)}"`;
     /** @type {BlobPart[]} */
     const parts = [];
-    data.forEach((value, name) => {
+    for (const [name, value] of data.entries()) {
       const file =
         typeof value === 'string'
           ? ''
@@ -120,7 +121,7 @@
         content,
         '\r\n',
       );
-    });
+    }
     return {
       bytes: api.bytesOfBlob(new api.Blob([...parts, `--${boundary}--\r\n`])),
       type: `multipart/form-data; boundary=${boundary}`,

@@ -33,15 +33,34 @@
   }
 
   class IntersectionObserverEntry {
-    /** @param {object} init */
+    /** @param {globalThis.IntersectionObserverEntry} init */
     constructor(init) {
-      Object.assign(this, init);
+      this.time = init.time;
+      this.target = init.target;
+      this.rootBounds = init.rootBounds;
+      this.boundingClientRect = init.boundingClientRect;
+      this.intersectionRect = init.intersectionRect;
+      this.intersectionRatio = init.intersectionRatio;
+      this.isIntersecting = init.isIntersecting;
     }
+  }
+  api.define(IntersectionObserverEntry, {
+    readonly: [
+      'time',
+      'target',
+      'rootBounds',
+      'boundingClientRect',
+      'intersectionRect',
+      'intersectionRatio',
+      'isIntersecting',
+    ],
+  });
 
-    // Pages look for these on the prototype before they load a polyfill.
-    static {
-      Object.assign(this.prototype, { intersectionRatio: 0, isIntersecting: false });
-    }
+  /** How much of the bounds the part covers. @param {DOMRectReadOnly} part @param {DOMRectReadOnly} bounds */
+  function ratioOf(part, bounds) {
+    if (!part) return 0;
+    const area = bounds.width * bounds.height;
+    return area ? (part.width * part.height) / area : 1;
   }
 
   class IntersectionObserver {
@@ -55,12 +74,12 @@
     #thresholds;
 
     /** @param {Function} callback @param {any} [options] */
-    constructor(callback, options) {
+    constructor(callback, options = undefined) {
       const { root = null, rootMargin = '0px', threshold = 0, delay, scrollMargin, trackVisibility } = options ?? {};
       if (delay || trackVisibility || /[1-9]/.test(scrollMargin)) {
         api.noteLack("an IntersectionObserver's delay, scrollMargin or trackVisibility");
       }
-      if (typeof callback !== 'function') throw new TypeError("Parameter 1 is not of type 'Function'.");
+
       const [top, right = top, bottom = top, left = right, extra] = `${rootMargin}`
         .trim()
         .split(/\s+/)
@@ -77,7 +96,7 @@
         throw new RangeError('Threshold values must be numbers between 0 and 1');
       this.#thresholds = Object.freeze(thresholds.length ? thresholds : [0]);
       this.#root = root;
-      const notify = () => this.#entries.length && callback.call(this, this.takeRecords(), this);
+      const notify = () => this.#entries.length && callback.call(api.wrap(this), this.takeRecords(), api.wrap(this));
       this.#targets = new Observations(busy, { update: (time) => this.#update(time), notify });
     }
 
@@ -95,7 +114,6 @@
 
     /** @param {Element} target */
     observe(target) {
-      if (!(target instanceof api.Element)) throw new TypeError("Parameter 1 is not of type 'Element'.");
       if (!this.#targets.get(target)) this.#targets.add(target, { passed: -1 });
       api.requestFrame();
     }
@@ -111,11 +129,11 @@
     }
 
     takeRecords() {
-      return this.#entries.splice(0);
+      return this.#entries.splice(0).map(api.wrap);
     }
 
     get #rootElement() {
-      return this.#root instanceof api.Element ? this.#root : null;
+      return api.is(this.#root, 'Element') ? this.#root : null;
     }
 
     #rootBounds() {
@@ -128,7 +146,10 @@
       return new DOMRectReadOnly(box.x - left, box.y - top, box.width + left + right, box.height + top + bottom);
     }
 
-    /** What is left of a rectangle after the boxes between the target and the root have clipped it. @param {Element} target @param {DOMRectReadOnly} rect */
+    /**
+     * What is left of a rectangle after the boxes between the target and the root have clipped it.
+     * @param {Element} target @param {DOMRectReadOnly} rect
+     */
     #clip(target, rect) {
       for (let around = api.flatParent(target); around !== this.#rootElement; around = api.flatParent(around)) {
         if (!around) return null;
@@ -148,17 +169,13 @@
       for (const { target, state } of this.#targets.active()) {
         const bounds = api.metrics(target)?.bounds;
         const rect = overlap(this.#clip(target, bounds), rootBounds);
-        const intersectionRatio = rect
-          ? bounds.width * bounds.height
-            ? (rect.width * rect.height) / (bounds.width * bounds.height)
-            : 1
-          : 0;
+        const intersectionRatio = ratioOf(rect, bounds);
         const passed = rect ? this.#thresholds.filter((it) => it <= intersectionRatio).length : 0;
         this.#targets.settle(target);
         if (passed === state.passed) continue;
         state.passed = passed;
-        const [boundingClientRect, intersectionRect] = [bounds, rect].map((it) =>
-          DOMRectReadOnly.fromRect(it ?? undefined),
+        const [boundingClientRect, intersectionRect] = [bounds, rect].map(
+          (it) => new DOMRectReadOnly(it?.x, it?.y, it?.width, it?.height),
         );
         // Deviation: as in Chromium, a target below the lowest threshold is not intersecting.
         const entry = {
@@ -175,6 +192,10 @@
       return this.#entries.length > 0;
     }
   }
+  api.define(IntersectionObserver, {
+    isConstructible: true,
+    takes: { Function: ['constructor'], Element: ['observe', 'unobserve'] },
+  });
 
   api.atIntersectionStage((time) => {
     const waiting = Observations.inOrder(busy)

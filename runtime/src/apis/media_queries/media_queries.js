@@ -6,46 +6,39 @@
   /** Each list, with what its listeners were last told. @type {Map<MediaQueryList, boolean>} */
   const lists = new Map();
 
-  class MediaQueryList extends api.EventTarget {
-    #media;
-
+  class MediaQueryList {
     /** @param {string} query */
     constructor(query) {
-      super();
       const { media, matches } = api.evaluateMedia(query);
-      this.#media = media;
+      this.media = media;
       lists.set(this, matches);
     }
 
-    get media() {
-      return this.#media;
-    }
-
     get matches() {
-      return api.evaluateMedia(this.#media).matches;
+      return api.evaluateMedia(this.media).matches;
     }
 
     /** @param {EventListener} listener */
     addListener(listener) {
-      this.addEventListener('change', listener);
+      api.wrap(this).addEventListener('change', listener);
     }
 
     /** @param {EventListener} listener */
     removeListener(listener) {
-      this.removeEventListener('change', listener);
+      api.wrap(this).removeEventListener('change', listener);
     }
   }
-  api.addHandlers(MediaQueryList, 'change');
+  api.define(MediaQueryList, { readonly: ['media'], handlers: ['change'] });
 
   // Only the viewport can change an answer.
-  const viewport = () => `${api.viewport().width} ${api.viewport().height} ${devicePixelRatio}`;
+  const viewport = () => `${api.viewport().width} ${api.viewport().height} ${api.pixelRatio()}`;
   let lastViewport = viewport();
   api.atMediaQueryStage(function* () {
     if (lastViewport === (lastViewport = viewport())) return;
     for (const [list, before] of lists) {
       const { media, matches } = list;
       lists.set(list, matches);
-      if (matches !== before) yield [list, api.event('change', 'MediaQueryListEvent', { media, matches })];
+      if (matches !== before) yield [api.wrap(list), api.event('change', 'MediaQueryListEvent', { media, matches })];
     }
   });
 

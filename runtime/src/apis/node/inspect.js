@@ -235,6 +235,8 @@
     state.parents.push(value);
     const [levelBefore, items] = [state.level, ((state.level = level), contents?.() ?? [])];
     const properties = keys.map((key) => `${label(value, key, state)}: ${member(value, key, state)}`);
+    const attributes = api.plainAttributes(value);
+    properties.unshift(...Object.keys(attributes).map((key) => `${key}: ${member(attributes, key, state)}`));
     const sort = (/** @type {string[]} */ all) => all.sort(options.sorted === true ? undefined : options.sorted);
     items.push(...(options.sorted && isList ? sort(properties) : properties));
     if (options.sorted && !isList) sort(items);

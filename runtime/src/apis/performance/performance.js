@@ -39,41 +39,64 @@
       return { ...this };
     }
   }
+  api.define(PerformanceEntry, { readonly: ['name', 'entryType', 'startTime', 'duration'] });
 
   const copyOf = (/** @type {unknown} */ detail) => (detail === undefined ? null : api.structuredClone(detail));
 
   class PerformanceMark extends PerformanceEntry {
     /** @param {string} name @param {PerformanceMarkOptions} [options] */
-    constructor(name, options) {
+    constructor(name, options = undefined) {
       if (options?.startTime < 0) throw new TypeError(`'${name}' cannot have a negative start time.`);
       super(name, 'mark', options?.startTime ?? api.readClock(), 0);
       this.detail = copyOf(options?.detail);
     }
   }
+  api.define(PerformanceMark, { isConstructible: true, readonly: ['detail'] });
 
-  class PerformanceMeasure extends PerformanceEntry {}
+  class PerformanceMeasure extends PerformanceEntry {
+    /** @param {string} name @param {number} startTime @param {number} endTime @param {unknown} detail */
+    constructor(name, startTime, endTime, detail) {
+      super(name, 'measure', startTime, endTime - startTime);
+      this.detail = copyOf(detail);
+    }
+  }
+  api.define(PerformanceMeasure, { readonly: ['detail'] });
 
   /** @param {string} type */
   function noteIfLacking(type) {
     if (LACKING.includes(type)) api.noteLack(`performance entries of type ${type}`);
   }
 
-  /** The three ways to look into a list. @param {() => PerformanceEntry[]} entries */
-  const lookups = (entries) => ({
-    getEntries: () => entries().toSorted((a, b) => a.startTime - b.startTime),
+  class PerformanceObserverEntryList {
+    #entries;
+
+    /** @param {PerformanceEntry[]} entries */
+    constructor(entries) {
+      this.#entries = entries;
+    }
+
+    /** @param {(entry: PerformanceEntry) => boolean} isWanted */
+    #find(isWanted) {
+      const found = this.#entries.filter(isWanted);
+      return found.sort((a, b) => a.startTime - b.startTime).map(api.wrap);
+    }
+
+    getEntries() {
+      return this.#find(() => true);
+    }
+
     /** @param {string} type */
     getEntriesByType(type) {
       noteIfLacking(type);
-      return lookups(entries)
-        .getEntries()
-        .filter((it) => it.entryType === type);
-    },
+      return this.#find((entry) => entry.entryType === type);
+    }
+
     /** @param {string} name @param {string} [type] */
-    getEntriesByName: (name, type) =>
-      lookups(entries)
-        .getEntries()
-        .filter((it) => it.name === name && (type ?? it.entryType) === it.entryType),
-  });
+    getEntriesByName(name, type = undefined) {
+      return this.#find((entry) => entry.name === name && (type ?? entry.entryType) === entry.entryType);
+    }
+  }
+  api.define(PerformanceObserverEntryList);
 
   function queueDelivery() {
     if (isDeliveryQueued) return;
@@ -81,14 +104,10 @@
     api.queueTask('performance timeline', '`PerformanceObserver` delivery', function* () {
       isDeliveryQueued = false;
       for (const [observer, { callback }] of Array.from(observing)) {
-        const entries = observer.takeRecords();
-        if (entries.length)
-          yield () =>
-            callback.call(
-              observer,
-              lookups(() => entries),
-              observer,
-            );
+        const entries = observer._takeEntries();
+        if (!entries.length) continue;
+        const [list, self] = [new PerformanceObserverEntryList(entries), observer].map(api.wrap);
+        yield () => callback.call(self, list, self);
       }
     });
   }
@@ -105,13 +124,15 @@
   }
 
   class PerformanceObserver {
-    static supportedEntryTypes = TYPES;
     #callback;
 
     /** @param {Function} callback */
     constructor(callback) {
-      if (typeof callback !== 'function') throw new TypeError("Parameter 1 is not of type 'Function'.");
       this.#callback = callback;
+    }
+
+    static get supportedEntryTypes() {
+      return TYPES;
     }
 
     /** @param {PerformanceObserverInit} [options] */
@@ -130,9 +151,14 @@
     }
 
     takeRecords() {
+      return this._takeEntries().map(api.wrap);
+    }
+
+    _takeEntries() {
       return observing.get(this)?.entries.splice(0) ?? [];
     }
   }
+  api.define(PerformanceObserver, { isConstructible: true, takes: { Function: ['constructor'] } });
 
   /** @param {string | number} [mark] */
   function timeOf(mark) {
@@ -150,13 +176,10 @@
     const endTime =
       timeOf(end) ?? (start !== undefined && duration !== undefined ? timeOf(start) + duration : api.readClock());
     const startTime = timeOf(start) ?? (duration === undefined ? 0 : endTime - duration);
-    return record(
-      Object.assign(new PerformanceMeasure(name, 'measure', startTime, endTime - startTime), {
-        detail: copyOf(detail),
-      }),
-      timeline,
-    );
+    return record(new PerformanceMeasure(name, startTime, endTime, detail), timeline);
   }
+
+  const all = () => new PerformanceObserverEntryList(timeline);
 
   /** @param {string} type */
   const clear = (type) => (/** @type {string} */ name) => {
@@ -173,7 +196,9 @@
     PerformanceMark,
     PerformanceMeasure,
     PerformanceObserver,
-    ...lookups(() => timeline),
+    getEntries: () => all().getEntries(),
+    getEntriesByType: (/** @type {string} */ type) => all().getEntriesByType(type),
+    getEntriesByName: (/** @type {string} */ name, /** @type {string} */ type) => all().getEntriesByName(name, type),
     mark: (/** @type {string} */ name, /** @type {PerformanceMarkOptions} */ options) =>
       record(new PerformanceMark(name, options), timeline),
     measure,

@@ -4,18 +4,12 @@
 (api) => {
   'use strict';
   /** @typedef {[Node, number]} Point */
-  const { Attr, CharacterData, DocumentType, DOMException, Node, Text, indexOf, lengthOf } = api;
-  /** Each range's start and end: points, or the host's boundaries if it is live. @type {WeakMap<object, object[]>} */
-  const ends = new WeakMap();
-
-  /** @param {object} range */
-  const pointsOf = (range) =>
-    /** @type {Point[]} */ (ends.get(range).map((it) => (Array.isArray(it) ? it : api.pointOf(it))));
+  const { DOMException, Node, indexOf, is, lengthOf } = api;
 
   /** @param {Node} node @param {number} offset @returns {Point} */
   function checked(node, offset) {
     const length = lengthOf(node);
-    if (node instanceof DocumentType)
+    if (is(node, 'DocumentType'))
       throw new DOMException('A range cannot begin or end in a doctype.', 'InvalidNodeTypeError');
     if (offset >>> 0 > length)
       throw new DOMException(`The offset ${offset >>> 0} is past the length, ${length}.`, 'IndexSizeError');
@@ -35,7 +29,10 @@
     return node;
   }
 
-  /** https://dom.spec.whatwg.org/#concept-range-bp-position @param {Point} first @param {Point} second @returns {number} */
+  /**
+   * https://dom.spec.whatwg.org/#concept-range-bp-position
+   * @param {Point} first @param {Point} second @returns {number}
+   */
   function compare(first, second) {
     const [[a, offset], [b]] = [first, second];
     if (a === b) return Math.sign(offset - second[1]);
@@ -49,23 +46,24 @@
     return a;
   }
 
-  /** @param {object} range @param {0 | 1} side @param {Point} point */
+  /** @param {Range} range @param {0 | 1} side @param {Point} point */
   function setEnd(range, side, point) {
-    const other = pointsOf(range)[1 - side];
+    const other = range._points()[1 - side];
     const collapses = other[0].getRootNode() !== point[0].getRootNode() || compare(point, other) === (side ? -1 : 1);
-    for (const it of collapses ? ends.get(range) : [ends.get(range)[side]]) api.moveBoundary(it, ...point);
+    for (const it of collapses ? range.boundaries : [range.boundaries[side]]) api.moveBoundary(it, ...point);
   }
 
-  /** @param {object} range @param {Point} start */
+  /** @param {Range} range @param {Point} start */
   const select = (range, start, end = start) =>
-    [start, end].forEach((it, side) => api.moveBoundary(ends.get(range)[side], ...it));
+    [start, end].forEach((it, side) => api.moveBoundary(range.boundaries[side], ...it));
 
   /**
    * https://dom.spec.whatwg.org/#concept-range-extract
-   * @param {Point} start @param {Point} end @param {'clone' | 'extract' | 'delete'} action @param {Node} [into] Takes the contents.
+   * @param {Point} start @param {Point} end @param {'clone' | 'extract' | 'delete'} action
+   * @param {Node} [into] Takes the contents.
    */
   function take([first, from], [last, to], action, into) {
-    if (first === last && first instanceof CharacterData) {
+    if (first === last && is(first, 'CharacterData')) {
       if (into)
         /** @type {CharacterData} */ (into.appendChild(first.cloneNode())).data = first.substringData(from, to - from);
       if (action !== 'clone') first.deleteData(from, to - from);
@@ -74,10 +72,10 @@
     const ancestor = commonAncestor(first, last);
     const [head, tail] = [first, last].map((it) => (it === ancestor ? null : childTowards(ancestor, it)));
     const whole = [...ancestor.childNodes].slice(head ? indexOf(head) + 1 : from, tail ? indexOf(tail) : to);
-    if (into && whole.some((it) => it instanceof DocumentType))
+    if (into && whole.some((it) => is(it, 'DocumentType')))
       throw new DOMException('The range holds a doctype.', 'HierarchyRequestError');
     const shell = (/** @type {Node} */ node) =>
-      node instanceof CharacterData ? into : into?.appendChild(node.cloneNode());
+      is(node, 'CharacterData') ? into : into?.appendChild(node.cloneNode());
     if (head) take([first, from], [head, lengthOf(head)], action, shell(head));
     for (const node of whole) {
       if (into) into.appendChild(action === 'clone' ? node.cloneNode(true) : node);
@@ -86,9 +84,9 @@
     if (tail) take([tail, 0], [last, to], action, shell(tail));
   }
 
-  /** @param {object} range @param {'clone' | 'extract' | 'delete'} action */
+  /** @param {Range} range @param {'clone' | 'extract' | 'delete'} action */
   function takeContents(range, action) {
-    const [start, end] = pointsOf(range);
+    const [start, end] = range._points();
     const fragment =
       action === 'delete'
         ? undefined
@@ -100,47 +98,60 @@
   }
 
   class AbstractRange {
-    constructor() {
-      if (new.target === AbstractRange) throw new TypeError('Illegal constructor');
+    /** @param {() => Point[]} points Gives the start and the end. */
+    constructor(points) {
+      this._points = points;
     }
 
     get startContainer() {
-      return pointsOf(this)[0][0];
+      return this._points()[0][0];
     }
     get startOffset() {
-      return pointsOf(this)[0][1];
+      return this._points()[0][1];
     }
     get endContainer() {
-      return pointsOf(this)[1][0];
+      return this._points()[1][0];
     }
     get endOffset() {
-      return pointsOf(this)[1][1];
+      return this._points()[1][1];
     }
     get collapsed() {
       return this.startContainer === this.endContainer && this.startOffset === this.endOffset;
     }
   }
+  api.define(AbstractRange);
 
   class StaticRange extends AbstractRange {
     /** @param {StaticRangeInit} init */
     constructor({ startContainer, startOffset, endContainer, endOffset }) {
-      super();
       const nodes = [startContainer, endContainer];
-      if (!nodes.every((it) => it instanceof Node) || startOffset === undefined || endOffset === undefined)
+      if (!nodes.every((it) => is(it, 'Node')) || startOffset === undefined || endOffset === undefined)
         throw new TypeError('A StaticRange takes two nodes and two offsets.');
-      if (nodes.some((it) => it instanceof DocumentType || it instanceof Attr))
+      if (nodes.some((it) => is(it, 'DocumentType') || is(it, 'Attr')))
         throw new DOMException('A range cannot begin or end there.', 'InvalidNodeTypeError');
-      ends.set(this, [
+      /** @type {Point[]} */
+      const points = [
         [startContainer, startOffset >>> 0],
         [endContainer, endOffset >>> 0],
-      ]);
+      ];
+      super(() => points);
     }
   }
+  api.define(StaticRange, { isConstructible: true });
+
+  /** For each way of comparing two ranges, the side of each: 0 is the start, and 1 is the end. */
+  const SIDES = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+  ];
 
   class Range extends AbstractRange {
     constructor() {
-      super();
-      ends.set(this, [api.createBoundary(api.document), api.createBoundary(api.document)]);
+      const boundaries = [api.createBoundary(api.document), api.createBoundary(api.document)];
+      super(() => boundaries.map(api.pointOf));
+      this.boundaries = boundaries;
     }
 
     get commonAncestorContainer() {
@@ -165,7 +176,7 @@
       setEnd(this, 1, beside(node, 1));
     }
     collapse(toStart = false) {
-      select(this, pointsOf(this)[toStart ? 0 : 1]);
+      select(this, this._points()[toStart ? 0 : 1]);
     }
     selectNode(/** @type {Node} */ node) {
       select(this, beside(node, 0), beside(node, 1));
@@ -185,18 +196,12 @@
     /** The standard has it do nothing. */
     detach() {}
 
-    /** @param {number} how @param {Range} source */
+    /** @param {number} how @param {unknown} source */
     compareBoundaryPoints(how, source) {
-      const [ours, theirs, sides] = [
-        pointsOf(this),
-        pointsOf(source),
-        [
-          [0, 0],
-          [1, 0],
-          [1, 1],
-          [0, 1],
-        ][how & 0xffff],
-      ];
+      /** @type {Range} */
+      const other = api.unwrap(source, 'Range');
+      if (!other) throw new TypeError("Parameter 2 is not of type 'Range'.");
+      const [ours, theirs, sides] = [this._points(), other._points(), SIDES[how & 0xffff]];
       if (!sides) throw new DOMException(`${how} is not a way to compare ranges.`, 'NotSupportedError');
       if (ours[0][0].getRootNode() !== theirs[0][0].getRootNode())
         throw new DOMException('The ranges are in different trees.', 'WrongDocumentError');
@@ -205,7 +210,7 @@
 
     /** @param {Node} node @param {number} offset */
     comparePoint(node, offset) {
-      const [start, end] = pointsOf(this);
+      const [start, end] = this._points();
       if (node.getRootNode() !== start[0].getRootNode())
         throw new DOMException('The node is in another tree.', 'WrongDocumentError');
       const point = checked(node, offset);
@@ -219,23 +224,20 @@
 
     /** @param {Node} node */
     intersectsNode(node) {
-      const [start, end] = pointsOf(this);
+      const [start, end] = this._points();
       if (node.getRootNode() !== start[0].getRootNode()) return false;
       return !node.parentNode || (compare(beside(node, 0), end) < 0 && compare(beside(node, 1), start) > 0);
     }
 
     /** https://dom.spec.whatwg.org/#concept-range-insert @param {Node} node */
     insertNode(node) {
-      const [[start, offset]] = pointsOf(this);
-      const parent = start instanceof Text ? start.parentNode : start;
+      const [[start, offset]] = this._points();
+      const parent = is(start, 'Text') ? start.parentNode : start;
       const isChild =
-        node instanceof CharacterData ||
-        node instanceof api.Element ||
-        node instanceof api.DocumentFragment ||
-        node instanceof DocumentType;
-      if (node.contains(start) || !isChild || !parent || parent instanceof CharacterData)
+        is(node, 'CharacterData') || is(node, 'Element') || is(node, 'DocumentFragment') || is(node, 'DocumentType');
+      if (node.contains(start) || !isChild || !parent || is(parent, 'CharacterData'))
         throw new DOMException('The node cannot go there.', 'HierarchyRequestError');
-      const next = start instanceof Text ? start.splitText(offset) : (start.childNodes[offset] ?? null);
+      const next = is(start, 'Text') ? start.splitText(offset) : (start.childNodes[offset] ?? null);
       const reference = next === node ? node.nextSibling : next;
       node.parentNode?.removeChild(node);
       parent.insertBefore(node, reference);
@@ -244,9 +246,9 @@
 
     /** @param {Node} parent */
     surroundContents(parent) {
-      const [first, last] = pointsOf(this).map(([it]) => (it instanceof Text ? it.parentNode : it));
+      const [first, last] = this._points().map(([it]) => (is(it, 'Text') ? it.parentNode : it));
       if (first !== last) throw new DOMException('The range holds only part of a node.', 'InvalidStateError');
-      if ([api.Document, DocumentType, api.DocumentFragment].some((it) => parent instanceof it))
+      if (is(parent, 'Document') || is(parent, 'DocumentType') || is(parent, 'DocumentFragment'))
         throw new DOMException('That node cannot surround a range.', 'InvalidNodeTypeError');
       const contents = takeContents(this, 'extract');
       if (parent.firstChild) parent.textContent = '';
@@ -256,16 +258,19 @@
     }
 
     cloneRange() {
-      const [copy, [start, end]] = [new Range(), pointsOf(this)];
+      const [copy, [start, end]] = [new Range(), this._points()];
       select(copy, start, end);
       return copy;
     }
 
-    /** https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#dom-range-createcontextualfragment @param {string} markup */
+    /**
+     * https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#dom-range-createcontextualfragment
+     * @param {string} markup
+     */
     createContextualFragment(markup) {
       const start = this.startContainer;
       const [context, document] = [
-        start instanceof api.Element ? start : start.parentElement,
+        is(start, 'Element') ? start : start.parentElement,
         start.ownerDocument ?? /** @type {Document} */ (start),
       ];
       const isPlain = !context || /^(html|template)$|-/.test(context.localName);
@@ -286,18 +291,36 @@
     }
 
     toString() {
-      const [start, end] = pointsOf(this);
+      const [start, end] = this._points();
       const walker = api.document.createTreeWalker(this.commonAncestorContainer);
       let text = '';
       for (let node = walker.root; node; node = walker.nextNode()) {
-        if (!(node instanceof Text) || compare([node, node.length], start) < 0 || compare([node, 0], end) > 0) continue;
+        if (!is(node, 'Text') || compare([node, node.length], start) < 0 || compare([node, 0], end) > 0) continue;
         text += node.data.slice(node === start[0] ? start[1] : 0, node === end[0] ? end[1] : undefined);
       }
       return text;
     }
   }
-  ['START_TO_START', 'START_TO_END', 'END_TO_END', 'END_TO_START'].forEach((name, value) => {
-    for (const holder of [Range, Range.prototype]) Object.defineProperty(holder, name, { value, enumerable: true });
+  api.define(Range, {
+    isConstructible: true,
+    constants: { START_TO_START: 0, START_TO_END: 1, END_TO_END: 2, END_TO_START: 3 },
+    takes: {
+      Node: [
+        'setStart',
+        'setEnd',
+        'setStartBefore',
+        'setStartAfter',
+        'setEndBefore',
+        'setEndAfter',
+        'selectNode',
+        'selectNodeContents',
+        'comparePoint',
+        'isPointInRange',
+        'intersectsNode',
+        'insertNode',
+        'surroundContents',
+      ],
+    },
   });
 
   /** @param {Document} document */

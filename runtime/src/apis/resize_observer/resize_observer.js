@@ -5,10 +5,19 @@
   'use strict';
   const { DOMRectReadOnly, Observations } = api;
   /** @typedef {{box: string, size?: string}} Observation */
-  /** @typedef {Observations<{observer: ResizeObserver, callback: Function}, Observation>} Targets */
+  /** @typedef {Observations<{observer: object, callback: Function}, Observation>} Targets */
   /** @type {Set<Targets>} */
   const busy = new Set();
   const BOXES = ['border-box', 'content-box', 'device-pixel-content-box'];
+
+  class ResizeObserverSize {
+    /** @param {DOMRectReadOnly} box @param {number} scale */
+    constructor(box, scale) {
+      this.inlineSize = box.width * scale;
+      this.blockSize = box.height * scale;
+    }
+  }
+  api.define(ResizeObserverSize, { readonly: ['inlineSize', 'blockSize'] });
 
   class ResizeObserverEntry {
     /** @param {Element} target @param {Metrics} metrics */
@@ -19,7 +28,7 @@
         borderBox: border = content,
       } = metrics ?? {};
       const size = (/** @type {DOMRectReadOnly} */ box, scale = 1) =>
-        Object.freeze([{ inlineSize: box.width * scale, blockSize: box.height * scale }]);
+        Object.freeze([api.wrap(new ResizeObserverSize(box, scale))]);
       this.target = target;
       this.contentRect = new DOMRectReadOnly(
         content.x - padding.x,
@@ -29,9 +38,12 @@
       );
       this.contentBoxSize = size(content);
       this.borderBoxSize = size(border);
-      this.devicePixelContentBoxSize = size(content, devicePixelRatio);
+      this.devicePixelContentBoxSize = size(content, api.pixelRatio());
     }
   }
+  api.define(ResizeObserverEntry, {
+    readonly: ['target', 'contentRect', 'contentBoxSize', 'borderBoxSize', 'devicePixelContentBoxSize'],
+  });
 
   class ResizeObserver {
     /** @type {Targets} */
@@ -39,13 +51,11 @@
 
     /** @param {Function} callback */
     constructor(callback) {
-      if (typeof callback !== 'function') throw new TypeError("Parameter 1 is not of type 'Function'.");
-      this.#targets = new Observations(busy, { observer: this, callback });
+      this.#targets = new Observations(busy, { observer: api.wrap(this), callback });
     }
 
     /** @param {Element} target */
     observe(target, { box = 'content-box' } = {}) {
-      if (!(target instanceof api.Element)) throw new TypeError("Parameter 1 is not of type 'Element'.");
       if (!BOXES.includes(box)) throw new TypeError(`'${box}' is not a kind of box.`);
       if (this.#targets.get(target)?.box !== box) this.#targets.add(target, { box });
       api.requestFrame();
@@ -60,6 +70,10 @@
       this.#targets.clear();
     }
   }
+  api.define(ResizeObserver, {
+    isConstructible: true,
+    takes: { Function: ['constructor'], Element: ['observe', 'unobserve'] },
+  });
 
   /** @param {Metrics} metrics @param {Observation} observation */
   function sizeOf(metrics, { box }) {
@@ -99,13 +113,8 @@
       for (const { observer, callback, targets, changes } of found) {
         const active = changes.filter((it) => depthOf(it) > floor && targets.get(it.target));
         for (const it of active) it.observation.size = sizeOf(it.metrics, it.observation);
-        if (active.length)
-          yield () =>
-            callback.call(
-              observer,
-              active.map((it) => new ResizeObserverEntry(it.target, it.metrics)),
-              observer,
-            );
+        const entries = active.map(({ target, metrics }) => api.wrap(new ResizeObserverEntry(target, metrics)));
+        if (entries.length) yield () => callback.call(observer, entries, observer);
       }
       floor = Math.min(...depths.filter((depth) => depth > floor));
     }

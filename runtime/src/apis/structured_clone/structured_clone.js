@@ -6,7 +6,7 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const { Array, BigInt, Error, Map, Object, Set } = globalThis;
+  const { kindOf } = api;
   const ERRORS = /** @type {Record<string, ErrorConstructor>} */ ({
     Error,
     EvalError,
@@ -16,18 +16,36 @@
     TypeError,
     URIError,
   });
+  /** @type {Record<string, new (buffer: ArrayBuffer, offset: number, length: number) => ArrayBufferView>} */
+  const VIEWS = {
+    BigInt64Array,
+    BigUint64Array,
+    DataView,
+    Float16Array,
+    Float32Array,
+    Float64Array,
+    Int8Array,
+    Int16Array,
+    Int32Array,
+    Uint8Array,
+    Uint8ClampedArray,
+    Uint16Array,
+    Uint32Array,
+  };
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
   const refuse = (/** @type {string} */ what) => new api.DOMException(`${what} could not be cloned.`, 'DataCloneError');
 
   /** @type {(record: any[], value: any, refer: (value: any) => unknown) => void} */
   function describe(record, value, refer) {
-    if (api.isProxy(value)) throw refuse('#<Object>');
-    const tag = Array.isArray(value) ? 'Array' : Error.isError(value) ? 'Error' : tagOf(value);
-    record.push(ArrayBuffer.isView(value) ? 'View' : tag);
+    const kind = kindOf(value);
+    if (kind === 'Proxy') throw refuse('#<Object>');
+    // An interface that holds no state is an ordinary object to the engine.
+    if (kind === 'Object' && tagOf(value) !== kind) throw refuse(`${tagOf(value)} object`);
+    record.push(ArrayBuffer.isView(value) ? 'View' : kind);
     switch (record[0]) {
       case 'Array':
       case 'Object':
-        record.push(tag === 'Array' ? value.length : 0);
+        record.push(kind === 'Array' ? value.length : 0);
         for (const key of Object.keys(value)) record.push(key, refer(value[key]));
         return;
       case 'Map':
@@ -35,8 +53,7 @@
       case 'Set':
         return Array.from(value).forEach((it) => record.push(refer(it)));
       case 'Error':
-      case 'DOMException':
-        record[0] = value instanceof api.DOMException ? 'DOMException' : 'Error';
+        if (tagOf(value) === 'DOMException') record[0] = 'DOMException';
         return void record.push(
           `${value.name}`,
           `${value.message}`,
@@ -45,7 +62,7 @@
           refer(value.cause),
         );
       case 'View':
-        return void record.push(tag, refer(value.buffer), value.byteOffset, value.length ?? value.byteLength);
+        return void record.push(kind, refer(value.buffer), value.byteOffset, value.length ?? value.byteLength);
       case 'BigInt':
       case 'Boolean':
       case 'Number':
@@ -69,7 +86,7 @@
       case 'DOMMatrix':
         return void record.push(...(value.is2D ? [...'abcdef'].map((it) => value[it]) : value.toFloat64Array()));
       default:
-        throw refuse(`${tag} object`);
+        throw refuse(`${tagOf(value)} object`);
     }
   }
 
@@ -82,7 +99,7 @@
     const records = [];
     /** @type {Map<unknown, [number]>} */
     const memory = new Map();
-    const ports = transfer.filter((it) => tagOf(it) !== 'ArrayBuffer');
+    const ports = transfer.filter((it) => kindOf(it) !== 'ArrayBuffer');
     if (transfer.some((it) => Object(it) !== it)) throw new TypeError('A value in the transfer list is not an object.');
     if (
       new Set(transfer).size < transfer.length ||
@@ -110,7 +127,10 @@
     return [reference, records, ports.map((it) => api.portTransfer.ship(it))];
   }
 
-  /** The object, before anything that could lead back to it is put in. @type {(record: any[], follow: (reference: unknown) => any) => any} */
+  /**
+   * The object, before anything that could lead back to it is put in.
+   * @type {(record: any[], follow: (reference: unknown) => any) => any}
+   */
   function shell([kind, a, b, c, d, ...rest], follow) {
     switch (kind) {
       case 'Map':
@@ -126,7 +146,7 @@
       case 'DOMException':
         return new api.DOMException(b, a);
       case 'View':
-        return new /** @type {any} */ (globalThis)[a](follow(b), c, d);
+        return new VIEWS[a](follow(b), c, d);
       case 'Date':
         return new Date(a);
       case 'RegExp':

@@ -9,37 +9,44 @@ interface Cell<T = any> {
   place?: [Element, string];
 }
 
+interface SvgValue {
+  cell: Cell;
+}
+
+interface SvgList {
+  readonly length: number;
+  _item(index: number): SvgValue | undefined;
+  /** Puts one item in the place of all, and leaves the attribute as it is. */
+  _condense(item: SvgValue): void;
+}
+
 /** A class, and how its values are read from text and written to it. */
 interface SvgType<T = any> {
-  Kind: Function;
+  Kind: new (cell: Cell<T>) => any;
   parse(text: string): T;
   serialize(value: T): string;
 }
 
-/** As `SvgType`, for a list of objects of the class. */
-interface SvgListType<T = any> extends SvgType<T[]> {
-  name: string;
-  /** `condense` puts one item in the place of all, and leaves the attribute as it is. */
-  addMembers?(prototype: any, condense: (list: object, item: object) => void): void;
-}
-
 interface Internal {
   svgValues: {
-    create(kind: Function, cell: Cell): any;
-    cellOf(object: object, kind: Function): Cell;
-    setCell(object: object, cell: Cell): void;
+    Value: new (cell: Cell) => SvgValue;
+    Point: new (cell: Cell) => SvgValue;
     holding<T>(value: T): Cell<T>;
     readOnly(cell: Cell): Cell;
     addFields(kind: Function, names: string, convert?: (value: unknown) => number): void;
+    constantsOf(prefix: string, names: string): Record<string, number>;
     finite(value: unknown): number;
     format(...numbers: number[]): string;
     numbersIn(text: string | null): number[];
     LENGTH: SvgType;
     RATIO: SvgType;
     RECT: SvgType;
-    LENGTHS: SvgListType;
-    POINTS: SvgListType;
   };
-  svgTransforms: { TRANSFORMS: SvgListType; matrixOf(values: DOMMatrix2DInit): object };
-  svgLists: { createList(type: SvgListType, cell: Cell<any[]>): object };
+  svgLists: {
+    List: new (itemKind: SvgType['Kind'], cell: Cell) => SvgList;
+    defineList(kind: new (cell: Cell) => SvgList, itemName: Kind): void;
+    LENGTHS: SvgType<any[]>;
+    POINTS: SvgType<any[]>;
+  };
+  svgTransforms: { TRANSFORMS: SvgType; matrixOf(values: DOMMatrix2DInit): object };
 }

@@ -6,34 +6,55 @@
 (api) => {
   'use strict';
   const XLINK = 'http://www.w3.org/1999/xlink';
-  /** @type {WeakMap<object, [Element, string]>} */
-  const places = new WeakMap();
-
-  /** `href` falls back on `xlink:href`. @param {object} string */
-  function attributeOf(string) {
-    const [element, name] = places.get(string);
-    return element.getAttributeNodeNS(null, name) ?? (name === 'href' ? element.getAttributeNodeNS(XLINK, name) : null);
-  }
 
   class SVGAnimatedString {
-    constructor() {
-      throw new TypeError('Illegal constructor');
+    #element;
+    #name;
+
+    /** @param {Element} element @param {string} name */
+    constructor(element, name) {
+      this.#element = element;
+      this.#name = name;
+    }
+
+    /** `href` falls back on `xlink:href`. */
+    get #attribute() {
+      const own = this.#element.getAttributeNodeNS(null, this.#name);
+      return own ?? (this.#name === 'href' ? this.#element.getAttributeNodeNS(XLINK, 'href') : null);
     }
 
     get baseVal() {
-      return attributeOf(this)?.value ?? '';
+      return this.#attribute?.value ?? '';
     }
 
     set baseVal(value) {
-      const [element, name] = places.get(this);
-      if (attributeOf(this)) attributeOf(this).value = value;
-      else element.setAttribute(name, value);
+      if (this.#attribute) this.#attribute.value = value;
+      else this.#element.setAttribute(this.#name, value);
     }
 
     get animVal() {
       return this.baseVal;
     }
   }
+  api.define(SVGAnimatedString);
+
+  class Animated {
+    /** @param {object} baseVal @param {object} animVal */
+    constructor(baseVal, animVal) {
+      this.baseVal = baseVal;
+      this.animVal = animVal;
+    }
+  }
+
+  /** By the name of their values' class. @type {Record<string, typeof Animated>} */
+  const ANIMATED = {
+    SVGLength: class SVGAnimatedLength extends Animated {},
+    SVGLengthList: class SVGAnimatedLengthList extends Animated {},
+    SVGPreserveAspectRatio: class SVGAnimatedPreserveAspectRatio extends Animated {},
+    SVGRect: class SVGAnimatedRect extends Animated {},
+    SVGTransformList: class SVGAnimatedTransformList extends Animated {},
+  };
+  for (const Kind of Object.values(ANIMATED)) api.define(Kind, { readonly: ['baseVal', 'animVal'] });
 
   /**
    * A value that script has set stays as it is while the attribute does, since text has fewer digits.
@@ -61,10 +82,10 @@
 
   /** The type of an attribute, and its initial value. @type {(tag: string, name: string) => [SvgType, string]} */
   function typeOf(tag, name) {
-    const { LENGTH, LENGTHS, POINTS, RATIO, RECT } = api.svgValues;
+    const { LENGTH, RATIO, RECT } = api.svgValues;
     switch (name) {
       case 'points':
-        return [POINTS, ''];
+        return [api.svgLists.POINTS, ''];
       case 'preserveAspectRatio':
         return [RATIO, 'xMidYMid'];
       case 'transform':
@@ -75,33 +96,21 @@
       case 'height':
         return [LENGTH, tag === 'svg' ? '100%' : '0'];
       default:
-        return tag === 'text' || tag === 'tspan' ? [LENGTHS, ''] : [LENGTH, '0'];
+        return tag === 'text' || tag === 'tspan' ? [api.svgLists.LENGTHS, ''] : [LENGTH, '0'];
     }
   }
 
   /** @param {Element} element @param {string} member */
   function animatedAttribute(element, member) {
     if (['className', 'href', 'target'].includes(member)) {
-      const string = Object.create(SVGAnimatedString.prototype);
-      places.set(string, [element, member === 'className' ? 'class' : member]);
-      return string;
+      return new SVGAnimatedString(element, member === 'className' ? 'class' : member);
     }
     const name = member === 'animatedPoints' ? 'points' : member;
     const [type, initial] = typeOf(element.localName, name);
     const cell = attributeCell(element, name, type, initial);
-    const [baseVal, animVal] = [cell, api.svgValues.readOnly(cell)].map((holder) => {
-      if ('name' in type) return api.svgLists.createList(/** @type {SvgListType} */ (type), holder);
-      return api.svgValues.create(type.Kind, holder);
-    });
+    const [baseVal, animVal] = [new type.Kind(cell), new type.Kind(api.svgValues.readOnly(cell))];
     if (name === 'points') return member === name ? baseVal : animVal;
-    return {
-      get baseVal() {
-        return baseVal;
-      },
-      get animVal() {
-        return animVal;
-      },
-    };
+    return new ANIMATED[type.Kind.name](baseVal, animVal);
   }
 
   return { SVGAnimatedString, animatedAttribute };

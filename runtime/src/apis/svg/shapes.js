@@ -3,7 +3,7 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const { create, holding } = api.svgValues;
+  const { Point, holding } = api.svgValues;
 
   /**
    * https://svgwg.org/svg2-draft/coords.html#ComputingAViewportsTransform
@@ -67,7 +67,7 @@
   /** @param {Element} element @param {number} distance */
   function getPointAtLength(element, distance) {
     const [x, y] = api.alongPath(pathOf(element), distance);
-    return create(api.SVGPoint, holding({ x, y }));
+    return new Point(holding({ x, y }));
   }
 
   const getTotalLength = (/** @type {Element} */ element) => api.alongPath(pathOf(element), 0)[2];

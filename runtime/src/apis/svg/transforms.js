@@ -4,53 +4,55 @@
 (api) => {
   'use strict';
   const { DOMMatrix } = api;
-  const { addFields, cellOf, create, finite, format, holding, numbersIn } = api.svgValues;
+  const { List, defineList } = api.svgLists;
+  const { Value, addFields, constantsOf, finite, format, holding, numbersIn } = api.svgValues;
   /** @typedef {{name: string, numbers: number[]}} Transform */
 
   const plain = (/** @type {DOMMatrix2DInit} */ { a, b, c, d, e, f }) => ({ a, b, c, d, e, f });
-  const matrixOf = (/** @type {DOMMatrix2DInit} */ values) => create(SVGMatrix, holding(plain(values)));
-  const full = (/** @type {object} */ matrix) => DOMMatrix.fromMatrix(matrix);
+  const matrixOf = (/** @type {DOMMatrix2DInit} */ values) => new SVGMatrix(holding(plain(values)));
+  const full = (/** @type {object} */ matrix) => api.matrixFrom(matrix);
 
-  class SVGMatrix {
-    constructor() {
-      throw new TypeError('Illegal constructor');
+  class SVGMatrix extends Value {
+    get #full() {
+      return full(this.cell.get());
     }
 
     inverse() {
-      const inverse = full(this).inverse();
+      const inverse = this.#full.inverse();
       if (Number.isNaN(inverse.a)) throw new api.DOMException('The matrix is not invertible.', 'InvalidStateError');
       return matrixOf(inverse);
     }
 
     multiply(/** @type {DOMMatrix} */ other) {
-      return matrixOf(full(this).multiply(other));
+      return matrixOf(this.#full.multiply(other));
     }
     translate(/** @type {number} */ x, /** @type {number} */ y) {
-      return matrixOf(full(this).translate(x, y));
+      return matrixOf(this.#full.translate(x, y));
     }
     scale(/** @type {number} */ factor) {
-      return matrixOf(full(this).scale(factor));
+      return matrixOf(this.#full.scale(factor));
     }
     scaleNonUniform(/** @type {number} */ x, /** @type {number} */ y) {
-      return matrixOf(full(this).scale(x, y));
+      return matrixOf(this.#full.scale(x, y));
     }
     rotate(/** @type {number} */ angle) {
-      return matrixOf(full(this).rotate(angle));
+      return matrixOf(this.#full.rotate(angle));
     }
     flipX() {
-      return matrixOf(full(this).flipX());
+      return matrixOf(this.#full.flipX());
     }
     flipY() {
-      return matrixOf(full(this).flipY());
+      return matrixOf(this.#full.flipY());
     }
     skewX(/** @type {number} */ angle) {
-      return matrixOf(full(this).skewX(angle));
+      return matrixOf(this.#full.skewX(angle));
     }
     skewY(/** @type {number} */ angle) {
-      return matrixOf(full(this).skewY(angle));
+      return matrixOf(this.#full.skewY(angle));
     }
   }
   addFields(SVGMatrix, 'a b c d e f', finite);
+  api.define(SVGMatrix);
 
   /**
    * In the order of their type numbers: how many numbers each takes, and what it does to a matrix.
@@ -69,36 +71,32 @@
   const evaluate = (/** @type {Transform} */ { name, numbers }) => FUNCTIONS[name][1](new DOMMatrix(), numbers);
   /** @param {DOMMatrix2DInit} [matrix] @returns {Transform} */
   const fromMatrix = (matrix) => ({ name: 'matrix', numbers: Object.values(plain(full(matrix))) });
-  /** @type {WeakMap<object, object>} */
-  const matrices = new WeakMap();
 
-  /** @param {object} transform @param {string} name @param {number[]} numbers */
+  /** @param {SvgValue} transform @param {string} name @param {number[]} numbers */
   function set(transform, name, ...numbers) {
-    cellOf(transform, SVGTransform).set({ name, numbers: numbers.map(finite).map(Math.fround) });
+    transform.cell.set({ name, numbers: numbers.map(finite).map(Math.fround) });
   }
 
-  class SVGTransform {
-    constructor() {
-      throw new TypeError('Illegal constructor');
-    }
+  class SVGTransform extends Value {
+    /** @type {SVGMatrix} */
+    #matrix;
 
     get type() {
-      return NAMES.indexOf(cellOf(this, SVGTransform).get().name) + 1;
+      return NAMES.indexOf(this.cell.get().name) + 1;
     }
 
     get angle() {
-      const { name, numbers } = cellOf(this, SVGTransform).get();
+      const { name, numbers } = this.cell.get();
       return /rotate|skew/.test(name) ? numbers[0] : 0;
     }
 
     get matrix() {
-      const get = () => plain(evaluate(cellOf(this, SVGTransform).get()));
-      if (!matrices.has(this)) matrices.set(this, create(SVGMatrix, { get, set: (values) => this.setMatrix(values) }));
-      return matrices.get(this);
+      const get = () => plain(evaluate(this.cell.get()));
+      return (this.#matrix ??= new SVGMatrix({ get, set: (values) => this.setMatrix(values) }));
     }
 
     setMatrix(/** @type {DOMMatrix2DInit} */ matrix) {
-      cellOf(this, SVGTransform).set(fromMatrix(matrix));
+      this.cell.set(fromMatrix(matrix));
     }
     setTranslate(/** @type {number} */ x, /** @type {number} */ y) {
       set(this, 'translate', x, y);
@@ -118,13 +116,10 @@
       set(this, 'rotate', angle, x, y);
     }
   }
-  ['unknown', ...NAMES].forEach((name, value) => {
-    const constant = { [`SVG_TRANSFORM_${name.toUpperCase()}`]: value };
-    for (const holder of [SVGTransform, SVGTransform.prototype]) Object.assign(holder, constant);
-  });
+  api.define(SVGTransform, { constants: constantsOf('SVG_TRANSFORM_', NAMES.join(' ')) });
 
   /** @param {DOMMatrix2DInit} [matrix] */
-  const createSVGTransformFromMatrix = (matrix) => create(SVGTransform, holding(fromMatrix(matrix)));
+  const createSVGTransformFromMatrix = (matrix) => new SVGTransform(holding(fromMatrix(matrix)));
 
   /** @param {Transform} transform */
   function serialize({ name, numbers }) {
@@ -142,26 +137,30 @@
     return transforms.every(isValid) && /^[\s,]*$/.test(text.replace(CALL, '')) ? transforms : [];
   }
 
-  /** @type {SvgListType['addMembers']} */
-  function addMembers(prototype, condense) {
-    prototype.createSVGTransformFromMatrix = createSVGTransformFromMatrix;
-    // Deviation: as in Chromium, the attribute keeps its text.
-    prototype.consolidate = function consolidate() {
-      if (!this.length) return null;
-      const product = [...this].reduce((all, { matrix }) => all.multiply(matrix), new DOMMatrix());
-      condense(this, createSVGTransformFromMatrix(product));
-      return this[0];
-    };
-  }
+  class SVGTransformList extends List {
+    /** @param {Cell} cell */
+    constructor(cell) {
+      super(SVGTransform, cell);
+    }
 
-  /** @type {SvgListType<Transform>} */
-  const TRANSFORMS = {
-    name: 'SVGTransformList',
-    Kind: SVGTransform,
-    parse,
-    serialize: (transforms) => transforms.map(serialize).join(' '),
-    addMembers,
-  };
+    /** @param {DOMMatrix2DInit} matrix */
+    createSVGTransformFromMatrix(matrix) {
+      return createSVGTransformFromMatrix(matrix);
+    }
+
+    /** Deviation: as in Chromium, the attribute keeps its text. */
+    consolidate() {
+      if (!this.length) return null;
+      const matrices = Array.from({ length: this.length }, (_, index) => evaluate(this._item(index).cell.get()));
+      const product = matrices.reduce((all, matrix) => all.multiply(matrix), new DOMMatrix());
+      this._condense(createSVGTransformFromMatrix(product));
+      return this._item(0);
+    }
+  }
+  defineList(SVGTransformList, 'SVGTransform');
+
+  /** @type {SvgType<Transform[]>} */
+  const TRANSFORMS = { Kind: SVGTransformList, parse, serialize: (transforms) => transforms.map(serialize).join(' ') };
 
   return {
     SVGMatrix,

@@ -7,8 +7,6 @@
   'use strict';
   const { DOMException } = api;
   const NUMBER = /[+-]?(?:\d*\.)?\d+(?:e[+-]?\d+)?/gi;
-  /** @type {WeakMap<object, Cell>} */
-  const cells = new WeakMap();
 
   const numbersIn = (/** @type {string} */ text) => (text?.match(NUMBER) ?? []).map(Number).map(Math.fround);
   /** Chromium writes six digits. */
@@ -21,19 +19,6 @@
   }
 
   const float = (/** @type {unknown} */ value) => Math.fround(finite(value));
-
-  /** @param {Function} Kind @param {Cell} cell */
-  function create(Kind, cell) {
-    const object = Object.create(Kind.prototype);
-    cells.set(object, cell);
-    return object;
-  }
-
-  /** @param {object} object @param {Function} Kind */
-  function cellOf(object, Kind) {
-    if (!(object instanceof Kind && cells.has(object))) throw new TypeError(`The value is not an ${Kind.name}.`);
-    return cells.get(object);
-  }
 
   /** @template T @param {T} value @returns {Cell<T>} */
   function holding(value) {
@@ -53,43 +38,41 @@
     for (const name of names.split(' ')) {
       Object.defineProperty(Kind.prototype, name, {
         get() {
-          return cellOf(this, Kind).get()[name];
+          return this.cell.get()[name];
         },
         set(value) {
-          cellOf(this, Kind).set({ ...cellOf(this, Kind).get(), [name]: convert(value) });
+          this.cell.set({ ...this.cell.get(), [name]: convert(value) });
         },
-        enumerable: true,
-        configurable: true,
       });
     }
   }
 
-  /** Their numbers count from 1. @param {Function} Kind @param {string} prefix @param {string} names */
-  function addConstants(Kind, prefix, names) {
-    const entries = `UNKNOWN ${names}`
-      .toUpperCase()
-      .split(' ')
-      .map((name, value) => [prefix + name, value]);
-    for (const holder of [Kind, Kind.prototype]) Object.assign(holder, Object.fromEntries(entries));
+  /** Their numbers count from 1. @type {Api['svgValues']['constantsOf']} */
+  function constantsOf(prefix, names) {
+    const all = `unknown ${names}`.toUpperCase().split(' ');
+    return Object.fromEntries(all.map((name, value) => [prefix + name, value]));
   }
 
   class Value {
-    constructor() {
-      throw new TypeError('Illegal constructor');
+    /** @param {Cell} cell */
+    constructor(cell) {
+      this.cell = cell;
     }
   }
 
   class SVGRect extends Value {}
   addFields(SVGRect, 'x y width height');
+  api.define(SVGRect);
 
   class SVGPoint extends Value {
     /** @param {DOMMatrix} matrix */
     matrixTransform({ a, b, c, d, e, f }) {
-      const { x, y } = cells.get(this).get();
-      return create(SVGPoint, holding({ x: Math.fround(a * x + c * y + e), y: Math.fround(b * x + d * y + f) }));
+      const { x, y } = this.cell.get();
+      return new SVGPoint(holding({ x: Math.fround(a * x + c * y + e), y: Math.fround(b * x + d * y + f) }));
     }
   }
   addFields(SVGPoint, 'x y');
+  api.define(SVGPoint);
 
   /** In the order of their type numbers. */
   const UNITS = ['', '%', 'em', 'ex', 'px', 'cm', 'mm', 'in', 'pt', 'pc'];
@@ -135,48 +118,48 @@
 
   class SVGLength extends Value {
     get unitType() {
-      return UNITS.indexOf(cells.get(this).get().unit) + 1;
+      return UNITS.indexOf(this.cell.get().unit) + 1;
     }
 
     get value() {
-      const { number, unit } = cells.get(this).get();
-      return Math.fround(number * pixelsIn(unit, cells.get(this)));
+      const { number, unit } = this.cell.get();
+      return Math.fround(number * pixelsIn(unit, this.cell));
     }
 
     set value(pixels) {
       // Deviation: as in Chromium, the unit stays.
-      this.valueInSpecifiedUnits = finite(pixels) / pixelsIn(cells.get(this).get().unit, cells.get(this)) || 0;
+      this.valueInSpecifiedUnits = finite(pixels) / pixelsIn(this.cell.get().unit, this.cell) || 0;
     }
 
     get valueInSpecifiedUnits() {
-      return cells.get(this).get().number;
+      return this.cell.get().number;
     }
 
     set valueInSpecifiedUnits(number) {
-      cells.get(this).set({ ...cells.get(this).get(), number: float(number) });
+      this.cell.set({ ...this.cell.get(), number: float(number) });
     }
 
     get valueAsString() {
-      return serializeLength(cells.get(this).get());
+      return serializeLength(this.cell.get());
     }
 
     set valueAsString(text) {
       const length = parseLength(`${text}` || '0');
       if (!length) throw new DOMException(`'${text}' is not a length.`, 'SyntaxError');
-      cells.get(this).set(length);
+      this.cell.set(length);
     }
 
     /** @param {number} type @param {number} number */
     newValueSpecifiedUnits(type, number) {
-      cells.get(this).set({ number: float(number), unit: unitOf(type) });
+      this.cell.set({ number: float(number), unit: unitOf(type) });
     }
 
     /** @param {number} type */
     convertToSpecifiedUnits(type) {
-      this.newValueSpecifiedUnits(type, this.value / pixelsIn(unitOf(type), cells.get(this)) || 0);
+      this.newValueSpecifiedUnits(type, this.value / pixelsIn(unitOf(type), this.cell) || 0);
     }
   }
-  addConstants(SVGLength, 'SVG_LENGTHTYPE_', 'number percentage ems exs px cm mm in pt pc');
+  api.define(SVGLength, { constants: constantsOf('SVG_LENGTHTYPE_', 'number percentage ems exs px cm mm in pt pc') });
 
   const ALIGNMENTS = 'none xMinYMin xMidYMin xMaxYMin xMinYMid xMidYMid xMaxYMid xMinYMax xMidYMax xMaxYMax';
   const FITS = 'meet slice';
@@ -190,20 +173,22 @@
   class SVGPreserveAspectRatio extends Value {}
   addFields(SVGPreserveAspectRatio, 'align', oneOf(ALIGNMENTS));
   addFields(SVGPreserveAspectRatio, 'meetOrSlice', oneOf(FITS));
-  addConstants(SVGPreserveAspectRatio, 'SVG_PRESERVEASPECTRATIO_', ALIGNMENTS);
-  addConstants(SVGPreserveAspectRatio, 'SVG_MEETORSLICE_', FITS);
+  api.define(SVGPreserveAspectRatio, {
+    constants: { ...constantsOf('SVG_PRESERVEASPECTRATIO_', ALIGNMENTS), ...constantsOf('SVG_MEETORSLICE_', FITS) },
+  });
 
   /** @type {Internal['svgValues']} */
   const svgValues = {
-    create,
-    cellOf,
+    Value,
+    Point: SVGPoint,
+    constantsOf,
     holding,
     readOnly,
     addFields,
     finite,
     format,
     numbersIn,
-    setCell: (object, cell) => cells.set(object, cell),
+
     LENGTH: { Kind: SVGLength, parse: parseLength, serialize: serializeLength },
     RATIO: {
       Kind: SVGPreserveAspectRatio,
@@ -222,21 +207,6 @@
       },
       serialize: ({ x, y, width, height }) => format(x, y, width, height),
     },
-    LENGTHS: {
-      name: 'SVGLengthList',
-      Kind: SVGLength,
-      parse(text) {
-        const lengths = (text.match(/[^\s,]+/g) ?? []).map(parseLength);
-        return lengths.includes(undefined) ? [] : lengths;
-      },
-      serialize: (lengths) => lengths.map(serializeLength).join(' '),
-    },
-    POINTS: {
-      name: 'SVGPointList',
-      Kind: SVGPoint,
-      parse: (text) => numbersIn(text).flatMap((y, index, all) => (index % 2 ? [{ x: all[index - 1], y }] : [])),
-      serialize: (points) => points.map(({ x, y }) => format(x, y)).join(' '),
-    },
   };
 
   return {
@@ -245,8 +215,8 @@
     SVGPreserveAspectRatio,
     SVGRect,
     svgValues,
-    createSVGLength: () => create(SVGLength, holding({ number: 0, unit: '' })),
-    createSVGPoint: () => create(SVGPoint, holding({ x: 0, y: 0 })),
-    createSVGRect: () => create(SVGRect, holding({ x: 0, y: 0, width: 0, height: 0 })),
+    createSVGLength: () => new SVGLength(holding({ number: 0, unit: '' })),
+    createSVGPoint: () => new SVGPoint(holding({ x: 0, y: 0 })),
+    createSVGRect: () => new SVGRect(holding({ x: 0, y: 0, width: 0, height: 0 })),
   };
 };

@@ -4,14 +4,20 @@
 (api) => {
   'use strict';
   const [ACCEPT, REJECT, SKIP] = [1, 2, 3];
-  const SHOWN =
-    'ELEMENT ATTRIBUTE TEXT CDATA_SECTION ENTITY_REFERENCE ENTITY PROCESSING_INSTRUCTION COMMENT DOCUMENT DOCUMENT_TYPE DOCUMENT_FRAGMENT NOTATION';
-  const NodeFilter = Object.freeze({
-    FILTER_ACCEPT: ACCEPT,
-    FILTER_REJECT: REJECT,
-    FILTER_SKIP: SKIP,
-    SHOW_ALL: 0xffffffff,
-    ...Object.fromEntries(SHOWN.split(' ').map((name, bit) => [`SHOW_${name}`, 1 << bit])),
+  const SHOW_ALL = 0xffffffff;
+  /** In the order of their bits. */
+  const SHOWN = `ELEMENT ATTRIBUTE TEXT CDATA_SECTION ENTITY_REFERENCE ENTITY PROCESSING_INSTRUCTION COMMENT
+    DOCUMENT DOCUMENT_TYPE DOCUMENT_FRAGMENT NOTATION`.split(/\s+/);
+
+  class NodeFilter {}
+  api.define(NodeFilter, {
+    constants: {
+      FILTER_ACCEPT: ACCEPT,
+      FILTER_REJECT: REJECT,
+      FILTER_SKIP: SKIP,
+      SHOW_ALL,
+      ...Object.fromEntries(SHOWN.map((name, bit) => [`SHOW_${name}`, 1 << bit])),
+    },
   });
 
   /** @typedef {{child: 'firstChild' | 'lastChild', sibling: 'nextSibling' | 'previousSibling'}} Direction */
@@ -23,8 +29,8 @@
 
   class Traverser {
     /** @param {Node} root @param {number} [whatToShow] @param {any} [filter] */
-    constructor(root, whatToShow = NodeFilter.SHOW_ALL, filter = null) {
-      if (!(root instanceof api.Node)) throw new TypeError("Parameter 1 is not of type 'Node'.");
+    constructor(root, whatToShow = SHOW_ALL, filter = null) {
+      if (!api.is(root, 'Node')) throw new TypeError("Parameter 1 is not of type 'Node'.");
       this.root = root;
       this.whatToShow = whatToShow >>> 0;
       this.filter = filter;
@@ -37,20 +43,35 @@
     return filter ? Number(typeof filter === 'function' ? filter(node) : filter.acceptNode(node)) : ACCEPT;
   }
 
-  /** The next node that is not within `node`, without leaving `root`. @type {(node: Node, root: Node, way?: Direction) => Node} */
+  /**
+   * The next node that is not within `node`, without leaving `root`.
+   * @type {(node: Node, root: Node, way?: Direction) => Node}
+   */
   function beyond(node, root, { sibling } = FORWARD) {
     while (node && node !== root && !node[sibling]) node = node.parentNode;
     return node && node !== root ? node[sibling] : null;
   }
 
   class TreeWalker extends Traverser {
-    currentNode = this.root;
+    #current = this.root;
 
-    /** The first accepted node from `node` on, looking into those that are skipped. @param {Node} node @param {Node} within @param {Direction} way */
+    get currentNode() {
+      return this.#current;
+    }
+
+    set currentNode(node) {
+      if (!api.is(node, 'Node')) throw new TypeError("The value is not of type 'Node'.");
+      this.#current = node;
+    }
+
+    /**
+     * The first accepted node from `node` on, looking into those that are skipped.
+     * @param {Node} node @param {Node} within @param {Direction} way
+     */
     #find(node, within, way) {
       while (node) {
         const verdict = judge(this, node);
-        if (verdict === ACCEPT) return (this.currentNode = node);
+        if (verdict === ACCEPT) return (this.#current = node);
         node = (verdict === SKIP && node[way.child]) || beyond(node, within, way);
       }
       return null;
@@ -58,7 +79,7 @@
 
     /** @param {Direction} way */
     #sibling(way) {
-      for (let node = this.currentNode; node !== this.root && node.parentNode; node = node.parentNode) {
+      for (let node = this.#current; node !== this.root && node.parentNode; node = node.parentNode) {
         const found = this.#find(node[way.sibling], node.parentNode, way);
         if (found || judge(this, node.parentNode) === ACCEPT) return found;
       }
@@ -66,18 +87,18 @@
     }
 
     parentNode() {
-      for (let node = this.currentNode; node !== this.root && (node = node.parentNode);) {
-        if (judge(this, node) === ACCEPT) return (this.currentNode = node);
+      for (let node = this.#current; node !== this.root && (node = node.parentNode);) {
+        if (judge(this, node) === ACCEPT) return (this.#current = node);
       }
       return null;
     }
 
     firstChild() {
-      return this.#find(this.currentNode.firstChild, this.currentNode, FORWARD);
+      return this.#find(this.#current.firstChild, this.#current, FORWARD);
     }
 
     lastChild() {
-      return this.#find(this.currentNode.lastChild, this.currentNode, BACKWARD);
+      return this.#find(this.#current.lastChild, this.#current, BACKWARD);
     }
 
     nextSibling() {
@@ -89,20 +110,21 @@
     }
 
     nextNode() {
-      return this.#find(this.currentNode.firstChild ?? beyond(this.currentNode, this.root), this.root, FORWARD);
+      return this.#find(this.#current.firstChild ?? beyond(this.#current, this.root), this.root, FORWARD);
     }
 
     previousNode() {
-      for (let node = this.currentNode; node && node !== this.root;) {
+      for (let node = this.#current; node && node !== this.root;) {
         const descends = Boolean(node.previousSibling);
         node = node.previousSibling ?? node.parentNode;
         let verdict = node && judge(this, node);
         while (descends && verdict !== REJECT && node.lastChild) verdict = judge(this, (node = node.lastChild));
-        if (verdict === ACCEPT) return (this.currentNode = node);
+        if (verdict === ACCEPT) return (this.#current = node);
       }
       return null;
     }
   }
+  api.define(TreeWalker, { readonly: ['root', 'whatToShow', 'filter'] });
 
   class NodeIterator extends Traverser {
     referenceNode = this.root;
@@ -142,6 +164,9 @@
       return this.#traverse(false);
     }
   }
+  api.define(NodeIterator, {
+    readonly: ['root', 'whatToShow', 'filter', 'referenceNode', 'pointerBeforeReferenceNode'],
+  });
 
   /** @typedef {ConstructorParameters<typeof Traverser>} Arguments */
   return {

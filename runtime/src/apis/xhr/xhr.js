@@ -3,15 +3,15 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const { DOMException, Headers } = api;
+  const { DOMException } = api;
   const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
   const { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE } = STATES;
-  const EVENTS = 'abort error load loadend loadstart progress timeout';
+
   /** @typedef {{fetch?: number, timer?: number, start: number, tasks: number[], isUploading: boolean}} Transfer */
 
-  /** @param {EventTarget} target @param {string} type @returns {Step} */
+  /** @param {XMLHttpRequestEventTarget} target @param {string} type @returns {Step} */
   const progress = (target, type, loaded = 0) => [
-    target,
+    api.wrap(target),
     api.event(type, 'ProgressEvent', { lengthComputable: loaded > 0, loaded, total: loaded }),
   ];
 
@@ -33,16 +33,21 @@
     return url.href;
   }
 
-  class XMLHttpRequestUpload extends api.EventTarget {}
-  api.addHandlers(XMLHttpRequestUpload, EVENTS);
+  class XMLHttpRequestEventTarget {}
+  api.define(XMLHttpRequestEventTarget, {
+    handlers: ['abort', 'error', 'load', 'loadend', 'loadstart', 'progress', 'timeout'],
+  });
 
-  class XMLHttpRequest extends api.EventTarget {
-    responseType = '';
+  class XMLHttpRequestUpload extends XMLHttpRequestEventTarget {}
+  api.define(XMLHttpRequestUpload);
+
+  class XMLHttpRequest extends XMLHttpRequestEventTarget {
+    #responseType = '';
     #timeout = 0;
     #withCredentials = false;
     #upload = new XMLHttpRequestUpload();
     #state = UNSENT;
-    /** @type {{method: string, url: string, headers: Headers, isAsync: boolean}} */
+    /** @type {{method: string, url: string, headers: HeadersState, isAsync: boolean}} */
     #request;
     /** What is under way, while something is. @type {Transfer} */
     #transfer;
@@ -52,6 +57,14 @@
     #converted;
     /** @type {string} */
     #forcedType;
+
+    get responseType() {
+      return this.#responseType;
+    }
+
+    set responseType(type) {
+      this.#responseType = `${type}`;
+    }
 
     get timeout() {
       return this.#timeout;
@@ -142,7 +155,7 @@
     }
 
     get #headers() {
-      return new Headers(/** @type {[string, string][]} */ (this.#response?.headers));
+      return api.guardHeaders(this.#response?.headers, 'immutable');
     }
 
     /** @param {string} name */
@@ -151,7 +164,10 @@
     }
 
     getAllResponseHeaders() {
-      return [...this.#headers].map(([name, value]) => `${name}: ${value}\r\n`).join('');
+      return this.#headers
+        ._pairs()
+        .map(([name, value]) => `${name}: ${value}\r\n`)
+        .join('');
     }
 
     /** @param {string} type */
@@ -191,13 +207,20 @@
       const body = content === null || method === 'GET' || method === 'HEAD' ? undefined : api.extractBody(content);
       if (body?.type && !headers.has('content-type')) headers.set('content-type', body.type);
       const credentials = this.#withCredentials ? 'include' : 'same-origin';
-      const request = { method, url, headers: [...headers], body: body?.bytes, credentials, referrer: 'about:client' };
+      const request = {
+        method,
+        url,
+        headers: headers._pairs(),
+        body: body?.bytes,
+        credentials,
+        referrer: 'about:client',
+      };
       if (!isAsync) return this.#sendAndWait(request);
 
       this.#transfer = { start: api.now(), tasks: [], isUploading: Boolean(body) };
       const transfer = this.#transfer;
       const starts = [this, ...(body ? [this.#upload] : [])].map((it) => progress(it, 'loadstart'));
-      api.run(() => this.#during(transfer, starts.values()));
+      api.run(() => this.#during(transfer, starts));
       if (this.#transfer !== transfer) return;
       this.#transfer.fetch = api.startFetch(request, (fetched) => this.#receive(transfer, fetched, body?.bytes.length));
       this.#startTimer(0);
@@ -233,15 +256,22 @@
       this.#transfer = this.#response = this.#converted = undefined;
     }
 
-    /** Goes through steps until a listener ends the transfer. @param {object} transfer @param {Iterator<Step>} steps @returns {Generator<Step, void>} */
+    /**
+     * Goes through steps until a listener ends the transfer.
+     * @param {object} transfer @param {Iterable<Step>} steps @returns {Generator<Step, void>}
+     */
     *#during(transfer, steps) {
-      for (let step; this.#transfer === transfer && !(step = steps.next()).done;) yield step.value;
+      if (this.#transfer !== transfer) return;
+      for (const step of steps) {
+        yield step;
+        if (this.#transfer !== transfer) return;
+      }
     }
 
     /** @param {number} state @returns {Generator<Step, void>} */
     *#enter(state) {
       this.#state = state;
-      yield [this, api.event('readystatechange')];
+      yield [api.wrap(this), api.event('readystatechange')];
     }
 
     /** @param {HostRequest} request */
@@ -299,8 +329,7 @@
       yield* targets.flatMap((it) => [progress(it, type), progress(it, 'loadend')]);
     }
   }
-  api.addHandlers(XMLHttpRequest, `${EVENTS} readystatechange`);
-  for (const it of [XMLHttpRequest, XMLHttpRequest.prototype]) Object.assign(it, STATES);
+  api.define(XMLHttpRequest, { isConstructible: true, constants: STATES, handlers: ['readystatechange'] });
 
   return { XMLHttpRequest, XMLHttpRequestUpload };
 };

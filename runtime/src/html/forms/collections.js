@@ -9,7 +9,7 @@
    */
   function setOption(select, index, option) {
     if (option === null || option === undefined) return select.remove(index);
-    if (!(option instanceof api.HTMLOptionElement)) throw new TypeError('The value is not an option.');
+    if (!api.is(option, 'HTMLOptionElement')) throw new TypeError('The value is not an option.');
     if (index < select.length) return select.item(index).replaceWith(option);
     select.length = index;
     return select.append(option);
@@ -21,7 +21,7 @@
       Object.defineProperty(options, name, { get: () => select[name], set: Reflect.set.bind(null, select, name) });
     }
     for (const name of ['add', 'remove']) Object.defineProperty(options, name, { value: select[name].bind(select) });
-    return new Proxy(options, {
+    return api.disguise(options, {
       set(_, key, value) {
         if (!/^\d+$/.test(String(key))) return Reflect.set(options, key, value);
         setOption(select, Number(key), value);
@@ -42,9 +42,25 @@
     });
   }
 
-  /** @returns {File} */
-  const item = () => null;
-  const emptyFileList = () => Object.freeze(Object.defineProperty([], 'item', { value: item }));
+  /** No file is ever chosen. https://w3c.github.io/FileAPI/#filelist-section */
+  class FileList {
+    get length() {
+      return 0;
+    }
+
+    /** @param {number} _index @returns {File} */
+    item(_index) {
+      return null;
+    }
+
+    /** @returns {File} */
+    _item() {
+      return undefined;
+    }
+  }
+  api.define(FileList);
+
+  const emptyFileList = () => new FileList();
 
   return { asOptionsCollection, asRadioNodeList, emptyFileList, setOption };
 };

@@ -4,24 +4,18 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  /** @type {WeakMap<object, number[]>} */
-  const numbers = new WeakMap();
-
-  /** @type {(ReadOnly: Function, Writable: Function, indices: Record<string, number>) => void} */
-  function addAccessors(ReadOnly, Writable, indices) {
-    for (const [name, index] of Object.entries(indices)) {
-      /** @type {PropertyDescriptor & ThisType<object>} */
-      const { get, set } = {
+  /** Gives a class a property for each of its numbers. @param {Function} Kind @param {string[]} names */
+  function addWritable(Kind, names) {
+    names.forEach((name, index) => {
+      Object.defineProperty(Kind.prototype, name, {
         get() {
-          return numbers.get(this)[index];
+          return this.numbers[index];
         },
         set(value) {
-          numbers.get(this)[index] = Number(value);
+          this.numbers[index] = Number(value);
         },
-      };
-      Object.defineProperty(ReadOnly.prototype, name, { get, enumerable: true, configurable: true });
-      Object.defineProperty(Writable.prototype, name, { get, set, enumerable: true, configurable: true });
-    }
+      });
+    });
   }
 
   /** @param {any} object @param {string} names */
@@ -29,53 +23,96 @@
 
   class DOMRectReadOnly {
     constructor(x = 0, y = 0, width = 0, height = 0) {
-      numbers.set(this, [+x, +y, +width, +height]);
+      this.numbers = [+x, +y, +width, +height];
     }
 
-    /** @param {DOMRectInit} [it] */
-    static fromRect(it = {}) {
-      return new this(it.x, it.y, it.width, it.height);
+    /** @param {DOMRectInit} [other] */
+    static fromRect(other = undefined) {
+      return new this(other?.x, other?.y, other?.width, other?.height);
+    }
+
+    get x() {
+      return this.numbers[0];
+    }
+    get y() {
+      return this.numbers[1];
+    }
+    get width() {
+      return this.numbers[2];
+    }
+    get height() {
+      return this.numbers[3];
+    }
+    get top() {
+      return Math.min(this.y, this.y + this.height);
+    }
+    get right() {
+      return Math.max(this.x, this.x + this.width);
+    }
+    get bottom() {
+      return Math.max(this.y, this.y + this.height);
+    }
+    get left() {
+      return Math.min(this.x, this.x + this.width);
     }
 
     toJSON() {
       return pick(this, 'x y width height top right bottom left');
     }
   }
-  class DOMRect extends DOMRectReadOnly {}
-  addAccessors(DOMRectReadOnly, DOMRect, { x: 0, y: 1, width: 2, height: 3 });
-  ['top', 'right', 'bottom', 'left'].forEach((name, side) => {
-    const [axis, choose] = [1 - (side % 2), side % 3 ? Math.max : Math.min];
-    Object.defineProperty(DOMRectReadOnly.prototype, name, {
-      get() {
-        const it = numbers.get(this);
-        return choose(it[axis], it[axis] + it[axis + 2]);
-      },
-      enumerable: true,
-      configurable: true,
-    });
-  });
+  api.define(DOMRectReadOnly, { isConstructible: true });
+
+  class DOMRect extends DOMRectReadOnly {
+    /** @param {DOMRectInit} [other] */
+    static fromRect(other = undefined) {
+      return super.fromRect(other);
+    }
+  }
+  addWritable(DOMRect, ['x', 'y', 'width', 'height']);
+  api.define(DOMRect, { isConstructible: true });
 
   class DOMPointReadOnly {
     constructor(x = 0, y = 0, z = 0, w = 1) {
-      numbers.set(this, [+x, +y, +z, +w]);
+      this.numbers = [+x, +y, +z, +w];
     }
 
-    /** @param {DOMPointInit} [it] */
-    static fromPoint(it = {}) {
-      return new this(it.x, it.y, it.z, it.w);
+    /** @param {DOMPointInit} [other] */
+    static fromPoint(other = undefined) {
+      return new this(other?.x, other?.y, other?.z, other?.w);
+    }
+
+    get x() {
+      return this.numbers[0];
+    }
+    get y() {
+      return this.numbers[1];
+    }
+    get z() {
+      return this.numbers[2];
+    }
+    get w() {
+      return this.numbers[3];
     }
 
     /** @param {DOMMatrixInit} [matrix] */
-    matrixTransform(matrix) {
-      return api.DOMMatrix.fromMatrix(matrix).transformPoint(/** @type {DOMPointInit} */ (this));
+    matrixTransform(matrix = undefined) {
+      return api.matrixFrom(matrix).transformPoint(this.toJSON());
     }
 
     toJSON() {
       return pick(this, 'x y z w');
     }
   }
-  class DOMPoint extends DOMPointReadOnly {}
-  addAccessors(DOMPointReadOnly, DOMPoint, { x: 0, y: 1, z: 2, w: 3 });
+  api.define(DOMPointReadOnly, { isConstructible: true });
+
+  class DOMPoint extends DOMPointReadOnly {
+    /** @param {DOMPointInit} [other] */
+    static fromPoint(other = undefined) {
+      return super.fromPoint(other);
+    }
+  }
+  addWritable(DOMPoint, ['x', 'y', 'z', 'w']);
+  api.define(DOMPoint, { isConstructible: true });
 
   return { DOMPoint, DOMPointReadOnly, DOMRect, DOMRectReadOnly };
 };

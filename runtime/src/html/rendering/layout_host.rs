@@ -4,7 +4,7 @@ use boa_engine::JsValue;
 use jsloop_render::InlineStyle;
 
 use super::geometry::{dom_rect, metrics, viewport_size};
-use super::update::{laid_out, request_frame};
+use super::update::{Rendering, laid_out, request_frame};
 use crate::realm::webidl::{Member, ToJs, method};
 
 pub(crate) const LAYOUT_HOST: &[Member] = &[
@@ -39,6 +39,7 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
         c.ret(parent)
     }),
     method("viewport", 0, |c| dom_rect(viewport_size(c).to_rect(), c)),
+    method("pixelRatio", 0, |c| Ok(Rendering::of(c).renderer.viewport().scale.into())),
     method("computedValue", 2, |c| {
         let (element, property) = (c.node_arg(0)?, c.string(1)?);
         let value = laid_out(c).resolved_value(element, "", &property);

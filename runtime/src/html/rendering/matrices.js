@@ -3,9 +3,6 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  /** Sixteen numbers, column by column. @type {WeakMap<object, number[]>} */
-  const numbers = new WeakMap();
-
   /** Where the six values of a 2D matrix stand among the sixteen. */
   const PLANE = { a: 0, b: 1, c: 4, d: 5, e: 12, f: 13 };
   const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -108,10 +105,11 @@
   class DOMMatrixReadOnly {
     /** @param {string | Iterable<number>} [init] */
     constructor(init = IDENTITY) {
-      numbers.set(this, parse(init));
+      /** All sixteen, column by column. */
+      this.numbers = parse(init);
     }
 
-    static fromMatrix(/** @type {DOMMatrixInit} */ init) {
+    static fromMatrix(/** @type {DOMMatrixInit} */ init = undefined) {
       return new this(valuesOf(init));
     }
     static fromFloat32Array(/** @type {Float32Array} */ array) {
@@ -122,36 +120,36 @@
     }
 
     get is2D() {
-      return isFlat(numbers.get(this));
+      return isFlat(this.numbers);
     }
     get isIdentity() {
-      return IDENTITY.every((value, index) => value === numbers.get(this)[index]);
+      return IDENTITY.every((value, index) => value === this.numbers[index]);
     }
 
     flipX() {
-      return new DOMMatrix(scale(numbers.get(this), -1, 1));
+      return new DOMMatrix(scale(this.numbers, -1, 1));
     }
     flipY() {
-      return new DOMMatrix(scale(numbers.get(this), 1, -1));
+      return new DOMMatrix(scale(this.numbers, 1, -1));
     }
     scaleNonUniform(x = 1, y = 1) {
-      return new DOMMatrix(scale(numbers.get(this), x, y));
+      return new DOMMatrix(scale(this.numbers, x, y));
     }
     toFloat32Array() {
-      return new Float32Array(numbers.get(this));
+      return new Float32Array(this.numbers);
     }
     toFloat64Array() {
-      return new Float64Array(numbers.get(this));
+      return new Float64Array(this.numbers);
     }
 
     /** @param {DOMPointInit} [point] */
-    transformPoint(point) {
-      const { x, y, z, w } = api.DOMPoint.fromPoint(point);
-      return new api.DOMPoint(...product(numbers.get(this), [x, y, z, w]));
+    transformPoint(point = undefined) {
+      const { x = 0, y = 0, z = 0, w = 1 } = point ?? {};
+      return new api.DOMPoint(...product(this.numbers, [+x, +y, +z, +w]));
     }
 
     toString() {
-      const all = numbers.get(this);
+      const all = this.numbers;
       return this.is2D ? `matrix(${toPlane(all).join(', ')})` : `matrix3d(${all.join(', ')})`;
     }
 
@@ -162,47 +160,64 @@
   }
 
   class DOMMatrix extends DOMMatrixReadOnly {
+    static fromMatrix(/** @type {DOMMatrixInit} */ init = undefined) {
+      return super.fromMatrix(init);
+    }
+    static fromFloat32Array(/** @type {Float32Array} */ array) {
+      return new this(array);
+    }
+    static fromFloat64Array(/** @type {Float64Array} */ array) {
+      return new this(array);
+    }
+
     /** @param {DOMMatrixInit} [other] */
-    preMultiplySelf(other) {
-      numbers.set(this, product(valuesOf(other), numbers.get(this)));
+    preMultiplySelf(other = undefined) {
+      this.numbers = product(valuesOf(other), this.numbers);
       return this;
     }
 
     /** @param {string} transforms */
     setMatrixValue(transforms) {
-      numbers.set(this, parse(`${transforms}`));
+      this.numbers = parse(`${transforms}`);
       return this;
     }
   }
 
   const INDICES = { ...PLANE, ...Object.fromEntries(CELLS.map((cell, index) => [cell, index])) };
   for (const [name, index] of Object.entries(INDICES)) {
-    /** @type {PropertyDescriptor & ThisType<object>} */
+    /** @type {PropertyDescriptor & ThisType<DOMMatrix>} */
     const { get, set } = {
       get() {
-        return numbers.get(this)[index];
+        return this.numbers[index];
       },
       set(value) {
-        numbers.get(this)[index] = Number(value);
+        this.numbers[index] = Number(value);
       },
     };
-    Object.defineProperty(DOMMatrixReadOnly.prototype, name, { get, enumerable: true, configurable: true });
-    Object.defineProperty(DOMMatrix.prototype, name, { get, set, enumerable: true, configurable: true });
+    Object.defineProperty(DOMMatrixReadOnly.prototype, name, { get });
+    Object.defineProperty(DOMMatrix.prototype, name, { get, set });
   }
 
   for (const [name, operate] of Object.entries(OPERATIONS)) {
-    Object.assign(DOMMatrixReadOnly.prototype, {
-      [name](/** @type {unknown[]} */ ...args) {
-        return new DOMMatrix(operate(numbers.get(this), ...args));
+    /** @type {Record<string, (this: DOMMatrix, ...args: unknown[]) => DOMMatrix>} */
+    const { onCopy, inPlace } = {
+      onCopy(...args) {
+        return new DOMMatrix(operate(this.numbers, ...args));
       },
-    });
-    Object.assign(DOMMatrix.prototype, {
-      [`${name === 'inverse' ? 'invert' : name}Self`](/** @type {unknown[]} */ ...args) {
-        numbers.set(this, operate(numbers.get(this), ...args));
+      inPlace(...args) {
+        this.numbers = operate(this.numbers, ...args);
         return this;
       },
-    });
+    };
+    Object.defineProperty(DOMMatrixReadOnly.prototype, name, { value: onCopy });
+    Object.defineProperty(DOMMatrix.prototype, `${name === 'inverse' ? 'invert' : name}Self`, { value: inPlace });
   }
 
-  return { DOMMatrix, DOMMatrixReadOnly };
+  api.define(DOMMatrixReadOnly, { isConstructible: true });
+  api.define(DOMMatrix, { isConstructible: true });
+
+  /** @type {Api['matrixFrom']} */
+  const matrixFrom = (init) => api.wrap(DOMMatrix.fromMatrix(init));
+
+  return { DOMMatrix, DOMMatrixReadOnly, matrixFrom };
 };

@@ -29,7 +29,7 @@ pub(crate) static GEOMETRY: Api = Api {
         Script {
             text: include_str!("matrices.js"),
             globals: "DOMMatrix DOMMatrixReadOnly",
-            internal: "",
+            internal: "matrixFrom",
         },
     ],
     host: &[&[method("parseTransform", 1, |c| {

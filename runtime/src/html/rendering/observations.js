@@ -28,7 +28,10 @@
     #order = count++;
     #busy;
 
-    /** @param {Set<Observations<Owner, State>>} busy Those of one kind that have active targets. @param {Owner} owner */
+    /**
+     * @param {Set<Observations<Owner, State>>} busy Those of one kind that have active targets.
+     * @param {Owner} owner
+     */
     constructor(busy, owner) {
       this.#busy = busy;
       this.owner = owner;

@@ -16,6 +16,7 @@ use jsloop_engine::{Exception, Key, guarded, keys_of_map, to_string, values_of_s
 use super::error_reporting::stack_lines;
 use crate::agent::Scope;
 use crate::dom::event::Event;
+use crate::realm::webidl::plain_attributes;
 use crate::realm::wrappers::node_of;
 
 const DEEPEST_LEVEL: usize = 4;
@@ -276,7 +277,7 @@ impl Inspector<'_> {
         Parts { name, is_list, items }
     }
 
-    /// What a promise, an event or a boxed primitive holds.
+    /// What a promise, an event, a boxed primitive or a wrapper holds.
     fn internals(&mut self, object: &JsObject) -> Vec<String> {
         if let Ok(promise) = JsPromise::from_object(object.clone()) {
             return vec![match promise.state() {
@@ -297,7 +298,11 @@ impl Inspector<'_> {
             .or(object.downcast_ref::<bool>().map(|it| (*it).into()))
             .or(object.downcast_ref::<JsString>().map(|it| it.clone().into()))
             .or(object.downcast_ref::<JsBigInt>().map(|it| it.clone().into()));
-        boxed.iter().map(|value| self.value(value)).collect()
+        if let Some(value) = boxed {
+            return vec![self.value(&value)];
+        }
+        let attributes = plain_attributes(&mut self.scope, object);
+        attributes.iter().map(|(name, value)| format!("{name}: {}", self.value(value))).collect()
     }
 
     /// Our own lists and maps are proxies too, and are safe to read.

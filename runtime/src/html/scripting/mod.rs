@@ -24,14 +24,21 @@ use self::csp::SECURITY_POLICY_VIOLATION_EVENT;
 use self::error_reporting::ERROR_EVENT;
 use self::rejections::PROMISE_REJECTION_EVENT;
 use self::steps::STEPS_HOST;
+use crate::dom::event_target::EVENT_TARGET;
 use crate::outside::url_parts::url_part;
 use crate::realm::api::Api;
 use crate::realm::globals::replaceable;
-use crate::realm::webidl::{attribute, getter, method};
+use crate::realm::webidl::{BRANDS_HOST, EventTargets, attribute, define_class, getter, method};
 
 /// What every global has.
-pub(crate) static STEPS: Api =
-    Api { members: &[callbacks::MICROTASKS], host: &[STEPS_HOST], ..Api::NONE };
+pub(crate) static STEPS: Api = Api {
+    members: &[callbacks::MICROTASKS],
+    host: &[STEPS_HOST, BRANDS_HOST, &[method("define", 1, |c| define_class(c, EVENT_TARGETS))]],
+    ..Api::NONE
+};
+
+const EVENT_TARGETS: EventTargets =
+    EventTargets { interface: &EVENT_TARGET, handler: event_handlers::handler };
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#windoworworkerglobalscope-mixin>
 pub(crate) static WINDOW_OR_WORKER: Api = Api {
@@ -54,6 +61,6 @@ pub(crate) static WINDOW_OR_WORKER: Api = Api {
 };
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#secure-context>
-fn is_secure_context(page: &Url) -> bool {
+pub(crate) fn is_secure_context(page: &Url) -> bool {
     page.scheme() != "http" || is_loopback(page)
 }

@@ -72,18 +72,18 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn invoke(&mut self, required: usize, steps: Native) -> Outcome {
-        let given = self.args.len();
-        if given < required {
-            let plural = if required == 1 { "" } else { "s" };
-            return Err(self.error(&format!(
-                "{required} argument{plural} required, but only {given} present"
-            )));
-        }
+        self.require(required)?;
         steps(self)
     }
 
     pub(super) fn invoke_for_promise(&mut self, required: usize, steps: Native) -> Outcome {
-        self.invoke(required, steps).or_else(|error| Ok(JsPromise::reject(error, self.js)?.into()))
+        match self.invoke(required, steps) {
+            // The engine's own errors stop the script, and no promise can hold one.
+            Err(error) if error.as_engine().is_none() => {
+                Ok(JsPromise::reject(error, self.js)?.into())
+            }
+            outcome => outcome,
+        }
     }
 
     /// How an error's message begins, to say which member was called.
@@ -93,6 +93,15 @@ impl<'a> Call<'a> {
             "constructor" => format!("Failed to construct '{name}': "),
             _ => format!("Failed to execute '{member}' on '{name}': "),
         }
+    }
+
+    pub(super) fn require(&self, required: usize) -> JsResult<()> {
+        let given = self.args.len();
+        if given >= required {
+            return Ok(());
+        }
+        let plural = if required == 1 { "" } else { "s" };
+        Err(self.error(&format!("{required} argument{plural} required, but only {given} present")))
     }
 
     /// A `TypeError` that says which member was called.

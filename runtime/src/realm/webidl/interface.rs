@@ -7,6 +7,9 @@ use crate::agent::Scope;
 
 pub(crate) type Native = fn(&mut Call) -> Outcome;
 
+/// Checks a call that needs so many arguments, and runs its steps.
+pub(super) type Invoke = fn(&mut Call, usize, Native) -> Outcome;
+
 /// Converts a dictionary's member, or supplies its default.
 pub(crate) type Conversion = fn(&mut Scope, Option<JsValue>) -> Outcome;
 
@@ -19,11 +22,13 @@ pub(crate) struct Interface {
     pub(crate) members: &'static [&'static [Member]],
     /// Adds to the prototype what a table cannot say.
     pub(crate) finish: Option<fn(&mut Scope, &JsObject) -> JsResult<()>>,
+    /// For one that is written in JavaScript: members, and the type of each one's first argument.
+    pub(super) first_arguments: &'static [(&'static str, &'static str)],
 }
 
 impl Interface {
     pub(crate) const fn new(name: &'static str, members: &'static [&'static [Member]]) -> Self {
-        Self { name, parent: None, constructor: None, members, finish: None }
+        Self { name, parent: None, constructor: None, members, finish: None, first_arguments: &[] }
     }
 
     pub(crate) const fn extends(self, parent: &'static Interface) -> Self {
@@ -56,6 +61,13 @@ impl Interface {
 pub(crate) struct Member {
     pub(crate) name: &'static str,
     pub(crate) kind: MemberKind,
+    pub(super) invoke: Invoke,
+}
+
+impl Member {
+    pub(crate) const fn new(name: &'static str, kind: MemberKind) -> Self {
+        Self { name, kind, invoke: |c, required, steps| c.invoke(required, steps) }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,11 +76,6 @@ pub(crate) enum MemberKind {
         required: usize,
         steps: Native,
         is_static: bool,
-    },
-    /// A method that returns a promise, and so rejects where another would throw.
-    PromiseMethod {
-        required: usize,
-        steps: Native,
     },
     Attribute {
         get: Native,
@@ -79,31 +86,34 @@ pub(crate) enum MemberKind {
         get: Native,
         convert: Conversion,
     },
+    StaticAttribute(Native),
     Constant(u32),
 }
 
 /// A call with fewer than `required` arguments is refused before `steps` run.
 pub(crate) const fn method(name: &'static str, required: usize, steps: Native) -> Member {
-    Member { name, kind: MemberKind::Method { required, steps, is_static: false } }
+    Member::new(name, MemberKind::Method { required, steps, is_static: false })
 }
 
+/// It returns a promise, and so rejects where another would throw.
 pub(crate) const fn promise_method(name: &'static str, required: usize, steps: Native) -> Member {
-    Member { name, kind: MemberKind::PromiseMethod { required, steps } }
+    let invoke: Invoke = |c, required, steps| c.invoke_for_promise(required, steps);
+    Member { invoke, ..method(name, required, steps) }
 }
 
 pub(crate) const fn static_method(name: &'static str, required: usize, steps: Native) -> Member {
-    Member { name, kind: MemberKind::Method { required, steps, is_static: true } }
+    Member::new(name, MemberKind::Method { required, steps, is_static: true })
 }
 
 pub(crate) const fn getter(name: &'static str, get: Native) -> Member {
-    Member { name, kind: MemberKind::Attribute { get, set: None } }
+    Member::new(name, MemberKind::Attribute { get, set: None })
 }
 
 /// The setter's value is argument 0.
 pub(crate) const fn attribute(name: &'static str, get: Native, set: Native) -> Member {
-    Member { name, kind: MemberKind::Attribute { get, set: Some(set) } }
+    Member::new(name, MemberKind::Attribute { get, set: Some(set) })
 }
 
 pub(crate) const fn constant(name: &'static str, value: u32) -> Member {
-    Member { name, kind: MemberKind::Constant(value) }
+    Member::new(name, MemberKind::Constant(value))
 }

@@ -15,12 +15,15 @@ use boa_engine::{
 };
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;
-use jsloop_engine::{Key, to_string};
+use jsloop_engine::{Key, guarded, to_string};
 
 use super::call::{Call, Outcome};
 use super::convert::{ToJs, type_error};
+use super::hidden::{hidden_in, hide};
+use super::indexed::Glimpse;
 use super::interface::Interface;
 use super::objects::define;
+use super::states::slots_of;
 use crate::agent::Scope;
 
 pub(crate) trait LegacyObject: Any {
@@ -84,17 +87,7 @@ pub(crate) struct Traps {
     handler: JsObject,
     /// The ordinary steps of each trap.
     reflect: JsObject,
-    /// A proxy gives its target for this key, which script never sees.
-    target_key: JsSymbol,
 }
-
-/// One for all realms, so that a method of one takes another's collection.
-#[derive(Default)]
-struct TargetKey(Option<JsSymbol>);
-
-/// A loop asks the same collection for its length again and again.
-#[derive(Default)]
-struct LastProxy(Option<(JsObject, Rc<dyn LegacyObject>)>);
 
 /// One trapped operation.
 struct Trap<'a> {
@@ -149,9 +142,6 @@ impl Trap<'_> {
 }
 
 fn get(trap: &mut Trap) -> JsResult<Option<JsValue>> {
-    if matches!(&trap.key, PropertyKey::Symbol(key) if *key == trap.scope.traps().target_key) {
-        return Ok(Some(trap.target.clone().into()));
-    }
     match trap.own_value() {
         None => inherited_value(trap),
         value => Ok(value),
@@ -219,12 +209,28 @@ fn own_keys(trap: &mut Trap) -> JsResult<Option<JsValue>> {
     Ok(Some(JsArray::from_iter(keys, trap.scope.js).into()))
 }
 
+fn in_rust(target: &JsObject) -> Option<Rc<dyn LegacyObject>> {
+    target.downcast_ref::<Target>().map(|target| target.0.clone())
+}
+
+fn in_script(target: &JsObject) -> JsResult<Glimpse> {
+    let state = slots_of(target).and_then(|(_, state)| state);
+    state.map(Glimpse::new).ok_or_else(|| type_error("Illegal invocation"))
+}
+
 fn run_trap(name: &str, steps: TrapSteps, args: &[JsValue], js: &mut Context) -> Outcome {
     let target = args.get_or_undefined(0).to_object(js)?;
-    let object = target.downcast_ref::<Target>().map(|it| it.0.clone());
-    let object = object.ok_or_else(|| type_error("Illegal invocation"))?;
     let key = args.get_or_undefined(1).to_property_key(js)?;
-    let mut trap = Trap { scope: Scope::new(js), args, target, object, key };
+    let mut scope = Scope::new(js);
+    let object = match (in_rust(&target), &key) {
+        (Some(object), _) => object,
+        (None, PropertyKey::Index(index)) => {
+            Rc::new(in_script(&target)?.with_item(&mut scope, index.get())?)
+        }
+        (None, _) if name == "ownKeys" => Rc::new(in_script(&target)?.with_length(&mut scope)?),
+        (None, _) => Rc::new(in_script(&target)?),
+    };
+    let mut trap = Trap { scope, args, target, object, key };
     if let Some(result) = steps(&mut trap)? {
         return Ok(result);
     }
@@ -244,12 +250,7 @@ impl Traps {
             let ordinary = scope.js.intrinsics().objects().reflect().get(Key(name), scope.js)?;
             define(&reflect, Key(name), ordinary, Attribute::all());
         }
-        let known = scope.shared::<TargetKey>().0.clone();
-        let target_key = known
-            .or_else(|| JsSymbol::new(None))
-            .ok_or_else(|| type_error("no symbols are left"))?;
-        scope.shared::<TargetKey>().0 = Some(target_key.clone());
-        Ok(Self { handler, reflect, target_key })
+        Ok(Self { handler, reflect })
     }
 }
 
@@ -276,20 +277,32 @@ impl Scope<'_> {
         let target =
             JsObject::new(self.js.root_shape(), prototype, Target(Rc::new(object), wrappers))
                 .upcast();
-        let proxy = self.js.intrinsics().constructors().proxy().constructor();
-        proxy.construct(&[target.into(), self.traps().handler.into()], None, self.js)
+        self.legacy_proxy(target)
+    }
+
+    pub(super) fn legacy_proxy(&mut self, target: JsObject) -> JsResult<JsObject> {
+        self.branded_proxy(target, self.traps().handler)
+    }
+
+    /// Unlike a proxy that the page makes, it passes the brand checks that its target does.
+    pub(super) fn branded_proxy(
+        &mut self,
+        target: JsObject,
+        traps: JsObject,
+    ) -> JsResult<JsObject> {
+        let constructor = self.js.intrinsics().constructors().proxy().constructor();
+        let proxy = constructor.construct(&[target.clone().into(), traps.into()], None, self.js)?;
+        hide(&proxy, hidden_in(&target).unwrap_or(target));
+        Ok(proxy)
     }
 
     /// The state behind one of these proxies.
     pub(crate) fn legacy_object_of(&mut self, value: &JsValue) -> Option<Rc<dyn LegacyObject>> {
-        let proxy = value.as_object().filter(|it| it.is::<Proxy>())?;
-        if let Some((_, object)) = self.state::<LastProxy>().0.as_ref().filter(|it| it.0 == proxy) {
-            return Some(object.clone());
-        }
-        let target = proxy.get(self.traps().target_key, self.js).ok()?.as_object()?;
-        let object = target.downcast_ref::<Target>()?.0.clone();
-        self.state::<LastProxy>().0 = Some((proxy, object.clone()));
-        Some(object)
+        let target = hidden_in(&value.as_object()?)?;
+        in_rust(&target).or_else(|| {
+            let list = in_script(&target).ok()?;
+            Some(Rc::new(guarded(self.js, |js| list.with_length(&mut Scope::new(js))).ok()?))
+        })
     }
 }
 

@@ -2,15 +2,23 @@
 //!
 //! <https://webidl.spec.whatwg.org/#javascript-binding>
 
+mod brands;
 mod call;
+mod classes;
 mod convert;
 mod dom_exception;
+mod forwarding;
 mod given;
+mod hidden;
+mod indexed;
 mod interface;
 mod legacy;
 mod objects;
+mod states;
 
+pub(crate) use brands::BRANDS_HOST;
 pub(crate) use call::{Call, Dictionary, Outcome, has_lone_surrogate, note_lone_surrogate};
+pub(crate) use classes::{EventTargets, define_class};
 pub(crate) use convert::{ToJs, type_error};
 pub(crate) use dom_exception::DOM_EXCEPTION;
 pub(crate) use given::Given;
@@ -20,3 +28,4 @@ pub(crate) use interface::{
 };
 pub(crate) use legacy::{LegacyObject, Traps, iterate_like_an_array};
 pub(crate) use objects::define;
+pub(crate) use states::{plain_attributes, wrap_export, wrap_state};

@@ -7,8 +7,11 @@ use jsloop_engine::Key;
 
 use super::call::Call;
 use super::convert::type_error;
-use super::interface::{Interface, Member, MemberKind, Native};
+use super::interface::{Interface, Member, MemberKind, Native, getter};
 use crate::agent::Scope;
+
+const NEEDS_NEW: &str =
+    "Please use the 'new' operator, this DOM object constructor cannot be called as a function";
 
 /// Adds a data property to an ordinary object, running no script.
 pub(crate) fn define(
@@ -48,12 +51,15 @@ impl Scope<'_> {
         if let Some(built) = self.objects().interfaces.get(interface.name) {
             return built.clone();
         }
-        let refuse: Native = |_| Err(type_error("Illegal constructor"));
+        let refuse: Native = |c| Err(type_error(c.preamble() + "Illegal constructor"));
         let (required, steps) = interface.constructor.unwrap_or((0, refuse));
         let construct = NativeFunction::from_copy_closure(move |new_target, args, js| {
             let mut call = Call::new(js, interface, "constructor", new_target, args);
             if new_target.is_undefined() {
-                return Err(call.error("it must be called with 'new'"));
+                return Err(match interface.constructor {
+                    Some(_) => call.error(NEEDS_NEW),
+                    None => type_error("Illegal constructor"),
+                });
             }
             call.invoke(required, steps)
         });
@@ -80,7 +86,10 @@ impl Scope<'_> {
         );
         let partials = self.objects().exposure.partials_of(interface);
         for member in interface.own_members().chain(partials) {
-            let is_static = matches!(member.kind, MemberKind::Method { is_static: true, .. });
+            let is_static = matches!(
+                member.kind,
+                MemberKind::Method { is_static: true, .. } | MemberKind::StaticAttribute(_)
+            );
             if is_static || matches!(member.kind, MemberKind::Constant(_)) {
                 self.define_member(&object, interface, *member, true);
             }
@@ -97,17 +106,27 @@ impl Scope<'_> {
         built
     }
 
-    /// The prefix goes before the function's name.
-    pub(crate) fn member_function(
+    /// For an attribute that each instance has as its own property.
+    pub(crate) fn getter_function(
         &self,
         interface: &'static Interface,
         name: &'static str,
+        get: Native,
+    ) -> JsValue {
+        self.member_function(interface, getter(name, get), "get ", 0, get)
+    }
+
+    /// The prefix goes before the function's name.
+    fn member_function(
+        &self,
+        interface: &'static Interface,
+        Member { name, invoke, .. }: Member,
         prefix: &str,
         required: usize,
         steps: Native,
     ) -> JsValue {
         let body = NativeFunction::from_copy_closure(move |this, args, js| {
-            Call::new(js, interface, name, this, args).invoke(required, steps)
+            invoke(&mut Call::new(js, interface, name, this, args), required, steps)
         });
         jsloop_engine::native_function(self.js, &[prefix, name].concat(), required, body).into()
     }
@@ -116,34 +135,27 @@ impl Scope<'_> {
         &self,
         holder: &JsObject,
         interface: &'static Interface,
-        Member { name, kind }: Member,
+        member: Member,
         enumerable: bool,
     ) {
         let function = |prefix, required, steps| {
-            self.member_function(interface, name, prefix, required, steps)
+            self.member_function(interface, member, prefix, required, steps)
         };
         let descriptor = PropertyDescriptor::builder().enumerable(enumerable).configurable(true);
-        let descriptor = match kind {
+        let descriptor = match member.kind {
             MemberKind::Method { required, steps, .. } => {
                 descriptor.value(function("", required, steps)).writable(true)
-            }
-            MemberKind::PromiseMethod { required, steps } => {
-                let body = NativeFunction::from_copy_closure(move |this, args, js| {
-                    Call::new(js, interface, name, this, args).invoke_for_promise(required, steps)
-                });
-                let method = jsloop_engine::native_function(self.js, name, required, body);
-                descriptor.value(method).writable(true)
             }
             MemberKind::Attribute { get, set } => descriptor
                 .get(function("get ", 0, get))
                 .set(set.map(|set| function("set ", 1, set)).unwrap_or_default()),
-            MemberKind::Field { get, .. } => {
+            MemberKind::Field { get, .. } | MemberKind::StaticAttribute(get) => {
                 descriptor.get(function("get ", 0, get)).set(JsValue::undefined())
             }
             MemberKind::Constant(value) => {
                 descriptor.value(value).writable(false).configurable(false)
             }
         };
-        holder.insert_property(Key(name), descriptor);
+        holder.insert_property(Key(member.name), descriptor);
     }
 }
