@@ -1,7 +1,7 @@
 // Checks that the JavaScript inside jsloop depends on nothing that a page can replace, and that its lines are short.
 // It prints each breach, and fails if there is one. Any arguments are the starts of the paths to check.
 //
-// The engine gives our scripts the built-ins as they were at the start: the names that `intrinsics.rs` lists, a
+// The engine gives our scripts the built-ins as they were at the start: the names that `intrinsics/` lists, a
 // function written out as `Object.keys` or `Object.prototype.toString`, and a method that is called with a dot.
 // Where a standard, Chromium or Node does read what the page has put there, say so in a comment that begins
 // "Observable:". It covers the statement or member that follows it.
@@ -30,8 +30,8 @@ const INSTEAD_OF_METHOD = new Map([
 const UNSAFE_STATICS = /^(Promise\.(all|allSettled|any|race)|Array\.fromAsync)$/;
 
 function namesThatTheEngineBinds() {
-  const [, globals] = read('crates/engine/src/intrinsics.rs').match(/const GLOBALS: &str = "([^"]*)"/);
-  const [, helpers] = read('crates/engine/src/intrinsics.rs').match(/const HELPERS: .*=([^;]*);/);
+  const [, globals] = read('crates/engine/src/intrinsics/saved.rs').match(/const GLOBALS: &str = "([^"]*)"/);
+  const [, helpers] = read('crates/engine/src/intrinsics/helpers.rs').match(/const HELPERS: .*=([^;]*);/);
   return new Set([...globals.match(/\w+/g), ...helpers.match(/(?<=")\w+(?=")/g)]);
 }
 

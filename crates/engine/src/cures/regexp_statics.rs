@@ -8,6 +8,7 @@ use boa_engine::{
 };
 use boa_gc::{Finalize, GcRefCell, Trace};
 
+use crate::intrinsics::is_own_pattern;
 use crate::patching::{method, patch};
 use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, native_function};
@@ -68,7 +69,9 @@ fn exec(
 ) -> JsResult<JsValue> {
     let input = args.get_or_undefined(0).to_string(context)?;
     let result = super::regexp_speed::exec(this, &input, original, context)?;
-    if let Some(found) = result.as_object() {
+    if let Some(found) = result.as_object()
+        && !is_own_pattern(this)
+    {
         let index = found.get(js_string!("index"), context)?;
         let last = LastMatch { exec: original.clone(), regexp: this.clone(), input, index };
         *realm_slot::<Latest>(context).borrow_mut() = Some(last);

@@ -111,7 +111,8 @@ impl Finder<'_> {
 
     fn note_call(&mut self, call: &CallExpression) {
         let Expression::StaticMemberExpression(method) = &call.callee else { return };
-        if method.object.is_super() || self.function_at(method).is_some() {
+        let is_own_pattern = matches!(method.object, Expression::RegExpLiteral(_));
+        if is_own_pattern || method.object.is_super() || self.function_at(method).is_some() {
             return;
         }
         let (span, name) = (method.object.span(), &method.property);
@@ -147,6 +148,19 @@ impl<'a> Visit<'a> for Finder<'_> {
             AstKind::StaticMemberExpression(path) => {
                 let site = |need| Site { need, span: path.span, change: Change::Replace };
                 self.sites.extend(self.function_at(path).map(site));
+            }
+            AstKind::NewExpression(new) if !new.arguments.is_empty() => {
+                let (span, change) = (new.callee.span(), Change::Replace);
+                let class = self.free_name(&new.callee);
+                self.sites.extend(class.map(|class| Site {
+                    need: Need::Filler(class),
+                    span,
+                    change,
+                }));
+            }
+            AstKind::RegExpLiteral(literal) => {
+                let (span, change) = (literal.span, Change::PassThrough);
+                self.sites.push(Site { need: Need::Pattern, span, change });
             }
             AstKind::CallExpression(call) => self.note_call(call),
             AstKind::ForOfStatement(statement) => self.note_iterated(&statement.right),

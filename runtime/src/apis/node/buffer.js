@@ -123,7 +123,8 @@
       const last = start === undefined || end === undefined ? this.length : requireInteger('end', end, 0, this.length);
       if (first >= last) return this;
       if (!pattern.length && value !== '') throw wrongValue('value', value);
-      if (pattern.length <= 1) return Uint8Array.prototype.fill.call(this, pattern[0], first, last);
+      if (pattern.length <= 1)
+        return /** @type {this} */ (Uint8Array.prototype.fill.call(this, pattern[0], first, last));
       for (let at = first; at < last; at++) this[at] = pattern[(at - first) % pattern.length];
       return this;
     }

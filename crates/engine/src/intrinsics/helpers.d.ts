@@ -1,4 +1,4 @@
-// What `intrinsics.rs` gives all of our own JavaScript, beside the built-ins that it lists.
+// What `helpers.rs` gives all of our own JavaScript.
 
 /** `promise.then(…)`, but it reads no `then`, `constructor` or species. It takes only a real promise. */
 declare function promiseThen<T, Fulfilled = T, Rejected = never>(
