@@ -108,6 +108,10 @@ interface NodeInternal {
   process: any;
   formatForNode(...args: unknown[]): string;
   inspectForNode(value: unknown, options?: object): string;
+  /** `events.on`, which a script may replace on the module. */
+  iterateEvents(emitter: Emitter, type: string, options: object): AsyncIterable<any[]>;
+  /** The static functions of `Buffer`, which a script may replace on the class. */
+  nodeBuffers: Record<'alloc' | 'concat' | 'from', AnyFunction>;
   nodeEncodings: {
     has(name: unknown): boolean;
     get(name?: string): NodeEncoding;

@@ -213,37 +213,37 @@
     return new DataView(buffer.buffer, buffer.byteOffset + offset, size);
   }
 
-  /** @param {string} type As `DataView` has it. @param {number} bits @param {any} value */
+  /** @param {string} type Such as `UInt8`. @param {number} bits @param {any} value */
   function requireFit(type, bits, value) {
-    if (type.startsWith('Float')) return;
-    const least = type.includes('Uint') ? 0n : -(1n << BigInt(bits - 1));
+    if (!type.includes('Int')) return;
+    const least = type.includes('UInt') ? 0n : -(1n << BigInt(bits - 1));
     const most = least + (1n << BigInt(bits)) - 1n;
     if (value < least || value > most) throw outOfRange('value', `>= ${least} and <= ${most}`, value);
   }
 
+  /** Each kind of number's bits, getter and setter. @type {Record<string, [number, AnyFunction, AnyFunction]>} */
   const NUMBERS = {
-    Int8: 'Int8',
-    UInt8: 'Uint8',
-    Int16: 'Int16',
-    UInt16: 'Uint16',
-    Int32: 'Int32',
-    UInt32: 'Uint32',
-    BigInt64: 'BigInt64',
-    BigUInt64: 'BigUint64',
-    Float: 'Float32',
-    Double: 'Float64',
+    Int8: [8, DataView.prototype.getInt8, DataView.prototype.setInt8],
+    UInt8: [8, DataView.prototype.getUint8, DataView.prototype.setUint8],
+    Int16: [16, DataView.prototype.getInt16, DataView.prototype.setInt16],
+    UInt16: [16, DataView.prototype.getUint16, DataView.prototype.setUint16],
+    Int32: [32, DataView.prototype.getInt32, DataView.prototype.setInt32],
+    UInt32: [32, DataView.prototype.getUint32, DataView.prototype.setUint32],
+    BigInt64: [64, DataView.prototype.getBigInt64, DataView.prototype.setBigInt64],
+    BigUInt64: [64, DataView.prototype.getBigUint64, DataView.prototype.setBigUint64],
+    Float: [32, DataView.prototype.getFloat32, DataView.prototype.setFloat32],
+    Double: [64, DataView.prototype.getFloat64, DataView.prototype.setFloat64],
   };
-  for (const [name, type] of Object.entries(NUMBERS)) {
-    const bits = Number(/\d+/.exec(type));
+  for (const [name, [bits, get, set]] of Object.entries(NUMBERS)) {
     for (const byteOrder of bits === 8 ? [''] : ['BE', 'LE']) {
       /** @this {Buffer} */
       const read = function (offset = 0) {
-        return placeOfNumber(this, offset, bits / 8)[`get${type}`](0, byteOrder === 'LE');
+        return Reflect.apply(get, placeOfNumber(this, offset, bits / 8), [0, byteOrder === 'LE']);
       };
       /** @this {Buffer} @param {any} value */
       const write = function (value, offset = 0) {
-        requireFit(type, bits, type.startsWith('Big') ? value : Number(value));
-        placeOfNumber(this, offset, bits / 8)[`set${type}`](0, value, byteOrder === 'LE');
+        requireFit(name, bits, name.startsWith('Big') ? value : Number(value));
+        Reflect.apply(set, placeOfNumber(this, offset, bits / 8), [0, value, byteOrder === 'LE']);
         return offset + bits / 8;
       };
       for (const spelling of [name, name.replace('UInt', 'Uint')]) {
@@ -282,6 +282,7 @@
   }
 
   return {
+    nodeBuffers: { alloc, concat, from },
     Buffer: Object.assign(Buffer, {
       alloc,
       byteLength,

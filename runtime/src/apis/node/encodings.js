@@ -89,7 +89,7 @@
       const { decode, whole } = nodeEncodings.get(name);
       let held = new Uint8Array();
       return (chunk) => {
-        const bytes = chunk ? api.Buffer.concat([held, chunk]) : held;
+        const bytes = chunk ? api.nodeBuffers.concat([held, chunk]) : held;
         const end = chunk && whole ? whole(bytes) : bytes.length;
         held = bytes.subarray(end);
         return decode(bytes.subarray(0, end));

@@ -303,5 +303,5 @@
       defaultLimit = checkedLimit('defaultMaxListeners', most);
     },
   });
-  return { nodeEvents: EventEmitter };
+  return { iterateEvents: on, nodeEvents: EventEmitter };
 };

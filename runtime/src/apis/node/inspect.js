@@ -34,7 +34,8 @@
     regexp: [31, 39],
   };
   const ESCAPE = '\x1b';
-  const COLOUR = new RegExp(`${ESCAPE}\\[\\d\\d?m`, 'g');
+  // oxlint-disable-next-line no-control-regex -- A terminal's codes begin with a control character.
+  const COLOUR = /\x1b\[\d\d?m/g;
   const SHORTEST_SPLIT_STRING = 17;
   /**
    * @typedef {{options: Record<string, any>, stylize(text: string, style: string): string, parents: object[],
@@ -132,10 +133,10 @@
       return { head: name, items: () => [state.stylize('<items unknown>', 'special')] };
     }
     if (value instanceof Date) {
-      const head = Number.isNaN(Number(value)) ? 'Invalid Date' : value.toISOString();
+      const head = Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
       return { head, isWhole: true, style: 'date' };
     }
-    if (value instanceof RegExp) return { head: `${value}`, isWhole: true, style: 'regexp' };
+    if (value instanceof RegExp) return { head: value.toString(), isWhole: true, style: 'regexp' };
     if (Error.isError(value)) {
       const stack = `${value.stack || value}`;
       const items = () => (Object.hasOwn(value, 'cause') ? [`[cause]: ${nested(value.cause, state)}`] : []);

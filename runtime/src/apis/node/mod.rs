@@ -22,10 +22,14 @@ use crate::realm::webidl::{Call, Member, Outcome, attribute, define};
 pub(crate) static API: Api = Api {
     members: &[GLOBALS],
     scripts: &[
-        Script { text: include_str!("buffer.js"), globals: "Buffer", internal: "" },
+        Script { text: include_str!("buffer.js"), globals: "Buffer", internal: "nodeBuffers" },
         Script { text: include_str!("encodings.js"), globals: "", internal: "nodeEncodings" },
         Script { text: include_str!("errors.js"), globals: "", internal: "nodeErrors" },
-        Script { text: include_str!("events.js"), globals: "", internal: "nodeEvents" },
+        Script {
+            text: include_str!("events.js"),
+            globals: "",
+            internal: "iterateEvents nodeEvents",
+        },
         Script { text: include_str!("fs/arguments.js"), globals: "", internal: "nodeFsArguments" },
         Script { text: include_str!("fs/entries.js"), globals: "", internal: "nodeFsEntries" },
         Script { text: include_str!("fs/forms.js"), globals: "", internal: "nodeFs" },

@@ -3,7 +3,7 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { Buffer, nextTick, nodeErrors, nodeEvents: EventEmitter } = api;
+  const { nextTick, nodeBuffers, nodeErrors, nodeEvents: EventEmitter } = api;
   const HIGH_WATER_MARK = 1 << 14;
   const DEFAULT_BACKLOG = 511;
   /** Node's options that would change what a socket does, were they set. */
@@ -191,7 +191,7 @@
         this.#idleTimer?.refresh();
         if (failure) this.destroy(systemError(event === 'data' ? 'read' : 'write', failure));
         else if (event === 'sent') this.#sent(false);
-        else this.#receive(value.byteLength ? Buffer.from(value) : null);
+        else this.#receive(value.byteLength ? nodeBuffers.from(value) : null);
       });
       return this[START]();
     }
@@ -301,7 +301,7 @@
     }
 
     async *[Symbol.asyncIterator]() {
-      const chunks = EventEmitter.on(this, 'data', { close: ['end', 'close'] });
+      const chunks = api.iterateEvents(this, 'data', { close: ['end', 'close'] });
       if (this.readableEnded) return;
       if (this.destroyed) throw nodeErrors.coded(Error, 'ERR_STREAM_PREMATURE_CLOSE', 'Premature close');
       if (this.#isFlowing === false) this.resume();
@@ -327,7 +327,7 @@
       }
       const bytes =
         typeof chunk === 'string'
-          ? Buffer.from(chunk, typeof rest[0] === 'string' ? rest[0] : this.#defaultEncoding)
+          ? nodeBuffers.from(chunk, typeof rest[0] === 'string' ? rest[0] : this.#defaultEncoding)
           : new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength).slice();
       this.bytesWritten += bytes.length;
       this.#idleTimer?.refresh();

@@ -25,7 +25,7 @@
       const encoding = (typeof rest[0] !== 'function' && rest[0]) || undefined;
       if (encoding && encoding !== 'buffer') api.nodeEncodings.get(encoding);
       api.nodeErrors.requireChunk(chunk);
-      api.writeToStream(this.fd, encoding && typeof chunk === 'string' ? api.Buffer.from(chunk, encoding) : chunk);
+      api.writeToStream(this.fd, encoding && typeof chunk === 'string' ? api.nodeBuffers.from(chunk, encoding) : chunk);
       const callback = rest.slice(0, 2).find((it) => typeof it === 'function');
       if (callback) api.nextTick(callback, null);
       return true;

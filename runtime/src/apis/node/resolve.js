@@ -70,12 +70,20 @@
     throw api.nodeErrors.coded(Error, 'MODULE_NOT_FOUND', message);
   }
 
+  /** @param {string} specifier */
+  function absoluteUrl(specifier) {
+    try {
+      return new api.URL(specifier);
+    } catch {
+      return undefined;
+    }
+  }
+
   /** @type {NodeInternal['resolveImport']} */
   function resolveImport(specifier, referrer) {
     if (builtInName(specifier)) return `node:${builtInName(specifier)}`;
     const from = api.urlToPath(`${referrer}`) ?? `${api.cwd()}/`;
-    const url =
-      isPath(specifier) || api.URL.canParse(specifier) ? new api.URL(specifier, api.pathToUrl(from)) : undefined;
+    const url = isPath(specifier) ? new api.URL(specifier, api.pathToUrl(from)) : absoluteUrl(specifier);
     if (url && url.protocol !== 'file:')
       throw api.nodeErrors.coded(
         Error,

@@ -94,7 +94,7 @@
     const options = typeof given === 'string' ? { encoding: given } : given;
     if (typeof options !== 'object') throw wrongType('options', 'string or an instance of Object', given);
     const { encoding, signal } = options;
-    if (encoding && encoding !== 'buffer' && !api.Buffer.isEncoding(encoding)) {
+    if (encoding && encoding !== 'buffer' && !api.nodeEncodings.has(encoding)) {
       throw wrongValue('encoding', encoding, 'is invalid encoding');
     }
     requireSignal('options.signal', signal);
@@ -113,7 +113,7 @@
 
   /** @param {unknown} data @param {string} [encoding] @returns {Uint8Array} */
   function bytesOf(data, encoding, name = 'data') {
-    if (typeof data === 'string') return api.Buffer.from(data, encoding);
+    if (typeof data === 'string') return api.nodeBuffers.from(data, encoding);
     if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     throw wrongType(name, 'string or an instance of Buffer, TypedArray, or DataView', data);
   }
@@ -128,7 +128,7 @@
   function readingOf(args, form) {
     const isOptionsAlone = form !== 'sync' && args.length <= 1 && !ArrayBuffer.isView(args[0]);
     if (isOptionsAlone) requireType('options', 'object', args[0] ?? {});
-    const buffer = isOptionsAlone ? (args[0]?.buffer ?? api.Buffer.alloc(DEFAULT_READ_SIZE)) : args[0];
+    const buffer = isOptionsAlone ? (args[0]?.buffer ?? api.nodeBuffers.alloc(DEFAULT_READ_SIZE)) : args[0];
     if (!ArrayBuffer.isView(buffer)) {
       throw wrongType('buffer', 'an instance of Buffer, TypedArray, or DataView', buffer);
     }
@@ -162,7 +162,7 @@
   function writingOf(data, rest) {
     const placed = (/** @type {unknown} */ position) => (Number.isSafeInteger(position) ? position : -1);
     if (typeof data === 'string') {
-      const encoding = api.Buffer.isEncoding(rest[1]) ? rest[1] : 'utf8';
+      const encoding = api.nodeEncodings.has(rest[1]) ? rest[1] : 'utf8';
       if (encoding.toLowerCase() === 'hex' && data.length % 2) {
         throw wrongValue('encoding', encoding, `is invalid for data of length ${data.length}`);
       }

@@ -33,7 +33,9 @@
   function resume(calls, [syscall, ...args], /** @type {Outcome} */ { value, failure }) {
     if (!failure) return generatorNext(calls, value);
     const count = typeof args[0] === 'number' ? 0 : syscall === 'rename' || syscall === 'copyfile' ? 2 : 1;
-    const paths = args.slice(0, count).map((path) => (typeof path === 'string' ? path : `${api.Buffer.from(path)}`));
+    const paths = args
+      .slice(0, count)
+      .map((path) => (typeof path === 'string' ? path : `${api.nodeBuffers.from(path)}`));
     return calls.throw(ofFile(failure, syscall, ...(syscall === 'mkdtemp' ? [`${paths[0]}XXXXXX`] : paths)));
   }
 

@@ -12,14 +12,14 @@
   const CHUNK_SIZE = 1 << 16;
   const LARGEST_FILE = 2 ** 31 - 1;
   const EISDIR = 21;
-  const textOf = (/** @type {FilePath} */ path) => (typeof path === 'string' ? path : `${api.Buffer.from(path)}`);
+  const textOf = (/** @type {FilePath} */ path) => (typeof path === 'string' ? path : `${api.nodeBuffers.from(path)}`);
   const isMissing = (/** @type {any} */ error) => error.code === 'ENOENT';
   let hasWarnedOfRmdir = false;
 
   /** @param {string | ArrayBuffer} name @param {string} [encoding] @returns {FilePath} */
   function encodeName(name, encoding) {
     if (typeof name === 'string' && !encoding) return name;
-    return encoding === 'buffer' ? api.Buffer.from(name) : api.Buffer.from(name).toString(encoding || 'utf8');
+    return encoding === 'buffer' ? api.nodeBuffers.from(name) : api.nodeBuffers.from(name).toString(encoding || 'utf8');
   }
 
   /** The synchronous forms take no signal. @param {FileForm} form @param {AbortSignal} [signal] */
@@ -56,10 +56,10 @@
     const chunks = [];
     for (let total = 0; total < size; total += chunks.at(-1).length) {
       checkSignal();
-      chunks.push(api.Buffer.from(yield ['read', descriptor, size < Infinity ? size - total : CHUNK_SIZE]));
+      chunks.push(api.nodeBuffers.from(yield ['read', descriptor, size < Infinity ? size - total : CHUNK_SIZE]));
       if (!chunks.at(-1).length) break;
     }
-    return chunks.length === 1 ? chunks[0] : api.Buffer.concat(chunks);
+    return chunks.length === 1 ? chunks[0] : api.nodeBuffers.concat(chunks);
   }
 
   /**
@@ -100,7 +100,7 @@
       /** @param {unknown} chunk @returns {SystemCalls} */
       function* write(chunk) {
         throwIfAborted(form, signal);
-        yield ['write', descriptor, ArrayBuffer.isView(chunk) ? bytesOf(chunk) : api.Buffer.from(chunk, encoding)];
+        yield ['write', descriptor, ArrayBuffer.isView(chunk) ? bytesOf(chunk) : api.nodeBuffers.from(chunk, encoding)];
       }
       yield* isIterable ? forEachChunk(data, write) : write(whole);
       // A pipe or a terminal cannot be flushed, and has what was written at once.
