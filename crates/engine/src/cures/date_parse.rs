@@ -3,10 +3,12 @@
 
 use boa_engine::object::builtins::JsDate;
 use boa_engine::value::PreferredType;
-use boa_engine::{Context, JsArgs, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+use boa_gc::{Finalize, Trace};
 
 use crate::patching::{method, patch};
-use crate::{Key, to_string};
+use crate::state::{keep_in_realm, realm_slot};
+use crate::to_string;
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -26,8 +28,14 @@ const ZONES: [(&str, i64); 12] = [
 ];
 const LATEST_TIME: f64 = 8.64e15;
 
+/// `Date.UTC`, taken before a page can replace it.
+#[derive(Trace, Finalize)]
+struct Utc(JsObject);
+
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let date = context.intrinsics().constructors().date().constructor();
+    let utc = Utc(method(context, &date, "UTC")?);
+    keep_in_realm(context, utc);
     let parse = method(context, &date, "parse")?;
     patch(context, &parse, |_, args, _, context| time_value(args.get_or_undefined(0), context))?;
     patch(context, &date, |new_target, args, original, context| {
@@ -60,11 +68,7 @@ fn time_value(text: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let date = context.intrinsics().constructors().date().constructor();
     let time = match offset_minutes {
         None => JsDate::from_object(date.construct(&numbers, None, context)?)?.get_time(context)?,
-        Some(_) => date.get(Key("UTC"), context)?.to_object(context)?.call(
-            &JsValue::undefined(),
-            &numbers,
-            context,
-        )?,
+        Some(_) => realm_slot::<Utc>(context).0.call(&JsValue::undefined(), &numbers, context)?,
     };
     let time = time.to_number(context)? - shift - offset_minutes.unwrap_or(0) as f64 * 6e4;
     Ok(if time.abs() <= LATEST_TIME { time.into() } else { JsValue::nan() })
