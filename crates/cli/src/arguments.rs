@@ -11,7 +11,7 @@ use jiff::tz::TimeZone;
 use jsloop::explore::{Course, Plan};
 use jsloop::{Actions, Clock, Options, Platform, Source, Viewport};
 
-use crate::explore::token::Token;
+use crate::token::Token;
 
 /// Runs a page's scripts in a browser's event loop, prints its console and paints its animation.
 #[derive(Clone, Debug, Parser)]
@@ -208,9 +208,7 @@ impl Arguments {
         });
         // A recording that is cut short learns its length from these.
         options.stats = self.stats.is_some() || self.record.is_some();
-        options.watcher = crate::views::watcher();
         options.course = self.course.clone();
-        options.set_file_listener(crate::outputs::note_file);
         options
     }
 
@@ -251,7 +249,6 @@ impl Subject {
         options.root = setting.root.clone();
         options.offline = setting.offline;
         options.actions = self.input.clone().unwrap_or_default().1;
-        options.watchdog = Some(crate::limits::WATCHDOG.clone());
         options
     }
 

@@ -4,7 +4,7 @@ use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 use crate::status::Status;
-use crate::{arguments, explore, terminal, testing};
+use crate::{arguments, console, explore, testing};
 
 /// Prints a script that completes jsloop's flags in a shell.
 #[derive(Debug, Parser)]
@@ -28,6 +28,6 @@ pub fn run() -> Result<Status, String> {
         arguments::Arguments::command().subcommands(others.map(|(name, it)| it.name(name)));
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "jsloop", &mut script);
-    terminal::print(String::from_utf8_lossy(&script).trim_end());
+    console::print(String::from_utf8_lossy(&script).trim_end());
     Ok(Status::Ended)
 }

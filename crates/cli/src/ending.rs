@@ -1,17 +1,20 @@
 //! Every way out of the process. Each stops the children and completes the outputs first, and any
 //! thread may take it, since the page's own may be stuck.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use crate::locking::lock;
 use crate::status::Status;
-use crate::terminal::{self, notice};
-use crate::{lock, outputs, supervision, views};
+use crate::terminal::notice;
+use crate::{outputs, supervision, views};
 
 /// For the outputs, once the process has been told to end. One of them may be a full pipe.
-pub const SAVING_TIME: Duration = Duration::from_secs(20);
+/// A child must be killed well before that time is up.
+const SAVING_TIME: Duration = supervision::STOPPING_TIME.saturating_mul(2);
 /// For the last lines after a signal, which a full pipe must not hold up.
 const PRINTING_TIME: Duration = Duration::from_millis(500);
 
@@ -19,6 +22,18 @@ const PRINTING_TIME: Duration = Duration::from_millis(500);
 static STATUS: OnceLock<Status> = OnceLock::new();
 /// What could not be saved, until it has been said.
 static PROBLEMS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+static PAGE_IS_HELD: AtomicBool = AtomicBool::new(false);
+
+/// The run is being ended from outside, so the page is to get no further than its next line.
+fn hold_the_page() {
+    PAGE_IS_HELD.store(true, Ordering::Relaxed);
+}
+
+pub fn wait_if_held() {
+    while PAGE_IS_HELD.load(Ordering::Relaxed) {
+        std::thread::park();
+    }
+}
 
 /// Prints nothing, so that no reader can hold it up. A later call waits for the first.
 fn save(status: Status) -> Status {
@@ -52,7 +67,7 @@ pub fn exit(status: Status) -> ! {
 
 /// As [`exit`], while the page may be in the middle of a task.
 pub fn abandon(status: Status) -> ! {
-    terminal::hold_the_page();
+    hold_the_page();
     let status = save(status);
     views::end_explanation();
     exit(status)
@@ -60,7 +75,7 @@ pub fn abandon(status: Status) -> ! {
 
 /// As [`abandon`], in a bounded time: the page, or this, may be blocked on a full pipe.
 pub fn interrupt(signal: i32) -> ! {
-    terminal::hold_the_page();
+    hold_the_page();
     let status = Status::Signalled(signal as u8);
     let (saved, progress) = channel();
     thread::spawn(move || {
@@ -72,4 +87,10 @@ pub fn interrupt(signal: i32) -> ! {
     // The channel closes when all has been said.
     let _ = progress.recv_timeout(PRINTING_TIME);
     std::process::exit(status.code().into())
+}
+
+/// For a thread that cannot go on. It may hold any lock, so another does the saving.
+pub fn wait_to_be_stopped(reason: &AtomicBool) {
+    reason.store(true, Ordering::Relaxed);
+    thread::sleep(SAVING_TIME);
 }

@@ -3,10 +3,22 @@
 
 #![allow(unsafe_code)]
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::ending::wait_to_be_stopped;
+use crate::status::Status;
+
+static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
+
+/// Whether some thread has faulted, and waits for another to end the process.
+pub fn has_faulted() -> bool {
+    HAS_FAULTED.load(Ordering::Relaxed)
+}
+
 extern "C" fn on_fault(_: libc::c_int) {
-    crate::limits::wait_to_be_stopped(&crate::limits::HAS_FAULTED);
+    wait_to_be_stopped(&HAS_FAULTED);
     // SAFETY: it may be called from a handler, and takes no pointer.
-    unsafe { libc::_exit(crate::status::Status::Stopped.code().into()) }
+    unsafe { libc::_exit(Status::Stopped.code().into()) }
 }
 
 /// Takes the place of Rust's handler, which aborts, and uses the spare stack that each thread has for that.

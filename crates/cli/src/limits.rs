@@ -1,49 +1,36 @@
 //! Stops a page that takes too long over one task, or too much memory.
 
-use std::io::{Write, stderr};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
+use jsloop::Options;
 use jsloop::watchdog::Watchdog;
 
+use crate::allocator;
 use crate::arguments::Setting;
-use crate::ending::{SAVING_TIME, abandon};
+use crate::ending::abandon;
 use crate::status::Status;
 use crate::terminal::notice;
 
 const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
-pub static WATCHDOG: LazyLock<Arc<Watchdog>> = LazyLock::new(Arc::default);
 static IS_STUCK: AtomicBool = AtomicBool::new(false);
-pub static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
-static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 
 pub fn is_stuck() -> bool {
     IS_STUCK.load(Ordering::Relaxed)
 }
 
-/// For a thread that cannot go on. It may hold any lock, so another does the saving.
-pub fn wait_to_be_stopped(reason: &AtomicBool) {
-    reason.store(true, Ordering::Relaxed);
-    thread::sleep(SAVING_TIME);
-}
-
-/// Called by the allocator, so it allocates nothing.
-#[cold]
-pub fn memory_was_refused() -> ! {
-    static IS_SAID: AtomicBool = AtomicBool::new(false);
-    if !IS_SAID.swap(true, Ordering::Relaxed) {
-        let _ = stderr()
-            .write_all(b"jsloop: the page was stopped: the system refused it more memory\n");
-    }
-    wait_to_be_stopped(&WAS_REFUSED);
-    std::process::exit(Status::Stopped.code().into())
-}
-
-/// A window stays open if the page is stuck, and is told whenever [`is_stuck`] changes.
-pub fn enforce(setting: &Setting, tell_window: Option<Box<dyn Fn() + Send>>) {
+/// Watches the pages that are made with these options. A window stays open if the page is stuck, and
+/// is told whenever [`is_stuck`] changes.
+pub fn enforce(
+    setting: &Setting,
+    options: &mut Options,
+    tell_window: Option<Box<dyn Fn() + Send>>,
+) {
+    let watchdog = Arc::new(Watchdog::default());
+    options.watchdog = Some(watchdog.clone());
     let (timeout, most_memory) =
         (Some(setting.script_timeout).filter(|it| !it.is_zero()), setting.memory_limit);
     let step = timeout.map_or(LONGEST_BETWEEN_LOOKS, |it| {
@@ -54,43 +41,52 @@ pub fn enforce(setting: &Setting, tell_window: Option<Box<dyn Fn() + Send>>) {
     thread::spawn(move || {
         loop {
             thread::sleep(step);
-            check_for_faults();
-            check_memory(most_memory);
-            timeout.into_iter().for_each(|it| check_time(it, step, tell_window.as_deref()));
+            #[cfg(unix)]
+            check_for_faults(&watchdog);
+            check_memory(&watchdog, most_memory);
+            if let Some(limit) = timeout {
+                check_time(&watchdog, limit, step, tell_window.as_deref());
+            }
         }
     });
 }
 
-fn culprit() -> String {
-    WATCHDOG.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default()
+fn culprit(watchdog: &Watchdog) -> String {
+    watchdog.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default()
 }
 
-fn check_for_faults() {
-    if HAS_FAULTED.load(Ordering::Relaxed) {
+#[cfg(unix)]
+fn check_for_faults(watchdog: &Watchdog) {
+    if crate::faults::has_faulted() {
         notice(&format!(
             "the page was stopped: the engine crashed{}, most likely from endless recursion within a built-in",
-            culprit()
+            culprit(watchdog)
         ));
         abandon(Status::Stopped);
     }
 }
 
-fn check_memory(most: usize) {
-    if WAS_REFUSED.load(Ordering::Relaxed) {
+fn check_memory(watchdog: &Watchdog, most: usize) {
+    if allocator::was_refused() {
         abandon(Status::Stopped);
     }
     if most > 0 && memory_stats::memory_stats().is_some_and(|it| it.physical_mem >> 20 >= most) {
         notice(&format!(
             "the page was stopped: it took over {most} MiB of memory{} (--memory-limit raises that)",
-            culprit()
+            culprit(watchdog)
         ));
         abandon(Status::Stopped);
     }
 }
 
 /// Counting steps, not the clock, overlooks a time in which the process was suspended.
-fn check_time(limit: Duration, step: Duration, tell_window: Option<&(dyn Fn() + Send)>) {
-    let stuck = WATCHDOG.look(step).filter(|it| it.0 > limit);
+fn check_time(
+    watchdog: &Watchdog,
+    limit: Duration,
+    step: Duration,
+    tell_window: Option<&(dyn Fn() + Send)>,
+) {
+    let stuck = watchdog.look(step).filter(|it| it.0 > limit);
     if IS_STUCK.swap(stuck.is_some(), Ordering::Relaxed) == stuck.is_some() {
         return;
     }

@@ -1,13 +1,29 @@
-//! The `jsloop` command.
+//! The `jsloop` command. Each part uses only those that come after it here:
+//!
+//! | Parts | Job |
+//! |---|---|
+//! | `completions`, `explore`, `testing`, `watching`, `window`, `run` | What the user can ask for |
+//! | `limits`, `signals`, `faults`, `allocator` | What stops a run from outside |
+//! | `console` | Printing, which ends the run if it fails |
+//! | `ending` | Every way out of the process |
+//! | `outputs`, `views`, `own_page` | What a run shows and leaves behind |
+//! | `supervision` | Runs that have a process of their own |
+//! | `arguments`, `token` | The command line |
+//! | `output_file`, `terminal`, `status`, `locking` | Tools for all of those |
+//!
+//! What must be saved is kept in statics, since any thread may have to end the process.
 
 mod allocator;
 mod arguments;
 mod completions;
+mod console;
 mod ending;
 mod explore;
 #[cfg(unix)]
 mod faults;
 mod limits;
+mod locking;
+mod output_file;
 mod outputs;
 mod own_page;
 mod run;
@@ -16,18 +32,20 @@ mod status;
 mod supervision;
 mod terminal;
 mod testing;
+mod token;
 mod views;
 mod watching;
 mod window;
 
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::mpsc;
 
 use clap::Parser;
 use jsloop::{Clock, Page, Source};
 
 use crate::arguments::Arguments;
+use crate::console::Console;
 use crate::status::Status;
-use crate::terminal::{Terminal, notice};
+use crate::terminal::notice;
 
 fn main() {
     // Panics are caught, and explained, where they can happen.
@@ -36,11 +54,6 @@ fn main() {
         notice(&Source::printable_message(&problem));
         Status::Usage
     }))
-}
-
-/// What was gathered before a panic is still worth saving.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn start() -> Result<Status, String> {
@@ -54,7 +67,9 @@ fn start() -> Result<Status, String> {
     let mut arguments = Arguments::try_parse().map_err(arguments::explain)?;
     arguments.check()?;
     if let Some(folder) = &arguments.supervisor {
-        supervision::serve(folder).map_err(|it| format!("cannot reach the supervisor: {it}"))?;
+        let leash = supervision::serve(folder)
+            .map_err(|error| format!("cannot reach the supervisor: {error}"))?;
+        signals::listen_to_supervisor(leash);
     }
     let files = outputs::prepare(&arguments)?;
     if arguments.watch && arguments.supervisor.is_none() {
@@ -65,7 +80,11 @@ fn start() -> Result<Status, String> {
     if arguments.inspect.is_some() && source.is_script() {
         return Err("--inspect needs a window, and a script has none; try --report".into());
     }
-    views::open(arguments.explain, files);
+    views::open(
+        arguments.explain.then_some(console::print_parts),
+        files.trace.clone(),
+        files.report.clone(),
+    );
     let has_window =
         !arguments.headless && !source.is_script() && arguments.subject.setting.node.is_none();
     match has_window.then(|| window::run(&arguments, &source)) {
@@ -77,13 +96,14 @@ fn start() -> Result<Status, String> {
 }
 
 fn run_headless(arguments: &Arguments, source: Source) -> Status {
-    limits::enforce(&arguments.subject.setting, None);
-    let terminal = Terminal { is_node: arguments.subject.setting.node.is_some() };
+    let mut options = arguments.options(Clock::Virtual);
+    limits::enforce(&arguments.subject.setting, &mut options, None);
+    let console = Console { is_node: arguments.subject.setting.node.is_some() };
     let (sender, receiver) = mpsc::channel();
     run::spawn(
         arguments.clone(),
-        arguments.options(Clock::Virtual),
-        move |options| Page::new(source, options, terminal),
+        options,
+        move |options| Page::new(source, options, console),
         move |status| _ = sender.send(status),
     );
     receiver.recv().unwrap_or(Status::Stopped)

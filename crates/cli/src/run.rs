@@ -8,9 +8,10 @@ use std::thread;
 use jsloop::{Ending, Options, Page, internal_error};
 
 use crate::arguments::Arguments;
+use crate::console::{self, print, status_so_far};
 use crate::status::Status;
 use crate::supervision::{self, Entry};
-use crate::terminal::{self, notice, print, status_so_far};
+use crate::terminal::notice;
 use crate::{outputs, views};
 
 const MOST_PENDING_SHOWN: usize = 3;
@@ -24,10 +25,12 @@ pub fn loop_has_ended() -> bool {
 
 pub fn spawn(
     arguments: Arguments,
-    options: Options,
+    mut options: Options,
     create: impl FnOnce(Options) -> Result<Page, jsloop::Error> + Send + 'static,
     report: impl Fn(Status) + Clone + Send + 'static,
 ) {
+    options.watcher = views::watcher();
+    options.set_file_listener(outputs::note_file);
     let report_from_thread = report.clone();
     let body = move || {
         // The page is never dropped, nor the thread's heap: the process is about to end anyway.
@@ -61,7 +64,7 @@ fn stopped(reason: &str) -> Status {
 
 fn run(page: &mut Page, arguments: &Arguments, options: &Options) -> Status {
     outputs::begin(page, options);
-    let ending = terminal::while_read(|| page.run());
+    let ending = console::while_read(|| page.run());
     LOOP_HAS_ENDED.store(true, Ordering::Relaxed);
     if ending == Ending::OutOfPatience {
         notice(&still_pending(page.pending()));

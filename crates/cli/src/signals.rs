@@ -5,11 +5,21 @@ use std::{io, thread};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::ending::interrupt;
+use crate::supervision::Leash;
 
 pub fn listen() -> Result<(), String> {
     let next_signal = register().map_err(|error| format!("cannot listen for Ctrl-C: {error}"))?;
     thread::spawn(move || interrupt(next_signal()));
     Ok(())
+}
+
+/// A supervisor that lets go of the leash asks for the same as SIGTERM.
+pub fn listen_to_supervisor(leash: Leash) {
+    thread::spawn(move || {
+        if leash.wait_for_release().is_ok() {
+            interrupt(SIGTERM)
+        }
+    });
 }
 
 /// Returns a function that blocks until a signal comes.

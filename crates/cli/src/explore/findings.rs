@@ -7,8 +7,9 @@ use serde_json::json;
 use similar::TextDiff;
 
 use super::runner::{Printed, Run, Runner};
-use super::token::Token;
-use crate::terminal::{Colour, print, print_parts};
+use crate::console::{print, print_parts};
+use crate::terminal::Colour;
+use crate::token::Token;
 
 const MOST_OUTCOMES_SHOWN: usize = 20;
 const MOST_LINES_SHOWN: usize = 30;

@@ -2,7 +2,6 @@
 
 mod findings;
 mod runner;
-pub mod token;
 
 use std::io::{IsTerminal, Write, stderr};
 use std::num::NonZeroUsize;
@@ -15,6 +14,7 @@ use jsloop::explore::{Cache, Plan, Search};
 use self::findings::Findings;
 use self::runner::{Run, Runner};
 use crate::arguments::{Subject, duration, explain};
+use crate::limits;
 use crate::status::Status;
 use crate::terminal::notice;
 
@@ -87,7 +87,7 @@ pub fn run() -> Result<Status, String> {
     subject.check(&[])?;
     let cores =
         arguments.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let runner = Runner {
+    let mut runner = Runner {
         source: subject.read_page()?,
         options: subject.options(Clock::Virtual),
         slack: arguments.slack,
@@ -98,7 +98,7 @@ pub fn run() -> Result<Status, String> {
         jobs: if arguments.allow_effects { 1 } else { cores },
         cache: Cache::default(),
     };
-    crate::limits::enforce(&subject.setting, None);
+    limits::enforce(&subject.setting, &mut runner.options, None);
     let mut exploration =
         Exploration { runner, findings: Findings::default(), notices: Vec::new() };
     let time = arguments.time.min(Duration::from_secs(u32::MAX.into()));

@@ -1,7 +1,6 @@
 //! The files that a run leaves. All that they need is kept here as the page runs, so that they can be
 //! completed however the run ends.
 
-mod file;
 mod recording;
 mod stats;
 
@@ -15,11 +14,12 @@ use image::{ColorType, ImageFormat};
 use jsloop::gauge::Gauge;
 use jsloop::{Bitmap, Clock, FileUse, Options, Page, Picture, Rasterizer, Viewport};
 
-pub use self::file::{Draft, OutputFile};
 use self::recording::Recording;
 use crate::arguments::Arguments;
+use crate::locking::lock;
+use crate::output_file::{OutputFile, refuse_inputs};
 use crate::supervision::{self, Entry, stamp};
-use crate::{lock, views};
+use crate::views;
 
 pub static FRAMES_PRESENTED: AtomicU64 = AtomicU64::new(0);
 
@@ -67,15 +67,6 @@ impl Files {
 
     fn has_pictures(&self) -> bool {
         self.record.is_some() || self.screenshot.is_some()
-    }
-}
-
-pub fn refuse_inputs(flag: &str, output: &OutputFile, inputs: &[PathBuf]) -> Result<(), String> {
-    match inputs.iter().find(|input| output.is_at(input)) {
-        Some(input) => {
-            Err(format!("{flag} would replace {}, which the run reads", input.display()))
-        }
-        None => Ok(()),
     }
 }
 

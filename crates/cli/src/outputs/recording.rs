@@ -11,7 +11,7 @@ use gif::{Encoder, Frame, Repeat};
 use image::{RgbaImage, imageops};
 use jsloop::{Bitmap, Clock, Picture, Rasterizer};
 
-use super::{Draft, OutputFile};
+use crate::output_file::{Draft, OutputFile};
 
 /// In the format's hundredths of a second. Viewers play anything shorter as a tenth.
 const SHORTEST_DELAY: u64 = 2;

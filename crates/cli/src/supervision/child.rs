@@ -4,28 +4,28 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
-use std::thread;
-
-use signal_hook::consts::SIGTERM;
 
 use super::{Entry, JOURNAL, LEASH};
-use crate::ending::interrupt;
-use crate::lock;
+use crate::locking::lock;
 use crate::status::Status;
 use crate::terminal::notice;
 
 static JOURNAL_FILE: OnceLock<Mutex<File>> = OnceLock::new();
 
-pub fn serve(folder: &Path) -> io::Result<()> {
+pub struct Leash(File);
+
+impl Leash {
+    /// Blocks until the supervisor wants this run to end, or has gone.
+    pub fn wait_for_release(&self) -> io::Result<()> {
+        self.0.lock_shared()
+    }
+}
+
+pub fn serve(folder: &Path) -> io::Result<Leash> {
     let (journal, leash) =
         (File::options().append(true).open(folder.join(JOURNAL))?, File::open(folder.join(LEASH))?);
     JOURNAL_FILE.get_or_init(|| Mutex::new(journal));
-    thread::spawn(move || {
-        if leash.lock_shared().is_ok() {
-            interrupt(SIGTERM)
-        }
-    });
-    Ok(())
+    Ok(Leash(leash))
 }
 
 /// Does nothing unless this run is supervised.

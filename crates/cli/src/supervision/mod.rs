@@ -8,9 +8,9 @@ mod child;
 mod journal;
 mod parent;
 
-pub use self::child::{serve, tell};
+pub use self::child::{Leash, serve, tell};
 pub use self::journal::{Entry, Stamp, stamp};
-pub use self::parent::{Supervised, stop_children};
+pub use self::parent::{STOPPING_TIME, Supervised, stop_children};
 
 const JOURNAL: &str = "journal";
 const LEASH: &str = "leash";

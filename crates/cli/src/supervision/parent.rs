@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 use super::{Entry, JOURNAL, LEASH};
-use crate::ending::SAVING_TIME;
-use crate::lock;
+use crate::locking::lock;
 
+/// What a run gets to complete its outputs in, before it is killed.
+pub const STOPPING_TIME: Duration = Duration::from_secs(10);
 const LOOK_INTERVAL: Duration = Duration::from_millis(5);
 
 /// `None` once the process is ending, and may start no more.
@@ -28,8 +29,7 @@ impl Process {
     /// Lets the run complete its outputs.
     fn stop(&mut self) {
         self.leash.iter().for_each(|(leash, _)| drop(leash.unlock()));
-        // It must be killed before this process gives up on it.
-        let deadline = Instant::now() + SAVING_TIME / 2;
+        let deadline = Instant::now() + STOPPING_TIME;
         while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
             thread::sleep(LOOK_INTERVAL);
         }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::finding::Case;
 use super::verdict::{Updating, Verdict, judge};
-use crate::outputs::OutputFile;
+use crate::output_file::OutputFile;
 use crate::supervision::{Entry, Supervised};
 use crate::terminal::bytes_as_text;
 

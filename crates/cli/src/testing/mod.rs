@@ -19,9 +19,9 @@ use self::case::{Outcome, Settings};
 use self::finding::{Case, find_cases};
 use self::verdict::{Updating, Verdict};
 use crate::arguments::{Setting, duration, explain, output_path};
-use crate::outputs::{OutputFile, refuse_inputs};
+use crate::console::print;
+use crate::output_file::{OutputFile, refuse_inputs};
 use crate::status::Status;
-use crate::terminal::print;
 
 /// Runs each page that has a .out file beside it, with its .input file if it has one, and compares
 /// what it prints.

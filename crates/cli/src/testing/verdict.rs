@@ -9,7 +9,7 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::case::{MOST_OUTPUT, Run};
-use crate::outputs::OutputFile;
+use crate::output_file::OutputFile;
 use crate::terminal::as_plain_text;
 
 const MOST_LINES_SHOWN: usize = 200;

@@ -13,11 +13,14 @@ use rustc_hash::FxHashMap;
 
 use super::causes::Link;
 use super::{in_ms, level_name};
-use crate::terminal::{Colour, print_parts};
+use crate::terminal::Colour;
 
 const LONGEST_SILENCE_SHOWN: usize = 4;
 /// Of one topic at one place.
 const MOST_REMARKS_SHOWN: usize = 3;
+
+/// Takes the parts of one line.
+pub type PrintLine = fn(&[(Colour, &str)]);
 
 enum Entry {
     Heading { time: Duration, depth: usize, chain: Arc<Link>, has_finished: bool },
@@ -36,8 +39,8 @@ struct Timeline {
     unprinted: Vec<Entry>,
 }
 
-#[derive(Default)]
 pub(super) struct Explanation {
+    print_line: PrintLine,
     lanes: BTreeMap<Lane, Timeline>,
     /// Of what has been scheduled and has not yet run.
     causes: FxHashMap<Id, Arc<Link>>,
@@ -68,15 +71,13 @@ impl Entry {
         !matches!(self, Self::Heading { has_finished: false, .. })
     }
 
-    fn print(&self, lane: &str) {
+    fn print(&self, lane: &str, print_line: PrintLine) {
         match self {
-            Self::Heading { time, depth, chain, .. } if chain.kind == Kind::Phase => {
-                print_parts(&[
-                    (Colour::Dim, &margin(Some(*time), *depth)),
-                    (Colour::Cyan, &chain.label.name),
-                ])
-            }
-            Self::Heading { time, depth, chain, has_finished } => print_parts(&[
+            Self::Heading { time, depth, chain, .. } if chain.kind == Kind::Phase => print_line(&[
+                (Colour::Dim, &margin(Some(*time), *depth)),
+                (Colour::Cyan, &chain.label.name),
+            ]),
+            Self::Heading { time, depth, chain, has_finished } => print_line(&[
                 (Colour::Dim, &margin(Some(*time), *depth)),
                 (Colour::Cyan, if *depth == 0 { lane } else { "" }),
                 (colour_of(chain.kind), &format!("{}: ", chain.kind.name())),
@@ -88,7 +89,7 @@ impl Entry {
                 };
                 let counts = counts.iter().map(words).collect::<Vec<_>>().join(", ");
                 let text = format!("{}{lane}… silent: {counts}", margin(Some(*time), *depth));
-                print_parts(&[(Colour::Dim, &text)]);
+                print_line(&[(Colour::Dim, &text)]);
             }
         }
     }
@@ -134,6 +135,17 @@ impl Timeline {
 }
 
 impl Explanation {
+    pub(super) fn new(print_line: PrintLine) -> Self {
+        Self {
+            print_line,
+            lanes: BTreeMap::new(),
+            causes: FxHashMap::default(),
+            last_shown: None,
+            remarks: BTreeMap::new(),
+            has_ended: false,
+        }
+    }
+
     pub(super) fn tell(&mut self, lane: Lane, time: Duration, event: Event<'_>) {
         match event {
             Event::Opened { name } => self.open(lane, time, name),
@@ -204,37 +216,42 @@ impl Explanation {
     }
 
     fn print_within(&mut self, lane: Lane, time: Duration, mark: &str, colour: Colour, text: &str) {
+        let print_line = self.print_line;
         // What other lanes did in silence may be why this runs.
         for (_, other) in self.lanes.iter_mut().filter(|it| *it.0 != lane) {
             let finished = other.unprinted.iter().take_while(|it| it.has_finished()).count();
-            other.unprinted.drain(..finished).for_each(|entry| entry.print(&other.name));
+            other
+                .unprinted
+                .drain(..finished)
+                .for_each(|entry| entry.print(&other.name, print_line));
         }
         let timeline = self.lanes.entry(lane).or_default();
         let innermost = timeline.stack.last();
         let has_heading = timeline.unprinted.last().is_some_and(|it| !it.has_finished());
         let is_unbroken =
             timeline.unprinted.is_empty() && innermost.map(|it| it.id) == self.last_shown;
-        timeline.unprinted.drain(..).for_each(|entry| entry.print(&timeline.name));
+        timeline.unprinted.drain(..).for_each(|entry| entry.print(&timeline.name, print_line));
         let depth = timeline.stack.len().saturating_sub(1);
         if let Some(Running { chain, .. }) = innermost.filter(|_| !has_heading && !is_unbroken) {
             let (margin, name) = (margin(Some(time), depth), &timeline.name);
-            print_parts(&[(Colour::Dim, &format!("{margin}{name}back in {}", chain.label))]);
+            print_line(&[(Colour::Dim, &format!("{margin}{name}back in {}", chain.label))]);
         }
         self.last_shown = innermost.map(|it| it.id);
         let margin = margin(None, depth) + mark;
-        text.split('\n').for_each(|line| print_parts(&[(Colour::Dim, &margin), (colour, line)]));
+        text.split('\n').for_each(|line| print_line(&[(Colour::Dim, &margin), (colour, line)]));
     }
 
     pub(super) fn end(&mut self) {
         if std::mem::replace(&mut self.has_ended, true) {
             return;
         }
+        let print_line = self.print_line;
         for timeline in self.lanes.values_mut() {
-            timeline.unprinted.drain(..).for_each(|entry| entry.print(&timeline.name));
+            timeline.unprinted.drain(..).for_each(|entry| entry.print(&timeline.name, print_line));
         }
         for ((topic, place), (_, count)) in self.remarks.iter().filter(|it| it.1.1 > 0) {
             let text = format!("more {topic}{place}: {count}");
-            print_parts(&[(Colour::Dim, &(margin(None, 0) + "! ")), (Colour::Red, &text)]);
+            print_line(&[(Colour::Dim, &(margin(None, 0) + "! ")), (Colour::Red, &text)]);
         }
     }
 }

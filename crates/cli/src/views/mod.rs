@@ -14,12 +14,12 @@ use std::{fmt, thread};
 use jsloop::watch::{Event, Lane, Watcher};
 use jsloop::{Level, Page};
 
-use self::explain::Explanation;
+use self::explain::{Explanation, PrintLine};
 use self::inspector::Inspector;
 use self::report::Report;
 use self::trace::Trace;
-use crate::lock;
-use crate::outputs::Files;
+use crate::locking::lock;
+use crate::output_file::OutputFile;
 
 /// So that a trace is nearly whole even if the process is killed.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
@@ -58,10 +58,11 @@ fn shortened(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-pub fn open(explains: bool, files: &Files) {
-    let trace = files.trace.clone().map(Trace::new).map(Mutex::new);
-    let report = files.report.clone().map(Report::new).map(Mutex::new);
-    let explanation = explains.then(Mutex::default);
+/// Each view is opened only if it is given somewhere to go.
+pub fn open(explanation: Option<PrintLine>, trace: Option<OutputFile>, report: Option<OutputFile>) {
+    let trace = trace.map(Trace::new).map(Mutex::new);
+    let report = report.map(Report::new).map(Mutex::new);
+    let explanation = explanation.map(Explanation::new).map(Mutex::new);
     let views = Views { explanation, trace, report, inspector: OnceLock::new() };
     let views = VIEWS.get_or_init(|| Arc::new(views));
     if let Some(trace) = &views.trace {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::thumbnails::{Frame, Thumbnails};
 use super::{in_ms, level_name, shortened};
-use crate::outputs::OutputFile;
+use crate::output_file::OutputFile;
 
 const MOST_STEPS: usize = 20_000;
 const LONGEST_TEXT: usize = 2000;

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::{level_name, shortened};
-use crate::outputs::{Draft, OutputFile};
+use crate::output_file::{Draft, OutputFile};
 
 const OPENING: &str = r#"{"displayTimeUnit":"ms","traceEvents":[
 {"ph":"M","pid":1,"name":"process_name","args":{"name":"jsloop"}}"#;

@@ -24,9 +24,10 @@ use winit::window::WindowId;
 
 use self::open_window::OpenWindow;
 use crate::arguments::Arguments;
+use crate::console::status_so_far;
 use crate::run::loop_has_ended;
 use crate::status::Status;
-use crate::terminal::{notice, status_so_far};
+use crate::terminal::notice;
 use crate::{ending, limits};
 
 /// How long a page gets to notice that its window was closed.

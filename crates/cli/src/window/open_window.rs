@@ -20,8 +20,9 @@ use super::input::translate;
 use super::monitor::MonitorWatch;
 use super::raster::RasterThread;
 use crate::arguments::{Arguments, Start};
+use crate::console::Console;
 use crate::outputs::FRAMES_PRESENTED;
-use crate::terminal::{Terminal, notice};
+use crate::terminal::notice;
 use crate::views::inspector::{Command, Inspector, panel};
 use crate::{limits, run, views};
 
@@ -107,13 +108,14 @@ impl OpenWindow {
         let tell = Box::new(move || drop(teller.send_event(Message::StuckOrFreed)));
         limits::enforce(
             setting,
+            &mut options,
             (setting.until.is_none() && setting.frames.is_none()).then_some(tell),
         );
         let reporter = proxy.clone();
         run::spawn(
             arguments.clone(),
             options,
-            |options| Page::on_screen(source, options, Terminal { is_node: false }, screen, inbox),
+            |options| Page::on_screen(source, options, Console { is_node: false }, screen, inbox),
             move |status| drop(reporter.send_event(Message::Finished(status))),
         );
         Ok(Self {

@@ -17,7 +17,7 @@ use jsloop::watch::{Event, Kind, Lane};
 use serde_json::{Value, json};
 
 use self::model::Model;
-use crate::lock;
+use crate::locking::lock;
 
 /// In slow motion, a wait is cut into pieces that each take about this much real time.
 const SLOW_MOTION_GRAIN: Duration = Duration::from_millis(20);

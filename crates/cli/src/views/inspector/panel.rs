@@ -6,7 +6,7 @@ use jsloop::{Inbox, Options, Screen, Viewport};
 use serde_json::Value;
 
 use super::{Command, Inspector};
-use crate::lock;
+use crate::locking::lock;
 use crate::own_page::OwnPage;
 
 /// In CSS pixels.

@@ -150,3 +150,12 @@ impl Draft {
         }
     }
 }
+
+pub fn refuse_inputs(flag: &str, output: &OutputFile, inputs: &[PathBuf]) -> Result<(), String> {
+    match inputs.iter().find(|input| output.is_at(input)) {
+        Some(input) => {
+            Err(format!("{flag} would replace {}, which the run reads", input.display()))
+        }
+        None => Ok(()),
+    }
+}
