@@ -1,6 +1,18 @@
 //! Every case under `tests/cases` prints what Chromium or Node printed.
 
+use std::panic::catch_unwind;
+use std::sync::Mutex;
+use std::thread;
+
 use crate::support::{Folder, cases, flags_for, platform_of, repository};
+
+fn folders() -> Vec<String> {
+    let entries = std::fs::read_dir(repository().join("tests/cases")).unwrap().map(Result::unwrap);
+    let folders = entries.filter(|entry| entry.path().is_dir());
+    let mut names: Vec<_> = folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
 
 fn check(folder: &str) {
     let folder = format!("tests/cases/{folder}");
@@ -13,74 +25,27 @@ fn check(folder: &str) {
     assert!(run.status == 0 && run.stdout.ends_with(&summary), "{}{}", run.stdout, run.stderr);
 }
 
+/// A folder a core runs at a time, so that one slow case leaves no core idle. A failure stops no other folder.
 #[test]
-fn core() {
-    check("core");
-}
-
-#[test]
-fn event_loop() {
-    check("loop");
-}
-
-#[test]
-fn engine() {
-    check("engine");
-}
-
-#[test]
-fn libraries() {
-    check("libraries");
-}
-
-#[test]
-fn dom() {
-    check("dom");
-}
-
-#[test]
-fn api() {
-    check("api");
-}
-
-#[test]
-fn input() {
-    check("input");
-}
-
-#[test]
-fn clicks() {
-    check("clicks");
-}
-
-#[test]
-fn hits() {
-    check("hits");
-}
-
-#[test]
-fn language() {
-    check("language");
-}
-
-#[test]
-fn ticks() {
-    check("ticks");
-}
-
-#[test]
-fn node() {
-    check("node");
-}
-
-#[test]
-fn node_10() {
-    check("node10");
-}
-
-#[test]
-fn workers() {
-    check("workers");
+fn every_folder_prints_what_was_recorded() {
+    let folders = folders();
+    assert!(!folders.is_empty(), "tests/cases has no folders");
+    let (waiting, failed) = (Mutex::new(folders.iter()), Mutex::new(Vec::new()));
+    let next = || waiting.lock().unwrap().next();
+    let work = || {
+        while let Some(folder) = next() {
+            if catch_unwind(|| check(folder)).is_err() {
+                failed.lock().unwrap().push(folder);
+            }
+        }
+    };
+    thread::scope(|threads| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            threads.spawn(work);
+        }
+    });
+    let failed = failed.into_inner().unwrap();
+    assert!(failed.is_empty(), "these folders of tests/cases failed, as told above: {failed:?}");
 }
 
 /// The runs are each other's load. Their explanations hold every task and its time.
