@@ -25,11 +25,11 @@ use crate::outside::remote::Message;
 pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
     let own_url = scope.realm.url();
     request.has_opaque_origin = own_url.scheme() == "data";
-    if request.referrer == Referrer::Client {
-        request.referrer = Referrer::Url(own_url);
+    if request.options.referrer == Referrer::Client {
+        request.options.referrer = Referrer::Url(own_url);
     }
-    request.referrer_policy.get_or_insert(scope.realm.referrer_policy.get());
-    if integrity::is_useless(&request.integrity) {
+    request.options.referrer_policy.get_or_insert(scope.realm.referrer_policy.get());
+    if integrity::is_useless(&request.options.integrity) {
         scope.note_once(&format!(
             "{} is not checked: its integrity has no sha256-, sha384- or sha512- hash",
             short_name(request.url.as_str())
@@ -43,7 +43,7 @@ pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
 pub(crate) fn permit_request(scope: &Scope, request: &Request) -> boa_engine::JsResult<()> {
     let is_sent = is_http(&request.url)
         && !scope.realm.access.offline
-        && request.guard.check(&request.url, false).is_ok();
+        && request.options.guard.check(&request.url, false).is_ok();
     if is_sent && !is_safe_method(&request.method) {
         let name = short_name(request.url.as_str());
         permit_effect(scope, &format!("sends {} to {name}", request.method))?;
@@ -53,7 +53,7 @@ pub(crate) fn permit_request(scope: &Scope, request: &Request) -> boa_engine::Js
 
 /// `None` unless the response is there with no I/O.
 fn response_at_hand(scope: &Scope, request: &Request) -> Option<Fetched> {
-    if let Err(refusal) = request.guard.check(&request.url, false) {
+    if let Err(refusal) = request.options.guard.check(&request.url, false) {
         return Some(Err(refusal));
     }
     let known = match scope.realm.blobs.read(&request.url) {

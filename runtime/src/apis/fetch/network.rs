@@ -11,8 +11,8 @@ use crate::agent::Scope;
 use crate::html::scripting::steps::run_steps;
 use crate::outside::fetch::names::printable;
 use crate::outside::fetch::{
-    Credentials, Fetched, Mode, Redirect, Referrer, ReferrerPolicy, Request, exposed_headers,
-    headers, short_name,
+    Credentials, Destination, FetchOptions, Fetched, Mode, Redirect, Referrer, ReferrerPolicy,
+    Request, exposed_headers, headers, short_name,
 };
 use crate::outside::output::Level;
 use crate::realm::fetching::{abandon_fetch, fetch_within, permit_request, start_fetch};
@@ -35,7 +35,7 @@ pub(crate) const HOST: &[Member] = &[
     }),
     method("startFetch", 2, |c| {
         let (request, steps) = (request(c)?, c.function(1)?);
-        let (name, credentials) = (short_name(request.url.as_str()), request.credentials);
+        let (name, credentials) = (short_name(request.url.as_str()), request.options.credentials);
         let id = start_fetch(c, Ok(request), move |scope, fetched| {
             let response = describe(scope, &name, credentials, fetched).unwrap_or_default();
             run_steps(scope, steps, vec![response]);
@@ -49,7 +49,7 @@ pub(crate) const HOST: &[Member] = &[
     }),
     method("fetchNow", 2, |c| {
         let (request, timeout) = (request(c)?, c.unsigned_long(1)?);
-        let (name, credentials) = (short_name(request.url.as_str()), request.credentials);
+        let (name, credentials) = (short_name(request.url.as_str()), request.options.credentials);
         let limit =
             if timeout == 0 { Duration::MAX } else { Duration::from_millis(timeout.into()) };
         match fetch_within(c, request, limit) {
@@ -96,6 +96,17 @@ fn request(c: &mut Call) -> JsResult<Request> {
         .collect();
     let body = given.get(c, "body")?.filter(JsValue::is_object);
     let referrer = text(c, "referrer")?;
+    let options = FetchOptions {
+        credentials: match text(c, "credentials")?.as_str() {
+            "omit" => Credentials::Omit,
+            "include" => Credentials::Include,
+            _ => Credentials::SameOrigin,
+        },
+        integrity: text(c, "integrity")?,
+        referrer: referrer_named(c, &referrer),
+        referrer_policy: ReferrerPolicy::named(&text(c, "referrerPolicy")?),
+        ..FetchOptions::new(Destination::None, mode)
+    };
     let request = Request {
         method,
         headers,
@@ -105,17 +116,9 @@ fn request(c: &mut Call) -> JsResult<Request> {
             "manual" => Redirect::Manual,
             _ => Redirect::Follow,
         },
-        credentials: match text(c, "credentials")?.as_str() {
-            "omit" => Credentials::Omit,
-            "include" => Credentials::Include,
-            _ => Credentials::SameOrigin,
-        },
         is_keepalive: given.flag(c, "keepalive")?,
         cache_mode: text(c, "cache")?,
-        integrity: text(c, "integrity")?,
-        referrer: referrer_named(c, &referrer),
-        referrer_policy: ReferrerPolicy::named(&text(c, "referrerPolicy")?),
-        ..Request::get(url, mode)
+        ..Request::new(url, options)
     };
     permit_request(c, &request)?;
     Ok(request)

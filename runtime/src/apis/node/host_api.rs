@@ -13,6 +13,7 @@ use super::process::{halt, raise_in_node, with_node};
 use crate::agent::trace::{Name, Span};
 use crate::agent::{Microtask, Queue, Scope, Task};
 use crate::outside::output::Level;
+use crate::outside::own_process;
 use crate::realm::webidl::{Call, Member, ToJs, method};
 
 /// A century. What waits this long is named as pending when a run is cut off.
@@ -122,29 +123,20 @@ pub(crate) const HOST: &[Member] = &[
     }),
     method("processFacts", 0, |c| {
         with_node(c, |c, node| {
-            let text = |it: std::ffi::OsString| it.to_string_lossy().into_owned();
-            let paths = [std::env::current_exe().unwrap_or_default(), node.path.clone()];
-            let argv = paths
-                .map(|it| text(it.into()))
-                .into_iter()
-                .chain(c.agent.options.arguments.clone());
-            let env = std::env::vars_os().map(|(name, value)| vec![text(name), text(value)]);
+            let paths = [own_process::executable(), node.path.clone()];
+            let paths = paths.map(|path| path.display().to_string());
+            let argv = paths.into_iter().chain(c.agent.options.arguments.clone());
+            let env = own_process::environment().map(Vec::from);
             let members = [
                 ("argv", argv.collect::<Vec<_>>().to_js(c)?),
                 ("env", env.collect::<Vec<_>>().to_js(c)?),
-                ("pid", std::process::id().into()),
-                (
-                    "platform",
-                    std::env::consts::OS
-                        .replace("macos", "darwin")
-                        .replace("windows", "win32")
-                        .to_js(c)?,
-                ),
+                ("pid", own_process::id().into()),
+                ("platform", own_process::platform().to_js(c)?),
             ];
             Ok(c.record(members))
         })
     }),
-    method("cwd", 0, |c| c.ret(std::env::current_dir().unwrap_or_default().display().to_string())),
+    method("cwd", 0, |c| c.ret(own_process::working_folder().display().to_string())),
     method("localTimeZone", 0, |c| jsloop_engine::local_time_zone(c.js)),
     method("isScripted", 1, |c| {
         c.ret(c.arg(0).as_object().is_some_and(|function| function.is::<OrdinaryFunction>()))

@@ -15,6 +15,7 @@ use crate::html::scripting::error_reporting::describe_uncaught;
 use crate::outside::fetch::text::decode;
 use crate::outside::fetch::{Mode, Request};
 use crate::outside::files::resolution::{Loader, resolve};
+use crate::outside::own_process;
 use crate::realm::scripts::call_export;
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, method, type_error};
 
@@ -120,8 +121,8 @@ pub(crate) const HOST: &[Member] = &[
         c.ret(vec![exports.names, exports.reexports])
     }),
     method("pathToUrl", 1, |c| {
-        let path = std::path::absolute(c.string(0)?).ok();
-        c.ret(path.and_then(|it| Url::from_file_path(it).ok()).map(String::from))
+        let url = own_process::url_of_path(&c.string(0)?);
+        c.ret(url.map(String::from))
     }),
     method("urlToPath", 1, |c| {
         let path = Url::parse(&c.string(0)?)

@@ -8,12 +8,13 @@ use boa_engine::{JsObject, JsResult, JsString, JsValue};
 use jsloop_engine::{Exception, guarded};
 use jsloop_event_loop::{NodeLoop, NodeStep, NodeVersion, Phase};
 
-use super::{files, sockets};
+use super::sockets;
 use crate::agent::trace::{Name, Span};
 use crate::agent::{Agent, Queue, Scope, Task, Work};
 use crate::html::scripting::error_reporting::{describe_uncaught, print_error};
 use crate::html::scripting::rejections::Rejections;
 use crate::outside::fetch::short_name;
+use crate::outside::files::open_files::OpenFiles;
 use crate::outside::output::Level;
 use crate::outside::source::{Error, Source};
 use crate::outside::watch::Kind;
@@ -32,7 +33,7 @@ pub(crate) struct Node {
     /// Whether the running callback has.
     has_thrown: Cell<bool>,
     exit_code: Cell<Option<i32>>,
-    pub(super) files: files::OpenFiles,
+    pub(super) files: OpenFiles,
     pub(super) sockets: RefCell<sockets::Sockets>,
     /// Promises that got a handler after they were announced.
     pub(crate) handled_late: RefCell<Vec<JsObject>>,
@@ -49,7 +50,7 @@ impl Node {
             phase: Cell::new(None),
             has_thrown: Cell::new(false),
             exit_code: Cell::new(None),
-            files: files::OpenFiles::default(),
+            files: OpenFiles::default(),
             sockets: RefCell::default(),
             handled_late: RefCell::default(),
         })

@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
 
 use jsloop_engine::NATIVE_STACK_SIZE;
@@ -29,6 +28,7 @@ use crate::outside::output::Level;
 use crate::outside::remote::Remote;
 use crate::outside::session::Session;
 use crate::outside::source::Error;
+use crate::outside::threads;
 use crate::outside::watch::Lane;
 use crate::realm::api::{Api, Script};
 use crate::realm::fetching::prepared;
@@ -190,5 +190,5 @@ fn spawn<T>(
         }
         agent.terminate();
     };
-    thread::Builder::new().name("worker".into()).stack_size(NATIVE_STACK_SIZE).spawn(body).map(drop)
+    threads::start_for_worker(NATIVE_STACK_SIZE, body)
 }

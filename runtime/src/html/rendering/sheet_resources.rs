@@ -6,9 +6,9 @@
 //! thread that the event loop knows nothing of.
 
 use std::collections::{HashMap, VecDeque};
+use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use encoding_rs::UTF_8;
 use jsloop_render::{ReadResource, Reference, Resource, references};
@@ -25,6 +25,7 @@ use crate::outside::fetch::{
 };
 use crate::outside::output::Level;
 use crate::outside::remote::Remote;
+use crate::outside::threads;
 use crate::realm::fetching::prepared;
 
 const MOST_THREADS: usize = 16;
@@ -110,10 +111,11 @@ impl State {
         let options = self.named.get(url).cloned().unwrap_or_else(as_image);
         let mut request = Request::new(url.clone(), options);
         if let Some(Client { request: usual, .. }) = &self.client {
-            if request.referrer == Referrer::Client {
-                request.referrer = usual.referrer.clone();
+            if request.options.referrer == Referrer::Client {
+                request.options.referrer = usual.options.referrer.clone();
             }
-            request.referrer_policy = request.referrer_policy.or(usual.referrer_policy);
+            request.options.referrer_policy =
+                request.options.referrer_policy.or(usual.options.referrer_policy);
         }
         request
     }
@@ -122,7 +124,7 @@ impl State {
     fn take_in(&mut self, request: &Request, fetched: Fetched) -> Option<Resource> {
         let resource = fetched.and_then(|response| {
             let response = response.successful()?;
-            if request.destination != Destination::Style {
+            if request.options.destination != Destination::Style {
                 return Ok(Resource::Bytes(response.body));
             }
             check_sheet(&response, false).flatten()?;
@@ -210,8 +212,8 @@ impl Resources {
             return;
         }
         let (resources, access) = (self.clone(), access.clone());
-        match thread::Builder::new().spawn(move || resources.fetch_all(&access)) {
-            Ok(_) => state.threads += 1,
+        match threads::start_for_fetching(move || resources.fetch_all(&access)) {
+            Ok(()) => state.threads += 1,
             Err(cause) => {
                 let Some(request) = state.queue.pop_back() else { return };
                 state.take_in(&request, Err(io::Error::other(cause)));
@@ -228,7 +230,7 @@ impl Resources {
             if let Some(resource) = state.take_in(&request, fetched) {
                 state.entries.insert(request.url, Entry::Ready(resource));
             }
-            match request.destination {
+            match request.options.destination {
                 Destination::Image => state.has_new_image = true,
                 _ => state.has_new_font_or_sheet = true,
             }

@@ -74,7 +74,7 @@ impl Access {
 
     /// Blocks until the whole response has come.
     pub(crate) fn perform(&self, request: Request) -> Fetched {
-        request.guard.check(&request.url, false)?;
+        request.options.guard.check(&request.url, false)?;
         if is_http(&request.url) {
             return Flight::wait(Arc::new(self.clone()), request, || false)?.unpack();
         }
@@ -91,7 +91,7 @@ impl Access {
         let body = request.body.as_deref().unwrap_or_default();
         let answer = load(Resource { url: request.url.as_str(), method: &request.method, body })?;
         // It gives bytes alone, which are taken for what was asked for.
-        let kind = match request.destination {
+        let kind = match request.options.destination {
             Destination::Script | Destination::Worker => "text/javascript",
             Destination::Style => "text/css",
             Destination::Json => "application/json",

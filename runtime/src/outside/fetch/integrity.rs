@@ -49,11 +49,14 @@ pub(crate) fn is_useless(metadata: &str) -> bool {
 }
 
 pub(crate) fn check(request: &Request, response: Response) -> Fetched {
-    let hashes = parse(&request.integrity);
+    let hashes = parse(&request.options.integrity);
     let Some(strongest) = hashes.iter().map(|hash| hash.0).max() else { return Ok(response) };
     // To an element, a failure's status says more than its hash does.
-    let response =
-        if request.destination == Destination::None { response } else { response.successful()? };
+    let response = if request.options.destination == Destination::None {
+        response
+    } else {
+        response.successful()?
+    };
     // Otherwise a page could guess at what it may not read.
     if response.is_opaque {
         return Err(io::Error::other(match response.url.scheme() {

@@ -48,7 +48,7 @@ pub(super) fn read(request: &Request, access: &Access) -> Fetched {
     let real = resolve_links(&path);
     let is_opaque = !root.is_some_and(|root| real.starts_with(root));
     if is_opaque {
-        check_use_from_outside(request.destination, &real, root)?;
+        check_use_from_outside(request.options.destination, &real, root)?;
     }
     // Standard input stands in the working directory.
     let home = root.map_or_else(std::env::current_dir, |root| Ok(root.into()))?;
@@ -56,7 +56,7 @@ pub(super) fn read(request: &Request, access: &Access) -> Fetched {
     let refusal = |status, text| Response::refusal(&request.url, status, text);
     if !matches!(&*request.method, "GET" | "HEAD") {
         return Ok(refusal(405, "Method Not Allowed"));
-    } else if is_hidden && request.destination == Destination::None {
+    } else if is_hidden && request.options.destination == Destination::None {
         return Ok(Response { body: HIDDEN.into(), ..refusal(404, "Not Found") });
     } else if is_hidden {
         return Err(io::Error::other(HIDDEN));

@@ -89,7 +89,7 @@ impl Hash for Guard {
 }
 
 /// What an element or an import says of a request, apart from its URL.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FetchOptions {
     pub(crate) destination: Destination,
     pub(crate) mode: Mode,
@@ -146,13 +146,7 @@ pub(crate) struct Request {
     pub(crate) has_opaque_origin: bool,
     /// `cache` of `fetch`'s options. There is no HTTP cache, but a server may have one.
     pub(crate) cache_mode: String,
-    pub(crate) destination: Destination,
-    pub(crate) mode: Mode,
-    pub(crate) credentials: Credentials,
-    pub(crate) integrity: String,
-    pub(crate) referrer: Referrer,
-    pub(crate) referrer_policy: Option<ReferrerPolicy>,
-    pub(crate) guard: Guard,
+    pub(crate) options: FetchOptions,
 }
 
 impl Request {
@@ -166,13 +160,7 @@ impl Request {
             is_keepalive: false,
             has_opaque_origin: false,
             cache_mode: String::new(),
-            destination: options.destination,
-            mode: options.mode,
-            credentials: options.credentials,
-            integrity: options.integrity,
-            referrer: options.referrer,
-            referrer_policy: options.referrer_policy,
-            guard: options.guard,
+            options,
         }
     }
 

@@ -70,7 +70,7 @@ impl Fetch<'_> {
     /// <https://fetch.spec.whatwg.org/#concept-cors-check>
     pub(super) fn check_cors(&self, response: &Response) -> io::Result<()> {
         let origin = self.serialized_origin();
-        let has_credentials = self.request.credentials == Credentials::Include;
+        let has_credentials = self.request.options.credentials == Credentials::Include;
         let allows_credentials =
             response.header("access-control-allow-credentials").as_deref() == Some("true");
         match response.header("access-control-allow-origin").as_deref() {
@@ -109,7 +109,7 @@ impl Fetch<'_> {
         }
         let response = self.send(self.preflight_exchange(question)).await?;
         self.check_cors(&response)?;
-        let allowance = |name| Allowance::of(&response, name, request.credentials);
+        let allowance = |name| Allowance::of(&response, name, request.options.credentials);
         let methods = allowance("access-control-allow-methods");
         let allowed_names = allowance("access-control-allow-headers");
         let refused_method =

@@ -15,7 +15,7 @@ use crate::outside::fetch::{Fetched, headers};
 
 impl Fetch<'_> {
     fn includes_credentials(&self) -> bool {
-        match self.request.credentials {
+        match self.request.options.credentials {
             _ if self.access.is_node => false,
             Credentials::Omit => false,
             Credentials::SameOrigin => !self.is_cross_origin(),
@@ -26,7 +26,7 @@ impl Fetch<'_> {
     pub(super) fn take_login_from(&mut self, url: &Url) -> io::Result<()> {
         let Some(login) = Authorization::given_by(url) else { return Ok(()) };
         // Deviation: Chromium refuses this too.
-        if !matches!(self.request.destination, Destination::None | Destination::Document) {
+        if !matches!(self.request.options.destination, Destination::None | Destination::Document) {
             return refuse("the URL of a page's resource may not hold a user or a password");
         }
         self.login = Some(login);

@@ -58,7 +58,7 @@ struct Fetch<'a> {
 }
 
 pub(super) async fn fetch(access: &Access, request: Request, visit: &mut Visit) -> Fetched {
-    let origin = match request.destination {
+    let origin = match request.options.destination {
         _ if access.is_node => None,
         Destination::Document => None,
         _ if request.has_opaque_origin => Some(Origin::new_opaque()),
@@ -96,7 +96,7 @@ impl Fetch<'_> {
     }
 
     fn needs_cors(&self) -> bool {
-        self.is_cross_origin() && self.request.mode != Mode::Embed
+        self.is_cross_origin() && self.request.options.mode != Mode::Embed
     }
 
     fn distance_to(&self, url: &Url) -> Distance {
@@ -117,13 +117,13 @@ impl Fetch<'_> {
         self.keep_secure(&mut url)?;
         self.take_login_from(&url)?;
         self.distance = self.distance.max(self.distance_to(&url));
-        if let Referrer::Url(source) = &self.request.referrer {
-            let policy = self.request.referrer_policy.unwrap_or_default();
-            self.request.referrer =
+        if let Referrer::Url(source) = &self.request.options.referrer {
+            let policy = self.request.options.referrer_policy.unwrap_or_default();
+            self.request.options.referrer =
                 policy.apply(source, &url).map_or(Referrer::None, Referrer::Url);
         }
         self.request.url = without_login(&url);
-        match self.request.mode {
+        match self.request.options.mode {
             _ if self.request.cache_mode == "only-if-cached" => {
                 refuse("the request is only-if-cached, and jsloop has no HTTP cache")
             }
@@ -141,7 +141,7 @@ impl Fetch<'_> {
         let is_mixed =
             self.origin.is_some() && self.access.page.scheme() == "https" && !is_trustworthy(url);
         let is_upgradable =
-            self.request.destination == Destination::Image && url.domain().is_some();
+            self.request.options.destination == Destination::Image && url.domain().is_some();
         if is_mixed && !(is_upgradable && url.set_scheme("https").is_ok()) {
             return refuse("an https: page may not use http:");
         }
@@ -197,9 +197,9 @@ impl Fetch<'_> {
 
     /// <https://fetch.spec.whatwg.org/#http-redirect-fetch>
     fn prepare_for_redirect(&mut self, response: &Response, next: &Url) -> io::Result<()> {
-        self.request.guard.check(next, true)?;
+        self.request.options.guard.check(next, true)?;
         let leaves_home = self.is_cross_origin() || self.distance_to(next) > Distance::SameOrigin;
-        let is_cors = self.request.mode != Mode::Embed && leaves_home;
+        let is_cors = self.request.options.mode != Mode::Embed && leaves_home;
         if has_login(next) && (is_cors || self.access.is_node) {
             return refuse("the server redirected to a URL with a user or a password");
         }
@@ -215,7 +215,8 @@ impl Fetch<'_> {
             (request.method, request.body) = ("GET".into(), None);
             request.headers.retain(|header| !BODY_HEADERS.contains(&&*header.0));
         }
-        request.referrer_policy = response.referrer_policy().or(request.referrer_policy);
+        request.options.referrer_policy =
+            response.referrer_policy().or(request.options.referrer_policy);
         Ok(())
     }
 }

@@ -57,7 +57,7 @@ impl Fetch<'_> {
         let mut exchange = Exchange::new(&request.method, &request.url, request.headers.clone());
         exchange.body.clone_from(&request.body);
         self.add_framing(&mut exchange)?;
-        exchange.offer("accept", request.destination.accept());
+        exchange.offer("accept", request.options.destination.accept());
         match &*request.cache_mode {
             "no-cache" => exchange.offer("cache-control", "max-age=0"),
             "no-store" | "reload" => {
@@ -101,7 +101,7 @@ impl Fetch<'_> {
     fn add_common_headers(&self, exchange: &mut Exchange) {
         let has_range = headers::get(&exchange.headers, "range").is_some();
         exchange.offer("accept-encoding", if has_range { "identity" } else { "gzip, deflate" });
-        if let Referrer::Url(referrer) = &self.request.referrer {
+        if let Referrer::Url(referrer) = &self.request.options.referrer {
             exchange.offer("referer", referrer.as_str());
         }
         if self.access.is_node {
@@ -114,7 +114,7 @@ impl Fetch<'_> {
         if self.sends_origin() {
             exchange.offer("origin", &self.serialized_origin());
         }
-        if self.request.destination == Destination::Document {
+        if self.request.options.destination == Destination::Document {
             exchange.offer("upgrade-insecure-requests", "1");
         }
         if is_trustworthy(&self.request.url) {
@@ -125,14 +125,14 @@ impl Fetch<'_> {
     /// Deviation: as in Chromium, an element in CORS mode tells even its own origin.
     fn sends_origin(&self) -> bool {
         let is_element_with_cors =
-            self.mode_name() == "cors" && self.request.destination != Destination::None;
+            self.mode_name() == "cors" && self.request.options.destination != Destination::None;
         self.needs_cors()
             || is_element_with_cors
             || !matches!(&*self.request.method, "GET" | "HEAD")
     }
 
     fn mode_name(&self) -> &'static str {
-        match (self.request.destination, self.request.mode) {
+        match (self.request.options.destination, self.request.options.mode) {
             (Destination::Document, _) => "navigate",
             (Destination::Worker, _) if !self.is_cross_origin() => "same-origin",
             (_, Mode::SameOrigin) => "same-origin",
@@ -143,9 +143,9 @@ impl Fetch<'_> {
 
     /// <https://w3c.github.io/webappsec-fetch-metadata/#fetch-integration>
     fn add_fetch_metadata(&self, exchange: &mut Exchange) {
-        exchange.offer("sec-fetch-dest", self.request.destination.name());
+        exchange.offer("sec-fetch-dest", self.request.options.destination.name());
         exchange.offer("sec-fetch-mode", self.mode_name());
-        if self.request.destination == Destination::Document {
+        if self.request.options.destination == Destination::Document {
             exchange.offer("sec-fetch-site", "none");
             return exchange.offer("sec-fetch-user", "?1");
         }

@@ -1,0 +1,17 @@
+//! The threads that a page can cause to be started, besides the [pool](super::pool)'s and the network's.
+//! The system may refuse one, and that must not end the page.
+
+use std::io;
+use std::thread::Builder;
+
+pub(crate) fn start_for_worker(
+    stack_size: usize,
+    body: impl FnOnce() + Send + 'static,
+) -> io::Result<()> {
+    Builder::new().name("worker".into()).stack_size(stack_size).spawn(body).map(drop)
+}
+
+/// For requests that the loop does not wait for.
+pub(crate) fn start_for_fetching(body: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    Builder::new().spawn(body).map(drop)
+}
