@@ -25,7 +25,8 @@ fn check(folder: &str) {
     assert!(run.status == 0 && run.stdout.ends_with(&summary), "{}{}", run.stdout, run.stderr);
 }
 
-/// A folder a core runs at a time, so that one slow case leaves no core idle. A failure stops no other folder.
+/// Each core takes the next folder that is waiting. A failure stops no other folder.
+/// To run one folder alone, give it to `jsloop test`.
 #[test]
 fn every_folder_prints_what_was_recorded() {
     let folders = folders();

@@ -1,15 +1,31 @@
-//! The `jsloop` command. Each part uses only those that come after it here:
+//! The `jsloop` command.
 //!
-//! | Parts | Job |
+//! The parts, lowest first. Each uses only those that come before it.
+//!
+//! | Part | Job |
 //! |---|---|
-//! | `completions`, `explore`, `testing`, `watching`, `window`, `run` | What the user can ask for |
-//! | `limits`, `signals`, `faults`, `allocator` | What stops a run from outside |
-//! | `console` | Printing, which ends the run if it fails |
-//! | `ending` | Every way out of the process |
-//! | `outputs`, `views`, `own_page` | What a run shows and leaves behind |
+//! | `locking` | Locks that outlast a panic |
+//! | `status` | The statuses with which the command ends |
+//! | `terminal` | Writes to the standard streams |
+//! | `output_file` | A file that replaces the old one only when it is whole |
+//! | `token` | A schedule as a short word, for `--replay` |
+//! | `arguments` | The command line |
 //! | `supervision` | Runs that have a process of their own |
-//! | `arguments`, `token` | The command line |
-//! | `output_file`, `terminal`, `status`, `locking` | Tools for all of those |
+//! | `own_page` | Runs the window's panel and its dialogs as pages |
+//! | `views` | The explanation, the trace, the report and the inspector |
+//! | `outputs` | The files that a run leaves |
+//! | `ending` | Every way out of the process |
+//! | `console` | Printing, which ends the run if it fails |
+//! | `allocator` | Memory, and the stop when the system refuses it |
+//! | `faults` | The stop when the engine overflows its stack |
+//! | `signals` | Ctrl-C, and the other requests to end |
+//! | `limits` | Stops a page that takes too much time or memory |
+//! | `run` | Runs one page on a thread of its own |
+//! | `window` | Shows a run in a window |
+//! | `watching` | `--watch` |
+//! | `testing` | `jsloop test` |
+//! | `explore` | `jsloop explore` |
+//! | `completions` | `jsloop completions` |
 //!
 //! What must be saved is kept in statics, since any thread may have to end the process.
 

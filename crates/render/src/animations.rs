@@ -14,8 +14,8 @@ use style::properties::longhands::animation_play_state::single_value::computed_v
 use style::rule_tree::CascadeOrigin;
 use style::shared_lock::SharedRwLockReadGuard;
 
-use crate::Sheet;
-use crate::cascade::{block_from, declared};
+use crate::css::cascade::{block_from, declared};
+use crate::css::sheet::Sheet;
 use crate::mirror::Mirror;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

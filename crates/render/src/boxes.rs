@@ -6,11 +6,11 @@ use parley::{Cluster, Line};
 use style::computed_values::position::T as Position;
 use style::values::computed::{Contain, Overflow};
 use style::values::specified::box_::DisplayInside;
-use vello_cpu::kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
+use vello_cpu::kurbo::{Insets, Point, Rect, Vec2};
 
-use crate::mirror::Mirror;
+pub(crate) const EVERYWHERE: Rect = Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX);
 
-pub(crate) fn insets(sides: [f32; 4]) -> Insets {
+fn insets(sides: [f32; 4]) -> Insets {
     let [left, top, right, bottom] = sides.map(f64::from);
     Insets::new(left, top, right, bottom)
 }
@@ -189,40 +189,5 @@ impl<'a> Lines<'a> {
         let left = metrics.inline_min_coord + metrics.offset + hanging_left;
         let right = left + metrics.advance - metrics.hanging_advance;
         self.rect([left, metrics.block_min_coord, right, metrics.block_max_coord])
-    }
-}
-
-impl Mirror {
-    /// From a box's space to that of its containing block's content, before that is scrolled.
-    pub(crate) fn to_container_content(&self, node: &Node) -> Affine {
-        let scale = self.blitz.viewport().scale_f64();
-        let own = node.transform().as_deref().copied().unwrap_or_default();
-        own.with_translation(own.translation() / scale).then_translate(location(node))
-    }
-
-    /// From a box's space to its containing block's, or for the root to the viewport's.
-    pub(crate) fn to_container(&self, node: &Node) -> Affine {
-        let scrolled = match containing_block(node) {
-            None => self.viewport_scroll(),
-            Some(_) if is_fixed_to_viewport(node) => -self.viewport_scroll(),
-            Some(container) => scroll_offset(container),
-        };
-        self.to_container_content(node).then_translate(-scrolled)
-    }
-
-    pub(crate) fn to_viewport(&self, node: &Node) -> Affine {
-        std::iter::successors(Some(node), |it| containing_block(it))
-            .fold(Affine::IDENTITY, |inner, it| self.to_container(it) * inner)
-    }
-
-    pub(crate) fn viewport_size(&self) -> Size {
-        let viewport = self.blitz.viewport();
-        let (width, height) = viewport.window_size;
-        Size::new(width.into(), height.into()) / viewport.scale_f64()
-    }
-
-    pub(crate) fn viewport_scroll(&self) -> Vec2 {
-        let scroll = self.blitz.viewport_scroll();
-        Vec2::new(scroll.x, scroll.y)
     }
 }

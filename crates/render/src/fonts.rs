@@ -1,7 +1,8 @@
 //! The system's fonts, scanned when text is first laid out.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use anyrender_svg::usvg::fontdb::Database;
 use fontique::{Blob, FontInfoOverride, GenericFamily};
 use parley::{FontContext, LayoutContext};
 
@@ -31,7 +32,7 @@ impl Fonts {
     }
 
     /// The families that stand for sans-serif, serif and monospace.
-    pub(crate) fn generic_names(&mut self) -> [String; 3] {
+    fn generic_names(&mut self) -> [String; 3] {
         let collection = &mut self.get().0.collection;
         [GenericFamily::SansSerif, GenericFamily::Serif, GenericFamily::Monospace].map(|generic| {
             let family = collection.generic_families(generic).next();
@@ -60,4 +61,29 @@ fn add_stand_in(
     // The system's own choices follow this one.
     collection.set_generic_families(generic?, [family.id()].into_iter());
     Some(())
+}
+
+/// usvg has a list of fonts of its own.
+static SVG_FONTS: OnceLock<Arc<Database>> = OnceLock::new();
+
+fn with_generic_families(system: &Database, fonts: &mut Fonts) -> Arc<Database> {
+    let ([sans_serif, serif, monospace], mut database) = (fonts.generic_names(), system.clone());
+    database.set_sans_serif_family(sans_serif);
+    database.set_serif_family(serif);
+    database.set_monospace_family(monospace);
+    Arc::new(database)
+}
+
+pub(crate) fn fonts_for_svg() -> Arc<Database> {
+    let scan = || {
+        let mut system = Database::new();
+        system.load_system_fonts();
+        with_generic_families(&system, &mut Fonts::default())
+    };
+    SVG_FONTS.get_or_init(scan).clone()
+}
+
+/// As [`fonts_for_svg`], where usvg has scanned the system already.
+pub(crate) fn fonts_for_svg_from(system: &Database, fonts: &mut Fonts) -> &'static Arc<Database> {
+    SVG_FONTS.get_or_init(|| with_generic_families(system, fonts))
 }

@@ -6,61 +6,56 @@
 //! ```
 //!
 //! The mirror is a cache. It is made at first need, and made again if Blitz panics.
+//!
+//! The parts, lowest first. Each uses only those that come before it.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `failure` | Errors, and panics that are turned into them |
+//! | `css` | Reads and rewrites CSS, with no tree |
+//! | `fonts` | The system's fonts |
+//! | `images` | Decoded images and their pixels |
+//! | `viewport` | The size and the scale at which a page is shown |
+//! | `canvas` | The 2D canvas |
+//! | `raster` | From a scene to pixels |
+//! | `boxes` | Reads one of Blitz's boxes |
+//! | `mirror` | The Blitz document that follows the page's tree |
+//! | `animations` | The events of CSS transitions and animations |
+//! | `layout` | Style and layout, their corrections, measures and scrolling |
+//! | `painting` | Records the mirror as a scene |
+//! | `hit_test` | What lies under a point, by CSS's order of painting |
+//! | `omissions` | Finds what the page asked for and did not get |
+//! | `renderer` | [`Renderer`], which owns a page's state and takes the steps in order |
 
-mod animated_images;
 mod animations;
 mod boxes;
-mod boxless_text;
 pub mod canvas;
-mod cascade;
-mod clips;
-mod controls;
-mod css_text;
-mod empty_lines;
-mod filter_styles;
-mod filters;
+mod css;
+mod failure;
 mod fonts;
-mod geometry;
-mod gradient_stops;
 mod hit_test;
-mod image_maps;
 mod images;
-mod inline_style;
-mod media_features;
-mod mentioned;
+mod layout;
 mod mirror;
-mod moves;
 mod omissions;
-mod overlay;
-mod padded_inlines;
-mod painted_styles;
-mod painting_order;
-mod pointer_states;
+mod painting;
 mod raster;
-mod references;
 mod renderer;
-mod resources;
-mod scene;
-mod scrolling;
-mod sheets;
-mod stand_ins;
-mod svg;
-mod svg_hits;
-mod svg_images;
-mod svg_rereading;
-#[cfg(test)]
-mod tests;
-mod vello;
+mod viewport;
 
-pub use animated_images::is_animated_image;
 pub use animations::{AnimationEvent, AnimationKind, CssAnimation, Outlook};
-pub use css_text::{Scope, split_rules};
-pub use geometry::BoxMetrics;
+pub use css::inline_style::InlineStyle;
+pub use css::markers::notice_for_property;
+pub use css::references::{Reference, references};
+pub use css::sheet::{Scope, Sheet};
+pub use css::stylo::{computed_property_names, is_css_property, parse_transform};
+pub use css::syntax::split_rules;
+pub use failure::{RenderError, panic_message};
 pub use images::Image;
-pub use inline_style::{InlineStyle, computed_property_names, is_css_property, parse_transform};
-pub use omissions::markers::notice_for_property;
-pub use raster::{Bitmap, Picture, Rasterizer};
-pub use references::{Reference, references};
-pub use renderer::{RenderError, Renderer, Viewport, panic_message};
-pub use resources::{ReadResource, Resource};
-pub use sheets::Sheet;
+pub use images::animated::is_animated_image;
+pub use layout::geometry::BoxMetrics;
+pub use mirror::resources::{ReadResource, Resource};
+pub use raster::picture::Picture;
+pub use raster::{Bitmap, Rasterizer};
+pub use renderer::Renderer;
+pub use viewport::Viewport;

@@ -49,7 +49,7 @@ fn stopwatch(options: &Options) -> Box<dyn Fn() -> Duration> {
     Box::new(move || read().saturating_sub(origin))
 }
 
-pub(crate) fn starting_date(options: &Options) -> SystemTime {
+pub(super) fn starting_date(options: &Options) -> SystemTime {
     options.date.unwrap_or_else(|| match options.clock {
         Clock::Real => SystemTime::now(),
         Clock::Virtual => UNIX_EPOCH + VIRTUAL_DATE,

@@ -43,9 +43,9 @@ pub struct Resource<'a> {
 }
 
 pub(crate) type Load = dyn Fn(Resource) -> Option<io::Result<Vec<u8>>> + Send + Sync;
-pub(crate) type ReadTime = dyn Fn() -> Duration + Send + Sync;
+type ReadTime = dyn Fn() -> Duration + Send + Sync;
 
-pub(crate) type NoteFile = dyn Fn(&Path, FileUse) + Send + Sync;
+pub(super) type NoteFile = dyn Fn(&Path, FileUse) + Send + Sync;
 
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

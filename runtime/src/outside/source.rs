@@ -37,10 +37,10 @@ pub struct Source {
     pub(crate) kind: Kind,
     pub(crate) encoding: &'static Encoding,
     /// Whether the folder of its URL is its own, and so can be its root.
-    pub(crate) has_folder: bool,
+    has_folder: bool,
     /// Of the response that it came in.
     pub(crate) headers: Vec<(String, String)>,
-    pub(crate) gains: Vec<Gain>,
+    pub(super) gains: Vec<Gain>,
 }
 
 /// A script or a module runs in an empty document.

@@ -1,5 +1,5 @@
-//! The threads that a page can cause to be started, besides the [pool](super::pool)'s and the network's.
-//! The system may refuse one, and that must not end the page.
+//! The threads that a page can cause to be started, besides those of the [pool](super::pool) and of
+//! the network. The system may refuse one, and that must not end the page.
 
 use std::io;
 use std::thread::Builder;

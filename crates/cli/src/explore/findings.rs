@@ -32,7 +32,7 @@ pub(super) struct Findings {
     /// No schedule with fewer departures than this was left out.
     pub(super) depth: usize,
     /// The page time at which some run was cut off.
-    pub(super) cut_off_at: Option<Duration>,
+    cut_off_at: Option<Duration>,
 }
 
 fn counted(count: usize, noun: &str) -> String {

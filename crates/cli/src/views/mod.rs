@@ -27,7 +27,7 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
 /// Whichever thread ends the process must be able to save the files.
 static VIEWS: OnceLock<Arc<Views>> = OnceLock::new();
 
-pub struct Views {
+struct Views {
     explanation: Option<Mutex<Explanation>>,
     trace: Option<Mutex<Trace>>,
     report: Option<Mutex<Report>>,

@@ -10,8 +10,7 @@ use vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit
 use super::command::{Clip, Command};
 use super::paint::image_paint;
 use super::{Composite, Pixels};
-use crate::RenderError;
-use crate::renderer::contain_panic;
+use crate::failure::{RenderError, contain_panic};
 
 /// What all the drawings of one canvas share.
 pub(super) struct Easel {

@@ -7,7 +7,6 @@ mod command;
 mod drawing;
 mod paint;
 mod path;
-mod pixels;
 mod surface;
 mod text;
 
@@ -27,11 +26,11 @@ use self::paint::image_paint;
 pub use self::paint::{Composite, Gradient, GradientShape, Paint, Pattern};
 pub(crate) use self::path::with_closed_subpaths;
 pub use self::path::{Path, along_path};
-pub use self::pixels::Pixels;
 use self::surface::Surface;
 pub use self::text::{Font, TextAlign, TextBaseline, TextMetrics};
-use crate::RenderError;
+use crate::failure::RenderError;
 use crate::fonts::Fonts;
+pub use crate::images::pixels::Pixels;
 
 /// <https://html.spec.whatwg.org/multipage/canvas.html#drawing-state>
 #[derive(Clone, Debug)]

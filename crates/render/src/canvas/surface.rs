@@ -8,9 +8,9 @@ use vello_cpu::kurbo::{Affine, Rect};
 use super::Pixels;
 use super::command::Command;
 use super::drawing::{Base, Drawing, Easel};
-use super::pixels::premultiplied;
-use crate::RenderError;
+use crate::failure::RenderError;
 use crate::images::LARGEST_SIDE;
+use crate::images::pixels::premultiplied;
 
 /// Bounds the memory of a canvas that nobody looks at.
 const MOST_RECORDED_COMMANDS: usize = 100_000;

@@ -10,7 +10,7 @@ use vello_cpu::kurbo::{Affine, Point, Rect, Vec2};
 
 use super::command::{GlyphRun, Shape};
 use super::{Ink, Painter};
-use crate::InlineStyle;
+use crate::css::inline_style::InlineStyle;
 
 /// Chromium's limit.
 const LARGEST_FONT: f32 = 10_000.0;

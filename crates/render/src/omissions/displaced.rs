@@ -10,9 +10,9 @@ use style::values::generics::basic_shape::GenericPathOrShapeFunction;
 use style::values::generics::transform::ToMatrix;
 use vello_cpu::kurbo::{Rect, Vec2};
 
-use super::{Notice, Survey, parent_of};
-use crate::boxes;
-use crate::hit_test::EVERYWHERE;
+use super::{Survey, area_around, parent_of};
+use crate::boxes::{self, EVERYWHERE};
+use crate::css::unsupported::Notice;
 use crate::mirror::Mirror;
 
 const STICKY: Notice = "`position: sticky` has no effect";
@@ -41,7 +41,7 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
         }
         Position::Absolute => {
             if let Some(container) = boxless_container(node) {
-                let meant_area = survey.mirror.area_around(container);
+                let meant_area = area_around(survey.mirror, container);
                 survey.note_over(BOXLESS_CONTAINER, node, |area| area.union(meant_area));
             }
         }
@@ -113,7 +113,7 @@ fn sticky_shift(mirror: &Mirror, node: &Node, style: &ComputedValues) -> Option<
         Some(scroller) if scroller.id == container.id => EVERYWHERE,
         _ => in_viewport(container, boxes::content_box(container)),
     };
-    let (own, insets) = (mirror.area_around(stand_in), style.get_position());
+    let (own, insets) = (area_around(mirror, stand_in), style.get_position());
     let push = |inset: &Inset, whole: f64, past_edge: f64, room: f64| match inset {
         Inset::LengthPercentage(it) => {
             (past_edge + f64::from(it.resolve(Length::new(whole as f32)).px())).min(room).max(0.0)

@@ -10,13 +10,11 @@ use style::values::computed::{BorderStyle, Filter, Image, Length, OutlineStyle};
 use style_traits::ToCss;
 use vello_cpu::kurbo::Vec2;
 
-use super::{Notice, Survey, attribute_of, has_own_text, parent_of, tag_of};
-use crate::boxes;
-use crate::hit_test::EVERYWHERE;
-use crate::stand_ins::URL_FILTER_SATURATION;
+use super::{Survey, area_around, attribute_of, has_own_text, parent_of, tag_of};
+use crate::boxes::{self, EVERYWHERE};
+use crate::css::stand_ins::URL_FILTER_SATURATION;
+use crate::css::unsupported::{BACKDROP_FILTER, Notice, URL_FILTER};
 
-pub(super) const URL_FILTER: Notice = "a `filter` with `url()` is not painted";
-pub(super) const BACKDROP_FILTER: Notice = "`backdrop-filter` is not painted";
 const BOXLESS_FILTER: Notice = "a `filter` on a table row or on long inline text is not painted";
 const BOXLESS_EFFECT: Notice = "the opacity, background image, outline and shadow of a table row \
     or of inline text are not painted";
@@ -65,11 +63,11 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     }
 }
 
-pub(super) fn is_visible(colour: &style::values::computed::Color, style: &ComputedValues) -> bool {
+fn is_visible(colour: &style::values::computed::Color, style: &ComputedValues) -> bool {
     colour.resolve_to_absolute(&style.clone_color()).alpha > 0.0
 }
 
-pub(super) fn has_background_image(style: &ComputedValues) -> bool {
+fn has_background_image(style: &ComputedValues) -> bool {
     style.get_background().background_image.0.iter().any(|it| !matches!(it, Image::None))
 }
 
@@ -99,7 +97,7 @@ fn check_background(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     }
     if is_the_pages_background(node) {
         let view = survey.mirror.viewport_size().to_rect().inset(-1.0);
-        if !survey.mirror.area_around(node).contains_rect(view) {
+        if !area_around(survey.mirror, node).contains_rect(view) {
             survey.note_over(PAGE_BACKGROUND, node, |_| EVERYWHERE);
         }
     }

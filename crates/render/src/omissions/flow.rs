@@ -5,10 +5,11 @@ use style::properties::ComputedValues;
 use style::values::computed::Display;
 
 use super::effects::has_background;
-use super::{Notice, Survey, attribute_of, has_own_text, parent_of, tag_of};
+use super::{Survey, attribute_of, has_own_text, parent_of, tag_of};
 use crate::boxes::{self, Lines};
-use crate::empty_lines::{has_no_size, least_height};
-use crate::padded_inlines::{has_edges, is_offset, is_padded_inline};
+use crate::css::unsupported::Notice;
+use crate::layout::empty_lines::{has_no_size, least_height};
+use crate::layout::padded_inlines::{has_edges, is_offset, is_padded_inline};
 
 const LONG_INLINE: Notice =
     "an inline element with long text loses its margins, borders, padding and offsets";

@@ -4,48 +4,33 @@
 mod displaced;
 mod effects;
 mod flow;
-pub(crate) mod markers;
+mod marked;
 mod order_and_clips;
 mod svg;
 mod tables;
-mod unsupported;
 
 use std::cell::OnceCell;
 
 use blitz_dom::{Node, NodeId as BlitzId};
-use jsloop_dom::{Dom, NodeId};
+use jsloop_dom::Dom;
 use style::computed_values::visibility::T as Visibility;
 use style::properties::ComputedValues;
 use vello_cpu::kurbo::{Point, Rect};
 
 pub(crate) use self::svg::of_image;
-use crate::empty_lines::has_no_size;
-use crate::hit_test::EVERYWHERE;
+use crate::boxes::{self, EVERYWHERE};
+use crate::css::markers;
+use crate::css::unsupported::{Notice, Reach};
+use crate::hit_test::regions::HitRegions;
+use crate::layout::empty_lines::has_no_size;
 use crate::mirror::Mirror;
-use crate::{Renderer, boxes};
-
-pub(crate) type Notice = &'static str;
 
 pub(crate) const ANIMATED_BACKGROUND: Notice =
     "an animated image in CSS shows only its first frame";
 const TOO_DEEP: Notice = "elements nested more than 512 deep are not laid out";
 
-const RESOLVED_BY_LAYOUT: [&str; 8] =
-    ["width", "height", "inline-size", "block-size", "top", "right", "bottom", "left"];
-
 /// Past this many of one kind, the kind counts as being everywhere.
 const MOST_OF_A_KIND: usize = 64;
-
-/// What an omission can make wrong.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
-    /// How the box looks.
-    Paint,
-    /// Where the box and those in it are, or where they are hit.
-    Place,
-    /// The box's size, and so the place of all that comes below.
-    Flow,
-}
 
 struct Finding {
     notice: Notice,
@@ -84,7 +69,7 @@ impl Survey<'_> {
     }
 
     fn check(&mut self, node: &Node, style: &ComputedValues) {
-        markers::check(self, node, style);
+        marked::check(self, node, style);
         match self.reach {
             Reach::Paint => {
                 effects::check(self, node, style);
@@ -115,7 +100,7 @@ impl Survey<'_> {
         let area = match self.reach {
             _ if count > most => return,
             Reach::Place | Reach::Flow if count == most => EVERYWHERE,
-            _ => widen(self.mirror.area_around(node)),
+            _ => widen(area_around(self.mirror, node)),
         };
         if self.reach != Reach::Paint || area.overlaps(self.mirror.viewport_size().to_rect()) {
             self.found.push(Finding { notice, node: node.id, area });
@@ -143,12 +128,33 @@ fn has_descendant(node: &Node, test: &impl Fn(&Node) -> bool) -> bool {
     boxes::children(node).any(|child| test(child) || has_descendant(child, test))
 }
 
-impl Mirror {
+/// In the viewport: the node's border box, or that of the nearest element that has one.
+fn area_around(mirror: &Mirror, node: &Node) -> Rect {
+    let has_box = |it: &&Node| {
+        let is_shown = |style: &ComputedValues| {
+            !style.clone_display().is_contents() && !style.clone_display().is_none()
+        };
+        it.element_data().is_some()
+            && it.primary_styles().is_some_and(|style| is_shown(&style))
+            && !boxes::is_inline_box(it)
+            && !boxes::is_row_or_row_group(it)
+    };
+    let holder = boxes::inclusive_ancestors(node).find(has_box);
+    holder
+        .map_or(EVERYWHERE, |it| mirror.to_viewport(it).transform_rect_bbox(boxes::border_box(it)))
+}
+
+impl Findings {
     /// `finish` is given the root, for what cannot be told from one element.
-    fn findings(&self, reach: Reach, finish: impl FnOnce(&mut Survey, &Node)) -> &[Finding] {
-        self.findings.0[reach as usize].get_or_init(|| {
-            let mut survey = Survey { mirror: self, reach, found: Vec::new() };
-            if let Some(root) = self.blitz.try_root_element() {
+    fn of_reach(
+        &self,
+        mirror: &Mirror,
+        reach: Reach,
+        finish: impl FnOnce(&mut Survey, &Node),
+    ) -> &[Finding] {
+        self.0[reach as usize].get_or_init(|| {
+            let mut survey = Survey { mirror, reach, found: Vec::new() };
+            if let Some(root) = mirror.blitz.try_root_element() {
                 survey.visit(root);
                 finish(&mut survey, root);
             }
@@ -156,115 +162,69 @@ impl Mirror {
         })
     }
 
-    /// In the viewport: the node's border box, or that of the nearest element that has one.
-    fn area_around(&self, node: &Node) -> Rect {
-        let has_box = |it: &&Node| {
-            let is_shown = |style: &ComputedValues| {
-                !style.clone_display().is_contents() && !style.clone_display().is_none()
-            };
-            it.element_data().is_some()
-                && it.primary_styles().is_some_and(|style| is_shown(&style))
-                && !boxes::is_inline_box(it)
-                && !boxes::is_row_or_row_group(it)
-        };
-        let holder = boxes::inclusive_ancestors(node).find(has_box);
-        holder.map_or(EVERYWHERE, |it| {
-            self.to_viewport(it).transform_rect_bbox(boxes::border_box(it))
-        })
-    }
-
-    fn omissions_from_places(&self, dom: &Dom, matters: impl Fn(&Finding) -> bool) -> Vec<Notice> {
-        let all = self.findings(Reach::Place, |survey, _| displaced::check_top_layer(survey, dom));
-        all.iter().filter(|it| matters(it)).map(|it| it.notice).collect()
+    fn misplaced(
+        &self,
+        mirror: &Mirror,
+        dom: &Dom,
+        matters: impl Fn(&Finding) -> bool,
+    ) -> Vec<Notice> {
+        let all = self
+            .of_reach(mirror, Reach::Place, |survey, _| displaced::check_top_layer(survey, dom));
+        all.iter().filter(|finding| matters(finding)).map(|finding| finding.notice).collect()
     }
 
     /// Those that begin above a line of the viewport, which is seldom needed and so is put off.
-    fn omissions_from_flow(&self, bottom: impl FnOnce() -> f64) -> Vec<Notice> {
-        let all = self.findings(Reach::Flow, |survey, root| {
-            survey.note_if(self.is_cut_short, TOO_DEEP, root)
+    pub(crate) fn for_flow_above(
+        &self,
+        mirror: &Mirror,
+        bottom: impl FnOnce() -> f64,
+    ) -> Vec<Notice> {
+        let all = self.of_reach(mirror, Reach::Flow, |survey, root| {
+            survey.note_if(mirror.is_cut_short, TOO_DEEP, root)
         });
         let bottom = if all.is_empty() { 0.0 } else { bottom() };
-        all.iter().filter(|it| it.area.y0 <= bottom).map(|it| it.notice).collect()
+        all.iter()
+            .filter(|finding| finding.area.y0 <= bottom)
+            .map(|finding| finding.notice)
+            .collect()
     }
 
-    pub(crate) fn omissions_from_picture(&self, dom: &Dom) -> Vec<Notice> {
-        let view = self.viewport_size().to_rect();
-        let painted =
-            self.findings(Reach::Paint, |survey, root| order_and_clips::check(survey, dom, root));
-        let is_seen = |it: &Finding| it.area.overlaps(view) && !displaced::is_of_hits(it.notice);
-        let mut notices: Vec<_> = painted.iter().map(|it| it.notice).collect();
-        notices.extend(self.omissions_from_places(dom, is_seen));
-        notices.extend(self.omissions_from_flow(|| view.y1));
+    pub(crate) fn for_picture(
+        &self,
+        mirror: &Mirror,
+        regions: &HitRegions,
+        dom: &Dom,
+    ) -> Vec<Notice> {
+        let view = mirror.viewport_size().to_rect();
+        let painted = self.of_reach(mirror, Reach::Paint, |survey, root| {
+            order_and_clips::check(survey, regions, root)
+        });
+        let is_seen = |finding: &Finding| {
+            finding.area.overlaps(view) && !displaced::is_of_hits(finding.notice)
+        };
+        let mut notices: Vec<_> = painted.iter().map(|finding| finding.notice).collect();
+        notices.extend(self.misplaced(mirror, dom, is_seen));
+        notices.extend(self.for_flow_above(mirror, || view.y1));
         notices
     }
 
-    fn omissions_from_size(&self, node: &Node) -> Vec<Notice> {
-        let mut notices = self.omissions_from_flow(|| self.area_around(node).y1);
+    pub(crate) fn for_size(&self, mirror: &Mirror, node: &Node) -> Vec<Notice> {
+        let mut notices = self.for_flow_above(mirror, || area_around(mirror, node).y1);
         notices.extend(has_no_size(node).then_some(flow::EMPTY_BLOCK));
         notices
     }
-}
 
-impl Renderer {
-    /// The pointer and the focus go by the layout that there is, so a wrong flow does not mislead
-    /// them as it does a script. Returns the last setting.
-    pub fn set_asking_for_input(&mut self, is_for_input: bool) -> bool {
-        std::mem::replace(&mut self.is_asking_for_input, is_for_input)
-    }
-
-    fn note(&mut self, find: impl FnOnce(&Mirror) -> Option<Vec<Notice>>) {
-        let notices = self.ask(|mirror| find(mirror));
-        self.omissions.extend(notices.into_iter().flatten());
-    }
-
-    /// Notes what may have made the element's size wrong.
-    pub(crate) fn note_size(&mut self, element: NodeId) {
-        if !self.is_asking_for_input {
-            self.note(|mirror| {
-                Some(
-                    mirror
-                        .omissions_from_size(mirror.blitz.get_node(mirror.counterpart(element)?)?),
-                )
-            });
-        }
-    }
-
-    /// Notes what may have made the element's size or place wrong.
-    pub(crate) fn note_measure(&mut self, dom: &Dom, element: NodeId) {
-        let Some(shown) = dom.composed_ancestors(element).find(|&it| self.is_showing(it)) else {
-            return;
+    pub(crate) fn for_place(&self, mirror: &Mirror, dom: &Dom, node: &Node) -> Vec<Notice> {
+        let holds_node = |finding: &Finding| {
+            finding.area == EVERYWHERE
+                || boxes::inclusive_ancestors(node).any(|around| around.id == finding.node)
         };
-        self.note_size(shown);
-        self.note(|mirror| {
-            let node = mirror.blitz.get_node(mirror.counterpart(shown)?)?;
-            let holds_it = |it: &Finding| {
-                it.area == EVERYWHERE
-                    || boxes::inclusive_ancestors(node).any(|around| around.id == it.node)
-            };
-            Some(
-                mirror.omissions_from_places(dom, |it| {
-                    !displaced::is_of_hits(it.notice) && holds_it(it)
-                }),
-            )
-        });
+        self.misplaced(mirror, dom, |finding| {
+            !displaced::is_of_hits(finding.notice) && holds_node(finding)
+        })
     }
 
-    /// Notes what may have made one of the element's computed values wrong.
-    pub(crate) fn note_style(&mut self, element: NodeId, property: &str) {
-        if RESOLVED_BY_LAYOUT.contains(&property) {
-            self.note_size(element);
-        }
-        self.note(|mirror| {
-            let style = mirror.blitz.get_node(mirror.counterpart(element)?)?.primary_styles()?;
-            Some(vec![markers::lost_rules(&style)?])
-        });
-    }
-
-    /// Notes what may have put the wrong element under a point.
-    pub(crate) fn note_hit(&mut self, dom: &Dom, point: Point) {
-        self.note(|mirror| Some(mirror.omissions_from_places(dom, |it| it.area.contains(point))));
-        if !self.is_asking_for_input {
-            self.note(|mirror| Some(mirror.omissions_from_flow(|| point.y)));
-        }
+    pub(crate) fn for_hit(&self, mirror: &Mirror, dom: &Dom, point: Point) -> Vec<Notice> {
+        self.misplaced(mirror, dom, |finding| finding.area.contains(point))
     }
 }

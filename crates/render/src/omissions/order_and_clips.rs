@@ -2,16 +2,16 @@
 //! with CSS's, which the hit test has worked out, for the parts that are in view.
 
 use blitz_dom::{Node, NodeId as BlitzId};
-use jsloop_dom::Dom;
 use rustc_hash::FxHashMap;
 use style::computed_values::visibility::T as Visibility;
 use vello_cpu::kurbo::Rect;
 
+use super::Survey;
 use super::effects::{has_background, is_the_pages_background};
-use super::{Notice, Survey};
-use crate::boxes;
-use crate::hit_test::{EVERYWHERE, HitRegions};
-use crate::painting_order::Part;
+use crate::boxes::{self, EVERYWHERE};
+use crate::css::unsupported::Notice;
+use crate::hit_test::painting_order::Part;
+use crate::hit_test::regions::HitRegions;
 
 const ORDER: Notice = "some boxes that overlap are painted in the wrong order";
 const CUT_OFF: Notice =
@@ -143,8 +143,7 @@ impl Canvas {
     }
 }
 
-pub(super) fn check(survey: &mut Survey, dom: &Dom, root: &Node) {
-    let regions = survey.mirror.hit_regions(dom);
+pub(super) fn check(survey: &mut Survey, regions: &HitRegions, root: &Node) {
     let view = survey.mirror.viewport_size().to_rect();
     let mut comparison = Comparison { regions, painted: FxHashMap::default() };
     comparison.follow_paint(root, view);

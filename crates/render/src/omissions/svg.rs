@@ -10,8 +10,9 @@ use style::values::computed::{LengthPercentage, SVGPaint, SVGPaintKind};
 use style::values::generics::svg::SVGLength;
 
 use super::displaced::SVG_CLIP;
-use super::{Notice, Survey, attribute_of, has_descendant, tag_of};
+use super::{Survey, area_around, attribute_of, has_descendant, tag_of};
 use crate::boxes;
+use crate::css::unsupported::Notice;
 
 const FILTER: Notice = "filters inside an SVG are not painted";
 const MASK: Notice =
@@ -58,7 +59,7 @@ pub(super) fn check_places(survey: &mut Survey, picture: &Node) {
 
 pub(super) fn check_paint(survey: &mut Survey, picture: &Node) {
     let Some((tree, style)) = tree_of(picture).zip(picture.primary_styles()) else { return };
-    if !survey.mirror.area_around(picture).overlaps(survey.mirror.viewport_size().to_rect()) {
+    if !area_around(survey.mirror, picture).overlaps(survey.mirror.viewport_size().to_rect()) {
         return;
     }
     // usvg counts the filters of the `<svg>` element too, but those are painted as any box's are.

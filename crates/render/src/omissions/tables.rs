@@ -6,8 +6,9 @@ use style::computed_values::visibility::T as Visibility;
 use style::properties::ComputedValues;
 use style::values::specified::box_::{DisplayInside, DisplayOutside};
 
-use super::{Notice, Survey, attribute_of, parent_of};
+use super::{Survey, attribute_of, parent_of};
 use crate::boxes;
+use crate::css::unsupported::Notice;
 
 const CAPTION: Notice = "a table's caption is not laid out";
 const LONE_PART: Notice = "a table's cell or row outside a table is laid out as a block";

@@ -28,7 +28,7 @@ pub(crate) struct Access {
     pub(crate) page_headers: Vec<(String, String)>,
     pub(crate) profile: Arc<Profile>,
     pub(crate) offline: bool,
-    pub(crate) injected: Option<Injected<Load>>,
+    injected: Option<Injected<Load>>,
     /// Whether Node's rules hold. It has no origin, and so no CORS and no cookies.
     pub(crate) is_node: bool,
     /// By `explore`, or by a replay.

@@ -26,7 +26,7 @@ static NETWORK: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
 /// A response or a failure, and the cookies that came on the way.
 pub(crate) struct Arrival {
     pub(crate) fetched: Fetched,
-    pub(crate) visit: Visit,
+    pub(super) visit: Visit,
 }
 
 impl Arrival {

@@ -13,7 +13,7 @@ pub(crate) fn without_login(url: &Url) -> Url {
     url
 }
 
-pub(crate) fn has_login(url: &Url) -> bool {
+pub(super) fn has_login(url: &Url) -> bool {
     !url.username().is_empty() || url.password().is_some()
 }
 

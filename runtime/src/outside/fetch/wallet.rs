@@ -50,7 +50,7 @@ impl Wallet {
 
 /// One request's copy of the wallet, so that what it sends does not depend on how threads race.
 /// What it has gained goes into the page's wallet when it is dropped.
-pub(crate) struct Visit {
+pub(super) struct Visit {
     pub(super) wallet: Wallet,
     gains: Vec<Gain>,
     home: SharedWallet,

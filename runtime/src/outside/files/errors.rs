@@ -48,7 +48,7 @@ pub(crate) fn error(code: &str) -> io::Error {
     system::error_named(code).unwrap_or_else(|| kind.unwrap_or(ErrorKind::Other).into())
 }
 
-pub(crate) fn code_of(error: &io::Error) -> &'static str {
+pub(super) fn code_of(error: &io::Error) -> &'static str {
     let by_kind = || NAMES.iter().find(|it| it.2 == Some(error.kind())).map(|it| it.0);
     system::name_of(error).or_else(by_kind).unwrap_or("EIO")
 }
@@ -62,7 +62,7 @@ struct StepFailed {
     cause: io::Error,
 }
 
-pub(crate) fn in_step(syscall: &'static str, path: &Path, cause: io::Error) -> io::Error {
+pub(super) fn in_step(syscall: &'static str, path: &Path, cause: io::Error) -> io::Error {
     io::Error::new(cause.kind(), StepFailed { syscall, path: path.into(), cause })
 }
 

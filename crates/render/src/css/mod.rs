@@ -1,0 +1,25 @@
+//! CSS apart from any tree: reading it, and rewriting it into what Stylo and Blitz can apply.
+
+pub(crate) mod cascade;
+pub(crate) mod inline_style;
+pub(crate) mod markers;
+pub(crate) mod media_features;
+pub(crate) mod mentioned;
+pub(crate) mod references;
+pub(crate) mod rewriting;
+pub(crate) mod sheet;
+pub(crate) mod stand_ins;
+pub(crate) mod stylo;
+pub(crate) mod syntax;
+pub(crate) mod unsupported;
+
+use self::rewriting::for_blitz;
+use self::sheet::Scope;
+
+/// Rewritten for Blitz.
+pub(crate) fn user_agent_sheet() -> String {
+    let sheet = include_str!("user_agent.css").to_owned()
+        + &stand_ins::attribute_rules()
+        + &markers::registrations();
+    for_blitz(&sheet, Scope::Everything)
+}

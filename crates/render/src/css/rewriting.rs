@@ -1,0 +1,162 @@
+//! Rewrites style sheets as text, for what Blitz cannot do itself.
+//!
+//! Blitz has no shadow trees and never matches many pseudo-classes. The mirror marks both with
+//! attributes, and selectors are rewritten to test those.
+
+use cssparser::{Parser, Token};
+use jsloop_dom::STATES;
+
+use super::sheet::Scope;
+use super::stand_ins::with_stand_ins;
+use super::syntax::{Item, contents, items};
+use super::{markers, media_features};
+
+/// The shadow root of an element's tree.
+pub(crate) const SCOPE: &str = "jsloop-scope";
+/// The shadow root that an element is the host of.
+pub(crate) const HOST: &str = "jsloop-host";
+pub(crate) const STATE: &str = "jsloop-state";
+/// Few elements are in these states' opposites, so those are what is marked.
+pub(crate) const USUAL_STATES: [&str; 2] = ["defined", "read-only"];
+
+/// Rules nested deeper are left as they are.
+const DEEPEST_LEVEL: usize = 64;
+
+pub(crate) fn for_blitz(css: &str, scope: Scope) -> String {
+    rewrite_rules(css, scope, 0)
+}
+
+fn is_plain_appearance(declaration: &str) -> bool {
+    let (name, value) = declaration.split_once(':').unwrap_or_default();
+    name.trim().trim_start_matches("-webkit-") == "appearance" && value.trim().starts_with("none")
+}
+
+fn is_group(prelude: &str) -> bool {
+    ["@layer", "@media", "@scope", "@supports"].iter().any(|it| prelude.starts_with(it))
+}
+
+/// The same rules, with the marker in the place of each declaration.
+fn only_marked(css: &str, marker: &str, scope: Scope, level: usize) -> String {
+    let rewrite = |item: Item| {
+        let Some(block) = item.block else { return marker.to_owned() };
+        let inner = || only_marked(block, marker, scope, level + 1);
+        match item.prelude {
+            _ if level >= DEEPEST_LEVEL => String::new(),
+            prelude if is_group(prelude) => format!("{prelude}{{{}}}", inner()),
+            prelude if markers::for_at_rule(prelude).is_some() => inner(),
+            prelude if prelude.starts_with('@') => String::new(),
+            prelude => format!("{}{{{}}}", rewrite_selectors(prelude, scope, level), inner()),
+        }
+    };
+    items(css).into_iter().map(rewrite).collect()
+}
+
+fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
+    let rewrite = |item: Item| match item.block.filter(|_| level < DEEPEST_LEVEL) {
+        Some(block) if is_group(item.prelude) => {
+            let prelude = match item.prelude.starts_with("@media") {
+                true => &media_features::for_stylo(item.prelude),
+                false => item.prelude,
+            };
+            format!("{prelude}{{{}}}", rewrite_rules(block, scope, level + 1))
+        }
+        Some(block) if !item.prelude.starts_with(['@', '-']) => {
+            let rule = |selectors: &str, block: &str| {
+                format!("{}{{{block}}}", rewrite_selectors(selectors, scope, level))
+            };
+            let marked = markers::for_pseudo_elements(item.prelude, block);
+            rule(item.prelude, &rewrite_rules(block, scope, level + 1))
+                + &marked.iter().map(|it| rule(&it.0, &it.1)).collect::<String>()
+        }
+        Some(block) => match markers::for_at_rule(item.prelude) {
+            Some(marker) => only_marked(block, &marker, scope, level),
+            None => item.whole.to_owned(),
+        },
+        None if is_plain_appearance(item.prelude) => "--jsloop-plain:none;".into(),
+        None if item.block.is_some() => item.whole.to_owned(),
+        None => markers::for_declaration(item.prelude) + &with_stand_ins(item.whole),
+    };
+    items(css).into_iter().map(rewrite).collect::<Vec<_>>().join("\n")
+}
+
+fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
+    let (in_scope, host) = match scope {
+        Scope::Everything => (String::new(), None),
+        Scope::Document => (format!(":where(:not([{SCOPE}]))"), None),
+        Scope::Shadow(root) => {
+            let root = root.number();
+            (format!(":where([{SCOPE}='{root}'])"), Some(format!(":where([{HOST}='{root}'])")))
+        }
+    };
+    let inner = |parser: &mut Parser| match contents(parser) {
+        text if level < DEEPEST_LEVEL => rewrite_selectors(text, Scope::Everything, level + 1),
+        text => text.to_owned(),
+    };
+    let (mut parser, mut out) = (Parser::new(text), String::new());
+    // Whether the compound selector so far has yet to be confined to the scope.
+    let (mut is_loose, mut is_finished, mut colons) = (false, false, 0);
+    loop {
+        let start = parser.position();
+        let token = parser.next_including_whitespace().cloned().ok();
+        let name = match &token {
+            Some(Token::Colon) => {
+                colons += 1;
+                continue;
+            }
+            Some(Token::Ident(name) | Token::Function(name)) if colons > 0 => {
+                name.to_ascii_lowercase()
+            }
+            _ => String::new(),
+        };
+        let ends_compound = matches!(
+            token,
+            None | Some(Token::WhiteSpace(_) | Token::Comma | Token::Delim('>' | '+' | '~'))
+        );
+        let is_pseudo_element = colons > 1 || matches!(&*name, "before" | "after");
+        if (ends_compound || is_pseudo_element) && !is_finished && (is_loose || is_pseudo_element) {
+            out += &in_scope;
+        }
+        let Some(token) = token else { return out };
+        let is_function = matches!(token, Token::Function(_));
+        let written = ":".repeat(std::mem::take(&mut colons)) + parser.slice_from(start);
+        out += &match (&*name, &host) {
+            ("host", Some(host)) if is_function => format!("{host}:is({})", inner(&mut parser)),
+            ("host", Some(host)) => host.clone(),
+            ("slotted", Some(_)) if is_function => {
+                format!(":where(slot)>:where({})", inner(&mut parser))
+            }
+            ("placeholder" | "-webkit-input-placeholder", _) => {
+                format!("[{STATE}~=placeholder-shown]")
+            }
+            // Stylo would drop the rule, with the other selectors of its list.
+            (name, _)
+                if name == "first-line" || (is_pseudo_element && name.starts_with("-webkit-")) =>
+            {
+                ":not(*)".into()
+            }
+            (name, _) if USUAL_STATES.contains(&name) => format!(":not([{STATE}~=not-{name}])"),
+            (name, _) if STATES.contains(&name) => format!("[{STATE}~={name}]"),
+            _ if is_function => format!("{written}{})", inner(&mut parser)),
+            _ if token == Token::SquareBracketBlock => format!("[{}]", contents(&mut parser)),
+            _ => written,
+        };
+        is_finished = !ends_compound
+            && (is_finished || is_pseudo_element || name == "host" || token == Token::Delim('&'));
+        is_loose = !ends_compound;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn selectors_are_confined_and_states_become_attributes() {
+        let css = "@media print { a:not(:focus) > b::after, i { color: red; &:hover { top: 0 } } } @keyframes k { to { top: 0 } }";
+        let rewritten = for_blitz(css, Scope::Document)
+            .replace(":where(:not([jsloop-scope]))", "§")
+            .replace('\n', "");
+        let expected = "@media print {a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes k { to { top: 0 } }";
+        assert_eq!(rewritten, expected);
+    }
+}

@@ -1,0 +1,98 @@
+//! What Stylo can parse and answer with no document.
+
+use std::sync::{LazyLock, Once};
+
+use style::context::QuirksMode;
+use style::device::Device;
+use style::media_queries::MediaList;
+use style::parser::ParserContext;
+use style::properties::PropertyId;
+use style::properties::longhands::transform;
+use style::stylesheets::{CssRuleType, CustomMediaEvaluator, Origin, UrlExtraData};
+use style_traits::{ParsingMode, ToCss};
+use stylo_static_prefs::set_pref;
+use url::Url;
+use vello_cpu::kurbo::Affine;
+
+use super::media_features;
+
+/// Specified values keep their URLs as written, so any base will do.
+pub(super) static NO_BASE: LazyLock<UrlExtraData> =
+    LazyLock::new(|| Url::parse("about:blank").expect("a valid URL").into());
+
+/// Stylo's switches are global. Blitz sets most of these, but only once there is a mirror, and
+/// what script may assign must not depend on that.
+pub(crate) fn enable_css_features() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        set_pref!("layout.columns.enabled", true);
+        set_pref!("layout.css.at-scope.enabled", true);
+        set_pref!("layout.css.basic-shape-shape.enabled", true);
+        set_pref!("layout.css.has-selector.enabled", true);
+        set_pref!("layout.css.nth-child-of.enabled", true);
+        set_pref!("layout.css.progress-function.enabled", true);
+        set_pref!("layout.css.tree-counting-functions.enabled", true);
+        set_pref!("layout.flexbox.balance", true);
+        set_pref!("layout.grid.enabled", true);
+        set_pref!("layout.unimplemented", true);
+        set_pref!("layout.variable_fonts.enabled", true);
+    });
+}
+
+pub(super) fn property_id(name: &str) -> Option<PropertyId> {
+    enable_css_features();
+    PropertyId::parse_enabled_for_all_content(name).ok()
+}
+
+/// Custom properties aside.
+pub fn is_css_property(name: &str) -> bool {
+    property_id(name).is_some_and(|id| !matches!(id, PropertyId::Custom(_)))
+}
+
+/// The properties that a computed style lists.
+pub fn computed_property_names() -> &'static [&'static str] {
+    enable_css_features();
+    blitz_dom::resolved_style_property_names()
+}
+
+fn parser_context() -> ParserContext<'static> {
+    enable_css_features();
+    ParserContext::new(
+        Origin::Author,
+        &NO_BASE,
+        Some(CssRuleType::Style),
+        ParsingMode::DEFAULT,
+        QuirksMode::NoQuirks,
+        Default::default(),
+        None,
+        None,
+        Default::default(),
+    )
+}
+
+/// The sixteen numbers of a list of transform functions, column by column.
+pub fn parse_transform(text: &str) -> Option<[f64; 16]> {
+    let list = cssparser::Parser::new(text)
+        .parse_entirely(|it| transform::parse(&parser_context(), it))
+        .ok()?;
+    Some(list.to_transform_3d_matrix_f64(None).ok()?.0.to_array())
+}
+
+pub(crate) fn parse_2d_transform(text: &str) -> Option<Affine> {
+    match parse_transform(text)? {
+        [a, b, 0.0, 0.0, c, d, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, e, f, 0.0, 1.0] => {
+            Some(Affine::new([a, b, c, d, e, f]))
+        }
+        _ => None,
+    }
+}
+
+pub(crate) fn match_media(query: &str, device: &Device) -> (String, bool) {
+    let parse =
+        |text: &str| MediaList::parse(&mut parser_context(), &mut cssparser::Parser::new(text));
+    let known = parse(&media_features::for_stylo(query));
+    (
+        parse(query).to_css_string(),
+        known.evaluate(device, QuirksMode::NoQuirks, &mut CustomMediaEvaluator::none()),
+    )
+}

@@ -1,0 +1,128 @@
+//! Decoded images.
+
+pub(crate) mod animated;
+pub(crate) mod pixels;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyrender::ImageRenderer;
+use anyrender_svg::usvg::{ImageKind, Options};
+use anyrender_vello_cpu::VelloCpuImageRenderer;
+use blitz_dom::node::{ImageData, RasterImageData, SvgImageData};
+use vello_cpu::kurbo::Affine;
+
+use self::pixels::Pixels;
+use crate::failure::{RenderError, contain_panic};
+use crate::fonts::fonts_for_svg;
+
+/// The rasterizer addresses pixels with 16 bits; Chromium's textures end here too.
+pub(crate) const LARGEST_SIDE: u32 = 16_384;
+
+/// An SVG that another one shows at a size of its own is drawn with its longer side at least this.
+const SHARP_SIDE: f64 = 512.0;
+
+#[derive(Clone)]
+pub struct Image(pub(crate) ImageData, Rc<OtherForms>);
+
+/// Each is made at first need.
+#[derive(Default)]
+struct OtherForms {
+    pixels: OnceCell<Option<Pixels>>,
+    /// For usvg: at its own size, and enlarged.
+    encoded: [OnceCell<Option<ImageKind>>; 2],
+}
+
+pub(crate) const GZIP: &[u8] = &[0x1f, 0x8b];
+
+/// As in a browser, an SVG that is used as an image loads nothing but `data:` URLs. usvg's default is
+/// to open any local file.
+fn options_for(svg: &[u8]) -> Options<'static> {
+    let mut options = Options::default();
+    options.image_href_resolver.resolve_string = Box::new(|_, _| None);
+    if svg.starts_with(GZIP) || svg.windows(5).any(|word| matches!(word, b"<text" | b":text")) {
+        options.fontdb = fonts_for_svg();
+    }
+    options
+}
+
+impl Image {
+    /// Takes PNG, JPEG, GIF (the first frame), WebP and SVG.
+    pub fn decode(bytes: &[u8]) -> Result<Self, RenderError> {
+        contain_panic(|| {
+            if image::guess_format(bytes).is_err() {
+                return SvgImageData::from_data(bytes, &options_for(bytes))
+                    .map(|svg| Self(ImageData::Svg(svg), Rc::default()))
+                    .map_err(|_| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()));
+            }
+            let image = image::load_from_memory(bytes).map_err(|it| RenderError(it.to_string()))?;
+            if image.width().max(image.height()) > LARGEST_SIDE {
+                return Err(RenderError(format!("a side is longer than {LARGEST_SIDE} pixels")));
+            }
+            Ok(Self::from_rgba(image.width(), image.height(), image.into_rgba8().into_raw()))
+        })?
+    }
+
+    /// Takes straight alpha.
+    pub(crate) fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Self {
+        Self(ImageData::Raster(RasterImageData::new(width, height, Arc::new(rgba))), Rc::default())
+    }
+
+    /// In the form that a canvas draws from.
+    pub(crate) fn pixels(&self) -> Option<Pixels> {
+        self.1.pixels.get_or_init(|| self.draw(1.0)).clone()
+    }
+
+    /// `scale` is for an SVG only.
+    fn draw(&self, scale: f64) -> Option<Pixels> {
+        let (width, height) = self.size();
+        match &self.0 {
+            _ if width.min(height) == 0 || width.max(height) > LARGEST_SIDE => None,
+            ImageData::Raster(image) => {
+                Some(Pixels::from_straight(width, height, image.data.data()))
+            }
+            ImageData::Svg(svg) => {
+                let [width, height] = [width, height].map(|side| (f64::from(side) * scale) as u32);
+                let (mut rgba, transform) = (Vec::new(), Affine::scale(scale));
+                contain_panic(|| {
+                    VelloCpuImageRenderer::new(width, height).render_to_vec(
+                        |scene| anyrender_svg::render_svg_tree(scene, &svg.tree, transform),
+                        &mut rgba,
+                    )
+                })
+                .ok()?;
+                Some(Pixels::from_premultiplied(width, height, &rgba))
+            }
+            ImageData::None => None,
+        }
+    }
+
+    /// In the form that an SVG's `<image>` shows. An SVG within another would have its groups
+    /// misplaced, so it is a bitmap too: a larger one, unless the element goes by its own size.
+    pub(crate) fn for_usvg(&self, is_resized: bool) -> Option<ImageKind> {
+        let (width, height) = self.size();
+        let enlarged = (SHARP_SIDE / f64::from(width.max(height))).ceil();
+        let encode = || {
+            let pixels = self.draw(if is_resized { enlarged } else { 1.0 })?;
+            Some(ImageKind::PNG(Arc::new(pixels.encode("image/png")?.1)))
+        };
+        self.1.encoded[usize::from(is_resized)].get_or_init(encode).clone()
+    }
+
+    /// That of its bytes in a scene.
+    pub(crate) fn id(&self) -> Option<u64> {
+        if let ImageData::Raster(image) = &self.0 { Some(image.data.id()) } else { None }
+    }
+
+    pub fn size(&self) -> (u32, u32) {
+        match &self.0 {
+            ImageData::Raster(image) => (image.width, image.height),
+            ImageData::Svg(svg) => {
+                let (width, height) = svg.intrinsic_size();
+                (width.round() as u32, height.round() as u32)
+            }
+            ImageData::None => (0, 0),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The attributes that the mirror shows for an element: most of its own, and some for Blitz's sake.
+
+use blitz_dom::{Attribute, NodeId as BlitzId, QualName, RestyleHint, local_name};
+use jsloop_dom::{Dom, Element, NodeId};
+
+use super::{Mirror, attribute, controls, svg, svg_images};
+use crate::css::markers::with_markers;
+use crate::css::mentioned::Mentioned;
+use crate::css::rewriting::{HOST, SCOPE};
+use crate::css::stand_ins::with_stand_ins;
+
+/// Blitz's selectors never match an attribute whose name has a capital.
+const VIEW_BOX: &str = "jsloop-view-box";
+
+/// Our loop loads resources. Blitz would load these itself, and panics on a URL that it cannot parse.
+fn is_withheld(element: &Element, attribute: &QualName) -> bool {
+    matches!(attribute.local, local_name!("src") | local_name!("srcdoc") | local_name!("autofocus"))
+        || (element.name.local == local_name!("link") && attribute.local == local_name!("href"))
+        || svg_images::is_address(element, attribute)
+}
+
+/// The `style` attribute, with what the control and its animations add.
+fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
+    let parts = [
+        controls::style(dom, node),
+        element.attribute("style").map(|it| with_markers(with_stand_ins(it)).into()),
+        element.animated_style.as_deref().map(|it| with_markers(with_stand_ins(it)).into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(";")
+}
+
+pub(super) fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Vec<Attribute> {
+    let root =
+        dom.has_shadow_trees().then(|| dom.root(node)).filter(|&it| dom.shadow_host(it).is_some());
+    let mut shown = controls::attributes(dom, node);
+    shown.extend(svg::attributes(node, element));
+    shown.extend(element.attribute("viewBox").map(|_| attribute(VIEW_BOX, "")));
+    shown.extend(
+        Some(shown_style(dom, node, element))
+            .filter(|it| !it.is_empty())
+            .map(|it| attribute("style", it)),
+    );
+    for (name, root) in [(SCOPE, root), (HOST, dom.shadow_root(node))] {
+        shown.extend(root.map(|root| attribute(name, root.number().to_string())));
+    }
+    let is_own =
+        |name: &QualName| !is_withheld(element, name) && shown.iter().all(|it| it.name != *name);
+    let own = element.attributes.iter().filter(|it| is_own(&it.name));
+    [own.map(|it| Attribute { name: it.name.clone(), value: it.value.clone() }).collect(), shown]
+        .concat()
+}
+
+pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name: QualName) {
+    let Some((id, element)) = mirror.counterpart(node).zip(dom.element(node)) else { return };
+    if name.local == local_name!("viewBox") {
+        let mark = attribute(VIEW_BOX, "").name;
+        match element.attribute("viewBox") {
+            Some(_) => mirror.blitz.mutate().set_attribute(id, mark, ""),
+            None => mirror.blitz.mutate().clear_attribute(id, mark),
+        }
+    }
+    match element.attribute_by_namespace(&name) {
+        _ if is_withheld(element, &name) => {}
+        _ if name.local == local_name!("style") && element.is_html() => {
+            set_style(mirror, id, name, &shown_style(dom, node, element))
+        }
+        _ if name.local == local_name!("style") => {
+            mirror.blitz.mutate().set_attribute(id, name, &shown_style(dom, node, element))
+        }
+        // Blitz would take these for the control's state.
+        _ if matches!(name.local, local_name!("checked") | local_name!("value"))
+            && element.is_one_of("input") => {}
+        None => mirror.blitz.mutate().clear_attribute(id, name),
+        Some(attribute) => mirror.blitz.mutate().set_attribute(id, name, &attribute.value),
+    }
+}
+
+/// Blitz's `set_attribute` would restyle all the element's siblings too.
+fn set_style(mirror: &mut Mirror, id: BlitzId, name: QualName, value: &str) {
+    note_style(mirror, value);
+    let base = mirror.blitz.base_url().clone().into();
+    let Some(node) = mirror.blitz.get_node_mut(id) else { return };
+    if let Some(element) = node.element_data_mut() {
+        element.attrs.set(name, value);
+    }
+    node.flush_style_attribute(&base);
+    node.set_restyle_hint(RestyleHint::RESTYLE_STYLE_ATTRIBUTE);
+}
+
+pub(super) fn note_style(mirror: &mut Mirror, text: &str) {
+    mirror.mentioned = mirror.mentioned.or(Mentioned::by(text));
+}

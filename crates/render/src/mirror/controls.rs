@@ -1,0 +1,193 @@
+//! Shows form controls in the mirror. Their state is the tree's; Blitz only draws it.
+
+use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
+use jsloop_dom::{Dom, NodeId, STATES};
+
+use super::{Mirror, attribute};
+use crate::css::rewriting::{STATE, USUAL_STATES};
+
+/// Whether the element must be built again when this attribute changes.
+pub(super) fn is_built_from(dom: &Dom, node: NodeId, name: &QualName) -> bool {
+    match name.local {
+        local_name!("type") => dom.is_one_of(node, "input"),
+        local_name!("value") => {
+            dom.is_one_of(node, "input")
+                && matches!(dom.input_type(node), "button" | "reset" | "submit")
+        }
+        local_name!("open") => dom.is_one_of(node, "details"),
+        _ => false,
+    }
+}
+
+fn states(dom: &Dom, node: NodeId) -> String {
+    let is_plain = !dom.is_one_of(
+        node,
+        "button details dialog fieldset form input optgroup option progress select textarea",
+    );
+    let applies = |state: &&str| {
+        !is_plain
+            || matches!(*state, "defined" | "focus" | "focus-visible" | "focus-within" | "target")
+    };
+    let mark = |state| match (USUAL_STATES.contains(&state), dom.has_state(node, state)) {
+        (true, false) => Some(format!("not-{state}")),
+        (false, true) => Some(state.to_owned()),
+        _ => None,
+    };
+    STATES.into_iter().filter(applies).filter_map(mark).collect::<Vec<_>>().join(" ")
+}
+
+/// Those that the mirror has besides the element's own, or in their place.
+pub(super) fn attributes(dom: &Dom, node: NodeId) -> Vec<Attribute> {
+    let mut shown = Vec::from_iter(
+        Some(states(dom, node)).filter(|it| !it.is_empty()).map(|it| attribute(STATE, it)),
+    );
+    if dom.is_one_of(node, "select") && dom.is_list_box(node) {
+        shown.push(attribute("jsloop-list", ""));
+    } else if dom.is_one_of(node, "input") && dom.has_attribute(node, "type") {
+        // Blitz makes an editor only for the types that it knows.
+        let is_unknown = dom.is_text_field(node)
+            && !matches!(
+                dom.input_type(node),
+                "email" | "number" | "password" | "search" | "tel" | "url"
+            );
+        let kind = if is_unknown { "text" } else { dom.input_type(node) };
+        // In capitals, selectors still match it but Blitz draws nothing, and leaves that to our CSS.
+        shown.push(attribute(
+            "type",
+            if dom.is_checkable(node) { kind.to_ascii_uppercase() } else { kind.into() },
+        ));
+        match dom.input_type(node) {
+            "submit" if !dom.has_attribute(node, "value") => {
+                shown.push(attribute("value", "Submit"))
+            }
+            "reset" if !dom.has_attribute(node, "value") => shown.push(attribute("value", "Reset")),
+            _ => {}
+        }
+    }
+    shown
+}
+
+/// The custom properties from which `user_agent.css` draws the control.
+pub(super) fn style(dom: &Dom, node: NodeId) -> Option<String> {
+    let value = match dom.input_type(node) {
+        "color" => return Some(format!("--jsloop-color:{}", dom.value(node))),
+        "range" => dom.value(node).parse().ok()?,
+        "" if dom.is_one_of(node, "progress meter") => {
+            dom.number_attribute(node, "value").unwrap_or(0.0)
+        }
+        "" if dom.is_one_of(node, "textarea") => {
+            return Some(format!("--jsloop-size:{}", dom.number_attribute(node, "cols")?));
+        }
+        "" => return None,
+        _ => return Some(format!("--jsloop-size:{}", dom.number_attribute(node, "size")?)),
+    };
+    let (least, most) = dom.bounds(node);
+    Some(format!(
+        "--jsloop-fill:{}%",
+        (100.0 * (value - least) / (most - least).max(f64::MIN_POSITIVE)).clamp(0.0, 100.0)
+    ))
+}
+
+/// What a field shows, with the selection's ends as offsets in that.
+fn shown_text(dom: &Dom, node: NodeId) -> (String, [usize; 2]) {
+    if dom.has_state(node, "placeholder-shown") && dom.raw_value(node).is_empty() {
+        return (dom.attribute(node, "placeholder").unwrap_or_default().into(), [0, 0]);
+    }
+    let mut text = dom.raw_value(node);
+    if dom.input_type(node) == "password" {
+        text = "•".repeat(text.encode_utf16().count());
+    }
+    let ends = <[usize; 2]>::from(dom.control(node).selection).map(|end| {
+        let mut units = 0;
+        let is_past = |it: char| {
+            units += it.len_utf16();
+            units > end
+        };
+        text.find(is_past).unwrap_or(text.len())
+    });
+    (text, ends)
+}
+
+/// Returns the node that is to hold the element's children.
+pub(super) fn build_control(mirror: &mut Mirror, dom: &Dom, node: NodeId, id: BlitzId) -> BlitzId {
+    mirror.stale_fields.extend(dom.is_text_field(node).then_some(node));
+    if !dom.is_one_of(node, "select") {
+        return id;
+    }
+    let part = |name: &str| QualName::new(None, ns!(html), name.into());
+    if !dom.is_list_box(node) {
+        let label = dom.selected_options(node).first().map(|&it| dom.option_text(it));
+        mirror.add_part(id, part("jsloop-label"), &(label.unwrap_or_default() + "\u{200b}"));
+    }
+    mirror.add_part(id, part("jsloop-options"), "")
+}
+
+/// The list of the `<select>` that is open. Only the one with the focus can be.
+pub(crate) fn open_list(mirror: &Mirror, dom: &Dom) -> Option<BlitzId> {
+    let is_open = |&it: &NodeId| dom.is_one_of(it, "select") && dom.has_state(it, "open");
+    let select = mirror.counterpart(dom.focused(mirror.document).filter(is_open)?)?;
+    mirror.blitz.get_node(select)?.children.last().copied()
+}
+
+pub(super) fn show_state(mirror: &mut Mirror, dom: &Dom, node: NodeId) {
+    let Some(id) = mirror.counterpart(node).filter(|_| dom.is_element(node)) else { return };
+    let Attribute { name, value } = attribute(STATE, states(dom, node));
+    if mirror.blitz.get_node(id).and_then(|it| it.attr(name.local.clone())).unwrap_or_default()
+        != value
+    {
+        mirror.blitz.mutate().set_attribute(id, name, &value);
+    }
+    mirror.stale_fields.extend(dom.is_text_field(node).then_some(node));
+}
+
+/// Called after layout, which makes the editors of fields that are rendered.
+pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom) {
+    match dom.focused(mirror.document).and_then(|it| mirror.counterpart(it)) {
+        Some(id) => _ = mirror.blitz.set_focus_to(id),
+        None => mirror.blitz.clear_focus(),
+    }
+    let mut fields = std::mem::take(&mut mirror.stale_fields);
+    fields.sort_unstable();
+    fields.dedup();
+    fields.retain(|&node| {
+        let (Some(id), mut is_stale) = (mirror.counterpart(node), true) else { return false };
+        mirror.blitz.with_text_input(id, |mut driver| {
+            let (text, [anchor, caret]) = shown_text(dom, node);
+            driver.editor.set_text(&text);
+            driver.select_byte_range(anchor, caret);
+            is_stale = false;
+        });
+        let (width, height) = content_size(mirror, id);
+        if let Some(input) = mirror
+            .blitz
+            .get_node_mut(id)
+            .and_then(|it| it.element_data_mut()?.text_input_data_mut())
+        {
+            input.clamp_scroll_offset(width, height);
+        }
+        is_stale
+    });
+    mirror.stale_fields = fields;
+}
+
+fn content_size(mirror: &Mirror, id: BlitzId) -> (f32, f32) {
+    let layout = mirror.blitz.get_node(id).map(|node| node.final_layout());
+    layout.map_or((0.0, 0.0), |it| (it.content_box_width(), it.content_box_height()))
+}
+
+/// Where in a field's value a point of its content box falls, in UTF-16 units.
+pub(crate) fn caret_at(mirror: &mut Mirror, node: NodeId, x: f32, y: f32) -> Option<usize> {
+    let (id, scale, mut caret) = (mirror.counterpart(node)?, mirror.blitz.viewport().scale(), None);
+    let input = mirror.blitz.get_node(id)?.element_data()?.text_input_data()?;
+    let (x, y) = if input.is_multiline {
+        (x, y + input.scroll_offset)
+    } else {
+        (x + input.scroll_offset, 1.0)
+    };
+    mirror.blitz.with_text_input(id, |mut driver| {
+        driver.move_to_point(x * scale, y * scale);
+        let before = driver.editor.raw_text().get(..driver.editor.raw_selection().focus().index());
+        caret = before.map(|it| it.encode_utf16().count());
+    });
+    caret
+}

@@ -1,0 +1,197 @@
+//! A Blitz document that follows the page's flat tree.
+
+mod attributes;
+pub(crate) mod controls;
+pub(crate) mod moves;
+pub(crate) mod pointer_states;
+pub(crate) mod resources;
+mod sheets;
+pub(crate) mod svg;
+pub(crate) mod svg_images;
+pub(crate) mod sync;
+
+use std::sync::Arc;
+
+use blitz_dom::node::SpecialElementData;
+use blitz_dom::{
+    Attribute, BaseDocument, DocumentConfig, Node, NodeId as BlitzId, QualName,
+    UserAgentStylesheet, ns,
+};
+use jsloop_dom::NodeId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use style::selector_parser::RestyleDamage;
+use url::Url;
+use vello_cpu::kurbo::{Affine, Size, Vec2};
+
+use self::moves::Moves;
+use self::pointer_states::PointerStates;
+use self::resources::Resources;
+use self::sheets::Holders;
+use crate::boxes;
+use crate::css::mentioned::Mentioned;
+use crate::css::stylo::enable_css_features;
+use crate::css::user_agent_sheet;
+use crate::fonts::Fonts;
+use crate::images::Image;
+use crate::viewport::Viewport;
+
+pub(crate) type Images = FxHashMap<NodeId, Image>;
+
+pub(crate) struct Mirror {
+    pub(crate) document: NodeId,
+    pub(crate) blitz: BaseDocument,
+    pub(crate) to_blitz: FxHashMap<NodeId, BlitzId>,
+    from_blitz: FxHashMap<BlitzId, NodeId>,
+    /// Text fields whose editor is to be filled once layout has made it.
+    stale_fields: Vec<NodeId>,
+    /// The outermost `<svg>` elements.
+    pub(crate) pictures: FxHashSet<NodeId>,
+    pub(crate) scrolled: FxHashSet<NodeId>,
+    moves: Moves,
+    pointer_states: PointerStates,
+    /// By any `style` attribute so far.
+    pub(crate) mentioned: Mentioned,
+    /// Whether any node has been left out for its depth.
+    pub(crate) is_cut_short: bool,
+    pub(crate) holders: Holders,
+    dropped: usize,
+}
+
+/// Blitz keeps a few bytes for each node that it has ever had, until its document goes.
+const MOST_DROPPED: usize = 20_000;
+
+pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
+    Attribute { name: QualName::new(None, ns!(), name.into()), value: value.into() }
+}
+
+impl Mirror {
+    /// It is empty until it has been [filled](sync::fill_document).
+    pub(crate) fn new(document: NodeId, blitz: BaseDocument) -> Self {
+        let root = blitz.root_node().id;
+        let to_blitz = [(document, root)].into_iter().collect();
+        Self {
+            document,
+            blitz,
+            to_blitz,
+            from_blitz: FxHashMap::default(),
+            stale_fields: Vec::new(),
+            pictures: FxHashSet::default(),
+            scrolled: FxHashSet::default(),
+            moves: Moves::default(),
+            pointer_states: PointerStates::default(),
+            mentioned: Mentioned::default(),
+            is_cut_short: false,
+            holders: Holders::default(),
+            dropped: 0,
+        }
+    }
+
+    /// Whether a new mirror would save memory, at little cost and with no scrolling lost.
+    pub(crate) fn is_worn_out(&self) -> bool {
+        let boxes =
+            self.scrolled.iter().filter_map(|it| self.blitz.get_node(self.counterpart(*it)?));
+        let mut offsets = boxes.map(|it| *it.scroll_offset()).chain([self.blitz.viewport_scroll()]);
+        self.dropped > MOST_DROPPED.max(10 * self.to_blitz.len())
+            && offsets.all(|it| (it.x, it.y) == (0.0, 0.0))
+    }
+
+    pub(crate) fn counterpart(&self, node: NodeId) -> Option<BlitzId> {
+        self.to_blitz.get(&node).copied()
+    }
+
+    pub(crate) fn shown(&self, node: NodeId) -> Option<&Node> {
+        self.blitz.get_node(self.counterpart(node)?)
+    }
+
+    /// The page's node for a Blitz node, or for the nearest ancestor that Blitz did not make up.
+    pub(crate) fn original(&self, node: BlitzId) -> Option<NodeId> {
+        std::iter::successors(Some(node), |&node| self.blitz.get_node(node)?.parent)
+            .find_map(|node| self.from_blitz.get(&node).copied())
+    }
+
+    /// `None` unless the node has a box.
+    pub(crate) fn rendered(&self, node: NodeId) -> Option<&Node> {
+        let node = self.blitz.get_node(self.counterpart(node)?).filter(|it| it.is_element())?;
+        let ancestors = std::iter::successors(Some(node), |it| self.blitz.get_node(it.parent?));
+        let is_displayed =
+            |it: &Node| it.primary_styles().is_some_and(|style| !style.clone_display().is_none());
+        let has_box = !node.primary_styles()?.clone_display().is_contents();
+        (has_box && ancestors.filter(|it| it.is_element()).all(is_displayed)).then_some(node)
+    }
+
+    /// From a box's space to that of its containing block's content, before that is scrolled.
+    pub(crate) fn to_container_content(&self, node: &Node) -> Affine {
+        let scale = self.blitz.viewport().scale_f64();
+        let own = node.transform().as_deref().copied().unwrap_or_default();
+        own.with_translation(own.translation() / scale).then_translate(boxes::location(node))
+    }
+
+    /// From a box's space to its containing block's, or for the root to the viewport's.
+    pub(crate) fn to_container(&self, node: &Node) -> Affine {
+        let scrolled = match boxes::containing_block(node) {
+            None => self.viewport_scroll(),
+            Some(_) if boxes::is_fixed_to_viewport(node) => -self.viewport_scroll(),
+            Some(container) => boxes::scroll_offset(container),
+        };
+        self.to_container_content(node).then_translate(-scrolled)
+    }
+
+    pub(crate) fn to_viewport(&self, node: &Node) -> Affine {
+        std::iter::successors(Some(node), |it| boxes::containing_block(it))
+            .fold(Affine::IDENTITY, |inner, it| self.to_container(it) * inner)
+    }
+
+    pub(crate) fn viewport_size(&self) -> Size {
+        let viewport = self.blitz.viewport();
+        let (width, height) = viewport.window_size;
+        Size::new(width.into(), height.into()) / viewport.scale_f64()
+    }
+
+    pub(crate) fn viewport_scroll(&self) -> Vec2 {
+        let scroll = self.blitz.viewport_scroll();
+        Vec2::new(scroll.x, scroll.y)
+    }
+
+    fn add_part(&mut self, parent: BlitzId, name: QualName, text: &str) -> BlitzId {
+        let mut mutator = self.blitz.mutate();
+        let (part, text) =
+            (mutator.create_element(name, Vec::new()), mutator.create_text_node(text));
+        mutator.append_children(part, &[text]);
+        mutator.append_children(parent, &[part]);
+        part
+    }
+
+    pub(crate) fn show_image(&mut self, node: NodeId, image: Option<&Image>) {
+        let Some(node) = self.counterpart(node).and_then(|id| self.blitz.get_node_mut(id)) else {
+            return;
+        };
+        let Some(element) = node.element_data_mut() else { return };
+        let old_size = element.raster_image_data().map(|image| (image.width, image.height));
+        element.special_data = match image {
+            Some(image) => SpecialElementData::Image(Box::new(image.0.clone())),
+            None => SpecialElementData::None,
+        };
+        if old_size.is_none() || old_size != image.map(Image::size) {
+            node.clear_layout_cache();
+            node.insert_damage(RestyleDamage::from_bits_retain(!0));
+        }
+    }
+}
+
+pub(crate) fn empty_document(
+    viewport: Viewport,
+    base: &Url,
+    resources: Arc<Resources>,
+    fonts: &mut Fonts,
+) -> BaseDocument {
+    enable_css_features();
+    let mut config = DocumentConfig {
+        viewport: Some(viewport.for_blitz()),
+        base_url: Some(base.to_string()),
+        net_provider: Some(resources),
+        font_ctx: Some(fonts.get().0.clone()),
+        ..DocumentConfig::default()
+    };
+    config.ua_stylesheets.push(UserAgentStylesheet::parse(&user_agent_sheet()));
+    BaseDocument::new(config)
+}

@@ -1,0 +1,49 @@
+//! The mirror as it was last laid out, with all that has been worked out from it since.
+
+use std::cell::OnceCell;
+
+use jsloop_dom::{Dom, NodeId};
+use vello_cpu::kurbo::{Point, Size, Vec2};
+
+use crate::boxes;
+use crate::hit_test::HitTest;
+use crate::hit_test::regions::HitRegions;
+use crate::layout::scrolling::{self, ScrollSizes};
+use crate::mirror::Mirror;
+use crate::omissions::Findings;
+
+pub(super) struct LayoutCache {
+    pub(super) mirror: Mirror,
+    scroll_sizes: ScrollSizes,
+    /// These two are made at first need, and last until the next scroll.
+    pub(super) hit_regions: OnceCell<HitRegions>,
+    pub(super) findings: Findings,
+}
+
+impl LayoutCache {
+    pub(super) fn new(mirror: Mirror, scroll_sizes: ScrollSizes) -> Self {
+        Self { mirror, scroll_sizes, hit_regions: OnceCell::new(), findings: Findings::default() }
+    }
+
+    pub(super) fn hit_regions(&self, dom: &Dom) -> &HitRegions {
+        self.hit_regions.get_or_init(|| HitRegions::new(&self.mirror, dom))
+    }
+
+    pub(super) fn hit_test<'a>(&'a self, dom: &'a Dom, point: Point) -> HitTest<'a> {
+        HitTest::new(&self.mirror, self.hit_regions(dom), dom, point)
+    }
+
+    pub(super) fn scroll_size(&mut self, element: NodeId) -> Option<Size> {
+        let id = self.mirror.rendered(element).filter(|node| !boxes::is_inline_box(node))?.id;
+        scrolling::scroll_size(&self.mirror, &mut self.scroll_sizes, id)
+    }
+
+    pub(super) fn scroll_to(&mut self, element: NodeId, position: Vec2) -> Option<()> {
+        let id = self.mirror.rendered(element)?.id;
+        self.mirror.scrolled.insert(element);
+        scrolling::scroll_to(&mut self.mirror, &mut self.scroll_sizes, id, position)?;
+        self.hit_regions.take();
+        self.findings = Findings::default();
+        Some(())
+    }
+}

@@ -1,0 +1,108 @@
+//! What script and input ask about the last layout. Each answer comes with a note of whatever may have
+//! made it wrong.
+
+use jsloop_dom::{Dom, NodeId};
+use vello_cpu::kurbo::{Point, Size, Vec2};
+
+use super::Renderer;
+use crate::css::markers;
+use crate::css::stylo::match_media;
+use crate::css::unsupported::Notice;
+use crate::layout::geometry::{BoxMetrics, box_metrics};
+use crate::layout::resolved_values::resolved_value;
+use crate::mirror::{Mirror, controls};
+use crate::omissions::Findings;
+
+const RESOLVED_BY_LAYOUT: [&str; 8] =
+    ["width", "height", "inline-size", "block-size", "top", "right", "bottom", "left"];
+
+/// These take it that [`lay_out`](Self::lay_out) has just been called. Points are in the viewport.
+impl Renderer {
+    pub fn metrics(&mut self, dom: &Dom, element: NodeId) -> Option<BoxMetrics> {
+        if let Some(shown) = dom.composed_ancestors(element).find(|&node| self.is_showing(node)) {
+            self.note_size(shown);
+            self.note(|mirror, findings| {
+                Some(findings.for_place(mirror, dom, mirror.shown(shown)?))
+            });
+        }
+        self.ask(|cache| box_metrics(&cache.mirror, dom, element))
+    }
+
+    /// Takes a point of the field's content box.
+    pub fn caret_at(&mut self, field: NodeId, point: Point) -> Option<usize> {
+        self.ask(|cache| {
+            controls::caret_at(&mut cache.mirror, field, point.x as f32, point.y as f32)
+        })
+    }
+
+    /// Empty if the element is not in the page. `pseudo` is `before`, `after` or empty.
+    pub fn resolved_value(&mut self, element: NodeId, pseudo: &str, property: &str) -> String {
+        if RESOLVED_BY_LAYOUT.contains(&property) {
+            self.note_size(element);
+        }
+        self.note(|mirror, _| {
+            let style = mirror.shown(element)?.primary_styles()?;
+            Some(vec![markers::lost_rules(&style)?])
+        });
+        self.ask(|cache| resolved_value(&cache.mirror, element, pseudo, property))
+            .unwrap_or_default()
+    }
+
+    /// Returns the query as CSS writes it, and whether it matches.
+    pub fn match_media(&mut self, query: &str) -> (String, bool) {
+        self.ask(|cache| Some(match_media(query, cache.mirror.blitz.stylist_device())))
+            .unwrap_or_default()
+    }
+
+    /// An element, or text whose parent in the flat tree has no box.
+    pub fn node_at(&mut self, dom: &Dom, point: Point) -> Option<NodeId> {
+        self.note_hit(dom, point);
+        self.ask(|cache| cache.hit_test(dom, point).top_node())
+    }
+
+    /// Front to back.
+    pub fn elements_at(&mut self, dom: &Dom, point: Point) -> Vec<NodeId> {
+        self.note_hit(dom, point);
+        self.ask(|cache| Some(cache.hit_test(dom, point).elements())).unwrap_or_default()
+    }
+
+    /// Needs no layout: a page that has had none has not scrolled.
+    pub fn viewport_scroll(&mut self) -> Vec2 {
+        self.ask(|cache| Some(cache.mirror.viewport_scroll())).unwrap_or_default()
+    }
+
+    /// The size of what can be scrolled through.
+    pub fn scroll_size(&mut self, element: NodeId) -> Option<Size> {
+        self.note_size(element);
+        self.ask(|cache| cache.scroll_size(element))
+    }
+
+    /// Scrolls as near to `position` as it can. The root element stands for the viewport.
+    pub fn scroll_to(&mut self, element: NodeId, position: Vec2) {
+        self.ask(|cache| cache.scroll_to(element, position));
+    }
+
+    /// The pointer and the focus go by the layout that there is, so a wrong flow does not mislead
+    /// them as it does a script. Returns the last setting.
+    pub fn set_asking_for_input(&mut self, is_for_input: bool) -> bool {
+        std::mem::replace(&mut self.is_asking_for_input, is_for_input)
+    }
+
+    fn note(&mut self, find: impl FnOnce(&Mirror, &Findings) -> Option<Vec<Notice>>) {
+        let notices = self.ask(|cache| find(&cache.mirror, &cache.findings));
+        self.omissions.extend(notices.into_iter().flatten());
+    }
+
+    fn note_size(&mut self, element: NodeId) {
+        if !self.is_asking_for_input {
+            self.note(|mirror, findings| Some(findings.for_size(mirror, mirror.shown(element)?)));
+        }
+    }
+
+    fn note_hit(&mut self, dom: &Dom, point: Point) {
+        self.note(|mirror, findings| Some(findings.for_hit(mirror, dom, point)));
+        if !self.is_asking_for_input {
+            self.note(|mirror, findings| Some(findings.for_flow_above(mirror, || point.y)));
+        }
+    }
+}

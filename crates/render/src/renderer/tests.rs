@@ -1,0 +1,319 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyrender::PaintScene;
+use fastrand::Rng;
+use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId};
+use url::Url;
+use vello_cpu::kurbo::{Affine, Rect};
+use vello_cpu::peniko::{Blob, Color, Fill, ImageAlphaType, ImageBrush, ImageData, ImageFormat};
+
+use super::layout_cache::LayoutCache;
+use crate::raster::overlay::Overlay;
+use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
+
+/// The first node of any arena, and so of each that `parse` makes.
+fn document() -> NodeId {
+    Dom::default().open_page()
+}
+
+fn parse(markup: &str) -> Dom {
+    let dom = Rc::<RefCell<Dom>>::default();
+    let document = dom.borrow_mut().open_page();
+    let parser = DocumentParser::new(dom.clone(), document, markup, Dom::HTML);
+    while parser.resume(false).is_some() {}
+    parser.finish();
+    dom.take()
+}
+
+fn renderer(scale: f64, sheets: &[&str]) -> Renderer {
+    let base = Url::parse("file:///page.html").unwrap();
+    let viewport = Viewport { width: 200, height: 300, scale };
+    let mut renderer = Renderer::new(document(), viewport, base.clone(), Arc::new(|_| None));
+    set_sheets(&mut renderer, sheets);
+    renderer
+}
+
+fn set_sheets(renderer: &mut Renderer, sheets: &[&str]) {
+    let base = Url::parse("file:///page.html").unwrap();
+    let sheet = |text: &&str| Sheet {
+        text: (*text).into(),
+        base: base.clone(),
+        media: None,
+        scope: Scope::Everything,
+    };
+    renderer.set_sheets(base.clone(), sheets.iter().map(sheet).collect());
+}
+
+fn picture(renderer: &mut Renderer, dom: &mut Dom) -> Bitmap {
+    Rasterizer::default().rasterize(renderer.paint(dom, Duration::ZERO).unwrap()).unwrap()
+}
+
+fn pixel(bitmap: &Bitmap, x: u32, y: u32) -> &[u8] {
+    &bitmap.rgba[(y * bitmap.width + x) as usize * 4..][..3]
+}
+
+#[test]
+fn the_later_sheet_wins_however_the_list_has_changed() {
+    let (red, blue) = ("body { background: red }", "body { background: blue }");
+    let mut dom = parse("<body>");
+    let mut renderer = renderer(1.0, &[]);
+    for (sheets, colour) in [
+        (&[red][..], [255, 0, 0]),
+        (&[blue, red], [255, 0, 0]),
+        (&[red, "", blue], [0, 0, 255]),
+        (&[], [255, 255, 255]),
+    ] {
+        set_sheets(&mut renderer, sheets);
+        assert_eq!(pixel(&picture(&mut renderer, &mut dom), 5, 5), colour, "{sheets:?}");
+    }
+}
+
+#[test]
+fn a_css_pixel_covers_scale_device_pixels_and_hits_are_in_css_pixels() {
+    let mut dom = parse(
+        "<body style='margin: 0'><p id=p style='margin: 0; width: 20px; height: 20px; background: red'>",
+    );
+    let mut renderer = renderer(2.0, &[]);
+    let bitmap = picture(&mut renderer, &mut dom);
+    assert_eq!([pixel(&bitmap, 39, 39), pixel(&bitmap, 40, 40)], [[255, 0, 0], [255, 255, 255]]);
+    let p = dom.element_by_id(document(), "p");
+    assert_eq!(renderer.node_at(&dom, (19.0, 19.0).into()), p);
+    assert_ne!(renderer.node_at(&dom, (21.0, 19.0).into()), p);
+}
+
+fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {
+    let [node, other] = [0; 2].map(|_| nodes[rng.usize(..nodes.len())]);
+    let is_movable = node != nodes[0] && dom.shadow_host(node).is_none();
+    match rng.u8(..14) {
+        0..=4 => {
+            let new = match *rng
+                .choice(&[
+                    "", "", "span", "span", "div", "div", "div", "slot", "input", "details",
+                    "button",
+                ])
+                .unwrap()
+            {
+                "" => dom.create(document(), NodeData::Text("some words ".into())),
+                tag => dom.create_html_element(document(), tag.into()),
+            };
+            nodes.push(new);
+            let _ = dom.pre_insert(new, node, dom[node].last_child.filter(|_| rng.bool()));
+        }
+        5 if is_movable => drop(dom.pre_insert(node, other, None)),
+        6 if is_movable => dom.remove(node),
+        7 if is_movable => nodes.extend(dom.attach_shadow(node, true)),
+        8 => {
+            let name = *rng.choice(&["slot", "name", "open", "hidden", "disabled"]).unwrap();
+            dom.set_attribute(node, name, rng.bool().then(|| "a".into()));
+        }
+        9 => dom.set_attribute(node, "class", rng.choice(["wide", "row", "flat"]).map(Into::into)),
+        10 => {
+            let style = format!("padding: {}px; color: #0{}0", rng.u8(..9), rng.u8(..9));
+            dom.set_attribute(node, "style", rng.bool().then_some(style));
+        }
+        11 if dom.is_one_of(node, "input") => dom.set_attribute(
+            node,
+            "type",
+            rng.choice(["text", "checkbox", "range"]).map(Into::into),
+        ),
+        _ if dom.is_checkable(node) => dom.set_checked(node, rng.bool()),
+        _ if dom.is_one_of(node, "input") => dom.set_value(node, &rng.u8(..).to_string()),
+        _ if dom.is_text(node) => dom.set_data(node, "x ".repeat(rng.usize(..30))),
+        _ => {}
+    }
+}
+
+#[test]
+fn after_random_mutations_the_layout_and_the_picture_equal_fresh_ones() {
+    let sheet = "div { border: 1px solid } .wide { margin-left: 9px } .wide + * { color: red }
+        .row { display: flex } .flat { display: inline } :checked + * { font-size: 9px }
+        :nth-child(2) { background: #ccf } div:empty { height: 3px }";
+    // The later seeds reach what Blitz would keep from an earlier layout.
+    for seed in (0..40).chain([272, 430, 526]) {
+        let mut rng = Rng::with_seed(seed);
+        let mut dom = parse("<!doctype html><body>");
+        let mut nodes = vec![dom.body(document()).unwrap()];
+        let mut kept = renderer(1.0, &[sheet]);
+        for round in 0..12 {
+            (0..8).for_each(|_| mutate_at_random(&mut rng, &mut dom, &mut nodes));
+            let [incremental, fresh] = [&mut kept, &mut renderer(1.0, &[sheet])].map(|renderer| {
+                let bitmap = picture(renderer, &mut dom);
+                let boxes =
+                    nodes.iter().map(|&it| renderer.metrics(&dom, it).map(|it| it.client_rects));
+                let boxes: Vec<_> = boxes.collect();
+                let hits =
+                    [9.0, 20.0, 40.0, 80.0].map(|y| renderer.elements_at(&dom, (15.0, y).into()));
+                ((boxes, hits), bitmap)
+            });
+            let context = format!("seed {seed}, round {round}: {}", dom.outer_html(nodes[0]));
+            assert_eq!(incremental.0, fresh.0, "{context}");
+            assert!(incremental.1 == fresh.1, "{context}");
+        }
+    }
+}
+
+#[test]
+fn boxes_that_only_move_look_as_they_would_after_a_layout() {
+    let sheet = "div { width: 40px; height: 30px; border: 2px solid; background: #38f8 } #b { position: absolute; z-index: 1 }
+        #c { transform-origin: 0 9px; overflow: hidden } #d { transform: scale(2) !important } #e { rotate: 9deg }
+        #far { margin-left: 900px }";
+    let markup = "<div id=a>a<div id=b>b</div></div><div id=c>c</div><div id=d></div><div id=e></div><div id=far>x<div id=f></div></div>";
+    let values = [
+        "translate(5px, 8px)",
+        "translateX(-860px)",
+        "scale(0)",
+        "scale(-1, 2)",
+        "translate3d(3px, 4px, 0)",
+        "translateX(50%)",
+        "none",
+        "translate(0)",
+    ];
+    let mut moves = 0;
+    for seed in 0..20 {
+        let (mut rng, mut dom, mut kept) =
+            (Rng::with_seed(seed), parse(markup), renderer(2.0, &[sheet]));
+        for round in 0..40 {
+            let node = dom
+                .element_by_id(document(), rng.choice(["a", "b", "c", "d", "e", "f"]).unwrap())
+                .unwrap();
+            let style = format!(
+                "color: #00{}; transform: {};",
+                rng.u8(..12) / 11 * 9,
+                rng.choice(values).unwrap()
+            );
+            dom.set_attribute(node, "style", Some(style));
+            let mut copy = parse(&dom.inner_html(document()));
+            assert!(
+                picture(&mut kept, &mut dom) == picture(&mut renderer(2.0, &[sheet]), &mut copy),
+                "seed {seed}, round {round}"
+            );
+            moves += usize::from(kept.laid_out != Some(dom.version()));
+        }
+    }
+    assert!(moves > 80, "{moves}");
+}
+
+#[test]
+fn a_panic_in_blitz_costs_only_the_mirror() {
+    let (mut dom, mut renderer) = (parse("<body style='background: red'>"), renderer(1.0, &[]));
+    let before = picture(&mut renderer, &mut dom);
+    let ask_for_missing_root = |cache: &mut LayoutCache| {
+        let mirror = &mut cache.mirror;
+        let root = mirror.blitz.root_element().id;
+        mirror.blitz.mutate().remove_and_drop_node(root);
+        Some(mirror.blitz.root_element().id)
+    };
+    assert_eq!(renderer.ask(ask_for_missing_root), None);
+    assert!(picture(&mut renderer, &mut dom) == before);
+}
+
+#[test]
+fn a_canvas_looks_the_same_blended_into_the_frame_as_painted() {
+    // The canvas's style, what follows it, and whether it can be blended.
+    for (style, after, is_blended) in [
+        ("", "", true),
+        ("margin: -15px 0 0 150px; border: 3px solid blue; padding: 2px", "", true),
+        ("display: block; margin-left: -30px", "<p style='margin-top: 90px'>below", true),
+        ("", "<p style='position: fixed; top: 0'>above", false),
+        ("border-radius: 20px", "", false),
+        ("opacity: 0.5", "", false),
+        ("width: 50px", "", false),
+        ("transform: translateX(0.5px)", "", false),
+        ("transform: scaleX(-1)", "", false),
+    ] {
+        let mut dom = parse(&format!(
+            "<body style='background: #48c'><div style='height: 200px; overflow: hidden'>
+            <canvas id=c width=80 height=60 style='{style}'></canvas>{after}"
+        ));
+        let (canvas, mut renderer) =
+            (dom.element_by_id(document(), "c").unwrap(), renderer(1.0, &[]));
+        renderer.reset_canvas(canvas, 80, 60).unwrap();
+        let pixels =
+            (0..80).flat_map(|x| (0..60).map(move |y| (x, y, [x * 3, y * 4, 9, x * y / 19])));
+        let pixels = pixels.map(|(x, y, it)| (x, y, it.map(|part: i64| part as u8)));
+        renderer.canvas(canvas).unwrap().put_pixels(pixels);
+
+        let plain = renderer.paint(&mut dom, Duration::ZERO).unwrap();
+        let frame = Rect::new(0.0, 0.0, 200.0, 300.0);
+        let overlay = Overlay::take(&mut plain.scene.commands.clone(), &plain.drawings, frame);
+        assert_eq!(overlay.is_some(), is_blended, "{style} {after}");
+        let mut covered = plain.clone();
+        covered.scene.fill(Fill::NonZero, Affine::IDENTITY, Color::TRANSPARENT, None, &frame);
+        let [plain, covered] =
+            [plain, covered].map(|it| Rasterizer::default().rasterize(it).unwrap());
+        let mut pairs = plain.rgba.iter().zip(&covered.rgba).enumerate();
+        assert_eq!(pairs.find(|(_, (a, b))| a.abs_diff(**b) > 1), None, "{style} {after}");
+    }
+}
+
+#[test]
+fn a_mirror_that_has_dropped_many_nodes_is_replaced_unless_that_would_show() {
+    for (sheet, scroll, is_replaced) in
+        [("", 0.0, true), ("", 50.0, false), ("a { transition: 1s }", 0.0, false)]
+    {
+        let mut dom = parse("<body style='height: 999px'>words<p id=p hidden>");
+        let (p, mut renderer) =
+            (dom.element_by_id(document(), "p").unwrap(), renderer(1.0, &[sheet]));
+        renderer.lay_out(&mut dom, Duration::ZERO).unwrap();
+        renderer.scroll_to(dom.document_element(document()).unwrap(), (0.0, scroll).into());
+        let before = picture(&mut renderer, &mut dom);
+        let mut documents = std::collections::BTreeSet::new();
+        for _ in 0..25 {
+            dom.replace_all(None, p);
+            for _ in 0..1000 {
+                let child = dom.create_html_element(document(), "b".into());
+                dom.insert(child, p, None);
+            }
+            assert!(picture(&mut renderer, &mut dom) == before);
+            documents.insert(renderer.ask(|cache| Some(cache.mirror.blitz.id())));
+        }
+        assert_eq!(documents.len(), 1 + usize::from(is_replaced), "{sheet} {scroll}");
+    }
+}
+
+#[test]
+fn what_makes_the_rasteriser_panic_is_left_out_and_told_of_once() {
+    let (mut dom, mut renderer) = (parse("<body style='background: red'>"), renderer(1.0, &[]));
+    let too_wide = ImageBrush::new(ImageData {
+        data: Blob::new(Arc::new(vec![255; 4 * 70_000])),
+        format: ImageFormat::Rgba8,
+        alpha_type: ImageAlphaType::Alpha,
+        width: 70_000,
+        height: 1,
+    });
+    let notices = [0; 2].map(|_| {
+        let mut picture = renderer.paint(&mut dom, Duration::ZERO).unwrap();
+        let (scene, corner) = (&mut picture.scene, Rect::new(0.0, 0.0, 10.0, 10.0));
+        scene.draw_image(too_wide.as_ref(), Affine::IDENTITY);
+        scene.push_clip_layer(Fill::NonZero, Affine::IDENTITY, &corner);
+        scene.draw_image(too_wide.as_ref(), Affine::IDENTITY);
+        scene.fill(Fill::NonZero, Affine::IDENTITY, Color::BLACK, None, &corner.inflate(9.0, 9.0));
+        scene.pop_layer();
+        let mut rasterizer = Rasterizer::default();
+        let bitmap = rasterizer.rasterize(picture).unwrap();
+        assert_eq!([pixel(&bitmap, 5, 0), pixel(&bitmap, 15, 0)], [[0, 0, 0], [255, 0, 0]]);
+        rasterizer.take_notice().is_some()
+    });
+    assert_eq!(notices, [true, false]);
+}
+
+#[test]
+fn hit_regions_last_until_a_scroll_or_a_change() {
+    let mut dom = parse("<body style='height: 999px'><p id=p style='height: 20px'>");
+    let (p, root) = (dom.element_by_id(document(), "p"), dom.document_element(document()));
+    let mut renderer = renderer(1.0, &[]);
+    let is_kept = |renderer: &mut Renderer, dom: &mut Dom| {
+        renderer.lay_out(dom, Duration::ZERO).unwrap();
+        renderer.ask(|cache| cache.hit_regions.get().map(|_| ())).is_some()
+    };
+    assert!(!is_kept(&mut renderer, &mut dom));
+    assert_eq!(renderer.node_at(&dom, (20.0, 20.0).into()), p);
+    assert!(is_kept(&mut renderer, &mut dom));
+    renderer.scroll_to(root.unwrap(), (0.0, 100.0).into());
+    assert_ne!(renderer.node_at(&dom, (20.0, 20.0).into()), p);
+    dom.remove(p.unwrap());
+    assert!(!is_kept(&mut renderer, &mut dom));
+}

@@ -1,0 +1,30 @@
+//! The size and the scale at which a page is shown.
+
+use blitz_traits::shell::ColorScheme;
+
+use crate::images::LARGEST_SIDE;
+
+/// The area that shows the page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    /// In device pixels.
+    pub width: u32,
+    /// In device pixels.
+    pub height: u32,
+    /// Device pixels to a CSS pixel.
+    pub scale: f64,
+}
+
+impl Viewport {
+    /// The most device pixels that are drawn in either direction.
+    pub const LARGEST_SIDE: u32 = LARGEST_SIDE;
+
+    pub(crate) fn for_blitz(self) -> blitz_traits::shell::Viewport {
+        blitz_traits::shell::Viewport::new(
+            self.width,
+            self.height,
+            self.scale as f32,
+            ColorScheme::Light,
+        )
+    }
+}
