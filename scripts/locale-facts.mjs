@@ -286,7 +286,8 @@ function datePattern(locale, options, names) {
         : /long|short|narrow/.test(resolved[type])
           ? resolved[type]
           : 'long';
-      // Minutes and seconds mostly have two digits whatever is asked for, so naming their width lets more patterns coincide.
+      // Minutes and seconds mostly have two digits whatever is asked for, so naming their width lets more patterns
+      // coincide.
       const field =
         letters[type] + (width === options[type] && type !== 'minute' && type !== 'second' ? '' : widths[width]);
       if (isNumber) return `{${field}}`;
@@ -447,8 +448,13 @@ function zoneHistories() {
 
 /** @param {string} locale @param {[string, string, number][]} samples */
 function zoneNames(locale, samples) {
-  const common =
-    /^(Coordinated|Greenwich|British|(Central|Eastern) European|(Eastern|Central|Pacific) (St|Day)|(Japan|China|India|Korean|Moscow|Brasilia) St)/;
+  const commonBeginnings = [
+    'Coordinated|Greenwich|British',
+    '(Central|Eastern) European',
+    '(Eastern|Central|Pacific) (St|Day)',
+    '(Japan|China|India|Korean|Moscow|Brasilia) St',
+  ];
+  const common = new RegExp(`^(${commonBeginnings.join('|')})`);
   /** @param {string} timeZone @param {number} time @param {any} timeZoneName */
   const name = (timeZone, time, timeZoneName) =>
     new Intl.DateTimeFormat(locale, { timeZone, timeZoneName })

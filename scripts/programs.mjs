@@ -83,7 +83,11 @@ function runOnce({ command, flags, timeout }, programs) {
   );
 }
 
-/** What each program prints. After one that stops the engine, a new process takes the rest. @param {Engine} engine @param {Program[]} programs */
+/**
+ * What each program prints. After one that stops the engine, a new process takes the rest.
+ * @param {Engine} engine
+ * @param {Program[]} programs
+ */
 async function run(engine, programs) {
   const outputs = [];
   while (outputs.length < programs.length) {
@@ -104,7 +108,11 @@ async function compare(programs) {
 const differs = (/** @type {Outcome} */ { expected, found }) => expected !== found;
 const isStop = (/** @type {string} */ output) => output.startsWith(STOPPED);
 
-/** A cut that brings in a new kind of error has probably led to another fault. @param {string} output @param {string} original */
+/**
+ * A cut that brings in a new kind of error has probably led to another fault.
+ * @param {string} output
+ * @param {string} original
+ */
 function isLike(output, original) {
   const errors = output.match(/\b\w*Error\b/g) ?? [];
   return isStop(output) === isStop(original) && errors.every((name) => original.includes(name));

@@ -57,7 +57,12 @@ async function inJsloop(name) {
   return [`no results: ${complaints}`];
 }
 
-/** @param {import('playwright-core').Browser} browser @param {string} origin @param {string} name @returns {Promise<string[]>} */
+/**
+ * @param {import('playwright-core').Browser} browser
+ * @param {string} origin
+ * @param {string} name
+ * @returns {Promise<string[]>}
+ */
 async function inChromium(browser, origin, name) {
   const page = await openPage(browser, origin);
   const line = page.waitForEvent('console', { predicate: (it) => it.text().startsWith(MARK), timeout: 0 });
@@ -103,7 +108,7 @@ for (const { name, need } of tests) {
     console.log(`    ${JSON.stringify(failure.slice(0, 240))}`);
 }
 
-const needs = ['frames', 'a special server', 'shared or service workers'];
+const needs = ['iframes', 'a special server', 'shared or service workers'];
 /** @param {string} title @param {typeof tests} group */
 const row = (title, group) => [
   title,

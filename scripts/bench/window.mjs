@@ -24,7 +24,8 @@ async function inChromium(page) {
   const [file, query] = page.split('?');
   const tab = await browser.newPage({ viewport: { width: 800, height: 600 } });
   await tab.addInitScript(`const times = [], request = requestAnimationFrame;
-    requestAnimationFrame = (callback) => request((time) => { times.push(time); callback(time) }); globalThis.times = times`);
+    requestAnimationFrame = (callback) => request((time) => { times.push(time); callback(time) });
+    globalThis.times = times`);
   await Promise.all([
     tab.waitForEvent('console', { predicate: (it) => it.text() === 'done', timeout: 0 }),
     tab.goto(`${pathToFileURL(here(file))}?${query}`),

@@ -29,16 +29,19 @@ export const NEEDS = {
 
 /** @param {string} root @returns {string[]} */
 export function findNames(root) {
-  return FOLDERS.flatMap((folder) => readdirSync(path.join(root, 'test', folder), { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.js') && !name.includes('_FIXTURE'))
-    .map((name) => `${folder}/${name}`)
-    .sort());
+  return FOLDERS.flatMap((folder) =>
+    readdirSync(path.join(root, 'test', folder), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.js') && !name.includes('_FIXTURE'))
+      .map((name) => `${folder}/${name}`)
+      .sort(),
+  );
 }
 
 /** A YAML list, in brackets or with an item a line. @param {string} frontMatter @param {string} key */
 function readList(frontMatter, key) {
-  const [, inBrackets, inLines] = frontMatter.match(new RegExp(`^ ?${key}:\\s*(?:\\[([^\\]]*)\\]|((?:\\s+- .*)+))`, 'm')) ?? [];
-  return [...(inBrackets ?? inLines ?? '').match(/\w[\w./-]*/g) ?? []];
+  const [, inBrackets, inLines] =
+    frontMatter.match(new RegExp(`^ ?${key}:\\s*(?:\\[([^\\]]*)\\]|((?:\\s+- .*)+))`, 'm')) ?? [];
+  return [...((inBrackets ?? inLines ?? '').match(/\w[\w./-]*/g) ?? [])];
 }
 
 /** @param {string[]} flags @returns {Variant[]} */
@@ -56,7 +59,7 @@ export function readTest(root, name) {
   const flags = readList(frontMatter, 'flags');
   const isAsync = flags.includes('async');
   const listed = readList(frontMatter, 'includes');
-  const usual = ['assert.js', 'sta.js', ...isAsync ? ['doneprintHandle.js'] : []];
+  const usual = ['assert.js', 'sta.js', ...(isAsync ? ['doneprintHandle.js'] : [])];
   const texts = [source, ...listed.map((file) => readFileSync(path.join(root, 'harness', file), 'utf8'))];
   return {
     name,

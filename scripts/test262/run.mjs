@@ -53,7 +53,8 @@ export class Site {
   /** Brings in the files that a test may import. @param {Test} test */
   #copyFolderOf(test) {
     const folder = path.dirname(`test/${test.name}`);
-    if (!this.#copied.has(folder)) cpSync(path.join(this.#root, folder), path.join(this.#folder, folder), { recursive: true, force: false });
+    if (!this.#copied.has(folder))
+      cpSync(path.join(this.#root, folder), path.join(this.#folder, folder), { recursive: true, force: false });
     this.#copied.add(folder);
     return folder;
   }
@@ -75,15 +76,18 @@ function runPage(cwd, page, seconds) {
   const flags = ['--headless', '--offline', '--script-timeout', `${seconds}s`, page];
   // jsloop stops a long task itself. The second limit is for a page with no end of short ones.
   const options = { cwd, env: { ...process.env, TZ: 'UTC' }, timeout: seconds * 3000, maxBuffer: Infinity };
-  return new Promise((resolve, reject) => execFile(JSLOOP, flags, options, (error, stdout, stderr) => {
-    if (typeof error?.code === 'string') reject(error);
-    else resolve({ status: error?.killed ? 'killed' : error?.signal ?? error?.code ?? 0, stdout, stderr });
-  }));
+  return new Promise((resolve, reject) =>
+    execFile(JSLOOP, flags, options, (error, stdout, stderr) => {
+      if (typeof error?.code === 'string') reject(error);
+      else resolve({ status: error?.killed ? 'killed' : (error?.signal ?? error?.code ?? 0), stdout, stderr });
+    }),
+  );
 }
 
 /** @param {Test} test @param {Run} run @returns {Result} */
 function judge(test, { status, stdout, stderr }) {
-  if (status === 'killed' || (status === STATUS_STOPPED && /--script-timeout|--memory-limit/.test(stderr))) return { verdict: 'stopped by a limit' };
+  if (status === 'killed' || (status === STATUS_STOPPED && /--script-timeout|--memory-limit/.test(stderr)))
+    return { verdict: 'stopped by a limit' };
   if (status !== 0 && status !== 1) return { verdict: 'internal error', detail: `status ${status}: ${stderr}` };
   const detail = findFailure(test, stdout) ?? (status === 0 ? undefined : stderr);
   return { verdict: detail === undefined ? 'passed' : 'failed', detail };
@@ -93,7 +97,8 @@ function judge(test, { status, stdout, stderr }) {
 function findFailure({ expectedError, isAsync }, stdout) {
   const error = stdout.match(/^Test262:(?:Uncaught|AsyncTestFailure):(.*)/m)?.[1];
   // A test that must not parse begins by throwing a string, so the name tells the phase too.
-  if (expectedError) return error?.startsWith(`${expectedError}:`) ? undefined : `expected a ${expectedError}, got ${error ?? 'none'}`;
+  if (expectedError)
+    return error?.startsWith(`${expectedError}:`) ? undefined : `expected a ${expectedError}, got ${error ?? 'none'}`;
   if (error !== undefined) return error;
   return stdout.includes(isAsync ? 'Test262:AsyncTestComplete' : FINISHED) ? undefined : 'it never finished';
 }

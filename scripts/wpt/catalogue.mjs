@@ -4,15 +4,27 @@ import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 
 export const FOLDERS = [
-  'html/webappapis/timers', 'html/webappapis/microtask-queuing', 'html/webappapis/animation-frames',
-  'html/webappapis/scripting', 'requestidlecallback', 'hr-time', 'dom/nodes', 'dom/events', 'webmessaging',
-  'scheduler', 'workers', 'html/semantics/scripting-1/the-script-element/execution-timing',
+  'html/webappapis/timers',
+  'html/webappapis/microtask-queuing',
+  'html/webappapis/animation-frames',
+  'html/webappapis/scripting',
+  'requestidlecallback',
+  'hr-time',
+  'dom/nodes',
+  'dom/events',
+  'webmessaging',
+  'scheduler',
+  'workers',
+  'html/semantics/scripting-1/the-script-element/execution-timing',
 ];
+
+const MAKES_IFRAME = /<(\w+:)?i?frame[\s>]|createElement(NS)?\([^)]*["'`]iframe["'`]/;
+const USES_OTHER_WINDOW = /\bwindow\.open\(|= open\(|\.content(Window|Document)\b/;
 
 /** What a test, or a script of its own, says if it needs one of these. @type {[string, RegExp][]} */
 const NEEDS = [
   ['shared or service workers', /\bnew SharedWorker\b|\bSharedWorker\(|navigator\.serviceWorker/],
-  ['frames', /<(\w+:)?i?frame[\s>]|createElement(NS)?\([^)]*["'`]iframe["'`]|\bwindow\.open\(|= open\(|\.content(Window|Document)\b/],
+  ['iframes', new RegExp(`${MAKES_IFRAME.source}|${USES_OTHER_WINDOW.source}`)],
   ['a special server', /\.py\b|\.asis\b|\.sub\.|get-host-info|\{\{\w+|pipe=|["']www\d?\.|\/\/www\d?\.["']/],
 ];
 
@@ -31,8 +43,11 @@ export const metadata = (text, key) =>
 function namesOf(file, text) {
   if (file.endsWith('.any.js')) {
     const listed = (metadata(text, 'global')[0] ?? 'window,dedicatedworker').split(',').map((it) => it.trim());
-    const globals = listed.flatMap((it) => (it === 'worker' ? ['dedicatedworker', 'sharedworker', 'serviceworker'] : [it]));
-    const ending = (/** @type {string} */ global) => (global === 'window' ? 'html' : `${global.replace('dedicated', '')}.html`);
+    const globals = listed.flatMap((it) =>
+      it === 'worker' ? ['dedicatedworker', 'sharedworker', 'serviceworker'] : [it],
+    );
+    const ending = (/** @type {string} */ global) =>
+      global === 'window' ? 'html' : `${global.replace('dedicated', '')}.html`;
     return globals.filter((it) => it !== 'jsshell').map((it) => file.replace(/js$/, ending(it)));
   }
   if (/\.(window|worker)\.js$/.test(file)) return [file.replace(/js$/, 'html')];
@@ -43,7 +58,9 @@ function namesOf(file, text) {
 /** A file's text with that of the scripts it names, the harness aside. @param {string} root @param {string} file */
 function withScripts(root, file, seen = new Set([file])) {
   const text = readFileSync(path.join(root, file), 'latin1');
-  const named = [...text.matchAll(/[\w./-]+\.js\b/g)].map(([it]) => path.posix.resolve('/', path.posix.dirname(file), it).slice(1));
+  const named = [...text.matchAll(/[\w./-]+\.js\b/g)].map(([it]) =>
+    path.posix.resolve('/', path.posix.dirname(file), it).slice(1),
+  );
   const own = named.filter((it) => !it.startsWith('resources/') && existsSync(path.join(root, it)));
   /** @type {string[]} */
   const texts = own.map((it) => (seen.has(it) ? '' : withScripts(root, it, seen.add(it))));
@@ -62,7 +79,7 @@ export function findTests(root) {
         const whole = `${file}\n${withScripts(root, file)}`;
         const headers = existsSync(path.join(root, `${file}.headers`)) ? 'a special server' : undefined;
         const isShared = /\.(shared|service)worker[.-]/.test(name);
-        return { name, folder, need: isShared ? NEEDS[0][0] : NEEDS.find((it) => it[1].test(whole))?.[0] ?? headers };
+        return { name, folder, need: isShared ? NEEDS[0][0] : (NEEDS.find((it) => it[1].test(whole))?.[0] ?? headers) };
       });
     });
   });
