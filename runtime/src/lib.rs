@@ -64,7 +64,7 @@ pub use crate::outside::remote::{
 };
 pub use crate::outside::source::{Error, Source};
 #[doc(hidden)]
-pub use crate::outside::{course as explore, gauge, watch, watchdog};
+pub use crate::outside::{gauge, schedule as explore, watch, watchdog};
 
 /// The stack that a page's thread should have. It is address space, used only by deep recursion.
 pub const STACK_SIZE: usize = jsloop_engine::NATIVE_STACK_SIZE;

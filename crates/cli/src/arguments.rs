@@ -8,7 +8,7 @@ use clap::{Args, Parser, ValueEnum};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use jsloop::explore::{Course, Plan};
+use jsloop::explore::{Plan, RunSchedule};
 use jsloop::{Actions, Clock, Options, Platform, Source, Viewport};
 
 use crate::token::Token;
@@ -69,7 +69,7 @@ pub struct Arguments {
     pub supervisor: Option<PathBuf>,
 
     #[arg(skip)]
-    pub course: Option<Arc<Course>>,
+    pub schedule: Option<Arc<RunSchedule>>,
 }
 
 /// What `jsloop explore` takes too.
@@ -208,7 +208,7 @@ impl Arguments {
         });
         // A recording that is cut short learns its length from these.
         options.stats = self.stats.is_some() || self.record.is_some();
-        options.course = self.course.clone();
+        options.schedule = self.schedule.clone();
         options
     }
 
@@ -223,8 +223,8 @@ impl Arguments {
     pub fn prepare_replay(&mut self, source: &Source) -> Result<(), String> {
         if let Some(token) = &self.replay {
             token.verify(source, &self.subject.options(Clock::Virtual))?;
-            self.course =
-                Some(Course::new(Plan::Follow(token.schedule.clone()), token.slack, None, true));
+            let plan = Plan::Follow(token.schedule.clone());
+            self.schedule = Some(RunSchedule::new(plan, token.slack, None, true));
         }
         Ok(())
     }

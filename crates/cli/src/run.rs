@@ -103,7 +103,7 @@ fn run(page: &mut Page, arguments: &Arguments, options: &Options) -> Status {
     }
     let ran_to_end = matches!(ending, Ending::NothingPending | Ending::Exited(_));
     match ending {
-        _ if ran_to_end && options.course.as_ref().is_some_and(|it| !it.was_followed()) => {
+        _ if ran_to_end && options.schedule.as_ref().is_some_and(|it| !it.was_followed()) => {
             notice(
                 "the run did not go as the token says; a flag, or a file that the page loads, has changed",
             );

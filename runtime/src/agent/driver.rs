@@ -171,7 +171,7 @@ impl Driver {
                 scope.realm.global.receive(&mut scope, None);
             }
             // It would make this another run.
-            Message::Input(_) if scope.agent.options.course.is_some() => {}
+            Message::Input(_) if scope.agent.options.schedule.is_some() => {}
             Message::Input(input) => scope.realm.global.receive(&mut scope, Some(input)),
         }
     }

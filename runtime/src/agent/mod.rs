@@ -118,7 +118,7 @@ impl Agent {
         let events = EventLoop::new(Settings {
             refresh_interval: refresh_interval(options.refresh_rate),
             repeatable_io: is_virtual,
-            slack: options.course.as_ref().map(|course| course.slack),
+            slack: options.schedule.as_ref().map(|schedule| schedule.slack),
         });
         let clock = Rc::new(PageClock::new(&options, time_before, session.clone()));
         let tracer = Rc::new(Tracer::new(
@@ -128,9 +128,9 @@ impl Agent {
             clock.clone(),
             settings.queue_name,
         ));
-        let policy: Box<dyn Policy> = match options.course.clone() {
-            Some(course) => Box::new(Steering {
-                course,
+        let policy: Box<dyn Policy> = match options.schedule.clone() {
+            Some(schedule) => Box::new(Steering {
+                schedule,
                 tracer: tracer.clone(),
                 cluster: session.cluster.clone(),
             }),

@@ -44,7 +44,7 @@ impl SlowResponses {
 
 /// A schedule is a list of choices, which real time must not change.
 fn follows_slow_servers(scope: &Scope) -> bool {
-    scope.agent.clock.is_virtual() && scope.agent.options.course.is_none()
+    scope.agent.clock.is_virtual() && scope.agent.options.schedule.is_none()
 }
 
 /// Requests that are not yet overdue, each with the moment at which it was sent.

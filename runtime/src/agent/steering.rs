@@ -1,4 +1,4 @@
-//! Lets a [`Course`] take the choices of a run that is explored or replayed.
+//! Lets a [`RunSchedule`] take the choices of a run that is explored or replayed.
 
 use jsloop_event_loop::Point;
 use std::rc::Rc;
@@ -9,11 +9,11 @@ use jsloop_event_loop::{Chromium, Contender, Departure, Freedom, Policy};
 use super::scope::Scope;
 use super::trace::{Name, Tracer};
 use crate::outside::cluster::ClusterMember;
-use crate::outside::course::Course;
+use crate::outside::schedule::RunSchedule;
 
 /// One agent's policy.
 pub(crate) struct Steering {
-    pub(crate) course: Arc<Course>,
+    pub(crate) schedule: Arc<RunSchedule>,
     pub(crate) tracer: Rc<Tracer>,
     pub(crate) cluster: ClusterMember,
 }
@@ -39,9 +39,9 @@ impl Policy for Steering {
         let &Freedom::Order { usual, others, fingerprint } = freedom else {
             return Chromium.choose(freedom);
         };
-        let (point, options) = (self.course.log().points.len(), freedom.options());
-        let answer = self.course.answer(point, options);
-        let mut log = self.course.log();
+        let (point, options) = (self.schedule.log().points.len(), freedom.options());
+        let answer = self.schedule.answer(point, options);
+        let mut log = self.schedule.log();
         // One loop's fingerprint says nothing of the others.
         log.points.push(Point {
             options,
@@ -57,7 +57,7 @@ impl Policy for Steering {
 
 /// Called before each question to a loop. `frames_matter` says whether a frame could run script.
 pub(crate) fn describe_surroundings(scope: &Scope, frames_matter: fn(&Scope) -> bool) {
-    if scope.agent.options.course.is_some() {
+    if scope.agent.options.schedule.is_some() {
         let others_wake = scope.agent.session.cluster.others_wake();
         let others_wake = others_wake.map(|it| it.saturating_sub(scope.agent.clock.time_before));
         let frames_matter = frames_matter(scope);
@@ -67,12 +67,13 @@ pub(crate) fn describe_surroundings(scope: &Scope, frames_matter: fn(&Scope) -> 
 
 /// Ends a Node script that is about to change the world, if it is to be run many times.
 pub(crate) fn permit_effect(scope: &Scope, effect: &str) -> boa_engine::JsResult<()> {
-    let Some(course) = scope.agent.options.course.as_ref().filter(|it| !it.allows_effects) else {
+    let Some(schedule) = scope.agent.options.schedule.as_ref().filter(|it| !it.allows_effects)
+    else {
         return Ok(());
     };
     let label = scope.tag(Name::Plain("script"));
     let place = scope.agent.tracer.names.borrow().label(label).place.clone();
-    course.log().refusal =
+    schedule.log().refusal =
         Some(place.map_or(effect.into(), |place| format!("{effect} at {place}")));
     scope.agent.is_halted.set(true);
     Err(jsloop_engine::stop())

@@ -108,7 +108,9 @@ impl Driver {
             tracer.longest_wait().filter(|_| !clock.is_virtual()).map(|wait| now + wait);
         match earliest([time, self.bound(pace), next_hold, slow_responses.next_landing()]) {
             // A replay is there to be watched.
-            Some(time) if session.has_screen && options.course.is_some() => Way::SleepThrough(time),
+            Some(time) if session.has_screen && options.schedule.is_some() => {
+                Way::SleepThrough(time)
+            }
             // The virtual clock goes no faster than a slow response lets it.
             time if !slow_responses.is_empty() => {
                 let time = time.map_or(now + STRIDE, |time| time.min(now + STRIDE));

@@ -4,7 +4,6 @@
 pub(crate) mod actions;
 pub(crate) mod clock;
 pub(crate) mod cluster;
-pub mod course;
 pub(crate) mod fetch;
 pub(crate) mod files;
 pub mod gauge;
@@ -16,6 +15,7 @@ pub(crate) mod pool;
 pub(crate) mod portable;
 pub(crate) mod profile;
 pub(crate) mod remote;
+pub mod schedule;
 pub(crate) mod session;
 pub(crate) mod sockets;
 pub(crate) mod source;

@@ -8,7 +8,7 @@ use std::{fmt, io};
 use jsloop_render::Viewport;
 
 use super::actions::Actions;
-use super::course::Course;
+use super::schedule::RunSchedule;
 use super::watch::Watcher;
 use super::watchdog::Watchdog;
 
@@ -112,7 +112,7 @@ pub struct Options {
     #[doc(hidden)]
     pub watcher: Option<Arc<dyn Watcher>>,
     #[doc(hidden)]
-    pub course: Option<Arc<Course>>,
+    pub schedule: Option<Arc<RunSchedule>>,
     #[doc(hidden)]
     pub watchdog: Option<Arc<Watchdog>>,
 }
@@ -140,7 +140,7 @@ impl Default for Options {
             file_listener: None,
             time_source: None,
             watcher: None,
-            course: None,
+            schedule: None,
             watchdog: None,
         }
     }
@@ -192,7 +192,7 @@ impl Options {
     }
 
     pub(crate) fn predictable_crypto(&self) -> bool {
-        self.seed.is_some() || self.course.is_some()
+        self.seed.is_some() || self.schedule.is_some()
     }
 
     /// Has `listen` told, on any thread, of each local file that the page uses.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use jsloop::explore::{Cache, Course, Log, Plan};
+use jsloop::explore::{Cache, Log, Plan, RunSchedule};
 use jsloop::{Ending, Level, Options, Output, Page, Platform, Source, internal_error};
 
 use crate::ending::exit;
@@ -66,9 +66,10 @@ impl Output for Capture {
 
 impl Runner {
     fn run_here(&self, plan: Plan) -> Result<Run, jsloop::Error> {
-        let course = Course::new(plan, self.slack, Some(self.cache.clone()), self.allows_effects);
+        let schedule =
+            RunSchedule::new(plan, self.slack, Some(self.cache.clone()), self.allows_effects);
         let (mut options, mut capture) = (self.options.clone(), Capture::default());
-        options.course = Some(course.clone());
+        options.schedule = Some(schedule.clone());
         let mut page = Page::new(self.source.clone(), options, capture.clone())?;
         let ending = page.run();
         let value = self.eval.as_ref().and_then(|code| page.evaluate(code));
@@ -91,7 +92,7 @@ impl Runner {
             printed.has_failed = true;
             printed.console += &line;
         }
-        let ((printed, notices), log) = (capture.0.take(), std::mem::take(&mut *course.log()));
+        let ((printed, notices), log) = (capture.0.take(), std::mem::take(&mut *schedule.log()));
         Ok(Run { printed, notices, log, ran_out_of_patience: ending == Ending::OutOfPatience })
     }
 

@@ -291,7 +291,7 @@ pub(crate) fn repaint_for_sheet_resources(scope: &Scope) {
     };
     if has_news
         && Navigable::of(scope).screen.borrow().is_some()
-        && scope.agent.options.course.is_none()
+        && scope.agent.options.schedule.is_none()
     {
         Rendering::of(scope).invalidated = true;
         request_repaint_if_changed(scope);

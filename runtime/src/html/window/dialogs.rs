@@ -54,7 +54,7 @@ fn show(c: &mut Call, kind: DialogKind, message: &str, default: &str) -> JsResul
 fn ask_the_user(c: &Call, kind: DialogKind, message: &str, default: &str) -> Option<Answer> {
     let (options, clock) = (&c.agent.options, &c.agent.clock);
     // An answer would make a replay another run.
-    if options.course.is_some() {
+    if options.schedule.is_some() {
         return None;
     }
     let time_left = options.until.filter(|_| !clock.is_virtual());

@@ -58,7 +58,7 @@ impl Access {
             offline: options.offline,
             injected: options.loader.clone(),
             is_node: options.platform != Platform::Browser,
-            is_steered: options.course.is_some(),
+            is_steered: options.schedule.is_some(),
             file_listener: options.file_listener.clone(),
         }
     }

@@ -11,9 +11,9 @@ pub use jsloop_event_loop::{Departure, Point, Schedule, Search};
 
 pub use super::fetch::Cache;
 
-/// Steers one run, its workers included, and keeps a log of it.
+/// The schedule of one run, its workers included: the plan that steers it, and a log of what it did.
 #[derive(Debug)]
-pub struct Course {
+pub struct RunSchedule {
     pub(crate) slack: Duration,
     pub(crate) cache: Option<Cache>,
     /// Whether a Node script may write files and open sockets.
@@ -42,7 +42,7 @@ pub struct Log {
     pub refusal: Option<String>,
 }
 
-impl Course {
+impl RunSchedule {
     pub fn new(
         plan: Plan,
         slack: Duration,
@@ -64,7 +64,7 @@ impl Course {
 
     /// Whether each departure that was planned has been made.
     pub fn was_followed(&self) -> bool {
-        matches!(&*lock(&self.plan), Plan::Follow(schedule) if *schedule == self.log().schedule)
+        matches!(&*lock(&self.plan), Plan::Follow(planned) if *planned == self.log().schedule)
     }
 
     pub(crate) fn answer(&self, point: usize, options: usize) -> usize {
