@@ -103,6 +103,21 @@ function checkNames(rust, scripts) {
 }
 
 /**
+ * A script names a task's source by a string, which must be written out in the call.
+ * @param {File[]} scripts
+ */
+function checkTaskSources(scripts) {
+  const list = readFileSync(join(repository, 'crates/event-loop/src/task_sources.rs'), 'utf8');
+  const sources = [...list.matchAll(/^ +\w+ = "([^"]+)",$/gm)].map(([, name]) => name);
+  for (const { path, text } of scripts) {
+    for (const [, name] of text.matchAll(/\bqueueTask\b(?:\(\s*'([^']*)',)?/g)) {
+      if (name === undefined) breaches.push(`${path} uses queueTask, and does not write out a task source`);
+      else if (!sources.includes(name)) breaches.push(`${path} queues a task on '${name}', which is no task source`);
+    }
+  }
+}
+
+/**
  * Each folder or file of a crate's root is one part. A name that the root exports stands for its part.
  * @param {string} crate
  */
@@ -130,7 +145,9 @@ function checkCircles(crate) {
 
 const runtime = filesOf('runtime/src', '.rs').filter((file) => file.module.length);
 checkRows(runtime);
-checkNames(runtime, filesOf('runtime/src', '.js'));
+const ownScripts = filesOf('runtime/src', '.js');
+checkNames(runtime, ownScripts);
+checkTaskSources(ownScripts);
 CRATES_WITHOUT_CIRCLES.forEach(checkCircles);
 breaches.forEach((breach) => console.error(breach));
 process.exitCode = breaches.length ? 1 : 0;

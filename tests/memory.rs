@@ -31,3 +31,33 @@ fn dropped_nodes_go_with_their_listeners_and_observers() {
     );
     assert_eq!(folder.run_page(&["--screenshot", "a.png"]).clean(), "18 []\n");
 }
+
+#[test]
+fn dropped_ports_go_with_their_listeners() {
+    let folder = page(
+        "<script>
+        const references = [];
+        const moved = port => structuredClone(port, { transfer: [port] });
+        const uses = [
+          (near, far) => far,
+          (near, far) => (far.onmessage = () => [near, far], near.postMessage(1), far),
+          (near, far) => (near.postMessage({ unread: true }), far),
+          (near, far) => (near.postMessage(0, [far]), near),
+          (near, far) => moved(far),
+          (near, far) => (near.onmessage = () => near, moved(far), near.close(), near),
+          (near, far) => (far.onmessage = () => far, moved(far), far),
+        ];
+        for (const use of uses) {
+          const { port1, port2 } = new MessageChannel();
+          references.push(new WeakRef(use(port1, port2)));
+        }
+        let round = 0;
+        setTimeout(function churn() {
+          Array.from({ length: 5000 }, () => ({}));
+          if (++round < 40) setTimeout(churn);
+          else console.log(references.flatMap((it, index) => it.deref() ? [index] : []));
+        });
+        </script>",
+    );
+    assert_eq!(folder.run_page(&[]).clean(), "[]\n");
+}

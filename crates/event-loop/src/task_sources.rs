@@ -1,4 +1,7 @@
 //! The sources of tasks, each with the name by which the views and our scripts know it.
+//!
+//! A new source needs only a line here. Its tasks then have the usual priority, and Node runs them
+//! in its poll phase.
 
 macro_rules! task_sources {
     ($($(#[$doc:meta])* $source:ident = $name:literal,)*) => {

@@ -6,6 +6,7 @@ use jsloop_dom::{Dom, NodeId};
 use jsloop_engine::Key;
 
 use super::event::{EVENT, Event, wrap_event};
+use super::event_target::remove_listener;
 use crate::agent::Scope;
 use crate::agent::trace::{Name, Span};
 use crate::html::forms::activation::{activation_target, after_activation, before_activation};
@@ -233,7 +234,7 @@ fn invoke(
     update(event, |event| event.kind = heard_as);
     for listener in listeners.iter().filter(|listener| !listener.removed.get()) {
         if listener.once {
-            target.borrow_mut().data_mut().listeners.remove(listener);
+            remove_listener(scope, &target, listener);
         }
         update(event, |event| {
             (event.current_target, event.state.phase) = (Some(current.clone()), phase);

@@ -7,6 +7,7 @@ use super::abort::{AbortAlgorithm, Signal, note_listener_on};
 use super::dispatch::dispatch;
 use super::event::Event;
 use crate::agent::Scope;
+use crate::html::hooks::Hooks;
 use crate::html::rendering::animation_events::note_listener;
 use crate::realm::listeners::{Listener, ListenerCallback};
 use crate::realm::webidl::{Call, Interface, Outcome, method};
@@ -60,9 +61,20 @@ fn listener_from_arguments(c: &mut Call, is_adding: bool) -> JsResult<Option<Lis
 struct RemoveListener(JsObject<Target>, Gc<Listener>);
 
 impl AbortAlgorithm for RemoveListener {
-    fn run(&self, _: &mut Scope, _: &JsValue) {
-        self.0.borrow_mut().data_mut().listeners.remove(&self.1);
+    fn run(&self, scope: &mut Scope, _: &JsValue) {
+        remove_listener(scope, &self.0, &self.1);
     }
+}
+
+/// <https://dom.spec.whatwg.org/#remove-an-event-listener>
+pub(super) fn remove_listener(scope: &mut Scope, target: &JsObject<Target>, listener: &Listener) {
+    target.borrow_mut().data_mut().listeners.remove(listener);
+    listeners_changed(scope, target);
+}
+
+pub(crate) fn listeners_changed(scope: &mut Scope, target: &JsObject<Target>) {
+    let hook = scope.state::<Hooks>().listeners_changed;
+    hook.into_iter().for_each(|hook| hook(scope, target));
 }
 
 fn add_event_listener(c: &mut Call) -> Outcome {
@@ -85,6 +97,7 @@ fn add_event_listener(c: &mut Call) -> Outcome {
     note_listener_on(&c.this_object());
     note_listener(c, &new.kind);
     target.borrow_mut().data_mut().listeners.add(new);
+    listeners_changed(c, &target);
     c.ret(())
 }
 
@@ -92,7 +105,7 @@ fn remove_event_listener(c: &mut Call) -> Outcome {
     let target = c.target()?;
     if let Some(given) = listener_from_arguments(c, false)? {
         let found = target.borrow().data().listeners.same_as(&given);
-        found.iter().for_each(|it| target.borrow_mut().data_mut().listeners.remove(it));
+        found.iter().for_each(|listener| remove_listener(c, &target, listener));
     }
     c.ret(())
 }

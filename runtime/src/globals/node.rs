@@ -44,8 +44,8 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::fetch::API,
         &apis::file::API,
         &apis::form_data::API,
-        &apis::messaging::API,
         &apis::node::API,
+        &apis::node::ports::API,
         &apis::performance::API,
         &apis::streams::API,
         &apis::structured_clone::API,
@@ -55,8 +55,6 @@ pub(super) static EXPOSURE: Exposure = Exposure {
     withheld: &[
         "FileReader",
         "FormDataEvent",
-        "MessageChannel",
-        "MessagePort",
         "Navigator",
         "navigator",
         "Performance",

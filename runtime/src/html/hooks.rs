@@ -1,13 +1,14 @@
 //! Where the algorithms of HTML call an API that stands above them. Each API fills in its own as a
 //! realm opens.
 
-use boa_engine::JsValue;
+use boa_engine::{JsObject, JsValue};
 use jsloop_dom::NodeId;
 use jsloop_render::AnimationEvent;
 
 use crate::agent::Scope;
 use crate::outside::links::Uncaught;
 use crate::realm::webidl::{Interface, Outcome, type_error};
+use crate::realm::wrappers::Target;
 
 pub(crate) type Convert = fn(&mut Scope, &[JsValue]) -> Outcome;
 
@@ -24,6 +25,8 @@ pub(crate) struct Hooks {
     pub(crate) sheet_of_text: Option<Convert>,
     /// From a form and its submitter to each name and value in turn, after the `formdata` event.
     pub(crate) submitted_pairs: Option<Convert>,
+    /// Told of a target that has just gained or lost a listener.
+    pub(crate) listeners_changed: Option<fn(&mut Scope, &JsObject<Target>)>,
     /// Takes an error that no listener has handled, which is otherwise printed.
     pub(crate) unhandled_error: Option<fn(&Scope, Uncaught)>,
 }

@@ -9,6 +9,8 @@ pub(crate) enum Portable {
     Null,
     Boolean(bool),
     Number(f64),
+    /// In decimal.
+    BigInt(String),
     Text(Vec<u16>),
     /// Comes from any buffer or view, and becomes an `ArrayBuffer`.
     Bytes(Vec<u8>),

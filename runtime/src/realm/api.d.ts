@@ -3,14 +3,14 @@
 /** An event for the host to dispatch, or a callback for it to call. */
 type Step = [EventTarget, Event] | (() => unknown);
 type Steps = Generator<Step, void> | void;
-/** Those that scripts use, by their names in the event loop's `task_sources.rs`. */
-type TaskSource = 'DOM manipulation' | 'networking' | 'timer' | 'posted message' | 'performance timeline';
+/** A name from the event loop's `task_sources.rs`. `check-structure.mjs` refuses any other. */
+type TaskSource = string;
 type Bytes = Uint8Array<ArrayBuffer>;
 
-/** One end of a channel that can cross threads. */
-type Link = object;
-/** The root, a record for each object, and the links of the ports that are transferred. */
-type Serialized = [unknown, any[][], Link[]];
+/** What a message carries in place of a port. */
+type ShippedPort = object;
+/** The root, a record for each object, and the ports that are transferred. */
+type Serialized = [unknown, any[][], ShippedPort[]];
 type TransferOptions = Iterable<any> | { transfer?: Iterable<any> };
 
 interface Metrics {
@@ -109,8 +109,6 @@ interface Host {
   noteLack(what: string): void;
   /** Makes a trusted event. */
   event(type: string, kind?: string, init?: object): Event;
-  /** Gives a class an `on…` property for each of the types, which spaces separate. */
-  addHandlers(target: Function, types: string): void;
 
   storeBlob(url: string, type: string, bytes: Bytes): void;
   isOffline(): boolean;
@@ -160,20 +158,10 @@ interface Host {
   indexOf(node: Node): number;
   lengthOf(node: Node): number;
 
-  createLinks(): [Link, Link];
-  /** The name is what `--explain` calls the task that delivers it. */
-  post(link: Link, name: string, message: Serialized): void;
-  /** Puts messages ahead of all that wait at this end. Nothing may be listening. */
-  putBack(link: Link, messages: Serialized[]): void;
-  listen(link: Link, target: EventTarget, steps: (message: Serialized) => Steps): void;
-  stopListening(link: Link, isClosed: boolean): void;
-  /** Returns the link on which that name's messages come. */
-  joinBroadcast(name: string): Link;
-  /** The links on which to post to all the others of that name. */
-  broadcastPeers(name: string, own: Link): Link[];
-  startWorker(url: string, isModule: boolean, name: string): { link: Link; lane: number };
-  terminateWorker(lane: number): void;
-  linkToOwner(): Link;
+  canShipPort(value: object): boolean;
+  /** Detaches the port. */
+  shipPort(port: object): ShippedPort;
+  receivePort(shipped: ShippedPort): object;
   isNode(): boolean;
 }
 
@@ -201,10 +189,6 @@ interface Internal {
   };
   serialize(value: unknown, options?: TransferOptions): Serialized;
   deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
-  /** Fires an event at the target for each message. */
-  listenOnLink(target: EventTarget, link: Link): void;
-  messageEvent(message: Serialized, more?: MessageEventInit): Event;
-  portTransfer: { canShip(value: object): boolean; ship(port: object): Link; receive(link: Link): object };
   repeatableUUID(): string;
   matrixFrom(init?: DOMMatrixInit): DOMMatrix;
   bytesOfBlob(blob: unknown): Bytes;

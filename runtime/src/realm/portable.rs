@@ -1,7 +1,7 @@
 //! Values on their way to and from another thread.
 
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer};
-use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue, JsVariant};
+use boa_engine::{JsBigInt, JsData, JsObject, JsResult, JsString, JsValue, JsVariant};
 use boa_gc::{Finalize, Trace};
 
 use super::webidl::{Outcome, ToJs};
@@ -15,6 +15,7 @@ pub(crate) fn portable_of(value: &JsValue, scope: &mut Scope) -> JsResult<Portab
         JsVariant::Boolean(it) => Portable::Boolean(it),
         JsVariant::Float64(it) => Portable::Number(it),
         JsVariant::Integer32(it) => Portable::Number(it.into()),
+        JsVariant::BigInt(it) => Portable::BigInt(it.to_string_radix(10)),
         JsVariant::String(it) => Portable::Text(it.to_vec()),
         JsVariant::Object(object) if object.is_array() => {
             let length = JsArray::from_object(object.clone())?.length(scope.js)?;
@@ -40,6 +41,9 @@ impl ToJs for Portable {
                 (it as i32).into()
             }
             Self::Number(it) => it.into(),
+            Self::BigInt(digits) => {
+                JsBigInt::from_string(&digits).map(Into::into).unwrap_or_default()
+            }
             Self::Text(units) => JsString::from(&units[..]).into(),
             Self::Bytes(bytes) => JsArrayBuffer::into(scope.array_buffer(&bytes)?),
             Self::List(items) => items.to_js(scope)?,

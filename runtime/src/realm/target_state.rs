@@ -97,6 +97,10 @@ impl<T: Trace> TargetWith<T> {
         self.0.object.borrow().data().listeners.iter().next().is_some()
     }
 
+    pub(crate) fn has_listeners_for(&self, kind: &str) -> bool {
+        self.0.object.borrow().data().listeners.iter().any(|listener| listener.kind == kind)
+    }
+
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#concept-relevant-realm>
     pub(crate) fn realm(&self) -> &Rc<Realm> {
         &self.0.realm

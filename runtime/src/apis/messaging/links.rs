@@ -1,109 +1,109 @@
 //! Posting on a [`Link`], and the tasks that deliver what it carries.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use boa_engine::{JsObject, JsResult, JsValue};
+use jsloop_engine::Exception;
 use jsloop_event_loop::TaskSource;
 
+use super::event::fire_message;
+use super::message::Message;
+use super::transfer::TransferList;
 use crate::agent::trace::Name;
 use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::dom::event::EVENT;
 use crate::html::scripting::error_reporting::{fire_error_event, report_uncaught};
-use crate::html::scripting::steps::run_steps;
 use crate::outside::links::{Content, Letter, Link, LinkKey, Notice};
-use crate::realm::portable::{link_of, portable_of};
-use crate::realm::webidl::{Call, Member, Outcome, ToJs, method};
+use crate::realm::webidl::{Call, Outcome};
 
 /// From one agent to another, on the virtual clock.
 const LATENCY: Duration = Duration::from_micros(100);
 
-pub(crate) struct Reader {
+/// What is done with a message that has come for a target.
+pub(crate) type Receive = fn(&mut Scope, JsObject, Message);
+
+#[derive(Clone)]
+struct Reader {
     /// Keeps its key from being given to another.
     _link: Link,
     target: JsObject,
-    /// Gets each message, and fires its event.
-    steps: JsObject,
+    receive: Receive,
 }
 
 /// The links on which a realm listens.
 #[derive(Default)]
 struct Readers(BTreeMap<LinkKey, Reader>);
 
-fn link_argument(c: &Call) -> JsResult<Link> {
-    link_of(&c.arg(0)).ok_or_else(|| c.wrong_argument(0, "Link"))
+pub(crate) fn fire_plainly(scope: &mut Scope, target: JsObject, message: Message) {
+    fire_message(scope, target, message, []);
 }
 
-/// Takes the link, a name for the task, and the serialized message.
-fn post(c: &mut Call) -> Outcome {
-    let (link, name, message) = (link_argument(c)?, c.string(1)?, c.arg(2));
-    let message = portable_of(&message, c)?;
+/// The `postMessage` of a worker, from either side.
+pub(crate) fn post_arguments(c: &mut Call, link: &Link, task_name: &'static str) -> Outcome {
+    let (value, transfer) = (c.arg(0), TransferList::from_second_argument(c)?);
+    let message = Message::serialize(c, value, transfer)?;
+    post_on_link(c, link, task_name, message)?;
+    c.ret(())
+}
+
+/// The name is what `--explain` calls the task that delivers it.
+pub(crate) fn post_on_link(
+    scope: &mut Scope,
+    link: &Link,
+    task_name: &'static str,
+    message: Message,
+) -> JsResult<()> {
+    let message = message.into_portable(scope)?;
     // So that a worker which posts without end lets others run, and can be stopped.
-    c.agent.clock.tick();
-    if c.agent.is_halted() {
+    scope.agent.clock.tick();
+    if scope.agent.is_halted() {
         return Err(jsloop_engine::stop());
     }
-    post_letter(c, &link, Name::Task(name.into()), Content::Message(message));
-    c.ret(())
+    post_letter(scope, link, task_name.into(), Content::Message(message));
+    Ok(())
 }
 
-/// Takes the link, and a list of serialized messages.
-fn put_back(c: &mut Call) -> Outcome {
-    let (link, messages, tag) = (link_argument(c)?, c.arg(1), c.tag("port message"));
-    for message in c.sequence_of(&messages)?.iter().rev() {
-        let (content, label) =
-            (Content::Message(portable_of(message, c)?), c.agent.tracer.names.borrow().label(tag));
-        link.end().letters.push_front(Letter {
-            content,
-            id: c.agent.tracer.send(label.clone()),
-            label,
-        });
+/// Puts messages ahead of all that wait at this end. Nothing may be listening.
+pub(super) fn put_back(
+    scope: &mut Scope,
+    link: &Link,
+    task_name: &'static str,
+    messages: VecDeque<Message>,
+) -> JsResult<()> {
+    let tag = scope.tag(task_name);
+    for message in messages.into_iter().rev() {
+        let content = Content::Message(message.into_portable(scope)?);
+        let label = scope.agent.tracer.names.borrow().label(tag);
+        let id = scope.agent.tracer.send(label.clone());
+        link.end().letters.push_front(Letter { content, id, label });
     }
-    c.ret(())
+    Ok(())
 }
 
-/// Takes the link, the target of its events, and the steps for a message.
-fn listen(c: &mut Call) -> Outcome {
-    let (link, target, steps) = (link_argument(c)?, c.arg(1).to_object(c.js)?, c.function(2)?);
+/// The current realm takes what comes by the link, and keeps the target alive for it.
+pub(crate) fn listen(scope: &Scope, link: &Link, target: JsObject, receive: Receive) {
+    let reader = Reader { _link: link.clone(), target, receive };
+    scope.state::<Readers>().0.insert(link.key(), reader);
     let mut end = link.end();
-    end.reader = (Some(c.agent.session.cluster.lane), end.reader.1 + 1);
-    end.letters.iter().for_each(|it| queue_delivery(c, link.notice(&end, it, Duration::ZERO)));
-    drop(end);
-    c.state::<Readers>().0.insert(link.key(), Reader { _link: link, target, steps });
-    c.ret(())
-}
-
-/// Takes the link, and whether it is closed for good.
-fn stop_listening(c: &mut Call) -> Outcome {
-    let link = link_argument(c)?;
-    c.state::<Readers>().0.remove(&link.key());
-    let mut end = link.end();
-    (end.reader.0, end.is_closed) = (None, c.boolean(1));
-    if end.is_closed {
-        end.letters.clear();
+    end.reader = (Some(scope.agent.session.cluster.lane), end.reader.1 + 1);
+    for letter in &end.letters {
+        queue_delivery(scope, link.notice(&end, letter, Duration::ZERO));
     }
-    c.ret(())
 }
 
-/// Takes the channel's name.
-fn join_broadcast(c: &mut Call) -> Outcome {
-    let (name, [link, _]) = (c.string(0)?, Link::pair());
-    c.agent.session.cluster.with_broadcasts(|all| all.push((name, link.clone())));
-    c.ret(link)
+/// Letters wait for whoever listens next.
+pub(super) fn stop_listening(realm: &Realm, link: &Link) {
+    realm.slots.get::<Readers>().0.remove(&link.key());
+    link.end().reader.0 = None;
 }
 
-/// Takes the channel's name and its own link.
-fn broadcast_peers(c: &mut Call) -> Outcome {
-    let (name, own) = (c.string(0)?, link_of(&c.arg(1)).map(|it| it.key()));
-    let peers = c.agent.session.cluster.with_broadcasts(|all| {
-        all.retain(|it| !it.1.end().is_closed);
-        all.iter()
-            .filter(|it| it.0 == name && Some(it.1.key()) != own)
-            .map(|it| it.1.far_end())
-            .collect::<Vec<_>>()
-    });
-    c.ret(peers)
+pub(crate) fn close_link(realm: &Realm, link: &Link) {
+    stop_listening(realm, link);
+    let mut end = link.end();
+    end.is_closed = true;
+    end.letters.clear();
 }
 
 pub(crate) fn post_letter(scope: &Scope, from: &Link, name: Name, content: Content) {
@@ -156,14 +156,16 @@ fn queue_delivery(scope: &Scope, Notice { arrival, link, reader, label, id }: No
 }
 
 fn deliver(scope: &mut Scope, link: &Link, content: Content) {
-    let reader =
-        scope.state::<Readers>().0.get(&link.key()).map(|it| (it.target.clone(), it.steps.clone()));
-    let Some((target, steps)) = reader else { return };
+    let reader = scope.state::<Readers>().0.get(&link.key()).cloned();
+    let Some(Reader { target, receive, .. }) = reader else { return };
     match content {
-        Content::Message(message) => {
-            let message = message.to_js(scope).unwrap_or_default();
-            run_steps(scope, steps, vec![message]);
-        }
+        Content::Message(portable) => match Message::from_portable(scope, portable) {
+            Ok(message) => receive(scope, target, message),
+            Err(error) => {
+                let exception = Exception::new(scope.js, error);
+                scope.report_exception(exception);
+            }
+        },
         Content::Error(Some(uncaught)) => {
             if fire_error_event(scope, target, &uncaught, JsValue::null()) {
                 report_uncaught(scope, uncaught, JsValue::null());
@@ -175,13 +177,3 @@ fn deliver(scope: &mut Scope, link: &Link, content: Content) {
         }
     }
 }
-
-pub(super) const HOST: &[Member] = &[
-    method("createLinks", 0, |c| c.ret(Vec::from(Link::pair()))),
-    method("post", 3, post),
-    method("putBack", 2, put_back),
-    method("listen", 3, listen),
-    method("stopListening", 1, stop_listening),
-    method("joinBroadcast", 1, join_broadcast),
-    method("broadcastPeers", 2, broadcast_peers),
-];

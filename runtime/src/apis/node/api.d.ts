@@ -25,8 +25,6 @@ interface NodeHost {
   /** An interval gives the time at which its last run began. */
   startTimer(callback: AnyFunction, delay: number, repeats: boolean, since?: number): number;
   queueInPhase(phase: 'pending' | 'poll' | 'check' | 'close', name: string, callback: AnyFunction): number;
-  /** Until it is cancelled. */
-  keepAlive(name: string): number;
   setReferenced(id: number, isReferenced: boolean): void;
   cancelCallback(id: number): void;
   nextTick(callback: AnyFunction, ...args: unknown[]): void;

@@ -16,9 +16,6 @@ use crate::outside::output::Level;
 use crate::outside::own_process;
 use crate::realm::webidl::{Call, Member, ToJs, method};
 
-/// A century. What waits this long is named as pending when a run is cut off.
-const NEVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
-
 pub(crate) fn task_calling(callback: JsObject, args: Vec<JsValue>) -> Task {
     Box::new(move |scope: &mut Scope| {
         drop(scope.call_function(Span::NONE, &callback, JsValue::undefined(), args))
@@ -54,7 +51,8 @@ pub(crate) const HOST: &[Member] = &[
                 ("check", _) => (TaskSource::Check, Name::Api("setImmediate")),
                 ("close", name) => (TaskSource::Close, Name::Task(name.into())),
                 ("pending", name) => (TaskSource::Pending, Name::Task(name.into())),
-                (_, name) => (TaskSource::Networking, Name::Task(name.into())),
+                ("poll", name) => (TaskSource::Networking, Name::Task(name.into())),
+                _ => return Err(c.wrong_argument(0, "Phase")),
             };
             let id = c.queue_task_after(
                 Duration::ZERO,
@@ -62,14 +60,6 @@ pub(crate) const HOST: &[Member] = &[
                 source,
                 task_calling(c.function(2)?, Vec::new()),
             );
-            node.machine.borrow_mut().set_referenced(id, true);
-            c.ret(id.0 as f64)
-        })
-    }),
-    method("keepAlive", 1, |c| {
-        with_node(c, |c, node| {
-            let name = Name::Task(c.string(0)?.into());
-            let id = c.queue_task_after(NEVER, name, TaskSource::Timer, |_| {});
             node.machine.borrow_mut().set_referenced(id, true);
             c.ret(id.0 as f64)
         })

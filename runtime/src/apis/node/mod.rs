@@ -4,6 +4,7 @@ pub(crate) mod files;
 pub(crate) mod host_api;
 pub(crate) mod modules;
 pub(crate) mod outcomes;
+pub(crate) mod ports;
 pub(crate) mod process;
 pub(crate) mod sockets;
 
@@ -46,7 +47,6 @@ pub(crate) static API: Api = Api {
         },
         Script { text: include_str!("net.js"), globals: "", internal: "nodeNet" },
         Script { text: include_str!("path.js"), globals: "", internal: "nodePath" },
-        Script { text: include_str!("ports.js"), globals: "", internal: "nodePorts" },
         Script {
             text: include_str!("process.js"),
             globals: "process",
@@ -72,16 +72,10 @@ const GLOBALS: &[Member] = &[
     attribute("clearTimeout", timer, replace),
     attribute("clearInterval", timer, replace),
     attribute("clearImmediate", timer, replace),
-    attribute("MessageChannel", port, replace),
-    attribute("MessagePort", port, replace),
 ];
 
 fn timer(c: &mut Call) -> Outcome {
     c.same_object(|c| export(c, "nodeTimers")?.to_object(c.js)?.get(Key(c.member), c.js))
-}
-
-fn port(c: &mut Call) -> Outcome {
-    c.same_object(|c| export(c, "nodePorts")?.to_object(c.js)?.get(Key(c.member), c.js))
 }
 
 fn install(scope: &mut Scope) {

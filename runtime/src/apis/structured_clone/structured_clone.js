@@ -104,7 +104,7 @@
     if (
       new Set(transfer).size < transfer.length ||
       transfer.some((it) => it.detached) ||
-      !ports.every((it) => api.portTransfer.canShip(it))
+      !ports.every((it) => api.canShipPort(it))
     ) {
       throw refuse('A value in the transfer list');
     }
@@ -124,7 +124,7 @@
 
     const reference = refer(root);
     transfer.filter((it) => !ports.includes(it)).forEach((it) => api.detach(it));
-    return [reference, records, ports.map((it) => api.portTransfer.ship(it))];
+    return [reference, records, ports.map((it) => api.shipPort(it))];
   }
 
   /**
@@ -172,7 +172,7 @@
 
   /** @type {Internal['deserialize']} */
   function deserialize([root, records, links]) {
-    const ports = Object.freeze(links.map((it) => api.portTransfer.receive(it)));
+    const ports = Object.freeze(links.map((it) => api.receivePort(it)));
     /** @type {unknown[]} */
     const made = [...ports];
 

@@ -3,14 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use boa_engine::JsError;
 use boa_engine::property::Attribute;
-use boa_engine::{JsError, JsValue};
 use encoding_rs::UTF_8;
 use jsloop_engine::{Exception, Key, SourceText, compile, guarded};
 use jsloop_event_loop::TaskSource;
 
+use super::location::{Location, WORKER_LOCATION};
 use crate::agent::Scope;
-use crate::apis::messaging::links::post_letter;
+use crate::apis::messaging::links::{fire_plainly, listen, post_arguments, post_letter};
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::hooks::Hooks;
 use crate::html::scripting::content_types::ScriptKind;
@@ -21,14 +22,12 @@ use crate::html::scripting::modules::{fetch_inline_graph, run_module_script};
 use crate::html::scripting::script_fetching::{
     ScriptOptions, fetch_script_now, is_muted, script_of,
 };
-use crate::html::scripting::steps::run_steps;
 use crate::outside::fetch::sites::is_http;
 use crate::outside::fetch::{Fetched, Request, short_name};
 use crate::outside::links::{Content, Link, Uncaught};
 use crate::outside::output::Level;
 use crate::realm::api::Api;
 use crate::realm::fetching::start_fetch;
-use crate::realm::scripts::{call_export, export};
 use crate::realm::urls::resolve_url;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, define, getter, method};
 
@@ -52,9 +51,8 @@ impl WorkerScope {
 
 /// What a worker has of its own.
 pub(crate) static WORKER_SCOPE: Api = Api {
-    interfaces: &[&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE],
+    interfaces: &[&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE, &WORKER_LOCATION],
     members: &[MEMBERS],
-    host: &[&[method("linkToOwner", 0, |c| c.ret(WorkerScope::of(c).link.clone()))]],
     install: |scope| {
         scope.state::<Hooks>().unhandled_error = Some(|scope, error| post_error(scope, Some(error)))
     },
@@ -68,10 +66,10 @@ pub(crate) static DEDICATED_WORKER_GLOBAL_SCOPE: Interface =
     Interface::new("DedicatedWorkerGlobalScope", &[]).extends(&WORKER_GLOBAL_SCOPE);
 
 const MEMBERS: &[Member] = &[
-    getter("location", |c| export(c, "workerLocation")),
+    getter("location", |c| c.same_object(|c| Ok(c.create(&WORKER_LOCATION, Location).into()))),
     method("postMessage", 1, |c| {
-        let args = c.args;
-        call_export(c, "postToOwner", args)
+        let worker = WorkerScope::of(c);
+        post_arguments(c, &worker.link, "message from a worker")
     }),
     method("close", 0, |c| {
         WorkerScope::of(c).is_closing.set(true);
@@ -195,10 +193,7 @@ fn begin_worker(scope: &mut Scope, headers: &[(String, String)], run: impl FnOnc
         add_policies_from(scope, headers, &url);
     }
     run(scope);
-    if let Some(listen) = export(scope, "listenToOwner").ok().as_ref().and_then(JsValue::as_object)
-    {
-        run_steps(scope, listen, Vec::new());
-    }
+    listen(scope, &WorkerScope::of(scope).link, scope.window(), fire_plainly);
 }
 
 fn refuse_syntax(scope: &mut Scope, exception: &Exception) {

@@ -1,8 +1,10 @@
-//! Dedicated workers: a thread, a context and a loop each. `workers.js` has the interfaces.
+//! Dedicated workers: a thread, a context and a loop each.
 //!
 //! <https://html.spec.whatwg.org/multipage/workers.html#run-a-worker>
 
 pub(crate) mod global_scope;
+mod location;
+mod worker;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -11,12 +13,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use boa_engine::JsResult;
 use jsloop_engine::NATIVE_STACK_SIZE;
 use url::Url;
 
 use self::global_scope::WorkerScope;
+use self::worker::{WORKER, WorkerOptions};
 use crate::agent::driver::{Engine, Pace, Progress};
-use crate::agent::{AgentSettings, Driver};
+use crate::agent::{AgentSettings, Driver, Realm};
 use crate::html::scripting::csp::{check_script_request, policies};
 use crate::html::scripting::script_fetching::ScriptOptions;
 use crate::outside::cluster::ClusterMember;
@@ -30,10 +34,10 @@ use crate::outside::session::Session;
 use crate::outside::source::Error;
 use crate::outside::threads;
 use crate::outside::watch::Lane;
-use crate::realm::api::{Api, Script};
+use crate::realm::api::Api;
 use crate::realm::fetching::prepared;
 use crate::realm::urls::resolve_url;
-use crate::realm::webidl::{Call, Member, Outcome, method};
+use crate::realm::webidl::Call;
 
 /// Alive at once, nested ones included.
 const MOST_WORKERS: usize = 64;
@@ -41,15 +45,7 @@ const MOST_WORKERS: usize = 64;
 /// On the virtual clock. Chromium takes tens of milliseconds.
 const START_UP_TIME: Duration = Duration::from_millis(20);
 
-pub(crate) static API: Api = Api {
-    scripts: &[Script {
-        text: include_str!("workers.js"),
-        globals: "Worker WorkerLocation",
-        internal: "workerLocation postToOwner listenToOwner",
-    }],
-    host: &[HOST],
-    ..Api::NONE
-};
+pub(crate) static API: Api = Api { interfaces: &[&WORKER], ..Api::NONE };
 
 /// Opens a worker's realm in a new agent. Each global that exposes workers puts this in its realm.
 #[derive(Clone, Copy)]
@@ -72,22 +68,11 @@ impl Drop for Children {
     }
 }
 
-const HOST: &[Member] = &[
-    method("startWorker", 3, start_worker),
-    method("terminateWorker", 1, |c| {
-        let lane = c.unsigned_long(0)?;
-        c.state::<Children>().0.remove(&lane).iter().for_each(ClusterMember::terminate);
-        c.ret(())
-    }),
-];
-
-/// Takes the URL, whether it is a module, and the name. Returns the link and the lane.
-fn start_worker(c: &mut Call) -> Outcome {
-    let (address, is_module, name) = (c.string(0)?, c.boolean(1), c.string(2)?);
-    let refusal = |c: &mut Call, kind, problem: &str| {
-        Err(c.dom_exception(kind, format!("Failed to construct 'Worker': {problem}.")))
-    };
-    let Ok(url) = resolve_url(c, &address) else {
+/// Returns the owner's end of the link to it, and its lane.
+fn start_worker(c: &mut Call, address: &str, options: WorkerOptions) -> JsResult<(Link, Lane)> {
+    let WorkerOptions { is_module, name } = options;
+    let refusal = |c: &mut Call, kind, problem: &str| Err(c.exception(kind, problem));
+    let Ok(url) = resolve_url(c, address) else {
         return refusal(c, "SyntaxError", &format!("'{address}' is not a valid URL"));
     };
     let (access, blobs) = (c.realm.access.clone(), c.realm.blobs.clone());
@@ -161,8 +146,12 @@ fn start_worker(c: &mut Call) -> Outcome {
     let lane = agent.lane;
     c.state::<Children>().0.retain(|_, it| !it.is_terminated());
     c.state::<Children>().0.insert(lane, agent);
-    let link = c.ret(ours)?;
-    Ok(c.record([("link", link), ("lane", lane.into())]))
+    Ok((ours, lane))
+}
+
+/// <https://html.spec.whatwg.org/multipage/workers.html#terminate-a-worker>
+fn terminate_worker(owner: &Realm, lane: Lane) {
+    owner.slots.get::<Children>().0.remove(&lane).iter().for_each(ClusterMember::terminate);
 }
 
 /// No redirect may lead to another origin. A `data:` URL has none, and a local file may lie anywhere.

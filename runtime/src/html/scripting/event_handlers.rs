@@ -14,6 +14,7 @@ use crate::agent::trace::Origin;
 use crate::dom::abort::note_listener_on;
 use crate::dom::dispatch::{LEGACY_TYPES, open_listener_span};
 use crate::dom::event::Event;
+use crate::dom::event_target::listeners_changed;
 use crate::html::rendering::animation_events::note_listener;
 use crate::realm::listeners::{Handler, Listener, ListenerCallback};
 use crate::realm::webidl::{Call, Member, Outcome, attribute};
@@ -45,12 +46,14 @@ const WINDOW_REFLECTING: [&str; 6] =
     ["onblur", "onerror", "onfocus", "onload", "onresize", "onscroll"];
 
 pub(crate) const fn handler(name: &'static str) -> Member {
-    attribute(name, get, |c| {
-        let value = c.arg(0).as_object().map(|object| Handler::Value(object.into()));
-        let name = c.member;
-        owner(c)?.into_iter().for_each(|owner| set_handler(c, owner, name, value.clone()));
-        c.ret(())
-    })
+    attribute(name, get_event_handler, set_event_handler)
+}
+
+pub(crate) fn set_event_handler(c: &mut Call) -> Outcome {
+    let value = c.arg(0).as_object().map(|object| Handler::Value(object.into()));
+    let name = c.member;
+    owner(c)?.into_iter().for_each(|owner| set_handler(c, owner, name, value.clone()));
+    c.ret(())
 }
 
 fn is_among(members: &[Member], name: &str) -> bool {
@@ -71,7 +74,7 @@ fn owner(c: &mut Call) -> boa_engine::JsResult<Option<JsObject>> {
     })
 }
 
-fn get(c: &mut Call) -> Outcome {
+pub(crate) fn get_event_handler(c: &mut Call) -> Outcome {
     let (Some(owner), kind) = (owner(c)?, kind_of(c.member)) else { return Ok(JsValue::null()) };
     Ok(match handler_listener(c, &owner, &kind).as_ref().map(|it| &it.callback) {
         Some(ListenerCallback::Handler(handler)) => current_value(c, handler, &owner, &kind),
@@ -145,6 +148,7 @@ fn set_handler(scope: &mut Scope, owner: JsObject, name: &str, handler: Option<H
         }
         (None, None) => {}
     }
+    listeners_changed(scope, &target);
 }
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#getting-the-current-value-of-the-event-handler>

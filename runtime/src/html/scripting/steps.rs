@@ -4,8 +4,6 @@
 //! a hop. Steps that call the page are generators: each `yield` hands an event or a callback to the
 //! host, which runs it with no script on the stack, so microtasks run where they would in a browser.
 
-use std::collections::BTreeSet;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use boa_engine::object::builtins::JsGenerator;
@@ -13,15 +11,12 @@ use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_engine::{Exception, Key, guarded};
 use jsloop_event_loop::{ActivityId, TaskSource};
 
-use super::event_handlers::handler;
 use crate::agent::Scope;
 use crate::agent::io::after_round_trip;
 use crate::agent::trace::{Name, Span};
 use crate::dom::dispatch::{Flags, dispatch};
 use crate::dom::event::{Event, wrap_event};
-use crate::dom::event_target::EVENT_TARGET;
 use crate::outside::clock::milliseconds;
-use crate::outside::lock;
 use crate::realm::webidl::{Call, Member, method};
 
 pub(crate) const STEPS_HOST: &[Member] = &[
@@ -64,38 +59,12 @@ pub(crate) const STEPS_HOST: &[Member] = &[
         let flags = Flags { bubbles, cancelable, ..Flags::NONE };
         let mut event = Event::new(c, interface, kind, flags, &init)?;
         event.state.trusted = true;
-        // A dictionary would turn a message of `undefined` into null.
-        if interface.name == "MessageEvent" {
-            event.set_field("data", init.get(c, "data")?.unwrap_or_default());
-        }
         Ok(wrap_event(c, event).upcast().into())
-    }),
-    method("addHandlers", 2, |c| {
-        let (prototype, wanted) =
-            (c.arg(0).to_object(c.js)?.get(Key("prototype"), c.js)?.to_object(c.js)?, c.string(1)?);
-        for kind in wanted.split(' ') {
-            c.define_member(
-                &prototype,
-                &EVENT_TARGET,
-                handler(interned(format!("on{kind}"))),
-                true,
-            );
-        }
-        c.ret(())
     }),
 ];
 
 fn task_source_argument(c: &mut Call, index: usize) -> JsResult<TaskSource> {
     TaskSource::named(&c.string(index)?).ok_or_else(|| c.wrong_argument(index, "TaskSource"))
-}
-
-/// Only our own scripts give these names, so there are few.
-fn interned(name: String) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut names = lock(&NAMES);
-    let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
-    names.insert(name);
-    name
 }
 
 /// What steps have yielded.
@@ -135,7 +104,7 @@ pub(crate) fn run_steps(scope: &mut Scope, steps: JsObject, args: Vec<JsValue>) 
 }
 
 /// Unlike the page's script, ours is followed by no microtask checkpoint.
-fn own_script<T: 'static>(
+pub(crate) fn own_script<T: 'static>(
     scope: &mut Scope,
     steps: impl FnOnce(&mut boa_engine::Context) -> JsResult<T> + 'static,
 ) -> Option<T> {

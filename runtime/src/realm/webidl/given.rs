@@ -81,7 +81,12 @@ impl Given {
         let Some(method) = object.get(JsSymbol::iterator(), c.js)?.as_callable() else {
             return Err(self.refuse(c, "The object must have a callable @@iterator property"));
         };
-        let items = c.sequence_from(&self.value, &method)?;
+        self.sequence_by(c, &method)
+    }
+
+    /// For a value whose `@@iterator` has been read already.
+    pub(crate) fn sequence_by(&self, c: &mut Call, method: &JsObject) -> JsResult<Vec<Self>> {
+        let items = c.sequence_from(&self.value, method)?;
         Ok(items.into_iter().map(|value| Self { value, place: self.place }).collect())
     }
 

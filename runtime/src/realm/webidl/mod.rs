@@ -21,7 +21,7 @@ pub(crate) use call::{Call, Dictionary, Outcome, has_lone_surrogate, note_lone_s
 pub(crate) use classes::{EventTargets, define_class};
 pub(crate) use convert::{ToJs, type_error};
 pub(crate) use dom_exception::DOM_EXCEPTION;
-pub(crate) use given::Given;
+pub(crate) use given::{Given, GivenDictionary};
 pub(crate) use interface::{
     Conversion, Interface, Member, MemberKind, Native, attribute, constant, getter, method,
     promise_method, static_method,
