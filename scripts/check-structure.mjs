@@ -24,7 +24,7 @@ const breaches = [];
 function filesOf(folder, extension) {
   const names = readdirSync(join(repository, folder), { recursive: true, encoding: 'utf8' });
   return names
-    .filter((name) => name.endsWith(extension) && !/(^|\/)test(s|ing)\.rs$/.test(name))
+    .filter((name) => name.endsWith(extension) && !/(^|[/_])test(s|ing)\.rs$/.test(name))
     .map((name) => {
       const parts = name.slice(0, -extension.length).split('/');
       const module = parts.filter((part) => !['mod', 'lib', 'main'].includes(part));

@@ -120,6 +120,16 @@ fn a_reload_keeps_storage_and_the_rest_of_the_input() {
 }
 
 #[test]
+fn a_reload_keeps_the_cookies_and_a_hidden_page_stays_hidden() {
+    let markup = "<script>
+        console.log(document.visibilityState, document.cookie);
+        document.cookie = 'a=1';
+        document.onvisibilitychange = () => document.hidden && location.reload();
+        </script>";
+    assert_eq!(play(markup, "hide").stdout, "visible \nhidden a=1\n");
+}
+
+#[test]
 fn an_absent_api_is_undefined_and_is_named() {
     for (code, name) in [
         ("typeof WebSocket", "WebSocket"),

@@ -8,7 +8,7 @@ use boa_engine::context::{Clock, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::realm::Realm;
-use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
 use crate::calling::root_shapes::{create_bare_realm, in_realm, with_own_root};
 use crate::cures::hurry::Hurry;
@@ -17,6 +17,8 @@ use crate::errors::error_words;
 use crate::errors::overflow::{RECURSION_LIMIT, catchable};
 use crate::host::host;
 use crate::rewrite::cures::lost_recursion::AsyncCalls;
+use crate::state::slot;
+use crate::syntax::SCRATCH;
 use crate::{Host, cures, modules, native_function, reactions, units};
 
 /// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
@@ -124,6 +126,14 @@ pub fn create_realm(context: &mut Context) -> JsResult<Realm> {
     let realm = create_bare_realm(context)?;
     in_realm(context, &realm, set_up_realm)?;
     Ok(realm)
+}
+
+/// The cures keep the last value and the last async call that they dealt with. This lets the
+/// collector have those of the current realm. No script may be running.
+pub fn forget_temporaries(context: &mut Context) {
+    slot::<AsyncCalls>(context).forget_returned(context);
+    // The variable is our own, so nothing can refuse the assignment.
+    let _ = context.eval(Source::from_bytes(&format!("{SCRATCH} = void 0")));
 }
 
 fn set_up_realm(context: &mut Context) -> JsResult<()> {

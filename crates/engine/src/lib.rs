@@ -43,7 +43,7 @@ mod units;
 pub use calling::root_shapes::in_realm;
 pub use calling::stack_guard::guarded;
 pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
-pub use context::{NATIVE_STACK_SIZE, create_context, create_realm};
+pub use context::{NATIVE_STACK_SIZE, create_context, create_realm, forget_temporaries};
 pub use cures::intl::local_time_zone;
 pub use errors::exception::Exception;
 pub use host::{Host, Instruments, ModuleRequest, Reaction};

@@ -62,10 +62,15 @@ impl Engine {
         let title =
             title.unwrap_or_else(|| agent.tracer.names.borrow().file_name(realm.url.as_str()));
         agent.tracer.tell(Event::Opened { name: &title });
-        Realm::open(&context, &agent, realm);
+        Realm::open(context.realm(), &agent, realm);
         let mut engine = Self { context, agent };
-        install(&mut Scope::new(&mut engine.context)).map_err(engine_error)?;
+        install(&mut engine.scope()).map_err(engine_error)?;
         Ok(engine)
+    }
+
+    /// In the agent's first realm.
+    pub(crate) fn scope(&mut self) -> Scope<'_> {
+        Scope::new(&mut self.context)
     }
 }
 
@@ -108,9 +113,8 @@ impl Driver {
         &self.engine.agent
     }
 
-    /// In the agent's first realm.
     pub(crate) fn scope(&mut self) -> Scope<'_> {
-        Scope::new(&mut self.engine.context)
+        self.engine.scope()
     }
 
     /// Turns the loop until a task has run, the run has ended, or `pace` forbids a wait.

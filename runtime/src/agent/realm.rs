@@ -7,9 +7,10 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use boa_engine::realm::Realm as EngineRealm;
-use boa_engine::{Context, JsData};
+use boa_engine::{Context, JsData, JsResult};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;
+use jsloop_engine::create_realm;
 use jsloop_event_loop::Owner;
 use url::{Position, Url};
 
@@ -51,8 +52,12 @@ pub(crate) struct Realm {
 struct Counterpart(#[unsafe_ignore_trace] (Weak<Agent>, Rc<Realm>));
 
 impl Realm {
-    /// Gives the engine's current realm its counterpart.
-    pub(super) fn open(js: &Context, agent: &Rc<Agent>, settings: RealmSettings) {
+    /// Gives one of the engine's realms its counterpart.
+    pub(super) fn open(
+        engine_realm: &EngineRealm,
+        agent: &Rc<Agent>,
+        settings: RealmSettings,
+    ) -> Rc<Self> {
         let RealmSettings { global, url, access, blobs, has_document } = settings;
         let referrer_policy =
             ReferrerPolicy::from_headers(&access.page_headers).unwrap_or_default();
@@ -66,10 +71,11 @@ impl Realm {
             referrer_policy: Cell::new(referrer_policy),
             slots: Slots::default(),
             url: RefCell::new(url),
-            engine_realm: RefCell::new(Some(js.realm().clone())),
+            engine_realm: RefCell::new(Some(engine_realm.clone())),
         });
         agent.realms.borrow_mut().push(realm.clone());
-        js.realm().host_defined_mut().insert(Counterpart((Rc::downgrade(agent), realm)));
+        engine_realm.host_defined_mut().insert(Counterpart((Rc::downgrade(agent), realm.clone())));
+        realm
     }
 
     pub(super) fn current(js: &Context) -> (Rc<Agent>, Rc<Self>) {
@@ -111,7 +117,20 @@ impl Realm {
     }
 }
 
+/// Gives the agent a further realm, in which `install` then runs.
+#[cfg_attr(not(test), expect(dead_code, reason = "no API opens a second window"))]
+pub(crate) fn open_realm<T>(
+    scope: &mut Scope,
+    settings: RealmSettings,
+    install: impl FnOnce(&mut Scope) -> JsResult<T>,
+) -> JsResult<T> {
+    let engine_realm = create_realm(scope.js)?;
+    let realm = Realm::open(&engine_realm, &scope.agent, settings);
+    scope.in_realm(Some(realm), install)
+}
+
 /// Drops all that the current realm has pending. Its memory is freed once script lets go of it.
+#[cfg_attr(not(test), expect(dead_code, reason = "no API opens a second window"))]
 pub(crate) fn close_realm(scope: &Scope) {
     scope.realm.engine_realm.take();
     scope.agent.realms.borrow_mut().retain(|realm| !realm.is_closed());

@@ -82,8 +82,13 @@ impl<'a> Scope<'a> {
 
     /// The realm of the node's document, if that is another window's.
     pub(crate) fn realm_of_node(&self, node: NodeId) -> Option<Rc<Realm>> {
-        let document = Some(self.dom()[node].document);
+        let document = Some(self.agent.has_several_realms().then(|| self.dom()[node].document)?);
         self.other_realm(|realm| realm.document == document)
+    }
+
+    /// Runs `steps` where the node's layout, sheets and other state are kept.
+    pub(crate) fn in_realm_of<T>(&mut self, node: NodeId, steps: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_realm(self.realm_of_node(node), steps)
     }
 
     /// The realm that the running task or microtask was scheduled in, if that is another.

@@ -10,10 +10,11 @@
 use boa_engine::JsObject;
 use boa_gc::{Gc, WeakGc};
 use jsloop_dom::NodeId;
+use jsloop_engine::forget_temporaries;
 use rustc_hash::FxHashMap;
 
 use super::mutation_observer::{MutationObservers, Observer};
-use crate::agent::Scope;
+use crate::agent::{Agent, Scope};
 use crate::html::documents::document::Document;
 use crate::html::documents::document_write::is_parsing;
 use crate::html::elements::custom_elements::CustomElements;
@@ -26,8 +27,18 @@ const LEAST_GROWTH: usize = 2048;
 /// How many nodes an image or a canvas counts for.
 const BITMAP_WEIGHT: usize = 32;
 
+/// A closed window is freed only with its document, so this many are reason enough to collect.
+const MOST_CLOSED_WINDOWS: usize = 8;
+
 #[derive(Default)]
-struct WeightAfterFreeing(usize);
+struct LastFreeing {
+    weight_after: usize,
+    windows_closed_since: usize,
+}
+
+pub(crate) fn note_closed_window(agent: &Agent) {
+    agent.slots.get::<LastFreeing>().windows_closed_since += 1;
+}
 
 fn weight_of_nodes(scope: &mut Scope) -> usize {
     let mut bitmaps = 0;
@@ -43,10 +54,12 @@ fn is_any_parsing(scope: &mut Scope) -> bool {
 }
 
 pub(crate) fn free_nodes_if_due(scope: &mut Scope) {
-    let before = scope.shared::<WeightAfterFreeing>().0;
-    if weight_of_nodes(scope) >= before + before.max(LEAST_GROWTH) && !is_any_parsing(scope) {
+    let LastFreeing { weight_after: before, windows_closed_since } = *scope.shared();
+    let has_grown = weight_of_nodes(scope) >= before + before.max(LEAST_GROWTH);
+    if (has_grown || windows_closed_since >= MOST_CLOSED_WINDOWS) && !is_any_parsing(scope) {
         free_nodes(scope);
-        scope.shared::<WeightAfterFreeing>().0 = weight_of_nodes(scope);
+        let weight_after = weight_of_nodes(scope);
+        *scope.shared() = LastFreeing { weight_after, windows_closed_since: 0 };
     }
 }
 
@@ -70,6 +83,7 @@ pub(crate) fn free_nodes(scope: &mut Scope) {
         .map(|((nodes, document), observers)| release_tree(scope, nodes, document, observers))
         .collect();
     if released.iter().any(Option::is_some) {
+        scope.for_each_realm(|scope| forget_temporaries(scope.js));
         boa_gc::force_collect();
     }
 

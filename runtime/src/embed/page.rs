@@ -107,7 +107,7 @@ impl Page {
         Ok(Self { driver: Driver::new(engine, inbox), source, navigable, functions: Vec::new() })
     }
 
-    pub(super) fn scope(&mut self) -> Scope<'_> {
+    pub(crate) fn scope(&mut self) -> Scope<'_> {
         self.driver.scope()
     }
 

@@ -3,3 +3,8 @@
 pub(crate) mod node;
 pub(crate) mod window;
 pub(crate) mod worker;
+
+#[cfg(test)]
+mod exposure_tests;
+#[cfg(test)]
+mod realm_tests;

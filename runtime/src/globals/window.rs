@@ -1,6 +1,8 @@
 //! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-window-object>
 
-use crate::html::rendering::update::frames_matter_to_script;
+use crate::html::rendering::next_frame::{
+    is_next_frame_awaited, may_a_frame_run_script, request_repaint_if_changed,
+};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,15 +16,13 @@ use crate::agent::{Agent, Global, Realm, RealmSettings, Scope, ScriptHost, Turn,
 use crate::apis::messaging::links::take_mail;
 use crate::apis::performance::note_task_length;
 use crate::apis::workers::StartWorker;
-use crate::dom::freeing::free_nodes_if_due;
+use crate::dom::freeing::{free_nodes_if_due, note_closed_window};
 use crate::html::documents::document::Document;
 use crate::html::documents::loading::load_document;
 use crate::html::input::{self, queue_input};
 use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
-use crate::html::rendering::update::{
-    Rendering, keep_screen_informed, repaint_matters, request_repaint_if_changed, set_hidden,
-};
+use crate::html::rendering::update::{Rendering, keep_screen_informed, note_omissions, set_hidden};
 use crate::html::scripting::event_loop::{TurnSteps, take_turn};
 use crate::html::scripting::web_host::WebHost;
 use crate::html::window::{WINDOW, WINDOW_API, become_a_window};
@@ -93,7 +93,7 @@ impl Window {
         navigable: Rc<Navigable>,
         source: &Source,
     ) -> JsResult<()> {
-        add_document(&scope.agent, &scope.realm, navigable.clone(), source.encoding);
+        add_document(&scope.realm, navigable.clone(), source.encoding);
         scope.realm.slots.insert(StartWorker(Worker::start));
         if navigable.is_top_level {
             scope.events().set_refresh_interval(navigable.refresh_interval.get());
@@ -106,15 +106,10 @@ impl Window {
     }
 }
 
-fn add_document(
-    agent: &Agent,
-    realm: &Realm,
-    navigable: Rc<Navigable>,
-    encoding: &'static Encoding,
-) {
+fn add_document(realm: &Realm, navigable: Rc<Navigable>, encoding: &'static Encoding) {
     let Some(document) = realm.document else { return };
     realm.slots.insert(Document::new(encoding));
-    realm.slots.insert(Rendering::new(realm, document, navigable.viewport.get(), &agent.options));
+    realm.slots.insert(Rendering::new(realm, document, navigable.viewport.get()));
     realm.slots.insert(navigable);
 }
 
@@ -127,7 +122,7 @@ impl Global for Window {
         take_mail(scope);
         take_turn(
             scope,
-            &TurnSteps { frames_matter: frames_matter_to_script, after_task, when_done },
+            &TurnSteps { frames_matter: may_a_frame_run_script, after_task, when_done },
         )
     }
 
@@ -143,14 +138,19 @@ impl Global for Window {
     }
 
     fn close(&self, agent: &Agent, realm: &Realm) {
-        realm.document.into_iter().for_each(|document| agent.dom.borrow_mut().close_page(document));
-        add_document(agent, realm, Rc::new(Navigable::unseen(&agent.options)), encoding_rs::UTF_8);
+        let open = realm.document.filter(|&document| agent.dom.borrow().is_page(document));
+        if let Some(document) = open {
+            agent.dom.borrow_mut().close_page(document);
+            note_closed_window(agent);
+        }
+        add_document(realm, Rc::new(Navigable::unseen(&agent.options)), encoding_rs::UTF_8);
     }
 }
 
 fn after_task(scope: &mut Scope) {
     note_task_length(scope);
     scope.for_each_realm(|scope| {
+        note_omissions(scope);
         request_repaint_if_changed(scope);
         keep_screen_informed(scope);
     });
@@ -159,7 +159,7 @@ fn after_task(scope: &mut Scope) {
 
 fn when_done(scope: &mut Scope, repaint_at: Option<Duration>) -> Turn {
     let mut is_awaited = scope.agent.session.has_screen;
-    scope.for_each_realm(|scope| is_awaited = is_awaited || repaint_matters(scope));
+    scope.for_each_realm(|scope| is_awaited = is_awaited || is_next_frame_awaited(scope));
     let is_counting = scope.agent.options.frames.is_some() && !Navigable::of(scope).is_hidden.get();
     Turn::Wait(match repaint_at {
         // While a worker keeps the run going, frames fall whether or not anyone sees them.

@@ -75,9 +75,8 @@ impl Scope<'_> {
         if let Some(wrapper) = self.shared::<Wrappers>().nodes.get(node) {
             return wrapper.clone();
         }
-        let realm = self.agent.has_several_realms().then(|| self.realm_of_node(node)).flatten();
         let (interface, prototype) =
-            self.in_realm(realm, |scope| (scope.node_steps().bind)(scope, node));
+            self.in_realm_of(node, |scope| (scope.node_steps().bind)(scope, node));
         self.wrap_with(node, interface, prototype)
     }
 

@@ -1,6 +1,7 @@
 //! The ordering rules, with labels in place of scripts.
 
 mod node;
+mod owners;
 mod properties;
 mod rules;
 mod search;

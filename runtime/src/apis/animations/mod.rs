@@ -63,7 +63,7 @@ const HOST: &[Member] = &[
         c.ret(from.zip(to).map(|(from, to)| from.mix(to, progress).to_string()))
     }),
     method("runningCssAnimations", 0, |c| {
-        Rendering::of(c).animation_listeners[0] = true;
+        Rendering::of(c).next_frame.hears_ends = true;
         let running = laid_out(c).running_animations();
         let describe = |(it, serial): (CssAnimation, u32)| {
             let members = [

@@ -34,11 +34,13 @@ pub(crate) fn source_pixels(c: &mut Call) -> JsResult<Option<(Pixels, bool)>> {
     let source = c.node_arg(0).ok().filter(|&it| c.dom().is_one_of(it, "img canvas"));
     let source =
         source.ok_or_else(|| c.wrong_argument(0, "HTMLImageElement or HTMLCanvasElement"))?;
-    if c.dom().is_one_of(source, "canvas") {
-        ensure_canvas(c, source);
-    }
-    let is_tainted = Document::of(c).tainted.contains(&source);
-    Ok(Rendering::of(c).renderer.pixels_of(source).map(|pixels| (pixels, is_tainted)))
+    Ok(c.in_realm_of(source, |scope| {
+        if scope.dom().is_one_of(source, "canvas") {
+            ensure_canvas(scope, source);
+        }
+        let is_tainted = Document::of(scope).tainted.contains(&source);
+        Rendering::of(scope).renderer.pixels_of(source).map(|pixels| (pixels, is_tainted))
+    }))
 }
 
 pub(crate) fn taint(c: &mut Call) -> JsResult<()> {

@@ -18,8 +18,7 @@ use crate::html::scripting::script_element::script_changed;
 
 pub(crate) fn apply_effects(scope: &mut Scope, effects: Vec<Effect>) {
     for effect in &effects {
-        let node = effect.node().filter(|_| scope.agent.has_several_realms());
-        let realm = node.and_then(|node| scope.realm_of_node(node));
+        let realm = effect.node().and_then(|node| scope.realm_of_node(node));
         scope.in_realm(realm, |scope| apply_effect(scope, effect));
     }
     invoke_custom_element_reactions(scope, effects);

@@ -1,6 +1,6 @@
 //! A document's way from its first byte to its `load` event.
 
-use crate::html::rendering::update::frames_matter_to_script;
+use crate::html::rendering::next_frame::may_a_frame_run_script;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -167,7 +167,7 @@ fn parse_to_next_script(scope: &mut Scope) -> bool {
 fn parser_yields(scope: &Scope, started: Duration) -> bool {
     let in_body = scope.dom().body(scope.document()).is_some();
     let parsing_for = scope.agent.clock.last_read().saturating_sub(started);
-    describe_surroundings(scope, frames_matter_to_script);
+    describe_surroundings(scope, may_a_frame_run_script);
     let policy = &mut **scope.agent.policy.borrow_mut();
     Freedom::ParserYields { parsing_for, in_body }.taken_by(policy)
         || scope.events().parser_is_overtaken(scope.now(), policy)

@@ -40,7 +40,7 @@ pub(crate) struct CustomElements {
     awaited: FxHashMap<String, (JsPromise, ResolvingFunctions)>,
     /// The elements being upgraded; `None` once the constructor has called `super`.
     construction_stack: Vec<Option<NodeId>>,
-    /// Whose upgrade has begun, whatever came of it.
+    /// Those that this registry has constructed or begun to upgrade, whatever came of it.
     tried: FxHashSet<NodeId>,
     /// Whose last callback was `connectedCallback`.
     connected: FxHashSet<NodeId>,
@@ -156,6 +156,7 @@ pub(crate) fn construct_element(c: &mut Call) -> Outcome {
         dom.mark_custom(node);
         node
     });
+    c.state::<CustomElements>().tried.insert(node);
     let wrapper = c.wrap(node);
     wrapper.set_prototype(Some(prototype));
     Ok(wrapper.into())
@@ -277,8 +278,11 @@ fn attribute_reaction(
 ///
 /// <https://html.spec.whatwg.org/multipage/custom-elements.html#invoke-custom-element-reactions>
 pub(crate) fn invoke_custom_element_reactions(scope: &mut Scope, effects: Vec<Effect>) {
+    if !has_custom_elements(scope) && !scope.agent.has_several_realms() {
+        return;
+    }
     let mut queues = IndexMap::<_, Vec<_>>::new();
-    for effect in effects.into_iter().take_while(|_| has_custom_elements(scope)) {
+    for effect in effects {
         if let Effect::Created(node)
         | Effect::Connected(node)
         | Effect::Disconnected(node)
@@ -288,7 +292,24 @@ pub(crate) fn invoke_custom_element_reactions(scope: &mut Scope, effects: Vec<Ef
             queues.entry(node).or_default().push(effect);
         }
     }
-    queues.values().flatten().for_each(|effect| react(scope, effect));
+    for (node, effects) in queues {
+        in_realm_of_definition(scope, node, |scope| {
+            effects.iter().for_each(|effect| react(scope, effect))
+        });
+    }
+}
+
+/// An element keeps its definition when another window adopts it, and has none once its own has closed.
+fn in_realm_of_definition(scope: &mut Scope, node: NodeId, steps: impl FnOnce(&mut Scope)) {
+    if !scope.agent.has_several_realms() {
+        return steps(scope);
+    }
+    match scope.agent.find_realm(|realm| realm.slots.get::<CustomElements>().tried.contains(&node))
+    {
+        None if scope.dom().element(node).is_some_and(|element| element.is_custom) => {}
+        None => scope.in_realm_of(node, steps),
+        definer => scope.in_realm(definer, steps),
+    }
 }
 
 fn react(scope: &mut Scope, effect: &Effect) {

@@ -42,8 +42,8 @@ pub(crate) fn note_listener(scope: &Scope, kind: &JsString) {
     let is_about_animation = kind.as_str().starts_with(boa_engine::js_str!("animation"))
         || kind.as_str().starts_with(boa_engine::js_str!("transition"));
     if is_about_animation && let Some(mut rendering) = scope.realm.slots.find::<Rendering>() {
-        let [hears_ends, hears_turns] = &mut rendering.animation_listeners;
-        (*hears_ends, *hears_turns) = (true, *hears_turns || *kind == "animationiteration");
+        rendering.next_frame.hears_ends = true;
+        rendering.next_frame.hears_turns |= *kind == "animationiteration";
     }
 }
 

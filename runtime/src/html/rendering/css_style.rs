@@ -92,9 +92,11 @@ impl Declarations {
         }
     }
 
-    fn value(&self, scope: &Scope, property: &str) -> String {
+    fn value(&self, scope: &mut Scope, property: &str) -> String {
         match &self.computed {
-            Some(pseudo) => laid_out(scope).resolved_value(self.element, pseudo, property),
+            Some(pseudo) => scope.in_realm_of(self.element, |scope| {
+                laid_out(scope).resolved_value(self.element, pseudo, property)
+            }),
             None => self.current(scope).1.get(property),
         }
     }

@@ -1,10 +1,11 @@
 //! The host's functions for layout and style.
 
+use super::next_frame::request_frame;
 use boa_engine::JsValue;
 use jsloop_render::InlineStyle;
 
 use super::geometry::{dom_rect, metrics, viewport_size};
-use super::update::{Rendering, laid_out, request_frame};
+use super::update::{Rendering, laid_out};
 use crate::realm::webidl::{Member, ToJs, method};
 
 pub(crate) const LAYOUT_HOST: &[Member] = &[
@@ -14,7 +15,9 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
     }),
     method("metrics", 1, |c| {
         let element = c.node_arg(0)?;
-        let Some(it) = metrics(c, element) else { return Ok(JsValue::null()) };
+        let Some(it) = c.in_realm_of(element, |scope| metrics(scope, element)) else {
+            return Ok(JsValue::null());
+        };
         let depth = c.dom().composed_ancestors(element).count();
         let members = [
             ("bounds", dom_rect(it.bounds(), c)?),
@@ -42,7 +45,8 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
     method("pixelRatio", 0, |c| Ok(Rendering::of(c).renderer.viewport().scale.into())),
     method("computedValue", 2, |c| {
         let (element, property) = (c.node_arg(0)?, c.string(1)?);
-        let value = laid_out(c).resolved_value(element, "", &property);
+        let value =
+            c.in_realm_of(element, |scope| laid_out(scope).resolved_value(element, "", &property));
         c.ret(value)
     }),
     method("evaluateMedia", 1, |c| {

@@ -4,6 +4,7 @@ pub(crate) mod animation_events;
 pub(crate) mod css_style;
 pub(crate) mod geometry;
 pub(crate) mod layout_host;
+pub(crate) mod next_frame;
 pub(crate) mod scrolling;
 pub(crate) mod sheet_resources;
 pub(crate) mod stages;

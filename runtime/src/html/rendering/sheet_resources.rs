@@ -14,8 +14,9 @@ use encoding_rs::UTF_8;
 use jsloop_render::{ReadResource, Reference, Resource, references};
 use url::{Position, Url};
 
+use super::next_frame::request_repaint_if_changed;
 use super::style_sheets::update_style_sheets;
-use super::update::{Rendering, request_repaint_if_changed};
+use super::update::Rendering;
 use crate::agent::Scope;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::scripting::content_types::check_sheet;

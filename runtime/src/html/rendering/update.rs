@@ -1,7 +1,5 @@
 //! The rendering update, and the page's visibility and viewport.
 
-use super::scrolling::run_scroll_steps;
-use crate::html::input::focus::{fix_up_focus, flush_autofocus_candidates};
 use std::cell::RefMut;
 use std::time::Duration;
 
@@ -10,19 +8,20 @@ use jsloop_event_loop::TaskSource;
 use jsloop_render::{Picture, RenderError, Renderer, Viewport};
 
 use super::animation_events::send_animation_events;
+use super::next_frame::{NextFrame, request_frame, take_changes};
+use super::scrolling::run_scroll_steps;
 use super::sheet_resources::{Patience, Resources, await_sheet_resources, reader, sheet_resources};
-use super::stages::{Stage, has_stage, run_stage};
+use super::stages::{Stage, run_stage};
 use super::style_sheets::update_style_sheets;
 use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, fire, new_event};
 use crate::dom::event::EVENT;
 use crate::html::ONLY_IN_WINDOWS;
-use crate::html::input::InputState;
+use crate::html::input::focus::{fix_up_focus, flush_autofocus_candidates};
 use crate::html::input::mouse::update_hover;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::scripting::callbacks::call_with;
 use crate::outside::clock::milliseconds;
-use crate::outside::options::Options;
 use crate::outside::output::Level;
 use crate::outside::watch::Event;
 
@@ -32,21 +31,15 @@ pub(crate) struct Rendering {
     pub(crate) renderer: Renderer,
     pub(crate) resources: Resources,
     resources_installed: usize,
-    frame_events: Vec<(NodeId, &'static str, Flags)>,
+    pub(super) frame_events: Vec<(NodeId, &'static str, Flags)>,
     /// Whether the page has moved under the pointer.
     hover_is_stale: bool,
-    /// The next frame has work for script, whether or not anything is to be painted.
-    wants_frame: bool,
+    pub(crate) next_frame: NextFrame,
     pub(crate) scrolled: Vec<NodeId>,
-    /// Whether anything has listened for the end, or for each turn, of a CSS animation.
-    pub(crate) animation_listeners: [bool; 2],
     /// Whether the picture is out of date for a reason that the tree does not know of.
     pub(crate) invalidated: bool,
     pub(crate) sheets_changed: bool,
     pub(crate) title_changed: bool,
-    lay_out_frames: bool,
-    /// Whether the page has changed since the last frame.
-    stale: bool,
     resized: bool,
     /// The tree's version at the last frame or forced layout.
     clean_version: Option<u64>,
@@ -54,12 +47,7 @@ pub(crate) struct Rendering {
 }
 
 impl Rendering {
-    pub(crate) fn new(
-        realm: &Realm,
-        document: NodeId,
-        viewport: Viewport,
-        options: &Options,
-    ) -> Self {
+    pub(crate) fn new(realm: &Realm, document: NodeId, viewport: Viewport) -> Self {
         let access = realm.access.clone();
         let resources = Resources::default();
         Self {
@@ -73,14 +61,11 @@ impl Rendering {
             resources_installed: 0,
             frame_events: Vec::new(),
             hover_is_stale: false,
-            wants_frame: false,
+            next_frame: NextFrame::default(),
             scrolled: Vec::new(),
-            animation_listeners: [false; 2],
             invalidated: true,
             sheets_changed: false,
             title_changed: false,
-            lay_out_frames: options.lay_out_frames,
-            stale: false,
             resized: false,
             clean_version: None,
             last_failure: None,
@@ -125,7 +110,7 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
 }
 
 fn begin_frame(scope: &mut Scope) {
-    Rendering::of(scope).wants_frame = false;
+    Rendering::of(scope).next_frame.is_requested = false;
     if std::mem::take(&mut Rendering::of(scope).hover_is_stale) {
         update_hover(scope);
     }
@@ -153,7 +138,7 @@ fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
 
 fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
     note_layout(scope);
-    let changed = take_changes(scope) | std::mem::take(&mut Rendering::of(scope).stale);
+    let changed = take_changes(scope);
     if !changed && !Rendering::of(scope).renderer.is_animating() {
         return Ok(());
     }
@@ -165,14 +150,7 @@ fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
     }
     update_style_sheets(scope);
     let navigable = Navigable::of(scope);
-    let (is_seen, is_laid_out) = {
-        let rendering = Rendering::of(scope);
-        (
-            navigable.is_pictured(),
-            rendering.lay_out_frames || rendering.renderer.may_animate(&scope.dom()),
-        )
-    };
-    if is_seen || (navigable.is_top_level && scope.agent.tracer.wants_picture()) {
+    if navigable.is_pictured() || (navigable.is_top_level && scope.agent.tracer.wants_picture()) {
         scope.rendering_step(LAYOUT, || {
             Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut(), time)
         })?;
@@ -189,6 +167,8 @@ fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
         }
         return Ok(());
     }
+    let is_laid_out = scope.agent.options.lay_out_frames
+        || Rendering::of(scope).renderer.may_animate(&scope.dom());
     if is_laid_out && (changed || Rendering::of(scope).renderer.animation_outlook().finite) {
         scope.rendering_step(LAYOUT, || lay_out(scope, time))?;
     } else {
@@ -234,11 +214,6 @@ pub(crate) fn fire_in_next_frame(scope: &Scope, target: NodeId, kind: &'static s
     }
 }
 
-pub(crate) fn request_frame(scope: &Scope) {
-    Rendering::of(scope).wants_frame = true;
-    scope.events().request_repaint(scope.now());
-}
-
 pub(crate) fn lay_out(scope: &Scope, time: Duration) -> Result<(), RenderError> {
     update_style_sheets(scope);
     Rendering::of(scope).renderer.lay_out(&mut scope.dom_mut(), time)
@@ -268,23 +243,6 @@ pub(crate) fn note_failure<T>(scope: &Scope, outcome: Result<T, RenderError>) ->
     outcome.ok()
 }
 
-fn take_changes(scope: &Scope) -> bool {
-    scope.dom_mut().take_page_changed(scope.document())
-        | std::mem::take(&mut Rendering::of(scope).invalidated)
-}
-
-/// Called after every task. Frames fall alike whether or not anyone sees them.
-pub(crate) fn request_repaint_if_changed(scope: &Scope) {
-    note_omissions(scope);
-    let changed = take_changes(scope);
-    let rendering = &mut *Rendering::of(scope);
-    rendering.stale |= changed;
-    if changed || rendering.renderer.is_animating() || rendering.renderer.animation_outlook().finite
-    {
-        scope.events().request_repaint(scope.now());
-    }
-}
-
 /// Called after every task.
 pub(crate) fn keep_screen_informed(scope: &Scope) {
     let navigable = Navigable::of(scope);
@@ -299,45 +257,12 @@ pub(crate) fn keep_screen_informed(scope: &Scope) {
     }
 }
 
-/// Whether a frame with no callbacks could still run script, or start a transition.
-pub(crate) fn frames_matter_to_script(scope: &Scope) -> bool {
-    let stages = [Stage::Animations, Stage::ResizeObservations, Stage::Intersections];
-    let rendering = Rendering::of(scope);
-    stages.into_iter().any(|it| has_stage(scope, it))
-        || !(rendering.frame_events.is_empty() && rendering.scrolled.is_empty())
-        || !scope.state::<InputState>().autofocus_candidates.is_empty()
-        || rendering.renderer.may_animate(&scope.dom())
-        || (rendering.sheets_changed && rendering.animation_listeners[0])
-}
-
-/// Whether a page with no screen and nothing else pending should still have its next frame.
-pub(crate) fn repaint_matters(scope: &Scope) -> bool {
-    let is_observed = has_stage(scope, Stage::ResizeObservations)
-        || has_stage(scope, Stage::Intersections)
-        || !scope.state::<InputState>().autofocus_candidates.is_empty()
-        || scope
-            .dom()
-            .page(scope.document())
-            .hovered
-            .or(scope.dom().focused(scope.document()))
-            .is_some();
-    let rendering = Rendering::of(scope);
-    let (outlook, [hears_ends, hears_turns]) =
-        (rendering.renderer.animation_outlook(), rendering.animation_listeners);
-    let is_pictured = rendering.lay_out_frames || Navigable::of(scope).recorder.borrow().is_some();
-    rendering.wants_frame
-        || (rendering.stale && (is_pictured || is_observed || hears_ends))
-        || (is_pictured && rendering.is_moving())
-        || (hears_ends && outlook.finite)
-        || (hears_turns && outlook.endless)
-}
-
 pub(crate) fn resize(scope: &Scope, viewport: Viewport) {
     if Rendering::of(scope).renderer.viewport() != viewport {
         let mut rendering = Rendering::of(scope);
         rendering.renderer.set_viewport(viewport);
         Navigable::of(scope).viewport.set(viewport);
-        (rendering.resized, rendering.stale) = (true, true);
+        (rendering.resized, rendering.next_frame.is_stale) = (true, true);
         scope.events().request_repaint(scope.now());
     }
 }

@@ -1,0 +1,193 @@
+//! One agent with two windows. The pages in `tests/realms` get their second window from the
+//! functions here, and got it from an iframe when Chromium's output was recorded.
+
+use crate::apis::workers::StartWorker;
+use crate::html::rendering::update::Rendering;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::{fs, thread};
+
+use boa_engine::{Context, JsResult, JsValue, NativeFunction};
+use jsloop_engine::{Key, native_function};
+
+use super::window::Window;
+use crate::agent::realm::{close_realm, open_realm};
+use crate::agent::{Realm, Scope};
+use crate::dom::freeing::free_nodes;
+use crate::html::navigation::navigable::Navigable;
+use crate::{Ending, Level, Options, Page, Platform, STACK_SIZE, Source};
+
+fn open_window(_: &JsValue, _: &[JsValue], js: &mut Context) -> JsResult<JsValue> {
+    let scope = &mut Scope::new(js);
+    let source = Source::from_markup("blank.html", b"").unwrap();
+    let navigable = Rc::new(Navigable::unseen(&scope.agent.options));
+    let settings = Window::realm(scope.realm.url(), scope.realm.access.clone());
+    open_realm(scope, settings, |scope| {
+        Window::install(scope, navigable, &source)?;
+        Ok(scope.window().into())
+    })
+}
+
+fn close_window(_: &JsValue, args: &[JsValue], js: &mut Context) -> JsResult<JsValue> {
+    Scope::new(js).for_each_realm(|scope| {
+        if args[0].as_object() == Some(scope.window()) {
+            close_realm(scope);
+        }
+    });
+    Ok(JsValue::undefined())
+}
+
+type Lines = Rc<RefCell<String>>;
+
+fn page_with_windows(source: Source) -> (Page, Lines) {
+    let lines = Lines::default();
+    let printed = lines.clone();
+    let output = move |_: Level, line: &str| *printed.borrow_mut() += &format!("{line}\n");
+    let mut page = Page::new(source, Options::default(), output).unwrap();
+    let scope = page.scope();
+    let bodies =
+        [NativeFunction::from_fn_ptr(open_window), NativeFunction::from_fn_ptr(close_window)];
+    for (name, body) in ["openWindow", "closeWindow"].into_iter().zip(bodies) {
+        let function = native_function(scope.js, name, 0, body);
+        scope.window().set(Key(name), function, true, scope.js).unwrap();
+    }
+    (page, lines)
+}
+
+fn on_a_page_s_thread(test: impl FnOnce() + Send + 'static) {
+    thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
+}
+
+fn recorded_pages() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/realms");
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|ending| ending == "html")).collect()
+}
+
+#[test]
+fn what_crosses_between_two_windows_behaves_as_in_chromium() {
+    on_a_page_s_thread(|| {
+        let (files, mut failures) = (recorded_pages(), String::new());
+        assert!(!files.is_empty());
+        for file in files {
+            let (mut page, lines) = page_with_windows(Source::from_file(&file).unwrap());
+            let ending = page.run();
+            let recorded = fs::read_to_string(file.with_extension("out")).unwrap();
+            if ending != Ending::NothingPending || *lines.borrow() != recorded {
+                failures += &format!("{}: {ending:?}\n{}", file.display(), lines.borrow());
+            }
+        }
+        assert!(failures.is_empty(), "{failures}");
+    });
+}
+
+/// Leaves state in as many of the second window's APIs as it can.
+const BUSY_WINDOW: &str = r#"
+    var other = openWindow();
+    setTimeout(() => other.eval(`
+        document.body.innerHTML = '<style>p { animation: a 9s } @keyframes a { to { opacity: 0 } }</style>'
+            + '<p id=p onclick=1>text</p><input autofocus><canvas></canvas><x-y></x-y>';
+        customElements.define('x-y', class extends HTMLElement {});
+        p.getBoundingClientRect();
+        p.animate({ opacity: [0, 1] }, 9000);
+        document.querySelector('canvas').getContext('2d').fillRect(0, 0, 1, 1);
+        document.createRange().selectNode(p);
+        document.styleSheets[0].cssRules;
+        new MutationObserver(() => {}).observe(p, { attributes: true });
+        new ResizeObserver(() => {}).observe(p);
+        new IntersectionObserver(() => {}).observe(p);
+        matchMedia('print').onchange = () => {};
+        new MessageChannel().port1.onmessage = () => {};
+        new BroadcastChannel('b').onmessage = () => {};
+        addEventListener('resize', () => {});
+        AbortSignal.timeout(9000).onabort = () => {};
+        scheduler.postTask(() => {}, { delay: 9000 });
+        setInterval(() => {}, 10);
+        requestAnimationFrame(function again() { requestAnimationFrame(again) });
+        (async () => { await new Blob(['a']).text(); try { null.a } catch {} await new Promise(() => {}) })();
+        /(a)/.test((1000).toLocaleString('en') + structuredClone([1]).values().map(String).toArray());
+    `), 10);
+"#;
+
+#[test]
+fn a_closed_realm_is_freed_once_script_lets_go_of_it() {
+    on_a_page_s_thread(|| {
+        let (mut page, lines) = page_with_windows(Source::from_markup("a.html", b"").unwrap());
+        page.run();
+        let nodes_before = page.scope().dom().node_count();
+        page.evaluate(BUSY_WINDOW);
+        page.evaluate(
+            "setTimeout(() => { kept = other.p; closeWindow(other); other = null }, 100)",
+        );
+        let first = page.scope().realm;
+        let is_second = |realm: &Realm| realm.owner != first.owner;
+        let second = Rc::downgrade(&page.scope().agent.find_realm(is_second).unwrap());
+        assert_eq!(page.run(), Ending::NothingPending);
+
+        let collect = |page: &mut Page| {
+            free_nodes(&mut page.scope());
+            boa_gc::force_collect();
+        };
+        collect(&mut page);
+        assert_eq!(page.evaluate("kept.textContent").as_deref(), Some("text"));
+        assert!(second.upgrade().is_some());
+
+        page.evaluate("kept = null; setTimeout(() => {})");
+        page.run();
+        collect(&mut page);
+        assert_eq!(*lines.borrow(), "");
+        assert_eq!(page.scope().dom().node_count(), nodes_before);
+        assert!(second.upgrade().is_none(), "something still holds the engine's realm");
+    });
+}
+
+#[test]
+fn closed_windows_do_not_pile_up() {
+    on_a_page_s_thread(|| {
+        let (mut page, lines) = page_with_windows(Source::from_markup("a.html", b"").unwrap());
+        let first = page.scope().realm.owner;
+        let mut realms = Vec::new();
+        for _ in 0..40 {
+            page.evaluate("var other = openWindow(); setTimeout(() => closeWindow(other), 10)");
+            let second = page.scope().agent.find_realm(|realm| realm.owner != first);
+            realms.extend(second.map(|realm| Rc::downgrade(&realm)));
+            page.run();
+        }
+        let kept = realms.iter().filter(|realm| realm.strong_count() > 0).count();
+        assert_eq!((realms.len(), lines.borrow().as_str()), (40, ""));
+        assert!(kept <= 10, "{kept} are kept");
+    });
+}
+
+#[test]
+fn node_s_realm_has_no_document() {
+    on_a_page_s_thread(|| {
+        let source =
+            Source::from_script("a.js", b"new EventTarget().dispatchEvent(new Event('a'))");
+        let options = Options { platform: Platform::Node, ..Options::default() };
+        let mut page = Page::new(source.unwrap(), options, |_: Level, _: &str| {}).unwrap();
+        assert_eq!(page.run(), Ending::Exited(0));
+        assert_no_document(&page.scope());
+    });
+}
+
+fn assert_no_document(scope: &Scope) {
+    assert_eq!((scope.realm.document, scope.dom().node_count()), (None, 0));
+    assert!(scope.realm.slots.find::<Rendering>().is_none());
+}
+
+#[test]
+fn a_worker_s_realm_has_no_document() {
+    on_a_page_s_thread(|| {
+        let code = b"new Worker('data:text/javascript,postMessage(1)').onmessage = () => console.log('heard')";
+        let (mut page, lines) = page_with_windows(Source::from_script("a.js", code).unwrap());
+        page.scope().realm.slots.insert(StartWorker(|settings, start| {
+            let mut engine = super::worker::Worker::start(settings, start)?;
+            assert_no_document(&engine.scope());
+            Ok(engine)
+        }));
+        page.run();
+        assert_eq!(*lines.borrow(), "heard\n");
+    });
+}

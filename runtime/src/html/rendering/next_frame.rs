@@ -1,0 +1,125 @@
+//! Whether there is to be another frame.
+//!
+//! Frames fall alike whether or not anyone sees them, so the loop is asked for one whenever there is
+//! a [`Change`]. Only the end of a run depends on the [`Audience`]: with nothing else pending, it
+//! waits for a frame if someone would notice the change.
+
+use super::stages::{Stage, has_stage};
+use super::update::Rendering;
+use crate::agent::Scope;
+use crate::html::input::InputState;
+use crate::html::navigation::navigable::Navigable;
+
+#[derive(Default)]
+pub(crate) struct NextFrame {
+    /// It has work for script, whether or not anything is to be painted.
+    pub(super) is_requested: bool,
+    /// The page has changed since the last frame.
+    pub(super) is_stale: bool,
+    /// Script has listened for the end of a CSS animation, or may await it.
+    pub(crate) hears_ends: bool,
+    pub(super) hears_turns: bool,
+}
+
+/// What a frame would have to show.
+#[derive(Clone, Copy)]
+enum Change {
+    Page,
+    /// A CSS animation or transition that will end.
+    Finite,
+    Endless,
+}
+
+/// Who may notice a frame, apart from a screen.
+struct Audience {
+    /// Frames are recorded, or laid out for a measurement.
+    pictures: bool,
+    /// A `ResizeObserver`, an `IntersectionObserver`, or an element that is to get the focus.
+    observers: bool,
+    /// An element that may lose the pointer or the focus.
+    input: bool,
+    ends: bool,
+    turns: bool,
+}
+
+impl Audience {
+    fn of(scope: &Scope) -> Self {
+        let (dom, document) = (scope.dom(), scope.document());
+        let NextFrame { hears_ends, hears_turns, .. } = Rendering::of(scope).next_frame;
+        Self {
+            pictures: scope.agent.options.lay_out_frames
+                || Navigable::of(scope).recorder.borrow().is_some(),
+            observers: has_stage(scope, Stage::ResizeObservations)
+                || has_stage(scope, Stage::Intersections)
+                || !scope.state::<InputState>().autofocus_candidates.is_empty(),
+            input: dom.page(document).hovered.or(dom.focused(document)).is_some(),
+            ends: hears_ends,
+            turns: hears_turns,
+        }
+    }
+
+    fn notices(&self, change: Change) -> bool {
+        self.pictures
+            || match change {
+                // It may start a transition.
+                Change::Page => self.observers || self.input || self.ends,
+                Change::Finite => self.ends,
+                Change::Endless => self.turns,
+            }
+    }
+}
+
+pub(crate) fn request_frame(scope: &Scope) {
+    Rendering::of(scope).next_frame.is_requested = true;
+    scope.events().request_repaint(scope.now());
+}
+
+/// Returns whether the page has changed since the last call.
+fn note_changes(scope: &Scope) -> bool {
+    let rendering = &mut *Rendering::of(scope);
+    let has_changed = scope.dom_mut().take_page_changed(scope.document())
+        | std::mem::take(&mut rendering.invalidated);
+    rendering.next_frame.is_stale |= has_changed;
+    has_changed
+}
+
+/// Returns whether the page has changed since the last frame.
+pub(super) fn take_changes(scope: &Scope) -> bool {
+    note_changes(scope);
+    std::mem::take(&mut Rendering::of(scope).next_frame.is_stale)
+}
+
+/// Called after every task.
+pub(crate) fn request_repaint_if_changed(scope: &Scope) {
+    let has_changed = note_changes(scope);
+    let renderer = &Rendering::of(scope).renderer;
+    if has_changed || renderer.is_animating() || renderer.animation_outlook().finite {
+        scope.events().request_repaint(scope.now());
+    }
+}
+
+/// Whether a run with no screen and nothing else pending should wait for the next frame.
+pub(crate) fn is_next_frame_awaited(scope: &Scope) -> bool {
+    let audience = Audience::of(scope);
+    let Rendering { next_frame, renderer, .. } = &*Rendering::of(scope);
+    let outlook = renderer.animation_outlook();
+    let changes = [
+        (next_frame.is_stale, Change::Page),
+        (outlook.finite, Change::Finite),
+        (outlook.endless, Change::Endless),
+    ];
+    next_frame.is_requested
+        || changes.into_iter().any(|(is_coming, change)| is_coming && audience.notices(change))
+}
+
+/// Whether moving a frame with no callbacks could change what script sees. `explore` tries other
+/// places for such a frame, so a change to this answer changes the meaning of replay tokens.
+pub(crate) fn may_a_frame_run_script(scope: &Scope) -> bool {
+    let audience = Audience::of(scope);
+    let rendering = Rendering::of(scope);
+    let has_events = !rendering.frame_events.is_empty() || !rendering.scrolled.is_empty();
+    let may_animate = has_stage(scope, Stage::Animations)
+        || rendering.renderer.may_animate(&scope.dom())
+        || (rendering.sheets_changed && audience.ends);
+    audience.observers || has_events || may_animate
+}
