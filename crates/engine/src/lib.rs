@@ -40,7 +40,7 @@ mod testing;
 mod tests;
 mod units;
 
-pub use calling::root_shapes::in_realm;
+pub use calling::root_shapes::{OuterRoot, in_realm, use_own_root};
 pub use calling::stack_guard::guarded;
 pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
 pub use context::{NATIVE_STACK_SIZE, create_context, create_realm, forget_temporaries};

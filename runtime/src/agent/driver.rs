@@ -113,6 +113,11 @@ impl Driver {
         &self.engine.agent
     }
 
+    /// The agent's first.
+    pub(crate) fn realm(&self) -> Rc<Realm> {
+        Realm::current(&self.engine.context).1
+    }
+
     pub(crate) fn scope(&mut self) -> Scope<'_> {
         self.engine.scope()
     }
@@ -134,8 +139,8 @@ impl Driver {
         if let Some(ending) = self.ending() {
             return Some(Progress::Ended(ending));
         }
-        let mut scope = self.scope();
-        match scope.realm.global.take_step(&mut scope) {
+        let turn = self.realm().global.take_step(&mut self.scope());
+        match turn {
             Turn::Task => Some(Progress::Ran),
             Turn::Frame(timestamp) => {
                 self.count_frame(timestamp);
@@ -197,8 +202,7 @@ impl Driver {
     }
 
     fn ending(&mut self) -> Option<Ending> {
-        let scope = self.scope();
-        let by_script = scope.realm.global.ending(&scope);
+        let by_script = self.realm().global.ending(&self.scope());
         let agent = self.agent();
         if by_script.is_some() {
             by_script

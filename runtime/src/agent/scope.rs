@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use boa_engine::Context;
+use boa_engine::realm::Realm as EngineRealm;
 use jsloop_dom::{Dom, NodeId};
+use jsloop_engine::{OuterRoot, use_own_root};
 use jsloop_event_loop::{ActivityId, EventLoop, TaskSource};
 
 use super::realm::{Realm, release_closed_realms};
@@ -20,6 +22,16 @@ pub(crate) struct Scope<'a> {
     pub(crate) agent: Rc<Agent>,
     /// The same as the engine's current realm.
     pub(crate) realm: Rc<Realm>,
+    /// Objects that are made under another realm's root would keep the two alive together.
+    outer_root: Option<OuterRoot>,
+}
+
+impl Drop for Scope<'_> {
+    fn drop(&mut self) {
+        if let Some(root) = self.outer_root.take() {
+            root.restore(self.js);
+        }
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -28,7 +40,8 @@ impl<'a> Scope<'a> {
         if realm.is_closed() {
             agent.note_use_of_closed(&realm);
         }
-        Self { js, agent, realm }
+        let outer_root = agent.has_several_realms().then(|| use_own_root(js));
+        Self { js, agent, realm, outer_root }
     }
 
     /// The current realm's `T`, which is made at first use.
@@ -44,9 +57,15 @@ impl<'a> Scope<'a> {
     /// Makes another realm the current one, unless it has closed.
     pub(crate) fn enter(&mut self, realm: Rc<Realm>) {
         if let Some(engine_realm) = realm.engine_realm() {
-            self.js.enter_realm(engine_realm);
-            self.realm = realm;
+            self.switch_to(engine_realm, realm);
         }
+    }
+
+    fn switch_to(&mut self, engine_realm: EngineRealm, realm: Rc<Realm>) {
+        self.js.enter_realm(engine_realm);
+        self.realm = realm;
+        let replaced = use_own_root(self.js);
+        self.outer_root.get_or_insert(replaced);
     }
 
     /// Runs `steps` with that realm as the current one. With none, they run in this one.
@@ -59,8 +78,7 @@ impl<'a> Scope<'a> {
         let (engine_realm, own) = (self.js.realm().clone(), self.realm.clone());
         self.enter(realm);
         let result = steps(self);
-        self.js.enter_realm(engine_realm);
-        self.realm = own;
+        self.switch_to(engine_realm, own);
         result
     }
 

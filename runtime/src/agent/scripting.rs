@@ -197,11 +197,10 @@ impl Scope<'_> {
                     outcome.err().into_iter().for_each(|error| self.report_error(error));
                 }
                 Some(Microtask::Callback(callback, args)) => {
-                    if let Err(error) = callback.call(&JsValue::undefined(), &args, self.js) {
-                        self.in_realm(self.realm_of_callback(&callback), |scope| {
-                            scope.report_error(error)
-                        });
-                    }
+                    self.in_realm(self.realm_of_callback(&callback), |scope| {
+                        let outcome = callback.call(&JsValue::undefined(), &args, scope.js);
+                        outcome.err().into_iter().for_each(|error| scope.report_error(error));
+                    })
                 }
                 Some(Microtask::Steps(steps)) => {
                     self.in_realm(self.realm_of_activity(), |scope| steps(scope))

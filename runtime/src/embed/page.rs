@@ -160,7 +160,7 @@ impl Page {
     /// Navigates to the same markup, at this address. The new document gets a new agent, so that
     /// nothing is kept of the old one's scripts. The navigable and the profile stay.
     pub(super) fn reload(&mut self, navigable: Rc<Navigable>, url: Url) -> Result<(), Error> {
-        let Scope { agent, realm, .. } = self.scope();
+        let (agent, realm) = (self.driver.agent().clone(), self.driver.realm());
         agent.session.cluster.terminate_all_workers();
         let clock = &agent.clock;
         let passed = clock.now() + if clock.is_virtual() { RELOAD_COST } else { Duration::ZERO };

@@ -52,6 +52,7 @@ fn page_with_windows(source: Source) -> (Page, Lines) {
         let function = native_function(scope.js, name, 0, body);
         scope.window().set(Key(name), function, true, scope.js).unwrap();
     }
+    drop(scope);
     (page, lines)
 }
 
@@ -82,63 +83,73 @@ fn what_crosses_between_two_windows_behaves_as_in_chromium() {
     });
 }
 
-/// Leaves state in as many of the second window's APIs as it can.
-const BUSY_WINDOW: &str = r#"
-    var other = openWindow();
-    setTimeout(() => other.eval(`
-        document.body.innerHTML = '<style>p { animation: a 9s } @keyframes a { to { opacity: 0 } }</style>'
-            + '<p id=p onclick=1>text</p><input autofocus><canvas></canvas><x-y></x-y>';
-        customElements.define('x-y', class extends HTMLElement {});
-        p.getBoundingClientRect();
-        p.animate({ opacity: [0, 1] }, 9000);
-        document.querySelector('canvas').getContext('2d').fillRect(0, 0, 1, 1);
-        document.createRange().selectNode(p);
-        document.styleSheets[0].cssRules;
-        new MutationObserver(() => {}).observe(p, { attributes: true });
-        new ResizeObserver(() => {}).observe(p);
-        new IntersectionObserver(() => {}).observe(p);
-        matchMedia('print').onchange = () => {};
-        new MessageChannel().port1.onmessage = () => {};
-        new BroadcastChannel('b').onmessage = () => {};
-        addEventListener('resize', () => {});
-        AbortSignal.timeout(9000).onabort = () => {};
-        scheduler.postTask(() => {}, { delay: 9000 });
-        setInterval(() => {}, 10);
-        requestAnimationFrame(function again() { requestAnimationFrame(again) });
-        (async () => { await new Blob(['a']).text(); try { null.a } catch {} await new Promise(() => {}) })();
-        /(a)/.test((1000).toLocaleString('en') + structuredClone([1]).values().map(String).toArray());
-    `), 10);
+/// Each line leaves some state in the second window's APIs.
+const USES_OF_A_WINDOW: &str = r#"
+    p.insertAdjacentHTML('afterend', '<b onclick=1></b><input autofocus>'); p.nextSibling.click()
+    p.innerHTML += '<style>p { animation: a 9s } @keyframes a { to { opacity: 0 } }</style>'; p.offsetWidth
+    p.innerHTML += '<x-y></x-y>'; customElements.define('x-y', class extends HTMLElement {})
+    p.innerHTML += '<style>p {}</style>'; document.styleSheets[0].cssRules[0].style; p.style.color; getComputedStyle(p).color
+    p.innerHTML += '<svg><rect x=1 /></svg>'; p.querySelector('rect').x.baseVal.value
+    p.innerHTML += '<form><input name=a></form>'; new FormData(document.forms[0]); document.forms[0].elements
+    p.appendChild(document.createElement('canvas')).getContext('2d').fillRect(0, 0, 1, 1)
+    p.getBoundingClientRect(); p.classList; p.dataset; p.children; p.attributes[0]
+    p.animate({ opacity: [0, 1] }, 9000)
+    document.createRange().selectNode(p); document.createTreeWalker(p).nextNode(); document.createNodeIterator(p)
+    new MutationObserver(() => {}).observe(p, { attributes: true })
+    new ResizeObserver(() => {}).observe(p)
+    new IntersectionObserver(() => {}).observe(p)
+    new PerformanceObserver(() => {}).observe({ type: 'mark' }); performance.mark('a')
+    matchMedia('print').onchange = () => {}
+    new MessageChannel().port1.onmessage = () => {}
+    new BroadcastChannel('b').onmessage = () => {}
+    new Worker('data:text/javascript,setInterval(() => postMessage(1), 10)').onmessage = () => {}
+    addEventListener('resize', () => {}); history.pushState({}, ''); localStorage.a; navigator.language
+    AbortSignal.timeout(9000).onabort = () => {}
+    scheduler.postTask(() => {}, { delay: 9000 })
+    setInterval(() => {}, 10); requestAnimationFrame(function again() { requestAnimationFrame(again) })
+    fetch('data:,a').then(response => response.body.getReader().read()); URL.createObjectURL(new Blob(['a']))
+    (async () => { await new Blob(['a']).text(); try { null.a } catch {} await new Promise(() => {}) })()
+    /(a)/.test((1000).toLocaleString('en') + structuredClone([1]).values().map(String).toArray())
+    Promise.reject(p); onunhandledrejection = () => false
+    import('data:text/javascript,await window')
 "#;
+
+fn collect_garbage(page: &mut Page) {
+    free_nodes(&mut page.scope());
+    boa_gc::force_collect();
+}
+
+/// Whether the realm and its nodes are gone once nothing refers to them.
+fn is_freed_after(code: &str) -> bool {
+    let (mut page, lines) = page_with_windows(Source::from_markup("a.html", b"").unwrap());
+    page.run();
+    let nodes_before = page.scope().dom().node_count();
+    page.evaluate(&format!(
+        "var other = openWindow();
+        setTimeout(() => {{ other.document.body.innerHTML = '<p id=p>text</p>'; other.eval(`{code}`) }}, 10);
+        setTimeout(() => {{ kept = other.p; closeWindow(other); other = null }}, 100)"
+    ));
+    let first = page.scope().realm.clone();
+    let is_second = |realm: &Realm| realm.owner != first.owner;
+    let second = Rc::downgrade(&page.scope().agent.find_realm(is_second).unwrap());
+    assert_eq!(page.run(), Ending::NothingPending, "{code}");
+
+    collect_garbage(&mut page);
+    assert_eq!(page.evaluate("kept.firstChild.data").as_deref(), Some("text"), "{code}");
+    assert!(second.upgrade().is_some(), "{code}");
+
+    page.evaluate("kept = null; setTimeout(() => {})");
+    page.run();
+    collect_garbage(&mut page);
+    assert_eq!(*lines.borrow(), "", "{code}");
+    page.scope().dom().node_count() == nodes_before && second.upgrade().is_none()
+}
 
 #[test]
 fn a_closed_realm_is_freed_once_script_lets_go_of_it() {
     on_a_page_s_thread(|| {
-        let (mut page, lines) = page_with_windows(Source::from_markup("a.html", b"").unwrap());
-        page.run();
-        let nodes_before = page.scope().dom().node_count();
-        page.evaluate(BUSY_WINDOW);
-        page.evaluate(
-            "setTimeout(() => { kept = other.p; closeWindow(other); other = null }, 100)",
-        );
-        let first = page.scope().realm;
-        let is_second = |realm: &Realm| realm.owner != first.owner;
-        let second = Rc::downgrade(&page.scope().agent.find_realm(is_second).unwrap());
-        assert_eq!(page.run(), Ending::NothingPending);
-
-        let collect = |page: &mut Page| {
-            free_nodes(&mut page.scope());
-            boa_gc::force_collect();
-        };
-        collect(&mut page);
-        assert_eq!(page.evaluate("kept.textContent").as_deref(), Some("text"));
-        assert!(second.upgrade().is_some());
-
-        page.evaluate("kept = null; setTimeout(() => {})");
-        page.run();
-        collect(&mut page);
-        assert_eq!(*lines.borrow(), "");
-        assert_eq!(page.scope().dom().node_count(), nodes_before);
-        assert!(second.upgrade().is_none(), "something still holds the engine's realm");
+        let leaks: Vec<_> = USES_OF_A_WINDOW.lines().filter(|code| !is_freed_after(code)).collect();
+        assert!(leaks.is_empty(), "{leaks:#?}");
     });
 }
 

@@ -3,8 +3,9 @@
 //! realm holds the instance.
 //!
 //! So each realm has a root of its own, which is the context's while the host works in that realm.
-//! When script calls straight into another realm the root stays the caller's: an instance that the
-//! callee makes and keeps then holds its realm for as long as the caller's lives.
+//!
+//! Nothing tells us when script calls straight into another realm's script or built-ins, so there the
+//! root stays the caller's. An instance that such a call makes ties the two realms while it lives.
 
 use std::{mem, ptr};
 
@@ -21,12 +22,14 @@ pub(crate) fn install(context: &Context) {
 
 /// A realm as Boa makes it, but for its root.
 pub(crate) fn create_bare_realm(context: &mut Context) -> JsResult<Realm> {
-    with_root(context, RootShape::default(), |context| {
-        let realm = context.create_realm()?;
+    let outer_root = replace_root(context, RootShape::default());
+    let realm = context.create_realm().map(|realm| {
         let outer = context.enter_realm(realm);
         install(context);
-        Ok(context.enter_realm(outer))
-    })
+        context.enter_realm(outer)
+    });
+    outer_root.restore(context);
+    realm
 }
 
 /// Runs `work` with `realm` as the current one. Use it in place of `Context::enter_realm`, after which
@@ -44,15 +47,28 @@ pub fn in_realm<T>(
 
 /// For a realm that Boa has entered.
 pub(crate) fn with_own_root<T>(context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
-    let root = RootShape::clone(&realm_slot(context));
-    with_root(context, root, work)
+    let outer = use_own_root(context);
+    let result = work(context);
+    outer.restore(context);
+    result
 }
 
-fn with_root<T>(context: &mut Context, root: RootShape, work: impl FnOnce(&mut Context) -> T) -> T {
-    let outer = mem::replace(root_mut(context), root);
-    let result = work(context);
-    *root_mut(context) = outer;
-    result
+/// The root that [`use_own_root`] replaced.
+pub struct OuterRoot(RootShape);
+
+impl OuterRoot {
+    pub fn restore(self, context: &mut Context) {
+        *root_mut(context) = self.0;
+    }
+}
+
+/// For a host that has entered a realm otherwise than by [`in_realm`], or that is called from another.
+pub fn use_own_root(context: &mut Context) -> OuterRoot {
+    replace_root(context, RootShape::clone(&realm_slot(context)))
+}
+
+fn replace_root(context: &mut Context, root: RootShape) -> OuterRoot {
+    OuterRoot(mem::replace(root_mut(context), root))
 }
 
 /// Boa lends this field only to be read.

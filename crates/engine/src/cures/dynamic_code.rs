@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 
+use crate::calling::root_shapes::with_own_root;
 use crate::host::host;
 use crate::patching::patch;
 use crate::rewrite::evaluation::rewrite_in;
@@ -29,7 +30,8 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
     share(context, |_| Latest::default());
     let eval = context.intrinsics().objects().eval().into();
     patch(context, &eval, |this, args, original, context| {
-        original.call(this, &[edited(args.get_or_undefined(0), context)?], context)
+        let code = edited(args.get_or_undefined(0), context)?;
+        with_own_root(context, |context| original.call(this, &[code], context))
     })?;
     let direct = NativeFunction::from_fn_ptr(|_, args, context| {
         let is_eval = args.get_or_undefined(0).as_object()

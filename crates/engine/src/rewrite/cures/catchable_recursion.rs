@@ -2,14 +2,16 @@
 //! and stops only at native code. So the calls whose errors someone is waiting for go by way of a
 //! native function, which turns it into an ordinary RangeError: `o.f(a)` is `call(o, o.f, a)`.
 
+use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::native_function::NativeFunctionPointer;
-use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_error};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, NativeFunction, js_error};
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
 use super::lost_recursion;
-use crate::errors::overflow::{RECURSION_LIMIT, catchable, overflow};
+use crate::calling::root_shapes::in_realm;
+use crate::errors::overflow::{RECURSION_LIMIT, catchable, is_overflow, overflow};
 use crate::patching::define;
 use crate::rewrite::Pass;
 use crate::syntax::questions::*;
@@ -39,6 +41,7 @@ fn check_depth(context: &Context, most: usize) -> JsResult<()> {
 
 fn catching<T>(
     context: &mut Context,
+    callee: &JsObject,
     work: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> JsResult<T> {
     check_depth(context, RECURSION_LIMIT)?;
@@ -47,12 +50,24 @@ fn catching<T>(
     context.runtime_limits_mut().set_recursion_limit(limit.saturating_add(1));
     let result = work(context);
     context.runtime_limits_mut().set_recursion_limit(limit);
-    result.map_err(|error| catchable(error, context))
+    result.map_err(|error| catchable_from(callee, error, context))
+}
+
+/// The RangeError is made in the callee's realm, since Boa does not say where the limit was reached.
+fn catchable_from(callee: &JsObject, error: JsError, context: &mut Context) -> JsError {
+    if !is_overflow(&error) {
+        return error;
+    }
+    let realm = callee.downcast_ref::<OrdinaryFunction>().map(|function| function.realm().clone());
+    let realm = realm.unwrap_or_else(|| context.realm().clone());
+    in_realm(context, &realm, |context| catchable(error, context))
 }
 
 fn call(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     match args.get(1).and_then(JsValue::as_callable) {
-        Some(callee) => catching(context, |context| callee.call(&args[0], &args[2..], context)),
+        Some(callee) => {
+            catching(context, &callee, |context| callee.call(&args[0], &args[2..], context))
+        }
         None => Err(js_error!(TypeError: "not a callable function")),
     }
 }
@@ -60,7 +75,7 @@ fn call(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
 fn construct(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     match args.first().and_then(JsValue::as_constructor) {
         Some(class) => {
-            catching(context, |it| class.construct(&args[1..], None, it)).map(Into::into)
+            catching(context, &class, |it| class.construct(&args[1..], None, it)).map(Into::into)
         }
         None => Err(js_error!(TypeError: "not a constructor")),
     }
