@@ -86,7 +86,7 @@ fn options(c: &mut Call) -> JsResult<ObserverOptions> {
 
 pub(crate) fn queue_mutation_observer_microtask(scope: &Scope) {
     if scope.dom_mut().take_observer_microtask() {
-        scope.queue_microtask("`MutationObserver` delivery", |it| notify_mutation_observers(it));
+        scope.queue_microtask("`MutationObserver` delivery", notify_mutation_observers);
     }
 }
 

@@ -61,7 +61,7 @@ pub(crate) static API: Api = Api {
         Script { text: include_str!("util.js"), globals: "", internal: "nodeUtil" },
     ],
     host: &[files::HOST, host_api::HOST, modules::HOST, sockets::HOST, MICROTASKS],
-    install: install,
+    install,
     ..Api::NONE
 };
 

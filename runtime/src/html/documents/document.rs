@@ -112,8 +112,8 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
         })
     }),
     method("getElementsByName", 1, |c| node_list(Query::NameAttribute(c.node()?, c.string(0)?), c)),
-    method("open", 0, |c| open_document(c)),
-    method("close", 0, |c| close_document(c)),
+    method("open", 0, open_document),
+    method("close", 0, close_document),
     method("write", 0, write),
     method("writeln", 0, write),
     method("hasFocus", 0, |c| of_page(c, false, |it| !Navigable::of(it).is_hidden.get())),

@@ -104,7 +104,7 @@ fn set_render_blocked(scope: &Scope, is_blocked: bool) {
 }
 
 fn queue_parsing(scope: &Scope) {
-    queue_parser_task(scope, "rest of parsing", |scope| parse(scope));
+    queue_parser_task(scope, "rest of parsing", parse);
 }
 
 /// The steps are dropped if `document.open` has replaced the parser by then.
@@ -129,7 +129,7 @@ fn parse(scope: &mut Scope) {
             return unblock_rendering_if_ready(scope);
         } else if !has_more {
             // Deviation: as in Chromium, the end is one task, and zero-delay timers come first.
-            return queue_parser_task(scope, "end of parsing", |scope| stop_parsing(scope));
+            return queue_parser_task(scope, "end of parsing", stop_parsing);
         }
         if parser_yields(scope, started) {
             return queue_parsing(scope);
