@@ -39,7 +39,7 @@
   function describe(record, value, refer) {
     const kind = kindOf(value);
     if (kind === 'Proxy') throw refuse('#<Object>');
-    // An interface that holds no state is an ordinary object to the engine.
+    // A global, or an instance that holds no state, is an ordinary object to the engine.
     if (kind === 'Object' && tagOf(value) !== kind) throw refuse(`${tagOf(value)} object`);
     record.push(ArrayBuffer.isView(value) ? 'View' : kind);
     switch (record[0]) {

@@ -43,13 +43,12 @@ fn unwrap_as_named(c: &mut Call) -> JsResult<Option<JsObject>> {
 
 fn kind_of(c: &mut Call) -> Outcome {
     let Some(object) = c.arg(0).as_object() else { return c.ret(()) };
-    if let Ok(array) = JsTypedArray::from_object(object.clone()) {
-        return array.to_string_tag(c.js);
+    let kind = slots_of(&object).map(|(interface, _)| interface.name);
+    if let Some(kind) = kind.or_else(|| built_in_kind(&object)) {
+        return c.ret(kind);
     }
-    // A global object is an ordinary one to the engine.
-    let holder = c.target_of(object.clone()).map_or(object, JsObject::upcast);
-    let kind = slots_of(&holder).map(|(interface, _)| interface.name);
-    kind.or_else(|| built_in_kind(&holder)).map_or(Ok(JsValue::undefined()), |kind| c.ret(kind))
+    JsTypedArray::from_object(object)
+        .map_or(Ok(JsValue::undefined()), |array| array.to_string_tag(c.js))
 }
 
 fn built_in_kind(object: &JsObject) -> Option<&'static str> {
