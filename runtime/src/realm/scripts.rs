@@ -1,14 +1,11 @@
 //! Loads the APIs that are written in JavaScript. Each file is one function, which takes `api` and
 //! returns its exports. `api.d.ts` has their types.
 
-use boa_engine::property::Attribute;
-use boa_engine::{JsObject, JsResult, JsString, JsSymbol, JsValue};
+use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_engine::{Key, evaluate_internal};
 
 use super::api::Script;
-use super::webidl::{
-    Interface, LegacyObject, Outcome, define, type_error, wrap_export, wrap_state,
-};
+use super::webidl::{Interface, LegacyObject, Outcome, type_error, wrap_export, wrap_state};
 use crate::agent::Scope;
 
 /// Only a name for errors. Its members are those that each API gives.
@@ -63,18 +60,6 @@ fn load(scope: &mut Scope, script: &Script) -> JsResult<()> {
             return Err(type_error(format!("{name} is declared, and its file does not export it")));
         }
         let value = wrap_export(scope, value)?;
-        if let Some(class) = value
-            .as_constructor()
-            .filter(|_| name.starts_with(char::is_uppercase) && name != "Buffer")
-            && let Some(prototype) = class.get(Key("prototype"), scope.js)?.as_object()
-        {
-            define(
-                &prototype,
-                JsSymbol::to_string_tag(),
-                JsString::from(name),
-                Attribute::CONFIGURABLE,
-            );
-        }
         scope.change_objects(|objects| _ = objects.exports.insert(name, value));
     }
     Ok(())
