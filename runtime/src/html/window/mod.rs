@@ -7,7 +7,7 @@
 pub(crate) mod dialogs;
 
 use boa_engine::builtins::object::OrdinaryObject;
-use boa_engine::property::Attribute;
+use boa_engine::property::{Attribute, PropertyDescriptor};
 use boa_engine::{JsResult, JsValue};
 use jsloop_engine::Key;
 use jsloop_render::Viewport;
@@ -139,6 +139,11 @@ pub(crate) fn become_a_window(scope: &mut Scope) -> JsResult<()> {
     }
     for name in ["self", "parent", "frames"] {
         define(&window, Key(name), window.clone(), Attribute::all());
+    }
+    // `[LegacyUnforgeable]`: script can neither delete nor redefine these.
+    for name in ["document", "location"] {
+        let fixed = PropertyDescriptor::builder().configurable(false);
+        window.define_property_or_throw(Key(name), fixed, scope.js)?;
     }
 
     let (prototype, event_target) = (scope.prototype(&WINDOW), scope.prototype(&EVENT_TARGET));
