@@ -5,7 +5,7 @@ use crate::realm::api::{Api, Script};
 pub(crate) static API: Api = Api {
     scripts: &[Script {
         text: include_str!("xhr.js"),
-        globals: "XMLHttpRequest XMLHttpRequestUpload",
+        globals: "XMLHttpRequest XMLHttpRequestEventTarget XMLHttpRequestUpload",
         internal: "",
     }],
     ..Api::NONE

@@ -331,5 +331,5 @@
   }
   api.define(XMLHttpRequest, { isConstructible: true, constants: STATES, handlers: ['readystatechange'] });
 
-  return { XMLHttpRequest, XMLHttpRequestUpload };
+  return { XMLHttpRequest, XMLHttpRequestEventTarget, XMLHttpRequestUpload };
 };
