@@ -10,8 +10,8 @@ use crate::state::keep_in_realm;
 /// With the helpers, the only names that our JavaScript may use without declaring them.
 /// `scripts/check-own-scripts.mjs` reads this list.
 pub(super) const GLOBALS: &str = "
-    Array ArrayBuffer BigInt Boolean DataView Date Function JSON Map Math Number Object Promise Proxy
-    Reflect RegExp Set String Symbol WeakMap WeakRef WeakSet
+    Array ArrayBuffer BigInt Boolean DataView Date Function Iterator JSON Map Math Number Object
+    Promise Proxy Reflect RegExp Set String Symbol WeakMap WeakRef WeakSet
     AggregateError Error EvalError RangeError ReferenceError SyntaxError TypeError URIError
     BigInt64Array BigUint64Array Float16Array Float32Array Float64Array Int8Array Int16Array Int32Array
     Uint8Array Uint8ClampedArray Uint16Array Uint32Array
@@ -56,7 +56,7 @@ pub(crate) fn save(context: &Context) {
     let (classes, objects) = (context.intrinsics().constructors(), context.intrinsics().objects());
     let named = globals.iter().filter_map(JsValue::as_object).filter(|object| *object != global);
     let statics: Vec<_> = named.chain([classes.typed_array().constructor()]).collect();
-    let nameless = [objects.generator(), objects.async_generator(), classes.iterator().prototype()];
+    let nameless = [objects.generator(), objects.async_generator()];
     let prototypes = statics.iter().filter_map(prototype_of_instances).chain(nameless);
     let intrinsics = Intrinsics {
         prototypes: Holders(prototypes.map(Holder::of).collect()),

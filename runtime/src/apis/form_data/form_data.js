@@ -84,19 +84,29 @@
       for (const [name, value] of this.entries()) callback.call(self, value, name, api.wrap(this));
     }
 
-    /** It sees changes that are made meanwhile. @returns {Generator<[string, string | File]>} */
-    *entries() {
-      for (let index = 0; index < this.#entries.length; index++) yield [...this.#entries[index]];
+    entries() {
+      return this.#iterate((entry) => /** @type {typeof entry} */ ([...entry]));
     }
 
-    /** @returns {Generator<string>} */
-    *keys() {
-      for (const [name] of this.entries()) yield name;
+    keys() {
+      return this.#iterate(([name]) => name);
     }
 
-    /** @returns {Generator<string | File>} */
-    *values() {
-      for (const [, value] of this.entries()) yield value;
+    values() {
+      return this.#iterate(([, value]) => value);
+    }
+
+    /**
+     * It sees changes that are made meanwhile. A generator would have whatever `next` the page gives to those.
+     * @template T @param {(entry: [string, string | File]) => T} pick @returns {IterableIterator<T>}
+     */
+    #iterate(pick) {
+      let index = 0;
+      const next = () => {
+        const done = index >= this.#entries.length;
+        return { value: done ? undefined : pick(this.#entries[index++]), done };
+      };
+      return Object.setPrototypeOf({ next }, Iterator.prototype);
     }
   }
   api.define(FormData, { isConstructible: true, iterator: 'entries', takes: { Function: ['forEach'] } });

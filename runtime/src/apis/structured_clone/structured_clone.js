@@ -112,7 +112,8 @@
 
     /** @param {any} value @returns {unknown} */
     function refer(value) {
-      if (typeof value === 'function' || typeof value === 'symbol') throw refuse(String(value));
+      if (typeof value === 'function') throw refuse(Function.prototype.toString.call(value));
+      if (typeof value === 'symbol') throw refuse(String(value));
       if (typeof value === 'bigint') return [`${value}`];
       if (typeof value !== 'object' || value === null) return value;
       if (!memory.has(value)) {
