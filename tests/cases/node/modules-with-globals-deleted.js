@@ -1,0 +1,1 @@
+require('./support/tamper.js')((holder, key) => delete holder[key]);
