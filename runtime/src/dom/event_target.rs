@@ -10,7 +10,7 @@ use crate::agent::Scope;
 use crate::html::hooks::Hooks;
 use crate::html::rendering::animation_events::note_listener;
 use crate::realm::listeners::{Listener, ListenerCallback};
-use crate::realm::webidl::{Call, Interface, Outcome, method};
+use crate::realm::webidl::{Call, Interface, Member, Outcome, method};
 use crate::realm::wrappers::{Target, node_of};
 
 pub(crate) static EVENT_TARGET: Interface = Interface::new(
@@ -22,6 +22,17 @@ pub(crate) static EVENT_TARGET: Interface = Interface::new(
     ]],
 )
 .constructor(0, |c| c.construct(Target::new(&EVENT_TARGET, None)).map(Into::into));
+
+/// For our scripts, since pages such as those with zone.js wrap the prototype's methods.
+pub(super) const HOST: &[Member] = &[
+    method("addEventListener", 2, |c| as_member_of_event_target(c, add_event_listener)),
+    method("removeEventListener", 2, |c| as_member_of_event_target(c, remove_event_listener)),
+];
+
+fn as_member_of_event_target(c: &mut Call, steps: fn(&mut Call) -> Outcome) -> Outcome {
+    c.interface = &EVENT_TARGET;
+    steps(c)
+}
 
 /// <https://dom.spec.whatwg.org/#default-passive-value>
 fn is_passive_by_default(c: &Call, kind: &JsString) -> bool {

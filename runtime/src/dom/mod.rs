@@ -45,7 +45,7 @@ pub(crate) static EVENTS: Api = Api {
         &EVENT,
         &EVENT_TARGET,
     ],
-    host: &[abort::HOST],
+    host: &[abort::HOST, event_target::HOST],
     ..Api::NONE
 };
 

@@ -109,6 +109,9 @@ interface Host {
   noteLack(what: string): void;
   /** Makes a trusted event. */
   event(type: string, kind?: string, init?: object): Event;
+  /** The methods of `EventTarget`, which a page may have wrapped. Give each its target through `call`. */
+  addEventListener: EventTarget['addEventListener'];
+  removeEventListener: EventTarget['removeEventListener'];
 
   storeBlob(url: string, type: string, bytes: Bytes): void;
   isOffline(): boolean;

@@ -71,7 +71,7 @@
             : reject(new DOMException('The source image cannot be decoded.', 'EncodingError')),
         );
       if (image.complete) settle();
-      else for (const type of ['load', 'error']) image.addEventListener(type, settle, { once: true });
+      else for (const type of ['load', 'error']) api.addEventListener.call(image, type, settle, { once: true });
     });
   }
 

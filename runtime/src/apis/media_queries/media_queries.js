@@ -20,12 +20,12 @@
 
     /** @param {EventListener} listener */
     addListener(listener) {
-      api.wrap(this).addEventListener('change', listener);
+      api.addEventListener.call(api.wrap(this), 'change', listener);
     }
 
     /** @param {EventListener} listener */
     removeListener(listener) {
-      api.wrap(this).removeEventListener('change', listener);
+      api.removeEventListener.call(api.wrap(this), 'change', listener);
     }
   }
   api.define(MediaQueryList, { readonly: ['media'], handlers: ['change'] });
