@@ -62,6 +62,18 @@
     return { bytes, isBlob: api.is(body, 'Blob') };
   }
 
+  /**
+   * Once a stream has been read, Chromium settles the body's promise in a task, and Node after four microtasks.
+   * @template T @param {(value: T) => void} steps @returns {(value: T) => void}
+   */
+  const afterReading = (steps) => (value) => {
+    const run = () => steps(value);
+    if (!api.isNode()) return api.queueTask('networking', 'body read', run);
+    let ready = Promise.resolve();
+    for (let hops = 1; hops < 4; hops++) ready = promiseThen(ready, () => {});
+    promiseThen(ready, run);
+  };
+
   /** @template T @param {Content} content @param {(bytes: Bytes) => T} convert @returns {Promise<T>} */
   function consume(content, convert) {
     return new Promise((resolve, reject) => {
@@ -75,6 +87,7 @@
           reject(error);
         }
       };
+      const finishChunks = (/** @type {unknown[]} */ chunks) => finish(join(chunks));
       const read = () => finish(content.bytes.slice());
       const queueRead = () => {
         api.queueTask('networking', 'body read', read);
@@ -83,7 +96,7 @@
       if (content.isBlob) api.afterRoundTrip('body read', read);
       else if (content.bytes && content.isFetched) api.queueTask('networking', 'end of a body', queueRead);
       else if (content.bytes) queueRead();
-      else if (content.stream) content.stream._readAll((chunks) => finish(join(chunks)), reject);
+      else if (content.stream) content.stream._readAll(afterReading(finishChunks), afterReading(reject));
       else finish(new Uint8Array());
     });
   }
