@@ -15,8 +15,8 @@ impl<P: Payloads> EventLoop<P> {
     /// Cancels its tasks, timers, callbacks and I/O. Microtasks stay, as they do in browsers.
     pub fn drop_owned_by(&mut self, owner: Owner) {
         let previous = std::mem::replace(&mut self.activities.owner, owner);
-        let timers: Vec<_> =
-            self.timers.active.keys().filter(|key| key.0 == owner).map(|key| key.1).collect();
+        let timers = self.timers.active.iter().filter(|(_, timer)| timer.activity.owner == owner);
+        let timers: Vec<_> = timers.map(|(key, _)| key.id()).collect();
         timers.into_iter().for_each(|id| self.clear_timer(id));
         // Another owner's handle cancels nothing.
         let frames: Vec<_> = self.frames.callbacks.keys().copied().collect();

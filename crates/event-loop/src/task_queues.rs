@@ -62,7 +62,7 @@ impl<T> TaskQueues<T> {
             while queue.pop_front_if(|(_, task)| !is_live(task)).is_some() {}
             queue.front().map(|(candidate, _)| *candidate)
         };
-        self.queues.iter_mut().filter_map(head).collect()
+        self.queues.iter_mut().filter(|queue| !queue.is_empty()).filter_map(head).collect()
     }
 
     /// Timers aside.

@@ -16,7 +16,19 @@ const CLAMPED_TIMEOUT: Duration = Duration::from_millis(4);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TimerId(pub u32);
 
-pub(crate) type TimerKey = (Owner, TimerId);
+/// An owner and one of its ids, as one number, which is quicker to search for than a pair.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TimerKey(u64);
+
+impl TimerKey {
+    fn new(owner: Owner, id: TimerId) -> Self {
+        Self(u64::from(owner.0) << u32::BITS | u64::from(id.0))
+    }
+
+    pub(crate) fn id(self) -> TimerId {
+        TimerId(self.0 as u32)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Repeat {
@@ -73,14 +85,14 @@ impl<P: Payloads> EventLoop<P> {
         let alarm = (now, activity.id);
         self.arm(
             now,
-            (owner, id),
+            TimerKey::new(owner, id),
             Timer { callback, repeat, timeout, nesting_level: 0, alarm, activity },
         );
         id
     }
 
     pub fn clear_timer(&mut self, id: TimerId) {
-        if let Some(timer) = self.timers.active.remove(&(self.activities.owner, id)) {
+        if let Some(timer) = self.timers.active.remove(&TimerKey::new(self.activities.owner, id)) {
             self.alarms.cancel(timer.alarm);
             self.activities.tell(Record::Cancelled(timer.activity.id));
         }
@@ -123,7 +135,7 @@ impl<P: Payloads> EventLoop<P> {
         let callback = timer.callback.clone();
         let activity =
             self.tagged(timer.activity.tag).activities.create(Kind::Task(TaskSource::Timer));
-        timer.activity = Activity { owner: id.0, ..activity };
+        timer.activity = Activity { owner: timer.activity.owner, ..activity };
         self.arm(now, id, timer);
         Some(callback)
     }

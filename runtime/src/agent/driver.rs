@@ -1,12 +1,10 @@
 //! Turns an agent's loop, until the run ends or the caller wants control back.
 
-use crate::outside::source::Error;
-use crate::outside::watch::Event;
-use jsloop_engine::create_context;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use boa_engine::{Context, JsError, JsResult};
+use jsloop_engine::create_context;
 
 use super::counter::Counter;
 use super::global::{Ending, Turn};
@@ -17,6 +15,8 @@ use super::trace::attend_to_watcher;
 use super::{Agent, AgentSettings};
 use crate::outside::cluster::PAGE;
 use crate::outside::remote::{Inbox, Input, Message};
+use crate::outside::source::Error;
+use crate::outside::watch::Event;
 
 /// What came of a [step](crate::Page::step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

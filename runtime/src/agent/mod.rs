@@ -22,11 +22,16 @@ use std::time::Duration;
 
 use jsloop_dom::Dom;
 use jsloop_engine::Instruments;
-use jsloop_event_loop::{Chromium, EventLoop, Payloads, Settings, TaskSource};
+use jsloop_event_loop::{Chromium, EventLoop, Payloads, Policy, Settings, TaskSource};
 use url::Url;
 
+pub(crate) use self::driver::Driver;
+pub(crate) use self::global::{Global, ScriptHost, Turn, Wait};
 use self::io::Io;
+pub(crate) use self::realm::{Realm, RealmSettings};
+pub(crate) use self::scope::Scope;
 use self::scripting::ScriptStack;
+pub(crate) use self::scripting::{Callback, Microtask, Queue};
 use self::slots::Slots;
 use self::slow_responses::SlowResponses;
 use self::steering::Steering;
@@ -35,13 +40,6 @@ use crate::outside::clock::PageClock;
 use crate::outside::cluster::PAGE;
 use crate::outside::options::{Clock, Options, refresh_interval};
 use crate::outside::session::Session;
-use jsloop_event_loop::Policy;
-
-pub(crate) use self::driver::Driver;
-pub(crate) use self::global::{Global, ScriptHost, Turn, Wait};
-pub(crate) use self::realm::{Realm, RealmSettings};
-pub(crate) use self::scope::Scope;
-pub(crate) use self::scripting::{Callback, Microtask, Queue};
 
 pub(crate) struct Work;
 

@@ -48,8 +48,21 @@ pub(crate) struct Realm {
 }
 
 /// Kept by the engine's realm, for as long as script can call one of its functions.
+/// A binding keeps a copy, which spares each call the search for it.
 #[derive(Trace, Finalize, JsData)]
-struct Counterpart(#[unsafe_ignore_trace] (Weak<Agent>, Rc<Realm>));
+pub(crate) struct Counterpart(#[unsafe_ignore_trace] (Weak<Agent>, Rc<Realm>));
+
+impl Counterpart {
+    pub(crate) fn new(agent: &Rc<Agent>, realm: &Rc<Realm>) -> Self {
+        Self((Rc::downgrade(agent), realm.clone()))
+    }
+
+    #[inline]
+    pub(super) fn parts(&self) -> (Rc<Agent>, Rc<Realm>) {
+        let (agent, realm) = &self.0;
+        (agent.upgrade().expect("the engine's context holds its agent"), realm.clone())
+    }
+}
 
 impl Realm {
     /// Gives one of the engine's realms its counterpart.
@@ -74,15 +87,13 @@ impl Realm {
             engine_realm: RefCell::new(Some(engine_realm.clone())),
         });
         agent.realms.borrow_mut().push(realm.clone());
-        engine_realm.host_defined_mut().insert(Counterpart((Rc::downgrade(agent), realm.clone())));
+        engine_realm.host_defined_mut().insert(Counterpart::new(agent, &realm));
         realm
     }
 
     pub(super) fn current(js: &Context) -> (Rc<Agent>, Rc<Self>) {
         let data = js.realm().host_defined();
-        let (agent, realm) =
-            &data.get::<Counterpart>().expect("each realm is opened by an agent").0;
-        (agent.upgrade().expect("the engine's context holds its agent"), realm.clone())
+        data.get::<Counterpart>().expect("each realm is opened by an agent").parts()
     }
 
     pub(crate) fn engine_realm(&self) -> Option<EngineRealm> {

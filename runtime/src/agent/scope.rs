@@ -10,7 +10,7 @@ use jsloop_dom::{Dom, NodeId};
 use jsloop_engine::{OuterRoot, use_own_root};
 use jsloop_event_loop::{ActivityId, EventLoop, TaskSource};
 
-use super::realm::{Realm, release_closed_realms};
+use super::realm::{Counterpart, Realm, release_closed_realms};
 use super::trace::Name;
 use super::{Agent, Work};
 use crate::outside::output::Level;
@@ -27,6 +27,7 @@ pub(crate) struct Scope<'a> {
 }
 
 impl Drop for Scope<'_> {
+    #[inline]
     fn drop(&mut self) {
         if let Some(root) = self.outer_root.take() {
             root.restore(self.js);
@@ -36,7 +37,18 @@ impl Drop for Scope<'_> {
 
 impl<'a> Scope<'a> {
     pub(crate) fn new(js: &'a mut Context) -> Self {
-        let (agent, realm) = Realm::current(js);
+        let parts = Realm::current(js);
+        Self::from_parts(js, parts)
+    }
+
+    /// For a native function, within which the engine's current realm is the one that made it.
+    #[inline]
+    pub(crate) fn within(js: &'a mut Context, own: &Counterpart) -> Self {
+        Self::from_parts(js, own.parts())
+    }
+
+    #[inline]
+    fn from_parts(js: &'a mut Context, (agent, realm): (Rc<Agent>, Rc<Realm>)) -> Self {
         if realm.is_closed() {
             agent.note_use_of_closed(&realm);
         }

@@ -29,8 +29,16 @@ impl Default for Slots {
 }
 
 impl Slots {
+    #[inline]
     fn slot<T: 'static>(&self) -> &RefCell<Option<T>> {
         let first = FxBuildHasher.hash_one(TypeId::of::<T>()) as usize % PLACES;
+        let found = self.0[first].get().and_then(|slot| (&**slot as &dyn Any).downcast_ref());
+        found.unwrap_or_else(|| self.search_from(first))
+    }
+
+    /// Takes the first free place, if `T` has none yet.
+    #[inline(never)]
+    fn search_from<T: 'static>(&self, first: usize) -> &RefCell<Option<T>> {
         let mut places = (first..first + PLACES).map(|index| &self.0[index % PLACES]);
         let found = places.find_map(|place| {
             let slot: &dyn Any = &**place.get_or_init(|| Box::new(RefCell::new(None::<T>)));

@@ -1,10 +1,9 @@
 //! Lets a [`RunSchedule`] take the choices of a run that is explored or replayed.
 
-use jsloop_event_loop::Point;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use jsloop_event_loop::{Chromium, Contender, Departure, Freedom, Policy};
+use jsloop_event_loop::{Chromium, Contender, Departure, Freedom, Point, Policy};
 
 use super::scope::Scope;
 use super::trace::{Name, Tracer};

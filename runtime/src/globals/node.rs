@@ -2,7 +2,6 @@
 //!
 //! <https://docs.libuv.org/en/v1.x/design.html#the-i-o-loop>
 
-use crate::outside::source::Error;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,7 +25,7 @@ use crate::html::scripting::rejections::track_rejection;
 use crate::html::{rendering, scripting};
 use crate::outside::fetch::Blobs;
 use crate::outside::options::Clock;
-use crate::outside::source::Source;
+use crate::outside::source::{Error, Source};
 use crate::realm::api::Exposure;
 use crate::realm::globals::expose;
 use crate::realm::webidl::Interface;

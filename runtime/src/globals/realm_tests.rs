@@ -1,8 +1,6 @@
 //! One agent with two windows. The pages in `tests/realms` get their second window from the
 //! functions here, and got it from an iframe when Chromium's output was recorded.
 
-use crate::apis::workers::StartWorker;
-use crate::html::rendering::update::Rendering;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -14,8 +12,10 @@ use jsloop_engine::{Key, native_function};
 use super::window::Window;
 use crate::agent::realm::{close_realm, open_realm};
 use crate::agent::{Realm, Scope};
+use crate::apis::workers::StartWorker;
 use crate::dom::freeing::free_nodes;
 use crate::html::navigation::navigable::Navigable;
+use crate::html::rendering::update::Rendering;
 use crate::{Ending, Level, Options, Page, Platform, STACK_SIZE, Source};
 
 fn open_window(_: &JsValue, _: &[JsValue], js: &mut Context) -> JsResult<JsValue> {

@@ -1,8 +1,5 @@
 //! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-window-object>
 
-use crate::html::rendering::next_frame::{
-    is_next_frame_awaited, may_a_frame_run_script, request_repaint_if_changed,
-};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,6 +18,9 @@ use crate::html::documents::document::Document;
 use crate::html::documents::loading::load_document;
 use crate::html::input::{self, queue_input};
 use crate::html::navigation::navigable::Navigable;
+use crate::html::rendering::next_frame::{
+    is_next_frame_awaited, may_a_frame_run_script, request_repaint_if_changed,
+};
 use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
 use crate::html::rendering::update::{Rendering, keep_screen_informed, note_omissions, set_hidden};
 use crate::html::scripting::event_loop::{TurnSteps, take_turn};

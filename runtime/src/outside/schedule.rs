@@ -3,13 +3,12 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::actions::Actions;
-use super::lock;
-use super::source::Source;
-
 pub use jsloop_event_loop::{Departure, Point, Schedule, Search};
 
+use super::actions::Actions;
 pub use super::fetch::Cache;
+use super::lock;
+use super::source::Source;
 
 /// The schedule of one run, its workers included: the plan that steers it, and a log of what it did.
 #[derive(Debug)]

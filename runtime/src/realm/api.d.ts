@@ -15,13 +15,10 @@ type TransferOptions = Iterable<any> | { transfer?: Iterable<any> };
 
 interface Metrics {
   bounds: DOMRect;
-  borderBox: DOMRect;
-  paddingBox: DOMRect;
   contentBox: DOMRect;
   /** In the viewport, if the element clips. */
   clip?: DOMRect;
   transform: number[];
-  depth: number;
 }
 
 /** The name of an interface or of a built-in class. */
@@ -99,7 +96,6 @@ interface Host {
 
   atMediaQueryStage(steps: (time: number) => Steps): void;
   atAnimationStage(steps: (time: number) => Steps): void;
-  atResizeStage(steps: (time: number) => Steps): void;
   atIntersectionStage(steps: (time: number) => Steps): void;
   atLongTaskStage(steps: (time: number) => Steps): void;
   /** The document's, or the worker's script's. */

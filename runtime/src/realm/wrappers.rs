@@ -97,10 +97,11 @@ impl Scope<'_> {
     }
 
     pub(crate) fn target_of(&self, object: JsObject) -> Option<JsObject<Target>> {
-        if object == self.window() {
-            return Some(self.objects().global.clone());
+        match object.downcast() {
+            Ok(target) => Some(target),
+            Err(object) if object == self.window() => Some(self.objects().global.clone()),
+            Err(object) => global_target_of(&self.agent, &object),
         }
-        object.downcast().map_or_else(|object| global_target_of(&self.agent, &object), Some)
     }
 
     /// Changes the tree, and then does all that follows from the change.

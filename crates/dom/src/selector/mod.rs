@@ -4,14 +4,13 @@ mod grammar;
 mod in_sheets;
 mod matching;
 
-use selectors::Element as _;
-use selectors::SelectorList;
 use selectors::context::{
     MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode,
     SelectorCaches,
 };
 use selectors::matching::matches_selector_list;
 use selectors::parser::ParseRelative;
+use selectors::{Element as _, SelectorList};
 
 use self::grammar::Grammar;
 pub use self::in_sheets::serialize_selectors;

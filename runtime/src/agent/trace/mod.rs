@@ -16,13 +16,12 @@ use boa_engine::Context;
 use jsloop_engine::{CallSite, Reaction, SourceText};
 use jsloop_event_loop::Tag;
 
+pub(crate) use self::names::{Name, Names, Origin};
 use self::tracer::Recorder;
+pub(crate) use self::tracer::{Span, Tracer};
 use super::scope::Scope;
 use crate::outside::output::Level;
 use crate::outside::watch::{Event, Kind, Place};
-
-pub(crate) use self::names::{Name, Names, Origin};
-pub(crate) use self::tracer::{Span, Tracer};
 
 impl Tracer {
     /// If the job is for the callback that was added just now, its promise had already settled.

@@ -11,7 +11,6 @@ use jsloop_render::canvas::{Pixels, Rect};
 use super::{canvas, draw, ensure_canvas, with_finite};
 use crate::html::documents::document::Document;
 use crate::html::rendering::update::Rendering;
-
 use crate::realm::scripts::{call_export, construct_export};
 use crate::realm::webidl::{Call, Member, Outcome, method};
 

@@ -1,10 +1,10 @@
 //! Drawing and measuring text.
 
-use super::state::keyword_attribute;
 use boa_engine::JsData;
 use boa_gc::{Finalize, Trace};
 use jsloop_render::canvas::{FillRule, Font, Ink, TextAlign, TextBaseline, TextMetrics};
 
+use super::state::keyword_attribute;
 use super::{draw, with_finite, with_painter};
 use crate::agent::Scope;
 use crate::html::rendering::update::install_web_fonts;

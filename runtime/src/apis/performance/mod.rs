@@ -1,6 +1,5 @@
 //! <https://w3c.github.io/hr-time/#the-performance-interface>
 
-use crate::realm::globals::replace;
 use std::time::Duration;
 
 use boa_engine::JsValue;
@@ -10,6 +9,7 @@ use crate::dom::event_target::EVENT_TARGET;
 use crate::html::rendering::stages::{Stage, run_stage, set_stage};
 use crate::outside::clock::milliseconds;
 use crate::realm::api::{Api, Script};
+use crate::realm::globals::replace;
 use crate::realm::scripted;
 use crate::realm::webidl::{Call, Interface, Outcome, attribute, getter, method};
 use crate::realm::wrappers::Target;

@@ -11,34 +11,26 @@
   const BOXES = ['border-box', 'content-box', 'device-pixel-content-box'];
 
   class ResizeObserverSize {
-    /** @param {DOMRectReadOnly} box @param {number} scale */
-    constructor(box, scale) {
-      this.inlineSize = box.width * scale;
-      this.blockSize = box.height * scale;
+    /** @param {number} width @param {number} height */
+    constructor(width, height) {
+      this.inlineSize = width;
+      this.blockSize = height;
     }
   }
   api.define(ResizeObserverSize, { readonly: ['inlineSize', 'blockSize'] });
 
+  /** @param {number} width @param {number} height */
+  const sizeList = (width, height) => Object.freeze([api.wrap(new ResizeObserverSize(width, height))]);
+
   class ResizeObserverEntry {
-    /** @param {Element} target @param {Metrics} metrics */
-    constructor(target, metrics) {
-      const {
-        contentBox: content = new DOMRectReadOnly(),
-        paddingBox: padding = content,
-        borderBox: border = content,
-      } = metrics ?? {};
-      const size = (/** @type {DOMRectReadOnly} */ box, scale = 1) =>
-        Object.freeze([api.wrap(new ResizeObserverSize(box, scale))]);
+    /** @param {Element} target @param {BoxSizes} sizes */
+    constructor(target, { left, top, contentWidth, contentHeight, borderWidth, borderHeight }) {
+      const scale = api.pixelRatio();
       this.target = target;
-      this.contentRect = new DOMRectReadOnly(
-        content.x - padding.x,
-        content.y - padding.y,
-        content.width,
-        content.height,
-      );
-      this.contentBoxSize = size(content);
-      this.borderBoxSize = size(border);
-      this.devicePixelContentBoxSize = size(content, api.pixelRatio());
+      this.contentRect = new DOMRectReadOnly(left, top, contentWidth, contentHeight);
+      this.contentBoxSize = sizeList(contentWidth, contentHeight);
+      this.borderBoxSize = sizeList(borderWidth, borderHeight);
+      this.devicePixelContentBoxSize = sizeList(contentWidth * scale, contentHeight * scale);
     }
   }
   api.define(ResizeObserverEntry, {
@@ -75,17 +67,17 @@
     takes: { Function: ['constructor'], Element: ['observe', 'unobserve'] },
   });
 
-  /** @param {Metrics} metrics @param {Observation} observation */
-  function sizeOf(metrics, { box }) {
-    const it = box === 'border-box' ? metrics?.borderBox : metrics?.contentBox;
-    return `${it?.width ?? 0} ${it?.height ?? 0}`;
+  /** @param {BoxSizes} sizes @param {Observation} observation */
+  function sizeOf(sizes, { box }) {
+    if (box === 'border-box') return `${sizes.borderWidth} ${sizes.borderHeight}`;
+    return `${sizes.contentWidth} ${sizes.contentHeight}`;
   }
 
   /** The targets whose size has changed. @param {Targets} targets */
   function changed(targets) {
     return targets.active().flatMap(({ target, state: observation }) => {
-      const metrics = api.metrics(target);
-      if (sizeOf(metrics, observation) !== observation.size) return [{ target, observation, metrics }];
+      const sizes = api.boxSizes(target);
+      if (sizeOf(sizes, observation) !== observation.size) return [{ target, observation, sizes }];
       targets.settle(target);
       return [];
     });
@@ -93,7 +85,7 @@
 
   // Each round goes deeper into the tree than the last, so it ends.
   api.atResizeStage(function* () {
-    const depthOf = (/** @type {{metrics: Metrics}} */ it) => it.metrics?.depth ?? 1;
+    const depthOf = (/** @type {{sizes: BoxSizes}} */ it) => it.sizes.depth;
     for (let floor = 0; ;) {
       const found = Observations.inOrder(busy).map((targets) => ({
         ...targets.owner,
@@ -112,8 +104,8 @@
       }
       for (const { observer, callback, targets, changes } of found) {
         const active = changes.filter((it) => depthOf(it) > floor && targets.get(it.target));
-        for (const it of active) it.observation.size = sizeOf(it.metrics, it.observation);
-        const entries = active.map(({ target, metrics }) => api.wrap(new ResizeObserverEntry(target, metrics)));
+        for (const it of active) it.observation.size = sizeOf(it.sizes, it.observation);
+        const entries = active.map(({ target, sizes }) => api.wrap(new ResizeObserverEntry(target, sizes)));
         if (entries.length) yield () => callback.call(observer, entries, observer);
       }
       floor = Math.min(...depths.filter((depth) => depth > floor));

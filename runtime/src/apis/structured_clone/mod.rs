@@ -1,6 +1,7 @@
 //! <https://html.spec.whatwg.org/multipage/structured-data.html>
 
 use boa_engine::JsValue;
+use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsArrayBuffer;
 
 use crate::html::hooks::Hooks;
@@ -8,7 +9,6 @@ use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
 use crate::realm::scripts::call_export;
 use crate::realm::webidl::method;
-use boa_engine::builtins::proxy::Proxy;
 
 pub(crate) static API: Api = Api {
     members: &[&[scripted::function("structuredClone", 1)]],

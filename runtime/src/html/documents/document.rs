@@ -1,6 +1,5 @@
 //! The state of the window's document, and what HTML adds to `Document`.
 
-use super::cookies::{cookies, set_cookie};
 use std::cell::RefMut;
 
 use boa_engine::JsValue;
@@ -10,6 +9,7 @@ use jsloop_engine::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
+use super::cookies::{cookies, set_cookie};
 use super::document_write::{close_document, open_document, write_document};
 use super::loading::Loading;
 use crate::agent::Scope;

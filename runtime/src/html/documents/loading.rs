@@ -1,6 +1,5 @@
 //! A document's way from its first byte to its `load` event.
 
-use crate::html::rendering::next_frame::may_a_frame_run_script;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -18,6 +17,7 @@ use crate::html::elements::custom_elements::{construct_for_parser, has_custom_el
 use crate::html::input::playing::start_actions;
 use crate::html::navigation::history::scroll_to_fragment;
 use crate::html::navigation::navigable::Navigable;
+use crate::html::rendering::next_frame::may_a_frame_run_script;
 use crate::html::scripting::csp::add_policies_from;
 use crate::html::scripting::script_element::{
     defer_module, execute_deferred_scripts, execute_parser_blocking_script, prepare_script,

@@ -1,12 +1,11 @@
 //! Which interface each element has.
 
-use super::reflect::{keyword, strings};
 use jsloop_dom::{Dom, Element, ns};
 
 use super::custom_elements::construct_element;
 use super::html_element::HTML_ELEMENT;
 use super::images::IMAGE_MEMBERS;
-use super::reflect::{boolean, nullable, number, string, tokens, url};
+use super::reflect::{boolean, keyword, nullable, number, string, strings, tokens, url};
 use super::tables::{CELL, ROW, ROWS, TABLE};
 use crate::agent::Scope;
 use crate::dom::collections::{Query, html_collection};

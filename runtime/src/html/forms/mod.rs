@@ -14,12 +14,6 @@ use std::rc::Rc;
 use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_dom::{Dom, NodeId};
 
-use crate::agent::Scope;
-use crate::dom::collections::{LiveQuery, Query, node_list};
-use crate::realm::api::{Api, Script};
-use crate::realm::scripts::call_export;
-use crate::realm::webidl::LegacyObject;
-
 pub(crate) use self::controls::{
     BUTTON, CONTROL, FIELDSET, GAUGE, INPUT, LABEL, METER, OUTPUT, SUBMITTER, VALIDITY_STATE,
 };
@@ -27,6 +21,11 @@ pub(crate) use self::select::{OPTION, SELECT, construct_option};
 pub(crate) use self::submission::{FORM, SUBMIT_EVENT};
 pub(crate) use self::text_fields::{TEXT_AREA, TEXT_FIELD};
 pub(crate) use self::toggling::{DIALOG, TOGGLE_EVENT};
+use crate::agent::Scope;
+use crate::dom::collections::{LiveQuery, Query, node_list};
+use crate::realm::api::{Api, Script};
+use crate::realm::scripts::call_export;
+use crate::realm::webidl::LegacyObject;
 
 pub(crate) static FORMS: Api = Api {
     interfaces: &[&SUBMIT_EVENT, &TOGGLE_EVENT, &VALIDITY_STATE],

@@ -2,7 +2,6 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-2>
 
-use crate::html::elements::reflect::keyword;
 use boa_engine::JsResult;
 use jsloop_dom::NodeId;
 
@@ -12,7 +11,7 @@ use super::toggling::close_dialog;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, construct_event, field, fields};
-use crate::html::elements::reflect::{self, boolean, string};
+use crate::html::elements::reflect::{self, boolean, keyword, string};
 use crate::html::hooks::Hooks;
 use crate::html::input::InputState;
 use crate::html::input::focus::focus;

@@ -97,14 +97,14 @@ fn measure(c: &mut Call, part: fn(&BoxMetrics) -> f64) -> Outcome {
     c.ret(metrics(c, c.node()?).as_ref().map_or(0.0, part).round() as i32)
 }
 
+/// Chromium lays out in sixty-fourths of a pixel.
+pub(crate) fn in_layout_units(pixels: f64) -> f64 {
+    (pixels * 64.0).round() / 64.0 + 0.0
+}
+
 pub(crate) fn dom_rect(rect: Rect, scope: &mut Scope) -> Outcome {
-    // Chromium lays out in sixty-fourths of a pixel.
-    construct_export(
-        scope,
-        "DOMRect",
-        &[rect.x0, rect.y0, rect.width(), rect.height()]
-            .map(|it| ((it * 64.0).round() / 64.0 + 0.0).into()),
-    )
+    let numbers = [rect.x0, rect.y0, rect.width(), rect.height()];
+    construct_export(scope, "DOMRect", &numbers.map(|number| in_layout_units(number).into()))
 }
 
 /// `None` if the element has no box.

@@ -1,10 +1,10 @@
 //! The host's functions for layout and style.
 
-use super::next_frame::request_frame;
 use boa_engine::JsValue;
 use jsloop_render::InlineStyle;
 
 use super::geometry::{dom_rect, metrics, viewport_size};
+use super::next_frame::request_frame;
 use super::update::{Rendering, laid_out};
 use crate::realm::webidl::{Member, ToJs, method};
 
@@ -18,11 +18,8 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
         let Some(it) = c.in_realm_of(element, |scope| metrics(scope, element)) else {
             return Ok(JsValue::null());
         };
-        let depth = c.dom().composed_ancestors(element).count();
         let members = [
             ("bounds", dom_rect(it.bounds(), c)?),
-            ("borderBox", dom_rect(it.offset, c)?),
-            ("paddingBox", dom_rect(it.padding_box, c)?),
             ("contentBox", dom_rect(it.content_box, c)?),
             (
                 "clip",
@@ -32,7 +29,6 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
                     .unwrap_or_default(),
             ),
             ("transform", it.transform.as_coeffs().to_vec().to_js(c)?),
-            ("depth", depth.into()),
         ];
         Ok(c.record(members))
     }),

@@ -2,12 +2,12 @@
 //!
 //! <https://drafts.csswg.org/cssom-view/#scrolling>
 
-use super::next_frame::request_frame;
 use boa_engine::JsResult;
 use jsloop_dom::NodeId;
 use jsloop_render::canvas::Vec2;
 
 use super::geometry::{metrics, root_element, viewport_size};
+use super::next_frame::request_frame;
 use super::update::{Rendering, laid_out};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};

@@ -1,6 +1,5 @@
 //! `<style>` and `<link rel=stylesheet>`, and the imports and fonts that they refer to.
 
-use crate::outside::fetch::sites::is_http;
 use std::cell::Cell;
 use std::io;
 use std::rc::Rc;
@@ -21,6 +20,7 @@ use crate::html::documents::document::Document;
 use crate::html::documents::loading::{Stage, delay_load_event, resource_finished};
 use crate::html::elements::images::element_options;
 use crate::html::scripting::content_types::check_sheet;
+use crate::outside::fetch::sites::is_http;
 use crate::outside::fetch::{Destination, FetchOptions, Referrer, Response, short_name};
 use crate::outside::output::Level;
 use crate::realm::fetching::fetch_with;

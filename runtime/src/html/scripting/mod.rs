@@ -15,19 +15,17 @@ pub(crate) mod script_fetching;
 pub(crate) mod steps;
 pub(crate) mod web_host;
 
-use self::error_reporting::report_error;
-use crate::outside::fetch::sites::is_loopback;
-use crate::realm::globals::replace;
 use url::Url;
 
 use self::csp::SECURITY_POLICY_VIOLATION_EVENT;
-use self::error_reporting::ERROR_EVENT;
+use self::error_reporting::{ERROR_EVENT, report_error};
 use self::rejections::PROMISE_REJECTION_EVENT;
 use self::steps::STEPS_HOST;
 use crate::dom::event_target::EVENT_TARGET;
+use crate::outside::fetch::sites::is_loopback;
 use crate::outside::url_parts::url_part;
 use crate::realm::api::Api;
-use crate::realm::globals::replaceable;
+use crate::realm::globals::{replace, replaceable};
 use crate::realm::webidl::{BRANDS_HOST, EventTargets, attribute, define_class, getter, method};
 
 /// What every global has.

@@ -2,14 +2,15 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#fetching-scripts>
 
-use boa_engine::JsArgs;
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
 use boa_engine::object::builtins::{JsFunction, JsPromise};
-use boa_engine::{Context, JsError, JsNativeError, JsResult, JsValue, Module, NativeFunction};
+use boa_engine::{
+    Context, JsArgs, JsError, JsNativeError, JsResult, JsValue, Module, NativeFunction,
+};
 use encoding_rs::UTF_8;
 use jsloop_engine::{
     CallSite, Exception, Frame, Location, ModuleRequest, SourceText, compile_module,

@@ -86,6 +86,9 @@ fn reason(promise: &JsObject) -> JsValue {
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#notify-about-rejected-promises>
 pub(crate) fn notify_about_rejected_promises(scope: &Scope) {
     let mut rejections = scope.state::<Rejections>();
+    if rejections.about_to_be_notified.is_empty() {
+        return;
+    }
     let mut promises = std::mem::take(&mut rejections.about_to_be_notified);
     promises.retain(|promise| rejections.unannounced.contains(promise));
     if !promises.is_empty() {

@@ -25,8 +25,6 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use url::{Position, Url};
 
-use super::lock;
-
 pub(crate) use self::access::{Access, fetch_page};
 pub use self::cache::Cache;
 pub(crate) use self::http::exposed_headers;
@@ -37,6 +35,7 @@ pub(crate) use self::request::{
 };
 pub(crate) use self::response::Response;
 pub(crate) use self::wallet::Gain;
+use super::lock;
 
 pub(crate) type Fetched = io::Result<Response>;
 /// In bytes, after any decompression.

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use boa_engine::object::NativeObject;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{JsError, JsObject, JsResult, JsString, JsValue};
 use jsloop_engine::Key;
 
 use super::convert::{ToJs, type_error};
@@ -54,14 +54,14 @@ impl DerefMut for Call<'_> {
 }
 
 impl<'a> Call<'a> {
+    #[inline]
     pub(super) fn new(
-        js: &'a mut Context,
+        mut scope: Scope<'a>,
         interface: &'static Interface,
         member: &'static str,
         this: &'a JsValue,
         args: &'a [JsValue],
     ) -> Self {
-        let mut scope = Scope::new(js);
         // An adopted node keeps the prototype of the realm that made it, but its members act on its
         // present document. The engine restores the caller's realm when the call returns.
         let node = scope.agent.has_several_realms().then(|| node_of(this)).flatten();

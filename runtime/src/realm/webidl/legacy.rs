@@ -3,7 +3,6 @@
 //!
 //! <https://webidl.spec.whatwg.org/#js-legacy-platform-objects>
 
-use boa_engine::JsArgs;
 use std::any::Any;
 use std::rc::Rc;
 
@@ -11,7 +10,7 @@ use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::{Attribute, PropertyKey};
 use boa_engine::{
-    Context, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
+    Context, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
 };
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;

@@ -9,6 +9,7 @@ use super::call::Call;
 use super::convert::type_error;
 use super::interface::{Interface, Member, MemberKind, Native, getter};
 use crate::agent::Scope;
+use crate::agent::realm::Counterpart;
 
 const NEEDS_NEW: &str =
     "Please use the 'new' operator, this DOM object constructor cannot be called as a function";
@@ -54,7 +55,7 @@ impl Scope<'_> {
         let refuse: Native = |c| Err(type_error(c.preamble() + "Illegal constructor"));
         let (required, steps) = interface.constructor.unwrap_or((0, refuse));
         let construct = NativeFunction::from_copy_closure(move |new_target, args, js| {
-            let mut call = Call::new(js, interface, "constructor", new_target, args);
+            let mut call = Call::new(Scope::new(js), interface, "constructor", new_target, args);
             if new_target.is_undefined() {
                 return Err(match interface.constructor {
                     Some(_) => call.error(NEEDS_NEW),
@@ -125,9 +126,13 @@ impl Scope<'_> {
         required: usize,
         steps: Native,
     ) -> JsValue {
-        let body = NativeFunction::from_copy_closure(move |this, args, js| {
-            invoke(&mut Call::new(js, interface, name, this, args), required, steps)
-        });
+        let body = NativeFunction::from_copy_closure_with_captures(
+            move |this, args, own, js| {
+                let mut call = Call::new(Scope::within(js, own), interface, name, this, args);
+                invoke(&mut call, required, steps)
+            },
+            Counterpart::new(&self.agent, &self.realm),
+        );
         jsloop_engine::native_function(self.js, &[prefix, name].concat(), required, body).into()
     }
 

@@ -2,10 +2,10 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/interaction.html#editing-2>
 
-use crate::html::elements::reflect::keyword;
 use jsloop_dom::{Dom, NodeId};
 
 use crate::html::elements::reflect;
+use crate::html::elements::reflect::keyword;
 use crate::realm::webidl::{Call, Member, Outcome, attribute, getter};
 
 const EDITABLE: [&str; 3] = ["true", "false", "plaintext-only"];

@@ -13,15 +13,14 @@ use jsloop_dom::NodeId;
 use jsloop_engine::{CallSite, Location};
 use url::Url;
 
+pub(crate) use self::policy::{Inline, Policies};
 use self::policy::{Policy, Violation};
+pub(crate) use self::violations::SECURITY_POLICY_VIOLATION_EVENT;
 use self::violations::{fire_violation_event, queue_violation_event};
 use super::script_fetching::ScriptOptions;
 use crate::agent::Scope;
 use crate::outside::fetch::{Guard, short_name};
 use crate::outside::output::Level;
-
-pub(crate) use self::policy::{Inline, Policies};
-pub(crate) use self::violations::SECURITY_POLICY_VIOLATION_EVENT;
 
 const HEADER: &str = "content-security-policy";
 const REPORT_ONLY_HEADER: &str = "content-security-policy-report-only";

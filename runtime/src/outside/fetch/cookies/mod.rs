@@ -10,10 +10,9 @@ use std::cmp::Reverse;
 
 use url::Url;
 
-use super::sites::is_trustworthy;
-
 pub(super) use self::dates::{Date, parse_date};
 pub(crate) use self::set_cookie::SetCookie;
+use super::sites::is_trustworthy;
 
 /// Chromium's. The oldest give way.
 const MOST_FOR_A_DOMAIN: usize = 180;

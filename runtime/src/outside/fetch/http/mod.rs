@@ -16,6 +16,8 @@ use std::io;
 use percent_encoding::{CONTROLS, percent_encode};
 use url::{Origin, Url};
 
+pub(crate) use self::cors::exposed_headers;
+pub(super) use self::exchange::Exchange;
 use super::access::Access;
 use super::logins::Authorization;
 use super::names::{has_login, short_name, without_login};
@@ -25,9 +27,6 @@ use super::response::Response;
 use super::sites::{is_http, is_same_site, is_trustworthy};
 use super::wallet::Visit;
 use super::{Fetched, headers};
-
-pub(crate) use self::cors::exposed_headers;
-pub(super) use self::exchange::Exchange;
 
 const MOST_REDIRECTS: usize = 20;
 const BODY_HEADERS: [&str; 5] =
