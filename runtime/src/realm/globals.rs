@@ -1,7 +1,9 @@
 //! The global object, and the objects that a realm makes once.
 
-use boa_engine::{JsData, JsObject, JsResult, JsValue};
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, GcRef, Trace};
+use jsloop_engine::Key;
 use rustc_hash::FxHashMap;
 
 use super::api::Exposure;
@@ -66,13 +68,20 @@ pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult
     let is_exposed = |name: &&str| !exposure.withheld.contains(name);
     let members = apis.clone().flat_map(|api| api.members.iter().copied().flatten());
     for member in members {
-        scope.define_member(&global, exposure.interface, *member, true);
+        scope.define_member(&global, exposure.interface, *member);
     }
     let in_rust = apis.clone().flat_map(|api| api.all_interfaces()).map(|interface| interface.name);
     let scripts = apis.flat_map(|api| api.scripts);
     let in_scripts = scripts.flat_map(|script| script.globals.split_ascii_whitespace());
     for name in in_rust.chain(in_scripts).filter(is_exposed) {
-        scope.define_member(&global, exposure.interface, attribute(name, class, replace), false);
+        // They stand in for a data property, and so need no names, which every page would pay for.
+        let member = attribute(name, class, replace);
+        let function = |required, steps| {
+            scope.member_function(exposure.interface, member, JsString::default(), required, steps)
+        };
+        let accessor =
+            PropertyDescriptor::builder().get(function(0, class)).set(function(1, replace));
+        global.insert_property(Key(name), accessor.enumerable(false).configurable(true));
     }
     exposure.apis.iter().for_each(|api| (api.install)(scope));
     Ok(())

@@ -43,7 +43,7 @@ fn api_object(scope: &mut Scope) -> JsResult<JsObject> {
     }
     let (functions, exposure) = (JsObject::with_null_proto(), scope.objects().exposure);
     for member in exposure.all().flat_map(|api| api.host.iter().copied().flatten()) {
-        scope.define_member(&functions, &HOST, *member, true);
+        scope.define_member(&functions, &HOST, *member);
     }
     let api = scope.create_legacy_on(functions, Imports)?;
     scope.change_objects(|objects| objects.api = Some(api.clone()));

@@ -82,7 +82,15 @@ fn members<T: Trace>(
 ) -> Vec<Member<T>> {
     let keys = object.borrow().shape().keys();
     let member = |key| Some(Member { value: pick(stored(object, &key)?)?, key });
-    keys.into_iter().filter_map(member).collect()
+    let mut members = Vec::with_capacity(keys.len());
+    members.extend(keys.into_iter().filter(|key| !is_in_every_class(key)).filter_map(member));
+    members
+}
+
+/// These are a quarter of all keys, and our scripts call none of them.
+fn is_in_every_class(key: &PropertyKey) -> bool {
+    let PropertyKey::String(name) = key else { return false };
+    matches!(name.as_str().as_latin1(), Some(b"constructor" | b"length" | b"name" | b"prototype"))
 }
 
 impl Intrinsics {

@@ -132,7 +132,7 @@ const MEMBERS: &[Member] = &[
 
 pub(crate) fn namespace(scope: &Scope) -> JsObject {
     let console = JsObject::with_object_proto(scope.js.intrinsics());
-    CONSOLE.own_members().for_each(|member| scope.define_member(&console, &CONSOLE, *member, true));
+    CONSOLE.own_members().for_each(|member| scope.define_member(&console, &CONSOLE, *member));
     define(
         &console,
         JsSymbol::to_string_tag(),

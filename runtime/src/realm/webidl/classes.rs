@@ -76,7 +76,7 @@ pub(crate) fn define_class(c: &mut Call, targets: EventTargets) -> Outcome {
 fn namespace_object(scope: &Scope, interface: &'static Interface) -> JsObject {
     let object = JsObject::with_object_proto(scope.js.intrinsics());
     for member in interface.own_members() {
-        scope.define_member(&object, interface, *member, true);
+        scope.define_member(&object, interface, *member);
     }
     let name = JsString::from(interface.name);
     define(&object, JsSymbol::to_string_tag(), name, Attribute::CONFIGURABLE);

@@ -2,7 +2,7 @@
 
 use boa_engine::object::{FunctionObjectBuilder, NativeObject};
 use boa_engine::property::{Attribute, PropertyDescriptor, PropertyKey};
-use boa_engine::{JsObject, JsString, JsSymbol, JsValue, NativeFunction};
+use boa_engine::{JsObject, JsStr, JsString, JsSymbol, JsValue, NativeFunction};
 use jsloop_engine::Key;
 
 use super::call::Call;
@@ -27,6 +27,11 @@ pub(crate) fn define(
         .enumerable(attributes.enumerable())
         .configurable(attributes.configurable());
     object.insert_property(key, descriptor);
+}
+
+/// The names in Web IDL are ASCII.
+fn prefixed(prefix: &str, name: &str) -> JsString {
+    JsString::concat(JsStr::latin1(prefix.as_bytes()), JsStr::latin1(name.as_bytes()))
 }
 
 impl Scope<'_> {
@@ -92,10 +97,10 @@ impl Scope<'_> {
                 MemberKind::Method { is_static: true, .. } | MemberKind::StaticAttribute(_)
             );
             if is_static || matches!(member.kind, MemberKind::Constant(_)) {
-                self.define_member(&object, interface, *member, true);
+                self.define_member(&object, interface, *member);
             }
             if !is_static {
-                self.define_member(&prototype, interface, *member, true);
+                self.define_member(&prototype, interface, *member);
             }
         }
         let built = (object, prototype);
@@ -114,15 +119,14 @@ impl Scope<'_> {
         name: &'static str,
         get: Native,
     ) -> JsValue {
-        self.member_function(interface, getter(name, get), "get ", 0, get)
+        self.member_function(interface, getter(name, get), prefixed("get ", name), 0, get)
     }
 
-    /// The prefix goes before the function's name.
-    fn member_function(
+    pub(crate) fn member_function(
         &self,
         interface: &'static Interface,
         Member { name, invoke, .. }: Member,
-        prefix: &str,
+        function_name: JsString,
         required: usize,
         steps: Native,
     ) -> JsValue {
@@ -133,7 +137,8 @@ impl Scope<'_> {
             },
             Counterpart::new(&self.agent, &self.realm),
         );
-        jsloop_engine::native_function(self.js, &[prefix, name].concat(), required, body).into()
+        let builder = FunctionObjectBuilder::new(self.js.realm(), body);
+        builder.name(function_name).length(required).build().into()
     }
 
     pub(crate) fn define_member(
@@ -141,12 +146,11 @@ impl Scope<'_> {
         holder: &JsObject,
         interface: &'static Interface,
         member: Member,
-        enumerable: bool,
     ) {
         let function = |prefix, required, steps| {
-            self.member_function(interface, member, prefix, required, steps)
+            self.member_function(interface, member, prefixed(prefix, member.name), required, steps)
         };
-        let descriptor = PropertyDescriptor::builder().enumerable(enumerable).configurable(true);
+        let descriptor = PropertyDescriptor::builder().enumerable(true).configurable(true);
         let descriptor = match member.kind {
             MemberKind::Method { required, steps, .. } => {
                 descriptor.value(function("", required, steps)).writable(true)
