@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::api::Exposure;
 use super::scripts::export;
-use super::webidl::{Call, Outcome, ToJs, Traps, attribute};
+use super::webidl::{Call, Outcome, ToJs, Traps, method};
 use super::wrappers::Target;
 use crate::agent::{Agent, Realm, Scope};
 
@@ -74,21 +74,22 @@ pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult
     let scripts = apis.flat_map(|api| api.scripts);
     let in_scripts = scripts.flat_map(|script| script.globals.split_ascii_whitespace());
     for name in in_rust.chain(in_scripts).filter(is_exposed) {
-        // They stand in for a data property, and so need no names, which every page would pay for.
-        let member = attribute(name, class, replace);
-        let function = |required, steps| {
-            scope.member_function(exposure.interface, member, JsString::default(), required, steps)
-        };
-        let accessor =
-            PropertyDescriptor::builder().get(function(0, class)).set(function(1, replace));
+        // Every page pays for these, so one nameless function serves as both getter and setter.
+        let member = method(name, 0, class);
+        let function =
+            scope.member_function(exposure.interface, member, JsString::default(), 0, class);
+        let accessor = PropertyDescriptor::builder().get(function.clone()).set(function);
         global.insert_property(Key(name), accessor.enumerable(false).configurable(true));
     }
     exposure.apis.iter().for_each(|api| (api.install)(scope));
     Ok(())
 }
 
-/// An interface's object, or a script's export, made when it is first read.
+/// An interface's object, or a script's export, made when it is first read. An argument replaces it.
 fn class(c: &mut Call) -> Outcome {
+    if !c.args.is_empty() {
+        return replace(c);
+    }
     c.same_object(|c| {
         let (name, exposure) = (c.member, c.objects().exposure);
         match exposure.interface_named(name) {
