@@ -21,7 +21,7 @@ use crate::state::slot;
 use crate::syntax::SCRATCH;
 use crate::{Host, cures, modules, native_function, reactions, units};
 
-/// The stack that a thread needs if script is to reach [`RECURSION_LIMIT`] through native calls.
+/// The stack that a thread needs if script is to reach `RECURSION_LIMIT` through native calls.
 pub const NATIVE_STACK_SIZE: usize = 512 << 20;
 
 /// Far more than the deepest recursion needs, since `catch` leaks slots until its function returns.

@@ -16,11 +16,13 @@ use crate::outside::remote::Input;
 #[non_exhaustive]
 pub enum Ending {
     NothingPending,
-    /// [`Options::until`] or [`Options::frames`] was reached.
+    /// [`Options::until`](crate::Options::until) or [`Options::frames`](crate::Options::frames)
+    /// was reached.
     Bound,
-    /// [`Options::patience`] ran out; [`Page::pending`](crate::Page::pending) says what on.
+    /// [`Options::patience`](crate::Options::patience) ran out;
+    /// [`Page::pending`](crate::Page::pending) says what on.
     OutOfPatience,
-    /// [`Input::Close`](crate::Input::Close) came.
+    /// [`Input::Close`] came.
     Closed,
     /// A Node script's process ended, with this code.
     Exited(i32),

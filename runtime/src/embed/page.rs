@@ -146,7 +146,7 @@ impl Page {
         self.functions.push((name.into(), function));
     }
 
-    /// Whether it has been [stopped](Ending::Stopped), by a task or by [`evaluate`](Self::evaluate).
+    /// Whether it has been [stopped](crate::Ending::Stopped), by a task or by [`evaluate`](Self::evaluate).
     pub fn is_stopped(&mut self) -> bool {
         self.scope().agent.is_stopped.get()
     }

@@ -1,4 +1,4 @@
-//! What the user does. The window and a list of actions both come through [`Scope::queue_input`].
+//! What the user does. The window and a list of actions both come through [`queue_input`].
 
 pub(crate) mod aiming;
 pub(crate) mod editing;

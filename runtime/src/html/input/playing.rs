@@ -1,4 +1,4 @@
-//! Carries out the user's [`Actions`](super::Actions), a step at a time.
+//! Carries out the user's [`Actions`](crate::Actions), a step at a time.
 
 use std::time::Duration;
 
