@@ -69,23 +69,21 @@ impl Listener {
 /// The callback (none for a handler), the type and `capture`. No two in a list have the same.
 type Identity = (Option<JsObject>, JsString, bool);
 
+/// Most nodes have none, and the collector is quicker when their wrappers are small.
 #[derive(Default, Trace, Finalize)]
-pub(crate) struct Listeners {
-    /// While there is an index, up to half of these have been removed.
-    list: Vec<Gc<Listener>>,
-    index: FxHashMap<Identity, Gc<Listener>>,
-}
+pub(crate) struct Listeners(Option<Box<Listed>>);
 
 impl Listeners {
     /// In the order in which they were added.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Gc<Listener>> {
-        self.list.iter().filter(|it| !it.removed.get())
+        self.0.as_ref().map_or(&[][..], |it| &it.list).iter().filter(|it| !it.removed.get())
     }
 
     fn find(&self, identity: &Identity) -> Option<Gc<Listener>> {
-        match self.index.is_empty() {
+        let index = &self.0.as_ref()?.index;
+        match index.is_empty() {
             true => self.iter().find(|it| it.identity() == *identity).cloned(),
-            false => self.index.get(identity).cloned(),
+            false => index.get(identity).cloned(),
         }
     }
 
@@ -98,6 +96,32 @@ impl Listeners {
     }
 
     pub(crate) fn add(&mut self, listener: Gc<Listener>) {
+        self.0.get_or_insert_default().add(listener);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.iter().for_each(|it| it.removed.set(true));
+        self.0 = None;
+    }
+
+    pub(crate) fn remove(&mut self, listener: &Listener) {
+        if !listener.removed.replace(true)
+            && let Some(listed) = &mut self.0
+        {
+            listed.forget(listener);
+        }
+    }
+}
+
+#[derive(Default, Trace, Finalize)]
+struct Listed {
+    /// While there is an index, up to half of these have been removed.
+    list: Vec<Gc<Listener>>,
+    index: FxHashMap<Identity, Gc<Listener>>,
+}
+
+impl Listed {
+    fn add(&mut self, listener: Gc<Listener>) {
         self.list.push(listener);
         let unindexed = match self.index.is_empty() {
             true if self.list.len() <= LONGEST_SCANNED => return,
@@ -107,15 +131,7 @@ impl Listeners {
         self.index.extend(unindexed.iter().map(|it| (it.identity(), it.clone())));
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.list.drain(..).for_each(|it| it.removed.set(true));
-        self.index.clear();
-    }
-
-    pub(crate) fn remove(&mut self, listener: &Listener) {
-        if listener.removed.replace(true) {
-            return;
-        }
+    fn forget(&mut self, listener: &Listener) {
         self.index.remove(&listener.identity());
         if self.list.len() > 2 * self.index.len() {
             self.list.retain(|it| !it.removed.get());
