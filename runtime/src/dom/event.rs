@@ -3,9 +3,12 @@
 //! Every kind of event has the same native type. What a kind adds is a list of [`field`]s, which
 //! one constructor fills from its dictionary.
 
+use std::rc::Rc;
+
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use rustc_hash::FxHashMap;
 
 use super::dispatch::Flags;
 use crate::agent::Scope;
@@ -41,6 +44,9 @@ pub(crate) struct Event {
     pub(crate) target: Option<JsObject>,
     pub(crate) current_target: Option<JsObject>,
     pub(crate) path: Vec<JsObject>,
+    #[unsafe_ignore_trace]
+    declared: Rc<[DeclaredField]>,
+    /// Those that do not have their defaults.
     fields: Vec<(&'static str, JsValue)>,
 }
 
@@ -53,11 +59,11 @@ impl Event {
         flags: Flags,
         init: &Dictionary,
     ) -> JsResult<Self> {
-        let mut fields = Vec::new();
-        for member in interface.lineage().flat_map(Interface::own_members) {
-            if let MemberKind::Field { convert, .. } = member.kind {
-                let given = init.get(scope, member.name)?;
-                fields.push((member.name, convert(scope, given)?));
+        let (declared, mut fields) = (declared_fields(scope, interface), Vec::new());
+        for field in &*declared {
+            let given = init.get(scope, field.name)?;
+            if given.is_some() || field.default.is_none() {
+                fields.push((field.name, (field.convert)(scope, given)?));
             }
         }
         let state = State { flags, initialized: true, ..State::default() };
@@ -70,12 +76,15 @@ impl Event {
             target: None,
             current_target: None,
             path: Vec::new(),
+            declared,
             fields,
         })
     }
 
     pub(crate) fn field(&self, name: &str) -> JsValue {
-        self.fields.iter().find(|it| it.0 == name).map(|it| it.1.clone()).unwrap_or_default()
+        let own = self.fields.iter().find(|it| it.0 == name).map(|it| it.1.clone());
+        let default = || self.declared.iter().find(|it| it.name == name)?.default.clone();
+        own.or_else(default).unwrap_or_default()
     }
 
     pub(crate) fn set_field(&mut self, name: &'static str, value: JsValue) {
@@ -89,6 +98,32 @@ impl Event {
     pub(crate) fn cancel(&mut self) {
         self.state.canceled |= self.state.flags.cancelable && !self.state.in_passive_listener;
     }
+}
+
+struct DeclaredField {
+    name: &'static str,
+    convert: Conversion,
+    /// `None` if the field is required, or if each event needs an object of its own.
+    default: Option<JsValue>,
+}
+
+/// By the name of the interface. A click has dozens of fields, and most keep their defaults.
+#[derive(Default)]
+struct DeclaredFields(FxHashMap<&'static str, Rc<[DeclaredField]>>);
+
+fn declared_fields(scope: &mut Scope, interface: &'static Interface) -> Rc<[DeclaredField]> {
+    if let Some(known) = scope.shared::<DeclaredFields>().0.get(interface.name) {
+        return known.clone();
+    }
+    let declare = |member: &Member| {
+        let MemberKind::Field { convert, .. } = member.kind else { return None };
+        let default = convert(scope, None).ok().filter(|it| !it.is_object());
+        Some(DeclaredField { name: member.name, convert, default })
+    };
+    let fields: Rc<[_]> =
+        interface.lineage().flat_map(Interface::own_members).filter_map(declare).collect();
+    scope.shared::<DeclaredFields>().0.insert(interface.name, fields.clone());
+    fields
 }
 
 pub(crate) const fn field(name: &'static str, convert: Conversion) -> Member {
