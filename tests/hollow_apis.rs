@@ -118,13 +118,6 @@ fn an_ignored_option_gives_one_notice() {
         ("p.animate([{ top: '1px', composite: 'add' }], 9)", "composite 'add'"),
         ("p.animate({ top: '1px' }, { duration: 9, pseudoElement: '::after' })", "pseudo-element"),
         ("p.animate({ transform: ['rotateX(9deg)', 'translateX(9%)'] }, 99)", "gradual change"),
-        (
-            "scheduler.postTask(async () => {
-                 await new Promise((resolve) => setTimeout(resolve));
-                 await scheduler.yield();
-             }, { priority: 'background' })",
-            "scheduler.yield",
-        ),
     ] {
         assert_one_notice(&run(&script(code)), words);
     }
@@ -136,9 +129,6 @@ fn an_option_that_changes_nothing_gives_none() {
         const pen = document.createElement('canvas').getContext('2d', { alpha: true });
         Object.assign(pen, { direction: 'inherit', wordSpacing: '0px', letterSpacing: '1px' });
         p.animate({ top: ['0px', '9%'], display: ['block', 'flex'] }, { duration: 99, composite: 'replace' });
-        await scheduler.postTask(() => scheduler.yield(), { priority: 'background' });
-        await new Promise((resolve) => setTimeout(resolve));
-        await scheduler.yield();
         p.textContent = '😀\\ufffd';
         p.firstChild.splitText(2);
         new TextEncoder().encode('\\ud83d');

@@ -11,6 +11,7 @@ use boa_engine::realm::Realm;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
 use crate::calling::root_shapes::{create_bare_realm, in_realm, with_own_root};
+use crate::continuations::Continuations;
 use crate::cures::hurry::Hurry;
 use crate::cures::local_time::Zone;
 use crate::errors::error_words;
@@ -32,15 +33,11 @@ struct Hooks {
     hurry: Rc<Hurry>,
     calls: Rc<AsyncCalls>,
     zone: Rc<Zone>,
+    continuations: Rc<Continuations>,
 }
 
-impl HostHooks for Hooks {
-    fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
-        let job = self.calls.make_job_callback(callback, context);
-        if self.host.is_traced() { reactions::tag(job, &*self.host, context) } else { job }
-    }
-
-    fn call_job_callback(
+impl Hooks {
+    fn call_reaction(
         &self,
         job: &JobCallback,
         this: &JsValue,
@@ -57,6 +54,25 @@ impl HostHooks for Hooks {
         });
         self.calls.forget_returned(context);
         result
+    }
+}
+
+impl HostHooks for Hooks {
+    fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
+        let job = self.calls.make_job_callback(callback, context);
+        let job =
+            if self.host.is_traced() { reactions::tag(job, &*self.host, context) } else { job };
+        self.continuations.capture(job)
+    }
+
+    fn call_job_callback(
+        &self,
+        job: &JobCallback,
+        this: &JsValue,
+        args: &[JsValue],
+        context: &mut Context,
+    ) -> JsResult<JsValue> {
+        self.continuations.resume(job, |job| self.call_reaction(job, this, args, context))
     }
 
     fn local_timezone_offset_seconds(&self, unix_time_seconds: i64) -> i32 {
@@ -100,8 +116,13 @@ impl Clock for Hooks {
 }
 
 pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
-    let hooks =
-        Rc::new(Hooks { host, hurry: Rc::default(), calls: Rc::default(), zone: Rc::default() });
+    let hooks = Rc::new(Hooks {
+        host,
+        hurry: Rc::default(),
+        calls: Rc::default(),
+        zone: Rc::default(),
+        continuations: Rc::default(),
+    });
     let mut context = Context::builder()
         .host_hooks(hooks.clone())
         .job_executor(hooks.clone())
@@ -114,6 +135,7 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
     context.insert_data(hooks.hurry.clone());
     context.insert_data(hooks.calls.clone());
     context.insert_data(hooks.zone.clone());
+    context.insert_data(hooks.continuations.clone());
     context.insert_data(hooks.host.clone());
     cures::install_in_context(&mut context)?;
     set_up_realm(&mut context)?;

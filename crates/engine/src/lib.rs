@@ -12,7 +12,7 @@
 //! | `calling` | Entering a realm, and calling script from Rust |
 //! | `syntax`, `commonjs` | Parsing with oxc, and edits to a text |
 //! | `units` | The texts that Boa was given, and the user's places in them |
-//! | `host`, `reactions` | What the host provides and is told |
+//! | `host`, `reactions`, `continuations` | What the host provides, is told, and attaches to callbacks |
 //! | `errors` | An error's words, place and stack |
 //! | `rewrite` | The source pass, with the cures that edit code |
 //! | `sources`, `modules` | Compiling scripts and modules |
@@ -22,6 +22,7 @@
 mod calling;
 mod commonjs;
 mod context;
+mod continuations;
 mod cures;
 mod errors;
 mod host;
@@ -44,6 +45,7 @@ pub use calling::root_shapes::{OuterRoot, in_realm, use_own_root};
 pub use calling::stack_guard::guarded;
 pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
 pub use context::{NATIVE_STACK_SIZE, create_context, create_realm, forget_temporaries};
+pub use continuations::{continuation_state, replace_continuation_state};
 pub use cures::intl::local_time_zone;
 pub use errors::exception::Exception;
 pub use host::{Host, Instruments, ModuleRequest, Reaction};

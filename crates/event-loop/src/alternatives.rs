@@ -122,6 +122,7 @@ impl<P: Payloads> EventLoop<P> {
             .hash(&mut hasher);
         (self.idle.period_end(now), self.frames.due().filter(|_| self.frame_matters()))
             .hash(&mut hasher);
+        (self.input_response.is_owed, self.hold_ends(now)).hash(&mut hasher);
         self.pending().for_each(|(activity, wait)| (activity.id, wait).hash(&mut hasher));
         let tasks = self.queues.all().filter(|it| !matches!(it, Queued::UpdateTheRendering(_)));
         tasks.filter_map(|it| self.activity_of(it)).for_each(|it| it.id.hash(&mut hasher));
@@ -274,7 +275,7 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     /// What the usual answers lead to, and whether the loop rests first. `None` if that is nothing,
-    /// or a frame that does not matter.
+    /// or a frame that does not matter and holds nothing back.
     fn usual(&mut self, now: Duration, policy: &mut dyn Policy) -> Option<(Move, bool)> {
         let frame = Move { contender: Contender::Frame, way: Way::Frame, at: now };
         match self.choose_source(now, policy) {
@@ -286,6 +287,9 @@ impl<P: Payloads> EventLoop<P> {
                 ));
             }
             None => {}
+        }
+        if self.has_held_tasks(now) {
+            return Some((Move { at: self.frames.due()?, ..frame }, true));
         }
         if self.goes_idle(now, policy) {
             let contender = Contender::Task(self.idle.requests.values().next()?.activity.tag);
@@ -334,9 +338,10 @@ impl<P: Payloads> EventLoop<P> {
             if rests && self.latitude.as_ref()?.is_resting {
                 return None;
             }
-            let mut moves = self.moves(now, false);
+            let (mut moves, has_held_tasks) = (self.moves(now, false), self.has_held_tasks(now));
             // Before a rest the question is only what could come sooner than it usually does.
             moves.retain(|it| match (rests, it.way) {
+                (true, Way::Task(_)) => it.at == now && has_held_tasks,
                 (true, way) => it.at == now && matches!(way, Way::Frame | Way::IdlePeriod),
                 (false, way) => way != usual.way,
             });

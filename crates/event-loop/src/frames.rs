@@ -99,6 +99,7 @@ impl<P: Payloads> EventLoop<P> {
         let timestamp = frames.opportunity_at_or_before(now);
         let last = std::mem::replace(&mut frames.last_timestamp, timestamp);
         (frames.requested_at, frames.repaint, frames.batch_end) = (None, false, frames.last_handle);
+        self.input_response.frame_started();
         self.activities.start(activity);
 
         // An animation wanted the very next frame, however late in the last one it said so.
@@ -148,6 +149,11 @@ impl<P: Payloads> EventLoop<P> {
 
     pub fn refresh_interval(&self) -> Duration {
         self.frames.interval
+    }
+
+    /// The time to the display's next beat, whether or not a frame is wanted then.
+    pub fn until_opportunity(&self, time: Duration) -> Duration {
+        self.frames.interval - self.frames.since_opportunity(time)
     }
 
     pub fn set_refresh_interval(&mut self, interval: Duration) {

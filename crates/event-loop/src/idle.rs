@@ -134,7 +134,8 @@ impl<P: Payloads> EventLoop<P> {
         let starts = |(_, freedom): (_, Freedom)| {
             self.next_wake_up(now).is_none() || freedom.taken_by(policy)
         };
-        self.idle_offer(now).is_some_and(|offer| offer.is_none_or(starts))
+        self.hold_ends(now).is_none()
+            && self.idle_offer(now).is_some_and(|offer| offer.is_none_or(starts))
     }
 
     pub(crate) fn next_idle_callback(&mut self, now: Duration) -> Option<Work<P>> {

@@ -123,7 +123,7 @@ impl<P: Payloads> EventLoop<P> {
         loop {
             let Some((oldest, _, started)) = self.repeatable_io().next() else { return true };
             let freedom = Freedom::IoLands { in_flight_for: now.saturating_sub(started) };
-            if !self.runnable().is_empty() && !freedom.taken_by(policy) {
+            if !self.eligible(now).is_empty() && !freedom.taken_by(policy) {
                 return true;
             } else if !self.land(now, oldest) {
                 return false;

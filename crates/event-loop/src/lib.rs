@@ -20,6 +20,7 @@ mod alarms;
 mod alternatives;
 mod frames;
 mod idle;
+mod input_response;
 mod io;
 mod microtasks;
 mod node;

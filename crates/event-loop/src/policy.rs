@@ -29,7 +29,13 @@ pub enum Contender {
 #[derive(Clone, Copy, Debug)]
 pub enum Freedom<'a> {
     /// Which source goes next; the answer is an index into `candidates`.
-    NextTask { candidates: &'a [Candidate], since_last_frame: Duration, follows_frame: bool },
+    NextTask {
+        candidates: &'a [Candidate],
+        since_last_frame: Duration,
+        follows_frame: bool,
+        /// There has been a click or a key since the last frame.
+        follows_input: bool,
+    },
     /// Whether an idle period starts now (1), or the loop waits for what comes next (0).
     IdlePeriodStarts {
         length: Duration,
@@ -92,9 +98,10 @@ const NODE_START_UP: Duration = Duration::from_millis(1);
 impl Policy for Chromium {
     fn choose(&mut self, freedom: &Freedom<'_>) -> usize {
         match *freedom {
-            Freedom::NextTask { candidates, since_last_frame, follows_frame } => {
+            Freedom::NextTask { candidates, since_last_frame, follows_frame, follows_input } => {
                 let priority = |source| match source {
                     TaskSource::UserInteraction => 0,
+                    TaskSource::Rendering if follows_input => 1,
                     TaskSource::Rendering if follows_frame => 5,
                     TaskSource::Rendering if since_last_frame >= FRAME_STARVATION => 1,
                     TaskSource::UserBlockingContinuation | TaskSource::UserBlocking => 2,

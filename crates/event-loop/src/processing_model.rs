@@ -7,6 +7,7 @@ use crate::alarms::{Alarm, Alarms};
 use crate::alternatives::Latitude;
 use crate::frames::Frames;
 use crate::idle::Idle;
+use crate::input_response::InputResponse;
 use crate::io::Io;
 use crate::microtasks::Microtasks;
 use crate::task_queues::{Queued, TaskQueues};
@@ -67,6 +68,7 @@ pub struct EventLoop<P: Payloads> {
     pub(crate) frames: Frames<P::Callback>,
     pub(crate) idle: Idle<P::Callback>,
     pub(crate) io: Io<P::Task>,
+    pub(crate) input_response: InputResponse,
     pub(crate) latitude: Option<Latitude>,
     last_task_was_frame: bool,
 }
@@ -82,6 +84,7 @@ impl<P: Payloads> EventLoop<P> {
             frames: Frames::new(settings.refresh_interval),
             idle: Idle::default(),
             io: Io::new(settings.repeatable_io),
+            input_response: InputResponse::default(),
             latitude: settings.slack.map(Latitude::new),
             last_task_was_frame: false,
         }
@@ -99,6 +102,7 @@ impl<P: Payloads> EventLoop<P> {
 
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#event-loop-processing-model>
     pub fn next(&mut self, now: Duration, policy: &mut dyn Policy) -> Step<P> {
+        self.note_handled_input(now);
         self.queue_due_alarms(now);
         self.queue_due_frame(now);
         if !self.land_io(now, policy) {
@@ -148,8 +152,9 @@ impl<P: Payloads> EventLoop<P> {
 
     /// When [`next`](Self::next) will have something to run, unless I/O completes first.
     pub fn next_due(&mut self, now: Duration) -> Option<Duration> {
+        self.note_handled_input(now);
         let can_land = self.io.has_completed();
-        if can_land || !self.runnable().is_empty() || self.goes_idle(now, &mut crate::Chromium) {
+        if can_land || !self.eligible(now).is_empty() || self.goes_idle(now, &mut crate::Chromium) {
             return Some(now);
         }
         self.next_wake_up(now).map(|it| it.max(now))
@@ -211,13 +216,14 @@ impl<P: Payloads> EventLoop<P> {
         now: Duration,
         policy: &mut dyn Policy,
     ) -> Option<TaskSource> {
-        let candidates = self.runnable();
+        let candidates = self.eligible(now);
         let index = match candidates.len() {
             0 | 1 => 0,
             _ => policy.choose(&Freedom::NextTask {
                 candidates: &candidates,
                 since_last_frame: now.saturating_sub(self.frames.last_timestamp),
                 follows_frame: self.last_task_was_frame,
+                follows_input: self.input_response.is_owed,
             }),
         };
         candidates.get(index).map(|it| it.source)
@@ -238,7 +244,7 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     pub(crate) fn next_wake_up(&self, now: Duration) -> Option<Duration> {
-        [self.alarms.next(), self.frames.due(), self.idle.period_end(now)]
+        [self.alarms.next(), self.frames.due(), self.idle.period_end(now), self.hold_ends(now)]
             .into_iter()
             .flatten()
             .min()

@@ -6,7 +6,11 @@ use std::rc::Rc;
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::job::PromiseJob;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use jsloop_engine::{Exception, Location, SourceText, compile, guarded};
+use jsloop_engine::{
+    Exception, Location, SourceText, compile, continuation_state, guarded,
+    replace_continuation_state,
+};
+use jsloop_event_loop::Tag;
 
 use super::Task;
 use super::realm::Realm;
@@ -163,7 +167,33 @@ impl Scope<'_> {
         steps: impl FnOnce(&mut Scope) + 'static,
     ) {
         let tag = self.microtask_tag(name.into());
-        self.events().tagged(tag).queue_microtask(Microtask::Steps(Box::new(steps)));
+        self.queue_tagged_microtask(tag, Microtask::Steps(Box::new(steps)));
+    }
+
+    /// The microtask inherits the continuation state.
+    pub(crate) fn queue_tagged_microtask(&self, tag: Tag, microtask: Microtask) {
+        let microtask = match continuation_state(self.js) {
+            None => microtask,
+            state => Microtask::Steps(Box::new(move |scope| {
+                scope.with_continuation_state(state, |scope| scope.run_microtask(microtask))
+            })),
+        };
+        self.events().tagged(tag).queue_microtask(microtask);
+    }
+
+    /// The state passes to the microtasks and promise callbacks that `steps` set up. Others must
+    /// not have it, so no checkpoint comes before the steps end.
+    ///
+    /// <https://wicg.github.io/scheduling-apis/#continuation-state>
+    pub(crate) fn with_continuation_state<T>(
+        &mut self,
+        state: Option<JsObject>,
+        steps: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = replace_continuation_state(self.js, state);
+        let result = self.without_checkpoints(steps);
+        replace_continuation_state(self.js, outer);
+        result
     }
 
     fn has_more(&self, queue: Queue) -> bool {
@@ -190,24 +220,29 @@ impl Scope<'_> {
                 Queue::Microtasks => self.events().next_microtask(),
                 Queue::Ticks => self.events().next_tick(),
             };
-            match next {
-                // It enters its own realm.
-                Some(Microtask::Promise(job)) => {
-                    let outcome = job.call(self.js);
-                    outcome.err().into_iter().for_each(|error| self.report_error(error));
-                }
-                Some(Microtask::Callback(callback, args)) => {
-                    self.in_realm(self.realm_of_callback(&callback), |scope| {
-                        let outcome = callback.call(&JsValue::undefined(), &args, scope.js);
-                        outcome.err().into_iter().for_each(|error| scope.report_error(error));
-                    })
-                }
-                Some(Microtask::Steps(steps)) => {
-                    self.in_realm(self.realm_of_activity(), |scope| steps(scope))
-                }
-                None => return,
-            }
+            let Some(microtask) = next else { return };
+            self.run_microtask(microtask);
             self.events().finish();
+        }
+    }
+
+    #[inline]
+    fn run_microtask(&mut self, microtask: Microtask) {
+        match microtask {
+            // It enters its own realm.
+            Microtask::Promise(job) => {
+                let outcome = job.call(self.js);
+                outcome.err().into_iter().for_each(|error| self.report_error(error));
+            }
+            Microtask::Callback(callback, args) => {
+                self.in_realm(self.realm_of_callback(&callback), |scope| {
+                    let outcome = callback.call(&JsValue::undefined(), &args, scope.js);
+                    outcome.err().into_iter().for_each(|error| scope.report_error(error));
+                })
+            }
+            Microtask::Steps(steps) => {
+                self.in_realm(self.realm_of_activity(), |scope| steps(scope))
+            }
         }
     }
 }

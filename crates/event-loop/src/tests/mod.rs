@@ -1,5 +1,6 @@
 //! The ordering rules, with labels in place of scripts.
 
+mod input;
 mod node;
 mod owners;
 mod properties;

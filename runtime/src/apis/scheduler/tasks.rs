@@ -4,17 +4,18 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use boa_engine::builtins::promise::{PromiseState, ResolvingFunctions};
+use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::{JsFunction, JsPromise};
-use boa_engine::{Context, JsData, JsObject, JsResult, JsValue};
+use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
-use jsloop_engine::Exception;
-use jsloop_event_loop::{ActivityId, Kind, TaskSource};
+use jsloop_engine::{Exception, continuation_state};
+use jsloop_event_loop::ActivityId;
 
 use super::signals::TaskSignal;
 use super::{Priority, TaskKind};
 use crate::agent::Scope;
 use crate::dom::abort::{AbortAlgorithm, AlgorithmId, Signal};
+use crate::html::scripting::callbacks::BegunWhenIdle;
 use crate::realm::webidl::{Call, Interface, Outcome, promise_method, type_error};
 
 #[derive(Trace, Finalize, JsData)]
@@ -26,10 +27,11 @@ pub(super) static SCHEDULER: Interface = Interface::new(
 );
 
 /// <https://wicg.github.io/scheduling-apis/#scheduling-state>
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Trace, Finalize, JsData)]
 struct SchedulingState {
     signal: Option<Signal>,
     /// It overrides the signal's.
+    #[unsafe_ignore_trace]
     priority: Option<Priority>,
 }
 
@@ -38,18 +40,23 @@ impl SchedulingState {
         TaskSignal::of(&self.signal.as_ref().filter(|_| self.priority.is_none())?.value())
     }
 
-    fn is_default(&self) -> bool {
-        self.signal.is_none() && self.priority.unwrap_or_default() == Priority::default()
+    /// That of the `postTask` or idle callback from which the running script goes on.
+    fn inherited(scope: &Scope) -> Self {
+        match continuation_state(scope.js) {
+            Some(state) if state.is::<BegunWhenIdle>() => {
+                Self { signal: None, priority: Some(Priority::Background) }
+            }
+            Some(state) => state.downcast_ref::<Self>().as_deref().cloned().unwrap_or_default(),
+            None => Self::default(),
+        }
     }
-}
 
-/// What `yield` goes by.
-#[derive(Default)]
-struct Inheritance {
-    /// That of the running task, through its microtasks.
-    running: Option<SchedulingState>,
-    /// What callbacks with a priority or a signal have returned. Each may be waiting to go on.
-    unfinished: Vec<JsPromise>,
+    /// The default state is as good as none, which costs promises nothing.
+    fn to_inherit(&self) -> Option<JsObject> {
+        let matters =
+            self.signal.is_some() || self.priority.unwrap_or_default() != Priority::default();
+        matters.then(|| JsObject::from_proto_and_data(None, self.clone()))
+    }
 }
 
 struct ScheduledTask {
@@ -101,25 +108,8 @@ fn post_task(c: &mut Call) -> Outcome {
 /// <https://wicg.github.io/scheduling-apis/#schedule-a-yield-continuation>
 fn yield_to_others(c: &mut Call) -> Outcome {
     check_this(c)?;
-    let running = c.state::<Inheritance>().running.clone();
-    let state = running.unwrap_or_else(|| state_outside_own_tasks(c));
+    let state = SchedulingState::inherited(c);
     Ok(schedule(c, state, Duration::ZERO, None).into())
-}
-
-fn state_outside_own_tasks(scope: &Scope) -> SchedulingState {
-    // Nothing tells us which callback an `await` in a later task belongs to.
-    if scope.state::<Inheritance>().unfinished.iter().any(is_pending) {
-        scope.note_lack(
-            "scheduler.yield to inherit a task's priority or signal across another task",
-        );
-    }
-    let kind = scope.events().current().map(|activity| activity.kind);
-    let is_idle = kind == Some(Kind::Task(TaskSource::Idle));
-    SchedulingState { signal: None, priority: is_idle.then_some(Priority::Background) }
-}
-
-fn is_pending(promise: &JsPromise) -> bool {
-    promise.state() == PromiseState::Pending
 }
 
 fn schedule(
@@ -152,42 +142,36 @@ fn schedule(
     promise
 }
 
-fn run(scope: &mut Scope, task: &Rc<ScheduledTask>) {
+fn run(scope: &mut Scope, task: &ScheduledTask) {
     if let Some((signal, activity)) = task.state.followed_signal().zip(scope.events().current()) {
         signal.state_mut().tasks.remove(&activity.id);
     }
-    scope.state::<Inheritance>().running = Some(task.state.clone());
-    let running = task.clone();
-    scope.run_script(move |js| call_and_settle(js, &running));
-    scope.state::<Inheritance>().running = None;
+    let state = task.callback.as_ref().and_then(|_| task.state.to_inherit());
+    let outcome = match task.callback.clone() {
+        Some(callback) => {
+            scope.with_continuation_state(state.clone(), |scope| call(scope, callback))
+        }
+        None => Ok(JsValue::undefined()),
+    };
+    // As in Chromium, the callback's microtasks run before its promise is settled.
+    scope.perform_a_microtask_checkpoint();
     if let Some((signal, id)) = task.state.signal.as_ref().zip(task.abort_algorithm.get()) {
         signal.remove(id);
     }
-}
-
-/// The promise is settled before the callback's microtasks run.
-fn call_and_settle(js: &mut Context, task: &ScheduledTask) -> Outcome {
-    let this = JsValue::undefined();
-    let outcome = match &task.callback {
-        Some(callback) => callback.call(&this, &[], js),
-        None => Ok(JsValue::undefined()),
+    let (settle, value) = match outcome {
+        Ok(result) => (task.settle.resolve.clone(), result),
+        Err(reason) => (task.settle.reject.clone(), reason),
     };
-    match outcome {
-        Ok(result) => {
-            if !task.state.is_default() {
-                note_unfinished(&Scope::new(js), &result);
-            }
-            task.settle.resolve.call(&this, &[result], js)
-        }
-        Err(error) => {
-            let reason = Exception::new(js, error).value;
-            task.settle.reject.call(&this, &[reason], js)
-        }
-    }
+    scope.with_continuation_state(state, |scope| {
+        scope.run_script(move |js| settle.call(&JsValue::undefined(), &[value], js))
+    });
 }
 
-fn note_unfinished(scope: &Scope, result: &JsValue) {
-    let unfinished = &mut scope.state::<Inheritance>().unfinished;
-    unfinished.extend(result.as_object().and_then(|object| JsPromise::from_object(object).ok()));
-    unfinished.retain(is_pending);
+/// Returns what the callback throws, and does not report it.
+fn call(scope: &mut Scope, callback: JsObject) -> Result<JsValue, JsValue> {
+    let outcome = scope.run_script(move |js| {
+        let outcome = callback.call(&JsValue::undefined(), &[], js);
+        Ok(outcome.map_err(|error| Exception::new(js, error).value))
+    });
+    outcome.unwrap_or(Ok(JsValue::undefined()))
 }

@@ -90,6 +90,9 @@ pub(crate) fn queue_input(scope: &Scope, input: Input) {
         }
         input => {
             scope.state::<InputState>().mouse.end_queued_move();
+            if !matches!(input, Input::MouseLeft | Input::Wheel { .. } | Input::Modifiers(_)) {
+                scope.events().put_frame_first_after_input();
+            }
             scope.queue_task(name_of(&input), TaskSource::UserInteraction, |scope| {
                 handle_input(scope, input)
             });

@@ -15,6 +15,8 @@ use crate::outside::remote::Input;
 
 /// Between the steps of one action, so that other tasks get their turns as they would for a person.
 const STEP_TIME: Duration = Duration::from_millis(1);
+/// The steps of a click take no longer than this.
+const CLICK_TIME: Duration = Duration::from_millis(3);
 /// How long an action waits for its element to appear, or to be uncovered.
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -45,14 +47,21 @@ fn take_step(scope: &mut Scope, waited: Duration) {
     let frame = scope.events().refresh_interval();
     let delay = match step {
         Step::Wait(time) => time,
-        Step::AwaitFrame => frame,
+        Step::AwaitFrame => frame + wait_for_clear_run(scope),
+        // Nobody types so fast that the tasks of one key are still waiting at the next.
+        Step::Input(Input::KeyDown(_) | Input::Text(_))
+            if scope.events().has_held_tasks(scope.now()) =>
+        {
+            Navigable::of(scope).actions.borrow_mut().put_back(line, step);
+            STEP_TIME + scope.events().until_opportunity(scope.now())
+        }
         Step::Input(input) => {
-            queue_input(scope, input);
+            act(scope, input);
             STEP_TIME
         }
         Step::PointAt(ref selectors, ref text) => match aim_at(scope, selectors) {
             Ok(Point { x, y }) => {
-                queue_input(scope, Input::MouseMoved { x, y });
+                act(scope, Input::MouseMoved { x, y });
                 STEP_TIME
             }
             Err(_) if waited < PATIENCE => {
@@ -66,6 +75,23 @@ fn take_step(scope: &mut Scope, waited: Duration) {
         },
     };
     queue_next_step(scope, delay, Duration::ZERO);
+}
+
+/// A browser's driver sends the steps of a click together, so a frame seldom falls among them.
+fn wait_for_clear_run(scope: &Scope) -> Duration {
+    match scope.events().until_opportunity(scope.now()) {
+        time if time < CLICK_TIME => time + STEP_TIME,
+        _ => Duration::ZERO,
+    }
+}
+
+fn act(scope: &Scope, input: Input) {
+    // Chromium delivers these as a frame begins, so no task comes between. A real mouse moves
+    // too often for tasks to wait after each move.
+    if matches!(input, Input::MouseMoved { .. } | Input::Wheel { .. }) {
+        scope.events().put_frame_first_after_input();
+    }
+    queue_input(scope, input);
 }
 
 fn fail_input(scope: &Scope, line: usize, problem: &str) {

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use boa_engine::{JsData, JsResult, JsValue};
+use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_engine::{CallSite, SourceText};
 use jsloop_event_loop::{FrameHandle, IdleHandle, Repeat, TimerId};
@@ -24,7 +24,7 @@ pub(crate) const TIMERS: &[Member] = &[
 
 pub(crate) const MICROTASKS: &[Member] = &[method("queueMicrotask", 1, |c| {
     let (callback, tag) = (c.function(0)?, c.microtask_tag(Name::Api(c.member)));
-    c.events().tagged(tag).queue_microtask(Microtask::Callback(callback, Vec::new()));
+    c.queue_tagged_microtask(tag, Microtask::Callback(callback, Vec::new()));
     c.ret(())
 })];
 
@@ -121,6 +121,10 @@ pub(crate) fn call_with(scope: &mut Scope, callback: &Callback, argument: JsValu
     }
 }
 
+/// The continuation state of an idle callback.
+#[derive(Trace, Finalize, JsData)]
+pub(crate) struct BegunWhenIdle;
+
 pub(crate) fn invoke_idle_callback(
     scope: &mut Scope,
     callback: &Callback,
@@ -128,5 +132,6 @@ pub(crate) fn invoke_idle_callback(
     did_timeout: bool,
 ) {
     let deadline = scope.create(&IDLE_DEADLINE, IdleDeadline { deadline, did_timeout });
-    call_with(scope, callback, deadline.into());
+    let state = JsObject::from_proto_and_data(None, BegunWhenIdle);
+    scope.with_continuation_state(Some(state), |scope| call_with(scope, callback, deadline.into()));
 }
