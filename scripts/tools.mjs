@@ -25,7 +25,7 @@ export const CHROMIUM_FLAGS = [
 ];
 
 /** @type {Record<string, string>} */
-const TYPES = {
+export const TYPES = {
   '.css': 'text/css',
   '.htm': 'text/html',
   '.html': 'text/html',
