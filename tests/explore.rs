@@ -92,6 +92,16 @@ fn what_the_standard_fixes_has_one_outcome() {
 }
 
 #[test]
+fn a_task_that_waits_for_a_click_s_frame_may_also_come_first() {
+    let case = repository().join("tests/cases/order/click-timer-vs-frame.html");
+    let input = case.with_extension("input");
+    let flags = ["--headless", case.to_str().unwrap(), "--input", input.to_str().unwrap()];
+    let (_, result) = explore(&Folder::new(), &flags);
+    assert_eq!(result["outcomes"][0]["stdout"], recorded_stdout(&case));
+    assert_eq!(outputs(&result), ["raf\ntimeout\ndone\n", "timeout\nraf\ndone\n"].into());
+}
+
+#[test]
 fn each_example_has_its_bug() {
     for (name, bug, reason) in [
         ("stale-response", "showing: cat, car, cab\n", "the load of support/cat.json"),
