@@ -5,7 +5,8 @@ import { code } from '../code.mjs';
 /** @import { Area, Place } from '../place.mjs' */
 
 /** A reused tab would have the picture in its cache, so the type is new each time. */
-const INLINE_IMAGE = '`data:image/gif;n=${Math.random()};base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==`';
+const INLINE_IMAGE =
+  '`data:image/png;n=${Math.random()};base64,iVBORw0KGgoAAAANSUhEUgAAAAIAAAABCAIAAAB7QOjdAAAADUlEQVR4nGNgaGAAIgADhwEBNuNewQAAAABJRU5ErkJggg==`';
 
 /** No two loads share a URL. @param {Place} place @param {string} file */
 const urlOf = (place, file) => `'support/${file}?${place.label()}'`;

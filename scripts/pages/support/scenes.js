@@ -17,7 +17,7 @@ Object.assign(
     /** Where each watched element began. @type {Map<EventTarget, Element>} */
     const homes = new Map();
     let [frames, quietFrames, outstanding, isOver] = [0, 0, 0, false];
-    let isUsersTurn = false;
+    let [isUsersTurn, isCounting] = [false, false];
 
     /** @param {string} text */
     function log(text, lane = 0) {
@@ -116,7 +116,7 @@ Object.assign(
 
     function goOnIfQuiet() {
       const isStuck = ++frames > MOST_FRAMES;
-      if (isOver || (!isStuck && (outstanding > 0 || ++quietFrames < QUIET_FRAMES))) return;
+      if (isOver || (!isStuck && (outstanding > 0 || quietFrames < QUIET_FRAMES))) return;
       if (isStuck) log('the scene did not end');
       [frames, outstanding, isUsersTurn, isOver] = [0, 0, false, scenes.length === 0];
       listeners.clear();
@@ -129,6 +129,12 @@ Object.assign(
       if (isOver) return;
       requestAnimationFrame(everyFrame);
       setTimeout(goOnIfQuiet);
+      if (isCounting) return;
+      // On a busy machine, frames can pass while a background task waits.
+      isCounting = true;
+      /** @type {any} */ (window).scheduler.postTask(() => ([isCounting, quietFrames] = [false, quietFrames + 1]), {
+        priority: 'background',
+      });
     }
 
     // What a page throws on purpose has a method for each of these events.
