@@ -37,7 +37,6 @@ fn ignored_markup_gives_one_notice() {
         ("<div><template shadowrootmode=open></template></div>", "declarative shadow root"),
         ("<meta http-equiv=Refresh content=1>", "meta refresh"),
         ("<button commandfor=a></button>", "commandfor"),
-        ("<dialog closedby=any></dialog>", "closedby"),
         ("<svg><animate/></svg>", "SVG animation"),
     ] {
         assert_one_notice(&run(&markup.repeat(2)), words);
@@ -100,7 +99,6 @@ fn an_ignored_option_gives_one_notice() {
              p.scrollIntoView()",
             "smooth scrolling",
         ),
-        ("p.attachShadow({ mode: 'open', delegatesFocus: true })", "delegatesFocus"),
         ("p.attachShadow({ mode: 'open', slotAssignment: 'manual' })", "manual slot"),
         ("document.designMode = 'on'", "designMode"),
         ("getComputedStyle(p, '::marker')", "::marker"),
@@ -148,15 +146,6 @@ fn a_lost_surrogate_gives_a_notice() {
     ] {
         assert_one_notice(&run(&script(code)), "surrogate");
     }
-}
-
-#[test]
-fn a_late_blur_gives_a_notice_if_the_removed_element_hears_it() {
-    let remove = |attributes| {
-        run(&format!("<input id=i {attributes}><script>i.focus(); i.remove()</script>"))
-    };
-    assert_one_notice(&remove("onblur=''"), "focused element was removed");
-    remove("").clean();
 }
 
 #[test]

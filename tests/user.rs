@@ -104,6 +104,19 @@ fn a_hidden_page_gets_no_frames_until_it_is_shown() {
 }
 
 #[test]
+fn a_hidden_page_loses_the_focus_until_it_is_shown() {
+    let markup = "<input id=i><script>i.focus();
+        for (const type of ['change', 'blur', 'focus', 'visibilitychange']) addEventListener(type,
+            (event) => console.log(type, event.target.id ?? '-', document.hasFocus(), document.activeElement.id), true)
+        </script>";
+    assert_eq!(
+        play(markup, "type a\nhide\nshow").clean(),
+        "change i false i\nblur i false i\nblur - false i\nvisibilitychange - false i\n\
+         visibilitychange - false i\nfocus - true i\nfocus i true i\n"
+    );
+}
+
+#[test]
 fn the_list_of_a_select_opens_for_the_mouse() {
     let markup = "<select onchange='console.log(value)'><option>a<option id=b>b</select><p>Below";
     assert_eq!(play(markup, "click select\nclick #b").clean(), "b\n");

@@ -25,8 +25,8 @@ pub enum Effect {
     Disconnected(NodeId),
     ChildrenChanged(NodeId),
     AttributeChanged(NodeId, LocalName),
-    /// With the path that events took to the element.
-    FocusRemoved(Vec<NodeId>),
+    /// Of a text field.
+    SelectionChanged(NodeId),
     /// A custom element, with its old document and its new one.
     Adopted(NodeId, [NodeId; 2]),
     /// Of an element that may be a custom one.
@@ -45,10 +45,10 @@ impl Effect {
             | Self::Disconnected(node)
             | Self::ChildrenChanged(node)
             | Self::AttributeChanged(node, _)
+            | Self::SelectionChanged(node)
             | Self::Adopted(node, _)
             | Self::Created(node)
             | Self::CustomAttributeChanged(node, _) => Some(*node),
-            Self::FocusRemoved(path) => path.last().copied(),
             Self::MarkupTooDeep => None,
         }
     }
@@ -77,6 +77,7 @@ fn has_effects(element: &Element) -> bool {
             | local_name!("style")
             | local_name!("title")
             | local_name!("details")
+            | local_name!("dialog")
     ) || element.may_be_custom()
         || element.has("autofocus")
 }
@@ -85,7 +86,11 @@ pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -
     (matches!(name.ns, ns!() | ns!(xlink))
         && (has_effects(element)
             || name.local.starts_with("on")
-            || name.local == local_name!("hidden")))
+            || (name.local == local_name!("href") && element.name.local == local_name!("a"))
+            || matches!(
+                name.local,
+                local_name!("contenteditable") | local_name!("hidden") | local_name!("tabindex")
+            )))
     .then(|| Effect::AttributeChanged(id, name.local.clone()))
 }
 

@@ -16,7 +16,8 @@ impl Dom {
         let in_ranges = self.live_boundaries().map(|it| it.get().0);
         let in_pages =
             self.pages.open.iter().flat_map(|(_, page)| [page.hovered, page.active, page.target]);
-        in_pages.chain([self.template_document]).flatten().chain(in_ranges)
+        let aimed_at = self.pages.open.iter().flat_map(|(_, page)| page.input_targets.nodes());
+        in_pages.chain([self.template_document]).flatten().chain(in_ranges).chain(aimed_at)
     }
 
     /// Each with its shadow trees, template contents and attribute nodes.

@@ -12,7 +12,6 @@ pub enum Ignored {
     DragAndDrop,
     FileInput,
     Frame,
-    LightDismiss,
     Media,
     Popover,
     Refresh,
@@ -34,7 +33,6 @@ fn ignored_tag(element: &Element) -> Option<Ignored> {
 fn ignored_attribute(element: &Element, attribute: &Attribute) -> Option<Ignored> {
     let says = |word| attribute.value.eq_ignore_ascii_case(word);
     let (ignored, applies) = match &*attribute.name.local {
-        "closedby" => (Ignored::LightDismiss, element.is(&local_name!("dialog"))),
         "commandfor" => (Ignored::Command, element.is(&local_name!("button"))),
         "contenteditable" => {
             (Ignored::ContentEditable, says("") || says("true") || says("plaintext-only"))

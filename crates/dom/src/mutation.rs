@@ -36,6 +36,10 @@ impl Dom {
         Ok(())
     }
 
+    pub fn may_insert(&self, node: NodeId, parent: NodeId, child: Option<NodeId>) -> bool {
+        self.ensure_validity(node, parent, child, Placement::Before).is_ok()
+    }
+
     /// <https://dom.spec.whatwg.org/#concept-node-replace>
     pub fn replace(&mut self, child: NodeId, node: NodeId, parent: NodeId) -> Result<(), DomError> {
         self.ensure_validity(node, parent, Some(child), Placement::InPlaceOf)?;
@@ -58,6 +62,9 @@ impl Dom {
     pub fn replace_all(&mut self, node: Option<NodeId>, parent: NodeId) {
         let added = node.map(|node| self.take_for_insertion(node)).unwrap_or_default();
         let removed: Vec<_> = self.children(parent).collect();
+        if !removed.is_empty() {
+            self.withdraw_contents_from_pointer(parent);
+        }
         removed.iter().for_each(|&child| self.unlink(child));
         added.iter().for_each(|&node| self.link(node, parent, None));
         if !added.is_empty() || !removed.is_empty() {
@@ -147,15 +154,7 @@ impl Dom {
     }
 
     fn unlink(&mut self, node: NodeId) {
-        let document = self[node].document;
-        if let Some(focused) = self.focused(document)
-            && self.shadow_including_ancestors(focused).any(|it| it == node)
-        {
-            self.journal
-                .effects
-                .push(Effect::FocusRemoved(self.composed_ancestors(focused).collect()));
-            self.set_focus(document, None);
-        }
+        self.withdraw_from_input(node);
         self.move_boundaries_before_removal(node);
         let unlinked = self.node_mut(node);
         let Some(parent) = unlinked.parent.take() else { return };

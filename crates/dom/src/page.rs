@@ -1,7 +1,7 @@
 //! The documents that windows show, and what each keeps apart from its nodes. Any other document is
 //! inert: it loads nothing and is never shown.
 
-use crate::{Changes, Dom, Focus, NodeId};
+use crate::{Changes, Dom, Focus, InputTargets, NodeId};
 
 #[derive(Default)]
 pub struct Page {
@@ -9,8 +9,9 @@ pub struct Page {
     pub hovered: Option<NodeId>,
     /// The element on which the main button went down, for `:active`.
     pub active: Option<NodeId>,
+    pub input_targets: InputTargets,
     pub(crate) focus: Option<Focus>,
-    /// Dialogs that were shown as modal, the latest last. Some may have closed since.
+    /// The modal dialogs, the latest last.
     pub(crate) top_layer: Vec<NodeId>,
     /// The element that the URL's fragment names.
     pub(crate) target: Option<NodeId>,

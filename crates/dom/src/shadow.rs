@@ -17,6 +17,7 @@ const HOSTS: &str =
 pub struct ShadowRoot {
     pub root: NodeId,
     pub is_open: bool,
+    pub delegates_focus: bool,
 }
 
 #[derive(Default)]
@@ -48,7 +49,7 @@ impl Dom {
         let root = self.create(self[host].document, NodeData::Fragment { host: Some(host) });
         self.node_mut(root).connected = self[host].connected;
         self.update_element(host, |element| {
-            element.shadow_root = Some(ShadowRoot { root, is_open })
+            element.shadow_root = Some(ShadowRoot { root, is_open, delegates_focus: false })
         });
         self.slots.any_shadow = true;
         self.touch(host, |changes| changes.removed.insert(host));

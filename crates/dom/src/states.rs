@@ -70,8 +70,7 @@ impl Dom {
         let Some(element) = self.element(node) else { return false };
         let is_field = || element.is_one_of("input select textarea");
         let focus = self.page_of(node).focus;
-        let mut holders =
-            focus.iter().flat_map(|focus| self.shadow_including_ancestors(focus.element));
+        let mut holders = focus.iter().flat_map(|focus| self.composed_ancestors(focus.element));
         match state {
             "checked" => {
                 self.is_checked(node) && (self.is_checkable(node) || element.is_one_of("option"))
@@ -91,11 +90,7 @@ impl Dom {
                     || (element.is_one_of("progress") && !element.has("value"))
             }
             "invalid" => self.is_valid(node) == Some(false),
-            "modal" => {
-                element.is_one_of("dialog")
-                    && self.has_state(node, "open")
-                    && self.control(node).is_open
-            }
+            "modal" => self.page_of(node).top_layer.contains(&node),
             "open" => {
                 self.control(node).is_open && element.is_one_of("select")
                     || (element.is_one_of("details dialog") && element.has("open"))
@@ -115,18 +110,21 @@ impl Dom {
         }
     }
 
-    /// Those that are showing, the topmost last.
+    /// The topmost last. One whose `open` attribute was simply removed is still among them.
     ///
     /// <https://drafts.csswg.org/css-position-4/#top-layer>
     pub fn modal_dialogs(&self, document: NodeId) -> impl Iterator<Item = NodeId> + Clone {
-        let is_showing = |&it: &NodeId| self.is_in_page(it) && self.has_state(it, "modal");
-        self.page(document).top_layer.iter().copied().filter(is_showing)
+        self.page(document).top_layer.iter().copied()
     }
 
     pub fn add_to_top_layer(&mut self, dialog: NodeId) {
-        let document = self[dialog].document;
-        self.page_mut(document).top_layer =
-            self.modal_dialogs(document).filter(|&it| it != dialog).chain([dialog]).collect();
+        self.remove_from_top_layer(dialog);
+        self.page_mut(self[dialog].document).top_layer.push(dialog);
+    }
+
+    pub fn remove_from_top_layer(&mut self, dialog: NodeId) {
+        self.page_mut(self[dialog].document).top_layer.retain(|&it| it != dialog);
+        self.touch_state(dialog);
     }
 
     pub fn focused(&self, document: NodeId) -> Option<NodeId> {
@@ -137,41 +135,17 @@ impl Dom {
         let ends = [std::mem::replace(&mut self.page_mut(document).focus, focus), focus]
             .into_iter()
             .flatten();
-        let holders: Vec<_> =
-            ends.flat_map(|it| self.shadow_including_ancestors(it.element)).collect();
+        let holders: Vec<_> = ends.flat_map(|it| self.composed_ancestors(it.element)).collect();
         holders.into_iter().for_each(|node| self.touch_state(node));
+    }
+
+    /// The element that the URL's fragment names.
+    pub fn target(&self, document: NodeId) -> Option<NodeId> {
+        self.page(document).target
     }
 
     pub fn set_target(&mut self, document: NodeId, target: Option<NodeId>) {
         let old = std::mem::replace(&mut self.page_mut(document).target, target);
         old.into_iter().chain(target).for_each(|node| self.touch_state(node));
-    }
-
-    /// `None` if the element cannot have the focus, whatever its style.
-    ///
-    /// <https://html.spec.whatwg.org/multipage/interaction.html#focusable-area>
-    pub fn tab_index(&self, node: NodeId) -> Option<i32> {
-        let element = self.element(node).filter(|_| self.disabled_state(node) != Some(true))?;
-        let by_nature = element.is_one_of("button select summary textarea")
-            || (element.is_one_of("a area") && element.has("href"))
-            || (element.is_one_of("input") && self.input_type(node) != "hidden");
-        element
-            .attribute("tabindex")
-            .and_then(|it| it.trim().parse().ok())
-            .or(by_nature.then_some(0))
-    }
-
-    /// Where Tab stops, in order.
-    pub fn tab_order(&self, document: NodeId) -> Vec<NodeId> {
-        let stop = |node| {
-            // A group of radio buttons is one stop: the checked one, if there is one.
-            let is_passed = !self.is_checked(node)
-                && self.radio_group(node).iter().any(|&it| self.is_checked(it));
-            Some((self.tab_index(node).filter(|index| *index >= 0 && !is_passed)?, node))
-        };
-        let mut stops: Vec<_> =
-            self.flat_descendants(document).into_iter().filter_map(stop).collect();
-        stops.sort_by_key(|&(index, _)| (index == 0, index));
-        stops.into_iter().map(|(_, node)| node).collect()
     }
 }

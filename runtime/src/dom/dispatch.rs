@@ -10,7 +10,6 @@ use super::event_target::remove_listener;
 use crate::agent::Scope;
 use crate::agent::trace::{Name, Span};
 use crate::html::forms::activation::{activation_target, after_activation, before_activation};
-use crate::html::input::InputState;
 use crate::html::scripting::event_handlers::call_handler;
 use crate::outside::watch::Kind;
 use crate::realm::listeners::{Listener, ListenerCallback};
@@ -80,7 +79,7 @@ pub(crate) fn fire(scope: &mut Scope, node: NodeId, kind: &str, flags: Flags) {
 
 /// Whether the node, one above it or the window listens. An event that nobody hears is spared
 /// its making, and that of the interfaces on its path.
-fn may_be_heard(scope: &Scope, node: Option<NodeId>, kind: &str) -> bool {
+pub(crate) fn may_be_heard(scope: &Scope, node: Option<NodeId>, kind: &str) -> bool {
     let (dom, window) = (scope.dom(), scope.window());
     let wrapper = |it| scope.shared::<Wrappers>().nodes.get(it).cloned();
     let path = node.into_iter().flat_map(|it| dom.composed_ancestors(it)).filter_map(wrapper);
@@ -122,10 +121,7 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
             vec![PathStep { current: target.clone(), target, related }],
         );
     };
-    let former_path = Some(scope.state::<InputState>().former_path.clone())
-        .filter(|it| it.first() == Some(&node));
-    let nodes = former_path
-        .unwrap_or_else(|| path_of(&scope.dom(), node, related, event.borrow().data().state.flags));
+    let nodes = path_of(&scope.dom(), node, related, event.borrow().data().state.flags);
     let reaches_window =
         nodes.last() == Some(&scope.document()) && event.borrow().data().kind != "load";
     let activated = activation_target(scope, event, &nodes);

@@ -16,6 +16,8 @@ use super::parent_and_child::{
 use super::shadow_root::DOCUMENT_OR_SHADOW_ROOT;
 use crate::html::documents::document::{DOCUMENT_MEMBERS, Document};
 use crate::html::elements::custom_elements::checked_after_construction;
+use crate::html::input::focus::holding_focus_events;
+use crate::html::input::focus_fixup::blur_before_removal;
 use crate::html::rendering::geometry::ELEMENT_FROM_POINT;
 use crate::html::scripting::event_handlers::GLOBAL_EVENT_HANDLERS;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
@@ -139,21 +141,25 @@ const MEMBERS: &[Member] = &[
         let (node, deep) = (movable_node(c)?, c.boolean(1));
         c.write(|dom, document| dom.clone_node(node, document, deep))
     }),
-    method("adoptNode", 1, |c| {
-        let node = movable_node(c)?;
-        c.write(|dom, document| {
-            if dom.shadow_host(node).is_some() {
-                return Err(DomError::new(
-                    "HierarchyRequestError",
-                    "A shadow root cannot leave its host.",
-                ));
-            } else if !matches!(dom[node].data, NodeData::Fragment { host: Some(_) }) {
-                dom.adopt(node, document);
-            }
-            Ok(node)
-        })
-    }),
+    method("adoptNode", 1, |c| holding_focus_events(c, adopt_node)),
 ];
+
+/// <https://dom.spec.whatwg.org/#dom-document-adoptnode>
+fn adopt_node(c: &mut Call) -> Outcome {
+    let node = movable_node(c)?;
+    blur_before_removal(c, node)?;
+    c.write(|dom, document| {
+        if dom.shadow_host(node).is_some() {
+            return Err(DomError::new(
+                "HierarchyRequestError",
+                "A shadow root cannot leave its host.",
+            ));
+        } else if !matches!(dom[node].data, NodeData::Fragment { host: Some(_) }) {
+            dom.adopt(node, document);
+        }
+        Ok(node)
+    })
+}
 
 /// Gets or sets the member of the same name of one of the document's elements.
 fn forward(c: &mut Call, element: fn(&Dom, NodeId) -> Option<NodeId>) -> Outcome {

@@ -10,7 +10,8 @@ use super::parent_and_child::{
 use super::shadow_root::{SHADOW_HOST, SLOTTABLE};
 use crate::html::documents::markup::MARKUP;
 use crate::html::elements::reflect;
-use crate::html::input::mouse::POINTER_CAPTURE;
+use crate::html::input::focus_fixup::blur_before_removal;
+use crate::html::input::pointer_capture::POINTER_CAPTURE;
 use crate::html::rendering::geometry::ELEMENT_GEOMETRY;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, getter, method};
 
@@ -53,6 +54,7 @@ const MEMBERS: &[Member] = &[
         if !c.dom().is_element(new) {
             return Err(c.wrong_argument(1, "Element"));
         }
+        blur_before_removal(c, new)?;
         c.write(|dom, node| insert_adjacent(dom, node, &position, new))
     }),
     method("insertAdjacentText", 2, |c| {

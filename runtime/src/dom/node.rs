@@ -4,6 +4,9 @@ use jsloop_dom::{Dom, NodeData, NodeId, qualified_name};
 
 use super::collections::{Query, node_list};
 use super::event_target::EVENT_TARGET;
+use crate::html::input::focus_fixup::{
+    blur_before_emptying, blur_before_insertion, blur_before_removal,
+};
 use crate::realm::urls::base_url;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, constant, getter, method};
 
@@ -66,6 +69,8 @@ const MEMBERS: &[Member] = &[
         |c| c.read(Dom::text_content),
         |c| {
             let text = c.nullable_string(0)?;
+            let node = c.node()?;
+            blur_before_emptying(c, node);
             c.write(|dom, node| dom.set_text_content(node, text))
         },
     ),
@@ -116,16 +121,25 @@ const MEMBERS: &[Member] = &[
     method("insertBefore", 2, |c| insert(c, c.nullable_node_arg(1)?)),
     method("replaceChild", 2, |c| {
         let (node, child) = (c.node_arg(0)?, c.node_arg(1)?);
+        let parent = c.node()?;
+        blur_before_insertion(c, node, parent, Some(child))?;
+        if c.dom().has_focus_within(child) && c.dom().may_insert(node, parent, Some(child)) {
+            blur_before_removal(c, child)?;
+        }
         c.write(|dom, parent| dom.replace(child, node, parent).map(|()| child))
     }),
     method("removeChild", 1, |c| {
         let child = c.node_arg(0)?;
+        if c.dom()[child].parent == Some(c.node()?) {
+            blur_before_removal(c, child)?;
+        }
         c.write(|dom, parent| dom.pre_remove(child, parent).map(|()| child))
     }),
 ];
 
 fn insert(c: &mut Call, before: Option<NodeId>) -> Outcome {
-    let node = c.node_arg(0)?;
+    let (parent, node) = (c.node()?, c.node_arg(0)?);
+    blur_before_insertion(c, node, parent, before)?;
     c.write(|dom, parent| dom.pre_insert(node, parent, before).map(|()| node))
 }
 

@@ -7,6 +7,9 @@ use jsloop_engine::Key;
 
 use super::collections::{Query, html_collection, node_list};
 use crate::agent::Scope;
+use crate::html::input::focus_fixup::{
+    blur_before_emptying, blur_before_insertion, blur_before_removal,
+};
 use crate::realm::webidl::{Call, Member, Outcome, define, getter, method};
 use crate::realm::wrappers::node_of;
 
@@ -31,6 +34,8 @@ pub(crate) const PARENT_NODE: &[Member] = &[
     }),
     method("replaceChildren", 0, |c| {
         let new = into_one_node(c)?;
+        let parent = c.node()?;
+        blur_before_emptying(c, parent);
         c.write(|dom, parent| dom.replace_children(new, parent))
     }),
     method("querySelector", 1, |c| {
@@ -91,7 +96,11 @@ pub(crate) const CHILD_NODE: &[Member] = &[
             _ => dom.pre_insert(new, parent, next),
         })
     }),
-    method("remove", 0, |c| c.write(Dom::remove)),
+    method("remove", 0, |c| {
+        let node = c.node()?;
+        blur_before_removal(c, node)?;
+        c.write(Dom::remove)
+    }),
 ];
 
 /// Keeps these short names from hiding a page's globals in handler attributes.
@@ -120,7 +129,12 @@ fn place(
     find_sibling: fn(&Dom, NodeId, &[NodeId]) -> Option<NodeId>,
     insert: impl FnOnce(&mut Dom, NodeId, NodeId, NodeId, Option<NodeId>) -> Result<(), DomError>,
 ) -> Outcome {
-    let nodes = argument_nodes(c)?;
+    let (nodes, this) = (argument_nodes(c)?, c.node()?);
+    let Some(parent) = c.dom()[this].parent else { return c.ret(()) };
+    nodes.iter().try_for_each(|&node| blur_before_insertion(c, node, parent, None))?;
+    if c.member == "replaceWith" {
+        blur_before_removal(c, this)?;
+    }
     c.write(|dom, node| {
         let Some(parent) = dom[node].parent else { return Ok(()) };
         let sibling = find_sibling(dom, node, &nodes);
@@ -152,6 +166,7 @@ fn gather(dom: &mut Dom, document: NodeId, nodes: &[NodeId]) -> Result<NodeId, D
 
 fn into_one_node(c: &mut Call) -> JsResult<NodeId> {
     let (nodes, this) = (argument_nodes(c)?, c.node()?);
+    nodes.iter().try_for_each(|&node| blur_before_insertion(c, node, this, None))?;
     let gathered = c.mutate(|dom| gather(dom, dom[this].document, &nodes));
     c.or_throw(gathered)
 }

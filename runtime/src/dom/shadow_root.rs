@@ -5,6 +5,7 @@ use jsloop_dom::{Dom, NodeId, parse_fragment};
 
 use super::document::DOCUMENT_FRAGMENT;
 use crate::html::elements::reflect;
+use crate::html::input::focus_fixup::blur_before_emptying;
 use crate::html::rendering::geometry::ELEMENT_FROM_POINT;
 use crate::html::rendering::style_sheets::restyle;
 use crate::html::scripting::event_handlers::handler;
@@ -20,6 +21,9 @@ pub(crate) static SHADOW_ROOT: Interface = Interface::new(
         &[
             handler("onslotchange"),
             getter("host", |c| c.read(Dom::shadow_host)),
+            getter("delegatesFocus", |c| {
+                c.read(|dom, root| dom.shadow_host(root).is_some_and(|it| dom.delegates_focus(it)))
+            }),
             getter("mode", |c| {
                 c.read(|dom, root| {
                     if open_root(dom, dom.shadow_host(root)).is_some() { "open" } else { "closed" }
@@ -32,6 +36,7 @@ pub(crate) static SHADOW_ROOT: Interface = Interface::new(
                     let (markup, root) = (c.string_or_null(0)?, c.node()?);
                     let host = c.dom().shadow_host(root).unwrap_or(root);
                     let fragment = parse_fragment(&c.agent.dom, host, &markup);
+                    blur_before_emptying(c, root);
                     c.write(|dom, root| dom.replace_all(Some(fragment), root))
                 },
             ),
@@ -64,6 +69,7 @@ pub(crate) const SHADOW_HOST: &[Member] = &[
     method("attachShadow", 1, |c| {
         let options = c.dictionary(0)?;
         note_shadow_options(c, &options)?;
+        let delegates_focus = options.flag(c, "delegatesFocus")?;
         let mode = options.get(c, "mode")?.unwrap_or_default();
         let is_open = match c.string_of(&mode)?.as_str() {
             "open" => true,
@@ -71,15 +77,16 @@ pub(crate) const SHADOW_HOST: &[Member] = &[
             _ => return Err(c.error("'mode' must be 'open' or 'closed'")),
         };
         restyle(c);
-        c.write(|dom, node| dom.attach_shadow(node, is_open))
+        c.write(|dom, node| {
+            let root = dom.attach_shadow(node, is_open);
+            root.inspect(|_| dom.set_delegates_focus(node, delegates_focus))
+        })
     }),
 ];
 
 fn note_shadow_options(c: &mut Call, options: &Dictionary) -> JsResult<()> {
-    for name in ["clonable", "delegatesFocus"] {
-        if options.flag(c, name)? {
-            c.note_lack(&format!("a shadow root with {name}"));
-        }
+    if options.flag(c, "clonable")? {
+        c.note_lack("a shadow root with clonable");
     }
     let assignment = options.get(c, "slotAssignment")?.unwrap_or_default();
     if c.string_of(&assignment)? == "manual" {

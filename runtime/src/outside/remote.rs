@@ -102,6 +102,8 @@ pub enum Input {
     RefreshRate(f64),
     Hidden(bool),
     Close,
+    /// Whether the window has the keyboard. It is taken to have it at first.
+    Focused(bool),
 }
 
 pub(crate) type IoResult = io::Result<Box<dyn Any + Send>>;

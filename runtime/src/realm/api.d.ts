@@ -154,6 +154,8 @@ interface Host {
   createBoundary(node: Node): object;
   pointOf(boundary: object): [Node, number];
   moveBoundary(boundary: object, node: Node, offset: number): void;
+  /** The focus events that bubble wait until the change is complete. */
+  holdingFocusEvents<T>(change: () => T): T;
   indexOf(node: Node): number;
   lengthOf(node: Node): number;
 

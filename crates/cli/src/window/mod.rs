@@ -131,7 +131,10 @@ impl ApplicationHandler<Message> for Application<'_> {
                 self.is_closing = true;
                 wake_after(CLOSING_TIME);
             }
-            WindowEvent::Focused(_) => wake_after(SETTLING_TIME),
+            WindowEvent::Focused(has_focus) => {
+                window.set_focused(has_focus);
+                wake_after(SETTLING_TIME);
+            }
             WindowEvent::KeyboardInput { event, is_synthetic, .. }
                 if event.logical_key == NamedKey::F12 =>
             {

@@ -50,6 +50,7 @@ pub(super) struct OpenWindow {
     /// A hidden page gets no frames, so a run that counts them is never hidden.
     can_hide: bool,
     occluded: bool,
+    has_had_focus: bool,
 }
 
 impl OpenWindow {
@@ -135,6 +136,7 @@ impl OpenWindow {
             monitor,
             can_hide: setting.frames.is_none(),
             occluded: false,
+            has_had_focus: false,
         })
     }
 
@@ -175,6 +177,14 @@ impl OpenWindow {
             self.window.set_ime_allowed(dialog.kind == DialogKind::Prompt);
             let (behind, proxy) = (self.bitmap.clone(), self.proxy.clone());
             self.dialog = Some(OpenDialog::open(dialog, answers, behind, self.page_area(), proxy));
+        }
+    }
+
+    /// With no window manager a window is never given the focus, and its page should still work.
+    pub(super) fn set_focused(&mut self, has_focus: bool) {
+        self.has_had_focus |= has_focus;
+        if self.has_had_focus {
+            self.send(Input::Focused(has_focus));
         }
     }
 

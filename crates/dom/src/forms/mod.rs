@@ -4,6 +4,7 @@
 
 mod choices;
 mod numbers;
+mod selection;
 mod validity;
 mod values;
 
@@ -25,12 +26,14 @@ pub struct Control {
     /// A select whose script chose no option shows none, not its first.
     pub(crate) allows_no_choice: bool,
     pub indeterminate: bool,
-    /// A select's list is showing, or a dialog is modal.
+    /// A select's list is showing, or a `<details>` has been seen to open.
     pub is_open: bool,
     /// Whether the value is the user's, not script's.
     pub is_typed: bool,
     /// Where the selection began and where the caret is, in UTF-16 units.
     pub selection: (usize, usize),
+    /// Script can give even an empty selection a direction.
+    pub(crate) is_caret_backward: bool,
     pub custom_error: String,
     /// An output's text from before script gave it a value.
     pub(crate) default_text: Option<String>,
@@ -44,6 +47,7 @@ static UNTOUCHED: Control = Control {
     is_open: false,
     is_typed: false,
     selection: (0, 0),
+    is_caret_backward: false,
     custom_error: String::new(),
     default_text: None,
 };
@@ -54,7 +58,11 @@ impl Dom {
     }
 
     pub fn update_control(&mut self, node: NodeId, update: impl FnOnce(&mut Control)) {
+        let selection = self.control(node).selection;
         self.update_element(node, |element| update(element.control.get_or_insert_default()));
+        if self.control(node).selection != selection {
+            self.selection_moved(node);
+        }
         self.touch_control(node);
     }
 
@@ -78,6 +86,9 @@ impl Dom {
                 .into_iter()
                 .for_each(|it| self.touch_state(it));
         }
+        if *name == local_name!("type") && !self.exposes_selection(node) {
+            self.set_selection_range(node, (0, 0), false);
+        }
         if *name == local_name!("checked")
             && self.control(node).checked.is_none()
             && self.is_checked(node)
@@ -94,6 +105,7 @@ impl Dom {
 
     pub(crate) fn control_content_changed(&mut self, parent: NodeId) {
         if self.is_one_of(parent, "optgroup option select textarea") {
+            self.keep_selection_within_default(parent);
             self.touch_control(parent);
         }
     }
@@ -171,12 +183,17 @@ impl Dom {
             if let Some(text) = self.control(node).default_text.clone() {
                 self.set_text_content(node, text);
             }
+            let before = self.raw_value(node);
             self.update_control(node, |it| {
                 *it = Control {
+                    selection: it.selection,
                     custom_error: std::mem::take(&mut it.custom_error),
                     ..Control::default()
                 }
             });
+            if self.is_text_field(node) && self.raw_value(node) != before {
+                self.set_selection_range(node, (usize::MAX, usize::MAX), false);
+            }
         }
     }
 

@@ -121,7 +121,7 @@ pub(super) static FEATURES: &[Feature] = &[
         "`text-wrap: nowrap` has no effect"),
     feature(Properties("shape-outside", "none"), Flow, IsFloating,
         "`shape-outside` has no effect"),
-    feature(Value("content-visibility", "hidden"), Flow, Always,
+    feature(Properties("content-visibility", "visible auto initial unset revert"), Flow, Always,
         "`content-visibility: hidden` has no effect"),
     feature(Value("field-sizing", "content"), Flow, Always,
         "`field-sizing` has no effect"),

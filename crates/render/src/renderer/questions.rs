@@ -2,6 +2,7 @@
 //! made it wrong.
 
 use jsloop_dom::{Dom, NodeId};
+use style::computed_values::visibility::T as Visibility;
 use vello_cpu::kurbo::{Point, Size, Vec2};
 
 use super::Renderer;
@@ -26,6 +27,25 @@ impl Renderer {
             });
         }
         self.ask(|cache| box_metrics(&cache.mirror, dom, element))
+    }
+
+    /// An empty inline element has one too, though it has no metrics.
+    pub fn has_visible_box(&mut self, element: NodeId) -> bool {
+        let visibility = self.ask(|cache| {
+            Some(cache.mirror.rendered(element)?.primary_styles()?.clone_visibility())
+        });
+        visibility == Some(Visibility::Visible)
+    }
+
+    /// Whether an element around it has `content-visibility: hidden`.
+    pub fn is_in_skipped_contents(&mut self, dom: &Dom, element: NodeId) -> bool {
+        let skips = |mirror: &Mirror, node| {
+            let style = mirror.shown(node)?.primary_styles()?;
+            let mut features = markers::features_asked_for(&style);
+            features.find(|it| it.syntax.properties() == "content-visibility")
+        };
+        let mut around = dom.composed_ancestors(element).skip(1);
+        self.ask(|cache| around.find_map(|it| skips(&cache.mirror, it))).is_some()
     }
 
     /// Takes a point of the field's content box.

@@ -1,9 +1,11 @@
 //! The host's functions for live ranges.
 
-use boa_engine::{JsData, JsObject, JsResult};
+use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::Boundary;
+use jsloop_engine::guarded;
 
+use crate::html::input::focus::holding_focus_events;
 use crate::realm::webidl::{Call, Member, method};
 
 #[derive(Trace, Finalize, JsData)]
@@ -28,6 +30,12 @@ pub(crate) const HOST: &[Member] = &[
         let point = (c.node_arg(1)?, c.unsigned_long(2)?);
         boundary(c)?.set(point);
         c.ret(())
+    }),
+    method("holdingFocusEvents", 1, |c| {
+        let change = c.function(0)?;
+        holding_focus_events(c, |c| {
+            guarded(c.js, move |js| change.call(&JsValue::undefined(), &[], js))
+        })
     }),
     method("indexOf", 1, |c| Ok(c.dom().index_of(c.node_arg(0)?).into())),
     method("lengthOf", 1, |c| Ok(c.dom().length_of(c.node_arg(0)?).into())),

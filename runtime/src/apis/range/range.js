@@ -188,10 +188,10 @@
       return takeContents(this, 'clone');
     }
     extractContents() {
-      return takeContents(this, 'extract');
+      return api.holdingFocusEvents(() => takeContents(this, 'extract'));
     }
     deleteContents() {
-      takeContents(this, 'delete');
+      api.holdingFocusEvents(() => takeContents(this, 'delete'));
     }
     /** The standard has it do nothing. */
     detach() {}

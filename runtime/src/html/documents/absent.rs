@@ -30,7 +30,6 @@ fn notice_for(ignored: Ignored) -> &'static str {
         Ignored::DragAndDrop => "the page has a draggable element, but jsloop lacks drag and drop",
         Ignored::FileInput => "the page has a file input, in which jsloop cannot choose a file",
         Ignored::Frame => "the page has an iframe, object or embed, in which jsloop loads nothing",
-        Ignored::LightDismiss => "the page has a dialog with closedby, which jsloop ignores",
         Ignored::Media => "the page has audio or video, which jsloop neither loads nor plays",
         Ignored::Popover => "the page has a popover, which jsloop neither opens nor closes",
         Ignored::Refresh => "the page has a meta refresh, which jsloop does not follow",

@@ -16,6 +16,8 @@ use crate::agent::Scope;
 use crate::dom::collections::{Query, html_collection, node_list};
 use crate::html::ONLY_IN_WINDOWS;
 use crate::html::elements::images::{ImageRequests, LoadedImage};
+use crate::html::input::focus_fixup::blur_before_removal;
+use crate::html::input::window_focus::has_system_focus;
 use crate::html::navigation::history::History;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::style_sheets::StyleSheets;
@@ -72,6 +74,8 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
         |c| c.read(Dom::body),
         |c| {
             let new = c.node_arg(0)?;
+            let old = c.dom().body(c.node()?).filter(|&old| old != new);
+            old.into_iter().try_for_each(|old| blur_before_removal(c, old))?;
             c.write(|dom, document| set_body(dom, document, new))
         },
     ),
@@ -116,7 +120,7 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
     method("close", 0, close_document),
     method("write", 0, write),
     method("writeln", 0, write),
-    method("hasFocus", 0, |c| of_page(c, false, |it| !Navigable::of(it).is_hidden.get())),
+    method("hasFocus", 0, |c| of_page(c, false, has_system_focus)),
     getter("referrer", |c| c.ret("")),
     attribute(
         "domain",

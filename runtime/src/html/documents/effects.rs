@@ -6,10 +6,12 @@ use super::document::take_referrer_policy_from;
 use crate::agent::Scope;
 use crate::html::elements::custom_elements::invoke_custom_element_reactions;
 use crate::html::elements::images::update_image;
-use crate::html::forms::toggling::queue_toggle;
+use crate::html::forms::toggling::update_details;
 use crate::html::hooks::Hooks;
-use crate::html::input::InputState;
-use crate::html::input::focus::{blur_removed, fix_up_focus};
+use crate::html::input::autofocus::add_autofocus_candidate;
+use crate::html::input::close_requests::update_close_watcher;
+use crate::html::input::focus_fixup::focus_attribute_changed;
+use crate::html::input::selection::schedule_selectionchange;
 use crate::html::rendering::style_sheets::{update_link, update_style};
 use crate::html::rendering::update::Rendering;
 use crate::html::scripting::csp::take_security_policy_from;
@@ -28,14 +30,14 @@ fn apply_effect(scope: &mut Scope, effect: &Effect) {
     match effect {
         Effect::AttributeChanged(node, name) => attribute_changed(scope, *node, name),
         Effect::Connected(node) if scope.dom().has_attribute(*node, "autofocus") => {
-            scope.state::<InputState>().autofocus_candidates.push(*node);
+            add_autofocus_candidate(scope, *node);
             element_changed(scope, *node, None, false);
         }
         Effect::Connected(node) | Effect::Disconnected(node) => {
             element_changed(scope, *node, None, false)
         }
         Effect::ChildrenChanged(node) => element_changed(scope, *node, None, true),
-        Effect::FocusRemoved(path) => blur_removed(scope, path.clone()),
+        Effect::SelectionChanged(field) => schedule_selectionchange(scope, *field),
         Effect::MarkupTooDeep => scope.stop(&format!(
             "the page was stopped: its markup nests more than {DEEPEST_MARKUP} deep"
         )),
@@ -46,8 +48,8 @@ fn apply_effect(scope: &mut Scope, effect: &Effect) {
 fn attribute_changed(scope: &mut Scope, node: NodeId, name: &str) {
     if name.starts_with("on") {
         handler_attribute_changed(scope, node, name);
-    } else if name == "hidden" && scope.dom().focused(scope.document()) == Some(node) {
-        fix_up_focus(scope);
+    } else if matches!(name, "contenteditable" | "hidden" | "tabindex") {
+        focus_attribute_changed(scope, node, name);
     } else {
         element_changed(scope, node, Some(name), false);
     }
@@ -71,7 +73,11 @@ fn element_changed(
         ("link", _) => update_link(scope, node),
         ("title", _) => Rendering::of(scope).title_changed = true,
         _ if is_inert => {}
-        ("details", Some("open")) => queue_toggle(scope, node),
+        ("details", None | Some("name" | "open")) if !children_changed => {
+            update_details(scope, node, attribute)
+        }
+        ("a", Some("href")) => focus_attribute_changed(scope, node, "href"),
+        ("dialog", None | Some("open")) => update_close_watcher(scope, node),
         ("img", None | Some("src")) => update_image(scope, node, attribute.is_some()),
         ("image", None | Some("href")) if !scope.dom().is_one_of(node, "image") => {
             update_image(scope, node, attribute.is_some())

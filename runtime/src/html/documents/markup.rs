@@ -4,6 +4,7 @@ use boa_engine::JsResult;
 use jsloop_dom::{Dom, NodeId, local_name, parse_fragment};
 
 use crate::dom::element::insert_adjacent;
+use crate::html::input::focus_fixup::{blur_before_emptying, blur_before_removal};
 use crate::realm::webidl::{Call, Member, attribute, method};
 
 pub(crate) const MARKUP: &[Member] = &[
@@ -12,7 +13,9 @@ pub(crate) const MARKUP: &[Member] = &[
         |c| c.read(Dom::inner_html),
         |c| {
             let markup = c.string_or_null(0)?;
-            let fragment = parse_fragment(&c.agent.dom, c.node()?, &markup);
+            let node = c.node()?;
+            let fragment = parse_fragment(&c.agent.dom, node, &markup);
+            blur_before_emptying(c, node);
             c.write(|dom, node| {
                 dom.replace_all(Some(fragment), dom.markup_parent(node));
                 dom.discard(fragment);
@@ -26,6 +29,8 @@ pub(crate) const MARKUP: &[Member] = &[
             let markup = c.string_or_null(0)?;
             let Some(parent) = c.dom()[c.node()?].parent else { return c.ret(()) };
             let fragment = parse_in(c, Some(parent), &markup)?;
+            let node = c.node()?;
+            blur_before_removal(c, node)?;
             c.write(|dom, node| dom.replace(node, fragment, parent))
         },
     ),

@@ -4,6 +4,7 @@ use jsloop_dom::{Dom, DomError, NodeId};
 
 use super::reflect::number;
 use crate::dom::collections::{Query, html_collection};
+use crate::html::input::focus_fixup::blur_before_removal;
 use crate::realm::webidl::{Call, Member, Outcome, attribute, getter, method};
 
 /// The tag of a part of a table, and the tags that come after it.
@@ -101,6 +102,8 @@ fn set_part(c: &mut Call, part: Part) -> Outcome {
 }
 
 fn replace_part(c: &mut Call, (tag, later_tags): Part, new: Option<NodeId>) -> Outcome {
+    let old = children(&c.dom(), c.node()?, tag).first().copied();
+    old.into_iter().chain(new).try_for_each(|it| blur_before_removal(c, it))?;
     c.write(|dom, table| {
         children(dom, table, tag).into_iter().take(1).for_each(|old| dom.remove(old));
         let before = children(dom, table, later_tags).first().copied();
@@ -134,12 +137,14 @@ fn insert(c: &mut Call) -> Outcome {
 
 fn delete(c: &mut Call) -> Outcome {
     let index = c.long(0)?;
-    c.write(|dom, node| match (items(dom, node), index) {
-        (items, -1) => Ok(items.last().map(|&it| dom.remove(it))),
-        (items, _) => items
-            .get(index as usize)
-            .map(|&it| dom.remove(it))
-            .map(Some)
-            .ok_or_else(|| out_of_range(index)),
-    })
+    let items = items(&c.dom(), c.node()?);
+    let found = match index {
+        -1 => Ok(items.last()),
+        _ => items.get(index as usize).map(Some).ok_or_else(|| out_of_range(index)),
+    };
+    if let Some(&item) = c.or_throw(found)? {
+        blur_before_removal(c, item)?;
+        c.mutate(|dom| dom.remove(item));
+    }
+    c.ret(())
 }

@@ -4,6 +4,7 @@
 
 pub(crate) mod activation;
 pub(crate) mod controls;
+pub(crate) mod dialog;
 pub(crate) mod select;
 pub(crate) mod submission;
 pub(crate) mod text_fields;
@@ -17,10 +18,11 @@ use jsloop_dom::{Dom, NodeId};
 pub(crate) use self::controls::{
     BUTTON, CONTROL, FIELDSET, GAUGE, INPUT, LABEL, METER, OUTPUT, SUBMITTER, VALIDITY_STATE,
 };
+pub(crate) use self::dialog::DIALOG;
 pub(crate) use self::select::{OPTION, SELECT, construct_option};
 pub(crate) use self::submission::{FORM, SUBMIT_EVENT};
 pub(crate) use self::text_fields::{TEXT_AREA, TEXT_FIELD};
-pub(crate) use self::toggling::{DIALOG, TOGGLE_EVENT};
+pub(crate) use self::toggling::TOGGLE_EVENT;
 use crate::agent::Scope;
 use crate::dom::collections::{LiveQuery, Query, node_list};
 use crate::realm::api::{Api, Script};

@@ -6,6 +6,7 @@ use super::controls::{VALUE, checkedness};
 use super::is_named;
 use crate::dom::collections::{Query, html_collection};
 use crate::html::elements::reflect::{self, boolean, number};
+use crate::html::input::focus_fixup::blur_before_removal;
 use crate::realm::scripts::call_export;
 use crate::realm::webidl::{Call, Member, Outcome, attribute, getter, method};
 use crate::realm::wrappers::node_of;
@@ -80,6 +81,10 @@ pub(crate) const SELECT: &[Member] = &[
     }),
     method("remove", 0, |c| {
         let index = (!c.args.is_empty()).then(|| c.long(0)).transpose()?;
+        if index.is_none() {
+            let select = c.node()?;
+            blur_before_removal(c, select)?;
+        }
         c.write(|dom, node| {
             index
                 .map_or(Some(node), |it| dom.options(node).get(it as usize).copied())

@@ -7,7 +7,7 @@ use jsloop_dom::NodeId;
 
 use super::Items;
 use super::controls::check_validity;
-use super::toggling::close_dialog;
+use super::dialog::close_dialog;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, construct_event, field, fields};

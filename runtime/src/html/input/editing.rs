@@ -4,12 +4,16 @@
 
 use boa_engine::{JsString, JsValue};
 use jsloop_dom::NodeId;
+use jsloop_event_loop::TaskSource;
 
 use super::InputState;
+use super::focus::focus;
 use super::keyboard::key_target;
-use super::ui_events::INPUT_EVENT;
+use super::selection::{announce_selection, select_for_user};
+use super::ui_events::{INPUT_EVENT, TEXT_EVENT};
 use crate::agent::Scope;
-use crate::dom::dispatch::{Flags, fire, fire_with};
+use crate::dom::dispatch::{Flags, fire, fire_with, may_be_heard};
+use crate::html::forms::activation::announce_change;
 use crate::html::forms::submission::submit_implicitly;
 
 const LINE_FEED: u16 = b'\n' as u16;
@@ -59,6 +63,15 @@ fn fire_input_event(
     )
 }
 
+/// Returns false if it was canceled.
+///
+/// <https://w3c.github.io/uievents/#legacy-textevent-events>
+fn fire_text_input(scope: &mut Scope, field: NodeId, text: &str) -> bool {
+    let fields = [("data", JsString::from(text).into()), ("view", scope.window().into())];
+    !may_be_heard(scope, Some(field), "textInput")
+        || fire_with(scope, field, &TEXT_EVENT, "textInput", Flags::USER_INPUT, fields)
+}
+
 /// `range` is asked for after `beforeinput`, whose listeners may change the field.
 fn edit(
     scope: &mut Scope,
@@ -68,9 +81,19 @@ fn edit(
     range: impl FnOnce(&[u16], (usize, usize)) -> (usize, usize),
 ) {
     let data = (input_type == "insertText").then_some(text);
-    if !scope.dom().is_editable(field)
+    // Characters are offered even to a field that is read-only.
+    let is_offered = data.is_some() || scope.dom().is_editable(field);
+    if !is_offered
         || !fire_input_event(scope, field, "beforeinput", input_type, data)
+        || !scope.dom().is_in_page(field)
+        || (!text.is_empty() && !fire_text_input(scope, field, text))
+        || !scope.dom().is_editable(field)
     {
+        return;
+    }
+    // A listener may have moved the focus, but the edit is still this field's.
+    focus(scope, Some(field), true);
+    if key_target(scope) != field {
         return;
     }
     let before = scope.dom().raw_value(field);
@@ -87,30 +110,86 @@ fn edit(
         return;
     }
     scope.state::<InputState>().value_before_edits.get_or_insert(before);
-    scope.dom_mut().replace_range(field, (start, end), text);
+    scope.mutate(|dom| dom.replace_range(field, (start, end), text));
     scope.dom_mut().update_control(field, |it| it.is_typed = true);
     fire_input_event(scope, field, "input", input_type, data);
 }
 
 pub(crate) fn insert_text(scope: &mut Scope, text: &str) {
-    edit(scope, key_target(scope), "insertText", text, |_, selection| selection);
+    let target = key_target(scope);
+    if scope.dom().is_text_field(target) {
+        type_into(scope, target, text);
+    }
+}
+
+pub(super) fn type_into(scope: &mut Scope, field: NodeId, text: &str) {
+    edit(scope, field, "insertText", text, |_, selection| selection);
 }
 
 pub(crate) fn break_line(scope: &mut Scope, field: NodeId) {
     if scope.dom().is_one_of(field, "textarea") {
         return edit(scope, field, "insertLineBreak", "\n", |_, selection| selection);
     }
-    fire_input_event(scope, field, "beforeinput", "insertLineBreak", None);
-    commit_edits(scope, field);
+    let focused = key_target(scope);
+    if scope.dom().is_editable(focused)
+        && !fire_input_event(scope, focused, "beforeinput", "insertLineBreak", None)
+    {
+        return;
+    }
+    if scope.dom().input_type(field) == "search" {
+        queue_search_event(scope, field);
+    }
+    if key_target(scope) == field {
+        commit_edits(scope, field);
+    }
     submit_implicitly(scope, field);
 }
 
-/// Fires `change` if the user's edits have left the value different.
+/// Deviation: this event is Chromium's own.
+fn queue_search_event(scope: &mut Scope, field: NodeId) {
+    if may_be_heard(scope, Some(field), "search") {
+        // The wrapper keeps the field from being freed meanwhile.
+        let wrapper = scope.wrap(field);
+        scope.queue_task("`search` event", TaskSource::UserInteraction, move |scope| {
+            fire(scope, field, "search", Flags::BUBBLES);
+            drop(wrapper);
+        });
+    }
+}
+
+/// For Escape. Returns whether the element is a search field that had something to clear.
+pub(super) fn clear_search(scope: &mut Scope, field: NodeId) -> bool {
+    let before = scope.dom().raw_value(field);
+    let is_search = scope.dom().input_type(field) == "search" && scope.dom().is_editable(field);
+    if !is_search || before.is_empty() {
+        return false;
+    }
+    scope.state::<InputState>().value_before_edits.get_or_insert(before);
+    scope.mutate(|dom| dom.set_value(field, ""));
+    fire(scope, field, "input", Flags::COMPOSED);
+    fire(scope, field, "search", Flags::BUBBLES);
+    true
+}
+
+/// For the arrow keys, whose change is committed at once.
+pub(super) fn step_number(scope: &mut Scope, field: NodeId, steps: f64) {
+    if !scope.dom().is_editable(field)
+        || !fire_input_event(scope, field, "beforeinput", "insertText", None)
+    {
+        return;
+    }
+    let before = scope.dom().value(field);
+    scope.mutate(|dom| dom.step_value(field, steps));
+    if scope.dom().value(field) != before {
+        scope.state::<InputState>().value_before_edits = None;
+        announce_change(scope, field);
+    }
+}
+
+/// Fires `change` if the user has edited the field, and its value is no longer what it was before.
 pub(crate) fn commit_edits(scope: &mut Scope, field: NodeId) {
     let before = scope.state::<InputState>().value_before_edits.take();
-    if before.is_some_and(|it| it != scope.dom().raw_value(field))
-        && scope.dom().control(field).is_typed
-    {
+    if before.is_some_and(|it| it != scope.dom().raw_value(field)) {
         fire(scope, field, "change", Flags::BUBBLES);
     }
 }
@@ -175,15 +254,14 @@ pub(crate) fn edit_by_key(scope: &mut Scope, field: NodeId, key: &str) -> bool {
     } else {
         new
     };
-    scope.dom_mut().update_control(field, |it| it.selection = (anchor, new));
+    select_for_user(scope, field, (anchor, new));
+    announce_selection(scope);
     true
 }
 
 /// For a double click.
-pub(crate) fn select_word(scope: &Scope, field: NodeId, at: usize) {
+pub(crate) fn select_word(scope: &mut Scope, field: NodeId, at: usize) {
     let text: Vec<_> = scope.dom().raw_value(field).encode_utf16().collect();
     let start = beside(&text, (at + 1).min(text.len()), false, true);
-    scope
-        .dom_mut()
-        .update_control(field, |it| it.selection = (start, beside(&text, start, true, true)));
+    select_for_user(scope, field, (start, beside(&text, start, true, true)));
 }

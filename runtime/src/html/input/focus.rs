@@ -1,154 +1,189 @@
+//! Moving the focus. Where a listener moves it too, the steps are Chromium's: the standard leaves
+//! that open.
+//!
 //! <https://html.spec.whatwg.org/multipage/interaction.html#focus-processing-model>
 
-use boa_engine::JsString;
-use jsloop_dom::{Focus, NodeId};
+use jsloop_dom::{Focus, NodeId, StartingPoint};
 
 use super::InputState;
-use super::aiming::for_input;
 use super::editing::commit_edits;
+use super::focus_fixup::cancel_focus_fixup;
+use super::focusable::{focusable_area, is_focusable};
 use super::mouse_defaults::close_list;
+use super::selection::{enter_field, select_by_script};
+use super::tabbing::note_focused_radio;
 use super::ui_events::FOCUS_EVENT;
+use super::window_focus::has_system_focus;
 use crate::agent::Scope;
-use crate::dom::dispatch::{Flags, fire_with};
-use crate::html::rendering::geometry::metrics;
+use crate::dom::dispatch::{Flags, fire_with, may_be_heard};
 use crate::html::rendering::scrolling::scroll_into_view;
-use crate::realm::webidl::ToJs;
+use crate::realm::webidl::{Call, ToJs};
 
-pub(crate) fn is_focusable(scope: &Scope, element: NodeId) -> bool {
-    let may_be = scope.dom().tab_index(element).is_some() && !is_inert(scope, element);
-    may_be && for_input(scope, || metrics(scope, element)).is_some_and(|it| it.is_visible)
-}
+pub(super) const FOCUS_EVENTS: [&str; 3] = ["focus", "focusin", "DOMFocusIn"];
+pub(super) const BLUR_EVENTS: [&str; 3] = ["blur", "focusout", "DOMFocusOut"];
 
-/// <https://html.spec.whatwg.org/multipage/interaction.html#inert>
-fn is_inert(scope: &Scope, element: NodeId) -> bool {
-    let dom = scope.dom();
-    let modal = dom.modal_dialogs(scope.document()).last();
-    let decides = |it: &NodeId| dom.has_attribute(*it, "inert") || Some(*it) == modal;
-    let nearest = dom.composed_ancestors(element).find(decides);
-    nearest.map_or(modal.is_some(), |it| dom.has_attribute(it, "inert"))
+/// Its target, its type and its related target.
+pub(super) type HeldEvent = (NodeId, &'static str, Option<NodeId>);
+
+/// What happens to an element as it takes the focus, before its listeners are told.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Arrival {
+    /// Whether the focus is drawn.
+    pub(super) is_visible: bool,
+    pub(super) scrolls: bool,
+    pub(super) selects_all: bool,
 }
 
 /// `is_visible` is whether the focus is to be drawn, if script has said.
+///
+/// <https://html.spec.whatwg.org/multipage/interaction.html#focusing-steps>
 pub(crate) fn focus_by_script(
     scope: &mut Scope,
     element: NodeId,
     prevents_scroll: bool,
     is_visible: Option<bool>,
 ) {
-    if is_focusable(scope, element) {
+    let area = focusable_area(scope, element).or_else(|| {
+        // Deviation: Chromium's labels pass the focus on.
+        let label = Some(element).filter(|&it| scope.dom().is_one_of(it, "label"))?;
+        let control = scope.dom().labeled_control(label)?;
+        focusable_area(scope, control)
+    });
+    if area.is_some() {
         let is_visible = is_visible.unwrap_or(!scope.state::<InputState>().mouse_was_last);
-        focus(scope, Some(element), is_visible);
-        if !prevents_scroll {
-            scroll_into_view(scope, element, ["center if needed"; 2]);
-        }
+        let arrival = Arrival { is_visible, scrolls: !prevents_scroll, selects_all: false };
+        update_focus(scope, area, arrival);
+    }
+}
+
+/// <https://html.spec.whatwg.org/multipage/interaction.html#unfocusing-steps>
+pub(crate) fn blur_by_script(scope: &mut Scope, element: NodeId) {
+    let focused = scope.dom().focused(scope.document());
+    if focused.is_some_and(|it| scope.dom().retarget(it, Some(element)) == element) {
+        clear_focus(scope);
+    }
+}
+
+pub(crate) fn clear_focus(scope: &mut Scope) {
+    update_focus(scope, None, Arrival::default());
+}
+
+/// Does not scroll. The focus stays where it is if the new element cannot take it.
+pub(crate) fn focus(scope: &mut Scope, new: Option<NodeId>, is_visible: bool) {
+    let old = scope.dom().focused(scope.document());
+    if old != new && new.is_none_or(|it| is_focusable(scope, it)) {
+        update_focus(scope, new, Arrival { is_visible, ..Arrival::default() });
     }
 }
 
 /// <https://html.spec.whatwg.org/multipage/interaction.html#focus-update-steps>
-pub(crate) fn focus(scope: &mut Scope, new: Option<NodeId>, is_visible: bool) {
+pub(super) fn update_focus(scope: &mut Scope, mut new: Option<NodeId>, arrival: Arrival) {
     let old = scope.dom().focused(scope.document());
     if old == new {
         return;
     }
+    cancel_focus_fixup(scope);
     if let Some(old) = old {
-        scope.dom_mut().set_focus(scope.document(), None);
-        commit_edits(scope, old);
-        close_list(scope, old);
-        fire_focus_events(scope, old, ["blur", "focusout"], new);
+        new = leave(scope, old, new);
     }
-    // A listener may have moved the focus itself.
-    let Some(element) = new.filter(|&it| {
-        scope.dom().focused(scope.document()).is_none() && scope.dom().is_in_page(it)
-    }) else {
-        return;
+    if let Some(new) = new.filter(|&it| is_in_this_document(scope, it) && is_focusable(scope, it)) {
+        arrive(scope, new, old, arrival);
+    }
+}
+
+fn is_in_this_document(scope: &Scope, element: NodeId) -> bool {
+    scope.dom()[element].document == scope.document()
+}
+
+/// Returns what is to have the focus next, unless a listener has chosen for itself.
+fn leave(scope: &mut Scope, old: NodeId, new: Option<NodeId>) -> Option<NodeId> {
+    let document = scope.document();
+    scope.dom_mut().set_focus(document, None);
+    scope.dom_mut().page_mut(document).input_targets.starting_point = Some(StartingPoint::At(old));
+    scope.state::<InputState>().armed = None;
+    close_list(scope, old);
+    commit_edits(scope, old);
+
+    let unless_taken = |scope: &Scope, new: Option<NodeId>| {
+        new.filter(|_| scope.dom().focused(document).is_none())
     };
-    let is_visible = is_visible || scope.dom().is_text_field(element);
-    scope.dom_mut().set_focus(scope.document(), Some(Focus { element, is_visible }));
+    let [blur, bubbling @ ..] = BLUR_EVENTS;
+    tell_of_move(scope, old, blur, new);
+    let new = unless_taken(scope, new);
+    for kind in bubbling {
+        tell_of_move(scope, old, kind, new);
+    }
+    unless_taken(scope, new)
+}
+
+fn arrive(scope: &mut Scope, element: NodeId, old: Option<NodeId>, arrival: Arrival) {
+    let (document, is_field) = (scope.document(), scope.dom().is_text_field(element));
+    let is_visible = arrival.is_visible || is_field;
+    scope.dom_mut().set_focus(document, Some(Focus { element, is_visible }));
+    scope.dom_mut().page_mut(document).input_targets.starting_point = None;
     scope.state::<InputState>().value_before_edits = None;
-    fire_focus_events(scope, element, ["focus", "focusin"], old);
-}
-
-/// <https://html.spec.whatwg.org/multipage/webappapis.html#focus-fixup-rule>
-pub(crate) fn fix_up_focus(scope: &mut Scope) {
-    let focused = scope.dom().focused(scope.document());
-    if focused.is_some_and(|it| !is_focusable(scope, it)) {
-        focus(scope, None, false);
-    }
-}
-
-/// Takes the element that had the focus, and its ancestors until it was removed.
-///
-/// Deviation: the standard fires nothing. Chromium does, though just before the removal.
-pub(crate) fn blur_removed(scope: &mut Scope, path: Vec<NodeId>) {
-    let Some(&element) = path.first() else { return };
-    if hears_of_removal(scope, &path) {
-        scope.note_once("a focused element was removed: its listeners hear of the blur just after that, and in Chromium just before");
-    }
-    let outer = std::mem::replace(&mut scope.state::<InputState>().former_path, path);
-    commit_edits(scope, element);
-    fire_focus_events(scope, element, ["blur", "focusout"], None);
-    scope.state::<InputState>().former_path = outer;
-}
-
-/// Whether the part of a path that has left the page listens for the loss of the focus.
-fn hears_of_removal(scope: &mut Scope, path: &[NodeId]) -> bool {
-    let is_edited = scope.state::<InputState>().value_before_edits.is_some();
-    let is_fired = |kind: &JsString| {
-        *kind == "blur" || *kind == "focusout" || (is_edited && *kind == "change")
-    };
-    let removed: Vec<_> = path.iter().copied().filter(|&it| !scope.dom()[it].connected).collect();
-    removed.into_iter().any(|node| {
-        let wrapper = scope.wrap(node);
-        scope.target_of(wrapper).is_some_and(|target| {
-            target.borrow().data().listeners.iter().any(|it| is_fired(&it.kind))
-        })
-    })
-}
-
-fn fire_focus_events(scope: &mut Scope, target: NodeId, kinds: [&str; 2], related: Option<NodeId>) {
-    for (kind, bubbles) in kinds.into_iter().zip([false, true]) {
-        let fields = [
-            ("relatedTarget", related.to_js(scope).unwrap_or_default()),
-            ("view", scope.window().into()),
-        ];
-        fire_with(scope, target, &FOCUS_EVENT, kind, Flags { bubbles, ..Flags::COMPOSED }, fields);
-    }
-}
-
-/// Past either end the focus leaves the page's elements.
-pub(crate) fn move_focus(scope: &mut Scope, is_backward: bool) {
-    let (mut order, current) =
-        (scope.dom().tab_order(scope.document()), scope.dom().focused(scope.document()));
-    if is_backward {
-        order.reverse();
-    }
-    let is_passed = |it: &NodeId| {
-        current.is_some_and(|current| scope.dom().tree_order(*it, current).is_lt() != is_backward)
-    };
-    let start = order
-        .iter()
-        .position(|&it| Some(it) == current)
-        .map_or_else(|| order.iter().take_while(|it| is_passed(it)).count(), |it| it + 1);
-    let group = current.map(|it| scope.dom().radio_group(it)).unwrap_or_default();
-    let next =
-        order[start..].iter().copied().find(|&it| !group.contains(&it) && is_focusable(scope, it));
-    if let Some(next) = next {
-        if scope.dom().is_one_of(next, "input") {
-            let length = scope.dom().raw_value(next).encode_utf16().count();
-            scope.dom_mut().update_control(next, |it| it.selection = (0, length));
+    note_focused_radio(scope, element);
+    if is_field {
+        if arrival.selects_all && scope.dom().is_one_of(element, "input") {
+            select_by_script(scope, element, (0, usize::MAX), false);
         }
-        scroll_into_view(scope, next, ["center if needed"; 2]);
+        enter_field(scope, element);
     }
-    focus(scope, next, true);
+    if arrival.scrolls {
+        scroll_into_view(scope, element, ["center if hidden", "center if hidden, or nearest"]);
+    }
+    for kind in FOCUS_EVENTS {
+        if scope.dom().focused(document) != Some(element) {
+            return;
+        }
+        tell_of_move(scope, element, kind, old);
+    }
 }
 
-/// <https://html.spec.whatwg.org/multipage/interaction.html#flush-autofocus-candidates>
-pub(crate) fn flush_autofocus_candidates(scope: &mut Scope) {
-    let candidates = std::mem::take(&mut scope.state::<InputState>().autofocus_candidates);
-    if let Some(first) = candidates
-        .into_iter()
-        .find(|&it| scope.dom().focused(scope.document()).is_none() && is_focusable(scope, it))
-    {
-        focus_by_script(scope, first, false, None);
+/// Deviation: during a few changes to the tree, Chromium holds back the focus events that bubble.
+/// They then miss the former ancestors of an element that has been removed.
+pub(crate) fn holding_focus_events<T>(c: &mut Call, change: impl FnOnce(&mut Call) -> T) -> T {
+    if c.state::<InputState>().held_focus_events.is_some() {
+        return change(c);
     }
+    c.state::<InputState>().held_focus_events = Some(Vec::new());
+    let result = change(c);
+    let held = c.state::<InputState>().held_focus_events.take();
+    for (target, kind, related) in held.into_iter().flatten() {
+        fire_focus_event(c, target, kind, related);
+    }
+    result
+}
+
+fn bubbles(kind: &str) -> bool {
+    !matches!(kind, "focus" | "blur")
+}
+
+fn tell_of_move(scope: &mut Scope, target: NodeId, kind: &'static str, related: Option<NodeId>) {
+    if !has_system_focus(scope) {
+        return;
+    }
+    if let Some(held) = &mut scope.state::<InputState>().held_focus_events
+        && bubbles(kind)
+    {
+        return held.push((target, kind, related));
+    }
+    fire_focus_event(scope, target, kind, related);
+}
+
+pub(super) fn fire_focus_event(
+    scope: &mut Scope,
+    target: NodeId,
+    kind: &str,
+    related: Option<NodeId>,
+) {
+    if !may_be_heard(scope, Some(target), kind) {
+        return;
+    }
+    let fields = [
+        ("relatedTarget", related.to_js(scope).unwrap_or_default()),
+        ("view", scope.window().into()),
+    ];
+    let flags = Flags { bubbles: bubbles(kind), ..Flags::COMPOSED };
+    fire_with(scope, target, &FOCUS_EVENT, kind, flags, fields);
 }

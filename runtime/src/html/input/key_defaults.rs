@@ -4,17 +4,17 @@ use jsloop_dom::{Dom, NodeId};
 use jsloop_render::canvas::Vec2;
 
 use super::InputState;
-use super::editing::{break_line, edit_by_key, insert_text};
-use super::focus::{focus, move_focus};
+use super::close_requests::process_close_watchers;
+use super::editing::{break_line, clear_search, edit_by_key, step_number, type_into};
+use super::focus::focus_by_script;
+use super::focusable::is_focusable;
 use super::keyboard::key_target;
 use super::mouse::synthetic_click;
 use super::mouse_defaults::{choose_for_user, close_list, toggle_list};
+use super::tabbing::move_focus;
 use crate::agent::Scope;
-use crate::dom::dispatch::{Flags, fire_with};
-use crate::dom::event::EVENT;
 use crate::html::forms::activation::announce_change;
 use crate::html::forms::submission::submit_implicitly;
-use crate::html::forms::toggling::close_dialog;
 use crate::html::rendering::geometry::viewport_size;
 use crate::html::rendering::scrolling::scroll_for_user;
 
@@ -25,6 +25,11 @@ const PAGE: f64 = 0.875;
 fn is_button(dom: &Dom, node: NodeId) -> bool {
     dom.is_one_of(node, "button summary")
         || matches!(dom.input_type(node), "button" | "image" | "reset" | "submit")
+}
+
+fn has_default_button(dom: &Dom, node: NodeId) -> bool {
+    let form = dom.is_one_of(node, "input").then(|| dom.form_owner(node)).flatten();
+    form.is_some_and(|form| dom.listed_elements(form).iter().any(|&it| dom.is_submit_button(it)))
 }
 
 /// Forward or back along a list.
@@ -61,14 +66,15 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
             move_focus(scope, is_backward);
         }
         ("Escape", _) => dismiss(scope, target),
-        ("Enter", _) if scope.dom().is_one_of(target, "a area") => {
-            synthetic_click(scope, target, true)
-        }
+        ("Enter", _) if scope.dom().is_link(target) => synthetic_click(scope, target, true),
         (" ", _) if is_button(&scope.dom(), target) || scope.dom().is_checkable(target) => {
             scope.state::<InputState>().armed = Some(target);
             return false;
         }
-        ("ArrowUp" | "ArrowDown", Some(step)) if matches!(kind, "number" | "range") => {
+        ("ArrowUp" | "ArrowDown", Some(step)) if kind == "number" => {
+            step_number(scope, target, -step as f64)
+        }
+        ("ArrowUp" | "ArrowDown", Some(step)) if kind == "range" => {
             step_for_user(scope, target, -step as f64)
         }
         (_, Some(step)) if kind == "range" => step_for_user(scope, target, step as f64),
@@ -82,16 +88,16 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
     true
 }
 
-pub(crate) fn key_press_default(scope: &mut Scope, character: char) {
-    let target = key_target(scope);
+/// `target` is that of the `keypress` event, whose listeners may have moved the focus since.
+pub(crate) fn key_press_default(scope: &mut Scope, target: NodeId, character: char) {
     let (is_field, is_select) =
         (scope.dom().is_text_field(target), scope.dom().is_one_of(target, "select"));
     match character {
         '\r' if is_button(&scope.dom(), target) => synthetic_click(scope, target, true),
         '\r' if is_field => break_line(scope, target),
-        '\r' if scope.dom().is_one_of(target, "input") => submit_implicitly(scope, target),
+        '\r' if has_default_button(&scope.dom(), target) => submit_implicitly(scope, target),
         '\r' | ' ' if is_select => toggle_list(scope, target),
-        _ if is_field => insert_text(scope, &character.to_string()),
+        _ if is_field => type_into(scope, target, &character.to_string()),
         _ if is_select => {
             let starts = |it: &NodeId| {
                 scope
@@ -132,17 +138,14 @@ fn dismiss(scope: &mut Scope, target: NodeId) {
     if scope.dom().is_one_of(target, "select") && scope.dom().control(target).is_open {
         return close_list(scope, target);
     }
-    let modal = scope.dom().modal_dialogs(scope.document()).last();
-    if let Some(dialog) =
-        modal.filter(|&it| fire_with(scope, it, &EVENT, "cancel", Flags::CANCELABLE, []))
-    {
-        close_dialog(scope, dialog, None);
+    if !clear_search(scope, target) {
+        process_close_watchers(scope);
     }
 }
 
 fn step_for_user(scope: &mut Scope, input: NodeId, steps: f64) {
     let before = scope.dom().value(input);
-    scope.dom_mut().step_value(input, steps);
+    scope.mutate(|dom| dom.step_value(input, steps));
     if scope.dom().value(input) != before {
         announce_change(scope, input);
     }
@@ -150,11 +153,13 @@ fn step_for_user(scope: &mut Scope, input: NodeId, steps: f64) {
 
 fn next_radio(scope: &mut Scope, radio: NodeId, step: isize) {
     let mut group = scope.dom().radio_group(radio);
-    group.retain(|&it| !scope.dom().is_disabled_control(it));
+    group.retain(|&it| is_focusable(scope, it));
     if let Some(index) = group.iter().position(|&it| it == radio) {
         let next = group[(index as isize + step).rem_euclid(group.len() as isize) as usize];
-        focus(scope, Some(next), true);
-        synthetic_click(scope, next, true);
+        if next != radio {
+            focus_by_script(scope, next, false, Some(true));
+            synthetic_click(scope, next, true);
+        }
     }
 }
 

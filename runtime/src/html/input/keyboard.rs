@@ -5,6 +5,7 @@
 use boa_engine::{JsString, JsValue};
 use jsloop_dom::NodeId;
 
+use super::close_requests::note_user_activation;
 use super::key_defaults::{key_down_default, key_press_default};
 use super::mouse::synthetic_click;
 use super::ui_events::KEYBOARD_EVENT;
@@ -46,6 +47,9 @@ fn fire_key_event(
 
 pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     scope.state::<InputState>().mouse_was_last = false;
+    if key.key != "Escape" {
+        note_user_activation(scope);
+    }
     let repeats = !scope.state::<InputState>().keys_down.insert(key.code.clone());
     if !fire_key_event(scope, "keydown", key, repeats, None) || key_down_default(scope, &key.key) {
         return;
@@ -56,10 +60,11 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     } else {
         key.key.parse().ok().filter(|_| !(control || meta || alt))
     };
+    let target = key_target(scope);
     if let Some(character) = character
         && fire_key_event(scope, "keypress", key, repeats, Some(character))
     {
-        key_press_default(scope, character);
+        key_press_default(scope, target, character);
     }
 }
 
@@ -68,6 +73,7 @@ pub(crate) fn key_up(scope: &mut Scope, key: &Key) {
     let armed = scope.state::<InputState>().armed.take_if(|_| key.key == " ");
     if fire_key_event(scope, "keyup", key, false, None)
         && let Some(element) = armed.filter(|&it| it == key_target(scope))
+        && !(scope.dom().input_type(element) == "radio" && scope.dom().is_checked(element))
     {
         synthetic_click(scope, element, true);
     }

@@ -1,28 +1,41 @@
 //! What the user does. The window and a list of actions both come through [`queue_input`].
 
 pub(crate) mod aiming;
+pub(crate) mod autofocus;
+pub(crate) mod close_requests;
 pub(crate) mod editing;
 pub(crate) mod focus;
+pub(crate) mod focus_fixup;
+pub(crate) mod focusable;
+pub(crate) mod hovering;
 pub(crate) mod key_defaults;
 pub(crate) mod keyboard;
 pub(crate) mod keys;
 pub(crate) mod mouse;
 pub(crate) mod mouse_defaults;
+pub(crate) mod mouse_events;
 pub(crate) mod playing;
+pub(crate) mod pointer_capture;
+pub(crate) mod selection;
+pub(crate) mod tabbing;
 pub(crate) mod ui_events;
+pub(crate) mod window_focus;
 
 use boa_engine::JsValue;
 use jsloop_dom::NodeId;
 use jsloop_event_loop::TaskSource;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::editing::insert_text;
 use self::keyboard::{key_down, key_up};
 use self::mouse::{mouse_button, mouse_left, queue_mouse_move, turn_wheel};
 use self::ui_events::{
     COMPOSITION_EVENT, FOCUS_EVENT, INPUT_EVENT, KEYBOARD_EVENT, MOUSE_EVENT, POINTER_EVENT,
-    UI_EVENT, WHEEL_EVENT,
+    TEXT_EVENT, UI_EVENT, WHEEL_EVENT,
 };
+use self::window_focus::set_system_focus;
+use super::forms::dialog::Dialogs;
+use super::forms::toggling::ToggleTask;
 use super::navigation::navigable::Navigable;
 use super::rendering::update::{queue_visibility_change, resize};
 use crate::agent::Scope;
@@ -38,6 +51,7 @@ pub(crate) static UI_EVENTS: Api = Api {
         &KEYBOARD_EVENT,
         &MOUSE_EVENT,
         &POINTER_EVENT,
+        &TEXT_EVENT,
         &UI_EVENT,
         &WHEEL_EVENT,
     ],
@@ -56,26 +70,34 @@ pub(crate) struct InputState {
     value_before_edits: Option<String>,
     /// Focus that script moves is drawn unless the last input came from the mouse.
     mouse_was_last: bool,
-    /// The way that events take to an element which is being told of its removal.
-    pub(crate) former_path: Vec<NodeId>,
+    focus_fixup: focus_fixup::Fixup,
+    /// Focus events that wait until a change to the tree is complete.
+    held_focus_events: Option<Vec<focus::HeldEvent>>,
+    /// At most one of each group.
+    last_focused_radios: Vec<NodeId>,
+    selection: selection::SelectionState,
+    close_watchers: close_requests::CloseWatchers,
+    is_autofocus_processed: bool,
     pub(crate) autofocus_candidates: Vec<NodeId>,
     /// Elements whose `click()` or submission is under way.
     pub(crate) busy: Vec<NodeId>,
-    /// Each open dialog, and what had the focus before it was shown.
-    pub(crate) focus_before_dialogs: Vec<[NodeId; 2]>,
-    /// Dialogs and `<details>` elements with a `toggle` event queued.
-    pub(crate) toggling: FxHashSet<NodeId>,
+    pub(crate) dialogs: Dialogs,
+    /// By dialog or `<details>`.
+    pub(crate) toggle_tasks: FxHashMap<NodeId, ToggleTask>,
 }
 
 impl InputState {
     pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
         self.autofocus_candidates
             .iter()
-            .chain(&self.toggling)
+            .chain(self.toggle_tasks.keys())
             .chain(&self.armed)
-            .chain(self.focus_before_dialogs.iter().flatten())
+            .chain(&self.last_focused_radios)
             .copied()
             .chain(self.mouse.nodes_in_use())
+            .chain(self.selection.nodes_in_use())
+            .chain(self.close_watchers.nodes_in_use())
+            .chain(self.dialogs.nodes_in_use())
     }
 }
 
@@ -110,6 +132,7 @@ fn handle_input(scope: &mut Scope, input: Input) {
         Input::KeyDown(key) => key_down(scope, &key),
         Input::KeyUp(key) => key_up(scope, &key),
         Input::Text(text) => insert_text(scope, &text),
+        Input::Focused(has_focus) => set_system_focus(scope, has_focus),
         _ => {}
     }
 }
@@ -135,6 +158,7 @@ fn name_of(input: &Input) -> &'static str {
         Input::KeyDown(_) => "key press",
         Input::KeyUp(_) => "key release",
         Input::Modifiers(_) => "change of modifier keys",
+        Input::Focused(_) => "change of the window's focus",
         _ => "text input",
     }
 }

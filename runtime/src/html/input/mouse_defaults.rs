@@ -1,17 +1,21 @@
 //! What pressing and dragging do unless a listener prevents it.
 
-use jsloop_dom::NodeId;
+use jsloop_dom::{NodeId, StartingPoint};
 use jsloop_render::canvas::Point;
 
 use super::InputState;
 use super::aiming::for_input;
 use super::editing::select_word;
-use super::focus::{focus, is_focusable};
+use super::focus::focus;
+use super::focusable::{focusable_area, is_click_focusable};
+use super::mouse::input_targets;
+use super::selection::select_for_user;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::html::forms::activation::announce_change;
 use crate::html::rendering::geometry::metrics;
 use crate::html::rendering::update::laid_out;
+use crate::outside::remote::Button;
 
 /// The radius of a range's thumb, whose centre stays this far from either end.
 const THUMB: f64 = 8.0;
@@ -19,21 +23,52 @@ const THUMB: f64 = 8.0;
 /// A control that follows the pointer until the button comes up, with its value at the start.
 pub(crate) struct Drag(NodeId, String);
 
+impl Drag {
+    pub(super) fn control(&self) -> NodeId {
+        self.0
+    }
+}
+
+/// What a press on the target gives the focus to.
+fn clicked_area(scope: &Scope, target: NodeId) -> Option<NodeId> {
+    let focused = scope.dom().focused(scope.document());
+    let ancestors: Vec<_> = scope.dom().composed_ancestors(target).collect();
+    ancestors.into_iter().find_map(|it| {
+        if scope.dom().delegates_focus(it) {
+            return focusable_area(scope, it);
+        }
+        (Some(it) == focused || is_click_focusable(scope, it)).then_some(it)
+    })
+}
+
 pub(crate) fn press_default(
     scope: &mut Scope,
-    target: NodeId,
+    button: Button,
     point: Point,
     count: u32,
 ) -> Option<Drag> {
-    let ancestors: Vec<_> = scope.dom().composed_ancestors(target).collect();
-    let focusable = ancestors.into_iter().find(|&it| is_focusable(scope, it));
-    let drag = focusable.map(|it| Drag(it, scope.dom().value(it)));
-    // A range moves before it takes the focus.
-    drag.iter().for_each(|drag| drag_to(scope, drag, point, true));
-    focus(scope, focusable, false);
-    let control = focusable?;
+    let target = input_targets(scope).under_mouse.element?;
+    let area = clicked_area(scope, target);
+    let is_pressed = |&it: &NodeId| button == Button::Main && scope.dom().contains(it, target);
+    let control = area.filter(is_pressed);
+    let drag = control.map(|it| Drag(it, scope.dom().value(it)));
+    // A range moves before it takes the focus, and a caret is placed after.
+    let is_range = control.is_some_and(|it| scope.dom().input_type(it) == "range");
+    drag.iter().filter(|_| is_range).for_each(|drag| drag_to(scope, drag, point, true));
+    focus(scope, area, false);
+    if area.is_none() && scope.dom().focused(scope.document()).is_none() {
+        let start = scope.dom().is_in_page(target).then_some(StartingPoint::At(target));
+        input_targets(scope).starting_point = start;
+        scope.state::<InputState>().selection.field = None;
+    }
+    let control = control.filter(|&it| scope.dom().focused(scope.document()) == Some(it))?;
+    drag.iter().filter(|_| !is_range).for_each(|drag| drag_to(scope, drag, point, true));
     if scope.dom().is_one_of(control, "select") {
         press_select(scope, control, target);
+    }
+    if count > 2 && scope.dom().is_one_of(control, "input") && scope.dom().is_text_field(control) {
+        select_for_user(scope, control, (0, usize::MAX));
+        return None;
     }
     if count == 2 && scope.dom().is_text_field(control) {
         let (_, caret) = scope.dom().control(control).selection;
@@ -50,9 +85,8 @@ pub(crate) fn drag_to(scope: &mut Scope, Drag(control, _): &Drag, point: Point, 
         let length = scope.dom().raw_value(*control).encode_utf16().count();
         let caret = laid_out(scope).caret_at(*control, within).unwrap_or(length).min(length);
         let keeps_anchor = !is_start || scope.state::<InputState>().modifiers.shift;
-        scope.dom_mut().update_control(*control, |it| {
-            it.selection = (if keeps_anchor { it.selection.0 } else { caret }, caret)
-        });
+        let anchor = if keeps_anchor { scope.dom().control(*control).selection.0 } else { caret };
+        select_for_user(scope, *control, (anchor, caret));
     } else if scope.dom().input_type(*control) == "range" {
         let (before, (least, most)) = (scope.dom().value(*control), scope.dom().bounds(*control));
         let share = (within.x - THUMB) / (metrics.content_box.width() - 2.0 * THUMB).max(1.0);

@@ -141,6 +141,13 @@ pub(crate) static INPUT_EVENT: Interface = event_interface(
     &[&[field("data", NULLABLE), field("inputType", STRING), field("isComposing", BOOLEAN)]],
 );
 
+/// <https://w3c.github.io/uievents/#legacy-textevent-events>
+pub(crate) static TEXT_EVENT: Interface = Interface::new(
+    "TextEvent",
+    &[&[field("data", STRING), method("initTextEvent", 1, |c| initialize(c, "view data"))]],
+)
+.extends(&UI_EVENT);
+
 pub(crate) static COMPOSITION_EVENT: Interface =
     event_interface("CompositionEvent", &UI_EVENT, &[&[field("data", STRING)]]);
 

@@ -30,6 +30,10 @@ pub(crate) struct Navigable {
     pub(crate) viewport: Cell<Viewport>,
     pub(crate) refresh_interval: Cell<Duration>,
     pub(crate) is_hidden: Cell<bool>,
+    /// Whether its window has the keyboard.
+    pub(crate) has_focus: Cell<bool>,
+    /// Whether hiding it took the focus away, so that showing it gives that back.
+    pub(crate) had_focus_when_hidden: Cell<bool>,
     /// What the user has yet to do.
     pub(crate) actions: RefCell<Actions>,
     pub(crate) session_storage: StorageArea,
@@ -56,6 +60,8 @@ impl Navigable {
             viewport: Cell::new(options.viewport),
             refresh_interval: Cell::new(refresh_interval(options.refresh_rate)),
             is_hidden: Cell::new(false),
+            has_focus: Cell::new(true),
+            had_focus_when_hidden: Cell::new(false),
             actions: RefCell::default(),
             session_storage: StorageArea::default(),
             reload_at: Cell::default(),

@@ -90,12 +90,17 @@ pub(crate) fn scroll_this_into_view(c: &mut Call) -> Outcome {
 /// How far to scroll so that a range comes to a place in a view.
 fn distance((start, end): (f64, f64), (view_start, view_end): (f64, f64), place: &str) -> f64 {
     let (to_start, to_end) = (start - view_start, end - view_end);
+    let is_hidden = end <= view_start || start >= view_end;
     match place {
         "start" => to_start,
         "end" => to_end,
         "center" => to_start.midpoint(to_end),
         _ if (to_start >= 0.0) == (to_end <= 0.0) => 0.0,
         "center if needed" => to_start.midpoint(to_end),
+        "center if hidden" | "center if hidden, or nearest" if is_hidden => {
+            to_start.midpoint(to_end)
+        }
+        "center if hidden" => 0.0,
         _ if to_start.abs() < to_end.abs() => to_start,
         _ => to_end,
     }

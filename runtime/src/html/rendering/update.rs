@@ -17,8 +17,10 @@ use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, fire, new_event};
 use crate::dom::event::EVENT;
 use crate::html::ONLY_IN_WINDOWS;
-use crate::html::input::focus::{fix_up_focus, flush_autofocus_candidates};
-use crate::html::input::mouse::update_hover;
+use crate::html::input::autofocus::flush_autofocus_candidates;
+use crate::html::input::focus_fixup::queue_focus_fixup;
+use crate::html::input::hovering::update_hover;
+use crate::html::input::window_focus::set_system_focus;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::scripting::callbacks::call_with;
 use crate::outside::clock::milliseconds;
@@ -104,7 +106,7 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     });
     scope.for_each_realm(|scope| run_animation_frame_callbacks(scope, time));
     scope.for_each_realm(|scope| run_stage(scope, Stage::ResizeObservations, time));
-    scope.for_each_realm(fix_up_focus);
+    scope.for_each_realm(|scope| queue_focus_fixup(scope));
     scope.for_each_realm(|scope| run_stage(scope, Stage::Intersections, time));
     scope.for_each_realm(|scope| _ = note_failure(scope, present(scope, time)));
 }
@@ -188,13 +190,17 @@ fn note_layout(scope: &Scope) -> bool {
 pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
     // Animations stand still within a task, and reading geometry in a loop costs one layout.
     let lay_out = || lay_out(scope, scope.agent.task_started.get());
+    let is_new = note_layout(scope);
     note_failure(
         scope,
-        match note_layout(scope) && scope.remark_on_forced_layout() {
+        match is_new && scope.remark_on_forced_layout() {
             true => scope.rendering_step("forced layout", lay_out),
             false => lay_out(),
         },
     );
+    if is_new {
+        queue_focus_fixup(scope);
+    }
     std::cell::RefMut::map(Rendering::of(scope), |it| &mut it.renderer)
 }
 
@@ -208,10 +214,8 @@ pub(crate) fn install_web_fonts(scope: &Scope) {
 
 /// For events that Chromium holds until the next frame.
 pub(crate) fn fire_in_next_frame(scope: &Scope, target: NodeId, kind: &'static str, flags: Flags) {
-    if !Rendering::of(scope).frame_events.iter().any(|it| (it.0, it.1) == (target, kind)) {
-        Rendering::of(scope).frame_events.push((target, kind, flags));
-        request_frame(scope);
-    }
+    Rendering::of(scope).frame_events.push((target, kind, flags));
+    request_frame(scope);
 }
 
 pub(crate) fn lay_out(scope: &Scope, time: Duration) -> Result<(), RenderError> {
@@ -270,9 +274,18 @@ pub(crate) fn resize(scope: &Scope, viewport: Viewport) {
 /// <https://html.spec.whatwg.org/multipage/interaction.html#update-the-visibility-state>
 pub(crate) fn queue_visibility_change(scope: &Scope, hidden: bool) {
     scope.queue_task("change of visibility", TaskSource::UserInteraction, move |scope| {
-        if Navigable::of(scope).is_hidden.get() != hidden {
-            set_hidden(scope, hidden);
-            fire(scope, scope.document(), "visibilitychange", Flags::BUBBLES);
+        let navigable = Navigable::of(scope);
+        if navigable.is_hidden.get() == hidden {
+            return;
+        }
+        if hidden {
+            navigable.had_focus_when_hidden.set(navigable.has_focus.get());
+            set_system_focus(scope, false);
+        }
+        set_hidden(scope, hidden);
+        fire(scope, scope.document(), "visibilitychange", Flags::BUBBLES);
+        if !hidden && navigable.had_focus_when_hidden.get() {
+            set_system_focus(scope, true);
         }
     });
 }

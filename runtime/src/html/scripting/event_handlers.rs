@@ -15,6 +15,7 @@ use crate::dom::abort::note_listener_on;
 use crate::dom::dispatch::{LEGACY_TYPES, open_listener_span};
 use crate::dom::event::Event;
 use crate::dom::event_target::listeners_changed;
+use crate::html::input::selection::note_selection_listener;
 use crate::html::rendering::animation_events::note_listener;
 use crate::realm::listeners::{Handler, Listener, ListenerCallback};
 use crate::realm::webidl::{Call, Member, Outcome, attribute};
@@ -30,8 +31,8 @@ pub(crate) const GLOBAL_EVENT_HANDLERS: &[Member] = handlers!(
     dragstart drop durationchange emptied ended error focus formdata gotpointercapture input invalid keydown keypress
     keyup load loadeddata loadedmetadata loadstart lostpointercapture mousedown mouseenter mouseleave mousemove
     mouseout mouseover mouseup paste pause play playing pointercancel pointerdown pointerenter pointerleave pointermove
-    pointerout pointerover pointerup progress ratechange reset resize scroll scrollend securitypolicyviolation seeked
-    seeking select slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun
+    pointerout pointerover pointerup progress ratechange reset resize scroll scrollend search securitypolicyviolation seeked
+    seeking select selectionchange slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun
     transitionstart volumechange waiting webkitanimationend webkitanimationiteration webkitanimationstart
     webkittransitionend wheel
 );
@@ -124,6 +125,7 @@ fn set_handler(scope: &mut Scope, owner: JsObject, name: &str, handler: Option<H
     let kind = kind_of(name);
     note_listener(scope, &kind);
     note_listener_on(&owner);
+    note_selection_listener(scope, &kind);
     let origin = match &handler {
         Some(Handler::Uncompiled(code)) => Some(Origin::Text(code.start.clone())),
         _ => scope.origin_if_watched(),

@@ -25,6 +25,7 @@ use crate::agent::Scope;
 use crate::dom::collections::{Query, html_collection};
 use crate::dom::dispatch::CurrentEvent;
 use crate::dom::event_target::EVENT_TARGET;
+use crate::html::input::window_focus::WINDOW_FOCUS;
 use crate::realm::api::Api;
 use crate::realm::globals::{replace, replaceable};
 use crate::realm::webidl::{Interface, LegacyObject, Member, attribute, define, getter};
@@ -45,6 +46,7 @@ pub(crate) static WINDOW_API: Api = Api {
         FRAMES_AND_IDLE_PERIODS,
         GLOBAL_EVENT_HANDLERS,
         WINDOW_EVENT_HANDLERS,
+        WINDOW_FOCUS,
     ],
     ..Api::NONE
 };

@@ -5,6 +5,8 @@
 use jsloop_dom::{Dom, DomError, NodeData, NodeId, local_name, ns};
 use jsloop_render::Renderer;
 
+use crate::html::input::focus::holding_focus_events;
+use crate::html::input::focus_fixup::{blur_before_emptying, blur_before_removal};
 use crate::html::rendering::update::laid_out;
 use crate::realm::webidl::{Call, Outcome};
 
@@ -288,7 +290,12 @@ fn rendered_text_fragment(dom: &mut Dom, document: NodeId, text: &str) -> NodeId
 }
 
 pub(crate) fn set_inner(c: &mut Call) -> Outcome {
-    let text = c.string_or_null(0)?;
+    holding_focus_events(c, replace_contents)
+}
+
+fn replace_contents(c: &mut Call) -> Outcome {
+    let (element, text) = (c.node()?, c.string_or_null(0)?);
+    blur_before_emptying(c, element);
     c.write(|dom, element| {
         let fragment = rendered_text_fragment(dom, dom[element].document, &text);
         dom.replace_all(Some(fragment), element);
@@ -297,7 +304,8 @@ pub(crate) fn set_inner(c: &mut Call) -> Outcome {
 
 /// <https://html.spec.whatwg.org/multipage/dom.html#dom-outertext>
 pub(crate) fn set_outer(c: &mut Call) -> Outcome {
-    let text = c.string_or_null(0)?;
+    let (element, text) = (c.node()?, c.string_or_null(0)?);
+    blur_before_removal(c, element)?;
     c.write(|dom, element| {
         let no_parent =
             || DomError::new("NoModificationAllowedError", "The element has no parent.");

@@ -7,7 +7,7 @@ use super::custom_elements::construct_element;
 use super::dataset::dataset;
 use super::reflect::{self, keyword};
 use crate::dom::element::ELEMENT;
-use crate::html::input::focus::{focus, focus_by_script};
+use crate::html::input::focus::{blur_by_script, focus_by_script};
 use crate::html::input::mouse::synthetic_click;
 use crate::html::rendering::css_style::inline_style;
 use crate::html::rendering::geometry::OFFSETS;
@@ -27,7 +27,7 @@ pub(crate) const HTML_OR_SVG: &[Member] = &[
     reflect::string("nonce"),
     attribute(
         "tabIndex",
-        |c| c.read(|dom, node| dom.tab_index(node).unwrap_or(-1)),
+        |c| c.read(|dom, node| dom.tab_index(node)),
         |c| {
             let index = c.long(0)?.to_string();
             c.write(|dom, node| dom.set_attribute(node, "tabindex", Some(index)))
@@ -41,9 +41,8 @@ pub(crate) const HTML_OR_SVG: &[Member] = &[
         c.ret(())
     }),
     method("blur", 0, |c| {
-        if c.dom().focused(c.document()) == Some(c.node()?) {
-            focus(c, None, false);
-        }
+        let node = c.node()?;
+        blur_by_script(c, node);
         c.ret(())
     }),
     attribute("style", inline_style, |c| {

@@ -1,0 +1,109 @@
+//! The `select` and `selectionchange` events of text fields.
+//!
+//! <https://w3c.github.io/selection-api/#selectionchange-event>
+
+use std::time::Duration;
+
+use boa_engine::JsString;
+use jsloop_dom::NodeId;
+use jsloop_event_loop::TaskSource;
+
+use super::InputState;
+use crate::agent::Scope;
+use crate::dom::dispatch::{Flags, fire};
+use crate::html::rendering::update::fire_in_next_frame;
+
+#[derive(Default)]
+pub(crate) struct SelectionState {
+    /// The field that the page's selection is in. It stays there when a button takes the focus.
+    pub(super) field: Option<NodeId>,
+    /// The targets that have a `selectionchange` event coming.
+    scheduled: Vec<NodeId>,
+    /// Until the page listens for the event no task is queued, so that it pays nothing.
+    is_heard: bool,
+    /// When the task began whose changes are waiting for a first listener.
+    unheard_since: Duration,
+}
+
+impl SelectionState {
+    pub(super) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
+        self.scheduled.iter().copied().chain(self.field)
+    }
+
+    fn forget_earlier_tasks(&mut self, task_started: Duration) {
+        if std::mem::replace(&mut self.unheard_since, task_started) != task_started {
+            self.scheduled.clear();
+        }
+    }
+}
+
+/// Called for each listener that is added to anything.
+pub(crate) fn note_selection_listener(scope: &Scope, kind: &JsString) {
+    if *kind != "selectionchange" {
+        return;
+    }
+    let state = &mut scope.state::<InputState>().selection;
+    if !std::mem::replace(&mut state.is_heard, true) {
+        state.forget_earlier_tasks(scope.agent.task_started.get());
+        state.scheduled.iter().for_each(|&target| queue_selectionchange(scope, target));
+    }
+}
+
+/// <https://w3c.github.io/selection-api/#scheduling-selectionhange-event>
+pub(crate) fn schedule_selectionchange(scope: &Scope, field: NodeId) {
+    let dom = scope.dom();
+    let target = if dom.is_in_shadow_tree(field) { dom[field].document } else { field };
+    let state = &mut scope.state::<InputState>().selection;
+    if !state.is_heard {
+        state.forget_earlier_tasks(scope.agent.task_started.get());
+    }
+    if !state.scheduled.contains(&target) {
+        state.scheduled.push(target);
+        if state.is_heard {
+            queue_selectionchange(scope, target);
+        }
+    }
+}
+
+fn queue_selectionchange(scope: &Scope, target: NodeId) {
+    scope.queue_task("`selectionchange` event", TaskSource::DomManipulation, move |scope| {
+        scope.state::<InputState>().selection.scheduled.retain(|&it| it != target);
+        let bubbles = scope.dom().is_element(target);
+        fire(scope, target, "selectionchange", Flags { bubbles, ..Flags::NONE });
+    });
+}
+
+/// Called when the field takes the focus.
+pub(super) fn enter_field(scope: &Scope, field: NodeId) {
+    let before = scope.state::<InputState>().selection.field.replace(field);
+    if before != Some(field) {
+        schedule_selectionchange(scope, field);
+    }
+}
+
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#set-the-selection-range>
+pub(crate) fn select_by_script(
+    scope: &mut Scope,
+    field: NodeId,
+    range: (usize, usize),
+    is_backward: bool,
+) {
+    if scope.mutate(|dom| dom.set_selection_range(field, range, is_backward)) {
+        fire_in_next_frame(scope, field, "select", Flags::BUBBLES);
+    }
+}
+
+/// Takes where the selection begins, and where the caret is.
+pub(super) fn select_for_user(scope: &mut Scope, field: NodeId, (anchor, caret): (usize, usize)) {
+    let range = (anchor.min(caret), anchor.max(caret));
+    scope.mutate(|dom| dom.set_selection_range(field, range, caret < anchor));
+}
+
+/// Called when the user may have finished selecting.
+pub(super) fn announce_selection(scope: &mut Scope) {
+    let Some(field) = scope.state::<InputState>().selection.field else { return };
+    let (start, end) = scope.dom().selection_range(field);
+    if start != end && scope.dom()[field].connected {
+        fire(scope, field, "select", Flags::BUBBLES);
+    }
+}
