@@ -27,6 +27,7 @@ mod pictures;
 mod policies;
 mod process;
 mod saved_files;
+mod slow_bodies;
 mod slow_servers;
 mod support;
 mod test_command;

@@ -13,6 +13,10 @@ use crate::outside::remote::IoResult;
 /// The real time after which a response is overdue.
 const GRACE: Duration = Duration::from_millis(250);
 
+/// A body that has ended by now is part of a prompt response. What is left of the grace is for the
+/// head of any other to reach the page.
+const PATIENCE: Duration = Duration::from_millis(200);
+
 struct Overdue {
     /// When the request was sent, in page time and in real time.
     sent: (Duration, Instant),
@@ -64,6 +68,27 @@ fn make_overdue(scope: &Scope, id: IoId, sent: Instant) {
     let Some(page_time) = scope.events().release_io(id) else { return };
     let overdue = Overdue { sent: (page_time, sent), response: None };
     scope.agent.slow_responses.borrow_mut().0.insert(id, overdue);
+}
+
+/// How long a response that script reads may wait for its body, so that a prompt one comes whole on
+/// every run.
+pub(crate) fn patience_for_body(scope: &Scope) -> Duration {
+    match scope.agent.clock.is_virtual() {
+        _ if scope.agent.options.schedule.is_some() => Duration::MAX,
+        true => PATIENCE,
+        false => Duration::ZERO,
+    }
+}
+
+/// A piece of a body that its head has left behind is overdue from the start. It lands as long after
+/// the head, which came at these times, as it really came. Returns false if no such rule holds.
+pub(crate) fn follow_slow_body(scope: &Scope, id: IoId, head: (Duration, Instant)) -> bool {
+    let is_followed = follows_slow_servers(scope) && scope.events().release_io(id).is_some();
+    if is_followed {
+        let overdue = Overdue { sent: head, response: None };
+        scope.agent.slow_responses.borrow_mut().0.insert(id, overdue);
+    }
+    is_followed
 }
 
 /// Takes the result of any operation.

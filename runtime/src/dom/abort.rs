@@ -53,7 +53,7 @@ pub(crate) static ABORT_CONTROLLER: Interface = Interface::new(
         getter("signal", |c| c.with(|controller: &mut Controller| controller.0.object())),
         method("abort", 0, |c| {
             let signal = c.this::<Controller>()?.borrow().data().0.clone();
-            let reason = reason_argument(c)?;
+            let reason = reason_argument(c, 0)?;
             signal.abort(c, &reason);
             c.ret(())
         }),
@@ -76,7 +76,7 @@ pub(crate) static ABORT_SIGNAL: Interface = Interface::new(
         }),
         static_method("abort", 0, |c| {
             let signal = Signal::new(c, &ABORT_SIGNAL);
-            signal.state_mut().reason = Some(reason_argument(c)?);
+            signal.state_mut().reason = Some(reason_argument(c, 0)?);
             Ok(signal.value())
         }),
         static_method("any", 1, |c| {
@@ -88,7 +88,22 @@ pub(crate) static ABORT_SIGNAL: Interface = Interface::new(
 )
 .extends(&EVENT_TARGET);
 
-pub(super) const HOST: &[Member] = &[method("whenAborted", 2, when_aborted)];
+pub(super) const HOST: &[Member] = &[
+    method("whenAborted", 2, when_aborted),
+    method("newSignal", 0, |c| {
+        if !c.has(0) {
+            return Ok(Signal::new(c, &ABORT_SIGNAL).value());
+        }
+        let source = Signal::convert(&c.given(0), c)?;
+        Ok(Signal::dependent(c, &ABORT_SIGNAL, &[source]).value())
+    }),
+    method("abortReason", 1, |c| Ok(Signal::convert(&c.given(0), c)?.reason().unwrap_or_default())),
+    method("signalAbort", 2, |c| {
+        let (signal, reason) = (Signal::convert(&c.given(0), c)?, reason_argument(c, 1)?);
+        signal.abort(c, &reason);
+        c.ret(())
+    }),
+];
 
 impl Signal {
     pub(crate) fn new(scope: &mut Scope, interface: &'static Interface) -> Self {
@@ -208,9 +223,9 @@ pub(crate) fn signals_argument(c: &mut Call) -> JsResult<Vec<Signal>> {
     c.given(0).sequence(c)?.iter().map(|item| Signal::convert(item, c)).collect()
 }
 
-fn reason_argument(c: &mut Call) -> Outcome {
-    if c.has(0) {
-        return Ok(c.arg(0));
+fn reason_argument(c: &mut Call, index: usize) -> Outcome {
+    if c.has(index) {
+        return Ok(c.arg(index));
     }
     c.dom_exception("AbortError", "signal is aborted without reason").into_opaque(c.js)
 }

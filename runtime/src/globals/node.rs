@@ -53,6 +53,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
     internal: &[&rendering::GEOMETRY, &apis::canvas::IMAGE_DATA],
     withheld: &[
         "FileReader",
+        "FileReaderSync",
         "FormDataEvent",
         "Navigator",
         "navigator",

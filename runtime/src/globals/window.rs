@@ -77,7 +77,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::xhr::API,
     ],
     internal: &[],
-    withheld: &["WorkerNavigator"],
+    withheld: &["FileReaderSync", "WorkerNavigator"],
 };
 
 pub(crate) struct Window;

@@ -93,6 +93,11 @@ interface Host {
   run(steps: () => Steps): void;
   /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
   whenAborted(signal: AbortSignal, steps: () => Steps): (() => void) | undefined;
+  /** With a source, it is a dependent signal. */
+  newSignal(source?: AbortSignal): AbortSignal;
+  /** Undefined unless it has been aborted. */
+  abortReason(signal: AbortSignal): unknown;
+  signalAbort(signal: AbortSignal, reason: unknown): void;
 
   atMediaQueryStage(steps: (time: number) => Steps): void;
   atAnimationStage(steps: (time: number) => Steps): void;
@@ -163,6 +168,11 @@ interface Host {
   /** Detaches the port. */
   shipPort(port: object): ShippedPort;
   receivePort(shipped: ShippedPort): object;
+  /** Node has none of these four. The last three are a port's methods: give each its port through `call`. */
+  entangledPorts(): MessagePort[];
+  postOnPort(message: unknown): void;
+  startPort(): void;
+  closePort(): void;
   isNode(): boolean;
 }
 
@@ -174,12 +184,6 @@ interface Observations<Owner, State> {
   clear(): void;
   active(): { target: Element; state: State }[];
   settle(target: Element): void;
-}
-
-interface StreamState {
-  readonly locked: boolean;
-  _tee(): StreamState[];
-  _readAll(succeed: (chunks: unknown[]) => void, fail: (reason: unknown) => void): void;
 }
 
 /** What files export for one another. A class that was defined is its interface object, and the rest is unwrapped. */
@@ -196,7 +200,6 @@ interface Internal {
   encodeMultipart(formDataState: object): { bytes: Bytes; type: string };
   parseFormData(type: string, bytes: Bytes): object;
   extractBody(body: unknown): { bytes: Bytes; type?: string };
-  streamOfBytes(take: () => Bytes, isAtHand?: boolean): StreamState;
 }
 
 type Api = typeof globalThis & Host & Internal;

@@ -9,10 +9,11 @@ use url::Url;
 use super::urls::resolve_url;
 use crate::agent::Scope;
 use crate::agent::io::{ROUND_TRIP, await_io, complete_io, start_io, take_continuation};
-use crate::agent::slow_responses::wait_for_server_within_task;
+use crate::agent::slow_responses::{follow_slow_body, wait_for_server_within_task};
 use crate::agent::steering::permit_effect;
 use crate::agent::trace::Name;
 use crate::outside::fetch::flight::{Arrival, Flight};
+use crate::outside::fetch::incoming::{Incoming, Piece};
 use crate::outside::fetch::request::is_safe_method;
 use crate::outside::fetch::sites::is_http;
 use crate::outside::fetch::{
@@ -121,6 +122,26 @@ fn ask_server(
         remote.0.send(Message::IoEnded { requester, id, took: start.elapsed(), result }).ok();
     });
     operations.on_the_network.insert(id, (flight, start));
+    id
+}
+
+/// A networking task calls `then`. The body's head reached the page at `head_time`.
+pub(crate) fn await_piece(
+    scope: &Scope,
+    (body, head_time): (Incoming, Duration),
+    then: impl FnOnce(&mut Scope, io::Result<Piece>) + 'static,
+) -> IoId {
+    let id = await_io(scope, Name::Task("piece of a body".into()), then);
+    let is_followed = follow_slow_body(scope, id, (head_time, body.opened));
+    let mut operations = scope.agent.io.borrow_mut();
+    let (remote, requester) = (scope.agent.session.remote.clone(), operations.requester);
+    let flight = Flight::await_piece(body, move |piece| {
+        let timed = piece.as_ref().ok().filter(|_| is_followed);
+        let took = timed.map_or(Duration::ZERO, |piece| piece.delay);
+        let result = piece.map(|piece| Box::new(piece) as _);
+        remote.0.send(Message::IoEnded { requester, id, took, result }).ok();
+    });
+    operations.on_the_network.insert(id, (flight, Instant::now()));
     id
 }
 

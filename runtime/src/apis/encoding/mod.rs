@@ -10,12 +10,17 @@ use boa_gc::{Finalize, Trace};
 use encoding_rs::{Decoder, DecoderResult, Encoding, mem};
 use jsloop_engine::Key;
 
-use crate::realm::api::Api;
+use crate::realm::api::{Api, Script};
 use crate::realm::webidl::{Call, Interface, Member, Outcome, getter, method};
 
 pub(crate) static API: Api = Api {
     interfaces: &[&TEXT_DECODER, &TEXT_ENCODER],
     members: &[BASE64],
+    scripts: &[Script {
+        text: include_str!("streams.js"),
+        globals: "TextDecoderStream TextEncoderStream",
+        internal: "",
+    }],
     host: &[BASE64],
     ..Api::NONE
 };

@@ -3,7 +3,8 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const { TextDecoder, TextEncoder, guardHeaders } = api;
+  const { guardHeaders } = api;
+  const { Body, contentOf, contentOfResponse } = api.bodies;
   const REDIRECTS = [301, 302, 303, 307, 308];
   const LARGEST_KEEPALIVE_BODY = 65536;
   /** The options of a request that are one of a few words.  */
@@ -26,140 +27,11 @@
       'unsafe-url',
     ],
   };
+  /** In place of a request's input, it says that the caller will fill in the request. */
+  const CLONING = {};
   const OPTIONS = 'body headers integrity keepalive method referrer signal'.split(' ').concat(Object.keys(CHOICES));
 
-  /**
-   * @typedef {object} Content
-   * @property {Bytes} [bytes]
-   * @property {StreamState} [stream]
-   * @property {boolean} [isUsed]
-   * @property {boolean} [isBlob]
-   * @property {boolean} [isFetched]
-   * @property {AbortSignal} [signal]
-   */
-
-  /** @param {unknown[]} parts */
-  const join = (parts) => api.bytesOfBlob(new api.Blob(/** @type {BlobPart[]} */ (parts)));
-
-  /** https://fetch.spec.whatwg.org/#concept-bodyinit-extract @type {Api['extractBody']} */
-  function extractBody(body) {
-    const kind = api.kindOf(body);
-    if (kind === 'FormData') return api.encodeMultipart(api.unwrap(body, kind));
-    if (api.is(body, 'Blob')) return { bytes: api.bytesOfBlob(body), type: body.type || undefined };
-    if (kind === 'ArrayBuffer' || ArrayBuffer.isView(body)) return { bytes: join([body]) };
-    const isQuery = Object.prototype.toString.call(body) === '[object URLSearchParams]';
-    const type = isQuery ? 'application/x-www-form-urlencoded' : 'text/plain';
-    return { bytes: new TextEncoder().encode(`${body}`), type: `${type};charset=UTF-8` };
-  }
-
-  /** The headers get its type, if they have none. @type {(body: unknown, headers: HeadersState) => Content} */
-  function contentOf(body, headers) {
-    if (body === undefined || body === null) return {};
-    const stream = api.unwrap(body, 'ReadableStream');
-    if (stream) return { stream };
-    const { bytes, type } = extractBody(body);
-    if (type && !headers.has('content-type')) headers.set('content-type', type);
-    return { bytes, isBlob: api.is(body, 'Blob') };
-  }
-
-  /**
-   * Once a stream has been read, Chromium settles the body's promise in a task, and Node after four microtasks.
-   * @template T @param {(value: T) => void} steps @returns {(value: T) => void}
-   */
-  const afterReading = (steps) => (value) => {
-    const run = () => steps(value);
-    if (!api.isNode()) return api.queueTask('networking', 'body read', run);
-    let ready = Promise.resolve();
-    for (let hops = 1; hops < 4; hops++) ready = promiseThen(ready, () => {});
-    promiseThen(ready, run);
-  };
-
-  /** @template T @param {Content} content @param {(bytes: Bytes) => T} convert @returns {Promise<T>} */
-  function consume(content, convert) {
-    return new Promise((resolve, reject) => {
-      if (content.isUsed || content.stream?.locked) throw new TypeError('body stream already read');
-      content.isUsed = Boolean(content.bytes ?? content.stream);
-      const finish = (/** @type {Bytes} */ bytes) => {
-        try {
-          content.signal?.throwIfAborted();
-          resolve(convert(bytes));
-        } catch (error) {
-          reject(error);
-        }
-      };
-      const finishChunks = (/** @type {unknown[]} */ chunks) => finish(join(chunks));
-      const read = () => finish(content.bytes.slice());
-      const queueRead = () => {
-        api.queueTask('networking', 'body read', read);
-      };
-      // As in Chromium, a body is the further away for being a blob's, or for having been fetched.
-      if (content.isBlob) api.afterRoundTrip('body read', read);
-      else if (content.bytes && content.isFetched) api.queueTask('networking', 'end of a body', queueRead);
-      else if (content.bytes) queueRead();
-      else if (content.stream) content.stream._readAll(afterReading(finishChunks), afterReading(reject));
-      else finish(new Uint8Array());
-    });
-  }
-
-  /** @param {Content} content */
-  function copyOf(content) {
-    if (content.isUsed || content.stream?.locked) throw new TypeError('The body is already used.');
-    /** @type {Content} */
-    const copy = { ...content, stream: undefined };
-    if (content.stream && !content.bytes) [content.stream, copy.stream] = content.stream._tee();
-    return copy;
-  }
-
-  /** https://fetch.spec.whatwg.org/#body-mixin */
-  class Body {
-    /** @type {Content} */
-    content;
-    /** @type {HeadersState} */
-    headers;
-
-    get body() {
-      const { content } = this;
-      const take = () => {
-        content.isUsed = true;
-        return content.bytes.slice();
-      };
-      if (content.bytes) content.stream ??= api.streamOfBytes(take, !content.signal);
-      return content.stream ?? null;
-    }
-
-    get bodyUsed() {
-      return Boolean(this.content.isUsed);
-    }
-
-    get #type() {
-      return this.headers.get('content-type') ?? '';
-    }
-
-    text() {
-      return consume(this.content, (bytes) => new TextDecoder().decode(bytes));
-    }
-
-    json() {
-      return consume(this.content, (bytes) => JSON.parse(new TextDecoder().decode(bytes)));
-    }
-
-    bytes() {
-      return consume(this.content, (bytes) => bytes);
-    }
-
-    arrayBuffer() {
-      return consume(this.content, (bytes) => bytes.buffer);
-    }
-
-    blob() {
-      return consume(this.content, (bytes) => new api.Blob([bytes], { type: this.#type.split(';')[0] }));
-    }
-
-    formData() {
-      return consume(this.content, (bytes) => api.wrap(api.parseFormData(this.#type, bytes)));
-    }
-  }
-  /** @type {(keyof Body)[]} */
+  /** @type {(keyof BodyState)[]} */
   const READERS = ['text', 'json', 'bytes', 'arrayBuffer', 'blob', 'formData'];
 
   /** @param {unknown} address */
@@ -220,7 +92,13 @@
     return given;
   }
 
-  const hasBody = (/** @type {Body} */ { content }) => Boolean(content.bytes ?? content.stream);
+  /** Node's signal follows by a listener, and so aborts among the source's listeners. @param {AbortSignal} source */
+  function follow(source) {
+    if (!api.isNode() || api.abortReason(source) !== undefined) return api.newSignal(source);
+    const signal = api.newSignal();
+    api.addEventListener.call(source, 'abort', () => api.signalAbort(signal, api.abortReason(source)), { once: true });
+    return signal;
+  }
 
   class Request extends Body {
     url = '';
@@ -235,16 +113,19 @@
     integrity = '';
     keepalive = false;
     duplex = 'half';
-    /** @type {AbortSignal} */
-    signal;
+    /** Its own signal, if that follows another. @type {AbortSignal | undefined} */
+    follower;
+    /** Otherwise it has one that never aborts, which is made when the page asks. @type {AbortSignal | undefined} */
+    #idleSignal;
 
     /** https://fetch.spec.whatwg.org/#dom-request @param {unknown} input @param {RequestInit} [init] */
     constructor(input, init = undefined) {
       super();
+      if (input === CLONING) return;
       /** @type {Request} */
       const original = api.unwrap(input, 'Request');
       Object.assign(this, original ?? { url: parseRequestURL(input) });
-      const { body = null, ...given } = parseOptions(init);
+      const { body = null, signal = original?.follower, ...given } = parseOptions(init);
       if (Object.keys(given).length) Object.assign(this, { referrer: 'about:client', referrerPolicy: '' }, given);
       if (this.mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(this.method)) {
         throw new TypeError(`'${this.method}' is unsupported in no-cors mode.`);
@@ -254,19 +135,41 @@
       }
       const headers = 'headers' in given ? given.headers : original?.headers._pairs();
       this.headers = guardHeaders(headers, this.mode === 'no-cors' ? 'request-no-cors' : 'request');
-      this.signal ??= new api.AbortController().signal;
-      const takesBody = original && body === null;
-      this.content = takesBody ? copyOf(original.content) : contentOf(body, this.headers);
-      if (/^(GET|HEAD)$/.test(this.method) && hasBody(this)) {
-        throw new TypeError('Request with GET/HEAD method cannot have body.');
-      }
-      if (takesBody) original.content.isUsed = hasBody(original);
+      this.follower = signal ? follow(signal) : undefined;
+      this.#takeBody(body, original, 'duplex' in given);
+    }
+
+    get signal() {
+      return this.follower ?? (this.#idleSignal ??= api.newSignal());
     }
 
     clone() {
-      const copy = new Request(api.wrap(this));
-      this.content.isUsed = false;
+      const content = this._cloneContent();
+      const copy = Object.assign(new Request(CLONING), this, { content });
+      copy.headers = guardHeaders(this.headers._pairs(), this.headers.guard);
+      copy.follower = this.follower && follow(this.follower);
       return copy;
+    }
+
+    /** @param {unknown} body @param {Request | undefined} original @param {boolean} isDuplex */
+    #takeBody(body, original, isDuplex) {
+      const refusal = (/** @type {string} */ problem) => new TypeError(`Failed to construct 'Request': ${problem}`);
+      const inherited = original?.content ?? null;
+      if (/^(GET|HEAD)$/.test(this.method) && (body ?? inherited) !== null) {
+        throw new TypeError('Request with GET/HEAD method cannot have body.');
+      }
+      const given = contentOf(body, this.headers, 'Request');
+      if (given?.isFromStream && this.keepalive) throw refusal('Keepalive request cannot have a ReadableStream body.');
+      if (given?.isFromStream && !isDuplex) {
+        throw refusal('The `duplex` member must be specified for a request with a streaming body');
+      }
+      if ((given ?? inherited)?.isFromStream && this.mode === 'no-cors') {
+        throw refusal('If request is made from ReadableStream, mode should be "same-origin" or "cors"');
+      }
+      if (!given && inherited?.isUnusable) {
+        throw refusal('Cannot construct a Request with a Request object that has already been used.');
+      }
+      this.content = given ?? inherited?.move() ?? null;
     }
   }
   api.define(Request, {
@@ -285,7 +188,6 @@
       'integrity',
       'keepalive',
       'duplex',
-      'signal',
     ],
     promises: READERS,
   });
@@ -313,7 +215,7 @@
       this.status = status;
       this.statusText = statusText;
       this.headers = guardHeaders(headers, 'response');
-      this.content = contentOf(body, this.headers);
+      this.content = contentOf(body, this.headers, 'Response');
     }
 
     get ok() {
@@ -322,7 +224,7 @@
 
     clone() {
       const copy = responseOf({ ...this, headers: this.headers._pairs() }, this.headers.guard);
-      copy.content = copyOf(this.content);
+      copy.content = this._cloneContent();
       return copy;
     }
 
@@ -338,8 +240,11 @@
 
     /** @param {unknown} data @param {ResponseInit} [init] */
     static json(data, init = undefined) {
-      const response = new Response(new api.Blob([JSON.stringify(data)], { type: 'application/json' }), init);
-      response.content.isBlob = false;
+      const text = JSON.stringify(data);
+      if (text === undefined) throw new TypeError('The data is not JSON serializable');
+      const hasType = guardHeaders(init?.headers, 'response').has('content-type');
+      const response = new Response(text, init);
+      if (!hasType) response.headers.set('content-type', 'application/json');
       return response;
     }
   }
@@ -356,40 +261,63 @@
     return new TypeError('fetch failed', { cause: Object.assign(new Error(reason), code) });
   }
 
-  /** @param {Fetched} fetched @param {{redirect: string, signal: AbortSignal}} request */
-  function answer(fetched, { redirect, signal }) {
+  /** @param {Fetched} fetched @param {Request} request */
+  function answer(fetched, { redirect, follower }) {
     if (fetched === null) return responseOf({ type: 'opaque', status: 0 });
     if (typeof fetched === 'string') return failure(fetched);
     if (redirect === 'manual' && REDIRECTS.includes(fetched.status) && !api.isNode()) {
       return responseOf({ type: 'opaqueredirect', status: 0, url: fetched.url });
     }
     const response = responseOf(fetched);
-    response.content = { bytes: fetched.body, signal, isFetched: true };
+    response.content = contentOfResponse(fetched, follower);
     return response;
+  }
+
+  /** @param {Request} request @param {(response: unknown) => void} resolve @param {(error: unknown) => void} reject */
+  function send(request, resolve, reject) {
+    const { content, follower } = request;
+    /** @type {number | undefined} */
+    let id;
+    let isAborted = false;
+    const abort = () => {
+      isAborted = true;
+      if (id !== undefined) api.abandonFetch(id);
+      reject(api.abortReason(follower));
+    };
+    const forget = follower && api.whenAborted(follower, abort);
+    if (follower && !forget) return abort();
+
+    /** @param {Response | Error} outcome */
+    function settle(outcome) {
+      forget?.();
+      if (outcome instanceof Response) resolve(api.wrap(outcome));
+      else reject(outcome);
+    }
+    /** @param {Bytes | undefined} body */
+    function start(body) {
+      if (isAborted) return;
+      const given = { ...request, headers: request.headers._pairs(), body };
+      id = api.startFetch(given, (fetched) => settle(answer(fetched, request)));
+    }
+
+    if (!content?.isFromStream) return start(content?.bytes);
+    if (!api.isNode() && request.url.startsWith('http:')) {
+      // Chromium streams a request's body only over HTTP/2 and later, which need TLS.
+      return api.afterRoundTrip('request failure', () => settle(failure('')));
+    }
+    content.readAll(start, (error) => settle(failure(error instanceof Error ? error.message : 'its body failed')));
   }
 
   /** @param {Request | string} input @param {RequestInit} [init] */
   function fetch(input, init) {
     return new Promise((resolve, reject) => {
       const request = new Request(input, init);
-      const { bytes, stream } = request.content;
-      if (stream && !bytes) throw new TypeError('jsloop cannot send a body that is a stream.');
-      if (request.keepalive && bytes?.length > LARGEST_KEEPALIVE_BODY && !api.isNode()) {
+      if (request.keepalive && request.content?.bytes?.length > LARGEST_KEEPALIVE_BODY && !api.isNode()) {
         throw new TypeError(`A keepalive request cannot send more than ${LARGEST_KEEPALIVE_BODY} bytes.`);
       }
-      request.signal.throwIfAborted();
-      const id = api.startFetch({ ...request, headers: request.headers._pairs(), body: bytes }, (fetched) => {
-        forget();
-        const outcome = answer(fetched, request);
-        if (outcome instanceof Response) resolve(api.wrap(outcome));
-        else reject(outcome);
-      });
-      const forget = api.whenAborted(request.signal, () => {
-        api.abandonFetch(id);
-        reject(request.signal.reason);
-      });
+      send(request, resolve, reject);
     });
   }
 
-  return { Request, Response, extractBody, fetch };
+  return { Request, Response, fetch };
 };

@@ -23,7 +23,22 @@ interface HostResponse {
   statusText: string;
   type: string;
   headers: string[][];
+  /** As much as came with the head. For `fetchNow`, that is all of it. */
   body: Bytes;
+  /** What the server says that the body will come to, or 0. */
+  length: number;
+  /** The places in `body` at which the server paused. */
+  pauses: number[];
+  /** What follows `body`: nothing, a string that says why it was lost, or a download. */
+  rest: Download | string | null;
+}
+
+/** The part of a body that is still on its way. */
+type Download = object;
+
+interface Piece {
+  bytes: Bytes;
+  isLast: boolean;
 }
 
 /** A string is why it failed, and null is a response that script may not see. */
@@ -43,11 +58,83 @@ interface Host {
   /** Takes the name in lower case. */
   maySendHeader(name: string, value: string, isNoCors: boolean): boolean;
   startFetch(request: HostRequest, steps: (response: Fetched) => Steps): number;
+  /** Also ends a wait for a piece. */
   abandonFetch(id: number): void;
+  /** The steps get null if the download has failed. */
+  awaitPiece(download: Download, steps: (piece: Piece | null) => Steps): number;
+  /** Closes the connection. */
+  closeDownload(download: Download): void;
   /** Throws a TimeoutError after this many milliseconds, unless that is 0. */
   fetchNow(request: HostRequest, timeout: number): Fetched;
 }
 
+/** Gives the pieces of a body one at a time, each in a task. */
+interface Supplier {
+  /** The steps get null if the body has failed. */
+  ask(steps: (piece: Piece | null) => Steps): void;
+  /** The steps that are waiting will not be called. */
+  stop(): void;
+}
+
+/** The bytes of a body that does not come from a stream of the page's. */
+interface Feed {
+  /** Those that have come, and have not been taken. Other feeds may hold them too. */
+  chunks: Bytes[];
+  /** Whether no more will come. */
+  hasEnded: boolean;
+  failure: { error: unknown } | null;
+  /** Says when it has more, has ended or has failed. */
+  onChange: () => void;
+  ask(): void;
+  cancel(): void;
+  fail(error: unknown): void;
+  clone(): Feed;
+}
+
+/** https://fetch.spec.whatwg.org/#concept-body */
+interface Content {
+  /** All of it, if that was known from the start. */
+  readonly bytes: Bytes | undefined;
+  readonly isFromStream: boolean;
+  readonly isUnusable: boolean;
+  readonly isUsed: boolean;
+  readonly stream: ReadableState;
+  readAll(succeed: (bytes: Bytes) => void, fail: (error: unknown) => void): void;
+  /** Leaves this one used, and returns one that has what it had. */
+  move(): Content;
+  /** Leaves this one used, and returns two that have what it had. */
+  tee(): Content[];
+}
+
+interface BodyState {
+  content: Content | null;
+  headers: HeadersState;
+  text(): Promise<string>;
+  json(): Promise<unknown>;
+  bytes(): Promise<Bytes>;
+  arrayBuffer(): Promise<ArrayBuffer>;
+  blob(): Promise<Blob>;
+  formData(): Promise<FormData>;
+  /** Gives this body a new content, and returns its twin. */
+  _cloneContent(): Content | null;
+}
+
 interface Internal {
+  bodies: {
+    Body: new () => BodyState;
+    /** The headers get its type, if they have none. */
+    contentOf(body: unknown, headers: HeadersState, name: string): Content | null;
+    contentOfResponse(response: HostResponse, signal: AbortSignal | undefined): Content;
+  };
+  feeds: {
+    join(chunks: Bytes[]): Bytes;
+    supplierOf(response: HostResponse): Supplier;
+    feedAtHand(bytes: Bytes): Feed;
+    feedOfBlob(bytes: Bytes): Feed;
+    feedFrom(supplier: Supplier): Feed;
+  };
+  streamOfFeed(feed: Feed, isStarted: boolean, onEnd?: () => void): ReadableState;
+  /** Reads all of a stream, which must give bytes. */
+  readStream(stream: ReadableState, succeed: (chunks: Bytes[]) => void, fail: (error: unknown) => void): void;
   guardHeaders(init: unknown, guard: HeadersGuard): HeadersState;
 }

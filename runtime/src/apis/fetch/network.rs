@@ -7,7 +7,9 @@ use boa_engine::{JsResult, JsValue};
 use jsloop_event_loop::IoId;
 use url::Url;
 
+use super::downloads::describe_rest;
 use crate::agent::Scope;
+use crate::agent::slow_responses::patience_for_body;
 use crate::html::scripting::steps::run_steps;
 use crate::outside::fetch::names::printable;
 use crate::outside::fetch::{
@@ -34,7 +36,9 @@ pub(crate) const HOST: &[Member] = &[
         c.ret(may_send(c, &name, &value, c.boolean(2)))
     }),
     method("startFetch", 2, |c| {
-        let (request, steps) = (request(c)?, c.function(1)?);
+        let (mut request, steps) = (request(c)?, c.function(1)?);
+        // A hash is of the whole body.
+        request.patience = request.options.integrity.is_empty().then(|| patience_for_body(c));
         let (name, credentials) = (short_name(request.url.as_str()), request.options.credentials);
         let id = start_fetch(c, Ok(request), move |scope, fetched| {
             let response = describe(scope, &name, credentials, fetched).unwrap_or_default();
@@ -154,6 +158,9 @@ fn describe(scope: &mut Scope, name: &str, credentials: Credentials, fetched: Fe
         false => exposed_headers(&response, credentials),
     };
     let headers: Vec<_> = headers.into_iter().map(|(name, value)| vec![name, value]).collect();
+    let is_encoded = response.header("content-encoding").is_some();
+    let length = response.header("content-length").filter(|_| !is_encoded);
+    let pauses = Vec::from_iter(response.pauses.iter().map(|&place| place as f64));
     let members = [
         ("url", response.url[..url::Position::AfterQuery].to_js(scope)?),
         ("redirected", response.is_redirected.into()),
@@ -162,6 +169,12 @@ fn describe(scope: &mut Scope, name: &str, credentials: Credentials, fetched: Fe
         ("type", if response.is_cross_origin { "cors" } else { "basic" }.to_js(scope)?),
         ("headers", headers.to_js(scope)?),
         ("body", scope.byte_array(&response.body)?),
+        (
+            "length",
+            length.and_then(|text| text.parse::<u64>().ok()).map_or(0.0, |it| it as f64).into(),
+        ),
+        ("pauses", pauses.to_js(scope)?),
+        ("rest", describe_rest(scope, name, response.rest)?),
     ];
     Ok(scope.record(members))
 }

@@ -24,6 +24,12 @@
     }
   }
 
+  /** @param {BlobState} blob */
+  const asDataURL = ({ type, content }) =>
+    `data:${type || 'application/octet-stream'};base64,${api.btoa(asBinary(content))}`;
+  /** @type {('readAsText' | 'readAsArrayBuffer' | 'readAsBinaryString' | 'readAsDataURL')[]} */
+  const READERS = ['readAsText', 'readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL'];
+
   class FileReader {
     readyState = EMPTY;
     /** @type {unknown} */
@@ -49,8 +55,7 @@
 
     /** @param {BlobState} blob */
     readAsDataURL(blob) {
-      const type = blob.type || 'application/octet-stream';
-      this.#read(blob, (bytes) => `data:${type};base64,${api.btoa(asBinary(bytes))}`);
+      this.#read(blob, () => asDataURL(blob));
     }
 
     abort() {
@@ -95,8 +100,32 @@
     constants: { EMPTY, LOADING, DONE },
     readonly: ['readyState', 'result', 'error'],
     handlers: ['abort', 'error', 'load', 'loadend', 'loadstart', 'progress'],
-    takes: { Blob: ['readAsText', 'readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL'] },
+    takes: { Blob: READERS },
   });
 
-  return { FileReader };
+  /** https://w3c.github.io/FileAPI/#FileReaderSync */
+  class FileReaderSync {
+    /** @param {BlobState} blob @param {string} [encoding] */
+    readAsText(blob, encoding = undefined) {
+      return decodeText(blob.content, encoding);
+    }
+
+    /** @param {BlobState} blob */
+    readAsArrayBuffer(blob) {
+      return blob.content.slice().buffer;
+    }
+
+    /** @param {BlobState} blob */
+    readAsBinaryString(blob) {
+      return asBinary(blob.content);
+    }
+
+    /** @param {BlobState} blob */
+    readAsDataURL(blob) {
+      return asDataURL(blob);
+    }
+  }
+  api.define(FileReaderSync, { isConstructible: true, takes: { Blob: READERS } });
+
+  return { FileReader, FileReaderSync };
 };

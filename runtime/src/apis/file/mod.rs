@@ -24,7 +24,11 @@ pub(crate) static API: Api = Api {
             globals: "Blob File",
             internal: "bytesOfBlob createObjectURL",
         },
-        Script { text: include_str!("file_reader.js"), globals: "FileReader", internal: "" },
+        Script {
+            text: include_str!("file_reader.js"),
+            globals: "FileReader FileReaderSync",
+            internal: "",
+        },
     ],
     host: &[&[method("storeBlob", 3, |c| {
         let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.arg(2));

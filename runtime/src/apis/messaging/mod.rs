@@ -14,7 +14,7 @@ use crate::realm::webidl::method;
 
 pub(crate) static API: Api = Api {
     interfaces: &[&MESSAGE_CHANNEL, &MESSAGE_EVENT, &MESSAGE_PORT],
-    host: &[transfer::HOST],
+    host: &[transfer::HOST, ports::HOST],
     install: |scope| scope.realm.slots.insert(PORT_TRANSFER),
     ..Api::NONE
 };

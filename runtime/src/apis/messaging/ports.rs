@@ -59,10 +59,8 @@ pub(super) static MESSAGE_CHANNEL: Interface = Interface::new(
     ]],
 )
 .constructor(0, |c| {
-    let first = Port::new(c, Entanglement::None);
-    let second = Port::new(c, Entanglement::AtHand(first.clone()));
-    first.state_mut().entanglement = Entanglement::AtHand(second.clone());
-    c.construct(Channel([first, second])).map(Into::into)
+    let ports = entangled_ports(c);
+    c.construct(Channel(ports)).map(Into::into)
 });
 
 pub(super) static MESSAGE_PORT: Interface = Interface::new(
@@ -71,15 +69,22 @@ pub(super) static MESSAGE_PORT: Interface = Interface::new(
         handler_that_starts("onmessage"),
         // Deviation: as in Chromium, this one starts the port too.
         handler_that_starts("onmessageerror"),
-        method("close", 0, |c| {
-            Port::this(c)?.close();
-            c.ret(())
-        }),
+        method("close", 0, close),
         method("postMessage", 1, post_message),
         method("start", 0, start),
     ]],
 )
 .extends(&EVENT_TARGET);
+
+/// For streams that are transferred, which must not use what the page may have replaced.
+pub(super) const HOST: &[Member] = &[
+    method("entangledPorts", 0, |c| {
+        Vec::from(entangled_ports(c).map(|port| port.value())).to_js(c)
+    }),
+    method("postOnPort", 1, post_message),
+    method("startPort", 0, start),
+    method("closePort", 0, close),
+];
 
 pub(super) const PORT_TRANSFER: PortTransfer = PortTransfer {
     is_port: |value| Port::of(value).is_some(),
@@ -90,6 +95,18 @@ pub(super) const PORT_TRANSFER: PortTransfer = PortTransfer {
         Ok(Port::new(scope, Entanglement::Linked(link)).value())
     },
 };
+
+fn entangled_ports(scope: &mut Scope) -> [Port; 2] {
+    let first = Port::new(scope, Entanglement::None);
+    let second = Port::new(scope, Entanglement::AtHand(first.clone()));
+    first.state_mut().entanglement = Entanglement::AtHand(second.clone());
+    [first, second]
+}
+
+fn close(c: &mut Call) -> Outcome {
+    Port::this(c)?.close();
+    c.ret(())
+}
 
 fn not_a_port() -> JsError {
     type_error("The value is not a port.")

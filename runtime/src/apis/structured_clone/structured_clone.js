@@ -32,6 +32,12 @@
     Uint16Array,
     Uint32Array,
   };
+  /** For each kind of stream, how many ports stand for it in a message. @type {Map<string, number>} */
+  const STREAMS = new Map([
+    ['ReadableStream', 1],
+    ['TransformStream', 2],
+    ['WritableStream', 1],
+  ]);
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
   const refuse = (/** @type {string} */ what) => new api.DOMException(`${what} could not be cloned.`, 'DataCloneError');
 
@@ -99,7 +105,9 @@
     const records = [];
     /** @type {Map<unknown, [number]>} */
     const memory = new Map();
-    const ports = transfer.filter((it) => kindOf(it) !== 'ArrayBuffer');
+    const buffers = transfer.filter((it) => kindOf(it) === 'ArrayBuffer');
+    const streams = transfer.filter((it) => STREAMS.has(kindOf(it)));
+    const ports = transfer.filter((it) => kindOf(it) !== 'ArrayBuffer' && !STREAMS.has(kindOf(it)));
     if (transfer.some((it) => Object(it) !== it)) throw new TypeError('A value in the transfer list is not an object.');
     if (
       new Set(transfer).size < transfer.length ||
@@ -109,6 +117,14 @@
       throw refuse('A value in the transfer list');
     }
     ports.forEach((it, index) => memory.set(it, [records.push(['MessagePort', index]) - 1]));
+    if (streams.length && api.isNode()) {
+      throw new api.DOMException('jsloop cannot transfer a stream under Node.', 'NotSupportedError');
+    }
+    let firstPort = ports.length;
+    for (const stream of streams) {
+      memory.set(stream, [records.push([kindOf(stream), firstPort]) - 1]);
+      firstPort += STREAMS.get(kindOf(stream));
+    }
 
     /** @param {any} value @returns {unknown} */
     function refer(value) {
@@ -124,7 +140,8 @@
     }
 
     const reference = refer(root);
-    transfer.filter((it) => !ports.includes(it)).forEach((it) => api.detach(it));
+    streams.forEach((stream) => ports.push(...api.sendStream(stream)));
+    buffers.forEach((it) => api.detach(it));
     return [reference, records, ports.map((it) => api.shipPort(it))];
   }
 
@@ -173,9 +190,15 @@
 
   /** @type {Internal['deserialize']} */
   function deserialize([root, records, links]) {
-    const ports = Object.freeze(links.map((it) => api.receivePort(it)));
+    const received = links.map((it) => api.receivePort(it));
+    // The records begin with the ports that the page transferred, and then come the streams.
+    const ports = Object.freeze(received.filter((_, index) => records[index]?.[0] === 'MessagePort'));
     /** @type {unknown[]} */
     const made = [...ports];
+    while (STREAMS.has(records[made.length]?.[0])) {
+      const [kind, firstPort] = records[made.length];
+      made.push(api.receiveStream(kind, received.slice(firstPort)));
+    }
 
     /** @param {any} reference @returns {any} */
     function follow(reference) {

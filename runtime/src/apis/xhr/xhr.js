@@ -7,12 +7,25 @@
   const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
   const { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE } = STATES;
 
-  /** @typedef {{fetch?: number, timer?: number, start: number, tasks: number[], isUploading: boolean}} Transfer */
+  /** Of a download's progress events, in milliseconds. */
+  const LEAST_INTERVAL = 50;
+
+  /**
+   * @typedef {object} Transfer
+   * @property {number} [fetch]
+   * @property {number} [timer]
+   * @property {number} start
+   * @property {number[]} tasks
+   * @property {boolean} isUploading
+   * @property {Supplier} [supplier]
+   * @property {number} [throttle] The task before which no progress is told.
+   * @property {boolean} [owesProgress]
+   */
 
   /** @param {XMLHttpRequestEventTarget} target @param {string} type @returns {Step} */
-  const progress = (target, type, loaded = 0) => [
+  const progress = (target, type, loaded = 0, total = loaded) => [
     api.wrap(target),
-    api.event(type, 'ProgressEvent', { lengthComputable: loaded > 0, loaded, total: loaded }),
+    api.event(type, 'ProgressEvent', { lengthComputable: total > 0, loaded, total }),
   ];
 
   /** @param {string} [label] */
@@ -53,6 +66,9 @@
     #transfer;
     /** @type {HostResponse} */
     #response;
+    /** What has come of the response's body. @type {Bytes[]} */
+    #chunks = [];
+    #loaded = 0;
     /** @type {unknown} */
     #converted;
     /** @type {string} */
@@ -116,7 +132,7 @@
     get responseXML() {
       const type = this.#essence;
       const isDocument = type.endsWith('xml') || (type === 'text/html' && this.responseType === 'document');
-      if (this.#state !== DONE || !isDocument) return null;
+      if (this.#state !== DONE || !this.#response || !isDocument) return null;
       return (this.#converted ??= new api.DOMParser().parseFromString(
         this.#text,
         /^(text\/html|application\/xhtml\+xml|image\/svg\+xml)$/.test(type)
@@ -129,9 +145,9 @@
       if (['', 'text'].includes(this.responseType)) return this.responseText;
       if (this.#state !== DONE || !this.#response) return null;
       if (this.responseType === 'document') return this.responseXML;
-      if (this.responseType === 'arraybuffer') return this.#response.body.buffer;
+      if (this.responseType === 'arraybuffer') return this.#body.buffer;
       if (this.responseType === 'blob') {
-        return (this.#converted ??= new api.Blob([this.#response.body], { type: this.#essence }));
+        return (this.#converted ??= new api.Blob([this.#body], { type: this.#essence }));
       }
       try {
         return (this.#converted ??= JSON.parse(this.#text));
@@ -151,7 +167,16 @@
     get #text() {
       const charsetOf = (/** @type {string} */ type) => /;\s*charset="?([\w-]+)/i.exec(type ?? '')?.[1];
       const label = charsetOf(this.#forcedType) ?? charsetOf(this.getResponseHeader('content-type'));
-      return decoderFor(this.responseType === 'json' ? undefined : label).decode(this.#response.body);
+      return decoderFor(this.responseType === 'json' ? undefined : label).decode(this.#body, {
+        stream: this.#state < DONE,
+      });
+    }
+
+    get #body() {
+      const [first] = this.#chunks;
+      const isWhole = this.#chunks.length === 1 && first.length === first.buffer.byteLength;
+      if (!isWhole) this.#chunks = [api.feeds.join(this.#chunks)];
+      return this.#chunks[0];
     }
 
     get #headers() {
@@ -252,8 +277,16 @@
 
     #stop() {
       if (this.#transfer?.fetch) api.abandonFetch(this.#transfer.fetch);
+      this.#endTransfer();
+      this.#response = this.#converted = undefined;
+      [this.#chunks, this.#loaded] = [[], 0];
+    }
+
+    #endTransfer() {
       this.#transfer?.tasks.forEach((it) => api.cancelTask(it));
-      this.#transfer = this.#response = this.#converted = undefined;
+      this.#transfer?.supplier?.stop();
+      if (this.#transfer?.throttle !== undefined) api.cancelTask(this.#transfer.throttle);
+      this.#transfer = undefined;
     }
 
     /**
@@ -278,8 +311,11 @@
     #sendAndWait(request) {
       this.#state = DONE;
       const fetched = api.fetchNow(request, this.#timeout);
-      if (typeof fetched !== 'string') return api.run(() => this.#finish(fetched));
-      throw new DOMException(`Failed to load '${api.printableURL(request.url)}'.`, 'NetworkError');
+      if (typeof fetched === 'string') {
+        throw new DOMException(`Failed to load '${api.printableURL(request.url)}'.`, 'NetworkError');
+      }
+      [this.#response, this.#chunks, this.#loaded] = [fetched, [fetched.body], fetched.body.length];
+      api.run(() => this.#finish());
     }
 
     /** @param {Fetched} fetched @param {number} [sent] @returns {Generator<Step, void>} */
@@ -297,31 +333,61 @@
       yield* this.#enter(HEADERS_RECEIVED);
     }
 
-    /** @param {{tasks: number[]}} transfer @param {Fetched} fetched @param {number} [sent] @returns {Steps} */
+    /** @param {Transfer} transfer @param {Fetched} fetched @param {number} [sent] @returns {Steps} */
     *#receive(transfer, fetched, sent) {
+      if (typeof fetched !== 'string') transfer.supplier = api.feeds.supplierOf(fetched);
       yield* this.#during(transfer, this.#receiveHead(fetched, sent));
       if (typeof fetched === 'string' || this.#transfer !== transfer) return;
-      if (fetched.url.startsWith('data:')) yield* this.#receiveBody(transfer, fetched);
-      else
-        transfer.tasks.push(api.queueTask('networking', 'response body', () => this.#receiveBody(transfer, fetched)));
+      if (fetched.url.startsWith('data:')) yield* this.#receivePiece(transfer, { bytes: fetched.body, isLast: true });
+      else transfer.supplier.ask((piece) => this.#receivePiece(transfer, piece));
     }
 
-    /** @param {object} transfer @param {HostResponse} response @returns {Generator<Step, void>} */
-    *#receiveBody(transfer, response) {
-      if (response.body.length) yield* this.#enter(LOADING);
-      if (response.body.length && this.#transfer === transfer) yield progress(this, 'progress', response.body.length);
-      if (this.#transfer === transfer) yield* this.#finish(response);
+    /** @param {Transfer} transfer @param {Piece | null} piece @returns {Generator<Step, void>} */
+    *#receivePiece(transfer, piece) {
+      if (!piece) return yield* this.#fail('error');
+      if (piece.bytes.length) {
+        this.#chunks.push(piece.bytes);
+        this.#loaded += piece.bytes.length;
+        transfer.owesProgress = true;
+        if (transfer.throttle === undefined) yield* this.#during(transfer, this.#tellProgress(transfer));
+      }
+      if (this.#transfer !== transfer) return;
+      if (piece.isLast) yield* this.#finish();
+      else transfer.supplier.ask((next) => this.#receivePiece(transfer, next));
     }
 
-    /** @param {HostResponse} response @returns {Generator<Step, void>} */
-    *#finish(response) {
-      this.#stop();
-      this.#response = response;
+    /** @param {Transfer} transfer @returns {Generator<Step, void>} */
+    *#tellProgress(transfer) {
+      transfer.throttle = undefined;
+      if (!transfer.owesProgress) return;
+      transfer.owesProgress = false;
+      yield* this.#enter(LOADING);
+      yield this.#downloadEvent('progress');
+      const again = () => this.#during(transfer, this.#tellProgress(transfer));
+      if (this.#loaded === this.#response.length) return;
+      transfer.throttle = api.queueTask('networking', 'request progress', again, LEAST_INTERVAL);
+    }
+
+    /** @param {string} type */
+    #downloadEvent(type) {
+      const { length } = this.#response;
+      return progress(this, type, this.#loaded, this.#loaded <= length ? length : 0);
+    }
+
+    /** @returns {Generator<Step, void>} */
+    *#finish() {
+      const owed = this.#transfer?.owesProgress ? this.#downloadEvent('progress') : null;
+      const ends = ['load', 'loadend'].map((type) => this.#downloadEvent(type));
+      this.#endTransfer();
+      // Deviation: Chromium is done already when it tells the last progress.
+      this.#state = DONE;
+      if (owed) yield owed;
+      if (this.#state !== DONE) return;
       yield* this.#enter(DONE);
-      yield* ['load', 'loadend'].map((type) => progress(this, type, response.body.length));
+      yield* ends;
     }
 
-    /** @param {string} type @returns {Steps} */
+    /** @param {string} type @returns {Generator<Step, void>} */
     *#fail(type) {
       const targets = this.#transfer.isUploading ? [this.#upload, this] : [this];
       this.#stop();

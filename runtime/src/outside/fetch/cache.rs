@@ -48,9 +48,9 @@ impl Cache {
     pub(super) async fn perform(&self, exchange: &Exchange) -> Fetched {
         self.0.is_outdated.fetch_or(!is_safe_method(&exchange.method), Ordering::SeqCst);
         if self.0.is_outdated.load(Ordering::SeqCst) {
-            return exchange.perform().await;
+            return exchange.perform(None).await;
         }
         let entry = lock(&self.0.remote).entry(exchange.clone()).or_default().clone();
-        copy(entry.get_or_init(|| async { keep(exchange.perform().await) }).await)
+        copy(entry.get_or_init(|| async { keep(exchange.perform(None).await) }).await)
     }
 }

@@ -10,6 +10,7 @@ use tokio::task::JoinHandle;
 
 use super::Fetched;
 use super::access::Access;
+use super::incoming::{Incoming, Piece};
 use super::request::Request;
 use super::wallet::Visit;
 
@@ -37,17 +38,19 @@ impl Arrival {
 }
 
 /// Sees to it that the page hears of its request, even if the task panics.
-struct Courier<F: FnOnce(io::Result<Arrival>)>(Option<F>);
+struct Courier<T>(Option<Delivery<T>>);
 
-impl<F: FnOnce(io::Result<Arrival>)> Courier<F> {
-    fn deliver(&mut self, arrival: io::Result<Arrival>) {
+type Delivery<T> = Box<dyn FnOnce(io::Result<T>) + Send>;
+
+impl<T> Courier<T> {
+    fn deliver(&mut self, result: io::Result<T>) {
         if let Some(deliver) = self.0.take() {
-            deliver(arrival);
+            deliver(result);
         }
     }
 }
 
-impl<F: FnOnce(io::Result<Arrival>)> Drop for Courier<F> {
+impl<T> Drop for Courier<T> {
     fn drop(&mut self) {
         self.deliver(Err(io::Error::other("the request was cut off within jsloop")));
     }
@@ -65,20 +68,21 @@ impl Flight {
         request: Request,
         deliver: impl FnOnce(io::Result<Arrival>) + Send + 'static,
     ) -> Self {
-        let (mut courier, is_keepalive) = (Courier(Some(deliver)), request.is_keepalive);
-        let network = match &*NETWORK {
-            Ok(network) => network,
-            Err(cause) => {
-                courier.deliver(Err(io::Error::other(cause.to_string())));
-                return Self { task: None, is_keepalive };
-            }
-        };
-        let mut visit = Visit::new(&access.profile.wallet);
-        let task = network.spawn(async move {
+        let (mut visit, is_keepalive) = (Visit::new(&access.profile.wallet), request.is_keepalive);
+        let asking = async move {
             let fetched = access.ask_server(request, &mut visit).await;
-            courier.deliver(Ok(Arrival { fetched, visit }));
-        });
-        Self { task: Some(task), is_keepalive }
+            Ok(Arrival { fetched, visit })
+        };
+        Self { task: spawn(asking, Box::new(deliver)), is_keepalive }
+    }
+
+    /// For the next piece of a body. Dropping this leaves the connection open.
+    pub(crate) fn await_piece(
+        body: Incoming,
+        deliver: impl FnOnce(io::Result<Piece>) + Send + 'static,
+    ) -> Self {
+        let waiting = async move { Ok(body.next_piece().await) };
+        Self { task: spawn(waiting, Box::new(deliver)), is_keepalive: false }
     }
 
     /// Blocks until the whole response has come, or fails with `TimedOut`.
@@ -95,6 +99,23 @@ impl Flight {
                 Err(RecvTimeoutError::Timeout) if !gives_up() => {}
                 Err(_) => return Err(io::ErrorKind::TimedOut.into()),
             }
+        }
+    }
+}
+
+fn spawn<T: Send + 'static>(
+    work: impl Future<Output = io::Result<T>> + Send + 'static,
+    deliver: Delivery<T>,
+) -> Option<JoinHandle<()>> {
+    let mut courier = Courier(Some(deliver));
+    match &*NETWORK {
+        Ok(network) => Some(network.spawn(async move {
+            let result = work.await;
+            courier.deliver(result);
+        })),
+        Err(cause) => {
+            courier.deliver(Err(io::Error::other(cause.to_string())));
+            None
         }
     }
 }

@@ -8,6 +8,7 @@ mod cookies;
 pub(crate) mod flight;
 pub(crate) mod headers;
 mod http;
+pub(crate) mod incoming;
 pub(crate) mod integrity;
 mod local;
 mod logins;
@@ -33,7 +34,7 @@ pub(crate) use self::referrer::{Referrer, ReferrerPolicy};
 pub(crate) use self::request::{
     Credentials, Destination, FetchOptions, Guard, Mode, Redirect, Request,
 };
-pub(crate) use self::response::Response;
+pub(crate) use self::response::{Response, Rest};
 pub(crate) use self::wallet::Gain;
 use super::lock;
 

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::time::Duration;
 use std::{fmt, io};
 
 use url::Url;
@@ -146,6 +147,9 @@ pub(crate) struct Request {
     pub(crate) has_opaque_origin: bool,
     /// `cache` of `fetch`'s options. There is no HTTP cache, but a server may have one.
     pub(crate) cache_mode: String,
+    /// How long after the request the response may wait for its body, before it goes on ahead. With
+    /// `None` the body comes whole, or the request fails.
+    pub(crate) patience: Option<Duration>,
     pub(crate) options: FetchOptions,
 }
 
@@ -160,6 +164,7 @@ impl Request {
             is_keepalive: false,
             has_opaque_origin: false,
             cache_mode: String::new(),
+            patience: None,
             options,
         }
     }

@@ -6,6 +6,7 @@ use data_url::mime::Mime;
 use url::Url;
 
 use super::headers;
+use super::incoming::Incoming;
 use super::referrer::ReferrerPolicy;
 
 #[derive(Clone, Debug)]
@@ -16,11 +17,24 @@ pub(crate) struct Response {
     pub(crate) status_text: String,
     /// Names are in lower case. Some may be none of script's business.
     pub(crate) headers: Vec<(String, String)>,
+    /// All of it, unless the request had some `patience`.
     pub(crate) body: Vec<u8>,
+    /// The places in `body` at which the server paused.
+    pub(crate) pauses: Vec<usize>,
+    pub(crate) rest: Rest,
     pub(crate) is_redirected: bool,
     pub(crate) is_cross_origin: bool,
     /// Whether script must not see it.
     pub(crate) is_opaque: bool,
+}
+
+/// What follows the part of a body that came with its response.
+#[derive(Clone, Debug)]
+pub(crate) enum Rest {
+    None,
+    /// With the reason.
+    Lost(String),
+    OnItsWay(Incoming),
 }
 
 impl Response {
@@ -35,6 +49,8 @@ impl Response {
             status_text: "OK".into(),
             headers,
             body,
+            pauses: Vec::new(),
+            rest: Rest::None,
             is_redirected: false,
             is_cross_origin: false,
             is_opaque: false,

@@ -19,17 +19,17 @@ pub(crate) fn encoding_named(label: &str) -> Option<&'static Encoding> {
 pub(super) fn read_at_most(reader: impl Read, most: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(most as u64 + 1).read_to_end(&mut bytes)?;
-    check_size(&bytes, most).map(|()| bytes)
+    check_size(bytes.len(), most).map(|()| bytes)
 }
 
-pub(super) fn check_size(bytes: &[u8], most: usize) -> io::Result<()> {
+pub(super) fn check_size(size: usize, most: usize) -> io::Result<()> {
     let refusal = || {
         io::Error::new(
             io::ErrorKind::FileTooLarge,
             format!("it is larger than the limit of {} MiB", most >> 20),
         )
     };
-    if bytes.len() > most { Err(refusal()) } else { Ok(()) }
+    if size > most { Err(refusal()) } else { Ok(()) }
 }
 
 pub(crate) fn read_source(reader: impl Read) -> io::Result<Vec<u8>> {
@@ -41,7 +41,7 @@ pub(crate) fn decode(
     bytes: &[u8],
     declared: Option<&'static Encoding>,
 ) -> io::Result<(String, &'static Encoding)> {
-    check_size(bytes, LARGEST_SOURCE)?;
+    check_size(bytes.len(), LARGEST_SOURCE)?;
     let (text, encoding, _) = declared.unwrap_or(UTF_8).decode(bytes);
     Ok((text.into_owned(), encoding))
 }

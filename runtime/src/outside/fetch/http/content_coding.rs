@@ -1,43 +1,69 @@
 //! <https://fetch.spec.whatwg.org/#handle-content-codings>
 
-use std::io::{self, ErrorKind};
+use std::io::{self, Cursor, ErrorKind, Read};
 
 use flate2::read::{DeflateDecoder, GzDecoder, ZlibDecoder};
 
+use crate::outside::fetch::headers;
+use crate::outside::fetch::incoming::{Incoming, Inlet, Outlet};
 use crate::outside::fetch::response::Response;
-use crate::outside::fetch::text::read_at_most;
-use crate::outside::fetch::{Fetched, LARGEST_RESPONSE, headers};
 
-pub(super) async fn decode(mut response: Response) -> Fetched {
+/// Of what is decoded at one go, in bytes.
+const LARGEST_CHUNK: usize = 256 << 10;
+/// Each takes memory and stack.
+const MOST_CODINGS: usize = 10;
+
+pub(super) fn decode(response: &Response, body: Incoming) -> Incoming {
     let codings = headers::split(&response.headers, "content-encoding");
-    if codings.is_empty() || response.body.is_empty() {
-        return Ok(response);
+    let codings = Vec::from_iter(codings.iter().map(|coding| coding.to_ascii_lowercase()));
+    if codings.is_empty() {
+        return body;
     }
-    let undo_all = move || {
-        for coding in codings.iter().rev() {
-            response.body = undo(&coding.to_ascii_lowercase(), response.body)?;
-        }
-        Ok(response)
-    };
-    tokio::task::spawn_blocking(undo_all).await?
+    body.convert(move |inlet, mut outlet| {
+        let ending = undo_all(&codings, inlet, &mut outlet).map_err(|cause| match cause.kind() {
+            ErrorKind::FileTooLarge | ErrorKind::Other => cause,
+            _ => {
+                io::Error::other(format!("its {} encoding is broken: {cause}", codings.join(", ")))
+            }
+        });
+        outlet.send(ending.map(|()| None));
+    })
 }
 
-fn undo(coding: &str, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
-    let decoded = match coding {
-        "gzip" | "x-gzip" => read_at_most(GzDecoder::new(&*bytes), LARGEST_RESPONSE),
-        "deflate" if is_zlib(&bytes) => read_at_most(ZlibDecoder::new(&*bytes), LARGEST_RESPONSE),
+fn undo_all(codings: &[String], inlet: Inlet, outlet: &mut Outlet) -> io::Result<()> {
+    if codings.len() > MOST_CODINGS {
+        return Err(io::Error::other("it has too many encodings"));
+    }
+    let mut reader: Box<dyn Read> = Box::new(inlet);
+    for coding in codings.iter().rev() {
+        reader = undo(coding, reader)?;
+    }
+    let mut buffer = vec![0; LARGEST_CHUNK];
+    loop {
+        let count = reader.read(&mut buffer)?;
+        if count == 0 || !outlet.send(Ok(Some(buffer[..count].to_vec()))) {
+            return Ok(());
+        }
+    }
+}
+
+fn undo(coding: &str, mut encoded: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
+    let mut beginning = Vec::new();
+    encoded.by_ref().take(2).read_to_end(&mut beginning)?;
+    let (is_empty, is_wrapped) = (beginning.is_empty(), is_zlib(&beginning));
+    let encoded = Cursor::new(beginning).chain(encoded);
+    Ok(match coding {
+        _ if is_empty => Box::new(encoded),
+        "gzip" | "x-gzip" => Box::new(GzDecoder::new(encoded)),
+        "deflate" if is_wrapped => Box::new(ZlibDecoder::new(encoded)),
         // Some servers leave out the wrapper.
-        "deflate" => read_at_most(DeflateDecoder::new(&*bytes), LARGEST_RESPONSE),
+        "deflate" => Box::new(DeflateDecoder::new(encoded)),
         "br" | "zstd" => {
             let problem = format!("the server sent it as {coding}, which was not asked for");
             return Err(io::Error::other(problem));
         }
         // As in a browser, a word that names no coding is passed over.
-        _ => return Ok(bytes),
-    };
-    decoded.map_err(|cause| match cause.kind() {
-        ErrorKind::FileTooLarge => cause,
-        _ => io::Error::other(format!("its {coding} encoding is broken: {cause}")),
+        _ => Box::new(encoded),
     })
 }
 

@@ -6,20 +6,21 @@ use std::hash::Hash;
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Instant;
 
 use hyper::ext::ReasonPhrase;
 use reqwest::Method;
 use reqwest::header::{HeaderName, HeaderValue};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use url::{Origin, Url};
 
 use super::client::{LONGEST_SILENCE, Route};
 use super::content_coding;
 use super::proxy::Proxy;
+use crate::outside::fetch::incoming::{Incoming, Outlet};
 use crate::outside::fetch::request::is_safe_method;
 use crate::outside::fetch::response::Response;
-use crate::outside::fetch::text::check_size;
-use crate::outside::fetch::{Fetched, LARGEST_RESPONSE, headers};
+use crate::outside::fetch::{Fetched, headers};
 use crate::outside::lock;
 
 /// More wait their turn, so that a burst of requests does not use up the process's files.
@@ -28,14 +29,17 @@ const MOST_REQUESTS_TO_A_SERVER: usize = 32;
 static SERVERS: LazyLock<Mutex<HashMap<Origin, Arc<Server>>>> = LazyLock::new(Mutex::default);
 
 struct Server {
-    turns: Semaphore,
+    turns: Arc<Semaphore>,
     /// Whether it has left a connection open, which may since have gone stale.
     keeps_connections: AtomicBool,
 }
 
 impl Default for Server {
     fn default() -> Self {
-        Self { turns: Semaphore::new(MOST_REQUESTS_TO_A_SERVER), keeps_connections: false.into() }
+        Self {
+            turns: Semaphore::new(MOST_REQUESTS_TO_A_SERVER).into(),
+            keeps_connections: false.into(),
+        }
     }
 }
 
@@ -54,11 +58,11 @@ impl Exchange {
         Self { method: method.into(), url, headers, body: None }
     }
 
-    pub(in crate::outside::fetch) async fn perform(&self) -> Fetched {
+    /// At the deadline, if there is one, the response goes on ahead of its body.
+    pub(in crate::outside::fetch) async fn perform(&self, deadline: Option<Instant>) -> Fetched {
         let proxy = Proxy::for_url(&self.url)?;
-        let explain = |error| explain(&error, proxy.as_ref());
         let server = lock(&SERVERS).entry(self.url.origin()).or_default().clone();
-        let _turn = server.turns.acquire().await.map_err(io::Error::other)?;
+        let turn = server.turns.clone().acquire_owned().await.map_err(io::Error::other)?;
 
         // What cannot be sent twice never risks a stale connection.
         let is_idempotent =
@@ -69,18 +73,18 @@ impl Exchange {
         if may_be_stale && answer.as_ref().is_err_and(is_hang_up) {
             answer = client(false)?.execute(self.for_reqwest()?).await;
         }
-        let mut answer = answer.map_err(explain)?;
-        let mut response = self.head_of(&answer);
+        let answer = answer.map_err(|error| explain(&error, proxy.as_ref()))?;
+        let response = self.head_of(&answer);
         let closes =
             response.header("connection").is_some_and(|it| it.eq_ignore_ascii_case("close"));
         server.keeps_connections.fetch_or(is_idempotent && !closes, Ordering::SeqCst);
 
-        let has_body = self.method != "HEAD" && !matches!(response.status, 101 | 204 | 205 | 304);
-        while has_body && let Some(chunk) = answer.chunk().await.map_err(explain)? {
-            response.body.extend_from_slice(&chunk);
-            check_size(&response.body, LARGEST_RESPONSE)?;
+        if self.method == "HEAD" || matches!(response.status, 101 | 204 | 205 | 304) {
+            return Ok(response);
         }
-        content_coding::decode(response).await
+        let sent = Incoming::spawn(|outlet| download(answer, proxy, turn, outlet));
+        let body = content_coding::decode(&response, sent);
+        Ok(body.gather_into(response, deadline).await)
     }
 
     fn for_reqwest(&self) -> io::Result<reqwest::Request> {
@@ -110,6 +114,21 @@ impl Exchange {
             status_text,
             headers: answer.headers().iter().map(pair).collect(),
             ..Response::ok(&self.url, "", Vec::new())
+        }
+    }
+}
+
+/// The request has its turn until the body has ended.
+async fn download(
+    mut answer: reqwest::Response,
+    proxy: Option<Proxy>,
+    _turn: OwnedSemaphorePermit,
+    mut outlet: Outlet,
+) {
+    loop {
+        let chunk = answer.chunk().await.map_err(|error| explain(&error, proxy.as_ref()));
+        if !outlet.send(chunk.map(|chunk| chunk.map(Vec::from))) {
+            return;
         }
     }
 }

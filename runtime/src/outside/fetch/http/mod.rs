@@ -12,6 +12,7 @@ mod proxy;
 mod request_headers;
 
 use std::io;
+use std::time::Instant;
 
 use percent_encoding::{CONTROLS, percent_encode};
 use url::{Origin, Url};
@@ -23,7 +24,7 @@ use super::logins::Authorization;
 use super::names::{has_login, short_name, without_login};
 use super::referrer::Referrer;
 use super::request::{Destination, Mode, Redirect, Request};
-use super::response::Response;
+use super::response::{Response, Rest};
 use super::sites::{is_http, is_same_site, is_trustworthy};
 use super::wallet::Visit;
 use super::{Fetched, headers};
@@ -54,6 +55,7 @@ struct Fetch<'a> {
     distance: Distance,
     /// What a URL of the current origin gave.
     login: Option<Authorization>,
+    started: Instant,
 }
 
 pub(super) async fn fetch(access: &Access, request: Request, visit: &mut Visit) -> Fetched {
@@ -65,8 +67,16 @@ pub(super) async fn fetch(access: &Access, request: Request, visit: &mut Visit) 
     };
     let mut url = request.url.clone();
     let distance = Distance::SameOrigin;
-    let mut fetch =
-        Fetch { access, visit, request, origin, is_origin_tainted: false, distance, login: None };
+    let mut fetch = Fetch {
+        access,
+        visit,
+        request,
+        origin,
+        is_origin_tainted: false,
+        distance,
+        login: None,
+        started: Instant::now(),
+    };
     for redirects in 0..=MOST_REDIRECTS {
         fetch.go_to(url)?;
         let response = fetch.ask().await?;
@@ -161,9 +171,17 @@ impl Fetch<'_> {
     }
 
     async fn send(&self, exchange: Exchange) -> Fetched {
-        match &self.access.profile.cache {
-            Some(cache) => cache.perform(&exchange).await,
-            None => exchange.perform().await,
+        let Some(cache) = &self.access.profile.cache else {
+            let deadline = self.request.patience.and_then(|time| self.started.checked_add(time));
+            return self.accept(exchange.perform(deadline).await?);
+        };
+        self.accept(cache.perform(&exchange).await?)
+    }
+
+    fn accept(&self, response: Response) -> Fetched {
+        match &response.rest {
+            Rest::Lost(reason) if self.request.patience.is_none() => refuse(reason),
+            _ => Ok(response),
         }
     }
 
