@@ -57,7 +57,7 @@ fn response_at_hand(scope: &Scope, request: &Request) -> Option<Fetched> {
     if let Err(refusal) = request.options.guard.check(&request.url, false) {
         return Some(Err(refusal));
     }
-    let known = match scope.realm.blobs.read(&request.url) {
+    let known = match scope.realm.blobs.answer(request) {
         Some(_) if request.method != "GET" => Err(io::Error::other("a blob can only be read")),
         Some(blob) => blob,
         None => scope.realm.access.profile.cache.as_ref()?.local(request)?,

@@ -12,14 +12,14 @@
     writable;
 
     /**
- * What is empty is left out.
- * @param {(chunk: any) => string | Bytes} convert @param {() => string | Bytes} finish
- */
+     * What is empty is left out.
+     * @param {(chunk: any) => string | Bytes} convert @param {() => string | Bytes} finish
+     */
     constructor(convert, finish) {
       /** @param {TransformControllerState} controller @param {string | Bytes} output */
       function emit(controller, output) {
-if (output.length) controller._enqueue(output);
-}
+        if (output.length) controller._enqueue(output);
+      }
       /** @param {TransformControllerState} controller */
       function flush(controller) {
         const rest = finish();

@@ -219,7 +219,7 @@
     const content = isBlob ? new FedContent(feedOfBlob(bytes), 'blob') : new FedContent(feedAtHand(bytes), 'made');
     content.bytes = bytes;
     if (isBlob) content.atHandFrom = api.now() + ROUND_TRIP;
-    if (name === 'Response') content.startLater();
+    content.startLater();
     return content;
   }
 

@@ -113,6 +113,8 @@
     integrity = '';
     keepalive = false;
     duplex = 'half';
+    /** @type {object | undefined} */
+    blobEntry;
     /** Its own signal, if that follows another. @type {AbortSignal | undefined} */
     follower;
     /** Otherwise it has one that never aborts, which is made when the page asks. @type {AbortSignal | undefined} */
@@ -125,6 +127,7 @@
       /** @type {Request} */
       const original = api.unwrap(input, 'Request');
       Object.assign(this, original ?? { url: parseRequestURL(input) });
+      if (!original) this.blobEntry = api.resolveBlob(this.url);
       const { body = null, signal = original?.follower, ...given } = parseOptions(init);
       if (Object.keys(given).length) Object.assign(this, { referrer: 'about:client', referrerPolicy: '' }, given);
       if (this.mode === 'no-cors' && !/^(GET|HEAD|POST)$/.test(this.method)) {

@@ -5,6 +5,8 @@ interface HostRequest {
   method: string;
   headers: string[][];
   body?: Bytes;
+  /** From `resolveBlob`. */
+  blobEntry?: object;
   cache?: string;
   credentials: string;
   integrity?: string;
@@ -55,6 +57,8 @@ interface Host {
   resolveURL(address: unknown): string | null;
   /** Without any user and password. */
   printableURL(address: unknown): string;
+  /** What a `blob:` URL stands for now, if anything. */
+  resolveBlob(url: string): object | undefined;
   /** Takes the name in lower case. */
   maySendHeader(name: string, value: string, isNoCors: boolean): boolean;
   startFetch(request: HostRequest, steps: (response: Fetched) => Steps): number;

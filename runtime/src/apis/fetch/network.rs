@@ -3,7 +3,8 @@
 use std::io::ErrorKind;
 use std::time::Duration;
 
-use boa_engine::{JsResult, JsValue};
+use boa_engine::{JsData, JsObject, JsResult, JsValue};
+use boa_gc::{Finalize, Trace};
 use jsloop_event_loop::IoId;
 use url::Url;
 
@@ -30,6 +31,14 @@ pub(crate) const HOST: &[Member] = &[
     method("printableURL", 1, |c| {
         let address = c.string(0)?;
         c.ret(printable(&address))
+    }),
+    method("resolveBlob", 1, |c| {
+        let address = c.string(0)?;
+        let key = address.split('#').next().unwrap_or_default();
+        let entry = c.realm.blobs.table().get(key).cloned();
+        Ok(entry
+            .map(|entry| JsObject::from_proto_and_data(None, BlobEntry(entry)).into())
+            .unwrap_or_default())
     }),
     method("maySendHeader", 3, |c| {
         let (name, value) = (c.string(0)?, c.string(1)?);
@@ -65,6 +74,10 @@ pub(crate) const HOST: &[Member] = &[
     }),
 ];
 
+/// <https://w3c.github.io/FileAPI/#blob-url-entry>
+#[derive(Trace, Finalize, JsData)]
+struct BlobEntry(#[unsafe_ignore_trace] (String, Vec<u8>));
+
 /// Takes the name in lower case.
 fn may_send(scope: &Scope, name: &str, value: &str, is_no_cors: bool) -> bool {
     match is_no_cors {
@@ -99,6 +112,7 @@ fn request(c: &mut Call) -> JsResult<Request> {
         .filter(|(name, value)| may_send(c, name, value, mode == Mode::Embed))
         .collect();
     let body = given.get(c, "body")?.filter(JsValue::is_object);
+    let blob = given.get(c, "blobEntry")?.and_then(|entry| entry.as_object());
     let referrer = text(c, "referrer")?;
     let options = FetchOptions {
         credentials: match text(c, "credentials")?.as_str() {
@@ -120,6 +134,7 @@ fn request(c: &mut Call) -> JsResult<Request> {
             "manual" => Redirect::Manual,
             _ => Redirect::Follow,
         },
+        blob: blob.and_then(|entry| entry.downcast_ref::<BlobEntry>().map(|entry| entry.0.clone())),
         is_keepalive: given.flag(c, "keepalive")?,
         cache_mode: text(c, "cache")?,
         ..Request::new(url, options)

@@ -52,9 +52,9 @@
   }
 
   /**
- * https://w3c.github.io/FileAPI/#process-blob-parts
- * @param {(string | Uint8Array)[]} parts @param {boolean} isNative
- */
+   * https://w3c.github.io/FileAPI/#process-blob-parts
+   * @param {(string | Uint8Array)[]} parts @param {boolean} isNative
+   */
   function processParts(parts, isNative) {
     const encode = (/** @type {string} */ text) =>
       new TextEncoder().encode(isNative ? text.replace(/\r\n?/g, '\n') : text);
@@ -101,9 +101,9 @@
     }
 
     /**
- * https://w3c.github.io/FileAPI/#slice-blob
- * @param {unknown} [start] @param {unknown} [end] @param {unknown} [type]
- */
+     * https://w3c.github.io/FileAPI/#slice-blob
+     * @param {unknown} [start] @param {unknown} [end] @param {unknown} [type]
+     */
     slice(start = 0, end = Infinity, type = undefined) {
       const part = this.content.subarray(clamp(start), clamp(end));
       return new Blob([part], { type });

@@ -15,8 +15,8 @@
     const all = new Deferred();
     let left = promises.length;
     const count = () => {
-if (--left === 0) all.resolve();
-};
+      if (--left === 0) all.resolve();
+    };
     promises.forEach((promise) => promiseThen(promise, count, (error) => all.reject(error)));
     if (left === 0) all.resolve();
     return all.promise;
@@ -93,9 +93,9 @@ if (--left === 0) all.resolve();
     }
 
     /**
- * https://streams.spec.whatwg.org/#rs-pipeTo-shutdown-with-action
- * @param {Failure} failure @param {Action | null} action
- */
+     * https://streams.spec.whatwg.org/#rs-pipeTo-shutdown-with-action
+     * @param {Failure} failure @param {Action | null} action
+     */
     shutDown(failure, action) {
       if (this.isShuttingDown) return;
       this.isShuttingDown = true;
@@ -133,8 +133,8 @@ if (--left === 0) all.resolve();
       if (this.isShuttingDown) return;
       // A read that is under way will come to the end by itself, after its chunk.
       const noteClosing = () => {
-if (!this.isReading) this.sourceClosed();
-};
+        if (!this.isReading) this.sourceClosed();
+      };
       promiseThen(this.reader.closing.promise, noteClosing, (error) => this.sourceErrored(error));
       promiseThen(this.writer.closing.promise, undefined, this.failWriting);
       this.readWhenReady();
@@ -190,9 +190,9 @@ if (!this.isReading) this.sourceClosed();
       if (this.isShuttingDown) return;
       const stepping = promiseThen(this.writer.readiness.promise, () => this.moveChunk());
       const goOn = (/** @type {boolean} */ isDone) => {
-if (!isDone) this.step();
-};
-promiseThen(stepping, goOn, nothing);
+        if (!isDone) this.step();
+      };
+      promiseThen(stepping, goOn, nothing);
     }
 
     /** Gives whether the source has ended. */

@@ -60,7 +60,7 @@
     #withCredentials = false;
     #upload = new XMLHttpRequestUpload();
     #state = UNSENT;
-    /** @type {{method: string, url: string, headers: HeadersState, isAsync: boolean}} */
+    /** @type {{method: string, url: string, blobEntry?: object, headers: HeadersState, isAsync: boolean}} */
     #request;
     /** What is under way, while something is. @type {Transfer} */
     #transfer;
@@ -213,6 +213,7 @@
       this.#request = {
         method: /^(delete|get|head|options|post|put)$/i.test(method) ? method.toUpperCase() : `${method}`,
         url: withLogin(url, rest[1], rest[2]),
+        blobEntry: api.resolveBlob(url),
         headers: api.guardHeaders([], 'request'),
         isAsync,
       };
@@ -228,13 +229,14 @@
     /** @param {unknown} [content] */
     send(content = null) {
       this.#requireOpened();
-      const { method, url, headers, isAsync } = this.#request;
+      const { method, url, blobEntry, headers, isAsync } = this.#request;
       const body = content === null || method === 'GET' || method === 'HEAD' ? undefined : api.extractBody(content);
       if (body?.type && !headers.has('content-type')) headers.set('content-type', body.type);
       const credentials = this.#withCredentials ? 'include' : 'same-origin';
       const request = {
         method,
         url,
+        blobEntry,
         headers: headers._pairs(),
         body: body?.bytes,
         credentials,

@@ -53,6 +53,14 @@ impl Blobs {
         lock(&self.0)
     }
 
+    /// As `read`, but the request may have brought its blob along.
+    pub(crate) fn answer(&self, request: &Request) -> Option<Fetched> {
+        match request.blob.as_ref().filter(|_| request.url.scheme() == "blob") {
+            Some((kind, bytes)) => Some(Ok(Response::ok(&request.url, kind, bytes.clone()))),
+            None => self.read(&request.url),
+        }
+    }
+
     /// `None` unless the URL is a blob's.
     pub(crate) fn read(&self, url: &Url) -> Option<Fetched> {
         let table = self.table();

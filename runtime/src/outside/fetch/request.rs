@@ -147,6 +147,8 @@ pub(crate) struct Request {
     pub(crate) has_opaque_origin: bool,
     /// `cache` of `fetch`'s options. There is no HTTP cache, but a server may have one.
     pub(crate) cache_mode: String,
+    /// The type and bytes that its `blob:` URL stood for when script made it, which outlast the URL.
+    pub(crate) blob: Option<(String, Vec<u8>)>,
     /// How long after the request the response may wait for its body, before it goes on ahead. With
     /// `None` the body comes whole, or the request fails.
     pub(crate) patience: Option<Duration>,
@@ -164,6 +166,7 @@ impl Request {
             is_keepalive: false,
             has_opaque_origin: false,
             cache_mode: String::new(),
+            blob: None,
             patience: None,
             options,
         }

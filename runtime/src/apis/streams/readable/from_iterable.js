@@ -43,8 +43,8 @@
       if (method === undefined || method === null) return resolved();
       const stopping = Promise.resolve(Reflect.apply(method, iterator, [reason]));
       return promiseThen(stopping, (result) => {
-requireObject(result, 'iterator.return()');
-});
+        requireObject(result, 'iterator.return()');
+      });
     }
 
     return api.createReadableStream(

@@ -30,7 +30,7 @@
     }
 
     advance() {
-      return this.inTurn(() => (this.isFinished ? Promise.resolve({ value: undefined, done: true }) : this.read()));
+      return this.inTurn(() => (this.isFinished ? Promise.resolve({ done: true, value: undefined }) : this.read()));
     }
 
     /** @returns {Promise<Result>} */
@@ -51,7 +51,7 @@
       const fulfill = (value) => {
         this.ongoing = undefined;
         this.isFinished ||= value === END;
-        return value === END ? { value: undefined, done: true } : { value, done: false };
+        return value === END ? { done: true, value: undefined } : { done: false, value };
       };
       return promiseThen(chunk.promise, fulfill, (error) => {
         this.ongoing = undefined;
@@ -78,7 +78,7 @@
         // Deviation: Chromium takes this microtask more than the standard.
         return cancelling ? promiseThen(cancelling, nothing) : resolved();
       });
-      return promiseThen(finished, () => ({ value, done: true }));
+      return promiseThen(finished, () => ({ done: true, value }));
     }
   }
 

@@ -130,9 +130,9 @@
   api.define(WritableStreamDefaultController, { readonly: ['signal'] });
 
   /**
- * https://streams.spec.whatwg.org/#set-up-writable-stream-default-controller
- * @type {Api['setUpWritableController']}
- */
+   * https://streams.spec.whatwg.org/#set-up-writable-stream-default-controller
+   * @type {Api['setUpWritableController']}
+   */
   function setUpWritableController(stream, algorithms, strategy) {
     const controller = new WritableStreamDefaultController(stream, algorithms, strategy);
     stream.controller = controller;
