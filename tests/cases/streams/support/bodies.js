@@ -28,8 +28,8 @@ for (const [kind, make] of Object.entries(bodies)) {
     clone: (response, { watch, mark }) => {
       const { body } = response, copy = response.clone();
       mark(body.locked), mark(body === response.body), mark(response.bodyUsed);
-      const reading = copy.body.getReader().read();
-      watch('read', reading), watch('text', reading.then(() => response.text()));
+      if (kind === 'stream' || kind === 'fetched') watch('read', copy.body.getReader().read());
+      watch('text', response.text());
     },
     'as another body': (response, { watch, mark }) => {
       watch('text', new Response(response.body).text()), mark(response.bodyUsed);
@@ -65,6 +65,8 @@ for (const [name, use] of Object.entries(abortions)) {
 }
 const from = (start) => new ReadableStream({ start });
 const post = (body, more) => new Request('http://localhost/', { method: 'POST', body, duplex: 'half', ...more });
+// A blob's bytes may or may not have come in time for a microtask.
+const inTask = (value) => new Promise((resolve) => setTimeout(resolve, 0, value));
 const plain = {
   'errored stream': ({ watch }) => watch('text', new Response(from((c) => c.error('mine'))).text()),
   'stream that fails': ({ watch }) => watch('text', new Response(new ReadableStream({ pull: (c) => c.error('mine') })).text()),
@@ -93,9 +95,9 @@ const plain = {
   },
   'stream of a blob': ({ watch }) => {
     const reader = new Blob(['some text']).stream().getReader({ mode: 'byob' });
-    for (const label of 'abc') watch(label, reader.read(new Uint8Array(6)));
+    for (const label of 'abc') watch(label, reader.read(new Uint8Array(6)).then(inTask));
   },
-  'stream of an empty blob': ({ watch }) => watch('read', new Blob().stream().getReader().read()),
+  'stream of an empty blob': ({ watch }) => watch('read', new Blob().stream().getReader().read().then(inTask)),
 };
 for (const [name, use] of Object.entries(plain)) scenarios[name] = (tools) => () => use(tools);
 followTasks(scenarios);

@@ -12,7 +12,8 @@ globalThis.followTasks = async (scenarios) => {
         (error) => mark(`${label}!${error?.name ?? error}`),
       ));
     const steps = await scenario({ mark, watch });
-    await new Promise((resolve) => setTimeout(resolve, 40));
+    // By then a small file has come whole.
+    await new Promise((resolve) => setTimeout(resolve, name.match(/fetched|abort/) ? 300 : 1));
     const tick = () => ++ticks < 60 && Promise.resolve().then(tick);
     ticks = 0;
     Promise.resolve().then(tick);
