@@ -1,22 +1,25 @@
 #!/usr/bin/env node
-// Runs Web Platform Tests on jsloop, and on Chromium for comparison. Run `npm ci` in this folder first.
+// Runs on jsloop the Web Platform Tests that Chromium passes. Run `npm ci` in this folder first.
 
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { JSLOOP, launchChromium, openPage, printTable, serve } from './tools.mjs';
-import { FOLDERS, findTests } from './wpt/catalogue.mjs';
+import { NEEDS, findTests } from './wpt/catalogue.mjs';
 import { MARK, makeSite } from './wpt/site.mjs';
 
 const USAGE = `usage: wpt.mjs [--chromium] [--verbose] [--jobs N] CHECKOUT [PART-OF-A-NAME...]
-Runs the tests, prints a count for each folder, and fails if the results are not those in
-wpt/expected-failures.txt. A file passes if all of its subtests do.
-  --chromium  run the same files in Chromium too
+Runs the tests that Chromium passes, prints a count for each folder, and fails if the results
+are not those in wpt/expected-failures.txt. A file passes if all of its subtests do.
+  --chromium  first run the tests in Chromium, and save which fail in wpt/failing-in-chromium.txt
   --verbose   say what failed in expected failures too, and name the tests that are left out
   --jobs      tests to run at once; 4 by default`;
+
+const FAILING_IN_CHROMIUM = new URL('wpt/failing-in-chromium.txt', import.meta.url);
+const EXPECTED_FAILURES = new URL('wpt/expected-failures.txt', import.meta.url);
 
 /** The harness gives its longest tests 60 s. */
 const TIMEOUT_MS = 70000;
@@ -74,10 +77,10 @@ async function inChromium(browser, origin, name) {
   return Promise.race([results, sleep(TIMEOUT_MS, ['no results'], { ref: false })]).finally(() => page.close());
 }
 
-/** @param {(name: string) => Promise<string[]>} run */
-async function runAll(run) {
+/** @param {string[]} chosen @param {(name: string) => Promise<string[]>} run */
+async function runAll(chosen, run) {
   const failures = /** @type {Map<string, string[]>} */ (new Map());
-  const waiting = names.values();
+  const waiting = chosen.values();
   await Promise.all(
     Array.from({ length: Number(options.jobs) }, async () => {
       for (const name of waiting) failures.set(name, await run(name));
@@ -88,45 +91,50 @@ async function runAll(run) {
 
 async function runAllInChromium() {
   const [browser, { origin, close }] = await Promise.all([launchChromium(), serve(site)]);
-  return runAll((name) => inChromium(browser, origin, name)).finally(() => Promise.all([browser.close(), close()]));
+  return runAll(names, (name) => inChromium(browser, origin, name)).finally(() => Promise.all([browser.close(), close()]));
 }
 
-const ours = await runAll(inJsloop);
-const theirs = options.chromium && (await runAllInChromium());
+const failingInChromium = new Set(readFileSync(FAILING_IN_CHROMIUM, 'utf8').match(/\S+/g));
+if (options.chromium) {
+  for (const [name, failures] of await runAllInChromium()) {
+    if (failures.length) failingInChromium.add(name);
+    else failingInChromium.delete(name);
+  }
+  writeFileSync(FAILING_IN_CHROMIUM, `${[...failingInChromium].sort().join('\n')}\n`);
+}
+const ours = await runAll(names.filter((name) => !failingInChromium.has(name)), inJsloop);
 
-const expected = new Set(
-  readFileSync(new URL('wpt/expected-failures.txt', import.meta.url), 'utf8').match(/(?<=^ +)\S+/gm),
-);
+const expected = new Set(readFileSync(EXPECTED_FAILURES, 'utf8').match(/(?<=^ +)\S+/gm));
 for (const { name, need } of tests) {
-  const failures = ours.get(name) ?? [];
-  const isSurprise = !need && expected.has(name) !== failures.length > 0;
+  const failures = ours.get(name);
+  if (!failures) {
+    if (options.verbose) console.log(`${name}: ${need ? `needs ${need}` : 'fails in Chromium'}`);
+    continue;
+  }
+  const isSurprise = expected.has(name) !== failures.length > 0;
   if (isSurprise) process.exitCode = 1;
-  if (!isSurprise && !(options.verbose && (need || failures.length))) continue;
-  const verdict = need ? `needs ${need}` : failures.length ? `${failures.length} failed` : 'passes now';
-  console.log(`${name}: ${verdict}${theirs?.get(name)?.length ? ' (fails in Chromium)' : ''}`);
+  if (!isSurprise && !(options.verbose && failures.length)) continue;
+  console.log(`${name}: ${failures.length ? `${failures.length} failed` : 'passes now'}`);
   for (const failure of failures.slice(0, MOST_FAILURES_SHOWN))
     console.log(`    ${JSON.stringify(failure.slice(0, 240))}`);
 }
 
-const needs = ['iframes', 'a special server', 'shared or service workers'];
+const needs = NEEDS.map(([need]) => need);
+
 /** @param {string} title @param {typeof tests} group */
-const row = (title, group) => [
-  title,
-  group.filter((it) => !it.need).length,
-  ...(theirs ? [ours, theirs] : [ours]).map(
-    (failures) => group.filter((it) => failures.get(it.name)?.length === 0).length,
-  ),
-  ...needs.map((need) => group.filter((it) => it.need === need).length),
-];
+function row(title, group) {
+  const counted = group.filter((it) => ours.has(it.name));
+  const passed = counted.filter((it) => ours.get(it.name).length === 0);
+  const share = counted.length ? `${Math.floor((100 * passed.length) / counted.length)}%` : '';
+  const failedInChromium = group.filter((it) => !it.need && !ours.has(it.name));
+  const needing = needs.map((need) => group.filter((it) => it.need === need).length);
+  return [title, counted.length, passed.length, share, failedInChromium.length, ...needing];
+}
+
+const folderRows = [...new Set(tests.map((it) => it.folder))].map((folder) =>
+  row(folder.replace(/^html\/.*\//, '…/'), tests.filter((it) => it.folder === folder)),
+);
 printTable(
-  ['Folder', 'Run', 'jsloop', ...(theirs ? ['Chromium'] : []), ...needs.map((it) => `Need ${it}`)],
-  [
-    ...FOLDERS.map((folder) =>
-      row(
-        folder.replace(/^html\/.*\//, '…/'),
-        tests.filter((it) => it.folder === folder),
-      ),
-    ),
-    row('All', tests),
-  ],
+  ['Folder', 'Chromium passes', 'jsloop passes', 'Share', 'Chromium fails', ...needs.map((it) => `Need ${it}`)],
+  [...folderRows, row('All', tests)],
 );

@@ -16,16 +16,26 @@ export const FOLDERS = [
   'scheduler',
   'workers',
   'html/semantics/scripting-1/the-script-element/execution-timing',
+  'dom/abort',
+  'streams',
+  'FileAPI',
+  'web-animations',
+  'css/css-transitions',
+  'css/css-animations',
+  'custom-elements',
+  'shadow-dom',
+  'html/interaction/focus',
+  'html/semantics/forms',
+  'user-timing',
 ];
 
 const MAKES_IFRAME = /<(\w+:)?i?frame[\s>]|createElement(NS)?\([^)]*["'`]iframe["'`]/;
 const USES_OTHER_WINDOW = /\bwindow\.open\(|= open\(|\.content(Window|Document)\b/;
 
 /** What a test, or a script of its own, says if it needs one of these. @type {[string, RegExp][]} */
-const NEEDS = [
+export const NEEDS = [
   ['shared or service workers', /\bnew SharedWorker\b|\bSharedWorker\(|navigator\.serviceWorker/],
   ['iframes', new RegExp(`${MAKES_IFRAME.source}|${USES_OTHER_WINDOW.source}`)],
-  ['a special server', /\.py\b|\.asis\b|\.sub\.|get-host-info|\{\{\w+|pipe=|["']www\d?\.|\/\/www\d?\.["']/],
 ];
 
 /**
@@ -77,9 +87,8 @@ export function findTests(root) {
       const text = readFileSync(path.join(root, file), 'latin1');
       return namesOf(file, text).map((name) => {
         const whole = `${file}\n${withScripts(root, file)}`;
-        const headers = existsSync(path.join(root, `${file}.headers`)) ? 'a special server' : undefined;
         const isShared = /\.(shared|service)worker[.-]/.test(name);
-        return { name, folder, need: isShared ? NEEDS[0][0] : (NEEDS.find((it) => it[1].test(whole))?.[0] ?? headers) };
+        return { name, folder, need: isShared ? NEEDS[0][0] : NEEDS.find((it) => it[1].test(whole))?.[0] };
       });
     });
   });
