@@ -4,7 +4,7 @@ use html5ever::{LocalName, QualName, local_name, ns};
 
 use crate::changes::attribute_effect;
 use crate::{
-    Attribute, Dom, DomError, Effect, Element, Mutation, NodeData, NodeId, qualified_name,
+    Attribute, Dom, DomError, Element, Mutation, NodeData, NodeId, Reaction, qualified_name,
 };
 
 fn same_name(a: &QualName, b: &QualName) -> bool {
@@ -59,6 +59,10 @@ impl Dom {
             self.note_style(value.as_deref());
         }
         self.journal.class_version += u64::from(name.local == local_name!("class"));
+        let renames_slot = self.renames_slot(id, &name, value.as_deref());
+        if renames_slot {
+            self.signal_slots_named_by(id, &name);
+        }
         let mut old_value = None;
         self.update_element(id, |Element { attributes, .. }| match (index, value) {
             (Some(index), Some(value)) => {
@@ -78,15 +82,17 @@ impl Dom {
         if !matches!(name.local, local_name!("class") | local_name!("style")) {
             self.note_ignored(id);
         }
-        if let Some(element) = self.element(id).filter(|it| it.is_custom) {
-            let new_value = element.attribute_by_namespace(&name).map(|it| it.value.clone());
-            self.journal.effects.push(Effect::CustomAttributeChanged(
-                id,
-                Box::new((name.clone(), old_value.clone(), new_value)),
-            ));
-        }
-        if matches!(name.local, local_name!("slot") | local_name!("name")) {
-            self[id].parent.into_iter().for_each(|parent| self.slots_may_change(parent));
+        self.note_reaction(id, |dom| {
+            let attribute = dom.element(id).and_then(|it| it.attribute_by_namespace(&name));
+            let new_value = attribute.map(|attribute| attribute.value.clone());
+            Reaction::AttributeChanged {
+                name: name.clone(),
+                old_value: old_value.clone(),
+                new_value,
+            }
+        });
+        if renames_slot {
+            self.signal_slots_named_by(id, &name);
         }
         self.control_attribute_changed(id, &name.local);
         self.record(id, || Mutation::Attributes { name, old_value });

@@ -4,7 +4,7 @@ use html5ever::{LocalName, QualName, local_name, ns};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Dom, Element, Node, NodeId};
+use crate::{DefinitionId, Dom, Element, Node, NodeId, Reaction};
 
 /// The page's nodes that changed. These are sets, not logs, so a thousand writes cost one.
 #[derive(Debug, Default)]
@@ -27,12 +27,8 @@ pub enum Effect {
     AttributeChanged(NodeId, LocalName),
     /// Of a text field.
     SelectionChanged(NodeId),
-    /// A custom element, with its old document and its new one.
-    Adopted(NodeId, [NodeId; 2]),
-    /// Of an element that may be a custom one.
-    Created(NodeId),
-    /// With the old value and the new.
-    CustomAttributeChanged(NodeId, Box<(QualName, Option<String>, Option<String>)>),
+    /// For the element's reaction queue.
+    Custom(NodeId, DefinitionId, Box<Reaction>),
     /// A parser has given up.
     MarkupTooDeep,
 }
@@ -46,9 +42,7 @@ impl Effect {
             | Self::ChildrenChanged(node)
             | Self::AttributeChanged(node, _)
             | Self::SelectionChanged(node)
-            | Self::Adopted(node, _)
-            | Self::Created(node)
-            | Self::CustomAttributeChanged(node, _) => Some(*node),
+            | Self::Custom(node, ..) => Some(*node),
             Self::MarkupTooDeep => None,
         }
     }
@@ -78,8 +72,7 @@ fn has_effects(element: &Element) -> bool {
             | local_name!("title")
             | local_name!("details")
             | local_name!("dialog")
-    ) || element.may_be_custom()
-        || element.has("autofocus")
+    ) || element.has("autofocus")
 }
 
 pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -> Option<Effect> {
@@ -152,10 +145,7 @@ impl Dom {
     }
 
     pub(crate) fn note_effect(&mut self, node: NodeId, effect: fn(NodeId) -> Effect) {
-        if self
-            .element(node)
-            .is_some_and(|it| it.is_custom || (self.is_in_page(node) && has_effects(it)))
-        {
+        if self.element(node).is_some_and(|it| self.is_in_page(node) && has_effects(it)) {
             self.journal.effects.push(effect(node));
         }
     }

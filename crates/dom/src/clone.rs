@@ -1,31 +1,72 @@
 //! Copying and comparing subtrees.
 
-use crate::{Dom, NodeData, NodeId};
+use crate::{Dom, Element, NodeData, NodeId};
+
+/// What is left to do of a clone, with the copy that is to take the result.
+enum Unfinished {
+    /// This node and the siblings that follow it.
+    Children {
+        next: NodeId,
+        parent_copy: NodeId,
+    },
+    ShadowRoot {
+        host: NodeId,
+        host_copy: NodeId,
+    },
+}
 
 impl Dom {
+    /// Nodes are copied in tree order, which is then the order in which custom elements upgrade.
+    ///
     /// <https://dom.spec.whatwg.org/#concept-node-clone>
     pub fn clone_node(&mut self, node: NodeId, document: NodeId, deep: bool) -> NodeId {
-        let copy = self.clone_single_node(node, document);
-        let mut unfilled = if deep { vec![(node, copy)] } else { Vec::new() };
-        while let Some((original, copy)) = unfilled.pop() {
-            let contents = |node| self.element(node).and_then(|it| it.template_contents);
-            unfilled.extend(contents(original).zip(contents(copy)));
-            for child in self.children(original).collect::<Vec<_>>() {
-                let child_copy = self.clone_single_node(child, self[copy].document);
-                self.insert(child_copy, copy, None);
-                unfilled.push((child, child_copy));
+        let (copy, mut stack) = (self.clone_single_node(node, document), Vec::new());
+        self.plan_contents(node, copy, deep, &mut stack);
+        while let Some(unfinished) = stack.pop() {
+            match unfinished {
+                Unfinished::Children { next: child, parent_copy } => {
+                    let siblings = self[child].next_sibling;
+                    stack.extend(siblings.map(|next| Unfinished::Children { next, parent_copy }));
+                    let child_copy = self.clone_single_node(child, self[parent_copy].document);
+                    self.insert(child_copy, parent_copy, None);
+                    self.plan_contents(child, child_copy, true, &mut stack);
+                }
+                Unfinished::ShadowRoot { host, host_copy } => {
+                    let shadow = self.element(host).and_then(|element| element.shadow_root);
+                    if let Some(shadow) = shadow.filter(|shadow| shadow.init.is_clonable)
+                        && let Ok(root_copy) = self.attach_shadow(host_copy, shadow.init)
+                    {
+                        self.plan_contents(shadow.root, root_copy, true, &mut stack);
+                    }
+                }
             }
         }
         copy
     }
 
+    fn plan_contents(&self, node: NodeId, copy: NodeId, deep: bool, stack: &mut Vec<Unfinished>) {
+        if self.shadow_root(node).is_some() {
+            stack.push(Unfinished::ShadowRoot { host: node, host_copy: copy });
+        }
+        let contents = |node| self.element(node).and_then(|element| element.template_contents);
+        let parents = std::iter::once((node, copy)).chain(contents(node).zip(contents(copy)));
+        for (parent, parent_copy) in parents.filter(|_| deep) {
+            let first = self[parent].first_child;
+            stack.extend(first.map(|next| Unfinished::Children { next, parent_copy }));
+        }
+    }
+
     fn clone_single_node(&mut self, node: NodeId, document: NodeId) -> NodeId {
         match self[node].data.clone() {
             NodeData::Element(element) => {
-                let copy =
-                    self.create_element(document, element.name.clone(), element.attributes.clone());
-                self.update_script(copy, |it| it.already_started = element.script.already_started);
-                self.update_element(copy, |it| it.control = element.control.clone());
+                let Element { name, attributes, script, control, is_value, .. } = *element;
+                let copy = self.create_element(document, name, attributes);
+                self.update_script(copy, |it| it.already_started = script.already_started);
+                self.update_element(copy, |it| it.control = control);
+                if let Some(is_value) = is_value {
+                    self.set_is_value(copy, is_value);
+                }
+                self.try_to_upgrade(copy);
                 copy
             }
             NodeData::Attr { attribute, .. } => {

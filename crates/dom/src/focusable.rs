@@ -39,15 +39,7 @@ impl Dom {
     }
 
     pub fn delegates_focus(&self, host: NodeId) -> bool {
-        self.element(host).and_then(|it| it.shadow_root).is_some_and(|it| it.delegates_focus)
-    }
-
-    pub fn set_delegates_focus(&mut self, host: NodeId, delegates_focus: bool) {
-        self.update_element(host, |element| {
-            if let Some(root) = &mut element.shadow_root {
-                root.delegates_focus = delegates_focus;
-            }
-        });
+        self.element(host).and_then(|it| it.shadow_root).is_some_and(|it| it.init.delegates_focus)
     }
 
     /// <https://html.spec.whatwg.org/multipage/interaction.html#inert>

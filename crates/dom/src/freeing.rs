@@ -61,7 +61,7 @@ impl Dom {
         nodes.iter().for_each(|&node| self.discard(node));
         let is_live = |node: NodeId| self.nodes[node.place()].id == node;
         self.observers.retain_nodes(is_live);
-        self.slots.assigned.retain(|slot, _| is_live(*slot));
+        self.slots.retain_nodes(is_live);
     }
 
     /// The renderer is still told of the removal of each node that `is_shown`.

@@ -8,7 +8,6 @@ use crate::{Attribute, Dom, Element, NodeId};
 pub enum Ignored {
     Command,
     ContentEditable,
-    DeclarativeShadowRoot,
     DragAndDrop,
     FileInput,
     Frame,
@@ -40,7 +39,6 @@ fn ignored_attribute(element: &Element, attribute: &Attribute) -> Option<Ignored
         "draggable" => (Ignored::DragAndDrop, says("true")),
         "http-equiv" => (Ignored::Refresh, element.is(&local_name!("meta")) && says("refresh")),
         "popover" => (Ignored::Popover, true),
-        "shadowrootmode" => (Ignored::DeclarativeShadowRoot, element.is(&local_name!("template"))),
         "srcset" => (Ignored::SourceSet, element.is_one_of("img source") && !says("")),
         "type" => (Ignored::FileInput, element.is(&local_name!("input")) && says("file")),
         _ => return None,

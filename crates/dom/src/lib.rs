@@ -9,6 +9,7 @@ mod boundaries;
 mod changes;
 mod character_data;
 mod clone;
+mod custom_elements;
 mod document;
 mod error;
 mod focusable;
@@ -27,11 +28,13 @@ mod selector;
 mod serialize;
 mod serialize_xml;
 mod shadow;
+mod slots;
 mod states;
 mod traversal;
 
 pub use boundaries::Boundary;
 pub use changes::{Changes, Effect};
+pub use custom_elements::{CustomState, DefinitionId, Reaction, is_valid_custom_element_name};
 pub use error::DomError;
 pub use forms::{Control, Invalidity};
 pub use html5ever::{LocalName, Namespace, QualName, local_name, ns};
@@ -43,9 +46,9 @@ pub use node_map::NodeMap;
 pub use observers::{Mutation, MutationRecord, ObserverId, ObserverOptions};
 pub use page::Page;
 pub use parser::{
-    DEEPEST_MARKUP, DocumentParser, HeldElement, Pause, Written, declared_encoding, parse_fragment,
-    parse_html, parse_xml,
+    DEEPEST_MARKUP, DocumentParser, HeldElement, Pause, ShadowTemplates, Written,
+    declared_encoding, parse_fragment, parse_html, parse_xml,
 };
 pub use selector::{Selectors, serialize_selectors};
-pub use shadow::ShadowRoot;
+pub use shadow::{ShadowRoot, ShadowRootInit};
 pub use states::{Focus, STATES};

@@ -2,7 +2,8 @@
 //!
 //! <https://dom.spec.whatwg.org/#mutation-algorithms>
 
-use crate::{Dom, DomError, Effect, Mutation, NodeData, NodeId};
+use crate::slots::Movement;
+use crate::{Dom, DomError, Effect, Mutation, NodeData, NodeId, Reaction};
 
 fn hierarchy_error<T>(message: &str) -> Result<T, DomError> {
     Err(DomError::new("HierarchyRequestError", message))
@@ -60,12 +61,12 @@ impl Dom {
 
     /// <https://dom.spec.whatwg.org/#concept-node-replace-all>
     pub fn replace_all(&mut self, node: Option<NodeId>, parent: NodeId) {
-        let added = node.map(|node| self.take_for_insertion(node)).unwrap_or_default();
         let removed: Vec<_> = self.children(parent).collect();
         if !removed.is_empty() {
             self.withdraw_contents_from_pointer(parent);
         }
         removed.iter().for_each(|&child| self.unlink(child));
+        let added = node.map(|node| self.take_for_insertion(node)).unwrap_or_default();
         added.iter().for_each(|&node| self.link(node, parent, None));
         if !added.is_empty() || !removed.is_empty() {
             self.record(parent, || Mutation::ChildList {
@@ -105,10 +106,14 @@ impl Dom {
         self.remove(node);
         if self[node].document != document {
             self.for_subtree(node, |dom, node| {
-                let old = std::mem::replace(&mut dom.node_mut(node).document, document);
-                if dom.element(node).is_some_and(|it| it.is_custom) {
-                    dom.journal.effects.push(Effect::Adopted(node, [old, document]));
+                let old_document = std::mem::replace(&mut dom.node_mut(node).document, document);
+                for attr in dom.element(node).map(|it| it.attr_nodes.clone()).unwrap_or_default() {
+                    dom.node_mut(attr).document = document;
                 }
+                dom.note_reaction(node, |_| Reaction::Adopted {
+                    old_document,
+                    new_document: document,
+                });
             });
         }
     }
@@ -143,11 +148,13 @@ impl Dom {
         self.join(parent, Some(node), next);
         self.move_boundaries_after_insertion(node, parent);
         self.children_changed(parent, node, 1);
+        self.signal_slots_affected_by(node, Movement::Inserted);
         if self[parent].connected {
             self.for_subtree(node, |dom, node| {
                 dom.node_mut(node).connected = true;
                 dom.index_names(node);
                 dom.note_effect(node, Effect::Connected);
+                dom.custom_element_connected(node);
                 dom.note_ignored(node);
             });
         }
@@ -156,6 +163,7 @@ impl Dom {
     fn unlink(&mut self, node: NodeId) {
         self.withdraw_from_input(node);
         self.move_boundaries_before_removal(node);
+        self.signal_slots_affected_by(node, Movement::Leaving);
         let unlinked = self.node_mut(node);
         let Some(parent) = unlinked.parent.take() else { return };
         let (previous, next) = (unlinked.previous_sibling.take(), unlinked.next_sibling.take());
@@ -166,6 +174,7 @@ impl Dom {
         if self[parent].connected {
             self.for_subtree(node, |dom, node| {
                 dom.note_effect(node, Effect::Disconnected);
+                dom.note_reaction(node, |_| Reaction::Disconnected);
                 dom.unindex_names(node);
                 dom.node_mut(node).connected = false;
             });
@@ -194,7 +203,6 @@ impl Dom {
         node.child_element_count = node.child_element_count.saturating_add_signed(elements);
         self.touch(parent, |changes| changes.children.insert(parent));
         self.note_effect(parent, Effect::ChildrenChanged);
-        self.slots_may_change(parent);
         self.control_content_changed(parent);
     }
 

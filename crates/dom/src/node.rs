@@ -6,13 +6,13 @@ use std::ops::Index;
 use html5ever::{LocalName, QualName, local_name, ns};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Effect;
 use crate::boundaries::Boundaries;
 use crate::changes::{Journal, attribute_effect};
 use crate::forms::Control;
 use crate::observers::{Observers, Registration};
 use crate::page::Pages;
-use crate::shadow::{ShadowRoot, Slots};
+use crate::slots::Slots;
+use crate::{CustomState, ShadowRoot, is_valid_custom_element_name};
 
 /// A place in the arena, and above that, how often the place has been reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -120,8 +120,9 @@ pub struct Element {
     pub line: Option<u32>,
     pub script: ScriptState,
     pub shadow_root: Option<ShadowRoot>,
-    /// Whether a custom element's definition has been applied.
-    pub is_custom: bool,
+    pub custom_state: CustomState,
+    /// The name of the customized built-in element that it was created as.
+    pub is_value: Option<LocalName>,
     /// Declarations from `element.animate`, which override the `style` attribute's.
     pub animated_style: Option<Box<str>>,
     pub(crate) control: Option<Box<Control>>,
@@ -180,10 +181,6 @@ impl Element {
         }
     }
 
-    pub fn may_be_custom(&self) -> bool {
-        self.is_html() && (self.name.local.contains('-') || self.has("is"))
-    }
-
     pub fn classes(&self) -> impl Iterator<Item = &str> {
         self.attribute("class").unwrap_or_default().split_ascii_whitespace()
     }
@@ -202,6 +199,7 @@ pub struct Dom {
     pub(crate) journal: Journal,
     pub(crate) template_document: Option<NodeId>,
     pub(crate) pages: Pages,
+    pub(crate) has_shadow_trees: bool,
     pub(crate) slots: Slots,
     pub(crate) boundaries: Boundaries,
     /// What the host has yet to tell the user of.
@@ -219,6 +217,7 @@ impl Default for Dom {
             journal: Journal::default(),
             template_document: None,
             pages: Pages::default(),
+            has_shadow_trees: false,
             slots: Slots::default(),
             boundaries: Boundaries::default(),
             ignored: Vec::new(),
@@ -281,6 +280,8 @@ impl Dom {
         self.create(document, NodeData::Fragment { host: None })
     }
 
+    /// One with a custom element's name is left undefined.
+    ///
     /// <https://dom.spec.whatwg.org/#concept-create-element>
     pub fn create_element(
         &mut self,
@@ -288,6 +289,10 @@ impl Dom {
         name: QualName,
         attributes: Vec<Attribute>,
     ) -> NodeId {
+        let custom_state = match name.ns == ns!(html) && is_valid_custom_element_name(&name.local) {
+            true => CustomState::Undefined,
+            false => CustomState::Uncustomized,
+        };
         let element = Element {
             name,
             attributes,
@@ -295,7 +300,8 @@ impl Dom {
             line: None,
             script: ScriptState { force_async: true, ..ScriptState::default() },
             shadow_root: None,
-            is_custom: false,
+            custom_state,
+            is_value: None,
             animated_style: None,
             control: None,
             attr_nodes: Vec::new(),
@@ -305,9 +311,6 @@ impl Dom {
         let names = element.attributes.iter().map(|attribute| &attribute.name);
         self.journal.effects.extend(names.filter_map(|name| attribute_effect(id, &element, name)));
         self.note_style(element.attribute("style"));
-        if element.may_be_custom() {
-            self.journal.effects.push(Effect::Created(id));
-        }
         self.create(document, NodeData::Element(Box::new(element)));
         if is_template {
             let owner = self.template_document.unwrap_or_else(|| self.create_document());
@@ -358,11 +361,6 @@ impl Dom {
 
     pub fn has_attribute(&self, id: NodeId, name: &str) -> bool {
         self.attribute(id, name).is_some()
-    }
-
-    pub fn mark_custom(&mut self, id: NodeId) {
-        self.update_element(id, |element| element.is_custom = true);
-        self.touch_state(id);
     }
 
     pub fn set_animated_style(&mut self, id: NodeId, declarations: &str) {

@@ -1,6 +1,10 @@
 //! The documents that windows show, and what each keeps apart from its nodes. Any other document is
 //! inert: it loads nothing and is never shown.
 
+use html5ever::LocalName;
+use rustc_hash::FxHashMap;
+
+use crate::custom_elements::Defined;
 use crate::{Changes, Dom, Focus, InputTargets, NodeId};
 
 #[derive(Default)]
@@ -15,6 +19,8 @@ pub struct Page {
     pub(crate) top_layer: Vec<NodeId>,
     /// The element that the URL's fragment names.
     pub(crate) target: Option<NodeId>,
+    /// Its custom elements, by name.
+    pub(crate) definitions: FxHashMap<LocalName, Defined>,
     pub(crate) has_changed: bool,
     /// Kept only once a renderer has asked.
     pub(crate) changes: Option<Changes>,

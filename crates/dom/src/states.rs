@@ -79,7 +79,7 @@ impl Dom {
                 element.is_one_of("input option")
                     && (element.has("checked") || element.has("selected"))
             }
-            "defined" => element.is_custom || !element.may_be_custom(),
+            "defined" => element.is_defined(),
             "disabled" => self.disabled_state(node) == Some(true),
             "enabled" => self.disabled_state(node) == Some(false),
             "focus" => focus.is_some_and(|focus| self.retarget(focus.element, Some(node)) == node),

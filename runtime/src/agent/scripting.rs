@@ -141,6 +141,11 @@ impl Scope<'_> {
         self.report_exception(exception);
     }
 
+    /// How many calls from the host into script are under way.
+    pub(crate) fn script_depth(&self) -> u32 {
+        self.agent.script_stack.0.get()
+    }
+
     /// Runs `steps` as if within script, so that no checkpoint comes before they end.
     pub(crate) fn without_checkpoints<T>(&mut self, steps: impl FnOnce(&mut Self) -> T) -> T {
         self.agent.script_stack.0.update(|depth| depth + 1);

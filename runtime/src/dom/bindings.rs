@@ -26,8 +26,13 @@ struct HtmlInterfaces(FxHashMap<LocalName, &'static Interface>);
 fn bind(scope: &mut Scope, node: NodeId) -> (&'static Interface, JsObject) {
     let interface = interface_of(scope, node);
     let prototype = scope.prototype(interface);
+    (interface, prototype_for(scope, node, prototype))
+}
+
+/// What the node's wrapper must inherit from, if it is to be an instance of that prototype.
+pub(crate) fn prototype_for(scope: &mut Scope, node: NodeId, prototype: JsObject) -> JsObject {
     let has_named_items = scope.dom().is_one_of(node, "form select");
-    (interface, if has_named_items { with_named_items(scope, node, prototype) } else { prototype })
+    if has_named_items { with_named_items(scope, node, prototype) } else { prototype }
 }
 
 fn interface_of(scope: &Scope, node: NodeId) -> &'static Interface {

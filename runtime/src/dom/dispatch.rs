@@ -125,7 +125,7 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
     let reaches_window =
         nodes.last() == Some(&scope.document()) && event.borrow().data().kind != "load";
     let activated = activation_target(scope, event, &nodes);
-    let (mut path, mut ends_in_shadow_tree) = (Vec::new(), nodes.is_empty());
+    let (mut path, mut ends_in_shadow_tree) = (Vec::new(), false);
     for current in nodes.iter().copied().map(Some).chain(reaches_window.then_some(None)) {
         let (seen, related) = (
             scope.dom().retarget(node, current),
@@ -139,6 +139,8 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
             related: related.map(|it| scope.wrap(it)),
         });
     }
+    let closed_depths = scope.dom().closed_depths(&nodes);
+    update(event, |event| event.closed_depths = closed_depths);
     let undo = activated.map(|it| before_activation(scope, it));
     let proceeds = dispatch_along(scope, event, path);
     if ends_in_shadow_tree {
@@ -195,6 +197,7 @@ fn dispatch_along(scope: &mut Scope, event: &JsObject<Event>, path: Vec<PathStep
     }
     update(event, |event| {
         (event.current_target, event.path) = (None, Vec::new());
+        event.closed_depths.clear();
         let state = &mut event.state;
         (state.phase, state.dispatching) = (0, false);
         (state.stop_propagation, state.stop_immediately) = (false, false);
@@ -295,7 +298,8 @@ fn path_of(dom: &Dom, target: NodeId, related: Option<NodeId>, flags: Flags) -> 
     // From outside a shadow tree, a move within it is no move.
     let is_a_move = |node| {
         related.is_none_or(|it| {
-            it == target || dom.retarget(it, Some(node)) != dom.retarget(target, Some(node))
+            let seen = dom.retarget(target, Some(node));
+            (it == target && seen == target) || dom.retarget(it, Some(node)) != seen
         })
     };
     dom.composed_ancestors(target)

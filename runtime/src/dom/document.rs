@@ -8,14 +8,15 @@ use jsloop_dom::{
 use jsloop_engine::Key;
 
 use super::event::create_event;
-use super::node::{NODE, node_name};
+use super::node::{NODE, clone_unless_shadow_root, node_name};
 use super::other_documents::{DOM_IMPLEMENTATION, Implementation};
 use super::parent_and_child::{
     CHILD_NODE, GET_ELEMENTS_BY, NON_ELEMENT_PARENT_NODE, PARENT_NODE, make_unscopable,
 };
 use super::shadow_root::DOCUMENT_OR_SHADOW_ROOT;
 use crate::html::documents::document::{DOCUMENT_MEMBERS, Document};
-use crate::html::elements::custom_elements::checked_after_construction;
+use crate::html::documents::markup::PARSE_HTML_UNSAFE;
+use crate::html::elements::custom_elements::construction::construct_synchronously;
 use crate::html::input::focus::holding_focus_events;
 use crate::html::input::focus_fixup::blur_before_removal;
 use crate::html::rendering::geometry::ELEMENT_FROM_POINT;
@@ -62,6 +63,7 @@ pub(crate) static DOCUMENT_TYPE: Interface = Interface::new(
 .extends(&NODE);
 
 const MEMBERS: &[Member] = &[
+    PARSE_HTML_UNSAFE,
     getter("URL", url),
     getter("documentURI", url),
     getter("compatMode", |c| {
@@ -98,21 +100,14 @@ const MEMBERS: &[Member] = &[
     getter("documentElement", |c| c.read(Dom::document_element)),
     method("createElement", 1, |c| {
         let name = lower_case_name(c, NameKind::Element)?;
-        let is = c.arg(1).is_object().then(|| c.dictionary(1)?.get(c, "is")).transpose()?.flatten();
-        let is = is
-            .map(|it| c.string_of(&it))
-            .transpose()?
-            .map(|value| Attribute { name: QualName::new(None, ns!(), "is".into()), value });
         let ns = if matches!(c.dom().content_type(c.node()?), Dom::HTML | Dom::XHTML) {
             ns!(html)
         } else {
             ns!()
         };
-        create_element(QualName { ns, ..name }, Vec::from_iter(is), c)
+        create_element(QualName { ns, ..name }, 1, c)
     }),
-    method("createElementNS", 2, |c| {
-        create_element(namespaced_name(c, NameKind::Element)?, Vec::new(), c)
-    }),
+    method("createElementNS", 2, |c| create_element(namespaced_name(c, NameKind::Element)?, 2, c)),
     method("createAttribute", 1, |c| create(attr(lower_case_name(c, NameKind::Attribute)?), c)),
     method("createAttributeNS", 2, |c| create(attr(namespaced_name(c, NameKind::Attribute)?), c)),
     method("createDocumentFragment", 0, |c| c.write(Dom::create_fragment)),
@@ -138,8 +133,12 @@ const MEMBERS: &[Member] = &[
     }),
     method("createEvent", 1, create_event),
     method("importNode", 1, |c| {
-        let (node, deep) = (movable_node(c)?, c.boolean(1));
-        c.write(|dom, document| dom.clone_node(node, document, deep))
+        let node = movable_node(c)?;
+        let deep = match c.arg(1).is_object() {
+            true => !c.dictionary(1)?.flag(c, "selfOnly")?,
+            false => c.boolean(1),
+        };
+        c.write(|dom, document| clone_unless_shadow_root(dom, node, document, deep))
     }),
     method("adoptNode", 1, |c| holding_focus_events(c, adopt_node)),
 ];
@@ -191,10 +190,21 @@ fn doctype_id(c: &mut Call) -> Outcome {
     })
 }
 
-fn create_element(name: QualName, attributes: Vec<Attribute>, c: &mut Call) -> Outcome {
+/// Takes the index of the argument that has the options.
+fn create_element(name: QualName, options: usize, c: &mut Call) -> Outcome {
     let document = c.node()?;
-    let element = c.mutate(|dom| dom.create_element(document, name, attributes));
-    let element = checked_after_construction(c, element);
+    let is_value = match c.arg(options).is_object() {
+        true => c.dictionary(options)?.get(c, "is")?.filter(|value| !value.is_null()),
+        false => None,
+    };
+    let is_value = is_value.map(|value| c.string_of(&value)).transpose()?;
+    let element = c.dom_mut().create_element(document, name, Vec::new());
+    if let Some(is_value) = is_value {
+        c.dom_mut().set_is_value(element, is_value.into());
+    }
+    let member = c.member;
+    let preamble = || format!("Failed to execute '{member}' on 'Document': ");
+    let element = construct_synchronously(c, element, preamble);
     c.ret(element)
 }
 

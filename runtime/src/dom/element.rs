@@ -8,7 +8,7 @@ use super::parent_and_child::{
     CHILD_NODE, ELEMENT_SIBLINGS, GET_ELEMENTS_BY, PARENT_NODE, make_unscopable, selectors,
 };
 use super::shadow_root::{SHADOW_HOST, SLOTTABLE};
-use crate::html::documents::markup::MARKUP;
+use crate::html::documents::markup::{INNER_MARKUP, MARKUP};
 use crate::html::elements::reflect;
 use crate::html::input::focus_fixup::blur_before_removal;
 use crate::html::input::pointer_capture::POINTER_CAPTURE;
@@ -26,6 +26,7 @@ pub(crate) static ELEMENT: Interface = Interface::new(
         reflect::ARIA,
         CHILD_NODE,
         ELEMENT_SIBLINGS,
+        INNER_MARKUP,
         MARKUP,
         SHADOW_HOST,
         SLOTTABLE,

@@ -18,7 +18,6 @@ use crate::realm::webidl::{
     Call, Conversion, Dictionary, Interface, Member, MemberKind, Native, Outcome, attribute,
     constant, getter, method,
 };
-use crate::realm::wrappers::node_of;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct State {
@@ -44,6 +43,9 @@ pub(crate) struct Event {
     pub(crate) target: Option<JsObject>,
     pub(crate) current_target: Option<JsObject>,
     pub(crate) path: Vec<JsObject>,
+    /// For each object on the path, how many closed shadow trees it was in when the dispatch began.
+    /// It is empty where there are no shadow trees.
+    pub(crate) closed_depths: Vec<usize>,
     #[unsafe_ignore_trace]
     declared: Rc<[DeclaredField]>,
     /// Those that do not have their defaults.
@@ -76,6 +78,7 @@ impl Event {
             target: None,
             current_target: None,
             path: Vec::new(),
+            closed_depths: Vec::new(),
             declared,
             fields,
         })
@@ -92,6 +95,20 @@ impl Event {
             Some(field) => field.1 = value,
             None => self.fields.push((name, value)),
         }
+    }
+
+    /// <https://dom.spec.whatwg.org/#dom-event-composedpath>
+    fn composed_path(&self) -> Vec<JsObject> {
+        let is_current = |object| Some(object) == self.current_target.as_ref();
+        let Some(current) = self.path.iter().position(is_current) else { return Vec::new() };
+        let depth = |index: usize| self.closed_depths.get(index).copied().unwrap_or(0);
+        // An object is hidden if the way to it from the current one goes into a closed tree.
+        let is_visible = |index: usize| {
+            let mut between = index.min(current)..=index.max(current);
+            depth(index) == 0 || between.all(|other| depth(other) >= depth(index))
+        };
+        let visible = self.path.iter().enumerate().filter(|&(index, _)| is_visible(index));
+        visible.map(|(_, object)| object.clone()).collect()
     }
 
     /// <https://dom.spec.whatwg.org/#set-the-canceled-flag>
@@ -188,15 +205,7 @@ const MEMBERS: &[Member] = &[
             if c.boolean(0) { c.ret(()) } else { c.with(Event::cancel) }
         },
     ),
-    method("composedPath", 0, |c| {
-        let (event, node) = (c.this::<Event>()?, |it: &JsObject| node_of(&it.clone().into()));
-        let (mut path, viewer) = (
-            event.borrow().data().path.clone(),
-            event.borrow().data().current_target.as_ref().and_then(node),
-        );
-        path.retain(|it| node(it).is_none_or(|it| c.dom().is_exposed_to(it, viewer)));
-        c.ret(path)
-    }),
+    method("composedPath", 0, |c| c.with(|event: &mut Event| event.composed_path())),
     method("stopPropagation", 0, |c| c.with(|it: &mut Event| it.state.stop_propagation = true)),
     method("stopImmediatePropagation", 0, |c| {
         c.with(|it: &mut Event| {

@@ -17,7 +17,6 @@ use super::mutation_observer::{MutationObservers, Observer};
 use crate::agent::{Agent, Scope};
 use crate::html::documents::document::Document;
 use crate::html::documents::document_write::is_parsing;
-use crate::html::elements::custom_elements::CustomElements;
 use crate::html::input::InputState;
 use crate::html::rendering::update::Rendering;
 use crate::realm::wrappers::{Tree, Wrappers};
@@ -100,7 +99,6 @@ pub(crate) fn free_nodes(scope: &mut Scope) {
         dom.forget_changes_of_freed(scope.document(), |node| renderer.is_showing(node));
         renderer.forget_freed_nodes(dom);
         Document::of(scope).forget_freed_nodes(dom);
-        scope.state::<CustomElements>().forget_freed_nodes(dom);
     });
     let dom = scope.dom();
     scope.shared::<MutationObservers>().0.retain(|id, _| !dom.observed_nodes(*id).is_empty());

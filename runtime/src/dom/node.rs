@@ -1,6 +1,6 @@
 //! <https://dom.spec.whatwg.org/#interface-node>
 
-use jsloop_dom::{Dom, NodeData, NodeId, qualified_name};
+use jsloop_dom::{Dom, DomError, NodeData, NodeId, qualified_name};
 
 use super::collections::{Query, node_list};
 use super::event_target::EVENT_TARGET;
@@ -82,7 +82,7 @@ const MEMBERS: &[Member] = &[
     method("normalize", 0, |c| c.write(Dom::normalize)),
     method("cloneNode", 0, |c| {
         let deep = c.boolean(0);
-        c.write(|dom, node| dom.clone_node(node, dom[node].document, deep))
+        c.write(|dom, node| clone_unless_shadow_root(dom, node, dom[node].document, deep))
     }),
     method("lookupNamespaceURI", 1, |c| {
         let prefix = c.nullable_string(0)?;
@@ -136,6 +136,18 @@ const MEMBERS: &[Member] = &[
         c.write(|dom, parent| dom.pre_remove(child, parent).map(|()| child))
     }),
 ];
+
+pub(super) fn clone_unless_shadow_root(
+    dom: &mut Dom,
+    node: NodeId,
+    document: NodeId,
+    deep: bool,
+) -> Result<NodeId, DomError> {
+    match dom.shadow_host(node) {
+        Some(_) => Err(DomError::new("NotSupportedError", "ShadowRoot nodes are not clonable.")),
+        None => Ok(dom.clone_node(node, document, deep)),
+    }
+}
 
 fn insert(c: &mut Call, before: Option<NodeId>) -> Outcome {
     let (parent, node) = (c.node()?, c.node_arg(0)?);

@@ -4,7 +4,8 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::{JsData, JsObject};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::{
-    Dom, NameKind, NodeData, ns, parse_html, parse_xml, validate_and_extract, validate_local_name,
+    Dom, NameKind, NodeData, ShadowTemplates, ns, parse_html, parse_xml, validate_and_extract,
+    validate_local_name,
 };
 
 use crate::realm::webidl::{Call, Interface, Outcome, method};
@@ -28,6 +29,7 @@ pub(crate) static DOM_IMPLEMENTATION: Interface = Interface::new(
             let document = parse_html(
                 &c.agent.dom,
                 if title.is_some() { "<!doctype html><title></title>" } else { "<!doctype html>" },
+                ShadowTemplates::Keep,
             );
             let element = c.dom().title_element(document);
             if let Some((element, title)) = element.zip(title) {
@@ -79,7 +81,7 @@ pub(crate) static DOM_PARSER: Interface = Interface::new(
             .into_iter()
             .find(|it| *it == given)
         {
-            Some(Dom::HTML) => parse_html(&c.agent.dom, &markup),
+            Some(Dom::HTML) => parse_html(&c.agent.dom, &markup, ShadowTemplates::Keep),
             Some(content_type) => parse_xml(&c.agent.dom, &markup, content_type),
             None => return Err(c.error(&format!("'{given}' is not a type that can be parsed"))),
         };

@@ -25,19 +25,10 @@ pub(crate) const PARENT_NODE: &[Member] = &[
     }),
     getter("childElementCount", |c| c.read(|dom, node| dom.child_elements(node).count())),
     method("prepend", 0, |c| {
-        let new = into_one_node(c)?;
-        c.write(|dom, parent| dom.pre_insert(new, parent, dom[parent].first_child))
+        with_one_node(c, |dom, new, parent| dom.pre_insert(new, parent, dom[parent].first_child))
     }),
-    method("append", 0, |c| {
-        let new = into_one_node(c)?;
-        c.write(|dom, parent| dom.pre_insert(new, parent, None))
-    }),
-    method("replaceChildren", 0, |c| {
-        let new = into_one_node(c)?;
-        let parent = c.node()?;
-        blur_before_emptying(c, parent);
-        c.write(|dom, parent| dom.replace_children(new, parent))
-    }),
+    method("append", 0, |c| with_one_node(c, |dom, new, parent| dom.pre_insert(new, parent, None))),
+    method("replaceChildren", 0, |c| with_one_node(c, Dom::replace_children)),
     method("querySelector", 1, |c| {
         let selectors = selectors(c)?;
         c.read(|dom, node| selectors.filter(dom, node, dom.descendant_elements(node)).next())
@@ -164,9 +155,18 @@ fn gather(dom: &mut Dom, document: NodeId, nodes: &[NodeId]) -> Result<NodeId, D
     Ok(fragment)
 }
 
-fn into_one_node(c: &mut Call) -> JsResult<NodeId> {
+/// Makes one node of the arguments, for `insert` to put in this one.
+fn with_one_node(
+    c: &mut Call,
+    insert: fn(&mut Dom, NodeId, NodeId) -> Result<(), DomError>,
+) -> Outcome {
     let (nodes, this) = (argument_nodes(c)?, c.node()?);
     nodes.iter().try_for_each(|&node| blur_before_insertion(c, node, this, None))?;
-    let gathered = c.mutate(|dom| gather(dom, dom[this].document, &nodes));
-    c.or_throw(gathered)
+    if c.member == "replaceChildren" {
+        blur_before_emptying(c, this);
+    }
+    c.write(|dom, parent| {
+        let new = gather(dom, dom[parent].document, &nodes)?;
+        insert(dom, new, parent)
+    })
 }

@@ -1,49 +1,40 @@
 //! <https://dom.spec.whatwg.org/#interface-shadowroot>
 
 use boa_engine::JsResult;
-use jsloop_dom::{Dom, NodeId, parse_fragment};
+use jsloop_dom::{Dom, DomError, NodeId, ShadowRootInit};
 
 use super::document::DOCUMENT_FRAGMENT;
+use crate::html::documents::markup::INNER_MARKUP;
 use crate::html::elements::reflect;
-use crate::html::input::focus_fixup::blur_before_emptying;
 use crate::html::rendering::geometry::ELEMENT_FROM_POINT;
 use crate::html::rendering::style_sheets::restyle;
 use crate::html::scripting::event_handlers::handler;
-use crate::realm::webidl::{
-    Call, Dictionary, Interface, Member, Outcome, attribute, getter, method,
-};
+use crate::realm::webidl::{Call, Dictionary, Interface, Member, Outcome, ToJs, getter, method};
 
 pub(crate) static SHADOW_ROOT: Interface = Interface::new(
     "ShadowRoot",
     &[
         DOCUMENT_OR_SHADOW_ROOT,
         ELEMENT_FROM_POINT,
+        INNER_MARKUP,
         &[
             handler("onslotchange"),
             getter("host", |c| c.read(Dom::shadow_host)),
-            getter("delegatesFocus", |c| {
-                c.read(|dom, root| dom.shadow_host(root).is_some_and(|it| dom.delegates_focus(it)))
+            getter("mode", |c| read_init(c, |init| if init.is_open { "open" } else { "closed" })),
+            getter("clonable", |c| read_init(c, |init| init.is_clonable)),
+            getter("delegatesFocus", |c| read_init(c, |init| init.delegates_focus)),
+            getter("serializable", |c| read_init(c, |init| init.is_serializable)),
+            getter("slotAssignment", |c| {
+                read_init(c, |init| if init.is_manual { "manual" } else { "named" })
             }),
-            getter("mode", |c| {
-                c.read(|dom, root| {
-                    if open_root(dom, dom.shadow_host(root)).is_some() { "open" } else { "closed" }
-                })
-            }),
-            attribute(
-                "innerHTML",
-                |c| c.read(Dom::inner_html),
-                |c| {
-                    let (markup, root) = (c.string_or_null(0)?, c.node()?);
-                    let host = c.dom().shadow_host(root).unwrap_or(root);
-                    let fragment = parse_fragment(&c.agent.dom, host, &markup);
-                    blur_before_emptying(c, root);
-                    c.write(|dom, root| dom.replace_all(Some(fragment), root))
-                },
-            ),
         ],
     ],
 )
 .extends(&DOCUMENT_FRAGMENT);
+
+fn read_init<T: ToJs>(c: &mut Call, read: fn(ShadowRootInit) -> T) -> Outcome {
+    c.read(|dom, root| dom.shadow_init(root).map(read))
+}
 
 pub(crate) const DOCUMENT_OR_SHADOW_ROOT: &[Member] = &[getter("activeElement", |c| {
     c.read(|dom, root| {
@@ -56,7 +47,7 @@ pub(crate) const DOCUMENT_OR_SHADOW_ROOT: &[Member] = &[getter("activeElement", 
 })];
 
 fn open_root(dom: &Dom, host: Option<NodeId>) -> Option<NodeId> {
-    Some(dom.element(host?)?.shadow_root.filter(|it| it.is_open)?.root)
+    Some(dom.element(host?)?.shadow_root.filter(|it| it.init.is_open)?.root)
 }
 
 pub(crate) const SLOTTABLE: &[Member] = &[getter("assignedSlot", |c| {
@@ -67,38 +58,56 @@ pub(crate) const SHADOW_HOST: &[Member] = &[
     reflect::string("slot"),
     getter("shadowRoot", |c| c.read(|dom, node| open_root(dom, Some(node)))),
     method("attachShadow", 1, |c| {
-        let options = c.dictionary(0)?;
-        note_shadow_options(c, &options)?;
-        let delegates_focus = options.flag(c, "delegatesFocus")?;
-        let mode = options.get(c, "mode")?.unwrap_or_default();
-        let is_open = match c.string_of(&mode)?.as_str() {
-            "open" => true,
-            "closed" => false,
-            _ => return Err(c.error("'mode' must be 'open' or 'closed'")),
-        };
+        let init = shadow_root_init(c)?;
         restyle(c);
+        let preamble = c.preamble();
         c.write(|dom, node| {
-            let root = dom.attach_shadow(node, is_open);
-            root.inspect(|_| dom.set_delegates_focus(node, delegates_focus))
+            let attached = dom.attach_shadow(node, init);
+            attached.map_err(|error| DomError::new(error.name, preamble + &error.message))
         })
     }),
 ];
 
-fn note_shadow_options(c: &mut Call, options: &Dictionary) -> JsResult<()> {
-    if options.flag(c, "clonable")? {
-        c.note_lack("a shadow root with clonable");
+fn shadow_root_init(c: &mut Call) -> JsResult<ShadowRootInit> {
+    let options = c.dictionary(0)?;
+    Ok(ShadowRootInit {
+        is_clonable: options.flag(c, "clonable")?,
+        delegates_focus: options.flag(c, "delegatesFocus")?,
+        is_open: is_first_of(c, &options, "mode", ["open", "closed"])?
+            .ok_or_else(|| c.error("'mode' is required"))?,
+        is_serializable: options.flag(c, "serializable")?,
+        is_manual: is_first_of(c, &options, "slotAssignment", ["manual", "named"])? == Some(true),
+        is_declarative: false,
+    })
+}
+
+/// Reads a member whose type is an enumeration of two values.
+fn is_first_of(
+    c: &mut Call,
+    options: &Dictionary,
+    name: &str,
+    [first, second]: [&str; 2],
+) -> JsResult<Option<bool>> {
+    let Some(value) = options.get(c, name)? else { return Ok(None) };
+    match c.string_of(&value)? {
+        value if value == first || value == second => Ok(Some(value == first)),
+        _ => Err(c.error(&format!("'{name}' must be '{first}' or '{second}'"))),
     }
-    let assignment = options.get(c, "slotAssignment")?.unwrap_or_default();
-    if c.string_of(&assignment)? == "manual" {
-        c.note_lack("manual slot assignment");
-    }
-    Ok(())
 }
 
 pub(crate) const SLOT: &[Member] = &[
     reflect::string("name"),
     method("assignedNodes", 0, assigned),
     method("assignedElements", 0, assigned),
+    method("assign", 0, |c| {
+        let slottable = |index| {
+            let node = c.node_arg(index).ok();
+            let node = node.filter(|&node| c.dom().is_element(node) || c.dom().is_text(node));
+            node.ok_or_else(|| c.wrong_argument(index, "(Element or Text)"))
+        };
+        let nodes = (0..c.args.len()).map(slottable).collect::<JsResult<_>>()?;
+        c.write(|dom, slot| dom.assign_to_slot(slot, nodes))
+    }),
 ];
 
 fn assigned(c: &mut Call) -> Outcome {

@@ -155,6 +155,9 @@ interface Host {
   isProxy(value: unknown): boolean;
   detach(buffer: ArrayBuffer): void;
 
+  /** `[CEReactions]`: custom elements react to the changes that the steps make once those have ended. */
+  withReactions<T>(steps: () => T): T;
+
   /** It moves as the tree changes. */
   createBoundary(node: Node): object;
   pointOf(boundary: object): [Node, number];

@@ -24,7 +24,16 @@ pub enum Pause {
     CustomElement(HeldElement),
 }
 
-/// An element as its constructor is to see it: before it has attributes, children or a parent.
+/// Whether a `<template>` with a `shadowrootmode` becomes a shadow root.
+///
+/// <https://dom.spec.whatwg.org/#document-allow-declarative-shadow-roots>
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShadowTemplates {
+    Attach,
+    Keep,
+}
+
+/// An element that has a definition, before it has attributes, children or a parent.
 #[derive(Debug)]
 pub struct HeldElement {
     pub node: NodeId,
@@ -34,8 +43,8 @@ pub struct HeldElement {
 }
 
 impl HeldElement {
-    pub fn restore_attributes(&self, dom: &mut Dom) {
-        for Attribute { name, value } in self.attributes.iter().cloned() {
+    pub fn append_attributes(&mut self, dom: &mut Dom) {
+        for Attribute { name, value } in self.attributes.drain(..) {
             dom.change_attribute(self.node, name, Some(value));
         }
     }
@@ -65,9 +74,10 @@ impl DocumentParser {
     ) -> Self {
         dom.borrow_mut().node_mut(document).data =
             NodeData::Document { quirks: false, content_type };
-        let sink = Sink::new(dom, document);
-        let tokenizer =
-            if content_type == Dom::HTML { for_html(sink, true) } else { for_xml(sink) };
+        let tokenizer = match content_type {
+            Dom::HTML => for_html(Sink::new(dom, document, ShadowTemplates::Attach), true),
+            _ => for_xml(Sink::new(dom, document, ShadowTemplates::Keep)),
+        };
         Self { tokenizer, input: queue_of(markup) }
     }
 
@@ -76,16 +86,29 @@ impl DocumentParser {
     }
 
     /// Parses the file's own markup. Returns `None` at its end.
-    pub fn resume(&self, pauses_for_custom_elements: bool) -> Option<Pause> {
+    pub fn resume(&self) -> Option<Pause> {
+        self.parse_to_next_pause(&self.input)
+    }
+
+    fn parse_to_next_pause(&self, input: &BufferQueue) -> Option<Pause> {
+        let sink = self.sink();
+        let may_hold = sink.has_definitions();
         loop {
-            self.sink().holds_custom_elements.set(pauses_for_custom_elements);
-            let result = self.tokenizer.feed_piece(&self.input, pauses_for_custom_elements);
-            self.sink().holds_custom_elements.set(false);
-            let script = script_of(result?).map(Pause::Script);
-            if let Some(pause) = self.sink().held.take().map(Pause::CustomElement).or(script) {
-                return Some(pause);
+            sink.holds_custom_elements.set(may_hold);
+            let result = self.tokenizer.feed_piece(input, may_hold);
+            sink.holds_custom_elements.set(false);
+            if let Some(script) = script_of(result?) {
+                sink.release_held_element();
+                return Some(Pause::Script(script));
+            } else if let Some(element) = sink.held.take() {
+                return Some(Pause::CustomElement(element));
             }
         }
+    }
+
+    /// Goes on with the element that a constructor has returned, in place of the one that was held.
+    pub fn substitute(&self, held: &mut HeldElement, constructed: NodeId) {
+        self.sink().substitute(std::mem::replace(&mut held.node, constructed), constructed);
     }
 
     /// Takes text from `document.write`.
@@ -96,9 +119,9 @@ impl DocumentParser {
         Written(queue_of(markup))
     }
 
-    /// Parses written text up to the next script's end tag, and returns that script.
-    pub fn parse_written(&self, written: &Written) -> Option<NodeId> {
-        self.tokenizer.feed(&written.0)
+    /// Returns `None` at the end of the text.
+    pub fn parse_written(&self, written: &Written) -> Option<Pause> {
+        self.parse_to_next_pause(&written.0)
     }
 
     /// Puts what is left of these texts, in this order, ahead of the file's own markup.
@@ -137,7 +160,8 @@ fn for_xml(sink: Sink) -> Tokenizer {
 pub fn declared_encoding<T>(markup: &str, accept: impl Fn(&str) -> Option<T>) -> Option<T> {
     let dom = Rc::<RefCell<Dom>>::default();
     let document = dom.borrow_mut().open_page();
-    let (tokenizer, input) = (for_html(Sink::new(dom, document), false), queue_of(markup));
+    let sink = Sink::new(dom, document, ShadowTemplates::Keep);
+    let (tokenizer, input) = (for_html(sink, false), queue_of(markup));
     std::iter::from_fn(|| tokenizer.feed_piece(&input, false)).find_map(|result| match result {
         TokenizerResult::EncodingIndicator(label) => accept(&label),
         _ => None,
@@ -145,16 +169,16 @@ pub fn declared_encoding<T>(markup: &str, accept: impl Fn(&str) -> Option<T>) ->
 }
 
 /// Returns a new document, whose scripts will never run.
-pub fn parse_html(dom: &Rc<RefCell<Dom>>, markup: &str) -> NodeId {
+pub fn parse_html(dom: &Rc<RefCell<Dom>>, markup: &str, templates: ShadowTemplates) -> NodeId {
     let document = dom.borrow_mut().create_document();
-    for_html(Sink::new(dom.clone(), document), false).parse_whole(markup);
+    for_html(Sink::new(dom.clone(), document, templates), false).parse_whole(markup);
     document
 }
 
 /// Returns a new document. If the markup is not well formed, it holds a `parsererror` element.
 pub fn parse_xml(dom: &Rc<RefCell<Dom>>, markup: &str, content_type: &'static str) -> NodeId {
     let document = dom.borrow_mut().create_xml_document(content_type);
-    let sink = Sink::new(dom.clone(), document);
+    let sink = Sink::new(dom.clone(), document, ShadowTemplates::Keep);
     let error = sink.first_error.clone();
     for_xml(sink).parse_whole(markup);
     let mut dom = dom.borrow_mut();
@@ -172,13 +196,18 @@ pub fn parse_xml(dom: &Rc<RefCell<Dom>>, markup: &str, content_type: &'static st
 /// Returns a fragment of `context`'s document. Its scripts will never run.
 ///
 /// <https://html.spec.whatwg.org/multipage/parsing.html#html-fragment-parsing-algorithm>
-pub fn parse_fragment(dom: &Rc<RefCell<Dom>>, context: NodeId, markup: &str) -> NodeId {
+pub fn parse_fragment(
+    dom: &Rc<RefCell<Dom>>,
+    context: NodeId,
+    markup: &str,
+    templates: ShadowTemplates,
+) -> NodeId {
     let fragment = {
         let mut dom = dom.borrow_mut();
         let document = dom[dom.markup_parent(context)].document;
         dom.create_fragment(document)
     };
-    let sink = Sink::new(dom.clone(), fragment);
+    let sink = Sink::new(dom.clone(), fragment, templates);
     let parser = parse_fragment_for_element(sink, options(true), context, true, None);
     Tokenizer::Html(parser.into()).parse_whole(markup);
 

@@ -6,10 +6,13 @@ use std::rc::Rc;
 
 use html5ever::interface::{ElemName, ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
-use html5ever::{LocalName, Namespace, QualName, ns};
+use html5ever::{LocalName, Namespace, QualName, local_name, ns};
+use rustc_hash::FxHashMap;
 
-use super::{DEEPEST_MARKUP, HeldElement};
-use crate::{Attribute, Dom, Effect, NodeData, NodeId, ScriptState};
+use super::{DEEPEST_MARKUP, HeldElement, ShadowTemplates};
+use crate::{
+    Attribute, CustomState, Dom, Effect, Element, NodeData, NodeId, ScriptState, ShadowRootInit,
+};
 
 /// How many nodes are inserted for each whose depth is measured.
 const DEPTH_INTERVAL: u32 = 64;
@@ -23,8 +26,11 @@ pub(super) struct Sink {
     pub(super) written_lines: Cell<u32>,
     pub(super) holds_custom_elements: Cell<bool>,
     pub(super) held: Cell<Option<HeldElement>>,
-    /// An element with a custom element's name, until it has a place.
+    /// The element that was created last, until it has a place.
     unplaced: Cell<Option<NodeId>>,
+    /// html5ever goes on naming a held element, whatever its constructor has returned.
+    substitutes: RefCell<FxHashMap<NodeId, NodeId>>,
+    templates: ShadowTemplates,
     pub(super) first_error: Rc<OnceCell<String>>,
     pub(super) open_svg_scripts: RefCell<Vec<NodeId>>,
     insertions: Cell<u32>,
@@ -45,7 +51,7 @@ impl ElemName for Name {
 }
 
 impl Sink {
-    pub(super) fn new(dom: Rc<RefCell<Dom>>, root: NodeId) -> Self {
+    pub(super) fn new(dom: Rc<RefCell<Dom>>, root: NodeId, templates: ShadowTemplates) -> Self {
         Self {
             dom,
             root,
@@ -54,10 +60,63 @@ impl Sink {
             holds_custom_elements: Cell::new(false),
             held: Cell::new(None),
             unplaced: Cell::new(None),
+            substitutes: RefCell::default(),
+            templates,
             first_error: Rc::default(),
             open_svg_scripts: RefCell::default(),
             insertions: Cell::new(0),
             is_too_deep: Cell::new(false),
+        }
+    }
+
+    pub(super) fn has_definitions(&self) -> bool {
+        self.dom.borrow().has_definitions(self.root)
+    }
+
+    pub(super) fn substitute(&self, held: NodeId, constructed: NodeId) {
+        if held != constructed {
+            let mut dom = self.dom.borrow_mut();
+            let line = dom.element(held).and_then(|element| element.line);
+            dom.update_element(constructed, |element| element.line = line);
+            self.substitutes.borrow_mut().insert(held, constructed);
+        }
+    }
+
+    fn node_for(&self, handle: NodeId) -> NodeId {
+        self.substitutes.borrow().get(&handle).copied().unwrap_or(handle)
+    }
+
+    /// html5ever cannot stop within a token. So if it goes on after an element that is held, as when
+    /// it reopens a formatting element, that one is inserted as it is, and upgrades afterwards.
+    pub(super) fn release_held_element(&self) {
+        if let Some(mut held) = self.held.take() {
+            let dom = &mut self.dom.borrow_mut();
+            held.append_attributes(dom);
+            held.insert(dom);
+        }
+    }
+
+    /// Gives a new element its first place.
+    fn place(&self, dom: &mut Dom, node: NodeId, parent: NodeId, next: Option<NodeId>) {
+        let Some(element) = dom.element(node) else { return };
+        let is_undefined = element.custom_state == CustomState::Undefined;
+        if is_undefined
+            && self.holds_custom_elements.get()
+            && dom.defined_for(dom[parent].document, element).is_some()
+        {
+            let mut attributes = Vec::new();
+            dom.update_element(node, |it| attributes = std::mem::take(&mut it.attributes));
+            return self.held.set(Some(HeldElement { node, attributes, parent, next }));
+        }
+        if self.templates == ShadowTemplates::Attach
+            && let Some(init) = declared_shadow_root(element)
+            && let Ok(root) = dom.attach_shadow(parent, init)
+        {
+            return dom.update_element(node, |template| template.template_contents = Some(root));
+        }
+        let _ = dom.pre_insert(node, parent, next);
+        if is_undefined && !dom[node].connected {
+            dom.try_to_upgrade(node);
         }
     }
 
@@ -68,8 +127,10 @@ impl Sink {
     }
 
     fn insert(&self, parent: NodeId, child: NodeOrText<NodeId>, next: Option<NodeId>) {
+        self.release_held_element();
+        let parent = self.node_for(parent);
         let node = match child {
-            NodeOrText::AppendNode(node) => node,
+            NodeOrText::AppendNode(node) => self.node_for(node),
             NodeOrText::AppendText(text) => {
                 let mut dom = self.dom.borrow_mut();
                 let previous = next.map_or(dom[parent].last_child, |it| dom[it].previous_sibling);
@@ -94,15 +155,28 @@ impl Sink {
         {
             return;
         }
-        if self.unplaced.take() == Some(node) && dom.is_page(dom[parent].document) {
-            let mut attributes = Vec::new();
-            dom.update_element(node, |it| attributes = std::mem::take(&mut it.attributes));
-            return self.held.set(Some(HeldElement { node, attributes, parent, next }));
+        if self.unplaced.take() == Some(node) {
+            return self.place(&mut dom, node, parent, next);
         }
         // Script may have moved open elements so that this would make a cycle. The standard then
         // drops the node.
         let _ = dom.pre_insert(node, parent, next);
     }
+}
+
+/// <https://html.spec.whatwg.org/multipage/scripting.html#attr-template-shadowrootmode>
+fn declared_shadow_root(element: &Element) -> Option<ShadowRootInit> {
+    let says = |name, word| element.attribute(name).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    let declares = element.is(&local_name!("template"))
+        && (says("shadowrootmode", "open") || says("shadowrootmode", "closed"));
+    declares.then(|| ShadowRootInit {
+        is_open: says("shadowrootmode", "open"),
+        is_clonable: element.has("shadowrootclonable"),
+        is_serializable: element.has("shadowrootserializable"),
+        delegates_focus: element.has("shadowrootdelegatesfocus"),
+        is_manual: says("shadowrootslotassignment", "manual"),
+        is_declarative: true,
+    })
 }
 
 impl TreeSink for Sink {
@@ -136,15 +210,15 @@ impl TreeSink for Sink {
         let mut dom = self.dom.borrow_mut();
         let document = dom[self.root].document;
         let id = dom.create_element(document, name, attributes.into_iter().map(convert).collect());
+        if let Some(is_value) = dom.attribute(id, "is").map(LocalName::from) {
+            dom.set_is_value(id, is_value);
+        }
+        self.unplaced.set(Some(id));
         let in_page = dom.is_page(self.root);
         dom.update_element(id, |element| {
-            let is_held = self.holds_custom_elements.get()
-                && element.is_html()
-                && element.name.local.contains('-');
             if element.name.ns == ns!(svg) && &*element.name.local == "script" {
                 self.open_svg_scripts.borrow_mut().push(id);
             }
-            self.unplaced.set(is_held.then_some(id));
             element.line =
                 in_page.then(|| self.line.get().saturating_sub(self.written_lines.get()).max(1));
             element.script = ScriptState {
@@ -224,11 +298,12 @@ impl TreeSink for Sink {
     }
 
     fn remove_from_parent(&self, target: &NodeId) {
-        self.dom.borrow_mut().remove(*target);
+        self.release_held_element();
+        self.dom.borrow_mut().remove(self.node_for(*target));
     }
 
     fn reparent_children(&self, node: &NodeId, new_parent: &NodeId) {
-        let children: Vec<_> = self.dom.borrow().children(*node).collect();
+        let children: Vec<_> = self.dom.borrow().children(self.node_for(*node)).collect();
         for child in children {
             self.append(new_parent, NodeOrText::AppendNode(child));
         }
@@ -238,6 +313,7 @@ impl TreeSink for Sink {
         self.line.set(u32::try_from(line).unwrap_or(u32::MAX));
     }
 
+    /// [`place`](Self::place) attaches them, since html5ever takes the mode in lower case only.
     fn allow_declarative_shadow_roots(&self, _: &NodeId) -> bool {
         false
     }

@@ -66,11 +66,6 @@ impl Tokenizer {
         )
     }
 
-    /// Goes up to the next script's end tag, and returns that script.
-    pub(super) fn feed(&self, input: &BufferQueue) -> Option<NodeId> {
-        std::iter::from_fn(|| self.feed_piece(input, false)).find_map(script_of)
-    }
-
     pub(super) fn end(&self) {
         match self {
             Self::Html(parser) => parser.tokenizer.end(),
@@ -80,7 +75,7 @@ impl Tokenizer {
 
     pub(super) fn parse_whole(&self, markup: &str) {
         let input = queue_of(markup);
-        while self.feed(&input).is_some() {}
+        while self.feed_piece(&input, false).is_some() {}
         self.end();
     }
 }

@@ -23,7 +23,7 @@ fn parse(markup: &str) -> Dom {
     let dom = Rc::<RefCell<Dom>>::default();
     let document = dom.borrow_mut().open_page();
     let parser = DocumentParser::new(dom.clone(), document, markup, Dom::HTML);
-    while parser.resume(false).is_some() {}
+    while parser.resume().is_some() {}
     parser.finish();
     dom.take()
 }
@@ -104,7 +104,7 @@ fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {
         }
         5 if is_movable => drop(dom.pre_insert(node, other, None)),
         6 if is_movable => dom.remove(node),
-        7 if is_movable => nodes.extend(dom.attach_shadow(node, true)),
+        7 if is_movable => nodes.extend(dom.attach_shadow(node, Default::default())),
         8 => {
             let name = *rng.choice(&["slot", "name", "open", "hidden", "disabled"]).unwrap();
             dom.set_attribute(node, name, rng.bool().then(|| "a".into()));

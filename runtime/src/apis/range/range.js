@@ -4,7 +4,7 @@
 (api) => {
   'use strict';
   /** @typedef {[Node, number]} Point */
-  const { DOMException, Node, indexOf, is, lengthOf } = api;
+  const { DOMException, Node, indexOf, is, lengthOf, withReactions } = api;
 
   /** @param {Node} node @param {number} offset @returns {Point} */
   function checked(node, offset) {
@@ -185,13 +185,13 @@
       select(this, checked(node, 0), [node, lengthOf(node)]);
     }
     cloneContents() {
-      return takeContents(this, 'clone');
+      return withReactions(() => takeContents(this, 'clone'));
     }
     extractContents() {
-      return api.holdingFocusEvents(() => takeContents(this, 'extract'));
+      return withReactions(() => api.holdingFocusEvents(() => takeContents(this, 'extract')));
     }
     deleteContents() {
-      api.holdingFocusEvents(() => takeContents(this, 'delete'));
+      withReactions(() => api.holdingFocusEvents(() => takeContents(this, 'delete')));
     }
     /** The standard has it do nothing. */
     detach() {}
@@ -229,8 +229,13 @@
       return !node.parentNode || (compare(beside(node, 0), end) < 0 && compare(beside(node, 1), start) > 0);
     }
 
-    /** https://dom.spec.whatwg.org/#concept-range-insert @param {Node} node */
+    /** @param {Node} node */
     insertNode(node) {
+      withReactions(() => this._insert(node));
+    }
+
+    /** https://dom.spec.whatwg.org/#concept-range-insert @param {Node} node */
+    _insert(node) {
       const [[start, offset]] = this._points();
       const parent = is(start, 'Text') ? start.parentNode : start;
       const isChild =
@@ -250,11 +255,13 @@
       if (first !== last) throw new DOMException('The range holds only part of a node.', 'InvalidStateError');
       if (is(parent, 'Document') || is(parent, 'DocumentType') || is(parent, 'DocumentFragment'))
         throw new DOMException('That node cannot surround a range.', 'InvalidNodeTypeError');
-      const contents = takeContents(this, 'extract');
-      if (parent.firstChild) parent.textContent = '';
-      this.insertNode(parent);
-      parent.appendChild(contents);
-      this.selectNode(parent);
+      withReactions(() => {
+        const contents = takeContents(this, 'extract');
+        if (parent.firstChild) parent.textContent = '';
+        this._insert(parent);
+        parent.appendChild(contents);
+        this.selectNode(parent);
+      });
     }
 
     cloneRange() {
@@ -268,6 +275,12 @@
      * @param {string} markup
      */
     createContextualFragment(markup) {
+      const text = `${markup}`;
+      return withReactions(() => this._parse(text));
+    }
+
+    /** @param {string} markup */
+    _parse(markup) {
       const start = this.startContainer;
       const [context, document] = [
         is(start, 'Element') ? start : start.parentElement,

@@ -11,8 +11,8 @@ const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBi
     URLPattern WebAssembly webkitAudioContext WebSocket WritableStream XPathEvaluator";
 
 const MEMBERS: &str = "attachInternals canPlayType clipboard computedStyleMap contentDocument contentWindow execCommand evaluate \
-    fonts geolocation getCTM getHTML getSelection getUserMedia hidePopover mediaDevices moveBefore pause pipeThrough \
-    pipeTo play requestFullscreen requestPointerLock sendBeacon serviceWorker setHTMLUnsafe showPicker showPopover \
+    fonts geolocation getCTM getSelection getUserMedia hidePopover mediaDevices moveBefore pause pipeThrough \
+    pipeTo play requestFullscreen requestPointerLock sendBeacon serviceWorker showPicker showPopover \
     startViewTransition subtle timing togglePopover transferControlToOffscreen vibrate";
 
 const NODE_GLOBALS: &str =
@@ -23,9 +23,6 @@ fn notice_for(ignored: Ignored) -> &'static str {
         Ignored::Command => "the page has a button with commandfor, which jsloop ignores",
         Ignored::ContentEditable => {
             "the page has contenteditable, but jsloop edits only text fields"
-        }
-        Ignored::DeclarativeShadowRoot => {
-            "the page has a declarative shadow root, which jsloop leaves as a template"
         }
         Ignored::DragAndDrop => "the page has a draggable element, but jsloop lacks drag and drop",
         Ignored::FileInput => "the page has a file input, in which jsloop cannot choose a file",

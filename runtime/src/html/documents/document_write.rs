@@ -4,11 +4,12 @@
 
 use std::rc::Rc;
 
-use jsloop_dom::{DocumentParser, Dom, Written};
+use jsloop_dom::{DocumentParser, Dom, Pause, Written};
 
 use super::document::Document;
 use super::loading::{Loading, Stage, finish_parser, stop_parsing, unblock_rendering_if_ready};
 use crate::agent::Scope;
+use crate::html::elements::custom_elements::construction::construct_for_parser;
 use crate::html::scripting::script_element::{execute_written_script, prepare_script};
 use crate::realm::webidl::{Call, Outcome};
 use crate::realm::wrappers::Wrappers;
@@ -23,6 +24,8 @@ pub(crate) struct Writing {
     /// Written text that waits behind a script which has yet to load.
     held: Vec<Written>,
     depth: u32,
+    /// <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#throw-on-dynamic-markup-insertion-counter>
+    refusals: u32,
     /// Whether the parser is `document.open`'s, and so has no end of input until `close`.
     pub(crate) awaits_close: bool,
 }
@@ -33,18 +36,29 @@ impl Writing {
     }
 }
 
-fn require_page(c: &mut Call) -> boa_engine::JsResult<()> {
-    match c.node()? == c.document() {
-        true => Ok(()),
-        false => Err(
-            c.dom_exception("NotSupportedError", "jsloop can write only to the window's document.")
-        ),
+fn require_writable(c: &mut Call) -> boa_engine::JsResult<()> {
+    if c.node()? != c.document() {
+        let message = "jsloop can write only to the window's document.";
+        Err(c.dom_exception("NotSupportedError", message))
+    } else if Document::of(c).loading.writing.refusals > 0 {
+        let method = c.member.trim_end_matches("ln");
+        let problem = format!("Custom Element constructor should not use {method}()");
+        Err(c.exception("InvalidStateError", &problem))
+    } else {
+        Ok(())
     }
+}
+
+/// Runs steps during which `open`, `write` and `close` throw.
+pub(crate) fn without_markup_insertion(scope: &mut Scope, steps: impl FnOnce(&mut Scope)) {
+    Document::of(scope).loading.writing.refusals += 1;
+    steps(scope);
+    Document::of(scope).loading.writing.refusals -= 1;
 }
 
 /// <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#document-open-steps>
 pub(crate) fn open_document(c: &mut Call) -> Outcome {
-    require_page(c)?;
+    require_writable(c)?;
     if !Document::of(c).loading.writing.is_within_parser() {
         erase_all_listeners(c);
         let document = c.document();
@@ -59,7 +73,7 @@ pub(crate) fn open_document(c: &mut Call) -> Outcome {
 }
 
 pub(crate) fn close_document(c: &mut Call) -> Outcome {
-    require_page(c)?;
+    require_writable(c)?;
     if std::mem::take(&mut Document::of(c).loading.writing.awaits_close) {
         settle_opened_parser(c);
     }
@@ -67,7 +81,7 @@ pub(crate) fn close_document(c: &mut Call) -> Outcome {
 }
 
 pub(crate) fn write_document(c: &mut Call, markup: &str) -> Outcome {
-    require_page(c)?;
+    require_writable(c)?;
     let current_parser = |scope: &Scope| {
         let Loading { parser, writing, .. } = &Document::of(scope).loading;
         parser.clone().filter(|_| writing.awaits_close || writing.is_within_parser())
@@ -110,9 +124,16 @@ pub(crate) fn is_parsing(scope: &Scope) -> bool {
 
 fn parse_written(scope: &mut Scope, parser: &DocumentParser, written: Written) {
     while !Document::of(scope).scripts.is_blocking_parser() {
-        let script = parser.parse_written(&written);
+        let pause = parser.parse_written(&written);
         scope.react_to_mutations();
-        let Some(script) = script else { return };
+        let script = match pause {
+            Some(Pause::Script(script)) => script,
+            Some(Pause::CustomElement(element)) => {
+                construct_for_parser(scope, parser, element);
+                continue;
+            }
+            None => return,
+        };
         prepare_script(scope, script);
         if scope.dom().element(script).is_some_and(|it| it.script_source().is_none()) {
             execute_written_script(scope);

@@ -4,7 +4,9 @@ use jsloop_dom::{DEEPEST_MARKUP, Effect, NodeId};
 
 use super::document::take_referrer_policy_from;
 use crate::agent::Scope;
-use crate::html::elements::custom_elements::invoke_custom_element_reactions;
+use crate::html::elements::custom_elements::reactions::{
+    enqueue_reaction, with_reactions_to_change,
+};
 use crate::html::elements::images::update_image;
 use crate::html::forms::toggling::update_details;
 use crate::html::hooks::Hooks;
@@ -19,11 +21,18 @@ use crate::html::scripting::event_handlers::handler_attribute_changed;
 use crate::html::scripting::script_element::script_changed;
 
 pub(crate) fn apply_effects(scope: &mut Scope, effects: Vec<Effect>) {
-    for effect in &effects {
-        let realm = effect.node().and_then(|node| scope.realm_of_node(node));
-        scope.in_realm(realm, |scope| apply_effect(scope, effect));
-    }
-    invoke_custom_element_reactions(scope, effects);
+    with_reactions_to_change(scope, |scope| {
+        // An effect may run script, which must find all the reactions queued.
+        for effect in &effects {
+            if let Effect::Custom(node, definition, reaction) = effect {
+                enqueue_reaction(scope, *node, *definition, reaction);
+            }
+        }
+        for effect in &effects {
+            let realm = effect.node().and_then(|node| scope.realm_of_node(node));
+            scope.in_realm(realm, |scope| apply_effect(scope, effect));
+        }
+    });
 }
 
 fn apply_effect(scope: &mut Scope, effect: &Effect) {
@@ -41,7 +50,7 @@ fn apply_effect(scope: &mut Scope, effect: &Effect) {
         Effect::MarkupTooDeep => scope.stop(&format!(
             "the page was stopped: its markup nests more than {DEEPEST_MARKUP} deep"
         )),
-        Effect::Adopted(..) | Effect::Created(_) | Effect::CustomAttributeChanged(..) => {}
+        Effect::Custom(..) => {}
     }
 }
 

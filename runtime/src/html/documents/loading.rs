@@ -13,7 +13,7 @@ use crate::agent::Scope;
 use crate::agent::steering::describe_surroundings;
 use crate::dom::dispatch::{Flags, fire, fire_for_document};
 use crate::dom::event::{EVENT, construct_event, field, fields};
-use crate::html::elements::custom_elements::{construct_for_parser, has_custom_elements};
+use crate::html::elements::custom_elements::construction::construct_for_parser;
 use crate::html::input::playing::start_actions;
 use crate::html::navigation::history::scroll_to_fragment;
 use crate::html::navigation::navigable::Navigable;
@@ -150,8 +150,8 @@ fn parse(scope: &mut Scope) {
 fn parse_to_next_script(scope: &mut Scope) -> bool {
     let script = loop {
         let Some(parser) = Document::of(scope).loading.parser.clone() else { return false };
-        match parser.resume(has_custom_elements(scope)) {
-            Some(Pause::CustomElement(element)) => construct_for_parser(scope, element),
+        match parser.resume() {
+            Some(Pause::CustomElement(element)) => construct_for_parser(scope, &parser, element),
             Some(Pause::Script(script)) => break Some(script),
             None => break None,
         }

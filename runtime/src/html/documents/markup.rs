@@ -1,27 +1,73 @@
 //! <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#dom-parsing-and-serialization>
 
 use boa_engine::JsResult;
-use jsloop_dom::{Dom, NodeId, local_name, parse_fragment};
+use jsloop_dom::{
+    Dom, NodeId, ShadowRoot, ShadowTemplates, local_name, parse_fragment, parse_html,
+};
 
 use crate::dom::element::insert_adjacent;
 use crate::html::input::focus_fixup::{blur_before_emptying, blur_before_removal};
-use crate::realm::webidl::{Call, Member, attribute, method};
+use crate::realm::webidl::{Call, Member, Outcome, attribute, method, static_method};
+use crate::realm::wrappers::node_of;
 
-pub(crate) const MARKUP: &[Member] = &[
+/// Of both `Element` and `ShadowRoot`.
+pub(crate) const INNER_MARKUP: &[Member] = &[
     attribute(
         "innerHTML",
         |c| c.read(Dom::inner_html),
         |c| {
             let markup = c.string_or_null(0)?;
-            let node = c.node()?;
-            let fragment = parse_fragment(&c.agent.dom, node, &markup);
-            blur_before_emptying(c, node);
-            c.write(|dom, node| {
-                dom.replace_all(Some(fragment), dom.markup_parent(node));
-                dom.discard(fragment);
-            })
+            replace_with_markup(c, &markup, ShadowTemplates::Keep)
         },
     ),
+    method("setHTMLUnsafe", 1, |c| {
+        let markup = c.string(0)?;
+        refuse_sanitizer(c)?;
+        replace_with_markup(c, &markup, ShadowTemplates::Attach)
+    }),
+    method("getHTML", 0, get_html),
+];
+
+pub(crate) const PARSE_HTML_UNSAFE: Member = static_method("parseHTMLUnsafe", 1, |c| {
+    let markup = c.string(0)?;
+    refuse_sanitizer(c)?;
+    let document = parse_html(&c.agent.dom, &markup, ShadowTemplates::Attach);
+    c.react_to_mutations();
+    c.ret(document)
+});
+
+fn refuse_sanitizer(c: &mut Call) -> JsResult<()> {
+    match c.dictionary(1)?.get(c, "sanitizer")? {
+        Some(_) => Err(c.exception("NotSupportedError", "jsloop has no sanitizer")),
+        None => Ok(()),
+    }
+}
+
+fn replace_with_markup(c: &mut Call, markup: &str, templates: ShadowTemplates) -> Outcome {
+    let node = c.node()?;
+    let context = c.dom().shadow_host(node).unwrap_or(node);
+    let fragment = parse_fragment(&c.agent.dom, context, markup, templates);
+    blur_before_emptying(c, node);
+    c.write(|dom, node| {
+        dom.replace_all(Some(fragment), dom.markup_parent(node));
+        dom.discard(fragment);
+    })
+}
+
+fn get_html(c: &mut Call) -> Outcome {
+    let options = c.dictionary(0)?;
+    let takes_serializable = options.flag(c, "serializableShadowRoots")?;
+    let listed = options.get(c, "shadowRoots")?.map(|roots| c.sequence_of(&roots)).transpose()?;
+    let as_root = |value| node_of(value).filter(|&root| c.dom().shadow_host(root).is_some());
+    let listed: Option<Vec<_>> = listed.iter().flatten().map(as_root).collect();
+    let listed = listed.ok_or_else(|| c.error("Failed to convert value to 'ShadowRoot'"))?;
+    let includes = |shadow: &ShadowRoot| {
+        (takes_serializable && shadow.init.is_serializable) || listed.contains(&shadow.root)
+    };
+    c.read(|dom, node| dom.html_with_shadow_roots(node, &includes))
+}
+
+pub(crate) const MARKUP: &[Member] = &[
     attribute(
         "outerHTML",
         |c| c.read(Dom::outer_html),
@@ -56,5 +102,5 @@ fn parse_in(c: &mut Call, parent: Option<NodeId>, markup: &str) -> JsResult<Node
         let fits = dom.is_element(parent) && !dom.is(parent, &local_name!("html"));
         if fits { parent } else { dom.create_html_element(document, local_name!("body")) }
     };
-    Ok(parse_fragment(&c.agent.dom, context, markup))
+    Ok(parse_fragment(&c.agent.dom, context, markup, ShadowTemplates::Keep))
 }

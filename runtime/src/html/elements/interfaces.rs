@@ -1,8 +1,8 @@
 //! Which interface each element has.
 
-use jsloop_dom::{Dom, Element, ns};
+use jsloop_dom::{Dom, Element, is_valid_custom_element_name, ns};
 
-use super::custom_elements::construct_element;
+use super::custom_elements::construction::construct_element;
 use super::html_element::HTML_ELEMENT;
 use super::images::IMAGE_MEMBERS;
 use super::reflect::{boolean, keyword, nullable, number, string, strings, tokens, url};
@@ -155,7 +155,10 @@ static BY_TAG: &[(&str, Interface)] = &[
         &[LINK, HYPERLINK, &[TEXT], strings!(charset hreflang name rev)],
     ),
     tags("area", "HTMLAreaElement", &[LINK, HYPERLINK, &[string("alt"), boolean("noHref")]]),
-    ("audio", Interface::new("HTMLAudioElement", &[]).extends(&MEDIA)),
+    (
+        "audio",
+        Interface::new("HTMLAudioElement", &[]).extends(&MEDIA).constructor(0, construct_element),
+    ),
     tags("base", "HTMLBaseElement", &[&[url("href"), string("target")]]),
     tags("blockquote q", "HTMLQuoteElement", &[&[url("cite")]]),
     tags(
@@ -286,7 +289,14 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags(
         "template",
         "HTMLTemplateElement",
-        &[&[getter("content", |c| c.read(Dom::markup_parent))]],
+        &[&[
+            getter("content", |c| c.read(Dom::markup_parent)),
+            keyword!("shadowRootMode", "open closed", ""),
+            keyword!("shadowRootSlotAssignment", "manual", "named"),
+            boolean("shadowRootClonable"),
+            boolean("shadowRootDelegatesFocus"),
+            boolean("shadowRootSerializable"),
+        ]],
     ),
     tags("textarea", "HTMLTextAreaElement", &[CONTROL, TEXT_FIELD, TEXT_AREA]),
     tags("time", "HTMLTimeElement", &[&[string("dateTime")]]),
@@ -301,26 +311,33 @@ static BY_TAG: &[(&str, Interface)] = &[
     (
         "video",
         Interface::new("HTMLVideoElement", &[SIZE, &[url("poster"), boolean("playsInline")]])
-            .extends(&MEDIA),
+            .extends(&MEDIA)
+            .constructor(0, construct_element),
     ),
 ];
 
 /// Known elements with no interface of their own.
-const PLAIN: &str = "abbr acronym address article aside b bdi bdo big center cite code dd dfn dt em \
-    figcaption figure footer header hgroup i kbd main mark nav nobr noscript rp rt ruby s samp search \
-    section small strike strong sub summary sup tt u var wbr";
+const PLAIN: &str = "abbr acronym address article aside b basefont bdi bdo big center cite code dd \
+    dfn dt em figcaption figure footer header hgroup i kbd main mark nav nobr noembed noframes noscript \
+    plaintext rb rp rt rtc ruby s samp search section small strike strong sub summary sup tt u var wbr";
 
 pub(crate) fn html_element_interfaces() -> impl Iterator<Item = &'static Interface> {
     BY_TAG.iter().map(|(_, interface)| interface).chain([&MEDIA, &UNKNOWN])
 }
 
 /// <https://html.spec.whatwg.org/multipage/dom.html#elements-in-the-dom:element-interface>
+pub(crate) fn html_interface(name: &str) -> &'static Interface {
+    let lists = |tags: &str| tags.split(' ').any(|tag| tag == name);
+    if is_valid_custom_element_name(name) || lists(PLAIN) {
+        return &HTML_ELEMENT;
+    }
+    BY_TAG.iter().find(|it| lists(it.0)).map_or(&UNKNOWN, |it| &it.1)
+}
+
 pub(crate) fn element_interface(scope: &Scope, element: &Element) -> &'static Interface {
     let name = &*element.name.local;
-    let lists = |tags: &str| tags.split(' ').any(|tag| tag == name);
     match element.name.ns {
-        ns!(html) if lists(PLAIN) || name.contains('-') => &HTML_ELEMENT,
-        ns!(html) => BY_TAG.iter().find(|it| lists(it.0)).map_or(&UNKNOWN, |it| &it.1),
+        ns!(html) => html_interface(name),
         ns!(svg) => Hooks::of(scope).svg_interface.map_or(&ELEMENT, |find| find(name)),
         _ => &ELEMENT,
     }

@@ -8,7 +8,7 @@ pub(crate) mod interfaces;
 pub(crate) mod reflect;
 pub(crate) mod tables;
 
-use self::custom_elements::CUSTOM_ELEMENT_REGISTRY;
+use self::custom_elements::registry::CUSTOM_ELEMENT_REGISTRY;
 use self::dataset::DOM_STRING_MAP;
 use self::html_element::HTML_ELEMENT;
 use self::images::construct_image;
@@ -20,6 +20,7 @@ use crate::realm::webidl::Interface;
 pub(crate) static ELEMENTS: Api = Api {
     interfaces: &[&CUSTOM_ELEMENT_REGISTRY, &DOM_STRING_MAP, &HTML_ELEMENT, &IMAGE, &OPTION],
     more_interfaces: || html_element_interfaces().collect(),
+    host: &[custom_elements::reactions::HOST],
     ..Api::NONE
 };
 

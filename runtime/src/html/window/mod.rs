@@ -14,7 +14,7 @@ use jsloop_render::Viewport;
 
 use super::documents::absent::note_if_absent;
 use super::documents::loading::PAGE_TRANSITION_EVENT;
-use super::elements::custom_elements;
+use super::elements::custom_elements::registry::registry;
 use super::navigation::history::{HASH_CHANGE_EVENT, HISTORY, POP_STATE_EVENT};
 use super::navigation::location::{self, LOCATION};
 use super::rendering::scrolling::viewport_scroll;
@@ -94,7 +94,7 @@ pub(crate) const MEMBERS: &[Member] = &[
         |c| c.same_object(|c| Ok(c.create(&HISTORY, OrdinaryObject).into())),
         replace,
     ),
-    attribute("customElements", custom_elements::registry, replace),
+    attribute("customElements", registry, replace),
     attribute("scrollX", |c| replaceable(c, |it| viewport_scroll(it).x), replace),
     attribute("scrollY", |c| replaceable(c, |it| viewport_scroll(it).y), replace),
     attribute("pageXOffset", |c| replaceable(c, |it| viewport_scroll(it).x), replace),

@@ -3,7 +3,7 @@
 pub(crate) mod editing;
 pub(crate) mod inner_text;
 
-use super::custom_elements::construct_element;
+use super::custom_elements::construction::construct_element;
 use super::dataset::dataset;
 use super::reflect::{self, keyword};
 use crate::dom::element::ELEMENT;
