@@ -163,7 +163,6 @@ fn what_a_page_cannot_do_without_is_an_error() {
         "p.getAnimations()[0].playbackRate = 2",
         "p.animate({}, { timeline: null })",
         "p.animate({}).timeline = null",
-        "document.createElement('input').files = []",
     ] {
         let code = format!("try {{ {code} }} catch (error) {{ console.log(error.name) }}");
         let printed = run(&(style.to_owned() + &script(&code))).clean();

@@ -94,7 +94,7 @@ impl Dom {
         if renames_slot {
             self.signal_slots_named_by(id, &name);
         }
-        self.control_attribute_changed(id, &name.local);
+        self.control_attribute_changed(id, &name.local, old_value.as_deref());
         self.record(id, || Mutation::Attributes { name, old_value });
     }
 

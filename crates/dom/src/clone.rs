@@ -62,7 +62,9 @@ impl Dom {
                 let Element { name, attributes, script, control, is_value, .. } = *element;
                 let copy = self.create_element(document, name, attributes);
                 self.update_script(copy, |it| it.already_started = script.already_started);
-                self.update_element(copy, |it| it.control = control);
+                self.update_element(copy, |it| {
+                    it.control = control.map(|it| Box::new(it.for_clone()))
+                });
                 if let Some(is_value) = is_value {
                     self.set_is_value(copy, is_value);
                 }

@@ -36,7 +36,7 @@ pub use boundaries::Boundary;
 pub use changes::{Changes, Effect};
 pub use custom_elements::{CustomState, DefinitionId, Reaction, is_valid_custom_element_name};
 pub use error::DomError;
-pub use forms::{Control, Invalidity};
+pub use forms::{Control, Flaw, Scale, format_number};
 pub use html5ever::{LocalName, Namespace, QualName, local_name, ns};
 pub use ignored::Ignored;
 pub use input_targets::{Entered, InputTargets, StartingPoint};

@@ -54,7 +54,9 @@ impl Dom {
             self.unlink(child);
             (vec![child], previous)
         };
+        self.controls_may_have_moved(parent, &removed);
         added.iter().for_each(|&node| self.link(node, parent, next));
+        self.controls_may_have_moved(parent, &added);
         self.record(parent, || Mutation::ChildList { added, removed, previous, next });
         Ok(())
     }
@@ -66,8 +68,10 @@ impl Dom {
             self.withdraw_contents_from_pointer(parent);
         }
         removed.iter().for_each(|&child| self.unlink(child));
+        self.controls_may_have_moved(parent, &removed);
         let added = node.map(|node| self.take_for_insertion(node)).unwrap_or_default();
         added.iter().for_each(|&node| self.link(node, parent, None));
+        self.controls_may_have_moved(parent, &added);
         if !added.is_empty() || !removed.is_empty() {
             self.record(parent, || Mutation::ChildList {
                 added,
@@ -97,6 +101,7 @@ impl Dom {
         let Some(parent) = self[node].parent else { return };
         let (previous, next) = (self[node].previous_sibling, self[node].next_sibling);
         self.unlink(node);
+        self.controls_may_have_moved(parent, &[node]);
         let removed = || Mutation::ChildList { added: vec![], removed: vec![node], previous, next };
         self.record(parent, removed);
     }
@@ -125,6 +130,7 @@ impl Dom {
         let added = self.take_for_insertion(node);
         let Some(&first) = added.first() else { return };
         added.iter().for_each(|&node| self.link(node, parent, next));
+        self.controls_may_have_moved(parent, &added);
         let previous = self[first].previous_sibling;
         self.record(parent, || Mutation::ChildList { added, removed: Vec::new(), previous, next });
     }
@@ -153,6 +159,7 @@ impl Dom {
             self.for_subtree(node, |dom, node| {
                 dom.node_mut(node).connected = true;
                 dom.index_names(node);
+                dom.uncheck_other_radios(node);
                 dom.note_effect(node, Effect::Connected);
                 dom.custom_element_connected(node);
                 dom.note_ignored(node);

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::boundaries::Boundaries;
 use crate::changes::{Journal, attribute_effect};
-use crate::forms::Control;
+use crate::forms::{Control, Forms};
 use crate::observers::{Observers, Registration};
 use crate::page::Pages;
 use crate::slots::Slots;
@@ -202,6 +202,7 @@ pub struct Dom {
     pub(crate) has_shadow_trees: bool,
     pub(crate) slots: Slots,
     pub(crate) boundaries: Boundaries,
+    pub(crate) forms: Forms,
     /// What the host has yet to tell the user of.
     pub(crate) ignored: Vec<crate::Ignored>,
 }
@@ -220,6 +221,7 @@ impl Default for Dom {
             has_shadow_trees: false,
             slots: Slots::default(),
             boundaries: Boundaries::default(),
+            forms: Forms::default(),
             ignored: Vec::new(),
         }
     }

@@ -50,6 +50,7 @@ impl Dom {
         let group = match &*element.name.local {
             "button" | "fieldset" | "input" | "select" | "textarea" => local_name!("fieldset"),
             "optgroup" | "option" => local_name!("optgroup"),
+            _ if self.is_custom_control(node) => local_name!("fieldset"),
             _ => return None,
         };
         let disables = |child: NodeId| {

@@ -27,6 +27,7 @@ task_sources! {
     DomManipulation = "DOM manipulation",
     UserInteraction = "user interaction",
     Networking = "networking",
+    NavigationAndTraversal = "navigation and traversal",
     Timer = "timer",
     PostedMessage = "posted message",
     /// `scheduler.postTask`, and what `scheduler.yield` resumes.

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::iter::successors;
 use std::rc::Rc;
 
-use boa_engine::JsValue;
+use boa_engine::{JsResult, JsValue};
 use jsloop_dom::{Dom, Element, NodeId, qualified_name};
 
 use crate::agent::Scope;
@@ -50,6 +50,8 @@ pub(crate) enum Query {
     NameAttribute(NodeId, String),
     Where(NodeId, fn(&Element) -> bool),
     Computed(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
+    /// Those of the computed elements that have this id or name.
+    WithName(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>, String),
     /// What the window exposes under a name.
     Named(NodeId, String),
 }
@@ -99,6 +101,12 @@ impl Query {
                 matching(root, &|it| it.is_html() && it.attribute("name") == Some(name))
             }
             Self::Computed(root, find) => find(dom, *root).into(),
+            Self::WithName(root, find, name) => {
+                let has_name = |&node: &NodeId| {
+                    ["id", "name"].iter().any(|it| dom.attribute(node, it) == Some(name))
+                };
+                find(dom, *root).into_iter().filter(has_name).collect()
+            }
             Self::Where(root, test) => matching(root, test),
             Self::Named(document, name) => {
                 let mut found: Vec<_> = dom.named_elements(*document, name).collect();
@@ -156,12 +164,27 @@ impl LiveQuery {
     }
 }
 
-struct Collection {
-    nodes: LiveQuery,
-    has_named_items: bool,
+/// Each takes the collection's root.
+type NamedGetter = fn(&mut Scope, NodeId, &str) -> Option<JsValue>;
+type IndexedSetter = fn(&mut Scope, NodeId, u32, &JsValue) -> JsResult<()>;
+
+pub(crate) struct Collection {
+    pub(crate) nodes: LiveQuery,
+    pub(crate) has_named_items: bool,
+    /// Gives the value for a name that several items have. Without it, that is the first of them.
+    pub(crate) find_namesakes: Option<NamedGetter>,
+    pub(crate) set_item: Option<IndexedSetter>,
 }
 
 impl Collection {
+    pub(crate) fn of_nodes(query: Query) -> Self {
+        Self { nodes: query.into(), has_named_items: false, find_namesakes: None, set_item: None }
+    }
+
+    pub(crate) fn of_elements(query: Query) -> Self {
+        Self { has_named_items: true, ..Self::of_nodes(query) }
+    }
+
     fn named_nodes(&self, dom: &Dom) -> Vec<(String, NodeId)> {
         let nodes = if self.has_named_items { self.nodes.answer(dom) } else { Rc::default() };
         let names = |&node: &NodeId| {
@@ -185,6 +208,7 @@ impl LegacyObject for Collection {
             | Query::Classes(root, _)
             | Query::NameAttribute(root, _)
             | Query::Where(root, _)
+            | Query::WithName(root, ..)
             | Query::Computed(root, _) => std::slice::from_ref(root),
             Query::Named(..) => &[],
         }
@@ -208,17 +232,26 @@ impl LegacyObject for Collection {
     }
 
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
-        let (_, node) = self.named_nodes(&scope.dom()).into_iter().find(|it| it.0 == name)?;
-        Some(scope.wrap(node).into())
+        let mut found = self.named_nodes(&scope.dom()).into_iter().filter(|it| it.0 == name);
+        let (_, first) = found.next()?;
+        match self.find_namesakes.filter(|_| found.any(|it| it.1 != first)) {
+            Some(find) => find(scope, *self.nodes().first()?, name),
+            None => Some(scope.wrap(first).into()),
+        }
+    }
+
+    fn set_item(&self, scope: &mut Scope, index: u32, value: &JsValue) -> JsResult<bool> {
+        match self.set_item.zip(self.nodes().first()) {
+            Some((set, &root)) => set(scope, root, index, value).map(|()| true),
+            None => Ok(false),
+        }
     }
 }
 
 pub(crate) fn node_list(query: Query, scope: &mut Scope) -> Outcome {
-    let list = Collection { nodes: query.into(), has_named_items: false };
-    scope.create_legacy(&NODE_LIST, list).map(Into::into)
+    scope.create_legacy(&NODE_LIST, Collection::of_nodes(query)).map(Into::into)
 }
 
 pub(crate) fn html_collection(query: Query, scope: &mut Scope) -> Outcome {
-    let collection = Collection { nodes: query.into(), has_named_items: true };
-    scope.create_legacy(&HTML_COLLECTION, collection).map(Into::into)
+    scope.create_legacy(&HTML_COLLECTION, Collection::of_elements(query)).map(Into::into)
 }

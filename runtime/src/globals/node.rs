@@ -54,7 +54,6 @@ pub(super) static EXPOSURE: Exposure = Exposure {
     withheld: &[
         "FileReader",
         "FileReaderSync",
-        "FormDataEvent",
         "Navigator",
         "navigator",
         "Performance",
@@ -62,6 +61,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         "PerformanceMark",
         "PerformanceMeasure",
         "PerformanceObserver",
+        "PerformanceObserverEntryList",
         "ProgressEvent",
         "screen",
         "WorkerNavigator",

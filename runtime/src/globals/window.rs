@@ -64,6 +64,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::messaging::API,
         &apis::messaging::BETWEEN_WINDOWS,
         &apis::performance::API,
+        &apis::performance::NAVIGATION_TIMING,
         &apis::range::API,
         &apis::resize_observer::API,
         &apis::scheduler::API,

@@ -43,7 +43,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::xhr::API,
     ],
     internal: &[],
-    withheld: &["FormDataEvent", "Navigator", "screen"],
+    withheld: &["Navigator", "screen"],
 };
 
 pub(super) struct Worker;

@@ -147,7 +147,11 @@ interface Host {
   /** Null brings back the sheet as it was loaded. */
   editSheet(owner: Element, css: string | null): void;
   adoptSheets(root: Node, sheets: string[]): void;
-  formEntries(form: Element, submitter?: Element): [string, string][];
+  /** A null value stands for a file input with no file. It throws if the form is listing its entries already. */
+  formEntries(form: Element, submitter: Element | null, charset: string): [string, unknown][];
+  fireFormData(form: Element, formData: object): void;
+  /** An attribute of `performance.timing`, in page time. Null if it is yet to come; undefined if unknown. */
+  navigationTime(name: string): number | null | undefined;
   /** From the system's generator, unless the run has a seed. */
   randomBytes(count: number): Bytes;
   repeatableBytes(count: number): Bytes;

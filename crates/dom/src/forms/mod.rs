@@ -3,28 +3,44 @@
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html>
 
 mod choices;
+mod colors;
+mod custom;
+mod dates;
+mod messages;
 mod numbers;
+mod options;
+mod owners;
 mod selection;
 mod validity;
 mod values;
 
 use html5ever::{LocalName, local_name};
+use rustc_hash::FxHashMap;
 
-pub use self::validity::Invalidity;
+use self::custom::CustomControl;
+pub use self::numbers::{Scale, format_number};
+pub use self::validity::Flaw;
 use crate::{Dom, NodeId};
 
 const INPUT_TYPES: &str = "button checkbox color date datetime-local email file hidden image month number password \
     radio range reset search submit tel text time url week";
-const LISTED: &str = "button fieldset input object output select textarea";
+
+/// What the tree keeps about forms, apart from the state of each control.
+#[derive(Default)]
+pub(crate) struct Forms {
+    /// From a control to a form that is not its ancestor.
+    parser_owners: FxHashMap<NodeId, NodeId>,
+}
 
 /// What a control holds besides its attributes. `None` means that the default still applies.
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     pub(crate) value: Option<String>,
-    /// For an option, whether it is selected.
     pub(crate) checked: Option<bool>,
-    /// A select whose script chose no option shows none, not its first.
-    pub(crate) allows_no_choice: bool,
+    pub(crate) selected: Option<bool>,
+    /// Script or the user has selected or deselected this option, so its attribute no longer does.
+    pub(crate) is_chosen: bool,
+    pub(crate) custom: Option<CustomControl>,
     pub indeterminate: bool,
     /// A select's list is showing, or a `<details>` has been seen to open.
     pub is_open: bool,
@@ -42,7 +58,9 @@ pub struct Control {
 static UNTOUCHED: Control = Control {
     value: None,
     checked: None,
-    allows_no_choice: false,
+    selected: None,
+    is_chosen: false,
+    custom: None,
     indeterminate: false,
     is_open: false,
     is_typed: false,
@@ -51,6 +69,20 @@ static UNTOUCHED: Control = Control {
     custom_error: String::new(),
     default_text: None,
 };
+
+impl Control {
+    /// <https://html.spec.whatwg.org/multipage/input.html#the-input-element:concept-node-clone-ext>
+    pub(crate) fn for_clone(self) -> Self {
+        let Self { value, checked, indeterminate, is_typed, .. } = self;
+        Self { value, checked, indeterminate, is_typed, ..Self::default() }
+    }
+}
+
+/// <https://html.spec.whatwg.org/multipage/input.html#attr-input-type>
+fn type_of_input(attribute: Option<&str>) -> &'static str {
+    let given = attribute.unwrap_or_default();
+    INPUT_TYPES.split_ascii_whitespace().find(|it| it.eq_ignore_ascii_case(given)).unwrap_or("text")
+}
 
 impl Dom {
     pub fn control(&self, node: NodeId) -> &Control {
@@ -76,30 +108,58 @@ impl Dom {
             .for_each(|it| self.touch_state(it));
     }
 
-    pub(crate) fn control_attribute_changed(&mut self, node: NodeId, name: &LocalName) {
+    pub(crate) fn control_attribute_changed(
+        &mut self,
+        node: NodeId,
+        name: &LocalName,
+        old_value: Option<&str>,
+    ) {
         if matches!(*name, local_name!("style") | local_name!("class")) {
             return;
         }
-        if self.is_one_of(node, "fieldset optgroup") {
-            self.descendant_elements(node)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|it| self.touch_state(it));
+        if *name == local_name!("form") {
+            self.forms.parser_owners.remove(&node);
         }
-        if *name == local_name!("type") && !self.exposes_selection(node) {
-            self.set_selection_range(node, (0, 0), false);
-        }
-        if *name == local_name!("checked")
-            && self.control(node).checked.is_none()
-            && self.is_checked(node)
-        {
-            self.uncheck_other_radios(node);
+        let Some(element) = self.element(node).filter(|it| it.is_html()) else { return };
+        let (tag, is_toggled) =
+            (element.name.local.clone(), old_value.is_some() != element.has(name));
+        match (&*tag, &**name) {
+            ("fieldset" | "optgroup", _) => {
+                let within: Vec<_> = self.descendant_elements(node).collect();
+                within.into_iter().for_each(|it| self.touch_state(it));
+            }
+            ("input", "type") => {
+                self.change_type(node, type_of_input(old_value));
+                self.uncheck_other_radios(node);
+            }
+            ("input", "checked" | "form" | "name") => self.uncheck_other_radios(node),
+            ("input", "max" | "min" | "multiple" | "step") => self.sanitize_again(node),
+            ("option", "selected") if is_toggled => self.selected_attribute_changed(node),
+            ("select", "multiple") if is_toggled => self.multiple_attribute_changed(node),
+            ("select", "size") => self.settle_selection(node, None),
+            _ => {}
         }
         if self.is_one_of(
             node,
             "button details dialog fieldset input meter option progress select textarea",
         ) {
             self.touch_control(node);
+        }
+    }
+
+    /// Takes all the children that `parent` has gained or lost in one change.
+    pub(crate) fn controls_may_have_moved(&mut self, parent: NodeId, moved: &[NodeId]) {
+        if !self.forms.parser_owners.is_empty() && moved.iter().any(|&it| self[it].parent.is_none())
+        {
+            self.forget_parted_owners();
+        }
+        self.options_may_have_moved(parent, moved);
+        if !self[parent].connected {
+            for &node in moved {
+                if self.is(node, &local_name!("input")) && self.form_owner(node).is_some() {
+                    self.uncheck_other_radios(node);
+                }
+            }
         }
     }
 
@@ -112,14 +172,15 @@ impl Dom {
 
     /// The `type` of an input or a button, and "" for any other node.
     pub fn input_type(&self, node: NodeId) -> &'static str {
-        let (types, default) =
-            match self.element(node).filter(|it| it.is_html()).map(|it| &it.name.local) {
-                Some(&local_name!("input")) => (INPUT_TYPES, "text"),
-                Some(&local_name!("button")) => ("button reset", "submit"),
-                _ => return "",
-            };
-        let given = self.attribute(node, "type").unwrap_or_default();
-        types.split_ascii_whitespace().find(|it| it.eq_ignore_ascii_case(given)).unwrap_or(default)
+        let Some(element) = self.element(node).filter(|it| it.is_html()) else { return "" };
+        match element.name.local {
+            local_name!("input") => type_of_input(element.attribute("type")),
+            local_name!("button") => match type_of_input(element.attribute("type")) {
+                kind @ ("button" | "reset") => kind,
+                _ => "submit",
+            },
+            _ => "",
+        }
     }
 
     pub fn is_text_field(&self, node: NodeId) -> bool {
@@ -140,84 +201,17 @@ impl Dom {
         matches!(self.input_type(node), "submit" | "image")
     }
 
-    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#reset-the-form-owner>
-    pub fn form_owner(&self, node: NodeId) -> Option<NodeId> {
-        let is_form = |it: &NodeId| self.is(*it, &local_name!("form"));
-        match self.attribute(node, "form").filter(|_| self[node].connected) {
-            Some(id) => self.element_by_id(self.root(node), id).filter(is_form),
-            None => self.inclusive_ancestors(node).skip(1).find(is_form),
+    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-form-reset-control>
+    pub fn reset_control(&mut self, node: NodeId) {
+        if self.is_one_of(node, "input textarea") {
+            self.reset_value(node);
+            self.update_control(node, |it| it.checked = None);
+            self.uncheck_other_radios(node);
+        } else if self.is(node, &local_name!("select")) {
+            self.reset_select(node);
+        } else if let Some(text) = self.control(node).default_text.clone() {
+            self.update_control(node, |it| it.default_text = None);
+            self.set_text_content(node, text);
         }
-    }
-
-    /// The controls of a form or a fieldset, in tree order.
-    pub fn listed_elements(&self, owner: NodeId) -> Vec<NodeId> {
-        let is_form = self.is(owner, &local_name!("form"));
-        let candidates = self.descendant_elements(if is_form { self.root(owner) } else { owner });
-        candidates
-            .filter(|&it| {
-                self.is_one_of(it, LISTED) && (!is_form || self.form_owner(it) == Some(owner))
-            })
-            .collect()
-    }
-
-    /// <https://html.spec.whatwg.org/multipage/forms.html#labeled-control>
-    pub fn labeled_control(&self, label: NodeId) -> Option<NodeId> {
-        let is_labelable = |it: &NodeId| {
-            self.is_one_of(*it, "button input meter output progress select textarea")
-                && self.input_type(*it) != "hidden"
-        };
-        match self.attribute(label, "for") {
-            Some(id) => self.element_by_id(self.root(label), id).filter(is_labelable),
-            None => self.descendant_elements(label).find(is_labelable),
-        }
-    }
-
-    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-form-reset>
-    pub fn reset_controls(&mut self, form: NodeId) {
-        for node in self
-            .listed_elements(form)
-            .into_iter()
-            .flat_map(|it| [vec![it], self.options(it)].concat())
-            .collect::<Vec<_>>()
-        {
-            if let Some(text) = self.control(node).default_text.clone() {
-                self.set_text_content(node, text);
-            }
-            let before = self.raw_value(node);
-            self.update_control(node, |it| {
-                *it = Control {
-                    selection: it.selection,
-                    custom_error: std::mem::take(&mut it.custom_error),
-                    ..Control::default()
-                }
-            });
-            if self.is_text_field(node) && self.raw_value(node) != before {
-                self.set_selection_range(node, (usize::MAX, usize::MAX), false);
-            }
-        }
-    }
-
-    /// The names and values that a form would send. Files are not supported.
-    ///
-    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set>
-    pub fn form_entries(&self, form: NodeId, submitter: Option<NodeId>) -> Vec<(String, String)> {
-        let mut entries = Vec::new();
-        for field in
-            self.listed_elements(form).into_iter().filter(|&it| !self.is_disabled_control(it))
-        {
-            let Some(name) = self.attribute(field, "name").filter(|it| !it.is_empty()) else {
-                continue;
-            };
-            let holders = match self.input_type(field) {
-                "checkbox" | "radio" if !self.is_checked(field) => Vec::new(),
-                "button" | "file" | "image" | "reset" | "submit" if submitter != Some(field) => {
-                    Vec::new()
-                }
-                "" if !self.is(field, &local_name!("textarea")) => self.selected_options(field),
-                _ => vec![field],
-            };
-            entries.extend(holders.into_iter().map(|it| (name.to_owned(), self.value(it))));
-        }
-        entries
     }
 }

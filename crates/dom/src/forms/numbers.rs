@@ -2,102 +2,138 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/input.html#concept-input-value-string-number>
 
-use jiff::SignedDuration;
-use jiff::civil::{DateTime, date};
-use jiff::fmt::strtime;
-
+use super::dates::{self, DAY};
 use crate::{Dom, NodeId};
 
-const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
-const DAY: f64 = 86_400_000.0;
-
 /// How a type of input counts. Dates and times count milliseconds, and a month counts months.
-#[derive(Clone, Copy)]
-pub struct Scale {
-    kind: &'static str,
-    /// Of a value, with 9 for a digit. A time may go on with seconds.
-    shape: &'static str,
-    /// For a step of 1.
-    unit: f64,
-    default_step: f64,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    Number,
+    Date,
+    Month,
+    Week,
+    Time,
+    DateAndTime,
 }
-
-const SCALES: [Scale; 7] = [
-    Scale { kind: "number", shape: "", unit: 1.0, default_step: 1.0 },
-    Scale { kind: "range", shape: "", unit: 1.0, default_step: 1.0 },
-    Scale { kind: "date", shape: "9999-99-99", unit: DAY, default_step: 1.0 },
-    Scale { kind: "month", shape: "9999-99", unit: 1.0, default_step: 1.0 },
-    Scale { kind: "week", shape: "9999-W99", unit: 7.0 * DAY, default_step: 1.0 },
-    Scale { kind: "time", shape: "99:99", unit: 1000.0, default_step: 60.0 },
-    Scale { kind: "datetime-local", shape: "9999-99-99T99:99", unit: 1000.0, default_step: 60.0 },
-];
 
 /// <https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#valid-floating-point-number>
 fn parse_number(text: &str) -> Option<f64> {
-    text.parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite() && !text.starts_with('+') && !text.ends_with('.'))
+    let number = text.parse().ok().filter(|it: &f64| it.is_finite())?;
+    // The sum turns -0 into 0.
+    (!text.starts_with('+') && !text.ends_with('.')).then_some(number + 0.0)
+}
+
+/// As script would write it.
+///
+/// <https://html.spec.whatwg.org/multipage/common-microsyntaxes.html#best-representation-of-the-number-as-a-floating-point-number>
+pub fn format_number(number: f64) -> String {
+    match number.abs() {
+        0.0 => "0".into(),
+        ..1e-6 => format!("{number:e}"),
+        1e21.. => format!("{number:e}").replace('e', "e+"),
+        _ => number.to_string(),
+    }
+}
+
+/// Sheds the noise of binary fractions, as in 0.1 * 3.
+fn tidy(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
+}
+
+/// The digits and the power of ten of the shortest decimal for a finite number.
+fn decimal(number: f64) -> Option<(i128, i32)> {
+    let text = format!("{number:e}");
+    let (digits, exponent) = text.split_once('e')?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let exponent = exponent.parse::<i32>().ok()? - fraction.len() as i32;
+    Some((format!("{whole}{fraction}").parse().ok()?, exponent))
+}
+
+/// How far a number is past a whole step, from 0 to 1. It is worked out in decimal, as the page
+/// wrote the numbers. `None` if they differ too much in size for that.
+fn part_of_a_step(number: f64, base: f64, step: f64) -> Option<f64> {
+    let (number, base, step) = (decimal(number)?, decimal(base)?, decimal(step)?);
+    let least = number.1.min(base.1).min(step.1);
+    let scaled = |(digits, exponent): (i128, i32)| {
+        digits.checked_mul(10_i128.checked_pow(exponent.abs_diff(least))?)
+    };
+    let step = scaled(step)?;
+    let past = scaled(number)?.checked_sub(scaled(base)?)?.checked_rem_euclid(step)?;
+    Some(past as f64 / step as f64)
 }
 
 impl Scale {
-    pub fn parse(self, text: &str) -> Option<f64> {
-        if self.shape.is_empty() {
-            return parse_number(text);
-        }
-        let shape = text.replace(|it: char| it.is_ascii_digit(), "9").replace(' ', "T");
-        let rest = shape.strip_prefix(self.shape)?;
-        let has_seconds =
-            self.shape.contains(':') && [":99", ":99.9", ":99.99", ":99.999"].contains(&rest);
-        let time: DateTime = match self.kind {
-            _ if !(rest.is_empty() || has_seconds)
-                || text.starts_with("0000")
-                || text.contains(":60") =>
-            {
-                return None;
-            }
-            "month" => format!("{text}-01").parse().ok()?,
-            "week" => strtime::parse("%G-W%V-%u", format!("{text}-1")).ok()?.to_date().ok()?.into(),
-            "time" => format!("1970-01-01T{text}").parse().ok()?,
-            _ => text.parse().ok()?,
-        };
-        Some(match self.kind {
-            "month" => f64::from(time.year() - 1970) * 12.0 + f64::from(time.month() - 1),
-            _ => time.duration_since(EPOCH).as_millis() as f64,
+    pub(super) fn of(input_type: &str) -> Option<Self> {
+        Some(match input_type {
+            "number" | "range" => Self::Number,
+            "date" => Self::Date,
+            "month" => Self::Month,
+            "week" => Self::Week,
+            "time" => Self::Time,
+            "datetime-local" => Self::DateAndTime,
+            _ => return None,
         })
     }
 
-    /// `None` if no value stands for the number.
-    pub fn format(self, number: f64) -> Option<String> {
+    pub fn parse(self, text: &str) -> Option<f64> {
+        match self {
+            Self::Number => parse_number(text),
+            Self::Date => dates::parse_date(text),
+            Self::Month => self.number_at(dates::parse_month(text)?),
+            Self::Week => dates::parse_week(text),
+            Self::Time => dates::parse_time(text),
+            Self::DateAndTime => dates::parse_date_and_time(text),
+        }
+    }
+
+    /// The number for a `Date`'s time.
+    pub fn number_at(self, time: f64) -> Option<f64> {
+        if self != Self::Month {
+            return Some(time);
+        }
+        let (year, month, _) = dates::calendar_day(time)?;
+        Some(f64::from(year - 1970) * 12.0 + f64::from(month - 1))
+    }
+
+    /// The time of the `Date` for a value.
+    pub fn time_of(self, text: &str) -> Option<f64> {
+        if self == Self::Month { dates::parse_month(text) } else { self.parse(text) }
+    }
+
+    /// `None` if no value stands for the number. The step decides how finely a time is written.
+    pub(super) fn format(self, number: f64, step: f64) -> Option<String> {
         let number = Some(number).filter(|it| it.is_finite())?;
-        let time = || EPOCH.checked_add(SignedDuration::from_millis(number as i64)).ok();
-        let with_seconds = |time: DateTime, start: &str| {
-            let seconds = match (time.second(), time.millisecond()) {
-                (0, 0) => "",
-                (_, 0) => ":%S",
-                _ => ":%S%.3f",
-            };
-            time.strftime(&format!("{start}%H:%M{seconds}")).to_string()
-        };
-        let text = match self.kind {
-            "date" => time()?.strftime("%F").to_string(),
-            "month" => format!(
-                "{:04}-{:02}",
-                1970.0 + number.div_euclid(12.0),
-                1.0 + number.rem_euclid(12.0).floor()
-            ),
-            "week" => time()?.strftime("%G-W%V").to_string(),
-            "time" => with_seconds(time()?, ""),
-            "datetime-local" => with_seconds(time()?, "%FT"),
-            _ => number.to_string(),
-        };
-        self.parse(&text).and(Some(text))
+        let whole = number.round();
+        match self {
+            Self::Number => Some(format_number(number)),
+            Self::Date => dates::format_date(whole),
+            Self::Month => {
+                let (years, month) = (whole.div_euclid(12.0), whole.rem_euclid(12.0));
+                Some(format!("{:04}-{:02}", 1970.0 + years, 1.0 + month))
+                    .filter(|text| self.parse(text).is_some())
+            }
+            Self::Week => dates::format_week(whole),
+            Self::Time => Some(dates::format_time(whole, step)),
+            Self::DateAndTime => dates::format_date_and_time(whole),
+        }
+    }
+
+    /// From the `step` attribute. Dates step by whole days, and times by whole milliseconds.
+    fn step(self, given: Option<f64>) -> f64 {
+        let whole = given.unwrap_or(1.0).round().max(1.0);
+        match self {
+            Self::Number => given.unwrap_or(1.0),
+            Self::Date => whole * DAY,
+            Self::Month => whole,
+            Self::Week => whole * 7.0 * DAY,
+            Self::Time | Self::DateAndTime => (given.unwrap_or(60.0) * 1000.0).round().max(1.0),
+        }
     }
 }
 
 impl Dom {
     pub fn scale(&self, node: NodeId) -> Option<Scale> {
-        let kind = self.input_type(node);
-        SCALES.into_iter().find(|it| it.kind == kind)
+        Scale::of(self.input_type(node))
     }
 
     pub fn number_attribute(&self, node: NodeId, name: &str) -> Option<f64> {
@@ -113,6 +149,11 @@ impl Dom {
         self.scale(node)?.parse(&self.value(node))
     }
 
+    /// The value that stands for a number in this input.
+    pub fn value_for_number(&self, node: NodeId, number: f64) -> Option<String> {
+        self.scale(node)?.format(number, self.step(node).unwrap_or(0.0))
+    }
+
     /// The least and greatest values of a range, a meter or a progress bar.
     pub fn bounds(&self, node: NodeId) -> (f64, f64) {
         let is_progress = self.is_one_of(node, "progress");
@@ -121,26 +162,65 @@ impl Dom {
         (least, most.unwrap_or(if self.is_one_of(node, "input") { 100.0 } else { 1.0 }).max(least))
     }
 
+    /// The least and greatest values of any input, which may be infinite or the wrong way round.
+    pub(super) fn limits(&self, node: NodeId) -> (f64, f64) {
+        let (least, most) = match self.input_type(node) {
+            "range" => return self.bounds(node),
+            "time" => (0.0, DAY - 1.0),
+            _ => (f64::NEG_INFINITY, f64::INFINITY),
+        };
+        let given = |name| self.scaled_attribute(node, name);
+        (given("min").unwrap_or(least), given("max").unwrap_or(most))
+    }
+
     /// `None` if any value will do.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/input.html#concept-input-step>
     pub fn step(&self, node: NodeId) -> Option<f64> {
         let is_any = self.attribute(node, "step").is_some_and(|it| it.eq_ignore_ascii_case("any"));
-        let (scale, given) =
-            (self.scale(node).filter(|_| !is_any)?, self.number_attribute(node, "step"));
-        Some(scale.unit * given.filter(|it| *it > 0.0).unwrap_or(scale.default_step))
+        let scale = self.scale(node).filter(|_| !is_any)?;
+        Some(scale.step(self.number_attribute(node, "step").filter(|it| *it > 0.0)))
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/input.html#concept-input-min-zero>
+    fn step_base(&self, node: NodeId) -> f64 {
+        // The first week of 1970 began three days before the year.
+        let usual = if self.input_type(node) == "week" { -3.0 * DAY } else { 0.0 };
+        self.scaled_attribute(node, "min").or(self.scaled_attribute(node, "value")).unwrap_or(usual)
     }
 
     /// A value that is a whole number of steps from the base, by this way of rounding.
     pub(super) fn on_a_step(&self, node: NodeId, number: f64, round: fn(f64) -> f64) -> f64 {
-        // The first week of 1970 began three days before the year.
-        let usual = if self.input_type(node) == "week" { -3.0 * DAY } else { 0.0 };
-        let base = self
-            .scaled_attribute(node, "min")
-            .or(self.scaled_attribute(node, "value"))
-            .unwrap_or(usual);
-        // Sheds the noise of binary fractions, as in 0.1 * 3.
-        let tidy = |it: f64| format!("{it:.13e}").parse().unwrap_or(it);
-        self.step(node)
-            .map_or(number, |step| tidy(base + round(tidy((number - base) / step)) * step))
+        let Some(step) = self.step(node) else { return number };
+        let base = self.step_base(node);
+        let steps = (number - base) / step;
+        let steps = if self.is_off_step(node, number) { round(tidy(steps)) } else { steps.round() };
+        let moved = tidy(base + tidy(steps * step));
+        if moved.is_finite() { moved } else { number }
+    }
+
+    /// Deviation: as in Chromium, a number may miss by a very small part of a step.
+    pub(super) fn is_off_step(&self, node: NodeId, number: f64) -> bool {
+        let Some(step) = self.step(node) else { return false };
+        let slack = if self.scale(node) == Some(Scale::Number) { 0.5_f64.powi(24) } else { 0.0 };
+        part_of_a_step(number, self.step_base(node), step)
+            .is_some_and(|it| it.min(1.0 - it) > slack)
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/input.html#range-state-(type=range):value-sanitization-algorithm>
+    pub(super) fn sanitize_range(&self, node: NodeId, text: &str) -> String {
+        let (least, most) = self.bounds(node);
+        let given = parse_number(text).unwrap_or(tidy(least.midpoint(most))).clamp(least, most);
+        let nearest = self.on_a_step(node, given, |steps| (steps + 0.5).floor());
+        format_number(self.clamp_to_steps(node, nearest).unwrap_or(given))
+    }
+
+    /// `None` if no step lies within the limits.
+    fn clamp_to_steps(&self, node: NodeId, number: f64) -> Option<f64> {
+        let (least, most) = self.limits(node);
+        let (least, most) =
+            (self.on_a_step(node, least, f64::ceil), self.on_a_step(node, most, f64::floor));
+        (least <= most).then(|| number.clamp(least, most))
     }
 
     /// Moves the value by whole steps, within its bounds.
@@ -148,19 +228,16 @@ impl Dom {
     /// <https://html.spec.whatwg.org/multipage/input.html#dom-input-stepup>
     pub fn step_value(&mut self, node: NodeId, steps: f64) {
         let old = self.value_as_number(node);
-        let start = self.on_a_step(
-            node,
-            old.unwrap_or(0.0),
-            if steps > 0.0 { f64::floor } else { f64::ceil },
-        );
-        let number =
-            self.on_a_step(node, start + steps * self.step(node).unwrap_or(1.0), f64::round);
-        let number = self
-            .scaled_attribute(node, "max")
-            .map_or(number, |most| number.min(self.on_a_step(node, most, f64::floor)));
-        let number = self.scaled_attribute(node, "min").map_or(number, |least| number.max(least));
-        if let Some(text) = self.scale(node).and_then(|it| it.format(number))
-            && old.is_none_or(|old| (number - old) * steps > 0.0)
+        let round: fn(f64) -> f64 = match steps {
+            0.0 => |steps| steps,
+            ..0.0 => f64::ceil,
+            _ => f64::floor,
+        };
+        let start = self.on_a_step(node, old.unwrap_or(0.0), round);
+        let moved = self.on_a_step(node, start + steps * self.step(node).unwrap_or(1.0), round);
+        if let Some(number) = self.clamp_to_steps(node, moved)
+            && old.is_none_or(|old| (number - old) * steps >= 0.0)
+            && let Some(text) = self.value_for_number(node, number)
         {
             self.set_value(node, &text);
         }
@@ -169,26 +246,26 @@ impl Dom {
 
 #[cfg(test)]
 mod tests {
-    use super::SCALES;
+    use super::Scale;
 
     #[test]
-    fn what_is_formatted_parses_again_and_no_number_panics() {
-        for scale in SCALES {
-            let number = 7.0 * scale.unit * scale.default_step
-                + if scale.kind == "week" { -3.0 * super::DAY } else { 0.0 };
+    fn what_is_parsed_is_formatted_again_and_no_number_panics() {
+        let values = [
+            (Scale::Number, "1e+21"),
+            (Scale::Date, "275760-09-13"),
+            (Scale::Month, "0001-01"),
+            (Scale::Week, "12004-W53"),
+            (Scale::Time, "23:59:01.500"),
+            (Scale::DateAndTime, "1969-12-31T23:59:59.9"),
+        ];
+        for (scale, text) in values {
             assert_eq!(
-                scale.format(number).and_then(|it| scale.parse(&it)),
-                Some(number),
-                "{}",
-                scale.kind
+                scale.parse(text).and_then(|it| scale.format(it, 0.0)).as_deref(),
+                Some(text)
             );
             for far in [f64::MAX, f64::MIN, 1e18, -1e14] {
-                assert_eq!(
-                    scale.format(far).is_some(),
-                    scale.shape.is_empty() || (scale.kind, far) == ("time", -1e14),
-                    "{} {far}",
-                    scale.kind
-                );
+                let has_value = matches!(scale, Scale::Number | Scale::Time);
+                assert_eq!(scale.format(far, 0.0).is_some(), has_value, "{scale:?} {far}");
             }
         }
     }

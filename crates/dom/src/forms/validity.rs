@@ -1,158 +1,166 @@
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constraints>
 
+use html5ever::local_name;
+use regress::Regex;
+
+use super::messages::email_problem;
 use crate::{Dom, NodeId};
 
 /// One way in which a control is invalid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Invalidity {
-    /// The member of `ValidityState`.
-    pub flag: &'static str,
-    pub message: String,
+///
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#validity-states>
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    CustomError,
+    BadInput,
+    ValueMissing,
+    TypeMismatch,
+    PatternMismatch,
+    TooLong,
+    TooShort,
+    RangeUnderflow,
+    RangeOverflow,
+    StepMismatch,
 }
 
-fn matches(pattern: &str, text: &str) -> bool {
-    // A pattern that does not compile constrains nothing.
-    regress::Regex::with_flags(&format!("^(?:{pattern})$"), "v")
-        .map_or(true, |it| it.find(text).is_some())
-}
-
-fn is_email(text: &str) -> bool {
-    let is_label = |it: &str| {
-        !it.is_empty()
-            && it.trim_matches('-') == it
-            && it.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-')
-    };
-    let is_name = |it: &str| {
-        !it.is_empty()
-            && it
-                .chars()
-                .all(|it| it.is_ascii_alphanumeric() || ".!#$%&'*+/=?^_`{|}~-".contains(it))
-    };
-    text.split_once('@')
-        .is_some_and(|(name, domain)| is_name(name) && domain.split('.').all(is_label))
+impl Flaw {
+    /// With their names in `ValidityState`. The user is told of the first that a control has.
+    pub const ALL: [(Self, &str); 10] = [
+        (Self::CustomError, "customError"),
+        (Self::BadInput, "badInput"),
+        (Self::ValueMissing, "valueMissing"),
+        (Self::TypeMismatch, "typeMismatch"),
+        (Self::PatternMismatch, "patternMismatch"),
+        (Self::TooLong, "tooLong"),
+        (Self::TooShort, "tooShort"),
+        (Self::RangeUnderflow, "rangeUnderflow"),
+        (Self::RangeOverflow, "rangeOverflow"),
+        (Self::StepMismatch, "stepMismatch"),
+    ];
 }
 
 impl Dom {
+    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#candidate-for-constraint-validation>
     pub fn will_validate(&self, node: NodeId) -> bool {
-        self.is_one_of(node, "button input select textarea")
-            && !matches!(self.input_type(node), "button" | "hidden" | "reset")
+        let may_be_read_only =
+            self.is_one_of(node, "input textarea") || self.is_custom_control(node);
+        (may_be_read_only || self.is_one_of(node, "button select"))
+            && !matches!(self.input_type(node), "button" | "hidden" | "image" | "reset")
+            && !(may_be_read_only && self.has_attribute(node, "readonly"))
             && !self.is_disabled_control(node)
-            && !self.has_attribute(node, "readonly")
+            && !self.inclusive_ancestors(node).any(|it| self.is(it, &local_name!("datalist")))
     }
 
     /// `None` for an element that is neither valid nor invalid.
     pub fn is_valid(&self, node: NodeId) -> Option<bool> {
         if self.is_one_of(node, "form fieldset") {
             return Some(
-                self.listed_elements(node)
-                    .into_iter()
-                    .all(|it| !self.will_validate(it) || self.invalidities(it).is_empty()),
+                !self.listed_elements(node).into_iter().any(|it| self.fails_validation(it)),
             );
         }
-        self.will_validate(node).then(|| self.invalidities(node).is_empty())
+        self.will_validate(node).then(|| self.first_flaw(node).is_none())
     }
 
-    pub fn invalidities(&self, node: NodeId) -> Vec<Invalidity> {
-        let (kind, value, control) = (self.input_type(node), self.value(node), self.control(node));
-        let mut found = Vec::new();
-        let mut check = |flag, fails: bool, message: &str| {
-            found.extend(fails.then(|| Invalidity { flag, message: message.into() }))
-        };
-        check("customError", !control.custom_error.is_empty(), &control.custom_error);
-        check(
-            "badInput",
-            self.scale(node).is_some()
-                && value.is_empty()
-                && !self.raw_value(node).is_empty()
-                && control.is_typed,
-            if kind == "number" { "Please enter a number." } else { "Please enter a valid value." },
-        );
+    pub fn fails_validation(&self, control: NodeId) -> bool {
+        self.will_validate(control) && self.first_flaw(control).is_some()
+    }
 
+    pub fn first_flaw(&self, node: NodeId) -> Option<Flaw> {
+        Flaw::ALL.into_iter().map(|(flaw, _)| flaw).find(|&flaw| self.has_flaw(node, flaw))
+    }
+
+    pub fn has_flaw(&self, node: NodeId, flaw: Flaw) -> bool {
+        let control = self.control(node);
+        if let Some(custom) = &control.custom {
+            return custom.flaws.contains(&flaw);
+        }
+        match flaw {
+            Flaw::CustomError => !control.custom_error.is_empty(),
+            Flaw::BadInput => {
+                control.is_typed
+                    && self.scale(node).is_some()
+                    && self.value(node).is_empty()
+                    && !self.raw_value(node).is_empty()
+            }
+            Flaw::ValueMissing => self.is_value_missing(node),
+            Flaw::TypeMismatch => match self.input_type(node) {
+                "email" => self.listed_values(node).iter().any(|it| email_problem(it).is_some()),
+                "url" => self.listed_values(node).iter().any(|it| url::Url::parse(it).is_err()),
+                _ => false,
+            },
+            Flaw::PatternMismatch => self.misses_pattern(node).unwrap_or(false),
+            Flaw::TooLong => self.typed_length(node, "maxlength").is_some_and(|it| it.0 > it.1),
+            Flaw::TooShort => self.typed_length(node, "minlength").is_some_and(|it| it.0 < it.1),
+            Flaw::RangeUnderflow => self.is_under_and_over(node).0,
+            Flaw::RangeOverflow => self.is_under_and_over(node).1,
+            Flaw::StepMismatch => {
+                self.value_as_number(node).is_some_and(|it| self.is_off_step(node, it))
+            }
+        }
+    }
+
+    fn is_value_missing(&self, node: NodeId) -> bool {
         let is_required = |it| self.has_attribute(it, "required");
-        match kind {
-            "checkbox" => check(
-                "valueMissing",
-                is_required(node) && !self.is_checked(node),
-                "Please check this box if you want to proceed.",
-            ),
+        match self.input_type(node) {
+            // Deviation: as in Chromium, a radio button without a name is never missing.
             "radio" => {
                 let group = self.radio_group(node);
-                let is_missing = group.iter().any(|&it| is_required(it))
-                    && !group.iter().any(|&it| self.is_checked(it));
-                check("valueMissing", is_missing, "Please select one of these options.");
+                self.attribute(node, "name").is_some_and(|name| !name.is_empty())
+                    && group.iter().any(|&it| is_required(it))
+                    && !group.iter().any(|&it| self.is_checked(it))
             }
-            "" if self.is_one_of(node, "select") => check(
-                "valueMissing",
-                is_required(node) && value.is_empty(),
-                "Please select an item in the list.",
-            ),
-            _ => check(
-                "valueMissing",
-                self.is_editable(node) && is_required(node) && value.is_empty(),
-                "Please fill out this field.",
-            ),
+            _ if !is_required(node) => false,
+            "checkbox" => !self.is_checked(node),
+            "file" => true,
+            "" if self.is_one_of(node, "select") => self
+                .first_selected_option(node)
+                .is_none_or(|option| self.is_placeholder_option(option, node)),
+            _ => self.is_editable(node) && self.value(node).is_empty(),
         }
-        if value.is_empty() || !self.is_text_field(node) {
-            return found;
+    }
+
+    /// Several for a list of addresses, none for an empty field, and otherwise one.
+    pub(super) fn listed_values(&self, node: NodeId) -> Vec<String> {
+        let value = self.value(node);
+        if value.is_empty() {
+            Vec::new()
+        } else if self.input_type(node) == "email" && self.has_attribute(node, "multiple") {
+            value.split(',').map(Into::into).collect()
+        } else {
+            vec![value]
         }
+    }
 
-        let is_list = self.has_attribute(node, "multiple");
-        let addresses_are_valid =
-            || if is_list { value.split(',').all(is_email) } else { is_email(&value) };
-        check(
-            "typeMismatch",
-            kind == "email" && !addresses_are_valid(),
-            "Please enter an email address.",
+    /// `None` if no pattern applies. One that does not compile constrains nothing.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/input.html#compiled-pattern-regular-expression>
+    fn misses_pattern(&self, node: NodeId) -> Option<bool> {
+        let applies = matches!(
+            self.input_type(node),
+            "email" | "password" | "search" | "tel" | "text" | "url"
         );
-        check(
-            "typeMismatch",
-            kind == "url" && !matches(r"[a-zA-Z][a-zA-Z\d+.\-]*:\S+", &value),
-            "Please enter a URL.",
-        );
-        let pattern = self
-            .attribute(node, "pattern")
-            .filter(|_| !kind.is_empty() && self.scale(node).is_none());
-        check(
-            "patternMismatch",
-            pattern.is_some_and(|it| !matches(it, &value)),
-            "Please match the requested format.",
-        );
+        let pattern = self.attribute(node, "pattern").filter(|_| applies)?;
+        Regex::with_flags(pattern, "v").ok()?;
+        let whole = Regex::with_flags(&format!("^(?:{pattern})$"), "v").ok()?;
+        Some(self.listed_values(node).iter().any(|value| whole.find(value).is_none()))
+    }
 
-        let limit = |name| self.number_attribute(node, name);
-        let length = value.encode_utf16().count() as f64;
-        let least = limit("minlength").filter(|_| control.is_typed).unwrap_or(0.0);
-        check(
-            "tooShort",
-            length < least,
-            &format!("Please lengthen this text to {least} characters or more."),
-        );
-        let most = limit("maxlength").filter(|_| control.is_typed).unwrap_or(f64::INFINITY);
-        check(
-            "tooLong",
-            length > most,
-            &format!("Please shorten this text to {most} characters or less."),
-        );
+    /// The length of what the user has typed, and the limit that an attribute puts on it.
+    fn typed_length(&self, node: NodeId, attribute: &str) -> Option<(f64, f64)> {
+        let applies = self.control(node).is_typed && self.scale(node).is_none();
+        let limit = self.number_attribute(node, attribute).filter(|it| applies && *it >= 0.0)?;
+        let length = self.value(node).encode_utf16().count();
+        (length > 0).then_some((length as f64, limit))
+    }
 
-        let Some(number) = self.value_as_number(node) else { return found };
-        let [least, most] = ["min", "max"].map(|name| self.scaled_attribute(node, name));
-        let (is_under, is_over) =
-            (least.is_some_and(|it| number < it), most.is_some_and(|it| number > it));
+    fn is_under_and_over(&self, node: NodeId) -> (bool, bool) {
+        let Some(number) = self.value_as_number(node) else { return (false, false) };
+        let (least, most) = self.limits(node);
+        let (is_under, is_over) = (number < least, number > most);
         // A range of times may run through midnight.
-        let counts = !(kind == "time" && most.is_some() && least > most) || (is_under && is_over);
-        let [least, most] =
-            ["min", "max"].map(|name| self.attribute(node, name).unwrap_or_default());
-        check(
-            "rangeUnderflow",
-            counts && is_under,
-            &format!("Value must be greater than or equal to {least}."),
-        );
-        check(
-            "rangeOverflow",
-            counts && is_over,
-            &format!("Value must be less than or equal to {most}."),
-        );
-        let is_off_step = (self.on_a_step(node, number, f64::round) - number).abs() > 1e-9;
-        check("stepMismatch", is_off_step, "Please enter a valid value.");
-        found
+        if self.input_type(node) == "time" && least > most {
+            return (is_under && is_over, is_under && is_over);
+        }
+        (is_under, is_over)
     }
 }

@@ -2,93 +2,130 @@
 
 use html5ever::local_name;
 
+use super::colors::sanitize_color;
+use super::dates::{format_date_and_time, parse_date_and_time};
 use crate::{Dom, NodeId};
 
+/// <https://html.spec.whatwg.org/multipage/input.html#dom-input-value-value>
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Value,
+    Default,
+    DefaultOrOn,
+    Filename,
+}
+
+impl Mode {
+    fn of(input_type: &str) -> Self {
+        match input_type {
+            "button" | "hidden" | "image" | "reset" | "submit" => Self::Default,
+            "checkbox" | "radio" => Self::DefaultOrOn,
+            "file" => Self::Filename,
+            _ => Self::Value,
+        }
+    }
+}
+
 impl Dom {
-    /// What a text field shows, which may be no valid value.
+    /// What a text field shows, which may be no valid value if the user typed it.
     pub fn raw_value(&self, node: NodeId) -> String {
-        self.control(node).value.clone().unwrap_or_else(|| {
-            match self.is(node, &local_name!("textarea")) {
-                true => self.child_text(node).replace("\r\n", "\n").replace('\r', "\n"),
-                false => {
-                    self.attribute(node, "value").unwrap_or_default().replace(['\r', '\n'], "")
-                }
+        match &self.control(node).value {
+            Some(value) => value.clone(),
+            None if self.is(node, &local_name!("textarea")) => {
+                self.sanitize(node, &self.child_text(node))
             }
-        })
+            None => self.sanitize(node, self.attribute(node, "value").unwrap_or_default()),
+        }
     }
 
     pub fn value(&self, node: NodeId) -> String {
         let attribute = self.attribute(node, "value").map(str::to_owned);
-        match self.input_type(node) {
-            "" if self.is_one_of(node, "select") => {
-                self.selected_options(node).first().map(|&it| self.value(it)).unwrap_or_default()
-            }
-            "" if self.is_one_of(node, "option") => {
-                attribute.unwrap_or_else(|| self.option_text(node))
-            }
-            "" if self.is_one_of(node, "output") => self.text_content(node).unwrap_or_default(),
-            "checkbox" | "radio" => attribute.unwrap_or_else(|| "on".into()),
-            "button" | "hidden" | "image" | "reset" | "submit" => attribute.unwrap_or_default(),
-            "file" => String::new(),
-            "email" if self.has_attribute(node, "multiple") => {
-                self.raw_value(node).split(',').map(str::trim_ascii).collect::<Vec<_>>().join(",")
-            }
-            "email" | "url" => self.raw_value(node).trim_ascii().into(),
-            "color" => {
-                let is_color = |it: &String| {
-                    it.len() == 7
-                        && it
-                            .strip_prefix('#')
-                            .is_some_and(|it| it.bytes().all(|it| it.is_ascii_hexdigit()))
-                };
-                Some(self.raw_value(node).to_ascii_lowercase())
-                    .filter(is_color)
-                    .unwrap_or_else(|| "#000000".into())
-            }
-            "range" => {
-                let (least, most) = self.bounds(node);
-                let given = self.scale(node).and_then(|it| it.parse(&self.raw_value(node)));
-                let given = given.unwrap_or(least.midpoint(most)).clamp(least, most);
-                let nearest = self.on_a_step(node, given, |steps| (steps + 0.5).floor());
-                nearest.min(self.on_a_step(node, most, f64::floor)).max(least).to_string()
-            }
-            "datetime-local" => self
-                .scale(node)
-                .and_then(|it| it.format(it.parse(&self.raw_value(node))?))
-                .unwrap_or_default(),
-            _ => Some(self.raw_value(node))
-                .filter(|text| self.fits_scale(node, text))
-                .unwrap_or_default(),
+        if self.is(node, &local_name!("select")) {
+            return self.first_selected_option(node).map(|it| self.value(it)).unwrap_or_default();
+        } else if self.is(node, &local_name!("option")) {
+            return attribute.unwrap_or_else(|| self.option_text(node));
+        } else if self.is(node, &local_name!("output")) {
+            return self.text_content(node).unwrap_or_default();
+        }
+        match Mode::of(self.input_type(node)) {
+            Mode::Value => self.sanitize(node, &self.raw_value(node)),
+            Mode::Default => attribute.unwrap_or_default(),
+            Mode::DefaultOrOn => attribute.unwrap_or_else(|| "on".into()),
+            Mode::Filename => String::new(),
         }
     }
 
-    fn fits_scale(&self, node: NodeId, text: &str) -> bool {
-        self.scale(node).is_none_or(|it| it.parse(text).is_some())
+    /// <https://html.spec.whatwg.org/multipage/input.html#value-sanitization-algorithm>
+    fn sanitize(&self, node: NodeId, text: &str) -> String {
+        let one_line = || text.replace(['\r', '\n'], "");
+        match (self.input_type(node), self.scale(node)) {
+            ("", _) => text.replace("\r\n", "\n").replace('\r', "\n"),
+            ("email", _) if self.has_attribute(node, "multiple") => {
+                one_line().split(',').map(str::trim_ascii).collect::<Vec<_>>().join(",")
+            }
+            ("email" | "url", _) => one_line().trim_ascii().into(),
+            ("color", _) => sanitize_color(text),
+            ("range", _) => self.sanitize_range(node, text),
+            ("datetime-local", _) => {
+                parse_date_and_time(text).and_then(format_date_and_time).unwrap_or_default()
+            }
+            (_, Some(scale)) => scale.parse(text).map(|_| text.into()).unwrap_or_default(),
+            (_, None) => one_line(),
+        }
+    }
+
+    /// For when an attribute that the rules depend on has changed.
+    pub(super) fn sanitize_again(&mut self, node: NodeId) {
+        if self.control(node).value.is_some() && matches!(self.input_type(node), "email" | "range")
+        {
+            let value = self.value(node);
+            self.update_control(node, |it| it.value = Some(value));
+        }
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/input.html#input-type-change>
+    pub(super) fn change_type(&mut self, node: NodeId, old_type: &str) {
+        let new_type = self.input_type(node);
+        if new_type == old_type {
+            return;
+        }
+        let has_selection = |kind| matches!(kind, "password" | "search" | "tel" | "text" | "url");
+        if has_selection(new_type) && !has_selection(old_type) {
+            self.update_control(node, |it| it.selection = (0, 0));
+        }
+        let Some(value) = self.control(node).value.clone() else { return };
+        let mode = Mode::of(new_type);
+        let kept = (mode == Mode::Value).then(|| self.sanitize(node, &value));
+        self.update_control(node, |it| it.value = kept);
+        if matches!(mode, Mode::Default | Mode::DefaultOrOn) && !value.is_empty() {
+            self.set_attribute(node, "value", Some(value));
+        }
     }
 
     /// As script sets it.
     pub fn set_value(&mut self, node: NodeId, value: &str) {
-        let value = match self.input_type(node) {
-            "" if self.is_one_of(node, "select") => {
-                return self.choose_option(
-                    node,
-                    self.options(node).into_iter().find(|&it| self.value(it) == value),
-                );
+        if self.is(node, &local_name!("select")) {
+            let option = self.options(node).into_iter().find(|&it| self.value(it) == value);
+            return self.choose_option(node, option);
+        } else if self.is(node, &local_name!("output")) {
+            let default = self.default_text(node);
+            self.update_control(node, |it| it.default_text = Some(default));
+            if self.value(node) != value {
+                self.set_text_content(node, value.into());
             }
-            "" if self.is_one_of(node, "output") => {
-                let default = self.default_text(node);
-                self.update_control(node, |it| it.default_text = Some(default));
-                return self.set_text_content(node, value.into());
+            return;
+        }
+        match Mode::of(self.input_type(node)) {
+            Mode::Value if !self.is(node, &local_name!("option")) => {
+                self.set_own_value(node, value)
             }
-            "" if self.is_one_of(node, "textarea") => {
-                value.replace("\r\n", "\n").replace('\r', "\n")
-            }
-            "" | "button" | "checkbox" | "hidden" | "image" | "radio" | "reset" | "submit" => {
-                return self.set_attribute(node, "value", Some(value.into()));
-            }
-            _ if !self.fits_scale(node, value) => String::new(),
-            _ => value.replace(['\r', '\n'], ""),
-        };
+            Mode::Filename => {}
+            _ => self.set_attribute(node, "value", Some(value.into())),
+        }
+    }
+
+    fn set_own_value(&mut self, node: NodeId, value: &str) {
+        let value = self.sanitize(node, value);
         let (end, is_new) = (value.encode_utf16().count(), value != self.raw_value(node));
         self.update_control(node, |control| {
             control.value = Some(value);
@@ -98,9 +135,23 @@ impl Dom {
         });
     }
 
+    pub(super) fn reset_value(&mut self, node: NodeId) {
+        let old = self.raw_value(node);
+        self.update_control(node, |it| (it.value, it.is_typed) = (None, false));
+        let new = self.raw_value(node);
+        if new != old {
+            let end = new.encode_utf16().count();
+            self.update_control(node, |it| it.selection = (end, end));
+        }
+    }
+
     /// Of a textarea or an output.
     pub fn default_text(&self, node: NodeId) -> String {
-        self.control(node).default_text.clone().unwrap_or_else(|| self.child_text(node))
+        if self.is(node, &local_name!("textarea")) {
+            return self.child_text(node);
+        }
+        let kept = self.control(node).default_text.clone();
+        kept.or_else(|| self.text_content(node)).unwrap_or_default()
     }
 
     pub fn set_default_text(&mut self, node: NodeId, text: String) {

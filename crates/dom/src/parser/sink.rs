@@ -297,6 +297,15 @@ impl TreeSink for Sink {
         }
     }
 
+    fn associate_with_form(
+        &self,
+        control: &NodeId,
+        form: &NodeId,
+        place: (&NodeId, Option<&NodeId>),
+    ) {
+        self.dom.borrow_mut().associate_by_parser(*control, *form, *place.0);
+    }
+
     fn remove_from_parent(&self, target: &NodeId) {
         self.release_held_element();
         self.dom.borrow_mut().remove(self.node_for(*target));

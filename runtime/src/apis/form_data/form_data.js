@@ -3,70 +3,92 @@
 /** @param {Api} api */
 (api) => {
   'use strict';
-  /** @param {string} name @param {unknown} value @param {string} [fileName] @returns {[string, string | File]} */
-  function entry(name, value, fileName) {
-    if (typeof value === 'string' || !api.is(value, 'Blob')) return [`${name}`, `${value}`];
-    const isFile = api.is(value, 'File');
-    return [`${name}`, isFile && fileName === undefined ? value : new api.File([value], fileName ?? 'blob', value)];
-  }
+  /** @typedef {[string, string | File]} Entry */
 
-  /** The forms whose `formdata` event is being dispatched. @type {Set<Element>} */
-  const busy = new Set();
+  const scalarString = (/** @type {unknown} */ value) => `${value}`.toWellFormed();
+  const withCRLF = (/** @type {string} */ text) => text.replace(/\r?\n|\r/g, '\r\n');
+
+  /**
+   * https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#create-an-entry
+   * @param {unknown} name @param {unknown} value @param {unknown[]} rest A file name may follow a blob.
+   * @returns {Entry}
+   */
+  function createEntry(name, value, ...rest) {
+    const key = scalarString(name);
+    if (!api.is(value, 'Blob')) {
+      if (rest.length) throw new TypeError("The value is not of type 'Blob', and so cannot have a file name.");
+      return [key, scalarString(value)];
+    }
+    const [fileName] = rest;
+    if (fileName === undefined && api.is(value, 'File')) return [key, value];
+    return [key, new api.File([value], fileName === undefined ? 'blob' : scalarString(fileName), value)];
+  }
 
   /**
    * https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set
-   * @param {Element} form @param {Element} [submitter]
+   * @param {Element} form @param {Element} submitter @param {string} charset
    */
-  function entryList(form, submitter) {
-    if (busy.has(form)) throw new api.DOMException("The form's entries are being listed.", 'InvalidStateError');
+  function constructEntryList(form, submitter, charset) {
     const formData = new FormData();
-    for (const [name, value] of api.formEntries(form, submitter)) formData.append(name, value);
-    busy.add(form);
-    api.run(function* () {
-      yield [form, api.event('formdata', 'FormDataEvent', { formData: api.wrap(formData), bubbles: true })];
-    });
-    busy.delete(form);
-    return formData;
+    for (const [name, value] of api.formEntries(form, submitter, charset)) {
+      formData.append(name, value ?? new api.File([], '', { type: 'application/octet-stream' }));
+    }
+    api.fireFormData(form, api.wrap(formData));
+    return formData._copyEntries();
   }
 
-  /** Names and values in turn, as a URL's query has them. @param {Element} form @param {Element} submitter */
-  function submittedPairs(form, submitter) {
-    return [...entryList(form, submitter).entries()]
-      .flat()
-      .map((part) => (typeof part === 'string' ? part : part.name));
+  /**
+   * Names and values in turn, as a URL's query has them.
+   * https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#convert-to-a-list-of-name-value-pairs
+   * @param {Element} form @param {Element} submitter @param {string} charset
+   */
+  function submittedPairs(form, submitter, charset) {
+    const parts = constructEntryList(form, submitter, charset).flat();
+    return parts.map((part) => withCRLF(typeof part === 'string' ? part : part.name));
   }
 
   class FormData {
-    /** @type {[string, string | File][]} */
-    #entries;
+    /** @type {Entry[]} */
+    #entries = [];
 
     /** @param {Element} [form] @param {Element} [submitter] */
-    constructor(form = undefined, submitter = undefined) {
-      if (form !== undefined && !api.is(form, 'HTMLFormElement'))
+    constructor(form = undefined, submitter = null) {
+      if (form === undefined) return;
+      if (!api.is(form, 'HTMLFormElement'))
         throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
-      this.#entries = form ? entryList(form, submitter).#entries.slice() : [];
+      if (submitter !== null && !api.is(submitter, 'HTMLElement'))
+        throw new TypeError("Failed to construct 'FormData': parameter 2 is not of type 'HTMLElement'.");
+      this.#entries = constructEntryList(form, submitter, 'UTF-8');
     }
 
-    /** @param {string} name @param {unknown} value @param {string} [fileName] */
-    append(name, value, fileName = undefined) {
-      this.#entries.push(entry(name, value, fileName));
+    _copyEntries() {
+      return this.#entries.slice();
     }
 
-    /** @param {string} name @param {unknown} value @param {string} [fileName] */
-    set(name, value, fileName = undefined) {
-      const first = this.#entries.findIndex((it) => it[0] === `${name}`);
-      this.delete(name);
-      this.#entries.splice(first < 0 ? Infinity : first, 0, entry(name, value, fileName));
+    /** @param {string} name @param {unknown} value @param {unknown[]} rest */
+    append(name, value, ...rest) {
+      const entry = createEntry(name, value, ...rest);
+      this.#entries.push(entry);
+    }
+
+    /** @param {string} name @param {unknown} value @param {unknown[]} rest */
+    set(name, value, ...rest) {
+      const entry = createEntry(name, value, ...rest);
+      const first = this.#entries.findIndex((it) => it[0] === entry[0]);
+      this.delete(entry[0]);
+      this.#entries.splice(first < 0 ? Infinity : first, 0, entry);
     }
 
     /** @param {string} name */
     delete(name) {
-      this.#entries = this.#entries.filter((it) => it[0] !== `${name}`);
+      const key = scalarString(name);
+      this.#entries = this.#entries.filter((it) => it[0] !== key);
     }
 
     /** @param {string} name */
     getAll(name) {
-      return this.#entries.filter((it) => it[0] === `${name}`).map((it) => it[1]);
+      const key = scalarString(name);
+      return this.#entries.filter((it) => it[0] === key).map((it) => it[1]);
     }
 
     /** @param {string} name */
@@ -125,9 +147,9 @@
         typeof value === 'string'
           ? ''
           : `; filename=${quote(value.name)}\r\nContent-Type: ${value.type || 'application/octet-stream'}`;
-      const content = typeof value === 'string' ? value.replace(/\r?\n|\r/g, '\r\n') : value;
+      const content = typeof value === 'string' ? withCRLF(value) : value;
       parts.push(
-        `--${boundary}\r\nContent-Disposition: form-data; name=${quote(name)}${file}\r\n\r\n`,
+        `--${boundary}\r\nContent-Disposition: form-data; name=${quote(withCRLF(name))}${file}\r\n\r\n`,
         content,
         '\r\n',
       );

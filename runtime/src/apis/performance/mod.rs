@@ -1,9 +1,12 @@
 //! <https://w3c.github.io/hr-time/#the-performance-interface>
 
+mod navigation_timing;
+
 use std::time::Duration;
 
 use boa_engine::JsValue;
 
+pub(crate) use self::navigation_timing::NAVIGATION_TIMING;
 use crate::agent::Scope;
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::rendering::stages::{Stage, run_stage, set_stage};
@@ -20,12 +23,13 @@ pub(crate) static API: Api = Api {
     scripts: &[Script {
         text: include_str!("performance.js"),
         globals: "PerformanceEntry PerformanceMark PerformanceMeasure \
-                PerformanceObserver",
+                PerformanceObserver PerformanceObserverEntryList",
         internal: "mark measure getEntries getEntriesByName getEntriesByType clearMarks \
                 clearMeasures",
     }],
     host: &[&[
         method("atLongTaskStage", 1, |c| set_stage(c, Stage::LongTask)),
+        method("navigationTime", 1, navigation_timing::navigation_time),
         method("ownPerformance", 0, own_performance),
     ]],
     ..Api::NONE
@@ -37,7 +41,10 @@ pub(crate) static PERFORMANCE: Interface = Interface::new(
         method("now", 0, |c| c.target().map(|_| milliseconds(c.agent.clock.read()).into())),
         getter("timeOrigin", |c| c.target().map(|_| c.agent.clock.time_origin.into())),
         method("toJSON", 0, |c| {
-            c.target().map(|_| c.record([("timeOrigin", c.agent.clock.time_origin.into())]))
+            c.target()?;
+            let origin = ("timeOrigin", c.agent.clock.time_origin.into());
+            let of_window = navigation_timing::attributes(c);
+            Ok(c.record([origin].into_iter().chain(of_window)))
         }),
         scripted::function("mark", 1),
         scripted::function("measure", 1),

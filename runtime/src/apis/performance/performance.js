@@ -18,25 +18,49 @@
     'visibility-state',
   ];
   const MOST_LONG_TASKS = 200;
+  const isWindow = api.document !== undefined;
   /** @type {PerformanceEntry[]} */
   let timeline = [];
   /** @type {PerformanceEntry[]} */
   const longTasks = [];
-  /** @type {Map<PerformanceObserver, {callback: Function, types: Set<string>, entries: PerformanceEntry[]}>} */
-  const observing = new Map();
+  let droppedLongTasks = 0;
+  /** @type {Set<PerformanceObserver>} */
+  const registered = new Set();
+  /** Those with entries to deliver. As in Chromium, they are called in the order in which they got their first. */
+  const pending = /** @type {Set<PerformanceObserver>} */ (new Set());
   let isDeliveryQueued = false;
+
+  /** @param {any} value @returns {Record<string, any>} */
+  function dictionary(value) {
+    if (value === undefined || value === null) return { __proto__: null };
+    if (typeof value !== 'object' && typeof value !== 'function') throw new TypeError('The options are not an object.');
+    return value;
+  }
+
+  /** @template T @param {any} value @param {(value: any) => T} convert */
+  const optional = (value, convert) => (value === undefined ? undefined : convert(value));
+  const string = (/** @type {unknown} */ value) => `${value}`;
+
+  /** @param {any} value */
+  function double(value) {
+    const number = +value;
+    if (!Number.isFinite(number)) throw new TypeError('The provided double value is non-finite.');
+    return number;
+  }
 
   class PerformanceEntry {
     /** @param {string} name @param {string} entryType @param {number} startTime @param {number} duration */
     constructor(name, entryType, startTime, duration) {
-      this.name = `${name}`;
+      this.name = name;
       this.entryType = entryType;
       this.startTime = startTime;
       this.duration = duration;
     }
 
+    /** Node's has the detail too. */
     toJSON() {
-      return { ...this };
+      const { name, entryType, startTime, duration } = this;
+      return api.isNode() ? { ...this } : { name, entryType, startTime, duration };
     }
   }
   api.define(PerformanceEntry, { readonly: ['name', 'entryType', 'startTime', 'duration'] });
@@ -44,19 +68,29 @@
   const copyOf = (/** @type {unknown} */ detail) => (detail === undefined ? null : api.structuredClone(detail));
 
   class PerformanceMark extends PerformanceEntry {
-    /** @param {string} name @param {PerformanceMarkOptions} [options] */
-    constructor(name, options = undefined) {
-      if (options?.startTime < 0) throw new TypeError(`'${name}' cannot have a negative start time.`);
-      super(name, 'mark', options?.startTime ?? api.readClock(), 0);
-      this.detail = copyOf(options?.detail);
+    /**
+     * https://w3c.github.io/user-timing/#the-performancemark-constructor
+     * @param {string} markName @param {PerformanceMarkOptions} [options]
+     */
+    constructor(markName, options = undefined) {
+      const name = string(markName);
+      const { detail, startTime } = dictionary(options);
+      const time = optional(startTime, double) ?? api.readClock();
+      if (time < 0) throw new TypeError(`'${name}' cannot have a negative start time.`);
+      if (isWindow && api.navigationTime(name) !== undefined) {
+        const problem = 'is part of the PerformanceTiming interface, and cannot be used as a mark name.';
+        throw new api.DOMException(`'${name}' ${problem}`, 'SyntaxError');
+      }
+      super(name, 'mark', time, 0);
+      this.detail = copyOf(detail);
     }
   }
   api.define(PerformanceMark, { isConstructible: true, readonly: ['detail'] });
 
   class PerformanceMeasure extends PerformanceEntry {
-    /** @param {string} name @param {number} startTime @param {number} endTime @param {unknown} detail */
-    constructor(name, startTime, endTime, detail) {
-      super(name, 'measure', startTime, endTime - startTime);
+    /** @param {string} name @param {number} startTime @param {number} duration @param {unknown} detail */
+    constructor(name, startTime, duration, detail) {
+      super(name, 'measure', startTime, duration);
       this.detail = copyOf(detail);
     }
   }
@@ -87,44 +121,65 @@
 
     /** @param {string} type */
     getEntriesByType(type) {
-      noteIfLacking(type);
-      return this.#find((entry) => entry.entryType === type);
+      const wanted = string(type);
+      noteIfLacking(wanted);
+      return this.#find((entry) => entry.entryType === wanted);
     }
 
     /** @param {string} name @param {string} [type] */
     getEntriesByName(name, type = undefined) {
-      return this.#find((entry) => entry.name === name && (type ?? entry.entryType) === entry.entryType);
+      const [wantedName, wantedType] = [string(name), optional(type, string)];
+      return this.#find((entry) => entry.name === wantedName && (wantedType ?? entry.entryType) === entry.entryType);
     }
   }
   api.define(PerformanceObserverEntryList);
 
+  /** https://w3c.github.io/performance-timeline/#queue-the-performanceobserver-task */
   function queueDelivery() {
     if (isDeliveryQueued) return;
     isDeliveryQueued = true;
     api.queueTask('performance timeline', '`PerformanceObserver` delivery', function* () {
       isDeliveryQueued = false;
-      for (const [observer, { callback }] of Array.from(observing)) {
-        const entries = observer._takeEntries();
-        if (!entries.length) continue;
-        const [list, self] = [new PerformanceObserverEntryList(entries), observer].map(api.wrap);
-        yield () => callback.call(self, list, self);
+      const observers = Array.from(pending);
+      pending.clear();
+      for (const observer of observers) {
+        const deliver = observer._takeDelivery();
+        if (deliver) yield deliver;
       }
     });
   }
 
-  /** @param {PerformanceEntry} entry @param {PerformanceEntry[]} buffer */
-  function record(entry, buffer) {
-    buffer.push(entry);
-    for (const { types, entries } of observing.values()) {
-      if (!types.has(entry.entryType)) continue;
-      entries.push(entry);
-      queueDelivery();
+  /** https://w3c.github.io/performance-timeline/#queue-a-performanceentry @param {PerformanceEntry} entry */
+  function tellObservers(entry) {
+    for (const observer of registered) {
+      if (observer._observes(entry.entryType)) observer._enqueue(entry);
     }
+  }
+
+  /** @param {PerformanceEntry} entry */
+  function record(entry) {
+    timeline.push(entry);
+    tellObservers(entry);
     return entry;
+  }
+
+  /** @param {any} value */
+  function strings(value) {
+    if (typeof value !== 'object' || value === null) {
+      throw new TypeError('The provided value cannot be converted to a sequence.');
+    }
+    return [...value].map(string);
   }
 
   class PerformanceObserver {
     #callback;
+    /** Whether `observe` has been given a list of types, or one at a time. @type {boolean | undefined} */
+    #takesLists;
+    /** @type {Set<string>} */
+    #types = new Set();
+    /** @type {PerformanceEntry[]} */
+    #buffer = [];
+    #requiresDroppedEntries = false;
 
     /** @param {Function} callback */
     constructor(callback) {
@@ -135,60 +190,130 @@
       return TYPES;
     }
 
-    /** @param {PerformanceObserverInit} [options] */
-    observe({ entryTypes, type, buffered } = {}) {
-      if (!entryTypes === !type) throw new TypeError('Give either entryTypes or type.');
-      const state = observing.get(this) ?? { callback: this.#callback, types: new Set(), entries: [] };
-      state.types = entryTypes ? new Set(entryTypes) : state.types.add(type);
-      state.types.forEach(noteIfLacking);
-      observing.set(this, state);
-      if (buffered && state.entries.push(...[...timeline, ...longTasks].filter((it) => it.entryType === type)))
-        queueDelivery();
+    /** https://w3c.github.io/performance-timeline/#observe-method @param {PerformanceObserverInit} [options] */
+    observe(options = undefined) {
+      const { buffered, entryTypes, type } = dictionary(options);
+      const isList = entryTypes !== undefined;
+      if (isList === (type !== undefined)) throw new TypeError('Give either entryTypes or type.');
+      const given = isList ? strings(entryTypes) : [string(type)];
+      this.#takesLists ??= isList;
+      if (this.#takesLists !== isList) {
+        throw new api.DOMException('An observer cannot take both entryTypes and type.', 'InvalidModificationError');
+      }
+      given.forEach(noteIfLacking);
+      const types = given.filter((it) => TYPES.includes(it));
+      if (!types.length) return;
+      this.#types = new Set(isList ? types : [...this.#types, ...types]);
+      this.#requiresDroppedEntries = true;
+      registered.add(this);
+      if (isList || !buffered) return;
+      for (const entry of [...timeline, ...longTasks]) {
+        if (entry.entryType === types[0]) this._enqueue(entry);
+      }
     }
 
     disconnect() {
-      observing.delete(this);
+      registered.delete(this);
+      pending.delete(this);
+      this.#types.clear();
+      this.#buffer = [];
     }
 
     takeRecords() {
-      return this._takeEntries().map(api.wrap);
+      return this.#buffer.splice(0).map(api.wrap);
     }
 
-    _takeEntries() {
-      return observing.get(this)?.entries.splice(0) ?? [];
+    /** @param {string} type */
+    _observes(type) {
+      return this.#types.has(type);
+    }
+
+    /** @param {PerformanceEntry} entry */
+    _enqueue(entry) {
+      this.#buffer.push(entry);
+      pending.add(this);
+      queueDelivery();
+    }
+
+    /** The call of its callback, or undefined if there is nothing to tell it. */
+    _takeDelivery() {
+      if (!this.#buffer.length) return undefined;
+      const [list, self] = [new PerformanceObserverEntryList(this.#buffer.splice(0)), this].map(api.wrap);
+      const droppedEntriesCount = this.#types.has('longtask') ? droppedLongTasks : 0;
+      const options = this.#requiresDroppedEntries ? { droppedEntriesCount } : {};
+      this.#requiresDroppedEntries = false;
+      return () => this.#callback.call(self, list, self, options);
     }
   }
   api.define(PerformanceObserver, { isConstructible: true, takes: { Function: ['constructor'] } });
 
-  /** @param {string | number} [mark] */
+  /** https://w3c.github.io/user-timing/#convert-a-mark-to-a-timestamp @param {string | number} mark */
   function timeOf(mark) {
-    if (typeof mark !== 'string') return mark;
-    if (mark === 'navigationStart') return 0;
+    if (typeof mark === 'number') {
+      if (mark < 0) throw new TypeError('A time stamp cannot be negative.');
+      return mark;
+    }
     const found = timeline.findLast((it) => it.entryType === 'mark' && it.name === mark);
-    if (!found) throw new api.DOMException(`The mark '${mark}' does not exist.`, 'SyntaxError');
-    return found.startTime;
+    if (found) return found.startTime;
+    const time = api.isNode() ? undefined : api.navigationTime(mark);
+    if (time === undefined) throw new api.DOMException(`The mark '${mark}' does not exist.`, 'SyntaxError');
+    if (!isWindow) throw new TypeError(`Only a window can measure from '${mark}'.`);
+    if (time === null) throw new api.DOMException(`'${mark}' has not happened.`, 'InvalidAccessError');
+    return time;
   }
 
-  /** @param {string} name @param {string | PerformanceMeasureOptions} [from] @param {string} [to] */
-  function measure(name, from, to) {
-    /** @type {PerformanceMeasureOptions} */
-    const { start, end = to, duration, detail } = typeof from === 'string' ? { start: from } : (from ?? {});
-    const endTime =
-      timeOf(end) ?? (start !== undefined && duration !== undefined ? timeOf(start) + duration : api.readClock());
-    const startTime = timeOf(start) ?? (duration === undefined ? 0 : endTime - duration);
-    return record(new PerformanceMeasure(name, startTime, endTime, detail), timeline);
+  /** @param {unknown} value */
+  const markOrTime = (value) => (typeof value === 'number' ? double(value) : string(value));
+
+  /**
+   * What the last two arguments of `measure` say, in whichever form they were given.
+   * @param {unknown} startOrOptions @param {unknown} endMark
+   * @returns {{ start?: string | number, end?: string | number, duration?: number, detail?: unknown }}
+   */
+  function measureOptions(startOrOptions, endMark) {
+    if (!['function', 'object', 'undefined'].includes(typeof startOrOptions)) {
+      return { start: string(startOrOptions), end: optional(endMark, string) };
+    }
+    const { detail, duration, end, start } = dictionary(startOrOptions);
+    const given = [start, end, duration].filter((it) => it !== undefined).length;
+    if (!given && detail === undefined) return { end: optional(endMark, string) };
+    if (endMark !== undefined) throw new TypeError('An end mark cannot follow options.');
+    if (start === undefined && end === undefined) throw new TypeError('The options need a start or an end.');
+    if (given === 3) throw new TypeError('The options cannot have a start, an end and a duration.');
+    return {
+      detail,
+      duration: optional(duration, double),
+      end: optional(end, markOrTime),
+      start: optional(start, markOrTime),
+    };
+  }
+
+  /**
+   * https://w3c.github.io/user-timing/#measure-method
+   * @param {string} measureName @param {unknown} [startOrOptions] @param {unknown} [endMark]
+   */
+  function measure(measureName, startOrOptions, endMark) {
+    const name = string(measureName);
+    const { start, end, duration, detail } = measureOptions(startOrOptions, endMark);
+    const [from, to] = [optional(start, timeOf), optional(end, timeOf)];
+    if (duration !== undefined) return record(new PerformanceMeasure(name, from ?? to - duration, duration, detail));
+    const startTime = from ?? 0;
+    return record(new PerformanceMeasure(name, startTime, (to ?? api.readClock()) - startTime, detail));
   }
 
   const all = () => new PerformanceObserverEntryList(timeline);
 
   /** @param {string} type */
-  const clear = (type) => (/** @type {string} */ name) => {
+  const clear = (type) => (/** @type {unknown} */ given) => {
+    const name = optional(given, string);
     timeline = timeline.filter((it) => it.entryType !== type || (name ?? it.name) !== it.name);
   };
 
   api.atLongTaskStage((start) => {
-    record(new PerformanceEntry('self', 'longtask', start, Math.floor(api.now() - start)), longTasks);
-    longTasks.splice(MOST_LONG_TASKS);
+    const entry = new PerformanceEntry('self', 'longtask', start, Math.floor(api.now() - start));
+    if (longTasks.length < MOST_LONG_TASKS) longTasks.push(entry);
+    else droppedLongTasks++;
+    tellObservers(entry);
   });
 
   return {
@@ -196,11 +321,12 @@
     PerformanceMark,
     PerformanceMeasure,
     PerformanceObserver,
+    PerformanceObserverEntryList,
     getEntries: () => all().getEntries(),
     getEntriesByType: (/** @type {string} */ type) => all().getEntriesByType(type),
     getEntriesByName: (/** @type {string} */ name, /** @type {string} */ type) => all().getEntriesByName(name, type),
     mark: (/** @type {string} */ name, /** @type {PerformanceMarkOptions} */ options) =>
-      record(new PerformanceMark(name, options), timeline),
+      record(new PerformanceMark(name, options)),
     measure,
     clearMarks: clear('mark'),
     clearMeasures: clear('measure'),

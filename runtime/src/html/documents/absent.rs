@@ -13,7 +13,7 @@ const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBi
 const MEMBERS: &str = "attachInternals canPlayType clipboard computedStyleMap contentDocument contentWindow execCommand evaluate \
     fonts geolocation getCTM getSelection getUserMedia hidePopover mediaDevices moveBefore pause pipeThrough \
     pipeTo play requestFullscreen requestPointerLock sendBeacon serviceWorker showPicker showPopover \
-    startViewTransition subtle timing togglePopover transferControlToOffscreen vibrate";
+    startViewTransition subtle togglePopover transferControlToOffscreen vibrate";
 
 const NODE_GLOBALS: &str =
     "Buffer clearImmediate __dirname exports __filename global module process require setImmediate";

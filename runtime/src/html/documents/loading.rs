@@ -15,8 +15,9 @@ use crate::dom::dispatch::{Flags, fire, fire_for_document};
 use crate::dom::event::{EVENT, construct_event, field, fields};
 use crate::html::elements::custom_elements::construction::construct_for_parser;
 use crate::html::input::playing::start_actions;
-use crate::html::navigation::history::scroll_to_fragment;
 use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::navigate::scroll_to_fragment;
+use crate::html::navigation::timing::{Milestone, reach};
 use crate::html::rendering::next_frame::may_a_frame_run_script;
 use crate::html::scripting::csp::add_policies_from;
 use crate::html::scripting::script_element::{
@@ -194,6 +195,7 @@ pub(crate) fn stop_parsing(scope: &mut Scope) {
     finish_parser(scope);
     scope.perform_a_microtask_checkpoint();
     Document::of(scope).loading.stage = Stage::RunningDeferredScripts;
+    reach(scope, Milestone::DomInteractive);
     fire(scope, scope.document(), "readystatechange", Flags::NONE);
     continue_loading(scope);
 }
@@ -219,7 +221,9 @@ fn continue_loading(scope: &mut Scope) {
     if stage(scope) == Stage::RunningDeferredScripts && execute_deferred_scripts(scope) {
         Document::of(scope).loading.stage = Stage::FiringContentLoaded;
         scroll_to_fragment(scope);
+        reach(scope, Milestone::DomContentLoadedEventStart);
         fire(scope, scope.document(), "DOMContentLoaded", Flags::BUBBLES);
+        reach(scope, Milestone::DomContentLoadedEventEnd);
         // Deviation: as in Chromium, a document that a listener has left open loads all the same.
         if matches!(stage(scope), Stage::FiringContentLoaded | Stage::AwaitingWrites) {
             Document::of(scope).loading.stage = Stage::AwaitingResources;
@@ -227,6 +231,7 @@ fn continue_loading(scope: &mut Scope) {
     }
     if stage(scope) == Stage::AwaitingResources && Document::of(scope).loading.delays == 0 {
         Document::of(scope).loading.stage = Stage::Complete;
+        reach(scope, Milestone::DomComplete);
         fire(scope, scope.document(), "readystatechange", Flags::NONE);
         fire_load_event(scope);
     }
@@ -237,7 +242,9 @@ fn fire_load_event(scope: &mut Scope) {
     if std::mem::replace(&mut Document::of(scope).loading.is_firing_load, true) {
         return;
     }
+    reach(scope, Milestone::LoadEventStart);
     fire_for_document(scope, &EVENT, "load", Flags::NONE);
+    reach(scope, Milestone::LoadEventEnd);
     fire_for_document(scope, &PAGE_TRANSITION_EVENT, "pageshow", Flags::BUBBLES_AND_CANCELABLE);
     Document::of(scope).loading.is_firing_load = false;
     if !std::mem::replace(&mut Document::of(scope).loading.has_loaded, true) {

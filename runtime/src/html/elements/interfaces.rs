@@ -8,13 +8,12 @@ use super::images::IMAGE_MEMBERS;
 use super::reflect::{boolean, keyword, nullable, number, string, strings, tokens, url};
 use super::tables::{CELL, ROW, ROWS, TABLE};
 use crate::agent::Scope;
-use crate::dom::collections::{Query, html_collection};
 use crate::dom::element::ELEMENT;
 use crate::dom::shadow_root::SLOT;
 use crate::html::forms::activation::hyperlink_of;
 use crate::html::forms::{
-    BUTTON, CONTROL, DIALOG, FIELDSET, FORM, GAUGE, INPUT, LABEL, METER, OPTION, OUTPUT, SELECT,
-    SUBMITTER, TEXT_AREA, TEXT_FIELD,
+    BUTTON, CONSTRAINTS, CONTROL, DATA_LIST, DIALOG, FIELDSET, FORM, INPUT, LABEL, LEGEND, LISTED,
+    METER, OPTION, OUTPUT, PROGRESS, SELECT, SUBMITTER, TEXT_AREA, TEXT_FIELD,
 };
 use crate::html::hooks::Hooks;
 use crate::html::scripting::event_handlers::WINDOW_EVENT_HANDLERS;
@@ -167,7 +166,7 @@ static BY_TAG: &[(&str, Interface)] = &[
         &[WINDOW_EVENT_HANDLERS, strings!(aLink background bgColor link text vLink)],
     ),
     tags("br", "HTMLBRElement", &[strings!(clear)]),
-    tags("button", "HTMLButtonElement", &[CONTROL, SUBMITTER, BUTTON]),
+    tags("button", "HTMLButtonElement", &[LISTED, CONSTRAINTS, CONTROL, SUBMITTER, BUTTON]),
     tags("canvas", "HTMLCanvasElement", &[]),
     tags("caption", "HTMLTableCaptionElement", &[ALIGN]),
     tags(
@@ -176,13 +175,7 @@ static BY_TAG: &[(&str, Interface)] = &[
         &[CELL_ALIGNMENT, &[number::<1>("span"), string("width")]],
     ),
     tags("data", "HTMLDataElement", &[&[string("value")]]),
-    tags(
-        "datalist",
-        "HTMLDataListElement",
-        &[&[getter("options", |c| {
-            html_collection(Query::Where(c.node()?, |it| it.is_one_of("option")), c)
-        })]],
-    ),
+    tags("datalist", "HTMLDataListElement", &[DATA_LIST]),
     tags("del ins", "HTMLModElement", &[&[url("cite"), string("dateTime")]]),
     tags("details", "HTMLDetailsElement", &[&[boolean("open"), string("name")]]),
     tags("dialog", "HTMLDialogElement", &[DIALOG]),
@@ -190,7 +183,7 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("div", "HTMLDivElement", &[ALIGN]),
     tags("dl", "HTMLDListElement", &[COMPACT]),
     tags("embed", "HTMLEmbedElement", &[EMBEDDED, &[url("src"), string("type")]]),
-    tags("fieldset", "HTMLFieldSetElement", &[CONTROL, FIELDSET]),
+    tags("fieldset", "HTMLFieldSetElement", &[LISTED, CONSTRAINTS, FIELDSET]),
     tags("font", "HTMLFontElement", &[&[string("color"), string("face"), string("size")]]),
     tags("form", "HTMLFormElement", &[FORM]),
     tags("frame", "HTMLFrameElement", &[FRAME, &[url("src"), string("name"), boolean("noResize")]]),
@@ -222,10 +215,10 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags(
         "input",
         "HTMLInputElement",
-        &[CONTROL, SUBMITTER, TEXT_FIELD, INPUT, SIZE, strings!(align useMap)],
+        &[LISTED, CONSTRAINTS, CONTROL, SUBMITTER, TEXT_FIELD, INPUT, strings!(align useMap)],
     ),
     tags("label", "HTMLLabelElement", &[LABEL]),
-    tags("legend", "HTMLLegendElement", &[ALIGN]),
+    tags("legend", "HTMLLegendElement", &[ALIGN, LEGEND]),
     tags("li", "HTMLLIElement", &[&[number::<0>("value"), string("type")]]),
     tags(
         "link",
@@ -241,11 +234,11 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("map", "HTMLMapElement", &[&[string("name")]]),
     tags("menu", "HTMLMenuElement", &[COMPACT]),
     tags("meta", "HTMLMetaElement", &[strings!(content httpEquiv media name scheme)]),
-    tags("meter", "HTMLMeterElement", &[GAUGE, METER]),
+    tags("meter", "HTMLMeterElement", &[METER]),
     tags(
         "object",
         "HTMLObjectElement",
-        &[EMBEDDED, SPACING, &[url("data"), string("type"), string("useMap")]],
+        &[LISTED, CONSTRAINTS, EMBEDDED, SPACING, &[url("data"), string("type"), string("useMap")]],
     ),
     tags(
         "ol",
@@ -254,14 +247,14 @@ static BY_TAG: &[(&str, Interface)] = &[
     ),
     tags("optgroup", "HTMLOptGroupElement", &[&[boolean("disabled"), string("label")]]),
     tags("option", "HTMLOptionElement", &[OPTION]),
-    tags("output", "HTMLOutputElement", &[CONTROL, OUTPUT, &[tokens("htmlFor")]]),
+    tags("output", "HTMLOutputElement", &[LISTED, CONSTRAINTS, OUTPUT, &[tokens("htmlFor")]]),
     tags("p", "HTMLParagraphElement", &[ALIGN]),
     tags("param", "HTMLParamElement", &[strings!(name type value valueType)]),
     tags("picture", "HTMLPictureElement", &[]),
     tags("pre listing xmp", "HTMLPreElement", &[&[number::<0>("width")]]),
-    tags("progress", "HTMLProgressElement", &[GAUGE]),
+    tags("progress", "HTMLProgressElement", &[PROGRESS]),
     tags("script", "HTMLScriptElement", &[SCRIPT, SUBRESOURCE]),
-    tags("select", "HTMLSelectElement", &[CONTROL, SELECT, strings!(autocomplete)]),
+    tags("select", "HTMLSelectElement", &[LISTED, CONSTRAINTS, CONTROL, SELECT]),
     tags("slot", "HTMLSlotElement", &[SLOT]),
     tags("source", "HTMLSourceElement", &[SIZE, &[url("src")], strings!(media sizes srcset type)]),
     tags("span", "HTMLSpanElement", &[]),
@@ -298,7 +291,7 @@ static BY_TAG: &[(&str, Interface)] = &[
             boolean("shadowRootSerializable"),
         ]],
     ),
-    tags("textarea", "HTMLTextAreaElement", &[CONTROL, TEXT_FIELD, TEXT_AREA]),
+    tags("textarea", "HTMLTextAreaElement", &[LISTED, CONSTRAINTS, CONTROL, TEXT_FIELD, TEXT_AREA]),
     tags("time", "HTMLTimeElement", &[&[string("dateTime")]]),
     tags("title", "HTMLTitleElement", &[&[TEXT]]),
     tags("tr", "HTMLTableRowElement", &[ROW, CELL_ALIGNMENT, strings!(bgColor)]),

@@ -5,14 +5,16 @@
 use boa_engine::JsObject;
 use jsloop_dom::{Dom, NodeId};
 
+use super::entry_list::SelectedCoordinate;
 use super::submission::{reset_form, submit_form};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::dom::event::Event;
-use crate::html::input::focus::focus;
+use crate::html::input::focus::{focus, is_focusable};
 use crate::html::input::mouse::synthetic_click;
 use crate::html::input::ui_events::MOUSE_EVENT;
-use crate::html::navigation::history::navigate;
+use crate::html::navigation::navigate::navigate_target;
+use crate::html::rendering::geometry::metrics;
 use crate::realm::urls::resolve_url;
 
 /// A checkbox's or a radio button's state from before the click.
@@ -22,9 +24,28 @@ pub(crate) struct Undo {
     checked_in_group: Option<NodeId>,
 }
 
-fn is_activatable(dom: &Dom, node: NodeId) -> bool {
-    dom.is_one_of(node, "button input label select summary textarea")
-        || (dom.is_one_of(node, "a area") && dom.has_attribute(node, "href"))
+/// <https://html.spec.whatwg.org/multipage/dom.html#interactive-content>
+fn is_interactive(dom: &Dom, node: NodeId) -> bool {
+    dom.is_one_of(node, "button details embed iframe label select textarea")
+        || (dom.is_one_of(node, "input") && dom.input_type(node) != "hidden")
+        || (dom.is_one_of(node, "a") && dom.has_attribute(node, "href"))
+        || (dom.is_one_of(node, "audio video") && dom.has_attribute(node, "controls"))
+        || (dom.is_one_of(node, "img") && dom.has_attribute(node, "usemap"))
+}
+
+/// `below` is the way that the click has come. Deviation: as in Chromium, a control that has nothing
+/// to do leaves the click to a link or a button around it.
+fn is_activatable(dom: &Dom, node: NodeId, below: &[NodeId]) -> bool {
+    let is_claimed = || below.iter().any(|&it| is_interactive(dom, it));
+    match dom.input_type(node) {
+        "checkbox" | "radio" => true,
+        "image" | "reset" | "submit" => dom.form_owner(node).is_some(),
+        _ if dom.is_one_of(node, "label") => {
+            !is_claimed() && dom.labeled_control(node).is_some_and(|it| !below.contains(&it))
+        }
+        _ if dom.is_one_of(node, "summary") => !is_claimed(),
+        _ => dom.is_one_of(node, "a area") && dom.has_attribute(node, "href"),
+    }
 }
 
 pub(crate) fn activation_target(
@@ -35,11 +56,8 @@ pub(crate) fn activation_target(
     let event = event.borrow();
     let is_click = event.data().kind == "click" && event.data().interface.inherits(&MOUSE_EVENT);
     let reach = if event.data().state.flags.bubbles { path.len() } else { 1 };
-    path.iter()
-        .copied()
-        .take(reach)
-        .take_while(|_| is_click)
-        .find(|&it| is_activatable(&scope.dom(), it))
+    let mut places = (0..reach.min(path.len())).take_while(|_| is_click);
+    places.find(|&at| is_activatable(&scope.dom(), path[at], &path[..at])).map(|at| path[at])
 }
 
 /// Listeners see the new state already.
@@ -68,21 +86,38 @@ pub(crate) fn after_activation(
 ) {
     let state = event.borrow().data().state;
     let (kind, form) = (scope.dom().input_type(element), scope.dom().form_owner(element));
-    let has_changed =
-        scope.dom()[element].connected && scope.dom().is_checked(element) != undo.was_checked;
+    let has_changed = scope.dom()[element].connected
+        && (kind == "checkbox" || scope.dom().is_checked(element) != undo.was_checked);
     match (kind, form) {
         ("checkbox" | "radio", _) if state.canceled => scope.mutate(|dom| {
             dom.set_checked(element, undo.was_checked);
-            undo.checked_in_group.into_iter().for_each(|it| dom.set_checked(it, true));
+            let earlier = undo.checked_in_group.filter(|it| dom.radio_group(element).contains(it));
+            earlier.into_iter().for_each(|radio| dom.set_checked(radio, true));
             dom.update_control(element, |it| it.indeterminate = undo.was_indeterminate);
         }),
         ("checkbox" | "radio", _) if has_changed => announce_change(scope, element),
         _ if state.canceled || scope.dom().is_disabled_control(element) => {}
-        ("submit" | "image", Some(form)) => submit_form(scope, form, Some(element)),
+        ("submit", Some(form)) => submit_form(scope, form, Some(element)),
+        ("image", Some(form)) => {
+            let coordinate = clicked_point(scope, element, event);
+            scope.state::<SelectedCoordinate>().0 = coordinate.map(|point| (element, point));
+            submit_form(scope, form, Some(element));
+        }
         ("reset", Some(form)) => reset_form(scope, form),
         ("", _) => activate_other(scope, element, target, state.trusted),
         _ => {}
     }
+}
+
+/// From the element's corner. `None` if no pointer made the click.
+fn clicked_point(scope: &Scope, element: NodeId, event: &JsObject<Event>) -> Option<[i32; 2]> {
+    let number = |name| event.borrow().data().field(name).as_number();
+    number("detail").filter(|count| *count > 0.0)?;
+    let bounds = metrics(scope, element)?.bounds();
+    Some([
+        (number("clientX")? - bounds.x0).round() as i32,
+        (number("clientY")? - bounds.y0).round() as i32,
+    ])
 }
 
 fn activate_other(scope: &mut Scope, element: NodeId, target: NodeId, is_trusted: bool) {
@@ -91,7 +126,7 @@ fn activate_other(scope: &mut Scope, element: NodeId, target: NodeId, is_trusted
         let control =
             scope.dom().labeled_control(element).filter(|&it| !scope.dom().contains(it, target));
         let Some(control) = control else { return };
-        if is_trusted {
+        if is_focusable(scope, control) {
             focus(scope, Some(control), false);
         }
         synthetic_click(scope, control, is_trusted);
@@ -109,7 +144,8 @@ fn activate_other(scope: &mut Scope, element: NodeId, target: NodeId, is_trusted
         if scope.dom().has_attribute(element, "download") {
             return scope.note_once("did not download a link: jsloop writes no files for a page");
         }
-        navigate(scope, url, false);
+        let target = scope.dom().attribute(element, "target").map(Into::into);
+        navigate_target(scope, url, target);
     }
 }
 

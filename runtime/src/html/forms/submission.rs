@@ -1,178 +1,163 @@
-//! Validating, submitting and resetting a form.
+//! Submitting and resetting a form.
 //!
 //! <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-2>
 
-use boa_engine::JsResult;
-use jsloop_dom::NodeId;
+use std::borrow::Cow;
+use std::time::Duration;
 
-use super::Items;
-use super::controls::check_validity;
+use boa_engine::{JsResult, JsValue};
+use encoding_rs::Encoding;
+use jsloop_dom::{Dom, NodeId};
+use jsloop_event_loop::{ActivityId, TaskSource};
+use url::Url;
+
+use super::constraints::validate;
+use super::entry_list::selected_coordinate;
+use super::guards::{Phase, in_phase, is_in_phase};
 use super::dialog::close_dialog;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
-use crate::dom::event::{EVENT, construct_event, field, fields};
-use crate::html::elements::reflect::{self, boolean, keyword, string};
+use crate::dom::event::{EVENT, event_interface, field};
+use crate::html::documents::document::Document;
 use crate::html::hooks::Hooks;
-use crate::html::input::InputState;
-use crate::html::input::focus::focus;
 use crate::html::input::mouse::synthetic_click;
-use crate::html::navigation::history::navigate;
+use crate::html::navigation::navigate::navigate_target;
 use crate::outside::output::Level;
 use crate::realm::urls::resolve_url;
-use crate::realm::webidl::{
-    Interface, LegacyObject, Member, ToJs, attribute, getter, iterate_like_an_array, method,
-};
+use crate::realm::webidl::{Interface, Outcome, ToJs, implements, type_error};
 
-pub(crate) static SUBMIT_EVENT: Interface =
-    Interface::new("SubmitEvent", &[&[field("submitter", fields::NULLABLE)]])
-        .extends(&EVENT)
-        .constructor(1, construct_event);
+pub(super) static SUBMIT_EVENT: Interface =
+    event_interface("SubmitEvent", &EVENT, &[&[field("submitter", html_element_or_null)]]);
 
-static CONTROLS_COLLECTION: Interface = Interface::new(
-    "HTMLFormControlsCollection",
-    &[&[
-        getter("length", |c| c.legacy_length::<Items>()),
-        method("item", 1, |c| c.legacy_item::<Items>()),
-        method("namedItem", 1, |c| {
-            let (items, name) = (c.legacy::<Items>()?, c.string(0)?);
-            LegacyObject::named_item(&*items, c, &name).to_js(c)
-        }),
-    ]],
-)
-.finish(|scope, it| iterate_like_an_array(scope, it, &[]));
-
-pub(crate) const FORM: &[Member] = &[
-    string("name"),
-    string("target"),
-    string("autocomplete"),
-    boolean("noValidate"),
-    string("acceptCharset"),
-    string("rel"),
-    reflect::tokens("relList"),
-    keyword!("enctype", "multipart/form-data text/plain", "application/x-www-form-urlencoded"),
-    keyword!("encoding", "multipart/form-data text/plain", "application/x-www-form-urlencoded"),
-    attribute(
-        "action",
-        |c| {
-            let url = resolve_url(c, c.dom().attribute(c.node()?, "action").unwrap_or_default());
-            c.ret(url.map(String::from).unwrap_or_default())
-        },
-        reflect::set_string,
-    ),
-    keyword!("method", "post dialog", "get"),
-    getter("elements", |c| {
-        c.same_object(|c| {
-            c.node()
-                .and_then(|it| c.create_legacy(&CONTROLS_COLLECTION, Items::of_form(it, false)))
-                .map(Into::into)
-        })
-    }),
-    getter("length", |c| c.read(|dom, node| dom.listed_elements(node).len())),
-    method("checkValidity", 0, check_validity),
-    method("reportValidity", 0, check_validity),
-    method("reset", 0, |c| c.node().map(|form| reset_form(c, form)).and_then(|()| c.ret(()))),
-    method("submit", 0, |c| c.node().map(|form| send_form(c, form, None)).and_then(|()| c.ret(()))),
-    method("requestSubmit", 0, |c| {
-        let (form, submitter) = (c.node()?, c.nullable_node_arg(0)?);
-        if submitter
-            .is_some_and(|it| !c.dom().is_submit_button(it) || c.dom().form_owner(it) != Some(form))
-        {
-            return Err(c.error("the element is not one of the form's submit buttons"));
-        }
-        submit_form(c, form, submitter);
-        c.ret(())
-    }),
-];
-
-/// Takes a form or a control. In place of a browser's bubble, a report is a line on the console.
-///
-/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#interactively-validate-the-constraints>
-pub(crate) fn validate(scope: &mut Scope, node: NodeId, reports: bool) -> bool {
-    let mut invalid = if scope.dom().is_one_of(node, "form") {
-        scope.dom().listed_elements(node)
-    } else {
-        vec![node]
-    };
-    invalid.retain(|&it| scope.dom().will_validate(it) && scope.dom().is_valid(it) == Some(false));
-    let is_valid = invalid.is_empty();
-    invalid.retain(|&it| fire_with(scope, it, &EVENT, "invalid", Flags::CANCELABLE, []));
-    if let Some(&first) = invalid.first().filter(|_| reports) {
-        focus(scope, Some(first), true);
-        let problem = scope.dom().invalidities(first).into_iter().next();
-        problem
-            .into_iter()
-            .for_each(|it| scope.print(Level::Notice, &format!("the form says: {}", it.message)));
+fn html_element_or_null(_: &mut Scope, given: Option<JsValue>) -> Outcome {
+    let value = given.unwrap_or(JsValue::null());
+    if value.is_null() || implements(&value, "HTMLElement") {
+        return Ok(value);
     }
-    is_valid
+    Err(type_error("The submitter is not of type 'HTMLElement'."))
 }
 
+/// The task that is to load what a form has asked for. A later submission takes its place.
+///
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#planned-navigation>
+#[derive(Default)]
+struct PlannedNavigation(Option<ActivityId>);
+
+/// With validation and the `submit` event.
+///
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-form-submit>
 pub(crate) fn submit_form(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
-    if !scope.dom().is_in_page(form) || scope.state::<InputState>().busy.contains(&form) {
+    // Deviation: as in Chromium, the events fire even while `new FormData` lists the entries.
+    if !scope.dom().is_in_page(form) || is_in_phase(scope, form, Phase::Sending) {
         return;
     }
-    let skips_validation = scope.dom().has_attribute(form, "novalidate")
-        || submitter.is_some_and(|it| scope.dom().has_attribute(it, "formnovalidate"));
+    let skips_validation = setting(&scope.dom(), form, submitter, "novalidate").is_some();
     let fields = [("submitter", submitter.to_js(scope).unwrap_or_default())];
-    scope.state::<InputState>().busy.push(form);
-    let proceeds = (skips_validation || validate(scope, form, true))
-        && fire_with(scope, form, &SUBMIT_EVENT, "submit", Flags::BUBBLES_AND_CANCELABLE, fields);
-    scope.state::<InputState>().busy.pop();
-    if proceeds {
+    let proceeds = in_phase(scope, form, Phase::FiringSubmissionEvents, |scope| {
+        (skips_validation || validate(scope, form, true))
+            && fire_with(
+                scope,
+                form,
+                &SUBMIT_EVENT,
+                "submit",
+                Flags::BUBBLES_AND_CANCELABLE,
+                fields,
+            )
+    });
+    if proceeds == Some(true) {
         send_form(scope, form, submitter);
     }
 }
 
-/// With what `formdata` listeners have made of it.
-///
-/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set>
-fn entry_list(
+/// A form's attribute, unless the submitter has one in its place.
+fn setting(dom: &Dom, form: NodeId, submitter: Option<NodeId>, name: &str) -> Option<String> {
+    let own = submitter.and_then(|button| dom.attribute(button, &format!("form{name}")));
+    own.or(dom.attribute(form, name)).map(Into::into)
+}
+
+/// The rest of a submission, which is all that `submit()` does.
+pub(super) fn send_form(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
+    if scope.dom().is_in_page(form) && !is_in_phase(scope, form, Phase::ConstructingEntryList) {
+        in_phase(scope, form, Phase::Sending, |scope| send(scope, form, submitter));
+    }
+}
+
+fn send(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
+    // Deviation: as in Chromium, these are read before the `formdata` event, which a dialog's form lacks.
+    let [method, action, target] =
+        ["method", "action", "target"].map(|name| setting(&scope.dom(), form, submitter, name));
+    let method = method.unwrap_or_default().to_ascii_lowercase();
+    if method == "dialog" {
+        return submit_to_dialog(scope, form, submitter);
+    }
+    let encoding = pick_encoding(scope, form);
+    let Ok(pairs) = submitted_pairs(scope, form, submitter, encoding) else { return };
+    let url = match action.filter(|address| !address.trim_ascii().is_empty()) {
+        Some(address) => resolve_url(scope, &address),
+        None => Ok(scope.realm.url()),
+    };
+    let Some(mut url) = url.ok().filter(|_| scope.dom().is_in_page(form)) else { return };
+    if url.scheme() != "javascript" {
+        if method == "post" {
+            let notice = format!("did not post the form to {url}: jsloop stays on one page");
+            return scope.print(Level::Notice, &notice);
+        }
+        let encode: &dyn Fn(&str) -> Cow<[u8]> = &|text| encoding.encode(text).0;
+        url.query_pairs_mut().clear().encoding_override(Some(encode)).extend_pairs(pairs);
+    }
+    plan_to_navigate(scope, url, target);
+}
+
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#picking-an-encoding-for-the-form>
+fn pick_encoding(scope: &Scope, form: NodeId) -> &'static Encoding {
+    let dom = scope.dom();
+    let mut labels = dom.attribute(form, "accept-charset").unwrap_or_default().split([' ', ',']);
+    let accepted = labels.find_map(|label| Encoding::for_label(label.as_bytes()));
+    accepted.unwrap_or(Document::of(scope).encoding).output_encoding()
+}
+
+/// With what `formdata` listeners have made of them.
+fn submitted_pairs(
     scope: &mut Scope,
     form: NodeId,
     submitter: Option<NodeId>,
+    encoding: &'static Encoding,
 ) -> JsResult<Vec<(String, String)>> {
-    let args = [form.to_js(scope)?, submitter.to_js(scope)?];
-    let pairs = Hooks::convert(scope, |hooks| hooks.submitted_pairs, &args)?;
-    Ok(scope
-        .strings_of(&pairs)?
-        .as_chunks()
-        .0
-        .iter()
-        .map(|pair: &[String; 2]| pair.clone().into())
-        .collect())
+    // A `submit` listener may have taken the button out of the form.
+    let submitter = submitter.filter(|&button| {
+        scope.dom().is_submit_button(button) && scope.dom().form_owner(button) == Some(form)
+    });
+    let args = [form.to_js(scope)?, submitter.to_js(scope)?, encoding.name().to_js(scope)?];
+    let parts = Hooks::convert(scope, |hooks| hooks.submitted_pairs, &args)?;
+    let parts = scope.strings_of(&parts)?;
+    Ok(parts.as_chunks().0.iter().map(|pair: &[String; 2]| pair.clone().into()).collect())
 }
 
-fn send_form(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
-    // It fails only within a `formdata` listener, where the standard drops the submission.
-    let Ok(entries) = entry_list(scope, form, submitter) else { return };
-    let setting = |name: &str| {
-        let dom = scope.dom();
-        submitter
-            .and_then(|it| dom.attribute(it, &format!("form{name}")))
-            .or(dom.attribute(form, name))
-            .unwrap_or_default()
-            .to_owned()
+fn submit_to_dialog(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
+    let dialog =
+        scope.dom().inclusive_ancestors(form).find(|&it| scope.dom().is_one_of(it, "dialog"));
+    let result = match submitter {
+        Some(button) if scope.dom().input_type(button) == "image" => {
+            let [x, y] = selected_coordinate(scope, button);
+            Some(format!("{x},{y}"))
+        }
+        Some(button) => scope.dom().attribute(button, "value").map(Into::into),
+        None => Some(String::new()),
     };
-    let (method, action) = (setting("method").to_ascii_lowercase(), setting("action"));
-    let url = if action.is_empty() { Ok(scope.realm.url()) } else { resolve_url(scope, &action) };
-    match (method.as_str(), url) {
-        ("dialog", _) => {
-            let dialog = scope
-                .dom()
-                .inclusive_ancestors(form)
-                .find(|&it| scope.dom().is_one_of(it, "dialog"));
-            let result = submitter.map(|it| scope.dom().value(it));
-            dialog.into_iter().for_each(|it| close_dialog(scope, it, result.clone()));
-        }
-        ("post", Ok(url)) => scope.print(
-            Level::Notice,
-            &format!("did not post the form to {url}: jsloop stays on one page"),
-        ),
-        (_, Ok(mut url)) => {
-            url.query_pairs_mut().clear().extend_pairs(entries);
-            navigate(scope, url, false);
-        }
-        (_, Err(_)) => {}
+    if let Some(dialog) = dialog {
+        close_dialog(scope, dialog, result);
     }
+}
+
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#plan-to-navigate>
+fn plan_to_navigate(scope: &Scope, url: Url, target: Option<String>) {
+    let source = TaskSource::DomManipulation;
+    let task = scope.queue_task_after(Duration::ZERO, "form submission", source, move |scope| {
+        scope.state::<PlannedNavigation>().0 = None;
+        navigate_target(scope, url, target);
+    });
+    let earlier = scope.state::<PlannedNavigation>().0.replace(task);
+    earlier.into_iter().for_each(|task| scope.events().cancel_task(task));
 }
 
 /// <https://html.spec.whatwg.org/multipage/forms.html#implicit-submission>
@@ -190,8 +175,13 @@ pub(crate) fn submit_implicitly(scope: &mut Scope, field: NodeId) {
     }
 }
 
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-form-reset>
 pub(crate) fn reset_form(scope: &mut Scope, form: NodeId) {
-    if fire_with(scope, form, &EVENT, "reset", Flags::BUBBLES_AND_CANCELABLE, []) {
-        scope.mutate(|dom| dom.reset_controls(form));
-    }
+    in_phase(scope, form, Phase::Resetting, |scope| {
+        if fire_with(scope, form, &EVENT, "reset", Flags::BUBBLES_AND_CANCELABLE, []) {
+            scope.mutate(|dom| {
+                dom.listed_elements(form).into_iter().for_each(|it| dom.reset_control(it))
+            });
+        }
+    });
 }

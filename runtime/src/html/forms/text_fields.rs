@@ -3,8 +3,9 @@
 use boa_engine::JsResult;
 use jsloop_dom::{Dom, NodeId};
 
-use super::controls::{DEFAULT_TEXT, VALUE};
-use crate::html::elements::reflect::{boolean, number, string};
+use super::autocomplete::AUTOCOMPLETE;
+use super::controls::{DEFAULT_TEXT, VALUE, length_limit, positive};
+use crate::html::elements::reflect::{boolean, string};
 use crate::html::input::focus::focus_by_script;
 use crate::html::input::selection::select_by_script;
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
@@ -12,13 +13,13 @@ use crate::realm::webidl::{Call, Member, Outcome, ToJs, attribute, getter, metho
 /// Of `<input>` and `<textarea>`.
 pub(crate) const TEXT_FIELD: &[Member] = &[
     VALUE,
-    string("autocomplete"),
+    AUTOCOMPLETE,
     string("dirName"),
     string("placeholder"),
     boolean("readOnly"),
     boolean("required"),
-    number::<-1>("maxLength"),
-    number::<-1>("minLength"),
+    length_limit("maxLength"),
+    length_limit("minLength"),
     attribute(
         "selectionStart",
         |c| read_selection(c, |dom, field| dom.selection_range(field).0),
@@ -84,8 +85,8 @@ const SELECTION_MODES: &[(&str, SelectionMode)] = &[
 pub(crate) const TEXT_AREA: &[Member] = &[
     getter("type", |c| c.ret("textarea")),
     getter("textLength", |c| c.read(|dom, node| dom.value(node).encode_utf16().count())),
-    number::<20>("cols"),
-    number::<2>("rows"),
+    positive::<20>("cols"),
+    positive::<2>("rows"),
     string("wrap"),
     DEFAULT_TEXT,
 ];

@@ -1,6 +1,10 @@
 //! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-location-interface>
 
-use super::history::{navigate, queue_reload};
+use url::Url;
+
+use super::navigate::{navigate, reload};
+use super::timing::{Milestone, time_of};
+use crate::agent::Scope;
 use crate::outside::url_parts::{set_url_part, url_part};
 use crate::realm::urls::resolve_url;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
@@ -20,8 +24,7 @@ pub(crate) static LOCATION: Interface = Interface::new(
         method("assign", 1, assign),
         method("replace", 1, assign),
         method("reload", 0, |c| {
-            let url = c.realm.url();
-            queue_reload(c, url);
+            reload(c);
             c.ret(())
         }),
         method("toString", 0, get_part),
@@ -36,11 +39,20 @@ const fn part(name: &'static str) -> Member {
             "hash" => url.set_fragment(Some(value.strip_prefix('#').unwrap_or(&value))),
             part => set_url_part(&mut url, part, &value),
         }
-        if url.fragment() != Some("") || c.realm.url().fragment().is_some() || c.member != "hash" {
-            navigate(c, url, false);
+        let old = c.realm.url();
+        if c.member != "hash" || url.fragment() != old.fragment().or(Some("")) {
+            navigate_by_location(c, url, false);
         }
         c.ret(())
     })
+}
+
+/// Until the page has loaded, it adds no entry to the history.
+///
+/// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#location-object-navigate>
+fn navigate_by_location(scope: &mut Scope, url: Url, replaces: bool) {
+    let is_loading = time_of(scope, Milestone::LoadEventEnd).is_none();
+    navigate(scope, url, replaces || is_loading);
 }
 
 fn get_part(c: &mut Call) -> Outcome {
@@ -53,7 +65,7 @@ pub(crate) fn assign(c: &mut Call) -> Outcome {
     match resolve_url(c, &address) {
         Ok(url) => {
             let replaces = c.member == "replace";
-            navigate(c, url, replaces);
+            navigate_by_location(c, url, replaces);
         }
         Err(_) => {
             return Err(c.dom_exception("SyntaxError", format!("'{address}' is not a valid URL.")));

@@ -3,3 +3,5 @@
 pub(crate) mod history;
 pub(crate) mod location;
 pub(crate) mod navigable;
+pub(crate) mod navigate;
+pub(crate) mod timing;

@@ -39,6 +39,8 @@ pub(crate) struct Navigable {
     pub(crate) session_storage: StorageArea,
     /// Where it is to start again once the running task ends.
     pub(crate) reload_at: Cell<Option<Url>>,
+    /// Whether a reload began its document, and not a link or a form.
+    pub(crate) was_reloaded: Cell<bool>,
 }
 
 impl Navigable {
@@ -65,6 +67,7 @@ impl Navigable {
             actions: RefCell::default(),
             session_storage: StorageArea::default(),
             reload_at: Cell::default(),
+            was_reloaded: Cell::new(false),
         }
     }
 

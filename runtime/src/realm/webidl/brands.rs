@@ -36,6 +36,11 @@ pub(crate) const BRANDS_HOST: &[Member] = &[
     }),
 ];
 
+/// Whether the value has the interface of that name, from whichever realm.
+pub(crate) fn implements(value: &JsValue, name: &str) -> bool {
+    unwrap(value, |interface| interface.name == name).is_some()
+}
+
 fn unwrap_as_named(c: &mut Call) -> JsResult<Option<JsObject>> {
     let name = c.arg(1).to_string(c.js)?;
     Ok(unwrap(&c.arg(0), |interface| name == interface.name))

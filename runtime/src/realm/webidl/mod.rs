@@ -16,7 +16,7 @@ mod legacy;
 mod objects;
 mod states;
 
-pub(crate) use brands::BRANDS_HOST;
+pub(crate) use brands::{BRANDS_HOST, implements};
 pub(crate) use call::{Call, Dictionary, Outcome, has_lone_surrogate, note_lone_surrogate};
 pub(crate) use classes::{EventTargets, define_class};
 pub(crate) use convert::{ToJs, type_error};
