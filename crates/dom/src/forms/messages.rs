@@ -43,7 +43,7 @@ pub(super) fn email_problem(address: &str) -> Option<String> {
 fn twelve_hour_time(time: &str) -> Option<String> {
     let (hour, rest) = time.split_once(':')?;
     let hour: u8 = hour.parse().ok()?;
-    Some(format!("{}:{rest} {}", (hour + 11) % 12 + 1, if hour < 12 { "AM" } else { "PM" }))
+    Some(format!("{}:{rest}\u{202f}{}", (hour + 11) % 12 + 1, if hour < 12 { "AM" } else { "PM" }))
 }
 
 /// A number as the control shows it.

@@ -36,6 +36,8 @@ pub(crate) struct Forms {
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     pub(crate) value: Option<String>,
+    /// An earlier type of the input emptied its default value, which a later one does not bring back.
+    pub(crate) is_default_refused: bool,
     pub(crate) checked: Option<bool>,
     pub(crate) selected: Option<bool>,
     /// Script or the user has selected or deselected this option, so its attribute no longer does.
@@ -57,6 +59,7 @@ pub struct Control {
 
 static UNTOUCHED: Control = Control {
     value: None,
+    is_default_refused: false,
     checked: None,
     selected: None,
     is_chosen: false,
@@ -131,6 +134,9 @@ impl Dom {
             ("input", "type") => {
                 self.change_type(node, type_of_input(old_value));
                 self.uncheck_other_radios(node);
+            }
+            ("input", "value") if self.control(node).is_default_refused => {
+                self.update_control(node, |it| it.is_default_refused = false)
             }
             ("input", "checked" | "form" | "name") => self.uncheck_other_radios(node),
             ("input", "max" | "min" | "multiple" | "step") => self.sanitize_again(node),

@@ -34,6 +34,7 @@ impl Dom {
             None if self.is(node, &local_name!("textarea")) => {
                 self.sanitize(node, &self.child_text(node))
             }
+            None if self.control(node).is_default_refused => self.sanitize(node, ""),
             None => self.sanitize(node, self.attribute(node, "value").unwrap_or_default()),
         }
     }
@@ -93,8 +94,10 @@ impl Dom {
         if has_selection(new_type) && !has_selection(old_type) {
             self.update_control(node, |it| it.selection = (0, 0));
         }
-        let Some(value) = self.control(node).value.clone() else { return };
         let mode = Mode::of(new_type);
+        let is_refused = mode == Mode::Value && self.raw_value(node).is_empty();
+        self.update_control(node, |it| it.is_default_refused = is_refused);
+        let Some(value) = self.control(node).value.clone() else { return };
         let kept = (mode == Mode::Value).then(|| self.sanitize(node, &value));
         self.update_control(node, |it| it.value = kept);
         if matches!(mode, Mode::Default | Mode::DefaultOrOn) && !value.is_empty() {
@@ -137,7 +140,9 @@ impl Dom {
 
     pub(super) fn reset_value(&mut self, node: NodeId) {
         let old = self.raw_value(node);
-        self.update_control(node, |it| (it.value, it.is_typed) = (None, false));
+        self.update_control(node, |it| {
+            (it.value, it.is_typed, it.is_default_refused) = (None, false, false)
+        });
         let new = self.raw_value(node);
         if new != old {
             let end = new.encode_utf16().count();

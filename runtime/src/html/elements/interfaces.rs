@@ -18,7 +18,9 @@ use crate::html::forms::{
 use crate::html::hooks::Hooks;
 use crate::html::scripting::event_handlers::WINDOW_EVENT_HANDLERS;
 use crate::outside::url_parts::{set_url_part, url_part};
-use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
+use crate::realm::webidl::{
+    Call, Interface, Member, Outcome, attribute, getter, iterate_like_an_array, method,
+};
 
 const TEXT: Member = attribute(
     "text",
@@ -127,6 +129,11 @@ const fn tags(
     (tags, Interface::new(name, members).extends(&HTML_ELEMENT).constructor(0, construct_element))
 }
 
+/// For an element that has items by index.
+const fn iterable((tags, interface): (&'static str, Interface)) -> (&'static str, Interface) {
+    (tags, interface.finish(|scope, prototype| iterate_like_an_array(scope, prototype, &[])))
+}
+
 pub(crate) static UNKNOWN: Interface =
     Interface::new("HTMLUnknownElement", &[]).extends(&HTML_ELEMENT);
 
@@ -185,7 +192,7 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("embed", "HTMLEmbedElement", &[EMBEDDED, &[url("src"), string("type")]]),
     tags("fieldset", "HTMLFieldSetElement", &[LISTED, CONSTRAINTS, FIELDSET]),
     tags("font", "HTMLFontElement", &[&[string("color"), string("face"), string("size")]]),
-    tags("form", "HTMLFormElement", &[FORM]),
+    iterable(tags("form", "HTMLFormElement", &[FORM])),
     tags("frame", "HTMLFrameElement", &[FRAME, &[url("src"), string("name"), boolean("noResize")]]),
     tags("frameset", "HTMLFrameSetElement", &[WINDOW_EVENT_HANDLERS, strings!(cols rows)]),
     tags("h1 h2 h3 h4 h5 h6", "HTMLHeadingElement", &[ALIGN]),
@@ -254,7 +261,7 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags("pre listing xmp", "HTMLPreElement", &[&[number::<0>("width")]]),
     tags("progress", "HTMLProgressElement", &[PROGRESS]),
     tags("script", "HTMLScriptElement", &[SCRIPT, SUBRESOURCE]),
-    tags("select", "HTMLSelectElement", &[LISTED, CONSTRAINTS, CONTROL, SELECT]),
+    iterable(tags("select", "HTMLSelectElement", &[LISTED, CONSTRAINTS, CONTROL, SELECT])),
     tags("slot", "HTMLSlotElement", &[SLOT]),
     tags("source", "HTMLSourceElement", &[SIZE, &[url("src")], strings!(media sizes srcset type)]),
     tags("span", "HTMLSpanElement", &[]),
