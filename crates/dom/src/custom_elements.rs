@@ -51,6 +51,9 @@ pub enum Reaction {
     Upgrade,
     Connected,
     Disconnected,
+    FormAssociated(Option<NodeId>),
+    FormDisabled(bool),
+    FormReset,
     Adopted { old_document: NodeId, new_document: NodeId },
     AttributeChanged { name: QualName, old_value: Option<String>, new_value: Option<String> },
 }

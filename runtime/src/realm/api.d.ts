@@ -147,8 +147,9 @@ interface Host {
   /** Null brings back the sheet as it was loaded. */
   editSheet(owner: Element, css: string | null): void;
   adoptSheets(root: Node, sheets: string[]): void;
-  /** A null value stands for a file input with no file. It throws if the form is listing its entries already. */
+  /** A value is null for a file input with no file, and may be a custom element's own list of entries. */
   formEntries(form: Element, submitter: Element | null, charset: string): [string, unknown][];
+  setCustomStates(element: Element, states: string[]): void;
   fireFormData(form: Element, formData: object): void;
   /** An attribute of `performance.timing`, in page time. Null if it is yet to come; undefined if unknown. */
   navigationTime(name: string): number | null | undefined;

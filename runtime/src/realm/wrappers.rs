@@ -49,6 +49,10 @@ impl Target {
             tree: None,
         }
     }
+
+    pub(crate) fn kept_for(&self, member: &str) -> Option<JsValue> {
+        self.kept.iter().find(|it| it.0 == member).map(|it| it.1.clone())
+    }
 }
 
 /// One for each node that script has seen, whichever realm it was seen in.
@@ -167,9 +171,7 @@ impl Call<'_> {
 
     /// The value that [`keep`](Self::keep) stored for this member.
     pub(crate) fn kept(&self) -> JsResult<Option<JsValue>> {
-        let target = self.target()?;
-        let target = target.borrow();
-        Ok(target.data().kept.iter().find(|it| it.0 == self.member).map(|it| it.1.clone()))
+        Ok(self.target()?.borrow().data().kept_for(self.member))
     }
 
     pub(crate) fn keep(&self, value: JsValue) -> Outcome {

@@ -15,12 +15,13 @@ mod validity;
 mod values;
 
 use html5ever::{LocalName, local_name};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use self::custom::CustomControl;
 pub use self::numbers::{Scale, format_number};
 pub use self::validity::Flaw;
-use crate::{Dom, NodeId};
+use crate::{Dom, NodeId, Reaction};
 
 const INPUT_TYPES: &str = "button checkbox color date datetime-local email file hidden image month number password \
     radio range reset search submit tel text time url week";
@@ -30,6 +31,9 @@ const INPUT_TYPES: &str = "button checkbox color date datetime-local email file 
 pub(crate) struct Forms {
     /// From a control to a form that is not its ancestor.
     parser_owners: FxHashMap<NodeId, NodeId>,
+    has_custom_controls: bool,
+    /// Those that have, or lately had, a `form` attribute.
+    custom_controls_with_form_id: IndexSet<NodeId>,
 }
 
 /// What a control holds besides its attributes. `None` means that the default still applies.
@@ -43,6 +47,8 @@ pub struct Control {
     /// Script or the user has selected or deselected this option, so its attribute no longer does.
     pub(crate) is_chosen: bool,
     pub(crate) custom: Option<CustomControl>,
+    /// What `:state()` tests, for any custom element.
+    pub custom_states: Vec<String>,
     pub indeterminate: bool,
     /// A select's list is showing, or a `<details>` has been seen to open.
     pub is_open: bool,
@@ -64,6 +70,7 @@ static UNTOUCHED: Control = Control {
     selected: None,
     is_chosen: false,
     custom: None,
+    custom_states: Vec::new(),
     indeterminate: false,
     is_open: false,
     is_typed: false,
@@ -123,6 +130,9 @@ impl Dom {
         if *name == local_name!("form") {
             self.forms.parser_owners.remove(&node);
         }
+        if self.forms.has_custom_controls {
+            self.attribute_may_affect_custom_controls(node, name);
+        }
         let Some(element) = self.element(node).filter(|it| it.is_html()) else { return };
         let (tag, is_toggled) =
             (element.name.local.clone(), old_value.is_some() != element.has(name));
@@ -145,10 +155,12 @@ impl Dom {
             ("select", "size") => self.settle_selection(node, None),
             _ => {}
         }
-        if self.is_one_of(
-            node,
-            "button details dialog fieldset input meter option progress select textarea",
-        ) {
+        if self.is_custom_control(node)
+            || self.is_one_of(
+                node,
+                "button details dialog fieldset input meter option progress select textarea",
+            )
+        {
             self.touch_control(node);
         }
     }
@@ -160,6 +172,9 @@ impl Dom {
             self.forget_parted_owners();
         }
         self.options_may_have_moved(parent, moved);
+        if self.forms.has_custom_controls {
+            self.custom_controls_may_have_moved(parent, moved);
+        }
         if !self[parent].connected {
             for &node in moved {
                 if self.is(node, &local_name!("input")) && self.form_owner(node).is_some() {
@@ -215,6 +230,8 @@ impl Dom {
             self.uncheck_other_radios(node);
         } else if self.is(node, &local_name!("select")) {
             self.reset_select(node);
+        } else if self.is_custom_control(node) {
+            self.note_reaction(node, |_| Reaction::FormReset);
         } else if let Some(text) = self.control(node).default_text.clone() {
             self.update_control(node, |it| it.default_text = None);
             self.set_text_content(node, text);

@@ -51,6 +51,7 @@ impl parser::PseudoElement for Name {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum PseudoClass {
     Active,
+    CustomState(String),
     Hover,
     Lang(String),
     Link,
@@ -130,7 +131,9 @@ impl<'i> parser::Parser<'i> for Grammar {
         arguments: &mut cssparser::Parser<'i>,
         _after_part: bool,
     ) -> Parsed<PseudoClass> {
-        if !name.eq_ignore_ascii_case("lang") {
+        if name.eq_ignore_ascii_case("state") {
+            return Ok(PseudoClass::CustomState(arguments.expect_ident()?.to_string()));
+        } else if !name.eq_ignore_ascii_case("lang") {
             return unsupported();
         }
         Ok(PseudoClass::Lang(arguments.expect_ident_or_string()?.to_ascii_lowercase()))

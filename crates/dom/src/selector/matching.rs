@@ -91,6 +91,9 @@ impl selectors::Element for Subject<'_> {
         let holds = |node: Option<NodeId>| node.is_some_and(|it| self.dom.contains(self.id, it));
         match class {
             PseudoClass::Active => holds(self.dom.page_of(self.id).active),
+            PseudoClass::CustomState(state) => {
+                self.dom.control(self.id).custom_states.contains(state)
+            }
             PseudoClass::Hover => holds(self.dom.page_of(self.id).hovered),
             PseudoClass::State(state) => self.dom.has_state(self.id, state),
             PseudoClass::Lang(range) => (self.dom.inclusive_ancestors(self.id))

@@ -134,6 +134,9 @@ fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
             {
                 ":not(*)".into()
             }
+            ("state", _) if is_function => {
+                format!("[{STATE}~=custom-{}]", contents(&mut parser).trim())
+            }
             (name, _) if USUAL_STATES.contains(&name) => format!(":not([{STATE}~=not-{name}])"),
             (name, _) if STATES.contains(&name) => format!("[{STATE}~={name}]"),
             _ if is_function => format!("{written}{})", inner(&mut parser)),

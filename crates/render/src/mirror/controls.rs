@@ -20,10 +20,11 @@ pub(super) fn is_built_from(dom: &Dom, node: NodeId, name: &QualName) -> bool {
 }
 
 fn states(dom: &Dom, node: NodeId) -> String {
-    let is_plain = !dom.is_one_of(
-        node,
-        "button details dialog fieldset form input optgroup option progress select textarea",
-    );
+    let is_plain = !dom.is_custom_control(node)
+        && !dom.is_one_of(
+            node,
+            "button details dialog fieldset form input optgroup option progress select textarea",
+        );
     let applies = |state: &&str| {
         !is_plain
             || matches!(*state, "defined" | "focus" | "focus-visible" | "focus-within" | "target")
@@ -33,7 +34,10 @@ fn states(dom: &Dom, node: NodeId) -> String {
         (false, true) => Some(state.to_owned()),
         _ => None,
     };
-    STATES.into_iter().filter(applies).filter_map(mark).collect::<Vec<_>>().join(" ")
+    let custom =
+        dom.control(node).custom_states.iter().filter(|state| !state.contains(char::is_whitespace));
+    let custom = custom.map(|state| format!("custom-{state}"));
+    STATES.into_iter().filter(applies).filter_map(mark).chain(custom).collect::<Vec<_>>().join(" ")
 }
 
 /// Those that the mirror has besides the element's own, or in their place.

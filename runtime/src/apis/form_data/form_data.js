@@ -31,7 +31,8 @@
   function constructEntryList(form, submitter, charset) {
     const formData = new FormData();
     for (const [name, value] of api.formEntries(form, submitter, charset)) {
-      formData.append(name, value ?? new api.File([], '', { type: 'application/octet-stream' }));
+      if (Array.isArray(value)) value.forEach((entry) => formData.append(entry[0], entry[1]));
+      else formData.append(name, value ?? new api.File([], '', { type: 'application/octet-stream' }));
     }
     api.fireFormData(form, api.wrap(formData));
     return formData._copyEntries();

@@ -10,7 +10,7 @@ const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBi
     OffscreenCanvas open print RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
     URLPattern WebAssembly webkitAudioContext WebSocket WritableStream XPathEvaluator";
 
-const MEMBERS: &str = "attachInternals canPlayType clipboard computedStyleMap contentDocument contentWindow execCommand evaluate \
+const MEMBERS: &str = "canPlayType clipboard computedStyleMap contentDocument contentWindow execCommand evaluate \
     fonts geolocation getCTM getSelection getUserMedia hidePopover mediaDevices moveBefore pause pipeThrough \
     pipeTo play requestFullscreen requestPointerLock sendBeacon serviceWorker showPicker showPopover \
     startViewTransition subtle togglePopover transferControlToOffscreen vibrate";

@@ -4,6 +4,7 @@ use boa_engine::{JsData, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::{Dom, Flaw, NodeId};
 
+use super::internals::validation_anchor;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::EVENT;
@@ -46,7 +47,8 @@ pub(super) fn validate(scope: &mut Scope, node: NodeId, reports: bool) -> bool {
         }
     }
     if let Some(&first) = unhandled.first().filter(|_| reports) {
-        focus(scope, Some(first), true);
+        let anchor = validation_anchor(scope, first).unwrap_or(first);
+        focus(scope, Some(anchor), true);
         let message = scope.dom().validation_message(first);
         if !message.is_empty() {
             scope.print(Level::Notice, &format!("the form says: {message}"));

@@ -7,6 +7,7 @@ use jsloop_dom::{Dom, NodeId};
 
 use super::form::check_submitter;
 use super::guards::{Phase, in_phase, is_in_phase};
+use super::internals::submission_value;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, Event, construct_event, field, fields};
@@ -83,6 +84,12 @@ fn is_submitted(dom: &Dom, field: NodeId, submitter: Option<NodeId>) -> bool {
 fn entries_of(scope: &Scope, field: NodeId, charset: &str) -> Vec<(String, JsValue)> {
     let dom = scope.dom();
     let name = dom.attribute(field, "name").unwrap_or_default();
+    if dom.is_custom_control(field) {
+        // A list of entries has names of its own.
+        let is_list = |value: &JsValue| value.as_object().is_some_and(|it| it.is_array());
+        let value = submission_value(scope, field).filter(|it| !name.is_empty() || is_list(it));
+        return Vec::from_iter(value.map(|value| (name.into(), value)));
+    }
     let values = match dom.input_type(field) {
         "image" => return coordinate_entries(scope, field, name),
         _ if name.is_empty() => return Vec::new(),

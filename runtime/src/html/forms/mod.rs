@@ -13,6 +13,7 @@ mod form;
 mod gauges;
 mod guards;
 mod input;
+mod internals;
 pub(crate) mod select;
 pub(crate) mod submission;
 pub(crate) mod text_fields;
@@ -30,7 +31,7 @@ pub(crate) use self::input::INPUT;
 pub(crate) use self::select::{DATA_LIST, OPTION, SELECT, construct_option};
 pub(crate) use self::text_fields::{TEXT_AREA, TEXT_FIELD};
 pub(crate) use self::toggling::TOGGLE_EVENT;
-use crate::realm::api::Api;
+use crate::realm::api::{Api, Script};
 
 pub(crate) static FORMS: Api = Api {
     interfaces: &[
@@ -40,9 +41,16 @@ pub(crate) static FORMS: Api = Api {
         &constraints::VALIDITY_STATE,
         &entry_list::FORM_DATA_EVENT,
         &input::FILE_LIST,
+        &internals::ELEMENT_INTERNALS,
         &submission::SUBMIT_EVENT,
         &TOGGLE_EVENT,
     ],
-    host: &[entry_list::ENTRY_LIST_HOST],
+    partials: &[("HTMLElement", internals::HTML_ELEMENT_MEMBERS)],
+    scripts: &[Script {
+        text: include_str!("internals.js"),
+        globals: "CustomStateSet",
+        internal: "customStateSet entriesOf",
+    }],
+    host: &[entry_list::ENTRY_LIST_HOST, internals::INTERNALS_HOST],
     ..Api::NONE
 };

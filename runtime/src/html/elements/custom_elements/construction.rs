@@ -54,6 +54,9 @@ fn create_custom_element(dom: &mut Dom, definition: &Definition) -> NodeId {
         dom.set_is_value(node, definition.name.clone());
     }
     dom.set_custom_state(node, CustomState::Custom(definition.id));
+    if definition.makes_controls() {
+        dom.set_custom_control(node, true);
+    }
     node
 }
 
@@ -78,6 +81,9 @@ pub(super) fn upgrade(scope: &mut Scope, node: NodeId, definition: &Definition) 
     }
     let id = definition.id;
     scope.dom_mut().set_custom_state(node, CustomState::Precustomized(id));
+    if definition.makes_controls() {
+        scope.dom_mut().set_custom_control(node, true);
+    }
     let attributes = scope.dom().element(node).map(|element| element.attributes.clone());
     for Attribute { name, value } in attributes.unwrap_or_default() {
         let reaction = Reaction::AttributeChanged { name, old_value: None, new_value: Some(value) };
@@ -105,9 +111,15 @@ pub(super) fn upgrade(scope: &mut Scope, node: NodeId, definition: &Definition) 
     definition.construction_stack.borrow_mut().pop();
     if outcome.is_none() {
         clear_reactions(scope, node);
+        if definition.makes_controls() {
+            scope.dom_mut().set_custom_control(node, false);
+        }
         return scope.dom_mut().set_custom_state(node, CustomState::Failed);
     }
     scope.dom_mut().set_custom_state(node, CustomState::Custom(id));
+    if definition.makes_controls() {
+        scope.mutate(|dom| dom.refresh_custom_control(node));
+    }
 }
 
 /// Takes a new element with no attributes, and gives the one to use: itself, unless it has the name

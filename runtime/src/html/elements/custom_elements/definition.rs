@@ -40,6 +40,10 @@ impl Definition {
     pub(crate) fn is_autonomous(&self) -> bool {
         self.name == self.local_name
     }
+
+    pub(super) fn makes_controls(&self) -> bool {
+        self.class.is_form_associated && self.is_autonomous()
+    }
 }
 
 /// What `define` reads from a constructor and its prototype, once and for all.

@@ -145,6 +145,13 @@ pub(crate) fn enqueue_reaction(
         Reaction::Upgrade => return enqueue(scope, element, Queued::Upgrade(definition)),
         Reaction::Connected => ("connectedCallback", Vec::new()),
         Reaction::Disconnected => ("disconnectedCallback", Vec::new()),
+        Reaction::FormAssociated(form) => {
+            ("formAssociatedCallback", vec![form.to_js(scope).unwrap_or_default()])
+        }
+        Reaction::FormDisabled(is_disabled) => {
+            ("formDisabledCallback", vec![(*is_disabled).into()])
+        }
+        Reaction::FormReset => ("formResetCallback", Vec::new()),
         Reaction::Adopted { old_document, new_document } => {
             let documents = [old_document, new_document].map(|&node| scope.wrap(node).into());
             ("adoptedCallback", documents.into())
