@@ -27,8 +27,6 @@ fn ignored_markup_gives_one_notice() {
     for (markup, words) in [
         ("<iframe></iframe>", "iframe"),
         ("<object></object>", "object"),
-        ("<img srcset='a.png 2x'>", "srcset"),
-        ("<picture><source srcset=a.png></picture>", "srcset"),
         ("<p contenteditable></p>", "contenteditable"),
         ("<p popover></p>", "popover"),
         ("<p draggable=true></p>", "drag and drop"),
@@ -45,7 +43,6 @@ fn ignored_markup_gives_one_notice() {
 #[test]
 fn markup_that_script_makes_gives_a_notice_too() {
     for (code, words) in [
-        ("new Image().srcset = 'a.png'", "srcset"),
         ("p.contentEditable = true", "contenteditable"),
         ("p.innerHTML = '<b><iframe></iframe></b>'", "iframe"),
         ("p.attachShadow({ mode: 'open' }).innerHTML = '<audio></audio>'", "audio or video"),

@@ -72,7 +72,6 @@ fn what_we_cannot_honour_is_refused_by_name() {
     for (code, complaint) in [
         ("net.connect({ port: 1, host: '127.0.0.1', localPort: 2 })", "`localPort`"),
         ("net.createServer({ keepAlive: true })", "`keepAlive`"),
-        ("new net.Socket().on('readable', () => {})", "`readable`"),
         ("require('util').inspect({}, { getters: true })", "`getters: true`"),
         ("process.env.TZ = 'Asia/Tokyo'", "time zone"),
         ("fs.copyFileSync(__filename, 'b', fs.constants.COPYFILE_FICLONE_FORCE)", "ENOTSUP"),

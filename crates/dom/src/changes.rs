@@ -68,6 +68,7 @@ fn has_effects(element: &Element) -> bool {
             | local_name!("link")
             | local_name!("meta")
             | local_name!("script")
+            | local_name!("source")
             | local_name!("style")
             | local_name!("title")
             | local_name!("details")
@@ -145,7 +146,11 @@ impl Dom {
     }
 
     pub(crate) fn note_effect(&mut self, node: NodeId, effect: fn(NodeId) -> Effect) {
-        if self.element(node).is_some_and(|it| self.is_in_page(node) && has_effects(it)) {
+        // An image loads wherever it is, so its `<picture>` matters outside the page too.
+        let matters = |it: &Element| {
+            it.name.local == local_name!("picture") || (self.is_in_page(node) && has_effects(it))
+        };
+        if self.element(node).is_some_and(matters) {
             self.journal.effects.push(effect(node));
         }
     }

@@ -14,7 +14,6 @@ pub enum Ignored {
     Media,
     Popover,
     Refresh,
-    SourceSet,
     SvgAnimation,
 }
 
@@ -39,7 +38,6 @@ fn ignored_attribute(element: &Element, attribute: &Attribute) -> Option<Ignored
         "draggable" => (Ignored::DragAndDrop, says("true")),
         "http-equiv" => (Ignored::Refresh, element.is(&local_name!("meta")) && says("refresh")),
         "popover" => (Ignored::Popover, true),
-        "srcset" => (Ignored::SourceSet, element.is_one_of("img source") && !says("")),
         "type" => (Ignored::FileInput, element.is(&local_name!("input")) && says("file")),
         _ => return None,
     };
@@ -49,13 +47,7 @@ fn ignored_attribute(element: &Element, attribute: &Attribute) -> Option<Ignored
 impl Dom {
     /// Called when a node enters the page, or an attribute of it changes.
     pub(crate) fn note_ignored(&mut self, node: NodeId) {
-        // An image loads wherever it is.
-        let is_image =
-            |it: &Element| it.is(&local_name!("img")) && self.is_page(self[node].document);
-        let Some(element) = self.element(node).filter(|it| self.is_in_page(node) || is_image(it))
-        else {
-            return;
-        };
+        let Some(element) = self.element(node).filter(|_| self.is_in_page(node)) else { return };
         let attributes = element.attributes.iter().filter_map(|it| ignored_attribute(element, it));
         for found in Vec::from_iter(ignored_tag(element).into_iter().chain(attributes)) {
             if !self.ignored.contains(&found) {

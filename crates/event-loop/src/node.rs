@@ -99,6 +99,8 @@ pub struct NodeLoop {
     is_first_turn: bool,
     /// The sequence number of the last task that the running phase is to run.
     batch_end: Option<u64>,
+    /// The source whose oldest task is to run next, whatever the batch has left.
+    goes_on_with: Option<TaskSource>,
     has_polled: bool,
     poll_may_block: bool,
     /// Whether I/O that is in flight is to stay so for this poll phase.
@@ -119,6 +121,7 @@ impl NodeLoop {
             stage: 0,
             is_first_turn: true,
             batch_end: None,
+            goes_on_with: None,
             has_polled: false,
             poll_may_block: false,
             puts_off_io: false,
@@ -185,10 +188,19 @@ impl NodeLoop {
     }
 
     pub fn is_alive<P: Payloads>(&self, events: &EventLoop<P>) -> bool {
+        // A message does not: its port does, if it is referenced.
+        let holds_loop = |source| {
+            source != TaskSource::PostedMessage && !matches!(Phase::of(source), Timers | Check)
+        };
         !self.referenced.is_empty()
             || self.has_live_handles
             || events.io.len() > 0
-            || events.queues.fronts().any(|it| !matches!(Phase::of(it.0.source), Timers | Check))
+            || events.queues.fronts().any(|it| holds_loop(it.0.source))
+    }
+
+    /// Makes a task that has just been queued part of the running phase, and the next to run.
+    pub fn go_on_with(&mut self, source: TaskSource) {
+        self.goes_on_with = Some(source);
     }
 
     fn prepare<P: Payloads>(&mut self, events: &EventLoop<P>) {
@@ -356,7 +368,7 @@ impl NodeLoop {
         events: &mut EventLoop<P>,
         phase: Phase,
     ) -> Option<P::Task> {
-        let (source, _) = self.front(events, phase)?;
+        let source = self.goes_on_with.take().or_else(|| Some(self.front(events, phase)?.0))?;
         let next = match phase {
             // libuv keeps closing handles on a stack.
             Close => events.queues.pop_newest(source, self.batch_end?),

@@ -46,6 +46,7 @@ mod viewport;
 pub use animations::{AnimationEvent, AnimationKind, CssAnimation, Outlook};
 pub use css::inline_style::InlineStyle;
 pub use css::markers::notice_for_property;
+pub use css::media::{MediaQueryList, Medium, source_size};
 pub use css::references::{Reference, references};
 pub use css::sheet::{Scope, Sheet};
 pub use css::stylo::{computed_property_names, is_css_property, parse_transform};

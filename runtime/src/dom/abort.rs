@@ -13,6 +13,7 @@ use super::dispatch::{Flags, dispatch, new_event};
 use super::event::EVENT;
 use super::event_target::EVENT_TARGET;
 use crate::agent::Scope;
+use crate::html::hooks::Hooks;
 use crate::html::scripting::event_handlers::handler;
 use crate::html::scripting::steps::run_steps;
 use crate::realm::target_state::{TargetWith, WeakTargetWith};
@@ -227,7 +228,8 @@ fn reason_argument(c: &mut Call, index: usize) -> Outcome {
     if c.has(index) {
         return Ok(c.arg(index));
     }
-    c.dom_exception("AbortError", "signal is aborted without reason").into_opaque(c.js)
+    let message = Hooks::of(c).abort_message.unwrap_or("signal is aborted without reason");
+    c.dom_exception("AbortError", message).into_opaque(c.js)
 }
 
 /// <https://dom.spec.whatwg.org/#dom-abortsignal-timeout>

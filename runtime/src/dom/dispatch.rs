@@ -10,6 +10,7 @@ use super::event_target::remove_listener;
 use crate::agent::Scope;
 use crate::agent::trace::{Name, Span};
 use crate::html::forms::activation::{activation_target, after_activation, before_activation};
+use crate::html::hooks::Hooks;
 use crate::html::scripting::event_handlers::call_handler;
 use crate::outside::watch::Kind;
 use crate::realm::listeners::{Listener, ListenerCallback};
@@ -113,6 +114,9 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
         .then(|| node_of(&event.borrow().data().field("relatedTarget")))
         .flatten();
     let Some(node) = node_of(&target.clone().into()) else {
+        if let Some(dispatch) = Hooks::of(scope).dispatch {
+            return dispatch(scope, event, target);
+        }
         let related = related.map(|it| scope.dom().retarget(it, None));
         let related = related.map(|it| scope.wrap(it));
         return dispatch_along(

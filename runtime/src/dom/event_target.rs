@@ -79,7 +79,7 @@ impl AbortAlgorithm for RemoveListener {
 }
 
 /// <https://dom.spec.whatwg.org/#remove-an-event-listener>
-pub(super) fn remove_listener(scope: &mut Scope, target: &JsObject<Target>, listener: &Listener) {
+pub(crate) fn remove_listener(scope: &mut Scope, target: &JsObject<Target>, listener: &Listener) {
     target.borrow_mut().data_mut().listeners.remove(listener);
     listeners_changed(scope, target);
 }

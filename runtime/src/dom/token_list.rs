@@ -62,6 +62,7 @@ const MEMBERS: &[Member] = &[
             (found, found.into())
         })
     }),
+    method("supports", 1, supports),
     method("toString", 0, value),
 ];
 
@@ -102,6 +103,26 @@ fn value(c: &mut Call) -> Outcome {
     let list = c.legacy::<TokenList>()?;
     let value = c.dom().attribute(list.element, list.attribute).unwrap_or_default().to_owned();
     c.ret(value)
+}
+
+/// The answers are Chromium's.
+///
+/// <https://dom.spec.whatwg.org/#dom-domtokenlist-supports>
+fn supports(c: &mut Call) -> Outcome {
+    let (list, token) = (c.legacy::<TokenList>()?, c.string(0)?);
+    let is_link = c.dom().is_one_of(list.element, "link");
+    let supported = match list.attribute {
+        "blocking" => "render",
+        "rel" if is_link => {
+            "alternate apple-touch-icon apple-touch-icon-precomposed canonical dns-prefetch icon \
+             manifest modulepreload next preconnect prefetch preload prerender stylesheet"
+        }
+        "rel" => "noopener noreferrer opener",
+        // No iframe is loaded.
+        "sandbox" => "",
+        _ => return Err(c.error("DOMTokenList has no supported tokens.")),
+    };
+    c.ret(supported.split_ascii_whitespace().any(|it| it.eq_ignore_ascii_case(&token)))
 }
 
 fn valid_tokens(c: &mut Call, most: usize) -> JsResult<Vec<String>> {

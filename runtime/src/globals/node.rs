@@ -16,6 +16,7 @@ use crate::agent::driver::Engine;
 use crate::agent::global::Ending;
 use crate::agent::{AgentSettings, Global, RealmSettings, Scope, ScriptHost, Turn, Wait};
 use crate::apis::node::modules::{find_node_module, import_in_node, resolve_in_node};
+use crate::apis::node::ports::waking::go_on_with_ports;
 use crate::apis::node::process::{
     Node, end_process, enter_phase, leave_phase, process_ticks_and_rejections, raise_in_node,
     run_node_task, start_main_script,
@@ -110,6 +111,7 @@ impl Global for Process {
         if start_main_script(scope, node) {
             return Turn::Task;
         }
+        go_on_with_ports(scope, node);
         match node.next_step(&scope.agent) {
             NodeStep::Run(task) => {
                 run_node_task(scope, node, task);

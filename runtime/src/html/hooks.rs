@@ -6,11 +6,13 @@ use jsloop_dom::NodeId;
 use jsloop_render::AnimationEvent;
 
 use crate::agent::Scope;
+use crate::dom::event::Event;
 use crate::outside::links::Uncaught;
 use crate::realm::webidl::{Interface, Outcome, type_error};
 use crate::realm::wrappers::Target;
 
 pub(crate) type Convert = fn(&mut Scope, &[JsValue]) -> Outcome;
+pub(crate) type Dispatch = fn(&mut Scope, &JsObject<Event>, JsObject) -> bool;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Hooks {
@@ -27,6 +29,10 @@ pub(crate) struct Hooks {
     pub(crate) submitted_pairs: Option<Convert>,
     /// Told of a target that has just gained or lost a listener.
     pub(crate) listeners_changed: Option<fn(&mut Scope, &JsObject<Target>)>,
+    /// Takes the place of the DOM's dispatch, for a target that is no node.
+    pub(crate) dispatch: Option<Dispatch>,
+    /// That of an abort that is given no reason, if it is not Chromium's.
+    pub(crate) abort_message: Option<&'static str>,
     /// Takes an error that no listener has handled, which is otherwise printed.
     pub(crate) unhandled_error: Option<fn(&Scope, Uncaught)>,
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use jsloop_event_loop::IoId;
 use url::Url;
 
+use super::preloads::consume_preload;
 use super::urls::resolve_url;
 use crate::agent::Scope;
 use crate::agent::io::{ROUND_TRIP, await_io, complete_io, start_io, take_continuation};
@@ -74,6 +75,10 @@ pub(crate) fn start_fetch(
     let request = match request {
         Ok(request) => prepared(scope, request),
         Err(cause) => return land(scope, Name::Load("an invalid URL".into()), Err(cause), then),
+    };
+    let then = match consume_preload(scope, &request, then) {
+        Ok(id) => return id,
+        Err(then) => then,
     };
     let name = Name::Load(request.url.to_string());
     let access = scope.realm.access.clone();

@@ -36,6 +36,11 @@ pub(crate) struct Listener {
     pub(crate) capture: bool,
     pub(crate) once: bool,
     pub(crate) passive: bool,
+    /// Under Node, whether it is given a message's data in place of its event.
+    pub(crate) takes_value: bool,
+    /// Under Node, whether it is called even after `stopImmediatePropagation`.
+    #[unsafe_ignore_trace]
+    pub(crate) resists_stopping: Cell<bool>,
     /// A dispatch works on a copy of the list, and must skip those removed meanwhile.
     #[unsafe_ignore_trace]
     pub(crate) removed: Cell<bool>,
@@ -51,6 +56,8 @@ impl Listener {
             capture: false,
             once: false,
             passive: false,
+            takes_value: false,
+            resists_stopping: Cell::new(false),
             removed: Cell::new(false),
             origin: RefCell::new(origin),
         }

@@ -1,9 +1,10 @@
 //! CSS apart from any tree: reading it, and rewriting it into what Stylo and Blitz can apply.
 
 pub(crate) mod cascade;
+pub(crate) mod imports;
 pub(crate) mod inline_style;
 pub(crate) mod markers;
-pub(crate) mod media_features;
+pub(crate) mod media;
 pub(crate) mod mentioned;
 pub(crate) mod references;
 pub(crate) mod rewriting;

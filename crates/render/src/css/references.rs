@@ -2,6 +2,7 @@
 
 use cssparser::{Parser, Token};
 
+use super::imports::Import;
 use super::syntax::{contents, first_url};
 
 /// Blocks that are nested deeper are passed over.
@@ -16,7 +17,8 @@ pub enum Reference {
 }
 
 pub fn references(css: &str) -> Vec<Reference> {
-    let mut found = Vec::new();
+    let imports = Import::all_in(css).into_iter();
+    let mut found = imports.map(|it| Reference::Import(it.address)).collect();
     collect(css, 0, &mut found);
     found
 }
@@ -34,7 +36,6 @@ fn collect(css: &str, level: usize, found: &mut Vec<Reference>) {
                 None
             }
             Token::UnquotedUrl(address) => Some(address.to_string()),
-            Token::QuotedString(address) if at_rule == "import" => Some(address.to_string()),
             Token::Function(name) if name.eq_ignore_ascii_case("url") => {
                 first_url(contents(&mut parser), true)
             }
@@ -51,8 +52,7 @@ fn collect(css: &str, level: usize, found: &mut Vec<Reference>) {
             }
             _ => None,
         };
-        let is_import = level == 0 && at_rule == "import";
-        found.extend(address.map(if is_import { Reference::Import } else { Reference::Image }));
+        found.extend(address.filter(|_| at_rule != "import").map(Reference::Image));
     }
 }
 

@@ -6,10 +6,12 @@
 use cssparser::{Parser, Token};
 use jsloop_dom::STATES;
 
+use super::imports::Import;
+use super::markers;
+use super::media::MediaQueryList;
 use super::sheet::Scope;
 use super::stand_ins::with_stand_ins;
 use super::syntax::{Item, contents, items};
-use super::{markers, media_features};
 
 /// The shadow root of an element's tree.
 pub(crate) const SCOPE: &str = "jsloop-scope";
@@ -32,7 +34,19 @@ fn is_plain_appearance(declaration: &str) -> bool {
 }
 
 fn is_group(prelude: &str) -> bool {
-    ["@layer", "@media", "@scope", "@supports"].iter().any(|it| prelude.starts_with(it))
+    ["@layer", "@media", "@scope", "@supports"].iter().any(|it| after(it, prelude).is_some())
+}
+
+fn after<'a>(keyword: &str, prelude: &'a str) -> Option<&'a str> {
+    let (start, rest) = prelude.split_at_checked(keyword.len())?;
+    start.eq_ignore_ascii_case(keyword).then_some(rest)
+}
+
+fn group_for_blitz(prelude: &str, rules: &str) -> String {
+    match after("@media", prelude) {
+        Some(media) => format!("@media {}{{{rules}}}", MediaQueryList::parse(media).for_stylo()),
+        None => format!("{prelude}{{{rules}}}"),
+    }
 }
 
 /// The same rules, with the marker in the place of each declaration.
@@ -42,7 +56,7 @@ fn only_marked(css: &str, marker: &str, scope: Scope, level: usize) -> String {
         let inner = || only_marked(block, marker, scope, level + 1);
         match item.prelude {
             _ if level >= DEEPEST_LEVEL => String::new(),
-            prelude if is_group(prelude) => format!("{prelude}{{{}}}", inner()),
+            prelude if is_group(prelude) => group_for_blitz(prelude, &inner()),
             prelude if markers::for_at_rule(prelude).is_some() => inner(),
             prelude if prelude.starts_with('@') => String::new(),
             prelude => format!("{}{{{}}}", rewrite_selectors(prelude, scope, level), inner()),
@@ -54,11 +68,7 @@ fn only_marked(css: &str, marker: &str, scope: Scope, level: usize) -> String {
 fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
     let rewrite = |item: Item| match item.block.filter(|_| level < DEEPEST_LEVEL) {
         Some(block) if is_group(item.prelude) => {
-            let prelude = match item.prelude.starts_with("@media") {
-                true => &media_features::for_stylo(item.prelude),
-                false => item.prelude,
-            };
-            format!("{prelude}{{{}}}", rewrite_rules(block, scope, level + 1))
+            group_for_blitz(item.prelude, &rewrite_rules(block, scope, level + 1))
         }
         Some(block) if !item.prelude.starts_with(['@', '-']) => {
             let rule = |selectors: &str, block: &str| {
@@ -74,7 +84,10 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
         },
         None if is_plain_appearance(item.prelude) => "--jsloop-plain:none;".into(),
         None if item.block.is_some() => item.whole.to_owned(),
-        None => markers::for_declaration(item.prelude) + &with_stand_ins(item.whole),
+        None => match Import::parse(item.prelude) {
+            Some(import) => import.for_blitz(scope),
+            None => markers::for_declaration(item.prelude) + &with_stand_ins(item.whole),
+        },
     };
     items(css).into_iter().map(rewrite).collect::<Vec<_>>().join("\n")
 }
@@ -84,7 +97,6 @@ fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
         Scope::Everything => (String::new(), None),
         Scope::Document => (format!(":where(:not([{SCOPE}]))"), None),
         Scope::Shadow(root) => {
-            let root = root.number();
             (format!(":where([{SCOPE}='{root}'])"), Some(format!(":where([{HOST}='{root}'])")))
         }
     };
@@ -159,7 +171,7 @@ mod tests {
         let rewritten = for_blitz(css, Scope::Document)
             .replace(":where(:not([jsloop-scope]))", "§")
             .replace('\n', "");
-        let expected = "@media print {a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes k { to { top: 0 } }";
+        let expected = "@media print{a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes k { to { top: 0 } }";
         assert_eq!(rewritten, expected);
     }
 }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use jsloop_dom::NodeId;
 use url::Url;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,7 +9,6 @@ pub struct Sheet {
     pub text: Rc<str>,
     /// What the sheet's own URLs are relative to.
     pub base: Url,
-    pub media: Option<String>,
     pub scope: Scope,
 }
 
@@ -20,5 +18,6 @@ pub enum Scope {
     /// There are no shadow trees.
     Everything,
     Document,
-    Shadow(NodeId),
+    /// With the number of its root.
+    Shadow(u64),
 }

@@ -3,18 +3,16 @@
 use std::sync::{LazyLock, Once};
 
 use style::context::QuirksMode;
-use style::device::Device;
-use style::media_queries::MediaList;
-use style::parser::ParserContext;
+use style::parser::{Parse, ParserContext};
 use style::properties::PropertyId;
 use style::properties::longhands::transform;
-use style::stylesheets::{CssRuleType, CustomMediaEvaluator, Origin, UrlExtraData};
+use style::stylesheets::supports_rule::parse_condition_or_declaration;
+use style::stylesheets::{CssRuleType, Origin, UrlExtraData};
+use style::values::specified::Length;
 use style_traits::{ParsingMode, ToCss};
 use stylo_static_prefs::set_pref;
 use url::Url;
 use vello_cpu::kurbo::Affine;
-
-use super::media_features;
 
 /// Specified values keep their URLs as written, so any base will do.
 pub(super) static NO_BASE: LazyLock<UrlExtraData> =
@@ -87,12 +85,21 @@ pub(crate) fn parse_2d_transform(text: &str) -> Option<Affine> {
     }
 }
 
-pub(crate) fn match_media(query: &str, device: &Device) -> (String, bool) {
-    let parse =
-        |text: &str| MediaList::parse(&mut parser_context(), &mut cssparser::Parser::new(text));
-    let known = parse(&media_features::for_stylo(query));
-    (
-        parse(query).to_css_string(),
-        known.evaluate(device, QuirksMode::NoQuirks, &mut CustomMediaEvaluator::none()),
-    )
+fn parse_length(text: &str) -> Option<Length> {
+    cssparser::Parser::new(text).parse_entirely(|it| Length::parse(&parser_context(), it)).ok()
+}
+
+pub(super) fn serialize_length(text: &str) -> Option<String> {
+    Some(parse_length(text)?.to_css_string())
+}
+
+/// In CSS pixels.
+pub(super) fn absolute_length(text: &str) -> Option<f32> {
+    parse_length(text)?.to_computed_pixel_length_without_context().ok()
+}
+
+/// Takes a condition of `@supports`, or a declaration.
+pub(super) fn supports(condition: &str) -> bool {
+    let parsed = cssparser::Parser::new(condition).parse_entirely(parse_condition_or_declaration);
+    parsed.is_ok_and(|it| it.eval(&parser_context()))
 }

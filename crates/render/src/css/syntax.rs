@@ -43,6 +43,55 @@ pub(super) fn items(css: &str) -> Vec<Item<'_>> {
     items
 }
 
+/// A token, or a whole block or function.
+pub(super) struct Component<'a> {
+    pub(super) token: Token<'a>,
+    /// In bytes.
+    pub(super) start: usize,
+    pub(super) whole: &'a str,
+    /// Of a block or a function.
+    pub(super) contents: &'a str,
+    pub(super) follows_space: bool,
+}
+
+impl Component<'_> {
+    /// In lower case.
+    pub(super) fn keyword(&self) -> Option<String> {
+        let Token::Ident(name) = &self.token else { return None };
+        Some(name.to_ascii_lowercase())
+    }
+
+    pub(super) fn is(&self, keyword: &str) -> bool {
+        matches!(&self.token, Token::Ident(name) if name.eq_ignore_ascii_case(keyword))
+    }
+}
+
+/// White space and comments are left out.
+pub(super) fn components(css: &str) -> Vec<Component<'_>> {
+    let (mut parser, mut found, mut follows_space) = (Parser::new(css), Vec::new(), false);
+    loop {
+        let position = parser.position();
+        let Ok(token) = parser.next_including_whitespace_and_comments().cloned() else {
+            return found;
+        };
+        let contents = match token {
+            Token::WhiteSpace(_) => {
+                follows_space = true;
+                continue;
+            }
+            Token::Comment(_) => continue,
+            Token::CurlyBracketBlock
+            | Token::Function(_)
+            | Token::ParenthesisBlock
+            | Token::SquareBracketBlock => contents(&mut parser),
+            _ => "",
+        };
+        let (start, whole) = (position.byte_index(), parser.slice_from(position));
+        found.push(Component { token, start, whole, contents, follows_space });
+        follows_space = false;
+    }
+}
+
 /// The text of each top-level rule.
 pub fn split_rules(css: &str) -> Vec<&str> {
     items(css).into_iter().map(|item| item.whole).collect()

@@ -11,6 +11,7 @@ use anyrender::ImageRenderer;
 use anyrender_svg::usvg::{ImageKind, Options};
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use blitz_dom::node::{ImageData, RasterImageData, SvgImageData};
+use image::{ImageBuffer, Rgba, imageops};
 use vello_cpu::kurbo::Affine;
 
 use self::pixels::Pixels;
@@ -22,6 +23,8 @@ pub(crate) const LARGEST_SIDE: u32 = 16_384;
 
 /// An SVG that another one shows at a size of its own is drawn with its longer side at least this.
 const SHARP_SIDE: f64 = 512.0;
+
+const MOST_RESAMPLED_PIXELS: f64 = 4096.0 * 4096.0;
 
 #[derive(Clone)]
 pub struct Image(pub(crate) ImageData, Rc<OtherForms>);
@@ -67,6 +70,22 @@ impl Image {
     /// Takes straight alpha.
     pub(crate) fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Self {
         Self(ImageData::Raster(RasterImageData::new(width, height, Arc::new(rgba))), Rc::default())
+    }
+
+    /// With one pixel to a CSS pixel, for an image that has `density` of them. `None` for an SVG, and
+    /// if the result would be huge.
+    pub fn at_density(&self, density: f64) -> Option<Self> {
+        let ImageData::Raster(raster) = &self.0 else { return None };
+        let [width, height] =
+            [raster.width, raster.height].map(|side| (f64::from(side) / density).round().max(1.0));
+        if width.max(height) > f64::from(LARGEST_SIDE) || width * height > MOST_RESAMPLED_PIXELS {
+            return None;
+        }
+        let (width, height) = (width as u32, height as u32);
+        let original =
+            ImageBuffer::<Rgba<u8>, _>::from_raw(raster.width, raster.height, raster.data.data())?;
+        let resampled = imageops::resize(&original, width, height, imageops::FilterType::Triangle);
+        Some(Self::from_rgba(width, height, resampled.into_raw()))
     }
 
     /// In the form that a canvas draws from.

@@ -11,8 +11,8 @@ use blitz_dom::util::ImageType;
 use blitz_traits::net::{NetHandler, NetProvider, Request};
 use url::Url;
 
+use crate::css::imports::without_scope;
 use crate::css::rewriting::for_blitz;
-use crate::css::sheet::Scope;
 use crate::css::syntax::mentions;
 use crate::images::animated::is_animated_image;
 use crate::images::{GZIP, Image};
@@ -45,9 +45,10 @@ impl NetProvider for Resources {
     /// Blitz lets an SVG open local files, and does not say what it wants the bytes for. So it gets
     /// nothing that could be read as SVG, nor as CSS unless the host has found it to be a sheet.
     fn fetch(&self, _: usize, Request { url, .. }: Request, handler: Box<dyn NetHandler>) {
+        let (url, scope) = without_scope(&url);
         match self.read(&url) {
             Some(Resource::Sheet(text)) => {
-                let css = format!("/**/{}", for_blitz(&text, Scope::Everything));
+                let css = format!("/**/{}", for_blitz(&text, scope));
                 handler.bytes(url.into(), css.into());
             }
             Some(Resource::Bytes(bytes)) if is_binary(&bytes) => {

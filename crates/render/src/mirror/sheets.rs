@@ -6,7 +6,6 @@
 use blitz_dom::{BaseDocument, NodeId, QualName, local_name, ns};
 use style::stylesheets::Origin;
 
-use crate::css::media_features;
 use crate::css::rewriting::for_blitz;
 use crate::css::sheet::Sheet;
 
@@ -32,14 +31,7 @@ impl Holders {
             if held.as_ref() == sheet {
                 continue;
             }
-            let css = match sheet {
-                Some(Sheet { text, media: Some(media), scope, .. }) => {
-                    let media = media_features::for_stylo(media);
-                    format!("@media {media}{{{}}}", for_blitz(text, *scope))
-                }
-                Some(Sheet { text, scope, .. }) => for_blitz(text, *scope),
-                None => String::new(),
-            };
+            let css = sheet.map(|it| for_blitz(&it.text, it.scope)).unwrap_or_default();
             blitz.set_base_url(sheet.map_or(&document_base, |sheet| &sheet.base).as_str());
             blitz.add_stylesheet_for_node(blitz.make_stylesheet(css, Origin::Author), *holder);
             *held = sheet.cloned();

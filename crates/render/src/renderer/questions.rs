@@ -7,7 +7,6 @@ use vello_cpu::kurbo::{Point, Size, Vec2};
 
 use super::Renderer;
 use crate::css::markers;
-use crate::css::stylo::match_media;
 use crate::css::unsupported::Notice;
 use crate::layout::geometry::{BoxMetrics, box_metrics};
 use crate::layout::resolved_values::resolved_value;
@@ -65,12 +64,6 @@ impl Renderer {
             Some(vec![markers::lost_rules(&style)?])
         });
         self.ask(|cache| resolved_value(&cache.mirror, element, pseudo, property))
-            .unwrap_or_default()
-    }
-
-    /// Returns the query as CSS writes it, and whether it matches.
-    pub fn match_media(&mut self, query: &str) -> (String, bool) {
-        self.ask(|cache| Some(match_media(query, cache.mirror.blitz.stylist_device())))
             .unwrap_or_default()
     }
 

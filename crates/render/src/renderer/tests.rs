@@ -38,12 +38,8 @@ fn renderer(scale: f64, sheets: &[&str]) -> Renderer {
 
 fn set_sheets(renderer: &mut Renderer, sheets: &[&str]) {
     let base = Url::parse("file:///page.html").unwrap();
-    let sheet = |text: &&str| Sheet {
-        text: (*text).into(),
-        base: base.clone(),
-        media: None,
-        scope: Scope::Everything,
-    };
+    let sheet =
+        |text: &&str| Sheet { text: (*text).into(), base: base.clone(), scope: Scope::Everything };
     renderer.set_sheets(base.clone(), sheets.iter().map(sheet).collect());
 }
 

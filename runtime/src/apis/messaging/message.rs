@@ -45,7 +45,7 @@ impl Message {
     /// Returns the data, and any array of ports. `None` says that an exception has been reported.
     ///
     /// <https://html.spec.whatwg.org/multipage/structured-data.html#structureddeserializewithtransfer>
-    pub(super) fn deserialize(self, scope: &mut Scope) -> Option<(JsValue, Option<JsValue>)> {
+    pub(crate) fn deserialize(self, scope: &mut Scope) -> Option<(JsValue, Option<JsValue>)> {
         if self.records.is_undefined() && self.ports.is_empty() {
             return Some((self.root, None));
         }

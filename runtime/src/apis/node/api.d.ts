@@ -60,6 +60,12 @@ interface NodeHost {
   callSystem(call: string, args: unknown[]): Outcome;
   startSystemCall(call: string, args: unknown[], callback: (outcome: Outcome) => void): void;
 
+  /** Null unless it is an event target. */
+  listenersOf(target: unknown, type: string): object[] | null;
+  /** Has this listener for `abort` called even after `stopImmediatePropagation`. */
+  resistStopping(signal: AbortSignal, listener: AnyFunction): void;
+  receiveMessageOnPort(port: unknown): { message: unknown } | undefined;
+
   ipVersion(text: string): number;
   lookUp(host: string, family: number, callback: (outcome: Outcome<string>) => void): void;
   listenOn(ip: string, port: number, backlog: number): Outcome<SocketFacts>;
@@ -82,6 +88,7 @@ interface Emitter {
   once(type: string | symbol, listener: AnyFunction): this;
   prependOnceListener(type: string | symbol, listener: AnyFunction): this;
   off(type: string | symbol, listener: AnyFunction): this;
+  removeAllListeners(...type: (string | symbol)[]): this;
   emit(type: string | symbol, ...args: unknown[]): boolean;
   listenerCount(type: string | symbol): number;
 }
@@ -91,7 +98,7 @@ interface NodeErrors {
   wrongType(name: string, type: string, value: unknown): Error;
   wrongValue(name: string, value: unknown, reason?: string): Error;
   outOfRange(name: string, range: string, value: unknown): Error;
-  aborted(signal: AbortSignal): Error;
+  aborted(signal?: AbortSignal): Error;
   unsupported(what: string): Error;
   ofFile(failure: Failure, syscall: string, ...paths: string[]): Error;
   requireType(name: string, type: string, value: unknown): void;
@@ -106,8 +113,11 @@ interface NodeInternal {
   process: any;
   formatForNode(...args: unknown[]): string;
   inspectForNode(value: unknown, options?: object): string;
-  /** `events.on`, which a script may replace on the module. */
-  iterateEvents(emitter: Emitter, type: string, options: object): AsyncIterable<any[]>;
+  /** Returns a function that takes the listener off. */
+  listenForAbort(signal: AbortSignal, listener: AnyFunction, options?: { once: boolean }): () => void;
+  NodeSocket: any;
+  SocketReader: any;
+  SocketWriter: any;
   /** The static functions of `Buffer`, which a script may replace on the class. */
   nodeBuffers: Record<'alloc' | 'concat' | 'from', AnyFunction>;
   nodeEncodings: {
@@ -123,6 +133,10 @@ interface NodeInternal {
   nodeFsEntries: { Dirent: any; Stats: any; statsOf(facts: any): any };
   nodeFsFunctions: Record<string, (form: FileForm, ...args: any[]) => SystemCalls>;
   nodeNet: object;
+  nodeHandles: Record<string, any> & {
+    Handle: new () => Emitter & Record<symbol, any>;
+    lookUp(host: string, then: (error: Error | null, ip?: string) => void, family?: number): void;
+  };
   nodePath: Record<string, AnyFunction>;
   nodeTimers: Record<string, any>;
   nodeUtil: object;

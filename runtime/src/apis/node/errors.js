@@ -74,7 +74,7 @@
     },
 
     aborted(signal) {
-      const error = new Error('The operation was aborted', { cause: signal.reason });
+      const error = new Error('The operation was aborted', signal && { cause: signal.reason });
       return Object.assign(error, { code: 'ABORT_ERR', name: 'AbortError' });
     },
 

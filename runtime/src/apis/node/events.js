@@ -195,9 +195,11 @@
     const all = wanted.filter(
       ([target, type]) => target && (target.on || type !== 'error' || wanted[0][1] === 'error'),
     );
-    all.forEach(([target, type, listener]) =>
-      target.on ? target.on(type, listener) : target.addEventListener(type, listener),
-    );
+    for (const [target, type, listener] of all) {
+      if (target.on) target.on(type, listener);
+      else target.addEventListener(type, listener);
+      if (type === 'abort') api.resistStopping(target, listener);
+    }
     return () =>
       all.forEach(([target, type, listener]) =>
         target.on ? target.removeListener(type, listener) : target.removeEventListener(type, listener),
@@ -283,9 +285,34 @@
     };
   }
 
-  const getEventListeners = (/** @type {any} */ emitter, /** @type {Type} */ type) => emitter.listeners(type);
+  /** @type {NodeInternal['listenForAbort']} */
+  function listenForAbort(signal, listener, options = { once: true }) {
+    signal.addEventListener('abort', listener, options);
+    api.resistStopping(signal, listener);
+    return () => signal.removeEventListener('abort', listener);
+  }
+
+  /** @param {AbortSignal} signal @param {AnyFunction} listener */
+  function addAbortListener(signal, listener) {
+    if (signal === undefined) throw api.nodeErrors.wrongType('signal', 'an instance of AbortSignal', signal);
+    api.nodeErrors.requireSignal('signal', signal);
+    api.nodeErrors.requireFunction('listener', listener);
+    if (signal.aborted) api.queueMicrotask(() => listener());
+    const stopListening = signal.aborted ? undefined : listenForAbort(signal, listener);
+    return { [Symbol.dispose]: () => stopListening?.() };
+  }
+
+  /** @param {any} emitter @param {Type} type */
+  function getEventListeners(emitter, type) {
+    if (typeof emitter?.listeners === 'function') return emitter.listeners(type);
+    const listeners = api.listenersOf(emitter, String(type));
+    if (!listeners) throw api.nodeErrors.wrongType('emitter', 'an instance of EventEmitter or EventTarget', emitter);
+    return listeners;
+  }
+
   const members = {
     EventEmitter,
+    addAbortListener,
     captureRejections: false,
     captureRejectionSymbol,
     defaultMaxListeners: 10,
@@ -303,5 +330,5 @@
       defaultLimit = checkedLimit('defaultMaxListeners', most);
     },
   });
-  return { iterateEvents: on, nodeEvents: EventEmitter };
+  return { listenForAbort, nodeEvents: EventEmitter };
 };

@@ -1,5 +1,6 @@
 //! What Node has and browsers lack: its process, its timers and its modules.
 
+mod event_target;
 pub(crate) mod files;
 pub(crate) mod host_api;
 pub(crate) mod modules;
@@ -14,14 +15,16 @@ use jsloop_engine::Key;
 use self::process::divert_console;
 use super::console::Dialect;
 use crate::agent::Scope;
+use crate::html::hooks::Hooks;
 use crate::html::scripting::callbacks::MICROTASKS;
 use crate::realm::api::{Api, Script};
 use crate::realm::globals::replace;
 use crate::realm::scripts::{call_export, export};
-use crate::realm::webidl::{Call, Member, Outcome, attribute, define};
+use crate::realm::webidl::{Call, Member, Outcome, attribute, define, static_method};
 
 pub(crate) static API: Api = Api {
     members: &[GLOBALS],
+    partials: &[("AbortSignal", &[static_method("timeout", 1, timeout_signal)])],
     scripts: &[
         Script { text: include_str!("buffer.js"), globals: "Buffer", internal: "nodeBuffers" },
         Script { text: include_str!("encodings.js"), globals: "", internal: "nodeEncodings" },
@@ -29,7 +32,7 @@ pub(crate) static API: Api = Api {
         Script {
             text: include_str!("events.js"),
             globals: "",
-            internal: "iterateEvents nodeEvents",
+            internal: "listenForAbort nodeEvents",
         },
         Script { text: include_str!("fs/arguments.js"), globals: "", internal: "nodeFsArguments" },
         Script { text: include_str!("fs/entries.js"), globals: "", internal: "nodeFsEntries" },
@@ -45,7 +48,11 @@ pub(crate) static API: Api = Api {
             globals: "",
             internal: "runMain loadImport importDynamically",
         },
-        Script { text: include_str!("net.js"), globals: "", internal: "nodeNet" },
+        Script { text: include_str!("net/handles.js"), globals: "", internal: "nodeHandles" },
+        Script { text: include_str!("net/net.js"), globals: "", internal: "nodeNet" },
+        Script { text: include_str!("net/reading.js"), globals: "", internal: "SocketReader" },
+        Script { text: include_str!("net/socket.js"), globals: "", internal: "NodeSocket" },
+        Script { text: include_str!("net/writing.js"), globals: "", internal: "SocketWriter" },
         Script { text: include_str!("path.js"), globals: "", internal: "nodePath" },
         Script {
             text: include_str!("process.js"),
@@ -57,10 +64,21 @@ pub(crate) static API: Api = Api {
             globals: "",
             internal: "resolveImport nodeResolver",
         },
-        Script { text: include_str!("timers.js"), globals: "", internal: "nodeTimers" },
+        Script {
+            text: include_str!("timers.js"),
+            globals: "",
+            internal: "nodeTimers timeoutSignal",
+        },
         Script { text: include_str!("util.js"), globals: "", internal: "nodeUtil" },
     ],
-    host: &[files::HOST, host_api::HOST, modules::HOST, sockets::HOST, MICROTASKS],
+    host: &[
+        event_target::HOST,
+        files::HOST,
+        host_api::HOST,
+        modules::HOST,
+        sockets::HOST,
+        MICROTASKS,
+    ],
     install,
     ..Api::NONE
 };
@@ -78,7 +96,15 @@ fn timer(c: &mut Call) -> Outcome {
     c.same_object(|c| export(c, "nodeTimers")?.to_object(c.js)?.get(Key(c.member), c.js))
 }
 
+/// It takes the place of the web's, being one of Node's timers.
+fn timeout_signal(c: &mut Call) -> Outcome {
+    let delay = c.arg(0);
+    call_export(c, "timeoutSignal", &[delay])
+}
+
 fn install(scope: &mut Scope) {
+    scope.state::<Hooks>().dispatch = Some(event_target::dispatch);
+    scope.state::<Hooks>().abort_message = Some("This operation was aborted");
     define(&scope.window(), Key("global"), scope.window(), Attribute::all());
     scope.realm.slots.insert(Dialect {
         format: |scope, args| {

@@ -30,6 +30,16 @@
       pathToFileURL: posixOnly(pathToFileURL),
     }),
     util: () => api.nodeUtil,
+    worker_threads: () => ({
+      MessageChannel: api.MessageChannel,
+      MessagePort: api.MessagePort,
+      isMainThread: true,
+      parentPort: null,
+      receiveMessageOnPort: api.receiveMessageOnPort,
+      Worker: function Worker() {
+        throw api.nodeErrors.unsupported("Node's worker threads");
+      },
+    }),
   };
   /** @type {Map<string, any>} */
   const builtIns = new Map();

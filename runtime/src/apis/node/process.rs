@@ -31,7 +31,7 @@ pub(crate) struct Node {
     main_text: RefCell<Option<String>>,
     phase: Cell<Option<Span>>,
     /// Whether the running callback has.
-    has_thrown: Cell<bool>,
+    pub(super) has_thrown: Cell<bool>,
     exit_code: Cell<Option<i32>>,
     pub(super) files: OpenFiles,
     pub(super) sockets: RefCell<sockets::Sockets>,

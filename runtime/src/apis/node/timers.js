@@ -170,8 +170,7 @@
       Handle.replace(handle);
       reject(api.nodeErrors.aborted(signal));
     };
-    signal.addEventListener('abort', abort);
-    const stopListening = () => signal.removeEventListener('abort', abort);
+    const stopListening = api.listenForAbort(signal, abort, { once: false });
     const adopted = later(promise, 1);
     promiseThen(adopted, stopListening, stopListening);
     return later(adopted, TICKS_OF_FINALLY);
@@ -192,7 +191,7 @@
       const interval = setInterval(() => wake(void owed++), delay);
       const abort = () => wake(void interval.close());
       if (!ref) interval.unref();
-      signal?.addEventListener('abort', abort);
+      const stopListening = signal && api.listenForAbort(signal, abort);
       try {
         while (!signal?.aborted) {
           // Observable: Node awaits too.
@@ -202,7 +201,7 @@
         throw api.nodeErrors.aborted(signal);
       } finally {
         interval.close();
-        signal?.removeEventListener('abort', abort);
+        stopListening?.();
       }
     },
     scheduler: {
@@ -213,7 +212,18 @@
   Object.defineProperty(setTimeout, Symbol.for('nodejs.util.promisify.custom'), { value: promises.setTimeout });
   Object.defineProperty(setImmediate, Symbol.for('nodejs.util.promisify.custom'), { value: promises.setImmediate });
 
+  /** `AbortSignal.timeout`. @param {number} delay */
+  function timeoutSignal(delay) {
+    api.nodeErrors.requireInteger('delay', delay, 0, 2 ** 32 - 1);
+    const controller = new api.AbortController();
+    const abort = () =>
+      controller.abort(new api.DOMException('The operation was aborted due to timeout', 'TimeoutError'));
+    setTimeout(abort, delay).unref();
+    return controller.signal;
+  }
+
   return {
+    timeoutSignal,
     nodeTimers: {
       setTimeout,
       setInterval,

@@ -30,7 +30,6 @@ fn notice_for(ignored: Ignored) -> &'static str {
         Ignored::Media => "the page has audio or video, which jsloop neither loads nor plays",
         Ignored::Popover => "the page has a popover, which jsloop neither opens nor closes",
         Ignored::Refresh => "the page has a meta refresh, which jsloop does not follow",
-        Ignored::SourceSet => "the page has a srcset, which jsloop ignores: an image shows its src",
         Ignored::SvgAnimation => "the page has an SVG animation element, which jsloop does not run",
     }
 }

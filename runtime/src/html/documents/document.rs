@@ -6,8 +6,7 @@ use boa_engine::JsValue;
 use encoding_rs::Encoding;
 use jsloop_dom::{Dom, DomError, Element, NodeId, local_name};
 use jsloop_engine::Key;
-use rustc_hash::{FxHashMap, FxHashSet};
-use url::Url;
+use rustc_hash::FxHashSet;
 
 use super::cookies::{cookies, set_cookie};
 use super::document_write::{close_document, open_document, write_document};
@@ -15,7 +14,8 @@ use super::loading::Loading;
 use crate::agent::Scope;
 use crate::dom::collections::{Query, html_collection, node_list};
 use crate::html::ONLY_IN_WINDOWS;
-use crate::html::elements::images::{ImageRequests, LoadedImage};
+use crate::html::elements::images::Images;
+use crate::html::elements::link::Links;
 use crate::html::input::focus_fixup::blur_before_removal;
 use crate::html::input::window_focus::has_system_focus;
 use crate::html::navigation::history::History;
@@ -23,7 +23,7 @@ use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::style_sheets::StyleSheets;
 use crate::html::scripting::event_handlers::handler;
 use crate::html::scripting::script_element::Scripts;
-use crate::outside::fetch::{Mode, ReferrerPolicy};
+use crate::outside::fetch::ReferrerPolicy;
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, attribute, getter, method};
 
 /// The state of a window's document. Its rendering, its input and its custom elements are further
@@ -36,9 +36,8 @@ pub(crate) struct Document {
     pub(crate) history: History,
     /// Images and canvases whose pixels script may not read.
     pub(crate) tainted: FxHashSet<NodeId>,
-    pub(crate) images: FxHashMap<NodeId, ImageRequests>,
-    /// <https://html.spec.whatwg.org/multipage/images.html#list-of-available-images>
-    pub(crate) available_images: FxHashMap<(Url, Mode), LoadedImage>,
+    pub(crate) images: Images,
+    pub(crate) links: Links,
 }
 
 impl Document {
@@ -50,8 +49,8 @@ impl Document {
             sheets: StyleSheets::default(),
             history: History::default(),
             tainted: FxHashSet::default(),
-            images: FxHashMap::default(),
-            available_images: FxHashMap::default(),
+            images: Images::default(),
+            links: Links::default(),
         }
     }
 
@@ -61,7 +60,8 @@ impl Document {
 
     pub(crate) fn forget_freed_nodes(&mut self, dom: &Dom) {
         self.tainted.retain(|node| !dom.is_freed(*node));
-        self.images.retain(|node, _| !dom.is_freed(*node));
+        self.images.forget_freed_nodes(dom);
+        self.links.forget_freed_nodes(dom);
         self.sheets.edited.retain(|node, _| !dom.is_freed(*node));
         self.sheets.adopted.retain(|node, _| !dom.is_freed(*node));
     }

@@ -7,14 +7,15 @@ use crate::agent::Scope;
 use crate::html::elements::custom_elements::reactions::{
     enqueue_reaction, with_reactions_to_change,
 };
-use crate::html::elements::images::update_image;
+use crate::html::elements::images::updating::{image_changed, sources_changed};
+use crate::html::elements::link::{link_changed, link_removed};
 use crate::html::forms::toggling::update_details;
 use crate::html::hooks::Hooks;
 use crate::html::input::autofocus::add_autofocus_candidate;
 use crate::html::input::close_requests::update_close_watcher;
 use crate::html::input::focus_fixup::focus_attribute_changed;
 use crate::html::input::selection::schedule_selectionchange;
-use crate::html::rendering::style_sheets::{update_link, update_style};
+use crate::html::rendering::style_sheets::{restyle, update_style};
 use crate::html::rendering::update::Rendering;
 use crate::html::scripting::csp::take_security_policy_from;
 use crate::html::scripting::event_handlers::handler_attribute_changed;
@@ -41,6 +42,9 @@ fn apply_effect(scope: &mut Scope, effect: &Effect) {
         Effect::Connected(node) if scope.dom().has_attribute(*node, "autofocus") => {
             add_autofocus_candidate(scope, *node);
             element_changed(scope, *node, None, false);
+        }
+        Effect::Disconnected(node) if scope.dom().is_one_of(*node, "link") => {
+            link_removed(scope, *node)
         }
         Effect::Connected(node) | Effect::Disconnected(node) => {
             element_changed(scope, *node, None, false)
@@ -78,8 +82,9 @@ fn element_changed(
             resize.into_iter().for_each(|resize| resize(scope, node))
         }
         ("base", _) => Rendering::of(scope).sheets_changed = true,
-        ("style", _) => update_style(scope, node, children_changed),
-        ("link", _) => update_link(scope, node),
+        ("style", None | Some("type")) => update_style(scope, node, children_changed),
+        ("style", _) => restyle(scope),
+        ("link", _) => link_changed(scope, node, attribute),
         ("title", _) => Rendering::of(scope).title_changed = true,
         _ if is_inert => {}
         ("details", None | Some("name" | "open")) if !children_changed => {
@@ -87,9 +92,10 @@ fn element_changed(
         }
         ("a", Some("href")) => focus_attribute_changed(scope, node, "href"),
         ("dialog", None | Some("open")) => update_close_watcher(scope, node),
-        ("img", None | Some("src")) => update_image(scope, node, attribute.is_some()),
+        ("img", _) if attribute != Some("href") => image_changed(scope, node, attribute),
+        ("picture", None) | ("source", Some(_)) => sources_changed(scope, node),
         ("image", None | Some("href")) if !scope.dom().is_one_of(node, "image") => {
-            update_image(scope, node, attribute.is_some())
+            image_changed(scope, node, attribute)
         }
         ("meta", None | Some("content" | "http-equiv" | "name")) => {
             take_security_policy_from(scope, node);

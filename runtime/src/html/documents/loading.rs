@@ -55,6 +55,11 @@ pub(crate) struct Loading {
     delays: u32,
     /// Style sheets that scripts and the first frame wait for.
     pub(crate) blocking_sheets: u32,
+    /// Style sheets that the parser waits for.
+    pub(crate) sheets_in_body: u32,
+    is_parser_paused: bool,
+    /// Scripts and sheets that the first frame waits for, having `blocking="render"`.
+    pub(crate) render_blockers: u32,
     is_firing_load: bool,
     has_loaded: bool,
 }
@@ -125,6 +130,9 @@ fn parse(scope: &mut Scope) {
             Document::of(scope).scripts.is_blocking_parser() || parse_to_next_script(scope);
         if Document::of(scope).loading.stage != Stage::Parsing {
             return;
+        } else if Document::of(scope).loading.sheets_in_body > 0 {
+            Document::of(scope).loading.is_parser_paused = true;
+            return unblock_rendering_if_ready(scope);
         } else if !has_more && Document::of(scope).loading.writing.awaits_close {
             Document::of(scope).loading.stage = Stage::AwaitingWrites;
             return unblock_rendering_if_ready(scope);
@@ -144,6 +152,18 @@ fn parse(scope: &mut Scope) {
         if was_awaited || parser_yields(scope, started) {
             return queue_parsing(scope);
         }
+    }
+}
+
+/// Called when a sheet in the body has loaded.
+pub(crate) fn resume_parser_after_sheet(scope: &Scope) {
+    let mut document = Document::of(scope);
+    document.loading.sheets_in_body -= 1;
+    if document.loading.sheets_in_body == 0
+        && std::mem::take(&mut document.loading.is_parser_paused)
+    {
+        drop(document);
+        queue_parsing(scope);
     }
 }
 
@@ -179,9 +199,18 @@ pub(crate) fn unblock_rendering_if_ready(scope: &Scope) {
     let loading = &Document::of(scope).loading;
     let has_content =
         loading.stage > Stage::Blocked || scope.dom().body(scope.document()).is_some();
-    if has_content && loading.blocking_sheets == 0 {
+    if has_content && loading.blocking_sheets == 0 && loading.render_blockers == 0 {
         set_render_blocked(scope, false);
     }
+}
+
+/// Adds one to `render_blockers`. Returns false if it is too late for that.
+///
+/// <https://html.spec.whatwg.org/multipage/dom.html#block-rendering>
+pub(crate) fn block_rendering(scope: &Scope) -> bool {
+    let is_in_time = scope.dom().body(scope.document()).is_none();
+    Document::of(scope).loading.render_blockers += u32::from(is_in_time);
+    is_in_time
 }
 
 pub(crate) fn finish_parser(scope: &mut Scope) {

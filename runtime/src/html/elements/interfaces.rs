@@ -235,7 +235,11 @@ static BY_TAG: &[(&str, Interface)] = &[
             MEDIA_QUERY,
             SUBRESOURCE,
             strings!(hreflang imageSizes imageSrcset rev),
-            &[boolean("disabled"), string("as"), tokens("sizes")],
+            &[
+                boolean("disabled"),
+                keyword!("as", "fetch font image script style track", ""),
+                tokens("sizes"),
+            ],
         ],
     ),
     tags("map", "HTMLMapElement", &[&[string("name")]]),

@@ -5,6 +5,7 @@ pub(crate) mod dataset;
 pub(crate) mod html_element;
 pub(crate) mod images;
 pub(crate) mod interfaces;
+pub(crate) mod link;
 pub(crate) mod reflect;
 pub(crate) mod tables;
 

@@ -1,9 +1,10 @@
 //! The host's functions for layout and style.
 
 use boa_engine::JsValue;
-use jsloop_render::InlineStyle;
+use jsloop_render::{InlineStyle, MediaQueryList};
 
 use super::geometry::{dom_rect, metrics, viewport_size};
+use super::media::medium;
 use super::next_frame::request_frame;
 use super::update::{Rendering, laid_out};
 use crate::realm::webidl::{Member, ToJs, method};
@@ -46,9 +47,8 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
         c.ret(value)
     }),
     method("evaluateMedia", 1, |c| {
-        let query = c.string(0)?;
-        let (media, matches) = laid_out(c).match_media(&query);
-        let media = c.ret(media)?;
+        let list = MediaQueryList::parse(&c.string(0)?);
+        let (media, matches) = (c.ret(list.to_string())?, list.matches(medium(c)));
         Ok(c.record([("media", media), ("matches", matches.into())]))
     }),
     method("isValidStyle", 2, |c| {

@@ -7,6 +7,7 @@
 use super::stages::{Stage, has_stage};
 use super::update::Rendering;
 use crate::agent::Scope;
+use crate::html::elements::images::lazy::has_deferred_images;
 use crate::html::input::InputState;
 use crate::html::navigation::navigable::Navigable;
 
@@ -34,7 +35,7 @@ enum Change {
 struct Audience {
     /// Frames are recorded, or laid out for a measurement.
     pictures: bool,
-    /// A `ResizeObserver`, an `IntersectionObserver`, or an element that is to get the focus.
+    /// A `ResizeObserver`, an `IntersectionObserver`, a lazy image, or an element that is to get the focus.
     observers: bool,
     /// An element that may lose the pointer or the focus.
     input: bool,
@@ -51,6 +52,7 @@ impl Audience {
                 || Navigable::of(scope).recorder.borrow().is_some(),
             observers: has_stage(scope, Stage::ResizeObservations)
                 || has_stage(scope, Stage::Intersections)
+                || has_deferred_images(scope)
                 || !scope.state::<InputState>().autofocus_candidates.is_empty(),
             input: dom.page(document).hovered.or(dom.focused(document)).is_some(),
             ends: hears_ends,

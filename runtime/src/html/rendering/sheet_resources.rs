@@ -168,14 +168,15 @@ impl Resources {
         self.state().learn(origin, css);
     }
 
-    /// As [`learn`](Self::learn). Returns the imports and fonts that nobody has asked for yet, which
-    /// the caller is to fetch and [store](Self::store).
+    /// As [`learn`](Self::learn). Returns the imports, and the fonts that nobody has asked for yet.
+    /// The caller is to fetch and [store](Self::store).
     pub(crate) fn claim(&self, origin: &Origin, css: &str) -> Vec<(Url, FetchOptions)> {
         let mut state = self.state();
         let mut needed = state.learn(origin, css);
-        needed.retain(|(url, _)| {
-            !state.entries.contains_key(url)
-                && state.entries.insert(url.clone(), Entry::Coming).is_none()
+        needed.retain(|(url, options)| {
+            let is_new = !state.entries.contains_key(url);
+            state.entries.entry(url.clone()).or_insert(Entry::Coming);
+            is_new || options.destination == Destination::Style
         });
         needed
     }

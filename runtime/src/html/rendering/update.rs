@@ -17,6 +17,10 @@ use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, fire, new_event};
 use crate::dom::event::EVENT;
 use crate::html::ONLY_IN_WINDOWS;
+use crate::html::elements::images::decoding::start_decodes;
+use crate::html::elements::images::lazy::load_images_that_are_near;
+use crate::html::elements::images::updating::react_to_environment_changes;
+use crate::html::elements::link::preload_what_now_matches;
 use crate::html::input::autofocus::flush_autofocus_candidates;
 use crate::html::input::focus_fixup::queue_focus_fixup;
 use crate::html::input::hovering::update_hover;
@@ -108,6 +112,8 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     scope.for_each_realm(|scope| run_stage(scope, Stage::ResizeObservations, time));
     scope.for_each_realm(|scope| queue_focus_fixup(scope));
     scope.for_each_realm(|scope| run_stage(scope, Stage::Intersections, time));
+    scope.for_each_realm(load_images_that_are_near);
+    scope.for_each_realm(|scope| start_decodes(scope));
     scope.for_each_realm(|scope| _ = note_failure(scope, present(scope, time)));
 }
 
@@ -120,6 +126,8 @@ fn begin_frame(scope: &mut Scope) {
 
 fn run_resize_steps(scope: &mut Scope) {
     if std::mem::take(&mut Rendering::of(scope).resized) {
+        react_to_environment_changes(scope);
+        preload_what_now_matches(scope);
         let event = new_event(scope, &EVENT, "resize", Flags::NONE, []);
         dispatch(scope, &event, scope.window());
     }
@@ -267,6 +275,8 @@ pub(crate) fn resize(scope: &Scope, viewport: Viewport) {
         rendering.renderer.set_viewport(viewport);
         Navigable::of(scope).viewport.set(viewport);
         (rendering.resized, rendering.next_frame.is_stale) = (true, true);
+        // Their `media` may now have another answer.
+        rendering.sheets_changed = true;
         scope.events().request_repaint(scope.now());
     }
 }

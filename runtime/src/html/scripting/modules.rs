@@ -64,6 +64,7 @@ struct Fetch {
     root: Option<Loaded>,
     seen: HashSet<Key>,
     outstanding: usize,
+    follows_imports: bool,
     /// The first thing that went wrong: `None` within for a failure to load.
     problem: Option<Option<Graph>>,
     done: Option<Done>,
@@ -165,12 +166,30 @@ pub(crate) fn fetch_external_graph(
     fetch_graph(scope, Box::new(done), |scope, fetch| require(scope, fetch, key, &options));
 }
 
+/// Puts one module in the map. `done` is told whether it could be fetched.
+///
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#fetch-a-modulepreload-module-script-graph>
+pub(crate) fn preload_module(
+    scope: &mut Scope,
+    url: Url,
+    kind: Option<&str>,
+    options: ScriptOptions,
+    done: impl FnOnce(&mut Scope, bool) + 'static,
+) {
+    let done = move |scope: &mut Scope, graph: Option<Graph>| done(scope, graph.is_some());
+    fetch_graph(scope, Box::new(done), |scope, fetch| {
+        fetch.borrow_mut().follows_imports = false;
+        require(scope, fetch, (url.into(), kind.map(str::to_owned)), &options);
+    });
+}
+
 /// `done` is called in a later task, even if nothing has to be fetched.
 fn fetch_graph(scope: &mut Scope, done: Done, begin: impl FnOnce(&mut Scope, &Rc<RefCell<Fetch>>)) {
     let fetch = Rc::new(RefCell::new(Fetch {
         root: None,
         seen: HashSet::new(),
         outstanding: 0,
+        follows_imports: true,
         problem: None,
         done: Some(done),
     }));
@@ -188,7 +207,9 @@ fn take_in(scope: &mut Scope, fetch: &Rc<RefCell<Fetch>>, loaded: Option<Loaded>
         fetch.borrow_mut().problem.get_or_insert(Some(loaded.module.clone()));
     }
     fetch.borrow_mut().root.get_or_insert(loaded.clone());
-    loaded.imports.into_iter().for_each(|key| require(scope, fetch, key, &loaded.options));
+    if fetch.borrow().follows_imports {
+        loaded.imports.into_iter().for_each(|key| require(scope, fetch, key, &loaded.options));
+    }
 }
 
 fn require(scope: &mut Scope, fetch: &Rc<RefCell<Fetch>>, key: Key, options: &ScriptOptions) {

@@ -23,7 +23,8 @@ use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::html::documents::document::Document;
 use crate::html::documents::document_write::with_insertion_point;
-use crate::html::documents::loading::{delay_load_event, resource_finished};
+use crate::html::documents::loading::{block_rendering, delay_load_event, resource_finished};
+use crate::html::elements::link::has_keyword;
 use crate::outside::fetch::headers::is_javascript;
 use crate::outside::fetch::short_name;
 use crate::outside::fetch::text::encoding_named;
@@ -167,10 +168,14 @@ pub(crate) fn prepare_script(scope: &mut Scope, node: NodeId) {
     }
 
     delay_load_event(scope);
+    let blocks_rendering = has_keyword(&element, "blocking", "render") && block_rendering(scope);
     let finish = move |scope: &mut Scope, code: Option<Code>| {
         // Deviation: as in Chromium, a module that the parser does not run needs one more task.
         let waits = matches!(code, Some(Code::Module(_))) && (is_async || !parser_inserted);
-        let mark = move |scope: &mut Scope| mark_as_ready(scope, &script, code, is_async);
+        let mark = move |scope: &mut Scope| {
+            Document::of(scope).loading.render_blockers -= u32::from(blocks_rendering);
+            mark_as_ready(scope, &script, code, is_async)
+        };
         if waits {
             scope.queue_task("module script", TaskSource::Networking, mark)
         } else {

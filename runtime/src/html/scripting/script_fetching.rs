@@ -14,7 +14,8 @@ use url::Url;
 
 use super::content_types::{ScriptKind, check_script};
 use super::csp::{
-    check_script_request, guard_redirects, queue_report_of_redirects, report_redirects,
+    RedirectViolations, check_script_request, guard_redirects, queue_report_of_redirects,
+    report_redirects,
 };
 use crate::agent::Scope;
 use crate::outside::fetch::text::decode;
@@ -154,6 +155,20 @@ pub(crate) fn script_of(
     Ok(source)
 }
 
+/// Reports what the first URL breaks. The guard then refuses it, or else checks each redirect.
+pub(crate) fn guard_script_request(
+    scope: &mut Scope,
+    url: &Url,
+    options: &ScriptOptions,
+) -> (Guard, RedirectViolations) {
+    let (guard, violations) = guard_redirects(scope, url, options);
+    let guard = match check_script_request(scope, url, options) {
+        Ok(()) => guard,
+        Err(refusal) => Guard::new(move |_, _| Err(io::Error::other(refusal.to_string()))),
+    };
+    (guard, violations)
+}
+
 /// A networking task prints one line if it failed, and calls `then`.
 pub(crate) fn fetch_script(
     scope: &mut Scope,
@@ -168,12 +183,8 @@ pub(crate) fn fetch_script(
     let request = url.map(|url| {
         let mut fetch_options = options.for_fetch(kind);
         if fetch_options.destination == Destination::Script {
-            let (guard, violations) = guard_redirects(scope, &url, &options);
-            redirects = Some(violations);
-            fetch_options.guard = match check_script_request(scope, &url, &options) {
-                Ok(()) => guard,
-                Err(refusal) => Guard::new(move |_, _| Err(io::Error::other(refusal.to_string()))),
-            };
+            let (guard, violations) = guard_script_request(scope, &url, &options);
+            (fetch_options.guard, redirects) = (guard, Some(violations));
         }
         Request::new(url, fetch_options)
     });

@@ -4,6 +4,8 @@
 //! and then keeps the process alive, and closing one end closes the other. With no threads under
 //! `--node`, both ends are always at hand.
 
+pub(crate) mod waking;
+
 use std::collections::VecDeque;
 use std::mem::replace;
 use std::time::Duration;
@@ -12,8 +14,10 @@ use boa_engine::property::Attribute;
 use boa_engine::{JsData, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use jsloop_engine::Key;
-use jsloop_event_loop::{ActivityId, TaskSource};
+use jsloop_event_loop::{ActivityId, Tag, TaskSource};
 
+use self::waking::signal;
+use super::event_target::EMITTER_METHODS;
 use super::process::Node;
 use crate::agent::Scope;
 use crate::apis::messaging::event::{MESSAGE_EVENT, fire_message};
@@ -35,7 +39,7 @@ const NEVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
 pub(crate) static API: Api = Api {
     interfaces: &[&MESSAGE_CHANNEL, &MESSAGE_EVENT, &MESSAGE_PORT],
-    host: &[transfer::HOST],
+    host: &[transfer::HOST, &[method("receiveMessageOnPort", 1, receive_message)]],
     install: |scope| {
         scope.realm.slots.insert(PORT_TRANSFER);
         scope.state::<Hooks>().listeners_changed = Some(follow_listeners);
@@ -54,9 +58,11 @@ struct End(Gc<GcRefCell<EndState>>);
 struct EndState {
     other: Option<End>,
     port: Option<Port>,
-    /// `None` is the news that the other end has closed.
-    inbox: VecDeque<Option<Message>>,
-    queued_deliveries: usize,
+    /// Ports are numbered as they are made.
+    number: u64,
+    inbox: VecDeque<Letter>,
+    /// From `close` until the close phase.
+    is_closing: bool,
     has_listeners: bool,
     is_started: bool,
     /// What keeps the process alive.
@@ -64,25 +70,40 @@ struct EndState {
     hold: Option<ActivityId>,
 }
 
+#[derive(Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+struct Letter {
+    /// `None` is the news that the other end has closed.
+    message: Option<Message>,
+    #[unsafe_ignore_trace]
+    tag: Tag,
+}
+
+#[derive(Default)]
+struct PortsMade(u64);
+
 static MESSAGE_CHANNEL: Interface =
     Interface::new("MessageChannel", &[]).constructor(0, construct_channel).finish(remove_tag);
 
 static MESSAGE_PORT: Interface = Interface::new(
     "MessagePort",
-    &[&[
-        handler("onmessage"),
-        handler("onmessageerror"),
-        // Node has its own error for a missing argument.
-        method("postMessage", 0, post_message),
-        method("start", 0, |c| with_end(c, |scope, end| end.set_started(scope, true))),
-        method("close", 0, close),
-        method("ref", 0, |c| with_end(c, |scope, end| end.set_referenced(scope, true))),
-        method("unref", 0, |c| with_end(c, |scope, end| end.set_referenced(scope, false))),
-        method("hasRef", 0, |c| {
-            let end = Port::this(c)?.state().clone();
-            c.ret(end.is_some_and(|end| end.0.borrow().hold.is_some()))
-        }),
-    ]],
+    &[
+        EMITTER_METHODS,
+        &[
+            handler("onmessage"),
+            handler("onmessageerror"),
+            // Node has its own error for a missing argument.
+            method("postMessage", 0, post_message),
+            method("start", 0, |c| with_end(c, |scope, end| end.set_started(scope, true))),
+            method("close", 0, close),
+            method("ref", 0, |c| with_end(c, |scope, end| end.set_referenced(scope, true))),
+            method("unref", 0, |c| with_end(c, |scope, end| end.set_referenced(scope, false))),
+            method("hasRef", 0, |c| {
+                let end = Port::this(c)?.state().clone();
+                c.ret(end.is_some_and(|end| end.0.borrow().hold.is_some()))
+            }),
+        ],
+    ],
 )
 .extends(&EVENT_TARGET)
 .constructor(0, |c| Err(coded_error(c, "ERR_CONSTRUCT_CALL_INVALID", "Illegal constructor")))
@@ -162,6 +183,18 @@ fn close(c: &mut Call) -> Outcome {
     with_end(c, |scope, end| end.close(scope))
 }
 
+/// <https://nodejs.org/docs/latest-v20.x/api/worker_threads.html#workerreceivemessageonportport>
+fn receive_message(c: &mut Call) -> Outcome {
+    let Some(port) = Port::of(&c.arg(0)) else {
+        let message = "The \"port\" argument must be a MessagePort instance";
+        return Err(coded_error(c, "ERR_INVALID_ARG_TYPE", message));
+    };
+    let end = port.state().clone();
+    let message = end.and_then(|end| end.take_oldest(c));
+    let Some((data, _)) = message.and_then(|it| it.deserialize(c)) else { return c.ret(()) };
+    Ok(c.record([("message", data)]))
+}
+
 /// The first listener for messages starts a port and references it, and the last undoes both.
 fn follow_listeners(scope: &mut Scope, target: &JsObject<Target>) {
     let Some(port) = Port::of(&target.clone().upcast().into()) else { return };
@@ -182,17 +215,40 @@ impl End {
     fn attach(&self, scope: &mut Scope) -> JsValue {
         let port = Port::create(scope, &MESSAGE_PORT, Some(self.clone()));
         self.0.borrow_mut().port = Some(port.clone());
+        scope.state::<PortsMade>().0 += 1;
+        self.0.borrow_mut().number = scope.state::<PortsMade>().0;
         self.0.borrow_mut().has_listeners = false;
         self.set_started(scope, false);
         port.value()
     }
 
-    /// Its port is done with, as it has been closed or transferred.
+    /// Its port has been transferred.
     fn detach(&self, scope: &Scope) {
-        let Some(port) = self.0.borrow_mut().port.take() else { return };
+        let port = self.0.borrow_mut().port.take();
+        port.into_iter().for_each(|port| self.retire(scope, port, |_| {}));
+    }
+
+    /// The other end hears of it only in the close phase. If the port is taking messages, it goes on.
+    fn close(&self, scope: &Scope) {
+        let port = self.0.borrow().port.clone();
+        let Some(port) = port.filter(|_| !replace(&mut self.0.borrow_mut().is_closing, true))
+        else {
+            return;
+        };
+        let end = self.clone();
+        self.retire(scope, port, move |scope| {
+            end.0.borrow_mut().port = None;
+            let Some(other) = end.0.borrow_mut().other.take() else { return };
+            other.0.borrow_mut().other = None;
+            other.take_in(scope, None);
+        });
+    }
+
+    fn retire(&self, scope: &Scope, port: Port, before_event: impl FnOnce(&Scope) + 'static) {
         *port.state_mut() = None;
         self.set_referenced(scope, false);
         let fire_close = move |scope: &mut Scope| {
+            before_event(scope);
             // Node makes it as a script would, with the constructor, which reads the clock.
             scope.agent.clock.read();
             let event = new_event(scope, &EVENT, "close", Flags::NONE, []);
@@ -202,16 +258,13 @@ impl End {
         scope.queue_task("port's `close` event", TaskSource::Close, fire_close);
     }
 
-    fn close(&self, scope: &Scope) {
-        self.detach(scope);
-        let Some(other) = self.0.borrow_mut().other.take() else { return };
-        other.0.borrow_mut().other = None;
-        other.take_in(scope, None);
+    fn number(&self) -> u64 {
+        self.0.borrow().number
     }
 
     fn set_started(&self, scope: &Scope, is_started: bool) {
         self.0.borrow_mut().is_started = is_started;
-        self.queue_deliveries(scope);
+        signal(scope, self);
     }
 
     fn set_referenced(&self, scope: &Scope, is_referenced: bool) {
@@ -232,34 +285,31 @@ impl End {
     }
 
     fn take_in(&self, scope: &Scope, message: Option<Message>) {
-        self.0.borrow_mut().inbox.push_back(message);
-        self.queue_deliveries(scope);
+        let tag = scope.tag("port message");
+        self.0.borrow_mut().inbox.push_back(Letter { message, tag });
+        signal(scope, self);
     }
 
-    /// The port that can be given the next thing in the inbox. The news of a close waits for no start.
-    fn recipient(&self) -> Option<Port> {
+    /// That of the next letter, if it can be delivered. The news of a close waits for no start.
+    fn next_tag(&self) -> Option<Tag> {
         let state = self.0.borrow();
-        let is_closing = matches!(state.inbox.front(), Some(None));
-        state.port.clone().filter(|_| state.is_started || is_closing)
+        let letter = state.inbox.front().filter(|_| state.port.is_some())?;
+        (state.is_started || letter.message.is_none()).then_some(letter.tag)
     }
 
-    fn queue_deliveries(&self, scope: &Scope) {
-        let wanted = self.recipient().map_or(0, |_| self.0.borrow().inbox.len());
-        while self.0.borrow().queued_deliveries < wanted {
-            self.0.borrow_mut().queued_deliveries += 1;
-            let end = self.clone();
-            scope.queue_task("port message", TaskSource::PostedMessage, move |scope| {
-                end.deliver(scope)
-            });
+    fn take_oldest(&self, scope: &Scope) -> Option<Message> {
+        let Letter { message, .. } = self.0.borrow_mut().inbox.pop_front()?;
+        match message {
+            Some(_) => signal(scope, self),
+            None => self.close(scope),
         }
+        message
     }
 
     fn deliver(&self, scope: &mut Scope) {
-        self.0.borrow_mut().queued_deliveries -= 1;
-        let Some(port) = self.recipient() else { return };
-        let Some(oldest) = self.0.borrow_mut().inbox.pop_front() else { return };
-        let Some(message) = oldest else { return self.close(scope) };
-        fire_message(scope, port.object(), message, []);
-        self.queue_deliveries(scope);
+        let port = self.0.borrow().port.clone();
+        if let Some((port, message)) = port.zip(self.take_oldest(scope)) {
+            fire_message(scope, port.object(), message, []);
+        }
     }
 }
