@@ -61,19 +61,5 @@
     });
   }
 
-  /** @param {HTMLImageElement} image @returns {Promise<void>} */
-  function decode(image) {
-    return new Promise((resolve, reject) => {
-      const settle = () =>
-        api.afterRoundTrip('`decode` result', () =>
-          image.naturalWidth
-            ? resolve()
-            : reject(new DOMException('The source image cannot be decoded.', 'EncodingError')),
-        );
-      if (image.complete) settle();
-      else for (const type of ['load', 'error']) api.addEventListener.call(image, type, settle, { once: true });
-    });
-  }
-
-  return { ImageData, createImageData, decode, toBlob };
+  return { ImageData, createImageData, toBlob };
 };

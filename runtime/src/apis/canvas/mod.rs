@@ -26,10 +26,7 @@ use crate::realm::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, ge
 
 pub(crate) static API: Api = Api {
     interfaces: &[&CANVAS_GRADIENT, &CANVAS_PATTERN, &CONTEXT_2D, &PATH_2D, &TEXT_METRICS],
-    partials: &[
-        ("HTMLCanvasElement", CANVAS_MEMBERS),
-        ("HTMLImageElement", &[scripted::method("decode", 0)]),
-    ],
+    partials: &[("HTMLCanvasElement", CANVAS_MEMBERS)],
     install: |scope| scope.state::<Hooks>().resize_canvas = Some(resize_canvas),
     ..Api::NONE
 };
@@ -39,7 +36,7 @@ pub(crate) static IMAGE_DATA: Api = Api {
     scripts: &[Script {
         text: include_str!("canvas.js"),
         globals: "ImageData",
-        internal: "createImageData toBlob decode",
+        internal: "createImageData toBlob",
     }],
     ..Api::NONE
 };

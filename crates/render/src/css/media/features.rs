@@ -240,8 +240,8 @@ impl Test {
             Some(match self.feature {
                 Feature::Keywords(..) | Feature::Constant(..) => return None,
                 Feature::Orientation => format!("(orientation: {text})"),
-                Feature::Width => format!("(width {relation} {text})"),
-                Feature::Height => format!("(height {relation} {text})"),
+                Feature::Width => length_for_stylo("width", relation, text),
+                Feature::Height => length_for_stylo("height", relation, text),
                 Feature::AspectRatio => format!("(aspect-ratio {relation} {text})"),
                 Feature::Resolution(_) => {
                     format!("(resolution {relation} {:.3}dppx)", value.numbers(ANY).0.max(0.0))
@@ -253,6 +253,19 @@ impl Test {
             true => if self.holds(ANY) { TRUE } else { FALSE }.to_owned(),
             false => format!("({})", tests.join(" and ")),
         }
+    }
+}
+
+/// With Chromium's allowance for rounding.
+fn length_for_stylo(name: &str, relation: &str, length: &str) -> String {
+    let length = if length == "0" { "0px" } else { length };
+    let at_least = format!("({name} >= calc({length} - 1px / 64))");
+    let at_most = format!("({name} <= calc({length} + 1px / 64))");
+    match relation {
+        ">=" => at_least,
+        "<=" => at_most,
+        "=" => format!("{at_least} and {at_most}"),
+        _ => format!("({name} {relation} {length})"),
     }
 }
 

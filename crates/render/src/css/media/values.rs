@@ -38,6 +38,9 @@ impl Value {
                     word.keyword().filter(|word| keywords.split(' ').any(|it| it == word))?;
                 Some(Self { text, numbers: None })
             }
+            (Unit::Length, [zero]) if matches!(zero.token, Token::Number { value: 0.0, .. }) => {
+                Some(Self { text: "0".into(), numbers: Some((0.0, 1.0)) })
+            }
             (Unit::Length, [length]) => {
                 Some(Self { text: serialize_length(length.whole)?, numbers: None })
             }
