@@ -107,10 +107,7 @@ fn an_ignored_option_gives_one_notice() {
         ("new IntersectionObserver(() => {}, { scrollMargin: '9px' })", "scrollMargin"),
         ("performance.getEntriesByType('navigation')", "type navigation"),
         ("new PerformanceObserver(() => {}).observe({ type: 'paint' })", "type paint"),
-        ("p.animate({ top: '1px' }, { duration: 9, composite: 'add' })", "composite 'add'"),
-        ("p.animate([{ top: '1px', composite: 'add' }], 9)", "composite 'add'"),
-        ("p.animate({ top: '1px' }, { duration: 9, pseudoElement: '::after' })", "pseudo-element"),
-        ("p.animate({ transform: ['rotateX(9deg)', 'translateX(9%)'] }, 99)", "gradual change"),
+        ("p.animate({ top: '1px' }, { duration: 9, pseudoElement: '::marker' })", "::marker"),
     ] {
         assert_one_notice(&run(&script(code)), words);
     }
@@ -153,16 +150,11 @@ fn keys_for_the_clipboard_and_for_undoing_give_a_notice() {
 
 #[test]
 fn what_a_page_cannot_do_without_is_an_error() {
-    let style = "<style>@keyframes k { to { opacity: 0 } } p { animation: k 1s }</style>";
     for code in [
-        "p.getAnimations()[0].pause()",
-        "p.getAnimations()[0].currentTime = 9",
-        "p.getAnimations()[0].playbackRate = 2",
-        "p.animate({}, { timeline: null })",
-        "p.animate({}).timeline = null",
+        "p.setHTMLUnsafe('', { sanitizer: {} })",
     ] {
         let code = format!("try {{ {code} }} catch (error) {{ console.log(error.name) }}");
-        let printed = run(&(style.to_owned() + &script(&code))).clean();
+        let printed = run(&script(&code)).clean();
         assert_eq!(printed, "NotSupportedError\n", "{code}");
     }
 }

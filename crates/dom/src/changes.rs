@@ -73,7 +73,8 @@ fn has_effects(element: &Element) -> bool {
             | local_name!("title")
             | local_name!("details")
             | local_name!("dialog")
-    ) || element.has("autofocus")
+    ) || element.is_animated
+        || element.has("autofocus")
 }
 
 pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -> Option<Effect> {

@@ -123,8 +123,8 @@ pub struct Element {
     pub custom_state: CustomState,
     /// The name of the customized built-in element that it was created as.
     pub is_value: Option<LocalName>,
-    /// Declarations from `element.animate`, which override the `style` attribute's.
-    pub animated_style: Option<Box<str>>,
+    /// Whether it has had a CSS transition or animation, which its removal must cancel.
+    pub is_animated: bool,
     pub(crate) control: Option<Box<Control>>,
     pub(crate) attr_nodes: Vec<NodeId>,
 }
@@ -304,7 +304,7 @@ impl Dom {
             shadow_root: None,
             custom_state,
             is_value: None,
-            animated_style: None,
+            is_animated: false,
             control: None,
             attr_nodes: Vec::new(),
         };
@@ -365,13 +365,8 @@ impl Dom {
         self.attribute(id, name).is_some()
     }
 
-    pub fn set_animated_style(&mut self, id: NodeId, declarations: &str) {
-        self.update_element(id, |it| {
-            it.animated_style = (!declarations.is_empty()).then(|| declarations.into())
-        });
-        self.touch(id, |changes| {
-            changes.attributes.insert((id, QualName::new(None, ns!(), local_name!("style"))))
-        });
+    pub fn mark_animated(&mut self, id: NodeId) {
+        self.update_element(id, |element| element.is_animated = true);
     }
 
     /// The value of an element's attribute in no namespace.

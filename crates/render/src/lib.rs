@@ -20,14 +20,14 @@
 //! | `raster` | From a scene to pixels |
 //! | `boxes` | Reads one of Blitz's boxes |
 //! | `mirror` | The Blitz document that follows the page's tree |
-//! | `animations` | The events of CSS transitions and animations |
+//! | `animations` | CSS transitions, CSS animations and those of script |
 //! | `layout` | Style and layout, their corrections, measures and scrolling |
 //! | `painting` | Records the mirror as a scene |
 //! | `hit_test` | What lies under a point, by CSS's order of painting |
 //! | `omissions` | Finds what the page asked for and did not get |
 //! | `renderer` | [`Renderer`], which owns a page's state and takes the steps in order |
 
-mod animations;
+pub mod animations;
 mod boxes;
 pub mod canvas;
 mod css;
@@ -43,7 +43,6 @@ mod raster;
 mod renderer;
 mod viewport;
 
-pub use animations::{AnimationEvent, AnimationKind, CssAnimation, Outlook};
 pub use css::inline_style::InlineStyle;
 pub use css::markers::notice_for_property;
 pub use css::media::{MediaQueryList, Medium, source_size};

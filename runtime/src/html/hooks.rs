@@ -3,7 +3,7 @@
 
 use boa_engine::{JsObject, JsValue};
 use jsloop_dom::NodeId;
-use jsloop_render::AnimationEvent;
+use jsloop_render::animations::{Animation, Notice};
 
 use crate::agent::Scope;
 use crate::dom::event::Event;
@@ -14,13 +14,27 @@ use crate::realm::wrappers::Target;
 pub(crate) type Convert = fn(&mut Scope, &[JsValue]) -> Outcome;
 pub(crate) type Dispatch = fn(&mut Scope, &JsObject<Event>, JsObject) -> bool;
 
+/// For the animations that script has objects for.
+#[derive(Clone, Copy)]
+pub(crate) struct AnimationHooks {
+    pub(crate) tell: fn(&mut Scope, &Animation, Notice, Settling),
+    /// Lets go of those that only script can change or find again.
+    pub(crate) release_unreachable: fn(&Scope),
+}
+
+/// Chromium runs no script while it renders, so a promise that is due then is settled in a task.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Settling {
+    AtOnce,
+    InTask,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Hooks {
     /// By tag.
     pub(crate) svg_interface: Option<fn(&str) -> &'static Interface>,
     pub(crate) resize_canvas: Option<fn(&Scope, NodeId)>,
-    /// Settles the promises of CSS animations, before their events are sent.
-    pub(crate) settle_css_animations: Option<fn(&mut Scope, &[AnimationEvent])>,
+    pub(crate) animations: Option<AnimationHooks>,
     /// From a value to its copy.
     pub(crate) structured_clone: Option<Convert>,
     /// From a text to a `CSSStyleSheet`.

@@ -100,7 +100,6 @@ interface Host {
   signalAbort(signal: AbortSignal, reason: unknown): void;
 
   atMediaQueryStage(steps: (time: number) => Steps): void;
-  atAnimationStage(steps: (time: number) => Steps): void;
   atIntersectionStage(steps: (time: number) => Steps): void;
   atLongTaskStage(steps: (time: number) => Steps): void;
   /** The document's, or the worker's script's. */
@@ -125,19 +124,8 @@ interface Host {
   viewport(): DOMRect;
   pixelRatio(): number;
   computedValue(element: Element, property: string): string;
-  setAnimatedStyle(element: Element, declarations: string): void;
   evaluateMedia(query: string): { media: string; matches: boolean };
   isValidStyle(property: string, value: string): boolean;
-  /** Null unless both are colors. */
-  mixColors(from: string, to: string, progress: number): string | null;
-  /** Forces a layout. */
-  runningCssAnimations(): {
-    serial: number;
-    target: Element;
-    isTransition: boolean;
-    name: string;
-    pseudoElement: string;
-  }[];
   parseTransform(text: string): number[] | null;
   /** The point's x and y, and the path's whole length. */
   alongPath(data: string, distance: number): number[];

@@ -18,11 +18,6 @@ impl Color {
         ))
     }
 
-    #[must_use]
-    pub fn mix(self, other: Self, progress: f64) -> Self {
-        Self(AlphaColor::from(self.0).lerp_rect(other.0.into(), progress as f32).to_rgba8())
-    }
-
     pub(super) fn with_opacity(self, opacity: f64) -> AlphaColor<Srgb> {
         AlphaColor::from(self.0).multiply_alpha(opacity as f32)
     }

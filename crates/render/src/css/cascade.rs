@@ -13,15 +13,7 @@ fn blocks<'a>(
     rules.filter_map(|rule| Some((rule.cascade_level().origin(), rule.style_source()?.read(guard))))
 }
 
-pub(crate) fn block_from<'a>(
-    origin: CascadeOrigin,
-    style: &'a ComputedValues,
-    guard: &'a SharedRwLockReadGuard,
-) -> Option<&'a PropertyDeclarationBlock> {
-    blocks(style, guard).find(|it| it.0 == origin).map(|it| it.1)
-}
-
-/// The value that CSS gives a property, but for animations and for what our own sheet forces.
+/// The value that CSS gives a property, but for what our own sheet forces.
 pub(crate) fn declared(
     style: &ComputedValues,
     guard: &SharedRwLockReadGuard,
@@ -29,10 +21,8 @@ pub(crate) fn declared(
 ) -> Option<String> {
     let mut declarations =
         blocks(style, guard).filter_map(|(origin, block)| Some((origin, block.get(property)?)));
-    let (_, (declaration, _)) = declarations.find(|(origin, (_, importance))| match origin {
-        CascadeOrigin::Animations | CascadeOrigin::Transitions => false,
-        CascadeOrigin::UA => !importance.important(),
-        _ => true,
+    let (_, (declaration, _)) = declarations.find(|(origin, (_, importance))| {
+        *origin != CascadeOrigin::UA || !importance.important()
     })?;
     let mut text = String::new();
     declaration.to_css(&mut text).ok().map(|()| text)

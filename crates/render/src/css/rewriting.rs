@@ -3,7 +3,7 @@
 //! Blitz has no shadow trees and never matches many pseudo-classes. The mirror marks both with
 //! attributes, and selectors are rewritten to test those.
 
-use cssparser::{Parser, Token};
+use cssparser::{Parser, Token, serialize_string};
 use jsloop_dom::STATES;
 
 use super::imports::Import;
@@ -20,6 +20,8 @@ pub(crate) const HOST: &str = "jsloop-host";
 pub(crate) const STATE: &str = "jsloop-state";
 /// Few elements are in these states' opposites, so those are what is marked.
 pub(crate) const USUAL_STATES: [&str; 2] = ["defined", "read-only"];
+/// It goes before the name of each `@keyframes` rule, so that Stylo finds none to run.
+pub(crate) const KEYFRAMES_PREFIX: &str = "jsloop:";
 
 /// Rules nested deeper are left as they are.
 const DEEPEST_LEVEL: usize = 64;
@@ -47,6 +49,25 @@ fn group_for_blitz(prelude: &str, rules: &str) -> String {
         Some(media) => format!("@media {}{{{rules}}}", MediaQueryList::parse(media).for_stylo()),
         None => format!("{prelude}{{{rules}}}"),
     }
+}
+
+/// `None` unless it is the valid prelude of a `@keyframes` rule.
+fn renamed_keyframes(prelude: &str) -> Option<String> {
+    const RESERVED: [&str; 7] =
+        ["none", "default", "inherit", "initial", "revert", "revert-layer", "unset"];
+    let is_among =
+        |words: &[&str], word: &str| words.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let mut parser = Parser::new(prelude);
+    let (keyword, name) = (parser.next().ok()?.clone(), parser.next().ok()?.clone());
+    let name = match name {
+        Token::Ident(name) if !is_among(&RESERVED, &name) => name,
+        Token::QuotedString(name) => name,
+        _ => return None,
+    };
+    let is_keyframes = matches!(&keyword, Token::AtKeyword(it) if is_among(&["keyframes", "-webkit-keyframes"], it));
+    let mut renamed = String::from("@keyframes ");
+    serialize_string(&format!("{KEYFRAMES_PREFIX}{name}"), &mut renamed).ok()?;
+    (is_keyframes && parser.is_exhausted()).then_some(renamed)
 }
 
 /// The same rules, with the marker in the place of each declaration.
@@ -80,7 +101,10 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
         }
         Some(block) => match markers::for_at_rule(item.prelude) {
             Some(marker) => only_marked(block, &marker, scope, level),
-            None => item.whole.to_owned(),
+            None => match renamed_keyframes(item.prelude) {
+                Some(prelude) => format!("{prelude}{{{block}}}"),
+                None => item.whole.to_owned(),
+            },
         },
         None if is_plain_appearance(item.prelude) => "--jsloop-plain:none;".into(),
         None if item.block.is_some() => item.whole.to_owned(),
@@ -171,7 +195,7 @@ mod tests {
         let rewritten = for_blitz(css, Scope::Document)
             .replace(":where(:not([jsloop-scope]))", "§")
             .replace('\n', "");
-        let expected = "@media print{a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes k { to { top: 0 } }";
+        let expected = "@media print{a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes \"jsloop:k\"{ to { top: 0 } }";
         assert_eq!(rewritten, expected);
     }
 }

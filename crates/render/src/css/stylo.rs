@@ -26,6 +26,7 @@ pub(crate) fn enable_css_features() {
         set_pref!("layout.columns.enabled", true);
         set_pref!("layout.css.at-scope.enabled", true);
         set_pref!("layout.css.basic-shape-shape.enabled", true);
+        set_pref!("layout.css.display-animations.enabled", true);
         set_pref!("layout.css.has-selector.enabled", true);
         set_pref!("layout.css.nth-child-of.enabled", true);
         set_pref!("layout.css.progress-function.enabled", true);
@@ -37,7 +38,7 @@ pub(crate) fn enable_css_features() {
     });
 }
 
-pub(super) fn property_id(name: &str) -> Option<PropertyId> {
+pub(crate) fn property_id(name: &str) -> Option<PropertyId> {
     enable_css_features();
     PropertyId::parse_enabled_for_all_content(name).ok()
 }
@@ -53,7 +54,7 @@ pub fn computed_property_names() -> &'static [&'static str] {
     blitz_dom::resolved_style_property_names()
 }
 
-fn parser_context() -> ParserContext<'static> {
+pub(crate) fn parser_context() -> ParserContext<'static> {
     enable_css_features();
     ParserContext::new(
         Origin::Author,

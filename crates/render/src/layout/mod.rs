@@ -15,30 +15,34 @@ use self::empty_lines::fill_empty_lines;
 use self::padded_inlines::mark_padded_inlines;
 use self::scrolling::{ScrollSizes, clamp_scroll_positions};
 use crate::mirror::Mirror;
+use crate::mirror::animated_styles::{END_OF_TIME, resolve_styles};
 
-/// `time` is that of CSS animations, in seconds. `needs_full_restyle` is asked once imports are in.
-pub(crate) fn style_and_lay_out(
-    mirror: &mut Mirror,
-    time: f64,
-    needs_full_restyle: impl FnOnce() -> bool,
-) -> ScrollSizes {
+/// `needs_full_restyle` is asked once imports are in.
+pub(crate) fn style(mirror: &mut Mirror, needs_full_restyle: impl FnOnce() -> bool) {
+    let Some(root) = mirror.blitz.try_root_element().map(|root| root.id) else { return };
+    mirror.blitz.handle_messages();
+    // Asking for the device makes Blitz take in a new viewport now, and not as it lays out.
+    mirror.blitz.stylist_device();
+    if needs_full_restyle()
+        && let Some(root) = mirror.blitz.get_node_mut(root)
+    {
+        root.set_restyle_hint(RestyleHint::restyle_subtree());
+    }
+    resolve_styles(mirror);
+}
+
+pub(crate) fn style_and_lay_out(mirror: &mut Mirror) -> ScrollSizes {
     let mut containers = Vec::new();
-    if let Some(root) = mirror.blitz.try_root_element().map(|root| root.id) {
-        mirror.blitz.handle_messages();
-        if needs_full_restyle()
-            && let Some(root) = mirror.blitz.get_node_mut(root)
-        {
-            root.set_restyle_hint(RestyleHint::restyle_subtree());
-        }
-        mirror.blitz.resolve_stylist(time);
+    if mirror.blitz.try_root_element().is_some() {
+        resolve_styles(mirror);
         mark_padded_inlines(mirror);
-        mirror.blitz.resolve_stylist(time);
+        resolve_styles(mirror);
         containers = forget_stale_inline_layout(mirror);
     }
-    mirror.blitz.resolve(time);
+    mirror.blitz.resolve(END_OF_TIME);
     if fill_empty_lines(mirror) {
         forget_stale_inline_layout(mirror);
-        mirror.blitz.resolve(time);
+        mirror.blitz.resolve(END_OF_TIME);
     }
     // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
     if let Some(root) = mirror.blitz.try_root_element() {

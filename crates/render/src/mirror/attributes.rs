@@ -19,12 +19,11 @@ fn is_withheld(element: &Element, attribute: &QualName) -> bool {
         || svg_images::is_address(element, attribute)
 }
 
-/// The `style` attribute, with what the control and its animations add.
+/// The `style` attribute, with what the control adds.
 fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
     let parts = [
         controls::style(dom, node),
         element.attribute("style").map(|it| with_markers(with_stand_ins(it)).into()),
-        element.animated_style.as_deref().map(|it| with_markers(with_stand_ins(it)).into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(";")
 }

@@ -1,5 +1,6 @@
 //! A Blitz document that follows the page's flat tree.
 
+pub(crate) mod animated_styles;
 mod attributes;
 pub(crate) mod controls;
 pub(crate) mod moves;
@@ -23,6 +24,7 @@ use style::selector_parser::RestyleDamage;
 use url::Url;
 use vello_cpu::kurbo::{Affine, Size, Vec2};
 
+use self::animated_styles::AnimatedStyles;
 use self::moves::Moves;
 use self::pointer_states::PointerStates;
 use self::resources::Resources;
@@ -47,6 +49,7 @@ pub(crate) struct Mirror {
     /// The outermost `<svg>` elements.
     pub(crate) pictures: FxHashSet<NodeId>,
     pub(crate) scrolled: FxHashSet<NodeId>,
+    pub(crate) animated: AnimatedStyles,
     moves: Moves,
     pointer_states: PointerStates,
     /// By any `style` attribute so far.
@@ -77,6 +80,7 @@ impl Mirror {
             stale_fields: Vec::new(),
             pictures: FxHashSet::default(),
             scrolled: FxHashSet::default(),
+            animated: AnimatedStyles::default(),
             moves: Moves::default(),
             pointer_states: PointerStates::default(),
             mentioned: Mentioned::default(),

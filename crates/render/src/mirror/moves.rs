@@ -65,7 +65,7 @@ fn are_close(a: Affine, b: Affine) -> bool {
 fn new_matrix(mirror: &Mirror, dom: &Dom, node: NodeId, scale: f64) -> Option<(BlitzId, Affine)> {
     let (id, element) = (
         mirror.counterpart(node)?,
-        dom.element(node).filter(|it| it.is_html() && it.animated_style.is_none())?,
+        dom.element(node).filter(|it| it.is_html() && !mirror.animated.is_animated(node))?,
     );
     let shown = mirror.blitz.get_node(id)?;
     let (old, new) =

@@ -3,10 +3,12 @@
 
 use anyrender_svg::usvg;
 use blitz_dom::node::ImageData;
-use blitz_dom::{Attribute, Node, NodeId as BlitzId, QualName, local_name, ns};
+use blitz_dom::{Attribute, ElementData, Node, NodeId as BlitzId, QualName, local_name, ns};
 use jsloop_dom::{Dom, Element, NodeId};
+use style::properties::animated_properties::AnimationValue;
 use vello_cpu::kurbo::{Affine, Rect};
 
+use super::animated_styles::{Pseudo, Target};
 use super::sync::Original;
 use super::{Mirror, attribute, svg_images};
 use crate::css::syntax::split_rules;
@@ -97,6 +99,34 @@ pub(super) fn lend_sheets_to_svg(
             element.name.local = local_name!("style");
         }
     }
+}
+
+/// usvg sees only markup, so a shape's animated values are written into its `style` attribute.
+pub(super) fn show_animated_style<'a>(
+    mirror: &mut Mirror,
+    Target { element, pseudo }: Target,
+    values: impl IntoIterator<Item = &'a AnimationValue>,
+) -> Option<()> {
+    let node = mirror.shown(element).filter(|_| pseudo == Pseudo::None)?;
+    let is_shape =
+        |it: &&ElementData| it.name.ns == ns!(svg) && !mirror.pictures.contains(&element);
+    let shape = node.element_data().filter(is_shape)?;
+    let (id, block) = (node.id, shape.style_attribute.clone());
+    let written = shape.attr(local_name!("style")).unwrap_or_default().to_owned();
+    let mut animated = String::new();
+    for value in values {
+        animated += &format!(";{}:", value.id().name());
+        value.uncompute().to_css(&mut animated).ok()?;
+    }
+    let originals = &mut mirror.animated.original_texts;
+    let text = match animated.is_empty() {
+        true => originals.remove(&element)?,
+        false => originals.entry(element).or_insert(written).clone() + &animated,
+    };
+    mirror.blitz.mutate().set_attribute(id, attribute("style", "").name, &text);
+    // The text is not for the cascade.
+    mirror.blitz.get_node_mut(id)?.element_data_mut()?.style_attribute = block;
+    Some(())
 }
 
 pub(crate) fn shape_of(mirror: &Mirror, dom: &Dom, node: NodeId) -> Option<SvgShape> {

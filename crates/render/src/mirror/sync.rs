@@ -27,7 +27,7 @@ pub(crate) fn fill_document(mirror: &mut Mirror, original: Original) {
     fill(mirror, original, mirror.document, root, 1);
 }
 
-/// A node that moved is built afresh, which restarts its animations as a browser does.
+/// A node that moved is built afresh, so it has no style to make a transition from.
 pub(crate) fn follow_changes(mirror: &mut Mirror, original: Original, mut changes: Changes) {
     take_back_moves(mirror, &mut changes);
     let dom = original.dom;
@@ -76,6 +76,7 @@ fn drop_subtree(mirror: &mut Mirror, node: NodeId) {
             mirror.to_blitz.remove(&node);
             mirror.pictures.remove(&node);
             mirror.scrolled.remove(&node);
+            mirror.animated.forget(node);
         }
     });
 }

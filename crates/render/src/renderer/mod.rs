@@ -9,13 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use jsloop_dom::{Changes, Dom, NodeId};
 use url::Url;
 
 use self::layout_cache::LayoutCache;
-use crate::animations::{AnimationEvent, Animations, CssAnimation, Outlook};
+use crate::animations::{
+    Animation, Animations, Effect, Pseudo, Styling, compute_keyframes, values_to_commit,
+};
 use crate::canvas::{Canvas, Painter};
 use crate::css::mentioned::Mentioned;
 use crate::css::sheet::Sheet;
@@ -24,8 +25,9 @@ use crate::failure::{RenderError, contain_panic};
 use crate::fonts::Fonts;
 use crate::images::pixels::Pixels;
 use crate::images::{Image, LARGEST_SIDE};
-use crate::layout::style_and_lay_out;
 use crate::layout::svg_rereading::reread_pictures;
+use crate::layout::{style, style_and_lay_out};
+use crate::mirror::animated_styles::{record_base_styles, withdraw_values};
 use crate::mirror::controls::fill_fields;
 use crate::mirror::moves::move_boxes;
 use crate::mirror::pointer_states::show_pointer_states;
@@ -46,7 +48,7 @@ pub struct Renderer {
     images: Images,
     canvases: BTreeMap<NodeId, Canvas>,
     fonts: Fonts,
-    animations: Animations,
+    animations: Styling,
     sheets_may_animate: bool,
     /// By the sheets.
     mentioned: Mentioned,
@@ -58,7 +60,6 @@ pub struct Renderer {
     has_told: Arc<AtomicBool>,
     /// The tree's version at the last layout; `None` if something else has changed since.
     laid_out: Option<u64>,
-    time: Duration,
     cache: Option<LayoutCache>,
 }
 
@@ -74,7 +75,7 @@ impl Renderer {
             images: Images::default(),
             canvases: BTreeMap::new(),
             fonts: Fonts::default(),
-            animations: Animations::default(),
+            animations: Styling::default(),
             sheets_may_animate: false,
             mentioned: Mentioned::default(),
             sheets_have_relative_selector: false,
@@ -82,7 +83,6 @@ impl Renderer {
             is_asking_for_input: false,
             has_told: Arc::default(),
             laid_out: None,
-            time: Duration::ZERO,
             cache: None,
         };
         renderer.set_viewport(viewport);
@@ -101,6 +101,7 @@ impl Renderer {
     pub fn set_viewport(&mut self, viewport: Viewport) {
         let [width, height] = [viewport.width, viewport.height].map(|it| it.clamp(1, LARGEST_SIDE));
         (self.viewport, self.laid_out) = (Viewport { width, height, ..viewport }, None);
+        self.animations.note_new_sheets_or_viewport();
         if let Some(cache) = &mut self.cache {
             cache.mirror.blitz.set_viewport(self.viewport.for_blitz());
         }
@@ -119,11 +120,13 @@ impl Renderer {
         };
         self.sheets_have_relative_selector = says(":has(");
         (self.base, self.sheets, self.laid_out) = (base, sheets, None);
+        self.animations.note_new_sheets_or_viewport();
     }
 
     /// Something that a sheet refers to has arrived.
     pub fn reload_sheets(&mut self) {
         self.invalidate();
+        self.animations.note_new_sheets_or_viewport();
         if let Some(cache) = &mut self.cache {
             cache.mirror.holders.forget();
         }
@@ -184,22 +187,20 @@ impl Renderer {
         Some(Painter { canvas: self.canvases.get_mut(&node)?, fonts: &mut self.fonts })
     }
 
-    /// Brings style and layout up to date, with CSS animations as they stand at `time`.
-    pub fn lay_out(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
+    /// Brings style and layout up to date, with animations as they stand by their clock.
+    pub fn lay_out(&mut self, dom: &mut Dom) -> Result<(), RenderError> {
         let is_fresh = self.cache.is_some() && self.laid_out == Some(dom.version());
-        if is_fresh && (time <= self.time || !self.is_animating()) {
+        if is_fresh && !self.animations().needs_sampling() {
             return Ok(());
         }
-        // A frame's time may be before that of a layout which script forced.
-        let time = time.max(self.time);
-        (self.time, self.laid_out) = (time, Some(dom.version()));
-        let mut attempt = || contain_panic(|| self.resolve(dom, time, is_fresh));
+        self.laid_out = Some(dom.version());
+        let mut attempt = || contain_panic(|| self.resolve(dom, is_fresh));
         attempt().or_else(|_| attempt())
     }
 
     /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
-    pub fn prepare_to_paint(&mut self, dom: &mut Dom, time: Duration) -> Result<(), RenderError> {
-        let may_only_move = self.laid_out.is_some() && !self.is_animating();
+    pub fn prepare_to_paint(&mut self, dom: &mut Dom) -> Result<(), RenderError> {
+        let may_only_move = self.laid_out.is_some() && !self.animations().needs_sampling();
         let scale = self.viewport.scale;
         if let Some(changes) = dom.changes(self.document).filter(|_| may_only_move)
             && self.ask(|cache| Some(move_boxes(&mut cache.mirror, dom, changes, scale)))
@@ -208,30 +209,50 @@ impl Renderer {
             dom.take_changes(self.document);
             return Ok(());
         }
-        self.lay_out(dom, time)
+        self.lay_out(dom)
     }
 
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
-    fn resolve(&mut self, dom: &mut Dom, time: Duration, is_only_later: bool) {
-        let changes = dom.take_changes(self.document);
-        // A new mirror would start animations afresh.
-        let may_animate = self.may_animate(dom);
-        self.cache.take_if(|cache| !may_animate && cache.mirror.is_worn_out());
-        let mut mirror = self.take_mirror(dom, changes);
-        mirror.holders.assign(&mut mirror.blitz, &self.sheets);
-        show_pointer_states(&mut mirror, dom);
-        // Blitz does not know which elements a change restyles through `:has()`.
-        let needs_full_restyle = || !is_only_later && self.has_relative_selector();
-        let scroll_sizes = style_and_lay_out(&mut mirror, time.as_secs_f64(), needs_full_restyle);
+    fn resolve(&mut self, dom: &mut Dom, is_fresh: bool) {
+        let may_animate = self.may_animate(dom) || self.animations().has_had_any();
+        let unchanged =
+            self.cache.take_if(|cache| is_fresh && cache.mirror.animated.has_base_styles);
+        let mut mirror = match unchanged {
+            Some(cache) => cache.mirror,
+            None => self.restyle(dom, may_animate),
+        };
+        if may_animate {
+            self.animations.sample(&mut mirror);
+        }
+        let scroll_sizes = style_and_lay_out(&mut mirror);
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
         self.resources.deliver_images(&mut mirror.blitz);
         fill_fields(&mut mirror, dom);
         reread_pictures(&mut mirror, dom, &self.images, &mut self.fonts);
-        if may_animate {
-            self.animations.observe(&mirror, &self.sheets, time.as_secs_f64());
-        }
         self.cache = Some(LayoutCache::new(mirror, scroll_sizes));
+    }
+
+    /// Returns the mirror with the page's changes, styled with no animations.
+    fn restyle(&mut self, dom: &mut Dom, may_animate: bool) -> Mirror {
+        // A new mirror would have no styles from which to make transitions.
+        self.cache.take_if(|cache| !may_animate && cache.mirror.is_worn_out());
+        if let Some(LayoutCache { mirror, .. }) = &mut self.cache {
+            withdraw_values(mirror);
+            if may_animate && !mirror.animated.has_base_styles {
+                record_base_styles(mirror, |_, _, _| false);
+            }
+        }
+        let changes = dom.take_changes(self.document);
+        let mut mirror = self.take_mirror(dom, changes);
+        mirror.holders.assign(&mut mirror.blitz, &self.sheets);
+        show_pointer_states(&mut mirror, dom);
+        // Blitz does not know which elements a change restyles through `:has()`.
+        style(&mut mirror, || self.has_relative_selector());
+        if may_animate {
+            self.animations.follow_style_change(&mut mirror, dom);
+        }
+        mirror
     }
 
     /// The last one brought up to date, or else a new one.
@@ -272,9 +293,9 @@ impl Renderer {
         drawings
     }
 
-    pub fn paint(&mut self, dom: &mut Dom, time: Duration) -> Result<Picture, RenderError> {
+    pub fn paint(&mut self, dom: &mut Dom) -> Result<Picture, RenderError> {
         let drawings = self.canvas_drawings(dom);
-        self.prepare_to_paint(dom, time)?;
+        self.prepare_to_paint(dom)?;
         let (viewport, by_sheets) = (self.viewport, self.mentioned);
         let mut scene = blank_scene(viewport);
         self.with_cache(|cache| paint_onto(&mut scene, &mut cache.mirror, viewport, by_sheets))?;
@@ -301,22 +322,31 @@ impl Renderer {
         std::mem::take(&mut self.omissions)
     }
 
-    /// Whether a CSS animation or transition was running at the last layout.
-    pub fn is_animating(&self) -> bool {
-        self.cache.as_ref().is_some_and(|cache| cache.mirror.blitz.is_animating())
+    pub fn animations(&self) -> &Animations {
+        &self.animations.registry
     }
 
-    pub fn take_animation_events(&mut self, time: Duration) -> Vec<AnimationEvent> {
-        self.animations.take_events(time.as_secs_f64())
+    /// For an element that has just left the page.
+    pub fn cancel_css_animations(&mut self, element: NodeId) {
+        self.animations.cancel_for_removed(element);
     }
 
-    /// Each with its serial number.
-    pub fn running_animations(&self) -> Vec<(CssAnimation, u32)> {
-        self.animations.running()
+    /// Lets the effect give its keyframes' computed values, as of the last layout.
+    pub fn compute_keyframes(&mut self, effect: &Effect) {
+        self.ask(|cache| compute_keyframes(effect, &mut cache.mirror));
+        if effect.pseudo() != Pseudo::None {
+            self.invalidate();
+        }
     }
 
-    pub fn animation_outlook(&self) -> Outlook {
-        self.animations.outlook()
+    /// As of the last layout. `None` if the animation's target is not rendered.
+    pub fn values_to_commit(&mut self, animation: &Animation) -> Option<Vec<(String, String)>> {
+        self.ask(|cache| values_to_commit(animation, &mut cache.mirror))
+    }
+
+    /// What the URLs in `style` attributes and keyframes are relative to.
+    pub fn base(&self) -> &Url {
+        &self.base
     }
 
     /// Whether the page's CSS speaks of transitions or animations at all.

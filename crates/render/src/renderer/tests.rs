@@ -1,7 +1,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyrender::PaintScene;
 use fastrand::Rng;
@@ -44,7 +43,7 @@ fn set_sheets(renderer: &mut Renderer, sheets: &[&str]) {
 }
 
 fn picture(renderer: &mut Renderer, dom: &mut Dom) -> Bitmap {
-    Rasterizer::default().rasterize(renderer.paint(dom, Duration::ZERO).unwrap()).unwrap()
+    Rasterizer::default().rasterize(renderer.paint(dom).unwrap()).unwrap()
 }
 
 fn pixel(bitmap: &Bitmap, x: u32, y: u32) -> &[u8] {
@@ -232,7 +231,7 @@ fn a_canvas_looks_the_same_blended_into_the_frame_as_painted() {
         let pixels = pixels.map(|(x, y, it)| (x, y, it.map(|part: i64| part as u8)));
         renderer.canvas(canvas).unwrap().put_pixels(pixels);
 
-        let plain = renderer.paint(&mut dom, Duration::ZERO).unwrap();
+        let plain = renderer.paint(&mut dom).unwrap();
         let frame = Rect::new(0.0, 0.0, 200.0, 300.0);
         let overlay = Overlay::take(&mut plain.scene.commands.clone(), &plain.drawings, frame);
         assert_eq!(overlay.is_some(), is_blended, "{style} {after}");
@@ -253,7 +252,7 @@ fn a_mirror_that_has_dropped_many_nodes_is_replaced_unless_that_would_show() {
         let mut dom = parse("<body style='height: 999px'>words<p id=p hidden>");
         let (p, mut renderer) =
             (dom.element_by_id(document(), "p").unwrap(), renderer(1.0, &[sheet]));
-        renderer.lay_out(&mut dom, Duration::ZERO).unwrap();
+        renderer.lay_out(&mut dom).unwrap();
         renderer.scroll_to(dom.document_element(document()).unwrap(), (0.0, scroll).into());
         let before = picture(&mut renderer, &mut dom);
         let mut documents = std::collections::BTreeSet::new();
@@ -281,7 +280,7 @@ fn what_makes_the_rasteriser_panic_is_left_out_and_told_of_once() {
         height: 1,
     });
     let notices = [0; 2].map(|_| {
-        let mut picture = renderer.paint(&mut dom, Duration::ZERO).unwrap();
+        let mut picture = renderer.paint(&mut dom).unwrap();
         let (scene, corner) = (&mut picture.scene, Rect::new(0.0, 0.0, 10.0, 10.0));
         scene.draw_image(too_wide.as_ref(), Affine::IDENTITY);
         scene.push_clip_layer(Fill::NonZero, Affine::IDENTITY, &corner);
@@ -302,7 +301,7 @@ fn hit_regions_last_until_a_scroll_or_a_change() {
     let (p, root) = (dom.element_by_id(document(), "p"), dom.document_element(document()));
     let mut renderer = renderer(1.0, &[]);
     let is_kept = |renderer: &mut Renderer, dom: &mut Dom| {
-        renderer.lay_out(dom, Duration::ZERO).unwrap();
+        renderer.lay_out(dom).unwrap();
         renderer.ask(|cache| cache.hit_regions.get().map(|_| ())).is_some()
     };
     assert!(!is_kept(&mut renderer, &mut dom));

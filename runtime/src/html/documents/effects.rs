@@ -15,6 +15,7 @@ use crate::html::input::autofocus::add_autofocus_candidate;
 use crate::html::input::close_requests::update_close_watcher;
 use crate::html::input::focus_fixup::focus_attribute_changed;
 use crate::html::input::selection::schedule_selectionchange;
+use crate::html::rendering::animation_events::cancel_css_animations;
 use crate::html::rendering::style_sheets::{restyle, update_style};
 use crate::html::rendering::update::Rendering;
 use crate::html::scripting::csp::take_security_policy_from;
@@ -46,7 +47,9 @@ fn apply_effect(scope: &mut Scope, effect: &Effect) {
         Effect::Disconnected(node) if scope.dom().is_one_of(*node, "link") => {
             link_removed(scope, *node)
         }
-        Effect::Connected(node) | Effect::Disconnected(node) => {
+        Effect::Connected(node) => element_changed(scope, *node, None, false),
+        Effect::Disconnected(node) => {
+            cancel_css_animations(scope, *node);
             element_changed(scope, *node, None, false)
         }
         Effect::ChildrenChanged(node) => element_changed(scope, *node, None, true),

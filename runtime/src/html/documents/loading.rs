@@ -18,6 +18,7 @@ use crate::html::input::playing::start_actions;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::navigate::scroll_to_fragment;
 use crate::html::navigation::timing::{Milestone, reach};
+use crate::html::rendering::animation_events::style_for_animations;
 use crate::html::rendering::next_frame::may_a_frame_run_script;
 use crate::html::scripting::csp::add_policies_from;
 use crate::html::scripting::script_element::{
@@ -253,6 +254,7 @@ fn continue_loading(scope: &mut Scope) {
         reach(scope, Milestone::DomContentLoadedEventStart);
         fire(scope, scope.document(), "DOMContentLoaded", Flags::BUBBLES);
         reach(scope, Milestone::DomContentLoadedEventEnd);
+        style_for_animations(scope);
         // Deviation: as in Chromium, a document that a listener has left open loads all the same.
         if matches!(stage(scope), Stage::FiringContentLoaded | Stage::AwaitingWrites) {
             Document::of(scope).loading.stage = Stage::AwaitingResources;
@@ -275,6 +277,7 @@ fn fire_load_event(scope: &mut Scope) {
     fire_for_document(scope, &EVENT, "load", Flags::NONE);
     reach(scope, Milestone::LoadEventEnd);
     fire_for_document(scope, &PAGE_TRANSITION_EVENT, "pageshow", Flags::BUBBLES_AND_CANCELABLE);
+    style_for_animations(scope);
     Document::of(scope).loading.is_firing_load = false;
     if !std::mem::replace(&mut Document::of(scope).loading.has_loaded, true) {
         start_actions(scope);

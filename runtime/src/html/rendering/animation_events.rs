@@ -1,16 +1,22 @@
+//! Joins the renderer's animations to the loop: their clock, their steps in a frame, and their events.
+//!
 //! <https://drafts.csswg.org/web-animations-1/#update-animations-and-send-events>
 
 use std::time::Duration;
 
-use boa_engine::JsString;
-use jsloop_render::{AnimationEvent, AnimationKind};
+use boa_engine::{JsObject, JsString};
+use jsloop_dom::NodeId;
+use jsloop_render::animations::{Animations, CssEvent, Signal};
 
-use super::update::Rendering;
+use super::next_frame::request_frame;
+use super::style_sheets::update_style_sheets;
+use super::update::{Rendering, lay_out, note_failure};
 use crate::agent::Scope;
-use crate::dom::dispatch::{Flags, LEGACY_TYPES, fire_with};
+use crate::dom::dispatch::{Flags, LEGACY_TYPES, dispatch, fire_with};
 use crate::dom::event::fields::{DOUBLE, STRING};
-use crate::dom::event::{EVENT, construct_event, field};
-use crate::html::hooks::Hooks;
+use crate::dom::event::{EVENT, Event, construct_event, field};
+use crate::html::hooks::{Hooks, Settling};
+use crate::outside::clock::milliseconds;
 use crate::realm::webidl::Interface;
 
 pub(crate) static ANIMATION_EVENT: Interface = Interface::new(
@@ -35,6 +41,36 @@ pub(crate) static TRANSITION_EVENT: Interface = Interface::new(
 .extends(&EVENT)
 .constructor(1, construct_event);
 
+enum QueuedEvent {
+    Css(CssEvent),
+    /// With its target.
+    Playback(JsObject, JsObject<Event>),
+}
+
+#[derive(Default)]
+pub(super) struct AnimationState {
+    /// Chromium sends them in the order in which they were queued.
+    events: Vec<QueuedEvent>,
+    /// What the timelines show.
+    time: Duration,
+    /// The start of the task for which that was settled.
+    task: Option<Duration>,
+}
+
+impl AnimationState {
+    pub(super) fn event_targets(&self) -> Vec<NodeId> {
+        let target = |event: &QueuedEvent| match event {
+            QueuedEvent::Css(event) => Some(event.target.element),
+            QueuedEvent::Playback(..) => None,
+        };
+        self.events.iter().filter_map(target).collect()
+    }
+}
+
+pub(crate) fn animations(scope: &Scope) -> Animations {
+    Rendering::of(scope).renderer.animations().clone()
+}
+
 /// An animation keeps a page with no screen going only if somebody is to hear of it.
 pub(crate) fn note_listener(scope: &Scope, kind: &JsString) {
     let modern = LEGACY_TYPES.iter().find(|it| *kind == it.1).map(|it| JsString::from(it.0));
@@ -43,41 +79,125 @@ pub(crate) fn note_listener(scope: &Scope, kind: &JsString) {
         || kind.as_str().starts_with(boa_engine::js_str!("transition"));
     if is_about_animation && let Some(mut rendering) = scope.realm.slots.find::<Rendering>() {
         rendering.next_frame.hears_ends = true;
-        rendering.next_frame.hears_turns |= *kind == "animationiteration";
+        rendering.renderer.animations().note_listener(|known| *kind == known);
     }
 }
 
-pub(crate) fn send_animation_events(scope: &mut Scope, timestamp: Duration) {
-    let mut events = Rendering::of(scope).renderer.take_animation_events(timestamp);
-    events.sort_by(|a, b| {
-        let (first, second) = (&a.animation, &b.animation);
-        let in_tree = || scope.dom().tree_order(first.target, second.target);
-        a.time
-            .total_cmp(&b.time)
-            .then(first.kind.cmp(&second.kind))
-            .then_with(in_tree)
-            .then(first.cmp(second))
-    });
-    Hooks::of(scope).settle_css_animations.into_iter().for_each(|settle| settle(scope, &events));
-    // Chromium tells an element that has left the page nothing.
-    events.retain(|event| scope.dom().is_in_page(event.animation.target));
-    for AnimationEvent { animation, stage, elapsed, .. } in events {
-        let (interface, prefix, name) = match animation.kind {
-            AnimationKind::Transition => (&TRANSITION_EVENT, "transition", "propertyName"),
-            AnimationKind::Animation => (&ANIMATION_EVENT, "animation", "animationName"),
-        };
-        let fields = [
-            (name, JsString::from(animation.name).into()),
-            ("elapsedTime", elapsed.into()),
-            ("pseudoElement", JsString::from(animation.pseudo_element).into()),
-        ];
-        fire_with(
-            scope,
-            animation.target,
-            interface,
-            &format!("{prefix}{stage}"),
-            Flags::BUBBLES,
-            fields,
-        );
+/// They then stand still until the next task.
+pub(super) fn advance_timelines(scope: &Scope, time: Duration) {
+    let Rendering { animations: state, renderer, .. } = &mut *Rendering::of(scope);
+    (state.time, state.task) = (state.time.max(time), Some(scope.agent.task_started.get()));
+    renderer.animations().advance_to(milliseconds(state.time));
+}
+
+/// Between frames, Chromium's timelines show the time at which the latest frame would have been.
+pub(crate) fn advance_timelines_for_task(scope: &Scope) {
+    let started = scope.agent.task_started.get();
+    let AnimationState { time, task, .. } = Rendering::of(scope).animations;
+    if task != Some(started) {
+        let interval = scope.events().refresh_interval();
+        let frames = started.saturating_sub(time).div_duration_f64(interval) as u32;
+        advance_timelines(scope, time + interval * frames);
+    }
+}
+
+/// Does what the animations have asked for since the last call.
+pub(crate) fn pass_on_signals(scope: &mut Scope, settling: Settling) {
+    for signal in animations(scope).take_signals() {
+        match signal {
+            Signal::Css(event) => {
+                Rendering::of(scope).animations.events.push(QueuedEvent::Css(event))
+            }
+            Signal::Notice(animation, notice) => {
+                let hooks = Hooks::of(scope).animations;
+                hooks.into_iter().for_each(|it| (it.tell)(scope, &animation, notice, settling));
+            }
+        }
+    }
+}
+
+/// For a caller that cannot reach script's objects.
+pub(super) fn pass_on_notices_soon(scope: &Scope) {
+    if Rendering::of(scope).renderer.animations().has_notices() {
+        scope.queue_microtask("canceled animations", |it| pass_on_signals(it, Settling::AtOnce));
+    }
+}
+
+pub(crate) fn queue_playback_event(scope: &Scope, target: JsObject, event: JsObject<Event>) {
+    Rendering::of(scope).animations.events.push(QueuedEvent::Playback(target, event));
+    request_frame(scope);
+}
+
+/// For an element that has just left the page.
+pub(crate) fn cancel_css_animations(scope: &mut Scope, element: NodeId) {
+    if scope.dom().element(element).is_some_and(|it| it.is_animated) {
+        scope.for_each_realm(|scope| {
+            advance_timelines_for_task(scope);
+            Rendering::of(scope).renderer.cancel_css_animations(element);
+            pass_on_signals(scope, Settling::AtOnce);
+        });
+    }
+}
+
+/// Brings style up to date where a browser does, if that could start or cancel an animation.
+pub(crate) fn style_for_animations(scope: &mut Scope) {
+    update_style_sheets(scope);
+    if Rendering::of(scope).renderer.may_animate(&scope.dom()) {
+        advance_timelines_for_task(scope);
+        note_failure(scope, lay_out(scope));
+        pass_on_signals(scope, Settling::AtOnce);
+    }
+}
+
+/// Frames that nobody sees are not styled until the page speaks of transitions. If this `style`
+/// attribute is the first to do so, the last frame's styles are needed now, while they can be had.
+pub(super) fn style_before_first_transition(scope: &Scope, attribute: &str) {
+    let is_as_rendered = Rendering::of(scope).clean_version == Some(scope.dom().version());
+    if is_as_rendered && !scope.dom().style_may_animate() && attribute.contains("transition") {
+        note_failure(scope, lay_out(scope));
+    }
+}
+
+pub(super) fn update_animations(scope: &mut Scope, time: Duration) {
+    advance_timelines(scope, time);
+    let animations = animations(scope);
+    if animations.needs_frame() {
+        animations.update();
+        pass_on_signals(scope, Settling::AtOnce);
+        scope.perform_a_microtask_checkpoint();
+    }
+}
+
+pub(super) fn send_animation_events(scope: &mut Scope) {
+    pass_on_signals(scope, Settling::AtOnce);
+    let events = std::mem::take(&mut Rendering::of(scope).animations.events);
+    for event in events {
+        match event {
+            QueuedEvent::Css(event) => fire_css_event(scope, event),
+            QueuedEvent::Playback(target, event) => _ = dispatch(scope, &event, target),
+        }
+    }
+}
+
+fn fire_css_event(scope: &mut Scope, CssEvent { kind, target, name, elapsed_time }: CssEvent) {
+    let (interface, name_field) = match kind.starts_with("transition") {
+        true => (&TRANSITION_EVENT, "propertyName"),
+        false => (&ANIMATION_EVENT, "animationName"),
+    };
+    let fields = [
+        (name_field, JsString::from(name).into()),
+        ("elapsedTime", elapsed_time.into()),
+        ("pseudoElement", JsString::from(target.pseudo.selector()).into()),
+    ];
+    fire_with(scope, target.element, interface, kind, Flags::BUBBLES_AND_CANCELABLE, fields);
+}
+
+/// Called once the frame has been styled and painted.
+pub(super) fn start_pending_animations(scope: &mut Scope) {
+    let animations = animations(scope);
+    if animations.has_had_any() {
+        animations.run_pending_tasks();
+        pass_on_signals(scope, Settling::InTask);
+        Hooks::of(scope).animations.into_iter().for_each(|it| (it.release_unreachable)(scope));
     }
 }

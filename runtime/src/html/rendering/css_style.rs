@@ -8,6 +8,7 @@ use boa_engine::{JsResult, JsString, JsValue};
 use jsloop_dom::NodeId;
 use jsloop_render::{InlineStyle, computed_property_names, is_css_property, notice_for_property};
 
+use super::animation_events::style_before_first_transition;
 use super::update::laid_out;
 use crate::agent::Scope;
 use crate::realm::webidl::{
@@ -117,6 +118,7 @@ impl Declarations {
             let text = parsed.1.serialize();
             parsed.0.clone_from(&text);
             drop(parsed);
+            style_before_first_transition(scope, &text);
             scope.mutate(|dom| dom.set_attribute(self.element, "style", Some(text)));
         }
         Ok(())
@@ -154,6 +156,19 @@ impl LegacyObject for Declarations {
         self.edit(scope, |style| style.set(&property, &value, false))?;
         Ok(true)
     }
+}
+
+/// Sets properties of an element's `style` attribute in one change.
+pub(crate) fn set_inline_styles(
+    scope: &mut Scope,
+    element: NodeId,
+    values: &[(String, String)],
+) -> JsResult<()> {
+    Declarations { element, computed: None, parsed: RefCell::default() }.edit(scope, |style| {
+        let before = style.serialize();
+        values.iter().for_each(|(name, value)| _ = style.set(name, value, false));
+        style.serialize() != before
+    })
 }
 
 pub(crate) fn inline_style(c: &mut Call) -> Outcome {

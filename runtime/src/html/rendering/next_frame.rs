@@ -17,16 +17,15 @@ pub(crate) struct NextFrame {
     pub(super) is_requested: bool,
     /// The page has changed since the last frame.
     pub(super) is_stale: bool,
-    /// Script has listened for the end of a CSS animation, or may await it.
+    /// Script has listened for the end of an animation, or may await it.
     pub(crate) hears_ends: bool,
-    pub(super) hears_turns: bool,
 }
 
 /// What a frame would have to show.
 #[derive(Clone, Copy)]
 enum Change {
     Page,
-    /// A CSS animation or transition that will end.
+    /// An animation or a transition that will end.
     Finite,
     Endless,
 }
@@ -46,7 +45,7 @@ struct Audience {
 impl Audience {
     fn of(scope: &Scope) -> Self {
         let (dom, document) = (scope.dom(), scope.document());
-        let NextFrame { hears_ends, hears_turns, .. } = Rendering::of(scope).next_frame;
+        let Rendering { next_frame, renderer, .. } = &*Rendering::of(scope);
         Self {
             pictures: scope.agent.options.lay_out_frames
                 || Navigable::of(scope).recorder.borrow().is_some(),
@@ -55,8 +54,8 @@ impl Audience {
                 || has_deferred_images(scope)
                 || !scope.state::<InputState>().autofocus_candidates.is_empty(),
             input: dom.page(document).hovered.or(dom.focused(document)).is_some(),
-            ends: hears_ends,
-            turns: hears_turns,
+            ends: next_frame.hears_ends,
+            turns: renderer.animations().is_heard("animationiteration"),
         }
     }
 
@@ -95,7 +94,7 @@ pub(super) fn take_changes(scope: &Scope) -> bool {
 pub(crate) fn request_repaint_if_changed(scope: &Scope) {
     let has_changed = note_changes(scope);
     let renderer = &Rendering::of(scope).renderer;
-    if has_changed || renderer.is_animating() || renderer.animation_outlook().finite {
+    if has_changed || renderer.animations().needs_frame() {
         scope.events().request_repaint(scope.now());
     }
 }
@@ -104,7 +103,7 @@ pub(crate) fn request_repaint_if_changed(scope: &Scope) {
 pub(crate) fn is_next_frame_awaited(scope: &Scope) -> bool {
     let audience = Audience::of(scope);
     let Rendering { next_frame, renderer, .. } = &*Rendering::of(scope);
-    let outlook = renderer.animation_outlook();
+    let outlook = renderer.animations().outlook();
     let changes = [
         (next_frame.is_stale, Change::Page),
         (outlook.finite, Change::Finite),
@@ -120,7 +119,7 @@ pub(crate) fn may_a_frame_run_script(scope: &Scope) -> bool {
     let audience = Audience::of(scope);
     let rendering = Rendering::of(scope);
     let has_events = !rendering.frame_events.is_empty() || !rendering.scrolled.is_empty();
-    let may_animate = has_stage(scope, Stage::Animations)
+    let may_animate = rendering.renderer.animations().has_had_any()
         || rendering.renderer.may_animate(&scope.dom())
         || (rendering.sheets_changed && audience.ends);
     audience.observers || has_events || may_animate

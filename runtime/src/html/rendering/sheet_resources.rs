@@ -14,6 +14,7 @@ use encoding_rs::UTF_8;
 use jsloop_render::{ReadResource, Reference, Resource, references};
 use url::{Position, Url};
 
+use super::animation_events::advance_timelines;
 use super::next_frame::request_repaint_if_changed;
 use super::style_sheets::update_style_sheets;
 use super::update::Rendering;
@@ -302,6 +303,7 @@ pub(crate) fn repaint_for_sheet_resources(scope: &Scope) {
 
 /// Called before a picture is painted.
 pub(crate) fn await_sheet_resources(scope: &Scope, time: Duration, patience: Patience) {
+    advance_timelines(scope, time);
     let until = scope.agent.options.until.unwrap_or(Duration::MAX);
     let longest = match patience {
         Patience::Screenshot => Some(until.clamp(FRAME_WAIT, LONGEST_SCREENSHOT_WAIT)),
@@ -311,7 +313,7 @@ pub(crate) fn await_sheet_resources(scope: &Scope, time: Duration, patience: Pat
     if let Some(longest) = longest {
         update_style_sheets(scope);
         // Painting meets any failure again.
-        _ = Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut(), time);
+        _ = Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut());
         scope.agent.clock.pulse.excuse(|| resources.wait(longest));
     }
     let mut notices = std::mem::take(&mut resources.state().notices);

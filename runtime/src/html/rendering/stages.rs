@@ -14,7 +14,6 @@ use crate::realm::webidl::{Call, Outcome};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
     MediaQueries,
-    Animations,
     ResizeObservations,
     Intersections,
     LongTask,
@@ -25,7 +24,6 @@ impl Stage {
     fn title(self) -> &'static str {
         match self {
             Self::MediaQueries => "media query step",
-            Self::Animations => "animation step",
             Self::ResizeObservations => "`ResizeObserver` step",
             Self::Intersections => "`IntersectionObserver` step",
             Self::LongTask => "long task report",

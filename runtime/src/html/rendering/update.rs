@@ -7,7 +7,10 @@ use jsloop_dom::NodeId;
 use jsloop_event_loop::TaskSource;
 use jsloop_render::{Picture, RenderError, Renderer, Viewport};
 
-use super::animation_events::send_animation_events;
+use super::animation_events::{
+    AnimationState, advance_timelines_for_task, animations, pass_on_notices_soon,
+    send_animation_events, start_pending_animations, update_animations,
+};
 use super::next_frame::{NextFrame, request_frame, take_changes};
 use super::scrolling::run_scroll_steps;
 use super::sheet_resources::{Patience, Resources, await_sheet_resources, reader, sheet_resources};
@@ -41,6 +44,7 @@ pub(crate) struct Rendering {
     /// Whether the page has moved under the pointer.
     hover_is_stale: bool,
     pub(crate) next_frame: NextFrame,
+    pub(super) animations: AnimationState,
     pub(crate) scrolled: Vec<NodeId>,
     /// Whether the picture is out of date for a reason that the tree does not know of.
     pub(crate) invalidated: bool,
@@ -48,7 +52,7 @@ pub(crate) struct Rendering {
     pub(crate) title_changed: bool,
     resized: bool,
     /// The tree's version at the last frame or forced layout.
-    clean_version: Option<u64>,
+    pub(super) clean_version: Option<u64>,
     last_failure: Option<RenderError>,
 }
 
@@ -68,6 +72,7 @@ impl Rendering {
             frame_events: Vec::new(),
             hover_is_stale: false,
             next_frame: NextFrame::default(),
+            animations: AnimationState::default(),
             scrolled: Vec::new(),
             invalidated: true,
             sheets_changed: false,
@@ -82,14 +87,14 @@ impl Rendering {
         scope.realm.slots.find().expect(ONLY_IN_WINDOWS)
     }
 
-    /// Whether a CSS animation has yet to end. Blitz counts those that have ended or are paused, too.
+    /// Whether an animation has yet to end.
     pub(crate) fn is_moving(&self) -> bool {
-        let outlook = self.renderer.animation_outlook();
-        outlook.finite || outlook.endless
+        self.renderer.animations().is_ticking()
     }
 
     pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
-        let animated = self.renderer.running_animations().into_iter().map(|it| it.0.target);
+        let animated =
+            self.renderer.animations().targets().into_iter().chain(self.animations.event_targets());
         self.frame_events.iter().map(|it| it.0).chain(self.scrolled.iter().copied()).chain(animated)
     }
 }
@@ -99,15 +104,13 @@ impl Rendering {
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
 pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     scope.for_each_realm(begin_frame);
+    scope.for_each_realm(|scope| update_animations(scope, time));
     scope.for_each_realm(flush_autofocus_candidates);
     scope.for_each_realm(run_resize_steps);
     scope.for_each_realm(run_scroll_steps);
     scope.for_each_realm(fire_frame_events);
     scope.for_each_realm(|scope| run_stage(scope, Stage::MediaQueries, time));
-    scope.for_each_realm(|scope| {
-        run_stage(scope, Stage::Animations, time);
-        send_animation_events(scope, time);
-    });
+    scope.for_each_realm(send_animation_events);
     scope.for_each_realm(|scope| run_animation_frame_callbacks(scope, time));
     scope.for_each_realm(|scope| run_stage(scope, Stage::ResizeObservations, time));
     scope.for_each_realm(|scope| queue_focus_fixup(scope));
@@ -115,6 +118,7 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     scope.for_each_realm(load_images_that_are_near);
     scope.for_each_realm(|scope| start_decodes(scope));
     scope.for_each_realm(|scope| _ = note_failure(scope, present(scope, time)));
+    scope.for_each_realm(start_pending_animations);
 }
 
 fn begin_frame(scope: &mut Scope) {
@@ -149,7 +153,8 @@ fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
 fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
     note_layout(scope);
     let changed = take_changes(scope);
-    if !changed && !Rendering::of(scope).renderer.is_animating() {
+    let has_moved = animations(scope).take_need_to_paint();
+    if !changed && !has_moved {
         return Ok(());
     }
     if scope.dom().page(scope.document()).hovered.is_some() {
@@ -162,7 +167,7 @@ fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
     let navigable = Navigable::of(scope);
     if navigable.is_pictured() || (navigable.is_top_level && scope.agent.tracer.wants_picture()) {
         scope.rendering_step(LAYOUT, || {
-            Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut(), time)
+            Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
         })?;
         let picture = scope.rendering_step("paint", || paint(scope, time))?;
         scope.agent.tracer.tell(Event::Painted(&picture));
@@ -179,8 +184,8 @@ fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
     }
     let is_laid_out = scope.agent.options.lay_out_frames
         || Rendering::of(scope).renderer.may_animate(&scope.dom());
-    if is_laid_out && (changed || Rendering::of(scope).renderer.animation_outlook().finite) {
-        scope.rendering_step(LAYOUT, || lay_out(scope, time))?;
+    if is_laid_out && (changed || scope.agent.options.lay_out_frames) {
+        scope.rendering_step(LAYOUT, || lay_out(scope))?;
     } else {
         scope.rendering_step("style and layout (skipped: unseen)", || ());
     }
@@ -197,7 +202,8 @@ fn note_layout(scope: &Scope) -> bool {
 /// A forced layout. Returns the renderer, ready for questions.
 pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
     // Animations stand still within a task, and reading geometry in a loop costs one layout.
-    let lay_out = || lay_out(scope, scope.agent.task_started.get());
+    advance_timelines_for_task(scope);
+    let lay_out = || lay_out(scope);
     let is_new = note_layout(scope);
     note_failure(
         scope,
@@ -209,6 +215,7 @@ pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
     if is_new {
         queue_focus_fixup(scope);
     }
+    pass_on_notices_soon(scope);
     std::cell::RefMut::map(Rendering::of(scope), |it| &mut it.renderer)
 }
 
@@ -226,15 +233,15 @@ pub(crate) fn fire_in_next_frame(scope: &Scope, target: NodeId, kind: &'static s
     request_frame(scope);
 }
 
-pub(crate) fn lay_out(scope: &Scope, time: Duration) -> Result<(), RenderError> {
+pub(crate) fn lay_out(scope: &Scope) -> Result<(), RenderError> {
     update_style_sheets(scope);
-    Rendering::of(scope).renderer.lay_out(&mut scope.dom_mut(), time)
+    Rendering::of(scope).renderer.lay_out(&mut scope.dom_mut())
 }
 
 pub(crate) fn paint(scope: &Scope, time: Duration) -> Result<Picture, RenderError> {
     await_sheet_resources(scope, time, Patience::Frame);
     update_style_sheets(scope);
-    let picture = Rendering::of(scope).renderer.paint(&mut scope.dom_mut(), time);
+    let picture = Rendering::of(scope).renderer.paint(&mut scope.dom_mut());
     note_omissions(scope);
     picture
 }

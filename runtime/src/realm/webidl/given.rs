@@ -25,6 +25,12 @@ impl Call<'_> {
     }
 }
 
+impl From<JsValue> for Given {
+    fn from(value: JsValue) -> Self {
+        Self { value, place: None }
+    }
+}
+
 impl Given {
     pub(crate) fn refuse(&self, c: &Call, problem: &str) -> JsError {
         let Some((dictionary, member)) = self.place else { return c.error(problem) };
