@@ -45,10 +45,6 @@ pub(crate) const fn getter(name: &'static str) -> Member {
     webidl::getter(name, call_with_this)
 }
 
-pub(crate) const fn same_object(name: &'static str) -> Member {
-    webidl::getter(name, |c| c.same_object(call_with_this))
-}
-
 /// The export sets if it is given a value, and otherwise gets.
 pub(crate) const fn attribute(name: &'static str) -> Member {
     webidl::attribute(name, call_with_this, call_with_this)

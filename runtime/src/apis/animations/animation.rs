@@ -1,5 +1,6 @@
 //! <https://drafts.csswg.org/web-animations-1/#the-animation-interface>
 
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{JsObject, JsResult};
 use jsloop_render::animations::{Animation, Effect, InvalidState, PlayState, Pseudo, ReplaceState};
 
@@ -17,7 +18,9 @@ use crate::html::rendering::animation_events::{
 use crate::html::rendering::css_style::set_inline_styles;
 use crate::html::rendering::update::laid_out;
 use crate::html::scripting::event_handlers::handler;
-use crate::realm::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, getter, method};
+use crate::realm::webidl::{
+    Call, Interface, Member, Outcome, ToJs, attribute, getter, method, type_error,
+};
 
 pub(super) static ANIMATION: Interface = Interface::new("Animation", &[ATTRIBUTES, METHODS])
     .extends(&EVENT_TARGET)
@@ -117,11 +120,8 @@ const ATTRIBUTES: &[Member] = &[
         follow_style(c)?;
         read(c, Animation::is_pending)
     }),
-    getter("ready", |c| {
-        follow_style(c)?;
-        AnimationObject::this(c).map(|it| promise(c, &it, Which::Ready))
-    }),
-    getter("finished", |c| AnimationObject::this(c).map(|it| promise(c, &it, Which::Finished))),
+    getter("ready", |c| promise_attribute(c, Which::Ready)),
+    getter("finished", |c| promise_attribute(c, Which::Finished)),
     handler("onfinish"),
     handler("oncancel"),
     handler("onremove"),
@@ -141,6 +141,9 @@ const METHODS: &[Member] = &[
     method("updatePlaybackRate", 1, |c| {
         let rate = double(&c.given(0), c)?;
         run(c, |it| it.update_playback_rate(rate))
+    })
+    .invoked_by(|c, required, steps| {
+        AnimationObject::this(c).and_then(|_| c.invoke(required, steps))
     }),
 ];
 
@@ -149,6 +152,20 @@ fn read<T: ToJs>(c: &mut Call, part: impl FnOnce(&Animation) -> T) -> Outcome {
     object.in_realm(c, |scope| advance_timelines_for_task(scope));
     let value = part(&object.state().model);
     c.ret(value)
+}
+
+fn promise_attribute(c: &mut Call, which: Which) -> Outcome {
+    let Ok(object) = AnimationObject::this(c) else {
+        let message = format!(
+            "Failed to read the '{}' property from 'Animation': Illegal invocation",
+            c.member
+        );
+        return Ok(JsPromise::reject(type_error(message), c.js)?.into());
+    };
+    if matches!(which, Which::Ready) {
+        follow_style(c)?;
+    }
+    Ok(promise(c, &object, which))
 }
 
 fn run(c: &mut Call, steps: impl FnOnce(&Animation)) -> Outcome {

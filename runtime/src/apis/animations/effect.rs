@@ -72,6 +72,9 @@ pub(super) static KEYFRAME_EFFECT: Interface = Interface::new(
         method("setKeyframes", 1, |c| {
             let keyframes = read_keyframes(c, 0)?;
             edit(c, |effect| effect.set_keyframes(keyframes))
+        })
+        .invoked_by(|c, required, steps| {
+            c.this::<EffectObject>().and_then(|_| c.invoke(required, steps))
         }),
     ]],
 )

@@ -71,7 +71,7 @@ impl<'a> Call<'a> {
         Self { scope, interface, member, this, args }
     }
 
-    pub(super) fn invoke(&mut self, required: usize, steps: Native) -> Outcome {
+    pub(crate) fn invoke(&mut self, required: usize, steps: Native) -> Outcome {
         self.require(required)?;
         steps(self)
     }

@@ -8,7 +8,7 @@ use crate::agent::Scope;
 pub(crate) type Native = fn(&mut Call) -> Outcome;
 
 /// Checks a call that needs so many arguments, and runs its steps.
-pub(super) type Invoke = fn(&mut Call, usize, Native) -> Outcome;
+pub(crate) type Invoke = fn(&mut Call, usize, Native) -> Outcome;
 
 /// Converts a dictionary's member, or supplies its default.
 pub(crate) type Conversion = fn(&mut Scope, Option<JsValue>) -> Outcome;
@@ -67,6 +67,11 @@ pub(crate) struct Member {
 impl Member {
     pub(crate) const fn new(name: &'static str, kind: MemberKind) -> Self {
         Self { name, kind, invoke: |c, required, steps| c.invoke(required, steps) }
+    }
+
+    /// For one that checks a call in its own way.
+    pub(crate) const fn invoked_by(self, invoke: Invoke) -> Self {
+        Self { invoke, ..self }
     }
 }
 
