@@ -91,7 +91,9 @@ async function runAll(chosen, run) {
 
 async function runAllInChromium() {
   const [browser, { origin, close }] = await Promise.all([launchChromium(), serve(site)]);
-  return runAll(names, (name) => inChromium(browser, origin, name)).finally(() => Promise.all([browser.close(), close()]));
+  return runAll(names, (name) => inChromium(browser, origin, name)).finally(() =>
+    Promise.all([browser.close(), close()]),
+  );
 }
 
 const failingInChromium = new Set(readFileSync(FAILING_IN_CHROMIUM, 'utf8').match(/\S+/g));
@@ -102,7 +104,10 @@ if (options.chromium) {
   }
   writeFileSync(FAILING_IN_CHROMIUM, `${[...failingInChromium].sort().join('\n')}\n`);
 }
-const ours = await runAll(names.filter((name) => !failingInChromium.has(name)), inJsloop);
+const ours = await runAll(
+  names.filter((name) => !failingInChromium.has(name)),
+  inJsloop,
+);
 
 const expected = new Set(readFileSync(EXPECTED_FAILURES, 'utf8').match(/(?<=^ +)\S+/gm));
 for (const { name, need } of tests) {
@@ -132,7 +137,10 @@ function row(title, group) {
 }
 
 const folderRows = [...new Set(tests.map((it) => it.folder))].map((folder) =>
-  row(folder.replace(/^html\/.*\//, '…/'), tests.filter((it) => it.folder === folder)),
+  row(
+    folder.replace(/^html\/.*\//, '…/'),
+    tests.filter((it) => it.folder === folder),
+  ),
 );
 printTable(
   ['Folder', 'Chromium passes', 'jsloop passes', 'Share', 'Chromium fails', ...needs.map((it) => `Need ${it}`)],

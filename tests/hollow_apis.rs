@@ -150,9 +150,7 @@ fn keys_for_the_clipboard_and_for_undoing_give_a_notice() {
 
 #[test]
 fn what_a_page_cannot_do_without_is_an_error() {
-    for code in [
-        "p.setHTMLUnsafe('', { sanitizer: {} })",
-    ] {
+    for code in ["p.setHTMLUnsafe('', { sanitizer: {} })"] {
         let code = format!("try {{ {code} }} catch (error) {{ console.log(error.name) }}");
         let printed = run(&script(&code)).clean();
         assert_eq!(printed, "NotSupportedError\n", "{code}");

@@ -5,7 +5,18 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { FOLDERS, metadata } from './catalogue.mjs';
 
-const SUPPORT = ['resources', 'common', 'interfaces', 'images', 'dom', 'html/resources', 'html/webappapis', 'fonts', 'css/support', 'streams/resources'];
+const SUPPORT = [
+  'resources',
+  'common',
+  'interfaces',
+  'images',
+  'dom',
+  'html/resources',
+  'html/webappapis',
+  'fonts',
+  'css/support',
+  'streams/resources',
+];
 
 /** Begins the one console line that holds a page's results. */
 export const MARK = 'WPT results: ';
@@ -73,8 +84,7 @@ export function makeSite(checkout, names) {
   const site = mkdtempSync(path.join(tmpdir(), 'wpt-'));
   const inSite = (/** @type {string} */ name) => path.join(site, name);
   const used = FOLDERS.filter((folder) => names.some((name) => name.startsWith(`${folder}/`)));
-  for (const folder of [...SUPPORT, ...used])
-    cpSync(path.join(checkout, folder), inSite(folder), { recursive: true });
+  for (const folder of [...SUPPORT, ...used]) cpSync(path.join(checkout, folder), inSite(folder), { recursive: true });
   cpSync(inSite('resources/webidl2/lib/webidl2.js'), inSite('resources/WebIDLParser.js'));
   writeFileSync(inSite('resources/testharnessreport.js'), REPORTER);
   for (const name of names.flatMap((it) => [it, it.replace(/html$/, 'js')])) {

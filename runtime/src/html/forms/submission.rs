@@ -12,9 +12,9 @@ use jsloop_event_loop::{ActivityId, TaskSource};
 use url::Url;
 
 use super::constraints::validate;
+use super::dialog::close_dialog;
 use super::entry_list::selected_coordinate;
 use super::guards::{Phase, in_phase, is_in_phase};
-use super::dialog::close_dialog;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, event_interface, field};
