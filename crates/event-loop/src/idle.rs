@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::alarms::{Alarm, AlarmKey};
+use crate::alarms::{Alarm, AlarmKey, Precision};
 use crate::{Activity, EventLoop, Freedom, Kind, Payloads, Policy, Record, TaskSource, Wait, Work};
 
 const LONGEST_PERIOD: Duration = Duration::from_millis(50);
@@ -70,7 +70,7 @@ impl<P: Payloads> EventLoop<P> {
         let activity = self.activities.schedule(Kind::Task(TaskSource::Idle), Wait::IdlePeriod);
         let timeout = (!timeout.is_zero()).then_some((now + timeout, activity.id));
         if let Some(key) = timeout {
-            self.alarms.set(key, Alarm::IdleTimeout(handle));
+            self.alarms.set(key, Precision::Loose, Alarm::IdleTimeout(handle));
         }
         self.idle.requests.insert(handle, Request { callback, timeout, activity });
         handle

@@ -35,6 +35,7 @@ mod tests;
 mod timers;
 
 pub use activity::{Activity, ActivityId, Kind, Observer, Record, Tag, Wait};
+pub use alarms::BROWSER_LEEWAY;
 pub use frames::FrameHandle;
 pub use idle::IdleHandle;
 pub use io::IoId;

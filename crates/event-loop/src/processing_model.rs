@@ -28,6 +28,8 @@ pub struct Settings {
     pub refresh_interval: Duration,
     /// Land I/O when the policy says so, not when it really ends.
     pub repeatable_io: bool,
+    /// A long timer or a delayed task gives way to a short timer that is due this soon after it.
+    pub leeway: Duration,
     /// If given, the policy is offered every other order that is no more than this late.
     pub slack: Option<Duration>,
 }
@@ -79,7 +81,7 @@ impl<P: Payloads> EventLoop<P> {
             activities: Activities::default(),
             queues: TaskQueues::default(),
             microtasks: Microtasks::default(),
-            alarms: Alarms::default(),
+            alarms: Alarms::new(settings.leeway),
             timers: Timers::default(),
             frames: Frames::new(settings.refresh_interval),
             idle: Idle::default(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use crate::alarms::Alarm;
+use crate::alarms::{Alarm, Precision};
 use crate::timers::TimerKey;
 use crate::{
     Activity, ActivityId, Candidate, EventLoop, IdleHandle, Kind, Payloads, Record, TaskSource,
@@ -128,7 +128,12 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     pub(crate) fn delay(&mut self, deadline: Duration, activity: Activity, task: P::Task) {
-        self.alarms.set((deadline, activity.id), Alarm::Task(activity.id));
+        // Script asks for these delays. The others stand for the time that something takes.
+        let precision = match activity.kind {
+            Kind::Task(source) if source == TaskSource::Timer || source.is_scheduler_s() => Precision::Loose,
+            _ => Precision::Precise,
+        };
+        self.alarms.set((deadline, activity.id), precision, Alarm::Task(activity.id));
         if activity.kind == Kind::Task(TaskSource::UserInteraction) {
             self.alarms.exempt((deadline, activity.id));
         }

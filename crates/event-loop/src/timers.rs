@@ -5,12 +5,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::alarms::{Alarm, AlarmKey};
+use crate::alarms::{Alarm, AlarmKey, Precision};
 use crate::task_queues::Queued;
 use crate::{Activity, EventLoop, Kind, Owner, Payloads, Record, TaskSource, Wait};
 
 const DEEPEST_UNCLAMPED_LEVEL: u32 = 5;
 const CLAMPED_TIMEOUT: Duration = Duration::from_millis(4);
+const SHORTEST_LOOSE_TIMEOUT: Duration = Duration::from_millis(32);
 
 /// An owner's timeouts and intervals share one pool of ids, which starts at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,7 +114,9 @@ impl<P: Payloads> EventLoop<P> {
         } else {
             let lateness = now.saturating_sub(timer.alarm.0).as_nanos() % timer.timeout.as_nanos();
             timer.alarm.0 = now + timer.timeout - Duration::from_nanos_u128(lateness);
-            self.alarms.set(timer.alarm, Alarm::Timer(id));
+            let is_short = timer.timeout < SHORTEST_LOOSE_TIMEOUT;
+            let precision = if is_short { Precision::Precise } else { Precision::Loose };
+            self.alarms.set(timer.alarm, precision, Alarm::Timer(id));
         }
         self.activities
             .tell(Record::Scheduled(timer.activity, Wait::Time { due: timer.alarm.0, is_clamped }));

@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use jsloop_dom::Dom;
 use jsloop_engine::Instruments;
-use jsloop_event_loop::{Chromium, EventLoop, Payloads, Policy, Settings, TaskSource};
+use jsloop_event_loop::{BROWSER_LEEWAY, Chromium, EventLoop, Payloads, Policy, Settings, TaskSource};
 use url::Url;
 
 pub(crate) use self::driver::Driver;
@@ -38,7 +38,7 @@ use self::steering::Steering;
 use self::trace::{Names, Tracer};
 use crate::outside::clock::PageClock;
 use crate::outside::cluster::PAGE;
-use crate::outside::options::{Clock, Options, refresh_interval};
+use crate::outside::options::{Platform, Clock, Options, refresh_interval};
 use crate::outside::session::Session;
 
 pub(crate) struct Work;
@@ -116,6 +116,10 @@ impl Agent {
         let events = EventLoop::new(Settings {
             refresh_interval: refresh_interval(options.refresh_rate),
             repeatable_io: is_virtual,
+            leeway: match options.platform {
+                Platform::Browser => BROWSER_LEEWAY,
+                _ => Duration::ZERO,
+            },
             slack: options.schedule.as_ref().map(|schedule| schedule.slack),
         });
         let clock = Rc::new(PageClock::new(&options, time_before, session.clone()));

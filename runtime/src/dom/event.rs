@@ -167,7 +167,10 @@ pub(crate) mod fields {
     pub(crate) const LONG: Conversion =
         |scope, it| Ok(it.unwrap_or_default().to_i32(scope.js)?.into());
     pub(crate) const DOUBLE: Conversion =
-        |scope, it| Ok(it.unwrap_or(0.into()).to_number(scope.js)?.into());
+        |scope, it| match it.unwrap_or(0.into()).to_number(scope.js)? {
+            number if number.is_finite() => Ok(number.into()),
+            _ => Err(type_error("The provided double value is non-finite.")),
+        };
     pub(crate) const STRING: Conversion =
         |scope, it| Ok(it.unwrap_or(JsString::default().into()).to_string(scope.js)?.into());
 }

@@ -52,6 +52,7 @@ impl Policy for Follower {
 fn run(program: &Program, schedule: &Schedule) -> (Vec<u32>, Vec<Point>) {
     let (mut driver, points) = (Driver::new(), Rc::default());
     driver.events = EventLoop::new(Settings {
+        leeway: BROWSER_LEEWAY,
         refresh_interval: FRAME,
         repeatable_io: true,
         slack: Some(ms(4)),

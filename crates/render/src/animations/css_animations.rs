@@ -86,8 +86,9 @@ impl CssAnimation {
         let (rule, easing) = (entry.rule.clone(), entry.easing());
         let mut new = Self { animation, effect, rule, easing, is_paused: false };
         new.follow(entry);
-        if !new.is_paused {
-            new.animation.play_without_rewinding();
+        match new.is_paused {
+            true => _ = new.animation.pause(),
+            false => new.animation.play_without_rewinding(),
         }
         new
     }
@@ -114,11 +115,11 @@ impl CssAnimation {
         if is_paused == was_paused || origin.ignores_play_state.get() {
             return;
         }
-        if is_paused {
+        match (is_paused, self.animation.play_state()) {
+            (true, PlayState::Idle) | (false, PlayState::Idle | PlayState::Running | PlayState::Finished) => {}
             // It stays as it is if it has no time at which to pause.
-            _ = self.animation.pause();
-        } else if self.animation.play_state() == PlayState::Paused {
-            self.animation.play_without_rewinding();
+            (true, _) => _ = self.animation.pause(),
+            (false, PlayState::Paused) => self.animation.play_without_rewinding(),
         }
     }
 }

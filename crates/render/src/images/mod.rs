@@ -3,6 +3,7 @@
 pub(crate) mod animated;
 pub(crate) mod pixels;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -50,6 +51,20 @@ fn options_for(svg: &[u8]) -> Options<'static> {
     options
 }
 
+/// A GIF need have no colours at all, and the usual one-pixel placeholder has none. Browsers take
+/// them to be black, while the decoder would refuse it.
+fn with_palette(bytes: &[u8]) -> Cow<'_, [u8]> {
+    const HAS_256_COLORS: u8 = 0x87;
+    match bytes.split_first_chunk::<13>() {
+        Some((header, rest)) if header.starts_with(b"GIF8") && header[10] & 0x80 == 0 => {
+            let mut header = *header;
+            header[10] |= HAS_256_COLORS;
+            [&header[..], &[0; 3 * 256], rest].concat().into()
+        }
+        _ => bytes.into(),
+    }
+}
+
 impl Image {
     /// Takes PNG, JPEG, GIF (the first frame), WebP and SVG.
     pub fn decode(bytes: &[u8]) -> Result<Self, RenderError> {
@@ -59,7 +74,7 @@ impl Image {
                     .map(|svg| Self(ImageData::Svg(svg), Rc::default()))
                     .map_err(|_| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()));
             }
-            let image = image::load_from_memory(bytes).map_err(|it| RenderError(it.to_string()))?;
+            let image = image::load_from_memory(&with_palette(bytes)).map_err(|it| RenderError(it.to_string()))?;
             if image.width().max(image.height()) > LARGEST_SIDE {
                 return Err(RenderError(format!("a side is longer than {LARGEST_SIDE} pixels")));
             }
