@@ -130,7 +130,9 @@ impl<P: Payloads> EventLoop<P> {
     pub(crate) fn delay(&mut self, deadline: Duration, activity: Activity, task: P::Task) {
         // Script asks for these delays. The others stand for the time that something takes.
         let precision = match activity.kind {
-            Kind::Task(source) if source == TaskSource::Timer || source.is_scheduler_s() => Precision::Loose,
+            Kind::Task(source) if source == TaskSource::Timer || source.is_scheduler_s() => {
+                Precision::Loose
+            }
             _ => Precision::Precise,
         };
         self.alarms.set((deadline, activity.id), precision, Alarm::Task(activity.id));

@@ -22,7 +22,9 @@ use std::time::Duration;
 
 use jsloop_dom::Dom;
 use jsloop_engine::Instruments;
-use jsloop_event_loop::{BROWSER_LEEWAY, Chromium, EventLoop, Payloads, Policy, Settings, TaskSource};
+use jsloop_event_loop::{
+    BROWSER_LEEWAY, Chromium, EventLoop, Payloads, Policy, Settings, TaskSource,
+};
 use url::Url;
 
 pub(crate) use self::driver::Driver;
@@ -38,7 +40,7 @@ use self::steering::Steering;
 use self::trace::{Names, Tracer};
 use crate::outside::clock::PageClock;
 use crate::outside::cluster::PAGE;
-use crate::outside::options::{Platform, Clock, Options, refresh_interval};
+use crate::outside::options::{Clock, Options, Platform, refresh_interval};
 use crate::outside::session::Session;
 
 pub(crate) struct Work;

@@ -48,8 +48,12 @@ struct Driver {
 
 impl Driver {
     fn new() -> Self {
-        let events =
-            EventLoop::new(Settings { refresh_interval: FRAME, repeatable_io: true, leeway: Duration::ZERO, slack: None });
+        let events = EventLoop::new(Settings {
+            refresh_interval: FRAME,
+            repeatable_io: true,
+            leeway: Duration::ZERO,
+            slack: None,
+        });
         Self { events, policy: Box::new(Chromium), now: Duration::ZERO, log: Vec::new() }
     }
 

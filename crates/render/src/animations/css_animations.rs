@@ -116,7 +116,8 @@ impl CssAnimation {
             return;
         }
         match (is_paused, self.animation.play_state()) {
-            (true, PlayState::Idle) | (false, PlayState::Idle | PlayState::Running | PlayState::Finished) => {}
+            (true, PlayState::Idle)
+            | (false, PlayState::Idle | PlayState::Running | PlayState::Finished) => {}
             // It stays as it is if it has no time at which to pause.
             (true, _) => _ = self.animation.pause(),
             (false, PlayState::Paused) => self.animation.play_without_rewinding(),

@@ -74,7 +74,8 @@ impl Image {
                     .map(|svg| Self(ImageData::Svg(svg), Rc::default()))
                     .map_err(|_| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()));
             }
-            let image = image::load_from_memory(&with_palette(bytes)).map_err(|it| RenderError(it.to_string()))?;
+            let image = image::load_from_memory(&with_palette(bytes))
+                .map_err(|it| RenderError(it.to_string()))?;
             if image.width().max(image.height()) > LARGEST_SIDE {
                 return Err(RenderError(format!("a side is longer than {LARGEST_SIDE} pixels")));
             }
