@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use boa_engine::object::NativeObject;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{JsError, JsObject, JsResult, JsString, JsValue};
-use jsloop_engine::Key;
+use jsloop_engine::{Key, guarded};
 
 use super::convert::{ToJs, type_error};
 use super::interface::{Interface, Native};
@@ -77,7 +77,12 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn invoke_for_promise(&mut self, required: usize, steps: Native) -> Outcome {
-        match self.invoke(required, steps) {
+        let (interface, member) = (self.interface, self.member);
+        let (this, args) = (self.this.clone(), self.args.to_vec());
+        let outcome = guarded(self.js, move |js| {
+            Call::new(Scope::new(js), interface, member, &this, &args).invoke(required, steps)
+        });
+        match outcome {
             // The engine's own errors stop the script, and no promise can hold one.
             Err(error) if error.as_engine().is_none() => {
                 Ok(JsPromise::reject(error, self.js)?.into())
