@@ -112,6 +112,8 @@ export class Recorder {
       return message.text() === 'done';
     };
     const play = async () => {
+      // In a history that is full, a page's new entries would push out its own.
+      await tab.session.send('Page.resetNavigationHistory');
       await tab.page.goto(`${origin}/${folder}/page.html`, { waitUntil: 'commit' });
       for (const line of input.match(/.+/g) ?? []) await perform(tab, line);
     };

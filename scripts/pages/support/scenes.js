@@ -18,6 +18,8 @@ Object.assign(
     const homes = new Map();
     let [frames, quietFrames, outstanding, isOver] = [0, 0, 0, false];
     let [isUsersTurn, isCounting] = [false, false];
+    /** @type {(() => void) | undefined} */
+    let beginTurn;
 
     /** @param {string} text */
     function log(text, lane = 0) {
@@ -90,15 +92,22 @@ Object.assign(
       };
     }
 
-    /** Lets the `.input` file go on, whose selectors wait for the label. @param {number} label @param {string} lastEvent */
+    /**
+     * Lets the `.input` file go on, whose selectors wait for the label. Nothing fixes how many frames the user
+     * takes to act, so the turn begins only when the scene is quiet.
+     * @param {number} label
+     * @param {string} lastEvent
+     */
     function awaitUser(label, lastEvent) {
-      isUsersTurn = true;
-      document.documentElement.dataset.turn = String(label);
-      addEventListener(
-        lastEvent,
-        awaited(() => {}),
-        { capture: true, once: true },
-      );
+      beginTurn = () => {
+        isUsersTurn = true;
+        document.documentElement.dataset.turn = String(label);
+        addEventListener(
+          lastEvent,
+          awaited(() => {}),
+          { capture: true, once: true },
+        );
+      };
     }
 
     /** Undoes whatever would keep the user from an element. @param {HTMLElement} element */
@@ -118,6 +127,11 @@ Object.assign(
       const isStuck = ++frames > MOST_FRAMES;
       if (isOver || (!isStuck && (outstanding > 0 || quietFrames < QUIET_FRAMES))) return;
       if (isStuck) log('the scene did not end');
+      if (beginTurn) {
+        beginTurn();
+        [beginTurn, frames] = [undefined, 0];
+        return;
+      }
       [frames, outstanding, isUsersTurn, isOver] = [0, 0, false, scenes.length === 0];
       listeners.clear();
       if (isOver) return print();
