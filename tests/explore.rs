@@ -146,6 +146,7 @@ fn outcomes_differ_by_what_is_asked_for_and_a_token_fits_one_run() {
     let (_, result) = explore(&folder, &[&flags[..], &["--eval", "last"]].concat());
     assert_eq!(outputs(&result), ["frame\n", "timer\n"].into());
 
+    assert_eq!(result["outcomes"][0]["stdout"], "timer\n");
     let token = result["outcomes"][1]["replay"].as_str().unwrap();
     let too_far = format!("{token}-99.1");
     for (flags, token, complaint) in [
@@ -159,7 +160,7 @@ fn outcomes_differ_by_what_is_asked_for_and_a_token_fits_one_run() {
         assert!(run.status == 2 && run.stderr.contains(complaint), "{run:?}");
     }
     let desktop = Desktop::new(folder).open(&["--input", "a.input", "--replay", token], 1);
-    desktop.window("timer");
+    desktop.window("frame");
 }
 
 /// Tokens are kept in bug reports. If this fails, the format needs a new version.

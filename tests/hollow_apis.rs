@@ -150,10 +150,17 @@ fn keys_for_the_clipboard_and_for_undoing_give_a_notice() {
 
 #[test]
 fn what_a_page_cannot_do_without_is_an_error() {
-    for code in ["p.setHTMLUnsafe('', { sanitizer: {} })"] {
-        let code = format!("try {{ {code} }} catch (error) {{ console.log(error.name) }}");
-        let printed = run(&script(&code)).clean();
-        assert_eq!(printed, "NotSupportedError\n", "{code}");
+    let code = "try { p.setHTMLUnsafe('', { sanitizer: {} }) } catch (e) { console.log(e.name) }";
+    assert_eq!(run(&script(code)).clean(), "NotSupportedError\n");
+}
+
+#[test]
+fn animating_a_style_that_is_not_rendered_gives_a_notice() {
+    for (keyframes, name) in [
+        ("{ offsetDistance: ['0%', '100%'] }", "offset-path"),
+        ("[{ filter: 'url(#a)' }]", "url()"),
+    ] {
+        assert_one_notice(&run(&script(&format!("p.animate({keyframes}, 10)"))), name);
     }
 }
 

@@ -153,7 +153,9 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
             event.set_field("relatedTarget", JsValue::null());
         });
     }
-    if let Some((element, undo)) = activated.zip(undo) {
+    // A listener may have given a button another type.
+    let activated = activated.or_else(|| activation_target(scope, event, &nodes));
+    if let Some(element) = activated {
         after_activation(scope, element, node, undo, event);
     }
     proceeds

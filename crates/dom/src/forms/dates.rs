@@ -91,7 +91,7 @@ pub(super) fn format_week(time: f64) -> Option<String> {
 /// It shows seconds and their fraction if the time has them, or if a step of that length does.
 pub(super) fn format_time(time: f64, step: f64) -> String {
     let time = time.rem_euclid(DAY) as u32;
-    let needs_less_than = |unit: u32| time % unit > 0 || step % f64::from(unit) > 0.0;
+    let needs_less_than = |unit: u32| !time.is_multiple_of(unit) || step % f64::from(unit) > 0.0;
     let mut text = format!("{:02}:{:02}", time / 3_600_000, time / 60_000 % 60);
     if needs_less_than(60_000) {
         text += &format!(":{:02}", time / 1000 % 60);

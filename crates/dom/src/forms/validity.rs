@@ -44,11 +44,13 @@ impl Dom {
     pub fn will_validate(&self, node: NodeId) -> bool {
         let may_be_read_only =
             self.is_one_of(node, "input textarea") || self.is_custom_control(node);
-        (may_be_read_only || self.is_one_of(node, "button select"))
-            && !matches!(self.input_type(node), "button" | "hidden" | "image" | "reset")
-            && !(may_be_read_only && self.has_attribute(node, "readonly"))
-            && !self.is_disabled_control(node)
-            && !self.inclusive_ancestors(node).any(|it| self.is(it, &local_name!("datalist")))
+        let is_barred = || {
+            matches!(self.input_type(node), "button" | "hidden" | "image" | "reset")
+                || (may_be_read_only && self.has_attribute(node, "readonly"))
+                || self.is_disabled_control(node)
+                || self.inclusive_ancestors(node).any(|it| self.is(it, &local_name!("datalist")))
+        };
+        (may_be_read_only || self.is_one_of(node, "button select")) && !is_barred()
     }
 
     /// `None` for an element that is neither valid nor invalid.

@@ -34,4 +34,5 @@ pub use self::playback::InvalidState;
 pub use self::registry::{Animations, Notice, Outlook, Signal};
 pub(crate) use self::styling::Styling;
 pub use self::timing::{Direction, Fill, OptionalTiming, Progress, Timing};
+pub use crate::css::unsupported::notice_for_declaration;
 pub use crate::mirror::animated_styles::{Pseudo, Target};

@@ -105,6 +105,17 @@ const fn feature(syntax: Syntax, reach: Reach, matters: Condition, notice: Notic
     Feature { syntax, reach, matters, notice }
 }
 
+/// For a keyframe of a script's, which gets no markers. `None` stands for any value.
+pub fn notice_for_declaration(property: &str, value: Option<&str>) -> Option<Notice> {
+    let is_used = |feature: &&Feature| match (&feature.syntax, value) {
+        (Properties(..), None) => true,
+        (Value(_, pieces) | Variable(_, pieces), Some(value)) => has_piece(value, pieces),
+        _ => false,
+    };
+    let is_named = |it: &&Feature| it.syntax.properties().split(' ').any(|name| name == property);
+    FEATURES.iter().filter(is_named).find(is_used).map(|it| it.notice)
+}
+
 #[rustfmt::skip]
 pub(super) static FEATURES: &[Feature] = &[
     feature(AtRule(CONTAINER_QUERIES), Flow, Always,
@@ -152,7 +163,7 @@ pub(super) static FEATURES: &[Feature] = &[
         "anchor positioning is not supported"),
     feature(Value("top right bottom left inset", "anchor("), Place, Always,
         "anchor positioning is not supported"),
-    feature(Properties("offset offset-path", "none"), Place, Always,
+    feature(Properties("offset offset-path offset-distance", "none 0 0% 0px"), Place, Always,
         "`offset-path` has no effect"),
     feature(Properties("animation-timeline", "auto"), Place, Always,
         "animations do not follow scrolling"),

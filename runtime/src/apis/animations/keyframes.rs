@@ -5,7 +5,9 @@
 use boa_engine::property::{Attribute, PropertyKey};
 use boa_engine::{JsObject, JsResult, JsString, JsSymbol, JsValue};
 use jsloop_engine::Key;
-use jsloop_render::animations::{Composite, Keyframe, computed_offsets, is_animatable_property};
+use jsloop_render::animations::{
+    Composite, Keyframe, computed_offsets, is_animatable_property, notice_for_declaration,
+};
 
 use super::timing::parse_easing;
 use super::{nullable_double, spelling, string};
@@ -57,6 +59,10 @@ fn member_for(property: &str) -> String {
     }
 }
 
+fn note_if_unsupported(c: &Call, property: &str, value: Option<&str>) {
+    notice_for_declaration(property, value).into_iter().for_each(|notice| c.note_once(notice));
+}
+
 /// The object's members that stand for properties, in order, each with that property.
 fn animated_members(c: &mut Call, object: &JsObject) -> JsResult<Vec<(String, String)>> {
     let mut members = Vec::new();
@@ -65,7 +71,11 @@ fn animated_members(c: &mut Call, object: &JsObject) -> JsResult<Vec<(String, St
         let stored = object.borrow().properties().get(&key);
         if stored.is_none_or(|it| it.enumerable() == Some(true)) {
             let member = jsloop_engine::to_string(name);
-            members.extend(property_for(&member).map(|property| (member, property)));
+            match property_for(&member) {
+                Some(property) => members.push((member, property)),
+                None if member != "offset" => note_if_unsupported(c, &dashed(&member), None),
+                None => {}
+            }
         }
     }
     members.sort();
@@ -175,6 +185,7 @@ pub(super) fn read_keyframes(c: &mut Call, index: usize) -> JsResult<Vec<Keyfram
     }
     let base = Rendering::of(c).renderer.base().clone();
     let parse = |given: GivenKeyframe| {
+        given.values.iter().for_each(|(name, value)| note_if_unsupported(c, name, Some(value)));
         let mut keyframe = Keyframe::with_values(given.values, &base);
         keyframe.easing =
             given.easing.map(|it| parse_easing(c, &it)).transpose()?.unwrap_or_default();

@@ -62,7 +62,7 @@
         if (tagOf(value) === 'DOMException') record[0] = 'DOMException';
         return void record.push(
           `${value.name}`,
-          `${value.message}`,
+          `${(record[0] === 'Error' ? Object.getOwnPropertyDescriptor(value, 'message')?.value : value.message) ?? ''}`,
           refer(value.stack),
           'cause' in value,
           refer(value.cause),

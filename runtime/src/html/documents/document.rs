@@ -109,6 +109,8 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
     getter("forms", |c| all(c, |it| it.is(&local_name!("form")))),
     getter("images", |c| all(c, |it| it.is(&local_name!("img")))),
     getter("scripts", |c| all(c, |it| it.is(&local_name!("script")))),
+    getter("embeds", |c| all(c, |it| it.is(&local_name!("embed")))),
+    getter("anchors", |c| all(c, |it| it.is(&local_name!("a")) && it.attribute("name").is_some())),
     getter("links", |c| {
         all(c, |it| {
             (it.is(&local_name!("a")) || it.is(&local_name!("area")))

@@ -82,21 +82,15 @@ pub(crate) fn after_activation(
     scope: &mut Scope,
     element: NodeId,
     target: NodeId,
-    undo: Undo,
+    undo: Option<Undo>,
     event: &JsObject<Event>,
 ) {
     let state = event.borrow().data().state;
     let (kind, form) = (scope.dom().input_type(element), scope.dom().form_owner(element));
-    let has_changed = scope.dom()[element].connected
-        && (kind == "checkbox" || scope.dom().is_checked(element) != undo.was_checked);
     match (kind, form) {
-        ("checkbox" | "radio", _) if state.canceled => scope.mutate(|dom| {
-            dom.set_checked(element, undo.was_checked);
-            let earlier = undo.checked_in_group.filter(|it| dom.radio_group(element).contains(it));
-            earlier.into_iter().for_each(|radio| dom.set_checked(radio, true));
-            dom.update_control(element, |it| it.indeterminate = undo.was_indeterminate);
-        }),
-        ("checkbox" | "radio", _) if has_changed => announce_change(scope, element),
+        ("checkbox" | "radio", _) => {
+            undo.into_iter().for_each(|undo| settle_check(scope, element, undo, state.canceled))
+        }
         _ if state.canceled || scope.dom().is_disabled_control(element) => {}
         ("submit", Some(form)) => submit_form(scope, form, Some(element)),
         ("image", Some(form)) => {
@@ -107,6 +101,22 @@ pub(crate) fn after_activation(
         ("reset", Some(form)) => reset_form(scope, form),
         ("", _) => activate_other(scope, element, target, state.trusted),
         _ => {}
+    }
+}
+
+fn settle_check(scope: &mut Scope, element: NodeId, undo: Undo, is_canceled: bool) {
+    if is_canceled {
+        return scope.mutate(|dom| {
+            dom.set_checked(element, undo.was_checked);
+            let earlier = undo.checked_in_group.filter(|it| dom.radio_group(element).contains(it));
+            earlier.into_iter().for_each(|radio| dom.set_checked(radio, true));
+            dom.update_control(element, |it| it.indeterminate = undo.was_indeterminate);
+        });
+    }
+    let has_changed = scope.dom().input_type(element) == "checkbox"
+        || scope.dom().is_checked(element) != undo.was_checked;
+    if has_changed && scope.dom()[element].connected {
+        announce_change(scope, element);
     }
 }
 

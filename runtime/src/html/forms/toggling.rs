@@ -47,15 +47,22 @@ pub(super) fn fire_toggle(
 ///
 /// <https://html.spec.whatwg.org/multipage/interactive-elements.html#queue-a-details-toggle-event-task>
 pub(super) fn queue_toggle(scope: &Scope, element: NodeId, opens: bool) {
-    let waiting = scope.state::<InputState>().toggle_tasks.remove(&element);
-    waiting.iter().for_each(|it| scope.events().cancel_task(it.task));
-    let was_open = waiting.map_or(!opens, |it| it.was_open);
+    let was_open = cancel_toggle(scope, element).map_or(!opens, |it| it.was_open);
     let source = TaskSource::DomManipulation;
     let task = scope.queue_task_after(Duration::ZERO, "`toggle` event", source, move |scope| {
         scope.state::<InputState>().toggle_tasks.remove(&element);
         fire_toggle(scope, element, "toggle", [was_open, opens], Flags::NONE);
+        // Deviation: Chromium loses a dialog's event that was queued by a listener for the last one.
+        if scope.dom().is_one_of(element, "dialog") {
+            cancel_toggle(scope, element);
+        }
     });
     scope.state::<InputState>().toggle_tasks.insert(element, ToggleTask { task, was_open });
+}
+
+fn cancel_toggle(scope: &Scope, element: NodeId) -> Option<ToggleTask> {
+    let waiting = scope.state::<InputState>().toggle_tasks.remove(&element);
+    waiting.inspect(|it| scope.events().cancel_task(it.task))
 }
 
 /// Called when a `<details>` is inserted, or its `open` or `name` changes. Of two in a group that are
