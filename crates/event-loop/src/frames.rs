@@ -17,8 +17,8 @@ pub struct FrameHandle(pub u32);
 pub(crate) struct Frames<C> {
     pub(crate) callbacks: BTreeMap<FrameHandle, (Activity, C)>,
     last_handle: u32,
-    /// The last handle that belongs to the running frame.
-    batch_end: u32,
+    /// While callbacks are being run, the last handle among them.
+    batch_end: Option<FrameHandle>,
     pub(crate) interval: Duration,
     /// The time of some opportunity.
     phase: Duration,
@@ -39,7 +39,7 @@ impl<C> Frames<C> {
         Self {
             callbacks: BTreeMap::new(),
             last_handle: 0,
-            batch_end: 0,
+            batch_end: None,
             interval,
             phase: Duration::ZERO,
             requested_at: None,
@@ -98,7 +98,7 @@ impl<P: Payloads> EventLoop<P> {
         };
         let timestamp = frames.opportunity_at_or_before(now);
         let last = std::mem::replace(&mut frames.last_timestamp, timestamp);
-        (frames.requested_at, frames.repaint, frames.batch_end) = (None, false, frames.last_handle);
+        (frames.requested_at, frames.repaint, frames.batch_end) = (None, false, None);
         self.input_response.frame_started();
         self.activities.start(activity);
 
@@ -138,13 +138,21 @@ impl<P: Payloads> EventLoop<P> {
 
     /// Starts the owner's next callback in the running frame. Call [`finish`](Self::finish) when it has run.
     ///
+    /// The frame has the callbacks that were requested before the first call, in its own earlier steps too.
+    ///
     /// <https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#run-the-animation-frame-callbacks>
     pub fn next_frame_callback(&mut self) -> Option<P::Callback> {
-        let (batch, owner) = (..=FrameHandle(self.frames.batch_end), self.activities.owner);
+        let (frames, owner) = (&mut self.frames, self.activities.owner);
+        let end = frames.batch_end.take().unwrap_or(FrameHandle(frames.last_handle));
         let (_, (activity, callback)) =
-            self.frames.callbacks.extract_if(batch, |_, it| it.0.owner == owner).next()?;
+            frames.callbacks.extract_if(..=end, |_, it| it.0.owner == owner).next()?;
+        frames.batch_end = Some(end);
         self.activities.start(activity);
         Some(callback)
+    }
+
+    pub fn has_frame_callbacks(&self) -> bool {
+        self.frames.callbacks.values().any(|it| it.0.owner == self.activities.owner)
     }
 
     pub fn refresh_interval(&self) -> Duration {

@@ -106,6 +106,10 @@ impl Animations {
         self.0.signals.borrow().iter().any(|it| matches!(it, Signal::Notice(..)))
     }
 
+    pub fn has_css_events(&self) -> bool {
+        self.0.signals.borrow().iter().any(|it| matches!(it, Signal::Css(_)))
+    }
+
     pub fn take_signals(&self) -> Vec<Signal> {
         self.0.signals.take()
     }

@@ -7,7 +7,8 @@ use jsloop_dom::NodeId;
 use jsloop_event_loop::TaskSource;
 
 use super::InputState;
-use super::focus::focus;
+use super::focus::{fire_held_events, focus_for_typing};
+use super::focusable::is_focusable;
 use super::keyboard::key_target;
 use super::selection::{announce_selection, select_for_user};
 use super::ui_events::{INPUT_EVENT, TEXT_EVENT};
@@ -91,11 +92,24 @@ fn edit(
     {
         return;
     }
-    // A listener may have moved the focus, but the edit is still this field's.
-    focus(scope, Some(field), true);
-    if key_target(scope) != field {
-        return;
+    // A listener may have moved the focus, but the edit is still this field's. New text brings it back.
+    let held = if text.is_empty() { Vec::new() } else { focus_for_typing(scope, field) };
+    let has_selection = scope.state::<InputState>().selection.field == Some(field);
+    if (key_target(scope) == field || (has_selection && is_focusable(scope, field)))
+        && replace(scope, field, text, range)
+    {
+        fire_input_event(scope, field, "input", input_type, data);
     }
+    fire_held_events(scope, held);
+}
+
+/// Returns whether the field took the change.
+fn replace(
+    scope: &mut Scope,
+    field: NodeId,
+    text: &str,
+    range: impl FnOnce(&[u16], (usize, usize)) -> (usize, usize),
+) -> bool {
     let before = scope.dom().raw_value(field);
     let units: Vec<_> = before.encode_utf16().collect();
     let (start, end) = range(&units, scope.dom().selection_range(field));
@@ -107,12 +121,12 @@ fn edit(
     let is_no_number = scope.dom().input_type(field) == "number"
         && !text.chars().all(|it| "0123456789+-.eE".contains(it));
     if if text.is_empty() { start == end } else { is_too_long || is_no_number } {
-        return;
+        return false;
     }
     scope.state::<InputState>().value_before_edits.get_or_insert(before);
     scope.mutate(|dom| dom.replace_range(field, (start, end), text));
     scope.dom_mut().update_control(field, |it| it.is_typed = true);
-    fire_input_event(scope, field, "input", input_type, data);
+    true
 }
 
 pub(crate) fn insert_text(scope: &mut Scope, text: &str) {

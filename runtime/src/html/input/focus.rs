@@ -149,10 +149,21 @@ pub(crate) fn holding_focus_events<T>(c: &mut Call, change: impl FnOnce(&mut Cal
     c.state::<InputState>().held_focus_events = Some(Vec::new());
     let result = change(c);
     let held = c.state::<InputState>().held_focus_events.take();
-    for (target, kind, related) in held.into_iter().flatten() {
-        fire_focus_event(c, target, kind, related);
-    }
+    fire_held_events(c, held.unwrap_or_default());
     result
+}
+
+/// Gives the focus back to a field that is being typed in. Returns the events that are to follow `input`.
+pub(super) fn focus_for_typing(scope: &mut Scope, field: NodeId) -> Vec<HeldEvent> {
+    scope.state::<InputState>().held_focus_events = Some(Vec::new());
+    focus(scope, Some(field), true);
+    scope.state::<InputState>().held_focus_events.take().unwrap_or_default()
+}
+
+pub(super) fn fire_held_events(scope: &mut Scope, held: Vec<HeldEvent>) {
+    for (target, kind, related) in held {
+        fire_focus_event(scope, target, kind, related);
+    }
 }
 
 fn bubbles(kind: &str) -> bool {

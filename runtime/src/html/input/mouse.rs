@@ -20,6 +20,7 @@ use super::selection::announce_selection;
 use super::ui_events::POINTER_EVENT;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
+use crate::html::rendering::animation_events::style_for_animations;
 use crate::html::rendering::scrolling::scroll_for_user;
 use crate::outside::remote::Button;
 
@@ -210,6 +211,8 @@ fn release(scope: &mut Scope, button: Button, hit: NodeId, is_chord: bool) {
     if button == Button::Main {
         announce_selection(scope);
     }
+    // Chromium does so to find the selection. It has the click's transitions begin in the next frame.
+    style_for_animations(scope);
 }
 
 fn common_ancestor(scope: &Scope, first: NodeId, second: NodeId) -> Option<NodeId> {

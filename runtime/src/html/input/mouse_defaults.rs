@@ -31,7 +31,8 @@ impl Drag {
 
 /// What a press on the target gives the focus to.
 fn clicked_area(scope: &Scope, target: NodeId) -> Option<NodeId> {
-    let focused = scope.dom().focused(scope.document());
+    let focused =
+        scope.dom().focused(scope.document()).filter(|&it| !scope.dom().is_disabled_control(it));
     let ancestors: Vec<_> = scope.dom().composed_ancestors(target).collect();
     ancestors.into_iter().find_map(|it| {
         if scope.dom().delegates_focus(it) {
@@ -59,6 +60,9 @@ pub(crate) fn press_default(
     if area.is_none() && scope.dom().focused(scope.document()).is_none() {
         let start = scope.dom().is_in_page(target).then_some(StartingPoint::At(target));
         input_targets(scope).starting_point = start;
+    }
+    let is_control = |it| scope.dom().is_one_of(it, "a button input select textarea");
+    if !scope.dom().focused(scope.document()).is_some_and(is_control) {
         scope.state::<InputState>().selection.field = None;
     }
     let control = control.filter(|&it| scope.dom().focused(scope.document()) == Some(it))?;

@@ -45,7 +45,8 @@ pub(super) fn fire_mouse_event(
     let is_disabled =
         |dom: &Dom| dom.inclusive_ancestors(target).any(|it| dom.is_disabled_control(it));
     if matches!(kind, "mousedown" | "mouseup" | "click" | "dblclick") && is_disabled(&scope.dom()) {
-        return false;
+        // Nobody hears it, but a press still takes the focus away.
+        return kind == "mousedown";
     }
     let is_pointer =
         kind.contains("pointer") || matches!(kind, "click" | "auxclick" | "contextmenu");

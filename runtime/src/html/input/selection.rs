@@ -17,6 +17,8 @@ use crate::html::rendering::update::fire_in_next_frame;
 pub(crate) struct SelectionState {
     /// The field that the page's selection is in. It stays there when a button takes the focus.
     pub(super) field: Option<NodeId>,
+    /// Whether the page's selection is a range, once script has set that of the field without moving it.
+    is_range: Option<bool>,
     /// The targets that have a `selectionchange` event coming.
     scheduled: Vec<NodeId>,
     /// Until the page listens for the event no task is queued, so that it pays nothing.
@@ -75,6 +77,7 @@ fn queue_selectionchange(scope: &Scope, target: NodeId) {
 
 /// Called when the field takes the focus.
 pub(super) fn enter_field(scope: &Scope, field: NodeId) {
+    scope.state::<InputState>().selection.is_range = None;
     let before = scope.state::<InputState>().selection.field.replace(field);
     if before != Some(field) {
         schedule_selectionchange(scope, field);
@@ -88,6 +91,12 @@ pub(crate) fn select_by_script(
     range: (usize, usize),
     is_backward: bool,
 ) {
+    if scope.dom().focused(scope.document()) != Some(field) {
+        let state = &mut scope.state::<InputState>().selection;
+        if state.field == Some(field) {
+            state.is_range.get_or_insert(has_range(scope, field));
+        }
+    }
     if scope.mutate(|dom| dom.set_selection_range(field, range, is_backward)) {
         fire_in_next_frame(scope, field, "select", Flags::BUBBLES);
     }
@@ -102,8 +111,13 @@ pub(super) fn select_for_user(scope: &mut Scope, field: NodeId, (anchor, caret):
 /// Called when the user may have finished selecting.
 pub(super) fn announce_selection(scope: &mut Scope) {
     let Some(field) = scope.state::<InputState>().selection.field else { return };
-    let (start, end) = scope.dom().selection_range(field);
-    if start != end && scope.dom()[field].connected {
+    let is_range = scope.state::<InputState>().selection.is_range;
+    if is_range.unwrap_or(has_range(scope, field)) && scope.dom()[field].connected {
         fire(scope, field, "select", Flags::BUBBLES);
     }
+}
+
+fn has_range(scope: &Scope, field: NodeId) -> bool {
+    let (start, end) = scope.dom().selection_range(field);
+    start != end
 }

@@ -58,6 +58,10 @@ pub(super) struct AnimationState {
 }
 
 impl AnimationState {
+    pub(super) fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     pub(super) fn event_targets(&self) -> Vec<NodeId> {
         let target = |event: &QueuedEvent| match event {
             QueuedEvent::Css(event) => Some(event.target.element),

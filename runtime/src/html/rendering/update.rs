@@ -43,6 +43,8 @@ pub(crate) struct Rendering {
     pub(super) frame_events: Vec<(NodeId, &'static str, Flags)>,
     /// Whether the page has moved under the pointer.
     hover_is_stale: bool,
+    /// Deviation: in Chromium, a frame that begins with no callback or event waiting runs no callbacks.
+    runs_callbacks: bool,
     pub(crate) next_frame: NextFrame,
     pub(super) animations: AnimationState,
     pub(crate) scrolled: Vec<NodeId>,
@@ -71,6 +73,7 @@ impl Rendering {
             resources_installed: 0,
             frame_events: Vec::new(),
             hover_is_stale: false,
+            runs_callbacks: false,
             next_frame: NextFrame::default(),
             animations: AnimationState::default(),
             scrolled: Vec::new(),
@@ -126,6 +129,13 @@ fn begin_frame(scope: &mut Scope) {
     if std::mem::take(&mut Rendering::of(scope).hover_is_stale) {
         update_hover(scope);
     }
+    let rendering = &mut *Rendering::of(scope);
+    rendering.runs_callbacks = scope.events().has_frame_callbacks()
+        || rendering.resized
+        || !rendering.scrolled.is_empty()
+        || !rendering.frame_events.is_empty()
+        || rendering.animations.has_events()
+        || rendering.renderer.animations().has_css_events();
 }
 
 fn run_resize_steps(scope: &mut Scope) {
@@ -143,7 +153,7 @@ fn fire_frame_events(scope: &mut Scope) {
 }
 
 fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
-    loop {
+    while Rendering::of(scope).runs_callbacks {
         let Some(callback) = scope.events().next_frame_callback() else { break };
         call_with(scope, &callback, milliseconds(time).into());
         scope.events().finish();
