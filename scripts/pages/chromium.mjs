@@ -21,7 +21,7 @@ const supportFiles = new Map(readdirSync(SUPPORT).map((name) => [name, readFileS
 
 /** Runs in the page, and so reads nothing outside itself. @param {string} selector */
 async function middleOnceThere(selector) {
-  while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+  while (!document.querySelector(selector)?.getClientRects().length) await new Promise(requestAnimationFrame);
   const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
   return [x + width / 2, y + height / 2];
 }

@@ -1,6 +1,6 @@
 //! Things that become tasks at a given time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::timers::TimerKey;
@@ -33,8 +33,8 @@ pub(crate) struct Alarms {
     leeway: Duration,
     /// A hidden page is woken on whole seconds only.
     pub(crate) throttled: bool,
-    /// Those that are the user's, who is not throttled.
-    exempt: BTreeSet<AlarmKey>,
+    /// Those that are the user's, who is not throttled, and for whom no other alarm waits.
+    exempt: BTreeMap<AlarmKey, Alarm>,
 }
 
 impl Alarms {
@@ -51,14 +51,17 @@ impl Alarms {
     }
 
     pub(crate) fn exempt(&mut self, key: AlarmKey) {
-        self.exempt.insert(key);
+        let alarm = self.cancel(key);
+        self.exempt.extend(alarm.map(|alarm| (key, alarm)));
     }
 
     pub(crate) fn cancel(&mut self, key: AlarmKey) -> Option<Alarm> {
-        self.exempt.remove(&key);
-        self.precise.remove(&key).or_else(|| self.loose.remove(&key))
+        [&mut self.precise, &mut self.loose, &mut self.exempt]
+            .into_iter()
+            .find_map(|it| it.remove(&key))
     }
 
+    /// The page's.
     fn in_ringing_order(&self) -> impl Iterator<Item = (&AlarmKey, &Alarm)> {
         let (mut precise, mut loose) =
             (self.precise.iter().peekable(), self.loose.iter().peekable());
@@ -71,19 +74,15 @@ impl Alarms {
 
     /// The next to ring, and when.
     fn first(&self) -> Option<(Duration, AlarmKey)> {
-        let mut keys = self.in_ringing_order().map(|(key, _)| key);
-        if !self.throttled {
-            return keys.next().map(|key| (key.0, *key));
-        }
         let on_the_second = |key: &AlarmKey| {
             let seconds = key.0.as_secs().saturating_add(u64::from(key.0.subsec_nanos() > 0));
             (Duration::from_secs(seconds), *key)
         };
-        keys.find(|key| !self.exempt.contains(key))
-            .map(on_the_second)
-            .into_iter()
-            .chain(self.exempt.first().map(|key| (key.0, *key)))
-            .min()
+        let on_time = |key: &AlarmKey| (key.0, *key);
+        let of_page = self.in_ringing_order().next().map(|(key, _)| key);
+        let of_page =
+            of_page.map(|key| if self.throttled { on_the_second(key) } else { on_time(key) });
+        of_page.into_iter().chain(self.exempt.keys().next().map(on_time)).min()
     }
 
     pub(crate) fn next(&self) -> Option<Duration> {
@@ -92,7 +91,13 @@ impl Alarms {
 
     /// Each with the time at which it rings, in that order. A hidden page's are not listed.
     pub(crate) fn up_to(&self, limit: Duration) -> impl Iterator<Item = (Duration, Alarm)> {
-        let all = self.in_ringing_order().scan(Duration::ZERO, |time, (key, alarm)| {
+        let (mut of_page, mut of_user) =
+            (self.in_ringing_order().peekable(), self.exempt.iter().peekable());
+        let merged = std::iter::from_fn(move || {
+            let next = of_page.peek().map(|(key, _)| **key);
+            of_user.next_if(|(key, _)| next.is_none_or(|it| **key < it)).or_else(|| of_page.next())
+        });
+        let all = merged.scan(Duration::ZERO, |time, (key, alarm)| {
             *time = key.0.max(*time);
             Some((*time, *alarm))
         });

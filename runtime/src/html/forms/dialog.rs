@@ -152,7 +152,9 @@ pub(crate) fn request_close(
     result: Option<String>,
     cancelable: bool,
 ) -> bool {
-    let is_active = is_open(scope, dialog) && scope.dom().is_in_page(dialog);
+    let is_active = is_open(scope, dialog)
+        && scope.dom().is_in_page(dialog)
+        && !scope.state::<InputState>().dialogs.closing.contains(&dialog);
     if !is_active || !scope.state::<InputState>().dialogs.canceling.insert(dialog) {
         return true;
     }

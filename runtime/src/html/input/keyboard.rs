@@ -51,7 +51,10 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
         note_user_activation(scope);
     }
     let repeats = !scope.state::<InputState>().keys_down.insert(key.code.clone());
-    if !fire_key_event(scope, "keydown", key, repeats, None) || key_down_default(scope, &key.key) {
+    if !fire_key_event(scope, "keydown", key, repeats, None)
+        || scope.dom().is_disabled_control(key_target(scope))
+        || key_down_default(scope, &key.key)
+    {
         return;
     }
     let Modifiers { control, meta, alt, .. } = scope.state::<InputState>().modifiers;

@@ -162,8 +162,7 @@ pub(super) fn style_before_first_transition(scope: &Scope, attribute: &str) {
     }
 }
 
-pub(super) fn update_animations(scope: &mut Scope, time: Duration) {
-    advance_timelines(scope, time);
+pub(super) fn update_animations(scope: &mut Scope) {
     let animations = animations(scope);
     if animations.needs_frame() {
         animations.update();

@@ -8,8 +8,8 @@ use jsloop_event_loop::TaskSource;
 use jsloop_render::{Picture, RenderError, Renderer, Viewport};
 
 use super::animation_events::{
-    AnimationState, advance_timelines_for_task, animations, pass_on_notices_soon,
-    send_animation_events, start_pending_animations, update_animations,
+    AnimationState, advance_timelines, advance_timelines_for_task, animations,
+    pass_on_notices_soon, send_animation_events, start_pending_animations, update_animations,
 };
 use super::next_frame::{NextFrame, request_frame, take_changes};
 use super::scrolling::run_scroll_steps;
@@ -107,12 +107,13 @@ impl Rendering {
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
 pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     scope.for_each_realm(begin_frame);
-    scope.for_each_realm(|scope| update_animations(scope, time));
+    scope.for_each_realm(|scope| advance_timelines(scope, time));
     scope.for_each_realm(flush_autofocus_candidates);
     scope.for_each_realm(run_resize_steps);
     scope.for_each_realm(run_scroll_steps);
     scope.for_each_realm(fire_frame_events);
     scope.for_each_realm(|scope| run_stage(scope, Stage::MediaQueries, time));
+    scope.for_each_realm(update_animations);
     scope.for_each_realm(send_animation_events);
     scope.for_each_realm(|scope| run_animation_frame_callbacks(scope, time));
     scope.for_each_realm(|scope| run_stage(scope, Stage::ResizeObservations, time));
