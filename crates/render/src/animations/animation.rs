@@ -66,6 +66,8 @@ pub(super) struct State {
     pub(super) pending_task: Cell<Option<PendingTask>>,
     pub(super) is_finish_notification_queued: Cell<bool>,
     pub(super) has_resolved_finished: Cell<bool>,
+    /// Deviation: in Chromium, playing one that has no length makes it finish again.
+    pub(super) has_told_of_finish: Cell<bool>,
     pub(super) replace_state: Cell<ReplaceState>,
     /// Whether the registry lists it.
     pub(super) is_listed: Cell<bool>,
@@ -101,6 +103,7 @@ impl Animation {
             pending_task: Cell::default(),
             is_finish_notification_queued: Cell::default(),
             has_resolved_finished: Cell::default(),
+            has_told_of_finish: Cell::default(),
             replace_state: Cell::new(ReplaceState::Active),
             is_listed: Cell::default(),
             is_exposed: Cell::default(),

@@ -135,6 +135,7 @@ impl Animation {
         {
             return;
         }
+        self.0.has_told_of_finish.set(false);
         self.schedule(PendingTask::Play);
         self.update_finished_state(false);
     }
@@ -199,7 +200,7 @@ impl Animation {
             self.end_pending_task();
         }
         self.hold_at_limit(true);
-        self.0.is_finish_notification_queued.set(!self.has_resolved_finished());
+        self.0.is_finish_notification_queued.set(!self.0.has_told_of_finish.get());
         self.notify_about_finishing();
         self.update_finished_state(true);
         Ok(())
@@ -215,6 +216,7 @@ impl Animation {
             }
             self.0.is_finish_notification_queued.set(false);
             self.0.has_resolved_finished.set(false);
+            self.0.has_told_of_finish.set(false);
             self.tell(Notice::FinishedRejected);
             self.tell_event("cancel", None);
         }
@@ -308,10 +310,11 @@ impl Animation {
         self.0.registry.note_change(self);
         if self.play_state() != PlayState::Finished {
             self.0.is_finish_notification_queued.set(false);
+            self.0.has_told_of_finish.set(false);
             if self.0.has_resolved_finished.take() {
                 self.tell(Notice::FinishedReplaced);
             }
-        } else if !self.has_resolved_finished()
+        } else if !self.0.has_told_of_finish.get()
             && !self.0.is_finish_notification_queued.replace(true)
         {
             match self.0.is_exposed.get() {
@@ -330,6 +333,7 @@ impl Animation {
             return;
         }
         self.0.has_resolved_finished.set(true);
+        self.0.has_told_of_finish.set(true);
         // Deviation: as in Chromium, one that finishes before its first frame is ready at once.
         self.run_pending_task();
         self.tell(Notice::FinishedResolved);

@@ -14,7 +14,7 @@ use crate::html::input::InputState;
 use crate::html::input::autofocus::end_autofocus;
 use crate::html::input::focus::{clear_focus, focus_by_script};
 use crate::html::input::focusable::is_focusable;
-use crate::html::rendering::update::fire_in_next_frame;
+use crate::html::rendering::animation_events::fire_in_next_frame;
 use crate::realm::webidl::{Call, Member, Outcome, attribute, method};
 
 pub(crate) const DIALOG: &[Member] = &[

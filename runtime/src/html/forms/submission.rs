@@ -22,6 +22,7 @@ use crate::html::documents::document::Document;
 use crate::html::hooks::Hooks;
 use crate::html::input::mouse::synthetic_click;
 use crate::html::navigation::navigate::navigate_target;
+use crate::html::rendering::animation_events::style_for_animations;
 use crate::outside::output::Level;
 use crate::realm::urls::resolve_url;
 use crate::realm::webidl::{Interface, Outcome, ToJs, implements, type_error};
@@ -54,15 +55,11 @@ pub(crate) fn submit_form(scope: &mut Scope, form: NodeId, submitter: Option<Nod
     let skips_validation = setting(&scope.dom(), form, submitter, "novalidate").is_some();
     let fields = [("submitter", submitter.to_js(scope).unwrap_or_default())];
     let proceeds = in_phase(scope, form, Phase::FiringSubmissionEvents, |scope| {
-        (skips_validation || validate(scope, form, true))
-            && fire_with(
-                scope,
-                form,
-                &SUBMIT_EVENT,
-                "submit",
-                Flags::BUBBLES_AND_CANCELABLE,
-                fields,
-            )
+        if !skips_validation && !validate(scope, form, true) {
+            return false;
+        }
+        style_for_animations(scope);
+        fire_with(scope, form, &SUBMIT_EVENT, "submit", Flags::BUBBLES_AND_CANCELABLE, fields)
     });
     if proceeds == Some(true) {
         send_form(scope, form, submitter);

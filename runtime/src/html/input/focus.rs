@@ -16,6 +16,7 @@ use super::ui_events::FOCUS_EVENT;
 use super::window_focus::has_system_focus;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with, may_be_heard};
+use crate::html::rendering::animation_events::style_for_animations;
 use crate::html::rendering::scrolling::scroll_into_view;
 use crate::realm::webidl::{Call, ToJs};
 
@@ -89,6 +90,7 @@ pub(super) fn update_focus(scope: &mut Scope, mut new: Option<NodeId>, arrival: 
     if let Some(new) = new.filter(|&it| is_in_this_document(scope, it) && is_focusable(scope, it)) {
         arrive(scope, new, old, arrival);
     }
+    style_for_animations(scope);
 }
 
 fn is_in_this_document(scope: &Scope, element: NodeId) -> bool {

@@ -41,7 +41,7 @@ fn is_scroller(scope: &Scope, element: NodeId) -> bool {
     })
 }
 
-fn is_shown(scope: &Scope, element: NodeId) -> bool {
+pub(super) fn is_shown(scope: &Scope, element: NodeId) -> bool {
     let shown = shown_through(&scope.dom(), element);
     shown.is_some_and(|shown| {
         let has_box = laid_out(scope).has_visible_box(shown);

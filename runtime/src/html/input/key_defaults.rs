@@ -97,6 +97,7 @@ pub(crate) fn key_press_default(scope: &mut Scope, target: NodeId, character: ch
         '\r' if is_field => break_line(scope, target),
         '\r' if has_default_button(&scope.dom(), target) => submit_implicitly(scope, target),
         '\r' | ' ' if is_select => toggle_list(scope, target),
+        _ if is_field && !scope.dom().is_text_field(key_target(scope)) => {}
         _ if is_field => type_into(scope, target, &character.to_string()),
         _ if is_select => {
             let starts = |it: &NodeId| {

@@ -75,7 +75,7 @@ pub(crate) struct InputState {
     held_focus_events: Option<Vec<focus::HeldEvent>>,
     /// At most one of each group.
     last_focused_radios: Vec<NodeId>,
-    selection: selection::SelectionState,
+    pub(crate) selection: selection::SelectionState,
     close_watchers: close_requests::CloseWatchers,
     is_autofocus_processed: bool,
     pub(crate) autofocus_candidates: Vec<NodeId>,

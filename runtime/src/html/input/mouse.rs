@@ -57,6 +57,10 @@ impl Mouse {
         self.queued_move = Weak::new();
     }
 
+    pub(super) fn forget_last_press(&mut self) {
+        self.last_press = None;
+    }
+
     pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
         self.drag.iter().map(Drag::control).chain(self.capture_target)
     }

@@ -9,7 +9,7 @@ use super::editing::select_word;
 use super::focus::focus;
 use super::focusable::{focusable_area, is_click_focusable};
 use super::mouse::input_targets;
-use super::selection::select_for_user;
+use super::selection::{can_start_selection, select_for_user};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::html::forms::activation::announce_change;
@@ -60,6 +60,9 @@ pub(crate) fn press_default(
     if area.is_none() && scope.dom().focused(scope.document()).is_none() {
         let start = scope.dom().is_in_page(target).then_some(StartingPoint::At(target));
         input_targets(scope).starting_point = start;
+    }
+    if can_start_selection(scope, target) {
+        scope.state::<InputState>().selection.exists = true;
     }
     let is_control = |it| scope.dom().is_one_of(it, "a button input select textarea");
     if !scope.dom().focused(scope.document()).is_some_and(is_control) {

@@ -6,6 +6,7 @@ use jsloop_event_loop::{Kind, TaskSource, Wait};
 use jsloop_render::canvas::Point;
 
 use super::aiming::aim_at;
+use super::mouse::mouse;
 use super::queue_input;
 use crate::agent::Scope;
 use crate::html::navigation::navigable::Navigable;
@@ -61,6 +62,8 @@ fn take_step(scope: &mut Scope, waited: Duration) {
         }
         Step::PointAt(ref selectors, ref text) => match aim_at(scope, selectors) {
             Ok(Point { x, y }) => {
+                // Two clicks are not a double click, however fast they come.
+                mouse(scope).forget_last_press();
                 act(scope, Input::MouseMoved { x, y });
                 STEP_TIME
             }

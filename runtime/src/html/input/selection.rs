@@ -9,14 +9,19 @@ use jsloop_dom::NodeId;
 use jsloop_event_loop::TaskSource;
 
 use super::InputState;
+use super::aiming::for_input;
+use super::focusable::is_shown;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
-use crate::html::rendering::update::fire_in_next_frame;
+use crate::html::rendering::animation_events::fire_in_next_frame;
+use crate::html::rendering::update::laid_out;
 
 #[derive(Default)]
 pub(crate) struct SelectionState {
     /// The field that the page's selection is in. It stays there when a button takes the focus.
     pub(super) field: Option<NodeId>,
+    /// Whether the page has a selection, which may be a mere caret. Nothing takes it away again.
+    pub(crate) exists: bool,
     /// Whether the page's selection is a range, once script has set that of the field without moving it.
     is_range: Option<bool>,
     /// The targets that have a `selectionchange` event coming.
@@ -75,9 +80,21 @@ fn queue_selectionchange(scope: &Scope, target: NodeId) {
     });
 }
 
+/// Whether a press on the element puts the page's selection there.
+pub(super) fn can_start_selection(scope: &Scope, element: NodeId) -> bool {
+    let is_in_control = {
+        let dom = scope.dom();
+        let mut around = dom.composed_ancestors(element);
+        around.any(|it| dom.is_one_of(it, "button input select") || dom.is_link(it))
+    };
+    let user_select = || laid_out(scope).resolved_value(element, "", "user-select");
+    !is_in_control && for_input(scope, user_select) != "none"
+}
+
 /// Called when the field takes the focus.
 pub(super) fn enter_field(scope: &Scope, field: NodeId) {
     scope.state::<InputState>().selection.is_range = None;
+    scope.state::<InputState>().selection.exists = true;
     let before = scope.state::<InputState>().selection.field.replace(field);
     if before != Some(field) {
         schedule_selectionchange(scope, field);
@@ -112,7 +129,7 @@ pub(super) fn select_for_user(scope: &mut Scope, field: NodeId, (anchor, caret):
 pub(super) fn announce_selection(scope: &mut Scope) {
     let Some(field) = scope.state::<InputState>().selection.field else { return };
     let is_range = scope.state::<InputState>().selection.is_range;
-    if is_range.unwrap_or(has_range(scope, field)) && scope.dom()[field].connected {
+    if is_range.unwrap_or(has_range(scope, field)) && is_shown(scope, field) {
         fire(scope, field, "select", Flags::BUBBLES);
     }
 }

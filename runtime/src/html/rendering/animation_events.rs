@@ -12,7 +12,7 @@ use super::next_frame::request_frame;
 use super::style_sheets::update_style_sheets;
 use super::update::{Rendering, lay_out, note_failure};
 use crate::agent::Scope;
-use crate::dom::dispatch::{Flags, LEGACY_TYPES, dispatch, fire_with};
+use crate::dom::dispatch::{Flags, LEGACY_TYPES, dispatch, fire, fire_with};
 use crate::dom::event::fields::{DOUBLE, STRING};
 use crate::dom::event::{EVENT, Event, construct_event, field};
 use crate::html::hooks::{Hooks, Settling};
@@ -45,6 +45,7 @@ enum QueuedEvent {
     Css(CssEvent),
     /// With its target.
     Playback(JsObject, JsObject<Event>),
+    Plain(NodeId, &'static str, Flags),
 }
 
 #[derive(Default)]
@@ -65,6 +66,7 @@ impl AnimationState {
     pub(super) fn event_targets(&self) -> Vec<NodeId> {
         let target = |event: &QueuedEvent| match event {
             QueuedEvent::Css(event) => Some(event.target.element),
+            QueuedEvent::Plain(target, ..) => Some(*target),
             QueuedEvent::Playback(..) => None,
         };
         self.events.iter().filter_map(target).collect()
@@ -132,6 +134,18 @@ pub(crate) fn queue_playback_event(scope: &Scope, target: JsObject, event: JsObj
     request_frame(scope);
 }
 
+/// For events that Chromium holds until the next frame, in one queue with those of animations.
+pub(crate) fn fire_in_next_frame(
+    scope: &mut Scope,
+    target: NodeId,
+    kind: &'static str,
+    flags: Flags,
+) {
+    pass_on_signals(scope, Settling::AtOnce);
+    Rendering::of(scope).animations.events.push(QueuedEvent::Plain(target, kind, flags));
+    request_frame(scope);
+}
+
 /// For an element that has just left the page.
 pub(crate) fn cancel_css_animations(scope: &mut Scope, element: NodeId) {
     if scope.dom().element(element).is_some_and(|it| it.is_animated) {
@@ -177,6 +191,7 @@ pub(super) fn send_animation_events(scope: &mut Scope) {
     for event in events {
         match event {
             QueuedEvent::Css(event) => fire_css_event(scope, event),
+            QueuedEvent::Plain(target, kind, flags) => fire(scope, target, kind, flags),
             QueuedEvent::Playback(target, event) => _ = dispatch(scope, &event, target),
         }
     }

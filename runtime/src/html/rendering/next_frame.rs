@@ -118,7 +118,7 @@ pub(crate) fn is_next_frame_awaited(scope: &Scope) -> bool {
 pub(crate) fn may_a_frame_run_script(scope: &Scope) -> bool {
     let audience = Audience::of(scope);
     let rendering = Rendering::of(scope);
-    let has_events = !rendering.frame_events.is_empty() || !rendering.scrolled.is_empty();
+    let has_events = rendering.animations.has_events() || !rendering.scrolled.is_empty();
     let may_animate = rendering.renderer.animations().has_had_any()
         || rendering.renderer.may_animate(&scope.dom())
         || (rendering.sheets_changed && audience.ends);

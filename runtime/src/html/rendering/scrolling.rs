@@ -110,6 +110,14 @@ pub(crate) fn viewport_scroll(scope: &Scope) -> Vec2 {
     Rendering::of(scope).renderer.viewport_scroll()
 }
 
+/// For `scrollY` and its kin, which have a browser bring style up to date.
+pub(crate) fn scroll_for_script(scope: &Scope) -> Vec2 {
+    if Rendering::of(scope).renderer.may_animate(&scope.dom()) {
+        laid_out(scope);
+    }
+    viewport_scroll(scope)
+}
+
 pub(crate) fn scroll_position(scope: &Scope, element: NodeId) -> Vec2 {
     if Some(element) == root_element(scope) {
         viewport_scroll(scope)

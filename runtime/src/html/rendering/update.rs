@@ -9,7 +9,8 @@ use jsloop_render::{Picture, RenderError, Renderer, Viewport};
 
 use super::animation_events::{
     AnimationState, advance_timelines, advance_timelines_for_task, animations,
-    pass_on_notices_soon, send_animation_events, start_pending_animations, update_animations,
+    pass_on_notices_soon, send_animation_events, start_pending_animations, style_for_animations,
+    update_animations,
 };
 use super::next_frame::{NextFrame, request_frame, take_changes};
 use super::scrolling::run_scroll_steps;
@@ -24,6 +25,7 @@ use crate::html::elements::images::decoding::start_decodes;
 use crate::html::elements::images::lazy::load_images_that_are_near;
 use crate::html::elements::images::updating::react_to_environment_changes;
 use crate::html::elements::link::preload_what_now_matches;
+use crate::html::input::InputState;
 use crate::html::input::autofocus::flush_autofocus_candidates;
 use crate::html::input::focus_fixup::queue_focus_fixup;
 use crate::html::input::hovering::update_hover;
@@ -40,7 +42,6 @@ pub(crate) struct Rendering {
     pub(crate) renderer: Renderer,
     pub(crate) resources: Resources,
     resources_installed: usize,
-    pub(super) frame_events: Vec<(NodeId, &'static str, Flags)>,
     /// Whether the page has moved under the pointer.
     hover_is_stale: bool,
     /// Deviation: in Chromium, a frame that begins with no callback or event waiting runs no callbacks.
@@ -71,7 +72,6 @@ impl Rendering {
             ),
             resources,
             resources_installed: 0,
-            frame_events: Vec::new(),
             hover_is_stale: false,
             runs_callbacks: false,
             next_frame: NextFrame::default(),
@@ -98,7 +98,7 @@ impl Rendering {
     pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
         let animated =
             self.renderer.animations().targets().into_iter().chain(self.animations.event_targets());
-        self.frame_events.iter().map(|it| it.0).chain(self.scrolled.iter().copied()).chain(animated)
+        self.scrolled.iter().copied().chain(animated)
     }
 }
 
@@ -111,7 +111,6 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     scope.for_each_realm(flush_autofocus_candidates);
     scope.for_each_realm(run_resize_steps);
     scope.for_each_realm(run_scroll_steps);
-    scope.for_each_realm(fire_frame_events);
     scope.for_each_realm(|scope| run_stage(scope, Stage::MediaQueries, time));
     scope.for_each_realm(update_animations);
     scope.for_each_realm(send_animation_events);
@@ -130,11 +129,15 @@ fn begin_frame(scope: &mut Scope) {
     if std::mem::take(&mut Rendering::of(scope).hover_is_stale) {
         update_hover(scope);
     }
+    // Deviation: Chromium first finds where the selection is, and so transitions begin early.
+    let has_changed = Rendering::of(scope).clean_version != Some(scope.dom().version());
+    if has_changed && scope.state::<InputState>().selection.exists {
+        style_for_animations(scope);
+    }
     let rendering = &mut *Rendering::of(scope);
     rendering.runs_callbacks = scope.events().has_frame_callbacks()
         || rendering.resized
         || !rendering.scrolled.is_empty()
-        || !rendering.frame_events.is_empty()
         || rendering.animations.has_events()
         || rendering.renderer.animations().has_css_events();
 }
@@ -146,11 +149,6 @@ fn run_resize_steps(scope: &mut Scope) {
         let event = new_event(scope, &EVENT, "resize", Flags::NONE, []);
         dispatch(scope, &event, scope.window());
     }
-}
-
-fn fire_frame_events(scope: &mut Scope) {
-    let events = std::mem::take(&mut Rendering::of(scope).frame_events);
-    events.into_iter().for_each(|(target, kind, flags)| fire(scope, target, kind, flags));
 }
 
 fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
@@ -236,12 +234,6 @@ pub(crate) fn install_web_fonts(scope: &Scope) {
     if std::mem::replace(&mut Rendering::of(scope).resources_installed, resources) != resources {
         laid_out(scope);
     }
-}
-
-/// For events that Chromium holds until the next frame.
-pub(crate) fn fire_in_next_frame(scope: &Scope, target: NodeId, kind: &'static str, flags: Flags) {
-    Rendering::of(scope).frame_events.push((target, kind, flags));
-    request_frame(scope);
 }
 
 pub(crate) fn lay_out(scope: &Scope) -> Result<(), RenderError> {

@@ -17,7 +17,7 @@ use super::documents::loading::PAGE_TRANSITION_EVENT;
 use super::elements::custom_elements::registry::registry;
 use super::navigation::history::{HASH_CHANGE_EVENT, HISTORY, POP_STATE_EVENT};
 use super::navigation::location::{self, LOCATION};
-use super::rendering::scrolling::viewport_scroll;
+use super::rendering::scrolling::scroll_for_script;
 use super::rendering::update::Rendering;
 use super::scripting::callbacks::{FRAMES_AND_IDLE_PERIODS, IDLE_DEADLINE};
 use super::scripting::event_handlers::{GLOBAL_EVENT_HANDLERS, WINDOW_EVENT_HANDLERS};
@@ -95,10 +95,10 @@ pub(crate) const MEMBERS: &[Member] = &[
         replace,
     ),
     attribute("customElements", registry, replace),
-    attribute("scrollX", |c| replaceable(c, |it| viewport_scroll(it).x), replace),
-    attribute("scrollY", |c| replaceable(c, |it| viewport_scroll(it).y), replace),
-    attribute("pageXOffset", |c| replaceable(c, |it| viewport_scroll(it).x), replace),
-    attribute("pageYOffset", |c| replaceable(c, |it| viewport_scroll(it).y), replace),
+    attribute("scrollX", |c| replaceable(c, |it| scroll_for_script(it).x), replace),
+    attribute("scrollY", |c| replaceable(c, |it| scroll_for_script(it).y), replace),
+    attribute("pageXOffset", |c| replaceable(c, |it| scroll_for_script(it).x), replace),
+    attribute("pageYOffset", |c| replaceable(c, |it| scroll_for_script(it).y), replace),
     attribute(
         "outerWidth",
         |c| replaceable(c, |it| css_pixels(it, |viewport| viewport.width)),
