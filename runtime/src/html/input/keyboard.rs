@@ -45,6 +45,11 @@ fn fire_key_event(
     )
 }
 
+/// A control that a listener has just disabled still has the focus.
+fn is_enabled(scope: &Scope, target: NodeId) -> bool {
+    !scope.dom().is_disabled_control(target)
+}
+
 pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     scope.state::<InputState>().mouse_was_last = false;
     if key.key != "Escape" {
@@ -52,8 +57,7 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     }
     let repeats = !scope.state::<InputState>().keys_down.insert(key.code.clone());
     if !fire_key_event(scope, "keydown", key, repeats, None)
-        || scope.dom().is_disabled_control(key_target(scope))
-        || key_down_default(scope, &key.key)
+        || (is_enabled(scope, key_target(scope)) && key_down_default(scope, &key.key))
     {
         return;
     }
@@ -66,6 +70,7 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     let target = key_target(scope);
     if let Some(character) = character
         && fire_key_event(scope, "keypress", key, repeats, Some(character))
+        && is_enabled(scope, target)
     {
         key_press_default(scope, target, character);
     }

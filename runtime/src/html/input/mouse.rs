@@ -20,8 +20,8 @@ use super::selection::announce_selection;
 use super::ui_events::POINTER_EVENT;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
-use crate::html::rendering::animation_events::style_for_animations;
 use crate::html::rendering::scrolling::scroll_for_user;
+use crate::html::rendering::update::lay_out_for_selection;
 use crate::outside::remote::Button;
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(500);
@@ -215,8 +215,8 @@ fn release(scope: &mut Scope, button: Button, hit: NodeId, is_chord: bool) {
     if button == Button::Main {
         announce_selection(scope);
     }
-    // Chromium does so to find the selection. It has the click's transitions begin in the next frame.
-    style_for_animations(scope);
+    // So the click's transitions begin in the next frame.
+    lay_out_for_selection(scope);
 }
 
 fn common_ancestor(scope: &Scope, first: NodeId, second: NodeId) -> Option<NodeId> {

@@ -15,7 +15,7 @@ use super::animation_events::{
 use super::next_frame::{NextFrame, request_frame, take_changes};
 use super::scrolling::run_scroll_steps;
 use super::sheet_resources::{Patience, Resources, await_sheet_resources, reader, sheet_resources};
-use super::stages::{Stage, run_stage};
+use super::stages::{Stage, has_stage, run_stage};
 use super::style_sheets::update_style_sheets;
 use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, fire, new_event};
@@ -117,7 +117,7 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     scope.for_each_realm(|scope| run_animation_frame_callbacks(scope, time));
     scope.for_each_realm(|scope| run_stage(scope, Stage::ResizeObservations, time));
     scope.for_each_realm(|scope| queue_focus_fixup(scope));
-    scope.for_each_realm(|scope| run_stage(scope, Stage::Intersections, time));
+    scope.for_each_realm(|scope| update_intersections(scope, time));
     scope.for_each_realm(load_images_that_are_near);
     scope.for_each_realm(|scope| start_decodes(scope));
     scope.for_each_realm(|scope| _ = note_failure(scope, present(scope, time)));
@@ -126,13 +126,13 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
 
 fn begin_frame(scope: &mut Scope) {
     Rendering::of(scope).next_frame.is_requested = false;
-    if std::mem::take(&mut Rendering::of(scope).hover_is_stale) {
-        update_hover(scope);
-    }
-    // Deviation: Chromium first finds where the selection is, and so transitions begin early.
+    // Deviation: Chromium first finds where the selection is, and so lays out early.
     let has_changed = Rendering::of(scope).clean_version != Some(scope.dom().version());
     if has_changed && scope.state::<InputState>().selection.exists {
-        style_for_animations(scope);
+        lay_out_for_selection(scope);
+    }
+    if std::mem::take(&mut Rendering::of(scope).hover_is_stale) {
+        update_hover(scope);
     }
     let rendering = &mut *Rendering::of(scope);
     rendering.runs_callbacks = scope.events().has_frame_callbacks()
@@ -140,6 +140,30 @@ fn begin_frame(scope: &mut Scope) {
         || !rendering.scrolled.is_empty()
         || rendering.animations.has_events()
         || rendering.renderer.animations().has_css_events();
+}
+
+/// No more of it is done than the page could notice.
+pub(crate) fn lay_out_for_selection(scope: &mut Scope) {
+    if Rendering::of(scope).clean_version != Some(scope.dom().version()) {
+        note_page_may_have_moved(scope);
+    }
+    style_for_animations(scope);
+}
+
+/// The next frame to begin finds what is under the pointer. Returns whether there is a pointer.
+fn note_page_may_have_moved(scope: &Scope) -> bool {
+    let has_pointer = scope.dom().page(scope.document()).hovered.is_some();
+    Rendering::of(scope).hover_is_stale |= has_pointer;
+    has_pointer
+}
+
+/// Deviation: in Chromium, `ready` promises are ahead of the observers of the same frame.
+fn update_intersections(scope: &mut Scope, time: Duration) {
+    if has_stage(scope, Stage::Intersections) && animations(scope).has_had_any() {
+        style_for_animations(scope);
+        start_pending_animations(scope);
+    }
+    run_stage(scope, Stage::Intersections, time);
 }
 
 fn run_resize_steps(scope: &mut Scope) {
@@ -166,11 +190,8 @@ fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
     if !changed && !has_moved {
         return Ok(());
     }
-    if scope.dom().page(scope.document()).hovered.is_some() {
-        Rendering::of(scope).hover_is_stale = true;
-        if changed {
-            request_frame(scope);
-        }
+    if note_page_may_have_moved(scope) && changed {
+        request_frame(scope);
     }
     update_style_sheets(scope);
     let navigable = Navigable::of(scope);
@@ -222,6 +243,7 @@ pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
         },
     );
     if is_new {
+        note_page_may_have_moved(scope);
         queue_focus_fixup(scope);
     }
     pass_on_notices_soon(scope);
