@@ -126,6 +126,8 @@ fn replace(
     scope.state::<InputState>().value_before_edits.get_or_insert(before);
     scope.mutate(|dom| dom.replace_range(field, (start, end), text));
     scope.dom_mut().update_control(field, |it| it.is_typed = true);
+    let after = scope.dom().raw_value(field);
+    scope.state::<InputState>().value_before_edits.take_if(|before| *before == after);
     true
 }
 

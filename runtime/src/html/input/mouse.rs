@@ -21,7 +21,7 @@ use super::ui_events::POINTER_EVENT;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::html::rendering::scrolling::scroll_for_user;
-use crate::html::rendering::update::lay_out_for_selection;
+use crate::html::rendering::update::{Rendering, lay_out_for_selection};
 use crate::outside::remote::Button;
 
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(500);
@@ -134,6 +134,8 @@ fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
     let drag = mouse(scope).drag.take();
     drag.iter().for_each(|drag| drag_to(scope, drag, (x, y).into(), false));
     mouse(scope).drag = drag;
+    // Chromium delivers a move within a frame, which is too late for that frame to look again.
+    Rendering::of(scope).hover_is_stale = false;
 }
 
 /// Returns how many presses in a row this makes.

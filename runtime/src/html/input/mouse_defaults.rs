@@ -61,12 +61,11 @@ pub(crate) fn press_default(
         let start = scope.dom().is_in_page(target).then_some(StartingPoint::At(target));
         input_targets(scope).starting_point = start;
     }
-    if can_start_selection(scope, target) {
-        scope.state::<InputState>().selection.exists = true;
-    }
-    let is_control = |it| scope.dom().is_one_of(it, "a button input select textarea");
-    if !scope.dom().focused(scope.document()).is_some_and(is_control) {
-        scope.state::<InputState>().selection.field = None;
+    let is_in_field =
+        scope.dom().focused(scope.document()).is_some_and(|it| scope.dom().is_text_field(it));
+    if !is_in_field && scope.dom().is_in_page(target) && can_start_selection(scope, target) {
+        let selection = &mut scope.state::<InputState>().selection;
+        (selection.exists, selection.field) = (true, None);
     }
     let control = control.filter(|&it| scope.dom().focused(scope.document()) == Some(it))?;
     drag.iter().filter(|_| !is_range).for_each(|drag| drag_to(scope, drag, point, true));

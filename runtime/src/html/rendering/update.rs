@@ -43,7 +43,7 @@ pub(crate) struct Rendering {
     pub(crate) resources: Resources,
     resources_installed: usize,
     /// Whether the page has moved under the pointer.
-    hover_is_stale: bool,
+    pub(crate) hover_is_stale: bool,
     /// Deviation: in Chromium, a frame that begins with no callback or event waiting runs no callbacks.
     runs_callbacks: bool,
     pub(crate) next_frame: NextFrame,
