@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use jsloop::{Clock, Ending, Level, Options, Page, Platform, Progress, Source};
+use jsloop::{Clock, Ending, Input, Level, Options, Page, Picture, Platform, Progress, Remote, Screen, Source};
 
 use crate::support::cases;
 
@@ -107,4 +107,26 @@ fn a_host_function_gets_whole_numbers_as_integers() {
     });
     page.run();
     assert_eq!(page.evaluate("show(n++, [n / 2, { a: n }])").unwrap(), r#"[2,[1.5,{"a":3}]]"#);
+}
+
+/// The lines are Chromium's, for the same drafts from its debugging protocol.
+#[test]
+fn an_input_methods_draft_is_in_the_field_until_it_is_completed() {
+    struct Blind;
+    impl Screen for Blind {
+        fn show(&mut self, _: Picture) {}
+        fn set_title(&mut self, _: &str) {}
+    }
+    let markup = "<input id=a><script>a.focus(); let lines = [];
+        for (const type of ['compositionstart', 'compositionupdate', 'compositionend', 'beforeinput', 'input'])
+          a.addEventListener(type, (event) => lines.push(`${type} ${event.data} ${a.value}`.trim()))</script>";
+    let (source, (remote, inbox)) = (Source::from_markup("page.html", markup.as_bytes()).unwrap(), Remote::with_inbox());
+    let mut page = Page::on_screen(source, Options::default(), |_: Level, _: &str| {}, Blind, inbox).unwrap();
+    page.run_until(Duration::from_millis(100));
+    [Input::Draft("k".into()), Input::Draft("ka".into()), Input::Text("X".into())].into_iter().for_each(|it| remote.send(it));
+    page.run_until(Duration::from_millis(200));
+    let expected = "compositionstart,compositionupdate k,beforeinput k,input k k,\
+        compositionupdate ka k,beforeinput ka k,input ka ka,\
+        compositionupdate X ka,beforeinput X ka,input X X,compositionend X X";
+    assert_eq!(page.evaluate("lines.join()").as_deref(), Some(expected));
 }

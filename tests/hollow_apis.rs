@@ -1,9 +1,6 @@
 //! What jsloop cannot do gives a notice or an error. What it can do is in `tests/cases`.
 
-use std::io::Cursor;
 
-use image::codecs::gif::GifEncoder;
-use image::{Frame, RgbaImage};
 
 use crate::support::{Run, page};
 
@@ -34,7 +31,6 @@ fn ignored_markup_gives_one_notice() {
         ("<video autoplay></video>", "audio or video"),
         ("<meta http-equiv=Refresh content=1>", "meta refresh"),
         ("<button commandfor=a></button>", "commandfor"),
-        ("<svg><animate/></svg>", "SVG animation"),
     ] {
         assert_one_notice(&run(&markup.repeat(2)), words);
     }
@@ -60,44 +56,14 @@ fn markup_that_would_do_nothing_in_a_browser_gives_none() {
     run(&(markup.to_owned() + &script(code))).clean();
 }
 
-fn gif(frames: usize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let frames = (0..frames).map(|_| Frame::new(RgbaImage::new(2, 2)));
-    GifEncoder::new(Cursor::new(&mut bytes)).encode_frames(frames).unwrap();
-    bytes
-}
-
-#[test]
-fn an_animated_image_gives_a_notice_and_a_still_one_none() {
-    let with_frames = |count| page("<img src=a.gif>").with("a.gif", gif(count)).run_page(&[]);
-    assert_one_notice(&with_frames(2), "first frame");
-    with_frames(1).clean();
-}
-
-/// These GIFs play once, and so do not say that they repeat.
-#[test]
-fn an_animated_background_gives_a_notice_and_a_still_one_none() {
-    let with_frames = |count| {
-        let folder = page("<p style='height: 9px; background: url(a.gif)'>");
-        folder.with("a.gif", gif(count)).run_page(&["--screenshot", "shot.png"])
-    };
-    assert_one_notice(&with_frames(2), "first frame");
-    with_frames(1).clean();
-}
-
 #[test]
 fn an_ignored_option_gives_one_notice() {
     let pen = "document.createElement('canvas').getContext('2d')";
     for (code, words) in [
-        ("p.style.height = '9000px'; scrollTo({ top: 9, behavior: 'smooth' })", "smooth scrolling"),
-        (
-            "document.documentElement.style = 'scroll-behavior: smooth; height: 9000px';
-             p.scrollIntoView()",
-            "smooth scrolling",
-        ),
         ("document.designMode = 'on'", "designMode"),
         ("getComputedStyle(p, '::marker')", "::marker"),
         ("new CSSStyleSheet({ baseURL: 'a/' })", "baseURL"),
+        (&format!("{pen}.filter = 'url(#a)'"), "`filter` was ignored"),
         (&format!("{pen}.direction = 'rtl'"), "direction"),
         (&format!("{pen}.wordSpacing = '2px'"), "wordSpacing"),
         (&format!("{pen}.letterSpacing = '1em'"), "letterSpacing"),
@@ -141,11 +107,9 @@ fn a_lost_surrogate_gives_a_notice() {
 }
 
 #[test]
-fn keys_for_the_clipboard_and_for_undoing_give_a_notice() {
-    for (key, words) in [("Control+v", "clipboard"), ("Control+z", "undo")] {
-        let folder = page("<input>").with("keys.input", format!("click input\npress {key}\n"));
-        assert_one_notice(&folder.run_page(&["--input", "keys.input"]), words);
-    }
+fn the_key_for_undoing_gives_a_notice() {
+    let folder = page("<input>").with("keys.input", "click input\npress Control+z\n");
+    assert_one_notice(&folder.run_page(&["--input", "keys.input"]), "undo");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod canvas_frames;
 mod cases;
 mod command;
 mod compatibility;
+mod compositor;
 mod console;
 mod dialogs;
 mod embedding;

@@ -39,19 +39,19 @@ fn what_changes_nothing_in_the_picture_gets_no_notice() {
 #[test]
 fn a_page_that_nobody_sees_or_measures_gets_no_notice() {
     let markup =
-        "<table><caption>A</caption><tr><td style='text-shadow: 1px 1px; transition: 1s'>b</table>";
+        "<table><caption>A</caption><tr><td style='border-image: linear-gradient(red, red) 1; transition: 1s'>b</table>";
     run(markup, &[]).clean();
 }
 
 #[test]
 fn a_measure_gets_the_notices_that_bear_on_it() {
     let markup = "<p id=above class=r></p><div class=r></div><table><caption>A</caption><tr><td>b</table>
-        <p id=below style='text-shadow: 1px 1px'>c</p><div style='transform: rotateY(9deg)'><p id=turned>d</div>";
+        <p id=below style='border-image: linear-gradient(red, red) 1'>c</p><div style='position-area: top'><p id=moved>d</div>";
     let measure =
         |id: &str| run(&format!("{markup}<script>{id}.getBoundingClientRect()</script>"), &[]);
     measure("above").clean();
     assert_eq!(measure("below").stderr, "jsloop: a table's caption is not laid out\n");
-    assert_told_once(&measure("turned"), "3D transforms", markup);
+    assert_told_once(&measure("moved"), "anchor positioning", markup);
 }
 
 #[test]
@@ -66,10 +66,10 @@ fn a_computed_style_gets_the_notices_that_bear_on_it() {
 #[test]
 fn a_hit_gets_a_notice_only_where_it_may_be_wrong() {
     let markup =
-        "<p class=r style='clip-path: shape(from 0 0, line to 100% 0, line to 0 100%, close)'></p>";
+        "<p class=r style='clip-path: url(#a)'></p>";
     let hit =
         |point| run(&format!("{markup}<script>document.elementFromPoint({point})</script>"), &[]);
-    assert_told_once(&hit("35, 35"), "`shape()`", markup);
+    assert_told_once(&hit("35, 35"), "`clip-path`", markup);
     hit("100, 35").clean();
 }
 
@@ -81,25 +81,10 @@ fn a_click_that_reaches_its_element_gets_no_notice_of_the_flow() {
 
 #[test]
 fn a_cover_that_a_browser_would_not_have_is_explained() {
-    let card = "<p id=front class=r></p>
-        <p class=b style='position: absolute; top: 0; transform: rotateY(180deg); backface-visibility: hidden'>";
-    let sticky =
-        "<div style='height: 900px'><p id=front class=r style='position: sticky; top: 40px'></div>
-        <p class=b style='position: fixed; top: 0'>";
-    for (markup, words) in [(card, "3D transforms"), (sticky, "sticky")] {
-        let run = play(markup, "click #front");
-        assert_told_once(&run, "is covered by", markup);
-        assert_told_once(&run, words, markup);
-    }
-}
-
-#[test]
-fn a_hover_style_in_an_svg_gets_a_notice_once_it_applies() {
-    let markup = "<style>rect:hover { fill: red }</style><svg><rect width=40 height=40 /></svg>";
-    run(markup, &PICTURE).clean();
-    let folder = page(markup).with("page.input", "hover rect");
-    let run = folder.run_page(&["--input", "page.input", "--screenshot", "shot.png"]);
-    assert_told_once(&run, "`:hover`", markup);
+    let markup = "<p id=front class=r></p><p class=b style='position: absolute; top: 0; clip-path: url(#a)'>";
+    let run = play(markup, "click #front");
+    assert_told_once(&run, "is covered by", markup);
+    assert_told_once(&run, "`clip-path`", markup);
 }
 
 #[test]
@@ -112,9 +97,9 @@ fn nesting_that_is_too_deep_gets_a_notice() {
 
 #[test]
 fn a_frame_of_a_recording_is_searched() {
-    let markup = "<p id=p>a</p><script>setTimeout(() => p.style.textShadow = '1px 1px', 100);
-        setTimeout(() => p.style.textShadow = '', 200)</script>";
-    assert_told_once(&run(markup, &["--record", "film.gif"]), "`text-shadow`", markup);
+    let markup = "<p id=p>a</p><script>setTimeout(() => p.style.writingMode = 'vertical-rl', 100);
+        setTimeout(() => p.style.writingMode = '', 200)</script>";
+    assert_told_once(&run(markup, &["--record", "film.gif"]), "writing modes", markup);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! What pages and canvases paint, by the colours of chosen pixels.
 
-use image::codecs::gif::GifDecoder;
-use image::{AnimationDecoder, Rgba, RgbaImage};
+use image::codecs::gif::{GifDecoder, GifEncoder, Repeat};
+use image::{AnimationDecoder, Delay, Frame, Rgba, RgbaImage};
 
-use crate::support::{Folder, page, repository};
+use crate::support::{Folder, files, page};
 
 const WHITE: [u8; 3] = [255, 255, 255];
 const RED: [u8; 3] = [255, 0, 0];
@@ -185,35 +185,80 @@ fn a_raised_box_moves_when_the_box_around_it_scrolls() {
     assert_pixels(&folder.picture("shot.png"), &[((20, 20), BLUE)]);
 }
 
-/// Each picture is Chromium's, from `record.mjs --screenshot`.
+/// How many of the picture's 8-pixel cells have another mean colour. Edges are smoothed otherwise in each.
+fn cells_that_differ(found: &RgbaImage, expected: &RgbaImage) -> usize {
+    let differs = |&(left, top): &(u32, u32)| {
+        let mean = |picture: &RgbaImage, channel: usize| {
+            let cell = (0..64).map(|it| picture[(left + it % 8, top + it / 8)][channel]);
+            cell.map(u32::from).sum::<u32>() / 64
+        };
+        (0..3).any(|it| mean(found, it).abs_diff(mean(expected, it)) > 12)
+    };
+    (0..800).step_by(8).flat_map(|x| (0..600).step_by(8).map(move |y| (x, y))).filter(differs).count()
+}
+
+/// Each picture is Chromium's, from `looks.mjs --save`, which stops animations at the same moment.
 #[test]
 fn pages_look_as_in_chromium() {
-    for name in ["filters", "filters-and-shadows", "filter-on-the-root", "mended-styles"] {
-        let (folder, path) = (Folder::new(), repository().join(format!("tests/looks/{name}.html")));
-        folder
-            .run(&[
-                "--headless",
-                "--size",
-                "800x600",
-                "--screenshot",
-                "shot.png",
-                path.to_str().unwrap(),
-            ])
-            .clean();
+    let freeze = "for (const it of document.getAnimations()) { it.pause(); it.currentTime = 984 }
+        for (const it of document.querySelectorAll('svg')) it.setCurrentTime(0.984)";
+    for path in files("tests/looks", "html") {
+        let folder = Folder::new();
+        let flags = ["--headless", "--size", "800x600", "--until", "984ms", "--eval", freeze, "--screenshot", "shot.png"];
+        let run = folder.run(&[&flags[..], &[path.to_str().unwrap()]].concat());
+        assert!(run.status == 0 && run.stderr.lines().all(|it| it.contains("cannot load")), "{run:?}");
         let expected = image::open(path.with_extension("png")).unwrap().into_rgba8();
-        let found = folder.picture("shot.png");
-        // Cells, since edges are smoothed otherwise.
-        for (left, top) in
-            (0..800).step_by(8).flat_map(|x| (0..600).step_by(8).map(move |y| (x, y)))
-        {
-            let mean = |picture: &RgbaImage, channel: usize| {
-                let cell = (0..64).map(|it| picture[(left + it % 8, top + it / 8)][channel]);
-                cell.map(u32::from).sum::<u32>() / 64
-            };
-            let most = (0..3).map(|it| mean(&found, it).abs_diff(mean(&expected, it))).max();
-            assert!(most <= Some(12), "{name} is {most:?} off at {left}, {top}");
-        }
+        let count = cells_that_differ(&folder.picture("shot.png"), &expected);
+        // 1.5% for a page with text, which no two rasterisers draw alike.
+        let most = if std::fs::read_to_string(&path).unwrap().contains("font") { 112 } else { 8 };
+        assert!(count <= most, "{path:?} differs in {count} cells");
     }
+}
+
+/// Red for 100 ms, then blue, and so on.
+fn blinking_gif() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let frame = |[red, green, blue]: [u8; 3]| {
+        let pixels = RgbaImage::from_pixel(9, 9, Rgba([red, green, blue, 255]));
+        Frame::from_parts(pixels, 0, 0, Delay::from_numer_denom_ms(100, 1))
+    };
+    let mut encoder = GifEncoder::new(&mut bytes);
+    encoder.set_repeat(Repeat::Infinite).unwrap();
+    encoder.encode_frames([RED, BLUE].map(frame)).unwrap();
+    drop(encoder);
+    bytes
+}
+
+#[test]
+fn an_animated_image_plays_in_an_element_and_in_a_background() {
+    for (time, colour) in [("70ms", RED), ("170ms", BLUE), ("270ms", RED)] {
+        let folder = page("<body style='margin: 0'><img src=a.gif width=20><p style='height: 50px; background: url(a.gif)'>");
+        let picture = screenshot(folder.with("a.gif", blinking_gif()), &["--until", time]);
+        assert_pixels(&picture, &[((10, 10), colour), ((50, 60), colour)]);
+    }
+}
+
+#[test]
+fn a_shape_is_hovered_and_clicked_by_its_outline() {
+    let markup = "<style>body { margin: 0 } circle { fill: red; transition: fill 50ms } circle:hover { fill: blue }</style>
+        <svg viewBox='0 0 10 10'><circle cx=5 cy=5 r=1><set attributeName=r to=5 begin=click /></circle></svg>";
+    let after = |actions| screenshot(page(markup).with("page.input", actions), &["--input", "page.input", "--until", "1s"]);
+    assert_pixels(&after("wait 1"), &[((50, 50), RED), ((50, 10), WHITE)]);
+    assert_pixels(&after("hover circle"), &[((50, 50), BLUE), ((50, 10), WHITE)]);
+    assert_pixels(&after("click circle"), &[((50, 10), BLUE), ((5, 5), WHITE)]);
+}
+
+#[test]
+fn a_view_transition_fades_from_the_old_picture() {
+    let folder = page(
+        "<body style='background: red'><script>
+        setTimeout(() => document.startViewTransition(() => (document.body.style.background = 'blue')), 100)</script>",
+    );
+    folder.run_page(&["--size", "20x20", "--record", "film.gif"]).clean();
+    let file = std::io::Cursor::new(std::fs::read(folder.path("film.gif")).unwrap());
+    let frames = GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    let reds: Vec<_> = frames.iter().map(|it| it.buffer()[(5, 5)][0]).collect();
+    assert!(reds.len() > 5 && reds.is_sorted_by(|a, b| a >= b) && (reds[0], reds[reds.len() - 1]) == (255, 0), "{reds:?}");
 }
 
 #[test]
@@ -231,17 +276,12 @@ fn a_filter_follows_the_pointer_in_a_recording() {
 
 #[test]
 fn a_filter_that_cannot_be_painted_is_left_out_with_one_notice() {
-    let svg = "<svg><filter id=f><feTurbulence /></filter><rect width=5 height=5 filter='url(#f)' /></svg>";
-    let long_inline = format!("<a style='filter: invert(1)'>{}</a>", "word ".repeat(20));
-    for (style, more, colour, notice) in [
-        ("filter: url(#none) invert(1)", "", BLUE, "`url()` is not painted"),
-        ("backdrop-filter: blur(5px)", "", [255, 255, 0], "`backdrop-filter` is not painted"),
-        ("filter: blur(1e30px) invert(1)", "", BLUE, "spreads over more than"),
-        ("", svg, [255, 255, 0], "inside an SVG are not painted"),
-        ("", &long_inline, [255, 255, 0], "long inline text is not painted"),
+    for (style, colour, notice) in [
+        ("filter: url(#none) invert(1)", BLUE, "`url()` is not painted"),
+        ("backdrop-filter: url(#none)", [255, 255, 0], "`url()` is not painted"),
     ] {
         let folder = page(&format!(
-            "<p style='margin: 0; height: 40px; background: yellow; {style}'></p>{more}
+            "<p style='margin: 0; height: 40px; background: yellow; {style}'></p>
             <script>setInterval(() => document.body.append('.'), 20)</script>"
         ));
         let flags = [

@@ -48,6 +48,9 @@ mod outside;
 
 pub use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
 
+#[doc(hidden)]
+pub use jsloop_render::Compositor;
+
 pub use crate::agent::driver::Progress;
 pub use crate::agent::global::Ending;
 pub use crate::embed::page::Page;

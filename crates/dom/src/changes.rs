@@ -61,7 +61,11 @@ pub(crate) struct Journal {
 fn has_effects(element: &Element) -> bool {
     matches!(
         element.name.local,
-        local_name!("base")
+        local_name!("animate")
+            | local_name!("animateMotion")
+            | local_name!("animateTransform")
+            | local_name!("set")
+            | local_name!("base")
             | local_name!("canvas")
             | local_name!("image")
             | local_name!("img")

@@ -14,16 +14,12 @@ pub enum Ignored {
     Media,
     Popover,
     Refresh,
-    SvgAnimation,
 }
 
 fn ignored_tag(element: &Element) -> Option<Ignored> {
     match (&element.name.ns, &*element.name.local) {
         (&ns!(html), "embed" | "frame" | "iframe" | "object") => Some(Ignored::Frame),
         (&ns!(html), "audio" | "video") => Some(Ignored::Media),
-        (&ns!(svg), "animate" | "animateMotion" | "animateTransform" | "set") => {
-            Some(Ignored::SvgAnimation)
-        }
         _ => None,
     }
 }

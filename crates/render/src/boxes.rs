@@ -1,14 +1,21 @@
 //! Where Blitz has put a box. Each box has a space of its own, in CSS pixels from the corner of its
 //! border box.
 
-use blitz_dom::{Node, local_name};
-use parley::{Cluster, Line};
+use blitz_dom::{Node, NodeId as BlitzId, local_name};
+use parley::{Cluster, Line, PositionedLayoutItem};
 use style::computed_values::position::T as Position;
-use style::values::computed::{Contain, Overflow};
+use style::properties::ComputedValues;
+use style::values::computed::{Contain, Image, Length, LengthPercentage, Overflow};
 use style::values::specified::box_::DisplayInside;
 use vello_cpu::kurbo::{Insets, Point, Rect, Vec2};
 
+use crate::css::colours::ink;
+
 pub(crate) const EVERYWHERE: Rect = Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX);
+
+pub(crate) fn resolve(length: &LengthPercentage, whole: f64) -> f64 {
+    length.resolve(Length::new(whole as f32)).px().into()
+}
 
 fn insets(sides: [f32; 4]) -> Insets {
     let [left, top, right, bottom] = sides.map(f64::from);
@@ -20,14 +27,22 @@ pub(crate) fn border_box(node: &Node) -> Rect {
     Rect::new(0.0, 0.0, size.width.into(), size.height.into())
 }
 
-pub(crate) fn margin_box(node: &Node) -> Rect {
+pub(crate) fn margin(node: &Node) -> Insets {
     let margin = node.unrounded_layout().margin;
-    border_box(node) + insets([margin.left, margin.top, margin.right, margin.bottom])
+    insets([margin.left, margin.top, margin.right, margin.bottom])
+}
+
+pub(crate) fn margin_box(node: &Node) -> Rect {
+    border_box(node) + margin(node)
+}
+
+pub(crate) fn border(node: &Node) -> Insets {
+    let border = node.unrounded_layout().border;
+    insets([border.left, border.top, border.right, border.bottom])
 }
 
 pub(crate) fn padding_box(node: &Node) -> Rect {
-    let border = node.unrounded_layout().border;
-    border_box(node) - insets([border.left, border.top, border.right, border.bottom])
+    border_box(node) - border(node)
 }
 
 pub(crate) fn padding(node: &Node) -> Insets {
@@ -71,6 +86,31 @@ pub(crate) fn layout_children(node: &Node) -> Vec<&Node> {
     ids.iter().flatten().filter_map(|&id| node.tree().get(id)).collect()
 }
 
+/// Blitz's pseudo-elements count as anonymous too.
+pub(crate) fn is_anonymous_block(node: &Node) -> bool {
+    let is_pseudo_of = |parent: &Node| [parent.before(), parent.after()].contains(&Some(node.id));
+    node.is_anonymous() && !inclusive_ancestors(node).nth(1).is_some_and(is_pseudo_of)
+}
+
+/// The element or pseudo-element that a box belongs to. Only those have styles that are kept fresh.
+pub(crate) fn styled_owner(node: &Node) -> &Node {
+    inclusive_ancestors(node).nth(1).filter(|_| is_anonymous_block(node)).unwrap_or(node)
+}
+
+pub(crate) fn has_background(style: &ComputedValues) -> bool {
+    let background = style.get_background();
+    ink(&background.background_color, style).is_some()
+        || background.background_image.0.iter().any(|it| !matches!(it, Image::None))
+}
+
+pub(crate) fn is_boxless(node: &Node) -> bool {
+    node.primary_styles().is_some_and(|it| it.clone_display().is_contents())
+}
+
+pub(crate) fn tag_of(node: &Node) -> &str {
+    node.element_data().map_or("", |it| &it.name.local)
+}
+
 /// Whether it is text of some box's lines. Blitz lays out an inline that holds a block as a block.
 pub(crate) fn is_inline_box(node: &Node) -> bool {
     node.is_non_atomic_inline() && !node.is_or_contains_block()
@@ -111,6 +151,12 @@ pub(crate) fn is_replaced(node: &Node) -> bool {
     })
 }
 
+/// The root stands for the viewport, and is none itself.
+pub(crate) fn is_scroll_container(node: &Node) -> bool {
+    containing_block(node).is_some()
+        && node.primary_styles().is_some_and(|it| it.clone_overflow_x().is_scrollable())
+}
+
 /// A fixed box scrolls like any other if a transform or the like has given it a containing block.
 pub(crate) fn is_fixed_to_viewport(node: &Node) -> bool {
     node.primary_styles().is_some_and(|it| it.clone_position() == Position::Fixed)
@@ -148,6 +194,14 @@ pub(crate) struct Lines<'a> {
 
 pub(crate) type TextLine<'a> = Line<'a, blitz_dom::node::TextBrush>;
 
+/// The element that a run of text is in, or that an inline box stands for.
+pub(crate) fn owner_of(item: &PositionedLayoutItem<blitz_dom::node::TextBrush>) -> BlitzId {
+    match item {
+        PositionedLayoutItem::GlyphRun(run) => run.style().brush.id,
+        PositionedLayoutItem::InlineBox(it) => BlitzId::from_u64(it.id),
+    }
+}
+
 impl<'a> Lines<'a> {
     pub(crate) fn of(node: &'a Node) -> Option<Self> {
         let text = node.element_data()?.inline_layout_data.as_ref()?;
@@ -167,6 +221,19 @@ impl<'a> Lines<'a> {
     /// Without the empty one that Parley puts after a final line break.
     pub(crate) fn iter(&self) -> impl Iterator<Item = TextLine<'a>> + use<'a> {
         self.layout.lines().filter(|it| !it.text_range().is_empty() || it.items().next().is_some())
+    }
+
+    pub(crate) fn get(&self, index: usize) -> Option<TextLine<'a>> {
+        self.layout.get(index)
+    }
+
+    pub(crate) fn layout(&self) -> &'a parley::Layout<blitz_dom::node::TextBrush> {
+        self.layout
+    }
+
+    /// Where Parley's corner is in the box's space.
+    pub(crate) fn origin(&self) -> Vec2 {
+        self.origin
     }
 
     /// From Parley's left, top, right and bottom to the box's space.

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyrender_svg::usvg::fontdb::Database;
-use fontique::{Blob, FontInfoOverride, GenericFamily};
+use resvg::usvg::fontdb::Database;
+use fontique::{Blob, FontInfoOverride, GenericFamily, Script};
 use parley::{FontContext, LayoutContext};
 
 /// Names that pages count on, and last a free family with the same metrics. Chromium's generic
@@ -25,6 +25,7 @@ impl Fonts {
             STAND_INS
                 .into_iter()
                 .for_each(|(generic, names)| _ = add_stand_in(&mut fonts, generic, names));
+            fall_back_as_chromium_does(&mut fonts);
             // So that canvases see the fonts that Blitz loads.
             fonts.collection.make_shared();
             (fonts, LayoutContext::new())
@@ -58,32 +59,32 @@ fn add_stand_in(
             }
         }
     }
-    // The system's own choices follow this one.
-    collection.set_generic_families(generic?, [family.id()].into_iter());
+    // The system's own choices follow these. Some of those have emoji, in black and white.
+    let emoji = collection.generic_families(GenericFamily::Emoji).next();
+    collection.set_generic_families(generic?, [family.id()].into_iter().chain(emoji));
     Some(())
+}
+
+/// Text in a font that is not there is set in the serif one. The system's first choice may be any face.
+fn fall_back_as_chromium_does(FontContext { collection, .. }: &mut FontContext) {
+    let serif = collection.generic_families(GenericFamily::Serif).next();
+    let families: Vec<_> = serif.into_iter().chain(collection.family_id("DejaVu Sans")).collect();
+    for script in [b"Latn", b"Grek", b"Cyrl"] {
+        collection.set_fallbacks(Script::from_bytes(*script), families.iter().copied());
+    }
 }
 
 /// usvg has a list of fonts of its own.
 static SVG_FONTS: OnceLock<Arc<Database>> = OnceLock::new();
 
-fn with_generic_families(system: &Database, fonts: &mut Fonts) -> Arc<Database> {
-    let ([sans_serif, serif, monospace], mut database) = (fonts.generic_names(), system.clone());
-    database.set_sans_serif_family(sans_serif);
-    database.set_serif_family(serif);
-    database.set_monospace_family(monospace);
-    Arc::new(database)
-}
-
 pub(crate) fn fonts_for_svg() -> Arc<Database> {
     let scan = || {
-        let mut system = Database::new();
-        system.load_system_fonts();
-        with_generic_families(&system, &mut Fonts::default())
+        let ([sans_serif, serif, monospace], mut database) = (Fonts::default().generic_names(), Database::new());
+        database.load_system_fonts();
+        database.set_sans_serif_family(sans_serif);
+        database.set_serif_family(serif);
+        database.set_monospace_family(monospace);
+        Arc::new(database)
     };
     SVG_FONTS.get_or_init(scan).clone()
-}
-
-/// As [`fonts_for_svg`], where usvg has scanned the system already.
-pub(crate) fn fonts_for_svg_from(system: &Database, fonts: &mut Fonts) -> &'static Arc<Database> {
-    SVG_FONTS.get_or_init(|| with_generic_families(system, fonts))
 }

@@ -14,33 +14,48 @@
 //! | `failure` | Errors, and panics that are turned into them |
 //! | `css` | Reads and rewrites CSS, with no tree |
 //! | `fonts` | The system's fonts |
+//! | `matrix` | Transforms in three dimensions |
+//! | `raster` | From drawing commands to pixels, and filters |
 //! | `images` | Decoded images and their pixels |
 //! | `viewport` | The size and the scale at which a page is shown |
 //! | `canvas` | The 2D canvas |
-//! | `raster` | From a scene to pixels |
 //! | `boxes` | Reads one of Blitz's boxes |
+//! | `outlines`, `transforms` | What a box's style says of its shape and its place |
 //! | `mirror` | The Blitz document that follows the page's tree |
 //! | `animations` | CSS transitions, CSS animations and those of script |
-//! | `layout` | Style and layout, their corrections, measures and scrolling |
-//! | `painting` | Records the mirror as a scene |
-//! | `hit_test` | What lies under a point, by CSS's order of painting |
+//! | `layout` | Style and layout, their corrections, and scrolling |
+//! | `svg` | Inline SVG, and its own animations |
+//! | `geometry` | The measures of an element |
+//! | `painting_order` | The parts of the page, back to front |
+//! | `compositor` | Pictures, and their way to a bitmap |
+//! | `painting` | Records the mirror as a picture |
+//! | `hit_test` | What lies under a point |
+//! | `selection` | The text that the user has selected |
 //! | `omissions` | Finds what the page asked for and did not get |
 //! | `renderer` | [`Renderer`], which owns a page's state and takes the steps in order |
 
 pub mod animations;
 mod boxes;
 pub mod canvas;
+mod compositor;
 mod css;
 mod failure;
 mod fonts;
+mod geometry;
 mod hit_test;
 mod images;
 mod layout;
+mod matrix;
 mod mirror;
 mod omissions;
+mod outlines;
 mod painting;
+mod painting_order;
 mod raster;
 mod renderer;
+mod selection;
+mod svg;
+mod transforms;
 mod viewport;
 
 pub use css::inline_style::InlineStyle;
@@ -52,10 +67,14 @@ pub use css::stylo::{computed_property_names, is_css_property, parse_transform};
 pub use css::syntax::split_rules;
 pub use failure::{RenderError, panic_message};
 pub use images::Image;
-pub use images::animated::is_animated_image;
-pub use layout::geometry::BoxMetrics;
+pub use matrix::Matrix;
+pub use selection::Selecting;
+pub use svg::smil::{Smil, SmilEvent};
+pub use geometry::BoxMetrics;
 pub use mirror::resources::{ReadResource, Resource};
-pub use raster::picture::Picture;
-pub use raster::{Bitmap, Rasterizer};
+pub use compositor::live::Compositor;
+pub use compositor::picture::{Handover, Picture};
+pub use compositor::scroll_bars::ScrollBar;
+pub use compositor::{Bitmap, Rasterizer};
 pub use renderer::Renderer;
 pub use viewport::Viewport;

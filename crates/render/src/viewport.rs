@@ -1,6 +1,7 @@
 //! The size and the scale at which a page is shown.
 
 use blitz_traits::shell::ColorScheme;
+use vello_cpu::kurbo::Rect;
 
 use crate::images::LARGEST_SIDE;
 
@@ -18,6 +19,14 @@ pub struct Viewport {
 impl Viewport {
     /// The most device pixels that are drawn in either direction.
     pub const LARGEST_SIDE: u32 = LARGEST_SIDE;
+
+    pub(crate) fn device_area(self) -> Rect {
+        Rect::new(0.0, 0.0, self.width.into(), self.height.into())
+    }
+
+    pub(crate) fn css_area(self) -> Rect {
+        self.device_area().scale_from_origin(1.0 / self.scale)
+    }
 
     pub(crate) fn for_blitz(self) -> blitz_traits::shell::Viewport {
         blitz_traits::shell::Viewport::new(

@@ -25,5 +25,6 @@ pub(crate) mod structured_clone;
 pub(crate) mod svg;
 pub(crate) mod traversal;
 pub(crate) mod url;
+pub(crate) mod view_transitions;
 pub(crate) mod workers;
 pub(crate) mod xhr;

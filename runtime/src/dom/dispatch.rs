@@ -11,6 +11,7 @@ use crate::agent::Scope;
 use crate::agent::trace::{Name, Span};
 use crate::html::forms::activation::{activation_target, after_activation, before_activation};
 use crate::html::hooks::Hooks;
+use crate::html::rendering::smil::note_event;
 use crate::html::scripting::event_handlers::call_handler;
 use crate::outside::watch::Kind;
 use crate::realm::listeners::{Listener, ListenerCallback};
@@ -128,6 +129,7 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
     let nodes = path_of(&scope.dom(), node, related, event.borrow().data().state.flags);
     let reaches_window =
         nodes.last() == Some(&scope.document()) && event.borrow().data().kind != "load";
+    note_event(scope, &event.borrow().data().kind, &nodes);
     let activated = activation_target(scope, event, &nodes);
     let (mut path, mut ends_in_shadow_tree) = (Vec::new(), false);
     for current in nodes.iter().copied().map(Some).chain(reaches_window.then_some(None)) {

@@ -9,6 +9,7 @@ use super::event::Event;
 use crate::agent::Scope;
 use crate::html::hooks::Hooks;
 use crate::html::input::selection::note_selection_listener;
+use crate::html::input::wheel::note_wheel_listener;
 use crate::html::rendering::animation_events::note_listener;
 use crate::realm::listeners::{Listener, ListenerCallback};
 use crate::realm::webidl::{Call, Interface, Member, Outcome, method};
@@ -109,6 +110,7 @@ fn add_event_listener(c: &mut Call) -> Outcome {
     note_listener_on(&c.this_object());
     note_selection_listener(c, &new.kind);
     note_listener(c, &new.kind);
+    note_wheel_listener(c, &new.kind, new.passive);
     target.borrow_mut().data_mut().listeners.add(new);
     listeners_changed(c, &target);
     c.ret(())

@@ -22,7 +22,8 @@ use crate::html::rendering::next_frame::{
     is_next_frame_awaited, may_a_frame_run_script, request_repaint_if_changed,
 };
 use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
-use crate::html::rendering::update::{Rendering, keep_screen_informed, note_omissions, set_hidden};
+use crate::html::rendering::presenting::keep_screen_informed;
+use crate::html::rendering::update::{Rendering, note_omissions, set_hidden};
 use crate::html::scripting::event_loop::{TurnSteps, take_turn};
 use crate::html::scripting::web_host::WebHost;
 use crate::html::window::{WINDOW, WINDOW_API, become_a_window};
@@ -74,6 +75,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::svg::API,
         &apis::traversal::API,
         &apis::url::API,
+        &apis::view_transitions::API,
         &apis::workers::API,
         &apis::xhr::API,
     ],
@@ -129,7 +131,11 @@ impl Global for Window {
 
     fn receive(&self, scope: &mut Scope, input: Option<Input>) {
         match input {
-            Some(input) => queue_input(scope, input),
+            Some(input) => {
+                let turns = u64::from(matches!(input, Input::Wheel { .. }));
+                Navigable::of(scope).turns_received.update(|it| it + turns);
+                queue_input(scope, input)
+            }
             None => scope.for_each_realm(|scope| repaint_for_sheet_resources(scope)),
         }
     }

@@ -23,6 +23,14 @@ pub trait Screen {
 
     /// Says whether a text field has the focus. Elsewhere an input method would swallow the page's keys.
     fn set_takes_text(&mut self, _takes_text: bool) {}
+
+    /// Puts text that the user has copied on the system's clipboard.
+    fn copy(&mut self, _text: &str) {}
+
+    /// The text on the system's clipboard. With `None`, the page gets what it last copied itself.
+    fn paste(&mut self) -> Option<String> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +112,8 @@ pub enum Input {
     Close,
     /// Whether the window has the keyboard. It is taken to have it at first.
     Focused(bool),
+    /// What an input method has so far. [`Text`](Self::Text) completes it, and an empty one cancels it.
+    Draft(String),
 }
 
 pub(crate) type IoResult = io::Result<Box<dyn Any + Send>>;

@@ -16,6 +16,9 @@ pub type Id = u64;
 /// One event loop: 0 is the page's, and the others are its workers'.
 pub type Lane = u32;
 
+/// It is no loop, but a window's thread that puts layers together.
+pub const COMPOSITOR: Lane = Lane::MAX;
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct File {
     /// Its path from the page's folder, if it is under that.
@@ -125,6 +128,13 @@ pub struct Item {
     pub source: &'static str,
     /// A promise job may get its full label only as it starts.
     pub label: Arc<Label>,
+}
+
+impl Item {
+    /// A frame of the [`COMPOSITOR`]'s.
+    pub fn of_compositor(name: String) -> Self {
+        Self { id: Id::MAX, kind: Kind::Rendering, source: "", label: Label { name, verb: "", place: None }.into() }
+    }
 }
 
 #[derive(Clone, Copy)]

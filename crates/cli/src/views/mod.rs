@@ -1,6 +1,7 @@
 //! The four views of a run. Each is fed the same events, and none can change the page's order.
 
 mod causes;
+mod compositor_lane;
 mod explain;
 pub mod inspector;
 mod report;
@@ -14,6 +15,7 @@ use std::{fmt, thread};
 use jsloop::watch::{Event, Lane, Watcher};
 use jsloop::{Level, Page};
 
+pub use self::compositor_lane::CompositorLane;
 use self::explain::{Explanation, PrintLine};
 use self::inspector::Inspector;
 use self::report::Report;

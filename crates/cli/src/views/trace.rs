@@ -9,7 +9,7 @@ use std::io::{Seek, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use jsloop::watch::{Event, Id, Item, Label, Lane, Place};
+use jsloop::watch::{COMPOSITOR, Event, Id, Item, Label, Lane, Place};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
@@ -25,6 +25,8 @@ const LONGEST_TEXT: usize = 1000;
 const LEAST_STEP_NS: u64 = 10;
 /// The page's idle periods have a row of their own, since its tasks overlap them.
 const IDLE_ROW: u64 = 2;
+/// It is past those of workers.
+const COMPOSITOR_ROW: u64 = i32::MAX as u64;
 
 #[derive(Default)]
 struct Row {
@@ -48,7 +50,11 @@ pub(super) struct Trace {
 }
 
 fn row_of(lane: Lane) -> u64 {
-    if lane == 0 { 1 } else { IDLE_ROW + u64::from(lane) }
+    match lane {
+        0 => 1,
+        COMPOSITOR => COMPOSITOR_ROW,
+        _ => IDLE_ROW + u64::from(lane),
+    }
 }
 
 fn nanoseconds(time: Duration) -> u64 {

@@ -6,13 +6,13 @@ use jsloop::{Bitmap, Input, Remote, Viewport};
 use winit::event_loop::EventLoopProxy;
 
 use super::Message;
-use super::raster::RasterThread;
+use super::compositor::CompositorThread;
 use crate::views::inspector::{Command, Inspector, panel};
 
 pub(super) struct Dock {
     inspector: Arc<Inspector>,
     remote: Remote,
-    raster: RasterThread,
+    compositor: CompositorThread,
     bitmap: Option<Bitmap>,
     has_pointer: bool,
 }
@@ -34,12 +34,12 @@ impl Dock {
         window: Viewport,
         proxy: EventLoopProxy<Message>,
     ) -> Self {
-        let (raster, screen) = RasterThread::start(proxy);
+        let (compositor, screen) = CompositorThread::start(proxy, None);
         let (remote, inbox) = Remote::with_inbox();
         inspector.command(Command::Speed(1.0));
         let viewport = Viewport { width: panel_width(window.scale), ..window };
-        panel::start(inspector.clone(), viewport, screen.for_own_page(), inbox);
-        Self { inspector, remote, raster, bitmap: None, has_pointer: false }
+        panel::start(inspector.clone(), viewport, screen, inbox);
+        Self { inspector, remote, compositor, bitmap: None, has_pointer: false }
     }
 
     pub(super) fn resize(&self, window: Viewport) {
@@ -83,7 +83,7 @@ impl Dock {
 
     /// The page and the panel side by side.
     pub(super) fn compose(&mut self, page: Option<&Bitmap>, window: Viewport) -> Bitmap {
-        self.bitmap = self.raster.take_bitmap().or(self.bitmap.take());
+        self.bitmap = self.compositor.take_bitmap().or(self.bitmap.take());
         let [width, edge] = [window.width, split(window)[0].width].map(|it| it as usize * 4);
         let mut rgba = vec![u8::MAX; width * window.height as usize];
         for (bitmap, columns) in [(page, 0..edge), (self.bitmap.as_ref(), edge..width)] {
@@ -100,7 +100,7 @@ impl Dock {
 impl Drop for Dock {
     fn drop(&mut self) {
         self.remote.send(Input::Close);
-        self.raster.finish();
+        self.compositor.finish();
         self.inspector.command(Command::Speed(1.0));
         self.inspector.command(Command::Resume);
     }

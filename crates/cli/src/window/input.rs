@@ -39,6 +39,7 @@ pub(super) fn translate(event: WindowEvent, scale: f64) -> Option<Input> {
             true => Input::KeyDown(key(&event)),
             false => Input::KeyUp(key(&event)),
         },
+        WindowEvent::Ime(Ime::Preedit(text, _)) => Input::Draft(text),
         WindowEvent::Ime(Ime::Commit(text)) => Input::Text(text),
         WindowEvent::ModifiersChanged(modifiers) => {
             let keys = modifiers.state();

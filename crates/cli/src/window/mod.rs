@@ -1,15 +1,17 @@
 //! The window. It has the main thread to itself, so a busy page never freezes it.
 //!
 //! ```text
-//!  main thread ── Input ──> page thread ── Picture ──> raster thread ── Bitmap ──> main thread
+//!  main thread ── Input ──> page thread ── Picture ──> compositor ── Bitmap ──> main thread
 //! ```
 
+mod compositor;
 mod dialog;
 mod dock;
 mod input;
 mod monitor;
 mod open_window;
-mod raster;
+mod screen;
+mod zoom;
 
 use std::mem::ManuallyDrop;
 use std::sync::mpsc::Sender;
@@ -125,7 +127,7 @@ impl ApplicationHandler<Message> for Application<'_> {
         let wake_after =
             |time| event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + time));
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+            _ if window.is_closed_by(&event) => {
                 window.send(Input::Close);
                 window.stop_presenting();
                 self.is_closing = true;
@@ -145,6 +147,10 @@ impl ApplicationHandler<Message> for Application<'_> {
             }
             event => window.handle(event),
         }
+    }
+
+    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+        self.window.iter_mut().for_each(OpenWindow::end_abandoned_draft);
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {

@@ -13,16 +13,17 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
-use super::Message;
+use super::{Message, zoom};
 use super::dialog::OpenDialog;
 use super::dock::{self, Dock};
 use super::input::translate;
 use super::monitor::MonitorWatch;
-use super::raster::RasterThread;
+use super::compositor::{CompositorThread, Signal};
 use crate::arguments::{Arguments, Start};
 use crate::console::Console;
 use crate::outputs::FRAMES_PRESENTED;
 use crate::terminal::notice;
+use crate::views::CompositorLane;
 use crate::views::inspector::{Command, Inspector, panel};
 use crate::{limits, run, views};
 
@@ -32,7 +33,7 @@ pub(super) struct OpenWindow {
     whole: Viewport,
     /// `None` once the window is closing, or if the graphics adapter has failed.
     pixels: Option<Pixels<'static>>,
-    raster: RasterThread,
+    compositor: CompositorThread,
     /// The page as last shown.
     bitmap: Option<Bitmap>,
     remote: Remote,
@@ -51,6 +52,14 @@ pub(super) struct OpenWindow {
     can_hide: bool,
     occluded: bool,
     has_had_focus: bool,
+    refresh_rate: f64,
+    zoom: f64,
+    /// In the page's CSS pixels.
+    pointer: (f64, f64),
+    /// Whether Control or Command is down.
+    has_shortcut_key: bool,
+    /// Winit empties a draft just before it commits it, too.
+    has_emptied_draft: bool,
 }
 
 impl OpenWindow {
@@ -103,7 +112,9 @@ impl OpenWindow {
         let mut monitor = follows_monitor.then(MonitorWatch::default);
         let rate = monitor.as_mut().and_then(|it| it.new_rate(&window));
         options.refresh_rate = rate.unwrap_or(options.refresh_rate);
-        let (raster, screen) = RasterThread::start(proxy.clone());
+        let (compositor, screen) = CompositorThread::start(proxy.clone(), Some(CompositorLane::new(inspector.clone())));
+        let refresh_rate = options.refresh_rate;
+        compositor.signal(Signal::Rate(Some(refresh_rate)));
         // A run with a bound is not waiting for anyone to close it.
         let teller = proxy.clone();
         let tell = Box::new(move || drop(teller.send_event(Message::StuckOrFreed)));
@@ -123,7 +134,7 @@ impl OpenWindow {
             window,
             whole,
             pixels: Some(pixels),
-            raster,
+            compositor,
             bitmap: None,
             remote,
             inspector,
@@ -137,6 +148,11 @@ impl OpenWindow {
             can_hide: setting.frames.is_none(),
             occluded: false,
             has_had_focus: false,
+            refresh_rate,
+            zoom: 1.0,
+            pointer: (0.0, 0.0),
+            has_shortcut_key: false,
+            has_emptied_draft: false,
         })
     }
 
@@ -172,7 +188,7 @@ impl OpenWindow {
     }
 
     pub(super) fn open_dialog(&mut self, dialog: Dialog, answers: Sender<Answer>) {
-        self.present(self.raster.take_bitmap());
+        self.present(self.compositor.take_bitmap());
         if self.pixels.is_some() {
             self.window.set_ime_allowed(dialog.kind == DialogKind::Prompt);
             let (behind, proxy) = (self.bitmap.clone(), self.proxy.clone());
@@ -195,25 +211,47 @@ impl OpenWindow {
     }
 
     fn page_area(&self) -> Viewport {
-        self.dock.as_ref().map_or(self.whole, |_| dock::split(self.whole)[0])
+        let area = self.dock.as_ref().map_or(self.whole, |_| dock::split(self.whole)[0]);
+        Viewport { scale: area.scale * self.zoom, ..area }
     }
 
     fn follow_monitor(&mut self) {
         if let Some(rate) = self.monitor.as_mut().and_then(|it| it.new_rate(&self.window)) {
+            self.refresh_rate = rate;
             self.send(Input::RefreshRate(rate));
+            self.set_compositors_rate();
         }
     }
 
-    fn update_visibility(&self) {
+    fn is_hidden(&self) -> bool {
         let Viewport { width, height, .. } = self.whole;
         let is_minimised = self.window.is_minimized() == Some(true) || width == 0 || height == 0;
-        self.send(Input::Hidden(self.can_hide && (self.occluded || is_minimised)));
+        self.can_hide && (self.occluded || is_minimised)
+    }
+
+    fn set_compositors_rate(&self) {
+        self.compositor.signal(Signal::Rate(Some(self.refresh_rate).filter(|_| !self.is_hidden())));
+    }
+
+    fn update_visibility(&self) {
+        self.send(Input::Hidden(self.is_hidden()));
+        self.set_compositors_rate();
+    }
+
+    /// As in a browser, a page cannot keep Ctrl+W for itself.
+    pub(super) fn is_closed_by(&self, event: &WindowEvent) -> bool {
+        match event {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                self.has_shortcut_key && event.state.is_pressed() && event.logical_key == "w"
+            }
+            event => matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed),
+        }
     }
 
     pub(super) fn handle(&mut self, event: WindowEvent) {
         match event {
             WindowEvent::RedrawRequested => {
-                self.present(self.raster.take_bitmap());
+                self.present(self.compositor.take_bitmap());
                 self.follow_monitor();
             }
             WindowEvent::Resized(size) => self.resize(size),
@@ -232,14 +270,48 @@ impl OpenWindow {
     }
 
     fn take_input(&mut self, input: Input) {
-        let mut input = Some(input);
+        let mut input = Some(input).filter(|it| !self.take_for_window(it));
         if let Some(dock) = &mut self.dock {
             input = input.and_then(|it| dock.filter(it, self.whole));
+        }
+        if let Some(Input::MouseMoved { x, y }) = &mut input {
+            self.pointer = (*x / self.zoom, *y / self.zoom);
+            (*x, *y) = self.pointer;
         }
         if let Some(dialog) = &mut self.dialog {
             input = input.and_then(|it| dialog.filter(it));
         }
+        if let Some(Input::Wheel { x, y }) = input {
+            self.compositor.signal(Signal::Wheel { pointer: self.pointer, by: (x, y) });
+        }
         input.into_iter().for_each(|it| self.send(it));
+    }
+
+    /// Returns whether it goes no further.
+    fn take_for_window(&mut self, input: &Input) -> bool {
+        match input {
+            Input::Modifiers(keys) => self.has_shortcut_key = keys.control || keys.meta,
+            Input::Text(_) => self.has_emptied_draft = false,
+            Input::Draft(text) => {
+                self.has_emptied_draft = text.is_empty();
+                return text.is_empty();
+            }
+            Input::KeyDown(key) if self.has_shortcut_key => {
+                let Some(zoom) = zoom::after_key(self.zoom, &key.key) else { return false };
+                self.zoom = zoom;
+                self.fit();
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// Called when no more events are waiting.
+    pub(super) fn end_abandoned_draft(&mut self) {
+        if std::mem::take(&mut self.has_emptied_draft) && self.dialog.is_none() {
+            self.send(Input::Draft(String::new()));
+        }
     }
 
     /// The window grows or shrinks, so that the page keeps its size.
@@ -283,7 +355,7 @@ impl OpenWindow {
 
     /// Waits for the frame that is being rasterised, and shows it.
     pub(super) fn present_last_frame(&mut self) {
-        if let Some(bitmap) = self.raster.finish() {
+        if let Some(bitmap) = self.compositor.finish() {
             self.present(Some(bitmap));
         }
     }

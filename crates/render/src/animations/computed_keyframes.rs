@@ -14,7 +14,7 @@ use crate::mirror::Mirror;
 use crate::mirror::animated_styles::{Target, style_with};
 
 pub(super) struct ComputedKeyframes {
-    pub(super) tracks: Vec<Track>,
+    pub(super) tracks: Vec<std::sync::Arc<Track>>,
     /// The values of each keyframe.
     values: Vec<Vec<AnimationValue>>,
     /// The target's style with no animations.
@@ -43,7 +43,7 @@ fn tracks_of(
     keyframes: &[Keyframe],
     values: &[Vec<AnimationValue>],
     easing: &Easing,
-) -> Vec<Track> {
+) -> Vec<std::sync::Arc<Track>> {
     let mut by_property = Vec::<(OwnedPropertyDeclarationId, Vec<Point>)>::new();
     for ((keyframe, offset), values) in
         keyframes.iter().zip(computed_offsets(keyframes)).zip(values)
@@ -61,7 +61,7 @@ fn tracks_of(
             }
         }
     }
-    by_property.into_iter().map(|(property, points)| Track::new(property, points, easing)).collect()
+    by_property.into_iter().map(|(property, points)| Track::new(property, points, easing).into()).collect()
 }
 
 impl ComputedKeyframes {

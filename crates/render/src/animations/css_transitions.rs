@@ -20,6 +20,7 @@ use super::effect::{Effect, Keyframes};
 use super::registry::Animations;
 use super::timing::{Fill, Timing};
 use super::tracks::interpolate;
+use crate::css::kept;
 use crate::mirror::animated_styles::Target;
 
 pub(super) struct CssTransition {
@@ -47,11 +48,28 @@ pub(super) struct StyleChange<'a> {
     pub(super) animated: &'a [OwnedPropertyDeclarationId],
 }
 
+fn is_display(property: PropertyDeclarationId) -> bool {
+    property.as_longhand() == Some(LonghandId::Display)
+}
+
+/// Whether a change of `display` to this style's is a transition.
+pub(super) fn delays_hiding(style: &ComputedValues) -> bool {
+    let (ui, entry) = (style.get_ui(), style.transition_properties().filter(|it| is_display(it.property.as_borrowed())).last());
+    entry.is_some_and(|it| {
+        ui.transition_behavior_mod(it.index) == TransitionBehavior::AllowDiscrete
+            && ui.transition_duration_mod(it.index).seconds() + ui.transition_delay_mod(it.index).seconds() > 0.0
+    })
+}
+
 impl CssTransition {
+    pub(super) fn keeps_displayed(&self) -> bool {
+        is_display(self.property()) && self.is_running()
+    }
+
     fn start(registry: &Animations, target: Target, plan: Plan) -> Self {
         let Plan { ends, timing, reversing_adjusted_start_value, reversing_shortening_factor } =
             plan;
-        let origin = CssOrigin::new(true, ends[0].id().name().into_owned(), target);
+        let origin = CssOrigin::new(true, ends[0].id().name().trim_start_matches(kept::PREFIX).into(), target);
         let animation = Animation::with_origin(registry, Some(Timeline::DEFAULT), Some(origin));
         let ends = Rc::new(ends);
         let keyframes = Keyframes::Transition(ends.clone());
@@ -129,12 +147,10 @@ impl StyleChange<'_> {
         let ui = self.after.get_ui();
         let duration = milliseconds(ui.transition_duration_mod(index).seconds());
         let delay = milliseconds(ui.transition_delay_mod(index).seconds());
-        let is_gradual = !to.id().is_discrete_animatable() && from.interpolable_with(&to);
+        let is_gradual = !is_display(to.id()) && !to.id().is_discrete_animatable() && from.interpolable_with(&to);
         let allows_discrete =
             ui.transition_behavior_mod(index) == TransitionBehavior::AllowDiscrete;
-        let is_display = to.id().as_longhand() == Some(LonghandId::Display);
-        let starts =
-            duration + delay > 0.0 && from != to && !is_display && (is_gradual || allows_discrete);
+        let starts = duration + delay > 0.0 && from != to && (is_gradual || allows_discrete);
         starts.then(|| Plan {
             timing: Timing {
                 delay,

@@ -16,6 +16,11 @@ const PRECISION: f64 = 1e-7;
 pub struct Easing(pub(super) computed::TimingFunction);
 
 impl Easing {
+    /// The output of a `cubic-bezier()`, for an input from 0 to 1.
+    pub fn along_curve([x1, y1, x2, y2]: [f32; 4], input: f64) -> f64 {
+        style::bezier::Bezier::calculate_bezier_output(input, 1e-6, x1, y1, x2, y2)
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let parsed = cssparser::Parser::new(text)
             .parse_entirely(|it| specified::TimingFunction::parse(&parser_context(), it));

@@ -37,8 +37,11 @@ fn apply(
     values: &mut Vec<AnimatedValue>,
 ) -> Option<()> {
     let effect = animation.effect()?;
+    // The compositor needs those of an effect that is still to begin.
+    if effect.is_relevant() {
+        compute_keyframes(&effect, mirror)?;
+    }
     let progress = effect.progress()?;
-    compute_keyframes(&effect, mirror)?;
     let computed = effect.0.computed.borrow();
     let ComputedKeyframes { tracks, base, .. } = computed.as_ref()?;
     let source = match animation.composite_order() {

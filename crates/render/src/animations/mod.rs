@@ -18,6 +18,7 @@ mod effect;
 mod effect_stack;
 mod keyframes;
 mod keyframes_rules;
+pub(crate) mod motion;
 mod playback;
 mod registry;
 mod styling;

@@ -44,6 +44,12 @@ pub struct Outlook {
     pub endless: bool,
 }
 
+impl Outlook {
+    pub fn or(self, other: Self) -> Self {
+        Self { finite: self.finite || other.finite, endless: self.endless || other.endless }
+    }
+}
+
 #[derive(Default)]
 struct Registry {
     /// In milliseconds since the time origin.
@@ -71,6 +77,10 @@ pub struct Animations(Rc<Registry>);
 impl Animations {
     pub(super) fn next_serial(&self) -> u64 {
         self.0.serial.replace(self.0.serial.get() + 1)
+    }
+
+    pub(crate) fn time(&self) -> f64 {
+        self.0.time.get()
     }
 
     pub fn time_of(&self, timeline: Timeline) -> Option<f64> {

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use jsloop_dom::{Dom, NodeId};
 use rustc_hash::FxHashMap;
-use style::properties::OwnedPropertyDeclarationId;
+use style::properties::{ComputedValues, OwnedPropertyDeclarationId};
 
 use super::animation::{Animation, CompositeOrder};
 use super::css_animations::{CssAnimation, update_css_animations};
-use super::css_transitions::{CssTransition, StyleChange, update_css_transitions};
+use super::css_transitions::{CssTransition, StyleChange, delays_hiding, update_css_transitions};
 use super::effect_stack;
 use super::keyframes_rules::{Rules, find_rules};
 use super::registry::Animations;
 use crate::mirror::Mirror;
-use crate::mirror::animated_styles::{Pseudo, Target, record_base_styles};
+use crate::mirror::animated_styles::{Pseudo, Target, record_base_styles, starting_styles};
 
 /// What one target's style has started.
 #[derive(Default)]
@@ -29,6 +29,8 @@ pub(crate) struct Styling {
     /// Found again at first need after the sheets or the viewport have changed.
     rules: Option<Rules>,
     generation: u32,
+    /// Whether any sheet may have a `@starting-style` rule.
+    pub(crate) has_starting_styles: bool,
 }
 
 impl Owned {
@@ -58,7 +60,14 @@ impl Styling {
         mirror.animated.generation = self.generation;
         let has_new_rules = self.rules.is_none();
         let is_owner = |target| self.owned.contains_key(&target);
-        let mut changes = record_base_styles(mirror, |target, style, has_changed| {
+        let was_shown = |target, before: &ComputedValues| {
+            let mut transitions = self.owned.get(&target).into_iter().flat_map(|it| &it.transitions);
+            !before.clone_display().is_none() || transitions.any(CssTransition::keeps_displayed)
+        };
+        let lingers = |element, before: &ComputedValues, after: &ComputedValues| {
+            was_shown(Target { element, pseudo: Pseudo::None }, before) && delays_hiding(after)
+        };
+        let mut changes = record_base_styles(mirror, lingers, |target, style, has_changed| {
             let ui = style.get_ui();
             let may_start = has_changed && ui.specifies_transitions();
             may_start
@@ -66,6 +75,12 @@ impl Styling {
                     && (ui.specifies_animations() || is_owner(target)))
         });
         changes.sort_by_key(|(target, _)| *target);
+        changes.iter_mut().for_each(|(target, before)| _ = before.take_if(|it| !was_shown(*target, it)));
+        let new: Vec<_> = changes.iter().filter(|it| it.1.is_none()).map(|it| it.0).collect();
+        if self.has_starting_styles && !new.is_empty() {
+            let mut starting = starting_styles(mirror, &new);
+            changes.iter_mut().for_each(|(target, before)| *before = before.take().or(starting.remove(target)));
+        }
         let hidden = self
             .owned
             .extract_if(.., |&target, _| mirror.animated.rendered_style(target).is_none());

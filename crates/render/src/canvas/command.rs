@@ -61,16 +61,24 @@ pub(super) fn is_within_reach(bounds: Rect) -> bool {
 }
 
 impl Command {
-    pub(super) fn is_drawable(&self) -> bool {
+    /// On what it draws, less its shadow. `None` if it draws nothing.
+    pub(super) fn bounds(&self) -> Option<Rect> {
         let bounds = match &self.shape {
             Shape::Rect(rect) if rect.area() > 0.0 => *rect,
             Shape::Path(path) if path.is_finite() => path.control_box(),
-            Shape::Glyphs(run) => Rect::new(0.0, 0.0, run.size.into(), run.size.into()),
-            _ => return false,
+            Shape::Glyphs(run) => {
+                let side = 4.0 * f64::from(run.size);
+                let inks = run.glyphs.iter().map(|it| Rect::from_center_size((it.x, it.y), (side, side)));
+                inks.reduce(|all, it| all.union(it)).unwrap_or_default()
+            }
+            _ => return None,
         };
         let pen = if let Style::Stroke(pen) = &self.style { pen.width } else { 0.0 };
-        self.transform.determinant().is_normal()
-            && is_within_reach(self.transform.transform_rect_bbox(bounds.inflate(pen, pen)))
+        Some(self.transform.transform_rect_bbox(bounds.inflate(pen, pen)))
+    }
+
+    pub(super) fn is_drawable(&self) -> bool {
+        self.transform.determinant().is_normal() && self.bounds().is_some_and(is_within_reach)
     }
 
     /// The caller has set the clip.
@@ -114,7 +122,8 @@ impl Command {
     fn draw(&self, transform: Affine, context: &mut RenderContext, resources: &mut Resources) {
         context.set_transform(transform);
         context.set_paint(self.paint.0.clone());
-        context.set_paint_transform(self.paint.1);
+        // A glyph that is a picture would be moved by it too.
+        context.set_paint_transform(if matches!(self.paint.0, PaintType::Solid(_)) { Affine::IDENTITY } else { self.paint.1 });
         match &self.style {
             Style::Fill(rule) => context.set_fill_rule(*rule),
             Style::Stroke(pen) => {

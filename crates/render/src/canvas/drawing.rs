@@ -4,7 +4,6 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use vello_cpu::kurbo::Rect;
-use vello_cpu::peniko::{Blob, ImageAlphaType, ImageData, ImageFormat};
 use vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 
 use super::command::{Clip, Command};
@@ -33,14 +32,6 @@ pub(crate) struct Drawing {
     work: Mutex<(Base, Vec<Command>)>,
 }
 
-struct Bytes(Arc<Pixmap>);
-
-impl AsRef<[u8]> for Bytes {
-    fn as_ref(&self) -> &[u8] {
-        self.0.data_as_u8_slice()
-    }
-}
-
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -64,7 +55,7 @@ impl Drawing {
         (self.easel.width.into(), self.easel.height.into())
     }
 
-    pub(super) fn pixels(&self) -> Arc<Pixmap> {
+    pub(crate) fn pixels(&self) -> Arc<Pixmap> {
         let mut work = lock(&self.work);
         let (base, commands) = std::mem::take(&mut *work);
         let mut pixels = base.into_pixels(&self.easel);
@@ -75,16 +66,6 @@ impl Drawing {
         }
         work.0 = Base::Pixels(pixels.clone());
         pixels
-    }
-
-    pub(crate) fn image(&self) -> ImageData {
-        ImageData {
-            data: Blob::new(Arc::new(Bytes(self.pixels()))),
-            format: ImageFormat::Rgba8,
-            alpha_type: ImageAlphaType::AlphaPremultiplied,
-            width: self.easel.width.into(),
-            height: self.easel.height.into(),
-        }
     }
 
     /// Why a drawing of this canvas has failed since the last call, if one has.

@@ -5,6 +5,7 @@
 mod color;
 mod command;
 mod drawing;
+mod filter;
 mod paint;
 mod path;
 mod surface;
@@ -22,6 +23,7 @@ pub use vello_cpu::peniko::Fill as FillRule;
 pub use self::color::Color;
 use self::command::{Clip, Command, Shadow, Shape, Style, is_within_reach};
 pub(crate) use self::drawing::Drawing;
+pub use self::filter::CanvasFilter;
 use self::paint::image_paint;
 pub use self::paint::{Composite, Gradient, GradientShape, Paint, Pattern};
 pub(crate) use self::path::with_closed_subpaths;
@@ -49,6 +51,7 @@ pub struct DrawingState {
     pub shadow_blur: f64,
     pub shadow_color: Color,
     pub composite: Composite,
+    pub filter: Option<Rc<CanvasFilter>>,
     pub smooths_images: bool,
     clip: Clip,
     pub letter_spacing: f64,
@@ -74,6 +77,7 @@ impl Default for DrawingState {
             shadow_blur: 0.0,
             shadow_color: Color::TRANSPARENT,
             composite: Composite::OVER,
+            filter: None,
             smooths_images: true,
             clip: Clip::default(),
             letter_spacing: 0.0,
@@ -102,7 +106,7 @@ impl Canvas {
         self.surface.check_size()
     }
 
-    pub(crate) fn drawing(&mut self) -> Option<(Arc<Drawing>, (u32, u32))> {
+    pub(crate) fn drawing(&mut self) -> Option<Arc<Drawing>> {
         self.surface.drawing()
     }
 }
@@ -169,7 +173,7 @@ impl Painter<'_> {
             Ink::Stroke => Shape::Path(rect.to_path(0.0)),
             Ink::Fill(_) => {
                 let is_opaque = matches!(state.fill_style, Paint::Color(it) if it.with_opacity(state.global_alpha).components[3] == 1.0);
-                if is_opaque && state.composite == Composite::OVER && state.clip.is_empty() {
+                if is_opaque && state.filter.is_none() && state.composite == Composite::OVER && state.clip.is_empty() {
                     self.canvas.surface.discard_if_covered(rect, state.transform);
                 }
                 Shape::Rect(rect.abs())
@@ -209,9 +213,7 @@ impl Painter<'_> {
             Shape::Rect(shown),
             (image_paint(pixels, [false; 2], self.canvas.state.smooths_images), placement),
         );
-        self.canvas
-            .surface
-            .push(Command { opacity: self.canvas.state.global_alpha as f32, ..command });
+        self.push(Command { opacity: self.canvas.state.global_alpha as f32, ..command });
     }
 
     /// `None` if the bitmap has no pixels.
@@ -241,6 +243,15 @@ impl Painter<'_> {
             )
             .contains(point),
         }
+    }
+
+    fn push(&mut self, command: Command) {
+        let Canvas { state, surface, .. } = &mut *self.canvas;
+        let command = match state.filter.as_ref().filter(|_| surface.is_usable()) {
+            Some(filter) => filter.apply(command, surface.area()),
+            None => Some(command),
+        };
+        command.into_iter().for_each(|it| surface.push(it));
     }
 
     fn pen(&self) -> Stroke {
@@ -305,7 +316,7 @@ impl Painter<'_> {
             }
         };
         command.paint.1 = placement.inverse() * command.paint.1;
-        self.canvas.surface.push(Command {
+        self.push(Command {
             style,
             transform: state.transform * placement,
             ..command

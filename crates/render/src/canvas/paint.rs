@@ -95,7 +95,7 @@ impl Gradient {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Composite {
     pub name: &'static str,
-    pub(super) mode: BlendMode,
+    pub(crate) mode: BlendMode,
 }
 
 const COMPOSES: [(&str, Compose); 12] = [

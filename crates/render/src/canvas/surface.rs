@@ -44,16 +44,19 @@ impl Surface {
         )))
     }
 
-    fn is_usable(&self) -> bool {
+    pub(super) fn area(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.width.into(), self.height.into())
+    }
+
+    pub(super) fn is_usable(&self) -> bool {
         self.width.min(self.height) > 0 && self.width.max(self.height) <= LARGEST_SIDE
     }
 
     /// Forgets all that was drawn if `rect` covers the whole bitmap.
     pub(super) fn discard_if_covered(&mut self, rect: Rect, transform: Affine) -> bool {
         let [_, skew_y, skew_x, ..] = transform.as_coeffs();
-        let whole = Rect::new(0.0, 0.0, self.width.into(), self.height.into());
         let is_upright = skew_x == 0.0 && skew_y == 0.0;
-        let covered = is_upright && transform.transform_rect_bbox(rect).contains_rect(whole);
+        let covered = is_upright && transform.transform_rect_bbox(rect).contains_rect(self.area());
         if covered {
             self.recorded.clear();
             self.base = Base::Blank;
@@ -71,8 +74,8 @@ impl Surface {
         }
     }
 
-    /// With its size. `None` if there is nothing to show.
-    pub(super) fn drawing(&mut self) -> Option<(Arc<Drawing>, (u32, u32))> {
+    /// `None` if there is nothing to show.
+    pub(super) fn drawing(&mut self) -> Option<Arc<Drawing>> {
         let drawing = match std::mem::take(&mut self.base) {
             Base::Blank if self.recorded.is_empty() => return None,
             Base::Earlier(drawing) if self.recorded.is_empty() => drawing,
@@ -84,7 +87,7 @@ impl Surface {
             }
         };
         self.base = Base::Earlier(drawing.clone());
-        Some((drawing, (self.width, self.height)))
+        Some(drawing)
     }
 
     pub(super) fn snapshot(&mut self) -> Option<Pixels> {

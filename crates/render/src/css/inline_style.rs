@@ -13,8 +13,8 @@ use style::properties::{
 use style::stylesheets::{CssRuleType, Origin};
 use style_traits::{CssWriter, ParsingMode, ToCss};
 
-use super::markers;
-use super::stand_ins::{self, with_stand_ins};
+use super::{kept, markers};
+use super::stand_ins::{self, restore_text_clip, with_stand_ins, with_text_clip};
 use super::stylo::{NO_BASE, enable_css_features, property_id};
 
 /// Far fewer declarations than `all` needs.
@@ -119,7 +119,10 @@ impl InlineStyle {
     }
 
     pub fn serialize(&self) -> String {
-        let known = self.serialize_known();
+        let mut known = restore_text_clip(self.serialize_known());
+        if known.contains(kept::PREFIX) {
+            known = known.replace(kept::PREFIX, "");
+        }
         if self.dropped.is_empty() {
             return known;
         }
@@ -142,14 +145,17 @@ impl InlineStyle {
 
     /// The longhands and custom properties that are set.
     pub fn names(&self) -> Vec<String> {
-        self.block.declarations().iter().map(|it| it.id().name().into_owned()).collect()
+        self.block.declarations().iter().map(|it| it.id().name().trim_start_matches(kept::PREFIX).into()).collect()
     }
 
     pub fn get(&self, name: &str) -> String {
         if let Some(long) = self.transform.as_ref().filter(|_| name == "transform") {
             return long.clone();
         }
-        let value = self.stylo_value(name);
+        if kept::is_kept(name) {
+            return kept::join(name, |name| self.stylo_value(&format!("{}{name}", kept::PREFIX)));
+        }
+        let value = restore_text_clip(self.stylo_value(name));
         match stand_ins::property_named(name).and_then(|it| self.kept.get_key_value(it)) {
             Some((property, kept)) => stand_ins::restore(property, &value, kept, None),
             None => value,
@@ -165,11 +171,23 @@ impl InlineStyle {
     }
 
     pub fn is_important(&self, name: &str) -> bool {
-        property_id(name).is_some_and(|id| self.block.property_priority(&id).important())
+        let name = kept::longhands_of(name).pop().map_or(name.into(), |it| format!("{}{it}", kept::PREFIX));
+        property_id(&name).is_some_and(|id| self.block.property_priority(&id).important())
     }
 
     /// An empty value removes; an invalid one is ignored. Returns whether anything changed.
     pub fn set(&mut self, name: &str, value: &str, important: bool) -> bool {
+        if kept::is_kept(name) {
+            let longhands = match value {
+                "" => kept::longhands_of(name).into_iter().map(|name| (name, String::new())).collect(),
+                _ => kept::expand(name, value),
+            };
+            let mut set = |(name, value): (String, String)| self.set(&format!("{}{name}", kept::PREFIX), &value, important);
+            return longhands.into_iter().fold(false, |has_changed, it| set(it) | has_changed);
+        }
+        if let Some((name, value)) = with_text_clip(name, value) {
+            return self.set(name, &value, important);
+        }
         let Some(id) = property_id(name) else {
             let count = self.dropped.len();
             self.dropped.retain(|it| it.split(':').next().is_none_or(|it| it.trim() != name));

@@ -81,13 +81,13 @@ pub(super) fn dropped_declarations(css: &str) -> Vec<&str> {
 }
 
 /// Takes the text of a `style` attribute.
-pub(crate) fn with_markers(css: Cow<'_, str>) -> Cow<'_, str> {
+pub(crate) fn with_markers(css: &str) -> Cow<'_, str> {
     let mut properties = css.split(';').filter_map(|it| it.split_once(':')).map(|it| it.0);
-    if properties.all(|it| features_of(it).is_empty()) && !has_container_unit(&css) {
-        return css;
+    if properties.all(|it| features_of(it).is_empty()) && !has_container_unit(css) {
+        return css.into();
     }
-    let markers: String = items(&css).iter().map(|it| for_declaration(it.prelude)).collect();
-    (markers + &css).into()
+    let markers: String = items(css).iter().map(|it| for_declaration(it.prelude)).collect();
+    (markers + css).into()
 }
 
 fn marker_where(test: impl Fn(&Syntax) -> bool) -> Option<String> {
@@ -100,7 +100,7 @@ pub(super) fn for_at_rule(prelude: &str) -> Option<String> {
     marker_where(|it| matches!(it, Syntax::AtRule(name) if prelude.starts_with(name)))
 }
 
-fn split_selectors(list: &str) -> impl Iterator<Item = &str> {
+pub(super) fn split_selectors(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let is_separator = move |it: char| {
         depth += i32::from(matches!(it, '(' | '[')) - i32::from(matches!(it, ')' | ']'));

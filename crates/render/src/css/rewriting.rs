@@ -23,6 +23,9 @@ pub(crate) const USUAL_STATES: [&str; 2] = ["defined", "read-only"];
 /// It goes before the name of each `@keyframes` rule, so that Stylo finds none to run.
 pub(crate) const KEYFRAMES_PREFIX: &str = "jsloop:";
 
+/// An element has it while its starting style is worked out.
+pub(crate) const STARTING: &str = "jsloop-starting";
+
 /// Rules nested deeper are left as they are.
 const DEEPEST_LEVEL: usize = 64;
 
@@ -86,10 +89,33 @@ fn only_marked(css: &str, marker: &str, scope: Scope, level: usize) -> String {
     items(css).into_iter().map(rewrite).collect()
 }
 
+/// <https://drafts.csswg.org/css-transitions-2/#defining-before-change-style>
+fn only_when_starting(css: &str, level: usize) -> String {
+    let gated = |selector: &str| {
+        let pseudo = ["::", ":before", ":after"].iter().find_map(|it| selector.find(it));
+        let (element, pseudo) = selector.split_at(pseudo.unwrap_or(selector.len()));
+        format!("{element}:where([{STARTING}]){pseudo}")
+    };
+    let rewrite = |item: Item| match item.block {
+        Some(_) if level >= DEEPEST_LEVEL => String::new(),
+        Some(block) if is_group(item.prelude) => format!("{}{{{}}}", item.prelude, only_when_starting(block, level + 1)),
+        Some(_) if item.prelude.starts_with('@') => item.whole.to_owned(),
+        Some(block) => {
+            let selectors: Vec<_> = markers::split_selectors(item.prelude).map(gated).collect();
+            format!("{}{{{block}}}", selectors.join(","))
+        }
+        None => format!("{}{{{}}}", gated("&"), item.whole),
+    };
+    items(css).into_iter().map(rewrite).collect()
+}
+
 fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
     let rewrite = |item: Item| match item.block.filter(|_| level < DEEPEST_LEVEL) {
         Some(block) if is_group(item.prelude) => {
             group_for_blitz(item.prelude, &rewrite_rules(block, scope, level + 1))
+        }
+        Some(block) if after("@starting-style", item.prelude).is_some() => {
+            rewrite_rules(&only_when_starting(block, level), scope, level + 1)
         }
         Some(block) if !item.prelude.starts_with(['@', '-']) => {
             let rule = |selectors: &str, block: &str| {
@@ -102,7 +128,10 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
         Some(block) => match markers::for_at_rule(item.prelude) {
             Some(marker) => only_marked(block, &marker, scope, level),
             None => match renamed_keyframes(item.prelude) {
-                Some(prelude) => format!("{prelude}{{{block}}}"),
+                Some(prelude) => {
+                    let keyframe = |it: Item| format!("{}{{{}}}", it.prelude, with_stand_ins(it.block.unwrap_or_default()));
+                    format!("{prelude}{{{}}}", items(block).into_iter().map(keyframe).collect::<String>())
+                }
                 None => item.whole.to_owned(),
             },
         },
@@ -195,7 +224,7 @@ mod tests {
         let rewritten = for_blitz(css, Scope::Document)
             .replace(":where(:not([jsloop-scope]))", "§")
             .replace('\n', "");
-        let expected = "@media print{a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes \"jsloop:k\"{ to { top: 0 } }";
+        let expected = "@media print{a:not([jsloop-state~=focus])§ > b§::after, i§ {color: red;&:hover {top: 0 }}}@keyframes \"jsloop:k\"{to { top: 0 }}";
         assert_eq!(rewritten, expected);
     }
 }

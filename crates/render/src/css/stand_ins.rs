@@ -7,10 +7,14 @@ use std::borrow::Cow;
 use cssparser::{Parser, Token, serialize_string};
 use url::Url;
 
-use super::syntax::{Item, contents, first_url, items, mentions};
+use super::kept;
+use super::syntax::{Item, components, contents, first_url, items, mentions};
 
 /// A filter's `url()` becomes this saturation, which changes nothing and can be recognised.
 pub(crate) const URL_FILTER_SATURATION: f32 = 0.9999;
+
+/// In `background-clip`, this stands for `text`.
+pub(crate) const TEXT_CLIP: &str = "border-area";
 
 pub(crate) const POINTER_EVENTS: &str = "pointer-events";
 pub(super) const PROPERTIES: [&str; 3] = [POINTER_EVENTS, "filter", "backdrop-filter"];
@@ -22,7 +26,27 @@ const OTHER_POINTER_EVENTS: &str = "auto none inherit initial revert revert-laye
 
 /// A quick test of declarations, before they are parsed.
 pub(super) fn may_be_needed(css: &str) -> bool {
-    mentions(css, POINTER_EVENTS) || (mentions(css, "filter") && has_url(css))
+    let mut names = css.split([';', '/']).filter_map(|it| it.split_once(':')).map(|it| it.0.trim());
+    names.any(|name| kept::is_kept(name) || (is_background(name) && mentions(css, "text")))
+        || mentions(css, POINTER_EVENTS)
+        || (mentions(css, "filter") && has_url(css))
+}
+
+fn is_background(name: &str) -> bool {
+    matches!(name, "background" | "background-clip" | "-webkit-background-clip")
+}
+
+/// The declaration as Stylo is to get it, if it clips a background to the text.
+pub(super) fn with_text_clip(name: &str, value: &str) -> Option<(&'static str, String)> {
+    let words = is_background(name).then(|| components(value))?;
+    let replaced = words.iter().map(|it| if it.is("text") { TEXT_CLIP } else { it.whole });
+    let name = if name == "background" { "background" } else { "background-clip" };
+    words.iter().any(|it| it.is("text")).then(|| (name, replaced.collect::<Vec<_>>().join(" ")))
+}
+
+/// Takes a value of Stylo's, or its declarations.
+pub(crate) fn restore_text_clip(text: String) -> String {
+    if text.contains(TEXT_CLIP) { text.replace(TEXT_CLIP, "text") } else { text }
 }
 
 fn has_url(css: &str) -> bool {
@@ -108,6 +132,15 @@ pub(crate) fn with_stand_ins(css: &str) -> Cow<'_, str> {
     }
     let rewrite = |item: Item| {
         let (name, value) = item.prelude.split_once(':').unwrap_or_default();
+        let name = name.rsplit("*/").next().unwrap_or(name).trim();
+        if kept::is_kept(name) {
+            let (value, priority) = value.split_at(value.find('!').unwrap_or(value.len()));
+            let declaration = |(name, value)| format!("{}{name}:{value}{priority};", kept::PREFIX);
+            return kept::expand(name, value).into_iter().map(declaration).collect();
+        }
+        if let Some((name, value)) = with_text_clip(name, value) {
+            return format!("{name}:{value};");
+        }
         let with_keeper = property_named(name).and_then(|property| {
             let stand_in = for_value(property, value)?;
             Some(format!("{name}:{stand_in};{}:{value};", keeper_of(property)))

@@ -14,6 +14,8 @@ use stylo_static_prefs::set_pref;
 use url::Url;
 use vello_cpu::kurbo::Affine;
 
+use super::kept;
+
 /// Specified values keep their URLs as written, so any base will do.
 pub(super) static NO_BASE: LazyLock<UrlExtraData> =
     LazyLock::new(|| Url::parse("about:blank").expect("a valid URL").into());
@@ -25,6 +27,7 @@ pub(crate) fn enable_css_features() {
     ONCE.call_once(|| {
         set_pref!("layout.columns.enabled", true);
         set_pref!("layout.css.at-scope.enabled", true);
+        set_pref!("layout.css.background-clip.border-area.enabled", true);
         set_pref!("layout.css.basic-shape-shape.enabled", true);
         set_pref!("layout.css.display-animations.enabled", true);
         set_pref!("layout.css.has-selector.enabled", true);
@@ -45,13 +48,20 @@ pub(crate) fn property_id(name: &str) -> Option<PropertyId> {
 
 /// Custom properties aside.
 pub fn is_css_property(name: &str) -> bool {
-    property_id(name).is_some_and(|id| !matches!(id, PropertyId::Custom(_)))
+    property_id(name).is_some_and(|id| !matches!(id, PropertyId::Custom(_))) || kept::is_kept(name)
 }
 
 /// The properties that a computed style lists.
 pub fn computed_property_names() -> &'static [&'static str] {
     enable_css_features();
-    blitz_dom::resolved_style_property_names()
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let of_stylo = blitz_dom::resolved_style_property_names().iter().copied();
+        let of_stylo = of_stylo.filter(|name| !name.starts_with("-moz-") && !name.starts_with("-x-"));
+        let mut all: Vec<_> = of_stylo.chain(kept::longhand_names()).collect();
+        all.sort_by_key(|name| (name.starts_with('-'), *name));
+        all
+    });
+    &NAMES
 }
 
 pub(crate) fn parser_context() -> ParserContext<'static> {

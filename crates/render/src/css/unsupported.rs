@@ -1,7 +1,7 @@
 //! The CSS that is found by [markers](super::markers), since computed styles do not show it.
 
 use self::Condition::{
-    Always, HasAccent, HasBullet, HasClippedLine, HasLines, HasText, IsBar, IsFloating,
+    Always, HasAccent, HasBullet, HasLines, HasText, IsBar, IsFloating,
     IsInScrolledBox, IsModal, IsScrolled,
 };
 use self::Reach::{Flow, Paint, Place};
@@ -11,7 +11,6 @@ use super::syntax::mentions;
 pub(crate) type Notice = &'static str;
 
 pub(crate) const URL_FILTER: Notice = "a `filter` with `url()` is not painted";
-pub(crate) const BACKDROP_FILTER: Notice = "`backdrop-filter` is not painted";
 
 pub(super) const CONTAINER_QUERIES: &str = "@container";
 
@@ -84,7 +83,6 @@ pub(crate) enum Condition {
     Always,
     HasText,
     HasLines,
-    HasClippedLine,
     IsFloating,
     HasBullet,
     IsModal,
@@ -122,8 +120,6 @@ pub(super) static FEATURES: &[Feature] = &[
         "container queries and their units are not supported"),
     feature(Properties("columns column-count column-width", "auto 1"), Flow, Always,
         "columns are not laid out"),
-    feature(Properties("line-clamp -webkit-line-clamp", "none"), Flow, HasLines,
-        "`line-clamp` has no effect"),
     feature(Properties("writing-mode", "horizontal-tb lr lr-tb rl rl-tb"), Flow, Always,
         "vertical writing modes are laid out as horizontal"),
     feature(Value("text-wrap text-wrap-style", "balance"), Flow, HasLines,
@@ -142,8 +138,8 @@ pub(super) static FEATURES: &[Feature] = &[
         "`subgrid` is not laid out"),
     feature(Value("min-width max-width min-inline-size max-inline-size", "max-content fit-content"), Flow, Always,
         "`max-content` and `fit-content` have no effect as a least or greatest width"),
-    feature(Value("content", "counter( counters( url( open-quote close-quote"), Flow, Always,
-        "counters, images and quotes in `content` are left out"),
+    feature(Value("content", "url("), Flow, Always,
+        "an image in `content` is left out"),
     feature(Value("font-variant font-variant-caps", "small-caps all-small-caps"), Flow, HasText,
         "small capitals are not made from other letters"),
     feature(PseudoElements("first-letter first-line"), Flow, HasText,
@@ -168,22 +164,14 @@ pub(super) static FEATURES: &[Feature] = &[
     feature(Properties("animation-timeline", "auto"), Place, Always,
         "animations do not follow scrolling"),
 
-    feature(AtRule("@starting-style"), Paint, Always,
-        "`@starting-style` starts no transition"),
+    feature(Value("mix-blend-mode", "plus-lighter"), Paint, Always,
+        "`plus-lighter` is painted as `normal`"),
     feature(Variable("filter -webkit-filter", "url("), Paint, Always, URL_FILTER),
-    feature(Variable("backdrop-filter", "url("), Paint, Always, BACKDROP_FILTER),
-    feature(Value("background background-clip -webkit-background-clip", "text"), Paint, HasText,
-        "`background-clip: text` is not painted"),
-    feature(Properties("-webkit-text-fill-color", "currentcolor"), Paint, HasText,
-        "`-webkit-text-fill-color` is not painted"),
-    feature(Properties("-webkit-text-stroke -webkit-text-stroke-width", "0 0px"), Paint, HasText,
-        "`-webkit-text-stroke` is not painted"),
+    feature(Variable("backdrop-filter", "url("), Paint, Always, URL_FILTER),
     feature(Properties("text-emphasis text-emphasis-style", "none"), Paint, HasText,
         "`text-emphasis` is not painted"),
     feature(Properties("-webkit-text-security", "none"), Paint, Always,
         "`-webkit-text-security` does not hide text"),
-    feature(Properties("text-overflow", "clip"), Paint, HasClippedLine,
-        "`text-overflow` paints no ellipsis"),
     feature(Properties("border-image border-image-source", "none"), Paint, Always,
         "`border-image` is not painted"),
     feature(Properties("corner-shape", "round"), Paint, Always,
@@ -192,8 +180,6 @@ pub(super) static FEATURES: &[Feature] = &[
         "`-webkit-box-reflect` is not painted"),
     feature(Value("mask mask-mode", "luminance"), Paint, Always,
         "a mask goes by its alpha, not its luminance"),
-    feature(Value("clip-path -webkit-clip-path", "round"), Paint, Always,
-        "a `clip-path` is painted without its round corners"),
     feature(Value("list-style list-style-image", "url( linear-gradient( radial-gradient("), Paint, Always,
         "`list-style-image` is not painted"),
     feature(Properties("accent-color", "auto"), Paint, HasAccent,

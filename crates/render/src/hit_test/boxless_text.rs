@@ -4,11 +4,7 @@
 use blitz_dom::Node;
 use vello_cpu::kurbo::Point;
 
-use crate::boxes::{self, Lines};
-
-fn is_boxless(node: &Node) -> bool {
-    node.primary_styles().is_some_and(|it| it.clone_display().is_contents())
-}
+use crate::boxes::{self, Lines, is_boxless};
 
 /// Those of a box's lines, in order.
 fn collect_text_nodes<'a>(node: &'a Node, found: &mut Vec<&'a Node>) {

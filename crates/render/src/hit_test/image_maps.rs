@@ -4,8 +4,9 @@
 
 use jsloop_dom::{Dom, NodeId};
 use vello_cpu::kurbo::{BezPath, Point, Rect};
+use vello_cpu::peniko::Fill;
 
-use super::clips;
+use crate::outlines::Outline;
 
 /// As in Chromium, the point is from the corner of the border box, and the default area comes last.
 pub(super) fn area_at(dom: &Dom, image: NodeId, point: Point) -> Option<NodeId> {
@@ -40,7 +41,7 @@ fn is_in_shape(shape: &str, coordinates: &[f64], point: Point) -> bool {
             let mut path = BezPath::new();
             path.move_to((x, y));
             others.as_chunks().0.iter().for_each(|&[x, y]| path.line_to((x, y)));
-            clips::is_in_path(&path, false, point)
+            Outline(path, Fill::NonZero).contains(point)
         }
         ("circle" | "circ" | "default", _) => false,
         (_, &[left, top, right, bottom, ..]) => {

@@ -3,9 +3,7 @@
 //! <https://drafts.csswg.org/cssom-view/#dom-document-elementsfrompoint>
 
 mod boxless_text;
-mod clips;
 mod image_maps;
-pub(crate) mod painting_order;
 pub(crate) mod regions;
 mod svg_shapes;
 
@@ -16,17 +14,15 @@ use style::computed_values::pointer_events::T as PointerEvents;
 use style::computed_values::visibility::T as Visibility;
 use vello_cpu::kurbo::Point;
 
-use self::painting_order::Part;
 use self::regions::HitRegions;
 use self::svg_shapes::shapes_at;
-use crate::boxes;
+use crate::boxes::{self, styled_owner};
+use crate::compositor::depth::SAME_DEPTH;
 use crate::mirror::Mirror;
-
-/// The element or pseudo-element that a box belongs to. Only those have styles that are kept fresh.
-fn styled_owner(node: &Node) -> &Node {
-    let parent = boxes::inclusive_ancestors(node).nth(1).filter(|_| node.is_anonymous());
-    parent.filter(|it| ![it.before(), it.after()].contains(&Some(node.id))).unwrap_or(node)
-}
+use crate::outlines::{RoundedBox, clip_path, clip_rect, has_mask, overflow_clip};
+use crate::painting_order::Part;
+use crate::svg::pictures::Pictures;
+use crate::transforms::{hides_its_back, parent_in_3d, preserves_3d};
 
 /// Whether its style lets the pointer find it.
 fn takes_pointer(node: &Node) -> bool {
@@ -36,10 +32,29 @@ fn takes_pointer(node: &Node) -> bool {
     })
 }
 
+fn is_in_border_edge(node: &Node, point: Point) -> bool {
+    let edge = node.primary_styles().map(|it| RoundedBox::border_edge(boxes::border_box(node), &it));
+    edge.is_some_and(|it| it.contains(point))
+}
+
+fn is_in_overflow_clip(node: &Node, point: Point) -> bool {
+    overflow_clip(node, boxes::border_box(node)).is_none_or(|it| it.contains(point))
+}
+
+/// A mask cuts hits at the border box, whatever its picture.
+fn is_in_own_clip(node: &Node, point: Point) -> bool {
+    let Some(style) = node.primary_styles() else { return true };
+    let whole = boxes::border_box(node);
+    clip_rect(&style, whole).is_none_or(|it| it.contains(point))
+        && clip_path(node, &style, whole).is_none_or(|it| it.contains(point))
+        && (!has_mask(&style) || whole.contains(point))
+}
+
 pub(crate) struct HitTest<'a> {
     mirror: &'a Mirror,
     dom: &'a Dom,
     regions: &'a HitRegions,
+    pictures: &'a Pictures,
     point: Point,
     /// The dialog that makes all else inert.
     modal: Option<BlitzId>,
@@ -49,11 +64,12 @@ impl<'a> HitTest<'a> {
     pub(crate) fn new(
         mirror: &'a Mirror,
         regions: &'a HitRegions,
+        pictures: &'a Pictures,
         dom: &'a Dom,
         point: Point,
     ) -> Self {
         let modal = dom.modal_dialogs(mirror.document).last().and_then(|it| mirror.counterpart(it));
-        Self { mirror, dom, regions, point, modal }
+        Self { mirror, dom, regions, pictures, point, modal }
     }
 
     /// An element, or text whose parent in the flat tree has no box.
@@ -77,14 +93,42 @@ impl<'a> HitTest<'a> {
     /// Front to back. An element comes once for each part of it that is hit.
     fn nodes(&self, counts: impl Fn(Part) -> bool) -> impl Iterator<Item = NodeId> {
         let near = self.regions.parts.iter().rev().filter(|it| it.0.contains(self.point));
-        let parts = near.map(|it| it.1).filter(move |&it| counts(it));
+        let parts = near.map(|it| it.1).filter(|&it| counts(it));
+        let mut parts: Vec<_> = parts.map(|part| (part, self.depth_of(part))).collect();
+        let context = |it: &(Part, Option<(BlitzId, i64)>)| it.1.map(|it| it.0);
+        for neighbours in parts.chunk_by_mut(|a, b| context(a) == context(b)) {
+            neighbours.sort_by_key(|it| it.1.map(|it| it.1));
+        }
+        let parts = parts.into_iter().map(|it| it.0);
         parts.flat_map(|part| self.shapes_hit(part).into_iter().chain(self.node_hit(part)))
+    }
+
+    /// The outermost 3D rendering context that the part is in, and how far away it is in that.
+    fn depth_of(&self, part: Part) -> Option<(BlitzId, i64)> {
+        let node = self.mirror.blitz.get_node(part.holder())?;
+        let around: Vec<_> = self.within_layer(node, boxes::containing_block).collect();
+        let context = around.iter().rposition(|it| preserves_3d(it))?;
+        let plane = around[..context].iter().rfind(|it| !preserves_3d(it)).unwrap_or(&node);
+        let nearness = self.regions.to_viewport.get(&plane.id)?.nearness()?.at(self.point);
+        Some((around[context].id, (-nearness / SAME_DEPTH).round() as i64))
+    }
+
+    /// Whether it, or a box on whose plane it lies, is turned away and hides its back.
+    fn is_turned_away(&self, node: &Node) -> bool {
+        let shows_back = |it: &Node| self.regions.to_viewport.get(&it.id).is_some_and(|it| it.shows_back());
+        let on_plane = |it: &'_ Node| !parent_in_3d(it).is_some_and(preserves_3d);
+        let mut is_carried = true;
+        self.within_layer(node, boxes::containing_block).any(|it| {
+            let is_hidden = is_carried && hides_its_back(it) && shows_back(it);
+            is_carried = on_plane(it) || self.mirror.own_transform(it).is_none();
+            is_hidden
+        })
     }
 
     /// Chromium leaves text and anonymous boxes out of a list of hits, though either can be the top one.
     fn is_listed(&self, part: Part) -> bool {
         let id = match part {
-            Part::Text(_) => return false,
+            Part::Text(..) => return false,
             Part::Background(id) => id,
             Part::LineBox(it) => it.holder,
             _ => return true,
@@ -94,8 +138,7 @@ impl<'a> HitTest<'a> {
 
     /// `None` for an element with no box, or with one that a transform has flattened.
     fn point_in(&self, node: &Node) -> Option<Point> {
-        let point = self.regions.to_viewport.get(&node.id)?.inverse() * self.point;
-        point.is_finite().then_some(point)
+        self.regions.to_viewport.get(&node.id)?.point_seen_at(self.point)
     }
 
     /// An element, or text whose parent has no box.
@@ -104,6 +147,7 @@ impl<'a> HitTest<'a> {
         let mut text = None;
         let (owner, is_hit) = match part {
             Part::Backdrop(id) => (node_of(id)?, true),
+            Part::Outline(_) => return None,
             Part::Background(id) | Part::Replaced(id) => {
                 let node = node_of(id)?;
                 let is_hit = match boxes::cells_covered_by(node) {
@@ -112,14 +156,14 @@ impl<'a> HitTest<'a> {
                 };
                 (styled_owner(node), is_hit)
             }
-            Part::LineBox(it) | Part::Marker(it) | Part::InlineBackground(it) | Part::Text(it) => {
+            Part::LineBox(it) | Part::Marker(it) | Part::InlineBox(it, _) | Part::InlineBackground(it) | Part::Text(it, _) => {
                 let holder = node_of(it.holder)?;
                 let point = self.point_in(holder)?;
                 let unscrolled = point + boxes::scroll_offset(holder);
                 let is_inside =
-                    it.area.contains(unscrolled) && clips::is_in_overflow_clip(holder, point);
+                    it.area.contains(unscrolled) && is_in_overflow_clip(holder, point);
                 let mut owner = styled_owner(node_of(it.owner)?);
-                if let Part::Text(_) = part
+                if let Part::Text(..) = part
                     && let Some((node, parent)) = boxless_text::at(holder, unscrolled)
                 {
                     (text, owner) = (Some(node), parent);
@@ -132,7 +176,7 @@ impl<'a> HitTest<'a> {
     }
 
     fn is_on_box(&self, node: &Node) -> bool {
-        self.point_in(node).is_some_and(|it| clips::is_in_border_edge(node, it))
+        self.point_in(node).is_some_and(|it| is_in_border_edge(node, it))
             && self.is_unclipped(node)
     }
 
@@ -147,7 +191,7 @@ impl<'a> HitTest<'a> {
         let picture = self.mirror.blitz.get_node(id);
         let reached = picture.filter(|it| self.is_unclipped(it) && !self.is_inert(it));
         let shapes =
-            reached.and_then(|it| shapes_at(self.mirror, self.dom, it, self.point_in(it)?));
+            reached.and_then(|it| shapes_at(self.mirror, self.pictures, self.dom, it, self.point_in(it)?));
         shapes.unwrap_or_default()
     }
 
@@ -166,14 +210,11 @@ impl<'a> HitTest<'a> {
     /// Overflow cuts only the boxes that it contains; `clip` and `clip-path` cut all descendants.
     fn is_unclipped(&self, node: &Node) -> bool {
         let shows_content =
-            |it: &Node| self.point_in(it).is_some_and(|at| clips::is_in_overflow_clip(it, at));
-        let shows_itself = |it: &Node| {
-            let style = it.primary_styles().filter(|style| clips::has_own_clip(style));
-            let clipped = style.and_then(|style| Some((style, self.point_in(it)?)));
-            clipped.is_none_or(|(style, at)| clips::is_in_own_clip(it, &style, at))
-        };
+            |it: &Node| self.point_in(it).is_some_and(|at| is_in_overflow_clip(it, at));
+        let shows_itself = |it: &Node| self.point_in(it).is_none_or(|at| is_in_own_clip(it, at));
         self.within_layer(node, boxes::containing_block).skip(1).all(shows_content)
             && self.within_layer(node, |it| it.tree().get(it.parent?)).all(shows_itself)
+            && !self.is_turned_away(node)
     }
 
     /// <https://html.spec.whatwg.org/multipage/interaction.html#inert-subtrees>

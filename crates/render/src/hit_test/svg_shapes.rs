@@ -2,18 +2,21 @@
 //!
 //! <https://svgwg.org/svg2-draft/interact.html#PointerEventsProperty>
 
-use anyrender_svg::usvg::tiny_skia_path::{self, PathSegment};
-use anyrender_svg::usvg::{self, FillRule, Group};
+use resvg::usvg::{self, FillRule, Group};
 use blitz_dom::Node;
 use jsloop_dom::{Dom, NodeId};
-use vello_cpu::kurbo::{BezPath, Point};
+use vello_cpu::kurbo::Point;
+use vello_cpu::peniko::Fill;
 
-use super::{clips, takes_pointer};
+use super::takes_pointer;
 use crate::boxes;
 use crate::css::stand_ins::POINTER_EVENTS;
 use crate::layout::resolved_values::resolved_value_of_box;
 use crate::mirror::Mirror;
-use crate::mirror::svg::{self, affine, rect};
+use crate::outlines::Outline;
+use crate::raster::skia::{affine, path, rect};
+use crate::svg::element_with_id;
+use crate::svg::pictures::Pictures;
 
 /// What of a shape is under the point.
 #[derive(Clone, Copy)]
@@ -34,10 +37,11 @@ impl Touch {
             return None;
         }
         let is_even_odd = shape.fill().is_some_and(|it| it.rule() == FillRule::EvenOdd);
+        let rule = if is_even_odd { Fill::EvenOdd } else { Fill::NonZero };
         let outline = shape.stroke().and_then(|it| shape.data().stroke(&it.to_tiny_skia(), 1.0));
         Some(Self {
-            interior: clips::is_in_path(&path(shape.data()), is_even_odd, point),
-            outline: outline.is_some_and(|it| clips::is_in_path(&path(&it), false, point)),
+            interior: Outline(path(shape.data()), rule).contains(point),
+            outline: outline.is_some_and(|it| Outline(path(&it), Fill::NonZero).contains(point)),
             is_filled: shape.fill().is_some(),
             is_stroked: shape.stroke().is_some(),
         })
@@ -54,20 +58,11 @@ impl Touch {
     }
 }
 
-fn path(data: &tiny_skia_path::Path) -> BezPath {
-    let (mut path, point) = (BezPath::new(), |it: tiny_skia_path::Point| Point::from((it.x, it.y)));
-    for segment in data.segments() {
-        match segment {
-            PathSegment::MoveTo(to) => path.move_to(point(to)),
-            PathSegment::LineTo(to) => path.line_to(point(to)),
-            PathSegment::QuadTo(by, to) => path.quad_to(point(by), point(to)),
-            PathSegment::CubicTo(first, second, to) => {
-                path.curve_to(point(first), point(second), point(to))
-            }
-            PathSegment::Close => path.close_path(),
-        }
-    }
-    path
+/// Takes a point of the space of the group that is clipped.
+fn is_within_clip(clip: &usvg::ClipPath, point: Point) -> bool {
+    let mut found = Vec::new();
+    touch(clip.root(), "", affine(clip.transform()).inverse() * point, &mut found);
+    found.iter().any(|it| it.1.interior) && clip.clip_path().is_none_or(|it| is_within_clip(it, point))
 }
 
 /// Front to back, each by the nearest id: what a `<use>` shows has none of its own.
@@ -76,6 +71,7 @@ fn touch<'a>(group: &'a Group, id: &'a str, point: Point, found: &mut Vec<(&'a s
         let id = if child.id().is_empty() { id } else { child.id() };
         let within = affine(child.abs_transform()).inverse() * point;
         match child {
+            usvg::Node::Group(inner) if inner.clip_path().is_some_and(|it| !is_within_clip(it, within)) => {}
             usvg::Node::Group(inner) => touch(inner, id, point, found),
             usvg::Node::Path(shape) => found.extend(Touch::of(shape, within).map(|it| (id, it))),
             _ if rect(child.bounding_box()).contains(within) => found.push((id, Touch::SOLID)),
@@ -87,19 +83,20 @@ fn touch<'a>(group: &'a Group, id: &'a str, point: Point, found: &mut Vec<(&'a s
 /// Front to back. Takes a point of the picture's own space.
 pub(super) fn shapes_at(
     mirror: &Mirror,
+    pictures: &Pictures,
     dom: &Dom,
     picture: &Node,
     point: Point,
 ) -> Option<Vec<NodeId>> {
     let element = mirror.original(picture.id).filter(|it| mirror.pictures.contains(it))?;
-    let (tree, content) = (picture.element_data()?.svg_data()?, boxes::content_box(picture));
-    let in_tree = svg::to_content_box(picture)?.inverse() * (point - content.origin().to_vec2());
+    let (tree, content) = (pictures.tree(mirror, dom, element)?, boxes::content_box(picture));
+    let in_tree = point - content.origin().to_vec2();
     let mut touched = Vec::new();
-    if content.contains(point) {
+    if content.contains(point) || boxes::clipped_axes(picture) == [false; 2] {
         touch(tree.root(), "", in_tree, &mut touched);
     }
     let shape_hit = |(id, touch): (&str, Touch)| {
-        let shape = svg::element_with_id(dom, element, id)?;
+        let shape = element_with_id(dom, element, id)?;
         counts(mirror, shape, touch)?.then_some(shape)
     };
     Some(touched.into_iter().filter_map(shape_hit).collect())

@@ -1,23 +1,24 @@
 //! Decoded images.
 
 pub(crate) mod animated;
+pub(crate) mod path_lengths;
 pub(crate) mod pixels;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use anyrender::ImageRenderer;
-use anyrender_svg::usvg::{ImageKind, Options};
-use anyrender_vello_cpu::VelloCpuImageRenderer;
-use blitz_dom::node::{ImageData, RasterImageData, SvgImageData};
+use resvg::usvg::{ImageKind, Options};
+use blitz_dom::node::{ImageData, RasterImageData};
 use image::{ImageBuffer, Rgba, imageops};
-use vello_cpu::kurbo::Affine;
+use vello_cpu::kurbo::{Affine, Rect};
 
+use self::animated::Film;
 use self::pixels::Pixels;
 use crate::failure::{RenderError, contain_panic};
 use crate::fonts::fonts_for_svg;
+use crate::raster::skia::{affine, draw_svg};
 
 /// The rasterizer addresses pixels with 16 bits; Chromium's textures end here too.
 pub(crate) const LARGEST_SIDE: u32 = 16_384;
@@ -30,9 +31,14 @@ const MOST_RESAMPLED_PIXELS: f64 = 4096.0 * 4096.0;
 #[derive(Clone)]
 pub struct Image(pub(crate) ImageData, Rc<OtherForms>);
 
-/// Each is made at first need.
 #[derive(Default)]
 struct OtherForms {
+    film: Option<Film>,
+    /// When it was first shown, in milliseconds.
+    start: Cell<Option<f64>>,
+    /// Whether it is an SVG that would move in a browser.
+    has_own_animations: bool,
+    /// These two are made at first need.
     pixels: OnceCell<Option<Pixels>>,
     /// For usvg: at its own size, and enlarged.
     encoded: [OnceCell<Option<ImageKind>>; 2],
@@ -66,20 +72,23 @@ fn with_palette(bytes: &[u8]) -> Cow<'_, [u8]> {
 }
 
 impl Image {
-    /// Takes PNG, JPEG, GIF (the first frame), WebP and SVG.
+    /// Takes PNG, JPEG, GIF, WebP and SVG.
     pub fn decode(bytes: &[u8]) -> Result<Self, RenderError> {
         contain_panic(|| {
             if image::guess_format(bytes).is_err() {
-                return SvgImageData::from_data(bytes, &options_for(bytes))
-                    .map(|svg| Self(ImageData::Svg(svg), Rc::default()))
-                    .map_err(|_| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()));
+                let svg = path_lengths::parse(bytes, &mut options_for(bytes));
+                let svg = svg.ok_or_else(|| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()))?;
+                let text = String::from_utf8_lossy(bytes);
+                let has_own_animations = text.contains("<animate") || text.contains("@keyframes");
+                return Ok(Self(ImageData::Svg(svg), OtherForms { has_own_animations, ..OtherForms::default() }.into()));
             }
             let image = image::load_from_memory(&with_palette(bytes))
                 .map_err(|it| RenderError(it.to_string()))?;
             if image.width().max(image.height()) > LARGEST_SIDE {
                 return Err(RenderError(format!("a side is longer than {LARGEST_SIDE} pixels")));
             }
-            Ok(Self::from_rgba(image.width(), image.height(), image.into_rgba8().into_raw()))
+            let still = Self::from_rgba(image.width(), image.height(), image.into_rgba8().into_raw());
+            Ok(Self(still.0, OtherForms { film: Film::of(bytes), ..OtherForms::default() }.into()))
         })?
     }
 
@@ -101,7 +110,9 @@ impl Image {
         let original =
             ImageBuffer::<Rgba<u8>, _>::from_raw(raster.width, raster.height, raster.data.data())?;
         let resampled = imageops::resize(&original, width, height, imageops::FilterType::Triangle);
-        Some(Self::from_rgba(width, height, resampled.into_raw()))
+        let film = self.1.film.as_ref().map(Film::copy);
+        let still = Self::from_rgba(width, height, resampled.into_raw());
+        Some(Self(still.0, OtherForms { film, ..OtherForms::default() }.into()))
     }
 
     /// In the form that a canvas draws from.
@@ -118,16 +129,11 @@ impl Image {
                 Some(Pixels::from_straight(width, height, image.data.data()))
             }
             ImageData::Svg(svg) => {
+                let view = Affine::scale(scale) * affine(svg.viewport_transform(width as f32, height as f32));
                 let [width, height] = [width, height].map(|side| (f64::from(side) * scale) as u32);
-                let (mut rgba, transform) = (Vec::new(), Affine::scale(scale));
-                contain_panic(|| {
-                    VelloCpuImageRenderer::new(width, height).render_to_vec(
-                        |scene| anyrender_svg::render_svg_tree(scene, &svg.tree, transform),
-                        &mut rgba,
-                    )
-                })
-                .ok()?;
-                Some(Pixels::from_premultiplied(width, height, &rgba))
+                let area = Rect::new(0.0, 0.0, width.into(), height.into());
+                let surface = contain_panic(|| draw_svg(&svg.tree, view, area)).ok()?;
+                Some(Pixels::from_premultiplied(width, height, &surface.rgba))
             }
             ImageData::None => None,
         }
@@ -145,9 +151,18 @@ impl Image {
         self.1.encoded[usize::from(is_resized)].get_or_init(encode).clone()
     }
 
-    /// That of its bytes in a scene.
-    pub(crate) fn id(&self) -> Option<u64> {
-        if let ImageData::Raster(image) = &self.0 { Some(image.data.id()) } else { None }
+    /// No other image has the same while this one lasts.
+    pub(crate) fn identity(&self) -> usize {
+        Rc::as_ptr(&self.1).addr()
+    }
+
+    /// Elements that show the same image keep in step. `time` is in milliseconds.
+    pub(crate) fn start_playing(&self, time: f64) {
+        self.1.start.set(self.1.start.get().or(Some(time)));
+    }
+
+    pub(crate) fn has_own_animations(&self) -> bool {
+        self.1.has_own_animations
     }
 
     pub fn size(&self) -> (u32, u32) {

@@ -17,7 +17,7 @@ pub(crate) fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
 }
 
 impl Pixels {
-    pub(super) fn from_premultiplied(width: u32, height: u32, rgba: &[u8]) -> Self {
+    pub(crate) fn from_premultiplied(width: u32, height: u32, rgba: &[u8]) -> Self {
         let mut pixmap = Pixmap::new(width as u16, height as u16);
         pixmap.data_as_u8_slice_mut().iter_mut().zip(rgba).for_each(|(to, from)| *to = *from);
         Self(Arc::new(pixmap))

@@ -1,19 +1,23 @@
-//! Has Blitz style and lay out the mirror, puts right what it gets wrong, and measures the result.
+//! Has Blitz style and lay out the mirror, and puts right what it gets wrong.
 
 mod corrections;
+mod counters;
 pub(crate) mod empty_lines;
-pub(crate) mod geometry;
-pub(crate) mod padded_inlines;
+pub(crate) mod inline_edges;
+pub(crate) mod marks;
 pub(crate) mod resolved_values;
 pub(crate) mod scrolling;
-pub(crate) mod svg_rereading;
+mod svg_boxes;
 
 use blitz_dom::RestyleHint;
 
 use self::corrections::{forget_stale_inline_layout, widen_to_padding};
+use self::counters::with_counters;
 use self::empty_lines::fill_empty_lines;
-use self::padded_inlines::mark_padded_inlines;
+use self::inline_edges::with_spacers;
+use self::marks::update_marks;
 use self::scrolling::{ScrollSizes, clamp_scroll_positions};
+use self::svg_boxes::with_empty_pictures;
 use crate::mirror::Mirror;
 use crate::mirror::animated_styles::{END_OF_TIME, resolve_styles};
 
@@ -31,19 +35,22 @@ pub(crate) fn style(mirror: &mut Mirror, needs_full_restyle: impl FnOnce() -> bo
     resolve_styles(mirror);
 }
 
-pub(crate) fn style_and_lay_out(mirror: &mut Mirror) -> ScrollSizes {
+/// `between` is called once the styles are final.
+pub(crate) fn style_and_lay_out(
+    mirror: &mut Mirror,
+    may_have_counters: bool,
+    between: impl FnOnce(&mut Mirror),
+) -> ScrollSizes {
     let mut containers = Vec::new();
     if mirror.blitz.try_root_element().is_some() {
         resolve_styles(mirror);
-        mark_padded_inlines(mirror);
+        update_marks(mirror);
         resolve_styles(mirror);
+        between(mirror);
         containers = forget_stale_inline_layout(mirror);
     }
-    mirror.blitz.resolve(END_OF_TIME);
-    if fill_empty_lines(mirror) {
-        forget_stale_inline_layout(mirror);
-        mirror.blitz.resolve(END_OF_TIME);
-    }
+    let lay_out = |mirror: &mut Mirror| with_spacers(mirror, |it| with_empty_pictures(it, resolve_layout));
+    if may_have_counters { with_counters(mirror, lay_out) } else { lay_out(mirror) }
     // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
     if let Some(root) = mirror.blitz.try_root_element() {
         root.layout_parent.set(None);
@@ -52,4 +59,12 @@ pub(crate) fn style_and_lay_out(mirror: &mut Mirror) -> ScrollSizes {
     let mut scroll_sizes = ScrollSizes::default();
     clamp_scroll_positions(mirror, &mut scroll_sizes);
     scroll_sizes
+}
+
+fn resolve_layout(mirror: &mut Mirror) {
+    mirror.blitz.resolve(END_OF_TIME);
+    if fill_empty_lines(mirror) {
+        forget_stale_inline_layout(mirror);
+        mirror.blitz.resolve(END_OF_TIME);
+    }
 }

@@ -5,8 +5,9 @@
 use blitz_dom::NodeId as BlitzId;
 use jsloop_dom::NodeId;
 
-use super::padded_inlines::is_padded_inline;
-use crate::css::stand_ins;
+use super::marks::unmarked_value;
+use crate::css::kept;
+use crate::css::stand_ins::{self, restore_text_clip};
 use crate::mirror::Mirror;
 
 /// `pseudo` is `before`, `after` or empty. `None` if the element is not in the mirror.
@@ -17,10 +18,12 @@ pub(crate) fn resolved_value(
     property: &str,
 ) -> Option<String> {
     let node = mirror.shown(element)?;
+    if let Some(value) = unmarked_value(node, pseudo, property) {
+        return Some(value.into());
+    }
     let id = match pseudo {
         "before" => node.before(),
         "after" => node.after(),
-        _ if property == "display" && is_padded_inline(node) => return Some("inline".into()),
         _ => Some(node.id),
     };
     Some(match id {
@@ -31,7 +34,12 @@ pub(crate) fn resolved_value(
 }
 
 pub(crate) fn resolved_value_of_box(mirror: &Mirror, id: BlitzId, name: &str) -> String {
-    let value = mirror.blitz.resolved_style_value(id, name);
+    if kept::is_kept(name) {
+        let style = mirror.blitz.get_node(id).and_then(|it| it.primary_styles().map(|it| it.clone()));
+        let style = style.or_else(|| mirror.blitz.resolve_undisplayed_style(id));
+        return style.map(|style| kept::resolved(&style, name)).unwrap_or_default();
+    }
+    let value = restore_text_clip(mirror.blitz.resolved_style_value(id, name));
     let Some(property) = stand_ins::property_named(name) else { return value };
     let kept = mirror.blitz.resolved_style_value(id, &stand_ins::keeper_of(property));
     stand_ins::restore(property, &value, &kept, Some(mirror.blitz.base_url()))

@@ -13,7 +13,7 @@ use style::values::computed::{Inset, Length};
 use style::values::specified::box_::DisplayInside;
 use vello_cpu::kurbo::{Rect, Size, Vec2};
 
-use crate::boxes::{self, Lines};
+use crate::boxes::{self, Lines, is_scroll_container};
 use crate::mirror::Mirror;
 
 /// Those that have been worked out since the last layout.
@@ -21,10 +21,6 @@ pub(crate) type ScrollSizes = FxHashMap<BlitzId, Size>;
 
 fn is_root(node: &Node) -> bool {
     boxes::containing_block(node).is_none()
-}
-
-fn is_scroll_container(node: &Node) -> bool {
-    !is_root(node) && node.primary_styles().is_some_and(|it| it.clone_overflow_x().is_scrollable())
 }
 
 /// Whether a box begins at its right and at its bottom, and so scrolls to negative positions.
@@ -145,31 +141,41 @@ pub(crate) fn scroll_size(mirror: &Mirror, sizes: &mut ScrollSizes, id: BlitzId)
     Some(size)
 }
 
-/// The root stands for the viewport. `None` if the box does not scroll.
+/// The positions that a box can be scrolled to. The root stands for the viewport. `None` if the box
+/// does not scroll.
+pub(crate) fn scroll_range(mirror: &Mirror, sizes: &mut ScrollSizes, node: &Node) -> Option<Rect> {
+    let view = match node {
+        _ if is_root(node) => mirror.viewport_size(),
+        _ if is_scroll_container(node) => boxes::padding_box(node).size(),
+        _ => return None,
+    };
+    let [leftwards, upwards] = reversed_axes(node);
+    let most = (scroll_size(mirror, sizes, node.id)? - view).max(Size::ZERO).round();
+    let end = |most: f64, is_reversed| if is_reversed { -most } else { most };
+    Some(Rect::from_points((0.0, 0.0), (end(most.width, leftwards), end(most.height, upwards))))
+}
+
+/// The position in the range that is nearest to the one that is wanted.
+pub(crate) fn nearest_in(range: Rect, wanted: Vec2) -> Vec2 {
+    // Adding zero makes -0 into 0.
+    let nearest = |wanted: f64, low: f64, high: f64| wanted.min(high).max(low).round() + 0.0;
+    Vec2::new(nearest(wanted.x, range.x0, range.x1), nearest(wanted.y, range.y0, range.y1))
+}
+
+/// `None` if the box does not scroll.
 pub(crate) fn scroll_to(
     mirror: &mut Mirror,
     sizes: &mut ScrollSizes,
     id: BlitzId,
     position: Vec2,
 ) -> Option<()> {
-    let node = mirror.blitz.get_node(id).filter(|it| is_root(it) || is_scroll_container(it))?;
+    let node = mirror.blitz.get_node(id)?;
     let is_viewport = is_root(node);
-    let view = if is_viewport { mirror.viewport_size() } else { boxes::padding_box(node).size() };
-    let [leftwards, upwards] = reversed_axes(node);
-    let most = (scroll_size(mirror, sizes, id)? - view).max(Size::ZERO);
-    let nearest = |wanted: f64, most: f64, is_reversed| {
-        let (low, high) = if is_reversed { (-most, 0.0) } else { (0.0, most) };
-        // Adding zero makes -0 into 0.
-        wanted.min(high).max(low).round() + 0.0
-    };
-    let x = nearest(position.x, most.width, leftwards);
-    let y = nearest(position.y, most.height, upwards);
+    let Vec2 { x, y } = nearest_in(scroll_range(mirror, sizes, node)?, position);
     if is_viewport {
         mirror.blitz.set_viewport_scroll(blitz_dom::Point { x, y });
     } else {
         *mirror.blitz.get_node_mut(id)?.scroll_offset_mut() = blitz_dom::Point { x, y };
-        // This has Blitz forget where it last painted the boxes that have a `z-index`.
-        mirror.blitz.set_viewport_scroll(mirror.blitz.viewport_scroll());
     }
     Some(())
 }

@@ -16,7 +16,8 @@ use style::servo_arc::Arc;
 use style::shared_lock::Locked;
 use style::stylesheets::{CssRule, Origin, StylesheetInDocument};
 
-use super::{Mirror, attribute, svg};
+use super::{Mirror, attribute};
+use crate::css::rewriting::STARTING;
 
 /// The time that Blitz is told. It is so late that adding a duration changes nothing, so each
 /// transition that Stylo starts by itself is over at the next styling.
@@ -75,8 +76,6 @@ pub(crate) struct AnimatedStyles {
     shown: FxHashMap<Target, Vec<AnimatedValue>>,
     /// The `style` attributes that have been replaced.
     originals: FxHashMap<NodeId, Option<Block>>,
-    /// The text of those that were [rewritten](super::svg::show_animated_style) too.
-    pub(super) original_texts: FxHashMap<NodeId, String>,
     pseudo_rules: FxHashMap<NodeId, PseudoRules>,
     spare_rules: Vec<PseudoRules>,
 }
@@ -128,12 +127,20 @@ pub(crate) fn resolve_styles(mirror: &mut Mirror) {
     }
 }
 
-/// For each of [`Pseudo::STYLED`], the style that it has if it is rendered.
-fn read_styles<T>(node: &Node, read: impl FnOnce([Option<&Style>; 3]) -> T) -> T {
+fn is_displayed(style: &&Style) -> bool {
+    !style.clone_display().is_none()
+}
+
+/// For each of [`Pseudo::STYLED`], the style that it has if it is rendered. An element that is not
+/// displayed is rendered still if it `lingers`.
+fn read_styles<T>(
+    node: &Node,
+    lingers: impl FnOnce(&ComputedValues) -> bool,
+    read: impl FnOnce([Option<&Style>; 3]) -> T,
+) -> T {
     let data = node.stylo_element_data().get();
     let styles = data.as_ref().map(|it| &it.styles);
-    let is_displayed = |style: &&Style| !style.clone_display().is_none();
-    let own = styles.and_then(|it| it.get_primary()).filter(is_displayed);
+    let own = styles.and_then(|it| it.get_primary()).filter(|it| is_displayed(it) || lingers(it));
     let pseudo = |which| {
         let style = own.and(styles)?.pseudos.get(&which).filter(is_displayed);
         style.filter(|it| !it.ineffective_content_property())
@@ -143,8 +150,10 @@ fn read_styles<T>(node: &Node, read: impl FnOnce([Option<&Style>; 3]) -> T) -> T
 
 /// Takes a mirror that is styled with no animations. `is_wanted` is asked about each rendered target,
 /// and is told whether it has been styled anew. Returns those wanted, with their former styles.
+/// `lingers` is given the former and the new style of an element that is not displayed.
 pub(crate) fn record_base_styles(
     mirror: &mut Mirror,
+    lingers: impl Fn(NodeId, &ComputedValues, &ComputedValues) -> bool,
     is_wanted: impl Fn(Target, &ComputedValues, bool) -> bool,
 ) -> Vec<(Target, Option<Style>)> {
     let mut wanted = Vec::new();
@@ -152,7 +161,9 @@ pub(crate) fn record_base_styles(
     for (&element, &id) in &mirror.to_blitz {
         let Some(node) = mirror.blitz.get_node(id).filter(|it| it.is_element()) else { continue };
         let known = mirror.animated.base.entry(element).or_default();
-        read_styles(node, |styles| {
+        let before = known[0].clone();
+        let lingers = |after: &ComputedValues| before.is_some_and(|it| lingers(element, &it, after));
+        read_styles(node, lingers, |styles| {
             for ((pseudo, style), known) in Pseudo::STYLED.into_iter().zip(styles).zip(known) {
                 let target = Target { element, pseudo };
                 let is_same = style.zip(known.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
@@ -166,6 +177,24 @@ pub(crate) fn record_base_styles(
         });
     }
     wanted
+}
+
+/// Takes a mirror that is styled with no animations.
+///
+/// <https://drafts.csswg.org/css-transitions-2/#defining-before-change-style>
+pub(crate) fn starting_styles(mirror: &mut Mirror, targets: &[Target]) -> FxHashMap<Target, Style> {
+    let ids: Vec<_> = targets.iter().filter_map(|it| mirror.counterpart(it.element)).collect();
+    let name = attribute(STARTING, "").name;
+    ids.iter().for_each(|&id| mirror.blitz.mutate().set_attribute(id, name.clone(), ""));
+    resolve_styles(mirror);
+    let style_of = |&target: &Target| {
+        let index = target.pseudo.index()?;
+        Some((target, read_styles(mirror.shown(target.element)?, |_| true, |styles| styles[index].cloned())?))
+    };
+    let styles = targets.iter().filter_map(style_of).collect();
+    ids.iter().for_each(|&id| mirror.blitz.mutate().clear_attribute(id, name.clone()));
+    resolve_styles(mirror);
+    styles
 }
 
 /// The style with no animations, even of an element that is not displayed.
@@ -196,7 +225,7 @@ pub(crate) fn style_with(
     let index = target.pseudo.index()?;
     set_declarations(mirror, target, declarations);
     resolve_styles(mirror);
-    let style = read_styles(mirror.blitz.get_node(id)?, |styles| styles[index].cloned());
+    let style = read_styles(mirror.blitz.get_node(id)?, |_| false, |styles| styles[index].cloned());
     let shown =
         mirror.animated.shown.get(&target).map(|it| declarations_of(it)).unwrap_or_default();
     set_declarations(mirror, target, shown);
@@ -221,8 +250,6 @@ pub(crate) fn show_values(mirror: &mut Mirror, values: FxHashMap<Target, Vec<Ani
     for (&target, values) in &values {
         if old.remove(&target).as_ref() != Some(values) {
             set_declarations(mirror, target, declarations_of(values));
-            let scripted = values.iter().filter(|it| it.source == Source::Script);
-            svg::show_animated_style(mirror, target, scripted.map(|it| &it.value));
         }
     }
     old.into_keys().for_each(|target| withdraw(mirror, target));
@@ -234,7 +261,6 @@ pub(crate) fn withdraw_values(mirror: &mut Mirror) {
 }
 
 fn withdraw(mirror: &mut Mirror, target: Target) {
-    svg::show_animated_style(mirror, target, []);
     if target.pseudo != Pseudo::None {
         set_declarations(mirror, target, []);
     } else if let Some(original) = mirror.animated.originals.remove(&target.element)

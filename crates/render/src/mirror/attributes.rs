@@ -1,11 +1,11 @@
 //! The attributes that the mirror shows for an element: most of its own, and some for Blitz's sake.
 
-use blitz_dom::{Attribute, NodeId as BlitzId, QualName, RestyleHint, local_name};
+use blitz_dom::{Attribute, NodeId as BlitzId, QualName, RestyleHint, local_name, ns};
 use jsloop_dom::{Dom, Element, NodeId};
 
-use super::{Mirror, attribute, controls, svg, svg_images};
+use super::{Mirror, attribute, controls};
 use crate::css::markers::with_markers;
-use crate::css::mentioned::Mentioned;
+use crate::css::presentation;
 use crate::css::rewriting::{HOST, SCOPE};
 use crate::css::stand_ins::with_stand_ins;
 
@@ -16,14 +16,14 @@ const VIEW_BOX: &str = "jsloop-view-box";
 fn is_withheld(element: &Element, attribute: &QualName) -> bool {
     matches!(attribute.local, local_name!("src") | local_name!("srcdoc") | local_name!("autofocus"))
         || (element.name.local == local_name!("link") && attribute.local == local_name!("href"))
-        || svg_images::is_address(element, attribute)
 }
 
-/// The `style` attribute, with what the control adds.
+/// The `style` attribute, with what a control or a shape adds.
 fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
     let parts = [
         controls::style(dom, node),
-        element.attribute("style").map(|it| with_markers(with_stand_ins(it)).into()),
+        (element.name.ns == ns!(svg)).then(|| presentation::declarations(element)),
+        element.attribute("style").map(|it| with_stand_ins(&with_markers(it)).into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(";")
 }
@@ -32,7 +32,6 @@ pub(super) fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Ve
     let root =
         dom.has_shadow_trees().then(|| dom.root(node)).filter(|&it| dom.shadow_host(it).is_some());
     let mut shown = controls::attributes(dom, node);
-    shown.extend(svg::attributes(node, element));
     shown.extend(element.attribute("viewBox").map(|_| attribute(VIEW_BOX, "")));
     shown.extend(
         Some(shown_style(dom, node, element))
@@ -58,14 +57,12 @@ pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name:
             None => mirror.blitz.mutate().clear_attribute(id, mark),
         }
     }
+    if element.name.ns == ns!(svg) && presentation::is_attribute(&name.local) {
+        set_style(mirror, id, attribute("style", "").name, &shown_style(dom, node, element));
+    }
     match element.attribute_by_namespace(&name) {
         _ if is_withheld(element, &name) => {}
-        _ if name.local == local_name!("style") && element.is_html() => {
-            set_style(mirror, id, name, &shown_style(dom, node, element))
-        }
-        _ if name.local == local_name!("style") => {
-            mirror.blitz.mutate().set_attribute(id, name, &shown_style(dom, node, element))
-        }
+        _ if name.local == local_name!("style") => set_style(mirror, id, name, &shown_style(dom, node, element)),
         // Blitz would take these for the control's state.
         _ if matches!(name.local, local_name!("checked") | local_name!("value"))
             && element.is_one_of("input") => {}
@@ -76,7 +73,6 @@ pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name:
 
 /// Blitz's `set_attribute` would restyle all the element's siblings too.
 fn set_style(mirror: &mut Mirror, id: BlitzId, name: QualName, value: &str) {
-    note_style(mirror, value);
     let base = mirror.blitz.base_url().clone().into();
     let Some(node) = mirror.blitz.get_node_mut(id) else { return };
     if let Some(element) = node.element_data_mut() {
@@ -86,6 +82,3 @@ fn set_style(mirror: &mut Mirror, id: BlitzId, name: QualName, value: &str) {
     node.set_restyle_hint(RestyleHint::RESTYLE_STYLE_ATTRIBUTE);
 }
 
-pub(super) fn note_style(mirror: &mut Mirror, text: &str) {
-    mirror.mentioned = mirror.mentioned.or(Mentioned::by(text));
-}

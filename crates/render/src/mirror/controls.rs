@@ -101,15 +101,20 @@ fn shown_text(dom: &Dom, node: NodeId) -> (String, [usize; 2]) {
     if dom.input_type(node) == "password" {
         text = "•".repeat(text.encode_utf16().count());
     }
-    let ends = <[usize; 2]>::from(dom.control(node).selection).map(|end| {
+    let ends = byte_offsets(&text, dom.control(node).selection);
+    (text, ends)
+}
+
+/// Takes two places in UTF-16 units.
+fn byte_offsets(text: &str, places: (usize, usize)) -> [usize; 2] {
+    <[usize; 2]>::from(places).map(|place| {
         let mut units = 0;
         let is_past = |it: char| {
             units += it.len_utf16();
-            units > end
+            units > place
         };
         text.find(is_past).unwrap_or(text.len())
-    });
-    (text, ends)
+    })
 }
 
 /// Returns the node that is to hold the element's children.
@@ -145,7 +150,7 @@ pub(super) fn show_state(mirror: &mut Mirror, dom: &Dom, node: NodeId) {
 }
 
 /// Called after layout, which makes the editors of fields that are rendered.
-pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom) {
+pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom, draft: Option<(NodeId, (usize, usize))>) {
     match dom.focused(mirror.document).and_then(|it| mirror.counterpart(it)) {
         Some(id) => _ = mirror.blitz.set_focus_to(id),
         None => mirror.blitz.clear_focus(),
@@ -159,6 +164,11 @@ pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom) {
             let (text, [anchor, caret]) = shown_text(dom, node);
             driver.editor.set_text(&text);
             driver.select_byte_range(anchor, caret);
+            let range = draft.filter(|it| it.0 == node).map(|it| byte_offsets(&text, it.1));
+            if let Some([start, end]) = range.filter(|[start, end]| start < end) {
+                driver.select_byte_range(start, end);
+                driver.set_compose(&text[start..end], Some((end - start, end - start)));
+            }
             is_stale = false;
         });
         let (width, height) = content_size(mirror, id);

@@ -1,14 +1,15 @@
 //! A Blitz document that follows the page's flat tree.
 
+pub(crate) mod alt_text;
 pub(crate) mod animated_styles;
 mod attributes;
 pub(crate) mod controls;
 pub(crate) mod moves;
+mod places;
 pub(crate) mod pointer_states;
 pub(crate) mod resources;
 mod sheets;
-pub(crate) mod svg;
-pub(crate) mod svg_images;
+pub(crate) mod sticky;
 pub(crate) mod sync;
 
 use std::sync::Arc;
@@ -18,19 +19,18 @@ use blitz_dom::{
     Attribute, BaseDocument, DocumentConfig, Node, NodeId as BlitzId, QualName,
     UserAgentStylesheet, ns,
 };
-use jsloop_dom::NodeId;
+use jsloop_dom::{Dom, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use style::selector_parser::RestyleDamage;
 use url::Url;
-use vello_cpu::kurbo::{Affine, Size, Vec2};
+use vello_cpu::kurbo::{Size, Vec2};
 
+use self::alt_text::AltText;
 use self::animated_styles::AnimatedStyles;
 use self::moves::Moves;
 use self::pointer_states::PointerStates;
 use self::resources::Resources;
 use self::sheets::Holders;
-use crate::boxes;
-use crate::css::mentioned::Mentioned;
 use crate::css::stylo::enable_css_features;
 use crate::css::user_agent_sheet;
 use crate::fonts::Fonts;
@@ -45,15 +45,19 @@ pub(crate) struct Mirror {
     pub(crate) to_blitz: FxHashMap<NodeId, BlitzId>,
     from_blitz: FxHashMap<BlitzId, NodeId>,
     /// Text fields whose editor is to be filled once layout has made it.
-    stale_fields: Vec<NodeId>,
+    pub(crate) stale_fields: Vec<NodeId>,
     /// The outermost `<svg>` elements.
     pub(crate) pictures: FxHashSet<NodeId>,
+    /// All that have that name.
+    pub(crate) svg_elements: FxHashSet<NodeId>,
+    pub(crate) images: Images,
+    pub(crate) alt_texts: FxHashMap<NodeId, AltText>,
+    /// For each inline element that has edges: their widths, and the boxes that take their room.
+    pub(crate) spacers: FxHashMap<BlitzId, ([f64; 2], [Option<BlitzId>; 2])>,
     pub(crate) scrolled: FxHashSet<NodeId>,
     pub(crate) animated: AnimatedStyles,
     moves: Moves,
     pointer_states: PointerStates,
-    /// By any `style` attribute so far.
-    pub(crate) mentioned: Mentioned,
     /// Whether any node has been left out for its depth.
     pub(crate) is_cut_short: bool,
     pub(crate) holders: Holders,
@@ -65,6 +69,10 @@ const MOST_DROPPED: usize = 20_000;
 
 pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
     Attribute { name: QualName::new(None, ns!(), name.into()), value: value.into() }
+}
+
+pub(crate) fn is_svg(dom: &Dom, node: NodeId) -> bool {
+    dom.element(node).is_some_and(|it| it.name.ns == ns!(svg))
 }
 
 impl Mirror {
@@ -83,7 +91,10 @@ impl Mirror {
             animated: AnimatedStyles::default(),
             moves: Moves::default(),
             pointer_states: PointerStates::default(),
-            mentioned: Mentioned::default(),
+            svg_elements: FxHashSet::default(),
+            images: Images::default(),
+            alt_texts: FxHashMap::default(),
+            spacers: FxHashMap::default(),
             is_cut_short: false,
             holders: Holders::default(),
             dropped: 0,
@@ -123,28 +134,6 @@ impl Mirror {
         (has_box && ancestors.filter(|it| it.is_element()).all(is_displayed)).then_some(node)
     }
 
-    /// From a box's space to that of its containing block's content, before that is scrolled.
-    pub(crate) fn to_container_content(&self, node: &Node) -> Affine {
-        let scale = self.blitz.viewport().scale_f64();
-        let own = node.transform().as_deref().copied().unwrap_or_default();
-        own.with_translation(own.translation() / scale).then_translate(boxes::location(node))
-    }
-
-    /// From a box's space to its containing block's, or for the root to the viewport's.
-    pub(crate) fn to_container(&self, node: &Node) -> Affine {
-        let scrolled = match boxes::containing_block(node) {
-            None => self.viewport_scroll(),
-            Some(_) if boxes::is_fixed_to_viewport(node) => -self.viewport_scroll(),
-            Some(container) => boxes::scroll_offset(container),
-        };
-        self.to_container_content(node).then_translate(-scrolled)
-    }
-
-    pub(crate) fn to_viewport(&self, node: &Node) -> Affine {
-        std::iter::successors(Some(node), |it| boxes::containing_block(it))
-            .fold(Affine::IDENTITY, |inner, it| self.to_container(it) * inner)
-    }
-
     pub(crate) fn viewport_size(&self) -> Size {
         let viewport = self.blitz.viewport();
         let (width, height) = viewport.window_size;
@@ -166,9 +155,12 @@ impl Mirror {
     }
 
     pub(crate) fn show_image(&mut self, node: NodeId, image: Option<&Image>) {
-        let Some(node) = self.counterpart(node).and_then(|id| self.blitz.get_node_mut(id)) else {
-            return;
+        let Some(id) = self.counterpart(node) else { return };
+        match image {
+            Some(image) => self.images.insert(node, image.clone()),
+            None => self.images.remove(&node),
         };
+        let Some(node) = self.blitz.get_node_mut(id) else { return };
         let Some(element) = node.element_data_mut() else { return };
         let old_size = element.raster_image_data().map(|image| (image.width, image.height));
         element.special_data = match image {

@@ -14,7 +14,7 @@ use url::Url;
 use crate::css::imports::without_scope;
 use crate::css::rewriting::for_blitz;
 use crate::css::syntax::mentions;
-use crate::images::animated::is_animated_image;
+use crate::images::animated::Film;
 use crate::images::{GZIP, Image};
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,8 @@ pub(crate) struct Resources {
     owed: Mutex<Vec<(Url, Option<Resource>)>>,
     /// Whether any import has used `:has()`.
     pub(crate) has_relative_selector: AtomicBool,
-    pub(crate) has_animated_image: AtomicBool,
+    /// Images that may be animated, until they are taken.
+    films: Mutex<Vec<(Url, Film)>>,
 }
 
 fn is_binary(bytes: &[u8]) -> bool {
@@ -69,21 +70,21 @@ impl Resources {
             read,
             owed: Mutex::default(),
             has_relative_selector: false.into(),
-            has_animated_image: false.into(),
+            films: Mutex::default(),
         })
     }
 
     fn read(&self, url: &Url) -> Option<Resource> {
         let resource = (self.read)(url)?;
         match &resource {
-            Resource::Sheet(text) => {
-                self.has_relative_selector.fetch_or(mentions(text, ":has("), Relaxed)
-            }
-            Resource::Bytes(bytes) => {
-                self.has_animated_image.fetch_or(is_animated_image(bytes), Relaxed)
-            }
-        };
+            Resource::Sheet(text) => _ = self.has_relative_selector.fetch_or(mentions(text, ":has("), Relaxed),
+            Resource::Bytes(bytes) => self.films().extend(Film::of(bytes).map(|film| (url.clone(), film))),
+        }
         Some(resource)
+    }
+
+    pub(crate) fn films(&self) -> MutexGuard<'_, Vec<(Url, Film)>> {
+        self.films.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn owed(&self) -> MutexGuard<'_, Vec<(Url, Option<Resource>)>> {

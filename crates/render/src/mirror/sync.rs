@@ -1,15 +1,13 @@
 //! Builds the mirror's nodes from the page's, and follows the changes to those.
 
-use blitz_dom::NodeId as BlitzId;
+use blitz_dom::{NodeId as BlitzId, local_name};
 use jsloop_dom::{Changes, Dom, NodeData, NodeId};
 use rustc_hash::FxHashSet;
 
-use super::attributes::{copy_attribute, note_style, shown_attributes};
+use super::attributes::{copy_attribute, shown_attributes};
 use super::controls::{self, build_control, show_state};
 use super::moves::take_back_moves;
-use super::svg::lend_sheets_to_svg;
-use super::{Images, Mirror, attribute, svg_images};
-use crate::css::sheet::Sheet;
+use super::{Images, Mirror, attribute, is_svg};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
 const DEEPEST_LEVEL: usize = 512;
@@ -19,7 +17,6 @@ const DEEPEST_LEVEL: usize = 512;
 pub(crate) struct Original<'a> {
     pub(crate) dom: &'a Dom,
     pub(crate) images: &'a Images,
-    pub(crate) sheets: &'a [Sheet],
 }
 
 pub(crate) fn fill_document(mirror: &mut Mirror, original: Original) {
@@ -75,6 +72,8 @@ fn drop_subtree(mirror: &mut Mirror, node: NodeId) {
         if let Some(node) = mirror.from_blitz.remove(&dropped) {
             mirror.to_blitz.remove(&node);
             mirror.pictures.remove(&node);
+            mirror.svg_elements.remove(&node);
+            mirror.images.remove(&node);
             mirror.scrolled.remove(&node);
             mirror.animated.forget(node);
         }
@@ -98,10 +97,7 @@ fn drop_strays(mirror: &mut Mirror, dom: &Dom, slot: NodeId) {
 fn fill(mirror: &mut Mirror, original: Original, parent: NodeId, holder: BlitzId, depth: usize) {
     let dom = original.dom;
     mirror.is_cut_short |= depth > DEEPEST_LEVEL && !dom.flat_children(parent).is_empty();
-    if depth > DEEPEST_LEVEL
-        || dom.is_one_of(parent, "style progress meter")
-        || svg_images::has_raw_text(dom, parent)
-    {
+    if depth > DEEPEST_LEVEL || dom.is_one_of(parent, "iframe meter noembed noframes progress script style") {
         return;
     }
     let is_closed = dom.is_one_of(parent, "details") && !dom.has_attribute(parent, "open");
@@ -132,13 +128,16 @@ fn build(mirror: &mut Mirror, original: Original, node: NodeId, depth: usize) ->
             .create_element(element.name.clone(), shown_attributes(dom, node, element)),
         _ => return None,
     };
-    note_style(mirror, dom.attribute(node, "style").unwrap_or_default());
     mirror.to_blitz.insert(node, id);
     mirror.from_blitz.insert(id, node);
     if let Some(image) = original.images.get(&node) {
         mirror.show_image(node, Some(image));
     }
-    lend_sheets_to_svg(mirror, original, node, id);
+    if dom.element(node).is_some_and(|it| it.name.local == local_name!("svg")) {
+        mirror.svg_elements.insert(node);
+        let is_outermost = is_svg(dom, node) && !dom.parent_element(node).is_some_and(|it| is_svg(dom, it));
+        mirror.pictures.extend(is_outermost.then_some(node));
+    }
     let holder = build_control(mirror, dom, node, id);
     fill(mirror, original, node, holder, depth);
     Some(id)

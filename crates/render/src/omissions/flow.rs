@@ -4,36 +4,26 @@ use blitz_dom::Node;
 use style::properties::ComputedValues;
 use style::values::computed::Display;
 
-use super::effects::has_background;
-use super::{Survey, attribute_of, has_own_text, parent_of, tag_of};
-use crate::boxes::{self, Lines};
+use super::{Survey, attribute_of, has_own_text, parent_of};
+use crate::boxes::{self, Lines, has_background, tag_of};
 use crate::css::unsupported::Notice;
 use crate::layout::empty_lines::{has_no_size, least_height};
-use crate::layout::padded_inlines::{has_edges, is_offset, is_padded_inline};
+use crate::layout::inline_edges::has_edges;
+use crate::layout::marks::is_offset;
 
-const LONG_INLINE: Notice =
-    "an inline element with long text loses its margins, borders, padding and offsets";
-const SHORT_INLINE: Notice = "an inline element with margins, borders or padding is laid out as an \
-    inline block, so its line is taller or breaks elsewhere";
+const LONG_INLINE: Notice = "an inline element with long text is not moved by its offsets";
 const BLOCK_IN_INLINE: Notice = "an inline element that holds a block is laid out as a block";
 const BESIDE_FLOAT: Notice = "a line that does not fit beside a float is not moved below it";
 pub(super) const EMPTY_BLOCK: Notice = "a block that holds only empty inline elements has no size";
 const TAB: Notice = "a tab in preformatted text is not laid out as a tab";
-const ROOT_CONTAINER: Notice = "a root that is a flex or grid container does not fill the window";
-const SVG_SIZE: Notice = "an `<svg>` with only a `viewBox` does not take its container's width";
 const LEGEND: Notice = "a `<legend>` is laid out inside its fieldset, not on the border";
 const RUBY: Notice = "ruby is laid out as plain text";
 const MATH: Notice = "MathML is laid out as plain text";
 const OLD_ATTRIBUTES: Notice = "old attributes for looks have no effect, such as those of `<font>`, \
     `cellpadding`, and `bgcolor` with a colour's name";
 
-/// In pixels: how much taller a line may be with no notice.
-const TOLERANCE: f64 = 2.0;
-
 pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
-    if is_padded_inline(node) {
-        survey.note_if(changes_its_line(node), SHORT_INLINE, node);
-    } else if style.clone_display() == Display::Inline && node.is_non_atomic_inline() {
+    if style.clone_display() == Display::Inline && node.is_non_atomic_inline() {
         check_inline(survey, node, style);
     }
     if let Some(lines) = Lines::of(node) {
@@ -43,12 +33,6 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
         survey.note_if(is_squeezed_by_float(node, &lines), BESIDE_FLOAT, node);
     }
     match tag_of(node) {
-        "html" if style.clone_display().is_item_container() => {
-            let lack = survey.mirror.viewport_size().width - boxes::margin_box(node).width();
-            let is_narrow = style.get_position().width.is_auto() && lack > 1.0;
-            survey.note_if(is_narrow, ROOT_CONTAINER, node);
-        }
-        "svg" => survey.note_if(lacks_containers_width(node, style), SVG_SIZE, node),
         "legend" => survey.note_if(sits_on_border(node, style), LEGEND, node),
         "rt" => survey.note_if(true, RUBY, node),
         "math" => survey.note_if(true, MATH, node),
@@ -78,27 +62,8 @@ fn check_inline(survey: &mut Survey, node: &Node, style: &ComputedValues) {
         let is_decorated = has_edges(style) || has_background(style);
         survey.note_if(has_line || is_decorated, BLOCK_IN_INLINE, node);
     } else {
-        let is_relative = style.clone_position() == style::computed_values::position::T::Relative;
-        survey.note_if(has_edges(style) || (is_relative && is_offset(style)), LONG_INLINE, node);
+        survey.note_if(is_offset(style), LONG_INLINE, node);
     }
-}
-
-/// An inline's padding and borders should take no height, and its text should be free to break.
-fn changes_its_line(node: &Node) -> bool {
-    let added = boxes::border_box(node).height() - boxes::content_box(node).height();
-    let Some(lines) = Lines::of(node) else { return false };
-    let could_have_broken = || lines.text().trim().contains(' ') && begins_wrapped_line(node);
-    added > TOLERANCE || lines.iter().nth(1).is_some() || could_have_broken()
-}
-
-fn begins_wrapped_line(node: &Node) -> bool {
-    let Some(lines) = boxes::containing_block(node).and_then(Lines::of) else { return false };
-    let begins = |line: &boxes::TextLine| {
-        let first = line.items().next();
-        matches!(first, Some(parley::PositionedLayoutItem::InlineBox(it)) if it.id == node.id.as_u64())
-    };
-    let mut pairs = lines.iter().zip(lines.iter().skip(1));
-    pairs.any(|(above, line)| above.break_reason() == parley::BreakReason::Regular && begins(&line))
 }
 
 fn is_squeezed_by_float(node: &Node, lines: &Lines) -> bool {
@@ -109,17 +74,6 @@ fn is_squeezed_by_float(node: &Node, lines: &Lines) -> bool {
             lines.rect([metrics.inline_min_coord, 0.0, metrics.inline_max_coord, 0.0]).width();
         room + 1.0 < width && room + 1.0 < lines.line_box(&line).width()
     })
-}
-
-fn lacks_containers_width(picture: &Node, style: &ComputedValues) -> bool {
-    let size = style.get_position();
-    let has_no_size = size.width.is_auto() && size.height.is_auto();
-    let differs = |container: &Node| {
-        (boxes::content_box(container).width() - boxes::margin_box(picture).width()).abs() > 1.0
-    };
-    has_no_size
-        && attribute_of(picture, "viewBox").is_some()
-        && boxes::containing_block(picture).is_some_and(differs)
 }
 
 fn sits_on_border(legend: &Node, style: &ComputedValues) -> bool {

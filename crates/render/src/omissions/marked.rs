@@ -2,11 +2,10 @@
 
 use blitz_dom::Node;
 use style::properties::ComputedValues;
-use style::values::computed::Overflow;
 use vello_cpu::kurbo::Vec2;
 
-use super::{Survey, attribute_of, has_descendant, has_own_text, tag_of};
-use crate::boxes::{self, Lines};
+use super::{Survey, attribute_of, has_descendant, has_own_text};
+use crate::boxes::{self, Lines, tag_of};
 use crate::css::markers::features_asked_for;
 use crate::css::rewriting::STATE;
 use crate::css::unsupported::Condition;
@@ -27,7 +26,6 @@ fn holds(condition: Condition, mirror: &Mirror, node: &Node) -> bool {
         Condition::Always => true,
         Condition::HasText => has_text(node),
         Condition::HasLines => has_lines(node),
-        Condition::HasClippedLine => has_clipped_line(node),
         Condition::IsFloating => is_floating(node),
         Condition::HasBullet => has_bullet(node),
         Condition::IsModal => is_modal(node),
@@ -45,13 +43,6 @@ fn has_text(node: &Node) -> bool {
 fn has_lines(node: &Node) -> bool {
     let wraps = |it: &Node| Lines::of(it).is_some_and(|lines| lines.iter().nth(1).is_some());
     wraps(node) || has_descendant(node, &wraps) || boxes::layout_children(node).len() > 1
-}
-
-fn has_clipped_line(node: &Node) -> bool {
-    let clips = node.primary_styles().is_some_and(|it| it.clone_overflow_x() != Overflow::Visible);
-    let room = boxes::content_box(node).width() + 1.0;
-    let is_long = |lines: Lines| lines.iter().any(|line| lines.line_box(&line).width() > room);
-    clips && Lines::of(node).is_some_and(is_long)
 }
 
 fn is_floating(node: &Node) -> bool {

@@ -5,7 +5,6 @@ mod displaced;
 mod effects;
 mod flow;
 mod marked;
-mod order_and_clips;
 mod svg;
 mod tables;
 
@@ -17,16 +16,15 @@ use style::computed_values::visibility::T as Visibility;
 use style::properties::ComputedValues;
 use vello_cpu::kurbo::{Point, Rect};
 
-pub(crate) use self::svg::of_image;
 use crate::boxes::{self, EVERYWHERE};
 use crate::css::markers;
 use crate::css::unsupported::{Notice, Reach};
-use crate::hit_test::regions::HitRegions;
 use crate::layout::empty_lines::has_no_size;
 use crate::mirror::Mirror;
 
-pub(crate) const ANIMATED_BACKGROUND: Notice =
-    "an animated image in CSS shows only its first frame";
+pub(crate) const ANIMATED_SVG_IMAGE: Notice = "an SVG that is used as an image stands still";
+pub(crate) const VIEW_TRANSITION: Notice =
+    "a view transition is a cross-fade of the whole page, and only its duration can be styled";
 const TOO_DEEP: Notice = "elements nested more than 512 deep are not laid out";
 
 /// Past this many of one kind, the kind counts as being everywhere.
@@ -73,12 +71,10 @@ impl Survey<'_> {
         match self.reach {
             Reach::Paint => {
                 effects::check(self, node, style);
-                tables::check_paint(self, node, style);
                 svg::check_paint(self, node);
             }
             Reach::Place => {
                 displaced::check(self, node, style);
-                svg::check_places(self, node);
             }
             Reach::Flow => {
                 flow::check(self, node, style);
@@ -106,10 +102,6 @@ impl Survey<'_> {
             self.found.push(Finding { notice, node: node.id, area });
         }
     }
-}
-
-fn tag_of(node: &Node) -> &str {
-    node.element_data().map_or("", |it| &it.name.local)
 }
 
 fn attribute_of<'a>(node: &'a Node, name: &str) -> Option<&'a str> {
@@ -189,19 +181,10 @@ impl Findings {
             .collect()
     }
 
-    pub(crate) fn for_picture(
-        &self,
-        mirror: &Mirror,
-        regions: &HitRegions,
-        dom: &Dom,
-    ) -> Vec<Notice> {
+    pub(crate) fn for_picture(&self, mirror: &Mirror, dom: &Dom) -> Vec<Notice> {
         let view = mirror.viewport_size().to_rect();
-        let painted = self.of_reach(mirror, Reach::Paint, |survey, root| {
-            order_and_clips::check(survey, regions, root)
-        });
-        let is_seen = |finding: &Finding| {
-            finding.area.overlaps(view) && !displaced::is_of_hits(finding.notice)
-        };
+        let painted = self.of_reach(mirror, Reach::Paint, |_, _| ());
+        let is_seen = |finding: &Finding| finding.area.overlaps(view);
         let mut notices: Vec<_> = painted.iter().map(|finding| finding.notice).collect();
         notices.extend(self.misplaced(mirror, dom, is_seen));
         notices.extend(self.for_flow_above(mirror, || view.y1));
@@ -219,9 +202,7 @@ impl Findings {
             finding.area == EVERYWHERE
                 || boxes::inclusive_ancestors(node).any(|around| around.id == finding.node)
         };
-        self.misplaced(mirror, dom, |finding| {
-            !displaced::is_of_hits(finding.notice) && holds_node(finding)
-        })
+        self.misplaced(mirror, dom, holds_node)
     }
 
     pub(crate) fn for_hit(&self, mirror: &Mirror, dom: &Dom, point: Point) -> Vec<Notice> {

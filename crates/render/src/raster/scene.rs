@@ -4,21 +4,42 @@ use anyrender::recording::RenderCommand;
 use anyrender::{Paint, PaintRef, PaintScene};
 use vello_cpu::kurbo::{Affine, Rect, Shape};
 
+use super::filters::BLUR_REACH;
+use super::glyphs::Glyphs;
+
 /// How far a glyph's ink may be from its origin, in ems.
-const GLYPH_REACH: f64 = 4.0;
-/// How far a blur spreads, in standard deviations.
-const BLUR_REACH: f64 = 3.0;
+const GLYPH_REACH: f64 = 2.0;
 
 pub(crate) fn opens_layer(command: &RenderCommand) -> bool {
     matches!(command, RenderCommand::PushLayer(_) | RenderCommand::PushClipLayer(_))
 }
 
-pub(crate) fn has_filter(command: &RenderCommand) -> bool {
-    matches!(command, RenderCommand::PushLayer(it) if it.filter.is_some() || it.backdrop_filter.is_some())
+/// Bounds on all that the commands draw. `None` if they draw nothing.
+pub(crate) fn bounds(commands: &[RenderCommand]) -> Option<Rect> {
+    let (mut clips, mut all) = (Vec::<Rect>::new(), None::<Rect>);
+    for command in commands {
+        let clipped = |area: Rect| clips.last().map_or(area, |clip| clip.intersect(area));
+        let edge = match command {
+            RenderCommand::PushLayer(it) => Some((&it.clip, it.transform)),
+            RenderCommand::PushClipLayer(it) => Some((&it.clip, it.transform)),
+            _ => None,
+        };
+        let edge = edge.map(|(path, to)| clipped(to.transform_rect_bbox(path.control_box())));
+        let drawn = match command {
+            RenderCommand::PushLayer(it) if it.filter.is_some() => edge,
+            _ => ink(command).map(clipped),
+        };
+        if let Some(area) = drawn.filter(|it| it.area() > 0.0) {
+            all = Some(all.map_or(area, |all| all.union(area)));
+        }
+        clips.extend(edge);
+        clips.pop_if(|_| matches!(command, RenderCommand::PopLayer));
+    }
+    all
 }
 
 /// Bounds on what a command draws. `None` if it draws nothing.
-pub(super) fn ink(command: &RenderCommand) -> Option<Rect> {
+fn ink(command: &RenderCommand) -> Option<Rect> {
     let around = |bounds: Rect, reach: f64| bounds.inflate(reach, reach);
     let (bounds, transform) = match command {
         RenderCommand::Fill(it) => (it.shape.control_box(), it.transform),
@@ -48,11 +69,30 @@ fn borrowed(paint: &Paint) -> PaintRef<'_> {
     }
 }
 
-/// Closes the layers that are left open. Unlike `append_scene` it leaves the commands, so that they
-/// can be tried again if the rasteriser fails.
-pub(super) fn play(commands: &[RenderCommand], view: Affine, painter: &mut impl PaintScene) {
-    let mut open_layers = 0;
+/// Vello's work grows with a shape's size, on the surface or off it.
+const FARTHEST_COORDINATE: f64 = 1e9;
+
+/// Closes the layers that are left open, and passes over what lies outside `area`, unless a blur may
+/// bring it in.
+pub(super) fn play(
+    commands: &[RenderCommand],
+    view: Affine,
+    area: Rect,
+    glyphs: &mut Glyphs,
+    painter: &mut impl PaintScene,
+) {
+    let (mut open_layers, mut filtered_from) = (0, usize::MAX);
     for command in commands {
+        if let Some(ink) = ink(command).map(|it| view.transform_rect_bbox(it)) {
+            let is_seen = ink.overlaps(area) || open_layers > filtered_from;
+            if !is_seen || !ink.is_finite() || ink.size().max_side() > FARTHEST_COORDINATE {
+                continue;
+            }
+        }
+        if open_layers <= filtered_from {
+            let has_filter = matches!(command, RenderCommand::PushLayer(it) if it.filter.is_some());
+            filtered_from = if has_filter { open_layers } else { usize::MAX };
+        }
         open_layers += usize::from(opens_layer(command));
         match command {
             RenderCommand::PushLayer(it) => {
@@ -75,6 +115,7 @@ pub(super) fn play(commands: &[RenderCommand], view: Affine, painter: &mut impl 
                 let (transform, brush) = (view * it.transform, borrowed(&it.brush));
                 painter.fill(it.fill, transform, brush, it.brush_transform, &it.shape)
             }
+            RenderCommand::GlyphRun(it) if glyphs.draw(it, borrowed(&it.brush), view * it.transform, painter).is_some() => {}
             RenderCommand::GlyphRun(it) => painter.draw_glyphs(
                 &it.font_data,
                 it.font_size,

@@ -1,7 +1,9 @@
 //! Keeps what is needed to lay out and paint a page, and the mirror that does it.
 
 mod layout_cache;
+mod pictures;
 mod questions;
+mod user;
 #[cfg(test)]
 mod tests;
 
@@ -17,15 +19,13 @@ use self::layout_cache::LayoutCache;
 use crate::animations::{
     Animation, Animations, Effect, Pseudo, Styling, compute_keyframes, values_to_commit,
 };
-use crate::canvas::{Canvas, Painter};
-use crate::css::mentioned::Mentioned;
+use crate::canvas::Canvas;
+use crate::compositor::picture::Frame;
 use crate::css::sheet::Sheet;
 use crate::css::syntax::mentions;
 use crate::failure::{RenderError, contain_panic};
 use crate::fonts::Fonts;
-use crate::images::pixels::Pixels;
-use crate::images::{Image, LARGEST_SIDE};
-use crate::layout::svg_rereading::reread_pictures;
+use crate::images::LARGEST_SIDE;
 use crate::layout::{style, style_and_lay_out};
 use crate::mirror::animated_styles::{record_base_styles, withdraw_values};
 use crate::mirror::controls::fill_fields;
@@ -34,9 +34,10 @@ use crate::mirror::pointer_states::show_pointer_states;
 use crate::mirror::resources::{ReadResource, Resources};
 use crate::mirror::sync::{Original, fill_document, follow_changes};
 use crate::mirror::{Images, Mirror, empty_document};
-use crate::omissions;
-use crate::painting::{blank_scene, paint_onto};
-use crate::raster::picture::{Drawings, Picture};
+use crate::animations::motion::{Motions, motions};
+use crate::mirror::alt_text::size_broken_images;
+use crate::painting::tiles::Tiles;
+use crate::svg::pictures::Pictures;
 use crate::viewport::Viewport;
 
 pub struct Renderer {
@@ -46,12 +47,18 @@ pub struct Renderer {
     resources: Arc<Resources>,
     sheets: Vec<Sheet>,
     images: Images,
+    broken_images: BTreeSet<NodeId>,
     canvases: BTreeMap<NodeId, Canvas>,
+    pictures: Pictures,
+    tiles: Tiles,
+    /// That of a view transition, with its opacity.
+    old_state: Option<(Arc<Frame>, f64)>,
+    /// The field in which an input method has a draft, and where that is in its value.
+    draft: Option<(NodeId, (usize, usize))>,
     fonts: Fonts,
     animations: Styling,
     sheets_may_animate: bool,
-    /// By the sheets.
-    mentioned: Mentioned,
+    sheets_may_have_counters: bool,
     sheets_have_relative_selector: bool,
     /// Notices that have not been taken yet.
     omissions: BTreeSet<&'static str>,
@@ -73,11 +80,16 @@ impl Renderer {
             resources: Resources::new(read),
             sheets: Vec::new(),
             images: Images::default(),
+            broken_images: BTreeSet::new(),
             canvases: BTreeMap::new(),
+            pictures: Pictures::default(),
+            tiles: Tiles::default(),
+            old_state: None,
+            draft: None,
             fonts: Fonts::default(),
             animations: Styling::default(),
             sheets_may_animate: false,
-            mentioned: Mentioned::default(),
+            sheets_may_have_counters: false,
             sheets_have_relative_selector: false,
             omissions: BTreeSet::new(),
             is_asking_for_input: false,
@@ -112,12 +124,8 @@ impl Renderer {
         let says = |word: &str| sheets.iter().any(|it| mentions(&it.text, word));
         let imports = says("@import");
         self.sheets_may_animate |= imports || says("transition") || says("animation");
-        let mentioned = sheets.iter().map(|it| Mentioned::by(&it.text));
-        self.mentioned = if imports {
-            Mentioned::ALL
-        } else {
-            mentioned.fold(Mentioned::default(), Mentioned::or)
-        };
+        self.sheets_may_have_counters = imports || says("counter") || says("-quote");
+        self.animations.has_starting_styles = imports || says("@starting-style");
         self.sheets_have_relative_selector = says(":has(");
         (self.base, self.sheets, self.laid_out) = (base, sheets, None);
         self.animations.note_new_sheets_or_viewport();
@@ -132,59 +140,9 @@ impl Renderer {
         }
     }
 
-    pub fn image(&self, node: NodeId) -> Option<&Image> {
-        self.images.get(&node)
-    }
-
-    pub fn set_image(&mut self, node: NodeId, image: Option<Image>) {
-        self.laid_out = None;
-        if let Some(cache) = &mut self.cache {
-            cache.mirror.show_image(node, image.as_ref());
-        }
-        match image {
-            Some(image) => self.images.insert(node, image),
-            None => self.images.remove(&node),
-        };
-    }
-
-    /// Gives the element a blank bitmap and a fresh drawing state.
-    pub fn reset_canvas(
-        &mut self,
-        node: NodeId,
-        width: u32,
-        height: u32,
-    ) -> Result<(), RenderError> {
-        let canvas = Canvas::new(width, height);
-        let outcome = canvas.check_size();
-        self.canvases.insert(node, canvas);
-        self.set_image(node, None);
-        outcome
-    }
-
-    pub fn bitmap_count(&self) -> usize {
-        self.images.len() + self.canvases.len()
-    }
-
     /// Whether the last layout had the node.
     pub fn is_showing(&self, node: NodeId) -> bool {
         self.cache.as_ref().is_some_and(|cache| cache.mirror.counterpart(node).is_some())
-    }
-
-    pub fn forget_freed_nodes(&mut self, dom: &Dom) {
-        self.images.retain(|node, _| !dom.is_freed(*node));
-        self.canvases.retain(|node, _| !dom.is_freed(*node));
-    }
-
-    /// What an image or a canvas shows now, for drawing elsewhere.
-    pub fn pixels_of(&mut self, node: NodeId) -> Option<Pixels> {
-        match self.canvas(node) {
-            Some(mut painter) => painter.snapshot(),
-            None => self.images.get(&node)?.pixels(),
-        }
-    }
-
-    pub fn canvas(&mut self, node: NodeId) -> Option<Painter<'_>> {
-        Some(Painter { canvas: self.canvases.get_mut(&node)?, fonts: &mut self.fonts })
     }
 
     /// Brings style and layout up to date, with animations as they stand by their clock.
@@ -224,13 +182,16 @@ impl Renderer {
         if may_animate {
             self.animations.sample(&mut mirror);
         }
-        let scroll_sizes = style_and_lay_out(&mut mirror);
+        let scroll_sizes = style_and_lay_out(&mut mirror, self.sheets_may_have_counters, |mirror| {
+            size_broken_images(mirror, dom, &mut self.fonts, self.broken_images.iter().copied())
+        });
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
         self.resources.deliver_images(&mut mirror.blitz);
-        fill_fields(&mut mirror, dom);
-        reread_pictures(&mut mirror, dom, &self.images, &mut self.fonts);
-        self.cache = Some(LayoutCache::new(mirror, scroll_sizes));
+        fill_fields(&mut mirror, dom, self.draft);
+        self.pictures.note_change();
+        let motions = if may_animate { motions(self.animations(), &mirror) } else { Motions::default() };
+        self.cache = Some(LayoutCache::new(mirror, motions, scroll_sizes));
     }
 
     /// Returns the mirror with the page's changes, styled with no animations.
@@ -240,7 +201,7 @@ impl Renderer {
         if let Some(LayoutCache { mirror, .. }) = &mut self.cache {
             withdraw_values(mirror);
             if may_animate && !mirror.animated.has_base_styles {
-                record_base_styles(mirror, |_, _, _| false);
+                record_base_styles(mirror, |_, _, _| false, |_, _, _| false);
             }
         }
         let changes = dom.take_changes(self.document);
@@ -257,7 +218,7 @@ impl Renderer {
 
     /// The last one brought up to date, or else a new one.
     fn take_mirror(&mut self, dom: &Dom, changes: Changes) -> Mirror {
-        let original = Original { dom, images: &self.images, sheets: &self.sheets };
+        let original = Original { dom, images: &self.images };
         if let Some(LayoutCache { mut mirror, .. }) = self.cache.take() {
             mirror.blitz.set_base_url(self.base.as_str());
             follow_changes(&mut mirror, original, changes);
@@ -272,48 +233,6 @@ impl Renderer {
 
     fn has_relative_selector(&self) -> bool {
         self.sheets_have_relative_selector || self.resources.has_relative_selector.load(Relaxed)
-    }
-
-    /// Blitz gets an empty image of each canvas's size. Returns what is to be put in their places.
-    fn canvas_drawings(&mut self, dom: &Dom) -> Drawings {
-        let shown = self.canvases.iter_mut().filter(|(node, _)| dom.is_in_page(**node));
-        let drawn: Vec<_> = shown.map(|(node, canvas)| (*node, canvas.drawing())).collect();
-        let mut drawings = Drawings::new();
-        for (node, drawing) in drawn {
-            if drawing.is_some() != self.images.contains_key(&node) {
-                self.set_image(
-                    node,
-                    drawing
-                        .as_ref()
-                        .map(|&(_, (width, height))| Image::from_rgba(width, height, Vec::new())),
-                );
-            }
-            drawings.extend(self.images.get(&node).and_then(Image::id).zip(drawing.map(|it| it.0)));
-        }
-        drawings
-    }
-
-    pub fn paint(&mut self, dom: &mut Dom) -> Result<Picture, RenderError> {
-        let drawings = self.canvas_drawings(dom);
-        self.prepare_to_paint(dom)?;
-        let (viewport, by_sheets) = (self.viewport, self.mentioned);
-        let mut scene = blank_scene(viewport);
-        self.with_cache(|cache| paint_onto(&mut scene, &mut cache.mirror, viewport, by_sheets))?;
-        self.note_picture(dom);
-        let Viewport { width, height, .. } = viewport;
-        Ok(Picture { scene, drawings, width, height, has_told: self.has_told.clone() })
-    }
-
-    fn note_picture(&mut self, dom: &Dom) {
-        let omitted = self.ask(|cache| {
-            Some(cache.findings.for_picture(&cache.mirror, cache.hit_regions(dom), dom))
-        });
-        self.omissions.extend(omitted.into_iter().flatten());
-        let shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
-        self.omissions.extend(shown.filter_map(|it| omissions::of_image(&it.1.0)));
-        if self.resources.has_animated_image.load(Relaxed) {
-            self.omissions.insert(omissions::ANIMATED_BACKGROUND);
-        }
     }
 
     /// A notice for each kind of thing that may have made a picture, a measure or a hit wrong, since
@@ -356,15 +275,20 @@ impl Renderer {
 
     /// A failure here costs the answer and the mirror; the next layout reports it if it lasts.
     fn ask<T>(&mut self, question: impl FnOnce(&mut LayoutCache) -> Option<T>) -> Option<T> {
+        self.with_cache(|cache, _| question(cache)).ok()??
+    }
+
+    /// As [`ask`](Self::ask), for what may concern the shapes of an SVG.
+    fn ask_with_pictures<T>(&mut self, question: impl FnOnce(&mut LayoutCache, &Pictures) -> Option<T>) -> Option<T> {
         self.with_cache(question).ok()??
     }
 
     fn with_cache<T>(
         &mut self,
-        work: impl FnOnce(&mut LayoutCache) -> T,
+        work: impl FnOnce(&mut LayoutCache, &Pictures) -> T,
     ) -> Result<Option<T>, RenderError> {
         let Some(mut cache) = self.cache.take() else { return Ok(None) };
-        let result = contain_panic(|| work(&mut cache))?;
+        let result = contain_panic(|| work(&mut cache, &self.pictures))?;
         self.cache = Some(cache);
         Ok(Some(result))
     }

@@ -8,8 +8,10 @@ use vello_cpu::kurbo::{Point, Size, Vec2};
 use super::Renderer;
 use crate::css::markers;
 use crate::css::unsupported::Notice;
-use crate::layout::geometry::{BoxMetrics, box_metrics};
+use crate::geometry::{BoxMetrics, box_metrics};
 use crate::layout::resolved_values::resolved_value;
+use crate::layout::scrolling::nearest_in;
+use crate::svg::picture_of;
 use crate::mirror::{Mirror, controls};
 use crate::omissions::Findings;
 
@@ -25,7 +27,7 @@ impl Renderer {
                 Some(findings.for_place(mirror, dom, mirror.shown(shown)?))
             });
         }
-        self.ask(|cache| box_metrics(&cache.mirror, dom, element))
+        self.ask_with_pictures(|cache, pictures| box_metrics(&cache.mirror, pictures, dom, element))
     }
 
     /// An empty inline element has one too, though it has no metrics.
@@ -70,13 +72,13 @@ impl Renderer {
     /// An element, or text whose parent in the flat tree has no box.
     pub fn node_at(&mut self, dom: &Dom, point: Point) -> Option<NodeId> {
         self.note_hit(dom, point);
-        self.ask(|cache| cache.hit_test(dom, point).top_node())
+        self.ask_with_pictures(|cache, pictures| cache.hit_test(dom, pictures, point).top_node())
     }
 
     /// Front to back.
     pub fn elements_at(&mut self, dom: &Dom, point: Point) -> Vec<NodeId> {
         self.note_hit(dom, point);
-        self.ask(|cache| Some(cache.hit_test(dom, point).elements())).unwrap_or_default()
+        self.ask_with_pictures(|cache, pictures| Some(cache.hit_test(dom, pictures, point).elements())).unwrap_or_default()
     }
 
     /// Needs no layout: a page that has had none has not scrolled.
@@ -88,6 +90,19 @@ impl Renderer {
     pub fn scroll_size(&mut self, element: NodeId) -> Option<Size> {
         self.note_size(element);
         self.ask(|cache| cache.scroll_size(element))
+    }
+
+    /// The position nearest to `wanted` that the element can be scrolled to. `None` if it does not scroll.
+    pub fn nearest_scroll_position(&mut self, element: NodeId, wanted: Vec2) -> Option<Vec2> {
+        self.ask(|cache| Some(nearest_in(cache.scroll_range(element)?, wanted)))
+    }
+
+    /// What SVG's own animations make of an attribute, if any has an effect on it.
+    pub fn animated_attribute(&mut self, dom: &Dom, element: NodeId, name: &str) -> Option<String> {
+        self.ask_with_pictures(|cache, pictures| {
+            let picture = picture_of(dom, element).unwrap_or(element);
+            pictures.smil.values(dom, &cache.mirror, picture).remove(&element)?.attribute(name)
+        })
     }
 
     /// Scrolls as near to `position` as it can. The root element stands for the viewport.

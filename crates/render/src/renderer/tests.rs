@@ -1,8 +1,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use anyrender::PaintScene;
+use anyrender::{PaintScene, Scene};
 use fastrand::Rng;
 use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId};
 use url::Url;
@@ -10,8 +11,8 @@ use vello_cpu::kurbo::{Affine, Rect};
 use vello_cpu::peniko::{Blob, Color, Fill, ImageAlphaType, ImageBrush, ImageData, ImageFormat};
 
 use super::layout_cache::LayoutCache;
-use crate::raster::overlay::Overlay;
-use crate::{Bitmap, Rasterizer, Renderer, Scope, Sheet, Viewport};
+use crate::compositor::picture::{Content, Item, Layer, SpaceId};
+use crate::{Bitmap, Compositor, Handover, Rasterizer, Renderer, Scope, Sheet, Viewport};
 
 /// The first node of any arena, and so of each that `parse` makes.
 fn document() -> NodeId {
@@ -43,7 +44,7 @@ fn set_sheets(renderer: &mut Renderer, sheets: &[&str]) {
 }
 
 fn picture(renderer: &mut Renderer, dom: &mut Dom) -> Bitmap {
-    Rasterizer::default().rasterize(renderer.paint(dom).unwrap()).unwrap()
+    Rasterizer::default().rasterize(renderer.paint(dom, false).unwrap()).unwrap()
 }
 
 fn pixel(bitmap: &Bitmap, x: u32, y: u32) -> &[u8] {
@@ -206,41 +207,30 @@ fn a_panic_in_blitz_costs_only_the_mirror() {
 }
 
 #[test]
-fn a_canvas_looks_the_same_blended_into_the_frame_as_painted() {
-    // The canvas's style, what follows it, and whether it can be blended.
-    for (style, after, is_blended) in [
-        ("", "", true),
-        ("margin: -15px 0 0 150px; border: 3px solid blue; padding: 2px", "", true),
-        ("display: block; margin-left: -30px", "<p style='margin-top: 90px'>below", true),
-        ("", "<p style='position: fixed; top: 0'>above", false),
-        ("border-radius: 20px", "", false),
-        ("opacity: 0.5", "", false),
-        ("width: 50px", "", false),
-        ("transform: translateX(0.5px)", "", false),
-        ("transform: scaleX(-1)", "", false),
-    ] {
-        let mut dom = parse(&format!(
-            "<body style='background: #48c'><div style='height: 200px; overflow: hidden'>
-            <canvas id=c width=80 height=60 style='{style}'></canvas>{after}"
-        ));
-        let (canvas, mut renderer) =
-            (dom.element_by_id(document(), "c").unwrap(), renderer(1.0, &[]));
-        renderer.reset_canvas(canvas, 80, 60).unwrap();
-        let pixels =
-            (0..80).flat_map(|x| (0..60).map(move |y| (x, y, [x * 3, y * 4, 9, x * y / 19])));
-        let pixels = pixels.map(|(x, y, it)| (x, y, it.map(|part: i64| part as u8)));
-        renderer.canvas(canvas).unwrap().put_pixels(pixels);
+fn a_frame_that_changes_only_a_transform_or_an_opacity_rasterises_nothing() {
+    for (change, is_kept) in [("transform: rotate(90deg)", true), ("opacity: 0", true), ("scale: 2", true), ("width: 9px", false)] {
+        let sheet = format!("p {{ width: 99px; background: red; animation: k 1s linear }} @keyframes k {{ to {{ {change} }} }}");
+        let (mut dom, mut renderer, mut rasterizer) = (parse("above<p>words</p>below"), renderer(1.0, &[&sheet]), Rasterizer::default());
+        let [first, second] = [0.0, 500.0].map(|time| {
+            renderer.animations().advance_to(time);
+            let bitmap = rasterizer.rasterize(renderer.paint(&mut dom, false).unwrap()).unwrap();
+            renderer.animations().run_pending_tasks();
+            (bitmap, rasterizer.layers_rasterized())
+        });
+        assert!(first.0 != second.0, "{change}");
+        assert_eq!(first.1 == second.1, is_kept, "{change}");
+    }
+}
 
-        let plain = renderer.paint(&mut dom).unwrap();
-        let frame = Rect::new(0.0, 0.0, 200.0, 300.0);
-        let overlay = Overlay::take(&mut plain.scene.commands.clone(), &plain.drawings, frame);
-        assert_eq!(overlay.is_some(), is_blended, "{style} {after}");
-        let mut covered = plain.clone();
-        covered.scene.fill(Fill::NonZero, Affine::IDENTITY, Color::TRANSPARENT, None, &frame);
-        let [plain, covered] =
-            [plain, covered].map(|it| Rasterizer::default().rasterize(it).unwrap());
-        let mut pairs = plain.rgba.iter().zip(&covered.rgba).enumerate();
-        assert_eq!(pairs.find(|(_, (a, b))| a.abs_diff(**b) > 1), None, "{style} {after}");
+#[test]
+fn the_compositor_scrolls_by_a_turn_until_the_page_has_had_it_unless_a_listener_may_object() {
+    let (mut dom, mut renderer) = (parse("<p style='margin: 0; height: 50px; background: red'><p style='height: 999px'>"), renderer(1.0, &[]));
+    for (turns_handled, blocks_wheel, colour) in [(0, false, [255; 3]), (0, true, [255, 0, 0]), (1, false, [255, 0, 0])] {
+        let (mut compositor, mut picture, time) = (Compositor::default(), renderer.paint(&mut dom, true).unwrap(), Instant::now());
+        picture.hand_over(Handover { time, run_time: Duration::ZERO, turns_handled, blocks_wheel });
+        compositor.turn_wheel((50.0, 50.0), (0.0, 100.0));
+        compositor.show(picture);
+        assert_eq!(pixel(&compositor.draw(Some(time)).unwrap().unwrap(), 20, 20), colour);
     }
 }
 
@@ -280,13 +270,16 @@ fn what_makes_the_rasteriser_panic_is_left_out_and_told_of_once() {
         height: 1,
     });
     let notices = [0; 2].map(|_| {
-        let mut picture = renderer.paint(&mut dom).unwrap();
-        let (scene, corner) = (&mut picture.scene, Rect::new(0.0, 0.0, 10.0, 10.0));
+        let mut picture = renderer.paint(&mut dom, false).unwrap();
+        let (mut scene, corner) = (Scene::new(), Rect::new(0.0, 0.0, 10.0, 10.0));
         scene.draw_image(too_wide.as_ref(), Affine::IDENTITY);
         scene.push_clip_layer(Fill::NonZero, Affine::IDENTITY, &corner);
         scene.draw_image(too_wide.as_ref(), Affine::IDENTITY);
         scene.fill(Fill::NonZero, Affine::IDENTITY, Color::BLACK, None, &corner.inflate(9.0, 9.0));
         scene.pop_layer();
+        let content = Content::Commands(scene.commands.into());
+        let layer = Layer { key: 0, space: SpaceId(0), clip: None, content, filters: Vec::new() };
+        Arc::get_mut(&mut picture.frame).unwrap().items.push(Item::Layer(layer));
         let mut rasterizer = Rasterizer::default();
         let bitmap = rasterizer.rasterize(picture).unwrap();
         assert_eq!([pixel(&bitmap, 5, 0), pixel(&bitmap, 15, 0)], [[0, 0, 0], [255, 0, 0]]);

@@ -10,6 +10,7 @@ use jsloop_render::canvas::{Pixels, Rect};
 
 use super::{canvas, draw, ensure_canvas, with_finite};
 use crate::html::documents::document::Document;
+use crate::html::elements::images::is_broken;
 use crate::html::rendering::update::Rendering;
 use crate::realm::scripts::{call_export, construct_export};
 use crate::realm::webidl::{Call, Member, Outcome, method};
@@ -33,6 +34,9 @@ pub(crate) fn source_pixels(c: &mut Call) -> JsResult<Option<(Pixels, bool)>> {
     let source = c.node_arg(0).ok().filter(|&it| c.dom().is_one_of(it, "img canvas"));
     let source =
         source.ok_or_else(|| c.wrong_argument(0, "HTMLImageElement or HTMLCanvasElement"))?;
+    if c.in_realm_of(source, |scope| is_broken(scope, source)) {
+        return Err(c.exception("InvalidStateError", "The HTMLImageElement provided is in the 'broken' state"));
+    }
     Ok(c.in_realm_of(source, |scope| {
         if scope.dom().is_one_of(source, "canvas") {
             ensure_canvas(scope, source);

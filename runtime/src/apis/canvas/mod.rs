@@ -111,16 +111,6 @@ pub(crate) static CONTEXT_2D: Interface = Interface::new(
         text::MEMBERS,
         &[
             getter("canvas", |c| c.ret(canvas(c)?)),
-            attribute(
-                "filter",
-                |c| c.ret(()),
-                |c| {
-                    if c.string(0)? != "none" {
-                        c.note_once("the page set a canvas filter, which jsloop lacks");
-                    }
-                    c.ret(())
-                },
-            ),
             lacking!("direction", "ltr inherit"),
             lacking!("fontKerning", "auto normal"),
             lacking!("fontStretch", "normal"),

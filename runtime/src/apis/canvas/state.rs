@@ -1,7 +1,7 @@
 //! The drawing state: transforms, colours and lines.
 
 use boa_engine::JsResult;
-use jsloop_render::canvas::{Affine, Cap, Color, Composite, DrawingState, Join};
+use jsloop_render::canvas::{Affine, CanvasFilter, Cap, Color, Composite, DrawingState, Join};
 
 use super::{with_finite, with_painter};
 use crate::realm::scripts::construct_export;
@@ -76,6 +76,18 @@ pub(crate) const MEMBERS: &[Member] = &[
         |c| {
             let composite = Composite::parse(&c.string(0)?);
             with_painter(c, |it| composite.map(|composite| it.state().composite = composite))
+        },
+    ),
+    attribute(
+        "filter",
+        |c| with_painter(c, |it| it.state().filter.as_ref().map_or("none".into(), |it| it.text.clone())),
+        |c| {
+            let text = c.string(0)?;
+            let filter = CanvasFilter::parse(&text);
+            if filter.is_none() && text.contains('(') {
+                c.note_once("a canvas's `filter` was ignored: it takes CSS's functions, with no `url()` and no `em`");
+            }
+            with_painter(c, |it| (filter.is_some() || text == "none").then(|| it.state().filter = filter.map(Into::into)))
         },
     ),
     attribute(

@@ -50,3 +50,8 @@ interface Internal {
   };
   svgTransforms: { TRANSFORMS: SvgType; matrixOf(values: DOMMatrix2DInit): object };
 }
+
+interface Host {
+  /** Null unless an animation element has an effect on the attribute. */
+  animatedValue(element: Element, name: string): string | null;
+}

@@ -1,5 +1,5 @@
 // The objects that stand for an SVG element's attributes. Each reads its attribute whenever it is
-// asked, and writes it whenever it is changed. Nothing is animated, so `animVal` reads the same.
+// asked, and writes it whenever it is changed. `animVal` has what SVG's own animations make of it.
 // https://svgwg.org/svg2-draft/types.html#DOMInterfacesForReflectingSVGAttributes
 
 /** @param {Api} api */
@@ -33,10 +33,32 @@
     }
 
     get animVal() {
-      return this.baseVal;
+      return api.animatedValue(this.#element, this.#name) ?? this.baseVal;
     }
   }
   api.define(SVGAnimatedString);
+
+  class SVGAnimatedNumber {
+    #text;
+
+    /** @param {Element} element @param {string} name */
+    constructor(element, name) {
+      this.#text = new SVGAnimatedString(element, name);
+    }
+
+    get baseVal() {
+      return api.svgValues.numbersIn(this.#text.baseVal)[0] ?? 0;
+    }
+
+    set baseVal(value) {
+      this.#text.baseVal = api.svgValues.format(api.svgValues.finite(value));
+    }
+
+    get animVal() {
+      return api.svgValues.numbersIn(this.#text.animVal)[0] ?? 0;
+    }
+  }
+  api.define(SVGAnimatedNumber);
 
   class Animated {
     /** @param {object} baseVal @param {object} animVal */
@@ -105,10 +127,15 @@
     if (['className', 'href', 'target'].includes(member)) {
       return new SVGAnimatedString(element, member === 'className' ? 'class' : member);
     }
+    if (member === 'pathLength') return new SVGAnimatedNumber(element, member);
     const name = member === 'animatedPoints' ? 'points' : member;
     const [type, initial] = typeOf(element.localName, name);
     const cell = attributeCell(element, name, type, initial);
-    const [baseVal, animVal] = [new type.Kind(cell), new type.Kind(api.svgValues.readOnly(cell))];
+    const get = () => {
+      const text = api.animatedValue(element, name);
+      return (text === null ? undefined : type.parse(text)) ?? cell.get();
+    };
+    const [baseVal, animVal] = [new type.Kind(cell), new type.Kind(api.svgValues.readOnly({ ...cell, get }))];
     if (name === 'points') return member === name ? baseVal : animVal;
     return new ANIMATED[type.Kind.name](baseVal, animVal);
   }

@@ -2,8 +2,11 @@
 //!
 //! <https://svgwg.org/svg2-draft/types.html>
 
+mod animations;
+
 use jsloop_render::canvas::{BezPath, along_path};
 
+use self::animations::{ANIMATION_ELEMENT, TIME_CONTAINER, animated_value};
 use crate::dom::element::ELEMENT;
 use crate::html::elements::html_element::HTML_OR_SVG;
 use crate::html::elements::reflect;
@@ -41,11 +44,14 @@ pub(crate) static API: Api = Api {
             internal: "svgValues createSVGLength createSVGPoint createSVGRect",
         },
     ],
-    host: &[&[method("alongPath", 2, |c| {
-        let (path, distance) = (BezPath::from_svg(&c.string(0)?).unwrap_or_default(), c.double(1)?);
-        let (point, length) = along_path(&path, distance);
-        c.ret(vec![point.x, point.y, length])
-    })]],
+    host: &[&[
+        method("alongPath", 2, |c| {
+            let (path, distance) = (BezPath::from_svg(&c.string(0)?).unwrap_or_default(), c.double(1)?);
+            let (point, length) = along_path(&path, distance);
+            c.ret(vec![point.x, point.y, length])
+        }),
+        method("animatedValue", 2, animated_value),
+    ]],
     install: |scope| scope.state::<Hooks>().svg_interface = Some(svg_interface),
     ..Api::NONE
 };
@@ -98,7 +104,7 @@ static GRAPHICS: Interface = Interface::new(
 
 static GEOMETRY: Interface = Interface::new(
     "SVGGeometryElement",
-    &[&[scripted::method("getTotalLength", 0), scripted::method("getPointAtLength", 1)]],
+    &[animated!(pathLength), &[scripted::method("getTotalLength", 0), scripted::method("getPointAtLength", 1)]],
 )
 .extends(&GRAPHICS);
 
@@ -109,6 +115,8 @@ static TEXT_CONTENT: Interface = Interface::new(
     })]],
 )
 .extends(&GRAPHICS);
+
+static ANIMATION: Interface = Interface::new("SVGAnimationElement", &[ANIMATION_ELEMENT]).extends(&SVG_ELEMENT);
 
 const ROOT: &[Member] = &[
     scripted::function("createSVGLength", 0),
@@ -132,6 +140,9 @@ const fn tag(
 
 static BY_TAG: &[(&str, Interface)] = &[
     tag("a", "SVGAElement", &GRAPHICS, &[HREF, animated!(target)]),
+    tag("animate", "SVGAnimateElement", &ANIMATION, &[]),
+    tag("animateMotion", "SVGAnimateMotionElement", &ANIMATION, &[]),
+    tag("animateTransform", "SVGAnimateTransformElement", &ANIMATION, &[]),
     tag("circle", "SVGCircleElement", &GEOMETRY, &[animated!(cx cy r)]),
     tag("ellipse", "SVGEllipseElement", &GEOMETRY, &[animated!(cx cy rx ry)]),
     tag("foreignObject", "SVGForeignObjectElement", &GRAPHICS, &[BOX]),
@@ -143,8 +154,9 @@ static BY_TAG: &[(&str, Interface)] = &[
     tag("polyline", "SVGPolylineElement", &GEOMETRY, &[POINTS]),
     tag("rect", "SVGRectElement", &GEOMETRY, &[BOX, animated!(rx ry)]),
     tag("script", "SVGScriptElement", &SVG_ELEMENT, &[HREF, &[reflect::string("type")]]),
+    tag("set", "SVGSetElement", &ANIMATION, &[]),
     tag("style", "SVGStyleElement", &SVG_ELEMENT, &[]),
-    tag("svg", "SVGSVGElement", &GRAPHICS, &[BOX, VIEW, ROOT]),
+    tag("svg", "SVGSVGElement", &GRAPHICS, &[BOX, VIEW, ROOT, TIME_CONTAINER]),
     tag("symbol", "SVGSymbolElement", &GRAPHICS, &[VIEW]),
     tag("text", "SVGTextElement", &TEXT_CONTENT, &[animated!(x y dx dy)]),
     tag("textPath", "SVGTextPathElement", &TEXT_CONTENT, &[HREF, animated!(startOffset)]),
@@ -153,7 +165,7 @@ static BY_TAG: &[(&str, Interface)] = &[
 ];
 
 pub(crate) fn interfaces() -> impl Iterator<Item = &'static Interface> {
-    BY_TAG.iter().map(|it| &it.1).chain([&SVG_ELEMENT, &GRAPHICS, &GEOMETRY, &TEXT_CONTENT])
+    BY_TAG.iter().map(|it| &it.1).chain([&SVG_ELEMENT, &GRAPHICS, &GEOMETRY, &TEXT_CONTENT, &ANIMATION])
 }
 
 pub(crate) fn svg_interface(tag: &str) -> &'static Interface {

@@ -7,13 +7,13 @@ use crate::agent::Scope;
 
 const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBitmap DataTransfer \
     EventSource FontFace getSelection Highlight indexedDB MediaRecorder MediaSource navigation Notification \
-    OffscreenCanvas open print RTCPeerConnection Selection SharedWorker speechSynthesis TransformStream \
-    URLPattern WebAssembly webkitAudioContext WebSocket WritableStream XPathEvaluator";
+    OffscreenCanvas open print RTCPeerConnection Selection SharedWorker speechSynthesis \
+    URLPattern WebAssembly webkitAudioContext WebSocket XPathEvaluator";
 
 const MEMBERS: &str = "canPlayType clipboard computedStyleMap contentDocument contentWindow execCommand evaluate \
-    fonts geolocation getCTM getSelection getUserMedia hidePopover mediaDevices moveBefore pause pipeThrough \
-    pipeTo play requestFullscreen requestPointerLock sendBeacon serviceWorker showPicker showPopover \
-    startViewTransition subtle togglePopover transferControlToOffscreen vibrate";
+    fonts geolocation getCTM getSelection getUserMedia hidePopover mediaDevices moveBefore pause \
+    play requestFullscreen requestPointerLock sendBeacon serviceWorker showPicker showPopover \
+    subtle togglePopover transferControlToOffscreen vibrate";
 
 const NODE_GLOBALS: &str =
     "Buffer clearImmediate __dirname exports __filename global module process require setImmediate";
@@ -30,7 +30,6 @@ fn notice_for(ignored: Ignored) -> &'static str {
         Ignored::Media => "the page has audio or video, which jsloop neither loads nor plays",
         Ignored::Popover => "the page has a popover, which jsloop neither opens nor closes",
         Ignored::Refresh => "the page has a meta refresh, which jsloop does not follow",
-        Ignored::SvgAnimation => "the page has an SVG animation element, which jsloop does not run",
     }
 }
 

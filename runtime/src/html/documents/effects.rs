@@ -16,6 +16,7 @@ use crate::html::input::close_requests::update_close_watcher;
 use crate::html::input::focus_fixup::focus_attribute_changed;
 use crate::html::input::selection::schedule_selectionchange;
 use crate::html::rendering::animation_events::cancel_css_animations;
+use crate::html::rendering::smil::animation_element_changed;
 use crate::html::rendering::style_sheets::{restyle, update_style};
 use crate::html::rendering::update::Rendering;
 use crate::html::scripting::csp::take_security_policy_from;
@@ -92,6 +93,9 @@ fn element_changed(
         _ if is_inert => {}
         ("details", None | Some("name" | "open")) if !children_changed => {
             update_details(scope, node, attribute)
+        }
+        ("animate" | "animateMotion" | "animateTransform" | "set", _) if !children_changed => {
+            animation_element_changed(scope, node, attribute)
         }
         ("a", Some("href")) => focus_attribute_changed(scope, node, "href"),
         ("dialog", None | Some("open")) => update_close_watcher(scope, node),

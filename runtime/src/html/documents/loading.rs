@@ -283,3 +283,7 @@ fn fire_load_event(scope: &mut Scope) {
         start_actions(scope);
     }
 }
+
+pub(crate) fn has_loaded(scope: &Scope) -> bool {
+    Document::of(scope).loading.has_loaded
+}

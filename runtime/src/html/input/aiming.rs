@@ -5,7 +5,7 @@ use jsloop_render::canvas::{Point, Rect};
 
 use crate::agent::Scope;
 use crate::html::rendering::geometry::{element_at, elements_at, metrics, viewport_size};
-use crate::html::rendering::scrolling::{scroll_into_view, scroll_position, scroll_to};
+use crate::html::rendering::scrolling::{scroll_into_view_at_once, scroll_position, scroll_to};
 use crate::html::rendering::update::Rendering;
 
 /// An element whose middle is not part of it, such as a ring, is searched at so many points a side.
@@ -53,7 +53,7 @@ fn search_points(area: Rect) -> impl Iterator<Item = Point> {
 pub(crate) fn aim_at(scope: &Scope, selectors: &Selectors) -> Result<Point, String> {
     let aim = || {
         let element = first_shown_match(scope, selectors)?;
-        scroll_into_view(scope, element, ["center if needed"; 2]);
+        scroll_into_view_at_once(scope, element, ["center if needed"; 2]);
         point_on(scope, element).or_else(|problem| scroll_clear(scope, element).ok_or(problem))
     };
     // A failure may be the layout's fault, and then the user must hear what that lacks.
@@ -97,7 +97,7 @@ fn scroll_clear(scope: &Scope, element: NodeId) -> Option<Point> {
     let positions: Vec<_> = around.iter().map(|&it| scroll_position(scope, it)).collect();
     let scrolled = Rendering::of(scope).scrolled.clone();
     let point = ["center", "end", "start"].into_iter().find_map(|place| {
-        scroll_into_view(scope, element, [place; 2]);
+        scroll_into_view_at_once(scope, element, [place; 2]);
         point_on(scope, element).ok()
     });
     if point.is_none() {

@@ -67,7 +67,7 @@ fn fire_input_event(
 /// Returns false if it was canceled.
 ///
 /// <https://w3c.github.io/uievents/#legacy-textevent-events>
-fn fire_text_input(scope: &mut Scope, field: NodeId, text: &str) -> bool {
+pub(super) fn fire_text_input(scope: &mut Scope, field: NodeId, text: &str) -> bool {
     let fields = [("data", JsString::from(text).into()), ("view", scope.window().into())];
     !may_be_heard(scope, Some(field), "textInput")
         || fire_with(scope, field, &TEXT_EVENT, "textInput", Flags::USER_INPUT, fields)
@@ -81,7 +81,7 @@ fn edit(
     text: &str,
     range: impl FnOnce(&[u16], (usize, usize)) -> (usize, usize),
 ) {
-    let data = (input_type == "insertText").then_some(text);
+    let data = matches!(input_type, "insertText" | "insertFromPaste").then_some(text);
     // Characters are offered even to a field that is read-only.
     let is_offered = data.is_some() || scope.dom().is_editable(field);
     if !is_offered
@@ -110,8 +110,7 @@ fn replace(
     text: &str,
     range: impl FnOnce(&[u16], (usize, usize)) -> (usize, usize),
 ) -> bool {
-    let before = scope.dom().raw_value(field);
-    let units: Vec<_> = before.encode_utf16().collect();
+    let units: Vec<_> = scope.dom().raw_value(field).encode_utf16().collect();
     let (start, end) = range(&units, scope.dom().selection_range(field));
     let length = units.len() - (end - start) + text.encode_utf16().count();
     let is_too_long = scope
@@ -123,19 +122,40 @@ fn replace(
     if if text.is_empty() { start == end } else { is_too_long || is_no_number } {
         return false;
     }
-    scope.state::<InputState>().value_before_edits.get_or_insert(before);
-    scope.mutate(|dom| dom.replace_range(field, (start, end), text));
-    scope.dom_mut().update_control(field, |it| it.is_typed = true);
-    let after = scope.dom().raw_value(field);
-    scope.state::<InputState>().value_before_edits.take_if(|before| *before == after);
+    note_edit(scope, field, (start, end), text);
     true
 }
 
-pub(crate) fn insert_text(scope: &mut Scope, text: &str) {
-    let target = key_target(scope);
-    if scope.dom().is_text_field(target) {
-        type_into(scope, target, text);
+pub(super) fn note_edit(scope: &mut Scope, field: NodeId, range: (usize, usize), text: &str) {
+    let before = scope.dom().raw_value(field);
+    scope.state::<InputState>().value_before_edits.get_or_insert(before);
+    scope.mutate(|dom| dom.replace_range(field, range, text));
+    scope.dom_mut().update_control(field, |it| it.is_typed = true);
+    let after = scope.dom().raw_value(field);
+    scope.state::<InputState>().value_before_edits.take_if(|before| *before == after);
+}
+
+pub(super) fn delete_for_cut(scope: &mut Scope, field: NodeId) {
+    edit(scope, field, "deleteByCut", "", |_, selection| selection);
+}
+
+/// A field of one line gets spaces for line breaks. What would make a field too long is left out.
+pub(super) fn paste_into(scope: &mut Scope, field: NodeId, text: &str) {
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let dom = scope.dom();
+    if !dom.is_one_of(field, "textarea") {
+        text = text.trim_end_matches('\n').replace('\n', " ");
     }
+    if let Some(most) = dom.number_attribute(field, "maxlength").filter(|it| *it >= 0.0) {
+        let (start, end) = dom.selection_range(field);
+        let mut length = dom.raw_value(field).encode_utf16().count() - (end - start);
+        text.retain(|it| {
+            length += it.len_utf16();
+            length as f64 <= most
+        });
+    }
+    drop(dom);
+    edit(scope, field, "insertFromPaste", &text, |_, selection| selection);
 }
 
 pub(super) fn type_into(scope: &mut Scope, field: NodeId, text: &str) {

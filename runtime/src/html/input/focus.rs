@@ -6,6 +6,7 @@
 use jsloop_dom::{Focus, NodeId, StartingPoint};
 
 use super::InputState;
+use super::composition::end_composition;
 use super::editing::commit_edits;
 use super::focus_fixup::cancel_focus_fixup;
 use super::focusable::{focusable_area, is_focusable};
@@ -104,6 +105,7 @@ fn leave(scope: &mut Scope, old: NodeId, new: Option<NodeId>) -> Option<NodeId> 
     scope.dom_mut().page_mut(document).input_targets.starting_point = Some(StartingPoint::At(old));
     scope.state::<InputState>().armed = None;
     close_list(scope, old);
+    end_composition(scope);
     commit_edits(scope, old);
 
     let unless_taken = |scope: &Scope, new: Option<NodeId>| {

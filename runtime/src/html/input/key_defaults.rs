@@ -4,6 +4,8 @@ use jsloop_dom::{Dom, NodeId};
 use jsloop_render::canvas::Vec2;
 
 use super::InputState;
+use super::clipboard::{copy, paste};
+use super::grips::select_all_text;
 use super::close_requests::process_close_watchers;
 use super::editing::{break_line, clear_search, edit_by_key, step_number, type_into};
 use super::focus::focus_by_script;
@@ -15,6 +17,9 @@ use super::tabbing::move_focus;
 use crate::agent::Scope;
 use crate::html::forms::activation::announce_change;
 use crate::html::forms::submission::submit_implicitly;
+use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::navigate::reload;
+use crate::outside::remote::Modifiers;
 use crate::html::rendering::geometry::viewport_size;
 use crate::html::rendering::scrolling::scroll_for_user;
 
@@ -49,16 +54,8 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
         scope.dom().is_one_of(target, "select"),
         scope.dom().is_text_field(target),
     );
-    let has_shortcut_key =
-        scope.state::<InputState>().modifiers.control || scope.state::<InputState>().modifiers.meta;
-    match key.to_ascii_lowercase().as_str() {
-        "c" | "v" | "x" if has_shortcut_key => {
-            scope.note_once("a key asked for the clipboard, which jsloop lacks")
-        }
-        "y" | "z" if has_shortcut_key && is_field => {
-            scope.note_once("a key asked to undo or redo, which jsloop lacks")
-        }
-        _ => {}
+    if take_shortcut(scope, key, is_field) {
+        return true;
     }
     match (key, direction(key)) {
         ("Tab", _) => {
@@ -84,6 +81,21 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
         (_, Some(step)) if is_select => next_option(scope, target, step),
         _ if is_field => return edit_by_key(scope, target, key),
         _ => return scroll_by_key(scope, target, key),
+    }
+    true
+}
+
+/// Returns whether the key is one.
+fn take_shortcut(scope: &mut Scope, key: &str, is_in_field: bool) -> bool {
+    let Modifiers { control, meta, .. } = scope.state::<InputState>().modifiers;
+    match (key.to_ascii_lowercase().as_str(), control || meta) {
+        ("f5", _) | ("r", true) if Navigable::of(scope).has_screen() => reload(scope),
+        ("a", true) if !is_in_field => select_all_text(scope),
+        ("c", true) => copy(scope, false),
+        ("x", true) => copy(scope, true),
+        ("v", true) => paste(scope),
+        ("y" | "z", true) if is_in_field => scope.note_once("a key asked to undo or redo, which jsloop lacks"),
+        _ => return false,
     }
     true
 }

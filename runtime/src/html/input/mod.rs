@@ -2,11 +2,14 @@
 
 pub(crate) mod aiming;
 pub(crate) mod autofocus;
+pub(crate) mod clipboard;
 pub(crate) mod close_requests;
+pub(crate) mod composition;
 pub(crate) mod editing;
 pub(crate) mod focus;
 pub(crate) mod focus_fixup;
 pub(crate) mod focusable;
+pub(crate) mod grips;
 pub(crate) mod hovering;
 pub(crate) mod key_defaults;
 pub(crate) mod keyboard;
@@ -19,6 +22,7 @@ pub(crate) mod pointer_capture;
 pub(crate) mod selection;
 pub(crate) mod tabbing;
 pub(crate) mod ui_events;
+pub(crate) mod wheel;
 pub(crate) mod window_focus;
 
 use boa_engine::JsValue;
@@ -26,9 +30,11 @@ use jsloop_dom::NodeId;
 use jsloop_event_loop::TaskSource;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::editing::insert_text;
+use self::clipboard::CLIPBOARD_EVENT;
+use self::composition::{commit_text, set_draft};
 use self::keyboard::{key_down, key_up};
-use self::mouse::{mouse_button, mouse_left, queue_mouse_move, turn_wheel};
+use self::mouse::{mouse_button, mouse_left, queue_mouse_move};
+use self::wheel::{Wheel, turn_wheel};
 use self::ui_events::{
     COMPOSITION_EVENT, FOCUS_EVENT, INPUT_EVENT, KEYBOARD_EVENT, MOUSE_EVENT, POINTER_EVENT,
     TEXT_EVENT, UI_EVENT, WHEEL_EVENT,
@@ -45,6 +51,7 @@ use crate::realm::api::Api;
 
 pub(crate) static UI_EVENTS: Api = Api {
     interfaces: &[
+        &CLIPBOARD_EVENT,
         &COMPOSITION_EVENT,
         &FOCUS_EVENT,
         &INPUT_EVENT,
@@ -61,6 +68,8 @@ pub(crate) static UI_EVENTS: Api = Api {
 #[derive(Default)]
 pub(crate) struct InputState {
     mouse: mouse::Mouse,
+    grip: Option<grips::Grip>,
+    draft: Option<composition::Draft>,
     modifiers: Modifiers,
     /// By their codes.
     keys_down: FxHashSet<String>,
@@ -95,6 +104,8 @@ impl InputState {
             .chain(&self.last_focused_radios)
             .copied()
             .chain(self.mouse.nodes_in_use())
+            .chain(self.grip.and_then(grips::Grip::scroller))
+            .chain(self.draft.map(|it| it.field))
             .chain(self.selection.nodes_in_use())
             .chain(self.close_watchers.nodes_in_use())
             .chain(self.dialogs.nodes_in_use())
@@ -112,6 +123,7 @@ pub(crate) fn queue_input(scope: &Scope, input: Input) {
         }
         input => {
             scope.state::<InputState>().mouse.end_queued_move();
+            scope.state::<Wheel>().turns_queued += u64::from(matches!(input, Input::Wheel { .. }));
             if !matches!(input, Input::MouseLeft | Input::Wheel { .. } | Input::Modifiers(_)) {
                 scope.events().put_frame_first_after_input();
             }
@@ -131,7 +143,8 @@ fn handle_input(scope: &mut Scope, input: Input) {
         Input::Modifiers(modifiers) => scope.state::<InputState>().modifiers = modifiers,
         Input::KeyDown(key) => key_down(scope, &key),
         Input::KeyUp(key) => key_up(scope, &key),
-        Input::Text(text) => insert_text(scope, &text),
+        Input::Text(text) => commit_text(scope, &text),
+        Input::Draft(text) => set_draft(scope, &text),
         Input::Focused(has_focus) => set_system_focus(scope, has_focus),
         _ => {}
     }

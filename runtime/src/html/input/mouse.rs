@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use jsloop_dom::{InputTargets, NodeId};
 use jsloop_event_loop::TaskSource;
-use jsloop_render::canvas::Vec2;
 
 use super::InputState;
 use super::close_requests::{light_dismiss, note_user_activation};
+use super::grips::{grip_text, grip_thumb, move_grip, release_grip};
 use super::hovering::{element_under_pointer, move_pointer_to, restyle_for_pointer};
 use super::mouse_defaults::{Drag, drag_to, end_drag, press_default};
 use super::mouse_events::{Details, fire_mouse_event};
@@ -20,7 +20,6 @@ use super::selection::announce_selection;
 use super::ui_events::POINTER_EVENT;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
-use crate::html::rendering::scrolling::scroll_for_user;
 use crate::html::rendering::update::{Rendering, lay_out_for_selection};
 use crate::outside::remote::Button;
 
@@ -88,6 +87,11 @@ pub(crate) fn queue_mouse_move(scope: &Scope, x: f64, y: f64) {
 pub(crate) fn mouse_button(scope: &mut Scope, button: Button, is_down: bool) {
     scope.state::<InputState>().mouse_was_last = true;
     let Some(hit) = element_under_pointer(scope) else { return };
+    // The page hears nothing of what is done to a scroll bar.
+    let point = mouse(scope).position.into();
+    if button == Button::Main && if is_down { grip_thumb(scope, hit, point) } else { release_grip(scope) } {
+        return;
+    }
     let bit = [1, 4, 2][button as usize];
     let others = mouse(scope).buttons & !bit;
     mouse(scope).buttons = if is_down { others | bit } else { others };
@@ -104,15 +108,6 @@ pub(crate) fn mouse_left(scope: &mut Scope) {
     move_pointer_to(scope, None);
 }
 
-pub(crate) fn turn_wheel(scope: &mut Scope, wheel: Vec2) {
-    let hit = element_under_pointer(scope);
-    if let Some(target) = move_pointer_to(scope, hit)
-        && fire_mouse_event(scope, "wheel", target, Details { wheel, ..Details::default() })
-    {
-        scroll_for_user(scope, target, wheel);
-    }
-}
-
 /// Follows a pointer event, whose listeners may have removed its target. Returns whether the
 /// default action is to be taken.
 ///
@@ -125,6 +120,9 @@ fn fire_compatibility_event(scope: &mut Scope, kind: &str, details: Details) -> 
 
 fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
     let (old_x, old_y) = std::mem::replace(&mut mouse(scope).position, (x, y));
+    if move_grip(scope, (x, y).into()) {
+        return;
+    }
     let hit = element_under_pointer(scope);
     let Some(target) = move_pointer_to(scope, hit) else { return };
     mouse(scope).movement = (x - old_x, y - old_y);
@@ -170,6 +168,9 @@ fn press(scope: &mut Scope, button: Button, hit: NodeId, is_chord: bool) {
         let position = mouse(scope).position;
         let drag = press_default(scope, button, position.into(), count);
         mouse(scope).drag = drag;
+        if button == Button::Main {
+            grip_text(scope, hit, position.into(), count);
+        }
     }
     let target = input_targets(scope).under_mouse.element;
     if let Some(target) = target.filter(|_| button == Button::Secondary) {

@@ -86,7 +86,8 @@ pub(crate) fn press_default(
 
 pub(crate) fn drag_to(scope: &mut Scope, Drag(control, _): &Drag, point: Point, is_start: bool) {
     let Some(metrics) = for_input(scope, || metrics(scope, *control)) else { return };
-    let within = metrics.transform.inverse() * point - metrics.content_box.origin().to_vec2();
+    let Some(point) = metrics.transform.point_seen_at(point) else { return };
+    let within = point - metrics.content_box.origin().to_vec2();
     if scope.dom().is_text_field(*control) {
         let length = scope.dom().raw_value(*control).encode_utf16().count();
         let caret = laid_out(scope).caret_at(*control, within).unwrap_or(length).min(length);

@@ -34,6 +34,10 @@ pub(crate) struct Navigable {
     pub(crate) has_focus: Cell<bool>,
     /// Whether hiding it took the focus away, so that showing it gives that back.
     pub(crate) had_focus_when_hidden: Cell<bool>,
+    /// How many turns of the wheel have come from its window.
+    pub(crate) turns_received: Cell<u64>,
+    /// What was last copied. A screen may have a clipboard that knows better.
+    pub(crate) clipboard: RefCell<String>,
     /// What the user has yet to do.
     pub(crate) actions: RefCell<Actions>,
     pub(crate) session_storage: StorageArea,
@@ -64,6 +68,8 @@ impl Navigable {
             is_hidden: Cell::new(false),
             has_focus: Cell::new(true),
             had_focus_when_hidden: Cell::new(false),
+            turns_received: Cell::new(0),
+            clipboard: RefCell::default(),
             actions: RefCell::default(),
             session_storage: StorageArea::default(),
             reload_at: Cell::default(),
@@ -75,8 +81,12 @@ impl Navigable {
         scope.realm.slots.find::<Rc<Self>>().expect(ONLY_IN_WINDOWS).clone()
     }
 
+    pub(crate) fn has_screen(&self) -> bool {
+        self.screen.borrow().is_some()
+    }
+
     /// Whether anything takes its frames.
     pub(crate) fn is_pictured(&self) -> bool {
-        self.screen.borrow().is_some() || self.recorder.borrow().is_some()
+        self.has_screen() || self.recorder.borrow().is_some()
     }
 }

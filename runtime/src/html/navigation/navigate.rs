@@ -112,7 +112,7 @@ pub(crate) fn scroll_to_fragment(scope: &mut Scope) {
 }
 
 /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#reload>
-pub(super) fn reload(scope: &Scope) {
+pub(crate) fn reload(scope: &Scope) {
     queue_load(scope, scope.realm.url(), true);
 }
 

@@ -9,6 +9,7 @@ use jsloop_dom::NodeId;
 use jsloop_render::animations::{Animations, CssEvent, Signal};
 
 use super::next_frame::request_frame;
+use super::smil::SMIL_EVENTS;
 use super::style_sheets::update_style_sheets;
 use super::update::{Rendering, lay_out, note_failure};
 use crate::agent::Scope;
@@ -82,7 +83,8 @@ pub(crate) fn note_listener(scope: &Scope, kind: &JsString) {
     let modern = LEGACY_TYPES.iter().find(|it| *kind == it.1).map(|it| JsString::from(it.0));
     let kind = modern.as_ref().unwrap_or(kind);
     let is_about_animation = kind.as_str().starts_with(boa_engine::js_str!("animation"))
-        || kind.as_str().starts_with(boa_engine::js_str!("transition"));
+        || kind.as_str().starts_with(boa_engine::js_str!("transition"))
+        || SMIL_EVENTS.iter().any(|it| *kind == it.1);
     if is_about_animation && let Some(mut rendering) = scope.realm.slots.find::<Rendering>() {
         rendering.next_frame.hears_ends = true;
         rendering.renderer.animations().note_listener(|known| *kind == known);

@@ -29,7 +29,7 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
                     .transpose()?
                     .unwrap_or_default(),
             ),
-            ("transform", it.transform.as_coeffs().to_vec().to_js(c)?),
+            ("transform", it.transform.affine().as_coeffs().to_vec().to_js(c)?),
         ];
         Ok(c.record(members))
     }),

@@ -4,6 +4,9 @@
 //! a [`Change`]. Only the end of a run depends on the [`Audience`]: with nothing else pending, it
 //! waits for a frame if someone would notice the change.
 
+use jsloop_render::Renderer;
+use jsloop_render::animations::Outlook;
+
 use super::stages::{Stage, has_stage};
 use super::update::Rendering;
 use crate::agent::Scope;
@@ -90,11 +93,18 @@ pub(super) fn take_changes(scope: &Scope) -> bool {
     std::mem::take(&mut Rendering::of(scope).next_frame.is_stale)
 }
 
+/// That of SVG's own animations, and of animated images.
+fn of_pictures(renderer: &Renderer) -> Outlook {
+    renderer.smil().outlook().or(Outlook { finite: false, endless: renderer.has_playing_image() })
+}
+
 /// Called after every task.
 pub(crate) fn request_repaint_if_changed(scope: &Scope) {
     let has_changed = note_changes(scope);
-    let renderer = &Rendering::of(scope).renderer;
-    if has_changed || renderer.animations().needs_frame() {
+    let rendering = Rendering::of(scope);
+    let renderer = &rendering.renderer;
+    let Outlook { finite, endless } = of_pictures(renderer);
+    if has_changed || rendering.has_moved || renderer.animations().needs_frame() || finite || endless {
         scope.events().request_repaint(scope.now());
     }
 }
@@ -103,7 +113,7 @@ pub(crate) fn request_repaint_if_changed(scope: &Scope) {
 pub(crate) fn is_next_frame_awaited(scope: &Scope) -> bool {
     let audience = Audience::of(scope);
     let Rendering { next_frame, renderer, .. } = &*Rendering::of(scope);
-    let outlook = renderer.animations().outlook();
+    let outlook = renderer.animations().outlook().or(of_pictures(renderer));
     let changes = [
         (next_frame.is_stale, Change::Page),
         (outlook.finite, Change::Finite),
@@ -121,6 +131,9 @@ pub(crate) fn may_a_frame_run_script(scope: &Scope) -> bool {
     let has_events = rendering.animations.has_events() || !rendering.scrolled.is_empty();
     let may_animate = rendering.renderer.animations().has_had_any()
         || rendering.renderer.may_animate(&scope.dom())
+        || !rendering.renderer.smil().is_unused()
+        || !rendering.smooth_scrolls.is_empty()
+        || has_stage(scope, Stage::ViewTransitions)
         || (rendering.sheets_changed && audience.ends);
     audience.observers || has_events || may_animate
 }

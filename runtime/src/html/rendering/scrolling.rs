@@ -1,4 +1,4 @@
-//! Scrolling, which is always instant. The root element stands for the viewport.
+//! Scrolling. The root element stands for the viewport.
 //!
 //! <https://drafts.csswg.org/cssom-view/#scrolling>
 
@@ -8,6 +8,7 @@ use jsloop_render::canvas::Vec2;
 
 use super::geometry::{metrics, root_element, viewport_size};
 use super::next_frame::request_frame;
+use super::smooth_scrolling::{abort_smooth_scroll, is_scrolling_smoothly, start_smooth_scroll};
 use super::update::{Rendering, laid_out};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
@@ -126,8 +127,13 @@ pub(crate) fn scroll_position(scope: &Scope, element: NodeId) -> Vec2 {
     }
 }
 
-/// Returns whether anything moved.
+/// At once, and in the place of any smooth scroll. Returns whether anything moved.
 pub(crate) fn scroll_to(scope: &Scope, element: NodeId, position: Vec2) -> bool {
+    abort_smooth_scroll(scope, element);
+    move_to(scope, element, position)
+}
+
+pub(super) fn move_to(scope: &Scope, element: NodeId, position: Vec2) -> bool {
     let before = scroll_position(scope, element);
     laid_out(scope).scroll_to(element, position);
     let moved = scroll_position(scope, element) != before;
@@ -139,18 +145,20 @@ pub(crate) fn scroll_to(scope: &Scope, element: NodeId, position: Vec2) -> bool 
     moved
 }
 
+/// Returns how far it has still to go.
+///
 /// <https://drafts.csswg.org/cssom-view/#perform-a-scroll>
-fn perform_scroll(scope: &Scope, element: NodeId, position: Vec2, behavior: Behavior) {
-    let is_smooth = || match behavior {
-        Behavior::Auto => {
-            laid_out(scope).resolved_value(element, "", "scroll-behavior") == "smooth"
-        }
+fn perform_scroll(scope: &Scope, element: NodeId, position: Vec2, behavior: Behavior) -> Vec2 {
+    let is_smooth = match behavior {
+        Behavior::Auto => laid_out(scope).resolved_value(element, "", "scroll-behavior") == "smooth",
         Behavior::Instant => false,
         Behavior::Smooth => true,
     };
-    if scroll_to(scope, element, position) && is_smooth() {
-        scope.note_lack("smooth scrolling");
+    if is_smooth {
+        return start_smooth_scroll(scope, element, position);
     }
+    scroll_to(scope, element, position);
+    Vec2::ZERO
 }
 
 /// Scrolls the nearest box around `node` that the user can scroll that way.
@@ -158,11 +166,7 @@ pub(crate) fn scroll_for_user(scope: &Scope, node: NodeId, by: Vec2) {
     let boxes: Vec<_> =
         scope.dom().composed_ancestors(node).filter(|&it| scope.dom().is_element(it)).collect();
     let _ = boxes.into_iter().any(|element| {
-        let scrolls = if Some(element) == root_element(scope) {
-            [true; 2]
-        } else {
-            metrics(scope, element).unwrap_or_default().scrolls
-        };
+        let scrolls = metrics(scope, element).unwrap_or_default().scrolls;
         let by = Vec2::new(by.x * f64::from(scrolls[0]), by.y * f64::from(scrolls[1]));
         by != Vec2::ZERO && scroll_to(scope, element, scroll_position(scope, element) + by)
     });
@@ -171,6 +175,11 @@ pub(crate) fn scroll_for_user(scope: &Scope, node: NodeId, by: Vec2) {
 /// Takes the places across and down.
 pub(crate) fn scroll_into_view(scope: &Scope, element: NodeId, places: [&str; 2]) {
     scroll_boxes_around(scope, element, places, Behavior::Auto, usize::MAX);
+}
+
+/// For an action that is about to point at it.
+pub(crate) fn scroll_into_view_at_once(scope: &Scope, element: NodeId, places: [&str; 2]) {
+    scroll_boxes_around(scope, element, places, Behavior::Instant, usize::MAX);
 }
 
 fn scroll_boxes_around(
@@ -191,13 +200,14 @@ fn scroll_boxes_around(
         Some(it) if it.clips => Some(it.transform.transform_rect_bbox(it.padding_box)),
         _ => None,
     };
+    let mut still_to_go = Vec2::ZERO;
     for (around, view) in boxes.into_iter().filter_map(|it| Some((it, view_of(it)?))).take(most) {
-        let Some(it) = metrics(scope, element).map(|it| it.bounds()) else { return };
+        let Some(it) = metrics(scope, element).map(|it| it.bounds() - still_to_go) else { return };
         let by = Vec2::new(
             distance((it.x0, it.x1), (view.x0, view.x1), across),
             distance((it.y0, it.y1), (view.y0, view.y1), down),
         );
-        perform_scroll(scope, around, scroll_position(scope, around) + by, behavior);
+        still_to_go += perform_scroll(scope, around, scroll_position(scope, around) + by, behavior);
     }
 }
 
@@ -209,6 +219,7 @@ pub(crate) fn run_scroll_steps(scope: &mut Scope) {
         .flat_map(|kind| scrolled.iter().map(move |&it| (kind, it)))
     {
         match Some(element) == root_element(scope) {
+            _ if kind == "scrollend" && is_scrolling_smoothly(scope, element) => {}
             true => fire(scope, scope.document(), kind, Flags::BUBBLES),
             false => fire(scope, element, kind, Flags::NONE),
         }

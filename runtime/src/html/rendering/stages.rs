@@ -15,6 +15,7 @@ use crate::realm::webidl::{Call, Outcome};
 pub(crate) enum Stage {
     MediaQueries,
     ResizeObservations,
+    ViewTransitions,
     Intersections,
     LongTask,
 }
@@ -25,6 +26,7 @@ impl Stage {
         match self {
             Self::MediaQueries => "media query step",
             Self::ResizeObservations => "`ResizeObserver` step",
+            Self::ViewTransitions => "view transition step",
             Self::Intersections => "`IntersectionObserver` step",
             Self::LongTask => "long task report",
         }

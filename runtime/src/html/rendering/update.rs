@@ -5,16 +5,20 @@ use std::time::Duration;
 
 use jsloop_dom::NodeId;
 use jsloop_event_loop::TaskSource;
-use jsloop_render::{Picture, RenderError, Renderer, Viewport};
+use jsloop_render::animations::Outlook;
+use jsloop_render::{RenderError, Renderer, Viewport};
 
 use super::animation_events::{
     AnimationState, advance_timelines, advance_timelines_for_task, animations,
     pass_on_notices_soon, send_animation_events, start_pending_animations, style_for_animations,
     update_animations,
 };
-use super::next_frame::{NextFrame, request_frame, take_changes};
+use super::next_frame::NextFrame;
+use super::presenting::present;
 use super::scrolling::run_scroll_steps;
-use super::sheet_resources::{Patience, Resources, await_sheet_resources, reader, sheet_resources};
+use super::sheet_resources::{Resources, reader, sheet_resources};
+use super::smil::update_smil;
+use super::smooth_scrolling::{SmoothScroll, advance_smooth_scrolls};
 use super::stages::{Stage, has_stage, run_stage};
 use super::style_sheets::update_style_sheets;
 use crate::agent::{Realm, Scope};
@@ -34,9 +38,6 @@ use crate::html::navigation::navigable::Navigable;
 use crate::html::scripting::callbacks::call_with;
 use crate::outside::clock::milliseconds;
 use crate::outside::output::Level;
-use crate::outside::watch::Event;
-
-const LAYOUT: &str = "style and layout";
 
 pub(crate) struct Rendering {
     pub(crate) renderer: Renderer,
@@ -45,10 +46,17 @@ pub(crate) struct Rendering {
     /// Whether the page has moved under the pointer.
     pub(crate) hover_is_stale: bool,
     /// Deviation: in Chromium, a frame that begins with no callback or event waiting runs no callbacks.
-    runs_callbacks: bool,
+    pub(super) runs_callbacks: bool,
     pub(crate) next_frame: NextFrame,
     pub(super) animations: AnimationState,
     pub(crate) scrolled: Vec<NodeId>,
+    pub(super) smooth_scrolls: Vec<SmoothScroll>,
+    /// Whether the picture is out of date, though nothing that script could see has changed.
+    pub(crate) has_moved: bool,
+    /// <https://drafts.csswg.org/css-view-transitions/#document-rendering-suppression-for-view-transitions>
+    pub(crate) is_suppressed: bool,
+    /// Whether that was so as the frame began.
+    sits_frame_out: bool,
     /// Whether the picture is out of date for a reason that the tree does not know of.
     pub(crate) invalidated: bool,
     pub(crate) sheets_changed: bool,
@@ -77,6 +85,10 @@ impl Rendering {
             next_frame: NextFrame::default(),
             animations: AnimationState::default(),
             scrolled: Vec::new(),
+            smooth_scrolls: Vec::new(),
+            has_moved: false,
+            is_suppressed: false,
+            sits_frame_out: false,
             invalidated: true,
             sheets_changed: false,
             title_changed: false,
@@ -92,13 +104,15 @@ impl Rendering {
 
     /// Whether an animation has yet to end.
     pub(crate) fn is_moving(&self) -> bool {
-        self.renderer.animations().is_ticking()
+        let Outlook { finite, endless } = self.renderer.smil().outlook();
+        self.renderer.animations().is_ticking() || finite || endless
     }
 
     pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
         let animated =
             self.renderer.animations().targets().into_iter().chain(self.animations.event_targets());
-        self.scrolled.iter().copied().chain(animated)
+        let scrolling = self.smooth_scrolls.iter().map(|it| it.element);
+        self.scrolled.iter().copied().chain(scrolling).chain(animated).chain(self.renderer.smil().nodes_in_use())
     }
 }
 
@@ -106,26 +120,39 @@ impl Rendering {
 ///
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
 pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
-    scope.for_each_realm(begin_frame);
-    scope.for_each_realm(|scope| advance_timelines(scope, time));
-    scope.for_each_realm(flush_autofocus_candidates);
-    scope.for_each_realm(run_resize_steps);
-    scope.for_each_realm(run_scroll_steps);
-    scope.for_each_realm(|scope| run_stage(scope, Stage::MediaQueries, time));
-    scope.for_each_realm(update_animations);
-    scope.for_each_realm(send_animation_events);
-    scope.for_each_realm(|scope| run_animation_frame_callbacks(scope, time));
-    scope.for_each_realm(|scope| run_stage(scope, Stage::ResizeObservations, time));
-    scope.for_each_realm(|scope| queue_focus_fixup(scope));
-    scope.for_each_realm(|scope| update_intersections(scope, time));
-    scope.for_each_realm(load_images_that_are_near);
-    scope.for_each_realm(|scope| start_decodes(scope));
-    scope.for_each_realm(|scope| _ = note_failure(scope, present(scope, time)));
-    scope.for_each_realm(start_pending_animations);
+    let take = |scope: &mut Scope, step: &dyn Fn(&mut Scope)| {
+        scope.for_each_realm(|scope| {
+            if !Rendering::of(scope).sits_frame_out {
+                step(scope)
+            }
+        })
+    };
+    scope.for_each_realm(|scope| {
+        let rendering = &mut *Rendering::of(scope);
+        (rendering.sits_frame_out, rendering.next_frame.is_requested) = (rendering.is_suppressed, false);
+    });
+    take(scope, &begin_frame);
+    take(scope, &|scope| advance_timelines(scope, time));
+    take(scope, &|scope| advance_smooth_scrolls(scope, time));
+    take(scope, &flush_autofocus_candidates);
+    take(scope, &run_resize_steps);
+    take(scope, &run_scroll_steps);
+    take(scope, &|scope| run_stage(scope, Stage::MediaQueries, time));
+    take(scope, &|scope| update_smil(scope));
+    take(scope, &update_animations);
+    take(scope, &send_animation_events);
+    take(scope, &|scope| run_animation_frame_callbacks(scope, time));
+    take(scope, &|scope| run_stage(scope, Stage::ResizeObservations, time));
+    take(scope, &|scope| queue_focus_fixup(scope));
+    take(scope, &|scope| run_stage(scope, Stage::ViewTransitions, time));
+    take(scope, &|scope| update_intersections(scope, time));
+    take(scope, &load_images_that_are_near);
+    take(scope, &|scope| start_decodes(scope));
+    take(scope, &|scope| _ = note_failure(scope, present(scope, time)));
+    take(scope, &start_pending_animations);
 }
 
 fn begin_frame(scope: &mut Scope) {
-    Rendering::of(scope).next_frame.is_requested = false;
     // Deviation: Chromium first finds where the selection is, and so lays out early.
     let has_changed = Rendering::of(scope).clean_version != Some(scope.dom().version());
     if has_changed && scope.state::<InputState>().selection.exists {
@@ -151,7 +178,7 @@ pub(crate) fn lay_out_for_selection(scope: &mut Scope) {
 }
 
 /// The next frame to begin finds what is under the pointer. Returns whether there is a pointer.
-fn note_page_may_have_moved(scope: &Scope) -> bool {
+pub(super) fn note_page_may_have_moved(scope: &Scope) -> bool {
     let has_pointer = scope.dom().page(scope.document()).hovered.is_some();
     Rendering::of(scope).hover_is_stale |= has_pointer;
     has_pointer
@@ -183,48 +210,8 @@ fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
     }
 }
 
-fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
-    note_layout(scope);
-    let changed = take_changes(scope);
-    let has_moved = animations(scope).take_need_to_paint();
-    if !changed && !has_moved {
-        return Ok(());
-    }
-    if note_page_may_have_moved(scope) && changed {
-        request_frame(scope);
-    }
-    update_style_sheets(scope);
-    let navigable = Navigable::of(scope);
-    if navigable.is_pictured() || (navigable.is_top_level && scope.agent.tracer.wants_picture()) {
-        scope.rendering_step(LAYOUT, || {
-            Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
-        })?;
-        let picture = scope.rendering_step("paint", || paint(scope, time))?;
-        scope.agent.tracer.tell(Event::Painted(&picture));
-        let run_time = scope.agent.clock.run_time(time);
-        navigable
-            .recorder
-            .borrow_mut()
-            .iter_mut()
-            .for_each(|record| record(run_time, picture.clone()));
-        if let Some(screen) = &mut *navigable.screen.borrow_mut() {
-            screen.show(picture);
-        }
-        return Ok(());
-    }
-    let is_laid_out = scope.agent.options.lay_out_frames
-        || Rendering::of(scope).renderer.may_animate(&scope.dom());
-    if is_laid_out && (changed || scope.agent.options.lay_out_frames) {
-        scope.rendering_step(LAYOUT, || lay_out(scope))?;
-    } else {
-        scope.rendering_step("style and layout (skipped: unseen)", || ());
-    }
-    scope.rendering_step("paint (skipped: unseen)", || ());
-    Ok(())
-}
-
 /// Returns whether a browser would have had to lay the page out for this.
-fn note_layout(scope: &Scope) -> bool {
+pub(super) fn note_layout(scope: &Scope) -> bool {
     let version = Some(scope.dom().version());
     std::mem::replace(&mut Rendering::of(scope).clean_version, version) != version
 }
@@ -263,14 +250,6 @@ pub(crate) fn lay_out(scope: &Scope) -> Result<(), RenderError> {
     Rendering::of(scope).renderer.lay_out(&mut scope.dom_mut())
 }
 
-pub(crate) fn paint(scope: &Scope, time: Duration) -> Result<Picture, RenderError> {
-    await_sheet_resources(scope, time, Patience::Frame);
-    update_style_sheets(scope);
-    let picture = Rendering::of(scope).renderer.paint(&mut scope.dom_mut());
-    note_omissions(scope);
-    picture
-}
-
 /// Says what the renderer has done otherwise than a browser would.
 pub(crate) fn note_omissions(scope: &Scope) {
     let omissions = Rendering::of(scope).renderer.take_omissions();
@@ -285,20 +264,6 @@ pub(crate) fn note_failure<T>(scope: &Scope, outcome: Result<T, RenderError>) ->
         scope.print(Level::Notice, &failure.to_string());
     }
     outcome.ok()
-}
-
-/// Called after every task.
-pub(crate) fn keep_screen_informed(scope: &Scope) {
-    let navigable = Navigable::of(scope);
-    let Some(screen) = &mut *navigable.screen.borrow_mut() else { return };
-    let (mut rendering, dom) = (Rendering::of(scope), scope.dom());
-    if std::mem::take(&mut rendering.title_changed) {
-        screen.set_title(&dom.title(scope.document()));
-    }
-    let takes_text = dom.focused(scope.document()).is_some_and(|field| dom.is_editable(field));
-    if navigable.takes_text.replace(takes_text) != takes_text {
-        screen.set_takes_text(takes_text);
-    }
 }
 
 pub(crate) fn resize(scope: &Scope, viewport: Viewport) {

@@ -16,7 +16,9 @@ use crate::dom::dispatch::{LEGACY_TYPES, open_listener_span};
 use crate::dom::event::Event;
 use crate::dom::event_target::listeners_changed;
 use crate::html::input::selection::note_selection_listener;
+use crate::html::input::wheel::note_wheel_listener;
 use crate::html::rendering::animation_events::note_listener;
+use crate::html::rendering::smil::SMIL_EVENTS;
 use crate::realm::listeners::{Handler, Listener, ListenerCallback};
 use crate::realm::webidl::{Call, Member, Outcome, attribute};
 use crate::realm::wrappers::node_of;
@@ -64,7 +66,8 @@ fn is_among(members: &[Member], name: &str) -> bool {
 /// The type of event that a handler is for.
 fn kind_of(name: &str) -> JsString {
     let legacy = LEGACY_TYPES.iter().map(|it| it.1).find(|it| it.eq_ignore_ascii_case(&name[2..]));
-    legacy.unwrap_or(&name[2..]).into()
+    let of_smil = SMIL_EVENTS.iter().find(|it| it.0 == name).map(|it| it.1);
+    legacy.or(of_smil).unwrap_or(&name[2..]).into()
 }
 
 fn owner(c: &mut Call) -> boa_engine::JsResult<Option<JsObject>> {
@@ -99,7 +102,8 @@ fn handler_owner(scope: &mut Scope, node: NodeId, name: &str) -> Option<JsObject
 }
 
 pub(crate) fn handler_attribute_changed(scope: &mut Scope, node: NodeId, name: &str) {
-    if !is_among(GLOBAL_EVENT_HANDLERS, name) && !stands_for_window(scope, node, name) {
+    let is_of_smil = SMIL_EVENTS.iter().any(|it| it.0 == name) && scope.dom().element(node).is_some_and(|it| !it.is_html());
+    if !is_of_smil && !is_among(GLOBAL_EVENT_HANDLERS, name) && !stands_for_window(scope, node, name) {
         return;
     }
     let Some(owner) = handler_owner(scope, node, name) else { return };
@@ -126,6 +130,7 @@ fn set_handler(scope: &mut Scope, owner: JsObject, name: &str, handler: Option<H
     note_listener(scope, &kind);
     note_listener_on(&owner);
     note_selection_listener(scope, &kind);
+    note_wheel_listener(scope, &kind, false);
     let origin = match &handler {
         Some(Handler::Uncompiled(code)) => Some(Origin::Text(code.start.clone())),
         _ => scope.origin_if_watched(),

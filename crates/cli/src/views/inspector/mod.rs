@@ -76,6 +76,12 @@ impl Inspector {
         self.is_awake.load(Ordering::Relaxed)
     }
 
+    /// Whether the page is paused, stepped or slowed.
+    pub(super) fn is_holding(&self) -> bool {
+        let state = lock(&self.state);
+        state.mode != Command::Resume || state.speed != 1.0
+    }
+
     /// Any command wakes the inspector for good.
     pub fn command(&self, command: Command) {
         let mut state = lock(&self.state);
@@ -96,7 +102,7 @@ impl Inspector {
         state.model.tell(lane, time, event);
         state.has_changed = true;
         // Reaching for the panel makes input, and that is no step unless the page listens.
-        if let Event::Started(item) = event {
+        if let (0, Event::Started(item)) = (lane, event) {
             state.is_in_unheard_input = item.source == "user interaction";
         }
         let has_stepped = match (state.mode, event) {

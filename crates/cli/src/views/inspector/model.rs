@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use jsloop::watch::{Event, Id, Item, Kind, Lane, Wait};
+use jsloop::watch::{COMPOSITOR, Event, Id, Item, Kind, Lane, Wait};
 use serde_json::{Value, json};
 
 use crate::views::{in_ms, level_name, shortened};
@@ -27,6 +27,7 @@ pub(super) struct Model {
     arrivals: u64,
     stack: Vec<Item>,
     last_run: Option<Item>,
+    last_composited: Option<Item>,
     /// The latest alone, since they come in floods.
     remark: String,
     page_name: String,
@@ -55,6 +56,7 @@ impl Model {
                 self.remark = shortened(text, LONGEST_LINE).replace('`', "")
             }
             Event::Cancelled(id) => drop(self.waiting.remove(&id)),
+            Event::Started(item) if lane == COMPOSITOR => self.last_composited = Some(item.clone()),
             Event::Started(item) if lane != 0 => drop(self.waiting.remove(&item.id)),
             _ if lane != 0 => {}
             Event::Opened { name } => {
@@ -120,6 +122,7 @@ impl Model {
             true => self.last_run.iter().map(|it| self.row(it, "has run")).collect(),
             false => self.stack.iter().take(MOST_ITEMS_SHOWN).map(|it| self.row(it, "")).collect(),
         };
+        let composited: Value = self.last_composited.iter().map(|it| self.row(it, "")).collect();
         json!({
             "time": in_ms(self.time),
             "queues": {
@@ -130,6 +133,7 @@ impl Model {
                 "frames": self.queue(|it| it.wait == Wait::Frame),
                 "idle": self.queue(|it| it.wait == Wait::IdlePeriod),
                 "io": self.queue(|it| it.wait == Wait::Io),
+                "compositor": { "count": 0, "rows": composited },
             },
             "remark": self.remark,
             "lines": self.lines,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use winit::event_loop::EventLoopProxy;
 
 use super::Message;
-use super::raster::RasterThread;
+use super::compositor::CompositorThread;
 use crate::outputs::as_png;
 use crate::own_page::OwnPage;
 
@@ -18,7 +18,7 @@ const LONGEST_MESSAGE: usize = 10_000;
 
 pub(super) struct OpenDialog {
     remote: Remote,
-    raster: RasterThread,
+    compositor: CompositorThread,
     bitmap: Option<Bitmap>,
     /// What has gone down since it opened: a key's code, or a button's name.
     pressed: BTreeSet<String>,
@@ -32,7 +32,7 @@ impl OpenDialog {
         viewport: Viewport,
         proxy: EventLoopProxy<Message>,
     ) -> Self {
-        let (raster, screen) = RasterThread::start(proxy);
+        let (compositor, screen) = CompositorThread::start(proxy, None);
         let (remote, inbox) = Remote::with_inbox();
         let behind = behind.unwrap_or(Bitmap { width: 1, height: 1, rgba: vec![u8::MAX; 4] });
         let mut options = Options::default();
@@ -50,7 +50,7 @@ impl OpenDialog {
             "</script>"
         );
         OwnPage { name: "the dialog", markup, options }.start(
-            screen.for_own_page(),
+            screen,
             inbox,
             |page| {
                 page.register_function("question", move |_| Ok(question.clone()));
@@ -62,7 +62,7 @@ impl OpenDialog {
                 });
             },
         );
-        Self { remote, raster, bitmap: None, pressed: BTreeSet::new() }
+        Self { remote, compositor, bitmap: None, pressed: BTreeSet::new() }
     }
 
     pub(super) fn resize(&self, viewport: Viewport) {
@@ -91,7 +91,7 @@ impl OpenDialog {
     }
 
     pub(super) fn bitmap(&mut self) -> Option<&Bitmap> {
-        self.bitmap = self.raster.take_bitmap().or(self.bitmap.take());
+        self.bitmap = self.compositor.take_bitmap().or(self.bitmap.take());
         self.bitmap.as_ref()
     }
 }
@@ -99,6 +99,6 @@ impl OpenDialog {
 impl Drop for OpenDialog {
     fn drop(&mut self) {
         self.remote.send(Input::Close);
-        self.raster.finish();
+        self.compositor.finish();
     }
 }

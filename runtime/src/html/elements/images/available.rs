@@ -3,7 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
-use jsloop_render::{Image, is_animated_image};
+use jsloop_render::Image;
 use rustc_hash::FxHashMap;
 use url::Url;
 
@@ -17,7 +17,6 @@ pub(crate) struct LoadedImage {
     pub(super) image: Image,
     /// Whether script must not read its pixels.
     pub(super) is_opaque: bool,
-    pub(super) is_animated: bool,
 }
 
 impl LoadedImage {
@@ -25,7 +24,6 @@ impl LoadedImage {
         Ok(Self {
             image: Image::decode(&response.body).map_err(io::Error::other)?,
             is_opaque: response.is_opaque,
-            is_animated: is_animated_image(&response.body),
         })
     }
 }

@@ -116,6 +116,12 @@ fn natural_size(scope: &Scope, node: NodeId) -> (u32, u32) {
     (correct(width), correct(height))
 }
 
+/// <https://html.spec.whatwg.org/multipage/images.html#img-error>
+pub(crate) fn is_broken(scope: &Scope, node: NodeId) -> bool {
+    let has_failed = |it: &ImageState| it.progress == Progress::Complete && it.url.is_some() && it.image.is_none();
+    Images::of(scope).states.get(&node).is_some_and(has_failed)
+}
+
 fn dimension(c: &mut Call) -> Outcome {
     if let Some(shown) = metrics(c, c.node()?).map(|it| it.content_box) {
         return c

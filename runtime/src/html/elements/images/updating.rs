@@ -215,9 +215,6 @@ fn note_failure(scope: &Scope, address: &str, cause: &io::Error) {
 fn take_in(scope: &Scope, key: Key, fetched: Fetched) -> Option<Rc<LoadedImage>> {
     let decoded = fetched.and_then(Response::successful).and_then(|it| LoadedImage::decode(&it));
     let image = Rc::new(decoded.inspect_err(|it| note_failure(scope, key.0.as_str(), it)).ok()?);
-    if image.is_animated {
-        scope.note_once("the page has an animated image, of which jsloop shows the first frame");
-    }
     Images::of(scope).available.add(key, image.clone());
     Some(image)
 }
@@ -255,11 +252,11 @@ fn show(scope: &Scope, node: NodeId, loaded: Option<Rc<LoadedImage>>) {
         true => Document::of(scope).tainted.insert(node),
         false => Document::of(scope).tainted.remove(&node),
     };
-    // A picture is read again only if the size of something in it has changed.
-    if !scope.dom().is_one_of(node, "img") {
-        Rendering::of(scope).renderer.set_image(node, None);
+    let is_broken = image.is_none() && scope.dom().is_one_of(node, "img");
+    match is_broken {
+        true => Rendering::of(scope).renderer.show_alt_text(node),
+        false => Rendering::of(scope).renderer.set_image(node, image),
     }
-    Rendering::of(scope).renderer.set_image(node, image);
     Rendering::of(scope).invalidated = true;
 }
 

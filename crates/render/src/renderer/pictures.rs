@@ -1,0 +1,144 @@
+//! A page's images and canvases, and the making of its pictures.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jsloop_dom::{Dom, NodeId};
+
+use super::Renderer;
+use crate::animations::Easing;
+use crate::css::view_transitions;
+use crate::canvas::{Canvas, Painter};
+use crate::compositor::picture::{Frame, Picture};
+use crate::failure::RenderError;
+use crate::images::Image;
+use crate::images::pixels::Pixels;
+use crate::omissions;
+use crate::painting::{Page, paint};
+use crate::selection::selected_areas;
+use crate::svg::smil::{Smil, SmilEvent};
+
+const EASE: [f32; 4] = [0.25, 0.1, 0.25, 1.0];
+
+impl Renderer {
+    pub fn image(&self, node: NodeId) -> Option<&Image> {
+        self.images.get(&node)
+    }
+
+    pub fn set_image(&mut self, node: NodeId, image: Option<Image>) {
+        self.laid_out = None;
+        self.broken_images.remove(&node);
+        image.iter().for_each(|it| it.start_playing(self.animations().time()));
+        if let Some(cache) = &mut self.cache {
+            cache.mirror.show_image(node, image.as_ref());
+        }
+        match image {
+            Some(image) => self.images.insert(node, image),
+            None => self.images.remove(&node),
+        };
+    }
+
+    /// For an `<img>` that has nothing to show, and will not have.
+    pub fn show_alt_text(&mut self, node: NodeId) {
+        self.set_image(node, None);
+        self.broken_images.insert(node);
+    }
+
+    /// Gives the element a blank bitmap and a fresh drawing state.
+    pub fn reset_canvas(&mut self, node: NodeId, width: u32, height: u32) -> Result<(), RenderError> {
+        let canvas = Canvas::new(width, height);
+        let outcome = canvas.check_size();
+        self.canvases.insert(node, canvas);
+        outcome
+    }
+
+    pub fn bitmap_count(&self) -> usize {
+        self.images.len() + self.canvases.len()
+    }
+
+    pub fn forget_freed_nodes(&mut self, dom: &Dom) {
+        self.images.retain(|node, _| !dom.is_freed(*node));
+        self.canvases.retain(|node, _| !dom.is_freed(*node));
+        self.broken_images.retain(|node| !dom.is_freed(*node));
+    }
+
+    /// What an image or a canvas shows now, for drawing elsewhere.
+    pub fn pixels_of(&mut self, node: NodeId) -> Option<Pixels> {
+        match self.canvas(node) {
+            Some(mut painter) => painter.snapshot(),
+            None => self.images.get(&node)?.pixels(),
+        }
+    }
+
+    pub fn canvas(&mut self, node: NodeId) -> Option<Painter<'_>> {
+        Some(Painter { canvas: self.canvases.get_mut(&node)?, fonts: &mut self.fonts })
+    }
+
+    pub fn smil(&self) -> &Smil {
+        &self.pictures.smil
+    }
+
+    pub fn smil_mut(&mut self) -> &mut Smil {
+        self.pictures.note_change();
+        &mut self.pictures.smil
+    }
+
+    /// Brings SVG's own animations to the time of the others. Returns their events, and whether the
+    /// page may look different.
+    pub fn update_smil(&mut self, dom: &Dom) -> (Vec<SmilEvent>, bool) {
+        let time = self.animations().time() / 1000.0;
+        self.smil_mut().advance_to(dom, time)
+    }
+
+    /// For a view transition. It covers the pictures that follow until it has faded.
+    pub fn keep_old_state(&mut self, picture: Option<Picture>) {
+        self.old_state = picture.map(|it| (it.frame, 1.0));
+    }
+
+    /// Takes a number from 0 to 1.
+    pub fn fade_old_state(&mut self, progress: f64) {
+        let opacity = 1.0 - Easing::along_curve(EASE, progress);
+        self.old_state = self.old_state.take().filter(|_| progress < 1.0).map(|it| (it.0, opacity));
+    }
+
+    /// In milliseconds.
+    pub fn view_transition_duration(&mut self) -> f64 {
+        let styles = view_transitions::Styles::of(self.sheets.iter().map(|it| &*it.text));
+        self.omissions.extend(styles.asks_for_more.then_some(omissions::VIEW_TRANSITION));
+        styles.duration()
+    }
+
+    /// Whether the last picture had an animated image that has more to show.
+    pub fn has_playing_image(&self) -> bool {
+        self.tiles.films.are_playing
+    }
+
+    /// With `is_live`, the picture is one that a compositor can scroll.
+    pub fn paint(&mut self, dom: &mut Dom, is_live: bool) -> Result<Picture, RenderError> {
+        self.prepare_to_paint(dom)?;
+        let shown = self.canvases.iter_mut().filter(|(node, _)| dom.is_in_page(**node));
+        let canvases: BTreeMap<_, _> = shown.filter_map(|(node, it)| Some((*node, it.drawing()?))).collect();
+        let (viewport, mut tiles) = (self.viewport, std::mem::take(&mut self.tiles));
+        (tiles.films.time, tiles.films.are_playing) = (self.animations().time(), false);
+        tiles.films.by_url.extend(self.resources.films().drain(..).map(|(url, film)| (url, film.into())));
+        let frame = self.with_cache(|cache, pictures| {
+            let (mirror, motions, canvases) = (&cache.mirror, &cache.motions, &canvases);
+            let selection = &selected_areas(mirror);
+            let page = Page { mirror, dom, viewport, motions, pictures, canvases, selection };
+            paint(page, &mut tiles, is_live.then_some(&mut cache.scroll_sizes))
+        });
+        self.tiles = tiles;
+        let frame: Arc<Frame> = frame?.ok_or_else(|| RenderError("the page has no layout".into()))?.into();
+        self.note_picture(dom);
+        Ok(Picture { frame, old_state: self.old_state.clone(), has_told: self.has_told.clone(), handover: None })
+    }
+
+    fn note_picture(&mut self, dom: &Dom) {
+        let omitted = self.ask(|cache| Some(cache.findings.for_picture(&cache.mirror, dom)));
+        self.omissions.extend(omitted.into_iter().flatten());
+        let mut shown = self.images.iter().filter(|it| dom.is_in_page(*it.0));
+        if shown.any(|it| it.1.has_own_animations()) {
+            self.omissions.insert(omissions::ANIMATED_SVG_IMAGE);
+        }
+    }
+}
