@@ -2,6 +2,7 @@
 
 mod corrections;
 mod counters;
+mod cyclic_percentages;
 pub(crate) mod empty_lines;
 pub(crate) mod inline_edges;
 pub(crate) mod marks;
@@ -13,6 +14,7 @@ use blitz_dom::RestyleHint;
 
 use self::corrections::{forget_stale_inline_layout, widen_to_padding};
 use self::counters::with_counters;
+use self::cyclic_percentages::with_cyclic_percentages;
 use self::empty_lines::fill_empty_lines;
 use self::inline_edges::with_spacers;
 use self::marks::update_marks;
@@ -49,7 +51,7 @@ pub(crate) fn style_and_lay_out(
         between(mirror);
         containers = forget_stale_inline_layout(mirror);
     }
-    let lay_out = |mirror: &mut Mirror| with_spacers(mirror, |it| with_empty_pictures(it, resolve_layout));
+    let lay_out = |mirror: &mut Mirror| with_spacers(mirror, |it| with_empty_pictures(it, |it| with_cyclic_percentages(it, resolve_layout)));
     if may_have_counters { with_counters(mirror, lay_out) } else { lay_out(mirror) }
     // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
     if let Some(root) = mirror.blitz.try_root_element() {

@@ -3,6 +3,9 @@
 use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
 use jsloop_dom::{Dom, NodeId, STATES};
 
+use blitz_dom::Node;
+use style::values::computed::TextAlign;
+use crate::boxes;
 use super::{Mirror, attribute};
 use crate::css::rewriting::{STATE, USUAL_STATES};
 
@@ -189,14 +192,27 @@ fn content_size(mirror: &Mirror, id: BlitzId) -> (f32, f32) {
     layout.map_or((0.0, 0.0), |it| (it.content_box_width(), it.content_box_height()))
 }
 
+/// How far `text-align` moves the text of a field with one line, whose editor has no width.
+pub(crate) fn indent_of_field(node: &Node) -> f64 {
+    let share = match node.primary_styles().map(|it| it.clone_text_align()) {
+        Some(TextAlign::Center) => 0.5,
+        Some(TextAlign::Right | TextAlign::End) => 1.0,
+        _ => 0.0,
+    };
+    let layout = node.element_data().and_then(|it| it.text_input_data()?.editor.try_layout());
+    let text = layout.map_or(0.0, |it| it.full_width() / it.scale());
+    share * (boxes::content_box(node).width() - f64::from(text)).max(0.0)
+}
+
 /// Where in a field's value a point of its content box falls, in UTF-16 units.
 pub(crate) fn caret_at(mirror: &mut Mirror, node: NodeId, x: f32, y: f32) -> Option<usize> {
     let (id, scale, mut caret) = (mirror.counterpart(node)?, mirror.blitz.viewport().scale(), None);
-    let input = mirror.blitz.get_node(id)?.element_data()?.text_input_data()?;
+    let field = mirror.blitz.get_node(id)?;
+    let input = field.element_data()?.text_input_data()?;
     let (x, y) = if input.is_multiline {
         (x, y + input.scroll_offset)
     } else {
-        (x + input.scroll_offset, 1.0)
+        (x + input.scroll_offset - indent_of_field(field) as f32, 1.0)
     };
     mirror.blitz.with_text_input(id, |mut driver| {
         driver.move_to_point(x * scale, y * scale);

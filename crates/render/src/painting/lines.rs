@@ -12,6 +12,7 @@ use vello_cpu::peniko::{Color, Fill};
 use super::pen::Pen;
 use super::text::{Run, for_each_run};
 use crate::boxes::{self, Lines, TextLine};
+use crate::mirror::controls::indent_of_field;
 use crate::css::colours::{absolute, paint_colour};
 use crate::layout::marks::line_limit;
 
@@ -87,7 +88,7 @@ pub(super) fn paint_field(pen: &mut Pen, node: &Node, field: &TextInputData, sty
     let corner = content.origin().to_vec2()
         + match field.is_multiline {
             true => Vec2::new(0.0, -scrolled),
-            false => Vec2::new(-scrolled, (content.height() - f64::from(layout.height() / scale)) / 2.0),
+            false => Vec2::new(indent_of_field(node) - scrolled, (content.height() - f64::from(layout.height() / scale)) / 2.0),
         };
     let clip = if field.is_multiline { content + boxes::padding(node) } else { content.inflate(0.0, 2.0) };
     pen.clipped(&clip, Fill::NonZero, |pen| {
