@@ -3,6 +3,7 @@
 use jsloop_dom::{Dom, NodeId};
 use jsloop_render::Smil;
 
+use crate::html::rendering::smil::update_smil;
 use crate::html::rendering::update::{Rendering, laid_out};
 use crate::html::scripting::event_handlers::handler;
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, getter, method};
@@ -35,7 +36,10 @@ pub(super) const TIME_CONTAINER: &[Member] = &[
     method("getCurrentTime", 0, |c| with_smil(c, Smil::current_time)),
     method("setCurrentTime", 1, |c| {
         let time = seconds(c)?;
-        with_smil(c, |smil, dom, svg| smil.seek(dom, svg, time))
+        let nothing = with_smil(c, |smil, dom, svg| smil.seek(dom, svg, time));
+        // Deviation: as in Chromium, the events do not wait for a frame.
+        update_smil(c);
+        nothing
     }),
 ];
 

@@ -35,7 +35,7 @@ pub(crate) fn note_event(scope: &Scope, kind: &JsString, path: &[NodeId]) {
 }
 
 /// A step of each frame. The animations start once the page has loaded.
-pub(super) fn update_smil(scope: &Scope) {
+pub(crate) fn update_smil(scope: &Scope) {
     if Rendering::of(scope).renderer.smil().is_unused() || !has_loaded(scope) {
         return;
     }
