@@ -75,8 +75,21 @@ async function inChromium(name, picture) {
 /** Returns its notices. @param {string} name @param {string} picture */
 async function inJsloop(name, picture) {
   rmSync(picture, { force: true });
-  const flags = ['--headless', '--offline', '--root', '.', '--size', '800x600', '--refresh-rate', FRAMES_A_SECOND, '--until', `${MOMENT_MS}ms`];
-  const running = promisify(execFile)(JSLOOP, [...flags, '--eval', FREEZE, '--screenshot', picture, name], { cwd: site });
+  const flags = [
+    '--headless',
+    '--offline',
+    '--root',
+    '.',
+    '--size',
+    '800x600',
+    '--refresh-rate',
+    FRAMES_A_SECOND,
+    '--until',
+    `${MOMENT_MS}ms`,
+  ];
+  const running = promisify(execFile)(JSLOOP, [...flags, '--eval', FREEZE, '--screenshot', picture, name], {
+    cwd: site,
+  });
   /** @type {{stderr: string}} */
   const { stderr } = await running.catch((failure) => failure);
   return stderr.split('\n').filter((line) => line && !line.includes('cannot load'));
@@ -97,7 +110,9 @@ async function shareThatDiffers([addresses, side, tolerance]) {
     return cells;
   };
   const [first, second] = await Promise.all(addresses.map(cellsOf));
-  const differing = first.filter((cell, index) => cell.some((it, part) => Math.abs(it - second[index][part]) > tolerance));
+  const differing = first.filter((cell, index) =>
+    cell.some((it, part) => Math.abs(it - second[index][part]) > tolerance),
+  );
   return (100 * differing.length) / first.length;
 }
 
@@ -107,7 +122,10 @@ const results = [];
 for (const name of names) {
   const files = ['chromium', 'jsloop'].map((who) => `${name.replace(/\W/g, '-')}.${who}.png`);
   const [theirs, ours] = files.map((file) => path.join(out, file));
-  const [notices] = await Promise.all([inJsloop(name, ours), (options.keep && existsSync(theirs)) || inChromium(name, theirs)]);
+  const [notices] = await Promise.all([
+    inJsloop(name, ours),
+    (options.keep && existsSync(theirs)) || inChromium(name, theirs),
+  ]);
   if (options.save) cpSync(theirs, path.join(folder, name.replace(/html$/, 'png')));
   /** @type {[string[], number, number]} */
   const given = [files.map((file) => `${origin}/${file}`), CELL, TOLERANCE];
@@ -121,11 +139,14 @@ const sections = results.map(({ name, files, notices, share }) => {
   const pictures = files.map((file) => `<img src="${file}" width="480">`).join(' ');
   return `<h2>${share.toFixed(1)}%: ${asText(name)}</h2>${pictures}<pre>${asText(notices.join('\n'))}</pre>`;
 });
-const heading = '<!doctype html><meta charset="utf-8"><style>img { border: 1px solid }</style><h1>Chromium, then jsloop</h1>';
+const heading =
+  '<!doctype html><meta charset="utf-8"><style>img { border: 1px solid }</style><h1>Chromium, then jsloop</h1>';
 writeFileSync(path.join(out, 'index.html'), [heading, ...sections].join('\n'));
 printTable(
   ['Page', 'Cells that differ', 'Notices'],
   results.map(({ name, share, notices }) => [name, `${share.toFixed(1)}%`, notices.length]),
 );
 const under = (/** @type {number} */ most) => results.filter((it) => it.share < most).length;
-console.log(`Of ${results.length} pages, ${under(3)} differ in under 3% of their cells, and ${under(1.5)} in under 1.5%.`);
+console.log(
+  `Of ${results.length} pages, ${under(3)} differ in under 3% of their cells, and ${under(1.5)} in under 1.5%.`,
+);

@@ -12,7 +12,8 @@ const BLUE: [u8; 3] = [0, 0, 255];
 
 /// Returns the window's id too. It has the keyboard, and the pointer is on it.
 fn open(markup: &str, flags: &[&str]) -> (Desktop, String) {
-    let markup = format!("<!doctype html><title>page</title><style>body, p {{ margin: 0 }}</style>{markup}");
+    let markup =
+        format!("<!doctype html><title>page</title><style>body, p {{ margin: 0 }}</style>{markup}");
     let desktop = Desktop::new(page(&markup)).open(&[&["--size", "300x200"], flags].concat(), 1);
     let window = desktop.window("page");
     desktop.xdotool(&format!("windowactivate --sync {window} mousemove --window {window} 200 150"));
@@ -88,7 +89,13 @@ fn keys_reload_and_zoom() {
         &[],
     );
     assert_eq!(desktop.next_line(), "load 1");
-    for (key, line) in [("F5", "load 2"), ("ctrl+r", "load 3"), ("ctrl+minus", "0.9"), ("ctrl+0", "1"), ("ctrl+equal", "1.1")] {
+    for (key, line) in [
+        ("F5", "load 2"),
+        ("ctrl+r", "load 3"),
+        ("ctrl+minus", "0.9"),
+        ("ctrl+0", "1"),
+        ("ctrl+equal", "1.1"),
+    ] {
         desktop.xdotool(&format!("key {key}"));
         assert_eq!(desktop.next_line(), line);
     }

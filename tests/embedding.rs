@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use jsloop::{Clock, Ending, Input, Level, Options, Page, Picture, Platform, Progress, Remote, Screen, Source};
+use jsloop::{
+    Clock, Ending, Input, Level, Options, Page, Picture, Platform, Progress, Remote, Screen, Source,
+};
 
 use crate::support::cases;
 
@@ -120,10 +122,14 @@ fn an_input_methods_draft_is_in_the_field_until_it_is_completed() {
     let markup = "<input id=a><script>a.focus(); let lines = [];
         for (const type of ['compositionstart', 'compositionupdate', 'compositionend', 'beforeinput', 'input'])
           a.addEventListener(type, (event) => lines.push(`${type} ${event.data} ${a.value}`.trim()))</script>";
-    let (source, (remote, inbox)) = (Source::from_markup("page.html", markup.as_bytes()).unwrap(), Remote::with_inbox());
-    let mut page = Page::on_screen(source, Options::default(), |_: Level, _: &str| {}, Blind, inbox).unwrap();
+    let (source, (remote, inbox)) =
+        (Source::from_markup("page.html", markup.as_bytes()).unwrap(), Remote::with_inbox());
+    let mut page =
+        Page::on_screen(source, Options::default(), |_: Level, _: &str| {}, Blind, inbox).unwrap();
     page.run_until(Duration::from_millis(100));
-    [Input::Draft("k".into()), Input::Draft("ka".into()), Input::Text("X".into())].into_iter().for_each(|it| remote.send(it));
+    [Input::Draft("k".into()), Input::Draft("ka".into()), Input::Text("X".into())]
+        .into_iter()
+        .for_each(|it| remote.send(it));
     page.run_until(Duration::from_millis(200));
     let expected = "compositionstart,compositionupdate k,beforeinput k,input k k,\
         compositionupdate ka k,beforeinput ka k,input ka ka,\

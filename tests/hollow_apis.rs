@@ -1,7 +1,5 @@
 //! What jsloop cannot do gives a notice or an error. What it can do is in `tests/cases`.
 
-
-
 use crate::support::{Run, page};
 
 fn run(markup: &str) -> Run {

@@ -38,8 +38,7 @@ fn what_changes_nothing_in_the_picture_gets_no_notice() {
 
 #[test]
 fn a_page_that_nobody_sees_or_measures_gets_no_notice() {
-    let markup =
-        "<table><caption>A</caption><tr><td style='border-image: linear-gradient(red, red) 1; transition: 1s'>b</table>";
+    let markup = "<table><caption>A</caption><tr><td style='border-image: linear-gradient(red, red) 1; transition: 1s'>b</table>";
     run(markup, &[]).clean();
 }
 
@@ -65,8 +64,7 @@ fn a_computed_style_gets_the_notices_that_bear_on_it() {
 
 #[test]
 fn a_hit_gets_a_notice_only_where_it_may_be_wrong() {
-    let markup =
-        "<p class=r style='clip-path: url(#a)'></p>";
+    let markup = "<p class=r style='clip-path: url(#a)'></p>";
     let hit =
         |point| run(&format!("{markup}<script>document.elementFromPoint({point})</script>"), &[]);
     assert_told_once(&hit("35, 35"), "`clip-path`", markup);

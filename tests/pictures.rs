@@ -194,7 +194,11 @@ fn cells_that_differ(found: &RgbaImage, expected: &RgbaImage) -> usize {
         };
         (0..3).any(|it| mean(found, it).abs_diff(mean(expected, it)) > 12)
     };
-    (0..800).step_by(8).flat_map(|x| (0..600).step_by(8).map(move |y| (x, y))).filter(differs).count()
+    (0..800)
+        .step_by(8)
+        .flat_map(|x| (0..600).step_by(8).map(move |y| (x, y)))
+        .filter(differs)
+        .count()
 }
 
 /// Each picture is Chromium's, from `looks.mjs --save`, which stops animations at the same moment.
@@ -204,9 +208,22 @@ fn pages_look_as_in_chromium() {
         for (const it of document.querySelectorAll('svg')) it.setCurrentTime(0.984)";
     for path in files("tests/looks", "html") {
         let folder = Folder::new();
-        let flags = ["--headless", "--size", "800x600", "--until", "984ms", "--eval", freeze, "--screenshot", "shot.png"];
+        let flags = [
+            "--headless",
+            "--size",
+            "800x600",
+            "--until",
+            "984ms",
+            "--eval",
+            freeze,
+            "--screenshot",
+            "shot.png",
+        ];
         let run = folder.run(&[&flags[..], &[path.to_str().unwrap()]].concat());
-        assert!(run.status == 0 && run.stderr.lines().all(|it| it.contains("cannot load")), "{run:?}");
+        assert!(
+            run.status == 0 && run.stderr.lines().all(|it| it.contains("cannot load")),
+            "{run:?}"
+        );
         let expected = image::open(path.with_extension("png")).unwrap().into_rgba8();
         let count = cells_that_differ(&folder.picture("shot.png"), &expected);
         // 1.5% for a page with text, which no two rasterisers draw alike.
@@ -232,7 +249,9 @@ fn blinking_gif() -> Vec<u8> {
 #[test]
 fn an_animated_image_plays_in_an_element_and_in_a_background() {
     for (time, colour) in [("70ms", RED), ("170ms", BLUE), ("270ms", RED)] {
-        let folder = page("<body style='margin: 0'><img src=a.gif width=20><p style='height: 50px; background: url(a.gif)'>");
+        let folder = page(
+            "<body style='margin: 0'><img src=a.gif width=20><p style='height: 50px; background: url(a.gif)'>",
+        );
         let picture = screenshot(folder.with("a.gif", blinking_gif()), &["--until", time]);
         assert_pixels(&picture, &[((10, 10), colour), ((50, 60), colour)]);
     }
@@ -242,7 +261,12 @@ fn an_animated_image_plays_in_an_element_and_in_a_background() {
 fn a_shape_is_hovered_and_clicked_by_its_outline() {
     let markup = "<style>body { margin: 0 } circle { fill: red; transition: fill 50ms } circle:hover { fill: blue }</style>
         <svg viewBox='0 0 10 10'><circle cx=5 cy=5 r=1><set attributeName=r to=5 begin=click /></circle></svg>";
-    let after = |actions| screenshot(page(markup).with("page.input", actions), &["--input", "page.input", "--until", "1s"]);
+    let after = |actions| {
+        screenshot(
+            page(markup).with("page.input", actions),
+            &["--input", "page.input", "--until", "1s"],
+        )
+    };
     assert_pixels(&after("wait 1"), &[((50, 50), RED), ((50, 10), WHITE)]);
     assert_pixels(&after("hover circle"), &[((50, 50), BLUE), ((50, 10), WHITE)]);
     assert_pixels(&after("click circle"), &[((50, 10), BLUE), ((5, 5), WHITE)]);
@@ -258,7 +282,12 @@ fn a_view_transition_fades_from_the_old_picture() {
     let file = std::io::Cursor::new(std::fs::read(folder.path("film.gif")).unwrap());
     let frames = GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
     let reds: Vec<_> = frames.iter().map(|it| it.buffer()[(5, 5)][0]).collect();
-    assert!(reds.len() > 5 && reds.is_sorted_by(|a, b| a >= b) && (reds[0], reds[reds.len() - 1]) == (255, 0), "{reds:?}");
+    assert!(
+        reds.len() > 5
+            && reds.is_sorted_by(|a, b| a >= b)
+            && (reds[0], reds[reds.len() - 1]) == (255, 0),
+        "{reds:?}"
+    );
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use resvg::usvg::fontdb::Database;
 use fontique::{Blob, FontInfoOverride, GenericFamily, Script};
 use parley::{FontContext, LayoutContext};
+use resvg::usvg::fontdb::Database;
 
 /// Names that pages count on, and last a free family with the same metrics. Chromium's generic
 /// families are these, where a system's own may be much wider.
@@ -79,7 +79,8 @@ static SVG_FONTS: OnceLock<Arc<Database>> = OnceLock::new();
 
 pub(crate) fn fonts_for_svg() -> Arc<Database> {
     let scan = || {
-        let ([sans_serif, serif, monospace], mut database) = (Fonts::default().generic_names(), Database::new());
+        let ([sans_serif, serif, monospace], mut database) =
+            (Fonts::default().generic_names(), Database::new());
         database.load_system_fonts();
         database.set_sans_serif_family(sans_serif);
         database.set_serif_family(serif);

@@ -9,8 +9,8 @@ use style::computed_values::visibility::T as Visibility;
 use style::values::computed::Overflow;
 use vello_cpu::kurbo::{Rect, Vec2};
 
-use crate::layout::inline_edges::inline_border_boxes;
 use crate::boxes;
+use crate::layout::inline_edges::inline_border_boxes;
 use crate::matrix::Matrix;
 use crate::mirror::Mirror;
 use crate::svg::picture_of;
@@ -45,9 +45,7 @@ impl BoxMetrics {
 
 fn is_positioned(node: &Node) -> bool {
     let style = node.is_element().then(|| node.primary_styles()).flatten();
-    style.is_some_and(|it| {
-        it.clone_position() != Position::Static || has_transform(&it)
-    })
+    style.is_some_and(|it| it.clone_position() != Position::Static || has_transform(&it))
 }
 
 /// <https://drafts.csswg.org/cssom-view/#dom-htmlelement-offsetparent>
@@ -63,7 +61,8 @@ fn offset_parent<'a>(mirror: &'a Mirror, dom: &Dom, node: &'a Node) -> Option<&'
 
 /// Where the first box begins in the page, transforms and scrolling aside.
 fn corner_of(mirror: &Mirror, node: &Node) -> Vec2 {
-    let first = boxes::is_inline_box(node).then(|| inline_border_boxes(node).into_iter().next()).flatten();
+    let first =
+        boxes::is_inline_box(node).then(|| inline_border_boxes(node).into_iter().next()).flatten();
     let (within, holder) = match first.zip(node.inline_root_ancestor()) {
         Some((first, holder)) => (first.origin().to_vec2(), holder),
         None => (Vec2::ZERO, node),
@@ -74,11 +73,17 @@ fn corner_of(mirror: &Mirror, node: &Node) -> Vec2 {
     boxes.fold(within, |sum, it| sum + boxes::location(it) + mirror.sticky_offset(it))
 }
 
-pub(crate) fn box_metrics(mirror: &Mirror, pictures: &Pictures, dom: &Dom, element: NodeId) -> Option<BoxMetrics> {
+pub(crate) fn box_metrics(
+    mirror: &Mirror,
+    pictures: &Pictures,
+    dom: &Dom,
+    element: NodeId,
+) -> Option<BoxMetrics> {
     if let Some(picture) = picture_of(dom, element) {
-        let (outer, shape) = (box_metrics(mirror, pictures, dom, picture)?, pictures.shape(mirror, dom, element)?);
-        let transform =
-            outer.transform * Matrix::from(shape.transform.then_translate(outer.content_box.origin().to_vec2()));
+        let (outer, shape) =
+            (box_metrics(mirror, pictures, dom, picture)?, pictures.shape(mirror, dom, element)?);
+        let transform = outer.transform
+            * Matrix::from(shape.transform.then_translate(outer.content_box.origin().to_vec2()));
         let client_rects = vec![transform.transform_rect_bbox(shape.bounds)];
         return Some(BoxMetrics {
             client_rects,
@@ -97,7 +102,9 @@ pub(crate) fn box_metrics(mirror: &Mirror, pictures: &Pictures, dom: &Dom, eleme
     let is_inline = boxes::is_inline_box(node);
     let mut fragments = if is_inline { inline_border_boxes(node) } else { Vec::new() };
     let size = match is_inline {
-        true => fragments.iter().copied().reduce(|all, it| all.union(it)).unwrap_or_default().size(),
+        true => {
+            fragments.iter().copied().reduce(|all, it| all.union(it)).unwrap_or_default().size()
+        }
         false => boxes::border_box(node).size(),
     };
     let offset_parent = offset_parent(mirror, dom, node);
@@ -117,10 +124,12 @@ pub(crate) fn box_metrics(mirror: &Mirror, pictures: &Pictures, dom: &Dom, eleme
         ..BoxMetrics::default()
     };
     if let Some(holder) = node.inline_root_ancestor().filter(|_| is_inline) {
-        let transform = mirror.to_viewport(holder) * Matrix::translate(-boxes::scroll_offset(holder));
+        let transform =
+            mirror.to_viewport(holder) * Matrix::translate(-boxes::scroll_offset(holder));
         let corner = fragments.first().map_or(Vec2::ZERO, |it| it.origin().to_vec2());
         fragments.iter_mut().for_each(|it| *it = transform.transform_rect_bbox(*it));
-        (metrics.transform, metrics.client_rects) = (transform * Matrix::translate(corner), fragments);
+        (metrics.transform, metrics.client_rects) =
+            (transform * Matrix::translate(corner), fragments);
         return Some(metrics);
     }
     let overflow = [style.clone_overflow_x(), style.clone_overflow_y()];

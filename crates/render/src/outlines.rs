@@ -107,11 +107,20 @@ impl RoundedBox {
         let mut path = BezPath::with_capacity(9);
         for (index, corner) in corners(self.rect).into_iter().enumerate() {
             let (radii, inwards) = (self.radii[index], INWARDS[index]);
-            let mut ends = [corner + (0.0, radii.y * inwards.y), corner + (radii.x * inwards.x, 0.0)];
+            let mut ends =
+                [corner + (0.0, radii.y * inwards.y), corner + (radii.x * inwards.x, 0.0)];
             ends.rotate_left(index % 2);
-            if index == 0 { path.move_to(ends[0]) } else { path.line_to(ends[0]) }
+            if index == 0 {
+                path.move_to(ends[0])
+            } else {
+                path.line_to(ends[0])
+            }
             if radii != Vec2::ZERO {
-                path.curve_to(ends[0].lerp(corner, QUARTER), ends[1].lerp(corner, QUARTER), ends[1]);
+                path.curve_to(
+                    ends[0].lerp(corner, QUARTER),
+                    ends[1].lerp(corner, QUARTER),
+                    ends[1],
+                );
             }
         }
         path.close_path();
@@ -304,7 +313,9 @@ fn shape_path(commands: &[ShapeCommand], size: Size) -> BezPath {
             ShapeCommand::Move { point } => ("M".into(), end(point)),
             ShapeCommand::Line { point } => ("L".into(), end(point)),
             ShapeCommand::HLine { x } => ("L".into(), Point::new(along(x, at.x, size.width), at.y)),
-            ShapeCommand::VLine { y } => ("L".into(), Point::new(at.x, along(y, at.y, size.height))),
+            ShapeCommand::VLine { y } => {
+                ("L".into(), Point::new(at.x, along(y, at.y, size.height)))
+            }
             ShapeCommand::CubicCurve { point, control1, control2 } => {
                 (format!("C{}{}", control(control1, point), control(control2, point)), end(point))
             }

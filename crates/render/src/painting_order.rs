@@ -53,7 +53,9 @@ impl Part {
     /// The box in whose space it is.
     pub(crate) fn holder(self) -> BlitzId {
         match self {
-            Self::Backdrop(id) | Self::Background(id) | Self::Replaced(id) | Self::Outline(id) => id,
+            Self::Backdrop(id) | Self::Background(id) | Self::Replaced(id) | Self::Outline(id) => {
+                id
+            }
             Self::LineBox(it)
             | Self::Marker(it)
             | Self::InlineBox(it, _)
@@ -329,7 +331,8 @@ impl<Matters: FnMut(&Node, Rect) -> bool> Builder<'_, Matters> {
         let is_stacking_context = (takes_z_index && asks_for_z_index)
             || has_effect(style)
             || self.motions.contains_key(&node.id)
-            || (role != Role::Inline && (is_transformed_or_contained(style) || hides_its_back(node)));
+            || (role != Role::Inline
+                && (is_transformed_or_contained(style) || hides_its_back(node)));
         if !is_positioned && !is_stacking_context {
             return None;
         }
@@ -432,7 +435,13 @@ impl<Matters: FnMut(&Node, Rect) -> bool> Builder<'_, Matters> {
         has_atoms
     }
 
-    fn add_line(&mut self, holder: &Node, lines: &Lines, (index, line): (usize, &TextLine), group: GroupId) {
+    fn add_line(
+        &mut self,
+        holder: &Node,
+        lines: &Lines,
+        (index, line): (usize, &TextLine),
+        group: GroupId,
+    ) {
         let line_box = lines.line_box(line);
         // Chromium gives a line no more room than its block has.
         let room = boxes::border_box(holder).with_origin(line_box.origin());

@@ -21,8 +21,8 @@ use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::next_frame::{
     is_next_frame_awaited, may_a_frame_run_script, request_repaint_if_changed,
 };
-use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
 use crate::html::rendering::presenting::keep_screen_informed;
+use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
 use crate::html::rendering::update::{Rendering, note_omissions, set_hidden};
 use crate::html::scripting::event_loop::{TurnSteps, take_turn};
 use crate::html::scripting::web_host::WebHost;

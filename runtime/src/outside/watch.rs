@@ -133,7 +133,12 @@ pub struct Item {
 impl Item {
     /// A frame of the [`COMPOSITOR`]'s.
     pub fn of_compositor(name: String) -> Self {
-        Self { id: Id::MAX, kind: Kind::Rendering, source: "", label: Label { name, verb: "", place: None }.into() }
+        Self {
+            id: Id::MAX,
+            kind: Kind::Rendering,
+            source: "",
+            label: Label { name, verb: "", place: None }.into(),
+        }
     }
 }
 

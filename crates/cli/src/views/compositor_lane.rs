@@ -38,8 +38,14 @@ impl CompositorLane {
         }
         if is_new && count >= FEWEST_REMARKED {
             let gap = in_ms(time.start.saturating_sub(since));
-            let text = format!("the page made no frame for {gap:.0} ms, and the compositor drew {count} by itself");
-            watcher.tell(COMPOSITOR, time.start, Event::Remark { topic: "frames without the page", text: &text, place: None });
+            let text = format!(
+                "the page made no frame for {gap:.0} ms, and the compositor drew {count} by itself"
+            );
+            watcher.tell(
+                COMPOSITOR,
+                time.start,
+                Event::Remark { topic: "frames without the page", text: &text, place: None },
+            );
         }
         let whose = if is_new { "page's frame" } else { "frame of its own" };
         let item = Item::of_compositor(match layers_rasterized {

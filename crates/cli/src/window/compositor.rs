@@ -32,7 +32,10 @@ impl<T> Mailbox<T> {
 pub(super) enum Signal {
     Picture,
     /// In the page's CSS pixels.
-    Wheel { pointer: (f64, f64), by: (f64, f64) },
+    Wheel {
+        pointer: (f64, f64),
+        by: (f64, f64),
+    },
     /// Frames a second. With `None` it makes none of its own, as for a window that nobody sees.
     Rate(Option<f64>),
     Finish,
@@ -56,13 +59,29 @@ struct Work {
 }
 
 impl CompositorThread {
-    pub(super) fn start(proxy: EventLoopProxy<Message>, lane: Option<CompositorLane>) -> (Self, WindowScreen) {
+    pub(super) fn start(
+        proxy: EventLoopProxy<Message>,
+        lane: Option<CompositorLane>,
+    ) -> (Self, WindowScreen) {
         let (pictures, bitmaps, (signals, received)) = (Mailbox::new(), Mailbox::new(), channel());
-        let screen = WindowScreen::new(pictures.clone(), signals.clone(), lane.as_ref().map(|_| proxy.clone()));
+        let screen = WindowScreen::new(
+            pictures.clone(),
+            signals.clone(),
+            lane.as_ref().map(|_| proxy.clone()),
+        );
         let outbox = bitmaps.clone();
         let thread = thread::spawn(move || {
             let compositor = Compositor::default();
-            Work { compositor, pictures, bitmaps: outbox, proxy, lane, interval: None, has_failed: false }.run(&received)
+            Work {
+                compositor,
+                pictures,
+                bitmaps: outbox,
+                proxy,
+                lane,
+                interval: None,
+                has_failed: false,
+            }
+            .run(&received)
         });
         (Self { bitmaps, signals, thread: Some(thread) }, screen)
     }
@@ -96,13 +115,16 @@ impl Work {
                 match signal {
                     Signal::Picture => {}
                     Signal::Wheel { pointer, by } => self.compositor.turn_wheel(pointer, by),
-                    Signal::Rate(rate) => self.interval = rate.map(|it| Duration::from_secs_f64(it.recip())),
+                    Signal::Rate(rate) => {
+                        self.interval = rate.map(|it| Duration::from_secs_f64(it.recip()))
+                    }
                     Signal::Finish => is_last = true,
                 }
             }
             let is_new = self.pictures.swap(None).map(|it| self.compositor.show(it)).is_some();
             // A page that is paused or slowed is shown as it is.
-            let goes_on = self.interval.is_some() && self.lane.as_ref().is_some_and(|it| !it.is_page_held());
+            let goes_on =
+                self.interval.is_some() && self.lane.as_ref().is_some_and(|it| !it.is_page_held());
             if is_new || (goes_on && !is_last) {
                 self.draw(is_new, goes_on.then_some(start));
             }
@@ -122,12 +144,16 @@ impl Work {
                 self.bitmaps.swap(Some(bitmap));
                 _ = self.proxy.send_event(Message::BitmapReady);
                 if let Some((lane, handover)) = self.lane.as_mut().zip(self.compositor.handover()) {
-                    let run_time = |it: Instant| handover.run_time + it.saturating_duration_since(handover.time);
+                    let run_time = |it: Instant| {
+                        handover.run_time + it.saturating_duration_since(handover.time)
+                    };
                     let rasterized = self.compositor.layers_rasterized() - rasterized;
                     lane.note_frame(run_time(start)..run_time(Instant::now()), is_new, rasterized);
                 }
             }
-            Some(Err(error)) if !std::mem::replace(&mut self.has_failed, true) => notice(&error.to_string()),
+            Some(Err(error)) if !std::mem::replace(&mut self.has_failed, true) => {
+                notice(&error.to_string())
+            }
             _ => {}
         }
         self.compositor.take_notice().inspect(|it| notice(it));

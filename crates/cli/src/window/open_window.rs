@@ -13,12 +13,12 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
-use super::{Message, zoom};
+use super::compositor::{CompositorThread, Signal};
 use super::dialog::OpenDialog;
 use super::dock::{self, Dock};
 use super::input::translate;
 use super::monitor::MonitorWatch;
-use super::compositor::{CompositorThread, Signal};
+use super::{Message, zoom};
 use crate::arguments::{Arguments, Start};
 use crate::console::Console;
 use crate::outputs::FRAMES_PRESENTED;
@@ -112,7 +112,8 @@ impl OpenWindow {
         let mut monitor = follows_monitor.then(MonitorWatch::default);
         let rate = monitor.as_mut().and_then(|it| it.new_rate(&window));
         options.refresh_rate = rate.unwrap_or(options.refresh_rate);
-        let (compositor, screen) = CompositorThread::start(proxy.clone(), Some(CompositorLane::new(inspector.clone())));
+        let (compositor, screen) =
+            CompositorThread::start(proxy.clone(), Some(CompositorLane::new(inspector.clone())));
         let refresh_rate = options.refresh_rate;
         compositor.signal(Signal::Rate(Some(refresh_rate)));
         // A run with a bound is not waiting for anyone to close it.

@@ -22,7 +22,11 @@ pub(super) struct WindowScreen {
 }
 
 impl WindowScreen {
-    pub(super) fn new(pictures: Arc<Mailbox<Picture>>, signals: Sender<Signal>, proxy: Option<EventLoopProxy<Message>>) -> Self {
+    pub(super) fn new(
+        pictures: Arc<Mailbox<Picture>>,
+        signals: Sender<Signal>,
+        proxy: Option<EventLoopProxy<Message>>,
+    ) -> Self {
         Self { pictures, signals, proxy, clipboard: None }
     }
 
@@ -31,7 +35,9 @@ impl WindowScreen {
     }
 
     fn clipboard(&mut self) -> Option<&mut Clipboard> {
-        let complain = |error: &arboard::Error| notice(&format!("text can be pasted only within the page: {error}"));
+        let complain = |error: &arboard::Error| {
+            notice(&format!("text can be pasted only within the page: {error}"))
+        };
         self.clipboard.get_or_insert_with(|| Clipboard::new().inspect_err(complain).ok()).as_mut()
     }
 }

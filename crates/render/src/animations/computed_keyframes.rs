@@ -61,7 +61,10 @@ fn tracks_of(
             }
         }
     }
-    by_property.into_iter().map(|(property, points)| Track::new(property, points, easing).into()).collect()
+    by_property
+        .into_iter()
+        .map(|(property, points)| Track::new(property, points, easing).into())
+        .collect()
 }
 
 impl ComputedKeyframes {

@@ -54,10 +54,15 @@ fn is_display(property: PropertyDeclarationId) -> bool {
 
 /// Whether a change of `display` to this style's is a transition.
 pub(super) fn delays_hiding(style: &ComputedValues) -> bool {
-    let (ui, entry) = (style.get_ui(), style.transition_properties().filter(|it| is_display(it.property.as_borrowed())).last());
+    let (ui, entry) = (
+        style.get_ui(),
+        style.transition_properties().filter(|it| is_display(it.property.as_borrowed())).last(),
+    );
     entry.is_some_and(|it| {
         ui.transition_behavior_mod(it.index) == TransitionBehavior::AllowDiscrete
-            && ui.transition_duration_mod(it.index).seconds() + ui.transition_delay_mod(it.index).seconds() > 0.0
+            && ui.transition_duration_mod(it.index).seconds()
+                + ui.transition_delay_mod(it.index).seconds()
+                > 0.0
     })
 }
 
@@ -69,7 +74,11 @@ impl CssTransition {
     fn start(registry: &Animations, target: Target, plan: Plan) -> Self {
         let Plan { ends, timing, reversing_adjusted_start_value, reversing_shortening_factor } =
             plan;
-        let origin = CssOrigin::new(true, ends[0].id().name().trim_start_matches(kept::PREFIX).into(), target);
+        let origin = CssOrigin::new(
+            true,
+            ends[0].id().name().trim_start_matches(kept::PREFIX).into(),
+            target,
+        );
         let animation = Animation::with_origin(registry, Some(Timeline::DEFAULT), Some(origin));
         let ends = Rc::new(ends);
         let keyframes = Keyframes::Transition(ends.clone());
@@ -147,7 +156,9 @@ impl StyleChange<'_> {
         let ui = self.after.get_ui();
         let duration = milliseconds(ui.transition_duration_mod(index).seconds());
         let delay = milliseconds(ui.transition_delay_mod(index).seconds());
-        let is_gradual = !is_display(to.id()) && !to.id().is_discrete_animatable() && from.interpolable_with(&to);
+        let is_gradual = !is_display(to.id())
+            && !to.id().is_discrete_animatable()
+            && from.interpolable_with(&to);
         let allows_discrete =
             ui.transition_behavior_mod(index) == TransitionBehavior::AllowDiscrete;
         let starts = duration + delay > 0.0 && from != to && (is_gradual || allows_discrete);

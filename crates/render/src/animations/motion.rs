@@ -127,12 +127,15 @@ impl Motion {
     /// Whether the animations decide the style's values. An important declaration would beat them.
     fn decides(&self, style: &ComputedValues) -> bool {
         let is_shown = |value: &AnimationValue| match value {
-            AnimationValue::Opacity(it) => (it.clamp(0.0, 1.0) - style.clone_opacity()).abs() < 1e-3,
+            AnimationValue::Opacity(it) => {
+                (it.clamp(0.0, 1.0) - style.clone_opacity()).abs() < 1e-3
+            }
             _ => true,
         };
         let values = self.values(|it| it.local_time);
         let shown = Transforms::new(style, Rect::new(0.0, 0.0, 100.0, 100.0));
-        let [ours, shown] = [with_values(shown.clone(), values.clone()), shown].map(|it| it.matrix());
+        let [ours, shown] =
+            [with_values(shown.clone(), values.clone()), shown].map(|it| it.matrix());
         values.iter().all(is_shown) && ours.0.approx_eq_eps(&shown.0, &0.05)
     }
 }
@@ -154,23 +157,32 @@ fn with_values(mut transforms: Transforms, values: Vec<AnimationValue>) -> Trans
 pub(crate) fn motions(registry: &Animations, mirror: &Mirror) -> Motions {
     let mut by_target = FxHashMap::<Target, Vec<(Player, bool)>>::default();
     for animation in registry.in_composite_order() {
-        let target = animation.target().filter(|_| animation.replace_state() != ReplaceState::Removed);
+        let target =
+            animation.target().filter(|_| animation.replace_state() != ReplaceState::Removed);
         if let Some((target, player)) = target.zip(Player::of(&animation)) {
             by_target.entry(target).or_default().push((player, animation.is_ticking()));
         }
     }
     let motion = |(target, players): (Target, Vec<(Player, bool)>)| {
         let moves = |test: fn(&Track) -> bool| {
-            players.iter().any(|(it, is_ticking)| *is_ticking && it.tracks.iter().any(|it| test(it)))
+            players
+                .iter()
+                .any(|(it, is_ticking)| *is_ticking && it.tracks.iter().any(|it| test(it)))
         };
         let (has_transform, has_opacity) = (moves(is_transform), moves(is_opacity));
-        let base = mirror.animated.rendered_style(target).filter(|_| has_transform || has_opacity)?;
+        let base =
+            mirror.animated.rendered_style(target).filter(|_| has_transform || has_opacity)?;
         let properties = TRANSFORMS.into_iter().chain([LonghandId::Opacity]);
-        let base = properties.filter_map(|it| AnimationValue::from_computed_values(PropertyDeclarationId::Longhand(it), base));
+        let base = properties.filter_map(|it| {
+            AnimationValue::from_computed_values(PropertyDeclarationId::Longhand(it), base)
+        });
         let players = players.into_iter().map(|it| it.0).collect();
         let motion = Motion { players, base: base.collect(), has_transform, has_opacity };
         // A shape is drawn with the rest of its picture.
-        let is_shape = |it: &Node| it.element_data().is_some_and(|it| it.name.ns == ns!(svg)) && !mirror.pictures.contains(&target.element);
+        let is_shape = |it: &Node| {
+            it.element_data().is_some_and(|it| it.name.ns == ns!(svg))
+                && !mirror.pictures.contains(&target.element)
+        };
         let element = mirror.shown(target.element).filter(|it| !is_shape(it))?;
         let id = match target.pseudo {
             Pseudo::Before => element.before()?,

@@ -61,7 +61,8 @@ impl Styling {
         let has_new_rules = self.rules.is_none();
         let is_owner = |target| self.owned.contains_key(&target);
         let was_shown = |target, before: &ComputedValues| {
-            let mut transitions = self.owned.get(&target).into_iter().flat_map(|it| &it.transitions);
+            let mut transitions =
+                self.owned.get(&target).into_iter().flat_map(|it| &it.transitions);
             !before.clone_display().is_none() || transitions.any(CssTransition::keeps_displayed)
         };
         let lingers = |element, before: &ComputedValues, after: &ComputedValues| {
@@ -75,11 +76,15 @@ impl Styling {
                     && (ui.specifies_animations() || is_owner(target)))
         });
         changes.sort_by_key(|(target, _)| *target);
-        changes.iter_mut().for_each(|(target, before)| _ = before.take_if(|it| !was_shown(*target, it)));
+        changes
+            .iter_mut()
+            .for_each(|(target, before)| _ = before.take_if(|it| !was_shown(*target, it)));
         let new: Vec<_> = changes.iter().filter(|it| it.1.is_none()).map(|it| it.0).collect();
         if self.has_starting_styles && !new.is_empty() {
             let mut starting = starting_styles(mirror, &new);
-            changes.iter_mut().for_each(|(target, before)| *before = before.take().or(starting.remove(target)));
+            changes
+                .iter_mut()
+                .for_each(|(target, before)| *before = before.take().or(starting.remove(target)));
         }
         let hidden = self
             .owned

@@ -68,7 +68,8 @@ impl Command {
             Shape::Path(path) if path.is_finite() => path.control_box(),
             Shape::Glyphs(run) => {
                 let side = 4.0 * f64::from(run.size);
-                let inks = run.glyphs.iter().map(|it| Rect::from_center_size((it.x, it.y), (side, side)));
+                let inks =
+                    run.glyphs.iter().map(|it| Rect::from_center_size((it.x, it.y), (side, side)));
                 inks.reduce(|all, it| all.union(it)).unwrap_or_default()
             }
             _ => return None,
@@ -123,7 +124,11 @@ impl Command {
         context.set_transform(transform);
         context.set_paint(self.paint.0.clone());
         // A glyph that is a picture would be moved by it too.
-        context.set_paint_transform(if matches!(self.paint.0, PaintType::Solid(_)) { Affine::IDENTITY } else { self.paint.1 });
+        context.set_paint_transform(if matches!(self.paint.0, PaintType::Solid(_)) {
+            Affine::IDENTITY
+        } else {
+            self.paint.1
+        });
         match &self.style {
             Style::Fill(rule) => context.set_fill_rule(*rule),
             Style::Stroke(pen) => {

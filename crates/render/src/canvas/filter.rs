@@ -21,7 +21,8 @@ pub struct CanvasFilter {
 impl CanvasFilter {
     /// `None` unless it is a list of filter functions with absolute lengths.
     pub fn parse(text: &str) -> Option<Self> {
-        let filters = Filter::parse_list(text)?.iter().map(|it| it.transformed(Affine::IDENTITY)).collect();
+        let filters =
+            Filter::parse_list(text)?.iter().map(|it| it.transformed(Affine::IDENTITY)).collect();
         Some(Self { text: text.into(), filters })
     }
 
@@ -29,12 +30,20 @@ impl CanvasFilter {
     pub(super) fn apply(&self, command: Command, canvas: Rect) -> Option<Command> {
         let spread = filters::spread(&self.filters);
         let bounds = command.bounds().filter(|_| command.is_drawable())?;
-        let area = Some(bounds.inset(spread).intersect(canvas.inset(spread)).expand()).filter(|it| it.area() > 0.0)?;
-        let (corner, width, height) = (area.origin().to_vec2(), area.width() as u16, area.height() as u16);
-        let mut plain = Command { transform: command.transform.then_translate(-corner), composite: Composite::OVER, ..command };
-        let (shadow, clip) = (plain.shadow.take(), std::mem::replace(&mut plain.clip, Clip::default()));
+        let area = Some(bounds.inset(spread).intersect(canvas.inset(spread)).expand())
+            .filter(|it| it.area() > 0.0)?;
+        let (corner, width, height) =
+            (area.origin().to_vec2(), area.width() as u16, area.height() as u16);
+        let mut plain = Command {
+            transform: command.transform.then_translate(-corner),
+            composite: Composite::OVER,
+            ..command
+        };
+        let (shadow, clip) =
+            (plain.shadow.take(), std::mem::replace(&mut plain.clip, Clip::default()));
         let draw = || {
-            let (mut context, mut resources) = (RenderContext::new(width, height), Resources::new());
+            let (mut context, mut resources) =
+                (RenderContext::new(width, height), Resources::new());
             let mut pixmap = Pixmap::new(width, height);
             plain.play(&mut context, &mut resources);
             context.flush();

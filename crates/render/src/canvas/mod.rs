@@ -173,7 +173,11 @@ impl Painter<'_> {
             Ink::Stroke => Shape::Path(rect.to_path(0.0)),
             Ink::Fill(_) => {
                 let is_opaque = matches!(state.fill_style, Paint::Color(it) if it.with_opacity(state.global_alpha).components[3] == 1.0);
-                if is_opaque && state.filter.is_none() && state.composite == Composite::OVER && state.clip.is_empty() {
+                if is_opaque
+                    && state.filter.is_none()
+                    && state.composite == Composite::OVER
+                    && state.clip.is_empty()
+                {
                     self.canvas.surface.discard_if_covered(rect, state.transform);
                 }
                 Shape::Rect(rect.abs())
@@ -316,10 +320,6 @@ impl Painter<'_> {
             }
         };
         command.paint.1 = placement.inverse() * command.paint.1;
-        self.push(Command {
-            style,
-            transform: state.transform * placement,
-            ..command
-        });
+        self.push(Command { style, transform: state.transform * placement, ..command });
     }
 }

@@ -50,7 +50,9 @@ pub(super) fn from_the_back(pieces: Vec<Piece>) -> Vec<Piece> {
                     behind.push(piece.part(divider.minus(piece.nearness)));
                     before.push(piece.part(lead));
                 }
-                (true, true) if lead.at(bounds_of(&piece.polygon).center()) < 0.0 => behind.push(piece),
+                (true, true) if lead.at(bounds_of(&piece.polygon).center()) < 0.0 => {
+                    behind.push(piece)
+                }
                 (true, false) => behind.push(piece),
                 (_, true) => before.push(piece),
             }

@@ -46,8 +46,8 @@ fn within(outer: &Stencil, inner: &Stencil) -> Stencil {
     let coverage = match (&outer.coverage, &inner.coverage) {
         (Some(_), Some(_)) if !area.is_zero_area() => {
             let rows = (area.y0 as i64..area.y1 as i64).flat_map(|y| {
-                let [first, second] =
-                    [outer, inner].map(|it| it.coverage_from(area.x0 as i64, y).unwrap_or_default());
+                let [first, second] = [outer, inner]
+                    .map(|it| it.coverage_from(area.x0 as i64, y).unwrap_or_default());
                 let pairs = first.iter().zip(second).take(area.width() as usize);
                 pairs.map(|(&first, &second)| scaled([first; 4], second)[0])
             });
@@ -163,13 +163,16 @@ impl<'a> Drawing<'a> {
             let to_device = self.poses[item.space().0].to_device;
             let polygon = match item {
                 Item::Layer(layer) => to_device.outline(&corners(self.textures.bounds(layer))),
-                Item::Group(inner) => corners(self.reach_of_group(inner).intersect(target.area)).into(),
+                Item::Group(inner) => {
+                    corners(self.reach_of_group(inner).intersect(target.area)).into()
+                }
             };
             Some(Piece { index, polygon, nearness: to_device.nearness()?, sides: Vec::new() })
         };
         let pieces = group.items.iter().enumerate().filter_map(piece).collect();
         for Piece { index, sides, .. } in from_the_back(pieces) {
-            let stencil = Stencil { sides: [sides, stencil.sides.clone()].concat(), ..stencil.clone() };
+            let stencil =
+                Stencil { sides: [sides, stencil.sides.clone()].concat(), ..stencil.clone() };
             self.item(&group.items[index], &stencil, target);
         }
     }

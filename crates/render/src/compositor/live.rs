@@ -47,7 +47,8 @@ impl Compositor {
 
     /// Whether a later bitmap would differ from the last, with no new picture or turn.
     pub fn is_moving(&self) -> bool {
-        let shown = self.picture.as_ref().filter(|it| it.handover.is_some()).zip(self.drawn.as_ref());
+        let shown =
+            self.picture.as_ref().filter(|it| it.handover.is_some()).zip(self.drawn.as_ref());
         shown.is_some_and(|(picture, moment)| moment.elapsed < picture.frame.moving_time)
     }
 
@@ -93,7 +94,8 @@ fn scroll(frame: &Frame, moment: &Moment, turn: &Turn) -> Option<(SpaceId, Vec2)
     while let Some(id) = next {
         let Movement::Scroll(scroller) = &frame.spaces[id.0].movement else { break };
         let (before, [across, down]) = (moment.position(frame, id), scroller.axes.map(f64::from));
-        let after = nearest_in(scroller.range, before + Vec2::new(turn.by.x * across, turn.by.y * down));
+        let after =
+            nearest_in(scroller.range, before + Vec2::new(turn.by.x * across, turn.by.y * down));
         if after != before {
             return Some((id, after));
         }

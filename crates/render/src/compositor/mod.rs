@@ -47,7 +47,8 @@ impl Rasterizer {
             let (mut surface, failure) = (drawing.whole(), drawing.failure);
             if let Some((frame, opacity)) = &picture.old_state {
                 let old = Drawing::new(frame, &Moment::default(), &mut self.textures).whole();
-                let stencil = Stencil { alpha: (opacity * 255.0).round() as u8, ..Stencil::open(old.area) };
+                let stencil =
+                    Stencil { alpha: (opacity * 255.0).round() as u8, ..Stencil::open(old.area) };
                 blit((&old).into(), &Default::default(), &stencil, &mut surface);
             }
             (surface, failure)

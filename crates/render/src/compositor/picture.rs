@@ -47,7 +47,6 @@ impl Picture {
     pub fn hand_over(&mut self, handover: Handover) {
         self.handover = Some(handover);
     }
-
 }
 
 pub(crate) struct Frame {
@@ -138,8 +137,15 @@ pub(crate) struct Layer {
 pub(crate) enum Content {
     Commands(Arc<[RenderCommand]>),
     /// These two have the way from their own space to the layer's.
-    Canvas { drawing: Arc<Drawing>, to_space: Affine, is_smooth: bool },
-    Svg { tree: Arc<Tree>, to_space: Affine },
+    Canvas {
+        drawing: Arc<Drawing>,
+        to_space: Affine,
+        is_smooth: bool,
+    },
+    Svg {
+        tree: Arc<Tree>,
+        to_space: Affine,
+    },
 }
 
 /// Items to which an effect applies as a whole.

@@ -27,10 +27,8 @@ impl ScrollBar {
     /// `axes` says which ways the user can scroll.
     pub(crate) fn all(port: Rect, range: Rect, position: Vec2, axes: [bool; 2]) -> Vec<Self> {
         let swapped = |it: Rect| Rect::new(it.y0, it.x0, it.y1, it.x1);
-        let across = Self::upright(swapped(port), swapped(range), position.x).map(|it| Self {
-            thumb: swapped(it.thumb),
-            gearing: Vec2::new(it.gearing.y, 0.0),
-        });
+        let across = Self::upright(swapped(port), swapped(range), position.x)
+            .map(|it| Self { thumb: swapped(it.thumb), gearing: Vec2::new(it.gearing.y, 0.0) });
         let bars = [across, Self::upright(port, range, position.y)].into_iter().zip(axes);
         bars.filter_map(|(bar, scrolls)| bar.filter(|_| scrolls)).collect()
     }
@@ -54,7 +52,8 @@ pub(super) fn draw(frame: &Frame, moment: &Moment, bitmap: &mut Bitmap) {
         let to_device = poses[space.parent.0].to_device * space.to_parent;
         let position = moment.position(frame, SpaceId(index));
         for bar in ScrollBar::all(it.port, it.range, position, it.axes) {
-            let thumb = to_device.transform_rect_bbox(bar.thumb.inset(-RIM)).round().intersect(area);
+            let thumb =
+                to_device.transform_rect_bbox(bar.thumb.inset(-RIM)).round().intersect(area);
             let is_viewport = it.port == frame.viewport.css_area();
             if is_viewport || scroller_at(frame, &poses, thumb.center()) == Some(SpaceId(index)) {
                 let pixels = vec![GREY; thumb.area() as usize];

@@ -105,7 +105,13 @@ impl Textures {
     }
 
     /// One that has at least the part of the layer that is `needed`.
-    pub(super) fn get(&mut self, layer: &Layer, pose: Pose, needed: Rect, density: f64) -> Arc<Texture> {
+    pub(super) fn get(
+        &mut self,
+        layer: &Layer,
+        pose: Pose,
+        needed: Rect,
+        density: f64,
+    ) -> Arc<Texture> {
         let Entry { bounds, texture: old, .. } = self.entry(layer);
         let (bounds, old) = (*bounds, old.clone());
         // As in Chromium, a layer that script moves is not made again for each change of its size.

@@ -13,9 +13,9 @@ use style::properties::{
 use style::stylesheets::{CssRuleType, Origin};
 use style_traits::{CssWriter, ParsingMode, ToCss};
 
-use super::{kept, markers};
 use super::stand_ins::{self, restore_text_clip, with_stand_ins, with_text_clip};
 use super::stylo::{NO_BASE, enable_css_features, property_id};
+use super::{kept, markers};
 
 /// Far fewer declarations than `all` needs.
 const MOST_WRITTEN_PLAINLY: usize = 64;
@@ -145,7 +145,11 @@ impl InlineStyle {
 
     /// The longhands and custom properties that are set.
     pub fn names(&self) -> Vec<String> {
-        self.block.declarations().iter().map(|it| it.id().name().trim_start_matches(kept::PREFIX).into()).collect()
+        self.block
+            .declarations()
+            .iter()
+            .map(|it| it.id().name().trim_start_matches(kept::PREFIX).into())
+            .collect()
     }
 
     pub fn get(&self, name: &str) -> String {
@@ -171,7 +175,9 @@ impl InlineStyle {
     }
 
     pub fn is_important(&self, name: &str) -> bool {
-        let name = kept::longhands_of(name).pop().map_or(name.into(), |it| format!("{}{it}", kept::PREFIX));
+        let name = kept::longhands_of(name)
+            .pop()
+            .map_or(name.into(), |it| format!("{}{it}", kept::PREFIX));
         property_id(&name).is_some_and(|id| self.block.property_priority(&id).important())
     }
 
@@ -179,10 +185,14 @@ impl InlineStyle {
     pub fn set(&mut self, name: &str, value: &str, important: bool) -> bool {
         if kept::is_kept(name) {
             let longhands = match value {
-                "" => kept::longhands_of(name).into_iter().map(|name| (name, String::new())).collect(),
+                "" => {
+                    kept::longhands_of(name).into_iter().map(|name| (name, String::new())).collect()
+                }
                 _ => kept::expand(name, value),
             };
-            let mut set = |(name, value): (String, String)| self.set(&format!("{}{name}", kept::PREFIX), &value, important);
+            let mut set = |(name, value): (String, String)| {
+                self.set(&format!("{}{name}", kept::PREFIX), &value, important)
+            };
             return longhands.into_iter().fold(false, |has_changed, it| set(it) | has_changed);
         }
         if let Some((name, value)) = with_text_clip(name, value) {

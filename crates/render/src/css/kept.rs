@@ -41,7 +41,8 @@ struct Property {
 
 static PROPERTIES: LazyLock<FxHashMap<&str, Property>> = LazyLock::new(|| {
     let property = |line: &'static str| {
-        let ((name, rest), takes) = line.split_once(" | ").and_then(|it| Some((it.0.split_once(' ')?, it.1)))?;
+        let ((name, rest), takes) =
+            line.split_once(" | ").and_then(|it| Some((it.0.split_once(' ')?, it.1)))?;
         let (inheritance, initial) = rest.split_once(' ')?;
         let atom = format!("{}{name}", &PREFIX[2..]).into();
         Some((name, Property { atom, is_inherited: inheritance == "inherited", initial, takes }))
@@ -63,38 +64,49 @@ pub(super) fn longhands_of(name: &str) -> Vec<String> {
 }
 
 pub(crate) fn is_kept(name: &str) -> bool {
-    PROPERTIES.contains_key(name) || BOX_SHORTHANDS.contains(&name) || OTHER_SHORTHANDS.iter().any(|it| it.0 == name)
+    PROPERTIES.contains_key(name)
+        || BOX_SHORTHANDS.contains(&name)
+        || OTHER_SHORTHANDS.iter().any(|it| it.0 == name)
 }
 
 /// For the user agent's sheet.
 pub(super) fn registrations() -> String {
     let rule = |(name, property): (&&str, &Property)| match property.takes {
         // So that it can be animated.
-        _ if *name == "stop-color" => format!("@property {PREFIX}{name}{{syntax:'<color>';inherits:false;initial-value:black}}"),
+        _ if *name == "stop-color" => format!(
+            "@property {PREFIX}{name}{{syntax:'<color>';inherits:false;initial-value:black}}"
+        ),
         _ => format!("@property {PREFIX}{name}{{syntax:'*';inherits:false}}"),
     };
     PROPERTIES.iter().filter(|it| !it.1.is_inherited).map(rule).collect()
 }
 
 fn parse_colour(text: &str) -> Option<style::values::computed::Color> {
-    let parsed = cssparser::Parser::new(text).parse_entirely(|it| specified::Color::parse(&parser_context(), it));
+    let parsed = cssparser::Parser::new(text)
+        .parse_entirely(|it| specified::Color::parse(&parser_context(), it));
     parsed.ok()?.to_computed_color(None).ok()
 }
 
 fn is_wide(value: &str) -> bool {
-    value.contains("var(") || ["inherit", "initial", "revert", "revert-layer", "unset"].contains(&value)
+    value.contains("var(")
+        || ["inherit", "initial", "revert", "revert-layer", "unset"].contains(&value)
 }
 
 impl Property {
     fn accepts(&self, value: &str) -> bool {
-        let is_length = || value.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it)) || value.starts_with("calc(");
+        let is_length = || {
+            value.starts_with(|it: char| it.is_ascii_digit() || "+-.".contains(it))
+                || value.starts_with("calc(")
+        };
         value == self.initial
             || is_wide(value)
             || match self.takes {
                 "*" => true,
                 "<color>" => parse_colour(value).is_some(),
                 "<length>" => is_length() || ["thin", "medium", "thick"].contains(&value),
-                keywords => value.split_whitespace().all(|word| keywords.split(' ').any(|it| it.eq_ignore_ascii_case(word))),
+                keywords => value
+                    .split_whitespace()
+                    .all(|word| keywords.split(' ').any(|it| it.eq_ignore_ascii_case(word))),
             }
     }
 }
@@ -109,7 +121,9 @@ pub(super) fn expand(name: &str, value: &str) -> Vec<(String, String)> {
         _ if longhands.len() == 1 => vec![value],
         1 if is_wide(value) && !value.contains("var(") => vec![value; longhands.len()],
         count if BOX_SHORTHANDS.contains(&name) => {
-            [0, 1 % count, 2 % count.max(2) % count, [0, 1, 1, 3][count.min(4) - 1]].map(|it| words[it]).into()
+            [0, 1 % count, 2 % count.max(2) % count, [0, 1, 1, 3][count.min(4) - 1]]
+                .map(|it| words[it])
+                .into()
         }
         _ => {
             let mut values = vec![None; longhands.len()];
@@ -118,17 +132,29 @@ pub(super) fn expand(name: &str, value: &str) -> Vec<(String, String)> {
                 let Some(place) = (0..longhands.len()).find(is_free) else { return Vec::new() };
                 values[place] = Some(word);
             }
-            longhands.iter().zip(values).map(|(name, it)| it.unwrap_or(PROPERTIES[&**name].initial)).collect()
+            longhands
+                .iter()
+                .zip(values)
+                .map(|(name, it)| it.unwrap_or(PROPERTIES[&**name].initial))
+                .collect()
         }
     };
     let is_valid = longhands.iter().zip(&values).all(|(name, value)| accepts(name, value));
-    longhands.into_iter().zip(values).filter(|_| is_valid).map(|(name, value)| (name, value.into())).collect()
+    longhands
+        .into_iter()
+        .zip(values)
+        .filter(|_| is_valid)
+        .map(|(name, value)| (name, value.into()))
+        .collect()
 }
 
 /// The value of a shorthand, from those of its longhands.
 pub(crate) fn join(name: &str, value_of: impl Fn(&str) -> String) -> String {
     let mut values: Vec<_> = longhands_of(name).iter().map(|it| value_of(it)).collect();
-    while BOX_SHORTHANDS.contains(&name) && values.len() > 1 && values[values.len() - 1] == values[values.len().saturating_sub(3)] {
+    while BOX_SHORTHANDS.contains(&name)
+        && values.len() > 1
+        && values[values.len() - 1] == values[values.len().saturating_sub(3)]
+    {
         values.pop();
     }
     if values.iter().any(String::is_empty) { String::new() } else { values.join(" ") }
@@ -151,7 +177,10 @@ pub(crate) fn colour(style: &ComputedValues, name: &str) -> Option<Color> {
 
 fn in_pixels(value: &str, style: &ComputedValues) -> Option<f32> {
     let times = |unit: &str, size: f32| Some(value.strip_suffix(unit)?.parse::<f32>().ok()? * size);
-    let keyword = ["thin", "medium", "thick"].iter().position(|it| *it == value).map(|it| 2.0 * it as f32 + 1.0);
+    let keyword = ["thin", "medium", "thick"]
+        .iter()
+        .position(|it| *it == value)
+        .map(|it| 2.0 * it as f32 + 1.0);
     let font_size = style.clone_font_size().computed_size().px();
     absolute_length(value).or(times("rem", 16.0)).or(times("em", font_size)).or(keyword)
 }
@@ -166,7 +195,8 @@ pub(crate) fn resolved(style: &ComputedValues, name: &str) -> String {
     let Some(property) = PROPERTIES.get(name) else { return join(name, |it| resolved(style, it)) };
     let value = declared(style, name).unwrap_or_else(|| property.initial.into());
     let computed = match property.takes {
-        "<color>" => parse_colour(&value).map(|it| it.resolve_to_absolute(&style.clone_color()).to_css_string()),
+        "<color>" => parse_colour(&value)
+            .map(|it| it.resolve_to_absolute(&style.clone_color()).to_css_string()),
         "<length>" => in_pixels(&value, style).map(|it| format!("{it}px")),
         _ => None,
     };

@@ -27,10 +27,13 @@ pub(crate) fn is_attribute(name: &str) -> bool {
 
 /// For the user agent's sheet.
 pub(super) fn rules() -> String {
-    let rule = |selector: String, name| format!("{selector}{{{name}:var(--jsloop-attribute-{name})}}");
+    let rule =
+        |selector: String, name| format!("{selector}{{{name}:var(--jsloop-attribute-{name})}}");
     let of_any = OF_ANY.split(' ').chain(KEPT_ATTRIBUTES.split(' '));
     let of_any = of_any.map(|name| rule(format!("svg[{name}],svg [{name}]"), name));
-    let of_shapes = OF_SHAPES.split(' ').map(|name| rule(format!("circle[{name}],ellipse[{name}],rect[{name}]"), name));
+    let of_shapes = OF_SHAPES
+        .split(' ')
+        .map(|name| rule(format!("circle[{name}],ellipse[{name}],rect[{name}]"), name));
     of_any.chain(of_shapes).collect()
 }
 
@@ -42,11 +45,15 @@ pub(crate) fn declarations(element: &Element) -> String {
         let value = match name {
             _ if value.contains([';', '{', '}', '!']) => continue,
             "transform" => match value.parse() {
-                Ok(svgtypes::Transform { a, b, c, d, e, f }) => format!("matrix({a},{b},{c},{d},{e},{f})"),
+                Ok(svgtypes::Transform { a, b, c, d, e, f }) => {
+                    format!("matrix({a},{b},{c},{d},{e},{f})")
+                }
                 Err(_) => "none".into(),
             },
             _ if is_among(LENGTHS, name) || is_among(OF_SHAPES, name) => {
-                let with_unit = |it: &str| format!("{it}{} ", if it.parse::<f64>().is_ok() { "px" } else { "" });
+                let with_unit = |it: &str| {
+                    format!("{it}{} ", if it.parse::<f64>().is_ok() { "px" } else { "" })
+                };
                 value.split_whitespace().map(with_unit).collect()
             }
             _ if is_among(OF_ANY, name) || is_among(KEPT_ATTRIBUTES, name) => value.into(),

@@ -98,7 +98,9 @@ fn only_when_starting(css: &str, level: usize) -> String {
     };
     let rewrite = |item: Item| match item.block {
         Some(_) if level >= DEEPEST_LEVEL => String::new(),
-        Some(block) if is_group(item.prelude) => format!("{}{{{}}}", item.prelude, only_when_starting(block, level + 1)),
+        Some(block) if is_group(item.prelude) => {
+            format!("{}{{{}}}", item.prelude, only_when_starting(block, level + 1))
+        }
         Some(_) if item.prelude.starts_with('@') => item.whole.to_owned(),
         Some(block) => {
             let selectors: Vec<_> = markers::split_selectors(item.prelude).map(gated).collect();
@@ -129,8 +131,17 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
             Some(marker) => only_marked(block, &marker, scope, level),
             None => match renamed_keyframes(item.prelude) {
                 Some(prelude) => {
-                    let keyframe = |it: Item| format!("{}{{{}}}", it.prelude, with_stand_ins(it.block.unwrap_or_default()));
-                    format!("{prelude}{{{}}}", items(block).into_iter().map(keyframe).collect::<String>())
+                    let keyframe = |it: Item| {
+                        format!(
+                            "{}{{{}}}",
+                            it.prelude,
+                            with_stand_ins(it.block.unwrap_or_default())
+                        )
+                    };
+                    format!(
+                        "{prelude}{{{}}}",
+                        items(block).into_iter().map(keyframe).collect::<String>()
+                    )
                 }
                 None => item.whole.to_owned(),
             },

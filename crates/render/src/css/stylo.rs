@@ -56,7 +56,8 @@ pub fn computed_property_names() -> &'static [&'static str] {
     enable_css_features();
     static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
         let of_stylo = blitz_dom::resolved_style_property_names().iter().copied();
-        let of_stylo = of_stylo.filter(|name| !name.starts_with("-moz-") && !name.starts_with("-x-"));
+        let of_stylo =
+            of_stylo.filter(|name| !name.starts_with("-moz-") && !name.starts_with("-x-"));
         let mut all: Vec<_> = of_stylo.chain(kept::longhand_names()).collect();
         all.sort_by_key(|name| (name.starts_with('-'), *name));
         all

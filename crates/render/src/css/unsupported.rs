@@ -1,8 +1,8 @@
 //! The CSS that is found by [markers](super::markers), since computed styles do not show it.
 
 use self::Condition::{
-    Always, HasAccent, HasBullet, HasLines, HasText, IsBar, IsFloating,
-    IsInScrolledBox, IsModal, IsScrolled,
+    Always, HasAccent, HasBullet, HasLines, HasText, IsBar, IsFloating, IsInScrolledBox, IsModal,
+    IsScrolled,
 };
 use self::Reach::{Flow, Paint, Place};
 use self::Syntax::{AtRule, Properties, PseudoElements, Value, Variable};

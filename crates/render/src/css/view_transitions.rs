@@ -38,7 +38,8 @@ impl Styles {
         self.asks_for_more |= css.contains("view-transition-name");
         for item in items(css).into_iter().filter(|it| it.whole.contains("::view-transition-")) {
             let Some(block) = item.block else { continue };
-            let is_unconditional = ["@layer", "@supports"].iter().any(|it| item.prelude.starts_with(it));
+            let is_unconditional =
+                ["@layer", "@supports"].iter().any(|it| item.prelude.starts_with(it));
             if is_unconditional && level < DEEPEST_LEVEL {
                 self.read(block, level + 1);
             } else if item.prelude.starts_with('@') {
@@ -52,7 +53,9 @@ impl Styles {
     fn read_rule(&mut self, selectors: &str, style: &InlineStyle) {
         self.asks_for_more |= style.names() != ["animation-duration"];
         let Some(duration) = milliseconds(&style.get("animation-duration")) else { return };
-        for selector in split_selectors(selectors).filter_map(|it| it.split_once("::view-transition-")) {
+        for selector in
+            split_selectors(selectors).filter_map(|it| it.split_once("::view-transition-"))
+        {
             let (part, name) = selector.1.split_once('(').unwrap_or_default();
             let place = ["group", "old", "new"].iter().position(|it| *it == part);
             match place.filter(|_| matches!(name, "*)" | "root)")) {

@@ -33,7 +33,8 @@ fn takes_pointer(node: &Node) -> bool {
 }
 
 fn is_in_border_edge(node: &Node, point: Point) -> bool {
-    let edge = node.primary_styles().map(|it| RoundedBox::border_edge(boxes::border_box(node), &it));
+    let edge =
+        node.primary_styles().map(|it| RoundedBox::border_edge(boxes::border_box(node), &it));
     edge.is_some_and(|it| it.contains(point))
 }
 
@@ -115,7 +116,8 @@ impl<'a> HitTest<'a> {
 
     /// Whether it, or a box on whose plane it lies, is turned away and hides its back.
     fn is_turned_away(&self, node: &Node) -> bool {
-        let shows_back = |it: &Node| self.regions.to_viewport.get(&it.id).is_some_and(|it| it.shows_back());
+        let shows_back =
+            |it: &Node| self.regions.to_viewport.get(&it.id).is_some_and(|it| it.shows_back());
         let on_plane = |it: &'_ Node| !parent_in_3d(it).is_some_and(preserves_3d);
         let mut is_carried = true;
         self.within_layer(node, boxes::containing_block).any(|it| {
@@ -156,12 +158,15 @@ impl<'a> HitTest<'a> {
                 };
                 (styled_owner(node), is_hit)
             }
-            Part::LineBox(it) | Part::Marker(it) | Part::InlineBox(it, _) | Part::InlineBackground(it) | Part::Text(it, _) => {
+            Part::LineBox(it)
+            | Part::Marker(it)
+            | Part::InlineBox(it, _)
+            | Part::InlineBackground(it)
+            | Part::Text(it, _) => {
                 let holder = node_of(it.holder)?;
                 let point = self.point_in(holder)?;
                 let unscrolled = point + boxes::scroll_offset(holder);
-                let is_inside =
-                    it.area.contains(unscrolled) && is_in_overflow_clip(holder, point);
+                let is_inside = it.area.contains(unscrolled) && is_in_overflow_clip(holder, point);
                 let mut owner = styled_owner(node_of(it.owner)?);
                 if let Part::Text(..) = part
                     && let Some((node, parent)) = boxless_text::at(holder, unscrolled)
@@ -176,8 +181,7 @@ impl<'a> HitTest<'a> {
     }
 
     fn is_on_box(&self, node: &Node) -> bool {
-        self.point_in(node).is_some_and(|it| is_in_border_edge(node, it))
-            && self.is_unclipped(node)
+        self.point_in(node).is_some_and(|it| is_in_border_edge(node, it)) && self.is_unclipped(node)
     }
 
     fn area_hit(&self, image: NodeId) -> Option<NodeId> {
@@ -190,8 +194,8 @@ impl<'a> HitTest<'a> {
         let Part::Replaced(id) = part else { return Vec::new() };
         let picture = self.mirror.blitz.get_node(id);
         let reached = picture.filter(|it| self.is_unclipped(it) && !self.is_inert(it));
-        let shapes =
-            reached.and_then(|it| shapes_at(self.mirror, self.pictures, self.dom, it, self.point_in(it)?));
+        let shapes = reached
+            .and_then(|it| shapes_at(self.mirror, self.pictures, self.dom, it, self.point_in(it)?));
         shapes.unwrap_or_default()
     }
 

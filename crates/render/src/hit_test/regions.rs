@@ -55,7 +55,11 @@ impl HitRegions {
                 }
                 (node, boxes::border_box(node))
             }
-            Part::LineBox(it) | Part::Marker(it) | Part::InlineBox(it, _) | Part::InlineBackground(it) | Part::Text(it, _) => {
+            Part::LineBox(it)
+            | Part::Marker(it)
+            | Part::InlineBox(it, _)
+            | Part::InlineBackground(it)
+            | Part::Text(it, _) => {
                 let node = mirror.blitz.get_node(it.holder)?;
                 (node, it.area - boxes::scroll_offset(node))
             }

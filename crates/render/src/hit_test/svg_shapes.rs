@@ -2,9 +2,9 @@
 //!
 //! <https://svgwg.org/svg2-draft/interact.html#PointerEventsProperty>
 
-use resvg::usvg::{self, FillRule, Group};
 use blitz_dom::Node;
 use jsloop_dom::{Dom, NodeId};
+use resvg::usvg::{self, FillRule, Group};
 use vello_cpu::kurbo::Point;
 use vello_cpu::peniko::Fill;
 
@@ -62,7 +62,8 @@ impl Touch {
 fn is_within_clip(clip: &usvg::ClipPath, point: Point) -> bool {
     let mut found = Vec::new();
     touch(clip.root(), "", affine(clip.transform()).inverse() * point, &mut found);
-    found.iter().any(|it| it.1.interior) && clip.clip_path().is_none_or(|it| is_within_clip(it, point))
+    found.iter().any(|it| it.1.interior)
+        && clip.clip_path().is_none_or(|it| is_within_clip(it, point))
 }
 
 /// Front to back, each by the nearest id: what a `<use>` shows has none of its own.
@@ -71,7 +72,8 @@ fn touch<'a>(group: &'a Group, id: &'a str, point: Point, found: &mut Vec<(&'a s
         let id = if child.id().is_empty() { id } else { child.id() };
         let within = affine(child.abs_transform()).inverse() * point;
         match child {
-            usvg::Node::Group(inner) if inner.clip_path().is_some_and(|it| !is_within_clip(it, within)) => {}
+            usvg::Node::Group(inner)
+                if inner.clip_path().is_some_and(|it| !is_within_clip(it, within)) => {}
             usvg::Node::Group(inner) => touch(inner, id, point, found),
             usvg::Node::Path(shape) => found.extend(Touch::of(shape, within).map(|it| (id, it))),
             _ if rect(child.bounding_box()).contains(within) => found.push((id, Touch::SOLID)),

@@ -42,8 +42,16 @@ fn frames_of(bytes: &[u8]) -> Option<(Frames<'static>, LoopCount)> {
     let reader = || Cursor::new(with_palette(bytes).into_owned());
     match image::guess_format(bytes).ok()? {
         ImageFormat::Gif => open(GifDecoder::new(reader()).ok()?),
-        ImageFormat::Png => open(PngDecoder::new(reader()).ok().filter(|it| it.is_apng().is_ok_and(|it| it))?.apng().ok()?),
-        ImageFormat::WebP => open(WebPDecoder::new(reader()).ok().filter(WebPDecoder::has_animation)?),
+        ImageFormat::Png => open(
+            PngDecoder::new(reader())
+                .ok()
+                .filter(|it| it.is_apng().is_ok_and(|it| it))?
+                .apng()
+                .ok()?,
+        ),
+        ImageFormat::WebP => {
+            open(WebPDecoder::new(reader()).ok().filter(WebPDecoder::has_animation)?)
+        }
         _ => None,
     }
 }
@@ -55,12 +63,16 @@ fn decode(bytes: &[u8]) -> Option<Reel> {
         end += if delay <= SHORT_DELAY.0 { SHORT_DELAY.1 } else { delay };
         let pixels = frame.into_buffer();
         size += pixels.len();
-        frames.push((end, RasterImageData::new(pixels.width(), pixels.height(), Arc::new(pixels.into_raw()))));
+        frames.push((
+            end,
+            RasterImageData::new(pixels.width(), pixels.height(), Arc::new(pixels.into_raw())),
+        ));
         if size > MOST_BYTES {
             break;
         }
     }
-    let plays = if let LoopCount::Finite(count) = count { count.get().into() } else { f64::INFINITY };
+    let plays =
+        if let LoopCount::Finite(count) = count { count.get().into() } else { f64::INFINITY };
     (frames.len() > 1).then_some(Reel { frames, plays })
 }
 
@@ -71,7 +83,9 @@ impl Film {
 
     /// `None` if the file's format, or its header, says that it is still.
     pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
-        contain_panic(|| frames_of(bytes).is_some()).ok()?.then(|| Self { bytes: bytes.into(), reel: OnceCell::new() })
+        contain_panic(|| frames_of(bytes).is_some())
+            .ok()?
+            .then(|| Self { bytes: bytes.into(), reel: OnceCell::new() })
     }
 }
 
@@ -87,10 +101,14 @@ pub(crate) struct Films {
 
 impl Films {
     fn frame(&mut self, film: &Film, start: f64) -> Option<RasterImageData> {
-        let Reel { frames, plays } = film.reel.get_or_init(|| contain_panic(|| decode(&film.bytes)).ok()?).as_ref()?;
+        let Reel { frames, plays } =
+            film.reel.get_or_init(|| contain_panic(|| decode(&film.bytes)).ok()?).as_ref()?;
         let (time, length) = ((self.time - start).max(0.0), frames.last()?.0);
         self.are_playing |= time < length * plays;
-        let frame = frames.iter().find(|it| time < length * plays && time % length < it.0).or(frames.last());
+        let frame = frames
+            .iter()
+            .find(|it| time < length * plays && time % length < it.0)
+            .or(frames.last());
         frame.map(|it| it.1.clone())
     }
 
@@ -99,7 +117,11 @@ impl Films {
     }
 
     pub(crate) fn shown(&mut self, image: &Image) -> ImageData {
-        let frame = image.1.film.as_ref().and_then(|film| self.frame(film, image.1.start.get().unwrap_or(0.0)));
+        let frame = image
+            .1
+            .film
+            .as_ref()
+            .and_then(|film| self.frame(film, image.1.start.get().unwrap_or(0.0)));
         frame.map_or_else(|| image.0.clone(), ImageData::Raster)
     }
 }

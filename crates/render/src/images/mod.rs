@@ -9,9 +9,9 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use resvg::usvg::{ImageKind, Options};
 use blitz_dom::node::{ImageData, RasterImageData};
 use image::{ImageBuffer, Rgba, imageops};
+use resvg::usvg::{ImageKind, Options};
 use vello_cpu::kurbo::{Affine, Rect};
 
 use self::animated::Film;
@@ -77,17 +77,22 @@ impl Image {
         contain_panic(|| {
             if image::guess_format(bytes).is_err() {
                 let svg = path_lengths::parse(bytes, &mut options_for(bytes));
-                let svg = svg.ok_or_else(|| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()))?;
+                let svg = svg
+                    .ok_or_else(|| RenderError("not a PNG, JPEG, GIF, WebP or SVG image".into()))?;
                 let text = String::from_utf8_lossy(bytes);
                 let has_own_animations = text.contains("<animate") || text.contains("@keyframes");
-                return Ok(Self(ImageData::Svg(svg), OtherForms { has_own_animations, ..OtherForms::default() }.into()));
+                return Ok(Self(
+                    ImageData::Svg(svg),
+                    OtherForms { has_own_animations, ..OtherForms::default() }.into(),
+                ));
             }
             let image = image::load_from_memory(&with_palette(bytes))
                 .map_err(|it| RenderError(it.to_string()))?;
             if image.width().max(image.height()) > LARGEST_SIDE {
                 return Err(RenderError(format!("a side is longer than {LARGEST_SIDE} pixels")));
             }
-            let still = Self::from_rgba(image.width(), image.height(), image.into_rgba8().into_raw());
+            let still =
+                Self::from_rgba(image.width(), image.height(), image.into_rgba8().into_raw());
             Ok(Self(still.0, OtherForms { film: Film::of(bytes), ..OtherForms::default() }.into()))
         })?
     }
@@ -129,7 +134,8 @@ impl Image {
                 Some(Pixels::from_straight(width, height, image.data.data()))
             }
             ImageData::Svg(svg) => {
-                let view = Affine::scale(scale) * affine(svg.viewport_transform(width as f32, height as f32));
+                let view = Affine::scale(scale)
+                    * affine(svg.viewport_transform(width as f32, height as f32));
                 let [width, height] = [width, height].map(|side| (f64::from(side) * scale) as u32);
                 let area = Rect::new(0.0, 0.0, width.into(), height.into());
                 let surface = contain_panic(|| draw_svg(&svg.tree, view, area)).ok()?;

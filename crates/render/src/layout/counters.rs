@@ -35,11 +35,25 @@ struct Walk {
 /// <https://drafts.csswg.org/css-counter-styles/#predefined-counters>
 pub(crate) fn counter_text(value: i32, style: &str) -> String {
     const ROMAN: [(i32, &str); 13] = [
-        (1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"),
+        (1000, "m"),
+        (900, "cm"),
+        (500, "d"),
+        (400, "cd"),
+        (100, "c"),
+        (90, "xc"),
+        (50, "l"),
+        (40, "xl"),
+        (10, "x"),
+        (9, "ix"),
+        (5, "v"),
+        (4, "iv"),
+        (1, "i"),
     ];
     let alphabetic = |letters: &str| {
         let letters: Vec<_> = letters.chars().collect();
-        let rests = std::iter::successors(Some(value as usize - 1), |it| (it / letters.len()).checked_sub(1));
+        let rests = std::iter::successors(Some(value as usize - 1), |it| {
+            (it / letters.len()).checked_sub(1)
+        });
         rests.map(|it| letters[it % letters.len()]).collect::<Vec<_>>().iter().rev().collect()
     };
     match (style, value) {
@@ -56,7 +70,9 @@ pub(crate) fn counter_text(value: i32, style: &str) -> String {
             });
             numerals.collect()
         }
-        ("upper-alpha" | "upper-latin" | "upper-roman", _) => counter_text(value, &style.replace("upper", "lower")).to_uppercase(),
+        ("upper-alpha" | "upper-latin" | "upper-roman", _) => {
+            counter_text(value, &style.replace("upper", "lower")).to_uppercase()
+        }
         _ => value.to_string(),
     }
 }
@@ -78,7 +94,8 @@ impl Walk {
     fn follow_style(&mut self, style: &ComputedValues, level: usize) {
         let own = style.get_counters();
         own.counter_reset.iter().for_each(|it| self.reset(&it.name.0, it.value, level));
-        let counts_item = style.clone_display().is_list_item() && own.counter_increment.iter().all(|it| &*it.name.0 != "list-item");
+        let counts_item = style.clone_display().is_list_item()
+            && own.counter_increment.iter().all(|it| &*it.name.0 != "list-item");
         let increments = own.counter_increment.iter().map(|it| (&*it.name.0, it.value));
         for (name, step) in increments.chain(counts_item.then_some(("list-item", 1))) {
             let value = self.innermost(name, level);
@@ -87,7 +104,10 @@ impl Walk {
         let settings = kept::declared(style, "counter-set").unwrap_or_default();
         let mut words = settings.split_whitespace().filter(|it| *it != "none").peekable();
         while let Some(name) = words.next() {
-            *self.innermost(name, level) = words.next_if(|it| it.parse::<i32>().is_ok()).and_then(|it| it.parse().ok()).unwrap_or(0);
+            *self.innermost(name, level) = words
+                .next_if(|it| it.parse::<i32>().is_ok())
+                .and_then(|it| it.parse().ok())
+                .unwrap_or(0);
         }
     }
 
@@ -95,13 +115,20 @@ impl Walk {
     fn text_of(&mut self, item: &ContentItem, level: usize) -> Option<String> {
         let quote = |depth: usize, side: usize| QUOTES[depth.min(1)][side].to_owned();
         Some(match item {
-            ContentItem::Counter(name, style) => counter_text(*self.innermost(&name.0, level), &style.to_css_string()),
+            ContentItem::Counter(name, style) => {
+                counter_text(*self.innermost(&name.0, level), &style.to_css_string())
+            }
             ContentItem::Counters(name, joint, style) => {
                 self.innermost(&name.0, level);
                 let all = self.counters.iter().filter(|it| *it.name == *name.0);
-                all.map(|it| counter_text(it.value, &style.to_css_string())).collect::<Vec<_>>().join(joint)
+                all.map(|it| counter_text(it.value, &style.to_css_string()))
+                    .collect::<Vec<_>>()
+                    .join(joint)
             }
-            ContentItem::OpenQuote => { self.quote_depth += 1; quote(self.quote_depth - 1, 0) }
+            ContentItem::OpenQuote => {
+                self.quote_depth += 1;
+                quote(self.quote_depth - 1, 0)
+            }
             ContentItem::CloseQuote => {
                 self.quote_depth = self.quote_depth.saturating_sub(1);
                 quote(self.quote_depth, 1)
@@ -129,7 +156,8 @@ impl Walk {
     fn visit(&mut self, node: &Node, level: usize) -> Option<()> {
         let style = node.primary_styles().filter(|it| !it.clone_display().is_none())?;
         if matches!(tag_of(node), "ol" | "ul" | "menu") {
-            let start = node.attr(local_name!("start")).and_then(|it| it.trim().parse::<i32>().ok());
+            let start =
+                node.attr(local_name!("start")).and_then(|it| it.trim().parse::<i32>().ok());
             self.reset("list-item", start.unwrap_or(1).saturating_sub(1), level);
         }
         self.follow_style(&style, level);
@@ -158,9 +186,13 @@ pub(super) fn with_counters(mirror: &mut Mirror, lay_out: impl FnOnce(&mut Mirro
     for (id, which, style) in &walk.loans {
         let Some(node) = mirror.blitz.get_node_mut(*id) else { continue };
         let shown = if *which == PseudoElement::Before { node.before() } else { node.after() };
-        let text = |item: &ContentItem| if let ContentItem::String(it) = item { it.to_string() } else { String::new() };
+        let text = |item: &ContentItem| {
+            if let ContentItem::String(it) = item { it.to_string() } else { String::new() }
+        };
         let Content::Items(content) = &style.get_counters().content else { continue };
-        if shown.map(|it| node.with(it).text_content()) != Some(content.items.iter().map(text).collect()) {
+        if shown.map(|it| node.with(it).text_content())
+            != Some(content.items.iter().map(text).collect())
+        {
             node.insert_damage(RestyleDamage::from_bits_retain(!0));
         }
     }

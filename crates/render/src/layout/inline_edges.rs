@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use style::properties::ComputedValues;
 use style::properties::style_structs::Font;
 use style::selector_parser::RestyleDamage;
-use style::values::computed::{BorderSideWidth, BorderStyle, Display, Length, LengthPercentage, Margin};
+use style::values::computed::{
+    BorderSideWidth, BorderStyle, Display, Length, LengthPercentage, Margin,
+};
 use vello_cpu::kurbo::{Insets, Rect};
 
 use crate::boxes::{self, Lines, resolve};
@@ -17,7 +19,9 @@ use crate::mirror::Mirror;
 
 fn border_widths(style: &ComputedValues) -> Insets {
     let it = style.get_border();
-    let width = |width: &BorderSideWidth, style: BorderStyle| if style.none_or_hidden() { 0.0 } else { width.0.to_f64_px() };
+    let width = |width: &BorderSideWidth, style: BorderStyle| {
+        if style.none_or_hidden() { 0.0 } else { width.0.to_f64_px() }
+    };
     Insets::new(
         width(&it.border_left_width, it.border_left_style),
         width(&it.border_top_width, it.border_top_style),
@@ -30,13 +34,15 @@ fn border_widths(style: &ComputedValues) -> Insets {
 pub(crate) fn inline_padding(style: &ComputedValues) -> Insets {
     let it = style.get_padding();
     let [left, top, right, bottom] =
-        [&it.padding_left, &it.padding_top, &it.padding_right, &it.padding_bottom].map(|it| resolve(&it.0, 0.0));
+        [&it.padding_left, &it.padding_top, &it.padding_right, &it.padding_bottom]
+            .map(|it| resolve(&it.0, 0.0));
     Insets::new(left, top, right, bottom)
 }
 
 /// The room that it takes before its content and after.
 fn edges(style: &ComputedValues) -> [f64; 2] {
-    let margin = |it: &Margin| if let Margin::LengthPercentage(it) = it { resolve(it, 0.0) } else { 0.0 };
+    let margin =
+        |it: &Margin| if let Margin::LengthPercentage(it) = it { resolve(it, 0.0) } else { 0.0 };
     let (margins, inner) = (style.get_margin(), border_widths(style) + inline_padding(style));
     [margin(&margins.margin_left) + inner.x0, margin(&margins.margin_right) + inner.x1]
 }
@@ -51,14 +57,21 @@ pub(crate) fn has_insets(style: &ComputedValues) -> bool {
 }
 
 fn make_spacer(mirror: &mut Mirror, parent: Option<BlitzId>, width: f64) -> BlitzId {
-    let id = mirror.blitz.mutate().create_element(QualName::new(None, ns!(html), "jsloop-edge".into()), Vec::new());
-    let mut style = ComputedValues::clone(&ComputedValues::initial_values_with_font_override(Font::initial_values()));
+    let id = mirror
+        .blitz
+        .mutate()
+        .create_element(QualName::new(None, ns!(html), "jsloop-edge".into()), Vec::new());
+    let mut style = ComputedValues::clone(&ComputedValues::initial_values_with_font_override(
+        Font::initial_values(),
+    ));
     style.mutate_box().display = Display::InlineBlock;
-    style.mutate_margin().margin_left = Margin::LengthPercentage(LengthPercentage::new_length(Length::new(width as f32)));
+    style.mutate_margin().margin_left =
+        Margin::LengthPercentage(LengthPercentage::new_length(Length::new(width as f32)));
     if let Some(node) = mirror.blitz.get_node_mut(id) {
         node.parent = parent;
         let mut data = node.stylo_element_data_mut().ensure_init_mut();
-        (data.styles.primary, data.damage) = (Some(style.into()), RestyleDamage::from_bits_retain(!0));
+        (data.styles.primary, data.damage) =
+            (Some(style.into()), RestyleDamage::from_bits_retain(!0));
     }
     id
 }
@@ -67,12 +80,15 @@ fn make_spacer(mirror: &mut Mirror, parent: Option<BlitzId>, width: f64) -> Blit
 fn update_spacers(mirror: &mut Mirror) {
     let wanted = |&id: &BlitzId| {
         let node = mirror.blitz.get_node(id).filter(|it| it.is_element())?;
-        let edges = edges(&*node.primary_styles().filter(|it| it.clone_display() == Display::Inline)?);
+        let edges =
+            edges(&*node.primary_styles().filter(|it| it.clone_display() == Display::Inline)?);
         (edges != [0.0; 2] && boxes::is_inline_box(node)).then_some((id, edges))
     };
     let wanted: FxHashMap<_, _> = mirror.to_blitz.values().filter_map(wanted).collect();
-    let stale: Vec<_> = mirror.spacers.extract_if(|id, (edges, _)| wanted.get(id) != Some(edges)).collect();
-    let new: Vec<_> = wanted.into_iter().filter(|(id, _)| !mirror.spacers.contains_key(id)).collect();
+    let stale: Vec<_> =
+        mirror.spacers.extract_if(|id, (edges, _)| wanted.get(id) != Some(edges)).collect();
+    let new: Vec<_> =
+        wanted.into_iter().filter(|(id, _)| !mirror.spacers.contains_key(id)).collect();
     for &(id, edges) in &new {
         let parent = mirror.blitz.get_node(id).and_then(|it| it.parent);
         let spacers = edges.map(|width| (width != 0.0).then(|| make_spacer(mirror, parent, width)));
@@ -83,7 +99,11 @@ fn update_spacers(mirror: &mut Mirror) {
         mirror.blitz.mutate().remove_and_drop_node(spacer);
     }
     for id in stale.iter().map(|it| it.0).chain(new.iter().map(|it| it.0)) {
-        mirror.blitz.get_node_mut(id).into_iter().for_each(|it| it.insert_damage(RestyleDamage::from_bits_retain(!0)));
+        mirror
+            .blitz
+            .get_node_mut(id)
+            .into_iter()
+            .for_each(|it| it.insert_damage(RestyleDamage::from_bits_retain(!0)));
     }
 }
 
@@ -93,7 +113,9 @@ pub(super) fn with_spacers(mirror: &mut Mirror, lay_out: impl FnOnce(&mut Mirror
     let mut originals = FxHashMap::default();
     for id in mirror.spacers.keys() {
         let Some(parent) = mirror.blitz.get_node(*id).and_then(|it| it.parent) else { continue };
-        if let Some(node) = mirror.blitz.get_node_mut(parent).filter(|_| !originals.contains_key(&parent)) {
+        if let Some(node) =
+            mirror.blitz.get_node_mut(parent).filter(|_| !originals.contains_key(&parent))
+        {
             let with_edges = |&child: &BlitzId| {
                 let [start, end] = mirror.spacers.get(&child).map_or([None; 2], |it| it.1);
                 [start, Some(child), end].into_iter().flatten()
@@ -115,7 +137,10 @@ fn content_area(node: &Node, lines: &Lines, index: usize) -> Option<Rect> {
     let (line, mut across, mut down) = (lines.get(index)?, None::<(f32, f32)>, None);
     for item in line.items() {
         let owner = node.tree().get(boxes::owner_of(&item));
-        let mut around = owner.into_iter().flat_map(boxes::inclusive_ancestors).take_while(|it| !it.flags.is_inline_root() || Some(it.id) == owner.map(|it| it.id));
+        let mut around = owner
+            .into_iter()
+            .flat_map(boxes::inclusive_ancestors)
+            .take_while(|it| !it.flags.is_inline_root() || Some(it.id) == owner.map(|it| it.id));
         if !around.any(|it| it.id == node.id) {
             continue;
         }
@@ -123,19 +148,28 @@ fn content_area(node: &Node, lines: &Lines, index: usize) -> Option<Rect> {
             PositionedLayoutItem::GlyphRun(run) => {
                 let font = run.run().font_metrics();
                 if down.is_none() || run.style().brush.id == node.id {
-                    down = Some((run.baseline() - font.ascent.round(), run.baseline() + font.descent.round()));
+                    down = Some((
+                        run.baseline() - font.ascent.round(),
+                        run.baseline() + font.descent.round(),
+                    ));
                 }
                 (run.offset(), run.offset() + run.advance())
             }
-            PositionedLayoutItem::InlineBox(it) if it.kind == parley::InlineBoxKind::InFlow => (it.x, it.x + it.width),
+            PositionedLayoutItem::InlineBox(it) if it.kind == parley::InlineBoxKind::InFlow => {
+                (it.x, it.x + it.width)
+            }
             PositionedLayoutItem::InlineBox(_) => continue,
         };
         across = Some(across.map_or((start, end), |all| (all.0.min(start), all.1.max(end))));
     }
     let (left, right) = across?;
     let (top, bottom) = down.or_else(|| {
-        let size = node.primary_styles()?.clone_font_size().computed_size().px() * lines.layout().scale();
-        Some((line.metrics().baseline - (0.9 * size).round(), line.metrics().baseline + (0.22 * size).round()))
+        let size =
+            node.primary_styles()?.clone_font_size().computed_size().px() * lines.layout().scale();
+        Some((
+            line.metrics().baseline - (0.9 * size).round(),
+            line.metrics().baseline + (0.22 * size).round(),
+        ))
     })?;
     let (area, line_box) = (lines.rect([left, top, right, bottom]), lines.line_box(&line));
     // Spaces that hang at the end of the line are no part of it.
@@ -143,9 +177,14 @@ fn content_area(node: &Node, lines: &Lines, index: usize) -> Option<Rect> {
 }
 
 /// On one line, in the space of the box that has the lines, and whether its first and last edges are there.
-pub(crate) fn inline_border_box(node: &Node, lines: &Lines, index: usize) -> Option<(Rect, [bool; 2])> {
+pub(crate) fn inline_border_box(
+    node: &Node,
+    lines: &Lines,
+    index: usize,
+) -> Option<(Rect, [bool; 2])> {
     let (area, style) = (content_area(node, lines, index)?, node.primary_styles()?);
-    let ends = [index.checked_sub(1), Some(index + 1)].map(|it| it.and_then(|it| content_area(node, lines, it)).is_none());
+    let ends = [index.checked_sub(1), Some(index + 1)]
+        .map(|it| it.and_then(|it| content_area(node, lines, it)).is_none());
     let Insets { x0, y0, x1, y1 } = border_widths(&style) + inline_padding(&style);
     Some((area + Insets::new(x0 * f64::from(ends[0]), y0, x1 * f64::from(ends[1]), y1), ends))
 }
@@ -153,5 +192,7 @@ pub(crate) fn inline_border_box(node: &Node, lines: &Lines, index: usize) -> Opt
 /// One for each line that it is on.
 pub(crate) fn inline_border_boxes(node: &Node) -> Vec<Rect> {
     let Some(lines) = node.inline_root_ancestor().and_then(Lines::of) else { return Vec::new() };
-    (0..lines.layout().len()).filter_map(|index| Some(inline_border_box(node, &lines, index)?.0)).collect()
+    (0..lines.layout().len())
+        .filter_map(|index| Some(inline_border_box(node, &lines, index)?.0))
+        .collect()
 }

@@ -24,7 +24,9 @@ const CLAMPED: &str = "clamped";
 const LONGEST_BOXED_TEXT: usize = 40;
 
 fn marks(node: &Node) -> &str {
-    node.attrs().and_then(|all| all.iter().find(|it| &*it.name.local == ATTRIBUTE)).map_or("", |it| &it.value)
+    node.attrs()
+        .and_then(|all| all.iter().find(|it| &*it.name.local == ATTRIBUTE))
+        .map_or("", |it| &it.value)
 }
 
 fn has_mark(node: &Node, mark: &str) -> bool {
@@ -51,7 +53,8 @@ fn holds_positioned_box(node: &Node) -> bool {
     let pseudo_styles = node.stylo_element_data().get().map(|it| it.styles.pseudos.clone());
     let mut pseudo_styles = pseudo_styles.iter().flat_map(|it| it.as_array()).flatten();
     pseudo_styles.any(|it| it.clone_position().is_absolutely_positioned())
-        || boxes::children(node).any(|it| it.is_element() && (it.is_out_of_flow() || holds_positioned_box(it)))
+        || boxes::children(node)
+            .any(|it| it.is_element() && (it.is_out_of_flow() || holds_positioned_box(it)))
 }
 
 /// Not where lines have no height, as in many a `<sup>`: as a block it would have no area.
@@ -83,15 +86,23 @@ fn is_inline(mirror: &Mirror, style: &ComputedValues, is_marked: bool) -> bool {
 /// Blitz ignores an inline element's offsets, and does not place boxes from its edges. An empty one
 /// has no text to put edges around.
 fn needs_box(node: &Node, style: &ComputedValues) -> bool {
-    let is_placed = is_offset(style) || (style.clone_position() == Position::Relative && holds_positioned_box(node));
+    let is_placed = is_offset(style)
+        || (style.clone_position() == Position::Relative && holds_positioned_box(node));
     let is_empty = || node.children.is_empty() && has_edges(style);
-    (is_placed || is_empty()) && !boxes::is_replaced(node) && !node.is_or_contains_block() && text_length(node) <= LONGEST_BOXED_TEXT
+    (is_placed || is_empty())
+        && !boxes::is_replaced(node)
+        && !node.is_or_contains_block()
+        && text_length(node) <= LONGEST_BOXED_TEXT
 }
 
 /// Whether it is to be as wide as its container, and Blitz would not make it so.
 fn fills_width(mirror: &Mirror, node: &Node, style: &ComputedValues) -> bool {
     let is_auto = |property| {
-        let value = declared(style, &mirror.blitz.guard().read(), PropertyDeclarationId::Longhand(property));
+        let value = declared(
+            style,
+            &mirror.blitz.guard().read(),
+            PropertyDeclarationId::Longhand(property),
+        );
         value.is_none_or(|it| it == "auto")
     };
     match boxes::tag_of(node) {
@@ -107,7 +118,12 @@ fn wanted_marks(mirror: &Mirror, node: &Node) -> Option<String> {
     let style = data.styles.get_primary()?;
     let pseudo = |which, mark| {
         let style = data.styles.pseudos.get(&which);
-        (mark, style.is_some_and(|it| is_inline(mirror, it, has_mark(node, mark)) && (has_edges(it) || is_offset(it))))
+        (
+            mark,
+            style.is_some_and(|it| {
+                is_inline(mirror, it, has_mark(node, mark)) && (has_edges(it) || is_offset(it))
+            }),
+        )
     };
     let all = [
         (BOXED, is_inline(mirror, style, has_mark(node, BOXED)) && needs_box(node, style)),
@@ -115,7 +131,11 @@ fn wanted_marks(mirror: &Mirror, node: &Node) -> Option<String> {
         pseudo(PseudoElement::After, "boxed-after"),
         (CLAMPED, line_limit(style).is_some()),
         ("stretched", fills_width(mirror, node, style)),
-        (CONTAINS, style.get_box().transform_style == TransformStyle::Preserve3d && style.clone_position() == Position::Static),
+        (
+            CONTAINS,
+            style.get_box().transform_style == TransformStyle::Preserve3d
+                && style.clone_position() == Position::Static,
+        ),
     ];
     if all.iter().all(|it| !it.1) {
         return Some(String::new());

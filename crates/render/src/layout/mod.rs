@@ -51,8 +51,16 @@ pub(crate) fn style_and_lay_out(
         between(mirror);
         containers = forget_stale_inline_layout(mirror);
     }
-    let lay_out = |mirror: &mut Mirror| with_spacers(mirror, |it| with_empty_pictures(it, |it| with_cyclic_percentages(it, resolve_layout)));
-    if may_have_counters { with_counters(mirror, lay_out) } else { lay_out(mirror) }
+    let lay_out = |mirror: &mut Mirror| {
+        with_spacers(mirror, |it| {
+            with_empty_pictures(it, |it| with_cyclic_percentages(it, resolve_layout))
+        })
+    };
+    if may_have_counters {
+        with_counters(mirror, lay_out)
+    } else {
+        lay_out(mirror)
+    }
     // Blitz keeps fixed boxes still only under a root with no parent, yet gives the root one.
     if let Some(root) = mirror.blitz.try_root_element() {
         root.layout_parent.set(None);

@@ -35,7 +35,8 @@ pub(crate) fn resolved_value(
 
 pub(crate) fn resolved_value_of_box(mirror: &Mirror, id: BlitzId, name: &str) -> String {
     if kept::is_kept(name) {
-        let style = mirror.blitz.get_node(id).and_then(|it| it.primary_styles().map(|it| it.clone()));
+        let style =
+            mirror.blitz.get_node(id).and_then(|it| it.primary_styles().map(|it| it.clone()));
         let style = style.or_else(|| mirror.blitz.resolve_undisplayed_style(id));
         return style.map(|style| kept::resolved(&style, name)).unwrap_or_default();
     }

@@ -12,8 +12,12 @@ pub(super) fn with_empty_pictures(mirror: &mut Mirror, lay_out: impl FnOnce(&mut
         let Some(node) = mirror.blitz.get_node_mut(id) else { continue };
         let children = std::mem::take(&mut node.children);
         let Some(element) = node.element_data_mut() else { continue };
-        let of_size = element.attrs.iter().filter(|it| matches!(&*it.name.local, "width" | "height" | "viewBox"));
-        let bare = Attributes::new(of_size.cloned().chain([attribute("xmlns", &*ns!(svg))]).collect());
+        let of_size = element
+            .attrs
+            .iter()
+            .filter(|it| matches!(&*it.name.local, "width" | "height" | "viewBox"));
+        let bare =
+            Attributes::new(of_size.cloned().chain([attribute("xmlns", &*ns!(svg))]).collect());
         originals.push((id, children, std::mem::replace(&mut element.attrs, bare)));
     }
     lay_out(mirror);

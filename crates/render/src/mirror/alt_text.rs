@@ -36,19 +36,35 @@ fn alt_text(mirror: &Mirror, dom: &Dom, fonts: &mut Fonts, node: NodeId) -> Opti
     let mut builder = layouts.ranged_builder(fonts, text, 1.0, true);
     builder.push_default(FontFamily::Source(style.get_font().font_family.to_css_string().into()));
     builder.push_default(StyleProperty::FontSize(style.clone_font_size().computed_size().px()));
-    builder.push_default(StyleProperty::FontWeight(FontWeight::new(style.get_font().font_weight.value())));
+    builder.push_default(StyleProperty::FontWeight(FontWeight::new(
+        style.get_font().font_weight.value(),
+    )));
     let mut layout = builder.build(text);
     layout.break_all_lines(None);
     Some(AltText { layout, has_frame })
 }
 
 /// Called between styling and layout. Each gets an empty image of the size that it needs.
-pub(crate) fn size_broken_images(mirror: &mut Mirror, dom: &Dom, fonts: &mut Fonts, broken: impl Iterator<Item = NodeId>) {
-    mirror.alt_texts = broken.filter_map(|node| Some((node, alt_text(mirror, dom, fonts, node)?))).collect();
+pub(crate) fn size_broken_images(
+    mirror: &mut Mirror,
+    dom: &Dom,
+    fonts: &mut Fonts,
+    broken: impl Iterator<Item = NodeId>,
+) {
+    mirror.alt_texts =
+        broken.filter_map(|node| Some((node, alt_text(mirror, dom, fonts, node)?))).collect();
     let size = |(&node, alt): (&NodeId, &AltText)| {
         let has_text = dom.attribute(node, "alt").is_some();
-        let (width, height) = if has_text { (alt.layout.full_width(), alt.baseline()) } else { (0.0, 0.0) };
-        (node, Image::from_rgba(ICON_SIDE as u32 + width.ceil() as u32, (ICON_SIDE as u32).max(height as u32), Vec::new()))
+        let (width, height) =
+            if has_text { (alt.layout.full_width(), alt.baseline()) } else { (0.0, 0.0) };
+        (
+            node,
+            Image::from_rgba(
+                ICON_SIDE as u32 + width.ceil() as u32,
+                (ICON_SIDE as u32).max(height as u32),
+                Vec::new(),
+            ),
+        )
     };
     for (node, image) in mirror.alt_texts.iter().map(size).collect::<Vec<_>>() {
         mirror.show_image(node, Some(&image));

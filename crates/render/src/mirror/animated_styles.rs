@@ -162,7 +162,8 @@ pub(crate) fn record_base_styles(
         let Some(node) = mirror.blitz.get_node(id).filter(|it| it.is_element()) else { continue };
         let known = mirror.animated.base.entry(element).or_default();
         let before = known[0].clone();
-        let lingers = |after: &ComputedValues| before.is_some_and(|it| lingers(element, &it, after));
+        let lingers =
+            |after: &ComputedValues| before.is_some_and(|it| lingers(element, &it, after));
         read_styles(node, lingers, |styles| {
             for ((pseudo, style), known) in Pseudo::STYLED.into_iter().zip(styles).zip(known) {
                 let target = Target { element, pseudo };
@@ -189,7 +190,10 @@ pub(crate) fn starting_styles(mirror: &mut Mirror, targets: &[Target]) -> FxHash
     resolve_styles(mirror);
     let style_of = |&target: &Target| {
         let index = target.pseudo.index()?;
-        Some((target, read_styles(mirror.shown(target.element)?, |_| true, |styles| styles[index].cloned())?))
+        Some((
+            target,
+            read_styles(mirror.shown(target.element)?, |_| true, |styles| styles[index].cloned())?,
+        ))
     };
     let styles = targets.iter().filter_map(style_of).collect();
     ids.iter().for_each(|&id| mirror.blitz.mutate().clear_attribute(id, name.clone()));

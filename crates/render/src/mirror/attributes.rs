@@ -62,7 +62,9 @@ pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name:
     }
     match element.attribute_by_namespace(&name) {
         _ if is_withheld(element, &name) => {}
-        _ if name.local == local_name!("style") => set_style(mirror, id, name, &shown_style(dom, node, element)),
+        _ if name.local == local_name!("style") => {
+            set_style(mirror, id, name, &shown_style(dom, node, element))
+        }
         // Blitz would take these for the control's state.
         _ if matches!(name.local, local_name!("checked") | local_name!("value"))
             && element.is_one_of("input") => {}
@@ -81,4 +83,3 @@ fn set_style(mirror: &mut Mirror, id: BlitzId, name: QualName, value: &str) {
     node.flush_style_attribute(&base);
     node.set_restyle_hint(RestyleHint::RESTYLE_STYLE_ATTRIBUTE);
 }
-

@@ -3,11 +3,11 @@
 use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
 use jsloop_dom::{Dom, NodeId, STATES};
 
+use super::{Mirror, attribute};
+use crate::boxes;
+use crate::css::rewriting::{STATE, USUAL_STATES};
 use blitz_dom::Node;
 use style::values::computed::TextAlign;
-use crate::boxes;
-use super::{Mirror, attribute};
-use crate::css::rewriting::{STATE, USUAL_STATES};
 
 /// Whether the element must be built again when this attribute changes.
 pub(super) fn is_built_from(dom: &Dom, node: NodeId, name: &QualName) -> bool {

@@ -35,11 +35,13 @@ impl Mirror {
     /// Whether the user can scroll the box across and down. The root stands for the viewport.
     pub(crate) fn user_scrolls(&self, node: &Node) -> [bool; 2] {
         let overflow = |it: &Node| {
-            it.primary_styles().map_or([Overflow::Visible; 2], |it| [it.clone_overflow_x(), it.clone_overflow_y()])
+            it.primary_styles()
+                .map_or([Overflow::Visible; 2], |it| [it.clone_overflow_x(), it.clone_overflow_y()])
         };
         if boxes::containing_block(node).is_none() {
             let giver = boxes::children(node).find(|it| boxes::gives_overflow_to_viewport(it));
-            return overflow(giver.unwrap_or(node)).map(|it| !matches!(it, Overflow::Hidden | Overflow::Clip));
+            return overflow(giver.unwrap_or(node))
+                .map(|it| !matches!(it, Overflow::Hidden | Overflow::Clip));
         }
         let is_own = !boxes::gives_overflow_to_viewport(node);
         overflow(node).map(|it| is_own && matches!(it, Overflow::Auto | Overflow::Scroll))
@@ -53,7 +55,8 @@ impl Mirror {
 
     /// How far `position: sticky` has moved the box.
     pub(crate) fn sticky_offset(&self, node: &Node) -> Vec2 {
-        let offset = |(sticky, scroller): (Sticky, _)| sticky.offset(self.scroll_position(scroller));
+        let offset =
+            |(sticky, scroller): (Sticky, _)| sticky.offset(self.scroll_position(scroller));
         Sticky::of(self, node).map_or(Vec2::ZERO, offset)
     }
 

@@ -77,8 +77,12 @@ impl Resources {
     fn read(&self, url: &Url) -> Option<Resource> {
         let resource = (self.read)(url)?;
         match &resource {
-            Resource::Sheet(text) => _ = self.has_relative_selector.fetch_or(mentions(text, ":has("), Relaxed),
-            Resource::Bytes(bytes) => self.films().extend(Film::of(bytes).map(|film| (url.clone(), film))),
+            Resource::Sheet(text) => {
+                _ = self.has_relative_selector.fetch_or(mentions(text, ":has("), Relaxed)
+            }
+            Resource::Bytes(bytes) => {
+                self.films().extend(Film::of(bytes).map(|film| (url.clone(), film)))
+            }
         }
         Some(resource)
     }

@@ -97,7 +97,9 @@ fn drop_strays(mirror: &mut Mirror, dom: &Dom, slot: NodeId) {
 fn fill(mirror: &mut Mirror, original: Original, parent: NodeId, holder: BlitzId, depth: usize) {
     let dom = original.dom;
     mirror.is_cut_short |= depth > DEEPEST_LEVEL && !dom.flat_children(parent).is_empty();
-    if depth > DEEPEST_LEVEL || dom.is_one_of(parent, "iframe meter noembed noframes progress script style") {
+    if depth > DEEPEST_LEVEL
+        || dom.is_one_of(parent, "iframe meter noembed noframes progress script style")
+    {
         return;
     }
     let is_closed = dom.is_one_of(parent, "details") && !dom.has_attribute(parent, "open");
@@ -135,7 +137,8 @@ fn build(mirror: &mut Mirror, original: Original, node: NodeId, depth: usize) ->
     }
     if dom.element(node).is_some_and(|it| it.name.local == local_name!("svg")) {
         mirror.svg_elements.insert(node);
-        let is_outermost = is_svg(dom, node) && !dom.parent_element(node).is_some_and(|it| is_svg(dom, it));
+        let is_outermost =
+            is_svg(dom, node) && !dom.parent_element(node).is_some_and(|it| is_svg(dom, it));
         mirror.pictures.extend(is_outermost.then_some(node));
     }
     let holder = build_control(mirror, dom, node, id);

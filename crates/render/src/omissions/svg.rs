@@ -21,7 +21,9 @@ pub(super) fn check_paint(survey: &mut Survey, picture: &Node) {
         let style = it.primary_styles().and_then(|style| kept::declared(&style, "vector-effect"));
         style.as_deref().or(attribute_of(it, "vector-effect")) == Some("non-scaling-stroke")
     };
-    let has_shape_clip = |it: &Node| it.primary_styles().is_some_and(|it| matches!(it.get_svg().clip_path, ClipPath::Shape(..)));
+    let has_shape_clip = |it: &Node| {
+        it.primary_styles().is_some_and(|it| matches!(it.get_svg().clip_path, ClipPath::Shape(..)))
+    };
     survey.note_if(has_descendant(picture, &is_foreign), FOREIGN_OBJECT, picture);
     survey.note_if(has_descendant(picture, &keeps_stroke), SCALED_STROKE, picture);
     survey.note_if(has_descendant(picture, &has_shape_clip), SHAPE_CLIP, picture);

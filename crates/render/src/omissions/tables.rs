@@ -41,4 +41,3 @@ pub(super) fn check_flow(survey: &mut Survey, node: &Node, style: &ComputedValue
         _ => {}
     }
 }
-

@@ -68,27 +68,40 @@ impl Canvas<'_> {
         match self.page {
             Some(page) => draw(pen, page.into()),
             None if clip.to_css_string() == TEXT_CLIP => {
-                let (drawn, text) = (pen.apart(|pen| draw(pen, self.edge(clip))), pen.apart(self.text));
+                let (drawn, text) =
+                    (pen.apart(|pen| draw(pen, self.edge(clip))), pen.apart(self.text));
                 pen.scene.commands.extend(masked(drawn, text));
             }
             None => draw(pen, self.edge(clip)),
         }
     }
 
-    pub(super) fn background(&self, pen: &mut Pen, tiles: &mut Tiles, node: &Node, style: &ComputedValues) {
+    pub(super) fn background(
+        &self,
+        pen: &mut Pen,
+        tiles: &mut Tiles,
+        node: &Node,
+        style: &ComputedValues,
+    ) {
         let own = style.get_background();
-        let blends = own.background_blend_mode.0.iter().any(|it| *it != BackgroundBlendMode::Normal);
-        let (images, whole) = (&own.background_image.0, self.page.unwrap_or(self.shape.border_edge.rect));
+        let blends =
+            own.background_blend_mode.0.iter().any(|it| *it != BackgroundBlendMode::Normal);
+        let (images, whole) =
+            (&own.background_image.0, self.page.unwrap_or(self.shape.border_edge.rect));
         let mut draw = |pen: &mut Pen| {
             if let Some(colour) = ink(&own.background_color, style) {
                 let clip = cycled(&own.background_clip.0, images.len() - 1);
                 self.within(pen, clip, |pen, edge| pen.fill(&edge.path(), colour));
             }
-            for (index, image) in images.iter().enumerate().rev().filter(|it| *it.1 != Image::None) {
+            for (index, image) in images.iter().enumerate().rev().filter(|it| *it.1 != Image::None)
+            {
                 let layer = ImageLayer {
                     image,
-                    loaded: node.element_data().and_then(|it| it.background_images.get(index)?.as_ref()),
-                    position: [&own.background_position_x.0[..], &own.background_position_y.0].map(|it| cycled(it, index)),
+                    loaded: node
+                        .element_data()
+                        .and_then(|it| it.background_images.get(index)?.as_ref()),
+                    position: [&own.background_position_x.0[..], &own.background_position_y.0]
+                        .map(|it| cycled(it, index)),
                     size: cycled(&own.background_size.0, index),
                     repeat: cycled(&own.background_repeat.0, index),
                     area: match cycled(&own.background_attachment.0, index) {
@@ -110,13 +123,20 @@ impl Canvas<'_> {
     }
 
     /// <https://drafts.fxtf.org/css-masking/#positioned-masks>
-    pub(super) fn mask(&self, pen: &mut Pen, tiles: &mut Tiles, node: &Node, style: &ComputedValues) {
+    pub(super) fn mask(
+        &self,
+        pen: &mut Pen,
+        tiles: &mut Tiles,
+        node: &Node,
+        style: &ComputedValues,
+    ) {
         let own = style.get_svg();
         for (index, image) in own.mask_image.0.iter().enumerate().rev() {
             let layer = ImageLayer {
                 image,
                 loaded: node.element_data().and_then(|it| it.mask_images.get(index)?.as_ref()),
-                position: [&own.mask_position_x.0[..], &own.mask_position_y.0].map(|it| cycled(it, index)),
+                position: [&own.mask_position_x.0[..], &own.mask_position_y.0]
+                    .map(|it| cycled(it, index)),
                 size: cycled(&own.mask_size.0, index),
                 repeat: cycled(&own.mask_repeat.0, index),
                 area: self.edge(cycled(&own.mask_origin.0, index)).rect,
@@ -147,7 +167,9 @@ impl Natural {
     fn of(image: &ImageData) -> Self {
         let (width, height, ratio) = match image {
             ImageData::Raster(it) => (Some(it.width as f32), Some(it.height as f32), None),
-            ImageData::Svg(it) => (it.intrinsic_width(), it.intrinsic_height(), it.viewbox_aspect_ratio()),
+            ImageData::Svg(it) => {
+                (it.intrinsic_width(), it.intrinsic_height(), it.viewbox_aspect_ratio())
+            }
             ImageData::None => (None, None, None),
         };
         let ratio = width.zip(height).map(|(width, height)| width / height).or(ratio);
@@ -168,15 +190,18 @@ impl Natural {
             (OrAuto::LengthPercentage(length), whole) => Some(resolve(&length.0, whole)),
             (OrAuto::Auto, _) => None,
         });
-        let given = if width.or(height).is_some() { (width, height) } else { (self.width, self.height) };
+        let given =
+            if width.or(height).is_some() { (width, height) } else { (self.width, self.height) };
         match given {
             (Some(width), Some(height)) => Size::new(width, height),
-            (Some(width), None) => {
-                Size::new(width, self.ratio.map(|it| width / it).or(self.height).unwrap_or(area.height))
-            }
-            (None, Some(height)) => {
-                Size::new(self.ratio.map(|it| height * it).or(self.width).unwrap_or(area.width), height)
-            }
+            (Some(width), None) => Size::new(
+                width,
+                self.ratio.map(|it| width / it).or(self.height).unwrap_or(area.height),
+            ),
+            (None, Some(height)) => Size::new(
+                self.ratio.map(|it| height * it).or(self.width).unwrap_or(area.width),
+                height,
+            ),
             (None, None) => fitted(f64::min),
         }
     }
@@ -192,10 +217,19 @@ struct Row {
 
 impl Row {
     /// <https://drafts.csswg.org/css-backgrounds/#background-repeat>
-    fn new(repeat: Repeat, position: &LengthPercentage, (start, room): (f64, f64), mut length: f64) -> Self {
+    fn new(
+        repeat: Repeat,
+        position: &LengthPercentage,
+        (start, room): (f64, f64),
+        mut length: f64,
+    ) -> Self {
         let count = (room / length).floor();
         if repeat == Repeat::Space && count >= 2.0 {
-            return Self { start, length, step: Some(length + (room - count * length) / (count - 1.0)) };
+            return Self {
+                start,
+                length,
+                step: Some(length + (room - count * length) / (count - 1.0)),
+            };
         }
         if repeat == Repeat::Round {
             length = room / (room / length).round().max(1.0);
@@ -213,29 +247,55 @@ impl Row {
 }
 
 impl ImageLayer<'_> {
-    fn draw(&self, pen: &mut Pen, tiles: &mut Tiles, style: &ComputedValues, edge: RoundedBox) -> Option<()> {
-        let loaded = self.loaded.filter(|_| !matches!(self.image, Image::Gradient(_) | Image::None));
-        let size = loaded.map_or_else(Natural::default, |it| Natural::of(&it.image)).tile_size(self.size, self.area.size());
+    fn draw(
+        &self,
+        pen: &mut Pen,
+        tiles: &mut Tiles,
+        style: &ComputedValues,
+        edge: RoundedBox,
+    ) -> Option<()> {
+        let loaded =
+            self.loaded.filter(|_| !matches!(self.image, Image::Gradient(_) | Image::None));
+        let size = loaded
+            .map_or_else(Natural::default, |it| Natural::of(&it.image))
+            .tile_size(self.size, self.area.size());
         if size.min_side() < 0.01 || !size.is_finite() {
             return None;
         }
-        let across = Row::new(self.repeat.0, self.position[0], (self.area.x0, self.area.width()), size.width);
-        let down = Row::new(self.repeat.1, self.position[1], (self.area.y0, self.area.height()), size.height);
+        let across = Row::new(
+            self.repeat.0,
+            self.position[0],
+            (self.area.x0, self.area.width()),
+            size.width,
+        );
+        let down = Row::new(
+            self.repeat.1,
+            self.position[1],
+            (self.area.y0, self.area.height()),
+            size.height,
+        );
         let size = Size::new(across.length, down.length);
         let step = Vec2::new(across.step.unwrap_or(size.width), down.step.unwrap_or(size.height));
         let (left, columns) = across.within(edge.rect.x0, edge.rect.x1);
         let (top, rows) = down.within(edge.rect.y0, edge.rect.y1);
 
         let bitmap = loaded.and_then(|it| tiles.bitmap_of(it, size));
-        let draw_tile = |pen: &mut Pen, shape: RoundedBox, corner: Vec2| match (self.image, &bitmap) {
+        let draw_tile = |pen: &mut Pen, shape: RoundedBox, corner: Vec2| match (self.image, &bitmap)
+        {
             (Image::Gradient(css), _) => {
                 let (paint, to_tile) = gradient(css, &style.clone_color(), size);
                 pen.fill_with(&shape.path(), &paint, to_tile.then_translate(corner));
             }
-            (Image::Image(colour), _) => pen.fill(&shape.path(), paint_colour(colour, &style.clone_color())),
+            (Image::Image(colour), _) => {
+                pen.fill(&shape.path(), paint_colour(colour, &style.clone_color()))
+            }
             (_, Some(bitmap)) => {
                 let brush = ImageBrush::new(bitmap.clone()).with_quality(quality(style));
-                pen.fill_with(&shape.path(), brush.as_ref(), stretched(bitmap, size).then_translate(corner));
+                pen.fill_with(
+                    &shape.path(),
+                    brush.as_ref(),
+                    stretched(bitmap, size).then_translate(corner),
+                );
             }
             _ => {}
         };
@@ -245,17 +305,21 @@ impl ImageLayer<'_> {
         }
         pen.clipped(&edge.path(), Fill::NonZero, |pen| {
             if columns * rows <= MOST_DRAWN_TILES {
-                let places = (0..rows as u32).flat_map(|row| (0..columns as u32).map(move |it| (it, row)));
+                let places =
+                    (0..rows as u32).flat_map(|row| (0..columns as u32).map(move |it| (it, row)));
                 for (column, row) in places {
-                    let corner = corner + Vec2::new(f64::from(column) * step.x, f64::from(row) * step.y);
+                    let corner =
+                        corner + Vec2::new(f64::from(column) * step.x, f64::from(row) * step.y);
                     // On whole pixels, they leave no seams.
                     draw_tile(pen, tiles.snapped(size.to_rect() + corner).into(), corner);
                 }
                 return;
             }
-            let tile = tiles.drawn(step.to_size(), |pen| draw_tile(pen, size.to_rect().into(), Vec2::ZERO));
+            let tile = tiles
+                .drawn(step.to_size(), |pen| draw_tile(pen, size.to_rect().into(), Vec2::ZERO));
             let to_sheet = stretched(&tile, step.to_size()).then_translate(corner);
-            let brush = ImageBrush::new(tile).with_extend(Extend::Repeat).with_quality(quality(style));
+            let brush =
+                ImageBrush::new(tile).with_extend(Extend::Repeat).with_quality(quality(style));
             pen.fill_with(&(covered.to_rect() + corner), brush.as_ref(), to_sheet);
         });
         Some(())
@@ -263,5 +327,8 @@ impl ImageLayer<'_> {
 }
 
 pub(super) fn stretched(bitmap: &vello_cpu::peniko::ImageData, to: Size) -> Affine {
-    Affine::scale_non_uniform(to.width / f64::from(bitmap.width), to.height / f64::from(bitmap.height))
+    Affine::scale_non_uniform(
+        to.width / f64::from(bitmap.width),
+        to.height / f64::from(bitmap.height),
+    )
 }

@@ -46,14 +46,20 @@ pub(super) fn paint_outline(pen: &mut Pen, style: &ComputedValues, border_edge: 
         OutlineStyle::BorderStyle(kind) if kind.none_or_hidden() => return,
         OutlineStyle::BorderStyle(kind) => kind,
     };
-    let (width, colour) = (own.outline_width.0.to_f64_px(), paint_colour(&own.outline_color, &style.clone_color()));
+    let (width, colour) =
+        (own.outline_width.0.to_f64_px(), paint_colour(&own.outline_color, &style.clone_color()));
     let outer = border_edge.inset((-width - own.outline_offset.to_f64_px()).into());
     paint_border(pen, outer, [Side { width, style: kind, colour }; 4]);
 }
 
 pub(super) fn paint_border(pen: &mut Pen, outer: RoundedBox, sides: [Side; 4]) {
     let border = Border { outer, widths: widths(&sides) };
-    let is_flat = |it: &Side| !matches!(it.style, BorderStyle::Inset | BorderStyle::Outset | BorderStyle::Groove | BorderStyle::Ridge);
+    let is_flat = |it: &Side| {
+        !matches!(
+            it.style,
+            BorderStyle::Inset | BorderStyle::Outset | BorderStyle::Groove | BorderStyle::Ridge
+        )
+    };
     // Sides that look alike are drawn together, so that no seam shows between them.
     let look = |index: usize| {
         let side = sides[index];
@@ -70,7 +76,9 @@ pub(super) fn paint_border(pen: &mut Pen, outer: RoundedBox, sides: [Side; 4]) {
         let wedges: BezPath = alike.iter().flat_map(|&index| border.wedge(index)).collect();
         match sides[first] {
             side if alike.len() == present().count() => border.draw(pen, side, &alike),
-            Side { style: BorderStyle::Solid, colour, .. } if !outer.is_round() => pen.fill(&wedges, colour),
+            Side { style: BorderStyle::Solid, colour, .. } if !outer.is_round() => {
+                pen.fill(&wedges, colour)
+            }
             side => pen.clipped(&wedges, Fill::NonZero, |pen| border.draw(pen, side, &alike)),
         }
     }
@@ -110,7 +118,13 @@ impl Border {
             inside[index] + if steps.is_finite() { way * steps } else { Vec2::ZERO }
         };
         let next = (side + 1) % 4;
-        polygon_path([outside[side], outside[next], past_curve(next), inner.rect.center(), past_curve(side)])
+        polygon_path([
+            outside[side],
+            outside[next],
+            past_curve(next),
+            inner.rect.center(),
+            past_curve(side),
+        ])
     }
 
     /// Draws in one side's style at least the sides that are given.
@@ -118,15 +132,21 @@ impl Border {
         let is_lit = matches!(sides[0], 0 | 3);
         let shade = |is_dark: bool| if is_dark { darker(colour) } else { colour };
         let bands = match style {
-            BorderStyle::Dashed | BorderStyle::Dotted => return self.draw_dashes(pen, Side { width, style, colour }, sides),
-            BorderStyle::Double if width >= 3.0 => vec![(0.0, 1.0 / 3.0, colour), (2.0 / 3.0, 1.0, colour)],
+            BorderStyle::Dashed | BorderStyle::Dotted => {
+                return self.draw_dashes(pen, Side { width, style, colour }, sides);
+            }
+            BorderStyle::Double if width >= 3.0 => {
+                vec![(0.0, 1.0 / 3.0, colour), (2.0 / 3.0, 1.0, colour)]
+            }
             BorderStyle::Inset => vec![(0.0, 1.0, shade(is_lit))],
             BorderStyle::Outset => vec![(0.0, 1.0, shade(!is_lit))],
             BorderStyle::Groove => vec![(0.0, 0.5, shade(is_lit)), (0.5, 1.0, shade(!is_lit))],
             BorderStyle::Ridge => vec![(0.0, 0.5, shade(!is_lit)), (0.5, 1.0, shade(is_lit))],
             _ => vec![(0.0, 1.0, colour)],
         };
-        bands.into_iter().for_each(|(from, to, colour)| pen.fill_ring(&self.edge(from), &self.edge(to), colour));
+        bands
+            .into_iter()
+            .for_each(|(from, to, colour)| pen.fill_ring(&self.edge(from), &self.edge(to), colour));
     }
 
     fn draw_dashes(&self, pen: &mut Pen, Side { width, style, colour }: Side, sides: &[usize]) {
@@ -139,8 +159,13 @@ impl Border {
         // The gaps are stretched, so that a whole number of dashes fits.
         let mut stroke = |path: BezPath, length: f64| {
             let step = length / (length / (dash + gap)).round().max(1.0);
-            let (dash, cap) = if has_dots { (1e-3, Cap::Round) } else { (dash.min(step), Cap::Butt) };
-            pen.stroke(&path, &Stroke::new(width).with_caps(cap).with_dashes(0.0, [dash, step - dash]), colour);
+            let (dash, cap) =
+                if has_dots { (1e-3, Cap::Round) } else { (dash.min(step), Cap::Butt) };
+            pen.stroke(
+                &path,
+                &Stroke::new(width).with_caps(cap).with_dashes(0.0, [dash, step - dash]),
+                colour,
+            );
         };
         let middle = self.edge(0.5);
         if self.outer.is_round() {

@@ -25,7 +25,10 @@ use crate::outlines::RoundedBox;
 pub(super) fn background_owner(mirror: &Mirror) -> Option<&Node> {
     let root = mirror.blitz.try_root_element()?;
     let body = boxes::children(root).find(|it| tag_of(it) == "body");
-    [Some(root), body].into_iter().flatten().find(|it| it.primary_styles().is_some_and(|it| has_background(&it)))
+    [Some(root), body]
+        .into_iter()
+        .flatten()
+        .find(|it| it.primary_styles().is_some_and(|it| has_background(&it)))
 }
 
 fn is_cell(style: &ComputedValues) -> bool {
@@ -35,7 +38,8 @@ fn is_cell(style: &ComputedValues) -> bool {
 fn has_collapsed_borders(node: &Node, style: &ComputedValues) -> bool {
     style.get_inherited_table().border_collapse == BorderCollapse::Collapse
         && (node.flags.is_table_root()
-            || (is_cell(style) && boxes::containing_block(node).is_some_and(|it| it.flags.is_table_root())))
+            || (is_cell(style)
+                && boxes::containing_block(node).is_some_and(|it| it.flags.is_table_root())))
 }
 
 /// A cell's row and its group, which have no boxes of their own.
@@ -43,7 +47,13 @@ fn rows_around(cell: &Node) -> impl Iterator<Item = &Node> {
     boxes::inclusive_ancestors(cell).skip(1).take_while(|it| boxes::is_row_or_row_group(it))
 }
 
-fn decorate(pen: &mut Pen, tiles: &mut Tiles, node: &Node, style: &ComputedValues, canvas: &Canvas) {
+fn decorate(
+    pen: &mut Pen,
+    tiles: &mut Tiles,
+    node: &Node,
+    style: &ComputedValues,
+    canvas: &Canvas,
+) {
     paint_outer_shadows(pen, style, canvas.shape);
     if has_background(style) {
         canvas.background(pen, tiles, node, style);
@@ -70,7 +80,12 @@ impl Painter<'_> {
         shape: &'c BoxShape,
         text: &'c dyn Fn(&mut Pen),
     ) -> Canvas<'c> {
-        let is_fixed = style.get_background().background_attachment.0.iter().any(|it| *it == Attachment::Fixed);
+        let is_fixed = style
+            .get_background()
+            .background_attachment
+            .0
+            .iter()
+            .any(|it| *it == Attachment::Fixed);
         let viewport = if is_fixed { self.viewport_at(node, place) } else { Rect::ZERO };
         Canvas { shape, page: None, viewport, text }
     }
@@ -78,9 +93,15 @@ impl Painter<'_> {
     pub(super) fn paint_page_background(&mut self, root: &Node) -> Option<()> {
         let owner = self.node(self.background_owner?)?;
         let (style, place) = (owner.primary_styles()?, self.places.page);
-        let area = self.places.snapped(boxes::border_box(root) + boxes::location(root) + place.corner);
-        let shape = BoxShape { border_edge: area.into(), border: boxes::border(root), padding: boxes::padding(root) };
-        let viewport = self.page.viewport.css_area() + place.corner + self.page.mirror.viewport_scroll();
+        let area =
+            self.places.snapped(boxes::border_box(root) + boxes::location(root) + place.corner);
+        let shape = BoxShape {
+            border_edge: area.into(),
+            border: boxes::border(root),
+            padding: boxes::padding(root),
+        };
+        let viewport =
+            self.page.viewport.css_area() + place.corner + self.page.mirror.viewport_scroll();
         let page = Some(viewport.inset(if place.may_move { MOVING_MARGIN } else { 1.0 }));
         let canvas = Canvas { shape: &shape, page, viewport, text: &|_| () };
         self.draw_at(root, place, |pen, tiles| canvas.background(pen, tiles, owner, &style));
@@ -96,7 +117,8 @@ impl Painter<'_> {
         let has_own_background = self.background_owner != Some(node.id);
         self.draw_at(node, place, |pen, tiles| {
             let rows: Vec<_> = rows_around(node).filter(|_| is_cell(&style)).collect();
-            for (row, style) in rows.iter().rev().filter_map(|it| Some((it, it.primary_styles()?))) {
+            for (row, style) in rows.iter().rev().filter_map(|it| Some((it, it.primary_styles()?)))
+            {
                 canvas.background(pen, tiles, row, &style);
             }
             if has_own_background {
@@ -121,9 +143,18 @@ impl Painter<'_> {
         // Until there is a scroller within the page, every turn goes to the viewport.
         let is_news = self.wheel_targets.len() > 1 || scroller != self.wheel_targets[0].scroller;
         let style = node.primary_styles();
-        if is_news && style.is_some_and(|it| it.clone_pointer_events() != style::computed_values::pointer_events::T::None) {
+        if is_news
+            && style.is_some_and(|it| {
+                it.clone_pointer_events() != style::computed_values::pointer_events::T::None
+            })
+        {
             let area = place.to_space.transform_rect_bbox(area);
-            self.wheel_targets.push(WheelTarget { space: place.space, area, clip: place.clip, scroller });
+            self.wheel_targets.push(WheelTarget {
+                space: place.space,
+                area,
+                clip: place.clip,
+                scroller,
+            });
         }
     }
 
@@ -135,15 +166,23 @@ impl Painter<'_> {
     }
 
     /// `area` is in the holder's space, and `ends` says whether its first and last edges are there.
-    pub(super) fn paint_inline_box(&mut self, node: &Node, holder: &Node, area: Rect, ends: [bool; 2]) -> Option<()> {
+    pub(super) fn paint_inline_box(
+        &mut self,
+        node: &Node,
+        holder: &Node,
+        area: Rect,
+        ends: [bool; 2],
+    ) -> Option<()> {
         let (style, place) = (node.primary_styles()?, self.places.of_content(holder));
         let mut edge = RoundedBox::border_edge(self.places.snapped(area + place.corner), &style);
         let (mut sides, mut padding) = (sides_of(&style), inline_padding(&style));
         if !ends[0] {
-            (sides[3].width, padding.x0, edge.radii[0], edge.radii[3]) = (0.0, 0.0, Vec2::ZERO, Vec2::ZERO);
+            (sides[3].width, padding.x0, edge.radii[0], edge.radii[3]) =
+                (0.0, 0.0, Vec2::ZERO, Vec2::ZERO);
         }
         if !ends[1] {
-            (sides[1].width, padding.x1, edge.radii[1], edge.radii[2]) = (0.0, 0.0, Vec2::ZERO, Vec2::ZERO);
+            (sides[1].width, padding.x1, edge.radii[1], edge.radii[2]) =
+                (0.0, 0.0, Vec2::ZERO, Vec2::ZERO);
         }
         let shape = BoxShape { border_edge: edge, border: widths(&sides), padding };
         let text = |pen: &mut Pen| fill_text_within(pen, holder, place.corner);
@@ -162,13 +201,16 @@ impl Painter<'_> {
 /// <https://drafts.csswg.org/css-tables/#border-conflict-resolution-algorithm>
 fn paint_collapsed_borders(pen: &mut Pen, cell: &Node, style: &ComputedValues, area: Rect) {
     let mut sides = sides_of(style);
-    if let Some(row) = rows_around(cell).next().and_then(Node::primary_styles).map(|it| sides_of(&it)) {
+    if let Some(row) =
+        rows_around(cell).next().and_then(Node::primary_styles).map(|it| sides_of(&it))
+    {
         let widest = |own: Side, row: Side| if row.width > own.width { row } else { own };
         (sides[0], sides[2]) = (widest(sides[0], row[0]), widest(sides[2], row[2]));
     }
     let own = widths(&sides);
     // With no gap, they lie within the cell.
     let gap = boxes::containing_block(cell).map_or(Insets::ZERO, boxes::border);
-    let outside = Insets::new(own.x0.min(gap.x0), own.y0.min(gap.y0), own.x1.min(gap.x0), own.y1.min(gap.y0));
+    let outside =
+        Insets::new(own.x0.min(gap.x0), own.y0.min(gap.y0), own.x1.min(gap.x0), own.y1.min(gap.y0));
     paint_border(pen, (area + outside).into(), sides);
 }

@@ -29,7 +29,8 @@ impl Painter<'_> {
 
     /// An inline box's is around all of its lines.
     fn frame_of(&mut self, node: &Node, style: &ComputedValues) -> (Place, BoxShape) {
-        let Some(holder) = node.inline_root_ancestor().filter(|_| boxes::is_inline_box(node)) else {
+        let Some(holder) = node.inline_root_ancestor().filter(|_| boxes::is_inline_box(node))
+        else {
             return (self.places.of_box(node), self.shape_of(node, style));
         };
         let place = Place { outer_clip: None, ..self.places.of_content(holder) };
@@ -42,10 +43,16 @@ impl Painter<'_> {
         let style = node.primary_styles()?;
         let (own, (place, shape)) = (style.get_effects(), self.frame_of(node, &style));
         let area = shape.border_edge.rect;
-        let outlines = clip_rect(&style, area).map(|it| RoundedBox::from(it).into()).into_iter().chain(clip_path(node, &style, area));
-        let clip = outlines.fold(place.outer_clip, |outer, it| Some(self.places.add_clip(place, outer, it)));
-        let backdrop = Some(filters(&own.backdrop_filter.0, &style, place.to_space)).filter(|it| !it.is_empty());
-        let backdrop = backdrop.map(|it| (it, self.places.add_clip(place, place.clip, shape.border_edge.into())));
+        let outlines = clip_rect(&style, area)
+            .map(|it| RoundedBox::from(it).into())
+            .into_iter()
+            .chain(clip_path(node, &style, area));
+        let clip = outlines
+            .fold(place.outer_clip, |outer, it| Some(self.places.add_clip(place, outer, it)));
+        let backdrop = Some(filters(&own.backdrop_filter.0, &style, place.to_space))
+            .filter(|it| !it.is_empty());
+        let backdrop = backdrop
+            .map(|it| (it, self.places.add_clip(place, place.clip, shape.border_edge.into())));
         let opacity = match self.page.motions.get(&node.id).filter(|it| it.has_opacity) {
             Some(motion) => Some(Opacity::Animated(motion.clone())),
             None => (own.opacity < 1.0).then_some(Opacity::Still(own.opacity)),
@@ -56,17 +63,31 @@ impl Painter<'_> {
             clip,
             mask: has_mask(&style).then(|| self.mask_of(node, &style, place, &shape)),
             opacity,
-            blend: (own.mix_blend_mode != style::computed_values::mix_blend_mode::T::Normal).then(|| mix_named(&own.mix_blend_mode)).flatten(),
+            blend: (own.mix_blend_mode != style::computed_values::mix_blend_mode::T::Normal)
+                .then(|| mix_named(&own.mix_blend_mode))
+                .flatten(),
             ..Effects::default()
         };
         Some((place.space, effects))
     }
 
-    fn mask_of(&mut self, node: &Node, style: &ComputedValues, place: Place, shape: &BoxShape) -> Layer {
+    fn mask_of(
+        &mut self,
+        node: &Node,
+        style: &ComputedValues,
+        place: Place,
+        shape: &BoxShape,
+    ) -> Layer {
         let canvas = self.canvas_for((node, place), style, shape, &|_| ());
         self.pen.transform = place.to_space;
         let commands = self.pen.apart(|pen| canvas.mask(pen, self.tiles, node, style));
         let content = Content::Commands(commands.into());
-        Layer { key: node.id.as_u64(), space: place.space, clip: None, content, filters: Vec::new() }
+        Layer {
+            key: node.id.as_u64(),
+            space: place.space,
+            clip: None,
+            content,
+            filters: Vec::new(),
+        }
     }
 }

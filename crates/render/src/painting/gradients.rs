@@ -33,13 +33,19 @@ fn mix(from: Color, to: Color, share: f64) -> Color {
 }
 
 /// <https://drafts.csswg.org/css-images-4/#color-stop-fixup>
-fn stops<T>(items: &[GradientItem<CssColor, T>], current: &AbsoluteColor, share: impl Fn(&T) -> f64) -> Stops {
+fn stops<T>(
+    items: &[GradientItem<CssColor, T>],
+    current: &AbsoluteColor,
+    share: impl Fn(&T) -> f64,
+) -> Stops {
     let (mut placed, mut furthest) = (Vec::<(f64, Option<Color>)>::new(), f64::MIN);
     let mut unplaced = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let (position, colour) = match item {
             GradientItem::SimpleColorStop(colour) => (None, Some(colour)),
-            GradientItem::ComplexColorStop { color, position } => (Some(share(position)), Some(color)),
+            GradientItem::ComplexColorStop { color, position } => {
+                (Some(share(position)), Some(color))
+            }
             GradientItem::InterpolationHint(position) => (Some(share(position)), None),
         };
         let colour = colour.map(|it| paint_colour(it, current));
@@ -59,7 +65,8 @@ fn stops<T>(items: &[GradientItem<CssColor, T>], current: &AbsoluteColor, share:
         match (colour, around) {
             (Some(colour), _) => all.push((position, colour)),
             (None, Some(((start, Some(from)), (end, Some(to))))) if end > start => {
-                let power = 0.5f64.ln() / ((position - start) / (end - start)).clamp(1e-6, 1.0 - 1e-6).ln();
+                let power =
+                    0.5f64.ln() / ((position - start) / (end - start)).clamp(1e-6, 1.0 - 1e-6).ln();
                 all.extend((1..HINT_STEPS).map(|step| {
                     let share = f64::from(step) / f64::from(HINT_STEPS);
                     (start + (end - start) * share.powf(1.0 / power), mix(from, to, share))
@@ -83,7 +90,8 @@ fn without_negative(mut stops: Stops, repeats: bool) -> Stops {
     }
     let rest = stops.split_off(stops.partition_point(|it| it.0 < 0.0));
     let before = stops[stops.len() - 1];
-    let at_start = rest.first().map_or(before.1, |it| mix(before.1, it.1, before.0 / (before.0 - it.0)));
+    let at_start =
+        rest.first().map_or(before.1, |it| mix(before.1, it.1, before.0 / (before.0 - it.0)));
     [(0.0, at_start)].into_iter().chain(rest).collect()
 }
 
@@ -100,7 +108,9 @@ fn build(
     let start = if first.0 >= 0.0 { (first.0 - room).max(0.0) } else { first.0 - room };
     let end = (last.0 + room).max(start + LEAST_SPAN);
     let all = [(start, first.1)].into_iter().chain(stops.iter().copied()).chain([(end, last.1)]);
-    let all: Vec<_> = all.map(|(position, colour)| (((position - start) / (end - start)) as f32, colour)).collect();
+    let all: Vec<_> = all
+        .map(|(position, colour)| (((position - start) / (end - start)) as f32, colour))
+        .collect();
     let space = match method.space {
         ColorSpace::SrgbLinear => ColorSpaceTag::LinearSrgb,
         ColorSpace::Hsl => ColorSpaceTag::Hsl,
@@ -140,14 +150,19 @@ fn angle_of(direction: &LineDirection, mode: GradientCompatMode, size: Size) -> 
 /// <https://drafts.csswg.org/css-images-4/#radial-size>
 fn radii_of(shape: &EndingShape, centre: Point, size: Size) -> Vec2 {
     let sides = |extent| {
-        let is_closest =
-            matches!(extent, ShapeExtent::ClosestSide | ShapeExtent::ClosestCorner | ShapeExtent::Contain);
+        let is_closest = matches!(
+            extent,
+            ShapeExtent::ClosestSide | ShapeExtent::ClosestCorner | ShapeExtent::Contain
+        );
         let pick = if is_closest { f64::min } else { f64::max };
         let to = |middle: f64, whole: f64| pick(middle.abs(), (whole - middle).abs());
         (Vec2::new(to(centre.x, size.width), to(centre.y, size.height)), pick)
     };
     let is_corner = |extent| {
-        matches!(extent, ShapeExtent::ClosestCorner | ShapeExtent::FarthestCorner | ShapeExtent::Cover)
+        matches!(
+            extent,
+            ShapeExtent::ClosestCorner | ShapeExtent::FarthestCorner | ShapeExtent::Cover
+        )
     };
     match shape {
         EndingShape::Circle(Circle::Radius(radius)) => Vec2::splat(radius.0.px().into()),
@@ -165,28 +180,46 @@ fn radii_of(shape: &EndingShape, centre: Point, size: Size) -> Vec2 {
 }
 
 /// With the way from its own space to that of a box of this size.
-pub(super) fn gradient(css: &CssGradient, current: &AbsoluteColor, size: Size) -> (Gradient, Affine) {
-    let centre_of = |it: &Position| Point::new(resolve(&it.horizontal, size.width), resolve(&it.vertical, size.height));
+pub(super) fn gradient(
+    css: &CssGradient,
+    current: &AbsoluteColor,
+    size: Size,
+) -> (Gradient, Affine) {
+    let centre_of = |it: &Position| {
+        Point::new(resolve(&it.horizontal, size.width), resolve(&it.vertical, size.height))
+    };
     match css {
-        CssGradient::Linear { direction, color_interpolation_method, items, flags, compat_mode } => {
+        CssGradient::Linear {
+            direction,
+            color_interpolation_method,
+            items,
+            flags,
+            compat_mode,
+        } => {
             let (sin, cos) = angle_of(direction, *compat_mode, size).sin_cos();
             let length = (size.width * sin).abs() + (size.height * cos).abs();
-            let at = |share: f64| size.to_rect().center() + Vec2::new(sin, -cos) * length * (share - 0.5);
+            let at = |share: f64| {
+                size.to_rect().center() + Vec2::new(sin, -cos) * length * (share - 0.5)
+            };
             let stops = stops(items, current, |it| resolve(it, length) / length);
             let line = |start, end| Gradient::new_linear(at(start), at(end));
             let repeats = flags.contains(GradientFlags::REPEATING);
             (build(&stops, color_interpolation_method, repeats, line), Affine::IDENTITY)
         }
-        CssGradient::Radial { shape, position, color_interpolation_method, items, flags, .. } => {
+        CssGradient::Radial {
+            shape, position, color_interpolation_method, items, flags, ..
+        } => {
             let (centre, repeats) = (centre_of(position), flags.contains(GradientFlags::REPEATING));
             let Vec2 { x: across, y: down } = radii_of(shape, centre, size);
             let (across, down) = (across.max(0.01), down.max(0.01));
-            let stops = without_negative(stops(items, current, |it| resolve(it, across) / across), repeats);
+            let stops =
+                without_negative(stops(items, current, |it| resolve(it, across) / across), repeats);
             let rings = |start, end| {
                 let [start, end] = [start, end].map(|share: f64| (share * across) as f32);
                 Gradient::new_two_point_radial(Point::ZERO, start, Point::ZERO, end)
             };
-            let to_box = Affine::scale_non_uniform(1.0, down / across).then_translate(centre.to_vec2());
+            let to_box =
+                Affine::scale_non_uniform(1.0, down / across).then_translate(centre.to_vec2());
             (build(&stops, color_interpolation_method, repeats, rings), to_box)
         }
         CssGradient::Conic { angle, position, color_interpolation_method, items, flags } => {
@@ -195,9 +228,20 @@ pub(super) fn gradient(css: &CssGradient, current: &AbsoluteColor, size: Size) -
                 AngleOrPercentage::Percentage(share) => share.0.into(),
                 AngleOrPercentage::Angle(angle) => angle.radians64() / TAU,
             });
-            let sweep = |start, end| Gradient::new_sweep(Point::ZERO, (start * TAU) as f32, (end * TAU) as f32);
-            let to_box = Affine::rotate(angle.radians64() - FRAC_PI_2).then_translate(centre_of(position).to_vec2());
-            (build(&without_negative(stops, repeats), color_interpolation_method, repeats, sweep), to_box)
+            let sweep = |start, end| {
+                Gradient::new_sweep(Point::ZERO, (start * TAU) as f32, (end * TAU) as f32)
+            };
+            let to_box = Affine::rotate(angle.radians64() - FRAC_PI_2)
+                .then_translate(centre_of(position).to_vec2());
+            (
+                build(
+                    &without_negative(stops, repeats),
+                    color_interpolation_method,
+                    repeats,
+                    sweep,
+                ),
+                to_box,
+            )
         }
     }
 }

@@ -56,11 +56,18 @@ pub(super) fn in_layer(
         filter: None,
         backdrop_filter: None,
     };
-    [RenderCommand::PushLayer(layer)].into_iter().chain(commands).chain([RenderCommand::PopLayer]).collect()
+    [RenderCommand::PushLayer(layer)]
+        .into_iter()
+        .chain(commands)
+        .chain([RenderCommand::PopLayer])
+        .collect()
 }
 
 /// What the commands draw, where the mask's are opaque.
-pub(super) fn masked(mut commands: Vec<RenderCommand>, mask: Vec<RenderCommand>) -> Vec<RenderCommand> {
+pub(super) fn masked(
+    mut commands: Vec<RenderCommand>,
+    mask: Vec<RenderCommand>,
+) -> Vec<RenderCommand> {
     let area = scene::bounds(&commands);
     commands.extend(in_layer(mask, Compose::DestIn, 1.0, area));
     in_layer(commands, Compose::SrcOver, 1.0, area)
@@ -71,7 +78,8 @@ impl Draft {
     fn into_commands(self, clips: &[Clip], outer: Option<ClipId>) -> Vec<RenderCommand> {
         let (mut all, mut open) = (Vec::new(), Vec::new());
         for (clip, commands) in self.runs {
-            let mut wanted: Vec<_> = chain(clips, clip).take_while(|&it| Some(it) != outer).collect();
+            let mut wanted: Vec<_> =
+                chain(clips, clip).take_while(|&it| Some(it) != outer).collect();
             wanted.reverse();
             let kept = open.iter().zip(&wanted).take_while(|(old, new)| old == new).count();
             all.extend((kept..open.len()).map(|_| RenderCommand::PopLayer));
@@ -91,7 +99,8 @@ impl Draft {
 
     /// The innermost that applies to all of it.
     fn shared_clip(&self, clips: &[Clip]) -> Option<ClipId> {
-        let applies = |id: &ClipId| self.runs.iter().all(|run| chain(clips, run.0).any(|it| it == *id));
+        let applies =
+            |id: &ClipId| self.runs.iter().all(|run| chain(clips, run.0).any(|it| it == *id));
         chain(clips, self.runs.first()?.0).find(applies)
     }
 }
@@ -140,18 +149,26 @@ impl Stack {
         self.has_blending |= inner.has_blending;
         inner.items.into_iter().for_each(|item| self.add_item(clips, item));
         if let Some(Draft { key, space, runs, .. }) = inner.draft {
-            runs.into_iter().for_each(|(clip, mut it)| self.add_commands(clips, (key, space, clip), &mut it));
+            runs.into_iter()
+                .for_each(|(clip, mut it)| self.add_commands(clips, (key, space, clip), &mut it));
         }
     }
 
     /// Takes in a stacking context whose box is in `space`.
-    pub(super) fn add_group(&mut self, clips: &[Clip], mut inner: Self, space: SpaceId, mut effects: Effects) {
+    pub(super) fn add_group(
+        &mut self,
+        clips: &[Clip],
+        mut inner: Self,
+        space: SpaceId,
+        mut effects: Effects,
+    ) {
         if inner.has_depth && self.has_depth {
             return self.append(clips, inner);
         }
         self.has_blending |= effects.blend.is_some();
         effects.is_isolated = std::mem::take(&mut inner.has_blending);
-        let is_one_layer = inner.items.is_empty() && inner.draft.as_ref().is_none_or(|it| it.space == space);
+        let is_one_layer =
+            inner.items.is_empty() && inner.draft.as_ref().is_none_or(|it| it.space == space);
         effects.sorts_by_depth = inner.has_depth && !is_one_layer;
         let is_for_compositor = effects.sorts_by_depth
             || effects.is_isolated
@@ -167,8 +184,15 @@ impl Stack {
         if has_no_effect && (is_one_layer || !self.has_depth) {
             return self.append(clips, inner);
         }
-        if is_one_layer && !is_for_compositor && effects.filters.is_empty() && effects.clip.is_none() {
-            return inner.draft.into_iter().for_each(|draft| self.add_faded(clips, draft, effects.mask.take(), &effects));
+        if is_one_layer
+            && !is_for_compositor
+            && effects.filters.is_empty()
+            && effects.clip.is_none()
+        {
+            return inner
+                .draft
+                .into_iter()
+                .for_each(|draft| self.add_faded(clips, draft, effects.mask.take(), &effects));
         }
         let mut items = inner.into_items(clips);
         if let [Item::Layer(only)] = &mut items[..]

@@ -12,9 +12,9 @@ use vello_cpu::peniko::{Color, Fill};
 use super::pen::Pen;
 use super::text::{Run, for_each_run};
 use crate::boxes::{self, Lines, TextLine};
-use crate::mirror::controls::indent_of_field;
 use crate::css::colours::{absolute, paint_colour};
 use crate::layout::marks::line_limit;
+use crate::mirror::controls::indent_of_field;
 
 pub(super) const SELECTED: Color = Color::from_rgb8(180, 213, 255);
 
@@ -30,7 +30,12 @@ fn ellipsis_limit(holder: &Node, lines: &Lines, (index, line): (usize, &TextLine
 }
 
 /// `corner` is the holder's, on the sheet.
-pub(super) fn paint_run(pen: &mut Pen, holder: &Node, [index, place]: [usize; 2], corner: Vec2) -> Option<()> {
+pub(super) fn paint_run(
+    pen: &mut Pen,
+    holder: &Node,
+    [index, place]: [usize; 2],
+    corner: Vec2,
+) -> Option<()> {
     let lines = Lines::of(holder)?;
     let line = lines.get(index)?;
     let mut items = line.items().skip(place);
@@ -58,7 +63,9 @@ pub(super) fn fill_text_within(pen: &mut Pen, node: &Node, corner: Vec2) {
 
 /// `area` is the marker's, and `corner` the item's, on the sheet.
 pub(super) fn paint_marker(pen: &mut Pen, item: &Node, area: Rect, corner: Vec2) -> Option<()> {
-    let ListItemLayoutPosition::Outside(marker) = &item.element_data()?.list_item_data.as_ref()?.position else {
+    let ListItemLayoutPosition::Outside(marker) =
+        &item.element_data()?.list_item_data.as_ref()?.position
+    else {
         return None;
     };
     let own_baseline = f64::from(marker.lines().next()?.metrics().baseline / marker.scale());
@@ -71,7 +78,8 @@ pub(super) fn paint_marker(pen: &mut Pen, item: &Node, area: Rect, corner: Vec2)
 /// In the box's space.
 fn first_baseline(node: &Node) -> Option<f64> {
     let Some(lines) = Lines::of(node) else {
-        let mut in_flow = boxes::layout_children(node).into_iter().filter(|it| !it.is_out_of_flow());
+        let mut in_flow =
+            boxes::layout_children(node).into_iter().filter(|it| !it.is_out_of_flow());
         return in_flow.find_map(|child| Some(first_baseline(child)? + boxes::location(child).y));
     };
     Some(lines.rect([0.0, 0.0, 0.0, lines.iter().next()?.metrics().baseline]).y1)
@@ -82,15 +90,25 @@ pub(super) fn in_css_pixels(it: BoundingBox, scale: f32) -> Rect {
 }
 
 /// `content` is the field's content box, on the sheet.
-pub(super) fn paint_field(pen: &mut Pen, node: &Node, field: &TextInputData, style: &ComputedValues, content: Rect) {
+pub(super) fn paint_field(
+    pen: &mut Pen,
+    node: &Node,
+    field: &TextInputData,
+    style: &ComputedValues,
+    content: Rect,
+) {
     let Some(layout) = field.editor.try_layout() else { return };
     let (scale, scrolled) = (layout.scale(), f64::from(field.scroll_offset));
     let corner = content.origin().to_vec2()
         + match field.is_multiline {
             true => Vec2::new(0.0, -scrolled),
-            false => Vec2::new(indent_of_field(node) - scrolled, (content.height() - f64::from(layout.height() / scale)) / 2.0),
+            false => Vec2::new(
+                indent_of_field(node) - scrolled,
+                (content.height() - f64::from(layout.height() / scale)) / 2.0,
+            ),
         };
-    let clip = if field.is_multiline { content + boxes::padding(node) } else { content.inflate(0.0, 2.0) };
+    let clip =
+        if field.is_multiline { content + boxes::padding(node) } else { content.inflate(0.0, 2.0) };
     pen.clipped(&clip, Fill::NonZero, |pen| {
         let is_focused = node.is_focussed();
         for (area, _) in field.editor.selection_geometry().into_iter().filter(|_| is_focused) {

@@ -97,7 +97,11 @@ struct Painter<'a> {
 }
 
 /// With `scroll_sizes`, the frame is one that a compositor can scroll.
-pub(crate) fn paint<'a>(page: Page<'a>, tiles: &'a mut Tiles, scroll_sizes: Option<&'a mut ScrollSizes>) -> Frame {
+pub(crate) fn paint<'a>(
+    page: Page<'a>,
+    tiles: &'a mut Tiles,
+    scroll_sizes: Option<&'a mut ScrollSizes>,
+) -> Frame {
     let Page { mirror, dom, viewport, motions, .. } = page;
     tiles.begin_picture(viewport.scale);
     let mut places = Places::new(mirror, motions, scroll_sizes);
@@ -106,7 +110,10 @@ pub(crate) fn paint<'a>(page: Page<'a>, tiles: &'a mut Tiles, scroll_sizes: Opti
         let may_move = places.of_content(node).may_move;
         let view = viewport.css_area().inset(if may_move { MOVING_MARGIN } else { VIEW_MARGIN });
         // Layout does not know where depth takes the boxes within.
-        preserves_3d(node) || way_to_viewport(mirror, &mut to_viewport, node).transform_rect_bbox(area).overlaps(view)
+        preserves_3d(node)
+            || way_to_viewport(mirror, &mut to_viewport, node)
+                .transform_rect_bbox(area)
+                .overlaps(view)
     });
     let everywhere = WheelTarget {
         space: Default::default(),
@@ -166,21 +173,33 @@ impl<'a> Painter<'a> {
             Part::Background(_) if is_visible(holder) => self.paint_box(holder)?,
             Part::Outline(_) if is_visible(holder) => self.paint_outline(holder)?,
             Part::Replaced(_) if is_visible(holder) => self.paint_replaced(holder)?,
-            Part::InlineBox(it, ends) => {
-                self.paint_inline_box(self.node(it.owner).filter(|it| is_visible(it))?, holder, it.area, ends)?
-            }
+            Part::InlineBox(it, ends) => self.paint_inline_box(
+                self.node(it.owner).filter(|it| is_visible(it))?,
+                holder,
+                it.area,
+                ends,
+            )?,
             Part::LineBox(it) => {
-                let (place, selected) = (self.places.of_content(holder), self.page.selection.get(&holder.id)?);
-                let on_line = selected.iter().filter(|area| (it.area.y0..it.area.y1).contains(&area.center().y));
-                self.draw_at(holder, place, |pen, _| on_line.for_each(|area| pen.fill(&(*area + place.corner), lines::SELECTED)));
+                let (place, selected) =
+                    (self.places.of_content(holder), self.page.selection.get(&holder.id)?);
+                let on_line = selected
+                    .iter()
+                    .filter(|area| (it.area.y0..it.area.y1).contains(&area.center().y));
+                self.draw_at(holder, place, |pen, _| {
+                    on_line.for_each(|area| pen.fill(&(*area + place.corner), lines::SELECTED))
+                });
             }
             Part::Marker(it) if is_visible(holder) => {
                 let place = self.places.of_content(holder);
-                self.draw_at(holder, place, |pen, _| _ = lines::paint_marker(pen, holder, it.area, place.corner));
+                self.draw_at(holder, place, |pen, _| {
+                    _ = lines::paint_marker(pen, holder, it.area, place.corner)
+                });
             }
             Part::Text(it, indices) if self.node(it.owner).is_some_and(is_visible) => {
                 let place = self.places.of_content(holder);
-                self.draw_at(holder, place, |pen, _| _ = lines::paint_run(pen, holder, indices, place.corner));
+                self.draw_at(holder, place, |pen, _| {
+                    _ = lines::paint_run(pen, holder, indices, place.corner)
+                });
             }
             _ => {}
         }
@@ -196,7 +215,8 @@ impl Visitor for Painter<'_> {
     fn enter(&mut self, id: BlitzId) -> bool {
         let Some(node) = self.node(id).filter(|it| !self.is_clear(it)) else { return false };
         let is_root = boxes::containing_block(node).is_none();
-        let has_depth = preserves_3d(node) && !self.page.motions.get(&id).is_some_and(|it| it.has_opacity);
+        let has_depth =
+            preserves_3d(node) && !self.page.motions.get(&id).is_some_and(|it| it.has_opacity);
         // The page's background is behind whatever has depth.
         if is_root && has_depth {
             self.paint_page_background(node);

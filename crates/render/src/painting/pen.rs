@@ -25,7 +25,12 @@ impl Pen {
     }
 
     /// `to_sheet` leads from the paint's own space.
-    pub(super) fn fill_with<'a>(&mut self, shape: &impl Shape, paint: impl Into<PaintRef<'a>>, to_sheet: Affine) {
+    pub(super) fn fill_with<'a>(
+        &mut self,
+        shape: &impl Shape,
+        paint: impl Into<PaintRef<'a>>,
+        to_sheet: Affine,
+    ) {
         self.scene.fill(Fill::NonZero, self.transform, paint, Some(to_sheet), shape);
     }
 
@@ -51,7 +56,15 @@ impl Pen {
         }
         let filter = Some(Arc::new(Filter::single(FilterEffect::blur(deviation as f32))));
         let reach = area.inset(BLUR_REACH * deviation);
-        self.scene.push_layer(Fill::NonZero, Mix::Normal, 1.0, self.transform, &reach, filter, None);
+        self.scene.push_layer(
+            Fill::NonZero,
+            Mix::Normal,
+            1.0,
+            self.transform,
+            &reach,
+            filter,
+            None,
+        );
         draw(self);
         self.scene.pop_layer();
     }
@@ -64,7 +77,12 @@ impl Pen {
     }
 
     /// The blend applies all over `area`, even where nothing is drawn.
-    pub(super) fn blended(&mut self, blend: impl Into<BlendMode>, area: Rect, draw: impl FnOnce(&mut Self)) {
+    pub(super) fn blended(
+        &mut self,
+        blend: impl Into<BlendMode>,
+        area: Rect,
+        draw: impl FnOnce(&mut Self),
+    ) {
         let (commands, area) = (self.apart(draw), self.transform.transform_rect_bbox(area));
         self.scene.commands.extend(in_layer(commands, blend, 1.0, Some(area)));
     }

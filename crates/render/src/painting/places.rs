@@ -54,7 +54,8 @@ impl<'a> Places<'a> {
     ) -> Self {
         let (clips, boxes, contents, page) = Default::default();
         let spaces = vec![Space::default()];
-        let mut places = Self { mirror, motions, scroll_sizes, spaces, clips, boxes, contents, page };
+        let mut places =
+            Self { mirror, motions, scroll_sizes, spaces, clips, boxes, contents, page };
         if let Some(root) = mirror.blitz.try_root_element() {
             places.page = places.scrolled(page, root, mirror.viewport_size().to_rect());
         }
@@ -66,7 +67,9 @@ impl<'a> Places<'a> {
         // Chromium rounds halves up, and keeps at least a pixel of a box that has some size.
         let snap = |side: f64| (side * scale + 0.5).floor() / scale;
         let end = |start: f64, end: f64| match snap(end) {
-            end_snapped if end_snapped == snap(start) && end - start > 0.07 => end_snapped + 1.0 / scale,
+            end_snapped if end_snapped == snap(start) && end - start > 0.07 => {
+                end_snapped + 1.0 / scale
+            }
             end_snapped => end_snapped,
         };
         Rect::new(snap(rect.x0), snap(rect.y0), end(rect.x0, rect.x1), end(rect.y0, rect.y1))
@@ -79,7 +82,12 @@ impl<'a> Places<'a> {
     }
 
     /// Takes an outline on the place's sheet.
-    pub(super) fn add_clip(&mut self, place: Place, parent: Option<ClipId>, outline: Outline) -> ClipId {
+    pub(super) fn add_clip(
+        &mut self,
+        place: Place,
+        parent: Option<ClipId>,
+        outline: Outline,
+    ) -> ClipId {
         let outline = Outline(place.to_space * outline.0, outline.1);
         self.clips.push(Clip { parent, space: place.space, outline });
         ClipId(self.clips.len() - 1)
@@ -110,8 +118,10 @@ impl<'a> Places<'a> {
         let Some(range) = range.filter(|it| it.size().max_side() > 0.0 && is_plain()) else {
             return Place { corner: place.corner - position, ..place };
         };
-        let movement = Movement::Scroll(Scroller { position, range, axes, port, outer: place.scroller });
-        let inner = self.in_new_space(place, Space { movement, flattens: true, ..Space::default() });
+        let movement =
+            Movement::Scroll(Scroller { position, range, axes, port, outer: place.scroller });
+        let inner =
+            self.in_new_space(place, Space { movement, flattens: true, ..Space::default() });
         Place { scroller: Some(inner.space), ..inner }
     }
 
@@ -145,9 +155,11 @@ impl<'a> Places<'a> {
         let container = boxes::containing_block(node);
         let mut place = match container {
             None => self.page,
-            Some(root) if boxes::is_fixed_to_viewport(node) => {
-                Place { corner: boxes::location(root), scroller: self.page.scroller, ..Place::default() }
-            }
+            Some(root) if boxes::is_fixed_to_viewport(node) => Place {
+                corner: boxes::location(root),
+                scroller: self.page.scroller,
+                ..Place::default()
+            },
             Some(container) => self.of_content(container),
         };
         let container_corner = place.corner;
@@ -156,7 +168,8 @@ impl<'a> Places<'a> {
             place = self.stuck(place, sticky, scroller);
         }
         let Some(style) = node.primary_styles() else { return place };
-        place.outer_clip = (!style.get_effects().filter.0.is_empty()).then(|| place.clip.take()).flatten();
+        place.outer_clip =
+            (!style.get_effects().filter.0.is_empty()).then(|| place.clip.take()).flatten();
 
         let own = self.mirror.own_transform(node);
         let motion = self.motions.get(&node.id).filter(|it| it.has_transform);
@@ -170,16 +183,20 @@ impl<'a> Places<'a> {
             return Place { to_space, corner: Vec2::ZERO, ..place };
         }
         let movement = match motion {
-            Some(motion) => {
-                Movement::Animation(motion.clone(), Transforms::new(&style, boxes::border_box(node)).into())
-            }
+            Some(motion) => Movement::Animation(
+                motion.clone(),
+                Transforms::new(&style, boxes::border_box(node)).into(),
+            ),
             None => Movement::Transform(own.unwrap_or_default()),
         };
         let scrolled = container.map_or(Vec2::ZERO, boxes::scroll_offset);
         let view = self.mirror.perspective_on(node).unwrap_or_default();
         let to_parent = view.about((container_corner + scrolled).to_point(), 0.0);
         let flattens = !parent_in_3d(node).is_some_and(preserves_3d);
-        self.in_new_space(place, Space { flattens, to_parent, movement, hides_back, ..Space::default() })
+        self.in_new_space(
+            place,
+            Space { flattens, to_parent, movement, hides_back, ..Space::default() },
+        )
     }
 
     fn stuck(&mut self, place: Place, sticky: Sticky, scroller: &Node) -> Place {

@@ -33,23 +33,35 @@ fn fitted(natural: Size, area: Rect, style: &ComputedValues) -> Rect {
         ObjectFit::ScaleDown => natural * across.min(down).min(1.0),
     };
     let (position, room) = (style.clone_object_position(), area.size() - size);
-    let offset = Vec2::new(resolve(&position.horizontal, room.width), resolve(&position.vertical, room.height));
+    let offset = Vec2::new(
+        resolve(&position.horizontal, room.width),
+        resolve(&position.vertical, room.height),
+    );
     Rect::from_origin_size(area.origin() + offset, size)
 }
 
 impl Painter<'_> {
     pub(super) fn paint_replaced(&mut self, node: &Node) -> Option<()> {
         let (style, element) = (node.primary_styles()?, self.page.mirror.original(node.id)?);
-        let (place, mut edge) = (self.places.of_box(node), self.shape_of(node, &style).content_edge());
+        let (place, mut edge) =
+            (self.places.of_box(node), self.shape_of(node, &style).content_edge());
         edge.rect = self.places.snapped(edge.rect);
         if let Some(drawing) = self.page.canvases.get(&element) {
             let natural = Size::from(drawing.size());
             let area = fitted(natural, edge.rect, &style);
-            let to_area = Affine::scale_non_uniform(area.width() / natural.width, area.height() / natural.height);
+            let to_area = Affine::scale_non_uniform(
+                area.width() / natural.width,
+                area.height() / natural.height,
+            );
             let to_space = place.to_space * to_area.then_translate(area.origin().to_vec2());
             let is_smooth = quality(&style) != ImageQuality::Low;
             let edge = (edge.is_round() || !edge.rect.contains_rect(area)).then_some(edge);
-            self.add_layer(node, place, edge, Content::Canvas { drawing: drawing.clone(), to_space, is_smooth });
+            self.add_layer(
+                node,
+                place,
+                edge,
+                Content::Canvas { drawing: drawing.clone(), to_space, is_smooth },
+            );
         } else if self.page.mirror.pictures.contains(&element) {
             let tree = self.page.pictures.tree(self.page.mirror, self.page.dom, element)?;
             let to_space = place.to_space.pre_translate(edge.rect.origin().to_vec2());
@@ -64,15 +76,24 @@ impl Painter<'_> {
             match self.tiles.films.shown(image) {
                 ImageData::Raster(image) => {
                     let brush = ImageBrush::new(bitmap(&image)).with_quality(quality(&style));
-                    let to_sheet = stretched(&brush.image, area.size()).then_translate(area.origin().to_vec2());
+                    let to_sheet = stretched(&brush.image, area.size())
+                        .then_translate(area.origin().to_vec2());
                     let shown = RoundedBox { rect: area.intersect(edge.rect), ..edge };
-                    self.draw_at(node, place, |pen, _| pen.fill_with(&shown.path(), brush.as_ref(), to_sheet));
+                    self.draw_at(node, place, |pen, _| {
+                        pen.fill_with(&shown.path(), brush.as_ref(), to_sheet)
+                    });
                 }
                 ImageData::Svg(svg) => {
-                    let to_area = affine(svg.viewport_transform(area.width() as f32, area.height() as f32));
+                    let to_area =
+                        affine(svg.viewport_transform(area.width() as f32, area.height() as f32));
                     let to_space = place.to_space * to_area.then_translate(area.origin().to_vec2());
                     let shown = RoundedBox { rect: area.intersect(edge.rect), ..edge };
-                    self.add_layer(node, place, Some(shown), Content::Svg { tree: svg.tree, to_space });
+                    self.add_layer(
+                        node,
+                        place,
+                        Some(shown),
+                        Content::Svg { tree: svg.tree, to_space },
+                    );
                 }
                 ImageData::None => {}
             }
@@ -82,7 +103,8 @@ impl Painter<'_> {
 
     fn add_layer(&mut self, node: &Node, place: Place, edge: Option<RoundedBox>, content: Content) {
         let clip = edge.map(|it| self.places.add_clip(place, place.clip, it.into())).or(place.clip);
-        let layer = Layer { key: node.id.as_u64(), space: place.space, clip, content, filters: Vec::new() };
+        let layer =
+            Layer { key: node.id.as_u64(), space: place.space, clip, content, filters: Vec::new() };
         self.stack.add_item(&self.places.clips, Item::Layer(layer));
     }
 }
@@ -91,7 +113,10 @@ impl Painter<'_> {
 fn paint_alt_text(pen: &mut Pen, alt: &AltText, style: &ComputedValues, area: Rect) {
     let (clip, drop) = match alt.has_frame {
         true => (area, 0.0),
-        false => (Rect { y1: area.y1 + area.height(), ..area }, (ICON_SIDE - f64::from(alt.baseline())).max(0.0)),
+        false => (
+            Rect { y1: area.y1 + area.height(), ..area },
+            (ICON_SIDE - f64::from(alt.baseline())).max(0.0),
+        ),
     };
     pen.clipped(&clip, Fill::NonZero, |pen| {
         if alt.has_frame {
@@ -102,7 +127,8 @@ fn paint_alt_text(pen: &mut Pen, alt: &AltText, style: &ComputedValues, area: Re
         pen.fill(&icon, Color::from_rgb8(197, 214, 242));
         let hill = [(icon.x0, icon.y1), (icon.center().x, icon.center().y), (icon.x1, icon.y1)];
         pen.fill(&polygon_path(hill.map(Into::into)), Color::from_rgb8(82, 174, 57));
-        let (corner, colour) = (corner.to_vec2() + Vec2::new(ICON_SIDE, drop), absolute(&style.clone_color()));
+        let (corner, colour) =
+            (corner.to_vec2() + Vec2::new(ICON_SIDE, drop), absolute(&style.clone_color()));
         for_each_run(&alt.layout, corner, |run| run.fill(pen, colour));
     });
 }

@@ -19,15 +19,27 @@ struct Shadow {
 }
 
 /// From the back.
-fn shadows(style: &ComputedValues, edge: RoundedBox, is_inset: bool) -> impl Iterator<Item = Shadow> {
+fn shadows(
+    style: &ComputedValues,
+    edge: RoundedBox,
+    is_inset: bool,
+) -> impl Iterator<Item = Shadow> {
     let shadow = move |it: &BoxShadow| {
         let spread = f64::from(it.spread.px()) * if is_inset { -1.0 } else { 1.0 };
         let mut shape = edge.inset((-spread).into());
-        shape.rect = shape.rect + Vec2::new(it.base.horizontal.px().into(), it.base.vertical.px().into());
+        shape.rect =
+            shape.rect + Vec2::new(it.base.horizontal.px().into(), it.base.vertical.px().into());
         let deviation = (f64::from(it.base.blur.0.px()) / 2.0).min(WIDEST_BLUR);
         Some(Shadow { shape, deviation, colour: ink(&it.base.color, style)? })
     };
-    style.get_effects().box_shadow.0.iter().rev().filter(move |it| it.inset == is_inset).filter_map(shadow)
+    style
+        .get_effects()
+        .box_shadow
+        .0
+        .iter()
+        .rev()
+        .filter(move |it| it.inset == is_inset)
+        .filter_map(shadow)
 }
 
 pub(super) fn paint_outer_shadows(pen: &mut Pen, style: &ComputedValues, shape: &BoxShape) {

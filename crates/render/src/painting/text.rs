@@ -36,7 +36,8 @@ impl<'a, B: Brush> Run<'a, B> {
     pub(super) fn new(run: &'a GlyphRun<'a, B>, scale: f32, corner: Vec2) -> Self {
         let scale = f64::from(scale);
         let corner = Vec2::new(corner.x, (corner.y * scale).round() / scale);
-        let glyphs = run.positioned_glyphs().map(|it| Glyph { id: it.id, x: it.x, y: it.y.round() });
+        let glyphs =
+            run.positioned_glyphs().map(|it| Glyph { id: it.id, x: it.x, y: it.y.round() });
         Self {
             run,
             glyphs: glyphs.collect(),
@@ -54,7 +55,8 @@ impl<'a, B: Brush> Run<'a, B> {
         let (data, size) = (self.run.run().font(), Size::new(self.run.run().font_size()));
         let font = FontRef::from_index(data.data.data(), data.index).ok()?;
         let id = font.charmap().map('…')?;
-        let room = limit - f64::from(font.glyph_metrics(size, LocationRef::default()).advance_width(id)?);
+        let room =
+            limit - f64::from(font.glyph_metrics(size, LocationRef::default()).advance_width(id)?);
         let ends = self.run.positioned_glyphs().map(|it| (f64::from(it.x + it.advance), it.id));
         let fitting = (1..).zip(ends).take_while(|it| it.1.0 <= room);
         let space = font.charmap().map(' ').map(|it| it.to_u32());
@@ -100,7 +102,8 @@ impl<'a, B: Brush> Run<'a, B> {
         for shadow in style.get_inherited_text().text_shadow.0.iter().rev() {
             let Some(colour) = ink(&shadow.color, style) else { continue };
             let moved = Vec2::new(shadow.horizontal.px().into(), shadow.vertical.px().into());
-            let (baseline, size) = (f64::from(self.run.baseline()), f64::from(self.run.run().font_size()));
+            let (baseline, size) =
+                (f64::from(self.run.baseline()), f64::from(self.run.run().font_size()));
             let area = Rect::new(self.span.0, baseline, self.span.1, baseline).inset(1.5 * size);
             let area = self.to_sheet.transform_rect_bbox(area) + moved;
             pen.blurred(f64::from(shadow.blur.0.px()) / 2.0, area, |pen| {
@@ -137,15 +140,23 @@ impl<'a, B: Brush> Run<'a, B> {
                 self.draw_line(pen, &style, kind);
             }
             let display = style.clone_display();
-            let is_atomic = display.outside() == style::values::specified::box_::DisplayOutside::Inline && !display.is_inline_flow();
+            let is_atomic = display.outside()
+                == style::values::specified::box_::DisplayOutside::Inline
+                && !display.is_inline_flow();
             if node.is_out_of_flow() || style.clone_float().is_floating() || is_atomic {
                 return;
             }
         }
     }
 
-    fn draw_line(&self, pen: &mut Pen, style: &ComputedValues, kind: TextDecorationLine) -> Option<()> {
-        let (own, size) = (style.get_text(), f64::from(style.clone_font_size().computed_size().px()));
+    fn draw_line(
+        &self,
+        pen: &mut Pen,
+        style: &ComputedValues,
+        kind: TextDecorationLine,
+    ) -> Option<()> {
+        let (own, size) =
+            (style.get_text(), f64::from(style.clone_font_size().computed_size().px()));
         let thickness = match &own.text_decoration_thickness {
             TextDecorationLength::LengthPercentage(it) => resolve(it, size).round(),
             _ => (size / 10.0).floor(),
@@ -160,18 +171,25 @@ impl<'a, B: Brush> Run<'a, B> {
         };
         let baseline = f64::from(self.run.baseline().round());
         let down = Vec2::new(0.0, below_baseline.round() + thickness / 2.0);
-        let line = self.to_sheet * Line::new((self.span.0, baseline), (self.span.1, baseline)) + down;
+        let line =
+            self.to_sheet * Line::new((self.span.0, baseline), (self.span.1, baseline)) + down;
         let (colour, stroke) = (ink(&own.text_decoration_color, style)?, Stroke::new(thickness));
         let stroke = stroke.with_caps(vello_cpu::kurbo::Cap::Butt);
         match own.text_decoration_style {
-            DecorationStyle::Dotted => pen.stroke(&line, &stroke.with_dashes(0.0, [thickness; 2]), colour),
-            DecorationStyle::Dashed => {
-                pen.stroke(&line, &stroke.with_dashes(0.0, [3.0 * thickness, 2.0 * thickness]), colour)
+            DecorationStyle::Dotted => {
+                pen.stroke(&line, &stroke.with_dashes(0.0, [thickness; 2]), colour)
             }
-            DecorationStyle::Wavy => pen.stroke(&wave(line, 2.0 * thickness + 1.0), &stroke, colour),
-            DecorationStyle::Double => {
-                [0.0, thickness + 1.0].into_iter().for_each(|it| pen.stroke(&(line + Vec2::new(0.0, it)), &stroke, colour))
+            DecorationStyle::Dashed => pen.stroke(
+                &line,
+                &stroke.with_dashes(0.0, [3.0 * thickness, 2.0 * thickness]),
+                colour,
+            ),
+            DecorationStyle::Wavy => {
+                pen.stroke(&wave(line, 2.0 * thickness + 1.0), &stroke, colour)
             }
+            DecorationStyle::Double => [0.0, thickness + 1.0]
+                .into_iter()
+                .for_each(|it| pen.stroke(&(line + Vec2::new(0.0, it)), &stroke, colour)),
             _ => pen.stroke(&line, &stroke, colour),
         }
         Some(())
@@ -190,7 +208,11 @@ fn wave(line: Line, half: f64) -> BezPath {
 }
 
 /// Calls `draw` with each run of a layout whose corner is at a point of the sheet.
-pub(super) fn for_each_run<B: Brush>(layout: &Layout<B>, corner: Vec2, mut draw: impl FnMut(&Run<B>)) {
+pub(super) fn for_each_run<B: Brush>(
+    layout: &Layout<B>,
+    corner: Vec2,
+    mut draw: impl FnMut(&Run<B>),
+) {
     for item in layout.lines().flat_map(|line| line.items()) {
         if let PositionedLayoutItem::GlyphRun(run) = item {
             draw(&Run::new(&run, layout.scale(), corner));

@@ -13,10 +13,10 @@ use vello_cpu::peniko::{Blob, ImageAlphaType, ImageData, ImageFormat, ImageQuali
 
 use super::pen::Pen;
 use crate::images::animated::Films;
+use crate::raster::skia::affine;
 use crate::raster::skia::draw_svg;
 use crate::raster::surface::Surface;
 use crate::raster::vello::Vello;
-use crate::raster::skia::affine;
 
 const LONGEST_SIDE: f64 = 4096.0;
 
@@ -54,8 +54,16 @@ impl Tiles {
         rect.scale_from_origin(self.scale).round().scale_from_origin(1.0 / self.scale)
     }
 
-    fn kept(&mut self, origin: Origin, size: Size, draw: impl FnOnce(&Origin, Rect) -> Surface) -> ImageData {
-        let area = (size * self.scale).round().clamp(Size::new(1.0, 1.0), Size::new(LONGEST_SIDE, LONGEST_SIDE)).to_rect();
+    fn kept(
+        &mut self,
+        origin: Origin,
+        size: Size,
+        draw: impl FnOnce(&Origin, Rect) -> Surface,
+    ) -> ImageData {
+        let area = (size * self.scale)
+            .round()
+            .clamp(Size::new(1.0, 1.0), Size::new(LONGEST_SIDE, LONGEST_SIDE))
+            .to_rect();
         let fits = |it: &(Origin, Rect, ImageData)| {
             it.1 == area
                 && match (&it.0, &origin) {
@@ -82,16 +90,23 @@ impl Tiles {
     /// A bitmap of what `draw` draws from the origin to `size`.
     pub(super) fn drawn(&mut self, size: Size, draw: impl FnOnce(&mut Pen)) -> ImageData {
         self.kept(Origin::Commands(Pen::default().apart(draw)), size, |origin, area| {
-            let view = Affine::scale_non_uniform(area.width() / size.width, area.height() / size.height);
+            let view =
+                Affine::scale_non_uniform(area.width() / size.width, area.height() / size.height);
             let Origin::Commands(commands) = origin else { return Surface::clear(area) };
             Vello::default().draw(commands, view, area)
         })
     }
 
     /// For showing at this size.
-    pub(super) fn bitmap_of(&mut self, loaded: &ImageResourceData, size: Size) -> Option<ImageData> {
+    pub(super) fn bitmap_of(
+        &mut self,
+        loaded: &ImageResourceData,
+        size: Size,
+    ) -> Option<ImageData> {
         match &loaded.image {
-            Loaded::Raster(image) => Some(bitmap(self.films.frame_at(&loaded.url).as_ref().unwrap_or(image))),
+            Loaded::Raster(image) => {
+                Some(bitmap(self.films.frame_at(&loaded.url).as_ref().unwrap_or(image)))
+            }
             Loaded::Svg(svg) => Some(self.kept(Origin::Svg(svg.tree.clone()), size, |_, area| {
                 let view = svg.viewport_transform(area.width() as f32, area.height() as f32);
                 draw_svg(&svg.tree, affine(view), area)

@@ -10,9 +10,9 @@ use style::parser::Parse;
 use style::values::{computed, specified};
 use vello_cpu::kurbo::{Affine, Vec2};
 
+use super::surface::{Surface, over, scaled};
 use crate::css::colours::paint_colour;
 use crate::css::stylo::parser_context;
-use super::surface::{Surface, over, scaled};
 
 /// How far a blur spreads, in standard deviations.
 pub(crate) const BLUR_REACH: f64 = 3.0;
@@ -40,7 +40,8 @@ impl Filter {
             Css::Blur(radius) => return Some(Self::Blur(radius.0.px().into())),
             Css::DropShadow(it) => {
                 let offset = Vec2::new(it.horizontal.px().into(), it.vertical.px().into());
-                let colour = paint_colour(&it.color, current).premultiply().to_rgba8().to_u8_array();
+                let colour =
+                    paint_colour(&it.color, current).premultiply().to_rgba8().to_u8_array();
                 return Some(Self::Shadow { offset, blur: it.blur.0.px().into(), colour });
             }
             Css::Brightness(amount) => FilterEffect::brightness(amount.0),
@@ -63,7 +64,9 @@ impl Filter {
         while !parser.is_exhausted() {
             let written = specified::Filter::parse(&parser_context(), &mut parser).ok()?;
             let computed = match &written {
-                specified::Filter::DropShadow(shadow) => computed::Filter::DropShadow(absolute_shadow(shadow)?),
+                specified::Filter::DropShadow(shadow) => {
+                    computed::Filter::DropShadow(absolute_shadow(shadow)?)
+                }
                 _ => written.to_computed_value_without_context().ok()?,
             };
             filters.push(Self::new(&computed, &AbsoluteColor::BLACK)?);
@@ -88,10 +91,21 @@ impl Filter {
 }
 
 fn absolute_shadow(shadow: &specified::SimpleShadow) -> Option<computed::SimpleShadow> {
-    let pixels = |it: &specified::Length| it.to_computed_pixel_length_without_context().ok().map(computed::Length::new);
-    let color = shadow.color.as_ref().map_or(Ok(computed::Color::BLACK), |it| it.to_computed_color(None)).ok()?;
+    let pixels = |it: &specified::Length| {
+        it.to_computed_pixel_length_without_context().ok().map(computed::Length::new)
+    };
+    let color = shadow
+        .color
+        .as_ref()
+        .map_or(Ok(computed::Color::BLACK), |it| it.to_computed_color(None))
+        .ok()?;
     let blur = shadow.blur.as_ref().map_or(Some(computed::Length::new(0.0)), |it| pixels(&it.0))?;
-    Some(computed::SimpleShadow { color, horizontal: pixels(&shadow.horizontal)?, vertical: pixels(&shadow.vertical)?, blur: blur.into() })
+    Some(computed::SimpleShadow {
+        color,
+        horizontal: pixels(&shadow.horizontal)?,
+        vertical: pixels(&shadow.vertical)?,
+        blur: blur.into(),
+    })
 }
 
 /// How far from their source the filters can draw.
@@ -109,7 +123,9 @@ pub(crate) fn apply(filters: &[Filter], surface: &mut Surface) {
     for filter in filters {
         match filter {
             Filter::Blur(deviation) => blur(surface, *deviation),
-            Filter::Shadow { offset, blur, colour } => cast_shadow(surface, *offset, *blur, *colour),
+            Filter::Shadow { offset, blur, colour } => {
+                cast_shadow(surface, *offset, *blur, *colour)
+            }
             Filter::Colours(matrix) => {
                 // Neighbours are often alike.
                 let (mut before, mut after) = ([0; 4], [0; 4]);

@@ -5,7 +5,9 @@ use anyrender::recording::GlyphRunCommand;
 use anyrender::{PaintRef, PaintScene};
 use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::{Engine, GlyphStyles, HintingInstance, HintingOptions, OutlinePen, SmoothMode};
+use skrifa::outline::{
+    Engine, GlyphStyles, HintingInstance, HintingOptions, OutlinePen, SmoothMode,
+};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, MetadataProvider};
 use vello_cpu::kurbo::{Affine, BezPath, Vec2};
@@ -53,26 +55,43 @@ impl OutlinePen for Pen {
 
 impl Glyphs {
     /// Draws nothing, and returns `None`, unless the run is plain text at its own size.
-    pub(super) fn draw(&mut self, run: &GlyphRunCommand, brush: PaintRef, to_device: Affine, painter: &mut impl PaintScene) -> Option<()> {
+    pub(super) fn draw(
+        &mut self,
+        run: &GlyphRunCommand,
+        brush: PaintRef,
+        to_device: Affine,
+        painter: &mut impl PaintScene,
+    ) -> Option<()> {
         let is_plain = to_device.with_translation(Vec2::ZERO) == Affine::IDENTITY
             && run.font_size <= LARGEST_SIZE
             && run.style == Style::Fill(Fill::NonZero)
             && run.glyph_transform.is_none()
             && run.embolden == Vec2::ZERO
             && run.normalized_coords.iter().all(|it| *it == 0);
-        let font = FontRef::from_index(run.font_data.data.data(), run.font_data.index).ok().filter(|_| is_plain)?;
+        let font = FontRef::from_index(run.font_data.data.data(), run.font_data.index)
+            .ok()
+            .filter(|_| is_plain)?;
         if font.colr().is_ok() || !font.bitmap_strikes().is_empty() {
             return None;
         }
-        let (outlines, id) = (font.outline_glyphs(), (run.font_data.data.id(), run.font_data.index));
+        let (outlines, id) =
+            (font.outline_glyphs(), (run.font_data.data.id(), run.font_data.index));
         let key = (id, run.font_size.to_bits());
         if !self.sizes.contains_key(&key) {
             if self.sizes.len() == MOST_SIZES_KEPT {
                 self.sizes.clear();
             }
             let styles = self.styles.entry(id).or_insert_with(|| GlyphStyles::new(&outlines));
-            let options = HintingOptions { engine: Engine::Auto(Some(styles.clone())), target: SmoothMode::Light.into() };
-            let hinter = HintingInstance::new(&outlines, Size::new(run.font_size), LocationRef::default(), options);
+            let options = HintingOptions {
+                engine: Engine::Auto(Some(styles.clone())),
+                target: SmoothMode::Light.into(),
+            };
+            let hinter = HintingInstance::new(
+                &outlines,
+                Size::new(run.font_size),
+                LocationRef::default(),
+                options,
+            );
             self.sizes.insert(key, (hinter.ok()?, FxHashMap::default()));
         }
         let (hinter, paths) = self.sizes.get_mut(&key)?;

@@ -115,7 +115,9 @@ pub(super) fn play(
                 let (transform, brush) = (view * it.transform, borrowed(&it.brush));
                 painter.fill(it.fill, transform, brush, it.brush_transform, &it.shape)
             }
-            RenderCommand::GlyphRun(it) if glyphs.draw(it, borrowed(&it.brush), view * it.transform, painter).is_some() => {}
+            RenderCommand::GlyphRun(it)
+                if glyphs.draw(it, borrowed(&it.brush), view * it.transform, painter).is_some() => {
+            }
             RenderCommand::GlyphRun(it) => painter.draw_glyphs(
                 &it.font_data,
                 it.font_size,

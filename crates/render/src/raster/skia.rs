@@ -1,7 +1,8 @@
 //! What is drawn by tiny-skia: SVG through resvg, the coverage of outlines, and blend modes.
 
 use resvg::tiny_skia::{
-    self, BlendMode, FillRule, Mask, PathBuilder, PathSegment, PixmapMut, PixmapPaint, PixmapRef, Transform,
+    self, BlendMode, FillRule, Mask, PathBuilder, PathSegment, PixmapMut, PixmapPaint, PixmapRef,
+    Transform,
 };
 use resvg::usvg::Tree;
 use vello_cpu::kurbo::{Affine, BezPath, Point, Rect};
@@ -65,7 +66,8 @@ pub(crate) fn blend(top: &Surface, mix: Mix, bottom: &mut Surface) -> Option<()>
     };
     let corner = top.area.origin() - bottom.area.origin();
     let top = PixmapRef::from_bytes(&top.rgba, top.width() as u32, top.height() as u32)?;
-    let (x, y, paint) = (corner.x as i32, corner.y as i32, PixmapPaint { blend_mode, ..Default::default() });
+    let (x, y, paint) =
+        (corner.x as i32, corner.y as i32, PixmapPaint { blend_mode, ..Default::default() });
     pixmap_of(bottom)?.draw_pixmap(x, y, top, &paint, Transform::identity(), None);
     Some(())
 }

@@ -42,7 +42,12 @@ impl Vello {
         Surface::clear(area)
     }
 
-    fn attempt(&mut self, commands: &[RenderCommand], view: Affine, area: Rect) -> Result<Vec<u8>, RenderError> {
+    fn attempt(
+        &mut self,
+        commands: &[RenderCommand],
+        view: Affine,
+        area: Rect,
+    ) -> Result<Vec<u8>, RenderError> {
         let size = (area.width() as u32, area.height() as u32);
         let (view, area) = (view.then_translate(-area.origin().to_vec2()), area.size().to_rect());
         // Held outside `self` meanwhile, so a panic discards it.
@@ -55,14 +60,22 @@ impl Vello {
             }
             renderer.reset();
             let mut pixels = Vec::new();
-            renderer.render_to_vec(|painter| play(commands, view, area, &mut self.glyphs, painter), &mut pixels);
+            renderer.render_to_vec(
+                |painter| play(commands, view, area, &mut self.glyphs, painter),
+                &mut pixels,
+            );
             self.kept = Some((size, renderer));
             pixels
         })
     }
 
     /// The last command of the shortest beginning that fails. The whole is known to.
-    fn first_culprit(&mut self, commands: &[RenderCommand], view: Affine, area: Rect) -> Option<usize> {
+    fn first_culprit(
+        &mut self,
+        commands: &[RenderCommand],
+        view: Affine,
+        area: Rect,
+    ) -> Option<usize> {
         let (mut works, mut fails) = (0, commands.len());
         while works + 1 < fails {
             let middle = works.midpoint(fails);

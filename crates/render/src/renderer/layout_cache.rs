@@ -25,14 +25,25 @@ pub(super) struct LayoutCache {
 
 impl LayoutCache {
     pub(super) fn new(mirror: Mirror, motions: Motions, scroll_sizes: ScrollSizes) -> Self {
-        Self { mirror, motions, scroll_sizes, hit_regions: OnceCell::new(), findings: Findings::default() }
+        Self {
+            mirror,
+            motions,
+            scroll_sizes,
+            hit_regions: OnceCell::new(),
+            findings: Findings::default(),
+        }
     }
 
     pub(super) fn hit_regions(&self, dom: &Dom) -> &HitRegions {
         self.hit_regions.get_or_init(|| HitRegions::new(&self.mirror, dom, &self.motions))
     }
 
-    pub(super) fn hit_test<'a>(&'a self, dom: &'a Dom, pictures: &'a Pictures, point: Point) -> HitTest<'a> {
+    pub(super) fn hit_test<'a>(
+        &'a self,
+        dom: &'a Dom,
+        pictures: &'a Pictures,
+        point: Point,
+    ) -> HitTest<'a> {
         HitTest::new(&self.mirror, self.hit_regions(dom), pictures, dom, point)
     }
 
@@ -42,7 +53,11 @@ impl LayoutCache {
     }
 
     pub(super) fn scroll_range(&mut self, element: NodeId) -> Option<Rect> {
-        scrolling::scroll_range(&self.mirror, &mut self.scroll_sizes, self.mirror.rendered(element)?)
+        scrolling::scroll_range(
+            &self.mirror,
+            &mut self.scroll_sizes,
+            self.mirror.rendered(element)?,
+        )
     }
 
     pub(super) fn scroll_to(&mut self, element: NodeId, position: Vec2) -> Option<()> {

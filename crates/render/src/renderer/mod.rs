@@ -3,9 +3,9 @@
 mod layout_cache;
 mod pictures;
 mod questions;
-mod user;
 #[cfg(test)]
 mod tests;
+mod user;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use jsloop_dom::{Changes, Dom, NodeId};
 use url::Url;
 
 use self::layout_cache::LayoutCache;
+use crate::animations::motion::{Motions, motions};
 use crate::animations::{
     Animation, Animations, Effect, Pseudo, Styling, compute_keyframes, values_to_commit,
 };
@@ -27,6 +28,7 @@ use crate::failure::{RenderError, contain_panic};
 use crate::fonts::Fonts;
 use crate::images::LARGEST_SIDE;
 use crate::layout::{style, style_and_lay_out};
+use crate::mirror::alt_text::size_broken_images;
 use crate::mirror::animated_styles::{record_base_styles, withdraw_values};
 use crate::mirror::controls::fill_fields;
 use crate::mirror::moves::move_boxes;
@@ -34,8 +36,6 @@ use crate::mirror::pointer_states::show_pointer_states;
 use crate::mirror::resources::{ReadResource, Resources};
 use crate::mirror::sync::{Original, fill_document, follow_changes};
 use crate::mirror::{Images, Mirror, empty_document};
-use crate::animations::motion::{Motions, motions};
-use crate::mirror::alt_text::size_broken_images;
 use crate::painting::tiles::Tiles;
 use crate::svg::pictures::Pictures;
 use crate::viewport::Viewport;
@@ -182,15 +182,17 @@ impl Renderer {
         if may_animate {
             self.animations.sample(&mut mirror);
         }
-        let scroll_sizes = style_and_lay_out(&mut mirror, self.sheets_may_have_counters, |mirror| {
-            size_broken_images(mirror, dom, &mut self.fonts, self.broken_images.iter().copied())
-        });
+        let scroll_sizes =
+            style_and_lay_out(&mut mirror, self.sheets_may_have_counters, |mirror| {
+                size_broken_images(mirror, dom, &mut self.fonts, self.broken_images.iter().copied())
+            });
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
         self.resources.deliver_images(&mut mirror.blitz);
         fill_fields(&mut mirror, dom, self.draft);
         self.pictures.note_change();
-        let motions = if may_animate { motions(self.animations(), &mirror) } else { Motions::default() };
+        let motions =
+            if may_animate { motions(self.animations(), &mirror) } else { Motions::default() };
         self.cache = Some(LayoutCache::new(mirror, motions, scroll_sizes));
     }
 
@@ -279,7 +281,10 @@ impl Renderer {
     }
 
     /// As [`ask`](Self::ask), for what may concern the shapes of an SVG.
-    fn ask_with_pictures<T>(&mut self, question: impl FnOnce(&mut LayoutCache, &Pictures) -> Option<T>) -> Option<T> {
+    fn ask_with_pictures<T>(
+        &mut self,
+        question: impl FnOnce(&mut LayoutCache, &Pictures) -> Option<T>,
+    ) -> Option<T> {
         self.with_cache(question).ok()??
     }
 

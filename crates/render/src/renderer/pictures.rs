@@ -7,9 +7,9 @@ use jsloop_dom::{Dom, NodeId};
 
 use super::Renderer;
 use crate::animations::Easing;
-use crate::css::view_transitions;
 use crate::canvas::{Canvas, Painter};
 use crate::compositor::picture::{Frame, Picture};
+use crate::css::view_transitions;
 use crate::failure::RenderError;
 use crate::images::Image;
 use crate::images::pixels::Pixels;
@@ -45,7 +45,12 @@ impl Renderer {
     }
 
     /// Gives the element a blank bitmap and a fresh drawing state.
-    pub fn reset_canvas(&mut self, node: NodeId, width: u32, height: u32) -> Result<(), RenderError> {
+    pub fn reset_canvas(
+        &mut self,
+        node: NodeId,
+        width: u32,
+        height: u32,
+    ) -> Result<(), RenderError> {
         let canvas = Canvas::new(width, height);
         let outcome = canvas.check_size();
         self.canvases.insert(node, canvas);
@@ -117,10 +122,14 @@ impl Renderer {
     pub fn paint(&mut self, dom: &mut Dom, is_live: bool) -> Result<Picture, RenderError> {
         self.prepare_to_paint(dom)?;
         let shown = self.canvases.iter_mut().filter(|(node, _)| dom.is_in_page(**node));
-        let canvases: BTreeMap<_, _> = shown.filter_map(|(node, it)| Some((*node, it.drawing()?))).collect();
+        let canvases: BTreeMap<_, _> =
+            shown.filter_map(|(node, it)| Some((*node, it.drawing()?))).collect();
         let (viewport, mut tiles) = (self.viewport, std::mem::take(&mut self.tiles));
         (tiles.films.time, tiles.films.are_playing) = (self.animations().time(), false);
-        tiles.films.by_url.extend(self.resources.films().drain(..).map(|(url, film)| (url, film.into())));
+        tiles
+            .films
+            .by_url
+            .extend(self.resources.films().drain(..).map(|(url, film)| (url, film.into())));
         let frame = self.with_cache(|cache, pictures| {
             let (mirror, motions, canvases) = (&cache.mirror, &cache.motions, &canvases);
             let selection = &selected_areas(mirror);
@@ -128,9 +137,15 @@ impl Renderer {
             paint(page, &mut tiles, is_live.then_some(&mut cache.scroll_sizes))
         });
         self.tiles = tiles;
-        let frame: Arc<Frame> = frame?.ok_or_else(|| RenderError("the page has no layout".into()))?.into();
+        let frame: Arc<Frame> =
+            frame?.ok_or_else(|| RenderError("the page has no layout".into()))?.into();
         self.note_picture(dom);
-        Ok(Picture { frame, old_state: self.old_state.clone(), has_told: self.has_told.clone(), handover: None })
+        Ok(Picture {
+            frame,
+            old_state: self.old_state.clone(),
+            has_told: self.has_told.clone(),
+            handover: None,
+        })
     }
 
     fn note_picture(&mut self, dom: &Dom) {

@@ -11,9 +11,9 @@ use crate::css::unsupported::Notice;
 use crate::geometry::{BoxMetrics, box_metrics};
 use crate::layout::resolved_values::resolved_value;
 use crate::layout::scrolling::nearest_in;
-use crate::svg::picture_of;
 use crate::mirror::{Mirror, controls};
 use crate::omissions::Findings;
+use crate::svg::picture_of;
 
 const RESOLVED_BY_LAYOUT: [&str; 8] =
     ["width", "height", "inline-size", "block-size", "top", "right", "bottom", "left"];
@@ -78,7 +78,10 @@ impl Renderer {
     /// Front to back.
     pub fn elements_at(&mut self, dom: &Dom, point: Point) -> Vec<NodeId> {
         self.note_hit(dom, point);
-        self.ask_with_pictures(|cache, pictures| Some(cache.hit_test(dom, pictures, point).elements())).unwrap_or_default()
+        self.ask_with_pictures(|cache, pictures| {
+            Some(cache.hit_test(dom, pictures, point).elements())
+        })
+        .unwrap_or_default()
     }
 
     /// Needs no layout: a page that has had none has not scrolled.

@@ -208,9 +208,17 @@ fn a_panic_in_blitz_costs_only_the_mirror() {
 
 #[test]
 fn a_frame_that_changes_only_a_transform_or_an_opacity_rasterises_nothing() {
-    for (change, is_kept) in [("transform: rotate(90deg)", true), ("opacity: 0", true), ("scale: 2", true), ("width: 9px", false)] {
-        let sheet = format!("p {{ width: 99px; background: red; animation: k 1s linear }} @keyframes k {{ to {{ {change} }} }}");
-        let (mut dom, mut renderer, mut rasterizer) = (parse("above<p>words</p>below"), renderer(1.0, &[&sheet]), Rasterizer::default());
+    for (change, is_kept) in [
+        ("transform: rotate(90deg)", true),
+        ("opacity: 0", true),
+        ("scale: 2", true),
+        ("width: 9px", false),
+    ] {
+        let sheet = format!(
+            "p {{ width: 99px; background: red; animation: k 1s linear }} @keyframes k {{ to {{ {change} }} }}"
+        );
+        let (mut dom, mut renderer, mut rasterizer) =
+            (parse("above<p>words</p>below"), renderer(1.0, &[&sheet]), Rasterizer::default());
         let [first, second] = [0.0, 500.0].map(|time| {
             renderer.animations().advance_to(time);
             let bitmap = rasterizer.rasterize(renderer.paint(&mut dom, false).unwrap()).unwrap();
@@ -224,9 +232,15 @@ fn a_frame_that_changes_only_a_transform_or_an_opacity_rasterises_nothing() {
 
 #[test]
 fn the_compositor_scrolls_by_a_turn_until_the_page_has_had_it_unless_a_listener_may_object() {
-    let (mut dom, mut renderer) = (parse("<p style='margin: 0; height: 50px; background: red'><p style='height: 999px'>"), renderer(1.0, &[]));
-    for (turns_handled, blocks_wheel, colour) in [(0, false, [255; 3]), (0, true, [255, 0, 0]), (1, false, [255, 0, 0])] {
-        let (mut compositor, mut picture, time) = (Compositor::default(), renderer.paint(&mut dom, true).unwrap(), Instant::now());
+    let (mut dom, mut renderer) = (
+        parse("<p style='margin: 0; height: 50px; background: red'><p style='height: 999px'>"),
+        renderer(1.0, &[]),
+    );
+    for (turns_handled, blocks_wheel, colour) in
+        [(0, false, [255; 3]), (0, true, [255, 0, 0]), (1, false, [255, 0, 0])]
+    {
+        let (mut compositor, mut picture, time) =
+            (Compositor::default(), renderer.paint(&mut dom, true).unwrap(), Instant::now());
         picture.hand_over(Handover { time, run_time: Duration::ZERO, turns_handled, blocks_wheel });
         compositor.turn_wheel((50.0, 50.0), (0.0, 100.0));
         compositor.show(picture);

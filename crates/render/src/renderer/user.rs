@@ -17,9 +17,16 @@ impl Renderer {
             let node = mirror.rendered(element)?;
             let (port, point) = match boxes::containing_block(node) {
                 None => (mirror.viewport_size().to_rect(), point),
-                Some(_) => (boxes::padding_box(node), mirror.to_viewport(node).point_seen_at(point)?),
+                Some(_) => {
+                    (boxes::padding_box(node), mirror.to_viewport(node).point_seen_at(point)?)
+                }
             };
-            let bars = ScrollBar::all(port, range, mirror.scroll_position(node), mirror.user_scrolls(node));
+            let bars = ScrollBar::all(
+                port,
+                range,
+                mirror.scroll_position(node),
+                mirror.user_scrolls(node),
+            );
             bars.into_iter().find(|bar| bar.thumb.contains(point))
         })
     }
@@ -33,7 +40,8 @@ impl Renderer {
 
     /// Takes a field, and the part of its value that is an input method's draft.
     pub fn set_draft(&mut self, draft: Option<(NodeId, (usize, usize))>) {
-        let fields = std::mem::replace(&mut self.draft, draft).into_iter().chain(draft).map(|it| it.0);
+        let fields =
+            std::mem::replace(&mut self.draft, draft).into_iter().chain(draft).map(|it| it.0);
         self.cache.iter_mut().for_each(|cache| cache.mirror.stale_fields.extend(fields.clone()));
         self.invalidate();
     }

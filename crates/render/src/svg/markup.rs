@@ -14,14 +14,15 @@ use vello_cpu::kurbo::{Rect, Size};
 use super::smil::Overrides;
 use super::styles::{add_styles, transform_of};
 use super::{id_of, linked};
-use crate::raster::skia::rect;
 use crate::boxes;
 use crate::images::Image;
 use crate::mirror::Mirror;
+use crate::raster::skia::rect;
 
 /// usvg recurses over the tree.
 const DEEPEST_LEVEL: usize = 256;
-const LEFT_OUT: &str = "animate animateMotion animateTransform desc foreignObject metadata script set style title";
+const LEFT_OUT: &str =
+    "animate animateMotion animateTransform desc foreignObject metadata script set style title";
 
 pub(super) type Attributes = BTreeMap<String, String>;
 
@@ -60,13 +61,17 @@ fn push_escaped(to: &mut String, text: &str) {
 }
 
 fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|it: char| it.is_ascii_alphabetic()) && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-')
+    name.starts_with(|it: char| it.is_ascii_alphabetic())
+        && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-')
 }
 
 /// Even of an element that is not displayed.
 pub(super) fn style_of(mirror: &Mirror, node: NodeId) -> Option<Arc<ComputedValues>> {
     let shown = mirror.shown(node)?;
-    shown.primary_styles().map(|it| it.clone()).or_else(|| mirror.blitz.resolve_undisplayed_style(shown.id))
+    shown
+        .primary_styles()
+        .map(|it| it.clone())
+        .or_else(|| mirror.blitz.resolve_undisplayed_style(shown.id))
 }
 
 impl Markup {
@@ -80,17 +85,24 @@ impl Markup {
     ) -> Option<Self> {
         // Shapes have their geometry even in a picture with no area.
         let size = boxes::content_box(mirror.rendered(picture)?).size().max(Size::new(0.01, 0.01));
-        let view_box = dom.attribute(picture, "viewBox").and_then(|it| it.parse::<svgtypes::ViewBox>().ok());
+        let view_box =
+            dom.attribute(picture, "viewBox").and_then(|it| it.parse::<svgtypes::ViewBox>().ok());
         let view = view_box.map_or(size, |it| Size::new(it.w, it.h));
         let (markup, written, referred_to) = Default::default();
-        let mut writer = Writer { mirror, dom, overrides, measured, view, markup, written, referred_to };
+        let mut writer =
+            Writer { mirror, dom, overrides, measured, view, markup, written, referred_to };
 
         let style = style_of(mirror, picture)?;
         let mut attributes = writer.attributes(picture, &style, None)?;
         // Those of the box are not the picture's.
-        let of_box = ["clip-path", "display", "filter", "mask", "opacity", "style", "transform", "x", "y"];
+        let of_box =
+            ["clip-path", "display", "filter", "mask", "opacity", "style", "transform", "x", "y"];
         attributes.retain(|name, _| !of_box.contains(&&**name));
-        let own = [("xmlns", ns!(svg).to_string()), ("width", size.width.to_string()), ("height", size.height.to_string())];
+        let own = [
+            ("xmlns", ns!(svg).to_string()),
+            ("width", size.width.to_string()),
+            ("height", size.height.to_string()),
+        ];
         attributes.extend(own.map(|(name, value)| (name.into(), value)));
         writer.open("svg", &attributes);
         writer.children(picture, &style, 0);
@@ -125,9 +137,17 @@ impl Writer<'_> {
         }
     }
 
-    fn element(&mut self, node: NodeId, outer: Option<&ComputedValues>, level: usize) -> Option<()> {
+    fn element(
+        &mut self,
+        node: NodeId,
+        outer: Option<&ComputedValues>,
+        level: usize,
+    ) -> Option<()> {
         let tag = &*self.dom.element(node).filter(|it| it.name.ns == ns!(svg))?.name.local;
-        if !is_plain_name(tag) || LEFT_OUT.split(' ').any(|it| it == tag) || !self.written.insert(node) {
+        if !is_plain_name(tag)
+            || LEFT_OUT.split(' ').any(|it| it == tag)
+            || !self.written.insert(node)
+        {
             return None;
         }
         let style = style_of(self.mirror, node)?;
@@ -138,16 +158,32 @@ impl Writer<'_> {
         write!(self.markup.text, "</{tag}>").ok()
     }
 
-    fn attributes(&mut self, node: NodeId, style: &ComputedValues, outer: Option<&ComputedValues>) -> Option<Attributes> {
+    fn attributes(
+        &mut self,
+        node: NodeId,
+        style: &ComputedValues,
+        outer: Option<&ComputedValues>,
+    ) -> Option<Attributes> {
         let (dom, element) = (self.dom, self.dom.element(node)?);
         let name_of = |it: &jsloop_dom::Attribute| match &*it.name.local {
             "class" | "style" | "xmlns" => None,
             "space" if it.name.ns == ns!(xml) => Some("xml:space".to_owned()),
-            name => (is_plain_name(name) && (it.name.ns == ns!() || name == "href")).then(|| name.to_owned()),
+            name => (is_plain_name(name) && (it.name.ns == ns!() || name == "href"))
+                .then(|| name.to_owned()),
         };
-        let mut all: Attributes = element.attributes.iter().filter_map(|it| Some((name_of(it)?, it.value.clone()))).collect();
+        let mut all: Attributes = element
+            .attributes
+            .iter()
+            .filter_map(|it| Some((name_of(it)?, it.value.clone())))
+            .collect();
         all.insert("id".into(), id_of(node, element));
-        add_styles(&mut all, (self.mirror, self.mirror.counterpart(node)?), &element.name.local, style, outer);
+        add_styles(
+            &mut all,
+            (self.mirror, self.mirror.counterpart(node)?),
+            &element.name.local,
+            style,
+            outer,
+        );
 
         let overrides = self.overrides.get(&node);
         all.extend(overrides.iter().flat_map(|it| it.attributes.clone()));
@@ -156,12 +192,16 @@ impl Writer<'_> {
             let shape = self.measured.and_then(|tree| tree.node_by_id(&id_of(node, element)));
             shape.map_or(Rect::ZERO, |it| rect(it.bounding_box()))
         };
-        all.extend(transform_of(style, overrides, self.view, bounds).map(|it| ("transform".into(), it)));
+        all.extend(
+            transform_of(style, overrides, self.view, bounds).map(|it| ("transform".into(), it)),
+        );
 
         if matches!(&*element.name.local, "image" | "feImage") && linked(dom, node).is_none() {
             let address = node.number().to_string();
             let is_resized = element.has("width") || element.has("height");
-            self.markup.images.extend(self.mirror.images.get(&node).map(|it| (address.clone(), it.clone(), is_resized)));
+            self.markup.images.extend(
+                self.mirror.images.get(&node).map(|it| (address.clone(), it.clone(), is_resized)),
+            );
             all.insert("href".into(), address);
         }
         let ids = all.values().filter_map(|it| it.split_once("url(#")?.1.split(')').next());

@@ -33,4 +33,3 @@ fn linked(dom: &Dom, node: NodeId) -> Option<NodeId> {
     let link = dom.element(node)?.attributes.iter().find(|it| &*it.name.local == "href")?;
     dom.element_by_id(dom.root(node), link.value.trim().strip_prefix('#')?)
 }
-

@@ -11,10 +11,10 @@ use vello_cpu::kurbo::{Affine, Rect};
 use super::markup::Markup;
 use super::smil::Smil;
 use super::{id_of, picture_of};
-use crate::images::path_lengths;
-use crate::raster::skia::{affine, rect};
 use crate::fonts::fonts_for_svg;
+use crate::images::path_lengths;
 use crate::mirror::Mirror;
+use crate::raster::skia::{affine, rect};
 
 struct Entry {
     /// What it was made from, with the ids of its images' pixels.
@@ -42,7 +42,8 @@ fn parse(markup: &Markup) -> Option<Arc<Tree>> {
     let loaded: FxHashMap<_, _> = loaded.collect();
     // The host loads each image as it does an `<img>`. usvg's default is to open any local file.
     let mut options = Options::default();
-    options.image_href_resolver.resolve_string = Box::new(move |address, _| loaded.get(address).cloned());
+    options.image_href_resolver.resolve_string =
+        Box::new(move |address, _| loaded.get(address).cloned());
     if markup.has_text {
         options.fontdb = fonts_for_svg();
     }
@@ -64,12 +65,17 @@ impl Pictures {
             old => {
                 let overrides = self.smil.values(dom, mirror, picture);
                 let markup = Markup::of(mirror, dom, picture, &overrides, None)?;
-                let source = (markup.text.clone(), markup.images.iter().map(|it| it.1.identity()).collect());
+                let source =
+                    (markup.text.clone(), markup.images.iter().map(|it| it.1.identity()).collect());
                 let tree = match old.filter(|it| it.source == source) {
                     Some(old) => old.tree,
-                    None if markup.needs_bounds => {
-                        parse(&Markup::of(mirror, dom, picture, &overrides, parse(&markup).as_deref())?)
-                    }
+                    None if markup.needs_bounds => parse(&Markup::of(
+                        mirror,
+                        dom,
+                        picture,
+                        &overrides,
+                        parse(&markup).as_deref(),
+                    )?),
                     None => parse(&markup),
                 };
                 Entry { source, tree, is_fresh: true }
@@ -81,6 +87,9 @@ impl Pictures {
     pub(crate) fn shape(&self, mirror: &Mirror, dom: &Dom, node: NodeId) -> Option<SvgShape> {
         let tree = self.tree(mirror, dom, picture_of(dom, node)?)?;
         let shape = tree.node_by_id(&id_of(node, dom.element(node)?))?;
-        Some(SvgShape { bounds: rect(shape.bounding_box()), transform: affine(shape.abs_transform()) })
+        Some(SvgShape {
+            bounds: rect(shape.bounding_box()),
+            transform: affine(shape.abs_transform()),
+        })
     }
 }

@@ -33,10 +33,12 @@ const OF_PAINT: &[LonghandId] = &[
 ];
 const OF_FONT: &[LonghandId] =
     &[LonghandId::FontFamily, LonghandId::FontSize, LonghandId::FontStyle, LonghandId::FontWeight];
-const OF_TEXT: &[LonghandId] = &[LonghandId::Color, LonghandId::LetterSpacing, LonghandId::WordSpacing];
+const OF_TEXT: &[LonghandId] =
+    &[LonghandId::Color, LonghandId::LetterSpacing, LonghandId::WordSpacing];
 
 /// Whatever their `display`, they can be referred to.
-const NEVER_RENDERED: &str = "clipPath defs filter linearGradient marker mask pattern radialGradient stop symbol";
+const NEVER_RENDERED: &str =
+    "clipPath defs filter linearGradient marker mask pattern radialGradient stop symbol";
 
 fn hex(colour: Color) -> String {
     format!("#{:08x}", u32::from_be_bytes(colour.to_rgba8().to_u8_array()))
@@ -80,7 +82,9 @@ pub(super) fn add_styles(
     style: &ComputedValues,
     outer: Option<&ComputedValues>,
 ) {
-    let shares = |same: fn(&ComputedValues, &ComputedValues) -> bool| outer.is_some_and(|it| same(it, style));
+    let shares = |same: fn(&ComputedValues, &ComputedValues) -> bool| {
+        outer.is_some_and(|it| same(it, style))
+    };
     let inherited = [
         (OF_PAINT, shares(|a, b| std::ptr::eq(a.get_inherited_svg(), b.get_inherited_svg()))),
         (OF_FONT, shares(|a, b| std::ptr::eq(a.get_font(), b.get_font()))),
@@ -91,29 +95,45 @@ pub(super) fn add_styles(
         for &property in properties {
             let has_attribute = all.contains_key(property.name());
             let value = (has_attribute || !is_shared).then(|| value_of(style, property));
-            let is_own = |it: &String| has_attribute || outer.is_none_or(|outer| value_of(outer, property) != *it);
+            let is_own = |it: &String| {
+                has_attribute || outer.is_none_or(|outer| value_of(outer, property) != *it)
+            };
             all.extend(value.filter(is_own).map(|it| (property.name().into(), it)));
         }
     }
     for name in KEPT_ATTRIBUTES.split(' ') {
         let value = kept::colour(style, name).map(hex).or_else(|| kept::declared(style, name));
-        let is_own = all.contains_key(name) || outer.is_none_or(|it| kept::declared(it, name) != kept::declared(style, name));
+        let is_own = all.contains_key(name)
+            || outer.is_none_or(|it| kept::declared(it, name) != kept::declared(style, name));
         all.extend(value.filter(|_| is_own).map(|it| (name.into(), with_local_urls(&it))));
     }
     add_geometry(all, tag, style);
 
     let effects = style.get_effects();
-    let is_hidden = style.clone_display().is_none() && !NEVER_RENDERED.split(' ').any(|it| it == tag);
-    let resolved = |name| Some(with_local_urls(&resolved_value_of_box(mirror, id, name))).filter(|it| it != "none");
+    let is_hidden =
+        style.clone_display().is_none() && !NEVER_RENDERED.split(' ').any(|it| it == tag);
+    let resolved = |name| {
+        Some(with_local_urls(&resolved_value_of_box(mirror, id, name))).filter(|it| it != "none")
+    };
     let blend = effects.mix_blend_mode.to_css_string();
-    ["display", "opacity", "transform", "transform-origin"].iter().for_each(|name| _ = all.remove(*name));
+    ["display", "opacity", "transform", "transform-origin"]
+        .iter()
+        .for_each(|name| _ = all.remove(*name));
     let own = [
         ("display", is_hidden.then(|| "none".into())),
         ("opacity", (effects.opacity < 1.0).then(|| effects.opacity.to_string())),
         ("filter", (!effects.filter.0.is_empty()).then(|| resolved("filter")).flatten()),
-        ("clip-path", Some(style.get_svg().clip_path.to_css_string()).filter(|it| it.starts_with("url")).map(|it| with_local_urls(&it))),
+        (
+            "clip-path",
+            Some(style.get_svg().clip_path.to_css_string())
+                .filter(|it| it.starts_with("url"))
+                .map(|it| with_local_urls(&it)),
+        ),
         ("mask", crate::outlines::has_mask(style).then(|| resolved("mask-image")).flatten()),
-        ("text-decoration", Some(value_of(style, LonghandId::TextDecorationLine)).filter(|it| it != "none")),
+        (
+            "text-decoration",
+            Some(value_of(style, LonghandId::TextDecorationLine)).filter(|it| it != "none"),
+        ),
         // usvg does not take it as an attribute.
         ("style", (blend != "normal").then(|| format!("mix-blend-mode:{blend}"))),
     ];
@@ -132,7 +152,8 @@ fn add_geometry(all: &mut Attributes, tag: &str, style: &ComputedValues) {
     };
     for &property in properties {
         let value = value_of(style, property);
-        let value = value.strip_prefix("path(\"").and_then(|it| it.strip_suffix("\")")).unwrap_or(&value);
+        let value =
+            value.strip_prefix("path(\"").and_then(|it| it.strip_suffix("\")")).unwrap_or(&value);
         if !matches!(value, "auto" | "none") {
             all.insert(property.name().into(), value.into());
         }
@@ -154,7 +175,8 @@ pub(super) fn transform_of(
     }
     let is_own_box = kept::declared(style, "transform-box").is_some_and(|it| it != "view-box");
     let transforms = Transforms::new(style, if is_own_box { bounds() } else { view.to_rect() });
-    let own = replacement.map_or_else(|| transforms.matrix(), |it| transforms.about_origin(Matrix::from(it)));
+    let own = replacement
+        .map_or_else(|| transforms.matrix(), |it| transforms.about_origin(Matrix::from(it)));
     let [a, b, c, d, e, f] = (motion.unwrap_or(Affine::IDENTITY) * own.affine()).as_coeffs();
     Some(format!("matrix({a} {b} {c} {d} {e} {f})"))
 }

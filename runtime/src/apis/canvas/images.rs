@@ -35,7 +35,10 @@ pub(crate) fn source_pixels(c: &mut Call) -> JsResult<Option<(Pixels, bool)>> {
     let source =
         source.ok_or_else(|| c.wrong_argument(0, "HTMLImageElement or HTMLCanvasElement"))?;
     if c.in_realm_of(source, |scope| is_broken(scope, source)) {
-        return Err(c.exception("InvalidStateError", "The HTMLImageElement provided is in the 'broken' state"));
+        return Err(c.exception(
+            "InvalidStateError",
+            "The HTMLImageElement provided is in the 'broken' state",
+        ));
     }
     Ok(c.in_realm_of(source, |scope| {
         if scope.dom().is_one_of(source, "canvas") {

@@ -80,14 +80,21 @@ pub(crate) const MEMBERS: &[Member] = &[
     ),
     attribute(
         "filter",
-        |c| with_painter(c, |it| it.state().filter.as_ref().map_or("none".into(), |it| it.text.clone())),
+        |c| {
+            with_painter(c, |it| {
+                it.state().filter.as_ref().map_or("none".into(), |it| it.text.clone())
+            })
+        },
         |c| {
             let text = c.string(0)?;
             let filter = CanvasFilter::parse(&text);
             if filter.is_none() && text.contains('(') {
                 c.note_once("a canvas's `filter` was ignored: it takes CSS's functions, with no `url()` and no `em`");
             }
-            with_painter(c, |it| (filter.is_some() || text == "none").then(|| it.state().filter = filter.map(Into::into)))
+            with_painter(c, |it| {
+                (filter.is_some() || text == "none")
+                    .then(|| it.state().filter = filter.map(Into::into))
+            })
         },
     ),
     attribute(

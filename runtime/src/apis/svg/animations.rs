@@ -24,15 +24,21 @@ pub(super) const ANIMATION_ELEMENT: &[Member] = &[
     }),
     method("getSimpleDuration", 0, |c| {
         let duration = Smil::simple_duration(&c.dom(), c.node()?);
-        duration.map(Into::into).ok_or_else(|| c.exception("NotSupportedError", "No simple duration defined"))
+        duration
+            .map(Into::into)
+            .ok_or_else(|| c.exception("NotSupportedError", "No simple duration defined"))
     }),
 ];
 
 /// Of an `<svg>`.
 pub(super) const TIME_CONTAINER: &[Member] = &[
     method("animationsPaused", 0, |c| with_smil(c, Smil::is_paused)),
-    method("pauseAnimations", 0, |c| with_smil(c, |smil, dom, svg| smil.set_paused(dom, svg, true))),
-    method("unpauseAnimations", 0, |c| with_smil(c, |smil, dom, svg| smil.set_paused(dom, svg, false))),
+    method("pauseAnimations", 0, |c| {
+        with_smil(c, |smil, dom, svg| smil.set_paused(dom, svg, true))
+    }),
+    method("unpauseAnimations", 0, |c| {
+        with_smil(c, |smil, dom, svg| smil.set_paused(dom, svg, false))
+    }),
     method("getCurrentTime", 0, |c| with_smil(c, Smil::current_time)),
     method("setCurrentTime", 1, |c| {
         let time = seconds(c)?;

@@ -46,7 +46,8 @@ pub(crate) static API: Api = Api {
     ],
     host: &[&[
         method("alongPath", 2, |c| {
-            let (path, distance) = (BezPath::from_svg(&c.string(0)?).unwrap_or_default(), c.double(1)?);
+            let (path, distance) =
+                (BezPath::from_svg(&c.string(0)?).unwrap_or_default(), c.double(1)?);
             let (point, length) = along_path(&path, distance);
             c.ret(vec![point.x, point.y, length])
         }),
@@ -104,7 +105,10 @@ static GRAPHICS: Interface = Interface::new(
 
 static GEOMETRY: Interface = Interface::new(
     "SVGGeometryElement",
-    &[animated!(pathLength), &[scripted::method("getTotalLength", 0), scripted::method("getPointAtLength", 1)]],
+    &[
+        animated!(pathLength),
+        &[scripted::method("getTotalLength", 0), scripted::method("getPointAtLength", 1)],
+    ],
 )
 .extends(&GRAPHICS);
 
@@ -116,7 +120,8 @@ static TEXT_CONTENT: Interface = Interface::new(
 )
 .extends(&GRAPHICS);
 
-static ANIMATION: Interface = Interface::new("SVGAnimationElement", &[ANIMATION_ELEMENT]).extends(&SVG_ELEMENT);
+static ANIMATION: Interface =
+    Interface::new("SVGAnimationElement", &[ANIMATION_ELEMENT]).extends(&SVG_ELEMENT);
 
 const ROOT: &[Member] = &[
     scripted::function("createSVGLength", 0),
@@ -165,7 +170,13 @@ static BY_TAG: &[(&str, Interface)] = &[
 ];
 
 pub(crate) fn interfaces() -> impl Iterator<Item = &'static Interface> {
-    BY_TAG.iter().map(|it| &it.1).chain([&SVG_ELEMENT, &GRAPHICS, &GEOMETRY, &TEXT_CONTENT, &ANIMATION])
+    BY_TAG.iter().map(|it| &it.1).chain([
+        &SVG_ELEMENT,
+        &GRAPHICS,
+        &GEOMETRY,
+        &TEXT_CONTENT,
+        &ANIMATION,
+    ])
 }
 
 pub(crate) fn svg_interface(tag: &str) -> &'static Interface {

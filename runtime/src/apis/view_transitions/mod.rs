@@ -9,7 +9,10 @@ use crate::realm::scripted;
 use crate::realm::webidl::{Member, method};
 
 pub(crate) static API: Api = Api {
-    partials: &[("Document", &[scripted::method("startViewTransition", 0), scripted::getter("activeViewTransition")])],
+    partials: &[(
+        "Document",
+        &[scripted::method("startViewTransition", 0), scripted::getter("activeViewTransition")],
+    )],
     scripts: &[Script {
         text: include_str!("view_transitions.js"),
         globals: "ViewTransition",

@@ -76,7 +76,8 @@
     _callUpdate() {
       const { updateCallbackDone, ready } = this.#promises;
       if (this.#phase !== 'done') this.#phase = 'update-callback-called';
-      const giveUp = () => this._skip(new DOMException('Transition was aborted because of timeout in DOM update', 'TimeoutError'));
+      const giveUp = () =>
+        this._skip(new DOMException('Transition was aborted because of timeout in DOM update', 'TimeoutError'));
       const timeout = api.queueTask('DOM manipulation', 'time limit of a view transition', giveUp, PATIENCE_MS);
       const update = this.#update;
       const fulfilled = () => {
@@ -134,7 +135,8 @@
   function startViewTransition(document, given = undefined) {
     const update = (typeof given === 'function' ? given : given?.update) ?? null;
     const isDictionary = given === undefined || typeof given === 'object' || typeof given === 'function';
-    if (!isDictionary || (update !== null && typeof update !== 'function')) throw new TypeError('The update is not a function.');
+    if (!isDictionary || (update !== null && typeof update !== 'function'))
+      throw new TypeError('The update is not a function.');
     if (given?.types) api.noteLack("a view transition's types");
     const transition = new ViewTransition(update);
     if (document !== api.document || api.isHidden()) {

@@ -32,7 +32,15 @@ static DATA_TRANSFER: Interface = Interface::new(
     "DataTransfer",
     &[&[
         getter("types", |c| {
-            let types: Vec<_> = c.this::<DataTransfer>()?.borrow().data().0.borrow().iter().map(|it| it.0.clone()).collect();
+            let types: Vec<_> = c
+                .this::<DataTransfer>()?
+                .borrow()
+                .data()
+                .0
+                .borrow()
+                .iter()
+                .map(|it| it.0.clone())
+                .collect();
             c.ret(types)
         }),
         method("getData", 1, |c| {
@@ -73,7 +81,11 @@ fn replace_data(c: &mut Call, format: Option<String>, data: Option<String>) -> O
 }
 
 /// Returns an error if it was canceled, with any text that a listener gave.
-fn fire_clipboard_event(scope: &mut Scope, kind: &str, text: Option<String>) -> Result<(), Option<String>> {
+fn fire_clipboard_event(
+    scope: &mut Scope,
+    kind: &str,
+    text: Option<String>,
+) -> Result<(), Option<String>> {
     let items = text.map(|it| (PLAIN.into(), it)).into_iter().collect();
     let transfer = scope.create(&DATA_TRANSFER, DataTransfer(RefCell::new(items)));
     let fields = [("clipboardData", transfer.clone().into())];
@@ -90,13 +102,16 @@ fn selected_text(scope: &Scope, target: NodeId) -> String {
     let dom = scope.dom();
     let ((start, end), value) = (dom.selection_range(target), dom.raw_value(target));
     let units = value.encode_utf16().take(end).skip(start);
-    String::from_utf16_lossy(&units.filter(|_| dom.input_type(target) != "password").collect::<Vec<_>>())
+    String::from_utf16_lossy(
+        &units.filter(|_| dom.input_type(target) != "password").collect::<Vec<_>>(),
+    )
 }
 
 pub(super) fn copy(scope: &mut Scope, cuts: bool) {
     let outcome = fire_clipboard_event(scope, if cuts { "cut" } else { "copy" }, None);
     let target = key_target(scope);
-    let text = outcome.clone().map_or_else(Option::unwrap_or_default, |()| selected_text(scope, target));
+    let text =
+        outcome.clone().map_or_else(Option::unwrap_or_default, |()| selected_text(scope, target));
     if text.is_empty() {
         return;
     }
@@ -112,7 +127,9 @@ pub(super) fn paste(scope: &mut Scope) {
     let navigable = Navigable::of(scope);
     let of_system = navigable.screen.borrow_mut().as_mut().and_then(|screen| screen.paste());
     let text = of_system.unwrap_or_else(|| navigable.clipboard.borrow().clone());
-    let proceeds = fire_clipboard_event(scope, "paste", Some(text.clone()).filter(|it| !it.is_empty())).is_ok();
+    let proceeds =
+        fire_clipboard_event(scope, "paste", Some(text.clone()).filter(|it| !it.is_empty()))
+            .is_ok();
     let target = key_target(scope);
     if proceeds && !text.is_empty() && scope.dom().is_text_field(target) {
         paste_into(scope, target, &text);

@@ -53,7 +53,10 @@ fn update(scope: &mut Scope, Draft { field, range }: Draft, text: &str, is_last:
     let length = scope.dom().raw_value(field).encode_utf16().count();
     let (start, end) = (range.0.min(length), range.1.min(length));
     note_edit(scope, field, (start, end), text);
-    keep(scope, (!is_last).then(|| Draft { field, range: (start, start + text.encode_utf16().count()) }));
+    keep(
+        scope,
+        (!is_last).then(|| Draft { field, range: (start, start + text.encode_utf16().count()) }),
+    );
     fire_input_event(scope, field, "input", Some(text).filter(|it| !it.is_empty()));
     if is_last {
         fire_composition_event(scope, field, "compositionend", text);
@@ -87,6 +90,7 @@ pub(super) fn commit_text(scope: &mut Scope, text: &str) {
 pub(super) fn end_composition(scope: &mut Scope) {
     let Some(Draft { field, range }) = scope.state::<InputState>().draft else { return };
     keep(scope, None);
-    let units: Vec<_> = scope.dom().raw_value(field).encode_utf16().take(range.1).skip(range.0).collect();
+    let units: Vec<_> =
+        scope.dom().raw_value(field).encode_utf16().take(range.1).skip(range.0).collect();
     fire_composition_event(scope, field, "compositionend", &String::from_utf16_lossy(&units));
 }

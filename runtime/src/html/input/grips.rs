@@ -16,7 +16,12 @@ use crate::html::rendering::update::{Rendering, laid_out};
 pub(super) enum Grip {
     /// With where it was pressed, until the mouse has moved.
     Text(Option<Point>),
-    Thumb { scroller: NodeId, pressed_at: Point, position: Vec2, gearing: Vec2 },
+    Thumb {
+        scroller: NodeId,
+        pressed_at: Point,
+        position: Vec2,
+        gearing: Vec2,
+    },
 }
 
 impl Grip {
@@ -31,10 +36,12 @@ pub(super) fn grip_thumb(scope: &Scope, hit: NodeId, point: Point) -> bool {
         return false;
     }
     let around: Vec<_> = scope.dom().composed_ancestors(hit).collect();
-    let thumb_of = |&it: &NodeId| Some((it, laid_out(scope).scroll_bar_with_thumb_at(it, point)?.gearing));
+    let thumb_of =
+        |&it: &NodeId| Some((it, laid_out(scope).scroll_bar_with_thumb_at(it, point)?.gearing));
     let Some((scroller, gearing)) = around.iter().rev().find_map(thumb_of) else { return false };
     let position = scroll_position(scope, scroller);
-    scope.state::<InputState>().grip = Some(Grip::Thumb { scroller, pressed_at: point, position, gearing });
+    scope.state::<InputState>().grip =
+        Some(Grip::Thumb { scroller, pressed_at: point, position, gearing });
     true
 }
 
@@ -70,7 +77,11 @@ pub(super) fn move_grip(scope: &Scope, point: Point) -> bool {
     match grip {
         Some(Grip::Thumb { scroller, pressed_at, position, gearing }) => {
             let moved = point - pressed_at;
-            scroll_to(scope, scroller, position + Vec2::new(moved.x * gearing.x, moved.y * gearing.y));
+            scroll_to(
+                scope,
+                scroller,
+                position + Vec2::new(moved.x * gearing.x, moved.y * gearing.y),
+            );
             return true;
         }
         Some(Grip::Text(pressed_at)) => {

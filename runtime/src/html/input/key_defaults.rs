@@ -5,11 +5,11 @@ use jsloop_render::canvas::Vec2;
 
 use super::InputState;
 use super::clipboard::{copy, paste};
-use super::grips::select_all_text;
 use super::close_requests::process_close_watchers;
 use super::editing::{break_line, clear_search, edit_by_key, step_number, type_into};
 use super::focus::focus_by_script;
 use super::focusable::is_focusable;
+use super::grips::select_all_text;
 use super::keyboard::key_target;
 use super::mouse::synthetic_click;
 use super::mouse_defaults::{choose_for_user, close_list, toggle_list};
@@ -19,9 +19,9 @@ use crate::html::forms::activation::announce_change;
 use crate::html::forms::submission::submit_implicitly;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::navigate::reload;
-use crate::outside::remote::Modifiers;
 use crate::html::rendering::geometry::viewport_size;
 use crate::html::rendering::scrolling::scroll_for_user;
+use crate::outside::remote::Modifiers;
 
 /// Chromium's steps.
 const LINE: f64 = 40.0;
@@ -94,7 +94,9 @@ fn take_shortcut(scope: &mut Scope, key: &str, is_in_field: bool) -> bool {
         ("c", true) => copy(scope, false),
         ("x", true) => copy(scope, true),
         ("v", true) => paste(scope),
-        ("y" | "z", true) if is_in_field => scope.note_once("a key asked to undo or redo, which jsloop lacks"),
+        ("y" | "z", true) if is_in_field => {
+            scope.note_once("a key asked to undo or redo, which jsloop lacks")
+        }
         _ => return false,
     }
     true

@@ -34,11 +34,11 @@ use self::clipboard::CLIPBOARD_EVENT;
 use self::composition::{commit_text, set_draft};
 use self::keyboard::{key_down, key_up};
 use self::mouse::{mouse_button, mouse_left, queue_mouse_move};
-use self::wheel::{Wheel, turn_wheel};
 use self::ui_events::{
     COMPOSITION_EVENT, FOCUS_EVENT, INPUT_EVENT, KEYBOARD_EVENT, MOUSE_EVENT, POINTER_EVENT,
     TEXT_EVENT, UI_EVENT, WHEEL_EVENT,
 };
+use self::wheel::{Wheel, turn_wheel};
 use self::window_focus::set_system_focus;
 use super::forms::dialog::Dialogs;
 use super::forms::toggling::ToggleTask;

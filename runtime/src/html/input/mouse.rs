@@ -89,7 +89,9 @@ pub(crate) fn mouse_button(scope: &mut Scope, button: Button, is_down: bool) {
     let Some(hit) = element_under_pointer(scope) else { return };
     // The page hears nothing of what is done to a scroll bar.
     let point = mouse(scope).position.into();
-    if button == Button::Main && if is_down { grip_thumb(scope, hit, point) } else { release_grip(scope) } {
+    if button == Button::Main
+        && if is_down { grip_thumb(scope, hit, point) } else { release_grip(scope) }
+    {
         return;
     }
     let bit = [1, 4, 2][button as usize];

@@ -53,8 +53,9 @@ pub(super) fn fire_mouse_event(
     let no_button = if is_pointer { -1 } else { 0 };
     let related = details.related.map_or(JsValue::null(), |node| scope.wrap(node).into());
     let Mouse { position: (x, y), movement, buttons, .. } = *mouse(scope);
-    let within =
-        |it: BoxMetrics| it.transform.point_seen_at(Point::new(x, y)).unwrap_or_default() - it.padding_box.origin();
+    let within = |it: BoxMetrics| {
+        it.transform.point_seen_at(Point::new(x, y)).unwrap_or_default() - it.padding_box.origin()
+    };
     let around: Vec<_> = scope.dom().composed_ancestors(target).collect();
     let nearest_box = for_input(scope, || around.into_iter().find_map(|it| metrics(scope, it)));
     let (offset, scroll) = (nearest_box.map_or(Vec2::new(x, y), within), viewport_scroll(scope));

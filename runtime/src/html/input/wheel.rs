@@ -19,7 +19,10 @@ pub(crate) struct Wheel {
 
 /// Called for each listener that is added to anything.
 pub(crate) fn note_wheel_listener(scope: &Scope, kind: &JsString, is_passive: bool) {
-    if *kind == "wheel" && !is_passive && !std::mem::replace(&mut scope.state::<Wheel>().may_be_canceled, true) {
+    if *kind == "wheel"
+        && !is_passive
+        && !std::mem::replace(&mut scope.state::<Wheel>().may_be_canceled, true)
+    {
         tell_compositor(scope);
     }
 }

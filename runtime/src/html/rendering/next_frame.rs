@@ -104,7 +104,12 @@ pub(crate) fn request_repaint_if_changed(scope: &Scope) {
     let rendering = Rendering::of(scope);
     let renderer = &rendering.renderer;
     let Outlook { finite, endless } = of_pictures(renderer);
-    if has_changed || rendering.has_moved || renderer.animations().needs_frame() || finite || endless {
+    if has_changed
+        || rendering.has_moved
+        || renderer.animations().needs_frame()
+        || finite
+        || endless
+    {
         scope.events().request_repaint(scope.now());
     }
 }

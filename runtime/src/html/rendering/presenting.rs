@@ -40,7 +40,9 @@ pub(super) fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> 
     }
     update_style_sheets(scope);
     if is_seen(scope) {
-        scope.rendering_step(LAYOUT, || Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut()))?;
+        scope.rendering_step(LAYOUT, || {
+            Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
+        })?;
         let picture = scope.rendering_step("paint", || paint(scope, time))?;
         hand_over(scope, picture, time);
         return Ok(());
@@ -75,7 +77,12 @@ fn hand_over(scope: &Scope, mut picture: Picture, time: Duration) {
         if let Some(time) = shown_moment.filter(|_| !clock.is_virtual()) {
             let Wheel { turns_queued, may_be_canceled } = *scope.state();
             let turns_handled = navigable.turns_received.get().saturating_sub(turns_queued);
-            picture.hand_over(Handover { time, run_time, turns_handled, blocks_wheel: may_be_canceled });
+            picture.hand_over(Handover {
+                time,
+                run_time,
+                turns_handled,
+                blocks_wheel: may_be_canceled,
+            });
         }
         screen.show(picture);
     }
@@ -94,4 +101,3 @@ pub(crate) fn keep_screen_informed(scope: &Scope) {
         screen.set_takes_text(takes_text);
     }
 }
-

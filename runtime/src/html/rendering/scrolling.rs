@@ -150,7 +150,9 @@ pub(super) fn move_to(scope: &Scope, element: NodeId, position: Vec2) -> bool {
 /// <https://drafts.csswg.org/cssom-view/#perform-a-scroll>
 fn perform_scroll(scope: &Scope, element: NodeId, position: Vec2, behavior: Behavior) -> Vec2 {
     let is_smooth = match behavior {
-        Behavior::Auto => laid_out(scope).resolved_value(element, "", "scroll-behavior") == "smooth",
+        Behavior::Auto => {
+            laid_out(scope).resolved_value(element, "", "scroll-behavior") == "smooth"
+        }
         Behavior::Instant => false,
         Behavior::Smooth => true,
     };

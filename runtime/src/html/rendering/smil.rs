@@ -18,7 +18,12 @@ pub(crate) const SMIL_EVENTS: [(&str, &str); 3] =
 
 /// `attribute` is `None` if the animation element has moved.
 pub(crate) fn animation_element_changed(scope: &Scope, element: NodeId, attribute: Option<&str>) {
-    let is_timing = |name| matches!(name, "begin" | "dur" | "end" | "fill" | "max" | "repeatCount" | "repeatDur" | "restart");
+    let is_timing = |name| {
+        matches!(
+            name,
+            "begin" | "dur" | "end" | "fill" | "max" | "repeatCount" | "repeatDur" | "restart"
+        )
+    };
     let dom = scope.dom();
     if dom.is_in_page(element) && attribute.is_none_or(is_timing) {
         Rendering::of(scope).renderer.smil_mut().add(&dom, element);
@@ -43,9 +48,11 @@ pub(crate) fn update_smil(scope: &Scope) {
     Rendering::of(scope).has_moved |= has_changed;
     for SmilEvent { target, kind } in events {
         if may_be_heard(scope, Some(target), kind) {
-            scope.queue_task("event of an SVG animation", TaskSource::DomManipulation, move |scope| {
-                fire(scope, target, kind, Flags::NONE)
-            });
+            scope.queue_task(
+                "event of an SVG animation",
+                TaskSource::DomManipulation,
+                move |scope| fire(scope, target, kind, Flags::NONE),
+            );
         }
     }
 }

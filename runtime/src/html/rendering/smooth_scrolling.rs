@@ -55,7 +55,12 @@ pub(super) fn start_smooth_scroll(scope: &Scope, element: NodeId, wanted: Vec2) 
     if !Rendering::of(scope).smooth_scrolls.iter().any(|it| (it.element, it.to) == (element, to)) {
         abort_smooth_scroll(scope, element);
         if to != from {
-            Rendering::of(scope).smooth_scrolls.push(SmoothScroll { element, from, to, start: None });
+            Rendering::of(scope).smooth_scrolls.push(SmoothScroll {
+                element,
+                from,
+                to,
+                start: None,
+            });
             request_frame(scope);
         }
     }

@@ -112,7 +112,12 @@ impl Rendering {
         let animated =
             self.renderer.animations().targets().into_iter().chain(self.animations.event_targets());
         let scrolling = self.smooth_scrolls.iter().map(|it| it.element);
-        self.scrolled.iter().copied().chain(scrolling).chain(animated).chain(self.renderer.smil().nodes_in_use())
+        self.scrolled
+            .iter()
+            .copied()
+            .chain(scrolling)
+            .chain(animated)
+            .chain(self.renderer.smil().nodes_in_use())
     }
 }
 
@@ -129,7 +134,8 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     };
     scope.for_each_realm(|scope| {
         let rendering = &mut *Rendering::of(scope);
-        (rendering.sits_frame_out, rendering.next_frame.is_requested) = (rendering.is_suppressed, false);
+        (rendering.sits_frame_out, rendering.next_frame.is_requested) =
+            (rendering.is_suppressed, false);
     });
     take(scope, &begin_frame);
     take(scope, &|scope| advance_timelines(scope, time));

@@ -102,8 +102,12 @@ fn handler_owner(scope: &mut Scope, node: NodeId, name: &str) -> Option<JsObject
 }
 
 pub(crate) fn handler_attribute_changed(scope: &mut Scope, node: NodeId, name: &str) {
-    let is_of_smil = SMIL_EVENTS.iter().any(|it| it.0 == name) && scope.dom().element(node).is_some_and(|it| !it.is_html());
-    if !is_of_smil && !is_among(GLOBAL_EVENT_HANDLERS, name) && !stands_for_window(scope, node, name) {
+    let is_of_smil = SMIL_EVENTS.iter().any(|it| it.0 == name)
+        && scope.dom().element(node).is_some_and(|it| !it.is_html());
+    if !is_of_smil
+        && !is_among(GLOBAL_EVENT_HANDLERS, name)
+        && !stands_for_window(scope, node, name)
+    {
         return;
     }
     let Some(owner) = handler_owner(scope, node, name) else { return };

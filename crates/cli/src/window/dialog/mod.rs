@@ -49,19 +49,15 @@ impl OpenDialog {
             include_str!("dialog.js"),
             "</script>"
         );
-        OwnPage { name: "the dialog", markup, options }.start(
-            screen,
-            inbox,
-            |page| {
-                page.register_function("question", move |_| Ok(question.clone()));
-                page.register_function("answer", move |arguments| {
-                    let text = arguments.first().and_then(Value::as_str);
-                    let _ = answers
-                        .send(text.map_or(Answer::Dismiss, |it| Answer::Accept(Some(it.into()))));
-                    Ok(Value::Null)
-                });
-            },
-        );
+        OwnPage { name: "the dialog", markup, options }.start(screen, inbox, |page| {
+            page.register_function("question", move |_| Ok(question.clone()));
+            page.register_function("answer", move |arguments| {
+                let text = arguments.first().and_then(Value::as_str);
+                let _ = answers
+                    .send(text.map_or(Answer::Dismiss, |it| Answer::Accept(Some(it.into()))));
+                Ok(Value::Null)
+            });
+        });
         Self { remote, compositor, bitmap: None, pressed: BTreeSet::new() }
     }
 

@@ -32,7 +32,8 @@ pub(super) struct Timing {
 fn clock_value(text: &str) -> Option<f64> {
     let text: String = text.split_whitespace().collect();
     let units = [("ms", 0.001), ("s", 1.0), ("min", 60.0), ("h", 3600.0), ("", 1.0)];
-    let (number, unit) = units.into_iter().find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit)))?;
+    let (number, unit) =
+        units.into_iter().find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit)))?;
     let mut parts = number.split(':').map(|it| it.parse::<f64>().ok().filter(|it| it.is_finite()));
     parts.try_fold(0.0, |all, part| Some(all * 60.0 + part?)).map(|it| it * unit)
 }
@@ -45,7 +46,9 @@ fn condition(dom: &Dom, animation: NodeId, text: &str) -> Option<(Trigger, f64)>
     let with_offset = |at: usize| Some((text[..at].trim(), clock_value(&text[at..])?));
     let (name, offset) = text.rfind(['+', '-']).and_then(with_offset).unwrap_or((text, 0.0));
     let (base, event) = match name.rsplit_once('.') {
-        Some((id, event)) => (dom.element_by_id(dom.root(animation), &id.replace('\\', ""))?, event),
+        Some((id, event)) => {
+            (dom.element_by_id(dom.root(animation), &id.replace('\\', ""))?, event)
+        }
         None => (target_of(dom, animation).filter(|_| name != "indefinite")?, name),
     };
     let trigger = match event {
@@ -59,7 +62,9 @@ fn condition(dom: &Dom, animation: NodeId, text: &str) -> Option<(Trigger, f64)>
 impl Timing {
     pub(super) fn of(dom: &Dom, animation: NodeId) -> Self {
         let get = |name| dom.attribute(animation, name).map(str::trim);
-        let conditions = |list: &str| list.split(';').filter_map(|it| condition(dom, animation, it.trim())).collect();
+        let conditions = |list: &str| {
+            list.split(';').filter_map(|it| condition(dom, animation, it.trim())).collect()
+        };
         let time = |name| match get(name)? {
             "indefinite" => Some(f64::INFINITY),
             text => clock_value(text).filter(|it| *it > 0.0),

@@ -30,7 +30,8 @@ pub(crate) struct Override {
 impl Override {
     pub(crate) fn attribute(mut self, name: &str) -> Option<String> {
         let transform = self.transform.filter(|_| name == "transform").map(|it| it.as_coeffs());
-        let transform = transform.map(|[a, b, c, d, e, f]| format!("matrix({a} {b} {c} {d} {e} {f})"));
+        let transform =
+            transform.map(|[a, b, c, d, e, f]| format!("matrix({a} {b} {c} {d} {e} {f})"));
         transform.or(self.attributes.remove(name))
     }
 }
@@ -129,9 +130,17 @@ impl Smil {
     /// Those of one picture.
     pub(crate) fn values(&self, dom: &Dom, mirror: &Mirror, picture: NodeId) -> Overrides {
         let mut overrides = Overrides::default();
-        for (animation, progress) in self.containers.get(&picture).map(Container::in_effect).unwrap_or_default() {
+        for (animation, progress) in
+            self.containers.get(&picture).map(Container::in_effect).unwrap_or_default()
+        {
             if let Some(target) = target_of(dom, animation) {
-                values::apply(dom, mirror, (animation, target), progress, overrides.entry(target).or_default());
+                values::apply(
+                    dom,
+                    mirror,
+                    (animation, target),
+                    progress,
+                    overrides.entry(target).or_default(),
+                );
             }
         }
         overrides

@@ -66,7 +66,9 @@ impl Player {
     }
 
     fn trigger(&mut self, applies: impl Fn(&Trigger) -> bool, time: f64) {
-        let times = |list: &[(Trigger, f64)]| list.iter().filter(|it| applies(&it.0)).map(|it| time + it.1).collect::<Vec<_>>();
+        let times = |list: &[(Trigger, f64)]| {
+            list.iter().filter(|it| applies(&it.0)).map(|it| time + it.1).collect::<Vec<_>>()
+        };
         self.begins.extend(times(&self.timing.begins));
         self.ends.extend(times(&self.timing.ends));
     }
@@ -81,7 +83,10 @@ impl Player {
     fn next_change(&self) -> Option<(f64, bool)> {
         let end = self.active().map(|it| (self.end_of(it.begin), false));
         let begin = self.begins.iter().copied().reduce(f64::min).map(|it| (it, true));
-        let change = end.into_iter().chain(begin).reduce(|end, begin| if begin.0 + TOLERANCE < end.0 { begin } else { end });
+        let change = end
+            .into_iter()
+            .chain(begin)
+            .reduce(|end, begin| if begin.0 + TOLERANCE < end.0 { begin } else { end });
         change.filter(|it| it.0.is_finite())
     }
 
@@ -89,7 +94,9 @@ impl Player {
         let interval = self.interval.filter(|it| !it.has_ended || self.timing.freezes)?;
         let time = if interval.has_ended { interval.end } else { time };
         let iterations = (time - interval.begin).max(0.0) / self.timing.duration;
-        let is_at_end = interval.has_ended && iterations > 0.5 && (iterations - iterations.round()).abs() < TOLERANCE;
+        let is_at_end = interval.has_ended
+            && iterations > 0.5
+            && (iterations - iterations.round()).abs() < TOLERANCE;
         let iteration = if is_at_end { iterations.round() - 1.0 } else { iterations.floor() };
         Some(Progress { iteration, fraction: (iterations - iteration).clamp(0.0, 1.0) })
     }
@@ -140,7 +147,9 @@ impl Container {
         self.catch_up(&mut Vec::new());
         for ((&target, player), was_active) in self.players.iter().zip(were_active) {
             let kind = if was_active { "endEvent" } else { "beginEvent" };
-            self.events_of_seeks.extend((player.active().is_some() != was_active).then_some(SmilEvent { target, kind }));
+            self.events_of_seeks.extend(
+                (player.active().is_some() != was_active).then_some(SmilEvent { target, kind }),
+            );
         }
     }
 
@@ -160,13 +169,22 @@ impl Container {
         for _ in 0..MOST_STEPS {
             let changes = self.players.iter().filter_map(|(&id, it)| Some((it.next_change()?, id)));
             let next = changes.min_by(|a, b| a.0.0.total_cmp(&b.0.0).then(a.0.1.cmp(&b.0.1)));
-            let Some(((time, begins), target)) = next.filter(|it| it.0.0 <= self.time + TOLERANCE) else { break };
-            if begins { self.begin(target, time, events) } else { self.end(target, time, events) };
+            let Some(((time, begins), target)) = next.filter(|it| it.0.0 <= self.time + TOLERANCE)
+            else {
+                break;
+            };
+            if begins {
+                self.begin(target, time, events)
+            } else {
+                self.end(target, time, events)
+            };
         }
         for (&target, player) in &mut self.players {
             let iteration = player.progress(self.time).map_or(0.0, |it| it.iteration);
             let interval = player.interval.as_mut().filter(|it| !it.has_ended);
-            if interval.is_some_and(|it| std::mem::replace(&mut it.iteration, iteration) < iteration) {
+            if interval
+                .is_some_and(|it| std::mem::replace(&mut it.iteration, iteration) < iteration)
+            {
                 events.push(SmilEvent { target, kind: "repeatEvent" });
             }
         }
@@ -201,7 +219,13 @@ impl Container {
         interval.has_ended = true;
         events.push(SmilEvent { target, kind: "endEvent" });
         for other in self.players.values_mut().filter(|_| foreseen != time) {
-            let stale: Vec<_> = other.timing.begins.iter().filter(|it| it.0 == Trigger::EndOf(target)).map(|it| foreseen + it.1).collect();
+            let stale: Vec<_> = other
+                .timing
+                .begins
+                .iter()
+                .filter(|it| it.0 == Trigger::EndOf(target))
+                .map(|it| foreseen + it.1)
+                .collect();
             other.begins.retain(|it| !stale.contains(it));
             other.trigger(|it| *it == Trigger::EndOf(target), time);
         }
@@ -212,12 +236,19 @@ impl Container {
         let mut outlook = Outlook { finite: self.needs_frame, endless: false };
         for player in self.players.values().filter(|_| !self.is_paused) {
             // Those that set each other off may well do so for ever.
-            let is_chained = player.timing.begins.iter().any(|it| matches!(it.0, Trigger::BeginOf(_) | Trigger::EndOf(_)));
+            let is_chained = player
+                .timing
+                .begins
+                .iter()
+                .any(|it| matches!(it.0, Trigger::BeginOf(_) | Trigger::EndOf(_)));
             let loops = is_chained && player.timing.begins.len() > 1;
             match player.next_change() {
                 Some(_) if !loops => outlook.finite = true,
                 Some(_) => outlook.endless = true,
-                None => outlook.endless |= player.active().is_some() && player.timing.duration.is_finite(),
+                None => {
+                    outlook.endless |=
+                        player.active().is_some() && player.timing.duration.is_finite()
+                }
             }
         }
         outlook
@@ -227,7 +258,10 @@ impl Container {
     ///
     /// <https://www.w3.org/TR/smil-animation/#AnimationSandwichModel>
     pub(super) fn in_effect(&self) -> Vec<(NodeId, Progress)> {
-        let all = self.players.iter().filter_map(|(&id, it)| Some((it.interval?.begin, id, it.progress(self.time)?)));
+        let all = self
+            .players
+            .iter()
+            .filter_map(|(&id, it)| Some((it.interval?.begin, id, it.progress(self.time)?)));
         let mut all: Vec<_> = all.collect();
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
         all.into_iter().map(|(_, id, progress)| (id, progress)).collect()

@@ -118,7 +118,9 @@ fn natural_size(scope: &Scope, node: NodeId) -> (u32, u32) {
 
 /// <https://html.spec.whatwg.org/multipage/images.html#img-error>
 pub(crate) fn is_broken(scope: &Scope, node: NodeId) -> bool {
-    let has_failed = |it: &ImageState| it.progress == Progress::Complete && it.url.is_some() && it.image.is_none();
+    let has_failed = |it: &ImageState| {
+        it.progress == Progress::Complete && it.url.is_some() && it.image.is_none()
+    };
     Images::of(scope).states.get(&node).is_some_and(has_failed)
 }
 
