@@ -48,3 +48,17 @@ fn with_effects_allowed_no_answer_is_taken_for_a_later_one() {
     assert_eq!(folder.run(&["explore", "--allow-effects", "--jobs", "1", "page.html"]).status, 0);
     assert_eq!(server.requests()[..4], ["GET /", "POST /", "POST /", "GET /"]);
 }
+
+#[test]
+fn equal_requests_are_each_sent_and_no_later_run_sends_them_again() {
+    let server = Server::new(&[("/", OPEN, "")]);
+    let folder = page(&module(&format!(
+        "setTimeout(() => {{}}, 100);
+         await Promise.all(['POST', 'POST'].map((method) => fetch('{0}', {{ method }})));
+         await fetch('{0}'); await fetch('{0}')",
+        server.origin
+    )));
+    let run = folder.run(&["explore", "--allow-effects", "--time", "10m", "page.html"]);
+    assert!(run.status == 0 && !run.stdout.contains("in 1 run"), "{run:?}");
+    assert_eq!(server.requests(), ["POST /", "POST /", "GET /", "GET /"]);
+}

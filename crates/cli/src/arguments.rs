@@ -8,7 +8,7 @@ use clap::{Args, Parser, ValueEnum};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use jsloop::explore::{Plan, RunSchedule};
+use jsloop::explore::RunSchedule;
 use jsloop::{Actions, Clock, Options, Platform, Source, Viewport};
 
 use crate::token::Token;
@@ -223,8 +223,7 @@ impl Arguments {
     pub fn prepare_replay(&mut self, source: &Source) -> Result<(), String> {
         if let Some(token) = &self.replay {
             token.verify(source, &self.subject.options(Clock::Virtual))?;
-            let plan = Plan::Follow(token.schedule.clone());
-            self.schedule = Some(RunSchedule::new(plan, token.slack, None, true));
+            self.schedule = Some(token.replay());
         }
         Ok(())
     }

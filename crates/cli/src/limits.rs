@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use jsloop::Options;
+use jsloop::watch::Label;
 use jsloop::watchdog::Watchdog;
 
 use crate::allocator;
@@ -22,6 +23,72 @@ pub fn is_stuck() -> bool {
     IS_STUCK.load(Ordering::Relaxed)
 }
 
+/// Each check gives its reason as the end of a sentence.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    timeout: Option<Duration>,
+    /// In MiB, or 0 for no limit.
+    most_memory: usize,
+}
+
+fn culprit(watchdog: &Watchdog) -> String {
+    watchdog.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default()
+}
+
+impl Limits {
+    /// From now on, a thread that crashes waits to be found.
+    pub fn new(setting: &Setting) -> Self {
+        #[cfg(unix)]
+        crate::faults::catch();
+        Self {
+            timeout: Some(setting.script_timeout).filter(|it| !it.is_zero()),
+            most_memory: setting.memory_limit,
+        }
+    }
+
+    /// The time between looks. Counting those, and not the clock, overlooks a time in which the
+    /// process was suspended.
+    pub fn step(&self) -> Duration {
+        self.timeout.map_or(LONGEST_BETWEEN_LOOKS, |it| {
+            (it / 4).clamp(Duration::from_millis(1), LONGEST_BETWEEN_LOOKS)
+        })
+    }
+
+    pub fn crash(watchdog: &Watchdog) -> Option<String> {
+        #[cfg(unix)]
+        if crate::faults::has_faulted() {
+            let culprit = culprit(watchdog);
+            return Some(format!(
+                "the engine crashed{culprit}, most likely from endless recursion within a built-in"
+            ));
+        }
+        None
+    }
+
+    pub fn excess_of_memory(&self, watchdog: &Watchdog) -> Option<String> {
+        // The allocator has said so itself, and nothing more can be done without memory.
+        if allocator::was_refused() {
+            abandon(Status::Stopped);
+        }
+        let most = self.most_memory;
+        let is_over = most > 0
+            && memory_stats::memory_stats().is_some_and(|it| it.physical_mem >> 20 >= most);
+        is_over.then(|| {
+            format!(
+                "it took over {most} MiB of memory{} (--memory-limit raises that)",
+                culprit(watchdog)
+            )
+        })
+    }
+
+    pub fn excess_of_time(&self, age: Duration, task: &Label) -> Option<String> {
+        let limit = humantime::format_duration(self.timeout.filter(|it| age > *it)?);
+        Some(format!(
+            "{task}, with its microtasks, has run for over {limit} (--script-timeout raises that)"
+        ))
+    }
+}
+
 /// Watches the pages that are made with these options. A window stays open if the page is stuck, and
 /// is told whenever [`is_stuck`] changes.
 pub fn enforce(
@@ -29,73 +96,31 @@ pub fn enforce(
     options: &mut Options,
     tell_window: Option<Box<dyn Fn() + Send>>,
 ) {
-    let watchdog = Arc::new(Watchdog::default());
+    let (limits, watchdog) = (Limits::new(setting), Arc::new(Watchdog::default()));
     options.watchdog = Some(watchdog.clone());
-    let (timeout, most_memory) =
-        (Some(setting.script_timeout).filter(|it| !it.is_zero()), setting.memory_limit);
-    let step = timeout.map_or(LONGEST_BETWEEN_LOOKS, |it| {
-        (it / 4).clamp(Duration::from_millis(1), LONGEST_BETWEEN_LOOKS)
-    });
-    #[cfg(unix)]
-    crate::faults::catch();
     thread::spawn(move || {
         loop {
-            thread::sleep(step);
-            #[cfg(unix)]
-            check_for_faults(&watchdog);
-            check_memory(&watchdog, most_memory);
-            if let Some(limit) = timeout {
-                check_time(&watchdog, limit, step, tell_window.as_deref());
+            thread::sleep(limits.step());
+            if let Some(reason) =
+                Limits::crash(&watchdog).or_else(|| limits.excess_of_memory(&watchdog))
+            {
+                notice(&format!("the page was stopped: {reason}"));
+                abandon(Status::Stopped);
             }
+            check_time(limits, &watchdog, tell_window.as_deref());
         }
     });
 }
 
-fn culprit(watchdog: &Watchdog) -> String {
-    watchdog.look(Duration::ZERO).map(|it| format!(", in {}", it.1)).unwrap_or_default()
-}
-
-#[cfg(unix)]
-fn check_for_faults(watchdog: &Watchdog) {
-    if crate::faults::has_faulted() {
-        notice(&format!(
-            "the page was stopped: the engine crashed{}, most likely from endless recursion within a built-in",
-            culprit(watchdog)
-        ));
-        abandon(Status::Stopped);
-    }
-}
-
-fn check_memory(watchdog: &Watchdog, most: usize) {
-    if allocator::was_refused() {
-        abandon(Status::Stopped);
-    }
-    if most > 0 && memory_stats::memory_stats().is_some_and(|it| it.physical_mem >> 20 >= most) {
-        notice(&format!(
-            "the page was stopped: it took over {most} MiB of memory{} (--memory-limit raises that)",
-            culprit(watchdog)
-        ));
-        abandon(Status::Stopped);
-    }
-}
-
-/// Counting steps, not the clock, overlooks a time in which the process was suspended.
-fn check_time(
-    watchdog: &Watchdog,
-    limit: Duration,
-    step: Duration,
-    tell_window: Option<&(dyn Fn() + Send)>,
-) {
-    let stuck = watchdog.look(step).filter(|it| it.0 > limit);
+fn check_time(limits: Limits, watchdog: &Watchdog, tell_window: Option<&(dyn Fn() + Send)>) {
+    let stuck =
+        watchdog.look(limits.step()).and_then(|(age, task)| limits.excess_of_time(age, &task));
     if IS_STUCK.swap(stuck.is_some(), Ordering::Relaxed) == stuck.is_some() {
         return;
     }
-    if let Some((_, task)) = stuck {
+    if let Some(reason) = stuck {
         let verdict = if tell_window.is_some() { "is stuck" } else { "was stopped" };
-        let limit = humantime::format_duration(limit);
-        notice(&format!(
-            "the page {verdict}: {task}, with its microtasks, has run for over {limit} (--script-timeout raises that)"
-        ));
+        notice(&format!("the page {verdict}: {reason}"));
     }
     tell_window.map_or_else(|| abandon(Status::Stopped), |tell| tell());
 }

@@ -7,6 +7,8 @@ pub enum Status {
     Usage,
     Stopped,
     Raced,
+    /// `explore` has found no race, and has not tried every order.
+    Unfinished,
     /// With the signal's number.
     Signalled(u8),
     /// A Node script's own.
@@ -21,6 +23,7 @@ impl Status {
             Self::Usage => 2,
             Self::Stopped => 3,
             Self::Raced => 4,
+            Self::Unfinished => 5,
             // What a shell reports for a process that the signal has killed.
             Self::Signalled(signal) => 128 + signal,
             Self::Chosen(code) => code,

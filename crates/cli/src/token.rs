@@ -1,15 +1,20 @@
-//! A schedule as a short word: `2-CHECK-SLACK-POINT.ANSWER-POINT.ANSWER…`
+//! A schedule as a short word: `3-CHECK-SLACK-KEY@TIME…-POINT.ANSWER…`
 //!
 //! The first field is the version. CHECK is in hex: six digits for the page, three for the flags that
-//! steer its run, and six for its surroundings, which version 1 lacks. SLACK is in microseconds. Any
-//! change in which choices the loop offers, or in their order, needs a new version.
+//! steer its run, and six for its surroundings, which version 1 lacks. SLACK is in microseconds. A
+//! hold's KEY is in hex, and its TIME in nanoseconds. Any change in which choices the loop offers, or
+//! in their order, needs a new version.
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use jsloop::explore::{Departure, Schedule, identity_of_actions, identity_of_page};
+use jsloop::explore::{
+    DelayKey, Departure, Hold, Plan, Rules, RunSchedule, Schedule, identity_of_actions,
+    identity_of_page,
+};
 use jsloop::{Options, Platform, Source, Viewport};
 use serde_json::json;
 
@@ -17,14 +22,16 @@ const PAGE_DIGITS: usize = 6;
 const FLAG_DIGITS: usize = 3;
 const SURROUNDINGS_DIGITS: usize = 6;
 /// For each version, from 1.
-const CHECK_LENGTHS: [usize; 2] =
-    [PAGE_DIGITS + FLAG_DIGITS, PAGE_DIGITS + FLAG_DIGITS + SURROUNDINGS_DIGITS];
+const CHECK_LENGTHS: [usize; 3] = [PAGE_DIGITS + FLAG_DIGITS, CHECK_DIGITS, CHECK_DIGITS];
+const CHECK_DIGITS: usize = PAGE_DIGITS + FLAG_DIGITS + SURROUNDINGS_DIGITS;
+const LAST_VERSION_WITH_NARROW_CHOICES: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Token {
+    version: usize,
     check: String,
-    pub slack: Duration,
-    pub schedule: Schedule,
+    slack: Duration,
+    schedule: Schedule,
 }
 
 /// FNV-1a. The standard library's hashes may change between releases, and this must not.
@@ -56,7 +63,18 @@ fn check(source: &Source, options: &Options) -> String {
 
 impl Token {
     pub fn new(source: &Source, options: &Options, slack: Duration, schedule: Schedule) -> Self {
-        Self { check: check(source, options), slack, schedule }
+        Self { version: CHECK_LENGTHS.len(), check: check(source, options), slack, schedule }
+    }
+
+    pub fn replay(&self) -> Arc<RunSchedule> {
+        let rules = Rules {
+            slack: self.slack,
+            cache: None,
+            allows_effects: true,
+            has_narrow_choices: self.version <= LAST_VERSION_WITH_NARROW_CHOICES,
+            restarts_clock: false,
+        };
+        RunSchedule::new(Plan::Follow(self.schedule.clone()), rules)
     }
 
     pub fn verify(&self, source: &Source, options: &Options) -> Result<(), String> {
@@ -77,9 +95,27 @@ impl Token {
 
 impl fmt::Display for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}-{}", CHECK_LENGTHS.len(), self.check, self.slack.as_micros())?;
-        self.schedule.iter().try_for_each(|it| write!(f, "-{}.{}", it.point, it.answer))
+        write!(f, "{}-{}-{}", self.version, self.check, self.slack.as_micros())?;
+        let Schedule { holds, departures } = &self.schedule;
+        holds.iter().try_for_each(|it| write!(f, "-{:x}@{}", it.key.0, it.until.as_nanos()))?;
+        departures.iter().try_for_each(|it| write!(f, "-{}.{}", it.point, it.answer))
     }
+}
+
+fn schedule_of(choices: &[&str]) -> Option<Schedule> {
+    let mut schedule = Schedule::default();
+    for choice in choices {
+        if let Some((key, until)) = choice.split_once('@') {
+            let key = DelayKey(u32::from_str_radix(key, 16).ok()?.try_into().ok()?);
+            schedule.set_hold(Hold { key, until: Duration::from_nanos(until.parse().ok()?) });
+        } else {
+            let (point, answer) = choice.split_once('.')?;
+            schedule
+                .departures
+                .push(Departure { point: point.parse().ok()?, answer: answer.parse().ok()? });
+        }
+    }
+    Some(schedule)
 }
 
 impl FromStr for Token {
@@ -87,17 +123,13 @@ impl FromStr for Token {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let fields: Vec<_> = text.trim().split('-').collect();
-        let departure = |field: &&str| {
-            let (point, answer) = field.split_once('.')?;
-            Some(Departure { point: point.parse().ok()?, answer: answer.parse().ok()? })
-        };
         let version = fields[0].parse::<usize>().ok();
         let check_length = version.and_then(|it| CHECK_LENGTHS.get(it.checked_sub(1)?));
         let token = match fields[..] {
-            [_, check, slack, ref departures @ ..] if Some(&check.len()) == check_length => {
-                let parts =
-                    slack.parse::<u32>().ok().zip(departures.iter().map(departure).collect());
-                parts.map(|(slack, schedule)| Self {
+            [_, check, slack, ref choices @ ..] if Some(&check.len()) == check_length => {
+                let parts = version.zip(slack.parse::<u32>().ok()).zip(schedule_of(choices));
+                parts.map(|((version, slack), schedule)| Self {
+                    version,
                     check: check.into(),
                     slack: Duration::from_micros(slack.into()),
                     schedule,

@@ -56,6 +56,7 @@ pub(crate) struct Journal {
     pub(crate) class_version: u64,
     pub(crate) effects: Vec<Effect>,
     pub(crate) style_may_animate: bool,
+    touched: Option<IndexSet<NodeId, FxBuildHasher>>,
 }
 
 fn has_effects(element: &Element) -> bool {
@@ -137,6 +138,11 @@ impl Dom {
         self.touch(node, |changes| changes.states.insert(node));
     }
 
+    /// The nodes of any page that have changed since the last call. The first call starts the record.
+    pub fn take_touched(&mut self) -> IndexSet<NodeId, FxBuildHasher> {
+        self.journal.touched.replace(IndexSet::default()).unwrap_or_default()
+    }
+
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.journal.effects)
     }
@@ -146,6 +152,7 @@ impl Dom {
         let Node { connected, document, .. } = self[node];
         if connected && let Some(page) = self.pages.find_mut(document) {
             page.has_changed = true;
+            self.journal.touched.iter_mut().for_each(|it| _ = it.insert(node));
             page.changes.as_mut().map(note);
         }
     }

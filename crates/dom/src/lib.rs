@@ -22,6 +22,7 @@ mod names;
 mod node;
 mod node_map;
 mod observers;
+mod outline;
 mod page;
 mod parser;
 mod selector;

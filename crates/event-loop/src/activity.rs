@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use crate::{Owner, TaskSource};
+use crate::{DelayKey, Owner, TaskSource};
+
+/// Any odd number whose bits are well mixed would do.
+const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Numbers activities, frames aside, in the order in which they were scheduled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +33,10 @@ pub struct Activity {
     pub owner: Owner,
     /// Counts the stretches of script that nothing could come between, up to the one that made this.
     pub(crate) stretch: u64,
+    /// Stands for its chain of causes. Unlike its id, this does not depend on what else has run.
+    pub(crate) lineage: u64,
+    /// The last delay among its causes, in a loop that has slack.
+    pub(crate) anchor: Option<DelayKey>,
     /// What was running when this was scheduled. Input and frames have no cause in the page.
     pub cause: Option<ActivityId>,
 }
@@ -74,6 +81,11 @@ pub(crate) struct Activities {
     count: u64,
     frames: u64,
     pub(crate) stretch: u64,
+    pub(crate) anchor: Option<DelayKey>,
+    /// Of the last activity that the running task or frame callback has made.
+    lineage: u64,
+    /// The same, for what frames make by themselves and what comes from outside.
+    outer_lineage: u64,
     pub(crate) next_tag: Tag,
     pub(crate) owner: Owner,
     running: Vec<Activity>,
@@ -91,10 +103,17 @@ impl Activities {
             self.count += 1;
             self.count
         };
+        let is_outer =
+            self.running.last().is_none_or(|it| it.kind == Kind::Task(TaskSource::Rendering));
+        let lineage = if is_outer { &mut self.outer_lineage } else { &mut self.lineage };
+        *lineage = lineage.wrapping_add(u64::from(kind != Kind::Task(TaskSource::Rendering)));
+        let lineage = *lineage;
         let cause = self.running.last().map(|activity| activity.id);
         Activity {
             id: ActivityId(id),
             stretch: self.stretch,
+            lineage,
+            anchor: self.anchor,
             kind,
             tag: std::mem::take(&mut self.next_tag),
             owner: self.owner,
@@ -109,6 +128,10 @@ impl Activities {
     }
 
     pub(crate) fn start(&mut self, activity: Activity) {
+        if matches!(activity.kind, Kind::Task(_) | Kind::FrameCallback) {
+            self.anchor = activity.anchor;
+            self.lineage = (activity.lineage ^ SCRAMBLER).wrapping_mul(SCRAMBLER).rotate_left(29);
+        }
         self.running.push(activity);
         self.tell(Record::Started(activity));
     }

@@ -35,12 +35,21 @@ pub(crate) struct Alarms {
     pub(crate) throttled: bool,
     /// Those that are the user's, who is not throttled, and for whom no other alarm waits.
     exempt: BTreeMap<AlarmKey, Alarm>,
+    /// The deadlines of those that have rung and not yet run, if the loop has slack.
+    rung: Option<BTreeMap<ActivityId, Duration>>,
 }
 
 impl Alarms {
-    pub(crate) fn new(leeway: Duration) -> Self {
+    pub(crate) fn new(leeway: Duration, has_slack: bool) -> Self {
         let (precise, loose, exempt) = Default::default();
-        Self { precise, loose, leeway, throttled: false, exempt }
+        Self {
+            precise,
+            loose,
+            leeway,
+            throttled: false,
+            exempt,
+            rung: has_slack.then(BTreeMap::new),
+        }
     }
 
     pub(crate) fn set(&mut self, key: AlarmKey, precision: Precision, alarm: Alarm) {
@@ -72,40 +81,55 @@ impl Alarms {
         })
     }
 
+    /// For one of the page's.
+    fn ringing_time(&self, &(deadline, _): &AlarmKey) -> Duration {
+        let seconds = deadline.as_secs().saturating_add(u64::from(deadline.subsec_nanos() > 0));
+        if self.throttled { Duration::from_secs(seconds) } else { deadline }
+    }
+
     /// The next to ring, and when.
     fn first(&self) -> Option<(Duration, AlarmKey)> {
-        let on_the_second = |key: &AlarmKey| {
-            let seconds = key.0.as_secs().saturating_add(u64::from(key.0.subsec_nanos() > 0));
-            (Duration::from_secs(seconds), *key)
-        };
-        let on_time = |key: &AlarmKey| (key.0, *key);
-        let of_page = self.in_ringing_order().next().map(|(key, _)| key);
-        let of_page =
-            of_page.map(|key| if self.throttled { on_the_second(key) } else { on_time(key) });
-        of_page.into_iter().chain(self.exempt.keys().next().map(on_time)).min()
+        let of_page = self.in_ringing_order().next().map(|(key, _)| (self.ringing_time(key), *key));
+        of_page.into_iter().chain(self.exempt.keys().next().map(|key| (key.0, *key))).min()
     }
 
     pub(crate) fn next(&self) -> Option<Duration> {
         self.first().map(|(time, _)| time)
     }
 
-    /// Each with the time at which it rings, in that order. A hidden page's are not listed.
-    pub(crate) fn up_to(&self, limit: Duration) -> impl Iterator<Item = (Duration, Alarm)> {
-        let (mut of_page, mut of_user) =
-            (self.in_ringing_order().peekable(), self.exempt.iter().peekable());
+    /// Each with the time at which it rings, in that order.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (Duration, Alarm)> {
+        let of_page =
+            self.in_ringing_order().map(|(key, it)| ((self.ringing_time(key), key.1), *it));
+        let of_user = self.exempt.iter().map(|(key, it)| (*key, *it));
+        let (mut of_page, mut of_user) = (of_page.peekable(), of_user.peekable());
         let merged = std::iter::from_fn(move || {
-            let next = of_page.peek().map(|(key, _)| **key);
-            of_user.next_if(|(key, _)| next.is_none_or(|it| **key < it)).or_else(|| of_page.next())
+            let next = of_page.peek().map(|(key, _)| *key);
+            of_user.next_if(|(key, _)| next.is_none_or(|it| *key < it)).or_else(|| of_page.next())
         });
-        let all = merged.scan(Duration::ZERO, |time, (key, alarm)| {
+        merged.scan(Duration::ZERO, |time, (key, alarm)| {
             *time = key.0.max(*time);
-            Some((*time, *alarm))
-        });
-        all.take_while(move |it| it.0 <= limit && !self.throttled)
+            Some((*time, alarm))
+        })
+    }
+
+    /// A hidden page's are not listed.
+    pub(crate) fn up_to(&self, limit: Duration) -> impl Iterator<Item = (Duration, Alarm)> {
+        self.all().take_while(move |it| it.0 <= limit && !self.throttled)
     }
 
     pub(crate) fn pop_due(&mut self, now: Duration) -> Option<Alarm> {
         let (_, key) = self.first().filter(|(time, _)| *time <= now)?;
+        self.rung.iter_mut().for_each(|rung| _ = rung.insert(key.1, key.0));
         self.cancel(key)
+    }
+
+    /// For one that has rung.
+    pub(crate) fn deadline_of(&self, id: ActivityId) -> Option<Duration> {
+        self.rung.as_ref()?.get(&id).copied()
+    }
+
+    pub(crate) fn take_deadline(&mut self, id: ActivityId) -> Option<Duration> {
+        self.rung.as_mut()?.remove(&id)
     }
 }

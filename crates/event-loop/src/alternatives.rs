@@ -8,12 +8,23 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use crate::alarms::Alarm;
+use crate::delays::Delays;
 use crate::policy::SHORTEST_IDLE_PERIOD;
 use crate::task_queues::Queued;
 use crate::{
-    Activity, ActivityId, Contender, EventLoop, Freedom, IoId, Kind, Payloads, Policy, Step,
-    TaskSource, Work,
+    Activity, ActivityId, Contender, EventLoop, Freedom, IoId, Kind, Offer, Payloads, Policy, Step,
+    TaskSource, Work, Worth,
 };
+
+/// What a frame with no callbacks could do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FrameEffect {
+    #[default]
+    None,
+    /// It could start or advance an animation, which script sees only if it listens or asks.
+    Blank,
+    Script,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
@@ -21,6 +32,7 @@ enum Way {
     Io(IoId, ActivityId),
     Frame,
     IdlePeriod,
+    NoIdlePeriod,
     Stall,
 }
 
@@ -35,22 +47,31 @@ impl Move {
     fn task(activity: Activity, at: Duration) -> Self {
         Self { contender: Contender::Task(activity.tag), way: Way::Task(activity.id), at }
     }
+
+    fn offer(&self, now: Duration) -> Offer {
+        let task = match self.way {
+            Way::Task(id) | Way::Io(_, id) if self.at <= now => Some(id),
+            _ => None,
+        };
+        Offer { task, ..Offer::of(self.contender) }
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Latitude {
     pub(crate) slack: Duration,
     pub(crate) stalled: Duration,
+    is_narrow: bool,
     chosen: Option<Move>,
     /// A wait may be broken off and taken up again, and is still one point of choice.
     is_resting: bool,
     /// Queued tasks that are I/O's, and so might have come later or in another order.
     pub(crate) landed: BTreeSet<ActivityId>,
-    /// Whether a frame with no callbacks could make a difference to script.
-    frames_matter: bool,
-    /// The last frame that did, which fixes the display's beat for the next.
-    last_frame: Option<Duration>,
-    others_wake: Option<Duration>,
+    pub(crate) delays: Delays,
+    frame_effect: FrameEffect,
+    /// The last frame that mattered, which fixes the display's beat for the next.
+    pub(crate) last_frame: Option<Duration>,
+    pub(crate) others_wake: Option<Duration>,
     history: DefaultHasher,
 }
 
@@ -70,30 +91,47 @@ impl Latitude {
 
 impl<P: Payloads> EventLoop<P> {
     /// Tells a loop that has slack what it cannot see for itself.
-    pub fn set_surroundings(&mut self, frames_matter: bool, others_wake: Option<Duration>) {
+    pub fn set_surroundings(&mut self, frame_effect: FrameEffect, others_wake: Option<Duration>) {
         if let Some(latitude) = &mut self.latitude {
-            (latitude.frames_matter, latitude.others_wake) = (frames_matter, others_wake);
+            (latitude.frame_effect, latitude.others_wake) = (frame_effect, others_wake);
         }
+    }
+
+    /// Offers only the choices by which the first replay tokens are numbered: no idle period is
+    /// lost, and a frame follows within an interval of the first request for it.
+    pub fn narrow_the_choices(&mut self) {
+        self.latitude.iter_mut().for_each(|it| it.is_narrow = true);
     }
 
     /// Asks at a place where the parser could yield, and usually does not.
     pub fn parser_is_overtaken(&mut self, now: Duration, policy: &mut dyn Policy) -> bool {
         self.activities.stretch += 1;
+        self.io.release_holds(now);
         let moves = self.moves(now, true);
-        self.choose_move(now, Contender::Parser, &moves, policy)
+        self.choose_move(now, Offer::of(Contender::Parser), &moves, |_| Worth::Full, policy)
     }
 
-    fn frame_matters(&self) -> bool {
-        self.latitude.as_ref().is_some_and(|it| it.frames_matter)
+    pub(crate) fn frame_matters(&self) -> bool {
+        self.latitude.as_ref().is_some_and(|it| it.frame_effect != FrameEffect::None)
             || !self.frames.callbacks.is_empty()
     }
 
-    pub(crate) fn take_turn(&mut self, now: Duration, work: Work<P>) -> Step<P> {
-        self.note_turn(now);
+    pub(crate) fn frame_is_blank(&self) -> bool {
+        self.latitude.as_ref().is_some_and(|it| it.frame_effect == FrameEffect::Blank)
+            && self.frames.callbacks.is_empty()
+    }
+
+    pub(crate) fn take_turn(
+        &mut self,
+        now: Duration,
+        work: Work<P>,
+        policy: &mut dyn Policy,
+    ) -> Step<P> {
+        self.note_turn(now, policy);
         Step::Run(work)
     }
 
-    pub(crate) fn note_turn(&mut self, now: Duration) {
+    pub(crate) fn note_turn(&mut self, now: Duration, policy: &mut dyn Policy) {
         let matters = self.frame_matters();
         let (Some(latitude), Some(activity)) = (&mut self.latitude, self.activities.current())
         else {
@@ -112,6 +150,7 @@ impl<P: Payloads> EventLoop<P> {
             .hash(&mut latitude.history);
         self.activities.stretch += 1;
         self.activities.stretch.hash(&mut latitude.history);
+        self.tell_of_turn(now, activity, policy);
     }
 
     /// The same script has run in the same order, and the same things are waiting for the same times.
@@ -122,15 +161,18 @@ impl<P: Payloads> EventLoop<P> {
             .hash(&mut hasher);
         (self.idle.period_end(now), self.frames.due().filter(|_| self.frame_matters()))
             .hash(&mut hasher);
-        (self.input_response.is_owed, self.hold_ends(now)).hash(&mut hasher);
+        (self.input_response.is_owed, self.hold_ends(now), self.idle.lost.map(|it| (it.0.0, it.1)))
+            .hash(&mut hasher);
+        latitude.last_frame.filter(|it| now < *it + self.frames.interval).hash(&mut hasher);
         self.pending().for_each(|(activity, wait)| (activity.id, wait).hash(&mut hasher));
+        self.io.held().for_each(|(_, io, until)| (io.id, until).hash(&mut hasher));
         let tasks = self.queues.all().filter(|it| !matches!(it, Queued::UpdateTheRendering(_)));
         tasks.filter_map(|it| self.activity_of(it)).for_each(|it| it.id.hash(&mut hasher));
         hasher.finish()
     }
 
     /// `None` for what was cancelled while it was queued.
-    fn activity_of(&self, task: &Queued<P::Task>) -> Option<Activity> {
+    pub(crate) fn activity_of(&self, task: &Queued<P::Task>) -> Option<Activity> {
         match task {
             Queued::Task(activity, _) | Queued::UpdateTheRendering(activity) => Some(*activity),
             Queued::Timer(id) => self.timers.active.get(id).map(|it| it.activity),
@@ -151,9 +193,15 @@ impl<P: Payloads> EventLoop<P> {
     fn frame_window(&self) -> Option<(Duration, Duration)> {
         let (due, asked) =
             self.frames.due().zip(self.frames.requested_at).filter(|_| self.frame_matters())?;
-        let is_on_beat =
-            self.latitude.as_ref()?.last_frame.is_some_and(|it| asked < it + self.frames.interval);
-        Some(if is_on_beat { (due, due) } else { (asked, asked + self.frames.interval) })
+        let (latitude, interval) = (self.latitude.as_ref()?, self.frames.interval);
+        if latitude.last_frame.is_some_and(|it| asked < it + interval) {
+            return Some((due, due));
+        }
+        // A frame that nothing could see may have come just before the first callback was requested.
+        let may_be_later = latitude.frame_effect != FrameEffect::Script && !latitude.is_narrow;
+        let last_asked = Some(self.frames.first_callback_at)
+            .filter(|_| may_be_later && !self.frames.callbacks.is_empty());
+        Some((asked, last_asked.unwrap_or(asked).max(asked) + interval))
     }
 
     fn is_landed(&self, activity: &Activity) -> bool {
@@ -163,7 +211,7 @@ impl<P: Payloads> EventLoop<P> {
     /// The time up to which something could come first with no stall: now, unless all that is
     /// waiting is a frame which might not have fallen yet.
     fn free_until(&self, now: Duration) -> Duration {
-        let is_alone = self.io.len() == 0
+        let is_alone = self.io.len() == self.io.held().count()
             && self.queues.all().all(|it| matches!(it, Queued::UpdateTheRendering(_)));
         let is_due = self.frames.due().is_some_and(|due| due <= now);
         self.frame_window().filter(|_| is_alone && is_due).map_or(now, |it| it.1.max(now))
@@ -253,12 +301,15 @@ impl<P: Payloads> EventLoop<P> {
             .filter(|it| self.is_landed(it) && is_free(it))
             .chain(first_task)
             .map(|it| Move::task(it, now));
-        let in_flight = self.repeatable_io().filter(|it| is_free(&it.1));
+        // One that is held may still end before a frame that falls later than usual.
+        let free_until = self.free_until(now);
+        let held = self.io.held().filter(|it| it.2 <= free_until);
+        let in_flight = self.repeatable_io().chain(held).filter(|it| is_free(&it.1));
         landed
-            .chain(
-                in_flight
-                    .map(|(id, io, _)| Move { way: Way::Io(id, io.id), ..Move::task(io, now) }),
-            )
+            .chain(in_flight.map(|(id, io, time)| Move {
+                way: Way::Io(id, io.id),
+                ..Move::task(io, time.max(now))
+            }))
             .collect()
     }
 
@@ -272,6 +323,15 @@ impl<P: Payloads> EventLoop<P> {
         let tag = self.idle.requests.values().next()?.activity.tag;
         (self.idle_offer(now)?.is_none_or(can_start) && self.queues.all().all(could_be_later))
             .then_some(Move { contender: Contender::Task(tag), way: Way::IdlePeriod, at: now })
+    }
+
+    /// A browser need not give each frame an idle period. A callback misses at most one.
+    fn lost_idle_period(&self, now: Duration) -> Option<Move> {
+        let oldest = *self.idle.requests.first_key_value()?.0;
+        let is_new = self.idle.lost.is_none_or(|it| it.0 != oldest);
+        let lost = Move { contender: Contender::NextFrame, way: Way::NoIdlePeriod, at: now };
+        (is_new && self.frame_window().is_some() && !self.latitude.as_ref()?.is_narrow)
+            .then_some(lost)
     }
 
     /// What the usual answers lead to, and whether the loop rests first. `None` if that is nothing,
@@ -306,17 +366,23 @@ impl<P: Payloads> EventLoop<P> {
     fn choose_move(
         &mut self,
         now: Duration,
-        usual: Contender,
+        usual: Offer,
         moves: &[Move],
+        worth: impl Fn(&Move) -> Worth,
         policy: &mut dyn Policy,
     ) -> bool {
-        let others: Vec<_> = moves.iter().map(|it| it.contender).collect();
+        let worth = |it: &Move| match it.way {
+            Way::Frame | Way::NoIdlePeriod if self.frame_is_blank() => Worth::IfBlankFramesAreSeen,
+            _ => worth(it),
+        };
+        let others: Vec<_> =
+            moves.iter().map(|it| Offer { worth: worth(it), ..it.offer(now) }).collect();
         let answer = match others[..] {
             [] => 0,
             _ => policy.choose(&Freedom::Order {
                 usual,
                 others: &others,
-                fingerprint: self.fingerprint(now, usual == Contender::Parser),
+                fingerprint: self.fingerprint(now, usual.contender == Contender::Parser),
             }),
         };
         let (chosen, free_until) =
@@ -345,7 +411,19 @@ impl<P: Payloads> EventLoop<P> {
                 (true, way) => it.at == now && matches!(way, Way::Frame | Way::IdlePeriod),
                 (false, way) => way != usual.way,
             });
-            self.choose_move(now, usual.contender, &moves, policy).then_some(())?;
+            if usual.way == Way::IdlePeriod && moves.iter().all(|it| it.way != Way::Frame) {
+                moves.extend(self.lost_idle_period(now));
+            }
+            let holdable = &self.latitude.as_ref()?.delays.holdable;
+            let offer = usual.offer(now);
+            let can_be_held = offer.task.is_some_and(|it| holdable.contains(&it));
+            let is_blank = usual.way == Way::Frame && !rests && self.frame_is_blank();
+            let worth = |it: &Move| match it.way {
+                _ if is_blank => Worth::IfBlankFramesAreSeen,
+                Way::Task(_) if can_be_held && it.at > now => Worth::None,
+                _ => Worth::Full,
+            };
+            self.choose_move(now, offer, &moves, worth, policy).then_some(())?;
         }
         let chosen = self.latitude.as_ref()?.chosen?;
         match chosen.way {
@@ -363,9 +441,13 @@ impl<P: Payloads> EventLoop<P> {
                 self.queues.pop(TaskSource::Rendering).and_then(|frame| self.start(now, frame))
             }
             Way::IdlePeriod => self.next_idle_callback(now),
+            Way::NoIdlePeriod => {
+                self.idle.lost = self.idle.requests.first_key_value().map(|it| (*it.0, true));
+                None
+            }
             Way::Stall => return self.depart_from_usual(now, policy),
         };
-        work.map(|work| self.take_turn(now, work))
+        work.map(|work| self.take_turn(now, work, policy))
     }
 
     fn start_by_id(&mut self, now: Duration, id: ActivityId) -> Option<Work<P>> {

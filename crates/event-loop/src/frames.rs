@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::task_queues::Queued;
-use crate::{Activity, EventLoop, Kind, Payloads, Record, TaskSource, Wait};
+use crate::{Activity, DelayKey, EventLoop, Kind, Payloads, Record, TaskSource, Wait};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FrameHandle(pub u32);
@@ -24,6 +24,9 @@ pub(crate) struct Frames<C> {
     phase: Duration,
     /// When the next frame was first asked for.
     pub(crate) requested_at: Option<Duration>,
+    pub(crate) first_callback_at: Duration,
+    /// That of the first callback, or else of whatever asked first.
+    pub(crate) anchor: Option<DelayKey>,
     /// Whether it is wanted for its own sake, callbacks or none.
     repaint: bool,
     queued: bool,
@@ -43,6 +46,8 @@ impl<C> Frames<C> {
             interval,
             phase: Duration::ZERO,
             requested_at: None,
+            first_callback_at: Duration::ZERO,
+            anchor: None,
             repaint: false,
             queued: false,
             is_animating: false,
@@ -76,9 +81,9 @@ impl<C> Frames<C> {
         Some(requested_at + self.interval - self.since_opportunity(requested_at))
     }
 
-    fn request(&mut self, now: Duration) {
+    fn request(&mut self, now: Duration, anchor: Option<DelayKey>) {
         if self.requested_at.is_none() || (!self.repaint && self.callbacks.is_empty()) {
-            (self.requested_at, self.is_animating) = (Some(now), false);
+            (self.requested_at, self.anchor, self.is_animating) = (Some(now), anchor, false);
         }
     }
 
@@ -100,7 +105,7 @@ impl<P: Payloads> EventLoop<P> {
         let last = std::mem::replace(&mut frames.last_timestamp, timestamp);
         (frames.requested_at, frames.repaint, frames.batch_end) = (None, false, None);
         self.input_response.frame_started();
-        self.activities.start(activity);
+        self.activities.start(Activity { anchor: frames.anchor, ..activity });
 
         // An animation wanted the very next frame, however late in the last one it said so.
         let wanted = if frames.is_animating { last + frames.interval } else { due };
@@ -113,7 +118,10 @@ impl<P: Payloads> EventLoop<P> {
     }
 
     pub fn request_animation_frame(&mut self, now: Duration, callback: P::Callback) -> FrameHandle {
-        self.frames.request(now);
+        self.frames.request(now, self.activities.anchor);
+        if self.frames.callbacks.is_empty() {
+            (self.frames.anchor, self.frames.first_callback_at) = (self.activities.anchor, now);
+        }
         self.frames.last_handle += 1;
         let handle = FrameHandle(self.frames.last_handle);
         let activity = self.activities.schedule(Kind::FrameCallback, Wait::Frame);
@@ -132,7 +140,7 @@ impl<P: Payloads> EventLoop<P> {
 
     /// Asks for a frame because the picture is out of date. That alone is not pending work.
     pub fn request_repaint(&mut self, now: Duration) {
-        self.frames.request(now);
+        self.frames.request(now, self.activities.anchor);
         self.frames.repaint = true;
     }
 

@@ -32,6 +32,8 @@ pub(crate) struct Idle<C> {
     period: Period,
     /// The last handle given out by the end of a frame, until a period follows that frame.
     requested_by_last_frame: u32,
+    /// The last callback whose period was lost to a frame, and whether that frame is yet to come.
+    pub(crate) lost: Option<(IdleHandle, bool)>,
 }
 
 impl<C> Default for Idle<C> {
@@ -41,6 +43,7 @@ impl<C> Default for Idle<C> {
             last_handle: 0,
             period: Period::default(),
             requested_by_last_frame: 0,
+            lost: None,
         }
     }
 }
@@ -49,6 +52,7 @@ impl<C> Idle<C> {
     pub(crate) fn frame_finished(&mut self) {
         self.period = Period::default();
         self.requested_by_last_frame = self.last_handle;
+        self.lost = self.lost.map(|(handle, _)| (handle, false));
     }
 
     /// When the present period ends, if callbacks may be waiting for that.
@@ -115,6 +119,9 @@ impl<P: Payloads> EventLoop<P> {
     /// For the oldest idle callback: the deadline of a new period and whether to start it, or
     /// `None` within if the present period has the callback.
     pub(crate) fn idle_offer(&self, now: Duration) -> Option<Option<(Duration, Freedom<'static>)>> {
+        if self.idle.lost.is_some_and(|it| it.1) && self.frames.due().is_some() {
+            return None;
+        }
         let (handle, period) = (self.idle.requests.first_key_value()?.0, &self.idle.period);
         Some((handle.0 > period.last_handle || now >= period.deadline).then(|| {
             let (limit, frame) = (now + LONGEST_PERIOD, self.frames.due());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::{
-    Activity, EventLoop, Freedom, Kind, Owner, Payloads, Policy, Record, TaskSource, Wait,
+    Activity, DelayKey, EventLoop, Freedom, Kind, Owner, Payloads, Policy, Record, TaskSource, Wait,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,21 +16,53 @@ struct Operation<T> {
     completion: Option<T>,
     /// Whether it lands when the policy says so, and not when it really ends.
     is_repeatable: bool,
+    /// Whether it is to count as not begun until `started`.
+    is_held: bool,
 }
 
 pub(crate) struct Io<T> {
     in_flight: BTreeMap<IoId, Operation<T>>,
     count: u64,
     repeatable: bool,
+    has_had_holds: bool,
 }
 
 impl<T> Io<T> {
     pub(crate) fn new(repeatable: bool) -> Self {
-        Self { in_flight: BTreeMap::new(), count: 0, repeatable }
+        Self { in_flight: BTreeMap::new(), count: 0, repeatable, has_had_holds: false }
     }
 
     pub(crate) fn activities(&self) -> impl Iterator<Item = Activity> {
         self.in_flight.values().map(|it| it.activity)
+    }
+
+    pub(crate) fn activity(&self, id: IoId) -> Option<Activity> {
+        self.in_flight.get(&id).filter(|it| it.is_repeatable).map(|it| it.activity)
+    }
+
+    /// Makes the operation the anchor of its own task.
+    pub(crate) fn hold(&mut self, id: IoId, key: DelayKey, until: Option<Duration>) {
+        if let Some(operation) = self.in_flight.get_mut(&id) {
+            (operation.activity.anchor, operation.is_held) = (Some(key), until.is_some());
+            operation.started = until.unwrap_or(operation.started);
+            self.has_had_holds |= until.is_some();
+        }
+    }
+
+    /// Each with the time at which its hold ends.
+    pub(crate) fn held(&self) -> impl Iterator<Item = (IoId, Activity, Duration)> {
+        let all = self.in_flight.iter().take_while(|_| self.has_had_holds);
+        all.filter(|it| it.1.is_held).map(|(id, it)| (*id, it.activity, it.started))
+    }
+
+    pub(crate) fn next_release(&self) -> Option<Duration> {
+        self.held().map(|it| it.2).min()
+    }
+
+    pub(crate) fn release_holds(&mut self, now: Duration) {
+        if self.has_had_holds {
+            self.in_flight.values_mut().for_each(|it| it.is_held &= it.started > now);
+        }
     }
 
     pub(crate) fn owned_by(&self, owner: Owner) -> Vec<IoId> {
@@ -43,7 +75,7 @@ impl<T> Io<T> {
     }
 
     pub(crate) fn has_completed(&self) -> bool {
-        let oldest = self.in_flight.values().find(|it| it.is_repeatable);
+        let oldest = self.in_flight.values().find(|it| it.is_repeatable && !it.is_held);
         oldest.is_some_and(|it| it.completion.is_some())
     }
 
@@ -58,7 +90,8 @@ impl<P: Payloads> EventLoop<P> {
         let id = IoId(self.io.count);
         let activity = self.activities.schedule(Kind::Task(TaskSource::Networking), Wait::Io);
         let is_repeatable = self.io.repeatable;
-        let operation = Operation { started: now, activity, completion: None, is_repeatable };
+        let operation =
+            Operation { started: now, activity, completion: None, is_repeatable, is_held: false };
         self.io.in_flight.insert(id, operation);
         id
     }
@@ -103,9 +136,9 @@ impl<P: Payloads> EventLoop<P> {
         }
     }
 
-    /// In the order in which they began, each with the time of that.
+    /// In the order in which they began, each with the time of that. Those that are held are left out.
     pub(crate) fn repeatable_io(&self) -> impl Iterator<Item = (IoId, Activity, Duration)> {
-        let all = self.io.in_flight.iter().filter(|it| it.1.is_repeatable);
+        let all = self.io.in_flight.iter().filter(|it| it.1.is_repeatable && !it.1.is_held);
         all.map(|(id, it)| (*id, it.activity, it.started))
     }
 

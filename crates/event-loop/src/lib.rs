@@ -18,6 +18,7 @@
 mod activity;
 mod alarms;
 mod alternatives;
+mod delays;
 mod frames;
 mod idle;
 mod input_response;
@@ -36,13 +37,15 @@ mod timers;
 
 pub use activity::{Activity, ActivityId, Kind, Observer, Record, Tag, Wait};
 pub use alarms::BROWSER_LEEWAY;
+pub use alternatives::FrameEffect;
+pub use delays::{Beginning, DelayKey, Rival, Turn};
 pub use frames::FrameHandle;
 pub use idle::IdleHandle;
 pub use io::IoId;
 pub use node::{NodeLoop, NodeStep, NodeVersion, Phase};
 pub use owners::Owner;
-pub use policy::{Candidate, Chromium, Contender, Freedom, Policy};
+pub use policy::{Candidate, Chromium, Contender, Freedom, Offer, Policy, Worth};
 pub use processing_model::{EventLoop, Payloads, Settings, Step, Work};
-pub use search::{Departure, Point, Schedule, Search};
+pub use search::{CONSOLE, Course, Departure, Hold, Point, Schedule, Search, Trial};
 pub use task_sources::TaskSource;
 pub use timers::{Repeat, TimerId};

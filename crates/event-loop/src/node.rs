@@ -13,7 +13,7 @@ use std::time::Duration;
 use crate::alarms::Alarm;
 use crate::task_queues::Queued;
 use crate::{
-    Activity, ActivityId, Contender, EventLoop, Freedom, Kind, Payloads, Policy, TaskSource,
+    Activity, ActivityId, Contender, EventLoop, Freedom, Kind, Offer, Payloads, Policy, TaskSource,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,7 +155,7 @@ impl NodeLoop {
                 IdleAndPrepare => self.prepare(events),
                 Run(phase) if self.batch_end.is_some() => {
                     if let Some(task) = self.start_next(events, phase) {
-                        events.note_turn(now);
+                        events.note_turn(now, policy);
                         return NodeStep::Run(task);
                     }
                     (self.batch_end, self.stage) = (None, (self.stage + 1) % self.stages().len());
@@ -262,7 +262,7 @@ impl NodeLoop {
         };
         let timer = Contender::Task(events.activity_of_alarm(alarm)?.tag);
         let [first, other] = if usual.is_some() { [timer, rival] } else { [rival, timer] };
-        if self.choose(events, now, first, &[other], policy) == 0 {
+        if self.choose(events, now, Offer::of(first), &[Offer::of(other)], policy) == 0 {
             return usual;
         }
         events.latitude.as_mut().filter(|_| usual.is_none())?.stalled += due - now;
@@ -273,8 +273,8 @@ impl NodeLoop {
         &self,
         events: &EventLoop<P>,
         now: Duration,
-        usual: Contender,
-        others: &[Contender],
+        usual: Offer,
+        others: &[Offer],
         policy: &mut dyn Policy,
     ) -> usize {
         if others.is_empty() || events.latitude.is_none() {
@@ -297,11 +297,17 @@ impl NodeLoop {
         if self.has_polled {
             return Some(NodeStep::Poll);
         }
+        // What is held until a timer's time is to follow that timer.
+        let is_timer_due = events.alarms.next().is_some_and(|it| it <= now);
+        events.io.release_holds(now.saturating_sub(Duration::from_nanos(is_timer_due.into())));
         self.land_io(events, now, policy);
         if !self.poll_may_block || events.queues.fronts().any(|it| Phase::of(it.0.source) == Poll) {
             return None;
         }
-        let Some(due) = events.alarms.next() else { return Some(NodeStep::WaitForIo) };
+        let Some(due) = events.alarms.next().into_iter().chain(events.io.next_release()).min()
+        else {
+            return Some(NodeStep::WaitForIo);
+        };
         let wait = due.checked_sub(now).filter(|it| !it.is_zero())?;
         for latitude in events.latitude.iter_mut() {
             latitude.stalled =
@@ -335,13 +341,12 @@ impl NodeLoop {
             let instead = queued.or(timer).filter(|_| now < limit);
             let others = in_flight[1..]
                 .iter()
-                .map(|it| it.1)
-                .chain(instead)
-                .map(|it| Contender::Task(it.tag));
+                .map(|it| Offer::of_task(it.1))
+                .chain(instead.map(|it| Offer::of(Contender::Task(it.tag))));
             match in_flight.get(self.choose(
                 events,
                 now,
-                Contender::Task(oldest.tag),
+                Offer::of_task(oldest),
                 &others.collect::<Vec<_>>(),
                 policy,
             )) {

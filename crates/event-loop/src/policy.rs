@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Tag, TaskSource};
+use crate::{Activity, ActivityId, Beginning, DelayKey, Tag, TaskSource, Turn};
 
 /// The oldest task of one source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,37 @@ pub enum Contender {
     OtherAgents,
     /// The rest of Node's round.
     NextPhase,
+    /// The frame after an idle period that does not take place.
+    NextFrame,
+}
+
+/// Whether a search has reason to try an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Worth {
+    Full,
+    /// It only moves a [blank](crate::FrameEffect::Blank) frame.
+    IfBlankFramesAreSeen,
+    /// It makes a load wait, and so does a hold.
+    None,
+}
+
+/// One way to go on.
+#[derive(Clone, Copy, Debug)]
+pub struct Offer {
+    pub contender: Contender,
+    pub worth: Worth,
+    /// Given if that is a task which can run now.
+    pub task: Option<ActivityId>,
+}
+
+impl Offer {
+    pub(crate) fn of(contender: Contender) -> Self {
+        Self { contender, worth: Worth::Full, task: None }
+    }
+
+    pub(crate) fn of_task(activity: Activity) -> Self {
+        Self { task: Some(activity.id), ..Self::of(Contender::Task(activity.tag)) }
+    }
 }
 
 /// A point at which the rules allow more than one continuation.
@@ -53,8 +84,8 @@ pub enum Freedom<'a> {
     /// Whether things go as the answers above would have them (0), or one of `others` comes first
     /// (its index, plus 1). Asked only of a loop that has slack.
     Order {
-        usual: Contender,
-        others: &'a [Contender],
+        usual: Offer,
+        others: &'a [Offer],
         /// Equal for two points from which the same orders can follow.
         fingerprint: u64,
     },
@@ -80,6 +111,14 @@ impl Freedom<'_> {
 pub trait Policy {
     /// Returns a number below [`Freedom::options`].
     fn choose(&mut self, freedom: &Freedom<'_>) -> usize;
+
+    /// Names something that may take any time, and says when it ends. Asked only by a loop that has slack.
+    fn delay(&mut self, _: Beginning) -> Option<(DelayKey, Duration)> {
+        None
+    }
+
+    /// Told only by a loop that has slack, and not of frames that cannot matter.
+    fn note_turn(&mut self, _: Turn) {}
 }
 
 /// Gives the order that Chromium, or Node, usually gives. The cases in `tests/cases/loop` pin each rule.

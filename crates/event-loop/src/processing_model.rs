@@ -81,7 +81,7 @@ impl<P: Payloads> EventLoop<P> {
             activities: Activities::default(),
             queues: TaskQueues::default(),
             microtasks: Microtasks::default(),
-            alarms: Alarms::new(settings.leeway),
+            alarms: Alarms::new(settings.leeway, settings.slack.is_some()),
             timers: Timers::default(),
             frames: Frames::new(settings.refresh_interval),
             idle: Idle::default(),
@@ -107,6 +107,7 @@ impl<P: Payloads> EventLoop<P> {
         self.note_handled_input(now);
         self.queue_due_alarms(now);
         self.queue_due_frame(now);
+        self.io.release_holds(now);
         if !self.land_io(now, policy) {
             return Step::WaitForIo;
         }
@@ -117,13 +118,13 @@ impl<P: Payloads> EventLoop<P> {
             self.choose_source(now, policy).and_then(|it| self.queues.pop(it))
         {
             if let Some(work) = self.start(now, oldest_task) {
-                return self.take_turn(now, work);
+                return self.take_turn(now, work, policy);
             }
         }
         if let Some(work) =
             self.goes_idle(now, policy).then(|| self.next_idle_callback(now)).flatten()
         {
-            return self.take_turn(now, work);
+            return self.take_turn(now, work, policy);
         }
         self.latitude.iter_mut().for_each(Latitude::rest);
         match self.next_wake_up(now) {
@@ -248,6 +249,7 @@ impl<P: Payloads> EventLoop<P> {
     pub(crate) fn next_wake_up(&self, now: Duration) -> Option<Duration> {
         [self.alarms.next(), self.frames.due(), self.idle.period_end(now), self.hold_ends(now)]
             .into_iter()
+            .chain([self.io.next_release()])
             .flatten()
             .min()
     }

@@ -91,6 +91,11 @@ impl<T> TaskQueues<T> {
         self.delayed.get(&id).map(|it| it.1)
     }
 
+    /// Whether a task that is no timer has yet to run.
+    pub(crate) fn has(&self, id: ActivityId) -> bool {
+        self.delayed.contains_key(&id) || self.queued().any(|it| it.0.id == id)
+    }
+
     pub(crate) fn take_where(
         &mut self,
         is_it: impl Fn(&Queued<T>) -> bool,

@@ -115,15 +115,18 @@ impl Agent {
         let AgentSettings { options, session, time_before, instruments, .. } = settings;
         let is_virtual = options.clock == Clock::Virtual;
         let seed = options.derived_seed.or(options.seed).or(is_virtual.then_some(0));
-        let events = EventLoop::new(Settings {
+        let mut events = EventLoop::new(Settings {
             refresh_interval: refresh_interval(options.refresh_rate),
             repeatable_io: is_virtual,
             leeway: match options.platform {
                 Platform::Browser => BROWSER_LEEWAY,
                 _ => Duration::ZERO,
             },
-            slack: options.schedule.as_ref().map(|schedule| schedule.slack),
+            slack: options.schedule.as_ref().map(|schedule| schedule.rules.slack),
         });
+        if options.schedule.as_ref().is_some_and(|it| it.rules.has_narrow_choices) {
+            events.narrow_the_choices();
+        }
         let clock = Rc::new(PageClock::new(&options, time_before, session.clone()));
         let tracer = Rc::new(Tracer::new(
             Names::new(page),
@@ -133,11 +136,9 @@ impl Agent {
             settings.queue_name,
         ));
         let policy: Box<dyn Policy> = match options.schedule.clone() {
-            Some(schedule) => Box::new(Steering {
-                schedule,
-                tracer: tracer.clone(),
-                cluster: session.cluster.clone(),
-            }),
+            Some(schedule) => {
+                Box::new(Steering::new(schedule, tracer.clone(), session.cluster.clone()))
+            }
             None => Box::new(Chromium),
         };
         // A worker that runs in parallel holds nobody up.

@@ -11,6 +11,7 @@ use jsloop_engine::{OuterRoot, use_own_root};
 use jsloop_event_loop::{ActivityId, EventLoop, TaskSource};
 
 use super::realm::{Counterpart, Realm, release_closed_realms};
+use super::steering::{note_changed_nodes, note_printing};
 use super::trace::Name;
 use super::{Agent, Work};
 use crate::outside::output::Level;
@@ -144,7 +145,9 @@ impl<'a> Scope<'a> {
             self.events().current().map(|it| self.agent.tracer.names.borrow().label(it.tag));
         self.agent.clock.pulse.set_task(label);
         self.agent.task_started.set(self.now());
+        self.agent.clock.begin_task();
         self.in_realm(self.realm_of_activity(), steps);
+        note_changed_nodes(self);
         release_closed_realms(self);
         self.agent.clock.pulse.set_task(None);
         self.agent.clock.charge_for_task();
@@ -217,6 +220,7 @@ impl<'a> Scope<'a> {
     pub(crate) fn print(&self, level: Level, text: &str) {
         if !self.agent.is_halted() {
             self.agent.session.print_workers_lines();
+            note_printing(self);
             self.trace_line(level, text);
             self.agent
                 .clock
@@ -228,6 +232,7 @@ impl<'a> Scope<'a> {
     /// As [`print`](Self::print), for what has its own line breaks and need not be text.
     pub(crate) fn write_bytes(&self, level: Level, bytes: &[u8]) {
         if !self.agent.is_halted() {
+            note_printing(self);
             let line = bytes.strip_suffix(b"\n").unwrap_or(bytes);
             self.trace_line(level, &String::from_utf8_lossy(line));
             self.agent

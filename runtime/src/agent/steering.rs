@@ -1,34 +1,110 @@
 //! Lets a [`RunSchedule`] take the choices of a run that is explored or replayed.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
-use jsloop_event_loop::{Chromium, Contender, Departure, Freedom, Point, Policy};
+use jsloop_dom::NodeId;
+use jsloop_event_loop::{
+    Beginning, CONSOLE, Chromium, Contender, DelayKey, FrameEffect, Freedom, IoId, Point, Policy,
+    Tag, Turn,
+};
 
 use super::scope::Scope;
 use super::trace::{Name, Tracer};
 use crate::outside::cluster::ClusterMember;
-use crate::outside::schedule::RunSchedule;
+use crate::outside::schedule::{CHOICES, RunSchedule};
+use crate::outside::watch::Event;
 
 /// One agent's policy.
 pub(crate) struct Steering {
-    pub(crate) schedule: Arc<RunSchedule>,
-    pub(crate) tracer: Rc<Tracer>,
-    pub(crate) cluster: ClusterMember,
+    schedule: Arc<RunSchedule>,
+    tracer: Rc<Tracer>,
+    cluster: ClusterMember,
+    /// For each hold that has yet to end, the index of its reason.
+    holds: BTreeMap<DelayKey, usize>,
+    files: BTreeMap<DelayKey, String>,
+    /// The reasons for the turn that is about to start.
+    untold: Vec<String>,
+    last_turn: Option<String>,
+    last_action: Option<Tag>,
 }
 
 impl Steering {
-    fn in_words(&self, chosen: Contender, usual: Contender) -> String {
-        let name = |contender| match contender {
-            Contender::Task(tag) => self.tracer.names.borrow().label(tag).to_string(),
+    pub(crate) fn new(
+        schedule: Arc<RunSchedule>,
+        tracer: Rc<Tracer>,
+        cluster: ClusterMember,
+    ) -> Self {
+        Self {
+            schedule,
+            tracer,
+            cluster,
+            holds: BTreeMap::new(),
+            files: BTreeMap::new(),
+            untold: Vec::new(),
+            last_turn: None,
+            last_action: None,
+        }
+    }
+
+    fn name(&self, contender: Contender) -> String {
+        match contender {
+            Contender::Task(tag) => {
+                let names = self.tracer.names.borrow();
+                match (names.name(tag), self.last_action) {
+                    (Name::Input(_), Some(action)) => {
+                        format!("{} of {}", names.label(tag), names.label(action))
+                    }
+                    _ => names.label(tag).to_string(),
+                }
+            }
             Contender::Frame => "the frame".into(),
+            Contender::NextFrame => "the next frame".into(),
             Contender::Parser => "the parser could go on".into(),
             Contender::OtherAgents => "another thread's work".into(),
             Contender::NextPhase => "the timers phase had ended".into(),
-        };
+        }
+    }
+
+    fn departure_in_words(&self, chosen: Contender, usual: Contender) -> String {
         match (chosen, usual) {
             (Contender::Frame, Contender::Frame) => "the frame came sooner than usual".into(),
-            _ => format!("{} came before {}", name(chosen), name(usual)),
+            _ => format!("{} came before {}", self.name(chosen), self.name(usual)),
+        }
+    }
+
+    /// A call on a descriptor goes by the file that the call before it named.
+    fn file_of(&mut self, key: DelayKey, beginning: Beginning) -> Option<String> {
+        let names = self.tracer.names.borrow();
+        match names.name(beginning.tag) {
+            Name::Load(url) => Some(names.file_name(url)),
+            Name::OfFile(_, url) => {
+                let is_continued = self.schedule.log().course.is_turn_inert(self.cluster.lane);
+                let earlier =
+                    || self.files.get(&beginning.anchor.filter(|_| is_continued)?).cloned();
+                let file = url.as_ref().map(|it| names.file_name(it)).or_else(earlier)?;
+                self.files.insert(key, file.clone());
+                Some(file)
+            }
+            _ => None,
+        }
+    }
+
+    fn hold_in_words(&self, tag: Tag, file: Option<String>, length: Duration) -> String {
+        let subject =
+            file.map_or_else(|| self.name(Contender::Task(tag)), |file| format!("`{file}`"));
+        // The tasks that come between take a little time too.
+        match (length + Duration::from_micros(100)).as_millis() {
+            0 => format!("{subject} took a little longer"),
+            milliseconds => format!("{subject} took more than {milliseconds} ms"),
+        }
+    }
+
+    fn tell(&self, text: &str) {
+        if self.tracer.is_on() {
+            self.tracer.tell(Event::Remark { topic: CHOICES, text, place: None });
         }
     }
 }
@@ -38,35 +114,107 @@ impl Policy for Steering {
         let &Freedom::Order { usual, others, fingerprint } = freedom else {
             return Chromium.choose(freedom);
         };
-        let (point, options) = (self.schedule.log().points.len(), freedom.options());
-        let answer = self.schedule.answer(point, options);
+        let point = self.schedule.log().course.points.len();
+        let answer = self.schedule.answer(point, others.len() + 1);
         let mut log = self.schedule.log();
         // One loop's fingerprint says nothing of the others.
-        log.points.push(Point {
-            options,
-            fingerprint: (!self.cluster.has_company()).then_some(fingerprint),
-        });
+        let fingerprint = (!self.cluster.has_company()).then_some(fingerprint);
+        log.course.note_point(
+            Point { agent: self.cluster.lane, usual, others: others.into(), fingerprint },
+            answer,
+        );
         if answer > 0 {
-            log.schedule.push(Departure { point, answer });
-            log.reasons.push(self.in_words(others[answer - 1], usual));
+            let reason = self.departure_in_words(others[answer - 1].contender, usual.contender);
+            log.reasons.push(reason.clone());
+            self.untold.push(reason);
         }
         answer
     }
+
+    fn delay(&mut self, beginning: Beginning) -> Option<(DelayKey, Duration)> {
+        let (key, until) = self.schedule.begin_delay(self.cluster.lane, beginning)?;
+        let file = self.file_of(key, beginning);
+        if until > beginning.time {
+            let reason = self.hold_in_words(beginning.tag, file, until - beginning.time);
+            // It may be given up before it ends.
+            self.tell(&format!("in this run, {reason}"));
+            let reasons = &mut self.schedule.log().reasons;
+            self.holds.insert(key, reasons.len());
+            reasons.push(reason);
+        }
+        Some((key, until))
+    }
+
+    fn note_turn(&mut self, turn: Turn) {
+        let ended = turn.anchor.and_then(|key| self.holds.remove(&key));
+        if let Some((index, last)) = ended.zip(self.last_turn.as_ref()) {
+            let reason = &mut self.schedule.log().reasons[index];
+            *reason += &format!(", and came after {last}");
+            self.untold.push(reason.clone());
+        }
+        std::mem::take(&mut self.untold).iter().for_each(|it| self.tell(it));
+        if let Name::Action(_) = self.tracer.names.borrow().name(turn.tag) {
+            self.last_action = Some(turn.tag);
+        }
+        if !turn.is_blank_frame && !self.holds.is_empty() {
+            self.last_turn =
+                Some(self.name(turn.id.map_or(Contender::Frame, |_| Contender::Task(turn.tag))));
+        }
+        self.schedule.log().course.note_turn(self.cluster.lane, turn);
+    }
 }
 
-/// Called before each question to a loop. `frames_matter` says whether a frame could run script.
-pub(crate) fn describe_surroundings(scope: &Scope, frames_matter: fn(&Scope) -> bool) {
+/// Called before each question to a loop.
+pub(crate) fn describe_surroundings(scope: &Scope, frame_effect: fn(&Scope) -> FrameEffect) {
     if scope.agent.options.schedule.is_some() {
         let others_wake = scope.agent.session.cluster.others_wake();
         let others_wake = others_wake.map(|it| it.saturating_sub(scope.agent.clock.time_before));
-        let frames_matter = frames_matter(scope);
-        scope.events().set_surroundings(frames_matter, others_wake);
+        let frame_effect = frame_effect(scope);
+        scope.events().set_surroundings(frame_effect, others_wake);
     }
+}
+
+/// For a load or a file operation that has just begun.
+pub(crate) fn may_take_any_time(scope: &Scope, id: IoId) -> IoId {
+    scope.events().may_take_any_time(scope.now(), id, &mut **scope.agent.policy.borrow_mut());
+    id
+}
+
+/// Says that the running task does nothing but schedule another, which makes it no matter what comes before it.
+pub(crate) fn note_inert_task(scope: &Scope) {
+    let lane = scope.agent.session.cluster.lane;
+    scope.agent.options.schedule.iter().for_each(|it| it.log().course.note_inert_turn(lane));
+}
+
+/// Called after each task.
+pub(super) fn note_changed_nodes(scope: &Scope) {
+    if let Some(schedule) = &scope.agent.options.schedule {
+        let nodes = scope.dom_mut().take_touched();
+        schedule.log().course.note_touches(nodes.into_iter().map(NodeId::number));
+    }
+}
+
+pub(super) fn note_printing(scope: &Scope) {
+    scope.agent.options.schedule.iter().for_each(|it| it.log().course.note_touches([CONSOLE]));
+}
+
+/// Called where the result may depend on how far an animation has come.
+pub(crate) fn note_look_at_animations(scope: &Scope) {
+    if let Some(schedule) =
+        scope.agent.options.schedule.as_ref().filter(|_| scope.script_depth() > 0)
+    {
+        schedule.log().course.sees_blank_frames = true;
+    }
+}
+
+pub(crate) fn note_missing_script(scope: &Scope) {
+    scope.agent.options.schedule.iter().for_each(|it| it.log().lacks_script = true);
 }
 
 /// Ends a Node script that is about to change the world, if it is to be run many times.
 pub(crate) fn permit_effect(scope: &Scope, effect: &str) -> boa_engine::JsResult<()> {
-    let Some(schedule) = scope.agent.options.schedule.as_ref().filter(|it| !it.allows_effects)
+    let Some(schedule) =
+        scope.agent.options.schedule.as_ref().filter(|it| !it.rules.allows_effects)
     else {
         return Ok(());
     };

@@ -217,6 +217,13 @@ impl Page {
         scope.realm.document.map(|document| scope.dom().inner_html(document)).unwrap_or_default()
     }
 
+    /// A line for each node of the document, with what its fields hold.
+    #[doc(hidden)]
+    pub fn outline(&mut self) -> String {
+        let scope = self.scope();
+        scope.realm.document.map(|document| scope.dom().outline(document)).unwrap_or_default()
+    }
+
     /// The viewport as it would look now. Under Node it is blank.
     pub fn screenshot(&mut self) -> Result<Bitmap, RenderError> {
         if self.navigable.is_none() {

@@ -79,7 +79,7 @@ impl Process {
         source: &Source,
         version: NodeVersion,
     ) -> Result<Engine, Error> {
-        let node = Rc::new(Node::new(source, version)?);
+        let node = Rc::new(Node::new(source, version, &settings.options)?);
         settings.instruments.slow_await = version == NodeVersion::Ten;
         settings.instruments.standard_delegation = true;
         settings.has_sequential_io = settings.options.clock == Clock::Virtual;

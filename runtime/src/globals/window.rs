@@ -19,7 +19,7 @@ use crate::html::documents::loading::load_document;
 use crate::html::input::{self, queue_input};
 use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::next_frame::{
-    is_next_frame_awaited, may_a_frame_run_script, request_repaint_if_changed,
+    effect_of_frame, is_next_frame_awaited, request_repaint_if_changed,
 };
 use crate::html::rendering::presenting::keep_screen_informed;
 use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
@@ -123,10 +123,7 @@ impl Global for Window {
 
     fn take_step(&self, scope: &mut Scope) -> Turn {
         take_mail(scope);
-        take_turn(
-            scope,
-            &TurnSteps { frames_matter: may_a_frame_run_script, after_task, when_done },
-        )
+        take_turn(scope, &TurnSteps { frame_effect: effect_of_frame, after_task, when_done })
     }
 
     fn receive(&self, scope: &mut Scope, input: Option<Input>) {

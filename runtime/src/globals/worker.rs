@@ -15,6 +15,7 @@ use crate::outside::source::Error;
 use crate::realm::api::Exposure;
 use crate::realm::globals::expose;
 use crate::{apis, dom};
+use jsloop_event_loop::FrameEffect;
 
 pub(super) static EXPOSURE: Exposure = Exposure {
     interface: &DEDICATED_WORKER_GLOBAL_SCOPE,
@@ -69,7 +70,7 @@ impl Global for Worker {
     fn take_step(&self, scope: &mut Scope) -> Turn {
         take_mail(scope);
         let steps = TurnSteps {
-            frames_matter: |_| false,
+            frame_effect: |_| FrameEffect::None,
             after_task: |_| {},
             when_done: |_, _| Turn::Wait(Wait::OtherAgents),
         };

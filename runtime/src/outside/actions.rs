@@ -1,6 +1,6 @@
 //! A list of things for the user to do.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use jsloop_dom::Selectors;
@@ -10,6 +10,9 @@ use super::source::Error;
 
 const VERBS: &str =
     "click, dblclick, hover, type, press, scroll, wait, hide, show, accept and dismiss";
+
+/// In characters.
+const LONGEST_NAME: usize = 60;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
@@ -43,6 +46,8 @@ pub struct Actions {
     answers: VecDeque<PlannedAnswer>,
     /// The line of the step that was taken last, and whether that step acted.
     last_step: (usize, bool),
+    /// For each line, such as "second `click #pay`".
+    names: BTreeMap<usize, String>,
     /// Without comments and blank lines.
     pub(crate) text: String,
 }
@@ -50,6 +55,7 @@ pub struct Actions {
 impl Actions {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let (mut actions, mut answers) = (Self::default(), Vec::new());
+        let mut lines_of = BTreeMap::<_, Vec<_>>::new();
         let whole = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
         for (line, text) in (1..).zip(whole.split(['\n', '\r']).map(str::trim_start)) {
             if text.is_empty() || text.starts_with('#') {
@@ -60,8 +66,17 @@ impl Actions {
                 answers.push((line, answer));
                 continue;
             }
+            lines_of.entry(text.trim_end()).or_default().push(line);
             let steps = steps_of(text).map_err(|problem| Error::Actions { line, problem })?;
             actions.steps.extend([Step::AwaitFrame].into_iter().chain(steps).map(|it| (line, it)));
+        }
+        for (text, lines) in lines_of {
+            let text = shortened(text);
+            let name = |count| match lines.len() {
+                1 => format!("action `{text}`"),
+                _ => format!("{} `{text}`", ordinal(count)),
+            };
+            actions.names.extend((1..).zip(&lines).map(|(count, line)| (*line, name(count))));
         }
         for (line, answer) in answers {
             let from_line = actions.line_that_arms(line);
@@ -86,8 +101,9 @@ impl Actions {
         self.answers.pop_front_if(|it| it.from_line <= self.last_step.0).map(|it| it.answer)
     }
 
-    pub(crate) fn has_steps(&self) -> bool {
-        !self.steps.is_empty()
+    /// That of the action which the next step is part of.
+    pub(crate) fn next_name(&self) -> Option<&str> {
+        self.names.get(&self.steps.front()?.0).map(String::as_str)
     }
 
     pub(crate) fn take_step(&mut self) -> Option<(usize, Step)> {
@@ -110,6 +126,26 @@ impl Actions {
     pub(crate) fn next_line_that_answers(&self) -> Option<usize> {
         self.answers.front().map(|it| it.line)
     }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// Counts from 1.
+fn ordinal(count: usize) -> String {
+    let ending = match count % 10 {
+        _ if count / 10 % 10 == 1 => "th",
+        1 => "st",
+        2 => "nd",
+        3 => "rd",
+        _ => "th",
+    };
+    let word = ["first", "second", "third", "fourth", "fifth"].get(count - 1);
+    word.map_or_else(|| format!("{count}{ending}"), |it| (*it).into())
 }
 
 fn answer_of(line: &str) -> Option<Answer> {

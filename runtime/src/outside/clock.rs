@@ -29,6 +29,8 @@ pub(crate) struct PageClock {
     virtual_now: Cell<Duration>,
     last_read: Cell<Duration>,
     last_rest: Cell<Duration>,
+    /// If script's clock starts again with each task, when that last happened.
+    restarted: Cell<Option<Duration>>,
     session: Rc<Session>,
     /// Real time that is spent within a task.
     pub(crate) pulse: Arc<Pulse>,
@@ -59,6 +61,7 @@ pub(super) fn starting_date(options: &Options) -> SystemTime {
 impl PageClock {
     pub(crate) fn new(options: &Options, time_before: Duration, session: Rc<Session>) -> Self {
         let real = (options.clock == Clock::Real).then(|| stopwatch(options));
+        let restarts = options.schedule.as_ref().is_some_and(|it| it.rules.restarts_clock);
         let time_origin = match starting_date(options).duration_since(UNIX_EPOCH) {
             Ok(after) => milliseconds(after),
             Err(before) => -milliseconds(before.duration()),
@@ -68,6 +71,7 @@ impl PageClock {
             virtual_now: Cell::default(),
             last_read: Cell::default(),
             last_rest: Cell::default(),
+            restarted: Cell::new(restarts.then_some(Duration::ZERO)),
             session,
             pulse: Arc::default(),
             left_out: Cell::default(),
@@ -106,7 +110,16 @@ impl PageClock {
     pub(crate) fn read(&self) -> Duration {
         self.tick();
         self.last_read.set(self.now());
-        self.last_read.get()
+        self.shown(self.last_read.get())
+    }
+
+    /// A time as script is told it.
+    pub(crate) fn shown(&self, time: Duration) -> Duration {
+        time.saturating_sub(self.restarted.get().unwrap_or_default())
+    }
+
+    pub(crate) fn begin_task(&self) {
+        self.restarted.update(|it| it.map(|_| self.now()));
     }
 
     pub(crate) fn tick(&self) {

@@ -24,7 +24,7 @@ impl Profile {
     pub(crate) fn new(root: Option<&Path>, gains: &[Gain], options: &Options) -> Self {
         Self {
             root: root.map(|root| root.canonicalize().unwrap_or(root.into())),
-            cache: options.schedule.as_ref().and_then(|schedule| schedule.cache.clone()),
+            cache: options.schedule.as_ref().and_then(|schedule| schedule.rules.cache.clone()),
             wallet: Wallet::shared(starting_date(options), gains),
             local_storage: StorageArea::default(),
         }

@@ -85,6 +85,8 @@ interface Host {
   /** Page time. Unlike `readClock`, it does not move the virtual clock. */
   now(): number;
   readClock(): number;
+  /** Tells `explore` that the running task only schedules another. */
+  noteInertTask(): void;
   /** The name is what `--explain` calls the task. */
   queueTask(source: TaskSource, name: string, steps: () => Steps, delay?: number): number;
   /** Runs the steps as the result of I/O: Chromium asks another thread or process for it. */

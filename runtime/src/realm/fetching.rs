@@ -11,7 +11,7 @@ use super::urls::resolve_url;
 use crate::agent::Scope;
 use crate::agent::io::{ROUND_TRIP, await_io, complete_io, start_io, take_continuation};
 use crate::agent::slow_responses::{follow_slow_body, wait_for_server_within_task};
-use crate::agent::steering::permit_effect;
+use crate::agent::steering::{may_take_any_time, permit_effect};
 use crate::agent::trace::Name;
 use crate::outside::fetch::flight::{Arrival, Flight};
 use crate::outside::fetch::incoming::{Incoming, Piece};
@@ -36,6 +36,10 @@ pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
             "{} is not checked: its integrity has no sha256-, sha384- or sha512- hash",
             short_name(request.url.as_str())
         ));
+    }
+    if let Some(cache) = scope.realm.access.profile.cache.as_ref().filter(|_| is_http(&request.url))
+    {
+        request.serial = cache.next_serial(&request);
     }
     date_the_wallet(scope);
     request
@@ -81,21 +85,23 @@ pub(crate) fn start_fetch(
         Err(then) => then,
     };
     let name = Name::Load(request.url.to_string());
-    let access = scope.realm.access.clone();
+    let (access, is_in_memory) = (scope.realm.access.clone(), request.url.scheme() == "blob");
     if request.url.scheme() == "data" {
         // Deviation: as in Chromium, it is there at once, and needs only a task.
         let id = await_io(scope, name, then);
         let task =
             take_continuation(scope, id, access.perform(request).map(|it| Box::new(it) as _));
         task.into_iter().for_each(|task| scope.events().land_at_once(scope.now(), id, task));
-        id
-    } else if let Some(fetched) = response_at_hand(scope, &request) {
+        return id;
+    }
+    let id = if let Some(fetched) = response_at_hand(scope, &request) {
         land(scope, name, fetched, then)
     } else if is_http(&request.url) {
         ask_server(scope, name, request, then)
     } else {
         start_io(scope, name, move || access.perform(request), then)
-    }
+    };
+    if is_in_memory { id } else { may_take_any_time(scope, id) }
 }
 
 fn land(

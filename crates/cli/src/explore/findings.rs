@@ -2,57 +2,143 @@
 
 use std::time::Duration;
 
-use jsloop::explore::Schedule;
+use jsloop::explore::{Log, Schedule};
 use serde_json::json;
 use similar::TextDiff;
 
-use super::runner::{Printed, Run, Runner};
+use super::likeness::shape_of;
+use super::runner::{Printed, Run, Setup};
 use crate::console::{print, print_parts};
-use crate::terminal::Colour;
+use crate::status::Status;
+use crate::terminal::{Colour, as_plain_text};
 use crate::token::Token;
 
 const MOST_OUTCOMES_SHOWN: usize = 20;
 const MOST_LINES_SHOWN: usize = 30;
+/// In characters, for a line of the DOM.
+const LONGEST_LINE_SHOWN: usize = 160;
 
 pub(super) struct Outcome {
     pub(super) printed: Printed,
+    pub(super) shape: (String, String, bool),
     pub(super) schedule: Schedule,
-    pub(super) reasons: Vec<String>,
+    pub(super) order: u64,
+    reasons: Vec<String>,
     runs: usize,
+}
+
+/// Why a search is not complete.
+#[derive(Clone, Copy)]
+pub(super) enum Shortfall {
+    /// With the flag that raises it.
+    Bound(&'static str),
+    EndlessRun,
 }
 
 #[derive(Default)]
 pub(super) struct Findings {
     /// The usual one first.
     pub(super) outcomes: Vec<Outcome>,
-    pub(super) runs: usize,
+    runs: usize,
     pub(super) random_runs: usize,
-    /// The flag whose bound ended the orderly search.
-    pub(super) bound: Option<&'static str>,
-    /// No schedule with fewer departures than this was left out.
-    pub(super) depth: usize,
+    pub(super) shortfall: Option<Shortfall>,
     /// The page time at which some run was cut off.
-    cut_off_at: Option<Duration>,
+    pub(super) cut_off_at: Option<Duration>,
 }
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+impl Outcome {
+    fn new(run: Run) -> Self {
+        let (shape, schedule) = (shape_of(&run.printed), Schedule::default());
+        let mut outcome =
+            Self { printed: run.printed, shape, schedule, order: 0, reasons: Vec::new(), runs: 1 };
+        outcome.take_choices(run.log);
+        outcome
+    }
+
+    pub(super) fn take_choices(&mut self, log: Log) {
+        (self.order, self.schedule, self.reasons) =
+            (log.course.order(), log.course.schedule, Vec::new());
+        for reason in log.reasons.iter().map(|it| as_plain_text(it).to_string()) {
+            if !self.reasons.contains(&reason) {
+                self.reasons.push(reason);
+            }
+        }
+    }
+
+    fn token(&self, setup: &Setup) -> String {
+        Token::new(&setup.source, &setup.options, setup.rules.slack, self.schedule.clone())
+            .to_string()
+    }
+}
+
+/// Each line begins with its mark.
+fn diff(old: &str, new: &str, context: usize) -> Vec<String> {
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
+    let mut lines = Vec::new();
+    for hunk in diff.unified_diff().context_radius(context).iter_hunks() {
+        lines.extend((!lines.is_empty()).then(|| "  …".into()));
+        lines.extend(
+            hunk.iter_changes()
+                .map(|it| format!("{} {}", it.tag(), it.value().trim_end_matches('\n'))),
+        );
+    }
+    lines
+}
+
+/// Two long lines are cut to the same stretch, around their first difference.
+fn diff_of_doms(old: &Printed, new: &Printed) -> Vec<String> {
+    // A run that was given up has left no DOM.
+    let lines = if old.dom.is_empty() || new.dom.is_empty() {
+        Vec::new()
+    } else {
+        diff(&old.dom, &new.dom, 1)
+    };
+    let shorten = |(index, line): (usize, &String)| {
+        let is_counterpart =
+            |other: &&String| matches!((&line[..1], &other[..1]), ("-", "+") | ("+", "-"));
+        let other = lines[index.saturating_sub(1)..].iter().take(3).find(is_counterpart);
+        let shared = other.map_or(0, |other| {
+            line.chars().zip(other.chars()).skip(1).take_while(|it| it.0 == it.1).count()
+        });
+        let skipped =
+            if shared > LONGEST_LINE_SHOWN / 2 { shared - LONGEST_LINE_SHOWN / 4 } else { 0 };
+        let mut rest = line[2..].chars().skip(skipped);
+        let shown: String = rest.by_ref().take(LONGEST_LINE_SHOWN).collect();
+        let [start, end] =
+            [skipped > 0, rest.next().is_some()].map(|is_cut| if is_cut { "…" } else { "" });
+        as_plain_text(&format!("{}{start}{shown}{end}", &line[..2])).to_string()
+    };
+    lines.iter().enumerate().map(shorten).collect()
+}
+
+fn print_lines(lines: &[String]) {
+    for line in lines.iter().take(MOST_LINES_SHOWN) {
+        let colour = match line.chars().next() {
+            Some('-') => Colour::Red,
+            Some('+') => Colour::Green,
+            _ => Colour::Plain,
+        };
+        print_parts(&[(Colour::Dim, "  │"), (colour, line)]);
+    }
+    if lines.len() > MOST_LINES_SHOWN {
+        print(&format!("  … and {}", counted(lines.len() - MOST_LINES_SHOWN, "more line")));
+    }
+}
+
 impl Findings {
-    pub(super) fn add(&mut self, run: Run, runner: &Runner) {
+    /// Takes the index of the run's outcome.
+    pub(super) fn add(&mut self, index: usize, run: Run) {
         self.runs += 1;
-        self.cut_off_at =
-            self.cut_off_at.or(run.ran_out_of_patience.then_some(runner.options.patience));
-        let (schedule, reasons) = (run.log.schedule, run.log.reasons);
-        match self.outcomes.iter_mut().find(|it| it.printed == run.printed) {
-            Some(known) if schedule.len() < known.schedule.len() => {
-                *known = Outcome { printed: run.printed, schedule, reasons, runs: known.runs + 1 }
+        match self.outcomes.get_mut(index) {
+            Some(known) if run.log.course.schedule.choices() < known.schedule.choices() => {
+                *known = Outcome { runs: known.runs + 1, ..Outcome::new(run) }
             }
             Some(known) => known.runs += 1,
-            None => {
-                self.outcomes.push(Outcome { printed: run.printed, schedule, reasons, runs: 1 })
-            }
+            None => self.outcomes.push(Outcome::new(run)),
         }
     }
 
@@ -60,10 +146,20 @@ impl Findings {
         format!("{} in {}", counted(self.outcomes.len(), "outcome"), counted(self.runs, "run"))
     }
 
-    fn verdict(&self, runner: &Runner) -> String {
-        let options = &runner.options;
+    pub(super) fn status(&self) -> Status {
+        match &self.outcomes[..] {
+            [only] if only.printed.is_stopped => Status::Stopped,
+            [only] if only.printed.has_failed => Status::Failed,
+            [_] if self.shortfall.is_some() => Status::Unfinished,
+            [_] => Status::Ended,
+            _ => Status::Raced,
+        }
+    }
+
+    fn verdict(&self, setup: &Setup) -> String {
+        let options = &setup.options;
         let bounds = [
-            Some(format!("a slack of {} ms", runner.slack.as_secs_f64() * 1000.0)),
+            Some(format!("a slack of {} ms", setup.rules.slack.as_secs_f64() * 1000.0)),
             options
                 .until
                 .or(self.cut_off_at)
@@ -71,80 +167,71 @@ impl Findings {
             options.frames.map(|it| counted(it as usize, "frame")),
         ];
         let bounds = bounds.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-        match self.bound {
+        match self.shortfall {
             None => format!("The search is complete, within {bounds}."),
-            Some(flag) => format!(
-                "The search is not complete ({flag} raises its bound). Within {bounds}, it tried every schedule of up to {} and then {} at random.",
-                counted(self.depth.saturating_sub(1), "choice"),
+            Some(Shortfall::EndlessRun) => {
+                "The search is not complete, since it cannot go on after a run that does not end."
+                    .into()
+            }
+            Some(Shortfall::Bound(flag)) => format!(
+                "The search is not complete ({flag} raises its bound). Within {bounds}, it tried {} in order and then {} at random.",
+                counted(self.runs - self.random_runs, "schedule"),
                 self.random_runs,
             ),
         }
     }
 
-    fn token(outcome: &Outcome, runner: &Runner) -> String {
-        Token::new(&runner.source, &runner.options, runner.slack, outcome.schedule.clone())
-            .to_string()
-    }
-
-    pub(super) fn print_json(&self, runner: &Runner) {
+    pub(super) fn print_json(&self, setup: &Setup) {
         let describe = |it: &Outcome| {
-            let Printed { stdout, stderr, has_failed, .. } = &it.printed;
-            json!({ "stdout": stdout, "stderr": stderr, "failed": has_failed, "choices": it.reasons, "runs": it.runs, "replay": Self::token(it, runner) })
+            let Printed { stdout, stderr, has_failed, is_stopped, .. } = &it.printed;
+            json!({
+                "stdout": stdout,
+                "stderr": stderr,
+                "dom_diff": diff_of_doms(&self.outcomes[0].printed, &it.printed),
+                "failed": has_failed,
+                "stopped": is_stopped,
+                "choices": it.reasons,
+                "runs": it.runs,
+                "replay": it.token(setup),
+            })
         };
         let json = json!({
-            "complete": self.bound.is_none(),
+            "complete": self.shortfall.is_none(),
             "runs": self.runs,
             "random_runs": self.random_runs,
-            "slack_ms": runner.slack.as_secs_f64() * 1000.0,
-            "verdict": self.verdict(runner),
+            "slack_ms": setup.rules.slack.as_secs_f64() * 1000.0,
+            "verdict": self.verdict(setup),
             "outcomes": self.outcomes.iter().map(describe).collect::<Vec<_>>(),
         });
         print(&format!("{json:#}"));
     }
 
-    pub(super) fn print(&self, runner: &Runner) {
+    pub(super) fn print(&self, setup: &Setup) {
         for (number, outcome) in (1..).zip(&self.outcomes).take(MOST_OUTCOMES_SHOWN) {
             let title =
                 format!("Outcome {number}{}", if number == 1 { ", the usual one" } else { "" });
             print_parts(&[
                 (Colour::Bold, &title),
-                (Colour::Dim, &format!("  --replay {}", Self::token(outcome, runner))),
+                (Colour::Dim, &format!("  --replay {}", outcome.token(setup))),
             ]);
             for (index, reason) in outcome.reasons.iter().enumerate() {
                 print(&format!("  {} {reason}", if index == 0 { "when" } else { " and" }));
             }
-            let (usual, own) = (&self.outcomes[0].printed.console, &outcome.printed.console);
-            let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(usual, own);
-            let lines: Vec<_> = match number {
-                1 => own.lines().map(|it| format!("  {it}")).collect(),
-                _ => diff
-                    .unified_diff()
-                    .context_radius(2)
-                    .iter_hunks()
-                    .flat_map(|hunk| {
-                        let changes = hunk.iter_changes().map(|it| {
-                            format!("{} {}", it.tag(), it.value().trim_end_matches('\n'))
-                        });
-                        changes.chain(["  …".into()]).collect::<Vec<_>>()
-                    })
-                    .collect(),
-            };
-            let lines = &lines[..lines.len() - usize::from(number > 1 && !lines.is_empty())];
-            for line in lines.iter().take(MOST_LINES_SHOWN) {
-                let colour = [('-', Colour::Red), ('+', Colour::Green)]
-                    .iter()
-                    .find(|it| line.starts_with(it.0))
-                    .map_or(Colour::Plain, |it| it.1);
-                print_parts(&[(Colour::Dim, "  │"), (colour, line)]);
-            }
-            if lines.len() > MOST_LINES_SHOWN {
-                print(&format!("  … and {}", counted(lines.len() - MOST_LINES_SHOWN, "more line")));
+            let (usual, own) = (&self.outcomes[0].printed, &outcome.printed);
+            print_lines(&match number {
+                1 => own.console.lines().map(|it| format!("  {it}")).collect(),
+                _ => diff(&usual.console, &own.console, 2),
+            });
+            let in_dom = diff_of_doms(usual, own);
+            if !in_dom.is_empty() {
+                print("  in the final DOM");
+                print_lines(&in_dom);
             }
             print("");
         }
         if self.outcomes.len() > MOST_OUTCOMES_SHOWN {
             print(&format!("The first {MOST_OUTCOMES_SHOWN} are shown; --json lists them all."));
         }
-        print(&format!("{}. {}", self.tally(), self.verdict(runner)));
+        print(&format!("{}. {}", self.tally(), self.verdict(setup)));
     }
 }

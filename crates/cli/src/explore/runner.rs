@@ -1,53 +1,83 @@
 //! Runs a page under a plan, and takes what it prints.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::channel;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use jsloop::explore::{Cache, Log, Plan, RunSchedule};
+use jsloop::explore::{Log, Plan, Rules, RunSchedule};
+use jsloop::watchdog::Watchdog;
 use jsloop::{Ending, Level, Options, Output, Page, Platform, Source, internal_error};
 
-use crate::ending::exit;
-use crate::status::Status;
-use crate::terminal::{as_plain_text, bytes_as_text, notice};
+use super::supervising::{Awaited, Supervisor};
+use crate::locking::lock;
+use crate::terminal::{as_plain_text, bytes_as_text};
 
 /// What makes one outcome differ from another.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Printed {
     pub(super) stdout: String,
     pub(super) stderr: String,
     /// Both, in the order printed.
     pub(super) console: String,
+    /// The document at the end, a node to a line.
+    pub(super) dom: String,
     pub(super) has_failed: bool,
+    /// By a limit.
+    pub(super) is_stopped: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Run {
     pub(super) printed: Printed,
     pub(super) notices: Vec<String>,
     pub(super) log: Log,
-    pub(super) ran_out_of_patience: bool,
+    /// `None` if it was given up.
+    pub(super) ending: Option<Ending>,
+    /// In page time.
+    pub(super) length: Duration,
+}
+
+impl Run {
+    pub(super) fn is_cut_off(&self) -> bool {
+        matches!(self.ending, Some(Ending::OutOfPatience | Ending::Bound))
+    }
+
+    fn fail(&mut self, cause: &str) {
+        self.printed.has_failed = true;
+        self.printed.console += &format!("({})\n", as_plain_text(cause));
+    }
+
+    fn stop(&mut self, reason: &str) {
+        self.fail(reason);
+        self.printed.is_stopped = true;
+    }
+}
+
+/// All that a run depends on, but for its plan.
+#[derive(Clone)]
+pub(super) struct Setup {
+    pub(super) source: Source,
+    pub(super) options: Options,
+    pub(super) rules: Rules,
+    pub(super) eval: Option<String>,
+    pub(super) dumps_dom: bool,
 }
 
 pub(super) struct Runner {
-    pub(super) source: Source,
-    pub(super) options: Options,
-    pub(super) slack: Duration,
-    pub(super) allows_effects: bool,
-    pub(super) eval: Option<String>,
-    pub(super) dumps_dom: bool,
+    pub(super) setup: Setup,
     pub(super) jobs: usize,
-    pub(super) cache: Cache,
+    pub(super) supervisor: Supervisor,
 }
 
 #[derive(Clone, Default)]
-struct Capture(Rc<RefCell<(Printed, Vec<String>)>>);
+struct Capture(Arc<Mutex<Run>>);
 
 impl Output for Capture {
     fn print(&mut self, level: Level, text: &str) {
         match level {
-            Level::Notice => self.0.borrow_mut().1.push(text.into()),
+            Level::Notice => lock(&self.0).notices.push(text.into()),
             _ => self.write(level, &format!("{text}\n")),
         }
     }
@@ -57,77 +87,99 @@ impl Output for Capture {
     }
 
     fn write(&mut self, level: Level, text: &str) {
-        let (printed, text) = (&mut self.0.borrow_mut().0, as_plain_text(text));
+        let (printed, text) = (&mut lock(&self.0).printed, as_plain_text(text));
         printed.has_failed |= level == Level::Uncaught;
         printed.console += &text;
         *if level == Level::Log { &mut printed.stdout } else { &mut printed.stderr } += &text;
     }
 }
 
-impl Runner {
-    fn run_here(&self, plan: Plan) -> Result<Run, jsloop::Error> {
-        let schedule =
-            RunSchedule::new(plan, self.slack, Some(self.cache.clone()), self.allows_effects);
-        let (mut options, mut capture) = (self.options.clone(), Capture::default());
-        options.schedule = Some(schedule.clone());
-        let mut page = Page::new(self.source.clone(), options, capture.clone())?;
-        let ending = page.run();
-        let value = self.eval.as_ref().and_then(|code| page.evaluate(code));
+impl Setup {
+    fn run_here(self, mut capture: Capture) -> Result<(), jsloop::Error> {
+        let is_node = self.options.platform != Platform::Browser;
+        let mut page = Page::new(self.source, self.options, capture.clone())?;
+        let (ending, dom) = (page.run(), page.outline());
+        let value = self.eval.and_then(|code| page.evaluate(&code));
         for text in value.into_iter().chain(self.dumps_dom.then(|| page.markup())) {
             capture.print(Level::Log, &text);
         }
-        if page.is_stopped() {
-            capture.0.borrow().1.iter().for_each(|it| notice(it));
-            exit(Status::Stopped);
+        let (length, is_stopped) = (page.now(), page.is_stopped());
+        let run = &mut *lock(&capture.0);
+        (run.ending, run.length, run.printed.dom) = (Some(ending), length, dom);
+        match ending {
+            _ if is_stopped => run.stop(&run.notices.last().cloned().unwrap_or_default()),
+            Ending::Exited(code) if code != 0 => run.fail(&format!("exit code {code}")),
+            Ending::OutOfPatience if is_node => run.fail("cut off"),
+            _ => {}
         }
-        let failure = match ending {
-            Ending::Exited(code) if code != 0 => Some(format!("(exit code {code})\n")),
-            Ending::OutOfPatience if self.options.platform != Platform::Browser => {
-                Some("(cut off)\n".into())
+        Ok(())
+    }
+}
+
+impl Runner {
+    pub(super) fn run(&self, plan: Plan) -> Result<Option<Run>, String> {
+        self.run_with(self.setup.clone(), plan)
+    }
+
+    /// On a thread of its own, since only the end of a thread frees all of Boa's heap. `None` if
+    /// some other run has ended the search.
+    pub(super) fn run_with(&self, mut setup: Setup, plan: Plan) -> Result<Option<Run>, String> {
+        if self.supervisor.has_given_up() {
+            return Ok(None);
+        }
+        let (schedule, watchdog) =
+            (RunSchedule::new(plan, setup.rules.clone()), Arc::<Watchdog>::default());
+        (setup.options.schedule, setup.options.watchdog) =
+            (Some(schedule.clone()), Some(watchdog.clone()));
+        let (capture, (sender, result)) = (Capture::default(), channel());
+        let output = capture.clone();
+        let thread = thread::Builder::new()
+            .stack_size(jsloop::STACK_SIZE)
+            .spawn(move || sender.send(setup.run_here(output).map_err(|it| it.to_string())))
+            .map_err(|it| format!("cannot start the page's thread: {it}"))?;
+        let stop = match self.supervisor.wait(&result, &watchdog) {
+            Awaited::Dropped if self.supervisor.has_given_up() => return Ok(None),
+            Awaited::Dropped => {
+                return thread.join().map(|_| None).map_err(|it| internal_error(&*it));
             }
-            _ => None,
+            Awaited::Ended(outcome) => {
+                drop(thread.join().map_err(|it| internal_error(&*it))?);
+                outcome.map(|()| None)?
+            }
+            Awaited::Stopped(reason) => Some(format!("the page was stopped: {reason}")),
         };
-        if let Some(line) = failure {
-            let printed = &mut capture.0.borrow_mut().0;
-            printed.has_failed = true;
-            printed.console += &line;
+        let mut run = std::mem::take(&mut *lock(&capture.0));
+        run.log = std::mem::take(&mut *schedule.log());
+        if let Some(reason) = stop {
+            run.stop(&reason);
+            run.notices.push(reason);
         }
-        let ((printed, notices), log) = (capture.0.take(), std::mem::take(&mut *schedule.log()));
-        Ok(Run { printed, notices, log, ran_out_of_patience: ending == Ending::OutOfPatience })
+        if run.log.lacks_script {
+            run.fail("a script could not be loaded");
+        }
+        Ok(Some(run))
     }
 
-    /// On a thread of its own, since only the end of a thread frees all of Boa's heap.
-    pub(super) fn run(&self, plan: Plan) -> Result<Run, String> {
-        thread::scope(|scope| {
-            let thread = thread::Builder::new()
-                .stack_size(jsloop::STACK_SIZE)
-                .spawn_scoped(scope, || self.run_here(plan));
-            let outcome =
-                thread.map_err(|it| format!("cannot start the page's thread: {it}"))?.join();
-            outcome.map_err(|it| internal_error(&*it))?.map_err(|it| it.to_string())
-        })
-    }
-
-    /// Runs the first plans in parallel, as many as can be begun by the deadline, and keeps their order.
+    /// Runs the plans in parallel. Gives `None` for each that was not begun by the deadline.
     pub(super) fn run_all(
         &self,
         count: usize,
         plan: impl Fn(usize) -> Plan + Sync,
         deadline: Instant,
-    ) -> Result<Vec<Run>, String> {
+    ) -> Result<Vec<Option<Run>>, String> {
         let next = AtomicUsize::new(0);
         let work = || {
-            let take = || {
-                (Instant::now() < deadline)
-                    .then(|| next.fetch_add(1, Ordering::Relaxed))
-                    .filter(|it| *it < count)
-            };
-            std::iter::from_fn(take).map(|index| (index, self.run(plan(index)))).collect::<Vec<_>>()
+            let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|it| *it < count);
+            let run =
+                |index| if Instant::now() < deadline { self.run(plan(index)) } else { Ok(None) };
+            std::iter::from_fn(take).map(|index| (index, run(index))).collect::<Vec<_>>()
         };
         let mut runs: Vec<_> = thread::scope(|scope| {
             let threads: Vec<_> = (0..self.jobs.min(count)).map(|_| scope.spawn(work)).collect();
-            threads.into_iter().flat_map(|it| it.join().unwrap_or_default()).collect()
-        });
+            let results =
+                threads.into_iter().map(|it| it.join().map_err(|it| internal_error(&*it)));
+            results.collect::<Result<Vec<_>, _>>().map(|it| it.into_iter().flatten().collect())
+        })?;
         runs.sort_by_key(|it| it.0);
         runs.into_iter().map(|it| it.1).collect()
     }

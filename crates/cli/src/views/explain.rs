@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jsloop::Level;
+use jsloop::explore::CHOICES;
 use jsloop::watch::{Event, Id, Item, Kind, Lane, Place};
 use rustc_hash::FxHashMap;
 
@@ -166,6 +167,9 @@ impl Explanation {
                     _ => (Colour::Red, format!("{}: {text}", level_name(level))),
                 };
                 self.print_within(lane, time, "│ ", colour, &text);
+            }
+            Event::Remark { topic: CHOICES, text, .. } => {
+                self.print_within(lane, time, "! ", Colour::Red, text)
             }
             Event::Remark { topic, text, place } => self.remark(lane, time, topic, text, place),
             _ => {}

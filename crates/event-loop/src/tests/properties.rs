@@ -86,7 +86,7 @@ impl Program {
 fn run(seed: u64) -> (Vec<Request>, Driver) {
     let mut program = Program { rng: Rng::with_seed(seed), requests: Vec::new() };
     let mut driver = Driver::new();
-    driver.events.alarms = crate::alarms::Alarms::new(BROWSER_LEEWAY);
+    driver.events.alarms = crate::alarms::Alarms::new(BROWSER_LEEWAY, false);
     if !seed.is_multiple_of(4) {
         driver.policy = Box::new(Random(Rng::with_seed(!seed)));
     }

@@ -23,6 +23,10 @@ pub(crate) enum Name {
     /// A callback, by the function that it was given to.
     Api(&'static str),
     Task(Cow<'static, str>),
+    /// A step of a line in the input file.
+    Action(String),
+    /// The task of an input event.
+    Input(&'static str),
     /// With the URL.
     Load(String),
     /// With the type of event.
@@ -32,6 +36,8 @@ pub(crate) enum Name {
     },
     /// An operation of Node's.
     Call(String),
+    /// A system call, with the URL of its file if the run is steered.
+    OfFile(String, Option<String>),
     Plain(&'static str),
     /// Another agent's label, by its address.
     Foreign(usize),
@@ -161,13 +167,19 @@ impl Names {
             Name::Listener(kind) => (format!("`{}` listener", to_string(kind)), " added"),
             Name::Reaction { .. } => ("promise job".into(), ""),
             Name::Call(name) => (name.clone(), " begun"),
+            Name::OfFile(call, _) => (format!("`{call}` of a file"), " begun"),
             Name::Foreign(_) => Default::default(),
-            Name::Plain(name) => ((*name).into(), ""),
+            Name::Action(name) => (name.clone(), ""),
+            Name::Input(name) | Name::Plain(name) => ((*name).into(), ""),
         }
     }
 
     pub(crate) fn label(&self, tag: Tag) -> Arc<Label> {
         self.labels[tag.0 as usize].1.clone()
+    }
+
+    pub(crate) fn name(&self, tag: Tag) -> &Name {
+        &self.labels[tag.0 as usize].0
     }
 
     /// In the words of the code: "setInterval at page.html:3".

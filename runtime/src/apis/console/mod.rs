@@ -187,7 +187,8 @@ fn print_time(c: &mut Call, ends: bool) -> Outcome {
     let Some(start) = c.state::<ConsoleState>().timers.get(&label).copied() else {
         return print(Level::Warning, &format!("Timer '{label}' does not exist"), c);
     };
-    let mut text = format!("{label}: {} ms", milliseconds(c.agent.clock.read() - start));
+    let mut text =
+        format!("{label}: {} ms", milliseconds(c.agent.clock.read().saturating_sub(start)));
     if ends {
         c.state::<ConsoleState>().timers.remove(&label);
     } else {

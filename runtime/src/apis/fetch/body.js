@@ -170,8 +170,10 @@
       feed.onChange = () => {
         if (!feed.hasEnded) feed.ask();
         else if (isAborted() || isFromBlob) settle();
-        else if (this.#origin === 'fetched') api.queueTask('networking', 'body read', settle);
-        else afterReading(6, settle);
+        else if (this.#origin === 'fetched') {
+          api.queueTask('networking', 'body read', settle);
+          feed.hasOnlyQueuedTask = true;
+        } else afterReading(6, settle);
       };
       feed.onChange();
     }

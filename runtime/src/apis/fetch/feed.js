@@ -90,6 +90,7 @@
         // One feed's reader may ask again, so all must have the piece before any is told.
         feeds.forEach((feed) => feed.take(piece));
         feeds.forEach((feed) => feed.onChange());
+        if (feeds.every((feed) => feed.hasOnlyQueuedTask)) api.noteInertTask();
       });
     }
 
@@ -104,6 +105,7 @@
     /** @type {Feed['failure']} */
     failure = null;
     onChange = nothing;
+    hasOnlyQueuedTask = false;
     /** Null once no more will come. */
     #supply;
 

@@ -89,6 +89,8 @@ interface Feed {
   failure: { error: unknown } | null;
   /** Says when it has more, has ended or has failed. */
   onChange: () => void;
+  /** Whether that was all that `onChange` did at the end of the body. */
+  hasOnlyQueuedTask: boolean;
   ask(): void;
   cancel(): void;
   fail(error: unknown): void;

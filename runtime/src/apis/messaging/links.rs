@@ -138,6 +138,7 @@ pub(crate) fn take_mail(scope: &Scope) {
 fn queue_delivery(scope: &Scope, Notice { arrival, link, reader, label, id }: Notice) {
     let listens = |realm: &Realm| realm.slots.get::<Readers>().0.contains_key(&link.key());
     let listener = scope.agent.find_realm(listens);
+    let channel = link.key();
     let deliver = Box::new(move |scope: &mut Scope| {
         let letter = Some(link.end())
             .filter(|it| it.reader == reader)
@@ -145,14 +146,17 @@ fn queue_delivery(scope: &Scope, Notice { arrival, link, reader, label, id }: No
         letter.into_iter().for_each(|letter| deliver(scope, &link, letter.content));
     });
     let tag = scope.agent.tracer.names.borrow_mut().import(&label);
+    let is_from_afar = !arrival.is_zero();
     let (now, arrival) = (scope.now(), arrival.saturating_sub(scope.agent.clock.time_before));
     scope.agent.tracer.expect(id);
     let mut events = scope.events();
     events.owned_by(listener.map_or(scope.realm.owner, |realm| realm.owner));
-    match arrival > now {
-        true => events.tagged(tag).queue_task_at(arrival, TaskSource::PostedMessage, deliver),
-        false => events.tagged(tag).queue_task(now, TaskSource::PostedMessage, deliver),
-    };
+    if is_from_afar {
+        let policy = &mut **scope.agent.policy.borrow_mut();
+        events.tagged(tag).queue_message((now, arrival), channel, deliver, policy);
+    } else {
+        events.tagged(tag).queue_task(now, TaskSource::PostedMessage, deliver);
+    }
 }
 
 fn deliver(scope: &mut Scope, link: &Link, content: Content) {

@@ -5,7 +5,7 @@ use boa_engine::JsResult;
 use super::outcomes::{answer, outcome};
 use super::process::with_node;
 use crate::agent::io::start_io;
-use crate::agent::steering::permit_effect;
+use crate::agent::steering::{may_take_any_time, permit_effect};
 use crate::agent::trace::Name;
 use crate::outside::files::system;
 use crate::outside::files::system_call::SystemCall;
@@ -13,6 +13,7 @@ use crate::outside::options::FileUse;
 use crate::outside::portable::Portable;
 use crate::realm::portable::portable_of;
 use crate::realm::webidl::{Call, Member, method};
+use url::Url;
 
 pub(crate) const HOST: &[Member] = &[
     method("callSystem", 2, |c| {
@@ -26,12 +27,16 @@ pub(crate) const HOST: &[Member] = &[
         with_node(c, |c, node| {
             let (call, callback) = (system_call(c)?, c.function(2)?);
             let files = node.files.clone();
-            start_io(
+            let path = call.paths_used().next().filter(|_| c.agent.options.schedule.is_some());
+            let path =
+                path.and_then(|it| Url::from_file_path(std::path::absolute(it.0).ok()?).ok());
+            let id = start_io(
                 c,
-                Name::Call(format!("`{}` of a file", call.name)),
+                Name::OfFile(call.name.clone(), path.map(String::from)),
                 move || files.perform(&call),
                 |scope, result| answer(callback, result, scope),
             );
+            may_take_any_time(c, id);
             c.ret(())
         })
     }),

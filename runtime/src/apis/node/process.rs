@@ -15,6 +15,7 @@ use crate::html::scripting::error_reporting::{describe_uncaught, print_error};
 use crate::html::scripting::rejections::Rejections;
 use crate::outside::fetch::short_name;
 use crate::outside::files::open_files::OpenFiles;
+use crate::outside::options::Options;
 use crate::outside::output::Level;
 use crate::outside::source::{Error, Source};
 use crate::outside::watch::Kind;
@@ -40,7 +41,12 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub(crate) fn new(source: &Source, version: NodeVersion) -> Result<Self, Error> {
+    pub(crate) fn new(
+        source: &Source,
+        version: NodeVersion,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let cache = options.schedule.as_ref().and_then(|it| it.rules.cache.as_ref());
         let is_markup = !source.is_script() && source.text.trim_start().starts_with('<');
         let path = source.url.to_file_path().ok().filter(|_| !is_markup);
         Ok(Self {
@@ -50,7 +56,7 @@ impl Node {
             phase: Cell::new(None),
             has_thrown: Cell::new(false),
             exit_code: Cell::new(None),
-            files: OpenFiles::default(),
+            files: OpenFiles::new(cache.map(|it| it.standard_input.clone())),
             sockets: RefCell::default(),
             handled_late: RefCell::default(),
         })

@@ -11,6 +11,7 @@ use jsloop_event_loop::TaskSource;
 
 use super::location::{Location, WORKER_LOCATION};
 use crate::agent::Scope;
+use crate::agent::steering::note_missing_script;
 use crate::apis::messaging::links::{fire_plainly, listen, post_arguments, post_letter};
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::hooks::Hooks;
@@ -178,6 +179,7 @@ fn run_worker(scope: &mut Scope, fetched: Fetched) {
         Ok(source) => begin_worker(scope, &headers, |it| drop(it.run_classic_script(source))),
         Err(cause) => {
             let name = short_name(scope.realm.url().as_str());
+            note_missing_script(scope);
             scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
             fail_worker(scope);
         }

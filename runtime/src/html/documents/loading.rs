@@ -19,7 +19,7 @@ use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::navigate::scroll_to_fragment;
 use crate::html::navigation::timing::{Milestone, reach};
 use crate::html::rendering::animation_events::style_for_animations;
-use crate::html::rendering::next_frame::may_a_frame_run_script;
+use crate::html::rendering::next_frame::effect_of_frame;
 use crate::html::scripting::csp::add_policies_from;
 use crate::html::scripting::script_element::{
     defer_module, execute_deferred_scripts, execute_parser_blocking_script, prepare_script,
@@ -189,7 +189,7 @@ fn parse_to_next_script(scope: &mut Scope) -> bool {
 fn parser_yields(scope: &Scope, started: Duration) -> bool {
     let in_body = scope.dom().body(scope.document()).is_some();
     let parsing_for = scope.agent.clock.last_read().saturating_sub(started);
-    describe_surroundings(scope, may_a_frame_run_script);
+    describe_surroundings(scope, effect_of_frame);
     let policy = &mut **scope.agent.policy.borrow_mut();
     Freedom::ParserYields { parsing_for, in_body }.taken_by(policy)
         || scope.events().parser_is_overtaken(scope.now(), policy)

@@ -45,6 +45,7 @@ use super::forms::toggling::ToggleTask;
 use super::navigation::navigable::Navigable;
 use super::rendering::update::{queue_visibility_change, resize};
 use crate::agent::Scope;
+use crate::agent::trace::Name;
 use crate::outside::options::refresh_interval;
 use crate::outside::remote::{Input, Modifiers};
 use crate::realm::api::Api;
@@ -127,7 +128,7 @@ pub(crate) fn queue_input(scope: &Scope, input: Input) {
             if !matches!(input, Input::MouseLeft | Input::Wheel { .. } | Input::Modifiers(_)) {
                 scope.events().put_frame_first_after_input();
             }
-            scope.queue_task(name_of(&input), TaskSource::UserInteraction, |scope| {
+            scope.queue_task(Name::Input(name_of(&input)), TaskSource::UserInteraction, |scope| {
                 handle_input(scope, input)
             });
         }

@@ -19,6 +19,7 @@ use super::pointer_capture::process_pending_capture;
 use super::selection::announce_selection;
 use super::ui_events::POINTER_EVENT;
 use crate::agent::Scope;
+use crate::agent::trace::Name;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::html::rendering::update::{Rendering, lay_out_for_selection};
 use crate::outside::remote::Button;
@@ -79,7 +80,7 @@ pub(crate) fn queue_mouse_move(scope: &Scope, x: f64, y: f64) {
     }
     let end = Rc::new(Cell::new((x, y)));
     mouse(scope).queued_move = Rc::downgrade(&end);
-    scope.queue_task("mouse move", TaskSource::UserInteraction, move |scope| {
+    scope.queue_task(Name::Input("mouse move"), TaskSource::UserInteraction, move |scope| {
         move_mouse(scope, end.get())
     });
 }

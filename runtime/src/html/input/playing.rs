@@ -9,6 +9,8 @@ use super::aiming::aim_at;
 use super::mouse::mouse;
 use super::queue_input;
 use crate::agent::Scope;
+use crate::agent::steering::note_inert_task;
+use crate::agent::trace::Name;
 use crate::html::navigation::navigable::Navigable;
 use crate::outside::actions::Step;
 use crate::outside::output::Level;
@@ -31,10 +33,10 @@ fn queue_next_step(scope: &Scope, delay: Duration, waited: Duration) {
     let navigable = Navigable::of(scope);
     let actions = navigable.actions.borrow();
     scope.agent.session.gauge.read().input_line = actions.next_line_that_acts();
-    if actions.has_steps() {
+    if let Some(name) = actions.next_name() {
         scope.queue_task_after(
             delay,
-            "`--input` step",
+            Name::Action(name.into()),
             TaskSource::UserInteraction,
             move |scope| take_step(scope, waited),
         );
@@ -45,6 +47,9 @@ fn take_step(scope: &mut Scope, waited: Duration) {
     let Some((line, step)) = Navigable::of(scope).actions.borrow_mut().take_step() else {
         return;
     };
+    if !matches!(step, Step::PointAt(..)) {
+        note_inert_task(scope);
+    }
     let frame = scope.events().refresh_interval();
     let delay = match step {
         Step::Wait(time) => time,
@@ -69,7 +74,13 @@ fn take_step(scope: &mut Scope, waited: Duration) {
             }
             Err(_) if waited < PATIENCE => {
                 Navigable::of(scope).actions.borrow_mut().put_back(line, step);
-                return queue_next_step(scope, frame, waited + frame);
+                // A load that `explore` holds back may bring the element.
+                let is_held_up = scope.events().wait_patiently();
+                return queue_next_step(
+                    scope,
+                    frame,
+                    if is_held_up { waited } else { waited + frame },
+                );
             }
             Err(problem) => {
                 let seconds = PATIENCE.as_secs();

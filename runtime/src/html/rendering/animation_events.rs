@@ -13,6 +13,7 @@ use super::smil::SMIL_EVENTS;
 use super::style_sheets::update_style_sheets;
 use super::update::{Rendering, lay_out, note_failure};
 use crate::agent::Scope;
+use crate::agent::steering::note_look_at_animations;
 use crate::dom::dispatch::{Flags, LEGACY_TYPES, dispatch, fire, fire_with};
 use crate::dom::event::fields::{DOUBLE, STRING};
 use crate::dom::event::{EVENT, Event, construct_event, field};
@@ -86,6 +87,7 @@ pub(crate) fn note_listener(scope: &Scope, kind: &JsString) {
         || kind.as_str().starts_with(boa_engine::js_str!("transition"))
         || SMIL_EVENTS.iter().any(|it| *kind == it.1);
     if is_about_animation && let Some(mut rendering) = scope.realm.slots.find::<Rendering>() {
+        note_look_at_animations(scope);
         rendering.next_frame.hears_ends = true;
         rendering.renderer.animations().note_listener(|known| *kind == known);
     }
@@ -100,6 +102,7 @@ pub(super) fn advance_timelines(scope: &Scope, time: Duration) {
 
 /// Between frames, Chromium's timelines show the time at which the latest frame would have been.
 pub(crate) fn advance_timelines_for_task(scope: &Scope) {
+    note_look_at_animations(scope);
     let started = scope.agent.task_started.get();
     let AnimationState { time, task, .. } = Rendering::of(scope).animations;
     if task != Some(started) {

@@ -4,6 +4,7 @@
 //! a [`Change`]. Only the end of a run depends on the [`Audience`]: with nothing else pending, it
 //! waits for a frame if someone would notice the change.
 
+use jsloop_event_loop::FrameEffect;
 use jsloop_render::Renderer;
 use jsloop_render::animations::Outlook;
 
@@ -128,17 +129,24 @@ pub(crate) fn is_next_frame_awaited(scope: &Scope) -> bool {
         || changes.into_iter().any(|(is_coming, change)| is_coming && audience.notices(change))
 }
 
-/// Whether moving a frame with no callbacks could change what script sees. `explore` tries other
-/// places for such a frame, so a change to this answer changes the meaning of replay tokens.
-pub(crate) fn may_a_frame_run_script(scope: &Scope) -> bool {
+/// `explore` has a point of choice wherever a frame has any effect, so a change to when it has none
+/// changes the meaning of replay tokens.
+pub(crate) fn effect_of_frame(scope: &Scope) -> FrameEffect {
     let audience = Audience::of(scope);
     let rendering = Rendering::of(scope);
-    let has_events = rendering.animations.has_events() || !rendering.scrolled.is_empty();
-    let may_animate = rendering.renderer.animations().has_had_any()
-        || rendering.renderer.may_animate(&scope.dom())
+    let has_steps = rendering.animations.has_events()
+        || !rendering.scrolled.is_empty()
         || !rendering.renderer.smil().is_unused()
         || !rendering.smooth_scrolls.is_empty()
-        || has_stage(scope, Stage::ViewTransitions)
+        || has_stage(scope, Stage::ViewTransitions);
+    let may_animate = rendering.renderer.animations().has_had_any()
+        || rendering.renderer.may_animate(&scope.dom())
         || (rendering.sheets_changed && audience.ends);
-    audience.observers || has_events || may_animate
+    if audience.observers || has_steps || (may_animate && audience.ends) {
+        FrameEffect::Script
+    } else if may_animate {
+        FrameEffect::Blank
+    } else {
+        FrameEffect::None
+    }
 }

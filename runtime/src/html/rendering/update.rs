@@ -211,7 +211,8 @@ fn run_resize_steps(scope: &mut Scope) {
 fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
     while Rendering::of(scope).runs_callbacks {
         let Some(callback) = scope.events().next_frame_callback() else { break };
-        call_with(scope, &callback, milliseconds(time).into());
+        let timestamp = milliseconds(scope.agent.clock.shown(time));
+        call_with(scope, &callback, timestamp.into());
         scope.events().finish();
     }
 }

@@ -101,7 +101,7 @@ pub(crate) static IDLE_DEADLINE: Interface = Interface::new(
         method("timeRemaining", 0, |c| {
             let deadline =
                 c.events().idle_deadline(c.this::<IdleDeadline>()?.borrow().data().deadline);
-            c.ret(milliseconds(deadline.saturating_sub(c.agent.clock.read())))
+            c.ret(milliseconds(c.agent.clock.shown(deadline).saturating_sub(c.agent.clock.read())))
         }),
     ]],
 );

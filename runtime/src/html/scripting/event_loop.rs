@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use jsloop_event_loop::{Step, Work};
+use jsloop_event_loop::{FrameEffect, Step, Work};
 
 use super::callbacks::{invoke_idle_callback, run_timer};
 use crate::agent::steering::describe_surroundings;
@@ -13,8 +13,7 @@ use crate::html::rendering::update::update_the_rendering;
 
 /// What a kind of global adds to a turn.
 pub(crate) struct TurnSteps {
-    /// Whether a frame with no callbacks could run script.
-    pub(crate) frames_matter: fn(&Scope) -> bool,
+    pub(crate) frame_effect: fn(&Scope) -> FrameEffect,
     /// Follows each task's microtasks.
     pub(crate) after_task: fn(&mut Scope),
     /// For when nothing is pending. It takes the time of the next repaint.
@@ -22,7 +21,7 @@ pub(crate) struct TurnSteps {
 }
 
 pub(crate) fn take_turn(scope: &mut Scope, steps: &TurnSteps) -> Turn {
-    describe_surroundings(scope, steps.frames_matter);
+    describe_surroundings(scope, steps.frame_effect);
     let step = scope.events().next(scope.now(), &mut **scope.agent.policy.borrow_mut());
     let work = match step {
         Step::Run(work) => work,

@@ -20,6 +20,7 @@ use super::modules::{
 };
 use super::script_fetching::{ScriptOptions, fetch_script, fetch_script_now, keep_options};
 use crate::agent::Scope;
+use crate::agent::steering::note_missing_script;
 use crate::dom::dispatch::{Flags, fire};
 use crate::html::documents::document::Document;
 use crate::html::documents::document_write::with_insertion_point;
@@ -216,6 +217,7 @@ fn data_for_parser(
     let name = short_name(url.as_str());
     let source = fetch_script_now(scope, (url, None), (ScriptKind::Classic, options), encoding);
     if let Err(cause) = &source {
+        note_missing_script(scope);
         scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
     }
     Some(source.ok())

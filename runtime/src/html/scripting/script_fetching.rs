@@ -18,6 +18,7 @@ use super::csp::{
     report_redirects,
 };
 use crate::agent::Scope;
+use crate::agent::steering::note_missing_script;
 use crate::outside::fetch::text::decode;
 use crate::outside::fetch::{
     Destination, FetchOptions, Fetched, Guard, Referrer, ReferrerPolicy, Request, short_name,
@@ -192,6 +193,7 @@ pub(crate) fn fetch_script(
         redirects.iter().for_each(|violations| report_redirects(scope, violations));
         let source = script_of(scope, fetched, kind, &options, encoding);
         if let Err(cause) = &source {
+            note_missing_script(scope);
             scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
         }
         then(scope, source.ok());

@@ -13,6 +13,7 @@ use jsloop_event_loop::{ActivityId, TaskSource};
 
 use crate::agent::Scope;
 use crate::agent::io::after_round_trip;
+use crate::agent::steering::note_inert_task;
 use crate::agent::trace::{Name, Span};
 use crate::dom::dispatch::{Flags, dispatch};
 use crate::dom::event::{Event, wrap_event};
@@ -27,6 +28,10 @@ pub(crate) const STEPS_HOST: &[Member] = &[
     }),
     method("ownURL", 0, |c| c.ret(c.realm.url().as_str())),
     method("now", 0, |c| c.ret(milliseconds(c.now()))),
+    method("noteInertTask", 0, |c| {
+        note_inert_task(c);
+        c.ret(())
+    }),
     method("readClock", 0, |c| c.ret(milliseconds(c.agent.clock.read()))),
     method("queueTask", 3, |c| {
         let (source, name, steps) =

@@ -1,8 +1,9 @@
-//! Makes each request once, however many runs of a page ask for it.
+//! Makes each request once, however many runs of a page ask for it. Within a run, a request that is
+//! made twice is two requests.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use tokio::sync::OnceCell;
@@ -11,20 +12,37 @@ use super::Fetched;
 use super::http::Exchange;
 use super::request::{Request, is_safe_method};
 use super::response::Response;
+use crate::outside::files::kept_input::KeptInput;
 use crate::outside::lock;
 
 type Kept = Result<Response, String>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Cache(Arc<Entries>);
+pub struct Cache {
+    entries: Arc<Entries>,
+    sent: Arc<Mutex<Sent>>,
+    pub(crate) standard_input: KeptInput,
+}
+
+/// What one run has asked of servers.
+#[derive(Debug, Default)]
+struct Sent {
+    counts: HashMap<u64, u64>,
+    /// Stands for the set of its requests that may have changed a server.
+    effects: u64,
+}
 
 #[derive(Debug, Default)]
 struct Entries {
     local: Mutex<HashMap<Request, Arc<OnceLock<Kept>>>>,
     /// Each step of a redirect apart, so that every run does its own checks and gets its cookies.
-    remote: Mutex<HashMap<Exchange, Arc<OnceCell<Kept>>>>,
-    /// Once a request may have changed a server, no earlier answer can be trusted.
-    is_outdated: AtomicBool,
+    remote: Mutex<HashMap<(Exchange, u64), SharedAnswer>>,
+}
+
+type SharedAnswer = Arc<OnceCell<Kept>>;
+
+fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 fn keep(fetched: Fetched) -> Kept {
@@ -36,21 +54,35 @@ fn copy(kept: &Kept) -> Fetched {
 }
 
 impl Cache {
+    pub(crate) fn for_another_run(&self) -> Self {
+        let standard_input = self.standard_input.for_another_run();
+        Self { entries: self.entries.clone(), sent: Arc::default(), standard_input }
+    }
+
+    /// What may change a server is sent once in all. What only reads is sent again after other changes.
+    pub(crate) fn next_serial(&self, request: &Request) -> u64 {
+        let (sent, name) =
+            (&mut *lock(&self.sent), digest((&request.method, &request.url, &request.body)));
+        let count = *sent.counts.entry(name).and_modify(|it| *it += 1).or_default();
+        if is_safe_method(&request.method) {
+            return digest((count, sent.effects));
+        }
+        sent.effects ^= digest((name, count));
+        count
+    }
+
     pub(crate) fn local(&self, request: &Request) -> Option<Fetched> {
-        lock(&self.0.local).get(request)?.get().map(copy)
+        lock(&self.entries.local).get(request)?.get().map(copy)
     }
 
     pub(super) fn local_or(&self, request: &Request, read: impl FnOnce() -> Fetched) -> Fetched {
-        let entry = lock(&self.0.local).entry(request.clone()).or_default().clone();
+        let entry = lock(&self.entries.local).entry(request.clone()).or_default().clone();
         copy(entry.get_or_init(|| keep(read())))
     }
 
-    pub(super) async fn perform(&self, exchange: &Exchange) -> Fetched {
-        self.0.is_outdated.fetch_or(!is_safe_method(&exchange.method), Ordering::SeqCst);
-        if self.0.is_outdated.load(Ordering::SeqCst) {
-            return exchange.perform(None).await;
-        }
-        let entry = lock(&self.0.remote).entry(exchange.clone()).or_default().clone();
+    pub(super) async fn perform(&self, exchange: &Exchange, serial: u64) -> Fetched {
+        let entry =
+            lock(&self.entries.remote).entry((exchange.clone(), serial)).or_default().clone();
         copy(entry.get_or_init(|| async { keep(exchange.perform(None).await) }).await)
     }
 }

@@ -152,6 +152,8 @@ pub(crate) struct Request {
     /// How long after the request the response may wait for its body, before it goes on ahead. With
     /// `None` the body comes whole, or the request fails.
     pub(crate) patience: Option<Duration>,
+    /// Tells it from equal requests of the same run, if runs share their responses.
+    pub(crate) serial: u64,
     pub(crate) options: FetchOptions,
 }
 
@@ -168,6 +170,7 @@ impl Request {
             cache_mode: String::new(),
             blob: None,
             patience: None,
+            serial: 0,
             options,
         }
     }

@@ -2,6 +2,7 @@
 
 mod descriptions;
 pub(crate) mod errors;
+pub(crate) mod kept_input;
 pub(crate) mod open_files;
 mod operations;
 pub(crate) mod resolution;

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::descriptions::{describe, list, name};
 use super::errors::error;
+use super::kept_input::KeptInput;
 use super::operations::{Removal, copy, make_folders, make_temporary_folder};
 use super::system;
 use super::system_call::SystemCall;
@@ -18,17 +19,27 @@ use crate::outside::portable::Portable;
 
 /// Those below are the standard streams.
 const FIRST_DESCRIPTOR: u32 = 3;
+const NAMES_OF_INPUT: [&str; 3] = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
 
-#[derive(Clone, Default)]
-pub(crate) struct OpenFiles(Arc<Mutex<BTreeMap<u32, Arc<File>>>>);
+#[derive(Clone)]
+pub(crate) struct OpenFiles {
+    table: Arc<Mutex<BTreeMap<u32, Arc<File>>>>,
+    /// Stands in for standard input.
+    kept_input: Option<KeptInput>,
+}
 
 impl OpenFiles {
+    pub(crate) fn new(kept_input: Option<KeptInput>) -> Self {
+        Self { table: Arc::default(), kept_input }
+    }
+
     fn table(&self) -> MutexGuard<'_, BTreeMap<u32, Arc<File>>> {
-        lock(&self.0)
+        lock(&self.table)
     }
 
     fn get(&self, descriptor: u32) -> io::Result<Arc<File>> {
         match descriptor {
+            0 if let Some(input) = &self.kept_input => input.file(),
             0 => system::duplicate(io::stdin()).map(Arc::new),
             1 => system::duplicate(io::stdout()).map(Arc::new),
             2 => system::duplicate(io::stderr()).map(Arc::new),
@@ -50,6 +61,12 @@ impl OpenFiles {
         let nothing = |()| Portable::Undefined;
         let describe = |metadata| describe(&metadata, call.boolean(1));
         match call.name.as_str() {
+            "open"
+                if self.kept_input.is_some()
+                    && NAMES_OF_INPUT.iter().any(|it| path == Path::new(it)) =>
+            {
+                self.add(self.get(0)?.try_clone()?)
+            }
             "open" => self.add(system::open(path, call.integer(1), call.integer(2))?),
             "close" => {
                 let closed = self.table().remove(&call.integer(0));

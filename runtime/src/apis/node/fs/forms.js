@@ -42,6 +42,9 @@
   /** These go where the console does, and in order with it. @param {SystemCall} call */
   const writesToStream = ([syscall, descriptor]) => syscall === 'write' && (descriptor === 1 || descriptor === 2);
 
+  /** What is written may come from the script's own iterator. @param {SystemCall} call */
+  const mayRunScript = ([syscall]) => syscall === 'write' || syscall === 'await';
+
   /** @param {SystemCall} call @returns {Outcome} */
   function perform(call) {
     if (!writesToStream(call)) return api.callSystem(call[0], call.slice(1));
@@ -61,21 +64,22 @@
    * @param {SystemCalls} calls @param {AnyFunction} succeed @param {AnyFunction} fail
    */
   function runInLoop(calls, succeed, fail) {
-    /** @param {() => IteratorResult<SystemCall>} advance @returns {void} */
-    function goOn(advance) {
+    /** @param {SystemCall} last @param {() => IteratorResult<SystemCall>} advance @returns {void} */
+    function goOn(last, advance) {
       let step;
       try {
         step = advance();
       } catch (error) {
         return void fail(error);
       }
+      if (!step.done && !mayRunScript(last) && !mayRunScript(step.value)) api.noteInertTask();
       return void (step.done ? succeed(step.value) : start(step.value));
     }
 
     /** @param {SystemCall} call */
     function start(call) {
-      const land = (/** @type {Outcome} */ outcome) => goOn(() => resume(calls, call, outcome));
-      const rethrow = (/** @type {unknown} */ error) => goOn(() => calls.throw(error));
+      const land = (/** @type {Outcome} */ outcome) => goOn(call, () => resume(calls, call, outcome));
+      const rethrow = (/** @type {unknown} */ error) => goOn(call, () => calls.throw(error));
       if (call[0] === 'await') promiseThen(call[1], (/** @type {unknown} */ value) => land({ value }), rethrow);
       else if (writesToStream(call)) api.queueInPhase('poll', 'end of a write', land.bind(null, perform(call)));
       else api.startSystemCall(call[0], call.slice(1), land);

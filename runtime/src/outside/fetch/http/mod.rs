@@ -175,7 +175,7 @@ impl Fetch<'_> {
             let deadline = self.request.patience.and_then(|time| self.started.checked_add(time));
             return self.accept(exchange.perform(deadline).await?);
         };
-        self.accept(cache.perform(&exchange).await?)
+        self.accept(cache.perform(&exchange, self.request.serial).await?)
     }
 
     fn accept(&self, response: Response) -> Fetched {

@@ -1,5 +1,9 @@
 //! `jsloop explore` and `--replay`.
 
+mod delays;
+mod everyday;
+mod outcomes;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -141,8 +145,8 @@ const QUIET_RACE: &str = "<title>page</title><button>b</button><script>
 fn outcomes_differ_by_what_is_asked_for_and_a_token_fits_one_run() {
     let folder = page(QUIET_RACE).with("a.input", "click button").with("other.html", "<p>");
     let flags = ["page.html", "--input", "a.input"];
-    assert_eq!(explore(&folder, &flags).0, 0);
-    assert_eq!(explore(&folder, &[&flags[..], &["--dump-dom"]].concat()).0, 4);
+    assert_eq!(outputs(&explore(&folder, &flags).1).len(), 1);
+    assert_eq!(outputs(&explore(&folder, &[&flags[..], &["--dump-dom"]].concat()).1).len(), 2);
     let (_, result) = explore(&folder, &[&flags[..], &["--eval", "last"]].concat());
     assert_eq!(outputs(&result), ["frame\n", "timer\n"].into());
 
@@ -154,7 +158,7 @@ fn outcomes_differ_by_what_is_asked_for_and_a_token_fits_one_run() {
         (&["page.html"], token, "another --input"),
         (&flags, &too_far, "did not go as"),
         (&flags, "x", "give a token"),
-        (&flags, "3-a-b", "later jsloop"),
+        (&flags, "4-a-b", "later jsloop"),
     ] {
         let run = folder.run(&[&["--headless", "--replay", token], flags].concat());
         assert!(run.status == 2 && run.stderr.contains(complaint), "{run:?}");

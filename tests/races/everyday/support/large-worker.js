@@ -1,0 +1,1 @@
+postMessage('large picture');

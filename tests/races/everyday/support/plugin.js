@@ -1,0 +1,2 @@
+console.log(self.greet?.() ?? 'the library is missing');
+console.log('done');

@@ -1,0 +1,1 @@
+postMessage('small picture');
