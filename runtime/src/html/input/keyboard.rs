@@ -56,9 +56,13 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
         note_user_activation(scope);
     }
     let repeats = !scope.state::<InputState>().keys_down.insert(key.code.clone());
-    if !fire_key_event(scope, "keydown", key, repeats, None)
-        || (is_enabled(scope, key_target(scope)) && key_down_default(scope, &key.key))
-    {
+    let first_target = key_target(scope);
+    if !fire_key_event(scope, "keydown", key, repeats, None) {
+        return;
+    }
+    // Deviation: in Chromium, a text field that a listener disables keeps the key, wherever the focus goes.
+    let is_kept = scope.dom().is_text_field(first_target) && !is_enabled(scope, first_target);
+    if !is_kept && is_enabled(scope, key_target(scope)) && key_down_default(scope, &key.key) {
         return;
     }
     let Modifiers { control, meta, alt, .. } = scope.state::<InputState>().modifiers;
