@@ -118,6 +118,7 @@ async function shareThatDiffers([addresses, side, tolerance]) {
 
 const judge = await openPage(browser, origin);
 await judge.goto(`${origin}/index.html`);
+/** @type {{name: string, files: string[], notices: string[], share: number}[]} */
 const results = [];
 for (const name of names) {
   const files = ['chromium', 'jsloop'].map((who) => `${name.replace(/\W/g, '-')}.${who}.png`);
