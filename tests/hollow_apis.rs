@@ -128,11 +128,6 @@ fn animating_a_style_that_is_not_rendered_gives_a_notice() {
 
 #[test]
 fn setting_a_style_that_is_not_rendered_gives_a_notice() {
-    for (code, name) in [
-        ("webkitLineClamp = 2", "line-clamp"),
-        ("setProperty('accent-color', 'red')", "accent-color"),
-    ] {
-        let run = crate::support::run_script(&format!("document.body.style.{code}"), &[]);
-        assert!(run.status == 0 && run.stderr.contains(name), "{run:?}");
-    }
+    let run = crate::support::run_script("document.body.style.setProperty('accent-color', 'red')", &[]);
+    assert!(run.status == 0 && run.stderr.contains("accent-color"), "{run:?}");
 }

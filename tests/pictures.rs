@@ -178,11 +178,10 @@ fn a_raised_box_moves_when_the_box_around_it_scrolls() {
         <div id=box><p style='background: red'><p style='background: blue; position: relative; z-index: 1'></div>
         <script>setTimeout(() => box.scrollTop = 30, 100)</script>",
     );
-    // Until the box scrolls, the raised one shows below it.
     let run =
         folder.run_page(&["--size", "100x100", "--record", "film.gif", "--screenshot", "shot.png"]);
-    assert!(run.stderr.contains("painted outside a box that should clip it"), "{run:?}");
-    assert_pixels(&folder.picture("shot.png"), &[((20, 20), BLUE)]);
+    run.clean();
+    assert_pixels(&folder.picture("shot.png"), &[((20, 20), BLUE), ((20, 40), WHITE)]);
 }
 
 /// How many of the picture's 8-pixel cells have another mean colour. Edges are smoothed otherwise in each.

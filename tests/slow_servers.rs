@@ -87,13 +87,13 @@ fn a_page_can_give_up_on_a_worker_that_waits() {
 }
 
 #[test]
-fn exploring_says_that_it_counts_a_slow_response_as_prompt() {
+fn exploring_tries_a_slow_response_both_ways() {
     let code = format!(
         "fetch('{}/400').then(() => console.log('response')); setTimeout(console.log, 100, 'timer')",
         slow_server()
     );
     let run = Folder::new().with("a.js", code).run(&["explore", "a.js"]);
-    assert!(run.status == 0 && run.stderr.contains("a response was slow"), "{run:?}");
+    assert!(run.status == 4 && run.stdout.contains("/400` took more than 100 ms"), "{run:?}");
 }
 
 #[test]

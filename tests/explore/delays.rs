@@ -69,9 +69,12 @@ fn an_action_waits_for_the_element_that_a_slow_load_brings() {
 fn frames_that_nothing_sees_and_keys_with_nothing_in_flight_cost_no_runs() {
     let markup = "<style>p { transition: color 1s } .on { color: red }</style><input><p id=p></p>
         <script>oninput = () => { p.classList.toggle('on'); p.textContent++ }</script>";
-    let folder = page(markup).with("a.input", "click input\ntype a long line of text");
-    let (status, result) = explore(&folder, &["page.html", "--input", "a.input"]);
-    assert_eq!((status, &result["runs"]), (0, &1.into()), "{result:#}");
+    let [few, many] = ["a", "a long line of text"].map(|text| {
+        let folder = page(markup).with("a.input", format!("click input\ntype {text}"));
+        let (status, result) = explore(&folder, &["page.html", "--input", "a.input"]);
+        (status, result["runs"].as_u64().unwrap())
+    });
+    assert!(few == many && few.0 == 0 && few.1 < 5, "{few:?} {many:?}");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn each_bug_is_found_and_each_fix_is_cleared() {
 fn a_built_react_app_s_stale_response_is_among_the_first_guesses() {
     let (app, folder) = (repository().join("tests/races/react-search"), Folder::new());
     let built = Command::new(repository().join("tests/node_modules/.bin/vite"))
-        .args(["build", "--base", "./", "--outDir"])
+        .args(["build", "--outDir"])
         .arg(folder.path("dist"))
         .current_dir(&app)
         .output()

@@ -84,7 +84,7 @@ fn a_schedule_that_hits_a_limit_is_an_outcome_whose_token_hits_it_again() {
     for (code, limit, complaint) in [
         ("for (;;);", ["--script-timeout", "2s"], "has run for over"),
         (
-            "for (const all = [];;) all.push(new Uint8Array(1e6).fill(1));",
+            "for (const all = [];;) all.push('x'.repeat(1e6));",
             ["--memory-limit", "300"],
             "MiB of memory",
         ),

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fontique::{Blob, FontInfoOverride, GenericFamily, Script};
+use fontique::{Blob, Collection, FontInfoOverride, GenericFamily, Script, SourceCache};
 use parley::{FontContext, LayoutContext};
 use resvg::usvg::fontdb::Database;
 
@@ -20,12 +20,8 @@ pub(crate) struct Fonts(Option<(FontContext, LayoutContext<()>)>);
 impl Fonts {
     pub(crate) fn get(&mut self) -> &mut (FontContext, LayoutContext<()>) {
         self.0.get_or_insert_with(|| {
-            let mut fonts = FontContext::new();
-            fonts.collection.register_fonts(Blob::new(Arc::new(blitz_dom::BULLET_FONT)), None);
-            STAND_INS
-                .into_iter()
-                .for_each(|(generic, names)| _ = add_stand_in(&mut fonts, generic, names));
-            fall_back_as_chromium_does(&mut fonts);
+            let collection = SYSTEM_FONTS.get_or_init(scan).clone();
+            let mut fonts = FontContext { collection, source_cache: SourceCache::default() };
             // So that canvases see the fonts that Blitz loads.
             fonts.collection.make_shared();
             (fonts, LayoutContext::new())
@@ -40,6 +36,17 @@ impl Fonts {
             family.and_then(|it| collection.family_name(it)).unwrap_or_default().into()
         })
     }
+}
+
+/// Each page takes a copy, to which it adds its own. `explore` makes thousands of pages.
+static SYSTEM_FONTS: OnceLock<Collection> = OnceLock::new();
+
+fn scan() -> Collection {
+    let mut fonts = FontContext::new();
+    fonts.collection.register_fonts(Blob::new(Arc::new(blitz_dom::BULLET_FONT)), None);
+    STAND_INS.into_iter().for_each(|(generic, names)| _ = add_stand_in(&mut fonts, generic, names));
+    fall_back_as_chromium_does(&mut fonts);
+    fonts.collection
 }
 
 fn add_stand_in(

@@ -94,12 +94,8 @@ pub(crate) fn follow_slow_body(scope: &Scope, id: IoId, head: (Duration, Instant
 /// Takes the result of any operation.
 pub(crate) fn receive_io(scope: &Scope, id: IoId, took: Duration, result: IoResult) {
     let sent = scope.agent.io.borrow().on_the_network.get(&id).map(|(_, sent)| *sent);
-    match sent.filter(|_| took > GRACE) {
-        Some(sent) if follows_slow_servers(scope) => make_overdue(scope, id, sent),
-        Some(_) if scope.agent.clock.is_virtual() => scope.note_once(
-            "a response was slow, but counts as prompt here: no time-out beats it, as one may in a plain run",
-        ),
-        _ => {}
+    if let Some(sent) = sent.filter(|_| took > GRACE && follows_slow_servers(scope)) {
+        make_overdue(scope, id, sent);
     }
     let mut slow = scope.agent.slow_responses.borrow_mut();
     if let Some(overdue) = slow.0.get_mut(&id) {
