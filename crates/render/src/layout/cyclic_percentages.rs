@@ -122,7 +122,6 @@ fn with_styles_changed(
             let Some(node) = mirror.blitz.get_node_mut(*id) else { continue };
             let mut data = node.stylo_element_data_mut().ensure_init_mut();
             std::mem::swap(&mut data.styles.primary, style);
-            drop(data);
             node.insert_damage(RestyleDamage::RELAYOUT);
         }
     };

@@ -301,7 +301,8 @@ impl ImageLayer<'_> {
         };
         let (corner, covered) = (Vec2::new(left, top), Size::new(columns * step.x, rows * step.y));
         if (size.to_rect() + corner).inset(0.01).contains_rect(edge.rect) {
-            return Some(draw_tile(pen, edge, corner));
+            draw_tile(pen, edge, corner);
+            return Some(());
         }
         pen.clipped(&edge.path(), Fill::NonZero, |pen| {
             if columns * rows <= MOST_DRAWN_TILES {
