@@ -128,6 +128,7 @@ fn animating_a_style_that_is_not_rendered_gives_a_notice() {
 
 #[test]
 fn setting_a_style_that_is_not_rendered_gives_a_notice() {
-    let run = crate::support::run_script("document.body.style.setProperty('accent-color', 'red')", &[]);
+    let run =
+        crate::support::run_script("document.body.style.setProperty('accent-color', 'red')", &[]);
     assert!(run.status == 0 && run.stderr.contains("accent-color"), "{run:?}");
 }

@@ -285,10 +285,10 @@ pub(crate) fn polygon_path(corners: impl IntoIterator<Item = Point>) -> BezPath 
 /// <https://drafts.csswg.org/css-shapes/#shape-function>
 fn shape_path(commands: &[ShapeCommand], size: Size) -> BezPath {
     let (mut data, mut at, mut start) = (String::new(), Point::ZERO, Point::ZERO);
-    let offset = |x, y| Vec2::new(resolve(x, size.width), resolve(y, size.height));
+    let offset = |x: &_, y: &_| Vec2::new(resolve(x, size.width), resolve(y, size.height));
     for command in commands {
-        let end = |point| match point {
-            &CommandEndPoint::ToPosition(ref position) => point_in(size, position),
+        let end = |point: &CommandEndPoint<_, _>| match point {
+            CommandEndPoint::ToPosition(position) => point_in(size, position),
             CommandEndPoint::ByCoordinate(by) => at + offset(&by.x, &by.y),
         };
         let along = |given: &AxisEndPoint<LengthPercentage>, from: f64, whole: f64| match given {
@@ -298,9 +298,9 @@ fn shape_path(commands: &[ShapeCommand], size: Size) -> BezPath {
                 f64::from(it.as_percentage().0) * whole
             }
         };
-        let control = |given, point| {
+        let control = |given: &ControlPoint<_, _>, point| {
             let Point { x, y } = match given {
-                &ControlPoint::Absolute(ref position) => point_in(size, position),
+                ControlPoint::Absolute(position) => point_in(size, position),
                 ControlPoint::Relative(it) => match it.reference {
                     ControlReference::Start => at + offset(&it.coord.x, &it.coord.y),
                     ControlReference::End => end(point) + offset(&it.coord.x, &it.coord.y),

@@ -25,8 +25,10 @@ enum Step {
     Start,
     /// Nothing is made of it in turn, since the search comes to its order by smaller steps.
     Guess,
+    /// `old` is the order and the gist that it is meant to change, if any.
     Departure {
         point: usize,
+        old: Option<(u64, u64)>,
     },
     /// `old` is the order and the gist that the hold is meant to change, if any.
     Hold {
@@ -45,8 +47,8 @@ pub struct Trial {
 }
 
 impl Trial {
-    fn with_departure(&self, point: usize, answer: usize) -> Self {
-        let mut next = Self { step: Step::Departure { point }, ..self.clone() };
+    fn with_departure(&self, point: usize, answer: usize, old: Option<(u64, u64)>) -> Self {
+        let mut next = Self { step: Step::Departure { point, old }, ..self.clone() };
         next.schedule.departures.push(Departure { point, answer });
         next
     }
@@ -106,7 +108,13 @@ impl Search {
         let first = match trial.step {
             Step::Guess => return,
             Step::Start => 0,
-            Step::Departure { point } => point + 1,
+            // It has moved only an inert turn.
+            Step::Departure { old: Some((order, gist)), .. }
+                if order != course.order() && gist == course.gist() =>
+            {
+                return;
+            }
+            Step::Departure { point, .. } => point + 1,
             Step::Hold { key, old: Some((order, _)), nudges } if order == course.order() => {
                 return self.nudge(trial, key, nudges);
             }
@@ -133,7 +141,7 @@ impl Search {
                 None => self.add_departures(trial, course, end),
                 Some(0) => {}
                 Some(answer) => {
-                    self.add(trial.with_departure(end, answer));
+                    self.add(trial.with_departure(end, answer, None));
                     break;
                 }
             }
@@ -189,7 +197,10 @@ impl Search {
             (1..).zip(&course.points[point].others).filter(|it| it.1.worth != Worth::None)
         {
             let concerns_blank_frame = offer.worth == Worth::IfBlankFramesAreSeen;
-            self.add_or_set_aside(trial.with_departure(point, answer), concerns_blank_frame);
+            self.add_or_set_aside(
+                trial.with_departure(point, answer, Some((course.order(), course.gist()))),
+                concerns_blank_frame,
+            );
         }
     }
 

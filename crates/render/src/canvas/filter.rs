@@ -4,7 +4,7 @@ use vello_cpu::kurbo::{Affine, Rect};
 use vello_cpu::peniko::Fill;
 use vello_cpu::{Pixmap, RenderContext, Resources};
 
-use super::command::{Clip, Command, Shape, Style};
+use super::command::{Command, Shape, Style};
 use super::paint::image_paint;
 use super::{Composite, Pixels};
 use crate::failure::contain_panic;
@@ -39,8 +39,7 @@ impl CanvasFilter {
             composite: Composite::OVER,
             ..command
         };
-        let (shadow, clip) =
-            (plain.shadow.take(), std::mem::replace(&mut plain.clip, Clip::default()));
+        let (shadow, clip) = (plain.shadow.take(), std::mem::take(&mut plain.clip));
         let draw = || {
             let (mut context, mut resources) =
                 (RenderContext::new(width, height), Resources::new());

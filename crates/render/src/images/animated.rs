@@ -113,7 +113,7 @@ impl Films {
     }
 
     pub(crate) fn frame_at(&mut self, url: &Url) -> Option<RasterImageData> {
-        self.frame(&*self.by_url.get(url)?.clone(), 0.0)
+        self.frame(&self.by_url.get(url)?.clone(), 0.0)
     }
 
     pub(crate) fn shown(&mut self, image: &Image) -> ImageData {

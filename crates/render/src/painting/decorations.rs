@@ -80,12 +80,7 @@ impl Painter<'_> {
         shape: &'c BoxShape,
         text: &'c dyn Fn(&mut Pen),
     ) -> Canvas<'c> {
-        let is_fixed = style
-            .get_background()
-            .background_attachment
-            .0
-            .iter()
-            .any(|it| *it == Attachment::Fixed);
+        let is_fixed = style.get_background().background_attachment.0.contains(&Attachment::Fixed);
         let viewport = if is_fixed { self.viewport_at(node, place) } else { Rect::ZERO };
         Canvas { shape, page: None, viewport, text }
     }
