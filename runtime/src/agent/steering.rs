@@ -76,7 +76,7 @@ impl Steering {
     }
 
     /// A call on a descriptor goes by the file that the call before it named.
-    fn file_of(&mut self, key: DelayKey, beginning: Beginning) -> Option<String> {
+    fn file_of(&self, beginning: Beginning) -> Option<String> {
         let names = self.tracer.names.borrow();
         match names.name(beginning.tag) {
             Name::Load(url) => Some(names.file_name(url)),
@@ -84,9 +84,7 @@ impl Steering {
                 let is_continued = self.schedule.log().course.is_turn_inert(self.cluster.lane);
                 let earlier =
                     || self.files.get(&beginning.anchor.filter(|_| is_continued)?).cloned();
-                let file = url.as_ref().map(|it| names.file_name(it)).or_else(earlier)?;
-                self.files.insert(key, file.clone());
-                Some(file)
+                url.as_ref().map(|it| names.file_name(it)).or_else(earlier)
             }
             _ => None,
         }
@@ -133,7 +131,8 @@ impl Policy for Steering {
 
     fn delay(&mut self, beginning: Beginning) -> Option<(DelayKey, Duration)> {
         let (key, until) = self.schedule.begin_delay(self.cluster.lane, beginning)?;
-        let file = self.file_of(key, beginning);
+        let file = self.file_of(beginning);
+        self.files.extend(file.clone().map(|file| (key, file)));
         if until > beginning.time {
             let reason = self.hold_in_words(beginning.tag, file, until - beginning.time);
             // It may be given up before it ends.
@@ -156,9 +155,14 @@ impl Policy for Steering {
         if let Name::Action(_) = self.tracer.names.borrow().name(turn.tag) {
             self.last_action = Some(turn.tag);
         }
+        // What follows at once on a load goes by the name of its file.
+        if let Some(key) = turn.anchor.filter(|_| turn.due.is_some()) {
+            self.files.remove(&key);
+        }
+        let file = turn.anchor.and_then(|key| self.files.get(&key));
         if !turn.is_blank_frame && !self.holds.is_empty() {
-            self.last_turn =
-                Some(self.name(turn.id.map_or(Contender::Frame, |_| Contender::Task(turn.tag))));
+            let task = turn.id.map_or(Contender::Frame, |_| Contender::Task(turn.tag));
+            self.last_turn = Some(file.map_or_else(|| self.name(task), |file| format!("`{file}`")));
         }
         self.schedule.log().course.note_turn(self.cluster.lane, turn);
     }
