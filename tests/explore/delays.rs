@@ -18,7 +18,7 @@ fn a_load_may_end_between_any_two_timers_and_so_may_what_it_sets() {
 #[test]
 fn a_load_may_lose_to_a_time_out_that_never_usually_runs() {
     let folder = page(
-        "<script>const stop = new AbortController(), timer = setTimeout(() => stop.abort(), 30000);
+        "<script>const stop = new AbortController(), timer = setTimeout(() => stop.abort(), 90000);
          fetch('a.txt', stop).then(() => 'loaded', (it) => it.name).then((it) => { clearTimeout(timer); console.log(it) })</script>",
     )
     .with("a.txt", "");

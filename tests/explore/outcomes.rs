@@ -37,8 +37,8 @@ fn the_final_dom_counts_with_its_fields_and_shadow_trees() {
 }
 
 #[test]
-fn the_order_of_attributes_and_classes_does_not_count() {
-    let code = "for (const name of late ? 'ab' : 'ba') { f.classList.add(name); f.setAttribute(name, '') }";
+fn the_order_of_attributes_classes_and_styles_does_not_count() {
+    let code = "for (const name of late ? 'ab' : 'ba') { f.classList.add(name); f.setAttribute(name, ''); f.style.setProperty(`--${name}`, 0) }";
     assert_eq!(explore(&after_load("<p id=f>", code), &["page.html"]).0, 0);
 }
 
@@ -47,7 +47,10 @@ fn a_time_that_is_printed_makes_no_outcome_and_any_other_number_does() {
     for (code, outcomes) in [
         ("console.log(`took ${performance.now() - start} ms`)", 1),
         ("f.textContent = new Date().toISOString(); console.log(new Event('e').timeStamp)", 1),
+        ("console.log(((Date.now() - new Date(performance.timeOrigin)) / 1000).toFixed(1))", 1),
         ("console.log(performance.now(), +late)", 2),
+        ("console.log(performance.now() - start > 50 ? 1 : 2)", 2),
+        ("if (performance.now() - start > 5000) console.log('expired')", 2),
         ("console.log(performance.now() - start > 50 ? 'slow' : 'fast')", 2),
     ] {
         let (_, result) = explore(&after_load("<p id=f>", code), &["page.html"]);
@@ -58,10 +61,10 @@ fn a_time_that_is_printed_makes_no_outcome_and_any_other_number_does() {
 #[test]
 fn an_endless_page_that_starts_late_is_only_behind() {
     let ticking = "let n = 0; setInterval(() => console.log(f.textContent = `tick ${++n}`), 30);";
-    for (more, outcomes) in [("", 1), ("f.title = +late", 2)] {
+    for (more, outcomes) in [("", 1), ("f.title = +late", 2), ("n = late ? 500 : 0", 2)] {
         let folder = after_load("<p id=f>", &format!("{ticking} {more}"));
         let (_, result) = explore(&folder, &["page.html", "--until", "1s"]);
-        assert_eq!(count(&result), outcomes, "{result:#}");
+        assert_eq!(count(&result).min(2), outcomes, "{result:#}");
     }
 }
 

@@ -62,3 +62,14 @@ fn equal_requests_are_each_sent_and_no_later_run_sends_them_again() {
     assert!(run.status == 0 && !run.stdout.contains("in 1 run"), "{run:?}");
     assert_eq!(server.requests(), ["POST /", "POST /", "GET /", "GET /"]);
 }
+
+#[test]
+fn a_search_is_not_complete_if_one_run_reads_what_another_has_changed() {
+    let server = Server::new(&[("/", OPEN, "")]);
+    let folder = page(&module(&format!(
+        "setTimeout(() => fetch('{0}'), 500); await fetch('page.html'); await fetch('{0}', {{ method: 'POST' }})",
+        server.origin
+    )));
+    let run = folder.run(&["explore", "--allow-effects", "--time", "10m", "page.html"]);
+    assert!(run.status == 5 && run.stdout.contains("that others had changed"), "{run:?}");
+}

@@ -209,6 +209,8 @@ impl Arguments {
         // A recording that is cut short learns its length from these.
         options.stats = self.stats.is_some() || self.record.is_some();
         options.schedule = self.schedule.clone();
+        options.patience =
+            self.replay.as_ref().and_then(|it| it.patience).unwrap_or(options.patience);
         options
     }
 

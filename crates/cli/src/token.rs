@@ -2,7 +2,8 @@
 //!
 //! The first field is the version. CHECK is in hex: six digits for the page, three for the flags that
 //! steer its run, and six for its surroundings, which version 1 lacks. SLACK is in microseconds. A
-//! hold's KEY is in hex, and its TIME in nanoseconds. Any change in which choices the loop offers, or
+//! hold's KEY is in hex, and its TIME in nanoseconds. A last field, such as `180s`, is a longer patience.
+//! Any change in which choices the loop offers, or
 //! in their order, needs a new version.
 
 use std::fmt;
@@ -32,6 +33,8 @@ pub struct Token {
     check: String,
     slack: Duration,
     schedule: Schedule,
+    /// Given if the run takes longer than a plain one may.
+    pub patience: Option<Duration>,
 }
 
 /// FNV-1a. The standard library's hashes may change between releases, and this must not.
@@ -63,7 +66,13 @@ fn check(source: &Source, options: &Options) -> String {
 
 impl Token {
     pub fn new(source: &Source, options: &Options, slack: Duration, schedule: Schedule) -> Self {
-        Self { version: CHECK_LENGTHS.len(), check: check(source, options), slack, schedule }
+        Self {
+            version: CHECK_LENGTHS.len(),
+            check: check(source, options),
+            slack,
+            schedule,
+            patience: None,
+        }
     }
 
     pub fn replay(&self) -> Arc<RunSchedule> {
@@ -72,7 +81,7 @@ impl Token {
             cache: None,
             allows_effects: true,
             has_narrow_choices: self.version <= LAST_VERSION_WITH_NARROW_CHOICES,
-            restarts_clock: false,
+            distortion: None,
         };
         RunSchedule::new(Plan::Follow(self.schedule.clone()), rules)
     }
@@ -98,7 +107,8 @@ impl fmt::Display for Token {
         write!(f, "{}-{}-{}", self.version, self.check, self.slack.as_micros())?;
         let Schedule { holds, departures } = &self.schedule;
         holds.iter().try_for_each(|it| write!(f, "-{:x}@{}", it.key.0, it.until.as_nanos()))?;
-        departures.iter().try_for_each(|it| write!(f, "-{}.{}", it.point, it.answer))
+        departures.iter().try_for_each(|it| write!(f, "-{}.{}", it.point, it.answer))?;
+        self.patience.iter().try_for_each(|it| write!(f, "-{}s", it.as_secs()))
     }
 }
 
@@ -122,7 +132,9 @@ impl FromStr for Token {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let fields: Vec<_> = text.trim().split('-').collect();
+        let mut fields: Vec<_> = text.trim().split('-').collect();
+        let seconds = fields[1..].last().and_then(|it| it.strip_suffix('s')?.parse::<u32>().ok());
+        fields.truncate(fields.len() - usize::from(seconds.is_some()));
         let version = fields[0].parse::<usize>().ok();
         let check_length = version.and_then(|it| CHECK_LENGTHS.get(it.checked_sub(1)?));
         let token = match fields[..] {
@@ -133,6 +145,7 @@ impl FromStr for Token {
                     check: check.into(),
                     slack: Duration::from_micros(slack.into()),
                     schedule,
+                    patience: seconds.map(|it| Duration::from_secs(it.into())),
                 })
             }
             [_, _, _, ..] if version > Some(CHECK_LENGTHS.len()) => {

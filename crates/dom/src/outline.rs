@@ -32,13 +32,18 @@ impl Dom {
         text
     }
 
-    /// The order of attributes, and of classes, has no effect.
+    /// The order of attributes, classes and style declarations is left out.
     fn outline_of_element(&self, node: NodeId, element: &Element) -> String {
         let written = element.attributes.iter().map(|it| {
-            let mut classes: Vec<_> = it.value.split_ascii_whitespace().collect();
-            classes.sort_unstable();
+            let sorted = |separator: char| {
+                let mut parts: Vec<_> =
+                    it.value.split(separator).map(str::trim).filter(|it| !it.is_empty()).collect();
+                parts.sort_unstable();
+                parts
+            };
             match &*it.name.local {
-                "class" => format!(" class={:?}", classes.join(" ")),
+                "class" => format!(" class={:?}", sorted(' ').join(" ")),
+                "style" => format!(" style={:?}", sorted(';').join("; ")),
                 name => format!(" {name}={:?}", &*it.value),
             }
         });

@@ -11,7 +11,7 @@ use jsloop_engine::{OuterRoot, use_own_root};
 use jsloop_event_loop::{ActivityId, EventLoop, TaskSource};
 
 use super::realm::{Counterpart, Realm, release_closed_realms};
-use super::steering::{note_changed_nodes, note_printing};
+use super::steering::{note_end_of_task, note_printing};
 use super::trace::Name;
 use super::{Agent, Work};
 use crate::outside::output::Level;
@@ -145,9 +145,8 @@ impl<'a> Scope<'a> {
             self.events().current().map(|it| self.agent.tracer.names.borrow().label(it.tag));
         self.agent.clock.pulse.set_task(label);
         self.agent.task_started.set(self.now());
-        self.agent.clock.begin_task();
         self.in_realm(self.realm_of_activity(), steps);
-        note_changed_nodes(self);
+        note_end_of_task(self);
         release_closed_realms(self);
         self.agent.clock.pulse.set_task(None);
         self.agent.clock.charge_for_task();

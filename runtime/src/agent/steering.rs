@@ -190,11 +190,12 @@ pub(crate) fn note_inert_task(scope: &Scope) {
     scope.agent.options.schedule.iter().for_each(|it| it.log().course.note_inert_turn(lane));
 }
 
-/// Called after each task.
-pub(super) fn note_changed_nodes(scope: &Scope) {
+pub(super) fn note_end_of_task(scope: &Scope) {
     if let Some(schedule) = &scope.agent.options.schedule {
         let nodes = scope.dom_mut().take_touched();
-        schedule.log().course.note_touches(nodes.into_iter().map(NodeId::number));
+        let course = &mut schedule.log().course;
+        course.note_touches(nodes.into_iter().map(NodeId::number));
+        course.reads_clock |= scope.agent.clock.end_task() && course.count_of_delays() > 0;
     }
 }
 

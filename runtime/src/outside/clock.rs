@@ -7,6 +7,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use super::cluster::Rest;
 use super::options::{Clock, Injected, Options};
+use super::schedule::Distortion;
 use super::session::Session;
 use super::watchdog::Pulse;
 
@@ -20,6 +21,11 @@ const TASK_COST: Duration = Duration::from_micros(20);
 /// A busy-wait lets other agents catch up each time that it has taken this long.
 const TIME_SLICE: Duration = Duration::from_micros(500);
 
+/// It changes a time that is given in whole milliseconds.
+const NUDGE: Duration = Duration::from_micros(1370);
+const NUDGE_OF_DATE: Duration = Duration::from_secs(3661);
+const STRETCH: u32 = 100;
+
 /// 2025-01-01T00:00:00Z.
 const VIRTUAL_DATE: Duration = Duration::from_secs(1_735_689_600);
 
@@ -29,8 +35,9 @@ pub(crate) struct PageClock {
     virtual_now: Cell<Duration>,
     last_read: Cell<Duration>,
     last_rest: Cell<Duration>,
-    /// If script's clock starts again with each task, when that last happened.
-    restarted: Cell<Option<Duration>>,
+    distortion: Option<Distortion>,
+    /// How many tasks have read the clock, and whether the running one has.
+    readers: Cell<(u32, bool)>,
     session: Rc<Session>,
     /// Real time that is spent within a task.
     pub(crate) pulse: Arc<Pulse>,
@@ -61,8 +68,9 @@ pub(super) fn starting_date(options: &Options) -> SystemTime {
 impl PageClock {
     pub(crate) fn new(options: &Options, time_before: Duration, session: Rc<Session>) -> Self {
         let real = (options.clock == Clock::Real).then(|| stopwatch(options));
-        let restarts = options.schedule.as_ref().is_some_and(|it| it.rules.restarts_clock);
-        let time_origin = match starting_date(options).duration_since(UNIX_EPOCH) {
+        let distortion = options.schedule.as_ref().and_then(|it| it.rules.distortion);
+        let nudge = NUDGE_OF_DATE * u32::from(distortion == Some(Distortion::Nudged));
+        let time_origin = match (starting_date(options) + nudge).duration_since(UNIX_EPOCH) {
             Ok(after) => milliseconds(after),
             Err(before) => -milliseconds(before.duration()),
         };
@@ -71,7 +79,8 @@ impl PageClock {
             virtual_now: Cell::default(),
             last_read: Cell::default(),
             last_rest: Cell::default(),
-            restarted: Cell::new(restarts.then_some(Duration::ZERO)),
+            distortion,
+            readers: Cell::default(),
             session,
             pulse: Arc::default(),
             left_out: Cell::default(),
@@ -110,16 +119,22 @@ impl PageClock {
     pub(crate) fn read(&self) -> Duration {
         self.tick();
         self.last_read.set(self.now());
+        self.readers.update(|(count, has_read)| (count.wrapping_add(u32::from(!has_read)), true));
         self.shown(self.last_read.get())
     }
 
     /// A time as script is told it.
     pub(crate) fn shown(&self, time: Duration) -> Duration {
-        time.saturating_sub(self.restarted.get().unwrap_or_default())
+        match self.distortion {
+            None => time,
+            Some(Distortion::Nudged) => time + NUDGE * self.readers.get().0,
+            Some(Distortion::Stretched) => time.saturating_mul(STRETCH),
+        }
     }
 
-    pub(crate) fn begin_task(&self) {
-        self.restarted.update(|it| it.map(|_| self.now()));
+    /// Called as a task ends. Returns whether it has read the clock.
+    pub(crate) fn end_task(&self) -> bool {
+        self.readers.replace((self.readers.get().0, false)).1
     }
 
     pub(crate) fn tick(&self) {

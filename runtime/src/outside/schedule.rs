@@ -22,8 +22,16 @@ pub struct Rules {
     pub allows_effects: bool,
     /// Tokens before version 3 are numbered by fewer choices.
     pub has_narrow_choices: bool,
-    /// Whether script's clock starts again with each task, so that it reads the same in any order.
-    pub restarts_clock: bool,
+    pub distortion: Option<Distortion>,
+}
+
+/// A change to the times that script is told, and to nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Distortion {
+    /// The date is an hour, a minute and a second later, and the clock gains a little in each task that reads it.
+    Nudged,
+    /// The clock runs a hundred times as fast.
+    Stretched,
 }
 
 /// The schedule of one run, its workers included: the plan that steers it, and a log of what it did.

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use jsloop::Options;
 use jsloop::explore::{Log, Schedule};
 use serde_json::json;
 use similar::TextDiff;
 
-use super::likeness::shape_of;
+use super::printed_times::Shape;
 use super::runner::{Printed, Run, Setup};
 use crate::console::{print, print_parts};
 use crate::status::Status;
@@ -20,9 +21,10 @@ const LONGEST_LINE_SHOWN: usize = 160;
 
 pub(super) struct Outcome {
     pub(super) printed: Printed,
-    pub(super) shape: (String, String, bool),
+    pub(super) shape: Shape,
     pub(super) schedule: Schedule,
-    pub(super) order: u64,
+    /// In page time.
+    length: Duration,
     reasons: Vec<String>,
     runs: usize,
 }
@@ -33,6 +35,7 @@ pub(super) enum Shortfall {
     /// With the flag that raises it.
     Bound(&'static str),
     EndlessRun,
+    ChangedServer,
 }
 
 #[derive(Default)]
@@ -42,7 +45,7 @@ pub(super) struct Findings {
     runs: usize,
     pub(super) random_runs: usize,
     pub(super) shortfall: Option<Shortfall>,
-    /// The page time at which some run was cut off.
+    /// The page time at which some run was cut off, or would have been.
     pub(super) cut_off_at: Option<Duration>,
 }
 
@@ -52,27 +55,49 @@ fn counted(count: usize, noun: &str) -> String {
 
 impl Outcome {
     fn new(run: Run) -> Self {
-        let (shape, schedule) = (shape_of(&run.printed), Schedule::default());
-        let mut outcome =
-            Self { printed: run.printed, shape, schedule, order: 0, reasons: Vec::new(), runs: 1 };
+        let (shape, schedule) = (Shape::of(&run.printed), Schedule::default());
+        let mut outcome = Self {
+            printed: run.printed,
+            shape,
+            schedule,
+            length: run.length,
+            reasons: Vec::new(),
+            runs: 1,
+        };
         outcome.take_choices(run.log);
         outcome
     }
 
     pub(super) fn take_choices(&mut self, log: Log) {
-        (self.order, self.schedule, self.reasons) =
-            (log.course.order(), log.course.schedule, Vec::new());
-        for reason in log.reasons.iter().map(|it| as_plain_text(it).to_string()) {
-            if !self.reasons.contains(&reason) {
-                self.reasons.push(reason);
+        let mut counts = Vec::<(&str, usize)>::new();
+        for reason in &log.reasons {
+            match counts.iter_mut().find(|it| it.0 == reason) {
+                Some(known) => known.1 += 1,
+                None => counts.push((reason, 1)),
             }
         }
+        let in_words = |(reason, count): (&str, usize)| match count {
+            1 => as_plain_text(reason).to_string(),
+            _ => format!("{} ({count} times)", as_plain_text(reason)),
+        };
+        (self.reasons, self.schedule) =
+            (counts.into_iter().map(in_words).collect(), log.course.schedule);
     }
 
     fn token(&self, setup: &Setup) -> String {
-        Token::new(&setup.source, &setup.options, setup.rules.slack, self.schedule.clone())
-            .to_string()
+        let mut token =
+            Token::new(&setup.source, &setup.options, setup.rules.slack, self.schedule.clone());
+        let usual = Options::default().patience;
+        // A run that was given up has no length.
+        let is_long = self.length.max(self.schedule.end_of_holds()) >= usual;
+        token.patience = Some(setup.options.patience).filter(|it| *it > usual && is_long);
+        token.to_string()
     }
+}
+
+/// Of two schedules with one outcome, the simpler is shown.
+fn complexity(schedule: &Schedule) -> (usize, Duration) {
+    (schedule.choices(), schedule.end_of_holds())
 }
 
 /// Each line begins with its mark.
@@ -134,7 +159,7 @@ impl Findings {
     pub(super) fn add(&mut self, index: usize, run: Run) {
         self.runs += 1;
         match self.outcomes.get_mut(index) {
-            Some(known) if run.log.course.schedule.choices() < known.schedule.choices() => {
+            Some(known) if complexity(&run.log.course.schedule) < complexity(&known.schedule) => {
                 *known = Outcome { runs: known.runs + 1, ..Outcome::new(run) }
             }
             Some(known) => known.runs += 1,
@@ -173,6 +198,7 @@ impl Findings {
                 "The search is not complete, since it cannot go on after a run that does not end."
                     .into()
             }
+            Some(Shortfall::ChangedServer) => "The search is not complete, since some runs were answered by a server that others had changed.".into(),
             Some(Shortfall::Bound(flag)) => format!(
                 "The search is not complete ({flag} raises its bound). Within {bounds}, it tried {} in order and then {} at random.",
                 counted(self.runs - self.random_runs, "schedule"),

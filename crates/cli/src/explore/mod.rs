@@ -1,7 +1,8 @@
 //! `jsloop explore`: runs a page again and again, in every order that the rules allow.
 
 mod findings;
-mod likeness;
+mod motion;
+mod printed_times;
 mod runner;
 mod searching;
 mod supervising;
@@ -85,7 +86,7 @@ pub fn run() -> Result<Status, String> {
         cache: Some(Cache::default()),
         allows_effects: arguments.allow_effects,
         has_narrow_choices: false,
-        restarts_clock: false,
+        distortion: None,
     };
     let setup = Setup {
         source: subject.read_page()?,
@@ -93,6 +94,7 @@ pub fn run() -> Result<Status, String> {
         rules,
         eval: subject.eval.clone(),
         dumps_dom: subject.dump_dom,
+        watches_from: None,
     };
     let mut exploration = Exploration::begin(Runner {
         setup,
@@ -107,7 +109,9 @@ pub fn run() -> Result<Status, String> {
     }
     show_progress("");
 
-    let Exploration { runner, findings, .. } = exploration;
+    let Exploration { runner, mut findings, .. } = exploration;
+    let is_doubtful = runner.setup.rules.cache.as_ref().is_some_and(Cache::has_doubtful_answer);
+    findings.shortfall = findings.shortfall.or(is_doubtful.then_some(Shortfall::ChangedServer));
     if arguments.json {
         findings.print_json(&runner.setup)
     } else {

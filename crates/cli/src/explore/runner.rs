@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use jsloop::explore::{Log, Plan, Rules, RunSchedule};
 use jsloop::watchdog::Watchdog;
-use jsloop::{Ending, Level, Options, Output, Page, Platform, Source, internal_error};
+use jsloop::{Ending, Level, Options, Output, Page, Platform, Progress, Source, internal_error};
 
+use super::motion::Motion;
 use super::supervising::{Awaited, Supervisor};
 use crate::locking::lock;
 use crate::terminal::{as_plain_text, bytes_as_text};
@@ -37,6 +38,7 @@ pub(super) struct Run {
     pub(super) ending: Option<Ending>,
     /// In page time.
     pub(super) length: Duration,
+    pub(super) motion: Motion,
 }
 
 impl Run {
@@ -63,6 +65,8 @@ pub(super) struct Setup {
     pub(super) rules: Rules,
     pub(super) eval: Option<String>,
     pub(super) dumps_dom: bool,
+    /// The page time from which to note what changes.
+    pub(super) watches_from: Option<Duration>,
 }
 
 pub(super) struct Runner {
@@ -98,7 +102,17 @@ impl Setup {
     fn run_here(self, mut capture: Capture) -> Result<(), jsloop::Error> {
         let is_node = self.options.platform != Platform::Browser;
         let mut page = Page::new(self.source, self.options, capture.clone())?;
-        let (ending, dom) = (page.run(), page.outline());
+        let ending = loop {
+            let progress = page.step();
+            if self.watches_from.is_some_and(|it| page.now() >= it) {
+                let (time, dom, run) = (page.now(), page.outline(), &mut *lock(&capture.0));
+                run.motion.note(time, run.printed.console.len(), dom);
+            }
+            if let Progress::Ended(ending) = progress {
+                break ending;
+            }
+        };
+        let dom = page.outline();
         let value = self.eval.and_then(|code| page.evaluate(&code));
         for text in value.into_iter().chain(self.dumps_dom.then(|| page.markup())) {
             capture.print(Level::Log, &text);

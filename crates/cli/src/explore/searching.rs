@@ -1,15 +1,16 @@
 //! Tries schedules, first in order and then at random, and sorts the runs into outcomes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{IsTerminal, Write, stderr};
 use std::time::{Duration, Instant};
 
 use jsloop::Ending;
-use jsloop::explore::{Course, Plan, Schedule, Search};
+use jsloop::explore::{Course, Distortion, Plan, Schedule, Search};
 
 use super::findings::{Findings, Shortfall};
-use super::likeness::{Motion, shape_of};
-use super::runner::{Printed, Run, Runner};
+use super::motion::Motion;
+use super::printed_times::Shape;
+use super::runner::{Printed, Run, Runner, Setup};
 use crate::terminal::notice;
 
 /// Runs are absorbed a batch at a time and in order, so the search is the same on any number of cores.
@@ -19,6 +20,12 @@ const MOST_RANDOM_DEPARTURES: usize = 8;
 const MOST_RANDOM_HOLDS: usize = 3;
 /// A random hold may last this much longer than the usual run, for the time-outs that it never met.
 const RANDOM_MARGIN: Duration = Duration::from_secs(10);
+
+/// If the usual run ends by itself, the others may last this many times as long as a plain run may,
+/// so that a load can lose to a long time-out.
+const PATIENCE_FACTOR: u32 = 3;
+/// A late start can grow by the slack, a frame and a timer's leeway.
+const LATENESS_MARGIN: Duration = Duration::from_millis(30);
 
 pub(super) struct Exploration {
     pub(super) runner: Runner,
@@ -31,8 +38,8 @@ pub(super) struct Exploration {
     motion: Motion,
     /// The index of the outcome that each result has been found to be.
     known: HashMap<Printed, usize>,
-    /// For an outcome's index, what it prints by a clock that does not show how late things are.
-    timeless: HashMap<usize, Option<Printed>>,
+    /// For an outcome's index, those of its numbers that are times.
+    times: HashMap<usize, BTreeSet<usize>>,
 }
 
 pub(super) fn show_progress(text: &str) {
@@ -43,9 +50,10 @@ pub(super) fn show_progress(text: &str) {
 
 impl Exploration {
     /// Makes the usual run.
-    pub(super) fn begin(runner: Runner) -> Result<Self, String> {
+    pub(super) fn begin(mut runner: Runner) -> Result<Self, String> {
         let usual = runner.run(Plan::Follow(Schedule::default()))?.ok_or("the page did not run")?;
-        let options = &runner.setup.options;
+        let options = &mut runner.setup.options;
+        options.patience *= if usual.is_cut_off() { 1 } else { PATIENCE_FACTOR };
         let horizon = if usual.is_cut_off() {
             usual.length
         } else {
@@ -56,11 +64,10 @@ impl Exploration {
             && usual.log.course.count_of_delays() > 0
             && usual.log.refusal.is_none()
         {
-            let mut shorter = runner.setup.clone();
-            shorter.options.until = Some(usual.length / 4 * 3);
-            let earlier = runner.run_with(shorter, Plan::Follow(Schedule::default()))?;
-            motion =
-                earlier.map(|it| Motion::between(&it.printed, &usual.printed)).unwrap_or_default();
+            // What never ends is held back for no more than half of the run.
+            let setup = Setup { watches_from: Some(usual.length / 3), ..runner.setup.clone() };
+            let watched = runner.run_with(setup, Plan::Follow(Schedule::default()))?;
+            motion = watched.map(|it| it.motion).unwrap_or_default();
         }
         let mut exploration = Self {
             runner,
@@ -71,7 +78,7 @@ impl Exploration {
             horizon,
             motion,
             known: HashMap::new(),
-            timeless: HashMap::new(),
+            times: HashMap::new(),
         };
         exploration.absorb(usual)?;
         Ok(exploration)
@@ -104,38 +111,40 @@ impl Exploration {
         if let Some(&index) = self.known.get(&run.printed) {
             return Ok(index);
         }
-        let outcomes = &self.findings.outcomes;
-        let is_late = run.is_cut_off() && !run.log.course.schedule.holds.is_empty();
-        if is_late
-            && let Some(index) =
-                outcomes.iter().position(|it| self.motion.is_only_behind(&run.printed, &it.printed))
-        {
-            return Ok(index);
+        let (outcomes, schedule) = (&self.findings.outcomes, &run.log.course.schedule);
+        let lateness = schedule.end_of_holds() + LATENESS_MARGIN;
+        let is_late = run.is_cut_off() && !schedule.holds.is_empty();
+        if is_late && self.motion.is_only_behind(&run.printed, &outcomes[0].printed, lateness) {
+            return Ok(0);
         }
-        let (shape, mut own) = (shape_of(&run.printed), None);
-        for (index, outcome) in outcomes.iter().enumerate().filter(|it| it.1.shape == shape) {
-            if !self.timeless.contains_key(&index) {
-                self.timeless.insert(index, self.without_times(&outcome.schedule, outcome.order)?);
+        let (shape, mut own_times) = (Shape::of(&run.printed), None);
+        for (index, outcome) in outcomes.iter().enumerate() {
+            let Some(mut differences) = outcome.shape.differences(&shape) else { continue };
+            if !self.times.contains_key(&index) {
+                self.times.insert(index, self.times_in(&outcome.shape, &outcome.schedule)?);
             }
-            let Some(theirs) = &self.timeless[&index] else { continue };
-            if own.is_none() {
-                own = Some(self.without_times(&run.log.course.schedule, run.log.course.order())?);
+            differences.retain(|it| !self.times[&index].contains(it));
+            if !differences.is_empty() && own_times.is_none() {
+                own_times = Some(self.times_in(&shape, schedule)?);
             }
-            if own.as_ref().is_some_and(|it| it.as_ref() == Some(theirs)) {
+            if differences.iter().all(|it| own_times.iter().any(|times| times.contains(it))) {
                 return Ok(index);
             }
         }
-        self.timeless.extend(own.map(|it| (outcomes.len(), it)));
+        self.times.extend(own_times.map(|it| (outcomes.len(), it)));
         Ok(outcomes.len())
     }
 
-    /// Numbers that come from the clock are the same in each such run. `None` if the page then
-    /// takes other turns, and so has more use for the time than to print it.
-    fn without_times(&self, schedule: &Schedule, order: u64) -> Result<Option<Printed>, String> {
-        let mut setup = self.runner.setup.clone();
-        setup.rules.restarts_clock = true;
-        let run = self.runner.run_with(setup, Plan::Follow(schedule.clone()))?;
-        Ok(run.filter(|it| it.log.course.order() == order).map(|it| it.printed))
+    fn times_in(&self, shape: &Shape, schedule: &Schedule) -> Result<BTreeSet<usize>, String> {
+        let mut times = BTreeSet::new();
+        for distortion in [Distortion::Nudged, Distortion::Stretched] {
+            let mut setup = self.runner.setup.clone();
+            setup.rules.distortion = Some(distortion);
+            let run = self.runner.run_with(setup, Plan::Follow(schedule.clone()))?;
+            times
+                .extend(run.iter().flat_map(|it| shape.times(distortion, &Shape::of(&it.printed))));
+        }
+        Ok(times)
     }
 
     pub(super) fn search_in_order(
@@ -163,6 +172,10 @@ impl Exploration {
                 }
                 search.absorb(trial, &run.log.course);
                 self.absorb(run)?;
+            }
+            let options = &self.runner.setup.options;
+            if search.has_met_horizon && options.frames.is_none() {
+                self.findings.cut_off_at = Some(options.patience);
             }
             if self.runner.supervisor.has_given_up() {
                 self.findings.shortfall = Some(Shortfall::EndlessRun);

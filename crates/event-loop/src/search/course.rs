@@ -46,6 +46,8 @@ pub struct Course {
     pub points: Vec<Point>,
     /// Whether script has looked at anything that a blank frame changes.
     pub sees_blank_frames: bool,
+    /// Whether script has read the clock since the first delay began.
+    pub reads_clock: bool,
     pub(super) delays: BTreeMap<DelayKey, Delay>,
     /// From the first delay on.
     pub(super) turns: Vec<Taken>,

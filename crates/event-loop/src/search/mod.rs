@@ -65,6 +65,8 @@ pub struct Search {
     /// The schedules that have given each order.
     seen_orders: HashMap<u64, Vec<Schedule>>,
     horizon: Duration,
+    /// Whether some hold has been left out, since the run would have been cut off.
+    pub has_met_horizon: bool,
     /// How many more schedules can ever be run, and so are worth keeping.
     room: usize,
     has_overflowed: bool,
@@ -85,6 +87,7 @@ impl Search {
             seen_points: HashSet::new(),
             seen_orders: HashMap::new(),
             horizon,
+            has_met_horizon: false,
             room: most_runs.saturating_sub(1),
             has_overflowed: false,
         };
@@ -176,7 +179,9 @@ impl Search {
         points: RangeInclusive<usize>,
         only: Option<DelayKey>,
     ) {
-        let reversals = Analysis::new(course, &trial.leaders, self.horizon).reversals(points);
+        let analysis = Analysis::new(course, &trial.leaders, self.horizon);
+        let reversals = analysis.reversals(points);
+        self.has_met_horizon |= analysis.has_met_horizon.get();
         for reversal in reversals.into_iter().filter(|it| only.is_none_or(|key| key == it.hold.key))
         {
             let key = reversal.hold.key;

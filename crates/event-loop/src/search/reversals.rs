@@ -4,6 +4,7 @@
 //! a rival can be worked out. Any order that some delays give is reached by such steps: at the
 //! first turn that comes too soon for it, take the step that puts this turn behind the right one.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -78,11 +79,19 @@ pub(super) struct Analysis<'a> {
     horizon: Duration,
     /// For each delay, the time of the last turn that would be later if it were.
     ends: HashMap<DelayKey, Duration>,
+    /// Whether some hold has been left out for the sake of that.
+    pub(super) has_met_horizon: Cell<bool>,
 }
 
 impl<'a> Analysis<'a> {
     pub(super) fn new(course: &'a Course, leaders: &'a Leaders, horizon: Duration) -> Self {
-        let mut analysis = Self { course, leaders, horizon, ends: HashMap::new() };
+        let mut analysis = Self {
+            course,
+            leaders,
+            horizon,
+            ends: HashMap::new(),
+            has_met_horizon: Cell::new(false),
+        };
         for taken in course.turns.iter().rev() {
             let is_new = |key: &DelayKey| !analysis.ends.contains_key(key);
             let chain: Vec<_> = analysis.chain(taken.turn.anchor).take_while(is_new).collect();
@@ -112,6 +121,7 @@ impl<'a> Analysis<'a> {
     fn hold(&self, key: DelayKey, until: Duration) -> Option<Hold> {
         let tail = self.ends.get(&key)?.saturating_sub(self.landing_time(key)?);
         let fits = until.saturating_add(tail.min(self.horizon / 2)) < self.horizon;
+        self.has_met_horizon.update(|it| it || !fits);
         (fits && until > self.course.schedule.end_of(key)).then_some(Hold { key, until })
     }
 
@@ -200,6 +210,10 @@ impl<'a> Analysis<'a> {
             ];
             guesses
                 .extend(chosen.into_iter().enumerate().filter_map(|(rank, it)| Some((rank, *it?))));
+            // Script may compare the clock with a deadline of its own, which no turn shows.
+            let very_late = self.hold(key, turns[0].turn.time + self.horizon / 3);
+            guesses
+                .extend(very_late.filter(|_| self.course.reads_clock).map(|it| (chosen.len(), it)));
         }
         guesses.sort_by_key(|it| it.0);
         guesses.into_iter().map(|it| it.1).collect()

@@ -32,6 +32,10 @@ impl Schedule {
         self.holds.len() + self.departures.len()
     }
 
+    pub fn end_of_holds(&self) -> Duration {
+        self.holds.iter().map(|it| it.until).max().unwrap_or_default()
+    }
+
     /// Holds count first, and then departures.
     pub fn without_choice(&self, index: usize) -> Self {
         let mut rest = self.clone();

@@ -1,7 +1,7 @@
 //! Makes each request once, however many runs of a page ask for it. Within a run, a request that is
 //! made twice is two requests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -37,6 +37,15 @@ struct Entries {
     local: Mutex<HashMap<Request, Arc<OnceLock<Kept>>>>,
     /// Each step of a redirect apart, so that every run does its own checks and gets its cookies.
     remote: Mutex<HashMap<(Exchange, u64), SharedAnswer>>,
+    served: Mutex<Served>,
+}
+
+/// What all the runs together have asked of servers.
+#[derive(Debug, Default)]
+struct Served {
+    requests: HashSet<(u64, u64)>,
+    effects: u64,
+    has_doubtful_answer: bool,
 }
 
 type SharedAnswer = Arc<OnceCell<Kept>>;
@@ -64,11 +73,20 @@ impl Cache {
         let (sent, name) =
             (&mut *lock(&self.sent), digest((&request.method, &request.url, &request.body)));
         let count = *sent.counts.entry(name).and_modify(|it| *it += 1).or_default();
-        if is_safe_method(&request.method) {
-            return digest((count, sent.effects));
+        let (is_safe, served) = (is_safe_method(&request.method), &mut *lock(&self.entries.served));
+        let serial = if is_safe { digest((count, sent.effects)) } else { count };
+        let is_new = served.requests.insert((name, serial));
+        served.has_doubtful_answer |= is_new && served.effects != sent.effects;
+        if !is_safe {
+            sent.effects ^= digest((name, count));
+            served.effects ^= if is_new { digest((name, count)) } else { 0 };
         }
-        sent.effects ^= digest((name, count));
-        count
+        serial
+    }
+
+    /// Whether some run has had its answer from a server that another run had changed.
+    pub fn has_doubtful_answer(&self) -> bool {
+        lock(&self.entries.served).has_doubtful_answer
     }
 
     pub(crate) fn local(&self, request: &Request) -> Option<Fetched> {
