@@ -135,7 +135,9 @@ async function examine(page) {
   underWay--;
   results.push({ areas: page.areas, verdict: outcome.verdict });
   if (options.show) print(page, outcome);
-  if (savesWhole && isStable(outcome.expected)) save(page, outcome);
+  // `jsloop test` fails a page that leaves a long animation running.
+  const isCutOff = outcome.notices?.includes('still pending');
+  if (savesWhole && isStable(outcome.expected) && !isCutOff) save(page, outcome);
   if (outcome.verdict !== 'differs') return;
   process.exitCode = 1;
   console.log(`${page.seed} (${page.areas.join(', ') || 'scheduling'}) differs`);

@@ -128,7 +128,9 @@ fn animating_a_style_that_is_not_rendered_gives_a_notice() {
 
 #[test]
 fn setting_a_style_that_is_not_rendered_gives_a_notice() {
-    let run =
-        crate::support::run_script("document.body.style.setProperty('accent-color', 'red')", &[]);
-    assert!(run.status == 0 && run.stderr.contains("accent-color"), "{run:?}");
+    let run = crate::support::run_script(
+        "document.body.style.setProperty('text-box-trim', 'trim-both')",
+        &[],
+    );
+    assert!(run.status == 0 && run.stderr.contains("`text-box`"), "{run:?}");
 }

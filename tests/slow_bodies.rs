@@ -162,5 +162,5 @@ fn a_request_tells_its_progress() {
 fn exploring_gives_every_run_the_same_pieces() {
     let code = printing_chunks(&format!("{}/one/400/two/end", server().0));
     let run = Folder::new().with("a.js", code).run(&["explore", "a.js"]);
-    assert!(run.status == 0 && run.stderr.contains("a response was slow"), "{run:?}");
+    assert!(run.status == 0 && run.stdout.contains("│  one\n  │  two\n  │  end\n"), "{run:?}");
 }

@@ -108,8 +108,8 @@ fn a_task_that_waits_for_a_click_s_frame_may_also_come_first() {
 #[test]
 fn each_example_has_its_bug() {
     for (name, bug, reason) in [
-        ("stale-response", "showing: cat, car, cab\n", "`support/ca.json` took"),
-        ("async-dependency", "the chart library is missing\n", "`support/chart.js` took"),
+        ("stale-response", "showing: cat, car, cab\n", "the load of support/cat.json"),
+        ("async-dependency", "the chart library is missing\n", "the load of support/app.js"),
         (
             "transition-needs-a-frame",
             "the toast faded in\n",
