@@ -15,7 +15,7 @@ const RATE = 60;
 function inJsloop(page) {
   measure(JSLOOP, '--refresh-rate', `${RATE}`, '--frames', `${FRAMES}`, '--stats', `${SCRATCH}/stats.json`, here(page));
   const { frames_presented: presented, seconds } = JSON.parse(readFileSync(`${SCRATCH}/stats.json`, 'utf8'));
-  return [(presented - 1) / seconds, 1 - presented / (Math.round(seconds * RATE) + 1)];
+  return [(presented - 1) / seconds, Math.max(0, 1 - presented / (Math.round(seconds * RATE) + 1))];
 }
 
 /** Frame callbacks a second, which is no less than what it presents. @param {string} page */

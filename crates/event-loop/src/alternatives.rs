@@ -325,6 +325,14 @@ impl<P: Payloads> EventLoop<P> {
             .then_some(Move { contender: Contender::Task(tag), way: Way::IdlePeriod, at: now })
     }
 
+    /// Whether the user's next step is within the slack. A task that waits for a frame is on offer then too.
+    fn user_acts_soon(&self, now: Duration) -> bool {
+        let limit = now + self.latitude.as_ref().map_or(Duration::ZERO, Latitude::remaining);
+        let next = self.alarms.up_to(limit.min(self.frames.due().unwrap_or(limit))).next();
+        let next = next.and_then(|it| self.activity_of_alarm(it.1));
+        next.is_some_and(|it| it.kind == Kind::Task(TaskSource::UserInteraction))
+    }
+
     /// A browser need not give each frame an idle period. A callback misses at most one.
     fn lost_idle_period(&self, now: Duration) -> Option<Move> {
         let oldest = *self.idle.requests.first_key_value()?.0;
@@ -418,7 +426,9 @@ impl<P: Payloads> EventLoop<P> {
             let offer = usual.offer(now);
             let can_be_held = offer.task.is_some_and(|it| holdable.contains(&it));
             let is_blank = usual.way == Way::Frame && !rests && self.frame_is_blank();
+            let is_offered_again = rests && self.user_acts_soon(now);
             let worth = |it: &Move| match it.way {
+                Way::Task(_) if is_offered_again => Worth::None,
                 _ if is_blank => Worth::IfBlankFramesAreSeen,
                 Way::Task(_) if can_be_held && it.at > now => Worth::None,
                 _ => Worth::Full,

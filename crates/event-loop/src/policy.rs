@@ -33,7 +33,7 @@ pub enum Worth {
     Full,
     /// It only moves a [blank](crate::FrameEffect::Blank) frame.
     IfBlankFramesAreSeen,
-    /// It makes a load wait, and so does a hold.
+    /// A hold gives the same order, or so does an answer at the next point.
     None,
 }
 
