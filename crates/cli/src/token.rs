@@ -14,7 +14,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jsloop::explore::{
     DelayKey, Departure, Hold, Plan, Rules, RunSchedule, Schedule, identity_of_actions,
-    identity_of_page,
+    identity_of_page, lasting_digest,
 };
 use jsloop::{Options, Platform, Source, Viewport};
 use serde_json::json;
@@ -37,11 +37,6 @@ pub struct Token {
     pub patience: Option<Duration>,
 }
 
-/// FNV-1a. The standard library's hashes may change between releases, and this must not.
-fn digest(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
-
 fn check(source: &Source, options: &Options) -> String {
     let platform = [Platform::Browser, Platform::Node, Platform::Node10]
         .iter()
@@ -58,9 +53,9 @@ fn check(source: &Source, options: &Options) -> String {
         json!([width, height, date.map(Timestamp::as_millisecond), options.arguments]);
     format!(
         "{:06x}{:03x}{:06x}",
-        digest(&identity_of_page(source)) >> 8,
-        digest(&flags.join(" ")) >> 20,
-        digest(&surroundings.to_string()) >> 8,
+        lasting_digest(identity_of_page(source).bytes()) >> 8,
+        lasting_digest(flags.join(" ").bytes()) >> 20,
+        lasting_digest(surroundings.to_string().bytes()) >> 8,
     )
 }
 

@@ -46,6 +46,8 @@ pub use node::{NodeLoop, NodeStep, NodeVersion, Phase};
 pub use owners::Owner;
 pub use policy::{Candidate, Chromium, Contender, Freedom, Offer, Policy, Worth};
 pub use processing_model::{EventLoop, Payloads, Settings, Step, Work};
-pub use search::{CONSOLE, Course, Departure, Hold, Point, Schedule, Search, Trial};
+pub use search::{
+    CONSOLE, Course, Departure, Hold, Point, Schedule, Search, Trial, digest, lasting_digest,
+};
 pub use task_sources::TaskSource;
 pub use timers::{Repeat, TimerId};

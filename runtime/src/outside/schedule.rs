@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use jsloop_event_loop::Beginning;
-pub use jsloop_event_loop::{Course, DelayKey, Departure, Hold, Schedule, Search, Trial};
+pub use jsloop_event_loop::{
+    Course, DelayKey, Departure, Hold, Schedule, Search, Trial, lasting_digest,
+};
 
 use super::actions::Actions;
 pub use super::fetch::Cache;

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use super::digests::lasting_digest;
 use super::schedule::{Departure, Hold, Schedule};
 use crate::{ActivityId, Beginning, DelayKey, Offer, Turn};
 
@@ -88,10 +89,7 @@ impl Course {
         loop {
             *count += 1;
             let bytes = family.into_iter().chain([*count]).flat_map(u32::to_le_bytes);
-            let hash = bytes.fold(0x811c_9dc5, |hash: u32, it| {
-                (hash ^ u32::from(it)).wrapping_mul(0x0100_0193)
-            });
-            let key = NonZeroU32::new(hash >> 8).map(DelayKey);
+            let key = NonZeroU32::new(lasting_digest(bytes) >> 8).map(DelayKey);
             if let Some(key) = key.filter(|it| !self.delays.contains_key(it)) {
                 return key;
             }

@@ -1,15 +1,16 @@
 //! The search through schedules. After a few guesses, those nearest to the usual one come first.
 
 mod course;
+mod digests;
 mod reversals;
 mod schedule;
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use self::course::{Course, Point};
+pub use self::digests::{digest, lasting_digest};
 pub use self::reversals::CONSOLE;
 use self::reversals::{Analysis, Leaders};
 pub use self::schedule::{Departure, Hold, Schedule};
@@ -70,10 +71,6 @@ pub struct Search {
     /// How many more schedules can ever be run, and so are worth keeping.
     room: usize,
     has_overflowed: bool,
-}
-
-fn digest(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 impl Search {

@@ -17,11 +17,15 @@ pub(crate) mod syntax;
 pub(crate) mod unsupported;
 pub(crate) mod view_transitions;
 
+use std::sync::LazyLock;
+
 use self::rewriting::for_blitz;
 use self::sheet::Scope;
 
 /// Rewritten for Blitz.
-pub(crate) fn user_agent_sheet() -> String {
+pub(crate) static USER_AGENT_SHEET: LazyLock<String> = LazyLock::new(user_agent_sheet);
+
+fn user_agent_sheet() -> String {
     let sheet = include_str!("user_agent.css").to_owned()
         + &stand_ins::attribute_rules()
         + &presentation::rules()

@@ -31,8 +31,8 @@ use self::moves::Moves;
 use self::pointer_states::PointerStates;
 use self::resources::Resources;
 use self::sheets::Holders;
+use crate::css::USER_AGENT_SHEET;
 use crate::css::stylo::enable_css_features;
-use crate::css::user_agent_sheet;
 use crate::fonts::Fonts;
 use crate::images::Image;
 use crate::viewport::Viewport;
@@ -188,6 +188,6 @@ pub(crate) fn empty_document(
         font_ctx: Some(fonts.get().0.clone()),
         ..DocumentConfig::default()
     };
-    config.ua_stylesheets.push(UserAgentStylesheet::parse(&user_agent_sheet()));
+    config.ua_stylesheets.push(UserAgentStylesheet::parse(&USER_AGENT_SHEET));
     BaseDocument::new(config)
 }

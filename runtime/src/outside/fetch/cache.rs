@@ -2,10 +2,10 @@
 //! made twice is two requests.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use jsloop_event_loop::digest;
 use tokio::sync::OnceCell;
 
 use super::Fetched;
@@ -49,10 +49,6 @@ struct Served {
 }
 
 type SharedAnswer = Arc<OnceCell<Kept>>;
-
-fn digest(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
 
 fn keep(fetched: Fetched) -> Kept {
     fetched.map_err(|cause| cause.to_string())
