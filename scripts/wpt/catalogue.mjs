@@ -27,16 +27,13 @@ export const FOLDERS = [
   'html/interaction/focus',
   'html/semantics/forms',
   'user-timing',
+  'html/semantics/embedded-content/the-iframe-element',
+  'html/browsers/history',
+  'html/browsers/windows',
 ];
-
-const MAKES_IFRAME = /<(\w+:)?i?frame[\s>]|createElement(NS)?\([^)]*["'`]iframe["'`]/;
-const USES_OTHER_WINDOW = /\bwindow\.open\(|= open\(|\.content(Window|Document)\b/;
 
 /** What a test, or a script of its own, says if it needs one of these. @type {[string, RegExp][]} */
-export const NEEDS = [
-  ['shared or service workers', /\bnew SharedWorker\b|\bSharedWorker\(|navigator\.serviceWorker/],
-  ['iframes', new RegExp(`${MAKES_IFRAME.source}|${USES_OTHER_WINDOW.source}`)],
-];
+export const NEEDS = [['shared or service workers', /\bnew SharedWorker\b|\bSharedWorker\(|navigator\.serviceWorker/]];
 
 /**
  * @typedef {object} Test

@@ -24,6 +24,8 @@ pub enum Effect {
     Connected(NodeId),
     Disconnected(NodeId),
     ChildrenChanged(NodeId),
+    /// An image or a canvas has gone from this window's document to another's.
+    Adopted(NodeId, NodeId),
     AttributeChanged(NodeId, LocalName),
     /// Of a text field.
     SelectionChanged(NodeId),
@@ -40,6 +42,7 @@ impl Effect {
             Self::Connected(node)
             | Self::Disconnected(node)
             | Self::ChildrenChanged(node)
+            | Self::Adopted(node, _)
             | Self::AttributeChanged(node, _)
             | Self::SelectionChanged(node)
             | Self::Custom(node, ..) => Some(*node),
@@ -52,6 +55,8 @@ impl Effect {
 pub(crate) struct Journal {
     /// Counts mutations, so that live collections know when to look again.
     version: u64,
+    /// How many of them were in some window's document.
+    in_pages: u64,
     pub(crate) tree_version: u64,
     pub(crate) class_version: u64,
     pub(crate) effects: Vec<Effect>,
@@ -68,6 +73,7 @@ fn has_effects(element: &Element) -> bool {
             | local_name!("set")
             | local_name!("base")
             | local_name!("canvas")
+            | local_name!("iframe")
             | local_name!("image")
             | local_name!("img")
             | local_name!("link")
@@ -97,6 +103,11 @@ pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -
 impl Dom {
     pub fn version(&self) -> u64 {
         self.journal.version
+    }
+
+    /// As [`version`](Self::version), but leaves out what happens in the other windows' documents.
+    pub fn version_for(&self, document: NodeId) -> u64 {
+        self.journal.version - self.journal.in_pages + self.page(document).mutations
     }
 
     /// Counts insertions and removals only.
@@ -152,6 +163,8 @@ impl Dom {
         let Node { connected, document, .. } = self[node];
         if connected && let Some(page) = self.pages.find_mut(document) {
             page.has_changed = true;
+            page.mutations += 1;
+            self.journal.in_pages += 1;
             self.journal.touched.iter_mut().for_each(|it| _ = it.insert(node));
             page.changes.as_mut().map(note);
         }

@@ -13,12 +13,11 @@ pub enum Ignored {
     Frame,
     Media,
     Popover,
-    Refresh,
 }
 
 fn ignored_tag(element: &Element) -> Option<Ignored> {
     match (&element.name.ns, &*element.name.local) {
-        (&ns!(html), "embed" | "frame" | "iframe" | "object") => Some(Ignored::Frame),
+        (&ns!(html), "embed" | "frame" | "object") => Some(Ignored::Frame),
         (&ns!(html), "audio" | "video") => Some(Ignored::Media),
         _ => None,
     }
@@ -32,7 +31,6 @@ fn ignored_attribute(element: &Element, attribute: &Attribute) -> Option<Ignored
             (Ignored::ContentEditable, says("") || says("true") || says("plaintext-only"))
         }
         "draggable" => (Ignored::DragAndDrop, says("true")),
-        "http-equiv" => (Ignored::Refresh, element.is(&local_name!("meta")) && says("refresh")),
         "popover" => (Ignored::Popover, true),
         "type" => (Ignored::FileInput, element.is(&local_name!("input")) && says("file")),
         _ => return None,

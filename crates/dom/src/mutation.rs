@@ -115,6 +115,12 @@ impl Dom {
                 for attr in dom.element(node).map(|it| it.attr_nodes.clone()).unwrap_or_default() {
                     dom.node_mut(attr).document = document;
                 }
+                if dom.is_one_of(node, "canvas img")
+                    && dom.is_page(old_document)
+                    && dom.is_page(document)
+                {
+                    dom.journal.effects.push(Effect::Adopted(node, old_document));
+                }
                 dom.note_reaction(node, |_| Reaction::Adopted {
                     old_document,
                     new_document: document,

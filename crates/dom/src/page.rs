@@ -22,6 +22,7 @@ pub struct Page {
     /// Its custom elements, by name.
     pub(crate) definitions: FxHashMap<LocalName, Defined>,
     pub(crate) has_changed: bool,
+    pub(crate) mutations: u64,
     /// Kept only once a renderer has asked.
     pub(crate) changes: Option<Changes>,
 }

@@ -1,8 +1,10 @@
 //! Creates a context whose clock, jobs and randomness belong to the host.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::{OperationType, Promise};
+use boa_engine::context::intrinsics::Intrinsics;
 use boa_engine::context::time::JsInstant;
 use boa_engine::context::{Clock, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
@@ -11,6 +13,7 @@ use boa_engine::realm::Realm;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
 use crate::calling::root_shapes::{create_bare_realm, in_realm, with_own_root};
+use crate::calling::stand_ins::retarget;
 use crate::continuations::Continuations;
 use crate::cures::hurry::Hurry;
 use crate::cures::local_time::Zone;
@@ -28,7 +31,12 @@ pub const NATIVE_STACK_SIZE: usize = 512 << 20;
 /// Far more than the deepest recursion needs, since `catch` leaks slots until its function returns.
 const VALUE_STACK_LIMIT: usize = 64 << 20;
 
+/// Holds it while Boa makes the realm that is to have it.
+#[derive(Default)]
+struct NextGlobalThis(Cell<Option<JsObject>>);
+
 struct Hooks {
+    global_this: Rc<NextGlobalThis>,
     host: Rc<dyn Host>,
     hurry: Rc<Hurry>,
     calls: Rc<AsyncCalls>,
@@ -58,6 +66,10 @@ impl Hooks {
 }
 
 impl HostHooks for Hooks {
+    fn create_global_this(&self, _: &Intrinsics) -> Option<JsObject> {
+        self.global_this.0.take()
+    }
+
     fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
         let job = self.calls.make_job_callback(callback, context);
         let job =
@@ -118,6 +130,7 @@ impl Clock for Hooks {
 pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
     let hooks = Rc::new(Hooks {
         host,
+        global_this: Rc::default(),
         hurry: Rc::default(),
         calls: Rc::default(),
         zone: Rc::default(),
@@ -132,6 +145,7 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
         .build()?;
     context.runtime_limits_mut().set_recursion_limit(RECURSION_LIMIT);
     context.runtime_limits_mut().set_stack_size_limit(VALUE_STACK_LIMIT);
+    context.insert_data(hooks.global_this.clone());
     context.insert_data(hooks.hurry.clone());
     context.insert_data(hooks.calls.clone());
     context.insert_data(hooks.zone.clone());
@@ -147,6 +161,18 @@ pub fn create_context(host: Rc<dyn Host>) -> JsResult<Context> {
 pub fn create_realm(context: &mut Context) -> JsResult<Realm> {
     let realm = create_bare_realm(context)?;
     in_realm(context, &realm, set_up_realm)?;
+    Ok(realm)
+}
+
+/// As [`create_realm`]. The [stand-in](crate::create_stand_in) is its `globalThis`, and from now on
+/// stands for its global object.
+pub fn create_realm_behind(context: &mut Context, stand_in: &JsObject) -> JsResult<Realm> {
+    slot::<NextGlobalThis>(context).0.set(Some(stand_in.clone()));
+    let realm = create_bare_realm(context)?;
+    in_realm(context, &realm, |context| {
+        retarget(context, stand_in, context.global_object(), None)?;
+        set_up_realm(context)
+    })?;
     Ok(realm)
 }
 

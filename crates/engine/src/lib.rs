@@ -41,10 +41,14 @@ mod testing;
 mod tests;
 mod units;
 
+pub use calling::realm_of_running_script;
 pub use calling::root_shapes::{OuterRoot, in_realm, use_own_root};
 pub use calling::stack_guard::guarded;
+pub use calling::stand_ins::{create_stand_in, retarget};
 pub use commonjs::{CommonJsExports, commonjs_exports, has_module_syntax};
-pub use context::{NATIVE_STACK_SIZE, create_context, create_realm, forget_temporaries};
+pub use context::{
+    NATIVE_STACK_SIZE, create_context, create_realm, create_realm_behind, forget_temporaries,
+};
 pub use continuations::{continuation_state, replace_continuation_state};
 pub use cures::intl::local_time_zone;
 pub use errors::exception::Exception;

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// What a frame with no callbacks could do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FrameEffect {
     #[default]
     None,

@@ -3,7 +3,7 @@
 use crate::{EventLoop, Payloads};
 
 /// The driver's name for a realm. Until it names one, all belongs to the default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Owner(pub u32);
 
 impl<P: Payloads> EventLoop<P> {

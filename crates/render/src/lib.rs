@@ -74,6 +74,7 @@ pub use geometry::BoxMetrics;
 pub use images::Image;
 pub use matrix::Matrix;
 pub use mirror::resources::{ReadResource, Resource};
+pub use painting::worklets::{ImagePainter, PaintRequest};
 pub use renderer::Renderer;
 pub use selection::Selecting;
 pub use svg::smil::{Smil, SmilEvent};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use boa_engine::{Context, JsError, JsResult};
-use jsloop_engine::create_context;
+use jsloop_engine::{create_context, use_own_root};
 
 use super::counter::Counter;
 use super::global::{Ending, Turn};
@@ -72,6 +72,17 @@ impl Engine {
     pub(crate) fn scope(&mut self) -> Scope<'_> {
         Scope::new(&mut self.context)
     }
+
+    /// The first realm closes if the page navigates while another window is open.
+    fn follow_first_realm(&mut self) {
+        if self.agent.has_several_realms()
+            && let Some(first) =
+                self.agent.find_realm(|_| true).and_then(|realm| realm.engine_realm())
+            && self.context.enter_realm(first.clone()) != first
+        {
+            use_own_root(&mut self.context);
+        }
+    }
 }
 
 impl Drop for Engine {
@@ -84,7 +95,7 @@ impl Drop for Engine {
     }
 }
 
-/// What lasts for the whole run. A reload gives it another engine.
+/// What lasts for the whole run. A navigation gives it another engine.
 pub(crate) struct Driver {
     pub(crate) engine: Engine,
     pub(super) inbox: Inbox,
@@ -140,6 +151,7 @@ impl Driver {
             return Some(Progress::Ended(ending));
         }
         let turn = self.realm().global.take_step(&mut self.scope());
+        self.engine.follow_first_realm();
         match turn {
             Turn::Task => Some(Progress::Ran),
             Turn::Frame(timestamp) => {

@@ -6,7 +6,6 @@ use boa_engine::builtins::promise::OperationType;
 use boa_engine::{JsObject, JsResult, JsValue, Module};
 use jsloop_engine::{Exception, ModuleRequest};
 
-use super::Agent;
 use super::realm::Realm;
 use super::scope::Scope;
 use crate::outside::remote::Input;
@@ -54,7 +53,7 @@ pub(crate) enum Wait {
     OtherAgents,
 }
 
-/// A window, a worker or Node's process. Its state is in its realm's slots.
+/// A window, a worker, a worklet or Node's process. Its state is in its realm's slots.
 pub(crate) trait Global: Sync {
     fn script_host(&self) -> &'static dyn ScriptHost;
 
@@ -79,8 +78,10 @@ pub(crate) trait Global: Sync {
         None
     }
 
-    /// Called when the slots of a closed realm have been cleared. Its functions can still be called.
-    fn close(&self, _: &Agent, _: &Realm) {}
+    /// Lets go of a closed realm's state. Its functions can still be called.
+    fn release(&self, realm: &Realm) {
+        realm.slots.clear();
+    }
 }
 
 /// What the language leaves to its host, where browsers and Node differ.

@@ -32,7 +32,13 @@ impl jsloop_engine::Host for Agent {
         match job {
             Job::PromiseJob(job) => {
                 let tag = self.tracer.tag_for_promise_job(context);
-                self.events.borrow_mut().tagged(tag).queue_microtask(Microtask::Promise(job))
+                let mut events = self.events.borrow_mut();
+                if self.tracer.is_on() {
+                    // Only the views ask whose it is.
+                    let own = job.realm().and_then(|own| self.find_realm(|realm| realm.is(own)));
+                    own.into_iter().for_each(|realm| events.owned_by(realm.owner));
+                }
+                events.tagged(tag).queue_microtask(Microtask::Promise(job))
             }
             Job::GenericJob(job) => {
                 Scope::new(context).queue_placeless_task(WAIT_ASYNC, source, |it| {

@@ -3,6 +3,7 @@
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#integration-with-the-javascript-agent-formalism>
 
 pub(crate) mod counter;
+mod current_realm;
 pub(crate) mod driver;
 pub(crate) mod global;
 pub(crate) mod host_hooks;
@@ -42,6 +43,7 @@ use crate::outside::clock::PageClock;
 use crate::outside::cluster::PAGE;
 use crate::outside::options::{Clock, Options, Platform, refresh_interval};
 use crate::outside::session::Session;
+use crate::outside::watch::Lane;
 
 pub(crate) struct Work;
 
@@ -60,6 +62,8 @@ pub(crate) struct AgentSettings {
     pub(crate) time_before: Duration,
     /// What the views call it, unless that is the name of its file.
     pub(crate) title: Option<String>,
+    /// By which the views know it.
+    pub(crate) lane: Lane,
     /// `await_places` is set for a run that is watched, whatever this says.
     pub(crate) instruments: Instruments,
     /// Whether operations that block run one after another, so that their effects repeat.
@@ -71,6 +75,7 @@ pub(crate) struct AgentSettings {
 impl AgentSettings {
     pub(crate) fn new(options: Options, session: Rc<Session>, time_before: Duration) -> Self {
         Self {
+            lane: session.cluster.lane,
             options,
             session,
             time_before,
@@ -102,7 +107,7 @@ pub(crate) struct Agent {
     slow_responses: RefCell<SlowResponses>,
     /// State that its realms share.
     pub(crate) slots: Slots,
-    /// Those that are open, oldest first. The first takes the loop's steps, and never closes.
+    /// Those that are open, oldest first, but for the one that takes the loop's steps, which leads.
     realms: RefCell<Vec<Rc<Realm>>>,
     realms_opened: Cell<u32>,
     /// Closed realms whose functions the running task has called.
@@ -131,7 +136,7 @@ impl Agent {
         let tracer = Rc::new(Tracer::new(
             Names::new(page),
             options.watcher.clone(),
-            session.cluster.clone(),
+            (session.cluster.clone(), settings.lane),
             clock.clone(),
             settings.queue_name,
         ));

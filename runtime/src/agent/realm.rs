@@ -5,12 +5,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
+use std::time::Duration;
 
 use boa_engine::realm::Realm as EngineRealm;
-use boa_engine::{Context, JsData, JsResult};
+use boa_engine::{Context, JsData, JsObject, JsResult};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;
-use jsloop_engine::create_realm;
+use jsloop_engine::create_realm_behind;
 use jsloop_event_loop::Owner;
 use url::{Position, Url};
 
@@ -27,17 +28,36 @@ pub(crate) struct RealmSettings {
     pub(crate) access: Arc<Access>,
     pub(crate) blobs: Blobs,
     pub(crate) has_document: bool,
+    /// For an iframe, that of the document around it.
+    pub(crate) parent: Option<Rc<Realm>>,
+    /// Whether it is to take the loop's steps, in the place of one that has closed.
+    pub(crate) takes_the_steps: bool,
+}
+
+impl RealmSettings {
+    pub(crate) fn new(global: &'static dyn Global, url: Url, access: Arc<Access>) -> Self {
+        Self {
+            global,
+            url,
+            access,
+            blobs: Blobs::default(),
+            has_document: false,
+            parent: None,
+            takes_the_steps: false,
+        }
+    }
 }
 
 pub(crate) struct Realm {
     /// What the loop knows it by.
     pub(crate) owner: Owner,
     pub(crate) global: &'static dyn Global,
-    /// Only a window has one.
-    pub(crate) document: Option<NodeId>,
-    /// The URL by which errors and stacks name the page's own file.
-    pub(crate) file_name: Rc<str>,
-    pub(crate) access: Arc<Access>,
+    pub(crate) parent: Option<Rc<Realm>>,
+    /// The agent's time at which its own is zero.
+    pub(crate) time_origin: Duration,
+    document: Cell<Option<NodeId>>,
+    file_name: RefCell<Rc<str>>,
+    access: RefCell<Arc<Access>>,
     pub(crate) blobs: Blobs,
     pub(crate) referrer_policy: Cell<ReferrerPolicy>,
     /// Each API's state. What it holds of script's is a root, so closing clears it.
@@ -64,6 +84,14 @@ impl Counterpart {
     }
 }
 
+fn file_name_of(url: &Url) -> Rc<str> {
+    without_login(url)[..Position::AfterQuery].into()
+}
+
+fn referrer_policy_of(access: &Access) -> ReferrerPolicy {
+    ReferrerPolicy::from_headers(&access.page_headers).unwrap_or_default()
+}
+
 impl Realm {
     /// Gives one of the engine's realms its counterpart.
     pub(super) fn open(
@@ -71,24 +99,68 @@ impl Realm {
         agent: &Rc<Agent>,
         settings: RealmSettings,
     ) -> Rc<Self> {
-        let RealmSettings { global, url, access, blobs, has_document } = settings;
-        let referrer_policy =
-            ReferrerPolicy::from_headers(&access.page_headers).unwrap_or_default();
+        let RealmSettings { global, url, access, blobs, has_document, parent, takes_the_steps } =
+            settings;
+        let owner = Owner(agent.realms_opened.replace(agent.realms_opened.get() + 1));
         let realm = Rc::new(Self {
-            owner: Owner(agent.realms_opened.replace(agent.realms_opened.get() + 1)),
+            owner,
             global,
-            document: has_document.then(|| agent.dom.borrow_mut().open_page()),
-            file_name: without_login(&url)[..Position::AfterQuery].into(),
-            access,
+            parent,
+            time_origin: if agent.has_several_realms() {
+                agent.clock.now()
+            } else {
+                Duration::ZERO
+            },
+            document: Cell::new(has_document.then(|| agent.dom.borrow_mut().open_page())),
+            file_name: RefCell::new(file_name_of(&url)),
+            referrer_policy: Cell::new(referrer_policy_of(&access)),
+            access: RefCell::new(access),
             blobs,
-            referrer_policy: Cell::new(referrer_policy),
             slots: Slots::default(),
             url: RefCell::new(url),
             engine_realm: RefCell::new(Some(engine_realm.clone())),
         });
-        agent.realms.borrow_mut().push(realm.clone());
+        let mut realms = agent.realms.borrow_mut();
+        let place = if takes_the_steps { 0 } else { realms.len() };
+        realms.insert(place, realm.clone());
         engine_realm.host_defined_mut().insert(Counterpart::new(agent, &realm));
         realm
+    }
+
+    /// Gives a window another document, which is empty. What the last one had pending is dropped.
+    pub(crate) fn begin_again(&self, agent: &Agent, url: Url, access: Arc<Access>) {
+        drop_pending(agent, self);
+        self.document.set(Some(agent.dom.borrow_mut().open_page()));
+        self.file_name.replace(file_name_of(&url));
+        self.referrer_policy.set(referrer_policy_of(&access));
+        self.access.replace(access);
+        self.url.replace(url);
+    }
+
+    /// Only a window has one.
+    #[inline]
+    pub(crate) fn document(&self) -> Option<NodeId> {
+        self.document.get()
+    }
+
+    /// The URL by which errors and stacks name the page's own file.
+    pub(crate) fn file_name(&self) -> Rc<str> {
+        self.file_name.borrow().clone()
+    }
+
+    pub(crate) fn set_file_name(&self, name: Rc<str>) {
+        self.file_name.replace(name);
+    }
+
+    pub(crate) fn access(&self) -> Arc<Access> {
+        self.access.borrow().clone()
+    }
+
+    /// What its requests name as their referrer, if their policy lets them.
+    pub(crate) fn referrer_source(&self) -> Url {
+        Some(self.url())
+            .filter(|url| url.scheme() != "about")
+            .unwrap_or_else(|| self.access().page.clone())
     }
 
     pub(super) fn current(js: &Context) -> (Rc<Agent>, Rc<Self>) {
@@ -128,20 +200,19 @@ impl Realm {
     }
 }
 
-/// Gives the agent a further realm, in which `install` then runs.
-#[cfg_attr(not(test), expect(dead_code, reason = "no API opens a second window"))]
+/// Gives the agent a further realm, in which `install` then runs. The stand-in is its `globalThis`.
 pub(crate) fn open_realm<T>(
     scope: &mut Scope,
     settings: RealmSettings,
+    stand_in: &JsObject,
     install: impl FnOnce(&mut Scope) -> JsResult<T>,
 ) -> JsResult<T> {
-    let engine_realm = create_realm(scope.js)?;
+    let engine_realm = create_realm_behind(scope.js, stand_in)?;
     let realm = Realm::open(&engine_realm, &scope.agent, settings);
     scope.in_realm(Some(realm), install)
 }
 
 /// Drops all that the current realm has pending. Its memory is freed once script lets go of it.
-#[cfg_attr(not(test), expect(dead_code, reason = "no API opens a second window"))]
 pub(crate) fn close_realm(scope: &Scope) {
     scope.realm.engine_realm.take();
     scope.agent.realms.borrow_mut().retain(|realm| !realm.is_closed());
@@ -155,10 +226,9 @@ fn drop_pending(agent: &Agent, realm: &Realm) {
 }
 
 /// Called as each task ends. Until then, a closed realm's functions may still have state in use.
-pub(super) fn release_closed_realms(scope: &Scope) {
+pub(crate) fn release_closed_realms(scope: &Scope) {
     for realm in scope.agent.closed_in_use.take() {
         drop_pending(&scope.agent, &realm);
-        realm.slots.clear();
-        realm.global.close(&scope.agent, &realm);
+        realm.global.release(&realm);
     }
 }

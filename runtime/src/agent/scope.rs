@@ -7,9 +7,10 @@ use std::time::Duration;
 use boa_engine::Context;
 use boa_engine::realm::Realm as EngineRealm;
 use jsloop_dom::{Dom, NodeId};
-use jsloop_engine::{OuterRoot, use_own_root};
+use jsloop_engine::{OuterRoot, realm_of_running_script, use_own_root};
 use jsloop_event_loop::{ActivityId, EventLoop, TaskSource};
 
+use super::current_realm::CurrentRealm;
 use super::realm::{Counterpart, Realm, release_closed_realms};
 use super::steering::{note_end_of_task, note_printing};
 use super::trace::Name;
@@ -22,7 +23,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) js: &'a mut Context,
     pub(crate) agent: Rc<Agent>,
     /// The same as the engine's current realm.
-    pub(crate) realm: Rc<Realm>,
+    pub(crate) realm: CurrentRealm,
     /// Objects that are made under another realm's root would keep the two alive together.
     outer_root: Option<OuterRoot>,
 }
@@ -54,7 +55,7 @@ impl<'a> Scope<'a> {
             agent.note_use_of_closed(&realm);
         }
         let outer_root = agent.has_several_realms().then(|| use_own_root(js));
-        Self { js, agent, realm, outer_root }
+        Self { js, agent, realm: CurrentRealm::new(realm), outer_root }
     }
 
     /// The current realm's `T`, which is made at first use.
@@ -76,7 +77,7 @@ impl<'a> Scope<'a> {
 
     fn switch_to(&mut self, engine_realm: EngineRealm, realm: Rc<Realm>) {
         self.js.enter_realm(engine_realm);
-        self.realm = realm;
+        self.realm = CurrentRealm::new(realm);
         let replaced = use_own_root(self.js);
         self.outer_root.get_or_insert(replaced);
     }
@@ -93,6 +94,27 @@ impl<'a> Scope<'a> {
         let result = steps(self);
         self.switch_to(engine_realm, own);
         result
+    }
+
+    /// Runs `steps` in the realm of the document around an iframe. The engine stays where it is, so
+    /// they must have nothing to do with script's objects.
+    pub(crate) fn in_parent_realm<T>(&self, steps: impl FnOnce(&Self) -> T) -> Option<T> {
+        self.realm.with_parent(|| steps(self))
+    }
+
+    /// The realm of the script that is calling, if that is another. Script gets hold of no function
+    /// of another origin, so one that seems to be calling is only further down the stack.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#incumbent-settings-object>
+    pub(crate) fn incumbent_realm(&self) -> Option<Rc<Realm>> {
+        let caller = realm_of_running_script(self.js)?;
+        self.other_realm(|realm| realm.is(&caller))
+            .filter(|realm| realm.access().origin == self.realm.access().origin)
+    }
+
+    /// A time of the agent's, as the current realm's clock has it.
+    pub(crate) fn own_time(&self, time: Duration) -> Duration {
+        time.saturating_sub(self.realm.time_origin)
     }
 
     /// In the order in which they were opened.
@@ -114,7 +136,7 @@ impl<'a> Scope<'a> {
     /// The realm of the node's document, if that is another window's.
     pub(crate) fn realm_of_node(&self, node: NodeId) -> Option<Rc<Realm>> {
         let document = Some(self.agent.has_several_realms().then(|| self.dom()[node].document)?);
-        self.other_realm(|realm| realm.document == document)
+        self.other_realm(|realm| realm.document() == document)
     }
 
     /// Runs `steps` where the node's layout, sheets and other state are kept.
@@ -132,7 +154,7 @@ impl<'a> Scope<'a> {
     ///
     /// Unless the realm is a window's.
     pub(crate) fn document(&self) -> NodeId {
-        self.realm.document.expect("only a window exposes the APIs that need a document")
+        self.realm.document().expect("only a window exposes the APIs that need a document")
     }
 
     pub(crate) fn now(&self) -> Duration {

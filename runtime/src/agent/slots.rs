@@ -59,7 +59,7 @@ impl Slots {
         drop(self.slot().replace(Some(value)));
     }
 
-    pub(super) fn clear(&self) {
+    pub(crate) fn clear(&self) {
         self.0.iter().filter_map(OnceCell::get).for_each(|slot| slot.clear());
     }
 }

@@ -169,7 +169,10 @@ impl Policy for Steering {
 }
 
 /// Called before each question to a loop.
-pub(crate) fn describe_surroundings(scope: &Scope, frame_effect: fn(&Scope) -> FrameEffect) {
+pub(crate) fn describe_surroundings(
+    scope: &mut Scope,
+    frame_effect: fn(&mut Scope) -> FrameEffect,
+) {
     if scope.agent.options.schedule.is_some() {
         let others_wake = scope.agent.session.cluster.others_wake();
         let others_wake = others_wake.map(|it| it.saturating_sub(scope.agent.clock.time_before));

@@ -15,6 +15,7 @@ pub(crate) mod intersection_observer;
 pub(crate) mod media_queries;
 pub(crate) mod messaging;
 pub(crate) mod node;
+pub(crate) mod paint_worklet;
 pub(crate) mod performance;
 pub(crate) mod range;
 pub(crate) mod resize_observer;

@@ -127,8 +127,9 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
         );
     };
     let nodes = path_of(&scope.dom(), node, related, event.borrow().data().state.flags);
-    let reaches_window =
-        nodes.last() == Some(&scope.document()) && event.borrow().data().kind != "load";
+    let reaches_window = nodes.last() == Some(&scope.document())
+        && !scope.realm.is_closed()
+        && event.borrow().data().kind != "load";
     note_event(scope, &event.borrow().data().kind, &nodes);
     let activated = activation_target(scope, event, &nodes);
     let (mut path, mut ends_in_shadow_tree) = (Vec::new(), false);
@@ -140,7 +141,7 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
         ends_in_shadow_tree =
             related.into_iter().chain([seen]).any(|it| scope.dom().is_in_shadow_tree(it));
         path.push(PathStep {
-            current: current.map_or(scope.js.global_object(), |it| scope.wrap(it)),
+            current: current.map_or(scope.window(), |it| scope.wrap(it)),
             target: scope.wrap(seen),
             related: related.map(|it| scope.wrap(it)),
         });
@@ -171,14 +172,15 @@ pub(crate) fn fire_for_document(
     flags: Flags,
 ) {
     if may_be_heard(scope, None, kind) {
-        let (event, target) =
-            (new_event(scope, interface, kind, flags, []), scope.wrap(scope.document()));
-        dispatch_along(
-            scope,
-            &event,
-            vec![PathStep { current: scope.window(), target, related: None }],
-        );
+        let event = new_event(scope, interface, kind, flags, []);
+        dispatch_for_document(scope, &event);
     }
+}
+
+/// Returns false if the event was canceled.
+pub(crate) fn dispatch_for_document(scope: &mut Scope, event: &JsObject<Event>) -> bool {
+    let target = scope.wrap(scope.document());
+    dispatch_along(scope, event, vec![PathStep { current: scope.window(), target, related: None }])
 }
 
 /// <https://dom.spec.whatwg.org/#concept-event-dispatch>
@@ -283,7 +285,6 @@ fn call_listener(
     event: &JsObject<Event>,
 ) {
     let (callback, this, event) = (callback.clone(), current.clone(), event.clone().upcast());
-    let span = open_listener_span(scope, listener);
     let realm = scope.realm_of_callback(&callback);
     let call = move |js: &mut Context| {
         if callback.is_callable() {
@@ -293,7 +294,7 @@ fn call_listener(
         let method = method.ok_or_else(|| type_error("The listener has no handleEvent method."))?;
         method.call(&callback.into(), &[event.into()], js)
     };
-    scope.in_realm(realm, |scope| scope.run_script_in(span, call));
+    scope.in_realm(realm, |scope| scope.run_script_in(open_listener_span(scope, listener), call));
 }
 
 fn update<T>(event: &JsObject<Event>, change: impl FnOnce(&mut Event) -> T) -> T {

@@ -72,7 +72,11 @@ const MEMBERS: &[Member] = &[
     getter("characterSet", character_set),
     getter("charset", character_set),
     getter("inputEncoding", character_set),
-    getter("contentType", |c| c.read(Dom::content_type)),
+    getter("contentType", |c| {
+        let is_own = c.node()? == c.document();
+        let shown = Document::of(c).shown_type.clone().filter(|_| is_own);
+        c.read(|dom, document| shown.unwrap_or_else(|| dom.content_type(document).into()))
+    }),
     getter("implementation", |c| {
         c.same_object(|c| {
             let document = c.this_object();

@@ -69,7 +69,7 @@ impl Event {
             }
         }
         let state = State { flags, initialized: true, ..State::default() };
-        let time_stamp = milliseconds(scope.agent.clock.shown(scope.now()));
+        let time_stamp = milliseconds(scope.agent.clock.shown(scope.own_time(scope.now())));
         Ok(Self {
             interface,
             state,

@@ -11,6 +11,7 @@ use crate::html::hooks::Hooks;
 use crate::html::input::selection::note_selection_listener;
 use crate::html::input::wheel::note_wheel_listener;
 use crate::html::rendering::animation_events::note_listener;
+use crate::html::rendering::iframes::note_resize_listener;
 use crate::realm::listeners::{Listener, ListenerCallback};
 use crate::realm::webidl::{Call, Interface, Member, Outcome, method};
 use crate::realm::wrappers::{Target, node_of};
@@ -111,6 +112,7 @@ fn add_event_listener(c: &mut Call) -> Outcome {
     note_selection_listener(c, &new.kind);
     note_listener(c, &new.kind);
     note_wheel_listener(c, &new.kind, new.passive);
+    note_resize_listener(c, &new.kind);
     target.borrow_mut().data_mut().listeners.add(new);
     listeners_changed(c, &target);
     c.ret(())

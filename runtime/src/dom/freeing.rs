@@ -11,9 +11,10 @@ use boa_engine::JsObject;
 use boa_gc::{Gc, WeakGc};
 use jsloop_dom::NodeId;
 use jsloop_engine::forget_temporaries;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mutation_observer::{MutationObservers, Observer};
+use crate::agent::realm::release_closed_realms;
 use crate::agent::{Agent, Scope};
 use crate::html::documents::document::Document;
 use crate::html::documents::document_write::is_parsing;
@@ -32,11 +33,20 @@ const MOST_CLOSED_WINDOWS: usize = 8;
 #[derive(Default)]
 struct LastFreeing {
     weight_after: usize,
-    windows_closed_since: usize,
+    /// The documents of closed windows, until they are found to be out of reach.
+    closed: FxHashSet<NodeId>,
+    closed_after: usize,
 }
 
-pub(crate) fn note_closed_window(agent: &Agent) {
-    agent.slots.get::<LastFreeing>().windows_closed_since += 1;
+impl LastFreeing {
+    /// A page that keeps them all must not pay for a collection each time.
+    fn has_many_closed(&self) -> bool {
+        self.closed.len() >= self.closed_after + self.closed_after.max(MOST_CLOSED_WINDOWS)
+    }
+}
+
+pub(crate) fn note_closed_window(agent: &Agent, document: NodeId) {
+    agent.slots.get::<LastFreeing>().closed.insert(document);
 }
 
 fn weight_of_nodes(scope: &mut Scope) -> usize {
@@ -53,12 +63,25 @@ fn is_any_parsing(scope: &mut Scope) -> bool {
 }
 
 pub(crate) fn free_nodes_if_due(scope: &mut Scope) {
-    let LastFreeing { weight_after: before, windows_closed_since } = *scope.shared();
+    let before = scope.shared::<LastFreeing>().weight_after;
     let has_grown = weight_of_nodes(scope) >= before + before.max(LEAST_GROWTH);
-    if (has_grown || windows_closed_since >= MOST_CLOSED_WINDOWS) && !is_any_parsing(scope) {
+    if has_grown && !is_any_parsing(scope) {
         free_nodes(scope);
         let weight_after = weight_of_nodes(scope);
-        *scope.shared() = LastFreeing { weight_after, windows_closed_since: 0 };
+        scope.shared::<LastFreeing>().weight_after = weight_after;
+    }
+    free_closed_windows_if_due(scope);
+}
+
+/// It may be called within a task, since it frees only script's objects. The nodes stay until later.
+pub(crate) fn free_closed_windows_if_due(scope: &mut Scope) {
+    if scope.shared::<LastFreeing>().has_many_closed() {
+        release_closed_realms(scope);
+        let mut trees = scope.dom().detached_trees();
+        trees.retain(|tree| {
+            scope.shared::<LastFreeing>().closed.contains(&scope.dom()[tree[0]].document)
+        });
+        collect(scope, trees);
     }
 }
 
@@ -72,8 +95,8 @@ fn nodes_in_use(scope: &mut Scope) -> Vec<NodeId> {
     nodes
 }
 
-pub(crate) fn free_nodes(scope: &mut Scope) {
-    let trees = scope.dom().detached_trees();
+/// Returns the nodes of those trees that script cannot reach.
+fn collect(scope: &mut Scope, trees: Vec<Vec<NodeId>>) -> Vec<NodeId> {
     let roots = trees.iter().map(|it| scope.dom()[it[0]].document).collect::<Vec<_>>();
     let documents: Vec<_> = roots.into_iter().map(|it| scope.wrap(it)).collect();
     let _held: Vec<_> = nodes_in_use(scope).into_iter().map(|it| scope.wrap(it)).collect();
@@ -93,6 +116,15 @@ pub(crate) fn free_nodes(scope: &mut Scope) {
             None => unreachable.extend(nodes),
         }
     }
+    let (last, wrappers) = (&mut *scope.shared::<LastFreeing>(), scope.shared::<Wrappers>());
+    last.closed.retain(|&document| wrappers.nodes.get(document).is_some());
+    last.closed_after = last.closed.len();
+    unreachable
+}
+
+pub(crate) fn free_nodes(scope: &mut Scope) {
+    let trees = scope.dom().detached_trees();
+    let unreachable = collect(scope, trees);
     scope.dom_mut().free(&unreachable);
     scope.for_each_realm(|scope| {
         let (dom, renderer) = (&mut *scope.dom_mut(), &mut Rendering::of(scope).renderer);

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use jsloop_dom::NodeId;
 
 use crate::agent::Scope;
+use crate::html::navigation::sandbox;
 use crate::realm::webidl::{
     Call, Interface, LegacyObject, Member, Outcome, attribute, getter, iterate_like_an_array,
     method,
@@ -118,8 +119,7 @@ fn supports(c: &mut Call) -> Outcome {
              manifest modulepreload next preconnect prefetch preload prerender stylesheet"
         }
         "rel" => "noopener noreferrer opener",
-        // No iframe is loaded.
-        "sandbox" => "",
+        "sandbox" => sandbox::KEYWORDS,
         _ => return Err(c.error("DOMTokenList has no supported tokens.")),
     };
     c.ret(supported.split_ascii_whitespace().any(|it| it.eq_ignore_ascii_case(&token)))

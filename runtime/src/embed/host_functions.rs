@@ -39,5 +39,10 @@ pub(super) fn install_host_function(scope: &Scope, name: &str, function: HostFun
     };
     let body = NativeFunction::from_copy_closure_with_captures(call, Untraced(function));
     let function = native_function(scope.js, name, 0, body);
-    define(&scope.window(), Key(name), function, Attribute::WRITABLE | Attribute::CONFIGURABLE);
+    define(
+        &scope.js.global_object(),
+        Key(name),
+        function,
+        Attribute::WRITABLE | Attribute::CONFIGURABLE,
+    );
 }

@@ -2,45 +2,46 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::rc::Rc;
-use std::sync::Arc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use jsloop_engine::SourceText;
 use jsloop_event_loop::NodeVersion;
 use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
 use serde_json::Value;
-use url::Url;
 
 use super::host_functions::{HostFunction, install_host_function};
-use crate::agent::driver::Engine;
-use crate::agent::{AgentSettings, Driver, Scope};
+use crate::agent::{AgentSettings, Driver, Realm, Scope};
 use crate::globals::node::Process;
 use crate::globals::window::Window;
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::commit::NewDocument;
+use crate::html::navigation::tab::{Tab, for_each_document};
 use crate::html::rendering::presenting::paint;
 use crate::html::rendering::sheet_resources::{Patience, await_sheet_resources};
 use crate::html::rendering::update::note_omissions;
 use crate::html::scripting::inspect::display;
 use crate::outside::cluster::ClusterMember;
-use crate::outside::fetch::Access;
 use crate::outside::gauge::{Gauge, Stats};
 use crate::outside::options::{Options, Platform};
+use crate::outside::origin::Origin;
 use crate::outside::output::Output;
 use crate::outside::remote::{Inbox, Remote, Screen};
 use crate::outside::session::Session;
 use crate::outside::source::{Error, Source};
 
-/// On the virtual clock, so that a page which reloads at once still reaches a bound.
-const RELOAD_COST: Duration = Duration::from_millis(100);
+/// On the virtual clock, so that a page which navigates at once still reaches a bound.
+const NAVIGATION_COST: Duration = Duration::from_millis(20);
 
 /// A document with its scripts and its event loop.
 pub struct Page {
     pub(super) driver: Driver,
-    source: Source,
     /// `None` under Node.
-    pub(super) navigable: Option<Rc<Navigable>>,
+    pub(super) tab: Option<Rc<Tab>>,
     functions: Vec<(String, HostFunction)>,
+    /// Of the first document. Only pages of that origin get the functions.
+    origin: Origin,
+    /// The last realm that was offered them.
+    served: Weak<Realm>,
 }
 
 #[doc(hidden)]
@@ -49,16 +50,6 @@ pub fn internal_error(panic: &(dyn Any + Send)) -> String {
         "internal error: {}; this is a bug in jsloop or Boa, not in the page",
         jsloop_render::panic_message(panic)
     )
-}
-
-fn open_window(
-    settings: AgentSettings,
-    access: Access,
-    navigable: Rc<Navigable>,
-    source: &Source,
-) -> Result<Engine, Error> {
-    let realm = Window::realm(source.url.clone(), Arc::new(access));
-    Engine::start(settings, realm, |scope| Window::install(scope, navigable, source))
 }
 
 impl Page {
@@ -96,16 +87,20 @@ impl Page {
         };
         session.gauge.read().input_line = options.actions.next_line_that_acts();
         let settings = AgentSettings::new(options, Rc::new(session), Duration::ZERO);
-        let (engine, navigable) = match settings.options.platform {
+        let (engine, tab) = match settings.options.platform {
             Platform::Node => (Process::start(settings, &source, NodeVersion::Twenty)?, None),
             Platform::Node10 => (Process::start(settings, &source, NodeVersion::Ten)?, None),
             Platform::Browser => {
-                let navigable = Rc::new(Navigable::top_level(&settings.options, screen));
                 let access = source.access(&settings.options);
-                (open_window(settings, access, navigable.clone(), &source)?, Some(navigable))
+                let document = NewDocument::new(source, access);
+                let tab = Rc::new(Tab::new(&document, &settings.options, screen));
+                (Window::start(settings, &tab, &document)?, Some(tab))
             }
         };
-        Ok(Self { driver: Driver::new(engine, inbox), source, navigable, functions: Vec::new() })
+        let driver = Driver::new(engine, inbox);
+        let (origin, served) =
+            (driver.realm().access().origin.clone(), Rc::downgrade(&driver.realm()));
+        Ok(Self { driver, tab, functions: Vec::new(), origin, served })
     }
 
     pub(crate) fn scope(&mut self) -> Scope<'_> {
@@ -120,13 +115,14 @@ impl Page {
 
     /// Hands over each frame that differs from the last, with its page time.
     pub fn record(&mut self, recorder: impl FnMut(Duration, Picture) + 'static) {
-        if let Some(navigable) = &self.navigable {
-            navigable.recorder.replace(Some(Box::new(recorder)));
+        if let Some(tab) = &self.tab {
+            tab.recorder.replace(Some(Box::new(recorder)));
         }
     }
 
     /// Gives the page a global function. Its arguments and its result cross as JSON, and an `Err`
-    /// is thrown as an `Error` with that message.
+    /// is thrown as an `Error` with that message. Iframes do not get it, and nor does a page of another
+    /// origin that this one leads to.
     ///
     /// ```
     /// # use jsloop::*;
@@ -158,26 +154,37 @@ impl Page {
         clock.run_time(clock.now())
     }
 
-    /// Navigates to the same markup, at this address. The new document gets a new agent, so that
-    /// nothing is kept of the old one's scripts. The navigable and the profile stay.
-    pub(super) fn reload(&mut self, navigable: Rc<Navigable>, url: Url) -> Result<(), Error> {
-        let (agent, realm) = (self.driver.agent().clone(), self.driver.realm());
+    /// Called between tasks. A new document gets a new agent, so that nothing is kept of the old one's
+    /// scripts. The tab and the profile stay.
+    pub(super) fn follow_navigation(&mut self) {
+        let Some(tab) = self.tab.clone() else { return };
+        let document = tab.next_document.take().filter(|_| !self.is_stopped());
+        if let Some(Err(error)) = document.map(|document| self.replace_agent(&tab, &document)) {
+            self.scope().stop(&error.to_string());
+        }
+        let realm = self.driver.realm();
+        if !std::ptr::eq(self.served.as_ptr(), &*realm) && realm.access().origin == self.origin {
+            self.served = Rc::downgrade(&realm);
+            let scope = self.driver.scope();
+            self.functions
+                .iter()
+                .for_each(|(name, function)| install_host_function(&scope, name, function.clone()));
+        }
+    }
+
+    fn replace_agent(&mut self, tab: &Rc<Tab>, document: &NewDocument) -> Result<(), Error> {
+        let agent = self.driver.agent().clone();
         agent.session.cluster.terminate_all_workers();
         let clock = &agent.clock;
-        let passed = clock.now() + if clock.is_virtual() { RELOAD_COST } else { Duration::ZERO };
+        let passed =
+            clock.now() + if clock.is_virtual() { NAVIGATION_COST } else { Duration::ZERO };
         let options = Options {
             date: Some(clock.date_at(passed)),
             derived_seed: Some(agent.random.borrow_mut().u64(..)),
             ..agent.options.clone()
         };
         let settings = AgentSettings::new(options, agent.session.clone(), clock.run_time(passed));
-        self.source.url = url;
-        let access = realm.access.for_reload(&self.source.url);
-        self.driver.engine = open_window(settings, access, navigable, &self.source)?;
-        let scope = self.driver.scope();
-        self.functions
-            .iter()
-            .for_each(|(name, function)| install_host_function(&scope, name, function.clone()));
+        self.driver.engine = Window::start(settings, tab, document)?;
         Ok(())
     }
 
@@ -203,7 +210,7 @@ impl Page {
                     .run_classic_script(SourceText::whole_file("<eval>", code))
                     .map(|it| display(scope, &it))
             });
-            if scope.realm.document.is_some() {
+            if scope.realm.document().is_some() {
                 note_omissions(&scope);
             }
             scope.agent.is_halted.update(|it| it || was_halted);
@@ -214,19 +221,24 @@ impl Page {
     /// The document as HTML. Node has none.
     pub fn markup(&mut self) -> String {
         let scope = self.scope();
-        scope.realm.document.map(|document| scope.dom().inner_html(document)).unwrap_or_default()
+        scope.realm.document().map(|document| scope.dom().inner_html(document)).unwrap_or_default()
     }
 
-    /// A line for each node of the document, with what its fields hold.
+    /// A line for each node of each document, with what its fields hold.
     #[doc(hidden)]
     pub fn outline(&mut self) -> String {
-        let scope = self.scope();
-        scope.realm.document.map(|document| scope.dom().outline(document)).unwrap_or_default()
+        let mut outline = String::new();
+        if self.tab.is_some() {
+            for_each_document(&mut self.scope(), |scope| {
+                outline += &scope.dom().outline(scope.document())
+            });
+        }
+        outline
     }
 
     /// The viewport as it would look now. Under Node it is blank.
     pub fn screenshot(&mut self) -> Result<Bitmap, RenderError> {
-        if self.navigable.is_none() {
+        if self.tab.is_none() {
             let Viewport { width, height, .. } = self.driver.agent().options.viewport;
             let [width, height] = [width, height].map(|side| side.clamp(1, Viewport::LARGEST_SIDE));
             return Ok(Bitmap {
@@ -236,9 +248,12 @@ impl Page {
             });
         }
         self.scope().outside_tasks("screenshot", |scope| {
-            await_sheet_resources(scope, scope.now(), Patience::Screenshot);
+            let now = scope.now();
+            for_each_document(scope, |scope| {
+                await_sheet_resources(scope, now, Patience::Screenshot)
+            });
             let mut rasterizer = Rasterizer::default();
-            let bitmap = rasterizer.rasterize(paint(scope, scope.now())?);
+            let bitmap = rasterizer.rasterize(paint(scope, now)?);
             rasterizer.take_notice().inspect(|it| scope.note_once(it));
             bitmap
         })

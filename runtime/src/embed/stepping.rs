@@ -6,7 +6,6 @@ use super::page::Page;
 use crate::agent::driver::{Pace, Progress};
 use crate::agent::global::Ending;
 use crate::html::input::playing::report_actions_left;
-use crate::outside::output::Level;
 
 impl Page {
     /// Turns the loop until the run ends.
@@ -62,24 +61,16 @@ impl Page {
 
     fn advance(&mut self, pace: Pace) -> Progress {
         let progress = self.contain_panic(|page| {
-            page.reload_if_asked();
             let progress = page.driver.advance(pace);
+            page.follow_navigation();
             if let Progress::Ended(_) = progress {
                 page.driver.agent().session.print_workers_lines();
-                if page.navigable.is_some() {
+                if page.tab.is_some() {
                     report_actions_left(&page.scope());
                 }
             }
             progress
         });
         progress.unwrap_or(Progress::Ended(Ending::Stopped))
-    }
-
-    fn reload_if_asked(&mut self) {
-        let Some(navigable) = self.navigable.clone() else { return };
-        let url = navigable.reload_at.take().filter(|_| !self.is_stopped());
-        if let Some(Err(error)) = url.map(|url| self.reload(navigable, url)) {
-            self.scope().print(Level::Notice, &error.to_string());
-        }
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod node;
 pub(crate) mod window;
 pub(crate) mod worker;
+mod worklet;
 
 #[cfg(test)]
 mod exposure_tests;

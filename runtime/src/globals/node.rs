@@ -24,7 +24,6 @@ use crate::apis::node::process::{
 use crate::apis::node::sockets::poll_sockets;
 use crate::html::scripting::rejections::track_rejection;
 use crate::html::{rendering, scripting};
-use crate::outside::fetch::Blobs;
 use crate::outside::options::Clock;
 use crate::outside::source::{Error, Source};
 use crate::realm::api::Exposure;
@@ -87,13 +86,8 @@ impl Process {
             TaskSource::Process => source.name(),
             _ => Phase::of(source).name(),
         };
-        let realm = RealmSettings {
-            global: &Self,
-            url: source.url.clone(),
-            access: Arc::new(source.access(&settings.options)),
-            blobs: Blobs::default(),
-            has_document: false,
-        };
+        let access = Arc::new(source.access(&settings.options));
+        let realm = RealmSettings::new(&Self, source.url.clone(), access);
         Engine::start(settings, realm, |scope| {
             scope.realm.slots.insert(node);
             expose(scope, &EXPOSURE)

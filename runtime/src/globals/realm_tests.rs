@@ -22,7 +22,7 @@ fn open_window(_: &JsValue, _: &[JsValue], js: &mut Context) -> JsResult<JsValue
     let scope = &mut Scope::new(js);
     let source = Source::from_markup("blank.html", b"").unwrap();
     let navigable = Rc::new(Navigable::unseen(&scope.agent.options));
-    let settings = Window::realm(scope.realm.url(), scope.realm.access.clone());
+    let settings = Window::realm(scope.realm.url(), scope.realm.access());
     open_realm(scope, settings, |scope| {
         Window::install(scope, navigable, &source)?;
         Ok(scope.window().into())
@@ -184,7 +184,7 @@ fn node_s_realm_has_no_document() {
 }
 
 fn assert_no_document(scope: &Scope) {
-    assert_eq!((scope.realm.document, scope.dom().node_count()), (None, 0));
+    assert_eq!((scope.realm.document(), scope.dom().node_count()), (None, 0));
     assert!(scope.realm.slots.find::<Rendering>().is_none());
 }
 

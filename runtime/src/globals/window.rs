@@ -1,23 +1,22 @@
 //! <https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-window-object>
 
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::Duration;
 
-use boa_engine::JsResult;
-use encoding_rs::Encoding;
-use url::Url;
-
 use super::worker::Worker;
-use crate::agent::{Agent, Global, Realm, RealmSettings, Scope, ScriptHost, Turn, Wait};
+use super::worklet::Worklet;
+use crate::agent::driver::Engine;
+use crate::agent::{AgentSettings, Global, Realm, RealmSettings, Scope, ScriptHost, Turn, Wait};
 use crate::apis::messaging::links::take_mail;
+use crate::apis::paint_worklet::StartWorklet;
 use crate::apis::performance::note_task_length;
 use crate::apis::workers::StartWorker;
-use crate::dom::freeing::{free_nodes_if_due, note_closed_window};
+use crate::dom::freeing::free_nodes_if_due;
 use crate::html::documents::document::Document;
-use crate::html::documents::loading::load_document;
 use crate::html::input::{self, queue_input};
+use crate::html::navigation::commit::{NewDocument, add_document, fill_window};
 use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::html::rendering::next_frame::{
     effect_of_frame, is_next_frame_awaited, request_repaint_if_changed,
 };
@@ -26,13 +25,11 @@ use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
 use crate::html::rendering::update::{Rendering, note_omissions, set_hidden};
 use crate::html::scripting::event_loop::{TurnSteps, take_turn};
 use crate::html::scripting::web_host::WebHost;
-use crate::html::window::{WINDOW, WINDOW_API, become_a_window};
+use crate::html::window::{WINDOW, WINDOW_API};
 use crate::html::{elements, forms, rendering, scripting};
-use crate::outside::fetch::{Access, Blobs};
 use crate::outside::remote::Input;
-use crate::outside::source::Source;
-use crate::realm::api::Exposure;
-use crate::realm::globals::expose;
+use crate::outside::source::Error;
+use crate::realm::api::{Api, Exposure};
 use crate::{apis, dom};
 
 pub(super) static EXPOSURE: Exposure = Exposure {
@@ -52,6 +49,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::broadcast_channel::API,
         &apis::canvas::API,
         &apis::canvas::IMAGE_DATA,
+        &apis::canvas::PATHS_AND_PAINTS,
         &apis::console::API,
         &apis::cssom::API,
         &apis::encoding::API,
@@ -64,6 +62,7 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::media_queries::API,
         &apis::messaging::API,
         &apis::messaging::BETWEEN_WINDOWS,
+        &apis::paint_worklet::API,
         &apis::performance::API,
         &apis::performance::NAVIGATION_TIMING,
         &apis::range::API,
@@ -78,42 +77,37 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::view_transitions::API,
         &apis::workers::API,
         &apis::xhr::API,
+        &OTHER_AGENTS,
     ],
     internal: &[],
     withheld: &["FileReaderSync", "WorkerNavigator"],
 };
 
+static OTHER_AGENTS: Api = Api {
+    install: |scope| {
+        scope.realm.slots.insert(StartWorker(Worker::start));
+        scope.realm.slots.insert(StartWorklet(Worklet::start));
+    },
+    ..Api::NONE
+};
+
 pub(crate) struct Window;
 
 impl Window {
-    pub(crate) fn realm(url: Url, access: Arc<Access>) -> RealmSettings {
-        RealmSettings { global: &Self, url, access, blobs: Blobs::default(), has_document: true }
+    /// Makes an agent, in whose first window the document begins to load.
+    pub(crate) fn start(
+        settings: AgentSettings,
+        tab: &Rc<Tab>,
+        document: &NewDocument,
+    ) -> Result<Engine, Error> {
+        let realm = RealmSettings::new(&Self, document.source.url.clone(), document.access.clone());
+        Engine::start(settings, RealmSettings { has_document: true, ..realm }, |scope| {
+            tab.give_to_agent(scope);
+            scope.events().set_refresh_interval(tab.refresh_interval.get());
+            set_hidden(scope, tab.is_hidden.get());
+            fill_window(scope, &EXPOSURE, tab.shown(), document)
+        })
     }
-
-    /// Makes the current realm a window, whose document begins to load in that navigable.
-    pub(crate) fn install(
-        scope: &mut Scope,
-        navigable: Rc<Navigable>,
-        source: &Source,
-    ) -> JsResult<()> {
-        add_document(&scope.realm, navigable.clone(), source.encoding);
-        scope.realm.slots.insert(StartWorker(Worker::start));
-        if navigable.is_top_level {
-            scope.events().set_refresh_interval(navigable.refresh_interval.get());
-            set_hidden(scope, navigable.is_hidden.get());
-        }
-        expose(scope, &EXPOSURE)?;
-        become_a_window(scope)?;
-        load_document(scope, source);
-        Ok(())
-    }
-}
-
-fn add_document(realm: &Realm, navigable: Rc<Navigable>, encoding: &'static Encoding) {
-    let Some(document) = realm.document else { return };
-    realm.slots.insert(Document::new(encoding));
-    realm.slots.insert(Rendering::new(realm, document, navigable.viewport.get()));
-    realm.slots.insert(navigable);
 }
 
 impl Global for Window {
@@ -130,7 +124,7 @@ impl Global for Window {
         match input {
             Some(input) => {
                 let turns = u64::from(matches!(input, Input::Wheel { .. }));
-                Navigable::of(scope).turns_received.update(|it| it + turns);
+                Tab::of(scope).turns_received.update(|it| it + turns);
                 queue_input(scope, input)
             }
             None => scope.for_each_realm(|scope| repaint_for_sheet_resources(scope)),
@@ -138,16 +132,17 @@ impl Global for Window {
     }
 
     fn pending(&self, scope: &Scope) -> Option<&'static str> {
-        Rendering::of(scope).is_moving().then_some("a CSS animation")
+        let is_moving =
+            |realm: &Realm| realm.slots.find::<Rendering>().is_some_and(|it| it.is_moving());
+        scope.agent.find_realm(is_moving).map(|_| "a CSS animation")
     }
 
-    fn close(&self, agent: &Agent, realm: &Realm) {
-        let open = realm.document.filter(|&document| agent.dom.borrow().is_page(document));
-        if let Some(document) = open {
-            agent.dom.borrow_mut().close_page(document);
-            note_closed_window(agent);
-        }
-        add_document(realm, Rc::new(Navigable::unseen(&agent.options)), encoding_rs::UTF_8);
+    fn release(&self, realm: &Realm) {
+        let navigable = realm.slots.find::<Rc<Navigable>>().map(|navigable| navigable.clone());
+        realm.slots.clear();
+        navigable
+            .into_iter()
+            .for_each(|navigable| add_document(realm, navigable, Document::closed()));
     }
 }
 
@@ -164,7 +159,7 @@ fn after_task(scope: &mut Scope) {
 fn when_done(scope: &mut Scope, repaint_at: Option<Duration>) -> Turn {
     let mut is_awaited = scope.agent.session.has_screen;
     scope.for_each_realm(|scope| is_awaited = is_awaited || is_next_frame_awaited(scope));
-    let is_counting = scope.agent.options.frames.is_some() && !Navigable::of(scope).is_hidden.get();
+    let is_counting = scope.agent.options.frames.is_some() && !Tab::of(scope).is_hidden.get();
     Turn::Wait(match repaint_at {
         // While a worker keeps the run going, frames fall whether or not anyone sees them.
         Some(time) if is_awaited || scope.agent.session.cluster.others_wake().is_some() => {

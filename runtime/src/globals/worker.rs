@@ -2,7 +2,7 @@
 
 use crate::agent::driver::Engine;
 use crate::agent::global::Ending;
-use crate::agent::{AgentSettings, Global, RealmSettings, Scope, ScriptHost, Turn, Wait};
+use crate::agent::{AgentSettings, Global, RealmSettings, Scope, ScriptHost, Turn};
 use crate::apis::messaging::links::take_mail;
 use crate::apis::workers::global_scope::{
     DEDICATED_WORKER_GLOBAL_SCOPE, WORKER_SCOPE, WorkerScope, become_a_worker,
@@ -15,7 +15,6 @@ use crate::outside::source::Error;
 use crate::realm::api::Exposure;
 use crate::realm::globals::expose;
 use crate::{apis, dom};
-use jsloop_event_loop::FrameEffect;
 
 pub(super) static EXPOSURE: Exposure = Exposure {
     interface: &DEDICATED_WORKER_GLOBAL_SCOPE,
@@ -52,7 +51,7 @@ pub(super) struct Worker;
 impl Worker {
     pub(super) fn start(settings: AgentSettings, start: WorkerStart) -> Result<Engine, Error> {
         let WorkerStart { url, access, blobs, scope: worker } = start;
-        let realm = RealmSettings { global: &Self, url, access, blobs, has_document: false };
+        let realm = RealmSettings { blobs, ..RealmSettings::new(&Self, url, access) };
         Engine::start(settings, realm, |scope| {
             scope.realm.slots.insert(StartWorker(Self::start));
             expose(scope, &EXPOSURE)?;
@@ -69,12 +68,7 @@ impl Global for Worker {
 
     fn take_step(&self, scope: &mut Scope) -> Turn {
         take_mail(scope);
-        let steps = TurnSteps {
-            frame_effect: |_| FrameEffect::None,
-            after_task: |_| {},
-            when_done: |_, _| Turn::Wait(Wait::OtherAgents),
-        };
-        take_turn(scope, &steps)
+        take_turn(scope, &TurnSteps::WITHOUT_A_DOCUMENT)
     }
 
     fn ending(&self, scope: &Scope) -> Option<Ending> {

@@ -1,13 +1,14 @@
 //! Where the algorithms of HTML call an API that stands above them. Each API fills in its own as a
 //! realm opens.
 
-use boa_engine::{JsObject, JsValue};
+use boa_engine::{JsError, JsObject, JsResult, JsValue};
 use jsloop_dom::NodeId;
 use jsloop_render::animations::{Animation, Notice};
 
 use crate::agent::Scope;
 use crate::dom::event::Event;
 use crate::outside::links::Uncaught;
+use crate::outside::portable::Portable;
 use crate::realm::webidl::{Interface, Outcome, type_error};
 use crate::realm::wrappers::Target;
 
@@ -20,6 +21,13 @@ pub(crate) struct AnimationHooks {
     pub(crate) tell: fn(&mut Scope, &Animation, Notice, Settling),
     /// Lets go of those that only script can change or find again.
     pub(crate) release_unreachable: fn(&Scope),
+}
+
+/// For a value that may outlast its agent.
+#[derive(Clone, Copy)]
+pub(crate) struct Serialization {
+    pub(crate) serialize: fn(&mut Scope, JsValue) -> JsResult<Portable>,
+    pub(crate) deserialize: fn(&mut Scope, Portable) -> Outcome,
 }
 
 /// Chromium runs no script while it renders, so a promise that is due then is settled in a task.
@@ -35,12 +43,13 @@ pub(crate) struct Hooks {
     pub(crate) svg_interface: Option<fn(&str) -> &'static Interface>,
     pub(crate) resize_canvas: Option<fn(&Scope, NodeId)>,
     pub(crate) animations: Option<AnimationHooks>,
-    /// From a value to its copy.
-    pub(crate) structured_clone: Option<Convert>,
+    pub(crate) serialization: Option<Serialization>,
     /// From a text to a `CSSStyleSheet`.
     pub(crate) sheet_of_text: Option<Convert>,
     /// From a form and its submitter to each name and value in turn, after the `formdata` event.
     pub(crate) submitted_pairs: Option<Convert>,
+    /// The same, to the type and the bytes of a body in several parts.
+    pub(crate) submitted_parts: Option<Convert>,
     /// Told of a target that has just gained or lost a listener.
     pub(crate) listeners_changed: Option<fn(&mut Scope, &JsObject<Target>)>,
     /// Takes the place of the DOM's dispatch, for a target that is no node.
@@ -56,13 +65,19 @@ impl Hooks {
         *scope.state()
     }
 
+    pub(crate) fn serialization(scope: &Scope) -> JsResult<Serialization> {
+        Self::of(scope).serialization.ok_or_else(lacking)
+    }
+
     pub(crate) fn convert(
         scope: &mut Scope,
         hook: fn(Self) -> Option<Convert>,
         args: &[JsValue],
     ) -> Outcome {
-        let convert =
-            hook(Self::of(scope)).ok_or_else(|| type_error("This global does not have that."))?;
-        convert(scope, args)
+        hook(Self::of(scope)).ok_or_else(lacking)?(scope, args)
     }
+}
+
+fn lacking() -> JsError {
+    type_error("This global does not have that.")
 }

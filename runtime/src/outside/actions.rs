@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 60;
 pub(crate) enum Step {
     Input(Input),
     /// Moves the pointer to the middle of an element, with the selector as it was written.
-    PointAt(Selectors, String),
+    PointAt(Vec<Selectors>, String),
     Wait(Duration),
     AwaitFrame,
 }
@@ -167,7 +167,10 @@ fn steps_of(line: &str) -> Result<Vec<Step>, String> {
         .map(|it| it.parse().ok().filter(|it: &f64| it.is_finite()))
         .collect();
     let point = |clicks: usize| {
-        let selectors = Selectors::parse(rest).map_err(|error| error.message)?;
+        // Each `>>>` leads into an iframe, unless it is part of a string.
+        let whole = Selectors::parse(rest).map(|only| vec![only]);
+        let selectors = whole.or_else(|_| rest.split(">>>").map(Selectors::parse).collect());
+        let selectors = selectors.map_err(|error| error.message)?;
         let click = [Input::MouseDown(Button::Main), Input::MouseUp(Button::Main)].map(Step::Input);
         Ok([Step::PointAt(selectors, rest.into())]
             .into_iter()

@@ -9,9 +9,13 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::links::{Link, Notice};
+use super::origin::StorageKey;
 use super::output::Level;
 use super::remote::Remote;
 use super::watch::Lane;
+
+/// Channels that have the same one hear each other.
+pub(crate) type BroadcastName = (StorageKey, String);
 
 pub(crate) const PAGE: Lane = 0;
 
@@ -46,7 +50,7 @@ pub(crate) struct Cluster {
     state: Mutex<State>,
     changed: Condvar,
     /// Each broadcast channel's name and link, oldest first.
-    broadcasts: Mutex<Vec<(String, Link)>>,
+    broadcasts: Mutex<Vec<(BroadcastName, Link)>>,
     /// Until there is a worker, nothing here needs the lock.
     has_workers: AtomicBool,
 }
@@ -104,6 +108,13 @@ impl ClusterMember {
         agent
     }
 
+    /// A worklet is no member, since it runs within the page's tasks. The views still need a lane for it.
+    pub(crate) fn lane_for_worklet(&self) -> Lane {
+        let mut state = self.lock();
+        state.last_lane += 1;
+        state.last_lane
+    }
+
     /// `None` if there are `most` workers already.
     pub(crate) fn add_worker(&self, start: Duration, remote: Remote, most: usize) -> Option<Self> {
         let mut state = Some(self.lock()).filter(|it| it.members.len() <= most)?;
@@ -120,7 +131,7 @@ impl ClusterMember {
 
     pub(crate) fn with_broadcasts<T>(
         &self,
-        steps: impl FnOnce(&mut Vec<(String, Link)>) -> T,
+        steps: impl FnOnce(&mut Vec<(BroadcastName, Link)>) -> T,
     ) -> T {
         steps(&mut self.all.broadcasts.lock().unwrap_or_else(PoisonError::into_inner))
     }

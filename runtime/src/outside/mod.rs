@@ -9,6 +9,7 @@ pub(crate) mod files;
 pub mod gauge;
 pub(crate) mod links;
 pub(crate) mod options;
+pub(crate) mod origin;
 pub(crate) mod output;
 pub(crate) mod own_process;
 pub(crate) mod pool;

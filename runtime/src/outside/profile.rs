@@ -1,6 +1,6 @@
 //! What outlasts a document. It is plain data, which any thread may use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -9,6 +9,7 @@ use super::fetch::wallet::{SharedWallet, Wallet};
 use super::fetch::{Cache, Gain};
 use super::lock;
 use super::options::Options;
+use super::origin::StorageKey;
 
 pub(crate) struct Profile {
     /// With symbolic links resolved; `None` for a remote page, and for standard input.
@@ -16,7 +17,7 @@ pub(crate) struct Profile {
     pub(crate) cache: Option<Cache>,
     /// Cookies and logins.
     pub(crate) wallet: SharedWallet,
-    pub(crate) local_storage: StorageArea,
+    pub(crate) local_storage: StorageAreas,
 }
 
 impl Profile {
@@ -26,8 +27,26 @@ impl Profile {
             root: root.map(|root| root.canonicalize().unwrap_or(root.into())),
             cache: options.schedule.as_ref().and_then(|schedule| schedule.rules.cache.clone()),
             wallet: Wallet::shared(starting_date(options), gains),
-            local_storage: StorageArea::default(),
+            local_storage: StorageAreas::default(),
         }
+    }
+}
+
+/// <https://storage.spec.whatwg.org/#storage-shed>
+#[derive(Default)]
+pub(crate) struct StorageAreas(Mutex<HashMap<StorageKey, StorageArea>>);
+
+impl StorageAreas {
+    pub(crate) fn area(&self, key: StorageKey) -> StorageArea {
+        lock(&self.0).entry(key).or_default().clone()
+    }
+
+    /// Its areas begin with the same items, and are others.
+    pub(crate) fn copy(&self) -> Self {
+        let copy = |area: &StorageArea| StorageArea(Arc::new(area.items().clone().into()));
+        Self(Mutex::new(
+            lock(&self.0).iter().map(|(key, area)| (key.clone(), copy(area))).collect(),
+        ))
     }
 }
 
@@ -35,7 +54,7 @@ impl Profile {
 #[derive(Clone, Default)]
 pub(crate) struct StorageArea(Arc<Mutex<StoredItems>>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct StoredItems {
     /// Values are UTF-16, since they may hold half of a surrogate pair.
     pub(crate) map: BTreeMap<String, Vec<u16>>,
@@ -45,5 +64,9 @@ pub(crate) struct StoredItems {
 impl StorageArea {
     pub(crate) fn items(&self) -> MutexGuard<'_, StoredItems> {
         lock(&self.0)
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::Encoding;
 use jsloop_dom::Dom;
 use url::Url;
@@ -36,6 +37,8 @@ pub struct Source {
     pub(crate) text: String,
     pub(crate) kind: Kind,
     pub(crate) encoding: &'static Encoding,
+    /// If the markup is ours, the content type of the text or the image that it shows.
+    pub(crate) shown_type: Option<String>,
     /// Whether the folder of its URL is its own, and so can be its root.
     has_folder: bool,
     /// Of the response that it came in.
@@ -73,17 +76,21 @@ impl Kind {
                 response.status
             ))),
             None => Ok(by_name),
-            Some(Dom::HTML) => Ok(Self::Markup(Dom::HTML)),
-            Some(Dom::XHTML) => Ok(Self::Markup(Dom::XHTML)),
-            Some(Dom::SVG) => Ok(Self::Markup(Dom::SVG)),
-            Some(kind) if kind.ends_with("+xml") => Ok(Self::Markup(Dom::XML)),
-            Some("application/xml" | "text/xml") => Ok(Self::Markup(Dom::XML)),
             Some(kind) if is_javascript(kind) && by_name == Self::Module => Ok(Self::Module),
             Some(kind) if is_javascript(kind) => Ok(Self::Script),
-            Some(kind) => Err(io::Error::other(format!(
-                "its Content-Type is {kind}, which is neither a page nor a script"
-            ))),
+            Some(kind) => Self::of_markup(kind).ok_or_else(|| {
+                io::Error::other(format!(
+                    "its Content-Type is {kind}, which is neither a page nor a script"
+                ))
+            }),
         }
+    }
+
+    fn of_markup(content_type: &str) -> Option<Self> {
+        let known = [Dom::HTML, Dom::XHTML, Dom::SVG].into_iter().find(|it| *it == content_type);
+        let is_xml = content_type.ends_with("+xml")
+            || matches!(content_type, "application/xml" | "text/xml");
+        known.or(is_xml.then_some(Dom::XML)).map(Self::Markup)
     }
 }
 
@@ -99,12 +106,59 @@ impl Source {
         Ok(Self { text, encoding, ..Self::empty(url, kind) })
     }
 
+    /// What a window shows for a response. `None` is one that a browser would save as a file.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#loading-a-document>
+    pub(crate) fn shown_for(response: &Response) -> io::Result<Option<Self>> {
+        let disposition = response.header("content-disposition").unwrap_or_default();
+        if disposition.to_ascii_lowercase().starts_with("attachment") {
+            return Ok(None);
+        }
+        let (url, charset) = (response.url.clone(), response.charset());
+        let kind = response.mime_type().as_ref().map_or(Dom::HTML.into(), essence);
+        let is_text = kind.starts_with("text/") || kind.ends_with("json") || is_javascript(&kind);
+        let source = if let Some(kind) = Kind::of_markup(&kind) {
+            Self::new(url, kind, &response.body, charset)?
+        } else if kind.starts_with("image/") {
+            // The decoder goes by the bytes, so the server's own word stays out of the markup.
+            let markup = format!(
+                "<body style='margin: 0'><img src='data:image/png;base64,{}'>",
+                BASE64_STANDARD.encode(&response.body)
+            );
+            Self { shown_type: Some(kind), ..Self::of_markup(url, markup) }
+        } else if is_text {
+            Self {
+                shown_type: Some(kind),
+                ..Self::of_text(url, &decode(&response.body, charset)?.0)
+            }
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Self { headers: response.headers.clone(), ..source }))
+    }
+
+    pub(crate) fn at(&self, url: Url) -> Self {
+        Self { url, ..self.clone() }
+    }
+
+    pub(crate) fn of_markup(url: Url, text: String) -> Self {
+        Self { text, ..Self::empty(url, Kind::Markup(Dom::HTML)) }
+    }
+
+    /// A page that shows the text as it is.
+    pub(crate) fn of_text(url: Url, text: &str) -> Self {
+        let escaped = text.replace('&', "&amp;").replace('<', "&lt;");
+        let style = "word-wrap: break-word; white-space: pre-wrap;";
+        Self::of_markup(url, format!("<!doctype html><pre style=\"{style}\">\n{escaped}</pre>"))
+    }
+
     fn empty(url: Url, kind: Kind) -> Self {
         Self {
             url,
             text: String::new(),
             kind,
             encoding: encoding_rs::UTF_8,
+            shown_type: None,
             has_folder: true,
             headers: Vec::new(),
             gains: Vec::new(),

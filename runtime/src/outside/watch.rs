@@ -13,7 +13,7 @@ use super::output::Level;
 /// Unique in the process.
 pub type Id = u64;
 
-/// One event loop: 0 is the page's, and the others are its workers'.
+/// One event loop: 0 is the page's, and the others are its workers' and its worklets'.
 pub type Lane = u32;
 
 /// It is no loop, but a window's thread that puts layers together.
@@ -128,9 +128,16 @@ pub struct Item {
     pub source: &'static str,
     /// A promise job may get its full label only as it starts.
     pub label: Arc<Label>,
+    /// The iframe or the further window that it runs in.
+    pub window: Option<Arc<str>>,
 }
 
 impl Item {
+    /// What goes before its name, to say in which window it runs.
+    pub fn prefix(&self) -> String {
+        self.window.as_ref().map(|window| format!("[{window}] ")).unwrap_or_default()
+    }
+
     /// A frame of the [`COMPOSITOR`]'s.
     pub fn of_compositor(name: String) -> Self {
         Self {
@@ -138,6 +145,7 @@ impl Item {
             kind: Kind::Rendering,
             source: "",
             label: Label { name, verb: "", place: None }.into(),
+            window: None,
         }
     }
 }

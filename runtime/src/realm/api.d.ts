@@ -105,7 +105,7 @@ interface Host {
   atIntersectionStage(steps: (time: number) => Steps): void;
   atLongTaskStage(steps: (time: number) => Steps): void;
   /** The document's, or the worker's script's. */
-  ownURL(): string;
+  ownOrigin(): string;
   requestFrame(): void;
   /** Tells the user, once, that the page asked for this and that jsloop lacks it. */
   noteLack(what: string): void;

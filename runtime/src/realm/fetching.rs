@@ -1,6 +1,7 @@
 //! The part of a fetch that happens on the page's thread.
 
 use std::io;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jsloop_event_loop::IoId;
@@ -18,17 +19,16 @@ use crate::outside::fetch::incoming::{Incoming, Piece};
 use crate::outside::fetch::request::is_safe_method;
 use crate::outside::fetch::sites::is_http;
 use crate::outside::fetch::{
-    FetchOptions, Fetched, Referrer, Request, Response, integrity, short_name,
+    Access, FetchOptions, Fetched, Referrer, Request, Response, integrity, short_name,
 };
 use crate::outside::output::Level;
 use crate::outside::remote::Message;
 
 /// Fills in what a request takes from its document or worker.
 pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
-    let own_url = scope.realm.url();
-    request.has_opaque_origin = own_url.scheme() == "data";
+    request.has_opaque_origin = scope.realm.url().scheme() == "data";
     if request.options.referrer == Referrer::Client {
-        request.options.referrer = Referrer::Url(own_url);
+        request.options.referrer = Referrer::Url(scope.realm.referrer_source());
     }
     request.options.referrer_policy.get_or_insert(scope.realm.referrer_policy.get());
     if integrity::is_useless(&request.options.integrity) {
@@ -37,7 +37,8 @@ pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
             short_name(request.url.as_str())
         ));
     }
-    if let Some(cache) = scope.realm.access.profile.cache.as_ref().filter(|_| is_http(&request.url))
+    if let Some(cache) =
+        scope.realm.access().profile.cache.as_ref().filter(|_| is_http(&request.url))
     {
         request.serial = cache.next_serial(&request);
     }
@@ -48,7 +49,7 @@ pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
 /// Ends a script that is about to change a server, if it is to be run many times.
 pub(crate) fn permit_request(scope: &Scope, request: &Request) -> boa_engine::JsResult<()> {
     let is_sent = is_http(&request.url)
-        && !scope.realm.access.offline
+        && !scope.realm.access().offline
         && request.options.guard.check(&request.url, false).is_ok();
     if is_sent && !is_safe_method(&request.method) {
         let name = short_name(request.url.as_str());
@@ -58,14 +59,14 @@ pub(crate) fn permit_request(scope: &Scope, request: &Request) -> boa_engine::Js
 }
 
 /// `None` unless the response is there with no I/O.
-fn response_at_hand(scope: &Scope, request: &Request) -> Option<Fetched> {
-    if let Err(refusal) = request.options.guard.check(&request.url, false) {
+fn response_at_hand(scope: &Scope, access: &Access, request: &Request) -> Option<Fetched> {
+    if let Err(refusal) = access.permit(request) {
         return Some(Err(refusal));
     }
     let known = match scope.realm.blobs.answer(request) {
         Some(_) if request.method != "GET" => Err(io::Error::other("a blob can only be read")),
         Some(blob) => blob,
-        None => scope.realm.access.profile.cache.as_ref()?.local(request)?,
+        None => access.profile.cache.as_ref()?.local(request)?.map(|it| access.as_seen(it)),
     };
     Some(known.and_then(|response| integrity::check(request, response)))
 }
@@ -80,12 +81,19 @@ pub(crate) fn start_fetch(
         Ok(request) => prepared(scope, request),
         Err(cause) => return land(scope, Name::Load("an invalid URL".into()), Err(cause), then),
     };
-    let then = match consume_preload(scope, &request, then) {
-        Ok(id) => return id,
-        Err(then) => then,
-    };
-    let name = Name::Load(request.url.to_string());
-    let (access, is_in_memory) = (scope.realm.access.clone(), request.url.scheme() == "blob");
+    consume_preload(scope, &request, then)
+        .unwrap_or_else(|then| send_request(scope, scope.realm.access(), request, then))
+}
+
+/// The request has been [`prepared`]. The current realm's task calls `then`, whoever's `access` it is.
+pub(crate) fn send_request(
+    scope: &Scope,
+    access: Arc<Access>,
+    request: Request,
+    then: impl FnOnce(&mut Scope, Fetched) + 'static,
+) -> IoId {
+    let (name, is_in_memory) =
+        (Name::Load(request.url.to_string()), request.url.scheme() == "blob");
     if request.url.scheme() == "data" {
         // Deviation: as in Chromium, it is there at once, and needs only a task.
         let id = await_io(scope, name, then);
@@ -94,10 +102,10 @@ pub(crate) fn start_fetch(
         task.into_iter().for_each(|task| scope.events().land_at_once(scope.now(), id, task));
         return id;
     }
-    let id = if let Some(fetched) = response_at_hand(scope, &request) {
+    let id = if let Some(fetched) = response_at_hand(scope, &access, &request) {
         land(scope, name, fetched, then)
     } else if is_http(&request.url) {
-        ask_server(scope, name, request, then)
+        ask_server(scope, name, (access, request), then)
     } else {
         start_io(scope, name, move || access.perform(request), then)
     };
@@ -118,7 +126,7 @@ fn land(
 fn ask_server(
     scope: &Scope,
     name: Name,
-    request: Request,
+    (access, request): (Arc<Access>, Request),
     then: impl FnOnce(&mut Scope, Fetched) + 'static,
 ) -> IoId {
     let id = await_io(scope, name, move |scope, arrival: io::Result<Arrival>| {
@@ -127,7 +135,7 @@ fn ask_server(
     });
     let mut operations = scope.agent.io.borrow_mut();
     let (remote, requester) = (scope.agent.session.remote.clone(), operations.requester);
-    let (access, start) = (scope.realm.access.clone(), Instant::now());
+    let start = Instant::now();
     let flight = Flight::start(access, request, move |arrival| {
         let result = arrival.map(|arrival| Box::new(arrival) as _);
         remote.0.send(Message::IoEnded { requester, id, took: start.elapsed(), result }).ok();
@@ -170,8 +178,8 @@ pub(crate) fn fetch_now(scope: &Scope, request: Request) -> Fetched {
 /// Blocks the page's thread, for no longer than this much real time if a server is asked.
 pub(crate) fn fetch_within(scope: &Scope, request: Request, limit: Duration) -> Fetched {
     let (request, start) = (prepared(scope, request), Instant::now());
-    let access = scope.realm.access.clone();
-    if let Some(fetched) = response_at_hand(scope, &request) {
+    let access = scope.realm.access();
+    if let Some(fetched) = response_at_hand(scope, &access, &request) {
         return fetched;
     } else if !is_http(&request.url) {
         return access.perform(request);
@@ -210,5 +218,5 @@ pub(crate) fn fetch_with<T: 'static>(
 }
 
 pub(crate) fn date_the_wallet(scope: &Scope) {
-    scope.realm.access.set_date(scope.agent.clock.date_at(scope.now()));
+    scope.realm.access().set_date(scope.agent.clock.date_at(scope.now()));
 }

@@ -1,5 +1,7 @@
 //! The global object, and the objects that a realm makes once.
 
+use std::rc::Rc;
+
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, GcRef, Trace};
@@ -8,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::api::Exposure;
 use super::scripts::export;
-use super::webidl::{Call, Outcome, ToJs, Traps, method};
+use super::webidl::{Call, Outcome, ToJs, Traps, hidden_in, method};
 use super::wrappers::Target;
 use crate::agent::{Agent, Realm, Scope};
 
@@ -17,9 +19,11 @@ use crate::agent::{Agent, Realm, Scope};
 pub(crate) struct RealmObjects {
     #[unsafe_ignore_trace]
     pub(crate) exposure: &'static Exposure,
-    window: JsObject,
+    object: JsObject,
+    /// What script knows that by: itself, or a WindowProxy.
+    global_this: JsObject,
     /// Stands in for the global object, which is the engine's and holds nothing of ours.
-    pub(super) global: JsObject<Target>,
+    pub(crate) global: JsObject<Target>,
     /// Interface objects and their prototypes, by name.
     pub(super) interfaces: FxHashMap<&'static str, (JsObject, JsObject)>,
     /// The classes behind those that are written in JavaScript.
@@ -42,9 +46,12 @@ impl Scope<'_> {
         change(self.js.realm().host_defined_mut().get_mut().expect(IS_INSTALLED));
     }
 
-    /// The global object, of whatever kind.
+    /// The global object, of whatever kind, as script knows it.
     pub(crate) fn window(&self) -> JsObject {
-        self.js.global_object()
+        match self.agent.has_several_realms() {
+            true => self.objects().global_this.clone(),
+            false => self.js.global_object(),
+        }
     }
 }
 
@@ -52,9 +59,11 @@ const IS_INSTALLED: &str = "a realm is given its APIs before any script runs in 
 
 /// Gives a new realm its APIs.
 pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult<()> {
+    let global = scope.js.global_object();
     let objects = RealmObjects {
         exposure,
-        window: scope.window(),
+        object: global.clone(),
+        global_this: global.get(Key("globalThis"), scope.js)?.to_object(scope.js)?,
         global: JsObject::new_unique(None, Target::new(exposure.interface, None)),
         interfaces: FxHashMap::default(),
         classes: FxHashMap::default(),
@@ -64,7 +73,7 @@ pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult
         is_trusted: None,
     };
     scope.js.realm().host_defined_mut().insert(objects);
-    let (global, apis) = (scope.window(), exposure.apis.iter());
+    let apis = exposure.apis.iter();
     let is_exposed = |name: &&str| !exposure.withheld.contains(name);
     let members = apis.clone().flat_map(|api| api.members.iter().copied().flatten());
     for member in members {
@@ -110,13 +119,24 @@ pub(crate) fn replace(c: &mut Call) -> Outcome {
     c.keep(c.arg(0))
 }
 
-/// The listeners of another realm's global object.
-pub(super) fn global_target_of(agent: &Agent, object: &JsObject) -> Option<JsObject<Target>> {
-    let target_in = |realm: &Realm| {
-        let engine_realm = realm.engine_realm()?;
-        let data = engine_realm.host_defined();
-        let objects = data.get::<RealmObjects>().filter(|objects| objects.window == *object)?;
-        Some(objects.global.clone())
-    };
-    target_in(&*agent.find_realm(|realm| target_in(realm).is_some())?)
+/// The open realm whose window this is.
+pub(crate) fn realm_of_window(agent: &Agent, window: &JsObject) -> Option<Rc<Realm>> {
+    agent.find_realm(|realm| target_in(realm, window).is_some())
+}
+
+/// The listeners of another realm's window.
+pub(super) fn global_target_of(agent: &Agent, window: &JsObject) -> Option<JsObject<Target>> {
+    let behind_proxy = hidden_in(window).and_then(|hidden| hidden.downcast::<Target>().ok());
+    let behind_proxy =
+        behind_proxy.filter(|target| target.borrow().data().interface.name == "Window");
+    behind_proxy.or_else(|| target_in(&*realm_of_window(agent, window)?, window))
+}
+
+fn target_in(realm: &Realm, window: &JsObject) -> Option<JsObject<Target>> {
+    let engine_realm = realm.engine_realm()?;
+    let data = engine_realm.host_defined();
+    let objects = data.get::<RealmObjects>()?;
+    let is_behind =
+        hidden_in(window).is_some_and(|hidden| hidden == objects.global.clone().upcast());
+    (is_behind || objects.object == *window).then(|| objects.global.clone())
 }

@@ -118,7 +118,7 @@ pub(crate) fn consume_preload<Then: FnOnce(&mut Scope, Fetched) + 'static>(
 /// For a `data:` URL, or what has been preloaded.
 pub(crate) fn response_without_waiting(scope: &Scope, request: &Request) -> Option<Fetched> {
     if request.url.scheme() == "data" {
-        return Some(scope.realm.access.perform(prepared(scope, request.clone())));
+        return Some(scope.realm.access().perform(prepared(scope, request.clone())));
     }
     let kept = take_preload(scope, request, |it| it.response.is_some())?.take().response?;
     Some(checked(request, kept.map_err(io::Error::other)))

@@ -18,7 +18,7 @@ struct Imports;
 impl LegacyObject for Imports {
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
         if name == "document" {
-            return Some(scope.wrap(scope.realm.document?).into());
+            return Some(scope.wrap(scope.realm.document()?).into());
         }
         export(scope, name).ok().or_else(|| {
             let interface = scope.objects().exposure.interface_named(name)?;

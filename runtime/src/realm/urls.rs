@@ -7,9 +7,11 @@ use crate::agent::Scope;
 
 /// <https://html.spec.whatwg.org/multipage/urls-and-fetching.html#document-base-url>
 pub(crate) fn base_url(scope: &Scope) -> Url {
-    let (dom, url) = (scope.dom(), scope.realm.url());
+    let (dom, own) = (scope.dom(), scope.realm.url());
+    let url =
+        scope.realm.access().about_base.clone().filter(|_| own.scheme() == "about").unwrap_or(own);
     // `<base>` belongs in the head, and the head is short.
-    let head = scope.realm.document.and_then(|document| dom.head(document));
+    let head = scope.realm.document().and_then(|document| dom.head(document));
     let in_head = head.into_iter().flat_map(|head| dom.children(head));
     let mut bases = in_head.filter(|&it| dom.is(it, &local_name!("base")));
     let base =
@@ -31,8 +33,8 @@ pub(crate) fn resolve_against(
         .trim_ascii()
         .strip_prefix('/')
         .filter(|path| base.scheme() == "file" && !path.starts_with('/'));
-    let root =
-        path.and_then(|_| Url::from_directory_path(scope.realm.access.profile.root.as_ref()?).ok());
+    let root = path
+        .and_then(|_| Url::from_directory_path(scope.realm.access().profile.root.as_ref()?).ok());
     root.zip(path)
         .map_or_else(|| base.join(address), |(root, path)| root.join(&format!("./{path}")))
 }

@@ -50,6 +50,15 @@ impl Target {
         }
     }
 
+    pub(crate) fn keep(&mut self, member: &'static str, value: JsValue) {
+        self.forget_kept(member);
+        self.kept.push((member, value));
+    }
+
+    pub(crate) fn forget_kept(&mut self, member: &str) {
+        self.kept.retain(|it| it.0 != member);
+    }
+
     pub(crate) fn kept_for(&self, member: &str) -> Option<JsValue> {
         self.kept.iter().find(|it| it.0 == member).map(|it| it.1.clone())
     }
@@ -103,7 +112,11 @@ impl Scope<'_> {
     pub(crate) fn target_of(&self, object: JsObject) -> Option<JsObject<Target>> {
         match object.downcast() {
             Ok(target) => Some(target),
-            Err(object) if object == self.window() => Some(self.objects().global.clone()),
+            Err(object) if object == self.js.global_object() => Some(self.objects().global.clone()),
+            // Its proxy may have gone on to another window.
+            Err(object) if self.realm.is_closed() && object == self.window() => {
+                Some(self.objects().global.clone())
+            }
             Err(object) => global_target_of(&self.agent, &object),
         }
     }
@@ -175,10 +188,7 @@ impl Call<'_> {
     }
 
     pub(crate) fn keep(&self, value: JsValue) -> Outcome {
-        let target = self.target()?;
-        let mut target = target.borrow_mut();
-        target.data_mut().kept.retain(|it| it.0 != self.member);
-        target.data_mut().kept.push((self.member, value.clone()));
+        self.target()?.borrow_mut().data_mut().keep(self.member, value.clone());
         Ok(value)
     }
 

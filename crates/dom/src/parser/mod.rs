@@ -22,6 +22,8 @@ pub const DEEPEST_MARKUP: usize = 5000;
 pub enum Pause {
     Script(NodeId),
     CustomElement(HeldElement),
+    /// An iframe has just been inserted, and may load before the next tag is parsed.
+    Iframe,
 }
 
 /// Whether a `<template>` with a `shadowrootmode` becomes a shadow root.
@@ -71,14 +73,31 @@ impl DocumentParser {
         document: NodeId,
         markup: &str,
         content_type: &'static str,
+        has_scripting: bool,
     ) -> Self {
         dom.borrow_mut().node_mut(document).data =
             NodeData::Document { quirks: false, content_type };
         let tokenizer = match content_type {
-            Dom::HTML => for_html(Sink::new(dom, document, ShadowTemplates::Attach), true),
+            Dom::HTML => for_html(Sink::new(dom, document, ShadowTemplates::Attach), has_scripting),
             _ => for_xml(Sink::new(dom, document, ShadowTemplates::Keep)),
         };
         Self { tokenizer, input: queue_of(markup) }
+    }
+
+    /// An iframe's `srcdoc` is never in quirks mode.
+    pub fn for_srcdoc(
+        dom: Rc<RefCell<Dom>>,
+        document: NodeId,
+        markup: &str,
+        has_scripting: bool,
+    ) -> Self {
+        let mut options = options(has_scripting);
+        options.tree_builder.iframe_srcdoc = true;
+        let sink = Sink::new(dom, document, ShadowTemplates::Attach);
+        Self {
+            tokenizer: Tokenizer::Html(parse_document(sink, options).into()),
+            input: queue_of(markup),
+        }
     }
 
     fn sink(&self) -> &Sink {
@@ -102,6 +121,8 @@ impl DocumentParser {
                 return Some(Pause::Script(script));
             } else if let Some(element) = sink.held.take() {
                 return Some(Pause::CustomElement(element));
+            } else if sink.has_made_iframe.take() {
+                return Some(Pause::Iframe);
             }
         }
     }

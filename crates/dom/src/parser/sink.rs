@@ -35,6 +35,7 @@ pub(super) struct Sink {
     pub(super) open_svg_scripts: RefCell<Vec<NodeId>>,
     insertions: Cell<u32>,
     pub(super) is_too_deep: Cell<bool>,
+    pub(super) has_made_iframe: Cell<bool>,
 }
 
 #[derive(Debug)]
@@ -66,6 +67,7 @@ impl Sink {
             open_svg_scripts: RefCell::default(),
             insertions: Cell::new(0),
             is_too_deep: Cell::new(false),
+            has_made_iframe: Cell::new(false),
         }
     }
 
@@ -215,6 +217,7 @@ impl TreeSink for Sink {
         }
         self.unplaced.set(Some(id));
         let in_page = dom.is_page(self.root);
+        self.has_made_iframe.update(|has| has || (in_page && dom.is(id, &local_name!("iframe"))));
         dom.update_element(id, |element| {
             if element.name.ns == ns!(svg) && &*element.name.local == "script" {
                 self.open_svg_scripts.borrow_mut().push(id);

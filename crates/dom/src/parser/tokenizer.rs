@@ -36,13 +36,14 @@ impl Tokenizer {
         let tag = rest[..reach]
             .match_indices('<')
             .map(|it| it.0)
-            .find(|&at| is_script_tag(&rest[at + 1..]));
+            .find(|&at| is_tag(&rest[at + 1..], "script") || is_tag(&rest[at + 1..], "iframe"));
         // Any `>` may end a tag: the last piece may have stopped at one within an attribute.
         let start = if by_tag { Some(0) } else { tag };
         let end = start.and_then(|at| Some(at + rest[at..].find('>')? + 1));
         let closes_script = tag
             .zip(end)
             .and_then(|(at, end)| rest.get(at + 1..end))
+            .filter(|it| is_tag(it, "script"))
             .is_some_and(|it| it.starts_with('/') || it.ends_with("/>"));
         let length = end.unwrap_or(reach) as u32;
         let piece = BufferQueue::default();
@@ -81,9 +82,9 @@ impl Tokenizer {
 }
 
 /// Takes what follows a `<`.
-fn is_script_tag(text: &str) -> bool {
-    text.trim_start_matches('/').split_at_checked("script".len()).is_some_and(|(name, rest)| {
-        name.eq_ignore_ascii_case("script")
+fn is_tag(text: &str, wanted: &str) -> bool {
+    text.trim_start_matches('/').split_at_checked(wanted.len()).is_some_and(|(name, rest)| {
+        name.eq_ignore_ascii_case(wanted)
             && rest
                 .chars()
                 .next()

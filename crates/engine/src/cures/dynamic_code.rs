@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Source};
 
+use crate::calling::realm_of_running_script;
 use crate::calling::root_shapes::with_own_root;
 use crate::host::host;
 use crate::patching::patch;
@@ -31,7 +32,15 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
     let eval = context.intrinsics().objects().eval().into();
     patch(context, &eval, |this, args, original, context| {
         let code = edited(args.get_or_undefined(0), context)?;
-        with_own_root(context, |context| original.call(this, &[code], context))
+        with_own_root(context, |context| match is_called_from_another_realm(context) {
+            // Boa would take the code for part of the caller's script.
+            true => {
+                let relay =
+                    context.eval(Source::from_bytes("(evaluate, code) => evaluate(code)"))?;
+                relay.to_object(context)?.call(this, &[original.clone().into(), code], context)
+            }
+            false => original.call(this, &[code], context),
+        })
     })?;
     let direct = NativeFunction::from_fn_ptr(|_, args, context| {
         let is_eval = args.get_or_undefined(0).as_object()
@@ -55,6 +64,10 @@ pub(super) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
         .map(|it| it.constructor())
         .iter()
         .try_for_each(|it| patch(context, it, construct_function))
+}
+
+fn is_called_from_another_realm(context: &Context) -> bool {
+    realm_of_running_script(context).is_some_and(|realm| realm != *context.realm())
 }
 
 fn edited(code: &JsValue, context: &mut Context) -> JsResult<JsValue> {

@@ -118,6 +118,19 @@ pub enum Ink {
     Stroke,
 }
 
+/// A canvas that is no element's.
+pub struct Offscreen(Canvas, Fonts);
+
+impl Offscreen {
+    pub fn new(width: u32, height: u32) -> Self {
+        Self(Canvas::new(width, height), Fonts::default())
+    }
+
+    pub fn painter(&mut self) -> Painter<'_> {
+        Painter { canvas: &mut self.0, fonts: &mut self.1 }
+    }
+}
+
 /// A canvas, ready to be drawn on. Numbers given to it must be finite.
 pub struct Painter<'a> {
     pub(crate) canvas: &'a mut Canvas,

@@ -29,6 +29,18 @@ impl Pixels {
         Self::from_premultiplied(width, height, &rgba)
     }
 
+    /// For a bitmap that has no alpha.
+    pub fn on_black(mut self) -> Self {
+        let pixmap = Arc::make_mut(&mut self.0);
+        pixmap
+            .data_as_u8_slice_mut()
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .for_each(|pixel| pixel[3] = u8::MAX);
+        self
+    }
+
     pub fn size(&self) -> (u32, u32) {
         (self.0.width().into(), self.0.height().into())
     }

@@ -23,6 +23,8 @@ use crate::layout::empty_lines::has_no_size;
 use crate::mirror::Mirror;
 
 pub(crate) const ANIMATED_SVG_IMAGE: Notice = "an SVG that is used as an image stands still";
+pub(crate) const VIEW_TRANSITION_IN_IFRAME: Notice =
+    "a view transition within an iframe does not fade";
 pub(crate) const VIEW_TRANSITION: Notice =
     "a view transition is a cross-fade of the whole page, and only its duration can be styled";
 const TOO_DEEP: Notice = "elements nested more than 512 deep are not laid out";

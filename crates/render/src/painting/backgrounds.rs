@@ -40,6 +40,7 @@ pub(super) struct Canvas<'a> {
 }
 
 struct ImageLayer<'a> {
+    owner: &'a Node,
     image: &'a Image,
     loaded: Option<&'a ImageResourceData>,
     position: [&'a LengthPercentage; 2],
@@ -96,6 +97,7 @@ impl Canvas<'_> {
             for (index, image) in images.iter().enumerate().rev().filter(|it| *it.1 != Image::None)
             {
                 let layer = ImageLayer {
+                    owner: node,
                     image,
                     loaded: node
                         .element_data()
@@ -133,6 +135,7 @@ impl Canvas<'_> {
         let own = style.get_svg();
         for (index, image) in own.mask_image.0.iter().enumerate().rev() {
             let layer = ImageLayer {
+                owner: node,
                 image,
                 loaded: node.element_data().and_then(|it| it.mask_images.get(index)?.as_ref()),
                 position: [&own.mask_position_x.0[..], &own.mask_position_y.0]
@@ -254,8 +257,9 @@ impl ImageLayer<'_> {
         style: &ComputedValues,
         edge: RoundedBox,
     ) -> Option<()> {
-        let loaded =
-            self.loaded.filter(|_| !matches!(self.image, Image::Gradient(_) | Image::None));
+        let loaded = self.loaded.filter(|_| {
+            !matches!(self.image, Image::Gradient(_) | Image::None | Image::PaintWorklet(_))
+        });
         let size = loaded
             .map_or_else(Natural::default, |it| Natural::of(&it.image))
             .tile_size(self.size, self.area.size());
@@ -279,7 +283,10 @@ impl ImageLayer<'_> {
         let (left, columns) = across.within(edge.rect.x0, edge.rect.x1);
         let (top, rows) = down.within(edge.rect.y0, edge.rect.y1);
 
-        let bitmap = loaded.and_then(|it| tiles.bitmap_of(it, size));
+        let bitmap = match self.image {
+            Image::PaintWorklet(it) => tiles.painted(&it.name, self.owner.id.as_u64(), size, style),
+            _ => loaded.and_then(|it| tiles.bitmap_of(it, size)),
+        };
         let draw_tile = |pen: &mut Pen, shape: RoundedBox, corner: Vec2| match (self.image, &bitmap)
         {
             (Image::Gradient(css), _) => {

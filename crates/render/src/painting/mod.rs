@@ -5,6 +5,7 @@ mod borders;
 mod decorations;
 mod effects;
 mod gradients;
+mod iframes;
 mod layers;
 mod lines;
 mod pen;
@@ -13,6 +14,7 @@ mod replaced;
 mod shadows;
 mod text;
 pub(crate) mod tiles;
+pub(crate) mod worklets;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -92,6 +94,10 @@ struct Painter<'a> {
     /// Those of the stacking contexts around the present one.
     outer_stacks: Vec<Stack>,
     wheel_targets: Vec<WheelTarget>,
+    /// The frames of iframes, until they have been taken in.
+    iframes: BTreeMap<NodeId, Frame>,
+    /// In milliseconds.
+    moving_time: f64,
     /// The element whose background is the page's.
     background_owner: Option<BlitzId>,
 }
@@ -99,6 +105,7 @@ struct Painter<'a> {
 /// With `scroll_sizes`, the frame is one that a compositor can scroll.
 pub(crate) fn paint<'a>(
     page: Page<'a>,
+    iframes: BTreeMap<NodeId, Frame>,
     tiles: &'a mut Tiles,
     scroll_sizes: Option<&'a mut ScrollSizes>,
 ) -> Frame {
@@ -129,11 +136,13 @@ pub(crate) fn paint<'a>(
         stack: Stack::default(),
         outer_stacks: Vec::new(),
         wheel_targets: vec![everywhere],
+        iframes,
+        moving_time: motions.values().map(|it| it.time_left()).fold(0.0, f64::max),
         background_owner: decorations::background_owner(mirror).map(|it| it.id),
     };
     order.visit(&mut painter);
-    let Painter { places: Places { spaces, clips, .. }, stack, wheel_targets, .. } = painter;
-    let moving_time = motions.values().map(|it| it.time_left()).fold(0.0, f64::max);
+    let Painter { places: Places { spaces, clips, .. }, stack, wheel_targets, moving_time, .. } =
+        painter;
     Frame { viewport, items: stack.into_items(&clips), spaces, clips, wheel_targets, moving_time }
 }
 

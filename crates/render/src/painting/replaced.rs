@@ -1,4 +1,4 @@
-//! What an image, a canvas or an `<svg>` shows.
+//! What an image, a canvas, an iframe or an `<svg>` shows.
 //!
 //! <https://drafts.csswg.org/css-images/#the-object-fit>
 
@@ -46,7 +46,9 @@ impl Painter<'_> {
         let (place, mut edge) =
             (self.places.of_box(node), self.shape_of(node, &style).content_edge());
         edge.rect = self.places.snapped(edge.rect);
-        if let Some(drawing) = self.page.canvases.get(&element) {
+        if let Some(frame) = self.iframes.remove(&element) {
+            self.paint_iframe(node, place, edge, frame);
+        } else if let Some(drawing) = self.page.canvases.get(&element) {
             let natural = Size::from(drawing.size());
             let area = fitted(natural, edge.rect, &style);
             let to_area = Affine::scale_non_uniform(

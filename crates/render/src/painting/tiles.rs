@@ -1,6 +1,7 @@
 //! The bitmaps of background images. Those that had to be drawn are kept for the next picture, so that
 //! its commands are the same.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyrender::recording::RenderCommand;
@@ -12,6 +13,7 @@ use vello_cpu::kurbo::{Affine, Rect, Size};
 use vello_cpu::peniko::{Blob, ImageAlphaType, ImageData, ImageFormat, ImageQuality};
 
 use super::pen::Pen;
+use super::worklets::{ImagePainter, PaintRequest, values_of};
 use crate::images::animated::Films;
 use crate::raster::skia::affine;
 use crate::raster::skia::draw_svg;
@@ -23,12 +25,14 @@ const LONGEST_SIDE: f64 = 4096.0;
 enum Origin {
     Commands(Vec<RenderCommand>),
     Svg(Arc<Tree>),
+    Worklet(PaintRequest),
 }
 
 #[derive(Default)]
 pub(crate) struct Tiles {
     scale: f64,
     pub(crate) films: Films,
+    pub(crate) painter: Option<Rc<dyn ImagePainter>>,
     last_picture: Vec<(Origin, Rect, ImageData)>,
     this_picture: Vec<(Origin, Rect, ImageData)>,
 }
@@ -43,6 +47,10 @@ pub(super) fn quality(style: &ComputedValues) -> ImageQuality {
 pub(super) fn bitmap(image: &RasterImageData) -> ImageData {
     let (data, width, height) = (image.data.clone(), image.width, image.height);
     ImageData { data, format: ImageFormat::Rgba8, alpha_type: ImageAlphaType::Alpha, width, height }
+}
+
+fn area_for(pixels: Size) -> Rect {
+    pixels.round().clamp(Size::new(1.0, 1.0), Size::new(LONGEST_SIDE, LONGEST_SIDE)).to_rect()
 }
 
 impl Tiles {
@@ -60,15 +68,21 @@ impl Tiles {
         size: Size,
         draw: impl FnOnce(&Origin, Rect) -> Surface,
     ) -> ImageData {
-        let area = (size * self.scale)
-            .round()
-            .clamp(Size::new(1.0, 1.0), Size::new(LONGEST_SIDE, LONGEST_SIDE))
-            .to_rect();
+        self.kept_in(origin, area_for(size * self.scale), draw)
+    }
+
+    fn kept_in(
+        &mut self,
+        origin: Origin,
+        area: Rect,
+        draw: impl FnOnce(&Origin, Rect) -> Surface,
+    ) -> ImageData {
         let fits = |it: &(Origin, Rect, ImageData)| {
             it.1 == area
                 && match (&it.0, &origin) {
                     (Origin::Commands(old), Origin::Commands(new)) => old == new,
                     (Origin::Svg(old), Origin::Svg(new)) => Arc::ptr_eq(old, new),
+                    (Origin::Worklet(old), Origin::Worklet(new)) => old == new,
                     _ => false,
                 }
         };
@@ -95,6 +109,25 @@ impl Tiles {
             let Origin::Commands(commands) = origin else { return Surface::clear(area) };
             Vello::default().draw(commands, view, area)
         })
+    }
+
+    /// What the worklet paints for a box. It has a pixel for each CSS pixel.
+    pub(super) fn painted(
+        &mut self,
+        name: &str,
+        owner: u64,
+        size: Size,
+        style: &ComputedValues,
+    ) -> Option<ImageData> {
+        let painter = self.painter.clone()?;
+        let properties = values_of(style, painter.input_properties(name)?);
+        let area = area_for(size);
+        let pixels = (area.width() as u32, area.height() as u32);
+        let request = PaintRequest { name: name.into(), size, pixels, properties, owner };
+        Some(self.kept_in(Origin::Worklet(request.clone()), area, |_, area| {
+            let rgba = painter.paint(&request).map(|painted| painted.0.data_as_u8_slice().to_vec());
+            rgba.map_or_else(|| Surface::clear(area), |rgba| Surface { area, rgba })
+        }))
     }
 
     /// For showing at this size.

@@ -147,11 +147,12 @@ impl Renderer {
 
     /// Brings style and layout up to date, with animations as they stand by their clock.
     pub fn lay_out(&mut self, dom: &mut Dom) -> Result<(), RenderError> {
-        let is_fresh = self.cache.is_some() && self.laid_out == Some(dom.version());
+        let is_fresh =
+            self.cache.is_some() && self.laid_out == Some(dom.version_for(self.document));
         if is_fresh && !self.animations().needs_sampling() {
             return Ok(());
         }
-        self.laid_out = Some(dom.version());
+        self.laid_out = Some(dom.version_for(self.document));
         let mut attempt = || contain_panic(|| self.resolve(dom, is_fresh));
         attempt().or_else(|_| attempt())
     }

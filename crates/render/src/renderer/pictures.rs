@@ -1,6 +1,7 @@
 //! A page's images and canvases, and the making of its pictures.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use jsloop_dom::{Dom, NodeId};
@@ -14,6 +15,7 @@ use crate::failure::RenderError;
 use crate::images::Image;
 use crate::images::pixels::Pixels;
 use crate::omissions;
+use crate::painting::worklets::ImagePainter;
 use crate::painting::{Page, paint};
 use crate::selection::selected_areas;
 use crate::svg::smil::{Smil, SmilEvent};
@@ -55,6 +57,20 @@ impl Renderer {
         let outcome = canvas.check_size();
         self.canvases.insert(node, canvas);
         outcome
+    }
+
+    /// For a canvas that another window's document has adopted.
+    pub fn take_canvas_from(&mut self, other: &mut Self, node: NodeId) {
+        self.canvases.extend(other.canvases.remove_entry(&node));
+    }
+
+    /// It paints the images that `paint()` names.
+    pub fn set_image_painter(&mut self, painter: Rc<dyn ImagePainter>) {
+        self.tiles.painter = Some(painter);
+    }
+
+    pub fn has_image_painter(&self) -> bool {
+        self.tiles.painter.is_some()
     }
 
     pub fn bitmap_count(&self) -> usize {
@@ -120,7 +136,22 @@ impl Renderer {
 
     /// With `is_live`, the picture is one that a compositor can scroll.
     pub fn paint(&mut self, dom: &mut Dom, is_live: bool) -> Result<Picture, RenderError> {
+        self.paint_around(dom, is_live, Vec::new())
+    }
+
+    /// As [`paint`](Self::paint), with the picture that each iframe is to show.
+    pub fn paint_around(
+        &mut self,
+        dom: &mut Dom,
+        is_live: bool,
+        iframes: Vec<(NodeId, Picture)>,
+    ) -> Result<Picture, RenderError> {
         self.prepare_to_paint(dom)?;
+        if iframes.iter().any(|(_, picture)| picture.old_state.is_some()) {
+            self.omissions.insert(omissions::VIEW_TRANSITION_IN_IFRAME);
+        }
+        let iframes =
+            iframes.into_iter().filter_map(|(node, it)| Some((node, Arc::into_inner(it.frame)?)));
         let shown = self.canvases.iter_mut().filter(|(node, _)| dom.is_in_page(**node));
         let canvases: BTreeMap<_, _> =
             shown.filter_map(|(node, it)| Some((*node, it.drawing()?))).collect();
@@ -134,7 +165,7 @@ impl Renderer {
             let (mirror, motions, canvases) = (&cache.mirror, &cache.motions, &canvases);
             let selection = &selected_areas(mirror);
             let page = Page { mirror, dom, viewport, motions, pictures, canvases, selection };
-            paint(page, &mut tiles, is_live.then_some(&mut cache.scroll_sizes))
+            paint(page, iframes.collect(), &mut tiles, is_live.then_some(&mut cache.scroll_sizes))
         });
         self.tiles = tiles;
         let frame: Arc<Frame> =

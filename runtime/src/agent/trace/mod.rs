@@ -82,7 +82,7 @@ impl Scope<'_> {
         let (name, origin) = name();
         let tag = tracer.names.borrow_mut().tag(name, origin, self.js);
         let label = tracer.names.borrow().label(tag);
-        tracer.open(kind, label)
+        tracer.open(kind, label, self.realm.owner)
     }
 
     /// Does a step of rendering under this name.

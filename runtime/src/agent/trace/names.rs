@@ -8,7 +8,7 @@ use std::sync::Arc;
 use boa_engine::{Context, JsString};
 use jsloop_engine::{CallSite, Location, to_string};
 use jsloop_event_loop::{Repeat, Tag};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use crate::outside::fetch::short_name;
@@ -64,6 +64,7 @@ impl Origin {
 pub(crate) struct Names {
     page: Url,
     files: FxHashMap<Rc<str>, Arc<File>>,
+    texts: FxHashSet<Arc<str>>,
     places: FxHashMap<Origin, Option<Place>>,
     tags: FxHashMap<(Name, Option<Origin>), Tag>,
     /// The first is that of `Tag::default()`, and so of the one task that the loop queues itself.
@@ -72,14 +73,18 @@ pub(crate) struct Names {
 
 impl Names {
     pub(crate) fn new(page: Url) -> Self {
-        let (files, places, tags) = Default::default();
-        let mut names = Self { page, files, places, tags, labels: Vec::new() };
+        let (files, texts, places, tags) = Default::default();
+        let mut names = Self { page, files, texts, places, tags, labels: Vec::new() };
         names.placeless(Name::Plain("rendering update"));
         names
     }
 
     pub(crate) fn add_file(&mut self, url: &Rc<str>, text: &str) {
-        let file = File { name: self.file_name(url), text: text.into() };
+        // An iframe may load one page under ever new URLs.
+        let text = self.texts.get(text).cloned().unwrap_or_else(|| text.into());
+        self.texts.retain(|kept| Arc::strong_count(kept) > 1);
+        self.texts.insert(text.clone());
+        let file = File { name: self.file_name(url), text };
         self.files.insert(url.clone(), Arc::new(file));
     }
 

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use jsloop_engine::Reaction;
 use jsloop_event_loop as events;
-use jsloop_event_loop::{Activity, ActivityId, Observer, Record, TaskSource, Wait};
+use jsloop_event_loop::{Activity, ActivityId, Observer, Owner, Record, TaskSource, Wait};
 use rustc_hash::FxHashMap;
 
 use super::names::Names;
 use super::remarks::{self, History};
 use crate::outside::clock::PageClock;
 use crate::outside::cluster::ClusterMember;
-use crate::outside::watch::{Event, Id, Item, Kind, Label, Place, Watcher};
+use crate::outside::watch::{Event, Id, Item, Kind, Label, Lane, Place, Watcher};
 
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
@@ -49,6 +49,9 @@ pub(crate) struct Tracer {
     is_on: Cell<bool>,
     queue_name: fn(TaskSource) -> &'static str,
     cluster: ClusterMember,
+    lane: Lane,
+    /// What the views call each iframe and further window.
+    windows: RefCell<FxHashMap<Owner, Arc<str>>>,
     clock: Rc<PageClock>,
     state: RefCell<State>,
 }
@@ -65,7 +68,7 @@ impl Tracer {
     pub(crate) fn new(
         names: Names,
         watcher: Option<Arc<dyn Watcher>>,
-        cluster: ClusterMember,
+        (cluster, lane): (ClusterMember, Lane),
         clock: Rc<PageClock>,
         queue_name: fn(TaskSource) -> &'static str,
     ) -> Self {
@@ -77,6 +80,8 @@ impl Tracer {
             is_on: Cell::new(false),
             queue_name,
             cluster,
+            lane,
+            windows: RefCell::default(),
             clock,
             state: RefCell::default(),
         }
@@ -105,9 +110,9 @@ impl Tracer {
         if std::mem::take(&mut state.is_unannounced)
             && let Some((item, start)) = state.stack.last()
         {
-            watcher.tell(self.cluster.lane, self.clock.run_time(*start), Event::Started(item));
+            watcher.tell(self.lane, self.clock.run_time(*start), Event::Started(item));
         }
-        watcher.tell(self.cluster.lane, self.clock.run_time(self.clock.now()), event);
+        watcher.tell(self.lane, self.clock.run_time(self.clock.now()), event);
     }
 
     pub(super) fn remark(&self, topic: &'static str, text: &str, place: Option<&Place>) {
@@ -118,7 +123,7 @@ impl Tracer {
     pub(crate) fn hold(&self) {
         if let Some(watcher) = self.watcher.as_ref().filter(|_| self.is_on()) {
             let time = self.clock.run_time(self.clock.now());
-            self.clock.leave_out(self.clock.pulse.excuse(|| watcher.hold(self.cluster.lane, time)));
+            self.clock.leave_out(self.clock.pulse.excuse(|| watcher.hold(self.lane, time)));
         }
     }
 
@@ -131,6 +136,17 @@ impl Tracer {
         self.is_on() && self.watcher.as_ref().is_some_and(|it| it.wants_picture(time))
     }
 
+    pub(crate) fn name_window(&self, owner: Owner, name: Option<String>) {
+        match name {
+            Some(name) => self.windows.borrow_mut().insert(owner, name.into()),
+            None => self.windows.borrow_mut().remove(&owner),
+        };
+    }
+
+    fn window(&self, owner: Owner) -> Option<Arc<str>> {
+        self.windows.borrow().get(&owner).cloned()
+    }
+
     /// Names the promise job that has just started.
     pub(super) fn rename(&self, label: Arc<Label>) {
         let State { stack, is_unannounced, .. } = &mut *self.state.borrow_mut();
@@ -139,8 +155,8 @@ impl Tracer {
         }
     }
 
-    pub(super) fn open(&self, kind: Kind, label: Arc<Label>) -> Span {
-        self.start(Item { id: new_id(), kind, source: "", label });
+    pub(super) fn open(&self, kind: Kind, label: Arc<Label>, owner: Owner) -> Span {
+        self.start(Item { id: new_id(), kind, source: "", label, window: self.window(owner) });
         Span(true)
     }
 
@@ -177,7 +193,8 @@ impl Tracer {
             events::Kind::Microtask => (Kind::Microtask, ""),
             events::Kind::FrameCallback => (Kind::FrameCallback, ""),
         };
-        Item { id, kind, source, label: self.names.borrow().label(activity.tag) }
+        let label = self.names.borrow().label(activity.tag);
+        Item { id, kind, source, label, window: self.window(activity.owner) }
     }
 
     fn queue_name(&self, source: TaskSource) -> &'static str {
@@ -187,7 +204,13 @@ impl Tracer {
     /// Tells of a message as it leaves. Whichever agent gets it is to [`expect`](Self::expect) the id.
     pub(crate) fn send(&self, label: Arc<Label>) -> Option<Id> {
         let source = self.queue_name(TaskSource::PostedMessage);
-        let item = self.is_on().then(|| Item { id: new_id(), kind: Kind::Task, source, label })?;
+        let item = self.is_on().then(|| Item {
+            id: new_id(),
+            kind: Kind::Task,
+            source,
+            label,
+            window: None,
+        })?;
         let cause = self.state.borrow().stack.last().map(|it| it.0.id);
         self.tell(Event::Scheduled { item: &item, cause, wait: Wait::Io });
         Some(item.id)

@@ -14,8 +14,8 @@ use crate::agent::Scope;
 use crate::agent::io::after_round_trip;
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::scripting::event_handlers::handler;
+use crate::html::scripting::origin_of;
 use crate::outside::links::Link;
-use crate::outside::url_parts::url_part;
 use crate::realm::api::Api;
 use crate::realm::target_state::TargetWith;
 use crate::realm::webidl::{Call, Interface, Outcome, getter, method};
@@ -60,7 +60,11 @@ fn construct(c: &mut Call) -> Outcome {
     let name = c.arg(0).to_string(c.js)?;
     let prototype = c.prototype_for_new_target()?;
     let [link, _] = Link::pair();
-    c.agent.session.cluster.with_broadcasts(|all| all.push((to_string(&name), link.clone())));
+    let full_name = (c.realm.access().storage_key(), to_string(&name));
+    c.agent.session.cluster.with_broadcasts(|all| {
+        all.retain(|(_, link)| !link.end().is_closed);
+        all.push((full_name, link.clone()))
+    });
     let state = ChannelState { name, link: link.clone() };
     let channel = Channel::with_prototype(c, &BROADCAST_CHANNEL, prototype, state);
     listen(c, &link, channel.object(), receive);
@@ -85,11 +89,11 @@ fn is_closed(channel: &Channel) -> bool {
     channel.state().link.end().is_closed
 }
 
-/// The links on which to post to the other open channels of that name, in every agent.
+/// The links on which to post to the other channels of that name and origin, in every agent.
 fn peers_of(scope: &Scope, channel: &Channel) -> Vec<Link> {
-    let (own_name, own_key) = (to_string(&channel.state().name), channel.state().link.key());
+    let own_name = (channel.realm().access().storage_key(), to_string(&channel.state().name));
+    let own_key = channel.state().link.key();
     scope.agent.session.cluster.with_broadcasts(|all| {
-        all.retain(|(_, link)| !link.end().is_closed);
         let peers = all.iter().filter(|(name, link)| *name == own_name && link.key() != own_key);
         peers.map(|(_, link)| link.far_end()).collect()
     })
@@ -105,7 +109,7 @@ fn receive(scope: &mut Scope, target: JsObject, message: Message) {
 fn deliver_oldest(scope: &mut Scope) {
     let oldest = scope.state::<UnderWay>().0.pop_front();
     if let Some((channel, message)) = oldest.filter(|(channel, _)| !is_closed(channel)) {
-        let origin = JsString::from(url_part(&scope.realm.url(), "origin"));
+        let origin = JsString::from(origin_of(scope));
         fire_message(scope, channel.object(), message, [("origin", origin.into())]);
     }
 }

@@ -107,7 +107,8 @@ fn get_image_data(c: &mut Call) -> Outcome {
             .into());
     }
     let mut rgba = vec![0; (width * height * 4) as usize];
-    readable_pixels(c, canvas(c)?)?
+    let canvas = canvas(c)?;
+    readable_pixels(c, canvas)?
         .iter()
         .for_each(|it| it.read((left, top), width as usize, &mut rgba));
     let buffer = c.array_buffer(&rgba)?;

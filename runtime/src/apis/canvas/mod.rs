@@ -8,10 +8,13 @@ pub(crate) mod paths;
 pub(crate) mod state;
 pub(crate) mod text;
 
-use boa_engine::{JsData, JsResult, JsValue};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;
-use jsloop_render::canvas::Painter;
+use jsloop_render::canvas::{Offscreen, Painter, Pixels};
 
 use self::paints::{CANVAS_GRADIENT, CANVAS_PATTERN};
 use self::paths::PATH_2D;
@@ -25,11 +28,15 @@ use crate::realm::scripted;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, getter, method};
 
 pub(crate) static API: Api = Api {
-    interfaces: &[&CANVAS_GRADIENT, &CANVAS_PATTERN, &CONTEXT_2D, &PATH_2D, &TEXT_METRICS],
+    interfaces: &[&CONTEXT_2D, &TEXT_METRICS],
     partials: &[("HTMLCanvasElement", CANVAS_MEMBERS)],
     install: |scope| scope.state::<Hooks>().resize_canvas = Some(resize_canvas),
     ..Api::NONE
 };
+
+/// A paint worklet has this too.
+pub(crate) static PATHS_AND_PAINTS: Api =
+    Api { interfaces: &[&CANVAS_GRADIENT, &CANVAS_PATTERN, &PATH_2D], ..Api::NONE };
 
 /// Workers have this too.
 pub(crate) static IMAGE_DATA: Api = Api {
@@ -67,19 +74,34 @@ pub(crate) const CANVAS_MEMBERS: &[Member] = &[
             note_context_settings(c)?;
             ensure_canvas(c, canvas);
             let wrapper = c.wrap(canvas);
-            Ok(c.create(&CONTEXT_2D, Context2d { canvas, wrapper, paints: Vec::new() }).into())
+            Ok(c.create(
+                &CONTEXT_2D,
+                Context2d {
+                    bitmap: Bitmap::Element(canvas),
+                    wrapper: Some(wrapper),
+                    paints: Vec::new(),
+                },
+            )
+            .into())
         })
     }),
 ];
 
+#[derive(Clone)]
+enum Bitmap {
+    Element(NodeId),
+    /// A paint worklet's, with whether it has alpha.
+    Own(Rc<RefCell<Offscreen>>, bool),
+}
+
 #[derive(Trace, Finalize, JsData)]
 struct Context2d {
     #[unsafe_ignore_trace]
-    canvas: NodeId,
+    bitmap: Bitmap,
     /// Keeps the canvas from being freed.
-    wrapper: boa_engine::JsObject,
+    wrapper: Option<JsObject>,
     /// The gradients and patterns that the state may refer to, latest last.
-    paints: Vec<boa_engine::JsObject>,
+    paints: Vec<JsObject>,
 }
 
 /// A part of the drawing state that keeps its default, which is the first of the values that
@@ -110,14 +132,15 @@ pub(crate) static CONTEXT_2D: Interface = Interface::new(
         images::MEMBERS,
         text::MEMBERS,
         &[
-            getter("canvas", |c| c.ret(canvas(c)?)),
+            getter("canvas", |c| canvas(c).and_then(|canvas| c.ret(canvas))),
             lacking!("direction", "ltr inherit"),
             lacking!("fontKerning", "auto normal"),
             lacking!("fontStretch", "normal"),
             lacking!("fontVariantCaps", "normal"),
             lacking!("wordSpacing", "0px"),
             method("reset", 0, |c| {
-                reset_canvas(c, canvas(c)?);
+                let canvas = canvas(c)?;
+                reset_canvas(c, canvas);
                 c.ret(())
             }),
         ],
@@ -137,20 +160,60 @@ fn note_context_settings(c: &mut Call) -> JsResult<()> {
     Ok(())
 }
 
-fn canvas(c: &Call) -> JsResult<NodeId> {
-    Ok(c.this::<Context2d>()?.borrow().data().canvas)
+fn bitmap(c: &Call) -> JsResult<Bitmap> {
+    Ok(c.this::<Context2d>()?.borrow().data().bitmap.clone())
+}
+
+/// Goes into the realm of its document, which may have adopted it.
+fn canvas(c: &mut Call) -> JsResult<NodeId> {
+    let Bitmap::Element(canvas) = bitmap(c)? else { return Err(c.wrong_this()) };
+    c.realm_of_node(canvas).into_iter().for_each(|realm| c.enter(realm));
+    Ok(canvas)
+}
+
+fn on_bitmap<T>(c: &mut Call, steps: impl FnOnce(&mut Painter) -> T) -> JsResult<Option<T>> {
+    if let Bitmap::Own(own, _) = bitmap(c)? {
+        return Ok(Some(steps(&mut own.borrow_mut().painter())));
+    }
+    let canvas = canvas(c)?;
+    Ok(Rendering::of(c).renderer.canvas(canvas).map(|mut painter| steps(&mut painter)))
 }
 
 fn with_painter<T: ToJs>(c: &mut Call, steps: impl FnOnce(&mut Painter) -> T) -> Outcome {
-    let result =
-        Rendering::of(c).renderer.canvas(canvas(c)?).map(|mut painter| steps(&mut painter));
+    let result = on_bitmap(c, steps)?;
     c.ret(result)
 }
 
 /// As `with_painter`, for steps that change the bitmap.
 fn draw(c: &mut Call, steps: impl FnOnce(&mut Painter)) -> Outcome {
-    Rendering::of(c).invalidated |= c.dom().is_in_page(canvas(c)?);
-    with_painter(c, steps)
+    let outcome = with_painter(c, steps);
+    if let Bitmap::Element(canvas) = bitmap(c)? {
+        Rendering::of(c).invalidated |= c.dom().is_in_page(canvas);
+    }
+    outcome
+}
+
+/// <https://drafts.css-houdini.org/css-paint-api/#paintrenderingcontext2d>
+pub(crate) static PAINT_CONTEXT: Interface = Interface::new(
+    "PaintRenderingContext2D",
+    &[state::MEMBERS, paths::MEMBERS, paths::BUILDING, paints::MEMBERS],
+);
+
+pub(crate) fn create_paint_context(
+    scope: &mut Scope,
+    (width, height): (u32, u32),
+    has_alpha: bool,
+) -> JsObject {
+    let bitmap = Bitmap::Own(Rc::new(RefCell::new(Offscreen::new(width, height))), has_alpha);
+    scope.create(&PAINT_CONTEXT, Context2d { bitmap, wrapper: None, paints: Vec::new() })
+}
+
+pub(crate) fn pixels_of_context(context: &JsObject) -> Option<Pixels> {
+    let Bitmap::Own(own, has_alpha) = context.downcast_ref::<Context2d>()?.bitmap.clone() else {
+        return None;
+    };
+    let pixels = own.borrow_mut().painter().snapshot()?;
+    Some(if has_alpha { pixels } else { pixels.on_black() })
 }
 
 /// Converts `N` arguments from `first` on. A call with an infinity or NaN does nothing.

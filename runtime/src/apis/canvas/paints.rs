@@ -9,8 +9,7 @@ use jsloop_render::canvas::{Affine, Color, DrawingState, Gradient, GradientShape
 
 use super::images::{source_pixels, taint};
 use super::state::matrix_argument;
-use super::{Context2d, with_finite, with_painter};
-use crate::html::rendering::update::Rendering;
+use super::{Context2d, on_bitmap, with_finite, with_painter};
 use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, method};
 
 /// Enough for both styles at any depth of `save` that pages use.
@@ -116,10 +115,7 @@ fn style<'a>(state: &'a mut DrawingState, member: &str) -> &'a mut Paint {
 
 fn get_style(c: &mut Call) -> Outcome {
     let (context, member) = (c.this::<Context2d>()?, c.member);
-    let paint = Rendering::of(c)
-        .renderer
-        .canvas(context.borrow().data().canvas)
-        .map(|mut it| style(it.state(), member).clone());
+    let paint = on_bitmap(c, |it| style(it.state(), member).clone())?;
     let is_it = |object: &&boa_engine::JsObject| match (
         object.downcast_ref::<PaintObject>().as_deref().map(|it| &it.paint),
         &paint,

@@ -23,7 +23,7 @@ use crate::realm::webidl::{Call, Interface, Member, Outcome, define, method};
 pub(crate) static API: Api = Api {
     install: |scope| {
         define(
-            &scope.window(),
+            &scope.js.global_object(),
             Key("console"),
             namespace(scope),
             Attribute::WRITABLE | Attribute::CONFIGURABLE,

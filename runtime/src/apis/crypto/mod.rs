@@ -24,7 +24,7 @@ pub(crate) static API: Api = Api {
             c.agent.random.borrow_mut().fill(&mut bytes);
             c.byte_array(&bytes)
         }),
-        method("isSecure", 0, |c| Ok(is_secure_context(&c.realm.access.page).into())),
+        method("isSecure", 0, |c| Ok(is_secure_context(&c.realm.access().page).into())),
     ]],
     ..Api::NONE
 };

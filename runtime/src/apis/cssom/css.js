@@ -49,7 +49,13 @@
   /** https://drafts.csswg.org/cssom/#serialize-an-identifier @param {string} text */
   const escapeIdentifier = (text) => `${text}`.replace(/^-$|(?<=^-?)\d|[^\w\u0080-\uffff-]/g, escaped);
 
+  const paintWorklet = api.paintWorklet();
+
   class CSS {
+    static get paintWorklet() {
+      return paintWorklet;
+    }
+
     /** @param {string} text A property, or with no value a condition. @param {string} [value] */
     static supports(text, value = undefined) {
       return value === undefined ? holds(`${text}`) : isDeclaration(`${text}`, `${value}`);

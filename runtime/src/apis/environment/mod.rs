@@ -12,6 +12,6 @@ pub(crate) static API: Api = Api {
         },
         Script { text: include_str!("screen.js"), globals: "screen", internal: "" },
     ],
-    host: &[&[method("isOffline", 0, |c| Ok(c.realm.access.offline.into()))]],
+    host: &[&[method("isOffline", 0, |c| Ok(c.realm.access().offline.into()))]],
     ..Api::NONE
 };

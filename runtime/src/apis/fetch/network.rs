@@ -23,7 +23,7 @@ use crate::realm::urls::resolve_url;
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, method};
 
 pub(crate) const HOST: &[Member] = &[
-    method("isNode", 0, |c| Ok(c.realm.access.is_node.into())),
+    method("isNode", 0, |c| Ok(c.realm.access().is_node.into())),
     method("resolveURL", 1, |c| {
         let address = c.string(0)?;
         c.ret(resolve_url(c, &address).ok().map(String::from))
@@ -81,7 +81,7 @@ struct BlobEntry(#[unsafe_ignore_trace] (String, Vec<u8>));
 /// Takes the name in lower case.
 fn may_send(scope: &Scope, name: &str, value: &str, is_no_cors: bool) -> bool {
     match is_no_cors {
-        _ if scope.realm.access.is_node => true,
+        _ if scope.realm.access().is_node => true,
         true => name != "range" && headers::is_safelisted(name, value),
         false => !headers::is_forbidden(name, value),
     }
@@ -147,7 +147,7 @@ fn request(c: &mut Call) -> JsResult<Request> {
 fn referrer_named(scope: &Scope, address: &str) -> Referrer {
     let own_origin = scope.realm.url().origin();
     match Url::parse(address) {
-        Ok(url) if url.origin() == own_origin || scope.realm.access.is_node => Referrer::Url(url),
+        Ok(url) if url.origin() == own_origin || scope.realm.access().is_node => Referrer::Url(url),
         Ok(_) => Referrer::Client,
         Err(_) => Referrer::None,
     }
@@ -168,7 +168,7 @@ fn describe(scope: &mut Scope, name: &str, credentials: Credentials, fetched: Fe
         let cause = String::from_utf8_lossy(&response.body);
         scope.print(Level::Notice, &format!("cannot load {name}: {cause}"));
     }
-    let headers = match scope.realm.access.is_node {
+    let headers = match scope.realm.access().is_node {
         true => response.headers.clone(),
         false => exposed_headers(&response, credentials),
     };

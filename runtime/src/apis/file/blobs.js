@@ -146,7 +146,7 @@
 
   /** @param {Blob} blob */
   function createObjectURL(blob) {
-    const url = `blob:${new api.URL(api.ownURL()).origin}/${api.repeatableUUID()}`;
+    const url = `blob:${api.ownOrigin()}/${api.repeatableUUID()}`;
     api.storeBlob(url, blob.type, bytesOfBlob(blob));
     return url;
   }

@@ -48,6 +48,13 @@
     return parts.map((part) => withCRLF(typeof part === 'string' ? part : part.name));
   }
 
+  /** @param {Element} form @param {Element} submitter @param {string} charset */
+  function submittedParts(form, submitter, charset) {
+    const data = new FormData();
+    for (const [name, value] of constructEntryList(form, submitter, charset)) data.append(name, value);
+    return encodeMultipart(data);
+  }
+
   class FormData {
     /** @type {Entry[]} */
     #entries = [];
@@ -190,5 +197,5 @@
     return data;
   }
 
-  return { FormData, encodeMultipart, parseFormData, submittedPairs };
+  return { FormData, encodeMultipart, parseFormData, submittedPairs, submittedParts };
 };

@@ -8,11 +8,12 @@ pub(crate) static API: Api = Api {
     scripts: &[Script {
         text: include_str!("form_data.js"),
         globals: "FormData",
-        internal: "encodeMultipart parseFormData submittedPairs",
+        internal: "encodeMultipart parseFormData submittedPairs submittedParts",
     }],
     install: |scope| {
-        scope.state::<Hooks>().submitted_pairs =
-            Some(|scope, args| call_export(scope, "submittedPairs", args))
+        let hooks = &mut *scope.state::<Hooks>();
+        hooks.submitted_pairs = Some(|scope, args| call_export(scope, "submittedPairs", args));
+        hooks.submitted_parts = Some(|scope, args| call_export(scope, "submittedParts", args));
     },
     ..Api::NONE
 };

@@ -27,7 +27,7 @@ pub(crate) type Receive = fn(&mut Scope, JsObject, Message);
 #[derive(Clone)]
 struct Reader {
     /// Keeps its key from being given to another.
-    _link: Link,
+    link: Link,
     target: JsObject,
     receive: Receive,
 }
@@ -35,6 +35,13 @@ struct Reader {
 /// The links on which a realm listens.
 #[derive(Default)]
 struct Readers(BTreeMap<LinkKey, Reader>);
+
+/// Letters for a closed window would pile up.
+impl Drop for Readers {
+    fn drop(&mut self) {
+        self.0.values().for_each(|reader| close_end(&reader.link));
+    }
+}
 
 pub(crate) fn fire_plainly(scope: &mut Scope, target: JsObject, message: Message) {
     fire_message(scope, target, message, []);
@@ -84,7 +91,7 @@ pub(super) fn put_back(
 
 /// The current realm takes what comes by the link, and keeps the target alive for it.
 pub(crate) fn listen(scope: &Scope, link: &Link, target: JsObject, receive: Receive) {
-    let reader = Reader { _link: link.clone(), target, receive };
+    let reader = Reader { link: link.clone(), target, receive };
     scope.state::<Readers>().0.insert(link.key(), reader);
     let mut end = link.end();
     end.reader = (Some(scope.agent.session.cluster.lane), end.reader.1 + 1);
@@ -101,6 +108,10 @@ pub(super) fn stop_listening(realm: &Realm, link: &Link) {
 
 pub(crate) fn close_link(realm: &Realm, link: &Link) {
     stop_listening(realm, link);
+    close_end(link);
+}
+
+fn close_end(link: &Link) {
     let mut end = link.end();
     end.is_closed = true;
     end.letters.clear();

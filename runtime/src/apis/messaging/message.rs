@@ -65,7 +65,7 @@ impl Message {
         portable_of(&parts, scope)
     }
 
-    pub(super) fn from_portable(scope: &mut Scope, portable: Portable) -> JsResult<Self> {
+    pub(crate) fn from_portable(scope: &mut Scope, portable: Portable) -> JsResult<Self> {
         let parts = portable.to_js(scope)?;
         Self::from_parts(scope, &parts)
     }

@@ -53,7 +53,7 @@ fn system_call(c: &mut Call) -> JsResult<SystemCall> {
     let (name, args) = (c.string(0)?, c.arg(1));
     let args = c.sequence_of(&args)?;
     let args = args.iter().map(|arg| portable_of(arg, c)).collect::<JsResult<_>>()?;
-    let call = SystemCall::new(name, args, c.realm.access.clone());
+    let call = SystemCall::new(name, args, c.realm.access());
     for (path, usage) in call.paths_used() {
         if usage == FileUse::Written {
             permit_effect(c, &format!("writes to {}", path.display()))?;

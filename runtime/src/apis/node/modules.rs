@@ -35,7 +35,7 @@ fn module_of(value: &JsValue) -> JsResult<Module> {
 fn source(c: &mut Call) -> JsResult<SourceText> {
     let (url, text) = (c.string(0)?, c.string(1)?);
     let request = Url::parse(&url).map(|it| Request::get(it, Mode::Module));
-    let given = request.ok().and_then(|it| c.realm.access.ask_embedder(&it));
+    let given = request.ok().and_then(|it| c.realm.access().ask_embedder(&it));
     let given = given
         .map(|it| it?.text(encoding_rs::UTF_8))
         .transpose()
@@ -70,7 +70,7 @@ pub(crate) const HOST: &[Member] = &[
     method("findModule", 3, |c| {
         let (specifier, folder) = (c.string(0)?, c.string(1)?);
         let loader = if c.string(2)? == "import" { Loader::Import } else { Loader::Require };
-        let access = c.realm.access.clone();
+        let access = c.realm.access();
         match resolve(&specifier, folder.as_ref(), loader, &access) {
             Ok(path) => c.ret(path.map(|path| path.display().to_string())),
             Err((code, message)) => c.ret(vec![code.to_owned(), message]),

@@ -38,11 +38,13 @@ pub(crate) static API: Api = Api {
 pub(crate) static PERFORMANCE: Interface = Interface::new(
     "Performance",
     &[&[
-        method("now", 0, |c| c.target().map(|_| milliseconds(c.agent.clock.read()).into())),
-        getter("timeOrigin", |c| c.target().map(|_| c.agent.clock.time_origin.into())),
+        method("now", 0, |c| {
+            c.target().map(|_| milliseconds(c.own_time(c.agent.clock.read())).into())
+        }),
+        getter("timeOrigin", |c| c.target().map(|_| time_origin(c).into())),
         method("toJSON", 0, |c| {
             c.target()?;
-            let origin = ("timeOrigin", c.agent.clock.time_origin.into());
+            let origin = ("timeOrigin", time_origin(c).into());
             let of_window = navigation_timing::attributes(c);
             Ok(c.record([origin].into_iter().chain(of_window)))
         }),
@@ -56,6 +58,11 @@ pub(crate) static PERFORMANCE: Interface = Interface::new(
     ]],
 )
 .extends(&EVENT_TARGET);
+
+/// In milliseconds from the Unix epoch.
+fn time_origin(scope: &Scope) -> f64 {
+    scope.agent.clock.time_origin + milliseconds(scope.realm.time_origin)
+}
 
 /// The realm's one `Performance`, which outlasts a script's replacing of the global.
 struct Own(JsValue);
@@ -76,6 +83,6 @@ const LONG_TASK: Duration = Duration::from_millis(50);
 pub(crate) fn note_task_length(scope: &mut Scope) {
     let started = scope.agent.task_started.get();
     if scope.now() - started > LONG_TASK {
-        run_stage(scope, Stage::LongTask, started);
+        scope.for_each_realm(|scope| run_stage(scope, Stage::LongTask, started));
     }
 }

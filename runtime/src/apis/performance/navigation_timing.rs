@@ -8,7 +8,7 @@ use boa_engine::JsValue;
 use boa_engine::builtins::object::OrdinaryObject;
 
 use crate::agent::Scope;
-use crate::html::navigation::navigable::Navigable;
+use crate::html::documents::document::Document;
 use crate::html::navigation::timing::{Milestone, time_of};
 use crate::outside::clock::milliseconds;
 use crate::realm::api::Api;
@@ -45,7 +45,7 @@ fn own(scope: &mut Scope) -> Own {
 
 /// Those that a window adds to `Performance`.
 pub(super) fn attributes(scope: &mut Scope) -> Vec<(&'static str, JsValue)> {
-    let own = scope.realm.document.map(|_| own(scope));
+    let own = scope.realm.document().map(|_| own(scope));
     own.into_iter()
         .flat_map(|own| [("timing", own.timing), ("navigation", own.navigation)])
         .collect()
@@ -89,7 +89,7 @@ fn page_time_of(scope: &Scope, name: &str) -> Option<Duration> {
 }
 
 fn date_of(scope: &Scope, name: &str) -> f64 {
-    let date = |time| (scope.agent.clock.time_origin + milliseconds(time)).floor();
+    let date = |time| (super::time_origin(scope) + milliseconds(time)).floor();
     page_time_of(scope, name).map_or(0.0, date)
 }
 
@@ -104,7 +104,7 @@ pub(super) fn navigation_time(c: &mut Call) -> Outcome {
 }
 
 fn navigation_type(scope: &Scope) -> JsValue {
-    u32::from(Navigable::of(scope).was_reloaded.get()).into()
+    (Document::of(scope).navigation_type as u32).into()
 }
 
 static NAVIGATION: Interface = Interface::new(

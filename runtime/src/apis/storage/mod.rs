@@ -2,16 +2,19 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/webstorage.html#the-storage-interface>
 
-use boa_engine::{JsResult, JsString, JsValue};
+mod event;
 
+use boa_engine::{JsObject, JsResult, JsString, JsValue};
+
+use self::event::{Change, STORAGE_EVENT, broadcast};
 use crate::agent::Scope;
 use crate::html::navigation::navigable::Navigable;
-use crate::outside::profile::{StorageArea, StoredItems};
+use crate::outside::profile::StorageArea;
 use crate::realm::api::Api;
 use crate::realm::webidl::{Call, Interface, LegacyObject, Outcome, getter, method};
 
 pub(crate) static API: Api = Api {
-    interfaces: &[&STORAGE],
+    interfaces: &[&STORAGE, &STORAGE_EVENT],
     members: &[&[getter("localStorage", storage), getter("sessionStorage", storage)]],
     ..Api::NONE
 };
@@ -19,7 +22,17 @@ pub(crate) static API: Api = Api {
 /// Chromium's, in UTF-16 units.
 const QUOTA: usize = 5 << 20;
 
-struct Storage(StorageArea);
+#[derive(Clone, Copy)]
+enum Kind {
+    Local,
+    Session,
+}
+
+struct Storage(StorageArea, Kind);
+
+/// A window's two, by kind.
+#[derive(Default)]
+struct Objects([Option<JsObject>; 2]);
 
 pub(crate) static STORAGE: Interface = Interface::new(
     "Storage",
@@ -43,19 +56,42 @@ pub(crate) static STORAGE: Interface = Interface::new(
             c.ret(())
         }),
         method("clear", 0, |c| {
-            c.legacy::<Storage>()
-                .map(|it| *it.0.items() = StoredItems::default())
-                .and_then(|()| c.ret(()))
+            let storage = c.legacy::<Storage>()?;
+            if !std::mem::take(&mut *storage.0.items()).map.is_empty() {
+                broadcast(c, &storage, Change::default());
+            }
+            c.ret(())
         }),
     ]],
 );
 
-pub(crate) fn storage(c: &mut Call) -> Outcome {
-    let area = match c.member {
-        "localStorage" => c.realm.access.profile.local_storage.clone(),
-        _ => Navigable::of(c).session_storage.clone(),
-    };
-    c.same_object(|c| c.create_legacy(&STORAGE, Storage(area)).map(Into::into))
+fn storage(c: &mut Call) -> Outcome {
+    if c.realm.access().origin.is_opaque() {
+        return Err(c.exception("SecurityError", "The document has no origin, and so no storage"));
+    } else if c.realm.is_closed() {
+        return Ok(JsValue::null());
+    }
+    let kind = if c.member == "localStorage" { Kind::Local } else { Kind::Session };
+    own_storage(c, kind).map(Into::into)
+}
+
+fn area_of(scope: &Scope, kind: Kind) -> StorageArea {
+    let access = scope.realm.access();
+    match kind {
+        Kind::Local => access.profile.local_storage.area(access.storage_key()),
+        Kind::Session => {
+            Navigable::of(scope).traversable.session_storage.area(access.storage_key())
+        }
+    }
+}
+
+fn own_storage(scope: &mut Scope, kind: Kind) -> JsResult<JsObject> {
+    if let Some(known) = scope.state::<Objects>().0[kind as usize].clone() {
+        return Ok(known);
+    }
+    let object = scope.create_legacy(&STORAGE, Storage(area_of(scope, kind), kind))?;
+    scope.state::<Objects>().0[kind as usize] = Some(object.clone());
+    Ok(object)
 }
 
 impl LegacyObject for Storage {
@@ -85,13 +121,22 @@ impl LegacyObject for Storage {
             ));
         }
         items.size = size;
-        items.map.insert(name.into(), value.to_vec());
+        let old = items.map.insert(name.into(), value.to_vec()).map(|old| JsString::from(&old[..]));
+        drop(items);
+        if old.as_ref() != Some(&value) {
+            broadcast(scope, self, Change { key: Some(name.into()), old, new: Some(value) });
+        }
         Ok(true)
     }
 
-    fn delete_named(&self, _: &mut Scope, name: &str) {
-        let items = &mut *self.0.items();
-        items.size -= items.map.remove(name).map_or(0, |old| name.len() + old.len());
+    fn delete_named(&self, scope: &mut Scope, name: &str) {
+        let Some(old) = self.0.items().map.remove(name) else { return };
+        self.0.items().size -= name.len() + old.len();
+        broadcast(
+            scope,
+            self,
+            Change { key: Some(name.into()), old: Some(JsString::from(&old[..])), new: None },
+        );
     }
 
     fn is_a_map(&self) -> bool {

@@ -4,10 +4,11 @@ use boa_engine::JsValue;
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsArrayBuffer;
 
-use crate::html::hooks::Hooks;
+use super::messaging::message::Message;
+use super::messaging::transfer::TransferList;
+use crate::html::hooks::{Hooks, Serialization};
 use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
-use crate::realm::scripts::call_export;
 use crate::realm::webidl::method;
 
 pub(crate) static API: Api = Api {
@@ -26,9 +27,16 @@ pub(crate) static API: Api = Api {
             c.ret(())
         }),
     ]],
-    install: |scope| {
-        scope.state::<Hooks>().structured_clone =
-            Some(|scope, args| call_export(scope, "structuredClone", args))
-    },
+    install: |scope| scope.state::<Hooks>().serialization = Some(SERIALIZATION),
     ..Api::NONE
+};
+
+const SERIALIZATION: Serialization = Serialization {
+    serialize: |scope, value| {
+        Message::serialize(scope, value, TransferList::default())?.into_portable(scope)
+    },
+    deserialize: |scope, portable| {
+        let message = Message::from_portable(scope, portable)?;
+        Ok(message.deserialize(scope).map(|(data, _)| data).unwrap_or_default())
+    },
 };

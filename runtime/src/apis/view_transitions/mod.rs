@@ -1,6 +1,6 @@
 //! <https://drafts.csswg.org/css-view-transitions/>
 
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::html::rendering::presenting::{is_seen, paint};
 use crate::html::rendering::stages::{Stage, set_stage};
 use crate::html::rendering::update::{Rendering, laid_out, note_failure};
@@ -24,9 +24,10 @@ pub(crate) static API: Api = Api {
 
 const HOST: &[Member] = &[
     method("atViewTransitionStage", 1, |c| set_stage(c, Stage::ViewTransitions)),
-    method("isHidden", 0, |c| c.ret(Navigable::of(c).is_hidden.get())),
+    method("isHidden", 0, |c| c.ret(Tab::of(c).is_hidden.get())),
     method("captureOldState", 0, |c| {
-        let picture = is_seen(c).then(|| note_failure(c, paint(c, c.now()))).flatten();
+        let (now, is_seen) = (c.now(), is_seen(c));
+        let picture = is_seen.then(|| paint(c, now)).and_then(|picture| note_failure(c, picture));
         Rendering::of(c).renderer.keep_old_state(picture);
         c.ret(())
     }),

@@ -28,6 +28,7 @@ use crate::outside::fetch::sites::is_http;
 use crate::outside::fetch::{Access, Blobs, Destination, FetchOptions, Mode, Request, short_name};
 use crate::outside::links::Link;
 use crate::outside::options::Options;
+use crate::outside::origin::Origin;
 use crate::outside::output::Level;
 use crate::outside::remote::Remote;
 use crate::outside::session::Session;
@@ -75,7 +76,7 @@ fn start_worker(c: &mut Call, address: &str, options: WorkerOptions) -> JsResult
     let Ok(url) = resolve_url(c, address) else {
         return refusal(c, "SyntaxError", &format!("'{address}' is not a valid URL"));
     };
-    let (access, blobs) = (c.realm.access.clone(), c.realm.blobs.clone());
+    let (access, blobs) = (c.realm.access(), c.realm.blobs.clone());
     let blob = blobs.read(&url);
     let StartWorker(open) =
         *c.realm.slots.find().ok_or_else(|| c.error("this global has no workers"))?;
@@ -162,8 +163,7 @@ fn mode_for(url: &Url) -> Mode {
 fn is_reachable(url: &Url, access: &Arc<Access>) -> bool {
     match url.scheme() {
         "blob" | "data" => true,
-        "file" => access.page.scheme() == "file",
-        _ => url.origin() == access.page.origin(),
+        _ => Origin::of(url) == access.origin,
     }
 }
 

@@ -7,10 +7,10 @@ use crate::agent::Scope;
 
 const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBitmap DataTransfer \
     EventSource FontFace getSelection Highlight indexedDB MediaRecorder MediaSource navigation Notification \
-    OffscreenCanvas open print RTCPeerConnection Selection SharedWorker speechSynthesis \
+    OffscreenCanvas print RTCPeerConnection Selection SharedWorker speechSynthesis \
     URLPattern WebAssembly webkitAudioContext WebSocket XPathEvaluator";
 
-const MEMBERS: &str = "canPlayType clipboard computedStyleMap contentDocument contentWindow execCommand evaluate \
+const MEMBERS: &str = "canPlayType clipboard computedStyleMap execCommand evaluate \
     fonts geolocation getCTM getSelection getUserMedia hidePopover mediaDevices moveBefore pause \
     play requestFullscreen requestPointerLock sendBeacon serviceWorker showPicker showPopover \
     subtle togglePopover transferControlToOffscreen vibrate";
@@ -26,10 +26,9 @@ fn notice_for(ignored: Ignored) -> &'static str {
         }
         Ignored::DragAndDrop => "the page has a draggable element, but jsloop lacks drag and drop",
         Ignored::FileInput => "the page has a file input, in which jsloop cannot choose a file",
-        Ignored::Frame => "the page has an iframe, object or embed, in which jsloop loads nothing",
+        Ignored::Frame => "the page has a frame, object or embed, in which jsloop loads nothing",
         Ignored::Media => "the page has audio or video, which jsloop neither loads nor plays",
         Ignored::Popover => "the page has a popover, which jsloop neither opens nor closes",
-        Ignored::Refresh => "the page has a meta refresh, which jsloop does not follow",
     }
 }
 

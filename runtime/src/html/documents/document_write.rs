@@ -7,9 +7,13 @@ use std::rc::Rc;
 use jsloop_dom::{DocumentParser, Dom, Pause, Written};
 
 use super::document::Document;
-use super::loading::{Loading, Stage, finish_parser, stop_parsing, unblock_rendering_if_ready};
+use super::loading::{
+    Loading, Stage, create_parser, finish_parser, stop_parsing, unblock_rendering_if_ready,
+};
 use crate::agent::Scope;
 use crate::html::elements::custom_elements::construction::construct_for_parser;
+use crate::html::navigation::fetching::cancel_fetch;
+use crate::html::navigation::history::add_history_entry;
 use crate::html::scripting::script_element::{execute_written_script, prepare_script};
 use crate::realm::webidl::{Call, Outcome};
 use crate::realm::wrappers::Wrappers;
@@ -59,17 +63,32 @@ pub(crate) fn without_markup_insertion(scope: &mut Scope, steps: impl FnOnce(&mu
 /// <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#document-open-steps>
 pub(crate) fn open_document(c: &mut Call) -> Outcome {
     require_writable(c)?;
-    if !Document::of(c).loading.writing.is_within_parser() {
+    if !Document::of(c).loading.writing.is_within_parser() && !is_being_left(c) {
+        cancel_fetch(c);
         erase_all_listeners(c);
         let document = c.document();
         c.mutate(|dom| dom.replace_all(None, document));
-        let parser = Rc::new(DocumentParser::new(c.agent.dom.clone(), c.document(), "", Dom::HTML));
+        take_url_of_caller(c);
+        Document::of(c).is_initial_blank = false;
+        let parser = Rc::new(create_parser(c, "", Dom::HTML));
         Document::of(c).scripts.forget_those_of_the_parser();
         let loading = &mut Document::of(c).loading;
         (loading.parser, loading.stage) = (Some(parser), Stage::AwaitingWrites);
         loading.writing.awaits_close = true;
     }
     c.ret(c.document())
+}
+
+fn is_being_left(scope: &Scope) -> bool {
+    Document::of(scope).is_leaving && !scope.realm.is_closed()
+}
+
+fn take_url_of_caller(scope: &Scope) {
+    if let Some(caller) = scope.incumbent_realm().filter(|_| !scope.realm.is_closed()) {
+        let mut url = caller.url();
+        url.set_fragment(None);
+        add_history_entry(scope, url, None, true);
+    }
 }
 
 pub(crate) fn close_document(c: &mut Call) -> Outcome {
@@ -132,6 +151,7 @@ fn parse_written(scope: &mut Scope, parser: &DocumentParser, written: Written) {
                 construct_for_parser(scope, parser, element);
                 continue;
             }
+            Some(Pause::Iframe) => continue,
             None => return,
         };
         prepare_script(scope, script);
@@ -180,7 +200,9 @@ fn release_written(scope: &Scope) {
 /// Those of the window, and of every node in its document.
 pub(crate) fn erase_all_listeners(scope: &Scope) {
     let known: Vec<_> = scope.shared::<Wrappers>().nodes.iter().cloned().collect();
-    let in_page = known.into_iter().filter(|it| scope.dom().is_in_page(it.0)).map(|it| it.1);
+    let is_here =
+        |node| scope.dom()[node].connected && scope.dom()[node].document == scope.document();
+    let in_page = known.into_iter().filter(|it| is_here(it.0)).map(|it| it.1);
     for target in in_page.chain([scope.window()]).filter_map(|it| scope.target_of(it)) {
         target.borrow_mut().data_mut().listeners.clear();
     }

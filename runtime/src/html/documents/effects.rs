@@ -2,10 +2,13 @@
 
 use jsloop_dom::{DEEPEST_MARKUP, Effect, NodeId};
 
-use super::document::take_referrer_policy_from;
+use super::document::{Document, take_referrer_policy_from};
 use crate::agent::Scope;
 use crate::html::elements::custom_elements::reactions::{
     enqueue_reaction, with_reactions_to_change,
+};
+use crate::html::elements::iframe::{
+    iframe_attribute_changed, iframe_connected, iframe_disconnected,
 };
 use crate::html::elements::images::updating::{image_changed, sources_changed};
 use crate::html::elements::link::{link_changed, link_removed};
@@ -15,7 +18,9 @@ use crate::html::input::autofocus::add_autofocus_candidate;
 use crate::html::input::close_requests::update_close_watcher;
 use crate::html::input::focus_fixup::focus_attribute_changed;
 use crate::html::input::selection::schedule_selectionchange;
+use crate::html::navigation::refresh::take_refresh_from;
 use crate::html::rendering::animation_events::cancel_css_animations;
+use crate::html::rendering::iframes::measure_viewport;
 use crate::html::rendering::smil::animation_element_changed;
 use crate::html::rendering::style_sheets::{restyle, update_style};
 use crate::html::rendering::update::Rendering;
@@ -40,6 +45,10 @@ pub(crate) fn apply_effects(scope: &mut Scope, effects: Vec<Effect>) {
 
 fn apply_effect(scope: &mut Scope, effect: &Effect) {
     match effect {
+        Effect::Connected(node) if scope.dom().is_one_of(*node, "iframe") => {
+            iframe_connected(scope, *node)
+        }
+        Effect::Adopted(node, old_document) => take_pixels(scope, *node, *old_document),
         Effect::AttributeChanged(node, name) => attribute_changed(scope, *node, name),
         Effect::Connected(node) if scope.dom().has_attribute(*node, "autofocus") => {
             add_autofocus_candidate(scope, *node);
@@ -50,6 +59,9 @@ fn apply_effect(scope: &mut Scope, effect: &Effect) {
         }
         Effect::Connected(node) => element_changed(scope, *node, None, false),
         Effect::Disconnected(node) => {
+            if scope.dom().is_one_of(*node, "iframe") {
+                iframe_disconnected(scope, *node);
+            }
             cancel_css_animations(scope, *node);
             element_changed(scope, *node, None, false)
         }
@@ -59,6 +71,22 @@ fn apply_effect(scope: &mut Scope, effect: &Effect) {
             "the page was stopped: its markup nests more than {DEEPEST_MARKUP} deep"
         )),
         Effect::Custom(..) => {}
+    }
+}
+
+/// A canvas's are moved from the renderer of its old document, and an image is loaded again.
+fn take_pixels(scope: &mut Scope, node: NodeId, old_document: NodeId) {
+    if scope.dom().is_one_of(node, "img") {
+        return image_changed(scope, node, Some("src"));
+    }
+    let Some(old) = scope.other_realm(|realm| realm.document() == Some(old_document)) else {
+        return;
+    };
+    if let Some((mut rendering, document)) =
+        old.slots.find::<Rendering>().zip(old.slots.find::<Document>())
+    {
+        Rendering::of(scope).renderer.take_canvas_from(&mut rendering.renderer, node);
+        Document::of(scope).tainted.extend(document.tainted.get(&node));
     }
 }
 
@@ -80,6 +108,9 @@ fn element_changed(
 ) {
     let Some(tag) = scope.dom().element(node).map(|it| it.name.local.clone()) else { return };
     let is_inert = scope.dom()[node].document != scope.document();
+    if ["media", "sizes"].iter().any(|name| scope.dom().has_attribute(node, name)) {
+        measure_viewport(scope);
+    }
     match (&*tag, attribute) {
         ("canvas", Some("width" | "height")) => {
             let resize = Hooks::of(scope).resize_canvas;
@@ -97,6 +128,7 @@ fn element_changed(
         ("animate" | "animateMotion" | "animateTransform" | "set", _) if !children_changed => {
             animation_element_changed(scope, node, attribute)
         }
+        ("iframe", Some(name)) => iframe_attribute_changed(scope, node, name),
         ("a", Some("href")) => focus_attribute_changed(scope, node, "href"),
         ("dialog", None | Some("open")) => update_close_watcher(scope, node),
         ("img", _) if attribute != Some("href") => image_changed(scope, node, attribute),
@@ -107,6 +139,7 @@ fn element_changed(
         ("meta", None | Some("content" | "http-equiv" | "name")) => {
             take_security_policy_from(scope, node);
             take_referrer_policy_from(scope, node);
+            take_refresh_from(scope, node);
         }
         ("script", None | Some("src")) => script_changed(scope, node),
         ("script", Some("href")) if !scope.dom().is_one_of(node, "script") => {

@@ -4,6 +4,7 @@ use jsloop_dom::{Dom, Element, is_valid_custom_element_name, ns};
 
 use super::custom_elements::construction::construct_element;
 use super::html_element::HTML_ELEMENT;
+use super::iframe::IFRAME;
 use super::images::IMAGE_MEMBERS;
 use super::reflect::{boolean, keyword, nullable, number, string, strings, tokens, url};
 use super::tables::{CELL, ROW, ROWS, TABLE};
@@ -205,7 +206,9 @@ static BY_TAG: &[(&str, Interface)] = &[
         &[
             EMBEDDED,
             FRAME,
-            strings!(allow loading srcdoc),
+            IFRAME,
+            strings!(allow srcdoc),
+            &[keyword!("loading", "eager lazy", "auto")],
             &[url("src"), boolean("allowFullscreen"), tokens("sandbox"), REFERRER_POLICY],
         ],
     ),

@@ -3,6 +3,7 @@
 pub(crate) mod custom_elements;
 pub(crate) mod dataset;
 pub(crate) mod html_element;
+pub(crate) mod iframe;
 pub(crate) mod images;
 pub(crate) mod interfaces;
 pub(crate) mod link;

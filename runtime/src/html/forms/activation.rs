@@ -14,7 +14,8 @@ use crate::html::input::focus::focus;
 use crate::html::input::focusable::is_focusable;
 use crate::html::input::mouse::synthetic_click;
 use crate::html::input::ui_events::MOUSE_EVENT;
-use crate::html::navigation::navigate::navigate_target;
+use crate::html::navigation::navigate::{HistoryBehavior, Navigation};
+use crate::html::navigation::targets::navigate_target;
 use crate::html::rendering::geometry::metrics;
 use crate::realm::urls::resolve_url;
 
@@ -156,7 +157,9 @@ fn activate_other(scope: &mut Scope, element: NodeId, target: NodeId, is_trusted
             return scope.note_once("did not download a link: jsloop writes no files for a page");
         }
         let target = scope.dom().attribute(element, "target").map(Into::into);
-        navigate_target(scope, url, target);
+        if scope.dom()[element].document == scope.document() {
+            navigate_target(scope, element, target, Navigation::to(url, HistoryBehavior::Push));
+        }
     }
 }
 

@@ -8,8 +8,10 @@ use std::time::Duration;
 use boa_engine::{JsResult, JsValue};
 use encoding_rs::Encoding;
 use jsloop_dom::{Dom, NodeId};
+use jsloop_engine::Key;
 use jsloop_event_loop::{ActivityId, TaskSource};
-use url::Url;
+use rustc_hash::FxHashMap;
+use url::form_urlencoded::Serializer;
 
 use super::constraints::validate;
 use super::dialog::close_dialog;
@@ -20,10 +22,13 @@ use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, event_interface, field};
 use crate::html::documents::document::Document;
 use crate::html::hooks::Hooks;
+use crate::html::input::activation::has_transient_activation;
 use crate::html::input::mouse::synthetic_click;
-use crate::html::navigation::navigate::navigate_target;
+use crate::html::navigation::load::Resource;
+use crate::html::navigation::navigate::{HistoryBehavior, Navigation};
+use crate::html::navigation::sandbox::{Permission, is_permitted};
+use crate::html::navigation::targets::navigate_target;
 use crate::html::rendering::animation_events::style_for_animations;
-use crate::outside::output::Level;
 use crate::realm::urls::resolve_url;
 use crate::realm::webidl::{Interface, Outcome, ToJs, implements, type_error};
 
@@ -38,18 +43,18 @@ fn html_element_or_null(_: &mut Scope, given: Option<JsValue>) -> Outcome {
     Err(type_error("The submitter is not of type 'HTMLElement'."))
 }
 
-/// The task that is to load what a form has asked for. A later submission takes its place.
+/// For each form, the task that is to load what it has asked for. A later submission takes its place.
 ///
 /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#planned-navigation>
 #[derive(Default)]
-struct PlannedNavigation(Option<ActivityId>);
+struct PlannedNavigations(FxHashMap<NodeId, ActivityId>);
 
 /// With validation and the `submit` event.
 ///
 /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-form-submit>
 pub(crate) fn submit_form(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
     // Deviation: as in Chromium, the events fire even while `new FormData` lists the entries.
-    if !scope.dom().is_in_page(form) || is_in_phase(scope, form, Phase::Sending) {
+    if !may_be_sent(scope, form) || is_in_phase(scope, form, Phase::Sending) {
         return;
     }
     let skips_validation = setting(&scope.dom(), form, submitter, "novalidate").is_some();
@@ -66,6 +71,10 @@ pub(crate) fn submit_form(scope: &mut Scope, form: NodeId, submitter: Option<Nod
     }
 }
 
+fn may_be_sent(scope: &Scope, form: NodeId) -> bool {
+    scope.dom().is_in_page(form) && is_permitted(scope, Permission::Forms, "submit a form")
+}
+
 /// A form's attribute, unless the submitter has one in its place.
 fn setting(dom: &Dom, form: NodeId, submitter: Option<NodeId>, name: &str) -> Option<String> {
     let own = submitter.and_then(|button| dom.attribute(button, &format!("form{name}")));
@@ -74,35 +83,83 @@ fn setting(dom: &Dom, form: NodeId, submitter: Option<NodeId>, name: &str) -> Op
 
 /// The rest of a submission, which is all that `submit()` does.
 pub(super) fn send_form(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
-    if scope.dom().is_in_page(form) && !is_in_phase(scope, form, Phase::ConstructingEntryList) {
+    if may_be_sent(scope, form) && !is_in_phase(scope, form, Phase::ConstructingEntryList) {
         in_phase(scope, form, Phase::Sending, |scope| send(scope, form, submitter));
     }
 }
 
 fn send(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
     // Deviation: as in Chromium, these are read before the `formdata` event, which a dialog's form lacks.
-    let [method, action, target] =
-        ["method", "action", "target"].map(|name| setting(&scope.dom(), form, submitter, name));
+    let [method, action, target, enctype] = ["method", "action", "target", "enctype"]
+        .map(|name| setting(&scope.dom(), form, submitter, name));
     let method = method.unwrap_or_default().to_ascii_lowercase();
     if method == "dialog" {
         return submit_to_dialog(scope, form, submitter);
     }
     let encoding = pick_encoding(scope, form);
-    let Ok(pairs) = submitted_pairs(scope, form, submitter, encoding) else { return };
+    let enctype = (method == "post").then(|| enctype.unwrap_or_default().to_ascii_lowercase());
+    let Ok((content_type, body)) = encode(scope, form, submitter, enctype.as_deref(), encoding)
+    else {
+        return;
+    };
     let url = match action.filter(|address| !address.trim_ascii().is_empty()) {
         Some(address) => resolve_url(scope, &address),
         None => Ok(scope.realm.url()),
     };
-    let Some(mut url) = url.ok().filter(|_| scope.dom().is_in_page(form)) else { return };
-    if url.scheme() != "javascript" {
-        if method == "post" {
-            let notice = format!("did not post the form to {url}: jsloop stays on one page");
-            return scope.print(Level::Notice, &notice);
+    let Some(url) = url.ok().filter(|_| scope.dom().is_in_page(form)) else { return };
+    // The document's state is as it is now, and not as the task finds it.
+    let is_early = !Document::of(scope).loading.has_finished() && !has_transient_activation(scope);
+    let is_own = target
+        .as_deref()
+        .is_none_or(|target| target.is_empty() || target.eq_ignore_ascii_case("_self"));
+    let history = if is_early && is_own { HistoryBehavior::Replace } else { HistoryBehavior::Auto };
+    let mut navigation = Navigation::to(url, history);
+    match navigation.url.scheme() {
+        "javascript" => {}
+        "file" | "http" | "https" if method == "post" => {
+            navigation.resource = Resource::Post { content_type, body }
         }
-        let encode: &dyn Fn(&str) -> Cow<[u8]> = &|text| encoding.encode(text).0;
-        url.query_pairs_mut().clear().encoding_override(Some(encode)).extend_pairs(pairs);
+        _ if method == "post" => {}
+        _ => navigation.url.set_query(Some(&String::from_utf8_lossy(&body))),
     }
-    plan_to_navigate(scope, url, target);
+    plan_to_navigate(scope, form, target, navigation);
+}
+
+/// Returns a content type and a body. With no `enctype`, that is a URL's query.
+///
+/// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#submit-body>
+fn encode(
+    scope: &mut Scope,
+    form: NodeId,
+    submitter: Option<NodeId>,
+    enctype: Option<&str>,
+    encoding: &'static Encoding,
+) -> JsResult<(String, Vec<u8>)> {
+    // A `submit` listener may have taken the button out of the form.
+    let submitter = submitter.filter(|&button| {
+        scope.dom().is_submit_button(button) && scope.dom().form_owner(button) == Some(form)
+    });
+    let args = [form.to_js(scope)?, submitter.to_js(scope)?, encoding.name().to_js(scope)?];
+    if enctype == Some("multipart/form-data") {
+        if encoding != encoding_rs::UTF_8 {
+            scope.note_lack("a multipart form in another encoding than UTF-8");
+        }
+        let body =
+            Hooks::convert(scope, |hooks| hooks.submitted_parts, &args)?.to_object(scope.js)?;
+        let (kind, bytes) = (body.get(Key("type"), scope.js)?, body.get(Key("bytes"), scope.js)?);
+        return Ok((scope.string_of(&kind)?, scope.bytes_of(&bytes)?));
+    }
+    let parts = Hooks::convert(scope, |hooks| hooks.submitted_pairs, &args)?;
+    let parts = scope.strings_of(&parts)?;
+    let pairs = parts.as_chunks().0.iter().map(|[name, value]: &[String; 2]| (name, value));
+    if enctype == Some("text/plain") {
+        let text: String = pairs.map(|(name, value)| format!("{name}={value}\r\n")).collect();
+        return Ok(("text/plain".into(), encoding.encode(&text).0.into()));
+    }
+    let encode: &dyn Fn(&str) -> Cow<[u8]> = &|text| encoding.encode(text).0;
+    let query =
+        Serializer::new(String::new()).encoding_override(Some(encode)).extend_pairs(pairs).finish();
+    Ok(("application/x-www-form-urlencoded".into(), query.into()))
 }
 
 /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#picking-an-encoding-for-the-form>
@@ -111,23 +168,6 @@ fn pick_encoding(scope: &Scope, form: NodeId) -> &'static Encoding {
     let mut labels = dom.attribute(form, "accept-charset").unwrap_or_default().split([' ', ',']);
     let accepted = labels.find_map(|label| Encoding::for_label(label.as_bytes()));
     accepted.unwrap_or(Document::of(scope).encoding).output_encoding()
-}
-
-/// With what `formdata` listeners have made of them.
-fn submitted_pairs(
-    scope: &mut Scope,
-    form: NodeId,
-    submitter: Option<NodeId>,
-    encoding: &'static Encoding,
-) -> JsResult<Vec<(String, String)>> {
-    // A `submit` listener may have taken the button out of the form.
-    let submitter = submitter.filter(|&button| {
-        scope.dom().is_submit_button(button) && scope.dom().form_owner(button) == Some(form)
-    });
-    let args = [form.to_js(scope)?, submitter.to_js(scope)?, encoding.name().to_js(scope)?];
-    let parts = Hooks::convert(scope, |hooks| hooks.submitted_pairs, &args)?;
-    let parts = scope.strings_of(&parts)?;
-    Ok(parts.as_chunks().0.iter().map(|pair: &[String; 2]| pair.clone().into()).collect())
 }
 
 fn submit_to_dialog(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
@@ -147,13 +187,19 @@ fn submit_to_dialog(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) 
 }
 
 /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#plan-to-navigate>
-fn plan_to_navigate(scope: &Scope, url: Url, target: Option<String>) {
-    let source = TaskSource::DomManipulation;
+fn plan_to_navigate(
+    scope: &mut Scope,
+    form: NodeId,
+    target: Option<String>,
+    navigation: Navigation,
+) {
+    let (source, wrapper) = (TaskSource::DomManipulation, scope.wrap(form));
     let task = scope.queue_task_after(Duration::ZERO, "form submission", source, move |scope| {
-        scope.state::<PlannedNavigation>().0 = None;
-        navigate_target(scope, url, target);
+        scope.state::<PlannedNavigations>().0.remove(&form);
+        navigate_target(scope, form, target, navigation);
+        drop(wrapper);
     });
-    let earlier = scope.state::<PlannedNavigation>().0.replace(task);
+    let earlier = scope.state::<PlannedNavigations>().0.insert(form, task);
     earlier.into_iter().for_each(|task| scope.events().cancel_task(task));
 }
 

@@ -3,8 +3,11 @@
 use jsloop_dom::{Dom, NodeId, Selectors};
 use jsloop_render::canvas::{Point, Rect};
 
+use super::routing::in_iframe;
 use crate::agent::Scope;
+use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::geometry::{element_at, elements_at, metrics, viewport_size};
+use crate::html::rendering::iframes::outside_iframe;
 use crate::html::rendering::scrolling::{scroll_into_view_at_once, scroll_position, scroll_to};
 use crate::html::rendering::update::Rendering;
 
@@ -12,6 +15,8 @@ use crate::html::rendering::update::Rendering;
 const SEARCH_POINTS: u32 = 16;
 /// A class list can be very long.
 const MOST_CLASSES_NAMED: usize = 3;
+
+const NO_MATCH: &str = "matches nothing";
 
 /// As a selector.
 fn name_of(dom: &Dom, element: NodeId) -> String {
@@ -48,16 +53,42 @@ fn search_points(area: Rect) -> impl Iterator<Item = Point> {
     })
 }
 
-/// Looks into shadow trees too, and scrolls the element into view. An error completes a
+/// Each of `path` but the last leads into an iframe. Every one looks into shadow trees too, and into
+/// iframes if its own document has no match. The element is scrolled into view. An error completes a
 /// sentence about the selector.
-pub(crate) fn aim_at(scope: &Scope, selectors: &Selectors) -> Result<Point, String> {
-    let aim = || {
-        let element = first_shown_match(scope, selectors)?;
-        scroll_into_view_at_once(scope, element, ["center if needed"; 2]);
-        point_on(scope, element).or_else(|problem| scroll_clear(scope, element).ok_or(problem))
-    };
+pub(crate) fn aim_at(scope: &mut Scope, path: &[Selectors]) -> Result<Point, String> {
+    let Some((selectors, rest)) = path.split_first() else { return Err(NO_MATCH.into()) };
     // A failure may be the layout's fault, and then the user must hear what that lacks.
-    for_input(scope, aim).or_else(|_| aim())
+    let find = || first_shown_match(scope, selectors);
+    let problem = match for_input(scope, find).or_else(|_| find()) {
+        Ok(iframe) if !rest.is_empty() => return aim_into(scope, iframe, rest),
+        Ok(element) => {
+            return for_input(scope, || aim(scope, element)).or_else(|_| aim(scope, element));
+        }
+        Err(problem) => problem,
+    };
+    let iframes: Vec<_> =
+        Navigable::of(scope).children().iter().filter_map(|child| child.container).collect();
+    let mut within = iframes.into_iter().map(|iframe| aim_into(scope, iframe, path));
+    within
+        .find(|aimed| !aimed.as_ref().is_err_and(|problem| problem == NO_MATCH))
+        .unwrap_or(Err(problem.into()))
+}
+
+fn aim(scope: &Scope, element: NodeId) -> Result<Point, String> {
+    scroll_into_view_at_once(scope, element, ["center if needed"; 2]);
+    point_on(scope, element).or_else(|problem| scroll_clear(scope, element).ok_or(problem))
+}
+
+fn aim_into(scope: &mut Scope, iframe: NodeId, path: &[Selectors]) -> Result<Point, String> {
+    let within =
+        in_iframe(scope, iframe, |scope| aim_at(scope, path)).unwrap_or(Err(NO_MATCH.into()))?;
+    for_input(scope, || {
+        let point =
+            outside_iframe(scope, iframe, Rect::from_points(within, within)).map(|it| it.origin());
+        let reached = point.filter(|&point| element_at(scope, point) == Some(iframe));
+        reached.ok_or_else(|| obstacle(scope, iframe, point))
+    })
 }
 
 /// Asks about geometry with no notice of those omissions that only a script would be misled by.
@@ -79,7 +110,7 @@ fn first_shown_match(scope: &Scope, selectors: &Selectors) -> Result<NodeId, &'s
         metrics(scope, *it).is_some_and(|it| it.is_visible && it.bounds().area() > 0.0)
     };
     matches.iter().copied().find(is_shown).ok_or(if matches.is_empty() {
-        "matches nothing"
+        NO_MATCH
     } else {
         "matches nothing that is shown"
     })

@@ -14,7 +14,7 @@ use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::fields::OBJECT;
 use crate::dom::event::{EVENT, event_interface, field};
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::html::rendering::update::laid_out;
 use crate::realm::webidl::{Call, Interface, Outcome, getter, method};
 
@@ -115,18 +115,18 @@ pub(super) fn copy(scope: &mut Scope, cuts: bool) {
     if text.is_empty() {
         return;
     }
-    let navigable = Navigable::of(scope);
-    navigable.screen.borrow_mut().iter_mut().for_each(|screen| screen.copy(&text));
-    navigable.clipboard.replace(text);
+    let tab = Tab::of(scope);
+    tab.screen.borrow_mut().iter_mut().for_each(|screen| screen.copy(&text));
+    tab.clipboard.replace(text);
     if cuts && outcome.is_ok() && scope.dom().is_text_field(target) {
         delete_for_cut(scope, target);
     }
 }
 
 pub(super) fn paste(scope: &mut Scope) {
-    let navigable = Navigable::of(scope);
-    let of_system = navigable.screen.borrow_mut().as_mut().and_then(|screen| screen.paste());
-    let text = of_system.unwrap_or_else(|| navigable.clipboard.borrow().clone());
+    let tab = Tab::of(scope);
+    let of_system = tab.screen.borrow_mut().as_mut().and_then(|screen| screen.paste());
+    let text = of_system.unwrap_or_else(|| tab.clipboard.borrow().clone());
     let proceeds =
         fire_clipboard_event(scope, "paste", Some(text.clone()).filter(|it| !it.is_empty()))
             .is_ok();

@@ -73,7 +73,7 @@ pub(crate) fn update_close_watcher(scope: &Scope, dialog: NodeId) {
 }
 
 /// <https://html.spec.whatwg.org/multipage/interaction.html#notify-the-close-watcher-manager-about-user-activation>
-pub(super) fn note_user_activation(scope: &Scope) {
+pub(super) fn earn_close_watcher(scope: &Scope) {
     let mut watchers = watchers(scope);
     watchers.earned_groups += usize::from(!watchers.has_earned);
     (watchers.has_earned, watchers.has_activation) = (true, true);

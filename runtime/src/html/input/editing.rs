@@ -7,6 +7,7 @@ use jsloop_dom::NodeId;
 use jsloop_event_loop::TaskSource;
 
 use super::InputState;
+use super::Keyboard;
 use super::focus::{fire_held_events, focus_for_typing};
 use super::focusable::is_focusable;
 use super::keyboard::key_target;
@@ -232,7 +233,7 @@ pub(crate) fn commit_edits(scope: &mut Scope, field: NodeId) {
 
 /// Returns whether the key is one that deletes or moves the caret.
 pub(crate) fn edit_by_key(scope: &mut Scope, field: NodeId, key: &str) -> bool {
-    let modifiers = scope.state::<InputState>().modifiers;
+    let modifiers = scope.shared::<Keyboard>().modifiers;
     let (by_word, is_forward) =
         (modifiers.control || modifiers.alt, matches!(key, "Delete" | "ArrowRight"));
     if matches!(key, "Backspace" | "Delete") {

@@ -11,12 +11,14 @@ use super::editing::commit_edits;
 use super::focus_fixup::cancel_focus_fixup;
 use super::focusable::{focusable_area, is_focusable};
 use super::mouse_defaults::close_list;
+use super::routing::in_iframe;
 use super::selection::{enter_field, select_by_script};
 use super::tabbing::note_focused_radio;
 use super::ui_events::FOCUS_EVENT;
-use super::window_focus::has_system_focus;
+use super::window_focus::{focus_this_document, has_system_focus};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with, may_be_heard};
+use crate::html::navigation::tab::Tab;
 use crate::html::rendering::animation_events::style_for_animations;
 use crate::html::rendering::scrolling::scroll_into_view;
 use crate::realm::webidl::{Call, ToJs};
@@ -80,6 +82,14 @@ pub(crate) fn focus(scope: &mut Scope, new: Option<NodeId>, is_visible: bool) {
 
 /// <https://html.spec.whatwg.org/multipage/interaction.html#focus-update-steps>
 pub(super) fn update_focus(scope: &mut Scope, mut new: Option<NodeId>, arrival: Arrival) {
+    if let Some(iframe) = new.filter(|&it| has_content(scope, it)) {
+        return focus_iframe(scope, iframe);
+    }
+    let is_within_iframe =
+        scope.dom().focused(scope.document()).is_some_and(|it| has_content(scope, it));
+    if new.is_some() || is_within_iframe {
+        focus_this_document(scope);
+    }
     let old = scope.dom().focused(scope.document());
     if old == new {
         return;
@@ -92,6 +102,19 @@ pub(super) fn update_focus(scope: &mut Scope, mut new: Option<NodeId>, arrival: 
         arrive(scope, new, old, arrival);
     }
     style_for_animations(scope);
+}
+
+fn has_content(scope: &Scope, element: NodeId) -> bool {
+    scope.agent.has_several_realms()
+        && scope.dom().is_one_of(element, "iframe")
+        && Tab::of(scope).content_of(element).is_some()
+}
+
+fn focus_iframe(scope: &mut Scope, iframe: NodeId) {
+    if scope.dom().focused(scope.document()) != Some(iframe) {
+        in_iframe(scope, iframe, focus_this_document);
+        FOCUS_EVENTS.into_iter().for_each(|kind| tell_of_move(scope, iframe, kind, None));
+    }
 }
 
 fn is_in_this_document(scope: &Scope, element: NodeId) -> bool {

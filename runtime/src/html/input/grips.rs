@@ -8,7 +8,7 @@ use jsloop_render::canvas::{Point, Vec2};
 use super::InputState;
 use super::selection::can_start_selection;
 use crate::agent::Scope;
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::html::rendering::scrolling::{scroll_position, scroll_to};
 use crate::html::rendering::update::{Rendering, laid_out};
 
@@ -32,7 +32,7 @@ impl Grip {
 
 /// Returns whether there is one at the point. Only a window has any.
 pub(super) fn grip_thumb(scope: &Scope, hit: NodeId, point: Point) -> bool {
-    if !Navigable::of(scope).has_screen() {
+    if !Tab::of(scope).has_screen() {
         return false;
     }
     let around: Vec<_> = scope.dom().composed_ancestors(hit).collect();

@@ -4,6 +4,7 @@ use jsloop_dom::{Dom, NodeId};
 use jsloop_render::canvas::Vec2;
 
 use super::InputState;
+use super::Keyboard;
 use super::clipboard::{copy, paste};
 use super::close_requests::process_close_watchers;
 use super::editing::{break_line, clear_search, edit_by_key, step_number, type_into};
@@ -17,8 +18,9 @@ use super::tabbing::move_focus;
 use crate::agent::Scope;
 use crate::html::forms::activation::announce_change;
 use crate::html::forms::submission::submit_implicitly;
-use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::navigate::reload;
+use crate::html::navigation::tab::Tab;
+use crate::html::navigation::traversal::traverse_by;
 use crate::html::rendering::geometry::viewport_size;
 use crate::html::rendering::scrolling::scroll_for_user;
 use crate::outside::remote::Modifiers;
@@ -59,7 +61,7 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
     }
     match (key, direction(key)) {
         ("Tab", _) => {
-            let is_backward = scope.state::<InputState>().modifiers.shift;
+            let is_backward = scope.shared::<Keyboard>().modifiers.shift;
             move_focus(scope, is_backward);
         }
         ("Escape", _) => dismiss(scope, target),
@@ -87,9 +89,14 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
 
 /// Returns whether the key is one.
 fn take_shortcut(scope: &mut Scope, key: &str, is_in_field: bool) -> bool {
-    let Modifiers { control, meta, .. } = scope.state::<InputState>().modifiers;
+    let Modifiers { control, meta, alt, .. } = scope.shared::<Keyboard>().modifiers;
+    let has_screen = Tab::of(scope).has_screen();
     match (key.to_ascii_lowercase().as_str(), control || meta) {
-        ("f5", _) | ("r", true) if Navigable::of(scope).has_screen() => reload(scope),
+        ("f5", _) | ("r", true) if has_screen => drop(Tab::of(scope).shown().run(scope, reload)),
+        ("arrowleft" | "arrowright", false) if has_screen && alt && !is_in_field => {
+            let delta = if key == "ArrowLeft" { -1 } else { 1 };
+            Tab::of(scope).shown().run(scope, |scope| traverse_by(scope, delta));
+        }
         ("a", true) if !is_in_field => select_all_text(scope),
         ("c", true) => copy(scope, false),
         ("x", true) => copy(scope, true),
@@ -125,7 +132,7 @@ pub(crate) fn key_press_default(scope: &mut Scope, target: NodeId, character: ch
             option.into_iter().for_each(|it| choose_for_user(scope, target, it));
         }
         ' ' if scope.state::<InputState>().armed.is_none() => {
-            let is_backward = scope.state::<InputState>().modifiers.shift;
+            let is_backward = scope.shared::<Keyboard>().modifiers.shift;
             scroll_by_key(scope, target, if is_backward { "PageUp" } else { "PageDown" });
         }
         _ => {}

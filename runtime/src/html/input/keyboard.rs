@@ -5,7 +5,8 @@
 use boa_engine::{JsString, JsValue};
 use jsloop_dom::NodeId;
 
-use super::close_requests::note_user_activation;
+use super::Keyboard;
+use super::activation::note_user_activation;
 use super::key_defaults::{key_down_default, key_press_default};
 use super::mouse::synthetic_click;
 use super::ui_events::KEYBOARD_EVENT;
@@ -55,7 +56,7 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     if key.key != "Escape" {
         note_user_activation(scope);
     }
-    let repeats = !scope.state::<InputState>().keys_down.insert(key.code.clone());
+    let repeats = !scope.shared::<Keyboard>().keys_down.insert(key.code.clone());
     let first_target = key_target(scope);
     if !fire_key_event(scope, "keydown", key, repeats, None) {
         return;
@@ -65,7 +66,7 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     if !is_kept && is_enabled(scope, key_target(scope)) && key_down_default(scope, &key.key) {
         return;
     }
-    let Modifiers { control, meta, alt, .. } = scope.state::<InputState>().modifiers;
+    let Modifiers { control, meta, alt, .. } = scope.shared::<Keyboard>().modifiers;
     let character = if key.key == "Enter" {
         Some('\r')
     } else {
@@ -81,7 +82,7 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
 }
 
 pub(crate) fn key_up(scope: &mut Scope, key: &Key) {
-    scope.state::<InputState>().keys_down.remove(&key.code);
+    scope.shared::<Keyboard>().keys_down.remove(&key.code);
     let armed = scope.state::<InputState>().armed.take_if(|_| key.key == " ");
     if fire_key_event(scope, "keyup", key, false, None)
         && let Some(element) = armed.filter(|&it| it == key_target(scope))

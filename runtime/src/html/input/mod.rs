@@ -1,5 +1,6 @@
 //! What the user does. The window and a list of actions both come through [`queue_input`].
 
+pub(crate) mod activation;
 pub(crate) mod aiming;
 pub(crate) mod autofocus;
 pub(crate) mod clipboard;
@@ -19,6 +20,7 @@ pub(crate) mod mouse_defaults;
 pub(crate) mod mouse_events;
 pub(crate) mod playing;
 pub(crate) mod pointer_capture;
+pub(crate) mod routing;
 pub(crate) mod selection;
 pub(crate) mod tabbing;
 pub(crate) mod ui_events;
@@ -33,7 +35,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::clipboard::CLIPBOARD_EVENT;
 use self::composition::{commit_text, set_draft};
 use self::keyboard::{key_down, key_up};
-use self::mouse::{mouse_button, mouse_left, queue_mouse_move};
+use self::mouse::{mouse, mouse_button, queue_mouse_move};
+use self::routing::{in_document_at, in_focused_document, mouse_left};
 use self::ui_events::{
     COMPOSITION_EVENT, FOCUS_EVENT, INPUT_EVENT, KEYBOARD_EVENT, MOUSE_EVENT, POINTER_EVENT,
     TEXT_EVENT, UI_EVENT, WHEEL_EVENT,
@@ -42,7 +45,7 @@ use self::wheel::{Wheel, turn_wheel};
 use self::window_focus::set_system_focus;
 use super::forms::dialog::Dialogs;
 use super::forms::toggling::ToggleTask;
-use super::navigation::navigable::Navigable;
+use super::navigation::tab::Tab;
 use super::rendering::update::{queue_visibility_change, resize};
 use crate::agent::Scope;
 use crate::agent::trace::Name;
@@ -66,14 +69,19 @@ pub(crate) static UI_EVENTS: Api = Api {
     ..Api::NONE
 };
 
+/// There is one for all documents.
+#[derive(Default)]
+struct Keyboard {
+    modifiers: Modifiers,
+    /// By their codes.
+    keys_down: FxHashSet<String>,
+}
+
 #[derive(Default)]
 pub(crate) struct InputState {
     mouse: mouse::Mouse,
     grip: Option<grips::Grip>,
     draft: Option<composition::Draft>,
-    modifiers: Modifiers,
-    /// By their codes.
-    keys_down: FxHashSet<String>,
     /// The element on which Space went down, which is clicked when it comes up.
     armed: Option<NodeId>,
     /// The focused field's value before the user's edits, until a `change` event tells of them.
@@ -119,12 +127,12 @@ pub(crate) fn queue_input(scope: &Scope, input: Input) {
         Input::Resized(viewport) => resize(scope, viewport),
         Input::Hidden(hidden) => queue_visibility_change(scope, hidden),
         Input::RefreshRate(rate) => {
-            Navigable::of(scope).refresh_interval.set(refresh_interval(rate));
+            Tab::of(scope).refresh_interval.set(refresh_interval(rate));
             scope.events().set_refresh_interval(refresh_interval(rate));
         }
         input => {
             scope.state::<InputState>().mouse.end_queued_move();
-            scope.state::<Wheel>().turns_queued += u64::from(matches!(input, Input::Wheel { .. }));
+            scope.shared::<Wheel>().turns_queued += u64::from(matches!(input, Input::Wheel { .. }));
             if !matches!(input, Input::MouseLeft | Input::Wheel { .. } | Input::Modifiers(_)) {
                 scope.events().put_frame_first_after_input();
             }
@@ -137,23 +145,36 @@ pub(crate) fn queue_input(scope: &Scope, input: Input) {
 
 fn handle_input(scope: &mut Scope, input: Input) {
     match input {
-        Input::MouseDown(button) => mouse_button(scope, button, true),
-        Input::MouseUp(button) => mouse_button(scope, button, false),
+        Input::MouseDown(button) => {
+            under_pointer(scope, &|scope| mouse_button(scope, button, true))
+        }
+        Input::MouseUp(button) => under_pointer(scope, &|scope| mouse_button(scope, button, false)),
         Input::MouseLeft => mouse_left(scope),
-        Input::Wheel { x, y } => turn_wheel(scope, (x, y).into()),
-        Input::Modifiers(modifiers) => scope.state::<InputState>().modifiers = modifiers,
-        Input::KeyDown(key) => key_down(scope, &key),
-        Input::KeyUp(key) => key_up(scope, &key),
-        Input::Text(text) => commit_text(scope, &text),
-        Input::Draft(text) => set_draft(scope, &text),
+        Input::Wheel { x, y } => {
+            under_pointer(scope, &|scope| turn_wheel(scope, (x, y).into()));
+            scope.shared::<Wheel>().turns_queued -= 1;
+        }
+        Input::Modifiers(modifiers) => scope.shared::<Keyboard>().modifiers = modifiers,
+        Input::KeyDown(key) => in_focused_document(scope, |scope| key_down(scope, &key)),
+        Input::KeyUp(key) => in_focused_document(scope, |scope| key_up(scope, &key)),
+        Input::Text(text) => in_focused_document(scope, |scope| commit_text(scope, &text)),
+        Input::Draft(text) => in_focused_document(scope, |scope| set_draft(scope, &text)),
         Input::Focused(has_focus) => set_system_focus(scope, has_focus),
         _ => {}
     }
 }
 
+fn under_pointer(scope: &mut Scope, steps: &dyn Fn(&mut Scope)) {
+    let point = mouse(scope).position.into();
+    in_document_at(scope, point, &|scope, point| {
+        mouse(scope).position = point.into();
+        steps(scope);
+    });
+}
+
 /// What every event of the user's has.
 pub(crate) fn common_fields(scope: &Scope) -> [(&'static str, JsValue); 5] {
-    let Modifiers { shift, control, alt, meta } = scope.state::<InputState>().modifiers;
+    let Modifiers { shift, control, alt, meta } = scope.shared::<Keyboard>().modifiers;
     [
         ("view", scope.window().into()),
         ("altKey", alt.into()),

@@ -10,12 +10,14 @@ use jsloop_dom::{InputTargets, NodeId};
 use jsloop_event_loop::TaskSource;
 
 use super::InputState;
-use super::close_requests::{light_dismiss, note_user_activation};
+use super::activation::note_user_activation;
+use super::close_requests::light_dismiss;
 use super::grips::{grip_text, grip_thumb, move_grip, release_grip};
 use super::hovering::{element_under_pointer, move_pointer_to, restyle_for_pointer};
 use super::mouse_defaults::{Drag, drag_to, end_drag, press_default};
 use super::mouse_events::{Details, fire_mouse_event};
 use super::pointer_capture::process_pending_capture;
+use super::routing::{in_document_at, share_buttons};
 use super::selection::announce_selection;
 use super::ui_events::POINTER_EVENT;
 use crate::agent::Scope;
@@ -46,6 +48,8 @@ pub(crate) struct Mouse {
     /// Where a move that is queued but has not run will end; later moves join it.
     queued_move: Weak<Cell<(f64, f64)>>,
     drag: Option<Drag>,
+    /// The iframe whose document has the pointer.
+    pub(super) iframe: Option<NodeId>,
     /// <https://w3c.github.io/pointerevents/#dfn-pointer-capture-target-override>
     pub(super) capture_target: Option<NodeId>,
     /// Cancelling `pointerdown` holds back the mouse events until the button comes up.
@@ -62,7 +66,7 @@ impl Mouse {
     }
 
     pub(crate) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
-        self.drag.iter().map(Drag::control).chain(self.capture_target)
+        self.drag.iter().map(Drag::control).chain(self.capture_target).chain(self.iframe)
     }
 }
 
@@ -81,7 +85,7 @@ pub(crate) fn queue_mouse_move(scope: &Scope, x: f64, y: f64) {
     let end = Rc::new(Cell::new((x, y)));
     mouse(scope).queued_move = Rc::downgrade(&end);
     scope.queue_task(Name::Input("mouse move"), TaskSource::UserInteraction, move |scope| {
-        move_mouse(scope, end.get())
+        in_document_at(scope, end.get().into(), &|scope, point| move_mouse(scope, point.into()))
     });
 }
 
@@ -98,6 +102,7 @@ pub(crate) fn mouse_button(scope: &mut Scope, button: Button, is_down: bool) {
     let bit = [1, 4, 2][button as usize];
     let others = mouse(scope).buttons & !bit;
     mouse(scope).buttons = if is_down { others | bit } else { others };
+    share_buttons(scope);
     // A pointer is down from its first button's press to its last one's release.
     let is_chord = others != 0;
     if is_down {
@@ -105,10 +110,6 @@ pub(crate) fn mouse_button(scope: &mut Scope, button: Button, is_down: bool) {
     } else {
         release(scope, button, hit, is_chord)
     }
-}
-
-pub(crate) fn mouse_left(scope: &mut Scope) {
-    move_pointer_to(scope, None);
 }
 
 /// Follows a pointer event, whose listeners may have removed its target. Returns whether the

@@ -4,12 +4,14 @@ use jsloop_dom::{NodeId, StartingPoint};
 use jsloop_render::canvas::Point;
 
 use super::InputState;
+use super::Keyboard;
 use super::aiming::for_input;
 use super::editing::select_word;
 use super::focus::focus;
 use super::focusable::{focusable_area, is_click_focusable};
 use super::mouse::input_targets;
 use super::selection::{can_start_selection, select_for_user};
+use super::window_focus::focus_this_document;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::html::forms::activation::announce_change;
@@ -56,6 +58,7 @@ pub(crate) fn press_default(
     // A range moves before it takes the focus, and a caret is placed after.
     let is_range = control.is_some_and(|it| scope.dom().input_type(it) == "range");
     drag.iter().filter(|_| is_range).for_each(|drag| drag_to(scope, drag, point, true));
+    focus_this_document(scope);
     focus(scope, area, false);
     if area.is_none() && scope.dom().focused(scope.document()).is_none() {
         let start = scope.dom().is_in_page(target).then_some(StartingPoint::At(target));
@@ -91,7 +94,7 @@ pub(crate) fn drag_to(scope: &mut Scope, Drag(control, _): &Drag, point: Point, 
     if scope.dom().is_text_field(*control) {
         let length = scope.dom().raw_value(*control).encode_utf16().count();
         let caret = laid_out(scope).caret_at(*control, within).unwrap_or(length).min(length);
-        let keeps_anchor = !is_start || scope.state::<InputState>().modifiers.shift;
+        let keeps_anchor = !is_start || scope.shared::<Keyboard>().modifiers.shift;
         let anchor = if keeps_anchor { scope.dom().control(*control).selection.0 } else { caret };
         select_for_user(scope, *control, (anchor, caret));
     } else if scope.dom().input_type(*control) == "range" {
@@ -115,7 +118,7 @@ fn press_select(scope: &mut Scope, select: NodeId, target: NodeId) {
     if scope.dom().select_of(target) != Some(select) || scope.dom().is_disabled_control(target) {
         return;
     }
-    let modifiers = scope.state::<InputState>().modifiers;
+    let modifiers = scope.shared::<Keyboard>().modifiers;
     if scope.dom().has_attribute(select, "multiple") && (modifiers.control || modifiers.meta) {
         scope.mutate(|dom| dom.set_checked(target, !dom.is_checked(target)));
         return announce_change(scope, select);

@@ -12,6 +12,7 @@ use crate::agent::Scope;
 use crate::agent::steering::note_inert_task;
 use crate::agent::trace::Name;
 use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::outside::actions::Step;
 use crate::outside::output::Level;
 use crate::outside::remote::Input;
@@ -24,14 +25,14 @@ const CLICK_TIME: Duration = Duration::from_millis(3);
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(crate) fn start_actions(scope: &Scope) {
-    if Navigable::of(scope).is_top_level {
+    if Navigable::of(scope).is_the_page() {
         queue_next_step(scope, Duration::ZERO, Duration::ZERO);
     }
 }
 
 fn queue_next_step(scope: &Scope, delay: Duration, waited: Duration) {
-    let navigable = Navigable::of(scope);
-    let actions = navigable.actions.borrow();
+    let tab = Tab::of(scope);
+    let actions = tab.actions.borrow();
     scope.agent.session.gauge.read().input_line = actions.next_line_that_acts();
     if let Some(name) = actions.next_name() {
         scope.queue_task_after(
@@ -44,7 +45,7 @@ fn queue_next_step(scope: &Scope, delay: Duration, waited: Duration) {
 }
 
 fn take_step(scope: &mut Scope, waited: Duration) {
-    let Some((line, step)) = Navigable::of(scope).actions.borrow_mut().take_step() else {
+    let Some((line, step)) = Tab::of(scope).actions.borrow_mut().take_step() else {
         return;
     };
     if !matches!(step, Step::PointAt(..)) {
@@ -58,7 +59,7 @@ fn take_step(scope: &mut Scope, waited: Duration) {
         Step::Input(Input::KeyDown(_) | Input::Text(_))
             if scope.events().has_held_tasks(scope.now()) =>
         {
-            Navigable::of(scope).actions.borrow_mut().put_back(line, step);
+            Tab::of(scope).actions.borrow_mut().put_back(line, step);
             STEP_TIME + scope.events().until_opportunity(scope.now())
         }
         Step::Input(input) => {
@@ -68,12 +69,12 @@ fn take_step(scope: &mut Scope, waited: Duration) {
         Step::PointAt(ref selectors, ref text) => match aim_at(scope, selectors) {
             Ok(Point { x, y }) => {
                 // Two clicks are not a double click, however fast they come.
-                mouse(scope).forget_last_press();
+                scope.for_each_realm(|scope| mouse(scope).forget_last_press());
                 act(scope, Input::MouseMoved { x, y });
                 STEP_TIME
             }
             Err(_) if waited < PATIENCE => {
-                Navigable::of(scope).actions.borrow_mut().put_back(line, step);
+                Tab::of(scope).actions.borrow_mut().put_back(line, step);
                 // A load that `explore` holds back may bring the element.
                 let is_held_up = scope.events().wait_patiently();
                 return queue_next_step(
@@ -109,7 +110,7 @@ fn act(scope: &Scope, input: Input) {
 }
 
 fn fail_input(scope: &Scope, line: usize, problem: &str) {
-    Navigable::of(scope).actions.take();
+    Tab::of(scope).actions.take();
     scope.agent.session.gauge.read().input_line = Some(line);
     scope.print(Level::Uncaught, &format!("The input stopped at line {line}: {problem}"));
 }
@@ -121,8 +122,8 @@ pub(crate) fn report_actions_left(scope: &Scope) {
     };
     let has_queued_input = scope.events().pending().any(is_queued_input);
     let (undone, unasked) = {
-        let navigable = Navigable::of(scope);
-        let actions = navigable.actions.borrow();
+        let tab = Tab::of(scope);
+        let actions = tab.actions.borrow();
         let undelivered = actions.line_just_acted().filter(|_| has_queued_input);
         (undelivered.or(actions.next_line_that_acts()), actions.next_line_that_answers())
     };

@@ -5,24 +5,57 @@
 use jsloop_dom::{Dom, NodeId, StartingPoint};
 
 use super::InputState;
-use super::focus::{Arrival, update_focus};
+use super::focus::{Arrival, clear_focus, update_focus};
 use super::focusable::is_focusable;
+use super::routing::in_iframe;
+use super::window_focus::focus_this_document;
 use crate::agent::Scope;
+use crate::html::navigation::navigable::Navigable;
 
-/// Past either end the focus leaves the page's elements.
 pub(super) fn move_focus(scope: &mut Scope, is_backward: bool) {
     let document = scope.document();
     let focused = scope.dom().focused(document).map(StartingPoint::At);
     let start = focused.or(scope.dom().page(document).input_targets.starting_point);
+    if !focus_next_stop(scope, start, is_backward) {
+        leave_document(scope, is_backward);
+    }
+}
+
+/// Returns whether the document has one. An iframe that has no stops is one itself.
+fn focus_next_stop(scope: &mut Scope, start: Option<StartingPoint>, is_backward: bool) -> bool {
     let search = Search { scope, is_backward };
     let next = match start {
         Some(start) => search.next_from(start),
-        None => search.first_within(document),
+        None => search.first_within(scope.document()),
     };
-    update_focus(scope, next, Arrival { is_visible: true, scrolls: true, selects_all: true });
-    if next.is_none() {
-        scope.dom_mut().page_mut(document).input_targets.starting_point = None;
+    let Some(next) = next else { return false };
+    let entered = in_iframe(scope, next, |scope| {
+        if !focus_next_stop(scope, None, is_backward) {
+            focus_this_document(scope);
+        }
+    });
+    if entered.is_none() {
+        update_focus(
+            scope,
+            Some(next),
+            Arrival { is_visible: true, scrolls: true, selects_all: true },
+        );
     }
+    true
+}
+
+/// The search goes on around an iframe. Past either end of the page, the focus leaves its elements.
+fn leave_document(scope: &mut Scope, is_backward: bool) {
+    let (navigable, document) = (Navigable::of(scope), scope.document());
+    match navigable.parent().zip(navigable.container) {
+        Some((parent, iframe)) => drop(parent.run(scope, |scope| {
+            if !focus_next_stop(scope, Some(StartingPoint::At(iframe)), is_backward) {
+                leave_document(scope, is_backward);
+            }
+        })),
+        None => clear_focus(scope),
+    }
+    scope.dom_mut().page_mut(document).input_targets.starting_point = None;
 }
 
 /// In a group with no checked button, Tab comes back to the one that last had the focus.

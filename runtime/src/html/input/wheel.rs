@@ -6,7 +6,7 @@ use jsloop_render::canvas::Vec2;
 use super::hovering::{element_under_pointer, move_pointer_to};
 use super::mouse_events::{Details, fire_mouse_event};
 use crate::agent::Scope;
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::html::rendering::scrolling::scroll_for_user;
 use crate::html::rendering::update::Rendering;
 
@@ -21,7 +21,7 @@ pub(crate) struct Wheel {
 pub(crate) fn note_wheel_listener(scope: &Scope, kind: &JsString, is_passive: bool) {
     if *kind == "wheel"
         && !is_passive
-        && !std::mem::replace(&mut scope.state::<Wheel>().may_be_canceled, true)
+        && !std::mem::replace(&mut scope.shared::<Wheel>().may_be_canceled, true)
     {
         tell_compositor(scope);
     }
@@ -30,7 +30,7 @@ pub(crate) fn note_wheel_listener(scope: &Scope, kind: &JsString, is_passive: bo
 /// It hears only with a picture.
 fn tell_compositor(scope: &Scope) {
     if let Some(mut rendering) = scope.realm.slots.find::<Rendering>() {
-        rendering.has_moved |= Navigable::of(scope).has_screen();
+        rendering.has_moved |= Tab::of(scope).has_screen();
     }
 }
 
@@ -41,6 +41,5 @@ pub(super) fn turn_wheel(scope: &mut Scope, wheel: Vec2) {
     {
         scroll_for_user(scope, target, wheel);
     }
-    scope.state::<Wheel>().turns_queued -= 1;
     tell_compositor(scope);
 }

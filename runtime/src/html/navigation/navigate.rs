@@ -1,144 +1,171 @@
-//! Navigation as far as it stays on the page: to a fragment, by a reload, or to a `javascript:` URL.
+//! The beginning of a navigation, up to the point at which its document is asked for.
 //!
-//! <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigation-and-session-history>
+//! <https://html.spec.whatwg.org/multipage/browsing-the-web.html#beginning-navigation>
 
-use std::time::Duration;
+use std::rc::Rc;
 
-use jsloop_dom::NodeId;
-use jsloop_event_loop::{ActivityId, TaskSource};
-use jsloop_render::canvas::Vec2;
+use jsloop_engine::{SourceText, to_string};
+use jsloop_event_loop::TaskSource;
+use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
-use super::history::{
-    add_history_entry, announce_entry, same_but_for_fragment, scroll_viewport_to,
-};
+use super::fetching::{Handling, cancel_fetch, fetch_document, is_fetching};
+use super::fragments::{navigate_to_fragment, same_but_for_fragment};
+use super::load::{Load, Resource};
 use super::navigable::Navigable;
+use super::sandbox::{Permission, is_permitted};
+use super::unloading::may_leave;
 use crate::agent::Scope;
-use crate::dom::dispatch::{Flags, fire_for_document};
-use crate::dom::event::EVENT;
-use crate::html::rendering::scrolling::scroll_into_view;
+use crate::html::documents::document::Document;
+use crate::html::documents::loading::{abort_loading, finish_loading};
+use crate::html::elements::iframe::{delay_parent, fire_iframe_load_event};
+use crate::html::input::activation::has_transient_activation;
 use crate::html::scripting::csp::{Inline, allows_inline};
-use crate::outside::fetch::names::without_login;
+use crate::outside::fetch::sites::is_http;
+use crate::outside::fetch::{ReferrerPolicy, short_name};
 use crate::outside::output::Level;
 
-/// A load goes by way of the browser's own process, so timers of no delay come before it.
-const RELOAD_TIME: Duration = Duration::from_millis(2);
+/// Whether the history is to get a further step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HistoryBehavior {
+    /// Only once the document has loaded, or if the user has just acted.
+    Auto,
+    /// A link's, which does not wait for that.
+    Push,
+    Replace,
+}
 
-/// The task that is to load the page again. A later load takes its place.
-#[derive(Default)]
-struct OngoingNavigation(Option<ActivityId>);
+pub(crate) struct Navigation {
+    pub(crate) url: Url,
+    pub(crate) resource: Resource,
+    pub(crate) history: HistoryBehavior,
+    /// `None` for that of the document that asks.
+    pub(crate) referrer_policy: Option<ReferrerPolicy>,
+}
 
-/// For a link or a form, which may name another window.
+impl Navigation {
+    pub(crate) fn to(url: Url, history: HistoryBehavior) -> Self {
+        Self { url, resource: Resource::AtUrl, history, referrer_policy: None }
+    }
+}
+
+/// The current realm's document is the one that asks, and must be allowed to.
 ///
-/// <https://html.spec.whatwg.org/multipage/document-sequences.html#the-rules-for-choosing-a-navigable>
-pub(crate) fn navigate_target(scope: &mut Scope, url: Url, target: Option<String>) {
-    let target = target.or_else(|| base_target(scope)).unwrap_or_default();
-    let is_this_window =
-        ["", "_self", "_parent", "_top"].iter().any(|it| it.eq_ignore_ascii_case(&target));
-    if is_this_window { navigate(scope, url, false) } else { refuse(scope, &url) }
-}
-
-fn base_target(scope: &Scope) -> Option<String> {
-    let dom = scope.dom();
-    let mut bases =
-        dom.children(dom.head(scope.document())?).filter(|&it| dom.is_one_of(it, "base"));
-    bases.find_map(|base| dom.attribute(base, "target")).map(Into::into)
-}
-
-fn refuse(scope: &Scope, url: &Url) {
-    let name = without_login(url);
-    scope.print(Level::Notice, &format!("did not go to {name}: jsloop stays on one page"));
-}
-
 /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate>
-pub(crate) fn navigate(scope: &mut Scope, url: Url, replaces: bool) {
-    let page = scope.realm.access.page.clone();
-    if url.fragment().is_some() && same_but_for_fragment(&scope.realm.url(), &url) {
+pub(crate) fn navigate(scope: &mut Scope, target: &Navigable, navigation: Navigation) {
+    let Navigation { url, resource, history, referrer_policy } = navigation;
+    let load = Load::asked_for(scope, url, resource, referrer_policy);
+    target.run(scope, |scope| begin(scope, load, history));
+}
+
+/// The current realm is that of the document that is to be left.
+fn begin(scope: &mut Scope, load: Rc<Load>, history: HistoryBehavior) {
+    if Document::of(scope).is_leaving {
+        return;
+    }
+    let (url, replaces) = (load.url.clone(), replaces_entry(scope, &load, history));
+    if load.is_at_url()
+        && url.fragment().is_some()
+        && same_but_for_fragment(&scope.realm.url(), &url)
+    {
         navigate_to_fragment(scope, url, replaces);
-    } else if url[..Position::AfterPath] == page[..Position::AfterPath] {
-        queue_load(scope, url, false);
+    } else if let Some(reason) = refusal(scope, &load) {
+        scope
+            .print(Level::Notice, &format!("did not go to {}: {reason}", short_name(url.as_str())));
     } else if url.scheme() == "javascript" {
         navigate_to_script(scope, &url);
-    } else {
-        refuse(scope, &url);
+    } else if may_leave(scope) {
+        fetch_document(scope, load, url, if replaces { Handling::Replace } else { Handling::Push });
+        abort_loading(scope);
     }
 }
 
-/// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate-fragid>
-fn navigate_to_fragment(scope: &mut Scope, url: Url, replaces: bool) {
-    let old = scope.realm.url();
-    let is_top = url.fragment().is_some_and(|it| it.is_empty() || it.eq_ignore_ascii_case("top"));
-    // Deviation: as in Chromium, the entry keeps its state if the URL is the same.
-    if url != old {
-        add_history_entry(scope, url, None, replaces);
-    }
-    match indicate_fragment(scope) {
-        Some(target) => scroll_into_view(scope, target, ["nearest", "start"]),
-        None if is_top => scroll_viewport_to(scope, Vec2::ZERO),
-        None => {}
-    }
-    announce_entry(scope, old);
+/// Deviation: these are Chromium's rules.
+fn replaces_entry(scope: &Scope, load: &Load, history: HistoryBehavior) -> bool {
+    let is_same_place = load.is_at_url()
+        && load.url == scope.realm.url()
+        && load.initiator.origin == scope.realm.access().origin;
+    let is_early = !Document::of(scope).loading.has_finished() && !has_transient_activation(scope);
+    history == HistoryBehavior::Replace
+        || Document::of(scope).is_initial_blank
+        || is_same_place
+        || (history == HistoryBehavior::Auto && is_early)
 }
 
-/// Makes the element that the fragment names the `:target`.
-///
-/// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#the-indicated-part-of-the-document>
-pub(super) fn indicate_fragment(scope: &Scope) -> Option<NodeId> {
-    let (url, document) = (scope.realm.url(), scope.document());
-    let find = |name: &str| {
-        let dom = scope.dom();
-        let is_anchor =
-            |&it: &NodeId| dom.is_one_of(it, "a") && dom.attribute(it, "name") == Some(name);
-        dom.element_by_id(document, name)
-            .or_else(|| dom.descendant_elements(document).find(is_anchor))
-    };
-    let fragment = url.fragment().filter(|fragment| !fragment.is_empty());
-    let target = fragment.and_then(|it| find(it).or_else(|| find(&percent_decode(it)?)));
-    scope.dom_mut().set_target(document, target);
-    target
-}
-
-fn percent_decode(text: &str) -> Option<String> {
-    let address = format!("data:,{}", text.replace('#', "%23"));
-    let (bytes, _) = data_url::DataUrl::process(&address).ok()?.decode_to_vec().ok()?;
-    Some(String::from_utf8_lossy(&bytes).into())
-}
-
-pub(crate) fn scroll_to_fragment(scope: &mut Scope) {
-    if scope.realm.url().fragment().is_some() {
-        let target = indicate_fragment(scope);
-        target.into_iter().for_each(|it| scroll_into_view(scope, it, ["nearest", "start"]));
+/// Why the document stays as it is, if it does.
+fn refusal(scope: &Scope, load: &Load) -> Option<&'static str> {
+    match load.url.scheme() {
+        "javascript" if load.initiator.origin != scope.realm.access().origin => {
+            Some("the window is of another origin")
+        }
+        "file" if load.initiator.page.scheme() != "file" => {
+            Some("a remote page may not read local files")
+        }
+        "data" if Navigable::of(scope).container.is_none() => {
+            Some("as in a browser, only an iframe can be sent to a data: URL")
+        }
+        "about" | "blob" | "data" | "file" | "javascript" => None,
+        _ if is_http(&load.url) => None,
+        _ => Some("a browser would hand it to another program"),
     }
 }
 
 /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#reload>
-pub(crate) fn reload(scope: &Scope) {
-    queue_load(scope, scope.realm.url(), true);
+pub(crate) fn reload(scope: &mut Scope) {
+    if !scope.realm.is_closed() && !Document::of(scope).is_leaving && may_leave(scope) {
+        let entry = Navigable::of(scope).entry();
+        fetch_document(scope, entry.load.clone(), entry.url(), Handling::Reload);
+        abort_loading(scope);
+    }
 }
 
-fn queue_load(scope: &Scope, url: Url, is_reload: bool) {
-    let source = TaskSource::NavigationAndTraversal;
-    let task = scope.queue_task_after(RELOAD_TIME, "reload", source, move |scope| {
-        scope.state::<OngoingNavigation>().0 = None;
-        for kind in ["beforeunload", "pagehide", "unload"] {
-            fire_for_document(scope, &EVENT, kind, Flags::NONE);
+/// <https://html.spec.whatwg.org/multipage/document-lifecycle.html#nav-stop>
+pub(crate) fn stop_loading(scope: &mut Scope) {
+    if !scope.realm.is_closed() && !Document::of(scope).is_leaving {
+        for navigable in Navigable::of(scope).inclusive_descendants() {
+            navigable.run(scope, |scope| {
+                cancel_fetch(scope);
+                abort_loading(scope);
+                finish_loading(scope);
+            });
         }
-        let navigable = Navigable::of(scope);
-        navigable.reload_at.set(Some(url));
-        navigable.was_reloaded.set(is_reload);
-    });
-    let earlier = scope.state::<OngoingNavigation>().0.replace(task);
-    earlier.into_iter().for_each(|task| scope.events().cancel_task(task));
+    }
 }
 
 /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate-to-a-javascript:-url>
 fn navigate_to_script(scope: &mut Scope, url: &Url) {
-    let Some(code) = percent_decode(&url[Position::BeforePath..]) else { return };
-    let source = jsloop_engine::SourceText::whole_file("<javascript:>", &code);
-    let whole = format!("javascript:{}", source.text);
-    if allows_inline(scope, Inline::Navigation, &whole, None, None) {
-        scope.queue_task("`javascript:` URL", TaskSource::DomManipulation, |scope| {
-            drop(scope.run_classic_script(source))
-        });
+    let code = percent_decode_str(&url[Position::BeforePath..]).decode_utf8_lossy();
+    let (source, whole) =
+        (SourceText::whole_file("<javascript:>", &code), format!("javascript:{code}"));
+    if !is_permitted(scope, Permission::Scripts, "run a script")
+        || !allows_inline(scope, Inline::Navigation, &whole, None, None)
+    {
+        return;
     }
+    // An iframe whose first `src` is such a URL has yet to fire `load`.
+    let owes_load_event = !Document::of(scope).loading.has_told_container && !is_fetching(scope);
+    let owes_load_event = owes_load_event && Document::of(scope).is_initial_blank;
+    if owes_load_event {
+        delay_parent(scope);
+    }
+    scope.queue_task("`javascript:` URL", TaskSource::DomManipulation, move |scope| {
+        let result = scope.run_classic_script(source).and_then(|result| result.as_string());
+        match result {
+            _ if scope.realm.is_closed() || is_fetching(scope) => {}
+            Some(markup) => {
+                let (url, markup) = (scope.realm.url(), Resource::Markup(to_string(&markup)));
+                fetch_document(
+                    scope,
+                    Load::asked_for(scope, url.clone(), markup, None),
+                    url,
+                    Handling::Script,
+                );
+            }
+            None if owes_load_event => {
+                fire_iframe_load_event(scope);
+                finish_loading(scope);
+            }
+            None => {}
+        }
+    });
 }

@@ -21,9 +21,14 @@ struct LoadTiming([Option<Duration>; Milestone::LoadEventEnd as usize + 1]);
 
 /// Only the first time counts, though `document.open` may bring another.
 pub(crate) fn reach(scope: &Scope, milestone: Milestone) {
-    scope.state::<LoadTiming>().0[milestone as usize].get_or_insert(scope.now());
+    scope.state::<LoadTiming>().0[milestone as usize].get_or_insert(scope.own_time(scope.now()));
 }
 
 pub(crate) fn time_of(scope: &Scope, milestone: Milestone) -> Option<Duration> {
     scope.state::<LoadTiming>().0[milestone as usize]
+}
+
+/// For a window that gets another document.
+pub(super) fn forget_milestones(scope: &Scope) {
+    *scope.state() = LoadTiming::default();
 }

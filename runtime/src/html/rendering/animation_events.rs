@@ -11,6 +11,7 @@ use jsloop_render::animations::{Animations, CssEvent, Signal};
 use super::next_frame::request_frame;
 use super::smil::SMIL_EVENTS;
 use super::style_sheets::update_style_sheets;
+use super::update::version;
 use super::update::{Rendering, lay_out, note_failure};
 use crate::agent::Scope;
 use crate::agent::steering::note_look_at_animations;
@@ -97,7 +98,7 @@ pub(crate) fn note_listener(scope: &Scope, kind: &JsString) {
 pub(super) fn advance_timelines(scope: &Scope, time: Duration) {
     let Rendering { animations: state, renderer, .. } = &mut *Rendering::of(scope);
     (state.time, state.task) = (state.time.max(time), Some(scope.agent.task_started.get()));
-    renderer.animations().advance_to(milliseconds(state.time));
+    renderer.animations().advance_to(milliseconds(scope.own_time(state.time)));
 }
 
 /// Between frames, Chromium's timelines show the time at which the latest frame would have been.
@@ -175,7 +176,7 @@ pub(crate) fn style_for_animations(scope: &mut Scope) {
 /// Frames that nobody sees are not styled until the page speaks of transitions. If this `style`
 /// attribute is the first to do so, the last frame's styles are needed now, while they can be had.
 pub(super) fn style_before_first_transition(scope: &Scope, attribute: &str) {
-    let is_as_rendered = Rendering::of(scope).clean_version == Some(scope.dom().version());
+    let is_as_rendered = Rendering::of(scope).clean_version == Some(version(scope));
     if is_as_rendered && !scope.dom().style_may_animate() && attribute.contains("transition") {
         note_failure(scope, lay_out(scope));
     }

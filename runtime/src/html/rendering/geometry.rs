@@ -8,10 +8,12 @@ use jsloop_render::BoxMetrics;
 use jsloop_render::canvas::{Point, Rect, Size};
 use rustc_hash::FxHashSet;
 
+use super::iframes::measure_viewport;
 use super::scrolling::{self, scroll_position};
 use super::update::{Rendering, laid_out};
 use crate::agent::Scope;
 use crate::html::input::aiming::for_input;
+use crate::html::navigation::navigable::Navigable;
 use crate::realm::scripts::construct_export;
 use crate::realm::webidl::{Call, Member, Outcome, attribute, getter, method};
 
@@ -110,11 +112,13 @@ pub(crate) fn dom_rect(rect: Rect, scope: &mut Scope) -> Outcome {
 /// `None` if the element has no box.
 pub(crate) fn metrics(scope: &Scope, element: NodeId) -> Option<BoxMetrics> {
     let is_in_page = scope.dom().is_in_page(element);
-    is_in_page.then(|| laid_out(scope).metrics(&scope.dom(), element))?
+    let metrics = is_in_page.then(|| laid_out(scope).metrics(&scope.dom(), element))?;
+    metrics.filter(|_| !Rendering::of(scope).is_undisplayed)
 }
 
 pub(crate) fn viewport_size(scope: &Scope) -> Size {
-    let viewport = Rendering::of(scope).renderer.viewport();
+    measure_viewport(scope);
+    let viewport = Navigable::of(scope).viewport.get();
     Size::new(viewport.width.into(), viewport.height.into()) / viewport.scale
 }
 

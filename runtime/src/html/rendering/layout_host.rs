@@ -1,9 +1,10 @@
 //! The host's functions for layout and style.
 
 use boa_engine::JsValue;
-use jsloop_render::{InlineStyle, MediaQueryList};
+use jsloop_render::MediaQueryList;
 
 use super::geometry::{dom_rect, metrics, viewport_size};
+use super::iframes::measure_viewport;
 use super::media::medium;
 use super::next_frame::request_frame;
 use super::update::{Rendering, laid_out};
@@ -47,11 +48,9 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
         c.ret(value)
     }),
     method("evaluateMedia", 1, |c| {
+        measure_viewport(c);
         let list = MediaQueryList::parse(&c.string(0)?);
         let (media, matches) = (c.ret(list.to_string())?, list.matches(medium(c)));
         Ok(c.record([("media", media), ("matches", matches.into())]))
-    }),
-    method("isValidStyle", 2, |c| {
-        Ok(InlineStyle::default().set(&c.string(0)?, &c.string(1)?, false).into())
     }),
 ];

@@ -3,6 +3,7 @@
 pub(crate) mod animation_events;
 pub(crate) mod css_style;
 pub(crate) mod geometry;
+pub(crate) mod iframes;
 pub(crate) mod layout_host;
 pub(crate) mod media;
 pub(crate) mod next_frame;

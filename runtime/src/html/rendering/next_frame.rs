@@ -8,12 +8,14 @@ use jsloop_event_loop::FrameEffect;
 use jsloop_render::Renderer;
 use jsloop_render::animations::Outlook;
 
+use super::iframes::has_measured_iframes;
 use super::stages::{Stage, has_stage};
 use super::update::Rendering;
 use crate::agent::Scope;
+use crate::html::elements::iframe::has_lazy_iframes;
 use crate::html::elements::images::lazy::has_deferred_images;
 use crate::html::input::InputState;
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 
 #[derive(Default)]
 pub(crate) struct NextFrame {
@@ -38,7 +40,8 @@ enum Change {
 struct Audience {
     /// Frames are recorded, or laid out for a measurement.
     pictures: bool,
-    /// A `ResizeObserver`, an `IntersectionObserver`, a lazy image, or an element that is to get the focus.
+    /// A `ResizeObserver`, an `IntersectionObserver`, a lazy image or iframe, an iframe that minds its
+    /// size, a paint worklet, or an element that is to get the focus.
     observers: bool,
     /// An element that may lose the pointer or the focus.
     input: bool,
@@ -49,13 +52,16 @@ struct Audience {
 impl Audience {
     fn of(scope: &Scope) -> Self {
         let (dom, document) = (scope.dom(), scope.document());
+        let has_iframes = has_lazy_iframes(scope) || has_measured_iframes(scope);
         let Rendering { next_frame, renderer, .. } = &*Rendering::of(scope);
         Self {
             pictures: scope.agent.options.lay_out_frames
-                || Navigable::of(scope).recorder.borrow().is_some(),
+                || Tab::of(scope).recorder.borrow().is_some(),
             observers: has_stage(scope, Stage::ResizeObservations)
                 || has_stage(scope, Stage::Intersections)
                 || has_deferred_images(scope)
+                || has_iframes
+                || renderer.has_image_painter()
                 || !scope.state::<InputState>().autofocus_candidates.is_empty(),
             input: dom.page(document).hovered.or(dom.focused(document)).is_some(),
             ends: next_frame.hears_ends,
@@ -131,7 +137,13 @@ pub(crate) fn is_next_frame_awaited(scope: &Scope) -> bool {
 
 /// `explore` has a point of choice wherever a frame has any effect, so a change to when it has none
 /// changes the meaning of replay tokens.
-pub(crate) fn effect_of_frame(scope: &Scope) -> FrameEffect {
+pub(crate) fn effect_of_frame(scope: &mut Scope) -> FrameEffect {
+    let mut greatest = FrameEffect::None;
+    scope.for_each_realm(|scope| greatest = greatest.max(effect_on_document(scope)));
+    greatest
+}
+
+fn effect_on_document(scope: &Scope) -> FrameEffect {
     let audience = Audience::of(scope);
     let rendering = Rendering::of(scope);
     let has_steps = rendering.animations.has_events()

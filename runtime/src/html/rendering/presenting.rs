@@ -5,21 +5,26 @@ use std::time::{Duration, Instant};
 use jsloop_render::{Handover, Picture, RenderError};
 
 use super::animation_events::animations;
+use super::iframes::paint_iframes;
 use super::next_frame::{request_frame, take_changes};
 use super::sheet_resources::{Patience, await_sheet_resources};
-use super::style_sheets::update_style_sheets;
-use super::update::{Rendering, lay_out, note_layout, note_omissions, note_page_may_have_moved};
+use super::style_sheets::{take_in_style_sheets, update_style_sheets};
+use super::update::{
+    Rendering, lay_out, note_failure, note_layout, note_omissions, note_page_may_have_moved,
+};
 use crate::agent::Scope;
+use crate::agent::trace::Name;
 use crate::html::input::wheel::Wheel;
 use crate::html::navigation::navigable::Navigable;
-use crate::outside::watch::Event;
+use crate::html::navigation::tab::Tab;
+use crate::outside::watch::{Event, Kind};
 
 const LAYOUT: &str = "style and layout";
 
 /// Whether anything takes this document's pictures.
 pub(crate) fn is_seen(scope: &Scope) -> bool {
-    let navigable = Navigable::of(scope);
-    navigable.is_pictured() || (navigable.is_top_level && scope.agent.tracer.wants_picture())
+    Navigable::of(scope).traversable.is_shown
+        && (Tab::of(scope).is_pictured() || scope.agent.tracer.wants_picture())
 }
 
 /// Whether the picture is out of date though the page is as it was.
@@ -29,27 +34,44 @@ fn take_movement(scope: &Scope) -> bool {
     has_moved | std::mem::take(&mut rendering.has_moved) | rendering.renderer.has_playing_image()
 }
 
-pub(super) fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> {
+/// Whether the page's picture is to be made in this frame. It has those of its iframes in it.
+#[derive(Default)]
+struct NeedsPicture(bool);
+
+pub(super) fn lay_out_for_frame(scope: &mut Scope, time: Duration) {
     note_layout(scope);
     let changed = take_changes(scope);
     if !take_movement(scope) && !changed {
-        return Ok(());
+        return;
     }
     if note_page_may_have_moved(scope) && changed {
         request_frame(scope);
     }
+    let outcome = if is_seen(scope) {
+        let outcome = prepare_to_paint(scope);
+        scope.shared::<NeedsPicture>().0 |= outcome.is_ok();
+        outcome
+    } else if Rendering::of(scope).renderer.has_image_painter() {
+        // A worklet's script runs whether or not anyone sees what it paints.
+        prepare_to_paint(scope).and_then(|()| paint_as_a_step(scope, time)).map(drop)
+    } else {
+        lay_out_unseen(scope, changed)
+    };
+    note_failure(scope, outcome);
+}
+
+fn prepare_to_paint(scope: &Scope) -> Result<(), RenderError> {
     update_style_sheets(scope);
-    if is_seen(scope) {
-        scope.rendering_step(LAYOUT, || {
-            Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
-        })?;
-        let picture = scope.rendering_step("paint", || paint(scope, time))?;
-        hand_over(scope, picture, time);
-        return Ok(());
-    }
+    scope.rendering_step(LAYOUT, || {
+        Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
+    })
+}
+
+fn lay_out_unseen(scope: &Scope, has_changed: bool) -> Result<(), RenderError> {
+    take_in_style_sheets(scope);
     let is_laid_out = scope.agent.options.lay_out_frames
         || Rendering::of(scope).renderer.may_animate(&scope.dom());
-    if is_laid_out && (changed || scope.agent.options.lay_out_frames) {
+    if is_laid_out && (has_changed || scope.agent.options.lay_out_frames) {
         scope.rendering_step(LAYOUT, || lay_out(scope))?;
     } else {
         scope.rendering_step("style and layout (skipped: unseen)", || ());
@@ -58,25 +80,42 @@ pub(super) fn present(scope: &Scope, time: Duration) -> Result<(), RenderError> 
     Ok(())
 }
 
-pub(crate) fn paint(scope: &Scope, time: Duration) -> Result<Picture, RenderError> {
+pub(super) fn present(scope: &mut Scope, time: Duration) {
+    if Navigable::of(scope).is_the_page() && std::mem::take(&mut scope.shared::<NeedsPicture>().0) {
+        let picture = paint_as_a_step(scope, time);
+        note_failure(scope, picture)
+            .into_iter()
+            .for_each(|picture| hand_over(scope, picture, time));
+    }
+}
+
+fn paint_as_a_step(scope: &mut Scope, time: Duration) -> Result<Picture, RenderError> {
+    let span = scope.open_span(Kind::Rendering, || (Name::Plain("paint"), None));
+    let picture = paint(scope, time);
+    scope.agent.tracer.close(span);
+    picture
+}
+
+pub(crate) fn paint(scope: &mut Scope, time: Duration) -> Result<Picture, RenderError> {
     await_sheet_resources(scope, time, Patience::Frame);
     update_style_sheets(scope);
-    let is_live = Navigable::of(scope).has_screen();
-    let picture = Rendering::of(scope).renderer.paint(&mut scope.dom_mut(), is_live);
+    let (iframes, is_live) = (paint_iframes(scope, time)?, Tab::of(scope).has_screen());
+    let picture =
+        Rendering::of(scope).renderer.paint_around(&mut scope.dom_mut(), is_live, iframes);
     note_omissions(scope);
     picture
 }
 
 fn hand_over(scope: &Scope, mut picture: Picture, time: Duration) {
-    let (navigable, clock) = (Navigable::of(scope), &scope.agent.clock);
+    let (tab, clock) = (Tab::of(scope), &scope.agent.clock);
     let run_time = clock.run_time(time);
     scope.agent.tracer.tell(Event::Painted(&picture));
-    navigable.recorder.borrow_mut().iter_mut().for_each(|record| record(run_time, picture.clone()));
-    if let Some(screen) = &mut *navigable.screen.borrow_mut() {
+    tab.recorder.borrow_mut().iter_mut().for_each(|record| record(run_time, picture.clone()));
+    if let Some(screen) = &mut *tab.screen.borrow_mut() {
         let shown_moment = Instant::now().checked_sub(scope.now().saturating_sub(time));
         if let Some(time) = shown_moment.filter(|_| !clock.is_virtual()) {
-            let Wheel { turns_queued, may_be_canceled } = *scope.state();
-            let turns_handled = navigable.turns_received.get().saturating_sub(turns_queued);
+            let Wheel { turns_queued, may_be_canceled } = *scope.shared();
+            let turns_handled = tab.turns_received.get().saturating_sub(turns_queued);
             picture.hand_over(Handover {
                 time,
                 run_time,
@@ -90,14 +129,20 @@ fn hand_over(scope: &Scope, mut picture: Picture, time: Duration) {
 
 /// Called after every task.
 pub(crate) fn keep_screen_informed(scope: &Scope) {
-    let navigable = Navigable::of(scope);
-    let Some(screen) = &mut *navigable.screen.borrow_mut() else { return };
+    let tab = Tab::of(scope);
+    let Some(screen) = &mut *tab.screen.borrow_mut() else { return };
+    if !Navigable::of(scope).is_the_page() {
+        return;
+    }
     let (mut rendering, dom) = (Rendering::of(scope), scope.dom());
     if std::mem::take(&mut rendering.title_changed) {
         screen.set_title(&dom.title(scope.document()));
     }
-    let takes_text = dom.focused(scope.document()).is_some_and(|field| dom.is_editable(field));
-    if navigable.takes_text.replace(takes_text) != takes_text {
+    let document = tab.shown().focused().realm().and_then(|realm| realm.document());
+    let takes_text = document
+        .and_then(|document| dom.focused(document))
+        .is_some_and(|field| dom.is_editable(field));
+    if tab.takes_text.replace(takes_text) != takes_text {
         screen.set_takes_text(takes_text);
     }
 }

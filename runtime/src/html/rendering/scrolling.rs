@@ -4,14 +4,16 @@
 
 use boa_engine::JsResult;
 use jsloop_dom::NodeId;
-use jsloop_render::canvas::Vec2;
+use jsloop_render::canvas::{Rect, Vec2};
 
 use super::geometry::{metrics, root_element, viewport_size};
+use super::iframes::outside_iframe;
 use super::next_frame::request_frame;
 use super::smooth_scrolling::{abort_smooth_scroll, is_scrolling_smoothly, start_smooth_scroll};
 use super::update::{Rendering, laid_out};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
+use crate::html::navigation::navigable::Navigable;
 use crate::realm::webidl::{Call, Dictionary, Outcome};
 
 #[derive(Clone, Copy)]
@@ -84,7 +86,7 @@ pub(crate) fn scroll_this_into_view(c: &mut Call) -> Outcome {
             *place = options.get(c, name)?.map_or(Ok(place.clone()), |it| c.string_of(&it))?;
         }
     }
-    scroll_boxes_around(c, c.node()?, [&places[0], &places[1]], behavior, most_boxes);
+    scroll_boxes_around(c, (c.node()?, None), [&places[0], &places[1]], behavior, most_boxes);
     c.ret(())
 }
 
@@ -133,6 +135,12 @@ pub(crate) fn scroll_to(scope: &Scope, element: NodeId, position: Vec2) -> bool 
     move_to(scope, element, position)
 }
 
+pub(crate) fn scroll_viewport_to(scope: &Scope, position: Vec2) {
+    if let Some(root) = root_element(scope).filter(|_| position != viewport_scroll(scope)) {
+        scroll_to(scope, root, position);
+    }
+}
+
 pub(super) fn move_to(scope: &Scope, element: NodeId, position: Vec2) -> bool {
     let before = scroll_position(scope, element);
     laid_out(scope).scroll_to(element, position);
@@ -167,26 +175,30 @@ fn perform_scroll(scope: &Scope, element: NodeId, position: Vec2, behavior: Beha
 pub(crate) fn scroll_for_user(scope: &Scope, node: NodeId, by: Vec2) {
     let boxes: Vec<_> =
         scope.dom().composed_ancestors(node).filter(|&it| scope.dom().is_element(it)).collect();
-    let _ = boxes.into_iter().any(|element| {
+    let has_scrolled = boxes.into_iter().any(|element| {
         let scrolls = metrics(scope, element).unwrap_or_default().scrolls;
         let by = Vec2::new(by.x * f64::from(scrolls[0]), by.y * f64::from(scrolls[1]));
         by != Vec2::ZERO && scroll_to(scope, element, scroll_position(scope, element) + by)
     });
+    if let Some(iframe) = Navigable::of(scope).container.filter(|_| !has_scrolled) {
+        scope.in_parent_realm(|scope| scroll_for_user(scope, iframe, by));
+    }
 }
 
 /// Takes the places across and down.
 pub(crate) fn scroll_into_view(scope: &Scope, element: NodeId, places: [&str; 2]) {
-    scroll_boxes_around(scope, element, places, Behavior::Auto, usize::MAX);
+    scroll_boxes_around(scope, (element, None), places, Behavior::Auto, usize::MAX);
 }
 
 /// For an action that is about to point at it.
 pub(crate) fn scroll_into_view_at_once(scope: &Scope, element: NodeId, places: [&str; 2]) {
-    scroll_boxes_around(scope, element, places, Behavior::Instant, usize::MAX);
+    scroll_boxes_around(scope, (element, None), places, Behavior::Instant, usize::MAX);
 }
 
+/// For an iframe, `part` is what is to be shown of its viewport.
 fn scroll_boxes_around(
     scope: &Scope,
-    element: NodeId,
+    (element, part): (NodeId, Option<Rect>),
     [across, down]: [&str; 2],
     behavior: Behavior,
     most: usize,
@@ -202,14 +214,26 @@ fn scroll_boxes_around(
         Some(it) if it.clips => Some(it.transform.transform_rect_bbox(it.padding_box)),
         _ => None,
     };
+    let bounds = || match part {
+        Some(part) => outside_iframe(scope, element, part),
+        None => metrics(scope, element).map(|it| it.bounds()),
+    };
     let mut still_to_go = Vec2::ZERO;
     for (around, view) in boxes.into_iter().filter_map(|it| Some((it, view_of(it)?))).take(most) {
-        let Some(it) = metrics(scope, element).map(|it| it.bounds() - still_to_go) else { return };
+        let Some(it) = bounds().map(|it| it - still_to_go) else { return };
         let by = Vec2::new(
             distance((it.x0, it.x1), (view.x0, view.x1), across),
             distance((it.y0, it.y1), (view.y0, view.y1), down),
         );
         still_to_go += perform_scroll(scope, around, scroll_position(scope, around) + by, behavior);
+    }
+    if let Some(iframe) = Navigable::of(scope).container.filter(|_| most == usize::MAX)
+        && let Some(part) =
+            bounds().map(|it| (it - still_to_go).intersect(viewport_size(scope).to_rect()))
+    {
+        scope.in_parent_realm(|scope| {
+            scroll_boxes_around(scope, (iframe, Some(part)), [across, down], behavior, most)
+        });
     }
 }
 

@@ -19,7 +19,7 @@ use super::next_frame::request_repaint_if_changed;
 use super::style_sheets::update_style_sheets;
 use super::update::Rendering;
 use crate::agent::Scope;
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::html::scripting::content_types::check_sheet;
 use crate::outside::fetch::{
     Access, Blobs, Destination, FetchOptions, Fetched, Mode, Referrer, ReferrerPolicy, Request,
@@ -293,7 +293,7 @@ pub(crate) fn repaint_for_sheet_resources(scope: &Scope) {
         state.has_new_image || state.has_new_font_or_sheet
     };
     if has_news
-        && Navigable::of(scope).screen.borrow().is_some()
+        && Tab::of(scope).screen.borrow().is_some()
         && scope.agent.options.schedule.is_none()
     {
         Rendering::of(scope).invalidated = true;

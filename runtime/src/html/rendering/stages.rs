@@ -53,6 +53,6 @@ pub(crate) fn run_stage(scope: &mut Scope, stage: Stage, time: Duration) {
     let found = scope.state::<Stages>().0.iter().find(|known| known.0 == stage).cloned();
     let Some((_, steps)) = found else { return };
     let span = scope.open_span(Kind::Callback, || (Name::Plain(stage.title()), None));
-    run_steps(scope, steps, vec![milliseconds(time).into()]);
+    run_steps(scope, steps, vec![milliseconds(scope.own_time(time)).into()]);
     scope.agent.tracer.close(span);
 }

@@ -8,6 +8,7 @@ use jsloop_render::{Scope as SheetScope, Sheet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
+use super::iframes::measure_viewport;
 use super::media::matches_media;
 use super::sheet_fetching::fetch_references;
 use super::sheet_resources::{
@@ -146,8 +147,14 @@ fn learn_from_scripted_sheet(scope: &Scope, base: &Url, css: &str) {
     }
 }
 
-/// Gives the renderer the sheets in the order of the cascade, if they have changed.
+/// Makes the document ready to be styled.
 pub(crate) fn update_style_sheets(scope: &Scope) {
+    measure_viewport(scope);
+    take_in_style_sheets(scope);
+}
+
+/// Gives the renderer the sheets in the order of the cascade, if they have changed.
+pub(super) fn take_in_style_sheets(scope: &Scope) {
     take_in_late_resources(scope);
     if !std::mem::take(&mut Rendering::of(scope).sheets_changed) {
         return;

@@ -13,8 +13,9 @@ use super::animation_events::{
     pass_on_notices_soon, send_animation_events, start_pending_animations, style_for_animations,
     update_animations,
 };
+use super::iframes::measure_viewport;
 use super::next_frame::NextFrame;
-use super::presenting::present;
+use super::presenting::{lay_out_for_frame, present};
 use super::scrolling::run_scroll_steps;
 use super::sheet_resources::{Resources, reader, sheet_resources};
 use super::smil::update_smil;
@@ -25,6 +26,7 @@ use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, fire, new_event};
 use crate::dom::event::EVENT;
 use crate::html::ONLY_IN_WINDOWS;
+use crate::html::elements::iframe::load_iframes_that_are_near;
 use crate::html::elements::images::decoding::start_decodes;
 use crate::html::elements::images::lazy::load_images_that_are_near;
 use crate::html::elements::images::updating::react_to_environment_changes;
@@ -35,6 +37,7 @@ use crate::html::input::focus_fixup::queue_focus_fixup;
 use crate::html::input::hovering::update_hover;
 use crate::html::input::window_focus::set_system_focus;
 use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::{Tab, for_each_document};
 use crate::html::scripting::callbacks::call_with;
 use crate::outside::clock::milliseconds;
 use crate::outside::output::Level;
@@ -61,7 +64,9 @@ pub(crate) struct Rendering {
     pub(crate) invalidated: bool,
     pub(crate) sheets_changed: bool,
     pub(crate) title_changed: bool,
-    resized: bool,
+    pub(super) resized: bool,
+    /// Whether it is an iframe's, and that has no box.
+    pub(super) is_undisplayed: bool,
     /// The tree's version at the last frame or forced layout.
     pub(super) clean_version: Option<u64>,
     last_failure: Option<RenderError>,
@@ -69,13 +74,13 @@ pub(crate) struct Rendering {
 
 impl Rendering {
     pub(crate) fn new(realm: &Realm, document: NodeId, viewport: Viewport) -> Self {
-        let access = realm.access.clone();
+        let access = realm.access();
         let resources = Resources::default();
         Self {
             renderer: Renderer::new(
                 document,
                 viewport,
-                access.page.clone(),
+                access.about_base.clone().unwrap_or_else(|| access.page.clone()),
                 reader(access, resources.clone()),
             ),
             resources,
@@ -93,6 +98,7 @@ impl Rendering {
             sheets_changed: false,
             title_changed: false,
             resized: false,
+            is_undisplayed: false,
             clean_version: None,
             last_failure: None,
         }
@@ -126,7 +132,7 @@ impl Rendering {
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
 pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     let take = |scope: &mut Scope, step: &dyn Fn(&mut Scope)| {
-        scope.for_each_realm(|scope| {
+        for_each_document(scope, |scope| {
             if !Rendering::of(scope).sits_frame_out {
                 step(scope)
             }
@@ -153,14 +159,19 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     take(scope, &|scope| run_stage(scope, Stage::ViewTransitions, time));
     take(scope, &|scope| update_intersections(scope, time));
     take(scope, &load_images_that_are_near);
+    take(scope, &load_iframes_that_are_near);
     take(scope, &|scope| start_decodes(scope));
-    take(scope, &|scope| _ = note_failure(scope, present(scope, time)));
+    take(scope, &|scope| lay_out_for_frame(scope, time));
+    take(scope, &|scope| present(scope, time));
     take(scope, &start_pending_animations);
 }
 
 fn begin_frame(scope: &mut Scope) {
+    if Navigable::of(scope).is_measured.get() {
+        measure_viewport(scope);
+    }
     // Deviation: Chromium first finds where the selection is, and so lays out early.
-    let has_changed = Rendering::of(scope).clean_version != Some(scope.dom().version());
+    let has_changed = Rendering::of(scope).clean_version != Some(version(scope));
     if has_changed && scope.state::<InputState>().selection.exists {
         lay_out_for_selection(scope);
     }
@@ -177,7 +188,7 @@ fn begin_frame(scope: &mut Scope) {
 
 /// No more of it is done than the page could notice.
 pub(crate) fn lay_out_for_selection(scope: &mut Scope) {
-    if Rendering::of(scope).clean_version != Some(scope.dom().version()) {
+    if Rendering::of(scope).clean_version != Some(version(scope)) {
         note_page_may_have_moved(scope);
     }
     style_for_animations(scope);
@@ -211,15 +222,19 @@ fn run_resize_steps(scope: &mut Scope) {
 fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
     while Rendering::of(scope).runs_callbacks {
         let Some(callback) = scope.events().next_frame_callback() else { break };
-        let timestamp = milliseconds(scope.agent.clock.shown(time));
+        let timestamp = milliseconds(scope.agent.clock.shown(scope.own_time(time)));
         call_with(scope, &callback, timestamp.into());
         scope.events().finish();
     }
 }
 
+pub(super) fn version(scope: &Scope) -> u64 {
+    scope.dom().version_for(scope.document())
+}
+
 /// Returns whether a browser would have had to lay the page out for this.
 pub(super) fn note_layout(scope: &Scope) -> bool {
-    let version = Some(scope.dom().version());
+    let version = Some(version(scope));
     std::mem::replace(&mut Rendering::of(scope).clean_version, version) != version
 }
 
@@ -274,10 +289,9 @@ pub(crate) fn note_failure<T>(scope: &Scope, outcome: Result<T, RenderError>) ->
 }
 
 pub(crate) fn resize(scope: &Scope, viewport: Viewport) {
-    if Rendering::of(scope).renderer.viewport() != viewport {
+    if Navigable::of(scope).viewport.replace(viewport) != viewport {
         let mut rendering = Rendering::of(scope);
         rendering.renderer.set_viewport(viewport);
-        Navigable::of(scope).viewport.set(viewport);
         (rendering.resized, rendering.next_frame.is_stale) = (true, true);
         // Their `media` may now have another answer.
         rendering.sheets_changed = true;
@@ -288,24 +302,26 @@ pub(crate) fn resize(scope: &Scope, viewport: Viewport) {
 /// <https://html.spec.whatwg.org/multipage/interaction.html#update-the-visibility-state>
 pub(crate) fn queue_visibility_change(scope: &Scope, hidden: bool) {
     scope.queue_task("change of visibility", TaskSource::UserInteraction, move |scope| {
-        let navigable = Navigable::of(scope);
-        if navigable.is_hidden.get() == hidden {
+        let tab = Tab::of(scope);
+        if tab.is_hidden.get() == hidden {
             return;
         }
         if hidden {
-            navigable.had_focus_when_hidden.set(navigable.has_focus.get());
+            tab.had_focus_when_hidden.set(tab.has_focus.get());
             set_system_focus(scope, false);
         }
         set_hidden(scope, hidden);
-        fire(scope, scope.document(), "visibilitychange", Flags::BUBBLES);
-        if !hidden && navigable.had_focus_when_hidden.get() {
+        for_each_document(scope, |scope| {
+            fire(scope, scope.document(), "visibilitychange", Flags::BUBBLES)
+        });
+        if !hidden && tab.had_focus_when_hidden.get() {
             set_system_focus(scope, true);
         }
     });
 }
 
 pub(crate) fn set_hidden(scope: &Scope, is_hidden: bool) {
-    Navigable::of(scope).is_hidden.set(is_hidden);
+    Tab::of(scope).is_hidden.set(is_hidden);
     scope.agent.tracer.is_hidden.set(is_hidden);
     scope.events().set_hidden(scope.now(), is_hidden);
 }

@@ -102,7 +102,12 @@ pub(crate) fn describe_uncaught(
     });
     Uncaught {
         message: format!("{prefix} {}", summarize_thrown(scope, &exception.value)),
-        filename: place.map_or("", |it| &it.url).into(),
+        filename: place
+            .map_or(
+                "",
+                |it| if it.url.starts_with("about:srcdoc") { "about:srcdoc" } else { &it.url },
+            )
+            .into(),
         line: place.map_or(0, |it| it.line),
         column: place.map_or(0, |it| it.column),
         details: quoted.unwrap_or_default() + &stack_lines(&exception.frames),

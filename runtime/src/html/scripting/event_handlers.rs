@@ -17,7 +17,10 @@ use crate::dom::event::Event;
 use crate::dom::event_target::listeners_changed;
 use crate::html::input::selection::note_selection_listener;
 use crate::html::input::wheel::note_wheel_listener;
+use crate::html::navigation::sandbox::{Permission, is_permitted};
+use crate::html::navigation::unloading::BEFORE_UNLOAD_EVENT;
 use crate::html::rendering::animation_events::note_listener;
+use crate::html::rendering::iframes::note_resize_listener;
 use crate::html::rendering::smil::SMIL_EVENTS;
 use crate::realm::listeners::{Handler, Listener, ListenerCallback};
 use crate::realm::webidl::{Call, Member, Outcome, attribute};
@@ -112,7 +115,7 @@ pub(crate) fn handler_attribute_changed(scope: &mut Scope, node: NodeId, name: &
     }
     let Some(owner) = handler_owner(scope, node, name) else { return };
     let body = scope.dom().element(node).and_then(|element| {
-        let url = element.line.map_or("<handler>".into(), |_| scope.realm.file_name.clone());
+        let url = element.line.map_or("<handler>".into(), |_| scope.realm.file_name());
         let start = Location { url, line: element.line.unwrap_or(1), column: 1 };
         Some(SourceText { text: element.attribute(name)?.into(), start })
     });
@@ -135,6 +138,7 @@ fn set_handler(scope: &mut Scope, owner: JsObject, name: &str, handler: Option<H
     note_listener_on(&owner);
     note_selection_listener(scope, &kind);
     note_wheel_listener(scope, &kind, false);
+    note_resize_listener(scope, &kind);
     let origin = match &handler {
         Some(Handler::Uncompiled(code)) => Some(Origin::Text(code.start.clone())),
         _ => scope.origin_if_watched(),
@@ -176,6 +180,9 @@ fn current_value(
     let element = node_of(&owner.clone().into());
     // Scripting is disabled in every other document.
     if element.is_some_and(|it| scope.dom()[it].document != scope.document()) {
+        return JsValue::null();
+    }
+    if scope.realm.is_closed() || !is_permitted(scope, Permission::Scripts, "run a script") {
         return JsValue::null();
     }
     *handler.borrow_mut() = Handler::Value(JsValue::null());
@@ -220,13 +227,17 @@ pub(crate) fn call_handler(
             .into(),
         false => vec![event.clone().upcast().into()],
     };
-    // `onerror` cancels by returning true, and every other handler by returning false.
     let span = open_listener_span(scope, listener);
-    if scope
-        .call_function(span, &function, owner.clone().into(), args)
-        .and_then(|it| it.as_boolean())
-        == Some(is_onerror)
-    {
-        event.borrow_mut().data_mut().cancel();
+    let Some(result) = scope.call_function(span, &function, owner.clone().into(), args) else {
+        return;
+    };
+    let mut event = event.borrow_mut();
+    // `onerror` cancels by returning true, `onbeforeunload` by returning anything, and the rest by false.
+    let cancels = match event.data().interface.inherits(&BEFORE_UNLOAD_EVENT) {
+        true => !result.is_null_or_undefined(),
+        false => result.as_boolean() == Some(is_onerror),
+    };
+    if cancels {
+        event.data_mut().cancel();
     }
 }

@@ -1,4 +1,4 @@
-//! One turn of a window's loop or a worker's.
+//! One turn of the loop of a window, a worker or a worklet.
 //!
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#event-loop-processing-model>
 
@@ -13,11 +13,19 @@ use crate::html::rendering::update::update_the_rendering;
 
 /// What a kind of global adds to a turn.
 pub(crate) struct TurnSteps {
-    pub(crate) frame_effect: fn(&Scope) -> FrameEffect,
+    pub(crate) frame_effect: fn(&mut Scope) -> FrameEffect,
     /// Follows each task's microtasks.
     pub(crate) after_task: fn(&mut Scope),
     /// For when nothing is pending. It takes the time of the next repaint.
     pub(crate) when_done: fn(&mut Scope, Option<Duration>) -> Turn,
+}
+
+impl TurnSteps {
+    pub(crate) const WITHOUT_A_DOCUMENT: Self = Self {
+        frame_effect: |_| FrameEffect::None,
+        after_task: |_| {},
+        when_done: |_, _| Turn::Wait(Wait::OtherAgents),
+    };
 }
 
 pub(crate) fn take_turn(scope: &mut Scope, steps: &TurnSteps) -> Turn {

@@ -92,7 +92,7 @@ pub(crate) fn register_import_map(scope: &mut Scope, text: &str) {
 
 /// The URL of a script, unless it is part of the page's own file.
 pub(crate) fn own_file(scope: &Scope, script: &str) -> Option<Url> {
-    Url::parse(script).ok().filter(|_| *script != *scope.realm.file_name)
+    Url::parse(script).ok().filter(|_| *script != *scope.realm.file_name())
 }
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#resolve-a-module-specifier>

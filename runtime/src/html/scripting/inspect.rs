@@ -16,7 +16,9 @@ use jsloop_engine::{Exception, Key, guarded, keys_of_map, to_string, values_of_s
 use super::error_reporting::stack_lines;
 use crate::agent::Scope;
 use crate::dom::event::Event;
+use crate::html::window::cross_origin::foreign_navigable;
 use crate::realm::webidl::plain_attributes;
+use crate::realm::wrappers::Target;
 use crate::realm::wrappers::node_of;
 
 const DEEPEST_LEVEL: usize = 4;
@@ -194,12 +196,13 @@ impl Inspector<'_> {
 
     /// Objects that are shown as one piece.
     fn without_parts(&mut self, object: &JsObject) -> Option<String> {
+        let is_window = self.scope.target_of(object.clone()).is_some() && !object.is::<Target>();
+        if is_window || foreign_navigable(&object.clone().into()).is_some() {
+            return Some("Window {…}".into());
+        }
         let js = &mut *self.scope.js;
         if let Some(id) = node_of(&object.clone().into()) {
             return Some(node(&self.scope.dom(), id));
-        }
-        if *object == js.global_object() {
-            return Some("Window {…}".into());
         }
         if object.is::<Error>() {
             return Some(self.error(object));

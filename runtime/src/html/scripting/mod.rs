@@ -21,9 +21,9 @@ use self::csp::SECURITY_POLICY_VIOLATION_EVENT;
 use self::error_reporting::{ERROR_EVENT, report_error};
 use self::rejections::PROMISE_REJECTION_EVENT;
 use self::steps::STEPS_HOST;
+use crate::agent::Scope;
 use crate::dom::event_target::EVENT_TARGET;
 use crate::outside::fetch::sites::is_loopback;
-use crate::outside::url_parts::url_part;
 use crate::realm::api::Api;
 use crate::realm::globals::{replace, replaceable};
 use crate::realm::webidl::{BRANDS_HOST, EventTargets, attribute, define_class, getter, method};
@@ -44,19 +44,24 @@ pub(crate) static WINDOW_OR_WORKER: Api = Api {
     members: &[
         callbacks::TIMERS,
         &[
-            attribute(
-                "origin",
-                |c| replaceable(c, |it| url_part(&it.realm.url(), "origin")),
-                replace,
-            ),
+            attribute("origin", |c| replaceable(c, |it| origin_of(it)), replace),
             // A worker's is its page's.
-            getter("isSecureContext", |c| Ok(is_secure_context(&c.realm.access.page).into())),
+            getter("isSecureContext", |c| Ok(is_secure_context(&c.realm.access().page).into())),
             getter("crossOriginIsolated", |c| c.ret(false)),
             method("reportError", 1, report_error),
         ],
     ],
     ..Api::NONE
 };
+
+/// A worker shares its owner's, unless its script is a `data:` URL.
+pub(crate) fn origin_of(scope: &Scope) -> String {
+    if scope.realm.url().scheme() == "data" {
+        "null".into()
+    } else {
+        scope.realm.access().origin.to_string()
+    }
+}
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#secure-context>
 pub(crate) fn is_secure_context(page: &Url) -> bool {

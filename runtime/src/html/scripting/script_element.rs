@@ -26,6 +26,7 @@ use crate::html::documents::document::Document;
 use crate::html::documents::document_write::with_insertion_point;
 use crate::html::documents::loading::{block_rendering, delay_load_event, resource_finished};
 use crate::html::elements::link::has_keyword;
+use crate::html::navigation::sandbox::{Permission, is_permitted};
 use crate::outside::fetch::headers::is_javascript;
 use crate::outside::fetch::short_name;
 use crate::outside::fetch::text::encoding_named;
@@ -122,7 +123,8 @@ pub(crate) fn prepare_script(scope: &mut Scope, node: NodeId) {
         });
     }
     scope.dom_mut().update_script(node, |state| state.already_started = true);
-    if is_classic && (has("nomodule") || is_for_another_event(&element)) {
+    let is_skipped = is_classic && (has("nomodule") || is_for_another_event(&element));
+    if is_skipped || !is_permitted(scope, Permission::Scripts, "run a script") {
         return;
     }
     let options = ScriptOptions::of_element(&element);
@@ -257,12 +259,12 @@ fn start_of_inline_script(scope: &Scope, element: &Element, text: &str) -> Locat
     };
     let opening =
         text.split_once('\n').map_or(format!(">{text}</"), |(first, _)| format!(">{first}\n"));
-    let file = scope.agent.tracer.names.borrow().file(&scope.realm.file_name);
+    let file = scope.agent.tracer.names.borrow().file(&scope.realm.file_name());
     let column = file.and_then(|file| {
         let markup = file.text.split_inclusive('\n').nth(line as usize - 1)?;
         Some(markup[..markup.find(&opening)?].chars().count() as u32 + 2)
     });
-    Location { url: scope.realm.file_name.clone(), line, column: column.unwrap_or(1) }
+    Location { url: scope.realm.file_name(), line, column: column.unwrap_or(1) }
 }
 
 /// Returns whether the script had to be loaded, or `None` if it has to wait.
@@ -293,6 +295,11 @@ pub(crate) fn execute_deferred_scripts(scope: &mut Scope) -> bool {
 
 /// <https://html.spec.whatwg.org/multipage/scripting.html#execute-the-script-element>
 fn execute(scope: &mut Scope, script: &Script) {
+    if script.element.is_some_and(|element| scope.dom()[element].document != scope.document())
+        || scope.realm.is_closed()
+    {
+        return;
+    }
     let code = script.result.get().and_then(Option::as_ref);
     let current = script
         .element

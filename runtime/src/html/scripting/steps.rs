@@ -10,7 +10,9 @@ use boa_engine::object::builtins::JsGenerator;
 use boa_engine::{JsObject, JsResult, JsValue};
 use jsloop_engine::{Exception, Key, guarded};
 use jsloop_event_loop::{ActivityId, TaskSource};
+use jsloop_render::InlineStyle;
 
+use super::origin_of;
 use crate::agent::Scope;
 use crate::agent::io::after_round_trip;
 use crate::agent::steering::note_inert_task;
@@ -26,13 +28,16 @@ pub(crate) const STEPS_HOST: &[Member] = &[
         c.note_lack(&what);
         c.ret(())
     }),
-    method("ownURL", 0, |c| c.ret(c.realm.url().as_str())),
-    method("now", 0, |c| c.ret(milliseconds(c.now()))),
+    method("ownOrigin", 0, |c| c.ret(origin_of(c))),
+    method("isValidStyle", 2, |c| {
+        Ok(InlineStyle::default().set(&c.string(0)?, &c.string(1)?, false).into())
+    }),
+    method("now", 0, |c| c.ret(milliseconds(c.own_time(c.now())))),
     method("noteInertTask", 0, |c| {
         note_inert_task(c);
         c.ret(())
     }),
-    method("readClock", 0, |c| c.ret(milliseconds(c.agent.clock.read()))),
+    method("readClock", 0, |c| c.ret(milliseconds(c.own_time(c.agent.clock.read())))),
     method("queueTask", 3, |c| {
         let (source, name, steps) =
             (task_source_argument(c, 0)?, Name::Task(c.string(1)?.into()), c.function(2)?);

@@ -4,7 +4,10 @@
 
 use boa_engine::JsResult;
 
-use crate::html::navigation::navigable::Navigable;
+use crate::agent::Scope;
+use crate::html::documents::document::Document;
+use crate::html::navigation::sandbox::{Permission, is_permitted};
+use crate::html::navigation::tab::Tab;
 use crate::outside::output::Level;
 use crate::outside::remote::{Answer, Dialog, DialogKind};
 use crate::realm::webidl::{Call, Member, method};
@@ -36,23 +39,34 @@ fn show(c: &mut Call, kind: DialogKind, message: &str, default: &str) -> JsResul
     if c.agent.is_halted() {
         return Err(jsloop_engine::stop());
     }
+    let is_shown =
+        !Document::of(c).is_leaving && is_permitted(c, Permission::Modals, "show a dialog");
+    Ok(if is_shown { ask(c, c.member, kind, message, default) } else { Answer::Dismiss })
+}
+
+/// For a page that has objected in `beforeunload`.
+pub(crate) fn confirm_leaving(scope: &Scope) -> bool {
+    let question = "Leave the page? Changes that you made may not be saved.";
+    ask(scope, "beforeunload", DialogKind::Confirm, question, "") != Answer::Dismiss
+}
+
+fn ask(scope: &Scope, title: &str, kind: DialogKind, message: &str, default: &str) -> Answer {
     let is_question = kind != DialogKind::Alert;
-    let scripted =
-        is_question.then(|| Navigable::of(c).actions.borrow_mut().take_answer()).flatten();
-    let answer = scripted.or_else(|| ask_the_user(c, kind, message, default));
+    let scripted = is_question.then(|| Tab::of(scope).actions.borrow_mut().take_answer()).flatten();
+    let answer = scripted.or_else(|| ask_the_user(scope, kind, message, default));
     let verdict = match &answer {
         _ if !is_question => "",
         Some(Answer::Accept(_)) => " (accepted)",
         Some(Answer::Dismiss) => " (dismissed)",
         None => " (dismissed, since no `accept` in --input answers it)",
     };
-    c.print(Level::Notice, &format!("{}: {message}{verdict}", c.member));
-    Ok(answer.unwrap_or(Answer::Dismiss))
+    scope.print(Level::Notice, &format!("{title}: {message}{verdict}"));
+    answer.unwrap_or(Answer::Dismiss)
 }
 
 /// `None` if nobody is there to ask.
-fn ask_the_user(c: &Call, kind: DialogKind, message: &str, default: &str) -> Option<Answer> {
-    let (options, clock) = (&c.agent.options, &c.agent.clock);
+fn ask_the_user(scope: &Scope, kind: DialogKind, message: &str, default: &str) -> Option<Answer> {
+    let (options, clock) = (&scope.agent.options, &scope.agent.clock);
     // An answer would make a replay another run.
     if options.schedule.is_some() {
         return None;
@@ -60,5 +74,5 @@ fn ask_the_user(c: &Call, kind: DialogKind, message: &str, default: &str) -> Opt
     let time_left = options.until.filter(|_| !clock.is_virtual());
     let time_left = time_left.map(|end| end.saturating_sub(clock.run_time(clock.now())));
     let dialog = Dialog { kind, message: message.into(), default: default.into(), time_left };
-    clock.pulse.excuse(|| Navigable::of(c).screen.borrow_mut().as_mut()?.ask(dialog))
+    clock.pulse.excuse(|| Tab::of(scope).screen.borrow_mut().as_mut()?.ask(dialog))
 }

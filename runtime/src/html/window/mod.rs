@@ -1,10 +1,15 @@
 //! The global object.
 //!
 //! ```text
-//! window → Window.prototype → elements by id → EventTarget.prototype
+//! window → Window.prototype → iframes and named elements → EventTarget.prototype
 //! ```
 
+pub(crate) mod cross_origin;
 pub(crate) mod dialogs;
+pub(crate) mod family;
+pub(crate) mod proxies;
+
+use std::rc::Rc;
 
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::property::{Attribute, PropertyDescriptor};
@@ -12,11 +17,17 @@ use boa_engine::{JsResult, JsValue};
 use jsloop_engine::Key;
 use jsloop_render::Viewport;
 
+use self::family::{child_named, visible_children};
+use self::proxies::window_proxy;
 use super::documents::absent::note_if_absent;
 use super::documents::loading::PAGE_TRANSITION_EVENT;
 use super::elements::custom_elements::registry::registry;
-use super::navigation::history::{HASH_CHANGE_EVENT, HISTORY, POP_STATE_EVENT};
-use super::navigation::location::{self, LOCATION};
+use super::navigation::fragments::{HASH_CHANGE_EVENT, POP_STATE_EVENT};
+use super::navigation::history::HISTORY;
+use super::navigation::location::{self, LOCATION, create_location};
+use super::navigation::navigable::Navigable;
+use super::navigation::unloading::BEFORE_UNLOAD_EVENT;
+use super::rendering::iframes::measure_viewport;
 use super::rendering::scrolling::scroll_for_script;
 use super::rendering::update::Rendering;
 use super::scripting::callbacks::{FRAMES_AND_IDLE_PERIODS, IDLE_DEADLINE};
@@ -32,6 +43,7 @@ use crate::realm::webidl::{Interface, LegacyObject, Member, attribute, define, g
 
 pub(crate) static WINDOW_API: Api = Api {
     interfaces: &[
+        &BEFORE_UNLOAD_EVENT,
         &HASH_CHANGE_EVENT,
         &HISTORY,
         &IDLE_DEADLINE,
@@ -43,6 +55,7 @@ pub(crate) static WINDOW_API: Api = Api {
     members: &[
         MEMBERS,
         dialogs::MEMBERS,
+        family::MEMBERS,
         FRAMES_AND_IDLE_PERIODS,
         GLOBAL_EVENT_HANDLERS,
         WINDOW_EVENT_HANDLERS,
@@ -57,13 +70,8 @@ pub(crate) const MEMBERS: &[Member] = &[
     getter("document", |c| c.same_object(|c| c.ret(c.document()))),
     attribute(
         "location",
-        |c| c.same_object(|c| Ok(c.create(&LOCATION, OrdinaryObject).into())),
+        |c| c.same_object(|c| create_location(c).map(Into::into)),
         location::assign,
-    ),
-    attribute(
-        "name",
-        |c| c.same_object(|c| c.ret("")),
-        |c| c.arg(0).to_string(c.js).and_then(|it| c.keep(it.into())),
     ),
     attribute(
         "event",
@@ -112,15 +120,40 @@ pub(crate) const MEMBERS: &[Member] = &[
 ];
 
 fn css_pixels(scope: &Scope, side: fn(Viewport) -> u32) -> f64 {
-    let viewport = Rendering::of(scope).renderer.viewport();
+    measure_viewport(scope);
+    let viewport = Navigable::of(scope).viewport.get();
     (f64::from(side(viewport)) / viewport.scale).round()
 }
 
 /// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#named-access-on-the-window-object>
 struct NamedElements;
 
+fn iframes(scope: &Scope) -> Vec<Rc<Navigable>> {
+    let may_have_any = scope.agent.has_several_realms() && !scope.realm.is_closed();
+    if may_have_any { visible_children(scope, &Navigable::of(scope)) } else { Vec::new() }
+}
+
 impl LegacyObject for NamedElements {
+    fn item(&self, scope: &mut Scope, index: usize) -> Option<JsValue> {
+        window_proxy(scope, Some(iframes(scope).get(index)?.clone())).ok()
+    }
+
+    /// The value is dropped.
+    fn set_item(&self, _: &mut Scope, _: u32, _: &JsValue) -> JsResult<bool> {
+        Ok(true)
+    }
+
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
+        // Another origin cannot make up names for its parent's globals.
+        let is_trusted = |child: &Rc<Navigable>| {
+            child.origin().as_ref() == Some(&scope.realm.access().origin)
+                || child
+                    .container
+                    .is_some_and(|iframe| scope.dom().attribute(iframe, "name") == Some(name))
+        };
+        if let Some(child) = child_named(&iframes(scope), name).filter(is_trusted) {
+            return window_proxy(scope, Some(child)).ok();
+        }
         let found: Vec<_> = scope.dom().named_elements(scope.document(), name).take(2).collect();
         match found[..] {
             [] => {
@@ -135,15 +168,13 @@ impl LegacyObject for NamedElements {
 
 /// Gives the global object its names for itself, and its prototypes.
 pub(crate) fn become_a_window(scope: &mut Scope) -> JsResult<()> {
-    let window = scope.window();
-    for name in ["window", "top"] {
-        define(&window, Key(name), window.clone(), Attribute::ENUMERABLE);
-    }
-    for name in ["self", "parent", "frames"] {
-        define(&window, Key(name), window.clone(), Attribute::all());
+    let (window, own_name) = (scope.js.global_object(), scope.window());
+    define(&window, Key("window"), own_name.clone(), Attribute::ENUMERABLE);
+    for name in ["self", "frames"] {
+        define(&window, Key(name), own_name.clone(), Attribute::all());
     }
     // `[LegacyUnforgeable]`: script can neither delete nor redefine these.
-    for name in ["document", "location"] {
+    for name in ["document", "location", "top"] {
         let fixed = PropertyDescriptor::builder().configurable(false);
         window.define_property_or_throw(Key(name), fixed, scope.js)?;
     }

@@ -9,13 +9,13 @@ use url::Url;
 
 use super::flight::{Arrival, Flight};
 use super::names::without_login;
-use super::referrer::Referrer;
-use super::request::{Destination, FetchOptions, Mode, Request};
+use super::request::{Destination, Mode, Request};
 use super::response::Response;
-use super::sites::is_http;
+use super::sites::{is_http, is_same_site};
 use super::wallet::{Gain, Visit};
 use super::{Fetched, http, integrity, local};
 use crate::outside::options::{FileUse, Injected, Load, NoteFile, Options, Platform, Resource};
+use crate::outside::origin::{Origin, StorageKey};
 use crate::outside::profile::Profile;
 
 /// A steered run cannot go on without its responses, so one that never ends must be given up.
@@ -23,7 +23,13 @@ const LONGEST_STEERED_FETCH: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub(crate) struct Access {
+    /// Where the document was loaded from. One such as `about:blank` has its creator's.
     pub(crate) page: Url,
+    pub(crate) origin: Origin,
+    /// For an iframe within a page of another site, that page's origin.
+    pub(crate) partition: Option<Origin>,
+    /// <https://html.spec.whatwg.org/multipage/dom.html#concept-document-about-base-url>
+    pub(crate) about_base: Option<Url>,
     /// Of the response that the page came in. Names are in lower case.
     pub(crate) page_headers: Vec<(String, String)>,
     pub(crate) profile: Arc<Profile>,
@@ -43,8 +49,7 @@ pub(crate) fn fetch_page(url: Url) -> io::Result<(Response, Vec<Gain>)> {
     }
     let defaults = Options::default();
     let access = Arc::new(Access::new(&url, Profile::new(None, &[], &defaults), &defaults));
-    let options = FetchOptions::new(Destination::Document, Mode::Embed);
-    let request = Request::new(url, FetchOptions { referrer: Referrer::None, ..options });
+    let request = Request::from_user(url);
     let Arrival { fetched, mut visit } = Flight::wait(access, request, || false)?;
     Ok((fetched?.successful()?, visit.take_gains()))
 }
@@ -53,6 +58,9 @@ impl Access {
     pub(crate) fn new(page: &Url, profile: Profile, options: &Options) -> Self {
         Self {
             page: without_login(page),
+            origin: Origin::of(page),
+            partition: None,
+            about_base: None,
             page_headers: Vec::new(),
             profile: Arc::new(profile),
             offline: options.offline,
@@ -63,9 +71,50 @@ impl Access {
         }
     }
 
-    /// Script chooses the address, so nothing that may be reached depends on it.
-    pub(crate) fn for_reload(&self, page: &Url) -> Self {
-        Self { page: page.clone(), ..self.clone() }
+    /// For a document that this one has asked for. `parent` is that of the document around it.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#determining-the-origin>
+    pub(crate) fn for_document(
+        &self,
+        url: &Url,
+        is_sandboxed: bool,
+        parent: Option<&Self>,
+    ) -> Self {
+        let (page, origin) = match url.scheme() {
+            "about" | "blob" => (self.page.clone(), self.origin.clone()),
+            _ => (without_login(url), Origin::of(url)),
+        };
+        let origin = if is_sandboxed { Origin::opaque() } else { origin };
+        let partition = parent.and_then(|parent| {
+            let is_same_site = parent.origin == origin
+                || is_same_site(&parent.origin.for_servers(), &origin.for_servers());
+            parent.partition.clone().or_else(|| (!is_same_site).then(|| parent.origin.clone()))
+        });
+        Self { page, origin, partition, about_base: None, page_headers: Vec::new(), ..self.clone() }
+    }
+
+    pub(crate) fn storage_key(&self) -> StorageKey {
+        StorageKey { origin: self.origin.clone(), partition: self.partition.clone() }
+    }
+
+    /// Refuses a request before any cache or loader can answer it.
+    pub(crate) fn permit(&self, request: &Request) -> io::Result<()> {
+        request.options.guard.check(&request.url, false)?;
+        if request.url.scheme() != "file" || self.is_node || self.origin == Origin::Local {
+            Ok(())
+        } else if self.page.scheme() != "file" {
+            Err(io::Error::other("a remote page may not read local files"))
+        } else if request.options.mode != Mode::Embed {
+            Err(io::Error::other("a sandboxed iframe is of another origin than the local files"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A sandboxed iframe may use a local file, and may not look into it.
+    pub(crate) fn as_seen(&self, mut response: Response) -> Response {
+        response.is_opaque |= response.url.scheme() == "file" && self.origin != Origin::Local;
+        response
     }
 
     pub(crate) fn note_file(&self, path: &Path, usage: FileUse) {
@@ -74,7 +123,7 @@ impl Access {
 
     /// Blocks until the whole response has come.
     pub(crate) fn perform(&self, request: Request) -> Fetched {
-        request.options.guard.check(&request.url, false)?;
+        self.permit(&request)?;
         if is_http(&request.url) {
             return Flight::wait(Arc::new(self.clone()), request, || false)?.unpack();
         }
@@ -82,7 +131,7 @@ impl Access {
             Some(cache) => cache.local_or(&request, || self.read(&request)),
             None => self.read(&request),
         };
-        integrity::check(&request, response?)
+        integrity::check(&request, self.as_seen(response?))
     }
 
     /// `None` unless the embedder's loader answers.
@@ -116,8 +165,7 @@ impl Access {
                 ))
             }
             "file" if self.is_node => Err(io::Error::other("Node's fetch reads no file: URL")),
-            "file" if self.page.scheme() == "file" => local::read(request, self),
-            "file" => Err(io::Error::other("a remote page may not read local files")),
+            "file" => local::read(request, self),
             scheme => Err(io::Error::other(format!("jsloop does not load {scheme}: URLs"))),
         }
     }

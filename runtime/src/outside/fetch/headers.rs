@@ -27,7 +27,7 @@ pub(super) fn values<'a>(headers: &'a List, name: &'a str) -> impl Iterator<Item
 }
 
 /// <https://fetch.spec.whatwg.org/#concept-header-list-get>
-pub(super) fn get(headers: &List, name: &str) -> Option<String> {
+pub(crate) fn get(headers: &List, name: &str) -> Option<String> {
     let values: Vec<_> = values(headers, name).collect();
     (!values.is_empty()).then(|| values.join(", "))
 }

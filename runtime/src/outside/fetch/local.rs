@@ -13,7 +13,7 @@ use super::text::read_at_most;
 use super::{Fetched, LARGEST_RESPONSE};
 use crate::outside::options::FileUse;
 
-const TYPES: [(&str, &str); 15] = [
+const TYPES: [(&str, &str); 17] = [
     ("cjs", "text/javascript"),
     ("css", "text/css"),
     ("csv", "text/csv"),
@@ -28,6 +28,8 @@ const TYPES: [(&str, &str); 15] = [
     ("png", "image/png"),
     ("svg", "image/svg+xml"),
     ("webp", "image/webp"),
+    ("xht", "application/xhtml+xml"),
+    ("xhtml", "application/xhtml+xml"),
     ("xml", "text/xml"),
 ];
 
@@ -44,7 +46,11 @@ pub(super) fn type_of(path: &Path) -> &'static str {
 /// No refusal depends on whether the file exists, so none tells a page what does.
 pub(super) fn read(request: &Request, access: &Access) -> Fetched {
     let root = access.profile.root.as_deref();
-    let path = path_for(request, root)?;
+    let is_navigation = request.options.destination.is_navigation();
+    let mut path = path_for(request, root)?;
+    if is_navigation && request.url.path().ends_with('/') {
+        path.push("index.html");
+    }
     let real = resolve_links(&path);
     let is_opaque = !root.is_some_and(|root| real.starts_with(root));
     if is_opaque {
@@ -54,7 +60,8 @@ pub(super) fn read(request: &Request, access: &Access) -> Fetched {
     let home = root.map_or_else(std::env::current_dir, |root| Ok(root.into()))?;
     let is_hidden = is_hidden_from(&home, &path) || is_hidden_from(&home, &real);
     let refusal = |status, text| Response::refusal(&request.url, status, text);
-    if !matches!(&*request.method, "GET" | "HEAD") {
+    // A browser that opens files shows the one that a form is posted to.
+    if !matches!(&*request.method, "GET" | "HEAD") && !is_navigation {
         return Ok(refusal(405, "Method Not Allowed"));
     } else if is_hidden && request.options.destination == Destination::None {
         return Ok(Response { body: HIDDEN.into(), ..refusal(404, "Not Found") });

@@ -64,6 +64,19 @@ impl ReferrerPolicy {
         headers::split(headers, "referrer-policy").iter().rev().find_map(|name| Self::named(name))
     }
 
+    /// `document.referrer`. Local pages are told of each other, as they would be if they were served.
+    pub(crate) fn for_document(self, source: &Url, target: &Url) -> Option<Url> {
+        let are_local = source.scheme() == "file" && target.scheme() == "file";
+        let mut whole = source.clone();
+        whole.set_fragment(None);
+        match self {
+            Self::NoReferrer => None,
+            Self::Origin | Self::StrictOrigin if are_local => whole.join("/").ok(),
+            _ if are_local => Some(whole),
+            _ => self.apply(source, target),
+        }
+    }
+
     /// A local page has no referrer: its path is none of a server's business.
     ///
     /// <https://w3c.github.io/webappsec-referrer-policy/#determine-requests-referrer>

@@ -28,11 +28,18 @@ pub(crate) enum Destination {
     None,
     Document,
     Font,
+    Iframe,
     Image,
     Json,
     Script,
     Style,
     Worker,
+}
+
+impl Destination {
+    pub(crate) fn is_navigation(self) -> bool {
+        matches!(self, Self::Document | Self::Iframe)
+    }
 }
 
 /// <https://fetch.spec.whatwg.org/#concept-request-credentials-mode>
@@ -145,6 +152,8 @@ pub(crate) struct Request {
     pub(crate) is_keepalive: bool,
     /// Whether it comes from a worker whose script is a `data:` URL, and so not from the page's origin.
     pub(crate) has_opaque_origin: bool,
+    /// Whether it is for the page that the user named, and so comes from no origin at all.
+    pub(crate) is_from_user: bool,
     /// `cache` of `fetch`'s options. There is no HTTP cache, but a server may have one.
     pub(crate) cache_mode: String,
     /// The type and bytes that its `blob:` URL stood for when script made it, which outlast the URL.
@@ -167,12 +176,19 @@ impl Request {
             redirect: Redirect::Follow,
             is_keepalive: false,
             has_opaque_origin: false,
+            is_from_user: false,
             cache_mode: String::new(),
             blob: None,
             patience: None,
             serial: 0,
             options,
         }
+    }
+
+    pub(crate) fn from_user(url: Url) -> Self {
+        let options = FetchOptions::new(Destination::Document, Mode::Embed);
+        let options = FetchOptions { referrer: Referrer::None, ..options };
+        Self { is_from_user: true, ..Self::new(url, options) }
     }
 
     pub(crate) fn get(url: Url, mode: Mode) -> Self {

@@ -38,7 +38,7 @@ pub(crate) enum Rest {
 }
 
 impl Response {
-    pub(super) fn ok(url: &Url, kind: &str, body: Vec<u8>) -> Self {
+    pub(crate) fn ok(url: &Url, kind: &str, body: Vec<u8>) -> Self {
         let headers = vec![
             ("content-length".into(), body.len().to_string()),
             ("content-type".into(), kind.into()),

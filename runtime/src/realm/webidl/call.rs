@@ -1,6 +1,7 @@
 //! One call from script: its `this` and its arguments.
 
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 
 use boa_engine::object::NativeObject;
 use boa_engine::object::builtins::JsPromise;
@@ -9,8 +10,9 @@ use jsloop_engine::{Key, guarded};
 
 use super::convert::{ToJs, type_error};
 use super::interface::{Interface, Native};
-use crate::agent::Scope;
-use crate::realm::wrappers::node_of;
+use crate::agent::{Realm, Scope};
+use crate::realm::globals::realm_of_window;
+use crate::realm::wrappers::{Target, node_of};
 
 pub(crate) type Outcome = JsResult<JsValue>;
 
@@ -53,6 +55,16 @@ impl DerefMut for Call<'_> {
     }
 }
 
+/// That of a node or a window, if it is another.
+fn realm_of_this(scope: &Scope, interface: &Interface, this: &JsValue) -> Option<Rc<Realm>> {
+    if let Some(node) = node_of(this) {
+        return scope.realm_of_node(node);
+    }
+    let window = this.as_object().filter(|_| matches!(interface.name, "Window" | "EventTarget"))?;
+    let is_own = window == scope.js.global_object() || window == scope.window();
+    (!is_own && !window.is::<Target>()).then(|| realm_of_window(&scope.agent, &window))?
+}
+
 impl<'a> Call<'a> {
     #[inline]
     pub(super) fn new(
@@ -64,10 +76,11 @@ impl<'a> Call<'a> {
     ) -> Self {
         // An adopted node keeps the prototype of the realm that made it, but its members act on its
         // present document. The engine restores the caller's realm when the call returns.
-        let node = scope.agent.has_several_realms().then(|| node_of(this)).flatten();
-        node.and_then(|node| scope.realm_of_node(node))
-            .into_iter()
-            .for_each(|realm| scope.enter(realm));
+        if scope.agent.has_several_realms()
+            && let Some(realm) = realm_of_this(&scope, interface, this)
+        {
+            scope.enter(realm);
+        }
         Self { scope, interface, member, this, args }
     }
 

@@ -15,11 +15,11 @@ fn key() -> PropertyKey {
     KEY.clone().into()
 }
 
-pub(super) fn hide(holder: &JsObject, value: JsObject) {
+pub(crate) fn hide(holder: &JsObject, value: JsObject) {
     define(holder, key(), value, Attribute::empty());
 }
 
 /// It runs no script, so the holder may be any object.
-pub(super) fn hidden_in(holder: &JsObject) -> Option<JsObject> {
+pub(crate) fn hidden_in(holder: &JsObject) -> Option<JsObject> {
     holder.borrow().properties().get(&key())?.value()?.as_object()
 }

@@ -69,6 +69,10 @@ impl Member {
         Self { name, kind, invoke: |c, required, steps| c.invoke(required, steps) }
     }
 
+    pub(crate) fn is_method(&self) -> bool {
+        matches!(self.kind, MemberKind::Method { .. })
+    }
+
     /// For one that checks a call in its own way.
     pub(crate) const fn invoked_by(self, invoke: Invoke) -> Self {
         Self { invoke, ..self }

@@ -22,6 +22,7 @@ pub(crate) use classes::{EventTargets, define_class};
 pub(crate) use convert::{ToJs, type_error};
 pub(crate) use dom_exception::DOM_EXCEPTION;
 pub(crate) use given::{Given, GivenDictionary};
+pub(crate) use hidden::{hidden_in, hide};
 pub(crate) use interface::{
     Conversion, Interface, Member, MemberKind, Native, attribute, constant, getter, method,
     promise_method, static_method,

@@ -118,9 +118,9 @@ pub(super) fn find_definition(
 
 /// `None` once its window has closed.
 pub(super) fn definition_by_id(scope: &Scope, id: DefinitionId) -> Option<Rc<Definition>> {
-    let realm = match scope.realm.document == Some(id.document) {
+    let realm = match scope.realm.document() == Some(id.document) {
         true => scope.realm.clone(),
-        false => scope.agent.find_realm(|realm| realm.document == Some(id.document))?,
+        false => scope.agent.find_realm(|realm| realm.document() == Some(id.document))?,
     };
     realm.slots.get::<Definitions>().0.get(id.index).cloned()
 }

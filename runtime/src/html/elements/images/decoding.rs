@@ -10,7 +10,7 @@ use jsloop_dom::NodeId;
 use super::{Images, Progress};
 use crate::agent::Scope;
 use crate::agent::io::after_round_trip;
-use crate::html::navigation::navigable::Navigable;
+use crate::html::navigation::tab::Tab;
 use crate::html::rendering::next_frame::request_frame;
 use crate::realm::webidl::{Call, Outcome};
 
@@ -38,7 +38,7 @@ pub(super) fn settle_decodes(scope: &mut Scope, node: NodeId) {
     drop(state);
     // Deviation: Chromium's compositor does the decoding, and gets its work with the next frame.
     Images::of(scope).awaiting_frame.extend(decodes);
-    match Navigable::of(scope).is_hidden.get() {
+    match Tab::of(scope).is_hidden.get() {
         true => start_decodes(scope),
         false => request_frame(scope),
     }

@@ -13,10 +13,10 @@ use crate::html::rendering::next_frame::request_frame;
 /// In CSS pixels, around the viewport and each box that scrolls. It is Chromium's on a fast network.
 const MARGIN: f64 = 1250.0;
 
-pub(super) fn is_lazy(scope: &Scope, node: NodeId) -> bool {
+pub(crate) fn is_lazy(scope: &Scope, node: NodeId) -> bool {
     let dom = scope.dom();
     let says_so = dom.attribute(node, "loading").is_some_and(|it| it.eq_ignore_ascii_case("lazy"));
-    says_so && dom.is_one_of(node, "img")
+    says_so && dom.is_one_of(node, "iframe img")
 }
 
 pub(super) fn defer(scope: &Scope, node: NodeId) {
@@ -45,10 +45,14 @@ fn resume(scope: &mut Scope, node: NodeId) {
 pub(crate) fn load_images_that_are_near(scope: &mut Scope) {
     let deferred: Vec<_> = Images::of(scope).deferred.iter().copied().collect();
     for node in deferred {
-        if for_input(scope, || part_that_is_near(scope, node)).is_some() {
+        if is_near_viewport(scope, node) {
             resume(scope, node);
         }
     }
+}
+
+pub(crate) fn is_near_viewport(scope: &Scope, element: NodeId) -> bool {
+    for_input(scope, || part_that_is_near(scope, element)).is_some()
 }
 
 fn part_that_is_near(scope: &Scope, image: NodeId) -> Option<Rect> {

@@ -81,7 +81,7 @@ pub(crate) fn fire_violation_event(
     ];
     let interface = &SECURITY_POLICY_VIOLATION_EVENT;
     let event = new_event(scope, interface, "securitypolicyviolation", Flags::COMPOSED, fields);
-    let target = element.unwrap_or_else(|| match scope.realm.document {
+    let target = element.unwrap_or_else(|| match scope.realm.document() {
         Some(document) => scope.wrap(document),
         None => scope.window(),
     });

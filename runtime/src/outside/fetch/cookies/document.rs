@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use super::Party;
 use super::set_cookie::SetCookie;
+use super::{Party, Relation};
 use crate::outside::fetch::access::Access;
 use crate::outside::fetch::headers;
 use crate::outside::fetch::wallet::Gain;
@@ -30,7 +30,9 @@ impl Access {
     /// As in Chromium, it goes by the URL at which the page was loaded, whatever `pushState` does.
     fn script(&self) -> Party {
         let path = self.served_path(self.page.path());
-        Party { path, is_script: true, ..Party::server(&self.page, false) }
+        let relation =
+            if self.partition.is_some() { Relation::CrossSite } else { Relation::SameSite };
+        Party { path, is_script: true, ..Party::server(&self.page, relation) }
     }
 
     pub(crate) fn cookies_for_script(&self) -> String {

@@ -17,6 +17,29 @@ use super::sites::is_trustworthy;
 /// Chromium's. The oldest give way.
 const MOST_FOR_A_DOMAIN: usize = 180;
 
+/// In milliseconds. Chromium still sends so young a cookie with no `SameSite` to a form's target.
+const YOUTH: i64 = 120_000;
+
+/// How the page that asks stands to the cookie's site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relation {
+    SameSite,
+    /// It is of another site, and is taking its window there.
+    Visit,
+    /// The same, by posting a form.
+    Post,
+    CrossSite,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum SameSite {
+    Strict,
+    Lax,
+    #[default]
+    Unsaid,
+    None,
+}
+
 /// Who reads or sets a cookie.
 #[derive(Clone, Debug)]
 pub(super) struct Party {
@@ -25,18 +48,17 @@ pub(super) struct Party {
     path: String,
     is_secure: bool,
     is_script: bool,
-    /// Whether the page is of another site than the cookie.
-    is_cross_site: bool,
+    relation: Relation,
 }
 
 impl Party {
-    pub(super) fn server(url: &Url, is_cross_site: bool) -> Self {
+    pub(super) fn server(url: &Url, relation: Relation) -> Self {
         Self {
             host: url.host_str().unwrap_or_default().into(),
             path: url.path().into(),
             is_secure: is_trustworthy(url),
             is_script: false,
-            is_cross_site,
+            relation,
         }
     }
 }
@@ -51,8 +73,8 @@ struct Cookie {
     is_host_only: bool,
     is_secure: bool,
     is_http_only: bool,
-    /// `SameSite=None`. Only a navigation could tell `Lax` from `Strict`.
-    crosses_sites: bool,
+    same_site: SameSite,
+    stored: Date,
 }
 
 fn domain_matches(host: &str, domain: &str) -> bool {
@@ -73,7 +95,17 @@ impl Cookie {
     fn is_open_to(&self, party: &Party) -> bool {
         (party.is_secure || !self.is_secure)
             && !(party.is_script && self.is_http_only)
-            && (self.crosses_sites || !party.is_cross_site)
+            && (self.same_site == SameSite::None || party.relation != Relation::CrossSite)
+    }
+
+    /// Another site's navigation may set any cookie, but does not carry them all.
+    fn goes_along(&self, party: &Party, now: Date) -> bool {
+        match (party.relation, self.same_site) {
+            (Relation::Visit | Relation::Post, SameSite::Strict) => false,
+            (Relation::Post, SameSite::Lax) => false,
+            (Relation::Post, SameSite::Unsaid) => now - self.stored < YOUTH,
+            _ => true,
+        }
     }
 
     fn is_for(&self, party: &Party) -> bool {
@@ -141,8 +173,8 @@ impl Jar {
 
     /// The value of the `Cookie` header.
     pub(super) fn retrieve(&self, party: &Party, now: Date) -> String {
-        let mut cookies: Vec<_> =
-            self.0.iter().filter(|cookie| cookie.is_alive(now) && cookie.is_for(party)).collect();
+        let own = self.0.iter().filter(|cookie| cookie.is_alive(now) && cookie.is_for(party));
+        let mut cookies: Vec<_> = own.filter(|cookie| cookie.goes_along(party, now)).collect();
         cookies.sort_by_key(|cookie| Reverse(cookie.path.len()));
         cookies.into_iter().map(Cookie::pair).collect::<Vec<_>>().join("; ")
     }

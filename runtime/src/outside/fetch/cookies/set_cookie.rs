@@ -5,7 +5,7 @@
 use url::Host;
 
 use super::dates::{Date, parse_date};
-use super::{Cookie, Party, domain_matches};
+use super::{Cookie, Party, SameSite, domain_matches};
 use crate::outside::fetch::sites::registrable_domain;
 
 const LONGEST_PAIR: usize = 4096;
@@ -109,11 +109,16 @@ impl SetCookie {
             is_host_only,
             is_secure: attributes.get("secure").is_some(),
             is_http_only: attributes.get("httponly").is_some(),
-            crosses_sites: attributes
-                .get("samesite")
-                .is_some_and(|it| it.eq_ignore_ascii_case("none")),
+            same_site: match attributes.get("samesite").map(str::to_ascii_lowercase).as_deref() {
+                Some("strict") => SameSite::Strict,
+                Some("lax") => SameSite::Lax,
+                Some("none") => SameSite::None,
+                _ => SameSite::Unsaid,
+            },
+            stored: 0,
         };
-        let must_be_secure = cookie.crosses_sites || attributes.get("partitioned").is_some();
+        let must_be_secure =
+            cookie.same_site == SameSite::None || attributes.get("partitioned").is_some();
         let is_allowed = cookie.is_open_to(&party)
             && (cookie.is_secure || !must_be_secure)
             && suits_its_prefix(&cookie, &attributes);
@@ -126,6 +131,6 @@ impl SetCookie {
     pub(super) fn at(self, now: Date) -> (Cookie, Party) {
         let life = self.life.or(self.cookie.expiry.map(|expiry| expiry - now));
         let expiry = life.map(|life| now + life.clamp(0, LONGEST_LIFE));
-        (Cookie { expiry, ..self.cookie }, self.party)
+        (Cookie { expiry, stored: now, ..self.cookie }, self.party)
     }
 }

@@ -7,9 +7,9 @@ use std::io;
 use url::Url;
 
 use super::{Distance, Fetch, refuse};
-use crate::outside::fetch::cookies::{Party, SetCookie, parse_date};
+use crate::outside::fetch::cookies::{Party, Relation, SetCookie, parse_date};
 use crate::outside::fetch::logins::{Authorization, Login, challenge};
-use crate::outside::fetch::request::{Credentials, Destination};
+use crate::outside::fetch::request::{Credentials, Destination, is_safe_method};
 use crate::outside::fetch::wallet::Gain;
 use crate::outside::fetch::{Fetched, headers};
 
@@ -58,13 +58,25 @@ impl Fetch<'_> {
         Ok(response)
     }
 
+    fn relation(&self) -> Relation {
+        let is_far = self.distance_to(&self.request.url) == Distance::CrossSite;
+        match self.request.options.destination {
+            Destination::Document if is_far && is_safe_method(&self.request.method) => {
+                Relation::Visit
+            }
+            Destination::Document if is_far => Relation::Post,
+            Destination::Document => Relation::SameSite,
+            _ if is_far || self.access.partition.is_some() => Relation::CrossSite,
+            _ => Relation::SameSite,
+        }
+    }
+
     async fn send_with_cookies(&mut self, login: Option<&Authorization>) -> Fetched {
         let mut exchange = self.exchange()?;
         if !self.includes_credentials() {
             return self.send(exchange).await;
         }
-        let is_cross_site = self.distance_to(&self.request.url) == Distance::CrossSite;
-        let server = Party::server(&self.request.url, is_cross_site);
+        let server = Party::server(&self.request.url, self.relation());
         let cookies = self.visit.wallet.jar.retrieve(&server, self.visit.wallet.now);
         exchange.headers.extend((!cookies.is_empty()).then(|| ("cookie".into(), cookies)));
         exchange.headers.extend(login.map(|login| ("authorization".into(), login.0.clone())));

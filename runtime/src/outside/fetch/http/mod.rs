@@ -48,7 +48,7 @@ struct Fetch<'a> {
     visit: &'a mut Visit,
     /// Its URL is the current one, less any login.
     request: Request,
-    /// `None` for the page itself, and under Node: then no origin is another.
+    /// `None` for the page that the user named, and under Node: then no origin is another.
     origin: Option<Origin>,
     /// <https://fetch.spec.whatwg.org/#concept-request-tainted-origin>
     is_origin_tainted: bool,
@@ -59,11 +59,10 @@ struct Fetch<'a> {
 }
 
 pub(super) async fn fetch(access: &Access, request: Request, visit: &mut Visit) -> Fetched {
-    let origin = match request.options.destination {
-        _ if access.is_node => None,
-        Destination::Document => None,
-        _ if request.has_opaque_origin => Some(Origin::new_opaque()),
-        _ => Some(access.page.origin()),
+    let origin = match request.has_opaque_origin {
+        _ if access.is_node || request.is_from_user => None,
+        true => Some(Origin::new_opaque()),
+        false => Some(access.origin.for_servers()),
     };
     let mut url = request.url.clone();
     let distance = Distance::SameOrigin;
@@ -147,8 +146,10 @@ impl Fetch<'_> {
 
     /// <https://w3c.github.io/webappsec-mixed-content/#algorithms>
     fn keep_secure(&self, url: &mut Url) -> io::Result<()> {
-        let is_mixed =
-            self.origin.is_some() && self.access.page.scheme() == "https" && !is_trustworthy(url);
+        let is_mixed = self.origin.is_some()
+            && self.request.options.destination != Destination::Document
+            && self.access.page.scheme() == "https"
+            && !is_trustworthy(url);
         let is_upgradable =
             self.request.options.destination == Destination::Image && url.domain().is_some();
         if is_mixed && !(is_upgradable && url.set_scheme("https").is_ok()) {
@@ -164,7 +165,7 @@ impl Fetch<'_> {
         let response = self.send_with_credentials().await?;
         if self.needs_cors() {
             self.check_cors(&response)?;
-        } else if self.is_cross_origin() {
+        } else if self.is_cross_origin() && !self.request.options.destination.is_navigation() {
             self.check_resource_policy(&response)?;
         }
         Ok(response)

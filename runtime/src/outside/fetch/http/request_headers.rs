@@ -17,7 +17,7 @@ const CONNECTION_HEADERS: [&str; 4] = ["expect", "keep-alive", "transfer-encodin
 impl Destination {
     fn accept(self) -> &'static str {
         match self {
-            Self::Document => {
+            Self::Document | Self::Iframe => {
                 "text/html,application/xhtml+xml,application/xml;q=0.9,image/webp,image/apng,*/*;q=0.8"
             }
             Self::Image => "image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.8",
@@ -32,6 +32,7 @@ impl Destination {
             Self::None => "empty",
             Self::Document => "document",
             Self::Font => "font",
+            Self::Iframe => "iframe",
             Self::Image => "image",
             Self::Json => "json",
             Self::Script => "script",
@@ -114,7 +115,7 @@ impl Fetch<'_> {
         if self.sends_origin() {
             exchange.offer("origin", &self.serialized_origin());
         }
-        if self.request.options.destination == Destination::Document {
+        if self.request.options.destination.is_navigation() {
             exchange.offer("upgrade-insecure-requests", "1");
         }
         if is_trustworthy(&self.request.url) {
@@ -133,7 +134,7 @@ impl Fetch<'_> {
 
     fn mode_name(&self) -> &'static str {
         match (self.request.options.destination, self.request.options.mode) {
-            (Destination::Document, _) => "navigate",
+            (Destination::Document | Destination::Iframe, _) => "navigate",
             (Destination::Worker, _) if !self.is_cross_origin() => "same-origin",
             (_, Mode::SameOrigin) => "same-origin",
             (_, Mode::Embed) => "no-cors",
@@ -145,7 +146,7 @@ impl Fetch<'_> {
     fn add_fetch_metadata(&self, exchange: &mut Exchange) {
         exchange.offer("sec-fetch-dest", self.request.options.destination.name());
         exchange.offer("sec-fetch-mode", self.mode_name());
-        if self.request.options.destination == Destination::Document {
+        if self.request.is_from_user {
             exchange.offer("sec-fetch-site", "none");
             return exchange.offer("sec-fetch-user", "?1");
         }
