@@ -23,6 +23,7 @@ const EXPECTED_FAILURES = new URL('wpt/expected-failures.txt', import.meta.url);
 
 /** The harness gives its longest tests 60 s. */
 const TIMEOUT_MS = 70000;
+const CLOSING_MS = 2000;
 const MOST_FAILURES_SHOWN = 6;
 
 const {
@@ -74,7 +75,9 @@ async function inChromium(browser, origin, name) {
     (it) => JSON.parse(it.text().slice(MARK.length)),
     () => ['the page closed'],
   );
-  return Promise.race([results, sleep(TIMEOUT_MS, ['no results'], { ref: false })]).finally(() => page.close());
+  // A page that is in the middle of a navigation may never answer the request to close.
+  const close = () => Promise.race([page.context().close(), sleep(CLOSING_MS, undefined, { ref: false })]);
+  return Promise.race([results, sleep(TIMEOUT_MS, ['no results'], { ref: false })]).finally(close);
 }
 
 /** @param {string[]} chosen @param {(name: string) => Promise<string[]>} run */

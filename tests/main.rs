@@ -36,3 +36,4 @@ mod user;
 mod views;
 mod wayland;
 mod window;
+mod windows;

@@ -11,6 +11,7 @@ const SUPPORT = [
   'interfaces',
   'images',
   'dom',
+  'html/browsers',
   'html/resources',
   'html/webappapis',
   'fonts',

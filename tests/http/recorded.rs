@@ -30,7 +30,7 @@ macro_rules! cases {
 }
 
 cases!(cookies cors elements integrity options passwords referrers request_headers responses);
-cases!(content_types nested_requests policy_inline policy_strict_dynamic policy_urls);
+cases!(content_types navigations nested_requests policy_inline policy_strict_dynamic policy_urls);
 
 /// An error that is muted is still uncaught.
 #[test]

@@ -1,42 +1,19 @@
-//! One agent with two windows. The pages in `tests/realms` get their second window from the
-//! functions here, and got it from an iframe when Chromium's output was recorded.
+//! What a realm holds, and when it is freed.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{fs, thread};
+use std::thread;
 
-use boa_engine::{Context, JsResult, JsValue, NativeFunction};
-use jsloop_engine::{Key, native_function};
-
-use super::window::Window;
-use crate::agent::realm::{close_realm, open_realm};
 use crate::agent::{Realm, Scope};
 use crate::apis::workers::StartWorker;
 use crate::dom::freeing::free_nodes;
-use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::update::Rendering;
 use crate::{Ending, Level, Options, Page, Platform, STACK_SIZE, Source};
 
-fn open_window(_: &JsValue, _: &[JsValue], js: &mut Context) -> JsResult<JsValue> {
-    let scope = &mut Scope::new(js);
-    let source = Source::from_markup("blank.html", b"").unwrap();
-    let navigable = Rc::new(Navigable::unseen(&scope.agent.options));
-    let settings = Window::realm(scope.realm.url(), scope.realm.access());
-    open_realm(scope, settings, |scope| {
-        Window::install(scope, navigable, &source)?;
-        Ok(scope.window().into())
-    })
-}
-
-fn close_window(_: &JsValue, args: &[JsValue], js: &mut Context) -> JsResult<JsValue> {
-    Scope::new(js).for_each_realm(|scope| {
-        if args[0].as_object() == Some(scope.window()) {
-            close_realm(scope);
-        }
-    });
-    Ok(JsValue::undefined())
-}
+const WINDOWS: &str = "function openWindow() {
+        return document.documentElement.appendChild(document.createElement('iframe')).contentWindow;
+    }
+    function closeWindow(other) { other.frameElement.remove() }";
 
 type Lines = Rc<RefCell<String>>;
 
@@ -45,42 +22,12 @@ fn page_with_windows(source: Source) -> (Page, Lines) {
     let printed = lines.clone();
     let output = move |_: Level, line: &str| *printed.borrow_mut() += &format!("{line}\n");
     let mut page = Page::new(source, Options::default(), output).unwrap();
-    let scope = page.scope();
-    let bodies =
-        [NativeFunction::from_fn_ptr(open_window), NativeFunction::from_fn_ptr(close_window)];
-    for (name, body) in ["openWindow", "closeWindow"].into_iter().zip(bodies) {
-        let function = native_function(scope.js, name, 0, body);
-        scope.window().set(Key(name), function, true, scope.js).unwrap();
-    }
-    drop(scope);
+    page.evaluate(WINDOWS);
     (page, lines)
 }
 
 fn on_a_page_s_thread(test: impl FnOnce() + Send + 'static) {
     thread::Builder::new().stack_size(STACK_SIZE).spawn(test).unwrap().join().unwrap();
-}
-
-fn recorded_pages() -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/realms");
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|file| file.extension().is_some_and(|ending| ending == "html")).collect()
-}
-
-#[test]
-fn what_crosses_between_two_windows_behaves_as_in_chromium() {
-    on_a_page_s_thread(|| {
-        let (files, mut failures) = (recorded_pages(), String::new());
-        assert!(!files.is_empty());
-        for file in files {
-            let (mut page, lines) = page_with_windows(Source::from_file(&file).unwrap());
-            let ending = page.run();
-            let recorded = fs::read_to_string(file.with_extension("out")).unwrap();
-            if ending != Ending::NothingPending || *lines.borrow() != recorded {
-                failures += &format!("{}: {ending:?}\n{}", file.display(), lines.borrow());
-            }
-        }
-        assert!(failures.is_empty(), "{failures}");
-    });
 }
 
 /// Each line leaves some state in the second window's APIs.
@@ -112,6 +59,8 @@ const USES_OF_A_WINDOW: &str = r#"
     /(a)/.test((1000).toLocaleString('en') + structuredClone([1]).values().map(String).toArray())
     Promise.reject(p); onunhandledrejection = () => false
     import('data:text/javascript,await window')
+    p.innerHTML += '<iframe srcdoc=a></iframe>'; frames[0].parent.postMessage(1); onstorage = () => {}
+    CSS.paintWorklet.addModule('data:text/javascript,registerPaint(\\'a\\', class { paint() {} })'); p.style.background = 'paint(a)'
 "#;
 
 fn collect_garbage(page: &mut Page) {
@@ -157,6 +106,7 @@ fn a_closed_realm_is_freed_once_script_lets_go_of_it() {
 fn closed_windows_do_not_pile_up() {
     on_a_page_s_thread(|| {
         let (mut page, lines) = page_with_windows(Source::from_markup("a.html", b"").unwrap());
+        page.run();
         let first = page.scope().realm.owner;
         let mut realms = Vec::new();
         for _ in 0..40 {

@@ -24,12 +24,14 @@ const MOST_REMARKS_SHOWN: usize = 3;
 pub type PrintLine = fn(&[(Colour, &str)]);
 
 enum Entry {
-    Heading { time: Duration, depth: usize, chain: Arc<Link>, has_finished: bool },
+    /// `window` is empty if it is that of the heading around it.
+    Heading { time: Duration, depth: usize, window: String, chain: Arc<Link>, has_finished: bool },
     Silence { time: Duration, depth: usize, counts: BTreeMap<&'static str, u64> },
 }
 
 struct Running {
     id: Id,
+    window: String,
     chain: Arc<Link>,
 }
 
@@ -78,9 +80,10 @@ impl Entry {
                 (Colour::Dim, &margin(Some(*time), *depth)),
                 (Colour::Cyan, &chain.label.name),
             ]),
-            Self::Heading { time, depth, chain, has_finished } => print_line(&[
+            Self::Heading { time, depth, window, chain, has_finished } => print_line(&[
                 (Colour::Dim, &margin(Some(*time), *depth)),
                 (Colour::Cyan, if *depth == 0 { lane } else { "" }),
+                (Colour::Cyan, window),
                 (colour_of(chain.kind), &format!("{}: ", chain.kind.name())),
                 (if *has_finished { Colour::Dim } else { Colour::Plain }, &chain.to_string()),
             ]),
@@ -178,7 +181,7 @@ impl Explanation {
 
     fn open(&mut self, lane: Lane, time: Duration, name: &str) {
         if self.lanes.contains_key(&lane) {
-            self.print_within(lane, time, "! ", Colour::Red, "the page is reloaded");
+            self.print_within(lane, time, "! ", Colour::Red, &format!("the page gives way to {name}"));
             self.causes.clear();
         }
         let name = if lane == 0 { String::new() } else { format!("[{name}] ") };
@@ -198,8 +201,14 @@ impl Explanation {
             }
         };
         let depth = timeline.stack.len();
-        timeline.unprinted.push(Entry::Heading { time, depth, chain: shown, has_finished: false });
-        timeline.stack.push(Running { id: item.id, chain });
+        let own = item.prefix();
+        let window = match timeline.stack.last() {
+            Some(outer) if outer.window == own => String::new(),
+            Some(_) if own.is_empty() => "[page] ".into(),
+            _ => own.clone(),
+        };
+        timeline.unprinted.push(Entry::Heading { time, depth, window, chain: shown, has_finished: false });
+        timeline.stack.push(Running { id: item.id, window: own, chain });
     }
 
     fn remark(
@@ -236,9 +245,9 @@ impl Explanation {
             timeline.unprinted.is_empty() && innermost.map(|it| it.id) == self.last_shown;
         timeline.unprinted.drain(..).for_each(|entry| entry.print(&timeline.name, print_line));
         let depth = timeline.stack.len().saturating_sub(1);
-        if let Some(Running { chain, .. }) = innermost.filter(|_| !has_heading && !is_unbroken) {
+        if let Some(Running { window, chain, .. }) = innermost.filter(|_| !has_heading && !is_unbroken) {
             let (margin, name) = (margin(Some(time), depth), &timeline.name);
-            print_line(&[(Colour::Dim, &format!("{margin}{name}back in {}", chain.label))]);
+            print_line(&[(Colour::Dim, &format!("{margin}{name}{window}back in {}", chain.label))]);
         }
         self.last_shown = innermost.map(|it| it.id);
         let margin = margin(None, depth) + mark;

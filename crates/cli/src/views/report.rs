@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jsloop::Bitmap;
-use jsloop::watch::{self, Event, Id, Item, Label, Lane, Place, Wait};
+use jsloop::watch::{self, Event, Id, Item, Lane, Place, Wait};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -109,7 +109,7 @@ impl Report {
             Event::Started(item) => {
                 let known = self.waiting.remove(&item.id);
                 let index = known.unwrap_or_else(|| self.add_item(lane, item, innermost));
-                self.describe(index, &item.label);
+                self.describe(index, item);
                 let stack = &mut self.lanes.entry(lane).or_default().1;
                 let it = &mut self.items[index];
                 (it["started"], it["depth"], it["lane"]) =
@@ -144,15 +144,16 @@ impl Report {
 
     fn add_item(&mut self, lane: Lane, item: &Item, cause: Option<usize>) -> usize {
         self.items.push(json!({ "kind": item.kind.name(), "source": item.source, "lane": lane, "cause": cause }));
-        self.describe(self.items.len() - 1, &item.label);
+        self.describe(self.items.len() - 1, item);
         self.items.len() - 1
     }
 
-    fn describe(&mut self, index: usize, label: &Label) {
+    fn describe(&mut self, index: usize, item: &Item) {
+        let label = &item.label;
         let place = self.place(label.place.as_ref());
         let it = &mut self.items[index];
         (it["name"], it["phrase"], it["place"]) =
-            (label.name.as_str().into(), label.to_string().into(), place);
+            ((item.prefix() + &label.name).into(), label.to_string().into(), place);
     }
 
     fn place(&mut self, place: Option<&Place>) -> Value {

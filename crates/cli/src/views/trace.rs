@@ -28,6 +28,9 @@ const IDLE_ROW: u64 = 2;
 /// It is past those of workers.
 const COMPOSITOR_ROW: u64 = i32::MAX as u64;
 
+/// A label's address, and a window.
+type LabelKey = (usize, Option<Arc<str>>);
+
 #[derive(Default)]
 struct Row {
     last_ns: u64,
@@ -43,8 +46,8 @@ pub(super) struct Trace {
     rows: BTreeMap<Lane, Row>,
     /// Where the arrow to each scheduled item begins.
     arrows: FxHashMap<Id, (Lane, u64)>,
-    /// The JSON for each label, by its address. Holding the label keeps that address its own.
-    labels: FxHashMap<usize, (Arc<Label>, String)>,
+    /// The JSON for each label in each window. Holding the label keeps its address its own.
+    labels: FxHashMap<LabelKey, (Arc<Label>, String)>,
     /// Its start and its deadline. The next may cut it short.
     idle_period: Option<(u64, u64)>,
 }
@@ -140,7 +143,7 @@ impl Trace {
         self.event("B", row_of(lane), now);
         let describe = || {
             let Label { name, place, .. } = &*item.label;
-            let name = format!("{}: {}", item.kind.name(), name.replace('`', ""));
+            let name = format!("{}{}: {}", item.prefix(), item.kind.name(), name.replace('`', ""));
             let place = place.iter().map(|it| format!("\"at\":{},", json!(it.to_string())));
             let (name, kind, place) = (json!(name), item.kind.name(), place.collect::<String>());
             (
@@ -149,7 +152,7 @@ impl Trace {
             )
         };
         let (_, members) =
-            self.labels.entry(Arc::as_ptr(&item.label).addr()).or_insert_with(describe);
+            self.labels.entry((Arc::as_ptr(&item.label).addr(), item.window.clone())).or_insert_with(describe);
         for part in [members, item.source, "\"}}"] {
             self.buffer.extend(part.as_bytes());
         }

@@ -22,7 +22,7 @@ fn document() -> NodeId {
 fn parse(markup: &str) -> Dom {
     let dom = Rc::<RefCell<Dom>>::default();
     let document = dom.borrow_mut().open_page();
-    let parser = DocumentParser::new(dom.clone(), document, markup, Dom::HTML);
+    let parser = DocumentParser::new(dom.clone(), document, markup, Dom::HTML, true);
     while parser.resume().is_some() {}
     parser.finish();
     dom.take()

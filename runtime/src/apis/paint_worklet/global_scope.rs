@@ -4,7 +4,7 @@
 
 use boa_engine::builtins::promise::OperationType;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{JsObject, JsResult, JsValue, Module};
+use boa_engine::{JsNativeError, JsObject, JsResult, JsValue, Module};
 use jsloop_engine::{Exception, ModuleRequest, SourceText, compile_module};
 use jsloop_render::PaintRequest;
 use jsloop_render::canvas::Pixels;
@@ -102,15 +102,20 @@ pub(super) fn imports_of(scope: &Scope, url: &Url) -> Option<Vec<Url>> {
     scope.state::<Modules>().0.get(url).map(|(_, imports)| imports.clone())
 }
 
-/// Returns what the module imports, or an error's message.
-pub(super) fn compile(scope: &mut Scope, url: Url, source: SourceText) -> Result<Vec<Url>, String> {
+/// Makes an error, in the realm of whichever agent calls it.
+pub(super) type Fault = fn() -> JsNativeError;
+
+/// Returns what the module imports, or the kind of error with its message.
+pub(super) fn compile(scope: &mut Scope, url: Url, source: SourceText) -> Result<Vec<Url>, (Fault, String)> {
     // Another call of `addModule` may have been quicker.
     if let Some(imports) = imports_of(scope, &url) {
         return Ok(imports);
     }
     scope.keep_file(&source);
     let referrer = source.start.url.clone();
+    let mut fault: Fault = JsNativeError::syntax;
     let compiled = compile_module(scope.js, source).and_then(|(module, requests)| {
+        fault = JsNativeError::typ;
         let imports: JsResult<Vec<_>> =
             requests.iter().map(|request| url_of(&referrer, request)).collect();
         Ok((module, imports.map_err(|error| Exception::new(scope.js, error))?))
@@ -118,7 +123,7 @@ pub(super) fn compile(scope: &mut Scope, url: Url, source: SourceText) -> Result
     let (module, imports) = compiled.map_err(|exception| {
         let error = describe_uncaught(scope, "cannot add a worklet's module:", &exception);
         scope.print(Level::Notice, &format!("{}{}", error.message, error.details));
-        error.message
+        (fault, error.message)
     })?;
     scope.state::<Modules>().0.insert(url, (module, imports.clone()));
     Ok(imports)

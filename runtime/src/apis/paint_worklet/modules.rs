@@ -7,14 +7,14 @@ use std::rc::Rc;
 
 use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{JsNativeError, JsValue};
+use boa_engine::JsValue;
 use encoding_rs::UTF_8;
 use jsloop_engine::Exception;
 use jsloop_event_loop::TaskSource;
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::global_scope::{compile, imports_of, run_module};
+use super::global_scope::{Fault, compile, imports_of, run_module};
 use super::{Worklet, WorkletObject};
 use crate::agent::Scope;
 use crate::html::rendering::update::Rendering;
@@ -26,7 +26,7 @@ use crate::realm::webidl::{Call, Outcome};
 enum Failure {
     ToLoad,
     /// With the message.
-    ToCompile(String),
+    ToCompile(Fault, String),
 }
 
 struct Graph {
@@ -74,8 +74,8 @@ fn require(scope: &mut Scope, graph: &Rc<Graph>, url: Url) {
             Some(Ok(imports)) => {
                 imports.into_iter().for_each(|import| require(scope, &graph, import))
             }
-            Some(Err(message)) => {
-                _ = graph.failure.borrow_mut().get_or_insert(Failure::ToCompile(message))
+            Some(Err((fault, message))) => {
+                _ = graph.failure.borrow_mut().get_or_insert(Failure::ToCompile(fault, message))
             }
             None => _ = graph.failure.borrow_mut().get_or_insert(Failure::ToLoad),
         }
@@ -93,8 +93,8 @@ fn finish_if_whole(scope: &mut Scope, graph: Rc<Graph>) {
             Some(Failure::ToLoad) => {
                 Some(scope.dom_exception("AbortError", "Unable to load a worklet's module."))
             }
-            Some(Failure::ToCompile(message)) => {
-                Some(JsNativeError::syntax().with_message(message).into())
+            Some(Failure::ToCompile(fault, message)) => {
+                Some(fault().with_message(message).into())
             }
             None => {
                 let root = graph.root.clone();

@@ -133,9 +133,10 @@ fn name_for_views(scope: &Scope) {
     }
     let (dom, file) =
         (scope.dom(), scope.agent.tracer.names.borrow().file_name(scope.realm.url().as_str()));
-    let name = match navigable.container.map(|iframe| dom.attribute(iframe, "id")) {
-        Some(Some(id)) => format!("iframe#{id} {file}"),
-        Some(None) => format!("iframe {file}"),
+    let name = match navigable.container.map(|it| ["id", "name"].map(|name| dom.attribute(it, name))) {
+        Some([Some(id), _]) => format!("iframe #{id}"),
+        Some([None, Some(name)]) => format!("iframe {name}"),
+        Some(_) => format!("iframe {file}"),
         None => format!("window {file}"),
     };
     scope.agent.tracer.name_window(scope.realm.owner, Some(name));

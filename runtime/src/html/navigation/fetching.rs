@@ -246,7 +246,7 @@ impl Errand {
             _ => initiator.for_document(url, is_sandboxed, parent.as_deref()),
         };
         access.page_headers.clone_from(&source.headers);
-        access.about_base = (url.scheme() == "about").then(|| base.clone());
+        access.about_base = (url.scheme() == "about" && url.fragment() != Some("blocked")).then(|| base.clone());
         let inherits = matches!(url.scheme(), "about" | "blob" | "data")
             || matches!(self.handling, Handling::Script);
         let referrer = self

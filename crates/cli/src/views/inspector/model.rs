@@ -28,6 +28,10 @@ pub(super) struct Model {
     stack: Vec<Item>,
     last_run: Option<Item>,
     last_composited: Option<Item>,
+    /// The name of each worker and worklet.
+    lane_names: BTreeMap<Lane, String>,
+    /// The last task of any of them.
+    last_elsewhere: Option<Item>,
     /// The latest alone, since they come in floods.
     remark: String,
     page_name: String,
@@ -46,18 +50,25 @@ fn push_bounded<T>(list: &mut VecDeque<T>, value: T, most: usize) {
 }
 
 impl Model {
-    /// The queues are the page's own, and the console is its workers' too.
+    /// The queues are the page's own, and the console is its workers' and its worklets' too.
     pub(super) fn tell(&mut self, lane: Lane, time: Duration, event: Event<'_>) {
         self.time = self.time.max(time);
         self.arrivals += 1;
         match event {
-            Event::Logged { level, text, .. } => self.log(level_name(level), text),
+            Event::Logged { level, text, .. } => self.log(lane, level_name(level), text),
             Event::Remark { text, .. } => {
                 self.remark = shortened(text, LONGEST_LINE).replace('`', "")
             }
             Event::Cancelled(id) => drop(self.waiting.remove(&id)),
             Event::Started(item) if lane == COMPOSITOR => self.last_composited = Some(item.clone()),
-            Event::Started(item) if lane != 0 => drop(self.waiting.remove(&item.id)),
+            Event::Started(item) if lane != 0 => {
+                self.waiting.remove(&item.id);
+                if item.kind.is_task() {
+                    let window = self.lane_names.get(&lane).map(|name| name.as_str().into());
+                    self.last_elsewhere = Some(Item { window, ..item.clone() });
+                }
+            }
+            Event::Opened { name } if lane != 0 => drop(self.lane_names.insert(lane, name.into())),
             _ if lane != 0 => {}
             Event::Opened { name } => {
                 (self.waiting, self.page_name) = (BTreeMap::new(), name.into())
@@ -99,8 +110,12 @@ impl Model {
         }
     }
 
-    fn log(&mut self, level: &'static str, text: &str) {
-        push_bounded(&mut self.lines, (level, shortened(text, LONGEST_LINE)), LINES_KEPT);
+    fn log(&mut self, lane: Lane, level: &'static str, text: &str) {
+        let prefix = match self.lane_names.get(&lane) {
+            Some(name) => format!("[{name}] "),
+            None => self.stack.last().map(Item::prefix).unwrap_or_default(),
+        };
+        push_bounded(&mut self.lines, (level, prefix + &shortened(text, LONGEST_LINE)), LINES_KEPT);
     }
 
     fn queue(&self, belongs: impl Fn(&Waiting) -> bool) -> Value {
@@ -122,7 +137,8 @@ impl Model {
             true => self.last_run.iter().map(|it| self.row(it, "has run")).collect(),
             false => self.stack.iter().take(MOST_ITEMS_SHOWN).map(|it| self.row(it, "")).collect(),
         };
-        let composited: Value = self.last_composited.iter().map(|it| self.row(it, "")).collect();
+        let elsewhere = self.last_composited.iter().chain(&self.last_elsewhere);
+        let elsewhere: Value = elsewhere.map(|it| self.row(it, "")).collect();
         json!({
             "time": in_ms(self.time),
             "queues": {
@@ -133,7 +149,7 @@ impl Model {
                 "frames": self.queue(|it| it.wait == Wait::Frame),
                 "idle": self.queue(|it| it.wait == Wait::IdlePeriod),
                 "io": self.queue(|it| it.wait == Wait::Io),
-                "compositor": { "count": 0, "rows": composited },
+                "elsewhere": { "count": 0, "rows": elsewhere },
             },
             "remark": self.remark,
             "lines": self.lines,
@@ -146,6 +162,6 @@ impl Model {
             true => format!("line {}", it.line),
             false => it.to_string(),
         });
-        json!({ "kind": item.kind.name(), "name": item.label.name.replace('`', ""), "note": note, "place": place })
+        json!({ "kind": item.kind.name(), "name": item.prefix() + &item.label.name.replace('`', ""), "note": note, "place": place })
     }
 }

@@ -1,6 +1,5 @@
-// A browser gets its second window from an iframe. jsloop's tests define these two themselves.
-globalThis.openWindow ??= () => document.documentElement.appendChild(document.createElement('iframe')).contentWindow;
-globalThis.closeWindow ??= (other) => other.frameElement.remove();
+const openWindow = () => document.documentElement.appendChild(document.createElement('iframe')).contentWindow;
+const closeWindow = (other) => other.frameElement.remove();
 
 const log = (...words) => console.log(words.join(' '));
 const sleep = (ms = 30) => new Promise((resolve) => setTimeout(resolve, ms));
