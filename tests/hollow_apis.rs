@@ -20,14 +20,13 @@ fn assert_one_notice(run: &Run, words: &str) {
 #[test]
 fn ignored_markup_gives_one_notice() {
     for (markup, words) in [
-        ("<iframe></iframe>", "iframe"),
+        ("<object></object>", "object"),
         ("<object></object>", "object"),
         ("<p contenteditable></p>", "contenteditable"),
         ("<p popover></p>", "popover"),
         ("<p draggable=true></p>", "drag and drop"),
         ("<input type=FILE>", "file input"),
         ("<video autoplay></video>", "audio or video"),
-        ("<meta http-equiv=Refresh content=1>", "meta refresh"),
         ("<button commandfor=a></button>", "commandfor"),
     ] {
         assert_one_notice(&run(&markup.repeat(2)), words);
@@ -38,7 +37,7 @@ fn ignored_markup_gives_one_notice() {
 fn markup_that_script_makes_gives_a_notice_too() {
     for (code, words) in [
         ("p.contentEditable = true", "contenteditable"),
-        ("p.innerHTML = '<b><iframe></iframe></b>'", "iframe"),
+        ("p.innerHTML = '<b><embed></b>'", "embed"),
         ("p.attachShadow({ mode: 'open' }).innerHTML = '<audio></audio>'", "audio or video"),
         ("p.appendChild(document.createElement('input')).type = 'file'", "file input"),
     ] {
@@ -48,9 +47,9 @@ fn markup_that_script_makes_gives_a_notice_too() {
 
 #[test]
 fn markup_that_would_do_nothing_in_a_browser_gives_none() {
-    let markup = "<template><iframe></iframe></template><p contenteditable=false draggable=false>";
+    let markup = "<template><embed></template><p contenteditable=false draggable=false>";
     let code = "document.createElement('video');
-        new DOMParser().parseFromString('<iframe></iframe><p popover>', 'text/html');";
+        new DOMParser().parseFromString('<embed><p popover>', 'text/html');";
     run(&(markup.to_owned() + &script(code))).clean();
 }
 

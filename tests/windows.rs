@@ -24,7 +24,8 @@ fn a_remote_iframe_reads_no_local_file() {
         </script>"
     );
     let server = Server::new(&[("/", HTML, &remote)]);
-    let run = folder.with("page.html", format!("<iframe src={}></iframe>", server.origin)).run_page(&[]);
+    let run =
+        folder.with("page.html", format!("<iframe src={}></iframe>", server.origin)).run_page(&[]);
     let refusals = "SecurityError\nSecurityError\nSecurityError\n\"\"\nTypeError\nTypeError\n";
     assert_eq!(run.stdout, refusals, "{run:?}");
 }
@@ -33,8 +34,9 @@ fn a_remote_iframe_reads_no_local_file() {
 fn a_page_that_has_gone_to_a_server_does_not_come_back_to_the_disk() {
     let folder = Folder::new().with("secret.html", "<script>console.log('secret')</script>");
     let secret = format!("file://{}", folder.path("secret.html").display());
-    let back = format!("<script>console.log('remote'); location = '/on'</script>");
-    let server = Server::new(&[("/", HTML, &back), ("/on", &format!("302 Found\nLocation: {secret}"), "")]);
+    let back = "<script>console.log('remote'); location = '/on'</script>";
+    let server =
+        Server::new(&[("/", HTML, back), ("/on", &format!("302 Found\nLocation: {secret}"), "")]);
     let leaving = format!("<script>location = '{}'</script>", server.origin);
     let run = folder.with("page.html", leaving).run_page(&[]);
     assert!(run.stdout == "remote\n" && run.stderr.contains("/on"), "{run:?}");
@@ -51,11 +53,16 @@ fn no_navigation_leaves_the_root() {
 
 #[test]
 fn a_login_sets_a_cookie_and_leads_on() {
-    let form = "<form method=post action=/login><input name=user id=user><button>Go</button></form>";
+    let form =
+        "<form method=post action=/login><input name=user id=user><button>Go</button></form>";
     let server = Server::new(&[
         ("/", HTML, form),
         ("/login", "303 See Other\nSet-Cookie: user=known\nLocation: /home", ""),
-        ("/home", HTML, "<script>console.log(location.pathname, document.cookie, history.length)</script>"),
+        (
+            "/home",
+            HTML,
+            "<script>console.log(location.pathname, document.cookie, history.length)</script>",
+        ),
     ]);
     let folder = Folder::new().with("a.input", "click #user\ntype ada\nclick button");
     let run = folder.run(&["--headless", "--input", "a.input", &server.origin]);
@@ -75,7 +82,7 @@ fn what_navigates_for_ever_ends_at_the_bound() {
         assert_eq!((run.status, &*run.stderr), (0, ""), "{markup}");
     }
     let run = page("<meta http-equiv=refresh content=5>").run_page(&[]);
-    assert!(run.status != 0 && run.stderr.contains("pending"), "{run:?}");
+    assert!(run.stderr.contains("stopped after 60 s of page time"), "{run:?}");
 }
 
 #[test]
@@ -88,7 +95,8 @@ fn too_many_iframes_are_refused_aloud() {
 
 #[test]
 fn the_worklet_paints_the_left_half_green() {
-    let (folder, case) = (Folder::new(), repository().join("tests/cases/iframes/paint-worklet.html"));
+    let (folder, case) =
+        (Folder::new(), repository().join("tests/cases/iframes/paint-worklet.html"));
     let run = folder.run(&["--headless", "--screenshot", "a.png", case.to_str().unwrap()]);
     let picture = folder.picture("a.png");
     let colours = [(1, 1), (98, 98), (102, 50)].map(|at| picture[at].0);
@@ -96,7 +104,9 @@ fn the_worklet_paints_the_left_half_green() {
 }
 
 fn with_painter(body: &str, script: &str) -> Folder {
-    let painter = format!("registerPaint('a', class {{ static inputProperties = ['--a']; paint(pen, size, properties) {{ {body} }} }})");
+    let painter = format!(
+        "registerPaint('a', class {{ static inputProperties = ['--a']; paint(pen, size, properties) {{ {body} }} }})"
+    );
     page(&format!(
         "<p id=p style='width: 9px; height: 9px; background: paint(a); --a: 1'></p><script type=module>
         const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
@@ -109,9 +119,11 @@ fn with_painter(body: &str, script: &str) -> Folder {
 #[test]
 fn a_worklet_paints_again_only_for_what_it_reads_whether_or_not_anyone_looks() {
     let body = "console.log(size.width, `${properties.get('--a')}`); Promise.resolve().then(() => console.log('microtask'))";
-    let script = "for (const change of ['', '--b: 1', '--a: 2', 'width: 20px', 'display: none; --a: 3']) {
+    let script =
+        "for (const change of ['', '--b: 1', '--a: 2', 'width: 20px', 'display: none; --a: 3']) {
         p.style.cssText += change; await frame(); console.log('frame') }";
-    let printed = "9 1\nmicrotask\nframe\nframe\n9 2\nmicrotask\nframe\n20 2\nmicrotask\nframe\nframe\n";
+    let printed =
+        "9 1\nmicrotask\nframe\nframe\n9 2\nmicrotask\nframe\n20 2\nmicrotask\nframe\nframe\n";
     for flags in [&[][..], &["--screenshot", "a.png"]] {
         assert_eq!(with_painter(body, script).run_page(flags).clean(), printed);
     }

@@ -110,7 +110,11 @@ fn each_example_has_its_bug() {
     for (name, bug, reason) in [
         ("stale-response", "showing: cat, car, cab\n", "the load of support/cat.json"),
         ("async-dependency", "the chart library is missing\n", "the load of support/app.js"),
-        ("iframe-not-listening", "the page has sent the theme\n", "`support/widget.html` took more than"),
+        (
+            "iframe-not-listening",
+            "the page has sent the theme\n",
+            "`support/widget.html` took more than",
+        ),
         (
             "transition-needs-a-frame",
             "the toast faded in\n",

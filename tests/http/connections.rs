@@ -102,7 +102,7 @@ fn a_keepalive_request_outlives_its_page() {
         connection.answer(HTML, &markup);
     });
     open(&origin).clean();
-    assert_eq!([(); 2].map(|()| bodies.recv_timeout(PATIENCE).unwrap()), ["", "bye"]);
+    assert_eq!([(); 3].map(|()| bodies.recv_timeout(PATIENCE).unwrap()), ["", "", "bye"]);
 }
 
 #[test]

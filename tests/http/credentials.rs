@@ -23,6 +23,7 @@ fn a_page_s_own_cookies_outlast_a_reload_and_expire_by_page_time() {
             &format!("{HTML}\nSet-Cookie: brief=1; Max-Age=14\nSet-Cookie: old=1"),
             &markup,
         ),
+        "/in" => connection.answer(HTML, &markup),
         _ => connection.answer("200 OK", request.header("cookie").unwrap_or_default()),
     });
     assert_eq!(

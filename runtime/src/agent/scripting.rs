@@ -78,6 +78,10 @@ impl Scope<'_> {
         this: JsValue,
         args: Vec<JsValue>,
     ) -> Option<JsValue> {
+        if !self.may_call_back(function) {
+            self.agent.tracer.close(span);
+            return None;
+        }
         let (realm, function) = (self.realm_of_callback(function), function.clone());
         self.in_realm(realm, |scope| {
             scope.run_script_in(span, move |js| function.call(&this, &args, js))
@@ -134,6 +138,17 @@ impl Scope<'_> {
             .has_several_realms()
             .then(|| callback.downcast_ref::<OrdinaryFunction>())??;
         self.other_realm(|realm| realm.is(function.realm()))
+    }
+
+    /// A function of a window that has gone can still be called by script, but not by the host.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#check-if-we-can-run-script>
+    pub(crate) fn may_call_back(&self, callback: &JsObject) -> bool {
+        let function = callback.downcast_ref::<OrdinaryFunction>();
+        function.is_none_or(|function| {
+            self.realm.is(function.realm())
+                || self.other_realm(|it| it.is(function.realm())).is_some()
+        })
     }
 
     fn report_error(&mut self, error: boa_engine::JsError) {

@@ -249,19 +249,25 @@ fn invoke(
             (event.current_target, event.state.phase) = (Some(current.clone()), phase);
             event.state.in_passive_listener = listener.passive;
         });
-        let outer_event = scope.state::<CurrentEvent>().0.clone();
-        if !is_hidden {
-            scope.state::<CurrentEvent>().0 = Some(event.clone().upcast());
-        }
-        match &listener.callback {
-            ListenerCallback::Object(callback) => {
-                call_listener(scope, listener, callback, current, event)
+        let realm = match &listener.callback {
+            ListenerCallback::Object(callback) => scope.realm_of_callback(callback),
+            ListenerCallback::Handler(_) => None,
+        };
+        scope.in_realm(realm, |scope| {
+            let outer_event = scope.state::<CurrentEvent>().0.clone();
+            if !is_hidden {
+                scope.state::<CurrentEvent>().0 = Some(event.clone().upcast());
             }
-            ListenerCallback::Handler(handler) => {
-                call_handler(scope, listener, handler, current, event)
+            match &listener.callback {
+                ListenerCallback::Object(callback) => {
+                    call_listener(scope, listener, callback, current, event)
+                }
+                ListenerCallback::Handler(handler) => {
+                    call_handler(scope, listener, handler, current, event)
+                }
             }
-        }
-        scope.state::<CurrentEvent>().0 = outer_event;
+            scope.state::<CurrentEvent>().0 = outer_event;
+        });
         update(event, |event| event.state.in_passive_listener = false);
         if event.borrow().data().state.stop_immediately {
             break;
@@ -284,8 +290,10 @@ fn call_listener(
     current: &JsObject,
     event: &JsObject<Event>,
 ) {
+    if !scope.may_call_back(callback) {
+        return;
+    }
     let (callback, this, event) = (callback.clone(), current.clone(), event.clone().upcast());
-    let realm = scope.realm_of_callback(&callback);
     let call = move |js: &mut Context| {
         if callback.is_callable() {
             return callback.call(&this.into(), &[event.into()], js);
@@ -294,7 +302,7 @@ fn call_listener(
         let method = method.ok_or_else(|| type_error("The listener has no handleEvent method."))?;
         method.call(&callback.into(), &[event.into()], js)
     };
-    scope.in_realm(realm, |scope| scope.run_script_in(open_listener_span(scope, listener), call));
+    scope.run_script_in(open_listener_span(scope, listener), call);
 }
 
 fn update<T>(event: &JsObject<Event>, change: impl FnOnce(&mut Event) -> T) -> T {

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::{node, window, worker, worklet};
 use crate::realm::api::{Api, Exposure};
 
-const EXPOSURES: [&Exposure; 4] = [&window::EXPOSURE, &worker::EXPOSURE, &worklet::EXPOSURE, &node::EXPOSURE];
+const EXPOSURES: [&Exposure; 4] =
+    [&window::EXPOSURE, &worker::EXPOSURE, &worklet::EXPOSURE, &node::EXPOSURE];
 
 fn global_names(exposure: &Exposure) -> Vec<&'static str> {
     let apis = exposure.apis.iter().copied();

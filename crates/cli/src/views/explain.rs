@@ -25,8 +25,18 @@ pub type PrintLine = fn(&[(Colour, &str)]);
 
 enum Entry {
     /// `window` is empty if it is that of the heading around it.
-    Heading { time: Duration, depth: usize, window: String, chain: Arc<Link>, has_finished: bool },
-    Silence { time: Duration, depth: usize, counts: BTreeMap<&'static str, u64> },
+    Heading {
+        time: Duration,
+        depth: usize,
+        window: String,
+        chain: Arc<Link>,
+        has_finished: bool,
+    },
+    Silence {
+        time: Duration,
+        depth: usize,
+        counts: BTreeMap<&'static str, u64>,
+    },
 }
 
 struct Running {
@@ -181,7 +191,13 @@ impl Explanation {
 
     fn open(&mut self, lane: Lane, time: Duration, name: &str) {
         if self.lanes.contains_key(&lane) {
-            self.print_within(lane, time, "! ", Colour::Red, &format!("the page gives way to {name}"));
+            self.print_within(
+                lane,
+                time,
+                "! ",
+                Colour::Red,
+                &format!("the page gives way to {name}"),
+            );
             self.causes.clear();
         }
         let name = if lane == 0 { String::new() } else { format!("[{name}] ") };
@@ -207,7 +223,13 @@ impl Explanation {
             Some(_) if own.is_empty() => "[page] ".into(),
             _ => own.clone(),
         };
-        timeline.unprinted.push(Entry::Heading { time, depth, window, chain: shown, has_finished: false });
+        timeline.unprinted.push(Entry::Heading {
+            time,
+            depth,
+            window,
+            chain: shown,
+            has_finished: false,
+        });
         timeline.stack.push(Running { id: item.id, window: own, chain });
     }
 
@@ -245,7 +267,9 @@ impl Explanation {
             timeline.unprinted.is_empty() && innermost.map(|it| it.id) == self.last_shown;
         timeline.unprinted.drain(..).for_each(|entry| entry.print(&timeline.name, print_line));
         let depth = timeline.stack.len().saturating_sub(1);
-        if let Some(Running { window, chain, .. }) = innermost.filter(|_| !has_heading && !is_unbroken) {
+        if let Some(Running { window, chain, .. }) =
+            innermost.filter(|_| !has_heading && !is_unbroken)
+        {
             let (margin, name) = (margin(Some(time), depth), &timeline.name);
             print_line(&[(Colour::Dim, &format!("{margin}{name}{window}back in {}", chain.label))]);
         }

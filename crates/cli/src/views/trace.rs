@@ -151,8 +151,10 @@ impl Trace {
                 format!(r#","name":{name},"cat":"{kind}","args":{{{place}"source":""#),
             )
         };
-        let (_, members) =
-            self.labels.entry((Arc::as_ptr(&item.label).addr(), item.window.clone())).or_insert_with(describe);
+        let (_, members) = self
+            .labels
+            .entry((Arc::as_ptr(&item.label).addr(), item.window.clone()))
+            .or_insert_with(describe);
         for part in [members, item.source, "\"}}"] {
             self.buffer.extend(part.as_bytes());
         }

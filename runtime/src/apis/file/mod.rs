@@ -1,9 +1,11 @@
 //! <https://w3c.github.io/FileAPI/>
 
 use crate::dom::event::{EVENT, event_interface, field, fields};
+use crate::outside::fetch::Blobs;
 use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
 use crate::realm::webidl::{Interface, method, static_method};
+use rustc_hash::FxHashMap;
 
 pub(crate) static API: Api = Api {
     interfaces: &[&PROGRESS_EVENT],
@@ -14,6 +16,7 @@ pub(crate) static API: Api = Api {
             static_method("revokeObjectURL", 1, |c| {
                 let url = c.string(0)?;
                 c.realm.blobs.table().remove(&url);
+                c.state::<WindowsBlobUrls>().0.remove(&url);
                 c.ret(())
             }),
         ],
@@ -33,11 +36,26 @@ pub(crate) static API: Api = Api {
     host: &[&[method("storeBlob", 3, |c| {
         let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.arg(2));
         let bytes = c.bytes_of(&bytes)?;
+        if c.realm.document().is_some() {
+            c.state::<WindowsBlobUrls>().0.insert(url.clone(), c.realm.blobs.clone());
+        }
         c.realm.blobs.table().insert(url, (kind, bytes));
         c.ret(())
     })]],
     ..Api::NONE
 };
+
+/// They are revoked when the window that made them goes.
+///
+/// <https://w3c.github.io/FileAPI/#lifeTime>
+#[derive(Default)]
+struct WindowsBlobUrls(FxHashMap<String, Blobs>);
+
+impl Drop for WindowsBlobUrls {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|(url, blobs)| drop(blobs.table().remove(url)));
+    }
+}
 
 static PROGRESS_EVENT: Interface = event_interface(
     "ProgressEvent",

@@ -106,7 +106,11 @@ pub(super) fn imports_of(scope: &Scope, url: &Url) -> Option<Vec<Url>> {
 pub(super) type Fault = fn() -> JsNativeError;
 
 /// Returns what the module imports, or the kind of error with its message.
-pub(super) fn compile(scope: &mut Scope, url: Url, source: SourceText) -> Result<Vec<Url>, (Fault, String)> {
+pub(super) fn compile(
+    scope: &mut Scope,
+    url: Url,
+    source: SourceText,
+) -> Result<Vec<Url>, (Fault, String)> {
     // Another call of `addModule` may have been quicker.
     if let Some(imports) = imports_of(scope, &url) {
         return Ok(imports);

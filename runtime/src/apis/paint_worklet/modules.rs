@@ -5,9 +5,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use boa_engine::JsValue;
 use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::JsValue;
 use encoding_rs::UTF_8;
 use jsloop_engine::Exception;
 use jsloop_event_loop::TaskSource;
@@ -93,9 +93,7 @@ fn finish_if_whole(scope: &mut Scope, graph: Rc<Graph>) {
             Some(Failure::ToLoad) => {
                 Some(scope.dom_exception("AbortError", "Unable to load a worklet's module."))
             }
-            Some(Failure::ToCompile(fault, message)) => {
-                Some(fault().with_message(message).into())
-            }
+            Some(Failure::ToCompile(fault, message)) => Some(fault().with_message(message).into()),
             None => {
                 let root = graph.root.clone();
                 graph

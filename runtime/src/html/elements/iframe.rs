@@ -73,7 +73,7 @@ pub(crate) fn iframe_attribute_changed(scope: &mut Scope, iframe: NodeId, name: 
     match name {
         "src" if scope.dom().has_attribute(iframe, "srcdoc") => {}
         "src" | "srcdoc" => process_attributes(scope, iframe, content, false),
-        "loading" if !is_lazy(scope, iframe) => resume(scope, &content),
+        "loading" if !is_lazy_iframe(scope, iframe) => resume(scope, &content),
         _ => {}
     }
 }
@@ -98,7 +98,7 @@ fn process_attributes(
     let is_blocked = url == about("blank#blocked");
     let resource = if is_blocked { Resource::Markup(String::new()) } else { resource };
     let referrer_policy = attribute("referrerpolicy").as_deref().and_then(ReferrerPolicy::named);
-    let was_waiting = take_lazy(scope, &content).is_some();
+    take_lazy(scope, &content);
     if is_insertion && url == about("blank") {
         content.run(scope, fire_iframe_load_event);
         return;
@@ -110,10 +110,9 @@ fn process_attributes(
     {
         return;
     }
-    let waits = (is_insertion || was_waiting)
-        && is_lazy(scope, iframe)
+    let waits = is_lazy_iframe(scope, iframe)
         && (is_http(&url) || url.scheme() == "file")
-        && Sandbox::of(scope).allows(Permission::Scripts);
+        && !content.realm().is_some_and(|it| same_but_for_fragment(&it.url(), &url));
     let navigation = Navigation { url, resource, history: HistoryBehavior::Auto, referrer_policy };
     if waits {
         Document::of(scope).lazy_iframes.0.push((content, navigation));
@@ -121,6 +120,11 @@ fn process_attributes(
     } else {
         navigate(scope, &content, navigation);
     }
+}
+
+/// Where script is off, lazy loading could be used to track scrolling.
+fn is_lazy_iframe(scope: &Scope, iframe: NodeId) -> bool {
+    is_lazy(scope, iframe) && Sandbox::of(scope).allows(Permission::Scripts)
 }
 
 fn take_lazy(scope: &Scope, content: &Rc<Navigable>) -> Option<Navigation> {
@@ -173,7 +177,9 @@ pub(crate) fn fire_iframe_load_event(scope: &mut Scope) {
 /// <https://html.spec.whatwg.org/multipage/iframe-embed-object.html#potentially-delays-the-load-event>
 pub(crate) fn delay_parent(scope: &Scope) {
     let navigable = Navigable::of(scope);
-    let is_eager = navigable.container.is_some_and(|iframe| !is_lazy(scope, iframe));
+    let is_eager = navigable.container.is_some_and(|iframe| {
+        scope.in_parent_realm(|it| is_lazy_iframe(it, iframe)) == Some(false)
+    });
     if is_eager && !navigable.delays_parent.replace(true) {
         scope.in_parent_realm(delay_load_event);
     }

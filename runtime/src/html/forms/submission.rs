@@ -45,9 +45,11 @@ fn html_element_or_null(_: &mut Scope, given: Option<JsValue>) -> Outcome {
 
 /// For each form, the task that is to load what it has asked for. A later submission takes its place.
 ///
+/// Deviation: in Chromium it does so only if it has the same target.
+///
 /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#planned-navigation>
 #[derive(Default)]
-struct PlannedNavigations(FxHashMap<NodeId, ActivityId>);
+struct PlannedNavigations(FxHashMap<(NodeId, Option<String>), ActivityId>);
 
 /// With validation and the `submit` event.
 ///
@@ -194,12 +196,13 @@ fn plan_to_navigate(
     navigation: Navigation,
 ) {
     let (source, wrapper) = (TaskSource::DomManipulation, scope.wrap(form));
+    let key = (form, target.clone());
     let task = scope.queue_task_after(Duration::ZERO, "form submission", source, move |scope| {
-        scope.state::<PlannedNavigations>().0.remove(&form);
+        scope.state::<PlannedNavigations>().0.remove(&(form, target.clone()));
         navigate_target(scope, form, target, navigation);
         drop(wrapper);
     });
-    let earlier = scope.state::<PlannedNavigations>().0.insert(form, task);
+    let earlier = scope.state::<PlannedNavigations>().0.insert(key, task);
     earlier.into_iter().for_each(|task| scope.events().cancel_task(task));
 }
 

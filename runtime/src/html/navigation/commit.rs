@@ -62,11 +62,16 @@ pub(crate) struct NewDocument {
 }
 
 impl NewDocument {
-    pub(crate) fn new(source: Source, access: Access) -> Self {
+    pub(crate) fn new(source: Source, mut access: Access) -> Self {
+        let sandbox = Sandbox::asked_for_by(&source);
+        if !sandbox.allows(Permission::SameOrigin) {
+            access = access.for_document(&source.url, true, None);
+            access.page_headers.clone_from(&source.headers);
+        }
         Self {
             source,
             access: Arc::new(access),
-            sandbox: Sandbox::default(),
+            sandbox,
             policies: Policies::default(),
             referrer_policy: None,
             referrer: String::new(),
@@ -133,12 +138,13 @@ fn name_for_views(scope: &Scope) {
     }
     let (dom, file) =
         (scope.dom(), scope.agent.tracer.names.borrow().file_name(scope.realm.url().as_str()));
-    let name = match navigable.container.map(|it| ["id", "name"].map(|name| dom.attribute(it, name))) {
-        Some([Some(id), _]) => format!("iframe #{id}"),
-        Some([None, Some(name)]) => format!("iframe {name}"),
-        Some(_) => format!("iframe {file}"),
-        None => format!("window {file}"),
-    };
+    let name =
+        match navigable.container.map(|it| ["id", "name"].map(|name| dom.attribute(it, name))) {
+            Some([Some(id), _]) => format!("iframe #{id}"),
+            Some([None, Some(name)]) => format!("iframe {name}"),
+            Some(_) => format!("iframe {file}"),
+            None => format!("window {file}"),
+        };
     scope.agent.tracer.name_window(scope.realm.owner, Some(name));
 }
 

@@ -11,6 +11,7 @@ use jsloop_event_loop::{ActivityId, IoId, TaskSource};
 use url::{Position, Url};
 
 use super::commit::{NavigationType, NewDocument, commit};
+use super::embedding::{check_consent, check_parent_s_policy};
 use super::load::{Load, Resource, about};
 use super::navigable::Navigable;
 use super::sandbox::{Permission, Sandbox};
@@ -24,9 +25,8 @@ use crate::html::documents::loading::finish_loading;
 use crate::html::elements::iframe::{delay_parent, sandbox_of_next_document};
 use crate::html::scripting::csp::Policies;
 use crate::outside::fetch::{
-    Destination, FetchOptions, Fetched, Mode, Referrer, Request, Response, short_name,
+    Destination, FetchOptions, Fetched, Mode, Referrer, Request, short_name,
 };
-use crate::outside::origin::Origin;
 use crate::outside::output::Level;
 use crate::outside::source::Source;
 use crate::realm::fetching::{abandon_fetch, permit_request, prepared, send_request};
@@ -99,6 +99,10 @@ impl Errand {
         scope.state::<OngoingNavigation>().0 = None;
         if let Some(source) = self.first_page_again(scope) {
             return self.show(scope, source);
+        }
+        let is_checked = self.url.scheme() != "about" && !matches!(self.handling, Handling::Script);
+        if is_checked && let Err(cause) = check_parent_s_policy(scope, &self.url, None) {
+            return self.show_failure(scope, &cause);
         }
         let id = if let Some(source) = self.source_at_hand() {
             let name = Name::Load(self.url.to_string());
@@ -177,16 +181,25 @@ impl Errand {
     }
 
     /// `None` if the old document is to stay.
-    fn source_of(&self, scope: &Scope, fetched: Fetched) -> io::Result<Option<Source>> {
+    fn source_of(&self, scope: &mut Scope, fetched: Fetched) -> io::Result<Option<Source>> {
         let mut response = fetched?;
         if matches!(response.status, 204 | 205) {
             return Ok(None);
         }
-        check_frame_options(&Navigable::of(scope), &response)?;
+        if response.is_redirected {
+            check_parent_s_policy(scope, &self.url, Some(&response.url))?;
+        }
+        check_consent(&Navigable::of(scope), &response)?;
         let name = short_name(response.url.as_str());
         if response.status >= 400 {
             let body = std::mem::take(&mut response.body);
             match response.clone().successful() {
+                // A server would have a page of its own for this, which its other pages could look into.
+                Err(cause) if response.url.scheme() == "file" => {
+                    let text = format!("cannot load {name}: {cause}");
+                    scope.print(Level::Notice, &text);
+                    return Ok(Some(Source::of_text(response.url, &text)));
+                }
                 Err(cause) if body.is_empty() => return Err(cause),
                 Err(cause) => scope.print(Level::Notice, &format!("for {name}, {cause}")),
                 Ok(_) => {}
@@ -240,13 +253,15 @@ impl Errand {
         let (Load { initiator, base, policies, referrer_policy, .. }, url) =
             (&*self.load, &source.url);
         let parent = scope.realm.parent.as_ref().map(|parent| parent.access());
-        let is_sandboxed = !self.sandbox.allows(Permission::SameOrigin);
+        let sandbox = self.sandbox.and(Sandbox::asked_for_by(&source));
+        let is_sandboxed = !sandbox.allows(Permission::SameOrigin);
         let mut access = match self.handling {
             Handling::Script => initiator.as_ref().clone(),
             _ => initiator.for_document(url, is_sandboxed, parent.as_deref()),
         };
         access.page_headers.clone_from(&source.headers);
-        access.about_base = (url.scheme() == "about" && url.fragment() != Some("blocked")).then(|| base.clone());
+        access.about_base =
+            (url.scheme() == "about" && url.fragment() != Some("blocked")).then(|| base.clone());
         let inherits = matches!(url.scheme(), "about" | "blob" | "data")
             || matches!(self.handling, Handling::Script);
         let referrer = self
@@ -254,7 +269,7 @@ impl Errand {
             .and_then(|referrer| referrer_policy.for_document(referrer, &access.page));
         NewDocument {
             access: Arc::new(access),
-            sandbox: self.sandbox,
+            sandbox,
             policies: if inherits { policies.clone() } else { Policies::default() },
             referrer_policy: inherits.then_some(*referrer_policy),
             referrer: referrer.map(String::from).unwrap_or_default(),
@@ -266,19 +281,5 @@ impl Errand {
             is_initial_blank: false,
             source,
         }
-    }
-}
-
-/// <https://html.spec.whatwg.org/multipage/speculative-loading.html#the-x-frame-options-header>
-fn check_frame_options(navigable: &Rc<Navigable>, response: &Response) -> io::Result<()> {
-    let header = response.header("x-frame-options").unwrap_or_default().to_ascii_lowercase();
-    let says = |word| header.split(',').any(|value| value.trim() == word);
-    let own = Some(Origin::of(&response.url));
-    let mut around = navigable.inclusive_ancestors().skip(1);
-    match around.any(|ancestor| says("deny") || (says("sameorigin") && ancestor.origin() != own)) {
-        true => {
-            Err(io::Error::other("its X-Frame-Options header forbids showing it in this iframe"))
-        }
-        false => Ok(()),
     }
 }

@@ -84,7 +84,7 @@ const fn part(name: &'static str) -> Member {
 
 /// Whether the text begins with one, up to a colon or its end.
 fn is_scheme(text: &str) -> bool {
-    let scheme = text.split(':').next().unwrap_or_default().replace(['\t', '\n', '\r'], "");
+    let scheme = text.split(':').next().unwrap_or_default();
     scheme.starts_with(|it: char| it.is_ascii_alphabetic())
         && scheme.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '+' | '-' | '.'))
 }

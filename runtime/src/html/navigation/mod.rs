@@ -6,6 +6,7 @@
 //! ```
 
 pub(crate) mod commit;
+mod embedding;
 pub(crate) mod fetching;
 pub(crate) mod fragments;
 pub(crate) mod history;

@@ -2,6 +2,8 @@
 
 use crate::agent::Scope;
 use crate::html::documents::document::Document;
+use crate::html::scripting::csp::enforced_policies;
+use crate::outside::source::Source;
 
 /// What a keyword of the `sandbox` attribute gives back.
 #[derive(Clone, Copy)]
@@ -36,6 +38,12 @@ impl Sandbox {
             bits.map(|(bit, keyword)| u16::from(!is_given(keyword)) << bit).sum()
         };
         Self(attribute.map(withheld))
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/browsers.html#csp-derived-sandboxing-flags>
+    pub(crate) fn asked_for_by(source: &Source) -> Self {
+        let policies = enforced_policies(&source.headers, &source.url);
+        policies.iter().map(|it| Self::parse(it.value_of("sandbox"))).fold(Self(None), Self::and)
     }
 
     pub(crate) fn of(scope: &Scope) -> Self {

@@ -1,5 +1,5 @@
-//! [Content Security Policy](https://w3c.github.io/webappsec-csp/), as far as it governs scripts and
-//! workers. The user is told of every other directive.
+//! [Content Security Policy](https://w3c.github.io/webappsec-csp/), as far as it governs scripts,
+//! workers and iframes. The user is told of every other directive.
 
 pub(crate) mod policy;
 pub(crate) mod source_list;
@@ -46,6 +46,22 @@ pub(crate) fn set_policies(scope: &Scope, policies: Policies) {
     *scope.state::<Policies>() = policies;
 }
 
+/// Those of a response that do more than report.
+pub(crate) fn enforced_policies(headers: &[(String, String)], own: &Url) -> Vec<Policy> {
+    let lists = headers.iter().filter(|(name, _)| name == HEADER);
+    lists.flat_map(|(_, list)| Policy::parse_list(list, true, own)).collect()
+}
+
+/// Whether the current realm's document may have this in an iframe.
+pub(crate) fn permit_iframe(
+    scope: &mut Scope,
+    first: &Url,
+    redirect: Option<&Url>,
+) -> io::Result<()> {
+    let violations = policies(scope).against_iframe(first, redirect);
+    report(scope, violations, None, None).map_or(Ok(()), |reason| Err(io::Error::other(reason)))
+}
+
 pub(crate) fn add_policies_from(scope: &Scope, headers: &[(String, String)], own: &Url) {
     let is_policy = |name: &str| name == HEADER || name == REPORT_ONLY_HEADER;
     for (name, list) in headers.iter().filter(|(name, _)| is_policy(name)) {
@@ -86,7 +102,7 @@ fn add_policies(scope: &Scope, list: &str, is_enforced: bool, own: &Url) {
             );
         } else if !unenforced.is_empty() {
             scope.note_once(&format!(
-                "the Content Security Policy is enforced for scripts and workers only, and not \
+                "the Content Security Policy is enforced for scripts, workers and iframes only, and not \
                  for the rest of: {unenforced}"
             ));
         }

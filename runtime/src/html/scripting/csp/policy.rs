@@ -17,10 +17,19 @@ const ELEMENT: Directives = &["script-src-elem", "script-src", "default-src"];
 const ATTRIBUTE: Directives = &["script-src-attr", "script-src", "default-src"];
 const EVAL: Directives = &["script-src", "default-src"];
 const WORKER: Directives = &["worker-src", "child-src", "script-src", "default-src"];
+const IFRAME: Directives = &["frame-src", "child-src", "default-src"];
 
 /// `default-src` is not among them, since it governs other loads too.
-const ENFORCED: [&str; 5] =
-    ["child-src", "script-src", "script-src-attr", "script-src-elem", "worker-src"];
+const ENFORCED: [&str; 8] = [
+    "child-src",
+    "frame-ancestors",
+    "frame-src",
+    "sandbox",
+    "script-src",
+    "script-src-attr",
+    "script-src-elem",
+    "worker-src",
+];
 
 const SAMPLE_LENGTH: usize = 40;
 
@@ -56,6 +65,10 @@ impl Policy {
     pub(crate) fn unenforced_directives(&self) -> Vec<&str> {
         let names = self.directives.iter().map(|(name, _)| name.as_str());
         names.filter(|name| !ENFORCED.contains(name)).collect()
+    }
+
+    pub(crate) fn value_of(&self, directive: &str) -> Option<&str> {
+        self.directives.iter().find(|it| it.0 == directive).map(|it| it.1.as_str())
     }
 
     /// Of two with one name, the first counts.
@@ -125,6 +138,13 @@ impl Policies {
     /// <https://w3c.github.io/webappsec-csp/#can-compile-strings>
     pub(crate) fn against_eval(&self, code: &str) -> Vec<Violation> {
         self.violations(EVAL, ("eval", code), |list, _| list.has("unsafe-eval"))
+    }
+
+    /// <https://w3c.github.io/webappsec-csp/#frame-src-pre-request>
+    pub(crate) fn against_iframe(&self, first: &Url, redirect: Option<&Url>) -> Vec<Violation> {
+        self.violations(IFRAME, (&for_report(first), ""), |list, own| {
+            list.has_url(redirect.unwrap_or(first), own, redirect.is_some())
+        })
     }
 
     /// `first` is the URL that was asked for, which a redirect may have led on from.
