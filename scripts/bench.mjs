@@ -82,6 +82,19 @@ async function memory() {
 }
 
 /** @param {number} runs */
+async function windows(runs) {
+  const rows = [];
+  const counts = [0, 500, 2000, 8000];
+  for (const thing of ['empty iframes', 'iframes with a script', 'navigations of an iframe', 'navigations of the page']) {
+    const contenders = counts.map((n) => () => headless(`windows.html?n=${n}&thing=${thing}`, '--until', '1000s'));
+    const results = await compare(runs, contenders, 'done\n');
+    const each = (1000 * (results[2].seconds - results[0].seconds)) / counts[2];
+    rows.push([thing, `${each.toFixed(2)} ms`, ...results.slice(1).map(cell)]);
+  }
+  printTable(['One after another', 'Each', ...counts.slice(1).map(String)], rows);
+}
+
+/** @param {number} runs */
 async function views(runs) {
   const rows = [];
   const flags = [['--explain'], ['--trace', `${SCRATCH}/trace.json`], ['--report', `${SCRATCH}/report.html`]];
@@ -120,7 +133,7 @@ function explore(runs) {
 }
 
 /** @type {Record<string, (runs: number) => unknown>} */
-const PARTS = { pages, window: inWindow, growth, memory, views, explore };
+const PARTS = { pages, window: inWindow, growth, memory, windows, views, explore };
 const { values: options, positionals: names } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' } },

@@ -13,6 +13,9 @@ type ShippedPort = object;
 type Serialized = [unknown, any[][], ShippedPort[]];
 type TransferOptions = Iterable<any> | { transfer?: Iterable<any> };
 
+/** A property's name and value, and whether the value has a type of its own. */
+type PropertyValue = [string, string, boolean];
+
 interface Metrics {
   bounds: DOMRect;
   contentBox: DOMRect;
@@ -147,6 +150,10 @@ interface Host {
   randomBytes(count: number): Bytes;
   repeatableBytes(count: number): Bytes;
 
+  /** Undefined unless the context is secure. */
+  paintWorklet(): object | undefined;
+  definePaint(name: string, inputProperties: string[], hasAlpha: boolean): void;
+
   isProxy(value: unknown): boolean;
   detach(buffer: ArrayBuffer): void;
 
@@ -192,6 +199,7 @@ interface Internal {
   };
   serialize(value: unknown, options?: TransferOptions): Serialized;
   deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
+  createStyleMap(values: PropertyValue[]): object;
   repeatableUUID(): string;
   matrixFrom(init?: DOMMatrixInit): DOMMatrix;
   bytesOfBlob(blob: unknown): Bytes;

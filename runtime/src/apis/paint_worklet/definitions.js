@@ -10,7 +10,9 @@
   const definitions = new Map();
 
   class PaintSize {
+    /** @type {number} */
     #width;
+    /** @type {number} */
     #height;
 
     /** @param {number} width @param {number} height */

@@ -26,7 +26,9 @@
   api.define(CSSKeywordValue);
 
   class CSSUnitValue extends CSSStyleValue {
+    /** @type {number} */
     #value;
+    /** @type {string} */
     #unit;
 
     /** @param {string} text @param {number} value @param {string} unit */
