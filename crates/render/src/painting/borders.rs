@@ -19,6 +19,13 @@ pub(super) struct Side {
     colour: Color,
 }
 
+/// Chromium's colour for a border in relief that is given none, such as an iframe's.
+const RELIEF: Color = Color::from_rgb8(238, 238, 238);
+
+fn has_relief(style: BorderStyle) -> bool {
+    matches!(style, BorderStyle::Inset | BorderStyle::Outset | BorderStyle::Groove | BorderStyle::Ridge)
+}
+
 /// Clockwise from the top.
 pub(super) fn sides_of(style: &ComputedValues) -> [Side; 4] {
     let (it, current) = (style.get_border(), style.clone_color());
@@ -31,7 +38,10 @@ pub(super) fn sides_of(style: &ComputedValues) -> [Side; 4] {
     all.map(|(width, style, colour)| Side {
         width: if style.none_or_hidden() { 0.0 } else { width.0.to_f64_px() },
         style,
-        colour: paint_colour(colour, &current),
+        colour: match colour.is_currentcolor() && has_relief(style) {
+            true => RELIEF,
+            false => paint_colour(colour, &current),
+        },
     })
 }
 
@@ -54,17 +64,11 @@ pub(super) fn paint_outline(pen: &mut Pen, style: &ComputedValues, border_edge: 
 
 pub(super) fn paint_border(pen: &mut Pen, outer: RoundedBox, sides: [Side; 4]) {
     let border = Border { outer, widths: widths(&sides) };
-    let is_flat = |it: &Side| {
-        !matches!(
-            it.style,
-            BorderStyle::Inset | BorderStyle::Outset | BorderStyle::Groove | BorderStyle::Ridge
-        )
-    };
     // Sides that look alike are drawn together, so that no seam shows between them.
     let look = |index: usize| {
         let side = sides[index];
         let is_solid = matches!(side.style, BorderStyle::Solid | BorderStyle::Double);
-        let is_lit = !is_flat(&side) && matches!(index, 0 | 3);
+        let is_lit = has_relief(side.style) && matches!(index, 0 | 3);
         (side.style, side.colour, is_lit, if is_solid { 0.0 } else { side.width })
     };
     let present = || (0..4).filter(|&index| sides[index].width > 0.0);
