@@ -84,9 +84,16 @@ async function memory() {
 /** @param {number} runs */
 async function windows(runs) {
   const rows = [];
-  const counts = [0, 500, 2000, 8000];
-  for (const thing of ['empty iframes', 'iframes with a script', 'navigations of an iframe', 'navigations of the page']) {
-    const contenders = counts.map((n) => () => headless(`windows.html?n=${n}&thing=${thing}`, '--until', '1000s'));
+  const counts = [0, 500, 2000, 4000];
+  for (const thing of [
+    'empty iframes',
+    'iframes with a script',
+    'navigations of an iframe',
+    'navigations of the page',
+  ]) {
+    const contenders = counts.map(
+      (n) => () => headless(`windows.html?n=${n}&thing=${thing}`, '--until', '1000s', '--script-timeout', '0'),
+    );
     const results = await compare(runs, contenders, 'done\n');
     const each = (1000 * (results[2].seconds - results[0].seconds)) / counts[2];
     rows.push([thing, `${each.toFixed(2)} ms`, ...results.slice(1).map(cell)]);

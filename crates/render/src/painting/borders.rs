@@ -23,7 +23,10 @@ pub(super) struct Side {
 const RELIEF: Color = Color::from_rgb8(238, 238, 238);
 
 fn has_relief(style: BorderStyle) -> bool {
-    matches!(style, BorderStyle::Inset | BorderStyle::Outset | BorderStyle::Groove | BorderStyle::Ridge)
+    matches!(
+        style,
+        BorderStyle::Inset | BorderStyle::Outset | BorderStyle::Groove | BorderStyle::Ridge
+    )
 }
 
 /// Clockwise from the top.

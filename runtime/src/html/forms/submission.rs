@@ -45,7 +45,7 @@ fn html_element_or_null(_: &mut Scope, given: Option<JsValue>) -> Outcome {
 
 /// For each form, the task that is to load what it has asked for. A later submission takes its place.
 ///
-/// Deviation: in Chromium it does so only if it has the same target.
+/// Deviation: in Chromium, `submit()` replaces only one that has the same target.
 ///
 /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#planned-navigation>
 #[derive(Default)]
@@ -69,8 +69,14 @@ pub(crate) fn submit_form(scope: &mut Scope, form: NodeId, submitter: Option<Nod
         fire_with(scope, form, &SUBMIT_EVENT, "submit", Flags::BUBBLES_AND_CANCELABLE, fields)
     });
     if proceeds == Some(true) {
+        cancel_planned_navigations(scope, form);
         send_form(scope, form, submitter);
     }
+}
+
+fn cancel_planned_navigations(scope: &Scope, form: NodeId) {
+    let planned = &mut scope.state::<PlannedNavigations>().0;
+    planned.extract_if(|key, _| key.0 == form).for_each(|it| scope.events().cancel_task(it.1));
 }
 
 fn may_be_sent(scope: &Scope, form: NodeId) -> bool {
