@@ -120,13 +120,14 @@ fn no_change_of_address_moves_the_root() {
            document.head.append(base);
            await get('out.json');
            base.remove();
+           const own = location.href;
            history.replaceState(null, '', beside);
            await get('out.json');
+           history.replaceState(null, '', own);
            location.reload();
-         } else if (step === 1) {
-           await get('out.json');
+         } else {
            await get('/in.json');
-           const worker = new Worker('reader.js');
+           const worker = new Worker('../reader.js');
            console.log((await new Promise((resolve) => worker.onmessage = resolve)).data);
            history.pushState(null, '', 'elsewhere/page.html');
            history.go(0);
@@ -135,9 +136,21 @@ fn no_change_of_address_moves_the_root() {
     .with(
         "reader.js",
         "fetch('out.json').then((it) => it.text(), (it) => it.name).then(postMessage)",
+    )
+    .with(
+        "site/elsewhere/page.html",
+        "<script type=module>
+         for (const url of ['../in.json', sessionStorage.out]) console.log(await fetch(url).then((it) => it.text(), (it) => it.name));
+         history.replaceState(null, '', sessionStorage.out);
+         location.reload();
+         </script>",
     );
-    let refused = "TypeError\n";
-    assert_eq!(run_site(&folder).stdout, format!("{}1\n{}", refused.repeat(5), refused.repeat(2)));
+    let (run, refused) = (run_site(&folder), "TypeError\n");
+    assert_eq!(run.stdout, format!("{}1\n{refused}1\n{refused}", refused.repeat(4)));
+    assert!(
+        run.stderr.lines().last().unwrap().contains("out.json: it is outside the root"),
+        "{run:?}"
+    );
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub(crate) static WINDOW_OR_WORKER: Api = Api {
     members: &[
         callbacks::TIMERS,
         &[
-            attribute("origin", |c| replaceable(c, |it| origin_of(it)), replace),
+            attribute("origin", |c| replaceable(c, origin_of), replace),
             // A worker's is its page's.
             getter("isSecureContext", |c| Ok(is_secure_context(&c.realm.access().page).into())),
             getter("crossOriginIsolated", |c| c.ret(false)),
