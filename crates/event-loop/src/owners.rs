@@ -18,6 +18,14 @@ impl<P: Payloads> EventLoop<P> {
         let timers = self.timers.active.iter().filter(|(_, timer)| timer.activity.owner == owner);
         let timers: Vec<_> = timers.map(|(key, _)| key.id()).collect();
         timers.into_iter().for_each(|id| self.clear_timer(id));
+        self.timers.last_ids.remove(&owner);
+        self.activities.owner = previous;
+        self.drop_all_but_timers_of(owner);
+    }
+
+    /// For a window that outlasts its document: the timers are the window's.
+    pub fn drop_all_but_timers_of(&mut self, owner: Owner) {
+        let previous = std::mem::replace(&mut self.activities.owner, owner);
         // Another owner's handle cancels nothing.
         let frames: Vec<_> = self.frames.callbacks.keys().copied().collect();
         frames.into_iter().for_each(|handle| self.cancel_animation_frame(handle));
@@ -27,7 +35,6 @@ impl<P: Payloads> EventLoop<P> {
         let tasks: Vec<_> = tasks.filter(|task| task.owner == owner).collect();
         tasks.into_iter().for_each(|task| self.cancel_task(task.id));
         self.io.owned_by(owner).into_iter().for_each(|id| self.abandon_io(id));
-        self.timers.last_ids.remove(&owner);
         self.activities.owner = previous;
     }
 }

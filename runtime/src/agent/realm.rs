@@ -127,9 +127,10 @@ impl Realm {
         realm
     }
 
-    /// Gives a window another document, which is empty. What the last one had pending is dropped.
+    /// Gives a window another document, which is empty. Of what was pending, only its timers stay.
     pub(crate) fn begin_again(&self, agent: &Agent, url: Url, access: Arc<Access>) {
-        drop_pending(agent, self);
+        agent.events.borrow_mut().drop_all_but_timers_of(self.owner);
+        agent.io.borrow_mut().forget_owned_by(self.owner);
         self.document.set(Some(agent.dom.borrow_mut().open_page()));
         self.file_name.replace(file_name_of(&url));
         self.referrer_policy.set(referrer_policy_of(&access));

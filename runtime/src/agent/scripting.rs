@@ -3,14 +3,15 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use boa_engine::builtins::function::OrdinaryFunction;
+use boa_engine::builtins::function::{BoundFunction, OrdinaryFunction};
 use boa_engine::job::PromiseJob;
+use boa_engine::realm::Realm as EngineRealm;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use jsloop_engine::{
     Exception, Location, SourceText, compile, continuation_state, guarded,
     replace_continuation_state,
 };
-use jsloop_event_loop::Tag;
+use jsloop_event_loop::{Owner, Tag};
 
 use super::Task;
 use super::realm::Realm;
@@ -40,9 +41,21 @@ pub(crate) enum Queue {
     Ticks,
 }
 
-/// How many calls from the host into script are under way.
+/// The calls from the host into script that are under way.
 #[derive(Default)]
-pub(crate) struct ScriptStack(Cell<u32>);
+pub(crate) struct ScriptStack {
+    depth: Cell<u32>,
+    /// The realm in which the innermost began.
+    entry: Cell<Owner>,
+}
+
+/// <https://tc39.es/ecma262/#sec-getfunctionrealm>
+fn function_realm(function: &JsObject) -> Option<EngineRealm> {
+    let target =
+        |it: &JsObject| Some(it.downcast_ref::<BoundFunction>()?.target_function().clone());
+    let unbound = std::iter::successors(Some(function.clone()), target).last()?;
+    Some(unbound.downcast_ref::<OrdinaryFunction>()?.realm().clone())
+}
 
 impl Scope<'_> {
     /// Runs `steps`, reports what they throw, and performs a microtask checkpoint if that leaves
@@ -54,10 +67,12 @@ impl Scope<'_> {
         span: Span,
         steps: impl FnOnce(&mut Context) -> JsResult<T> + 'static,
     ) -> Option<T> {
-        self.agent.script_stack.0.update(|depth| depth + 1);
+        self.agent.script_stack.depth.update(|depth| depth + 1);
         // Deviation: as in Chromium, a callback's exception is reported before its microtasks run.
+        let outer = self.agent.script_stack.entry.replace(self.realm.owner);
         let result = guarded(self.js, steps).map_err(|error| self.report_error(error));
-        self.agent.script_stack.0.update(|depth| depth - 1);
+        self.agent.script_stack.entry.set(outer);
+        self.agent.script_stack.depth.update(|depth| depth - 1);
         self.agent.tracer.close(span);
         self.perform_a_microtask_checkpoint();
         result.ok()
@@ -133,22 +148,23 @@ impl Scope<'_> {
 
     /// The realm that a callback's exception is reported to, if that is another.
     pub(crate) fn realm_of_callback(&self, callback: &JsObject) -> Option<Rc<Realm>> {
-        let function = self
-            .agent
-            .has_several_realms()
-            .then(|| callback.downcast_ref::<OrdinaryFunction>())??;
-        self.other_realm(|realm| realm.is(function.realm()))
+        let own = self.agent.has_several_realms().then(|| function_realm(callback))??;
+        self.other_realm(|realm| realm.is(&own))
+    }
+
+    /// The realm in which the running script began, if that is another. URLs are relative to it.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/webappapis.html#entry-settings-object>
+    pub(crate) fn entry_realm(&self) -> Option<Rc<Realm>> {
+        self.other_realm(|realm| realm.owner == self.agent.script_stack.entry.get())
     }
 
     /// A function of a window that has gone can still be called by script, but not by the host.
     ///
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#check-if-we-can-run-script>
     pub(crate) fn may_call_back(&self, callback: &JsObject) -> bool {
-        let function = callback.downcast_ref::<OrdinaryFunction>();
-        function.is_none_or(|function| {
-            self.realm.is(function.realm())
-                || self.other_realm(|it| it.is(function.realm())).is_some()
-        })
+        function_realm(callback)
+            .is_none_or(|own| self.realm.is(&own) || self.other_realm(|it| it.is(&own)).is_some())
     }
 
     fn report_error(&mut self, error: boa_engine::JsError) {
@@ -158,14 +174,14 @@ impl Scope<'_> {
 
     /// How many calls from the host into script are under way.
     pub(crate) fn script_depth(&self) -> u32 {
-        self.agent.script_stack.0.get()
+        self.agent.script_stack.depth.get()
     }
 
     /// Runs `steps` as if within script, so that no checkpoint comes before they end.
     pub(crate) fn without_checkpoints<T>(&mut self, steps: impl FnOnce(&mut Self) -> T) -> T {
-        self.agent.script_stack.0.update(|depth| depth + 1);
+        self.agent.script_stack.depth.update(|depth| depth + 1);
         let result = steps(self);
-        self.agent.script_stack.0.update(|depth| depth - 1);
+        self.agent.script_stack.depth.update(|depth| depth - 1);
         result
     }
 
@@ -173,7 +189,7 @@ impl Scope<'_> {
     ///
     /// <https://html.spec.whatwg.org/multipage/webappapis.html#perform-a-microtask-checkpoint>
     pub(crate) fn perform_a_microtask_checkpoint(&mut self) {
-        if self.agent.script_stack.0.get() > 0 || !self.events().begin_checkpoint() {
+        if self.agent.script_stack.depth.get() > 0 || !self.events().begin_checkpoint() {
             return;
         }
         self.realm.global.script_host().run_checkpoint(self);
@@ -251,11 +267,15 @@ impl Scope<'_> {
         match microtask {
             // It enters its own realm.
             Microtask::Promise(job) => {
+                let own = job.realm().filter(|_| self.agent.has_several_realms());
+                let other = own.and_then(|own| self.other_realm(|realm| realm.is(own)));
+                self.agent.script_stack.entry.set(other.map_or(self.realm.owner, |it| it.owner));
                 let outcome = job.call(self.js);
                 outcome.err().into_iter().for_each(|error| self.report_error(error));
             }
             Microtask::Callback(callback, args) => {
                 self.in_realm(self.realm_of_callback(&callback), |scope| {
+                    scope.agent.script_stack.entry.set(scope.realm.owner);
                     let outcome = callback.call(&JsValue::undefined(), &args, scope.js);
                     outcome.err().into_iter().for_each(|error| scope.report_error(error));
                 })

@@ -89,7 +89,7 @@ fn is_scheme(text: &str) -> bool {
         && scheme.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '+' | '-' | '.'))
 }
 
-/// `find_url` runs in the realm of the script that is calling, which is the one that navigates.
+/// The script that is calling is the one that navigates, and `find_url` runs in its realm.
 ///
 /// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#location-object-navigate>
 fn navigate_by_location(
@@ -120,7 +120,7 @@ fn get_part(c: &mut Call) -> Outcome {
 pub(crate) fn assign(c: &mut Call) -> Outcome {
     let address = c.string(0)?;
     navigate_by_location(c, |scope| {
-        let url = resolve_url(scope, &address);
+        let url = scope.in_realm(scope.entry_realm(), |scope| resolve_url(scope, &address));
         url.map_err(|_| {
             scope.dom_exception("SyntaxError", format!("'{address}' is not a valid URL."))
         })

@@ -148,8 +148,8 @@ fn open(c: &mut Call) -> Outcome {
         (name.filter(|name| !name.is_empty()).unwrap_or("_blank".into()), c.nullable_string(2)?);
     let has_referrer = !has_feature(&features, "noreferrer");
     let has_opener = has_referrer && !has_feature(&features, "noopener");
-    let caller = c.incumbent_realm();
-    let url = match c.in_realm(caller.clone(), |scope| resolve_url(scope, &address)) {
+    let (caller, entry) = (c.incumbent_realm(), c.entry_realm());
+    let url = match c.in_realm(entry, |scope| resolve_url(scope, &address)) {
         _ if address.is_empty() => None,
         Ok(url) => Some(url),
         Err(_) => {
