@@ -22,10 +22,9 @@ use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, event_interface, field};
 use crate::html::documents::document::Document;
 use crate::html::hooks::Hooks;
-use crate::html::input::activation::has_transient_activation;
 use crate::html::input::mouse::synthetic_click;
 use crate::html::navigation::load::Resource;
-use crate::html::navigation::navigate::{HistoryBehavior, Navigation};
+use crate::html::navigation::navigate::{HistoryBehavior, Navigation, is_early};
 use crate::html::navigation::sandbox::{Permission, is_permitted};
 use crate::html::navigation::targets::navigate_target;
 use crate::html::rendering::animation_events::style_for_animations;
@@ -115,12 +114,12 @@ fn send(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) {
         None => Ok(scope.realm.url()),
     };
     let Some(url) = url.ok().filter(|_| scope.dom().is_in_page(form)) else { return };
-    // The document's state is as it is now, and not as the task finds it.
-    let is_early = !Document::of(scope).loading.has_finished() && !has_transient_activation(scope);
     let is_own = target
         .as_deref()
         .is_none_or(|target| target.is_empty() || target.eq_ignore_ascii_case("_self"));
-    let history = if is_early && is_own { HistoryBehavior::Replace } else { HistoryBehavior::Auto };
+    // The document's state is as it is now, and not as the task finds it.
+    let history =
+        if is_early(scope) && is_own { HistoryBehavior::Replace } else { HistoryBehavior::Auto };
     let mut navigation = Navigation::to(url, history);
     match navigation.url.scheme() {
         "javascript" => {}

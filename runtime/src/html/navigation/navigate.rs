@@ -80,16 +80,20 @@ fn begin(scope: &mut Scope, load: Rc<Load>, history: HistoryBehavior) {
     }
 }
 
+/// Whether the document is still loading, and the user has not just acted in it.
+pub(crate) fn is_early(scope: &Scope) -> bool {
+    !Document::of(scope).loading.has_finished() && !has_transient_activation(scope)
+}
+
 /// Deviation: these are Chromium's rules.
 fn replaces_entry(scope: &Scope, load: &Load, history: HistoryBehavior) -> bool {
     let is_same_place = load.is_at_url()
         && load.url == scope.realm.url()
         && load.initiator.origin == scope.realm.access().origin;
-    let is_early = !Document::of(scope).loading.has_finished() && !has_transient_activation(scope);
     history == HistoryBehavior::Replace
         || Document::of(scope).is_initial_blank
         || is_same_place
-        || (history == HistoryBehavior::Auto && is_early)
+        || (history == HistoryBehavior::Auto && is_early(scope))
 }
 
 /// Why the document stays as it is, if it does.

@@ -67,13 +67,17 @@ impl Policy {
         names.filter(|name| !ENFORCED.contains(name)).collect()
     }
 
-    pub(crate) fn value_of(&self, directive: &str) -> Option<&str> {
-        self.directives.iter().find(|it| it.0 == directive).map(|it| it.1.as_str())
+    /// Of two with one name, the first counts.
+    fn directive(&self, name: &str) -> Option<&(String, String)> {
+        self.directives.iter().find(|it| it.0 == name)
     }
 
-    /// Of two with one name, the first counts.
+    pub(crate) fn value_of(&self, directive: &str) -> Option<&str> {
+        self.directive(directive).map(|it| it.1.as_str())
+    }
+
     fn governing(&self, directives: Directives) -> Option<&(String, String)> {
-        directives.iter().find_map(|name| self.directives.iter().find(|it| it.0 == *name))
+        directives.iter().find_map(|name| self.directive(name))
     }
 }
 
