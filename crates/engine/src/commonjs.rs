@@ -4,7 +4,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 
-use crate::syntax::{Goal, with_tree};
+use crate::syntax::{Dialect, Goal, with_tree};
 
 /// What an ES module may import by name from a CommonJS one.
 #[derive(Default)]
@@ -14,7 +14,9 @@ pub struct CommonJsExports {
     pub reexports: Vec<String>,
 }
 
-pub fn commonjs_exports(text: &str) -> CommonJsExports {
+pub fn commonjs_exports(url: &str, text: &str) -> CommonJsExports {
+    let transformed = Dialect::of(url).and_then(|it| it.transform(text, Goal::Script).ok());
+    let text = transformed.as_ref().map_or(text, |it| &it.0);
     let read = |program: &Program| {
         let mut exports = CommonJsExports::default();
         exports.visit_program(program);
@@ -24,7 +26,15 @@ pub fn commonjs_exports(text: &str) -> CommonJsExports {
 }
 
 /// Whether the text is sound as a module, and not as a function's body.
-pub fn has_module_syntax(text: &str) -> bool {
+pub fn has_module_syntax(url: &str, text: &str) -> bool {
+    let Some(dialect) = Dialect::of(url) else { return is_only_a_module(text) };
+    let erased = dialect.shares_only_types(text).then(|| dialect.transform(text, Goal::Script));
+    erased
+        .and_then(Result::ok)
+        .map_or_else(|| dialect.is_module(text), |it| is_only_a_module(&it.0))
+}
+
+fn is_only_a_module(text: &str) -> bool {
     with_tree(&format!("function f() {{{text}\n}}"), Goal::Script, |it| {
         it.body.iter().any(has_module_parts)
     })

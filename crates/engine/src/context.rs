@@ -52,7 +52,7 @@ impl Hooks {
         args: &[JsValue],
         context: &mut Context,
     ) -> JsResult<JsValue> {
-        let job = reactions::untag(job, args, &*self.host, context);
+        let job = reactions::untag(job, args, &*self.host);
         if let [reason] = args {
             error_words::reword(reason, context);
         }
@@ -187,6 +187,7 @@ pub fn forget_temporaries(context: &mut Context) {
 fn set_up_realm(context: &mut Context) -> JsResult<()> {
     units::install(context);
     cures::install_in_realm(context)?;
+    reactions::install(context, &*host(context))?;
     let random = native_function(context, "random", 0, NativeFunction::from_fn_ptr(random));
     context.intrinsics().objects().math().set(js_string!("random"), random, true, context)?;
     crate::intrinsics::save(context);

@@ -1,5 +1,6 @@
 //! What the language leaves to its host.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use boa_engine::builtins::promise::OperationType;
 use boa_engine::job::Job;
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
 
-use crate::CallSite;
+use crate::{CallSite, SourceText};
 
 pub trait Host {
     fn enqueue_job(&self, job: Job, context: &mut Context);
@@ -27,8 +28,18 @@ pub trait Host {
     fn is_traced(&self) -> bool {
         false
     }
-    fn reaction_added(&self, _: &Reaction) {}
-    fn reaction_started(&self, _: &Reaction, _is_thenable_job: bool, _: &mut Context) {}
+    fn reaction_added(&self, _: Role, _callback: &JsObject, _: &Context) -> Reaction {
+        Reaction::default()
+    }
+    /// Gets one of the numbers that the host gave the callback.
+    fn reaction_started(&self, _tag: u32) {}
+
+    /// For `Enter` and `Resume` the site is the function's name, and for `Leave` the place of leaving.
+    fn call_step(&self, _: CallStep, _: CallSite, _: &Context) {}
+    /// The parts of a text that are not its author's, in order. Their calls are not followed.
+    fn library_parts(&self, _: &SourceText) -> Vec<Range<usize>> {
+        Vec::new()
+    }
 
     fn instruments(&self) -> Instruments {
         Instruments::default()
@@ -79,13 +90,31 @@ pub struct ModuleRequest {
     pub kind: Option<String>,
 }
 
-/// A promise's callback.
-#[derive(Clone, PartialEq)]
+/// Who made a promise's callback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Script,
+    /// The engine, as it does for `await`.
+    Native,
+    /// Nobody: `then` was given none for this outcome.
+    StandIn,
+}
+
+/// What the host knows a callback by. Only its job will show which of the two it is.
+#[derive(Clone, Copy, Default)]
 pub struct Reaction {
-    /// Where it was handed to a promise.
-    pub site: Option<CallSite>,
-    /// Whether the engine made the callback, as it does for `await`.
-    pub is_native: bool,
+    pub as_callback: u32,
+    /// As the `then` of an object that a promise was resolved with.
+    pub as_thenable: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CallStep {
+    Enter,
+    /// The function goes on, perhaps after an `await`, a `yield` or an exception.
+    Resume,
+    /// It returns, awaits or yields.
+    Leave,
 }
 
 /// The edits that a host asks for.
@@ -93,6 +122,8 @@ pub struct Reaction {
 pub struct Instruments {
     /// Gives each `await` a place, for [`Reaction`]s.
     pub await_places: bool,
+    /// Functions tell [`Host::call_step`] of their calls and returns.
+    pub calls: bool,
     /// Awaiting a promise takes three ticks, as it did until 2019.
     pub slow_await: bool,
     /// `yield*` does as the standard says when `return` is given a rejected promise. Chromium does not.

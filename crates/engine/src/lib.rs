@@ -10,7 +10,7 @@
 //! | `state`, `objects`, `patching` | Typed slots, and reading and changing Boa's objects |
 //! | `intrinsics` | The built-ins as they were before the page ran |
 //! | `calling` | Entering a realm, and calling script from Rust |
-//! | `syntax`, `commonjs` | Parsing with oxc, and edits to a text |
+//! | `syntax`, `commonjs` | Parsing with oxc, erasing types, and edits to a text |
 //! | `units` | The texts that Boa was given, and the user's places in them |
 //! | `host`, `reactions`, `continuations` | What the host provides, is told, and attaches to callbacks |
 //! | `errors` | An error's words, place and stack |
@@ -51,8 +51,9 @@ pub use context::{
 };
 pub use continuations::{continuation_state, replace_continuation_state};
 pub use cures::intl::local_time_zone;
+pub use errors::backtrace::Backtrace;
 pub use errors::exception::Exception;
-pub use host::{Host, Instruments, ModuleRequest, Reaction};
+pub use host::{CallStep, Host, Instruments, ModuleRequest, Reaction, Role};
 pub use intrinsics::upon_settling;
 pub use modules::async_modules::evaluate_module;
 pub use modules::{compile_module, start_of_module};
@@ -60,4 +61,7 @@ pub use objects::{Key, keys_of_map, native_function, to_string, values_of_set};
 pub use rewrite::evaluation::{edited_script, evaluate_internal};
 pub use rewrite::instruments::stop;
 pub use sources::{compile, compile_function};
-pub use units::{CallSite, Frame, Location, SourceText, running_script};
+pub use syntax::Dialect;
+pub use units::{
+    CallSite, Frame, Location, SourceText, name_and_script_of, running_script, stack_depth,
+};

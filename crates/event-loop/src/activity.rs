@@ -12,7 +12,7 @@ const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 pub struct ActivityId(pub u64);
 
 /// The driver's name for an activity. The loop only carries it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tag(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

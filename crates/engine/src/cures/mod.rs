@@ -58,6 +58,7 @@ fn install_helper_functions(context: &mut Context, helper: &JsObject) -> JsResul
     error_words::install(context, helper);
     hurry::install(context, helper);
     instruments::install(context, helper)?;
+    rewrite::calls::install(context, helper)?;
     modules::install(context, helper)
 }
 

@@ -1,5 +1,6 @@
 //! Gives Boa's errors V8's words, right places and a stack.
 
+pub(crate) mod backtrace;
 mod culprits;
 mod error_places;
 pub(crate) mod error_stack;

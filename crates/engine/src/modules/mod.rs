@@ -71,6 +71,7 @@ pub fn compile_module(
     context: &mut Context,
     source: SourceText,
 ) -> Result<(Module, Vec<ModuleRequest>), Exception> {
+    let source = sources::as_javascript(context, source, Goal::Module)?;
     let text = (source.text.clone(), 0);
     let module = sources::parse(context, source, text, Goal::Module, |code, path, context| {
         Module::parse(Source::from_bytes(code).with_path(path), None, context)

@@ -6,6 +6,7 @@
 //!
 //! No edit adds or removes a line. A cure's file holds both its rule and what the edited code calls.
 
+pub(crate) mod calls;
 pub(crate) mod cures;
 pub(crate) mod evaluation;
 pub(crate) mod instruments;
@@ -18,7 +19,7 @@ pub(crate) use self::pass::{Pass, Settings};
 use crate::syntax::{Edits, Goal, Refusal, with_tree};
 
 fn rewrite(text: &str, goal: Goal, settings: Settings) -> Result<Edits, Refusal> {
-    with_tree(text, goal, |program| Pass::run(program, settings))?
+    with_tree(text, goal, |program| Pass::run(program, settings, &[]))?
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Walks the tree, and gives the rules what they need to make their edits.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
@@ -32,6 +33,8 @@ pub(crate) struct Settings {
 pub(crate) struct Pass<'a> {
     pub(crate) text: &'a str,
     pub(crate) settings: Settings,
+    /// In order. The calls of functions that begin in these parts are not followed.
+    pub(crate) unfollowed: &'a [Range<u32>],
     pub(crate) edits: Edits,
     /// Of the node that a rule is shown; outermost first. A node's index here is its level.
     pub(crate) ancestors: Vec<AstKind<'a>>,
@@ -42,9 +45,14 @@ pub(crate) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub(crate) fn run(program: &Program<'a>, settings: Settings) -> Result<Edits, Refusal> {
+    pub(crate) fn run(
+        program: &Program<'a>,
+        settings: Settings,
+        unfollowed: &'a [Range<u32>],
+    ) -> Result<Edits, Refusal> {
         let walk = |memory| {
-            let mut pass = Self { text: program.source_text, settings, memory, ..Self::default() };
+            let mut pass =
+                Self { text: program.source_text, settings, unfollowed, memory, ..Self::default() };
             pass.visit_program(program);
             pass.refusal.map_or(Ok((pass.edits, pass.memory)), Err)
         };

@@ -4,7 +4,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::{CallExpression, IdentifierReference, SimpleAssignmentTarget};
 
 use super::cures::*;
-use super::{Pass, instruments};
+use super::{Pass, calls, instruments};
 
 /// What the rules remember from one node to the next.
 #[derive(Default)]
@@ -29,6 +29,7 @@ impl Memory<'_> {
 
 pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
     use AstKind::*;
+    calls::edit_outside(pass, node);
     catchable_recursion::enter(pass, node);
     contextual_keywords::edit(pass, node);
     using::edit(pass, node);
@@ -121,6 +122,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
         YieldExpression(it) => delegation::edit(pass, it),
         _ => {}
     }
+    calls::edit_inside(pass, node);
 }
 
 pub(super) fn leave<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {

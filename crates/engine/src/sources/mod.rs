@@ -4,6 +4,7 @@ mod later_declarations;
 mod redeclaration;
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -28,8 +29,12 @@ pub(crate) fn parse<T>(
     let (index, unit) = units::find_or_add(context, identity, |context, unique| {
         let instruments = host(context).instruments();
         let settings = Settings { unique, instruments, is_the_pages: true };
+        let unfollowed = match instruments.calls {
+            true => unfollowed_parts(context, &source, source_offset),
+            false => Vec::new(),
+        };
         let read = with_tree(&text, goal, |program| {
-            Ok((Pass::run(program, settings)?, declarations(program)))
+            Ok((Pass::run(program, settings, &unfollowed)?, declarations(program)))
         });
         let (edits, declarations) =
             read.flatten().map_err(|it| it.exception(context, &source, source_offset))?;
@@ -54,6 +59,30 @@ pub(crate) fn parse<T>(
     })
 }
 
+/// The parts of a unit's text in which no function is the author's.
+fn unfollowed_parts(
+    context: &Context,
+    source: &SourceText,
+    source_offset: usize,
+) -> Vec<Range<u32>> {
+    let in_text = |offset: usize| (source_offset + offset) as u32;
+    let libraries = host(context).library_parts(source).into_iter();
+    // A wrapper begins with a function of our own.
+    let wrapper = (source_offset > 0).then_some(0..2);
+    wrapper
+        .into_iter()
+        .chain(libraries.map(|part| in_text(part.start)..in_text(part.end)))
+        .collect()
+}
+
+pub(crate) fn as_javascript(
+    context: &mut Context,
+    source: SourceText,
+    goal: Goal,
+) -> Result<SourceText, Exception> {
+    source.as_javascript(goal).map_err(|refusal| refusal.exception(context, &source, 0))
+}
+
 /// Boa's syntax errors end in "at line 1, col 2".
 fn split_position(message: &str) -> Option<(&str, Position)> {
     let (message, position) = message.rsplit_once(" at line ")?;
@@ -67,6 +96,7 @@ fn parse_script(code: &[u8], path: &Path, context: &mut Context) -> JsResult<Scr
 
 /// Parses a classic script.
 pub fn compile(context: &mut Context, source: SourceText) -> Result<Script, Exception> {
+    let source = as_javascript(context, source, Goal::Script)?;
     let text = (source.text.clone(), 0);
     parse(context, source, text, Goal::Script, |code, path, context| {
         let script = parse_script(code, path, context)?;
@@ -104,6 +134,7 @@ pub fn compile_function(
     body: SourceText,
     scopes: Vec<JsObject>,
 ) -> Result<JsObject, Exception> {
+    let body = as_javascript(context, body, Goal::Script)?;
     let withs: String = (0..scopes.len()).map(|index| format!("with (this[{index}]) ")).collect();
     let (before, head) =
         (format!("(function () {{ {withs}return ("), format!("function {name}({parameters}) {{\n"));

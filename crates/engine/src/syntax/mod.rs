@@ -4,10 +4,12 @@ mod declarations;
 mod edits;
 mod parse;
 pub(crate) mod questions;
+mod transform;
 
 pub(crate) use self::declarations::{Declaration, declarations};
 pub(crate) use self::edits::{EditId, Edits};
 pub(crate) use self::parse::{Goal, Refusal, early_error, with_tree};
+pub use self::transform::{Dialect, WrittenPlaces};
 
 /// The global constant through which edited code reaches the engine. It is no property of the
 /// global object, so a page cannot come across it.

@@ -38,6 +38,7 @@ macro_rules! refusal {
         Refusal { is_limit: false, message: $error.message.to_string(), offset }
     }};
 }
+pub(super) use refusal;
 
 /// An error that takes scopes to find, such as a name declared twice. Boa finds these too, so this
 /// is only for saying where.
@@ -63,13 +64,21 @@ pub(crate) fn with_tree<T: Send>(
         };
         Err(refusal!(error))
     };
+    on_enough_stack(text, 1, parse)
+}
 
+/// `factor` is how many times the parser's stack the work needs.
+pub(super) fn on_enough_stack<T: Send>(
+    text: &str,
+    factor: usize,
+    parse: impl FnOnce() -> Result<T, Refusal> + Send,
+) -> Result<T, Refusal> {
     let cost = |byte: u8| match byte {
         b'(' | b'[' | b'{' => STACK_PER_BRACKET,
         _ if byte.is_ascii_alphanumeric() => 0,
         _ => STACK_PER_SEPARATOR,
     };
-    let stack: usize = text.bytes().map(cost).sum();
+    let stack = factor * text.bytes().map(cost).sum::<usize>();
     if stack <= SPARE_STACK {
         return parse();
     }

@@ -5,10 +5,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use boa_engine::vm::SourcePath;
-use boa_engine::{Context, JsString};
+use boa_engine::{Context, JsObject, JsString};
 
-use super::{Position, unit};
+use super::{OFFSET_LINE, Position, unit};
 use crate::{Location, to_string};
+use boa_engine::builtins::function::OrdinaryFunction;
 
 #[derive(Clone, Debug)]
 pub struct CallSite {
@@ -34,7 +35,12 @@ impl Hash for CallSite {
 impl CallSite {
     /// Of the innermost frame that is the page's.
     pub fn here(context: &Context) -> Option<Self> {
-        context.stack_trace().find_map(|frame| {
+        Self::all(context).next()
+    }
+
+    /// Of each frame that is the page's, innermost first.
+    pub fn all(context: &Context) -> impl Iterator<Item = Self> {
+        context.stack_trace().filter_map(|frame| {
             let frame = frame.position();
             let (SourcePath::Path(path), Some(position)) = (frame.path, frame.position) else {
                 return None;
@@ -44,6 +50,17 @@ impl CallSite {
                 position: (position.line_number(), position.column_number()),
                 function: frame.function_name,
             })
+        })
+    }
+
+    /// Takes an offset in its unit's text.
+    pub(crate) fn in_running_function(context: &Context, offset: u32) -> Option<Self> {
+        let code = context.stack_trace().next()?.code_block();
+        let SourcePath::Path(path) = code.path() else { return None };
+        Some(Self {
+            path: path.clone(),
+            position: (OFFSET_LINE, offset),
+            function: code.name().clone(),
         })
     }
 
@@ -81,4 +98,18 @@ pub fn running_script(context: &Context) -> Option<Rc<str>> {
         let SourcePath::Path(path) = frame.position().path else { return None };
         Some(unit(context, path.to_str()?)?.source.start.url.clone())
     })
+}
+
+/// How many frames there are, the page's and our own.
+pub fn stack_depth(context: &Context) -> usize {
+    context.stack_trace().size_hint().0
+}
+
+/// The name that one of the page's functions was written with, and the URL of its script.
+pub fn name_and_script_of(function: &JsObject, context: &Context) -> Option<(JsString, Rc<str>)> {
+    let function = function.downcast_ref::<OrdinaryFunction>()?;
+    let code = function.codeblock();
+    let SourcePath::Path(path) = code.path() else { return None };
+    let url = unit(context, path.to_str()?)?.source.start.url.clone();
+    (!code.name().is_empty()).then(|| (code.name().clone(), url))
 }

@@ -11,7 +11,7 @@ use oxc_ast::ast::Program;
 use oxc_syntax::line_terminator::is_line_terminator;
 use rustc_hash::FxHashSet;
 
-use crate::syntax::{Declaration, Edits, Goal, with_tree};
+use crate::syntax::{Declaration, Dialect, Edits, Goal, Refusal, WrittenPlaces, with_tree};
 
 /// One of Boa's lines and columns.
 pub(crate) type Position = (u32, u32);
@@ -32,11 +32,27 @@ pub struct Location {
 pub struct SourceText {
     pub text: Rc<str>,
     pub start: Location,
+    /// If the text was made from another language's.
+    written: Option<Rc<WrittenPlaces>>,
 }
 
 impl SourceText {
     pub fn whole_file(url: &str, text: &str) -> Self {
-        Self { text: text.into(), start: Location { url: url.into(), line: 1, column: 1 } }
+        Self::new(text, Location { url: url.into(), line: 1, column: 1 })
+    }
+
+    pub fn new(text: &str, start: Location) -> Self {
+        Self { text: text.into(), start, written: None }
+    }
+
+    /// Transforms a whole file of TypeScript or JSX. Its places stay those of the file.
+    pub(crate) fn as_javascript(&self, goal: Goal) -> Result<Self, Refusal> {
+        let is_whole = (self.start.line, self.start.column) == (1, 1);
+        let Some(dialect) = Dialect::of(&self.start.url).filter(|_| is_whole) else {
+            return Ok(self.clone());
+        };
+        let (text, places) = dialect.transform(&self.text, goal)?;
+        Ok(Self { text: text.into(), start: self.start.clone(), written: Some(places.into()) })
     }
 
     /// An offset past the end stands for the end.
@@ -45,11 +61,13 @@ impl SourceText {
         let (last_line, lines) =
             (before.rsplit('\n').next().unwrap_or_default(), before.matches('\n').count());
         let first_column = if lines == 0 { self.start.column } else { 1 };
-        Location {
-            url: self.start.url.clone(),
-            line: self.start.line + lines as u32,
-            column: first_column + last_line.chars().count() as u32,
+        let mut line = self.start.line + lines as u32;
+        let mut column = first_column + last_line.chars().count() as u32;
+        if let Some(written) = &self.written {
+            let point = written.of((line - 1, column - 1));
+            (line, column) = (point.0 + 1, point.1 + 1);
         }
+        Location { url: self.start.url.clone(), line, column }
     }
 }
 
