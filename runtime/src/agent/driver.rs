@@ -59,8 +59,8 @@ impl Engine {
                 Counter { gauge: agent.session.gauge.clone(), clock: agent.clock.clone() };
             agent.events.borrow_mut().add_observer(Box::new(counter));
         }
-        let title =
-            title.unwrap_or_else(|| agent.tracer.names.borrow().file_name(realm.url.as_str()));
+        let title = title
+            .unwrap_or_else(|| agent.tracer.names.borrow().files.file_name(realm.url.as_str()));
         agent.tracer.tell(Event::Opened { name: &title });
         Realm::open(context.realm(), &agent, realm);
         let mut engine = Self { context, agent };

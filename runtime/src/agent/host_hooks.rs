@@ -10,14 +10,15 @@ use std::time::Duration;
 use boa_engine::builtins::promise::OperationType;
 use boa_engine::job::{Job, NativeAsyncJob};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module};
-use jsloop_engine::{Instruments, ModuleRequest, Reaction};
-use jsloop_event_loop::TaskSource;
+use jsloop_engine::{CallSite, CallStep, Instruments, ModuleRequest, Reaction, Role, SourceText};
+use jsloop_event_loop::{Tag, TaskSource};
 
 use super::Agent;
 use super::global::ScriptHost;
 use super::scope::Scope;
 use super::scripting::Microtask;
 use crate::outside::clock::milliseconds;
+use std::ops::Range;
 
 const WAIT_ASYNC: &str = "end of `Atomics.waitAsync`";
 
@@ -88,7 +89,7 @@ impl jsloop_engine::Host for Agent {
     }
 
     fn instruments(&self) -> Instruments {
-        self.instruments
+        Instruments { calls: self.tracer.is_awake(), ..self.instruments }
     }
 
     fn spin(&self) -> bool {
@@ -100,12 +101,20 @@ impl jsloop_engine::Host for Agent {
         self.realms.borrow()[0].global.script_host().import_meta(url)
     }
 
-    fn reaction_added(&self, reaction: &Reaction) {
-        self.tracer.last_reaction.replace(Some(reaction.clone()));
+    fn reaction_added(&self, role: Role, callback: &JsObject, context: &Context) -> Reaction {
+        self.tracer.reaction_added(role, callback, context)
     }
 
-    fn reaction_started(&self, reaction: &Reaction, is_thenable_job: bool, context: &mut Context) {
-        self.tracer.reaction_started(reaction, is_thenable_job, context);
+    fn reaction_started(&self, tag: u32) {
+        self.tracer.reaction_started(Tag(tag));
+    }
+
+    fn call_step(&self, step: CallStep, site: CallSite, context: &Context) {
+        self.tracer.call_step(step, site, context);
+    }
+
+    fn library_parts(&self, source: &SourceText) -> Vec<Range<usize>> {
+        self.tracer.names.borrow_mut().files.library_parts(source)
     }
 
     fn find_module(

@@ -16,6 +16,7 @@ use super::steering::{note_end_of_task, note_printing};
 use super::trace::Name;
 use super::{Agent, Work};
 use crate::outside::output::Level;
+use crate::outside::watch::Place;
 
 /// Whatever can run script takes `&mut Scope`, and every borrow of state goes through `&Scope`. So
 /// the compiler refuses a borrow that is held across a call into script.
@@ -239,10 +240,15 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn print(&self, level: Level, text: &str) {
+        self.print_at(None, level, text);
+    }
+
+    /// With no place, the views take that of the running script.
+    pub(crate) fn print_at(&self, place: Option<Place>, level: Level, text: &str) {
         if !self.agent.is_halted() {
             self.agent.session.print_workers_lines();
             note_printing(self);
-            self.trace_line(level, text);
+            self.trace_line(place, level, text);
             self.agent
                 .clock
                 .pulse
@@ -255,7 +261,7 @@ impl<'a> Scope<'a> {
         if !self.agent.is_halted() {
             note_printing(self);
             let line = bytes.strip_suffix(b"\n").unwrap_or(bytes);
-            self.trace_line(level, &String::from_utf8_lossy(line));
+            self.trace_line(None, level, &String::from_utf8_lossy(line));
             self.agent
                 .clock
                 .pulse

@@ -79,12 +79,12 @@ impl Steering {
     fn file_of(&self, beginning: Beginning) -> Option<String> {
         let names = self.tracer.names.borrow();
         match names.name(beginning.tag) {
-            Name::Load(url) => Some(names.file_name(url)),
+            Name::Load(url) => Some(names.files.file_name(url)),
             Name::OfFile(_, url) => {
                 let is_continued = self.schedule.log().course.is_turn_inert(self.cluster.lane);
                 let earlier =
                     || self.files.get(&beginning.anchor.filter(|_| is_continued)?).cloned();
-                url.as_ref().map(|it| names.file_name(it)).or_else(earlier)
+                url.as_ref().map(|it| names.files.file_name(it)).or_else(earlier)
             }
             _ => None,
         }

@@ -91,6 +91,7 @@ impl Page {
             Platform::Node => (Process::start(settings, &source, NodeVersion::Twenty)?, None),
             Platform::Node10 => (Process::start(settings, &source, NodeVersion::Ten)?, None),
             Platform::Browser => {
+                source.check_for_browser()?;
                 let access = source.access(&settings.options);
                 let document = NewDocument::new(source, access);
                 let tab = Rc::new(Tab::new(&document, &settings.options, screen));

@@ -17,6 +17,8 @@ pub(crate) struct Uncaught {
     pub(crate) column: u32,
     /// The line of source and the stack.
     pub(crate) details: String,
+    /// Where the views are to show it.
+    pub(crate) place: Option<super::watch::Place>,
     /// Whether only the user may see all this, and not the page.
     pub(crate) is_muted: bool,
 }

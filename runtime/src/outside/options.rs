@@ -102,6 +102,9 @@ pub struct Options {
     pub root: Option<PathBuf>,
     /// Refuse all use of the network.
     pub offline: bool,
+    /// The run can reach no socket and no file, except that a Node script may read itself.
+    #[doc(hidden)]
+    pub is_sealed: bool,
     /// What the user does, from the `load` event on.
     pub actions: Actions,
     /// For a worker or a reloaded page, which must not repeat its maker's numbers.
@@ -134,6 +137,7 @@ impl Default for Options {
             stats: false,
             root: None,
             offline: false,
+            is_sealed: false,
             actions: Actions::default(),
             derived_seed: None,
             loader: None,

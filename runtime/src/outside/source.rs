@@ -10,7 +10,7 @@ use jsloop_dom::Dom;
 use url::Url;
 
 use super::fetch::headers::{essence, is_javascript};
-use super::fetch::names::{printable, without_logins};
+use super::fetch::names::{printable, short_name, without_logins};
 use super::fetch::text::{declared_by_meta, decode, read_source};
 use super::fetch::{Access, Gain, Response, fetch_page};
 use super::options::Options;
@@ -26,6 +26,10 @@ pub enum Error {
     Actions { line: usize, problem: String },
     #[error("{0} is not a local script, and Node runs nothing else")]
     NotForNode(String),
+    #[error(
+        "cannot run {0}: it is neither a page nor a script. jsloop runs HTML, SVG, XML, JavaScript, TypeScript and JSX"
+    )]
+    NotRunnable(String),
     #[error("cannot start the script engine: {0}")]
     Engine(String),
 }
@@ -41,6 +45,8 @@ pub struct Source {
     pub(crate) shown_type: Option<String>,
     /// Whether the folder of its URL is its own, and so can be its root.
     has_folder: bool,
+    /// Whether nothing but its name tells its kind.
+    is_named_by_file: bool,
     /// Of the response that it came in.
     pub(crate) headers: Vec<(String, String)>,
     pub(super) gains: Vec<Gain>,
@@ -58,8 +64,8 @@ pub(crate) enum Kind {
 impl Kind {
     fn of(url: &Url) -> Self {
         match url.path().rsplit_once('.').map(|it| it.1.to_ascii_lowercase()).as_deref() {
-            Some("js" | "cjs") => Self::Script,
-            Some("mjs") => Self::Module,
+            Some("js" | "cjs" | "cts" | "jsx" | "ts" | "tsx") => Self::Script,
+            Some("mjs" | "mts") => Self::Module,
             Some("xhtml" | "xht") => Self::Markup(Dom::XHTML),
             Some("svg") => Self::Markup(Dom::SVG),
             Some("xml") => Self::Markup(Dom::XML),
@@ -160,9 +166,22 @@ impl Source {
             encoding: encoding_rs::UTF_8,
             shown_type: None,
             has_folder: true,
+            is_named_by_file: false,
             headers: Vec::new(),
             gains: Vec::new(),
         }
+    }
+
+    /// Markup under a strange name must at least begin like it. Or the run would do nothing, and succeed.
+    pub(crate) fn check_for_browser(&self) -> Result<(), Error> {
+        let name = self.url.path().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+        let is_runnable = match name.rsplit_once('.').map_or("", |it| it.1) {
+            _ if !self.is_named_by_file || self.kind != Kind::Markup(Dom::HTML) => true,
+            "htm" | "html" => true,
+            "astro" | "php" | "svelte" | "vue" => false,
+            _ => self.text.trim_start().starts_with('<'),
+        };
+        is_runnable.then_some(()).ok_or_else(|| Error::NotRunnable(short_name(self.url.as_str())))
     }
 
     /// What the page may reach, with a new profile.
@@ -189,10 +208,12 @@ impl Source {
     }
 
     /// Reads a script if the name ends in `.js` or `.cjs`, a module for `.mjs`, XML for `.xhtml`,
-    /// `.svg` and `.xml`, and HTML otherwise.
+    /// `.svg` and `.xml`, and HTML otherwise. TypeScript and JSX go by their extensions too.
     pub fn from_file(path: &Path) -> Result<Self, Error> {
         Self::local(path, |url| {
-            Self::new(url.clone(), Kind::of(&url), &read_source(File::open(path)?)?, None)
+            let source =
+                Self::new(url.clone(), Kind::of(&url), &read_source(File::open(path)?)?, None)?;
+            Ok(Self { is_named_by_file: true, ..source })
         })
     }
 
@@ -248,6 +269,11 @@ impl Source {
             self.url = self.url.join(suffix).unwrap_or(self.url);
         }
         self
+    }
+
+    #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// Whether this is a script or a module, and so has no page of its own.

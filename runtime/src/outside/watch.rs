@@ -9,6 +9,7 @@ pub use jsloop_event_loop::Wait;
 use jsloop_render::Picture;
 
 use super::output::Level;
+pub use super::places::{File, Place};
 
 /// Unique in the process.
 pub type Id = u64;
@@ -19,37 +20,46 @@ pub type Lane = u32;
 /// It is no loop, but a window's thread that puts layers together.
 pub const COMPOSITOR: Lane = Lane::MAX;
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct File {
-    /// Its path from the page's folder, if it is under that.
+/// One of the author's.
+#[derive(Debug)]
+pub struct Function {
+    /// Empty if it has none.
     pub name: String,
-    pub text: Arc<str>,
+    pub place: Place,
 }
 
-#[derive(Clone, Debug)]
-pub struct Place {
-    pub file: Arc<File>,
-    pub line: u32,
-}
-
-impl PartialEq for Place {
-    fn eq(&self, other: &Self) -> bool {
-        self.line == other.line && Arc::ptr_eq(&self.file, &other.file)
-    }
-}
-
-impl fmt::Display for Place {
+impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file.name, self.line)
+        match self.name.as_str() {
+            "" => write!(f, "the function at {}", self.place),
+            name => write!(f, "{name}() at {}", self.place),
+        }
     }
+}
+
+/// A task that cost a frame, or would have if computing took time on the virtual clock.
+#[derive(Clone, Debug)]
+pub struct LongTask {
+    pub start: Duration,
+    pub took: Duration,
+    /// Whether `took` is the processor's time, which the virtual clock did not count.
+    pub is_hidden: bool,
+    /// The script, listener or callback that took most of it.
+    pub handler: Arc<Label>,
+    /// As [`Item::prefix`] gives it.
+    pub window: String,
+    /// Where the time went, the most first.
+    pub shares: Vec<(Duration, String)>,
 }
 
 /// Shown as a phrase: "the 5 ms timer set at page.html:2".
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Label {
     /// Words of code are between backticks.
     pub name: String,
     pub(crate) verb: &'static str,
+    /// The name of the function that it calls.
+    pub callback: Option<String>,
     pub place: Option<Place>,
 }
 
@@ -57,13 +67,20 @@ impl Label {
     pub fn is_timer(&self) -> bool {
         self.verb == " set"
     }
+
+    /// Its name, and its callback's.
+    pub fn title(&self) -> String {
+        self.callback
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |it| format!("{} ({it})", self.name))
+    }
 }
 
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, verb, place } = self;
+        let Self { name, verb, place, .. } = self;
         let is_code = name.starts_with('`') && verb.is_empty();
-        write!(f, "{}{name}", if is_code { "" } else { "the " })?;
+        write!(f, "{}{}", if is_code { "" } else { "the " }, self.title())?;
         place.iter().try_for_each(|place| write!(f, "{verb} at {place}"))
     }
 }
@@ -144,7 +161,7 @@ impl Item {
             id: Id::MAX,
             kind: Kind::Rendering,
             source: "",
-            label: Label { name, verb: "", place: None }.into(),
+            label: Label { name, verb: "", callback: None, place: None }.into(),
             window: None,
         }
     }
@@ -168,7 +185,18 @@ pub enum Event<'a> {
     },
     Cancelled(Id),
     Started(&'a Item),
+    /// The running item has a fuller label, now that its callback is known.
+    Renamed(&'a Item),
     Finished(&'a Item),
+    Called {
+        function: &'a Arc<Function>,
+        /// Whether it goes on after an `await` or a `yield`.
+        is_resumed: bool,
+    },
+    /// With the place, unless it threw.
+    Returned(Option<&'a Place>),
+    /// Comes just before the task is finished.
+    WasLong(&'a LongTask),
     IdlePeriod {
         deadline: Duration,
     },
@@ -199,6 +227,9 @@ pub trait Watcher: fmt::Debug + Send + Sync {
     /// Called before each turn and each microtask. Returns how long it blocked; that does not
     /// count as page time.
     fn hold(&self, lane: Lane, time: Duration) -> Duration;
+
+    /// Whether [`hold`](Self::hold) is to be called after each call and return too.
+    fn steps_into_calls(&self) -> bool;
 
     /// How much page time a wait may take before the next call of [`hold`](Self::hold).
     fn longest_wait(&self) -> Option<Duration>;

@@ -2,18 +2,23 @@
 //!
 //! ```text
 //!  event loop ── Record ──┐
-//!  engine ── Reaction ────┼──> Tracer ── Event ──> Watcher
+//!  engine ── calls, jobs ─┼──> Tracer ── Event ──> Watcher
 //!  bindings ── spans ─────┘
 //! ```
 //!
 //! Tasks always have names, which notices use too. All else waits for a watcher that is awake.
 
+mod calls;
+mod costs;
+mod files;
+mod forced_layouts;
 mod names;
+mod reactions;
 mod remarks;
 mod tracer;
 
-use boa_engine::Context;
-use jsloop_engine::{CallSite, Reaction, SourceText};
+use boa_engine::{Context, JsValue};
+use jsloop_engine::{CallSite, SourceText, stack_depth};
 use jsloop_event_loop::Tag;
 
 pub(crate) use self::names::{Name, Names, Origin};
@@ -24,41 +29,41 @@ use crate::outside::output::Level;
 use crate::outside::watch::{Event, Kind, Place};
 
 impl Tracer {
-    /// If the job is for the callback that was added just now, its promise had already settled.
-    pub(crate) fn tag_for_promise_job(&self, js: &Context) -> Tag {
+    /// While a view is on, this is the innermost place that is not a library's.
+    pub(super) fn origin_here(&self, js: &Context) -> Option<Origin> {
         if !self.is_on() {
-            return Tag::default();
+            return CallSite::here(js).map(Origin::Call);
         }
-        let site = CallSite::here(js);
-        let mut names = self.names.borrow_mut();
-        match self.last_reaction.take().filter(|it| it.site == site) {
-            Some(Reaction { site, is_native }) => {
-                names.tag(Name::Reaction { is_native }, site.map(Origin::Call), js)
-            }
-            None => names.placeless(Name::Plain("promise job")),
-        }
-    }
-
-    pub(crate) fn reaction_started(&self, reaction: &Reaction, is_thenable: bool, js: &Context) {
-        let name = match is_thenable {
-            true => Name::Plain("unwrapping of a promise"),
-            false => Name::Reaction { is_native: reaction.is_native },
-        };
-        let mut names = self.names.borrow_mut();
-        let tag = names.tag(name, reaction.site.clone().map(Origin::Call), js);
-        self.rename(names.label(tag));
+        self.leave_deeper_than(stack_depth(js));
+        self.names.borrow_mut().files.first_of_authors(CallSite::all(js), js)
     }
 }
 
 impl Scope<'_> {
     /// Keeps the text of a page or a script, for quoting lines from.
     pub(crate) fn keep_file(&self, file: &SourceText) {
-        self.agent.tracer.names.borrow_mut().add_file(&file.start.url, &file.text);
+        self.agent.tracer.names.borrow_mut().files.add_file(&file.start.url, &file.text);
+    }
+
+    /// For a script, which is all or part of a file that is kept.
+    pub(crate) fn note_source_map(&self, script: &SourceText) {
+        self.agent.tracer.names.borrow_mut().files.note_source_map(script, self.realm.access());
     }
 
     /// For something that script is scheduling now.
     pub(crate) fn tag(&self, name: impl Into<Name>) -> Tag {
-        self.agent.tracer.names.borrow_mut().tag(name.into(), Origin::here(self.js), self.js)
+        let origin = self.agent.tracer.origin_here(self.js);
+        self.agent.tracer.names.borrow_mut().tag(name.into(), origin, self.js)
+    }
+
+    /// While a view is on, it adds the callback's name.
+    pub(crate) fn with_callback(&self, tag: Tag, callback: &JsValue) -> Tag {
+        match callback.as_object().filter(|_| self.agent.tracer.is_on()) {
+            Some(callback) => {
+                self.agent.tracer.names.borrow_mut().with_callback(tag, &callback, self.js)
+            }
+            None => tag,
+        }
     }
 
     /// Nobody asks for a microtask's name unless it is traced.
@@ -67,7 +72,7 @@ impl Scope<'_> {
     }
 
     pub(crate) fn origin_if_watched(&self) -> Option<Origin> {
-        self.agent.tracer.is_watched().then(|| Origin::here(self.js)).flatten()
+        self.agent.tracer.is_watched().then(|| self.agent.tracer.origin_here(self.js)).flatten()
     }
 
     pub(crate) fn open_span(
@@ -87,28 +92,22 @@ impl Scope<'_> {
 
     /// Does a step of rendering under this name.
     pub(crate) fn rendering_step<T>(&self, name: &'static str, step: impl FnOnce() -> T) -> T {
-        let span = self.open_span(Kind::Rendering, || (Name::Plain(name), Origin::here(self.js)));
+        let span = self.open_span(Kind::Rendering, || {
+            (Name::Plain(name), self.agent.tracer.origin_here(self.js))
+        });
         let result = step();
         self.agent.tracer.close(span);
         result
     }
 
     fn place_here(&self) -> Option<Place> {
-        self.agent.tracer.names.borrow_mut().place(&Origin::here(self.js)?, self.js)
+        let origin = self.agent.tracer.origin_here(self.js)?;
+        self.agent.tracer.names.borrow_mut().files.written_place(&origin, self.js)
     }
 
-    /// Returns false if it is not script that asks, or nobody is watching.
-    pub(crate) fn remark_on_forced_layout(&self) -> bool {
-        let place = self.agent.tracer.is_on().then(|| self.place_here()).flatten();
-        let Some(place) = place else { return false };
-        let text = format!("{} at {place}", remarks::FORCED_LAYOUT);
-        self.agent.tracer.remark("forced layouts", &text, Some(&place));
-        true
-    }
-
-    pub(crate) fn trace_line(&self, level: Level, text: &str) {
+    pub(crate) fn trace_line(&self, place: Option<Place>, level: Level, text: &str) {
         let tracer = &self.agent.tracer;
-        let place = tracer.is_on().then(|| self.place_here()).flatten();
+        let place = place.or_else(|| tracer.is_on().then(|| self.place_here())?);
         tracer.tell(Event::Logged { level, text, place: place.as_ref() });
     }
 }

@@ -2,17 +2,16 @@
 
 use std::borrow::Cow;
 use std::hash::Hash;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use boa_engine::{Context, JsString};
-use jsloop_engine::{CallSite, Location, to_string};
+use boa_engine::{Context, JsObject, JsString};
+use jsloop_engine::{CallSite, Location, Role, name_and_script_of, to_string};
 use jsloop_event_loop::{Repeat, Tag};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use url::Url;
 
-use crate::outside::fetch::short_name;
-use crate::outside::watch::{File, Label, Place};
+use super::files::Files;
+use crate::outside::watch::{Label, Place};
 
 const COMBINATORS: [&str; 4] = ["all", "allSettled", "any", "race"];
 
@@ -31,9 +30,7 @@ pub(crate) enum Name {
     Load(String),
     /// With the type of event.
     Listener(JsString),
-    Reaction {
-        is_native: bool,
-    },
+    Reaction(Role),
     /// An operation of Node's.
     Call(String),
     /// A system call, with the URL of its file if the run is steered.
@@ -53,70 +50,27 @@ impl From<&'static str> for Name {
 pub(crate) enum Origin {
     Call(CallSite),
     Text(Location),
-}
-
-impl Origin {
-    pub(crate) fn here(js: &Context) -> Option<Self> {
-        CallSite::here(js).map(Self::Call)
-    }
+    /// The same place as this has.
+    Tag(Tag),
 }
 
 pub(crate) struct Names {
-    page: Url,
-    files: FxHashMap<Rc<str>, Arc<File>>,
-    texts: FxHashSet<Arc<str>>,
-    places: FxHashMap<Origin, Option<Place>>,
+    pub(crate) files: Files,
     tags: FxHashMap<(Name, Option<Origin>), Tag>,
+    with_callbacks: FxHashMap<(Tag, JsString), Tag>,
+    /// By the address of the label without it, which `labels` keeps its own.
+    labels_with_callbacks: FxHashMap<(usize, String), Arc<Label>>,
     /// The first is that of `Tag::default()`, and so of the one task that the loop queues itself.
     labels: Vec<(Name, Arc<Label>)>,
 }
 
 impl Names {
     pub(crate) fn new(page: Url) -> Self {
-        let (files, texts, places, tags) = Default::default();
-        let mut names = Self { page, files, texts, places, tags, labels: Vec::new() };
+        let (tags, with_callbacks, labels_with_callbacks, labels) = Default::default();
+        let mut names =
+            Self { files: Files::new(page), tags, with_callbacks, labels_with_callbacks, labels };
         names.placeless(Name::Plain("rendering update"));
         names
-    }
-
-    pub(crate) fn add_file(&mut self, url: &Rc<str>, text: &str) {
-        // An iframe may load one page under ever new URLs.
-        let text = self.texts.get(text).cloned().unwrap_or_else(|| text.into());
-        self.texts.retain(|kept| Arc::strong_count(kept) > 1);
-        self.texts.insert(text.clone());
-        let file = File { name: self.file_name(url), text };
-        self.files.insert(url.clone(), Arc::new(file));
-    }
-
-    pub(crate) fn file(&self, url: &str) -> Option<Arc<File>> {
-        self.files.get(url).cloned()
-    }
-
-    pub(crate) fn file_name(&self, url: &str) -> String {
-        if let Some((scheme @ ("blob" | "data"), _)) = url.split_once(':') {
-            return format!("<{scheme}>");
-        }
-        let (name, page) = (short_name(url), short_name(self.page.as_str()));
-        let folder = page.rfind(['/', std::path::MAIN_SEPARATOR]).map_or("", |it| &page[..=it]);
-        name.strip_prefix(folder).filter(|it| !it.is_empty()).unwrap_or(&name).to_owned()
-    }
-
-    pub(crate) fn place(&mut self, origin: &Origin, js: &Context) -> Option<Place> {
-        if let Some(known) = self.places.get(origin) {
-            return known.clone();
-        }
-        let location = match origin {
-            Origin::Call(site) => site.resolve(js),
-            Origin::Text(location) => Some(location.clone()),
-        };
-        let place = location.map(|Location { url, line, .. }| {
-            if !self.files.contains_key(&url) {
-                self.add_file(&url, "");
-            }
-            Place { file: self.files[&url].clone(), line }
-        });
-        self.places.insert(origin.clone(), place.clone());
-        place
     }
 
     pub(crate) fn tag(&mut self, name: Name, origin: Option<Origin>, js: &Context) -> Tag {
@@ -124,14 +78,41 @@ impl Names {
         if let Some(&tag) = self.tags.get(&key) {
             return tag;
         }
-        let place = key.1.as_ref().and_then(|origin| self.place(origin, js));
+        let place = key.1.as_ref().and_then(|origin| match origin {
+            Origin::Tag(tag) => self.label(*tag).place.clone(),
+            _ => self.files.place(origin, js),
+        });
         let words = match &key {
-            (Name::Reaction { is_native }, Some(Origin::Call(site))) => {
-                (reaction_name(site, *is_native, js), "")
+            (Name::Reaction(role), Some(Origin::Call(site))) => {
+                (reaction_name(site, *role, place.as_ref(), js), "")
             }
             (name, _) => self.words(name),
         };
         self.add(key, words, place)
+    }
+
+    /// Adds the function's name, if that can be trusted to be what its author wrote.
+    pub(crate) fn with_callback(&mut self, tag: Tag, callback: &JsObject, js: &Context) -> Tag {
+        let is_plain = |url: &str| {
+            self.files.file(url).is_some_and(|it| !it.is_library && !it.has_source_maps())
+        };
+        let Some((name, _)) = name_and_script_of(callback, js).filter(|(_, url)| is_plain(url))
+        else {
+            return tag;
+        };
+        *self.with_callbacks.entry((tag, name.clone())).or_insert_with(|| {
+            let (own, label) = self.labels[tag.0 as usize].clone();
+            self.labels
+                .push((own, Label { callback: Some(to_string(&name)), ..(*label).clone() }.into()));
+            Tag(self.labels.len() as u32 - 1)
+        })
+    }
+
+    pub(super) fn label_with_callback(&mut self, label: &Arc<Label>, name: &str) -> Arc<Label> {
+        let named = self.labels_with_callbacks.entry((Arc::as_ptr(label).addr(), name.into()));
+        named
+            .or_insert_with(|| Label { callback: Some(name.into()), ..(**label).clone() }.into())
+            .clone()
     }
 
     pub(crate) fn placeless(&mut self, name: Name) -> Tag {
@@ -157,7 +138,7 @@ impl Names {
         place: Option<Place>,
     ) -> Tag {
         let tag = Tag(self.labels.len() as u32);
-        self.labels.push((key.0.clone(), Arc::new(Label { name, verb, place })));
+        self.labels.push((key.0.clone(), Arc::new(Label { name, verb, callback: None, place })));
         self.tags.insert(key, tag);
         tag
     }
@@ -168,9 +149,9 @@ impl Names {
             Name::Timer(Repeat::Yes, delay) => (format!("{delay} ms interval"), " set"),
             Name::Api(function) => (format!("`{function}`"), ""),
             Name::Task(name) => (name.to_string(), " queued"),
-            Name::Load(url) => (format!("load of {}", self.file_name(url)), " begun"),
+            Name::Load(url) => (format!("load of {}", self.files.file_name(url)), " begun"),
             Name::Listener(kind) => (format!("`{}` listener", to_string(kind)), " added"),
-            Name::Reaction { .. } => ("promise job".into(), ""),
+            Name::Reaction(_) => ("promise job".into(), ""),
             Name::Call(name) => (name.clone(), " begun"),
             Name::OfFile(call, _) => (format!("`{call}` of a file"), " begun"),
             Name::Foreign(_) => Default::default(),
@@ -200,14 +181,18 @@ impl Names {
     }
 }
 
-fn reaction_name(site: &CallSite, is_native: bool, js: &Context) -> String {
-    match site.callee(js).as_deref() {
-        Some(method @ ("then" | "catch" | "finally")) => format!("`{method}`"),
-        Some(method) if COMBINATORS.contains(&method) => format!("`Promise.{method}`"),
-        _ if !is_native => "promise callback".into(),
+fn reaction_name(site: &CallSite, role: Role, place: Option<&Place>, js: &Context) -> String {
+    match (site.callee(js).as_deref(), role) {
+        (Some("catch"), Role::StandIn) => "skipped `catch`".into(),
+        (_, Role::StandIn) => "skipped `then`".into(),
+        (Some(method @ ("then" | "catch" | "finally")), _) => format!("`{method}`"),
+        (Some(method), _) if COMBINATORS.contains(&method) => format!("`Promise.{method}`"),
+        (_, Role::Script) => "promise callback".into(),
         _ => match site.function().as_str() {
             "" | "anonymous" => "`await`".into(),
-            function => format!("`await` in {function}()"),
+            name => {
+                format!("`await` in {}()", place.map_or(name.into(), |it| it.written_name(name)))
+            }
         },
     }
 }

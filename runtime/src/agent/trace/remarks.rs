@@ -15,8 +15,6 @@ pub(super) const CLAMPED: &str =
     "timers nested more than five deep wait at least 4 ms, so that is the delay of";
 pub(super) const IDLE_TIMEOUT: &str =
     "no idle period came in time, so its timeout ran it as an ordinary task";
-pub(super) const FORCED_LAYOUT: &str =
-    "forced layout: style or geometry is read after a change, and cannot wait for the frame,";
 
 struct LongTask {
     start: Duration,

@@ -6,16 +6,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use jsloop_engine::Reaction;
 use jsloop_event_loop as events;
 use jsloop_event_loop::{Activity, ActivityId, Observer, Owner, Record, TaskSource, Wait};
 use rustc_hash::FxHashMap;
 
+use super::calls::Calls;
+use super::costs::Costs;
 use super::names::Names;
+use super::reactions::Reactions;
 use super::remarks::{self, History};
 use crate::outside::clock::PageClock;
 use crate::outside::cluster::ClusterMember;
-use crate::outside::watch::{Event, Id, Item, Kind, Label, Lane, Place, Watcher};
+use crate::outside::watch::{Event, Id, Item, Kind, Label, Lane, LongTask, Place, Watcher};
 
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
@@ -29,22 +31,32 @@ struct Waiting {
     was_queued: bool,
 }
 
+#[derive(Clone)]
+struct Running {
+    item: Item,
+    start: Duration,
+    /// How many functions were on the call stack then.
+    outer_calls: usize,
+    has_called: bool,
+}
+
 #[derive(Default)]
 struct State {
     waiting: FxHashMap<ActivityId, Waiting>,
-    /// Each with the time of its start.
-    stack: Vec<(Item, Duration)>,
+    stack: Vec<Running>,
     /// Whether the top of the stack is a microtask of whose start the watcher is yet to hear. A
     /// promise job tells what it is only once it is running.
     is_unannounced: bool,
     expected: Option<Id>,
     history: History,
+    costs: Costs,
 }
 
 pub(crate) struct Tracer {
     pub(crate) names: RefCell<Names>,
     pub(super) watcher: Option<Arc<dyn Watcher>>,
-    pub(crate) last_reaction: RefCell<Option<Reaction>>,
+    pub(super) reactions: RefCell<Reactions>,
+    pub(super) calls: RefCell<Calls>,
     pub(crate) is_hidden: Cell<bool>,
     is_on: Cell<bool>,
     queue_name: fn(TaskSource) -> &'static str,
@@ -75,7 +87,8 @@ impl Tracer {
         Self {
             names: RefCell::new(names),
             watcher,
-            last_reaction: RefCell::default(),
+            reactions: RefCell::default(),
+            calls: RefCell::default(),
             is_hidden: Cell::new(false),
             is_on: Cell::new(false),
             queue_name,
@@ -95,11 +108,14 @@ impl Tracer {
         self.watcher.is_some()
     }
 
+    /// Whether a view is on, or is about to be.
+    pub(crate) fn is_awake(&self) -> bool {
+        self.watcher.as_ref().is_some_and(|it| it.is_awake())
+    }
+
     /// Returns true the first time that the watcher is found awake.
     pub(super) fn switch_on(&self) -> bool {
-        !self.is_on()
-            && self.watcher.as_ref().is_some_and(|it| it.is_awake())
-            && !self.is_on.replace(true)
+        !self.is_on() && self.is_awake() && !self.is_on.replace(true)
     }
 
     pub(crate) fn tell(&self, event: Event<'_>) {
@@ -108,7 +124,7 @@ impl Tracer {
         };
         let mut state = self.state.borrow_mut();
         if std::mem::take(&mut state.is_unannounced)
-            && let Some((item, start)) = state.stack.last()
+            && let Some(Running { item, start, .. }) = state.stack.last()
         {
             watcher.tell(self.lane, self.clock.run_time(*start), Event::Started(item));
         }
@@ -150,8 +166,42 @@ impl Tracer {
     /// Names the promise job that has just started.
     pub(super) fn rename(&self, label: Arc<Label>) {
         let State { stack, is_unannounced, .. } = &mut *self.state.borrow_mut();
-        if let Some((item, _)) = stack.last_mut().filter(|_| *is_unannounced) {
+        if let Some(Running { item, .. }) = stack.last_mut().filter(|_| *is_unannounced) {
             item.label = label;
+        }
+    }
+
+    /// Returns true for the first function that the running item calls.
+    pub(super) fn note_first_call(&self) -> bool {
+        self.state
+            .borrow_mut()
+            .stack
+            .last_mut()
+            .is_some_and(|it| !std::mem::replace(&mut it.has_called, true))
+    }
+
+    pub(super) fn name_callback(&self, name: &str) {
+        let mut state = self.state.borrow_mut();
+        let is_announced = !state.is_unannounced;
+        // A function that is assigned to `onclick` gets that name, which tells nothing new.
+        let own_words = name.strip_prefix("on").map(|event| format!("`{event}` listener"));
+        let is_nameless = |it: &&mut Running| {
+            it.item.kind != Kind::Script
+                && it.item.label.callback.is_none()
+                && own_words.as_ref() != Some(&it.item.label.name)
+        };
+        let Some(Running { item, .. }) = state.stack.last_mut().filter(is_nameless) else { return };
+        item.label = self.names.borrow_mut().label_with_callback(&item.label, name);
+        let item = item.clone();
+        drop(state);
+        is_announced.then(|| self.tell(Event::Renamed(&item)));
+    }
+
+    /// Called before whatever is running changes.
+    pub(super) fn charge_time(&self) {
+        let State { stack, costs, .. } = &mut *self.state.borrow_mut();
+        if let Some(Running { item, outer_calls, .. }) = stack.last() {
+            costs.charge(self.clock.now(), item, self.calls.borrow().running(*outer_calls));
         }
     }
 
@@ -167,21 +217,46 @@ impl Tracer {
     }
 
     fn start(&self, item: Item) {
+        self.charge_time();
         let is_microtask = item.kind == Kind::Microtask;
         if !is_microtask {
             self.tell(Event::Started(&item));
         }
-        let mut state = self.state.borrow_mut();
-        state.stack.push((item, self.clock.now()));
+        self.calls.borrow_mut().forget_exit();
+        let (mut state, start) = (self.state.borrow_mut(), self.clock.now());
+        if item.kind.is_task() {
+            state.costs.begin(start);
+        }
+        let outer_calls = self.calls.borrow().len();
+        state.stack.push(Running { item, start, outer_calls, has_called: false });
         state.is_unannounced = is_microtask;
     }
 
     fn finish(&self) {
-        let Some((item, start)) = self.state.borrow().stack.last().cloned() else { return };
+        let Some(Running { item, start, outer_calls, .. }) =
+            self.state.borrow().stack.last().cloned()
+        else {
+            return;
+        };
+        self.leave_all_but(outer_calls);
+        self.charge_time();
+        match item.kind {
+            Kind::Microtask => self.reactions.borrow_mut().running = None,
+            kind if kind.is_task() => self.tell_if_long(&item),
+            _ => {}
+        }
         self.tell(Event::Finished(&item));
         let mut state = self.state.borrow_mut();
         state.stack.pop();
         state.history.note(&item, start, self.clock.now());
+    }
+
+    fn tell_if_long(&self, task: &Item) {
+        let long =
+            self.state.borrow_mut().costs.end(self.clock.now(), task, self.clock.is_virtual());
+        if let Some(long) = long {
+            self.tell(Event::WasLong(&LongTask { start: self.clock.run_time(long.start), ..long }));
+        }
     }
 
     fn item(&self, id: Id, activity: Activity) -> Item {
@@ -211,7 +286,7 @@ impl Tracer {
             label,
             window: None,
         })?;
-        let cause = self.state.borrow().stack.last().map(|it| it.0.id);
+        let cause = self.state.borrow().stack.last().map(|it| it.item.id);
         self.tell(Event::Scheduled { item: &item, cause, wait: Wait::Io });
         Some(item.id)
     }
@@ -237,7 +312,7 @@ impl Tracer {
             state.waiting.insert(activity.id, Waiting { id: item.id, wait, was_queued: false });
             // What the user does has no cause in the page, even when it comes from a file.
             let is_input = activity.kind == events::Kind::Task(TaskSource::UserInteraction);
-            state.stack.last().map(|it| it.0.id).filter(|_| !is_input)
+            state.stack.last().map(|it| it.item.id).filter(|_| !is_input)
         };
         let told = match wait {
             Wait::Time { due, is_clamped } => {

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 use self::format::format_arguments;
 use crate::agent::Scope;
-use crate::html::scripting::error_reporting::stack_lines;
 use crate::html::scripting::inspect::{display, inspect};
+use crate::html::scripting::stacks::{stack_lines, with_written_places};
 use crate::outside::clock::milliseconds;
 use crate::outside::output::Level;
 use crate::realm::api::Api;
@@ -92,7 +92,7 @@ const MEMBERS: &[Member] = &[
         let here =
             c.js.intrinsics().constructors().error().constructor().construct(&[], None, c.js)?;
         let frames = Exception::of_value(c.js, here.into()).frames;
-        print(Level::Warning, &(label + &stack_lines(&frames)), c)
+        print(Level::Warning, &(label + &stack_lines(c, &frames)), c)
     }),
     method("group", 0, group),
     method("groupCollapsed", 0, group),
@@ -143,6 +143,7 @@ pub(crate) fn namespace(scope: &Scope) -> JsObject {
 }
 
 fn print(level: Level, text: &str, c: &mut Call) -> Outcome {
+    let text = &*with_written_places(c, text);
     let text = match c.state::<ConsoleState>().group_depth {
         0 => Cow::Borrowed(text),
         depth => {

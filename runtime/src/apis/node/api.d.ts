@@ -43,16 +43,21 @@ interface NodeHost {
   promiseState(value: unknown): { state: string; value: unknown } | null;
 
   /** A path, null if there is none, or an error's code and message. */
-  findModule(specifier: string, folder: string, loader: 'import' | 'require'): string | null | [string, string];
+  findModule(
+    specifier: string,
+    folder: string,
+    loader: 'import' | 'require',
+    isFromDialect: boolean,
+  ): string | null | [string, string];
   decodeSource(bytes: Bytes): string;
   compileCommonJs(url: string, text: string): AnyFunction;
   compileModule(url: string, text: string): ModuleHandle;
   synthesizeModule(names: string[], getValues: () => unknown[]): ModuleHandle;
   evaluateModule(module: ModuleHandle): Promise<void>;
   namespaceOf(module: ModuleHandle): any;
-  hasModuleSyntax(text: string): boolean;
+  hasModuleSyntax(url: string, text: string): boolean;
   /** The names, and what is required and passed on whole. */
-  commonJsExports(text: string): [string[], string[]];
+  commonJsExports(url: string, text: string): [string[], string[]];
   pathToUrl(path: string): string;
   urlToPath(url: string): string | null;
 

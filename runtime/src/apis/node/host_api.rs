@@ -12,6 +12,7 @@ use jsloop_event_loop::{ActivityId, NodeVersion, Repeat, TaskSource};
 use super::process::{halt, raise_in_node, with_node};
 use crate::agent::trace::{Name, Span};
 use crate::agent::{Microtask, Queue, Scope, Task};
+use crate::html::scripting::stacks::with_written_places;
 use crate::outside::output::Level;
 use crate::outside::own_process;
 use crate::realm::webidl::{Call, Member, ToJs, method};
@@ -91,7 +92,10 @@ pub(crate) const HOST: &[Member] = &[
     }),
     method("writeToStream", 2, |c| {
         let (level, data) = (if c.long(0)? == 1 { Level::Log } else { Level::Warning }, c.arg(1));
-        let bytes = if data.is_string() { c.string(1)?.into_bytes() } else { c.bytes_of(&data)? };
+        let bytes = match data.is_string().then(|| c.string(1)).transpose()? {
+            Some(text) => with_written_places(c, &text).into_owned().into_bytes(),
+            None => c.bytes_of(&data)?,
+        };
         c.write_bytes(level, &bytes);
         c.ret(())
     }),

@@ -162,7 +162,9 @@
 
   /** @param {string} path @param {string[]} seen @returns {string[]} */
   function namesExportedBy(path, seen = []) {
-    const [names, reexports] = seen.includes(path) ? [[], []] : api.commonJsExports(readText(path));
+    const [names, reexports] = seen.includes(path)
+      ? [[], []]
+      : api.commonJsExports(api.pathToUrl(path), readText(path));
     return [
       ...names,
       ...reexports
@@ -217,7 +219,7 @@
     const url = api.resolveImport(specifier, referrer);
     const isKnown = handles.has(url);
     // Node reads an ES module through the loop.
-    if (!isKnown && !/^node:|\.cjs$/.test(url)) await api.nodeFs.promises.readFile(api.urlToPath(url));
+    if (!isKnown && !/^node:|\.c[jt]s$/.test(url)) await api.nodeFs.promises.readFile(api.urlToPath(url));
     for (let tick = 0; tick < (isKnown ? LATER_IMPORT_TICKS : FIRST_IMPORT_TICKS); tick++) await Promise.resolve();
     const handle = loadImport(specifier, referrer, type);
     await api.evaluateModule(handle);

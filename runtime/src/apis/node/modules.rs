@@ -42,7 +42,9 @@ fn source(c: &mut Call) -> JsResult<SourceText> {
         .map_err(|it| type_error(format!("cannot load {url}: {it}")))?;
     let text = given.unwrap_or(text);
     c.keep_file(&SourceText::whole_file(&url, &text));
-    Ok(SourceText::whole_file(&url, &without_shebang(text)))
+    let source = SourceText::whole_file(&url, &without_shebang(text));
+    c.note_source_map(&source);
+    Ok(source)
 }
 
 fn without_shebang(text: String) -> String {
@@ -71,7 +73,7 @@ pub(crate) const HOST: &[Member] = &[
         let (specifier, folder) = (c.string(0)?, c.string(1)?);
         let loader = if c.string(2)? == "import" { Loader::Import } else { Loader::Require };
         let access = c.realm.access();
-        match resolve(&specifier, folder.as_ref(), loader, &access) {
+        match resolve(&specifier, folder.as_ref(), (loader, c.boolean(3)), &access) {
             Ok(path) => c.ret(path.map(|path| path.display().to_string())),
             Err((code, message)) => c.ret(vec![code.to_owned(), message]),
         }
@@ -115,9 +117,11 @@ pub(crate) const HOST: &[Member] = &[
         guarded(c.js, move |js| evaluate_module(js, &module)).map(Into::into)
     }),
     method("namespaceOf", 1, |c| Ok(module_of(&c.arg(0))?.namespace(c.js).into())),
-    method("hasModuleSyntax", 1, |c| Ok(has_module_syntax(&without_shebang(c.string(0)?)).into())),
-    method("commonJsExports", 1, |c| {
-        let exports = commonjs_exports(&without_shebang(c.string(0)?));
+    method("hasModuleSyntax", 2, |c| {
+        Ok(has_module_syntax(&c.string(0)?, &without_shebang(c.string(1)?)).into())
+    }),
+    method("commonJsExports", 2, |c| {
+        let exports = commonjs_exports(&c.string(0)?, &without_shebang(c.string(1)?));
         c.ret(vec![exports.names, exports.reexports])
     }),
     method("pathToUrl", 1, |c| {

@@ -8,6 +8,14 @@
     'domain events fs http http2 https inspector module net os path perf_hooks process punycode querystring ' +
     'readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib'
   ).split(' ');
+  const FORMATS = /** @type {const} */ ({
+    mjs: 'module',
+    mts: 'module',
+    cjs: 'commonjs',
+    cts: 'commonjs',
+    json: 'json',
+  });
+  const isDialect = (/** @type {string} */ path) => /\.([cm]?ts|[jt]sx)$/i.test(path);
   const kindOf = (/** @type {string} */ path) => api.callSystem('stat', [path]).value?.[0];
   const fileAt = (/** @type {string} */ path) =>
     kindOf(path) === 'file' ? api.callSystem('realpath', [path]).value : undefined;
@@ -54,7 +62,7 @@
 
   /** @param {string} specifier @param {string} from @param {'import' | 'require'} loader */
   function findModule(specifier, from, loader) {
-    const found = api.findModule(specifier, folderOf(from) || '/', loader);
+    const found = api.findModule(specifier, folderOf(from) || '/', loader, isDialect(from));
     if (found === null || typeof found === 'string') return /** @type {string | null} */ (found);
     const [code, message] = found;
     throw api.nodeErrors.coded(Error, code, message);
@@ -90,7 +98,8 @@
         'ERR_UNSUPPORTED_ESM_URL_SCHEME',
         `Only file: and node: URLs can be imported. Received '${url.protocol}'`,
       );
-    const found = url ? fileAt(api.urlToPath(url.href)) : findModule(specifier, from, 'import');
+    const completed = () => (isDialect(from) ? findModule(api.urlToPath(url.href), from, 'import') : null);
+    const found = url ? (fileAt(api.urlToPath(url.href)) ?? completed()) : findModule(specifier, from, 'import');
     if (!found)
       throw api.nodeErrors.coded(
         Error,
@@ -102,14 +111,13 @@
 
   /** @type {NodeInternal['nodeResolver']['formatOf']} */
   function formatOf(path, text) {
-    const named = /** @type {const} */ ({ mjs: 'module', cjs: 'commonjs', json: 'json' })[
-      /** @type {'mjs'} */ (path.split('.').at(-1).toLowerCase())
-    ];
-    return (
-      named ??
-      packageTypeOf(path) ??
-      (/\b(import|export|await)\b/.test(text) && api.hasModuleSyntax(text) ? 'module' : 'commonjs')
-    );
+    const extension = path.split('.').at(-1).toLowerCase();
+    if (Object.hasOwn(FORMATS, extension)) return FORMATS[/** @type {'mjs'} */ (extension)];
+    const packaged = packageTypeOf(path);
+    // TypeScript has `import` whatever it is to be compiled to.
+    if (packaged && (packaged === 'module' || !isDialect(path))) return packaged;
+    const isModule = /\b(import|export|await)\b/.test(text) && api.hasModuleSyntax(api.pathToUrl(path), text);
+    return isModule ? 'module' : 'commonjs';
   }
 
   return { nodeResolver: { builtInName, fileURLToPath, formatOf, readText, resolveRequire }, resolveImport };

@@ -116,6 +116,7 @@ pub(super) fn compile(
         return Ok(imports);
     }
     scope.keep_file(&source);
+    scope.note_source_map(&source);
     let referrer = source.start.url.clone();
     let mut fault: Fault = JsNativeError::syntax;
     let compiled = compile_module(scope.js, source).and_then(|(module, requests)| {

@@ -111,7 +111,7 @@ fn start_worker(c: &mut Call, address: &str, options: WorkerOptions) -> JsResult
         stats: false,
         ..c.agent.options.clone()
     };
-    let file_name = c.agent.tracer.names.borrow().file_name(url.as_str());
+    let file_name = c.agent.tracer.names.borrow().files.file_name(url.as_str());
     let title =
         format!("worker {}: {}", agent.lane, if name.is_empty() { &file_name } else { &name });
     let ([ours, link], is_virtual, own) = (Link::pair(), clock.is_virtual(), agent.clone());

@@ -34,6 +34,7 @@ use crate::html::scripting::script_element::{
 use crate::outside::fetch::headers;
 use crate::outside::source::{Kind, Source};
 use crate::realm::webidl::Interface;
+use jsloop_engine::Dialect;
 
 pub(crate) static PAGE_TRANSITION_EVENT: Interface =
     Interface::new("PageTransitionEvent", &[&[field("persisted", fields::BOOLEAN)]])
@@ -109,6 +110,9 @@ pub(crate) fn load_document(scope: &mut Scope, &Source { ref text, kind, .. }: &
     tell_apart_from_namesakes(scope);
     let file = SourceText::whole_file(&scope.realm.file_name(), &text);
     scope.keep_file(&file);
+    if !matches!(kind, Kind::Markup(_)) {
+        scope.note_source_map(&file);
+    }
     let parser = match kind {
         Kind::Markup(content_type) => create_parser(scope, &text, content_type),
         _ => create_parser(scope, "<!doctype html><body>", Dom::HTML),
@@ -123,12 +127,18 @@ pub(crate) fn load_document(scope: &mut Scope, &Source { ref text, kind, .. }: &
             parse_to_next_script(scope);
         }
         match kind {
+            Kind::Script if is_module_in_dialect(&file) => defer_module(scope, file),
             Kind::Script => with_insertion_point(scope, |it| drop(it.run_classic_script(file))),
             Kind::Module => defer_module(scope, file),
             Kind::Markup(_) => {}
         }
         parse(scope);
     });
+}
+
+/// TypeScript's and JSX's extensions do not tell a script from a module.
+fn is_module_in_dialect(file: &SourceText) -> bool {
+    Dialect::of(&file.start.url).is_some_and(|dialect| dialect.is_module(&file.text))
 }
 
 pub(super) fn create_parser(

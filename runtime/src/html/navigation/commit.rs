@@ -136,8 +136,10 @@ fn name_for_views(scope: &Scope) {
     if !scope.agent.tracer.is_watched() || navigable.is_the_page() {
         return;
     }
-    let (dom, file) =
-        (scope.dom(), scope.agent.tracer.names.borrow().file_name(scope.realm.url().as_str()));
+    let (dom, file) = (
+        scope.dom(),
+        scope.agent.tracer.names.borrow().files.file_name(scope.realm.url().as_str()),
+    );
     let name =
         match navigable.container.map(|it| ["id", "name"].map(|name| dom.attribute(it, name))) {
             Some([Some(id), _]) => format!("iframe #{id}"),

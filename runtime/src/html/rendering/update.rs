@@ -244,13 +244,7 @@ pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
     advance_timelines_for_task(scope);
     let lay_out = || lay_out(scope);
     let is_new = note_layout(scope);
-    note_failure(
-        scope,
-        match is_new && scope.remark_on_forced_layout() {
-            true => scope.rendering_step("forced layout", lay_out),
-            false => lay_out(),
-        },
-    );
+    note_failure(scope, if is_new { scope.forced_layout(lay_out) } else { lay_out() });
     if is_new {
         note_page_may_have_moved(scope);
         queue_focus_fixup(scope);

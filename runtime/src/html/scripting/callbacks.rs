@@ -14,6 +14,7 @@ use crate::agent::trace::{Name, Span};
 use crate::agent::{Callback, Microtask, Scope};
 use crate::outside::clock::milliseconds;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, getter, method};
+use jsloop_event_loop::Tag;
 
 pub(crate) const TIMERS: &[Member] = &[
     method("setTimeout", 1, |c| set_timer(c, Repeat::No)),
@@ -24,13 +25,16 @@ pub(crate) const TIMERS: &[Member] = &[
 
 pub(crate) const MICROTASKS: &[Member] = &[method("queueMicrotask", 1, |c| {
     let (callback, tag) = (c.function(0)?, c.microtask_tag(Name::Api(c.member)));
-    c.queue_tagged_microtask(tag, Microtask::Callback(callback, Vec::new()));
+    c.queue_tagged_microtask(
+        c.with_callback(tag, &c.arg(0)),
+        Microtask::Callback(callback, Vec::new()),
+    );
     c.ret(())
 })];
 
 pub(crate) const FRAMES_AND_IDLE_PERIODS: &[Member] = &[
     method("requestAnimationFrame", 1, |c| {
-        let (callback, tag) = (function_callback(c)?, c.tag(Name::Api(c.member)));
+        let (callback, tag) = (function_callback(c)?, tag_for_callback(c, Name::Api(c.member)));
         let handle = c.events().tagged(tag).request_animation_frame(c.now(), callback);
         c.ret(handle.0)
     }),
@@ -42,7 +46,7 @@ pub(crate) const FRAMES_AND_IDLE_PERIODS: &[Member] = &[
     method("requestIdleCallback", 1, |c| {
         let callback = function_callback(c)?;
         let timeout = c.dictionary(1)?.get(c, "timeout")?.unwrap_or_default().to_u32(c.js)?;
-        let tag = c.tag(Name::Api(c.member));
+        let tag = tag_for_callback(c, Name::Api(c.member));
         let handle = c.events().tagged(tag).request_idle_callback(
             c.now(),
             Duration::from_millis(timeout.into()),
@@ -56,6 +60,10 @@ pub(crate) const FRAMES_AND_IDLE_PERIODS: &[Member] = &[
         c.ret(())
     }),
 ];
+
+fn tag_for_callback(c: &Call, name: Name) -> Tag {
+    c.with_callback(c.tag(name), &c.arg(0))
+}
 
 fn function_callback(c: &Call) -> JsResult<Rc<Callback>> {
     Ok(Rc::new(Callback::Function(c.function(0)?, Vec::new())))
@@ -76,7 +84,8 @@ fn set_timer(c: &mut Call, repeat: Repeat) -> Outcome {
         }
     };
     let delay = c.long(1)?.try_into().unwrap_or(0);
-    let (tag, timeout) = (c.tag(Name::Timer(repeat, delay)), Duration::from_millis(delay.into()));
+    let (tag, timeout) =
+        (tag_for_callback(c, Name::Timer(repeat, delay)), Duration::from_millis(delay.into()));
     let id = c.events().tagged(tag).set_timer(c.now(), timeout, repeat, Rc::new(callback));
     c.ret(id.0)
 }

@@ -1,28 +1,20 @@
 //! Uncaught exceptions: the `error` event, and what is printed if nobody handles it.
 
-use std::fmt::Write;
-
 use boa_engine::{JsObject, JsString, JsValue};
-use jsloop_engine::{CallSite, Exception, Frame, Location};
+use jsloop_engine::{CallSite, Exception, Frame};
 
 use super::inspect::summarize_thrown;
 use super::script_fetching::is_from_muted_script;
+use super::stacks::excerpt_and_stack;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::dom::event::{EVENT, construct_event, field, fields};
 use crate::html::documents::absent::note_absent_member;
 use crate::html::hooks::Hooks;
 use crate::outside::fetch::names::without_logins;
-use crate::outside::fetch::short_name;
 use crate::outside::links::Uncaught;
 use crate::outside::output::Level;
 use crate::realm::webidl::{Call, Interface, Outcome};
-
-/// Chromium's `Error.stackTraceLimit`.
-const MOST_FRAMES_SHOWN: usize = 10;
-
-/// A minified line is cut to this many characters either side of the error.
-const EXCERPT_REACH: usize = 100;
 
 /// All that a page learns of an error in a script that it may not read.
 pub(crate) const MUTED_MESSAGE: &str = "Script error.";
@@ -97,9 +89,7 @@ pub(crate) fn describe_uncaught(
     exception: &Exception,
 ) -> Uncaught {
     let place = exception.frames.first().map(|frame| &frame.location);
-    let quoted = place.and_then(|place| {
-        excerpt(&scope.agent.tracer.names.borrow().file(&place.url)?.text, place)
-    });
+    let written = scope.agent.tracer.names.borrow_mut().files.authors_frames(&exception.frames);
     Uncaught {
         message: format!("{prefix} {}", summarize_thrown(scope, &exception.value)),
         filename: place
@@ -110,7 +100,8 @@ pub(crate) fn describe_uncaught(
             .into(),
         line: place.map_or(0, |it| it.line),
         column: place.map_or(0, |it| it.column),
-        details: quoted.unwrap_or_default() + &stack_lines(&exception.frames),
+        details: excerpt_and_stack(scope, &exception.frames),
+        place: written.into_iter().next().map(|function| function.place),
         is_muted: is_from_muted_script(scope, &exception.frames) == Some(true),
     }
 }
@@ -121,30 +112,6 @@ pub(crate) fn print_uncaught(scope: &Scope, uncaught: &Uncaught) {
 }
 
 /// With no hint at an API of browsers'.
-pub(crate) fn print_error(scope: &Scope, Uncaught { message, details, .. }: &Uncaught) {
-    scope.print(Level::Uncaught, &without_logins(&format!("{message}{details}")));
-}
-
-/// A line for each frame, each after a line break.
-pub(crate) fn stack_lines(frames: &[Frame]) -> String {
-    let mut text = String::new();
-    for Frame { function, location } in frames.iter().take(MOST_FRAMES_SHOWN) {
-        let place = format!("{}:{}:{}", short_name(&location.url), location.line, location.column);
-        let _ = match function.as_str() {
-            "" => write!(text, "\n    at {place}"),
-            _ => write!(text, "\n    at {function} ({place})"),
-        };
-    }
-    text
-}
-
-/// The line, and a caret under the column.
-fn excerpt(file: &str, &Location { line, column, .. }: &Location) -> Option<String> {
-    let text = file.lines().nth((line as usize).checked_sub(1)?)?;
-    let column = (column as usize).saturating_sub(1);
-    let start = column.saturating_sub(EXCERPT_REACH);
-    let shown: String = text.chars().skip(start).take(column - start + EXCERPT_REACH).collect();
-    let indent: String =
-        shown.chars().take(column - start).map(|c| if c == '\t' { c } else { ' ' }).collect();
-    Some(format!("\n{line:>5} | {}\n{:>5} | {indent}^", shown.trim_end(), ""))
+pub(crate) fn print_error(scope: &Scope, Uncaught { message, details, place, .. }: &Uncaught) {
+    scope.print_at(place.clone(), Level::Uncaught, &without_logins(&format!("{message}{details}")));
 }

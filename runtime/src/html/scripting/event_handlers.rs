@@ -117,9 +117,9 @@ pub(crate) fn handler_attribute_changed(scope: &mut Scope, node: NodeId, name: &
     let body = scope.dom().element(node).and_then(|element| {
         let url = element.line.map_or("<handler>".into(), |_| scope.realm.file_name());
         let start = Location { url, line: element.line.unwrap_or(1), column: 1 };
-        Some(SourceText { text: element.attribute(name)?.into(), start })
+        Some(SourceText::new(element.attribute(name)?, start))
     });
-    if let Some(SourceText { text, start }) = &body
+    if let Some(SourceText { text, start, .. }) = &body
         && scope.dom()[node].document == scope.document()
         && !allows_inline(scope, Inline::Handler, text, Some(node), Some(start))
     {

@@ -10,8 +10,10 @@ use url::Url;
 use super::modules::Modules;
 use super::script_fetching::is_muted;
 use crate::agent::Scope;
+use crate::outside::files::resolution::complete_import;
 use crate::realm::urls::{base_url, resolve_against};
 use crate::realm::webidl::type_error;
+use jsloop_engine::Dialect;
 
 /// `None` blocks a specifier.
 type SpecifierMap = BTreeMap<String, Option<Url>>;
@@ -122,6 +124,9 @@ pub(crate) fn resolve_specifier(
                 .ok()
                 .filter(|it| it.as_str().starts_with(prefix.as_str()))
         }),
+        None if Dialect::of(base.as_str()).is_some() => as_url
+            .as_ref()
+            .map(|url| complete_import(url, &scope.realm.access()).unwrap_or_else(|| url.clone())),
         None => as_url.clone(),
     };
     url.ok_or_else(|| type_error(format!("Failed to resolve module specifier \"{specifier}\". It must start with \"/\", \"./\" or \"../\", or be in an import map.")))

@@ -13,7 +13,7 @@ use boa_engine::{JsBigInt, JsObject, JsString, JsSymbol, JsValue, JsVariant};
 use jsloop_dom::{Dom, NodeData, NodeId, qualified_name};
 use jsloop_engine::{Exception, Key, guarded, keys_of_map, to_string, values_of_set};
 
-use super::error_reporting::stack_lines;
+use super::stacks::stack_lines;
 use crate::agent::Scope;
 use crate::dom::event::Event;
 use crate::html::window::cross_origin::foreign_navigable;
@@ -225,7 +225,8 @@ impl Inspector<'_> {
         if !self.parents.is_empty() {
             return text;
         }
-        text += &stack_lines(&Exception::of_value(self.scope.js, error.clone().into()).frames);
+        let frames = Exception::of_value(self.scope.js, error.clone().into()).frames;
+        text += &stack_lines(&self.scope, &frames);
         self.parents.push(error.clone());
         for (name, value) in enumerable_data(error)
             .into_iter()

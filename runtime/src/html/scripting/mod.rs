@@ -12,6 +12,7 @@ pub(crate) mod modules;
 pub(crate) mod rejections;
 pub(crate) mod script_element;
 pub(crate) mod script_fetching;
+pub(crate) mod stacks;
 pub(crate) mod steps;
 pub(crate) mod web_host;
 

@@ -155,7 +155,8 @@ pub(crate) fn prepare_script(scope: &mut Scope, node: NodeId) {
         is_awaited: source.is_some() && at_hand.is_none(),
         result: OnceCell::new(),
     });
-    let inline = start.map(|start| SourceText { start, text: text.into() });
+    let inline = start.map(|start| SourceText::new(&text, start));
+    inline.iter().for_each(|script| scope.note_source_map(script));
     if is_classic && !script.is_awaited {
         let _ = script.result.set(at_hand.unwrap_or(inline).map(Code::Classic));
         return match parser_inserted {
@@ -259,7 +260,7 @@ fn start_of_inline_script(scope: &Scope, element: &Element, text: &str) -> Locat
     };
     let opening =
         text.split_once('\n').map_or(format!(">{text}</"), |(first, _)| format!(">{first}\n"));
-    let file = scope.agent.tracer.names.borrow().file(&scope.realm.file_name());
+    let file = scope.agent.tracer.names.borrow().files.file(&scope.realm.file_name());
     let column = file.and_then(|file| {
         let markup = file.text.split_inclusive('\n').nth(line as usize - 1)?;
         Some(markup[..markup.find(&opening)?].chars().count() as u32 + 2)
@@ -308,6 +309,13 @@ fn execute(scope: &mut Scope, script: &Script) {
     match code {
         Some(Code::Classic(source)) => drop(scope.run_classic_script(source.clone())),
         Some(Code::Module(graph)) => run_module_script(scope, graph),
+        // It is all that was to be run, and no element can hear of the failure.
+        None if script.element.is_none() => {
+            scope.print(
+                Level::Uncaught,
+                "Uncaught TypeError: The module cannot run without its imports",
+            );
+        }
         None => {}
     }
     Document::of(scope).scripts.current = outer;

@@ -145,6 +145,7 @@ pub(crate) fn script_of(
     };
     let source = SourceText::whole_file(response.url.as_str(), &text);
     scope.keep_file(&source);
+    scope.note_source_map(&source);
     let own_policy = response.referrer_policy().filter(|_| kind == ScriptKind::Module);
     let referrer_policy = own_policy.or(options.referrer_policy);
     keep_options(scope, &source.start, &ScriptOptions { referrer_policy, ..options.clone() });

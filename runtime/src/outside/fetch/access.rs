@@ -34,6 +34,7 @@ pub(crate) struct Access {
     pub(crate) page_headers: Vec<(String, String)>,
     pub(crate) profile: Arc<Profile>,
     pub(crate) offline: bool,
+    is_sealed: bool,
     injected: Option<Injected<Load>>,
     /// Whether Node's rules hold. It has no origin, and so no CORS and no cookies.
     pub(crate) is_node: bool,
@@ -63,7 +64,8 @@ impl Access {
             about_base: None,
             page_headers: Vec::new(),
             profile: Arc::new(profile),
-            offline: options.offline,
+            offline: options.offline || options.is_sealed,
+            is_sealed: options.is_sealed,
             injected: options.loader.clone(),
             is_node: options.platform != Platform::Browser,
             is_steered: options.schedule.is_some(),
@@ -91,6 +93,15 @@ impl Access {
             parent.partition.clone().or_else(|| (!is_same_site).then(|| parent.origin.clone()))
         });
         Self { page, origin, partition, about_base: None, page_headers: Vec::new(), ..self.clone() }
+    }
+
+    /// Whether script may read any file, as Node's may.
+    pub(crate) fn trusts_script(&self) -> bool {
+        self.is_node && !self.is_sealed
+    }
+
+    pub(crate) fn is_sealed(&self) -> bool {
+        self.is_sealed
     }
 
     pub(crate) fn storage_key(&self) -> StorageKey {

@@ -13,10 +13,11 @@ use super::text::read_at_most;
 use super::{Fetched, LARGEST_RESPONSE};
 use crate::outside::options::FileUse;
 
-const TYPES: [(&str, &str); 17] = [
+const TYPES: [(&str, &str); 22] = [
     ("cjs", "text/javascript"),
     ("css", "text/css"),
     ("csv", "text/csv"),
+    ("cts", "text/javascript"),
     ("gif", "image/gif"),
     ("htm", "text/html"),
     ("html", "text/html"),
@@ -24,9 +25,13 @@ const TYPES: [(&str, &str); 17] = [
     ("jpg", "image/jpeg"),
     ("js", "text/javascript"),
     ("json", "application/json"),
+    ("jsx", "text/javascript"),
     ("mjs", "text/javascript"),
+    ("mts", "text/javascript"),
     ("png", "image/png"),
     ("svg", "image/svg+xml"),
+    ("ts", "text/javascript"),
+    ("tsx", "text/javascript"),
     ("webp", "image/webp"),
     ("xht", "application/xhtml+xml"),
     ("xhtml", "application/xhtml+xml"),
@@ -46,6 +51,9 @@ pub(super) fn type_of(path: &Path) -> &'static str {
 /// No refusal depends on whether the file exists, so none tells a page what does.
 pub(super) fn read(request: &Request, access: &Access) -> Fetched {
     let root = access.profile.root.as_deref();
+    if access.is_sealed() {
+        return Err(io::Error::other("this run has no files"));
+    }
     let is_navigation = request.options.destination.is_navigation();
     let mut path = path_for(request, root)?;
     if is_navigation && request.url.path().ends_with('/') {
@@ -113,7 +121,7 @@ fn check_use_from_outside(
         | (Destination::Script | Destination::Worker, "text/javascript")
         | (Destination::Style, "text/css") => return Ok(()),
         (Destination::Script | Destination::Worker, _) => {
-            "its name does not end in .js, .mjs or .cjs, and "
+            "its name is not that of a script, such as app.js, and "
         }
         (Destination::Style, _) => "its name does not end in .css, and ",
         _ => "",

@@ -61,6 +61,7 @@ impl OpenFiles {
         let nothing = |()| Portable::Undefined;
         let describe = |metadata| describe(&metadata, call.boolean(1));
         match call.name.as_str() {
+            _ if !call.is_permitted() => Err(error("EACCES")),
             "open"
                 if self.kept_input.is_some()
                     && NAMES_OF_INPUT.iter().any(|it| path == Path::new(it)) =>

@@ -8,6 +8,7 @@ use oxc_resolver::{ResolveContext, ResolveError, ResolveOptions, Resolver};
 
 use crate::outside::fetch::Access;
 use crate::outside::options::FileUse;
+use url::Url;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Loader {
@@ -18,23 +19,50 @@ pub(crate) enum Loader {
 /// Node's code for an error, and what went wrong.
 pub(crate) type Failure = (&'static str, String);
 
+/// As a bundler does for an import in TypeScript or JSX, which may leave the extension out or give that
+/// of the file that it would be compiled to.
+fn for_dialects(options: ResolveOptions) -> ResolveOptions {
+    let list = |words: &str| words.split(' ').map(String::from).collect::<Vec<_>>();
+    let aliases = [".js .ts .tsx .jsx", ".mjs .mts", ".cjs .cts"].map(list);
+    ResolveOptions {
+        extensions: list(".ts .tsx .js .jsx .mts .mjs .json"),
+        extension_alias: aliases.map(|all| (all[0].clone(), all)).into(),
+        fully_specified: false,
+        ..options
+    }
+}
+
+/// What a page's TypeScript or JSX means by importing this URL. It finds nothing outside the root.
+pub(crate) fn complete_import(url: &Url, access: &Access) -> Option<Url> {
+    let path = url.to_file_path().ok().filter(|path| url.scheme() == "file" && !path.is_file())?;
+    let options = for_dialects(ResolveOptions { symlinks: false, ..ResolveOptions::default() });
+    let found =
+        Resolver::new(options).resolve(path.parent()?, path.to_str()?).ok()?.into_path_buf();
+    let is_served = found.canonicalize().ok()?.starts_with(access.profile.root.as_ref()?);
+    Url::from_file_path(found).ok().filter(|_| is_served)
+}
+
 /// `None` if there is no such module.
 pub(crate) fn resolve(
     specifier: &str,
     folder: &Path,
-    loader: Loader,
+    (loader, is_from_dialect): (Loader, bool),
     access: &Access,
 ) -> Result<Option<PathBuf>, Failure> {
+    if access.is_sealed() {
+        return Ok(None);
+    }
     let is_import = loader == Loader::Import;
     let conditions = ["node", "module-sync", if is_import { "import" } else { "require" }];
-    // A resolver remembers what was missing, and a script may write a module before it loads it.
-    let resolver = Resolver::new(ResolveOptions {
+    let options = ResolveOptions {
         condition_names: conditions.map(String::from).into(),
         extensions: vec![".js".into(), ".json".into()],
         fully_specified: is_import,
         node_path: !is_import,
         ..ResolveOptions::default()
-    });
+    };
+    // A resolver remembers what was missing, and a script may write a module before it loads it.
+    let resolver = Resolver::new(if is_from_dialect { for_dialects(options) } else { options });
     let mut search = ResolveContext::default();
     let outcome = resolver.resolve_with_context(folder, specifier, None, &mut search);
     for path in search.file_dependencies.iter().chain(&search.missing_dependencies) {

@@ -26,6 +26,13 @@ impl SystemCall {
         self.path_arguments().iter().map(|&(index, usage)| (self.path(index), usage))
     }
 
+    /// A sealed run may only read its own script.
+    pub(super) fn is_permitted(&self) -> bool {
+        let is_own = |path: PathBuf| self.access.page.to_file_path().is_ok_and(|own| own == path);
+        !self.access.is_sealed()
+            || self.paths_used().all(|(path, usage)| usage == FileUse::Read && is_own(path))
+    }
+
     /// Which arguments are paths, and what is done to each.
     fn path_arguments(&self) -> &'static [(usize, FileUse)] {
         use FileUse::{Read, Written};

@@ -15,14 +15,18 @@ pub(crate) type Address = (Option<IpAddr>, u16);
 pub(crate) struct Network {
     /// Only this machine may be reached.
     is_offline: bool,
+    is_sealed: bool,
 }
 
 impl Network {
     pub(crate) fn new(options: &Options) -> Self {
-        Self { is_offline: options.offline }
+        Self { is_offline: options.offline, is_sealed: options.is_sealed }
     }
 
     fn allow(self, is_loopback: bool) -> io::Result<()> {
+        if self.is_sealed {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "this run has no network"));
+        }
         if self.is_offline && !is_loopback {
             let reason = "--offline forbids using the network";
             return Err(io::Error::new(ErrorKind::PermissionDenied, reason));

@@ -86,7 +86,15 @@ impl<'a> Call<'a> {
 
     pub(crate) fn invoke(&mut self, required: usize, steps: Native) -> Outcome {
         self.require(required)?;
-        steps(self)
+        if self.agent.tracer.is_on() { self.invoke_watched(steps) } else { steps(self) }
+    }
+
+    #[cold]
+    fn invoke_watched(&mut self, steps: Native) -> Outcome {
+        let version = self.before_call();
+        let outcome = steps(self);
+        self.after_call(version);
+        outcome
     }
 
     pub(super) fn invoke_for_promise(&mut self, required: usize, steps: Native) -> Outcome {

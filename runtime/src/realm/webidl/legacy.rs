@@ -230,7 +230,10 @@ fn run_trap(name: &str, steps: TrapSteps, args: &[JsValue], js: &mut Context) ->
         (None, _) => Rc::new(in_script(&target)?),
     };
     let mut trap = Trap { scope, args, target, object, key };
-    if let Some(result) = steps(&mut trap)? {
+    let version = trap.scope.agent.tracer.is_on().then(|| trap.scope.before_call());
+    let result = steps(&mut trap);
+    version.into_iter().for_each(|version| trap.scope.after_call(version));
+    if let Some(result) = result? {
         return Ok(result);
     }
     let Trap { scope, .. } = trap;
