@@ -39,7 +39,7 @@ pub fn spawn(
         }));
         report_from_thread(match outcome {
             Ok(Ok(status)) => status,
-            Ok(Err(error @ jsloop::Error::NotForNode(_))) => {
+            Ok(Err(error @ (jsloop::Error::NotForNode(_) | jsloop::Error::NotRunnable(_)))) => {
                 notice(&error.to_string());
                 Status::Usage
             }

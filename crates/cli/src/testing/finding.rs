@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 /// Where several files share a name, the `.out` is for the first kind, and the others serve that page.
-const PAGE_KINDS: [&str; 9] = ["htm", "html", "xhtml", "xht", "js", "mjs", "cjs", "svg", "xml"];
+const PAGE_KINDS: [&str; 14] = [
+    "htm", "html", "xhtml", "xht", "js", "mjs", "cjs", "svg", "xml", "ts", "tsx", "jsx", "mts",
+    "cts",
+];
 
 pub(super) struct Case {
     /// `None` if only the expectation is left, as after a renaming.

@@ -42,6 +42,10 @@ impl Link {
         [link.clone(), link]
     }
 
+    pub(super) fn with_label(&self, label: Arc<Label>) -> Arc<Self> {
+        Arc::new(Self { label, cause: self.cause.clone(), ..*self })
+    }
+
     fn lineage(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |it| it.cause.as_deref())
     }

@@ -13,6 +13,7 @@ use jsloop::watch::{Event, Id, Item, Kind, Lane, Place};
 use rustc_hash::FxHashMap;
 
 use super::causes::Link;
+use super::long_tasks::LongTasks;
 use super::{in_ms, level_name};
 use crate::terminal::Colour;
 
@@ -61,6 +62,7 @@ pub(super) struct Explanation {
     last_shown: Option<Id>,
     /// By topic and place: the texts that were shown, and how many were not.
     remarks: BTreeMap<(&'static str, String), (Vec<String>, u64)>,
+    long_tasks: LongTasks,
     has_ended: bool,
 }
 
@@ -110,6 +112,16 @@ impl Entry {
 }
 
 impl Timeline {
+    fn rename(&mut self, item: &Item) {
+        let Some(running) = self.stack.last_mut() else { return };
+        running.chain = running.chain.with_label(item.label.clone());
+        if let Some(Entry::Heading { chain, .. }) =
+            self.unprinted.iter_mut().rfind(|it| !it.has_finished())
+        {
+            *chain = chain.with_label(item.label.clone());
+        }
+    }
+
     fn finish(&mut self) {
         self.stack.pop();
         let Some(index) = self.unprinted.iter().rposition(|it| !it.has_finished()) else { return };
@@ -156,6 +168,7 @@ impl Explanation {
             causes: FxHashMap::default(),
             last_shown: None,
             remarks: BTreeMap::new(),
+            long_tasks: LongTasks::default(),
             has_ended: false,
         }
     }
@@ -170,6 +183,10 @@ impl Explanation {
             }
             Event::Cancelled(id) => drop(self.causes.remove(&id)),
             Event::Started(item) => self.start(lane, time, item),
+            Event::Renamed(item) => self.lanes.entry(lane).or_default().rename(item),
+            Event::WasLong(task) => {
+                self.long_tasks.add(&self.lanes.entry(lane).or_default().name, task)
+            }
             Event::Finished(_) => self.lanes.entry(lane).or_default().finish(),
             Event::Logged { level: Level::Notice, .. } => {}
             Event::Logged { level, text, .. } => {
@@ -290,5 +307,6 @@ impl Explanation {
             let text = format!("more {topic}{place}: {count}");
             print_line(&[(Colour::Dim, &(margin(None, 0) + "! ")), (Colour::Red, &text)]);
         }
+        self.long_tasks.print(print_line);
     }
 }

@@ -4,6 +4,7 @@ mod causes;
 mod compositor_lane;
 mod explain;
 pub mod inspector;
+mod long_tasks;
 mod report;
 mod thumbnails;
 mod trace;
@@ -13,12 +14,13 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use jsloop::watch::{Event, Lane, Watcher};
-use jsloop::{Level, Page};
+use jsloop::{Level, Page, Source};
 
 pub use self::compositor_lane::CompositorLane;
 use self::explain::{Explanation, PrintLine};
 use self::inspector::Inspector;
 use self::report::Report;
+pub use self::report::document as report_document;
 use self::trace::Trace;
 use crate::locking::lock;
 use crate::output_file::OutputFile;
@@ -61,9 +63,14 @@ fn shortened(text: &str, most: usize) -> String {
 }
 
 /// Each view is opened only if it is given somewhere to go.
-pub fn open(explanation: Option<PrintLine>, trace: Option<OutputFile>, report: Option<OutputFile>) {
+pub fn open(
+    source: &Source,
+    explanation: Option<PrintLine>,
+    trace: Option<OutputFile>,
+    report: Option<OutputFile>,
+) {
     let trace = trace.map(Trace::new).map(Mutex::new);
-    let report = report.map(Report::new).map(Mutex::new);
+    let report = report.map(|file| Report::new(file, source.is_script())).map(Mutex::new);
     let explanation = explanation.map(Explanation::new).map(Mutex::new);
     let views = Views { explanation, trace, report, inspector: OnceLock::new() };
     let views = VIEWS.get_or_init(|| Arc::new(views));
@@ -95,6 +102,7 @@ pub fn is_explaining() -> bool {
 /// A headless run ends without the frame that would show its last change.
 pub fn add_last_picture(page: &mut Page) {
     if let Some(report) = VIEWS.get().and_then(|it| it.report.as_ref())
+        && (!lock(report).is_of_script || !page.markup().ends_with("<body></body></html>"))
         && let Ok(bitmap) = page.screenshot()
     {
         lock(report).add_last_picture(bitmap);
@@ -133,6 +141,10 @@ impl Watcher for Views {
 
     fn hold(&self, lane: Lane, time: Duration) -> Duration {
         self.inspector.get().map_or(Duration::ZERO, |it| it.hold(lane, time))
+    }
+
+    fn steps_into_calls(&self) -> bool {
+        self.inspector.get().is_some_and(|it| it.steps_into_calls())
     }
 
     fn longest_wait(&self) -> Option<Duration> {

@@ -79,6 +79,9 @@ impl Trace {
     }
 
     pub(super) fn tell(&mut self, lane: Lane, time: Duration, event: Event<'_>) {
+        if matches!(event, Event::Called { .. } | Event::Returned(_)) {
+            return;
+        }
         let row = self.rows.entry(lane).or_default();
         row.last_ns = nanoseconds(time).max(row.last_ns.saturating_add(LEAST_STEP_NS));
         let now = row.last_ns;
@@ -142,7 +145,7 @@ impl Trace {
     fn begin_slice(&mut self, lane: Lane, now: u64, item: &Item) {
         self.event("B", row_of(lane), now);
         let describe = || {
-            let Label { name, place, .. } = &*item.label;
+            let (name, place) = (item.label.title(), &item.label.place);
             let name = format!("{}{}: {}", item.prefix(), item.kind.name(), name.replace('`', ""));
             let place = place.iter().map(|it| format!("\"at\":{},", json!(it.to_string())));
             let (name, kind, place) = (json!(name), item.kind.name(), place.collect::<String>());

@@ -67,6 +67,7 @@ impl Dock {
             Input::KeyDown(ref key) | Input::KeyUp(ref key) => {
                 let command = match key.key.as_str() {
                     "F8" => Command::TogglePause,
+                    "F7" => Command::StepCall,
                     "F9" => Command::StepMicrotask,
                     "F10" => Command::StepTask,
                     "F11" => Command::StepFrame,

@@ -124,11 +124,11 @@ impl OpenWindow {
             &mut options,
             (setting.until.is_none() && setting.frames.is_none()).then_some(tell),
         );
-        let reporter = proxy.clone();
+        let (reporter, console) = (proxy.clone(), Console { is_node: setting.node.is_some() });
         run::spawn(
             arguments.clone(),
             options,
-            |options| Page::on_screen(source, options, Console { is_node: false }, screen, inbox),
+            move |options| Page::on_screen(source, options, console, screen, inbox),
             move |status| drop(reporter.send_event(Message::Finished(status))),
         );
         Ok(Self {

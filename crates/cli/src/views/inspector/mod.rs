@@ -29,6 +29,7 @@ pub enum Command {
     Resume,
     Pause,
     TogglePause,
+    StepCall,
     StepMicrotask,
     StepTask,
     StepFrame,
@@ -51,6 +52,8 @@ pub struct Inspector {
     state: Mutex<State>,
     commanded: Condvar,
     is_awake: AtomicBool,
+    /// Any other pause waits for the script to end.
+    steps_into_calls: AtomicBool,
     page: Remote,
 }
 
@@ -68,12 +71,17 @@ impl Inspector {
             state: Mutex::new(state),
             commanded: Condvar::new(),
             is_awake: AtomicBool::new(false),
+            steps_into_calls: AtomicBool::new(false),
             page,
         }
     }
 
     pub(super) fn is_awake(&self) -> bool {
         self.is_awake.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn steps_into_calls(&self) -> bool {
+        self.steps_into_calls.load(Ordering::Relaxed)
     }
 
     /// Whether the page is paused, stepped or slowed.
@@ -93,6 +101,7 @@ impl Inspector {
         }
         state.has_changed = true;
         self.is_awake.store(true, Ordering::Relaxed);
+        self.steps_into_calls.store(command == Command::StepCall, Ordering::Relaxed);
         self.commanded.notify_all();
         self.page.wake();
     }
@@ -107,6 +116,7 @@ impl Inspector {
         }
         let has_stepped = match (state.mode, event) {
             _ if lane != 0 || state.is_in_unheard_input => false,
+            (Command::StepCall, Event::Called { .. } | Event::Returned(_)) => true,
             (Command::StepMicrotask, Event::Started(_)) => true,
             (Command::StepTask, Event::Finished(item)) => item.kind.is_task(),
             (Command::StepFrame, Event::Finished(item)) => item.kind == Kind::Frame,

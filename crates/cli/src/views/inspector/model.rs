@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use jsloop::watch::{COMPOSITOR, Event, Id, Item, Kind, Lane, Wait};
+use jsloop::watch::{COMPOSITOR, Event, Function, Id, Item, Kind, Lane, Place, Wait};
 use serde_json::{Value, json};
 
 use crate::views::{in_ms, level_name, shortened};
+use std::sync::Arc;
 
 const LINES_KEPT: usize = 40;
 const LONGEST_LINE: usize = 160;
@@ -26,6 +27,7 @@ pub(super) struct Model {
     waiting: BTreeMap<Id, Waiting>,
     arrivals: u64,
     stack: Vec<Item>,
+    calls: Vec<Arc<Function>>,
     last_run: Option<Item>,
     last_composited: Option<Item>,
     /// The name of each worker and worklet.
@@ -95,6 +97,11 @@ impl Model {
                     );
                 }
             }
+            Event::Renamed(item) => {
+                self.stack.last_mut().into_iter().for_each(|it| *it = item.clone())
+            }
+            Event::Called { function, .. } => self.calls.push(function.clone()),
+            Event::Returned(_) => drop(self.calls.pop()),
             Event::Finished(item) => {
                 self.stack.pop();
                 if item.kind.is_scheduled() {
@@ -139,10 +146,17 @@ impl Model {
         };
         let elsewhere = self.last_composited.iter().chain(&self.last_elsewhere);
         let elsewhere: Value = elsewhere.map(|it| self.row(it, "")).collect();
+        let call = |Function { name, place }: &Function| {
+            let name = if name.is_empty() { "(anonymous)".into() } else { format!("{name}()") };
+            json!({ "kind": "function", "name": name, "place": self.place(place) })
+        };
+        let calls: Value =
+            self.calls.iter().rev().take(MOST_ITEMS_SHOWN).map(|it| call(it)).collect();
         json!({
             "time": in_ms(self.time),
             "queues": {
                 "running": { "count": self.stack.len(), "rows": running },
+                "calls": { "count": self.calls.len(), "rows": calls },
                 "microtasks": self.queue(|it| it.item.kind == Kind::Microtask),
                 "tasks": self.queue(|it| it.wait == Wait::Turn && it.item.kind != Kind::Microtask),
                 "timers": self.queue(|it| matches!(it.wait, Wait::Time { .. })),
@@ -157,11 +171,17 @@ impl Model {
         })
     }
 
+    fn place(&self, place: &Place) -> String {
+        let place = place.as_written();
+        if place.file.name == self.page_name {
+            format!("line {}", place.line)
+        } else {
+            place.to_string()
+        }
+    }
+
     fn row(&self, item: &Item, note: &str) -> Value {
-        let place = item.label.place.as_ref().map(|it| match it.file.name == self.page_name {
-            true => format!("line {}", it.line),
-            false => it.to_string(),
-        });
-        json!({ "kind": item.kind.name(), "name": item.prefix() + &item.label.name.replace('`', ""), "note": note, "place": place })
+        let place = item.label.place.as_ref().map(|it| self.place(it));
+        json!({ "kind": item.kind.name(), "name": item.prefix() + &item.label.title().replace('`', ""), "note": note, "place": place })
     }
 }

@@ -18,6 +18,7 @@ fn command(arguments: &[Value]) -> Option<Command> {
     let word = arguments.first()?.as_str()?;
     Some(match word {
         "pause" => Command::TogglePause,
+        "call" => Command::StepCall,
         "microtask" => Command::StepMicrotask,
         "task" => Command::StepTask,
         "frame" => Command::StepFrame,

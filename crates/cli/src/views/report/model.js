@@ -1,9 +1,52 @@
-// What the run looked like at a step, and how to say it.
+// The run, and what it looked like at a step. The page's text only ever becomes text nodes.
 
-export const run = /** @type {Run} */ (JSON.parse(document.getElementById('data').textContent));
+/** @type {Run} */
+const NO_RUN = {
+  lanes: [{ id: 0, name: 'play' }],
+  files: [],
+  items: [],
+  steps: [{ type: 'end', time: 0, lane: 0 }],
+  stepsLeftOut: 0,
+  callsLeftOut: 0,
+  longTasks: [],
+  thumbnails: [],
+  thumbnailsAreSampled: false,
+};
+
+export const run = { ...NO_RUN };
+
+/** @param {Run | undefined} data */
+export const setRun = (data) => Object.assign(run, data ?? NO_RUN);
+
+/** @param {Document} page @returns {any} */
+export const readData = (page) => JSON.parse(page.getElementById('data').textContent);
+
+/** @param {string} id */
+export const byId = (id) => document.getElementById(id);
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+export function make(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, String(value)));
+  element.append(...children);
+  return element;
+}
+
+/** Scrolls the pane alone, and only if it must. @param {HTMLElement | null | undefined} element */
+export function reveal(element) {
+  const pane = element?.parentElement;
+  if (!pane) return;
+  const [top, left] = [element.offsetTop - pane.scrollTop, element.offsetLeft - pane.scrollLeft];
+  if (top < 0 || top + element.offsetHeight > pane.clientHeight)
+    pane.scrollTop = element.offsetTop - pane.clientHeight / 2;
+  if (left < 0 || left + 60 > pane.clientWidth) pane.scrollLeft = element.offsetLeft;
+}
 
 /** @param {number} time */
-export const inMs = (time) => `${time.toFixed(2)} ms`;
+export const inMs = (time) => `${time.toFixed(time < 100 ? 2 : 0)} ms`;
+
+/** @param {Place} place */
+export const placeName = (place) => (place ? `${run.files[place[0]].name}:${place[1]}` : '');
 
 /** @param {RunStep} step @returns {RunItem | undefined} */
 export const itemOf = (step) => run.items[step.item ?? -1];
@@ -11,18 +54,24 @@ export const itemOf = (step) => run.items[step.item ?? -1];
 /** @param {RunItem} item */
 export const takesATurn = (item) => ['task', 'frame', 'idle callback'].includes(item.kind);
 
+/** @param {RunStep} step */
+export const isCall = (step) => ['called', 'resumed', 'returned'].includes(step.type);
+
 /** What is running, and what is waiting for what, in one lane. @param {number} index */
 export function stateAt(index) {
   const hasCome = (/** @type {number | undefined} */ step) => step !== undefined && step <= index;
+  const { lane } = run.steps[index];
   const live = run.items.filter(
-    (it) => it.lane === run.steps[index].lane && hasCome(it.scheduled ?? it.started) && !hasCome(it.ended),
+    (it) => it.lane === lane && !it.isUnseen && hasCome(it.scheduled ?? it.started) && !hasCome(it.ended),
   );
+  const started = live.filter((it) => hasCome(it.started)).sort((a, b) => a.started - b.started);
   const waiting = live.filter((it) => !hasCome(it.started));
   const waitOf = (/** @type {RunItem} */ item) => (hasCome(item.queued) ? 'turn' : item.wait);
   const waitingFor = (/** @type {string} */ wait) => waiting.filter((it) => waitOf(it) === wait);
   const queued = waitingFor('turn').sort((a, b) => (a.queued ?? a.scheduled) - (b.queued ?? b.scheduled));
   return {
-    stack: live.filter((it) => hasCome(it.started)).sort((a, b) => a.depth - b.depth),
+    stack: started.filter((it) => it.kind !== 'function'),
+    calls: started.filter((it) => it.kind === 'function' || it.kind === 'script').toReversed(),
     microtasks: queued.filter((it) => it.kind === 'microtask'),
     ticks: queued.filter((it) => it.kind === 'tick'),
     tasks: queued.filter(takesATurn),
@@ -39,40 +88,5 @@ export function stateAt(index) {
 export function causesOf(item, most) {
   const chain = [];
   for (; item && chain.length < most; item = run.items[item.cause ?? -1]) chain.push(item);
-  return chain;
-}
-
-/** @param {RunItem} item */
-const queueOf = (item) => (item.source ? `the ${item.source} queue` : `the ${item.kind} queue`);
-
-/** A sentence about the step. Words of code are between backticks. @param {RunStep} step */
-export function narrate(step) {
-  const item = itemOf(step);
-  const subject = item?.phrase.replace(/^the/, 'The');
-  switch (step.type) {
-    case 'scheduled':
-      return {
-        turn: `${subject} joins ${queueOf(item)}.`,
-        time: `${subject} waits until ${inMs(item.due ?? 0)}.`,
-        io: `${subject} is on its way.`,
-        frame: `${subject} waits for the next frame.`,
-        idle: `${subject} waits for an idle period.`,
-      }[item.wait];
-    case 'queued':
-      return `${subject} ${item.wait === 'io' ? 'has arrived' : 'is due'}, and joins ${queueOf(item)}.`;
-    case 'cancelled':
-      return `${subject} is cancelled.`;
-    case 'started':
-      return item.scheduled === undefined
-        ? `${subject} ${item.kind === 'phase' ? 'begins' : 'runs'}.`
-        : `${subject} runs as ${item.kind.startsWith('i') ? 'an' : 'a'} ${item.kind}.`;
-    case 'idle':
-      return `Nothing is queued, so an idle period begins. It may last until ${inMs(step.deadline)}.`;
-    case 'logged':
-      return `${subject ?? 'jsloop'} prints a line.`;
-    case 'remark':
-      return `Note: ${step.text}.`;
-    default:
-      return run.stepsLeftOut ? 'The report ends here, though the run went on.' : 'The run has ended.';
-  }
+  return chain.filter((it) => !it.isUnseen && it.kind !== 'function');
 }

@@ -1,75 +1,94 @@
-// The panes. The page's text only ever becomes text nodes. Any element with `data-step` jumps there.
+// The panes for the loop, the console and the screen. Any element with `data-step` jumps there.
 
-import { causesOf, inMs, itemOf, run, stateAt } from './model.js';
+import { byId, causesOf, inMs, itemOf, make, placeName, reveal, run, stateAt, takesATurn } from './model.js';
+import { titleOf, withCode } from './narration.js';
+import { say, translate } from './words.js';
 
 const MOST_ITEMS_SHOWN = 8;
 const MOST_CAUSES_SHOWN = 12;
 
-/** @param {string} id */
-export const byId = (id) => document.getElementById(id);
+/** What belongs in each pane that a run may have no use for. @type {Record<string, (item: RunItem) => boolean>} */
+const USES = {
+  ticks: (it) => it.kind === 'tick',
+  microtasks: (it) => it.kind === 'microtask',
+  tasks: (it) => takesATurn(it) && (it.wait === 'turn' || it.queued !== undefined),
+  timers: (it) => it.wait === 'time',
+  'frame-callbacks': (it) => it.wait === 'frame',
+  'idle-callbacks': (it) => it.wait === 'idle',
+  'in-flight': (it) => it.wait === 'io',
+};
+/** Before anything has run, these show what there is to see. */
+const USUAL_PANES = ['microtasks', 'tasks', 'timers'];
 
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
-function make(tag, attributes, ...children) {
-  const element = document.createElement(tag);
-  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, String(value)));
-  element.append(...children);
-  return element;
+/** @type {{index: number, element: HTMLElement}[]} */
+let consoleLines = [];
+/** @type {HTMLElement[]} */
+let thumbnails = [];
+
+/** @param {[number, RunStep]} entry */
+function consoleLine([index, step]) {
+  const attributes = { class: step.level ?? 'remark', 'data-step': index, 'data-kind': itemOf(step)?.kind ?? '' };
+  return { index, element: make('button', attributes, (step.level ? step.text : translate(step.text)) || ' ') };
 }
 
-/** @param {string} text */
-export const withCode = (text) => text.split('`').map((part, index) => (index % 2 ? make('code', {}, part) : part));
+/** Called for each new run. A pane that would stay empty gives its room to the source. */
+export function preparePanes() {
+  const hasRun = run.items.length > 0;
+  for (const [id, belongs] of Object.entries(USES)) {
+    const isUsed = hasRun ? run.items.some((it) => !it.isUnseen && belongs(it)) : USUAL_PANES.includes(id);
+    byId(id).parentElement.hidden = !isUsed;
+  }
+  byId('queues').hidden = !byId('queues').querySelector('section:not([hidden])');
+  byId('phases').hidden = !run.items.some((it) => it.kind === 'phase');
 
-/** @param {Place} place */
-const placeName = (place) => (place ? `${run.files[place[0]].name}:${place[1]}` : '');
-
-/** Scrolls the pane alone, and only if it must. @param {HTMLElement | null | undefined} element */
-function reveal(element) {
-  const pane = element?.parentElement;
-  if (!pane) return;
-  const [top, left] = [element.offsetTop - pane.scrollTop, element.offsetLeft - pane.scrollLeft];
-  if (top < 0 || top + element.offsetHeight > pane.clientHeight)
-    pane.scrollTop = element.offsetTop - pane.clientHeight / 2;
-  if (left < 0 || left + 60 > pane.clientWidth) pane.scrollLeft = element.offsetLeft;
+  consoleLines = [...run.steps.entries()].filter(([, it]) => it.text !== undefined).map(consoleLine);
+  byId('console').replaceChildren(...consoleLines.map((it) => it.element));
+  byId('console').parentElement.hidden = hasRun && !consoleLines.length;
+  thumbnails = run.thumbnails.map(({ step, time, url }) =>
+    make('button', { 'data-step': step }, make('img', { src: url, alt: say('frameAt', inMs(time)) })),
+  );
+  byId('thumbnails').replaceChildren(...thumbnails);
+  byId('screen').hidden = !thumbnails.length;
+  byId('results').hidden = byId('screen').hidden && byId('console').parentElement.hidden;
 }
 
-/** @param {RunItem} item @param {RunStep} step @param {{showsKind?: boolean, note?: string}} options */
-function itemRow(item, step, { showsKind, note }) {
+/** @param {RunItem} item @param {RunStep} step @param {{showsKind?: boolean, note?: string, title?: string}} options */
+function itemRow(item, step, { showsKind, note, title = titleOf(item) }) {
   const attributes = {
     class: item === itemOf(step) ? 'item current' : 'item',
-    title: item.phrase,
+    title: `${title.replaceAll('`', '')} ${placeName(item.place)}`,
     'data-kind': item.kind,
     'data-step': item.scheduled ?? item.started,
   };
-  const kind = showsKind ? [make('b', {}, item.kind)] : [];
-  const detail = [note, placeName(item.place)].filter(Boolean).join(' · ');
-  return make(
-    'li',
-    {},
-    make('button', attributes, ...kind, make('span', {}, ...withCode(item.name)), make('small', {}, detail)),
-  );
+  const kind = showsKind ? [make('b', {}, translate(item.kind))] : [];
+  const place = item.place && run.files.length === 1 ? `:${item.place[1]}` : placeName(item.place);
+  const detail = make('small', {}, [note, place].filter(Boolean).join(' · '));
+  return make('li', {}, make('button', attributes, ...kind, make('span', {}, ...withCode(title)), detail));
 }
 
 /** @param {RunItem[]} items @param {RunStep} step */
 function queueRows(items, step) {
-  const note = (/** @type {RunItem} */ it) =>
-    it.wait === 'time' && it.due > step.time ? `in ${inMs(it.due - step.time)}` : '';
-  const rows = items.slice(0, MOST_ITEMS_SHOWN).map((it) => itemRow(it, step, { note: note(it) }));
-  return items.length > rows.length
-    ? [...rows, make('li', { class: 'more' }, `and ${items.length - rows.length} more`)]
-    : rows;
+  const options = (/** @type {RunItem} */ it) => ({
+    note: it.wait === 'time' && it.due > step.time ? say('dueIn', inMs(it.due - step.time)) : '',
+    title: it.kind === 'script' ? say('topLevel') : undefined,
+  });
+  const rows = items.slice(0, MOST_ITEMS_SHOWN).map((it) => itemRow(it, step, options(it)));
+  const rest = items.length - rows.length;
+  return rest ? [...rows, make('li', { class: 'more' }, say('more', rest))] : rows;
 }
 
 /** @param {number} index */
 export function showLoop(index) {
   const [step, state] = [run.steps[index], stateAt(index)];
+  const withKinds = (/** @type {RunItem[]} */ items) => items.map((it) => itemRow(it, step, { showsKind: true }));
   byId('lane').textContent = run.lanes.length > 1 ? run.lanes.find((it) => it.id === step.lane).name : '';
-  byId('stack').replaceChildren(
-    ...state.stack.filter((it) => it.kind !== 'phase').map((it) => itemRow(it, step, { showsKind: true })),
-  );
-  [...byId('phases').children].forEach((it) =>
-    it.classList.toggle('current', state.stack[0]?.name === `${it.textContent} phase`),
-  );
+  byId('stack').replaceChildren(...withKinds(state.stack.filter((it) => it.kind !== 'phase')));
+  byId('why').replaceChildren(...withKinds(causesOf(itemOf(step), MOST_CAUSES_SHOWN)));
+  for (const phase of byId('phases').children) {
+    phase.classList.toggle('current', state.stack[0]?.name === `${phase.textContent} phase`);
+  }
   const lists = {
+    calls: state.calls,
     ticks: state.ticks,
     microtasks: state.microtasks,
     timers: state.timers,
@@ -78,51 +97,14 @@ export function showLoop(index) {
     'in-flight': state.inFlight,
   };
   Object.entries(lists).forEach(([id, items]) => byId(id).replaceChildren(...queueRows(items, step)));
-  const sources = [...new Set(state.tasks.map((it) => it.source))];
+  const queues = [...Map.groupBy(state.tasks, (it) => it.source)];
   byId('tasks').replaceChildren(
-    ...sources.flatMap((source) => [
-      make('h3', {}, source),
-      make(
-        'ol',
-        {},
-        ...queueRows(
-          state.tasks.filter((it) => it.source === source),
-          step,
-        ),
-      ),
+    ...queues.flatMap(([source, tasks]) => [
+      make('h3', {}, translate(source)),
+      make('ol', {}, ...queueRows(tasks, step)),
     ]),
   );
-  byId('why').replaceChildren(
-    ...causesOf(itemOf(step), MOST_CAUSES_SHOWN).map((it) => itemRow(it, step, { showsKind: true })),
-  );
 }
-
-let fileShown = -1;
-
-/** @param {RunStep} step */
-export function showSource(step) {
-  const [pane, place] = [byId('source'), step.place ?? itemOf(step)?.place];
-  const file = place?.[0] ?? Math.max(0, fileShown);
-  if (file !== fileShown && run.files[file]) {
-    fileShown = file;
-    byId('file').textContent = run.files[file].name;
-    pane.replaceChildren();
-    run.files[file].lines.forEach(([line, text]) => pane.append(make('div', { 'data-line': line }, text)));
-  }
-  pane.dataset.kind = itemOf(step)?.kind ?? '';
-  pane.querySelector('.current')?.classList.remove('current');
-  const line = /** @type {HTMLElement} */ (place && pane.querySelector(`[data-line="${place[1]}"]`));
-  line?.classList.add('current');
-  reveal(line);
-}
-
-/** Every line is there from the start, so that any can be clicked. */
-const consoleLines = [...run.steps.entries()]
-  .filter(([, it]) => it.text !== undefined)
-  .map(([index, step]) => {
-    const attributes = { class: step.level ?? 'remark', 'data-step': index, 'data-kind': itemOf(step)?.kind ?? '' };
-    return { index, element: byId('console').appendChild(make('button', attributes, step.text || ' ')) };
-  });
 
 /** @param {number} index */
 export function showConsole(index) {
@@ -133,20 +115,16 @@ export function showConsole(index) {
   reveal(consoleLines.findLast((it) => it.index <= index)?.element);
 }
 
-const thumbnails = run.thumbnails.map(({ step, time, url }) => {
-  return byId('thumbnails').appendChild(
-    make('button', { 'data-step': step }, make('img', { src: url, alt: `The frame at ${inMs(time)}` })),
-  );
-});
-
 /** @param {number} index */
 export function showScreen(index) {
   const latest = run.thumbnails.findLastIndex((it) => it.step <= index);
-  const picture = /** @type {HTMLImageElement} */ (byId('picture'));
-  byId('screen').hidden = !thumbnails.length;
-  byId('screen-time').textContent = latest < 0 ? 'nothing painted yet' : `as at ${inMs(run.thumbnails[latest].time)}`;
-  picture.style.opacity = latest < 0 ? '0.2' : '';
-  if (thumbnails.length) picture.src = run.thumbnails[Math.max(0, latest)].url;
-  thumbnails.forEach((it, position) => it.classList.toggle('current', position === latest));
+  const [picture, thumbnail] = [/** @type {HTMLImageElement} */ (byId('picture')), run.thumbnails[latest]];
+  byId('screen-time').textContent = thumbnail ? say('frameAt', inMs(thumbnail.time)) : say('unpainted');
+  picture.hidden = !thumbnail;
+  if (thumbnail) picture.src = thumbnail.url;
+  for (const [position, element] of thumbnails.entries()) {
+    element.classList.toggle('current', position === latest);
+    element.classList.toggle('future', position > latest);
+  }
   reveal(thumbnails[latest]);
 }

@@ -1,84 +1,147 @@
 // The controls.
 
-import { inMs, itemOf, narrate, run, takesATurn } from './model.js';
-import { byId, showConsole, showLoop, showScreen, showSource, withCode } from './panes.js';
-import { drawTimeline, stepUnder, timeline } from './timeline.js';
+import { byId, inMs, isCall, itemOf, make, run, setRun, takesATurn } from './model.js';
+import { explain, firstSeenIn, narrate, withCode } from './narration.js';
+import { preparePanes, showConsole, showLoop, showScreen } from './panes.js';
+import { showSource } from './source.js';
+import { drawSteps, drawTime, stepAxis, stepUnder, timeAxis } from './timeline.js';
+import { say, showWords, speech } from './words.js';
 
-const PLAYING_STEP_MS = 600;
-const scrub = /** @type {HTMLInputElement} */ (byId('scrub'));
-const lastStep = run.steps.length - 1;
+const PLAYING_STEP_MS = 800;
+const [scrub, intoCalls, showAll, speed, language] = ['scrub', 'into-calls', 'show-all', 'speed', 'language'].map(
+  (id) => /** @type {HTMLInputElement} */ (byId(id)),
+);
+const linked = () => new URLSearchParams(location.hash.slice(1));
 let position = 0;
-/** @type {ReturnType<typeof setInterval> | undefined} */
+/** The address's step is for the first run that gets so far. */
+let firstStep = Number(linked().get('step')) || 1;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
 let playing;
 
-/** @param {number} index */
-function show(index) {
-  position = Math.max(0, Math.min(lastStep, index));
+/** The playground makes another kind of link. */
+export const sharing = {
+  link(/** @type {Record<string, string>} */ state) {
+    history.replaceState(null, '', `#${new URLSearchParams(state)}`);
+    return location.href;
+  },
+};
+
+export function show(index = position) {
+  position = Math.max(0, Math.min(run.steps.length - 1, index));
   const step = run.steps[position];
   scrub.value = String(position);
-  byId('position').textContent = `step ${position + 1} of ${lastStep + 1} · ${inMs(step.time)}`;
+  byId('position').textContent = say('position', position + 1, run.steps.length, inMs(step.time));
   byId('narration').replaceChildren(...withCode(narrate(step)));
-  byId('narration').dataset.kind = itemOf(step)?.kind ?? '';
+  byId('explanation').replaceChildren(...withCode(explain(step)));
+  byId('telling').dataset.kind = itemOf(step)?.kind ?? '';
+  byId('link').textContent = say('link');
+  byId('play').textContent = say(playing ? 'pause' : 'play');
+  document.body.classList.toggle('shows-all', showAll.checked);
   showLoop(position);
   showSource(step);
   showConsole(position);
   showScreen(position);
-  drawTimeline(position);
-}
-
-function pause() {
-  clearInterval(playing);
-  [playing, byId('play').textContent] = [undefined, 'Play'];
+  drawSteps(position, showAll.checked);
+  drawTime(position);
 }
 
 /** @param {number} index */
 function goTo(index) {
-  pause();
+  clearTimeout(playing);
+  playing = undefined;
   show(index);
 }
 
-function togglePlaying() {
-  if (playing) return pause();
-  if (position === lastStep) show(0);
-  byId('play').textContent = 'Pause';
-  playing = setInterval(() => (position + 1 < lastStep ? show : goTo)(position + 1), PLAYING_STEP_MS);
-}
-
-/** Goes to the nearest step of a kind. @param {1 | -1} direction @param {(step: RunStep) => boolean} isWanted */
-function seek(direction, isWanted) {
+/** The nearest step of a kind. @param {1 | -1} direction @param {(step: RunStep) => boolean} isWanted */
+function nearest(direction, isWanted) {
   let index = position + direction;
   while (run.steps[index] && !isWanted(run.steps[index])) index += direction;
-  goTo(index);
+  return index;
 }
 
+const isStop = (/** @type {RunStep} */ step) => intoCalls.checked || !isCall(step);
 const startsTask = (/** @type {RunStep} */ step) => step.type === 'started' && takesATurn(itemOf(step));
 const isLine = (/** @type {RunStep} */ step) => step.type === 'logged';
+
+/** @param {number} index */
+function playFrom(index) {
+  if (index >= run.steps.length - 1) return goTo(index);
+  playing = setTimeout(() => playFrom(nearest(1, isStop)), PLAYING_STEP_MS / Number(speed.value));
+  show(index);
+}
 
 function toggleTheme() {
   const { dataset } = document.documentElement;
   const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   dataset.theme = isDark ? 'light' : 'dark';
-  drawTimeline(position);
+  show();
+}
+
+async function copyLink() {
+  const link = sharing.link({ step: String(position + 1), language: language.value });
+  try {
+    await navigator.clipboard.writeText(link);
+    byId('link').textContent = say('copied');
+  } catch {
+    prompt(say('linkTip'), link);
+  }
+}
+
+/** What the report leaves out, and what its clock does. */
+function showBounds() {
+  const count = (/** @type {number} */ number) => number.toLocaleString('en');
+  const hidden = run.longTasks.filter((it) => it.isHidden).sort((a, b) => b.took - a.took)[0];
+  const bounds = [
+    hidden && make('button', { 'data-step': firstSeenIn(hidden).started }, say('hiddenTasks', inMs(hidden.took))),
+    run.stepsLeftOut && say('stepsLeftOut', count(run.steps.length - 1), count(run.stepsLeftOut)),
+    run.callsLeftOut && say('callsLeftOut', count(run.callsLeftOut)),
+    run.thumbnailsAreSampled && say('sampled'),
+  ].filter(Boolean);
+  byId('bounds').hidden = !bounds.length;
+  byId('bounds').replaceChildren(...bounds.flatMap((it) => [/** @type {Node | string} */ (it), ' ']));
+}
+
+function showRun() {
+  speech.isChinese = language.value === 'zh';
+  showWords();
+  showBounds();
+  preparePanes();
+}
+
+/** A sequel is more of the run that is shown. @param {Run | undefined} data */
+export function load(data, isSequel = false) {
+  setRun(data);
+  byId('title').textContent = run.lanes[0]?.name ?? '';
+  document.title = `${byId('title').textContent} · jsloop`;
+  scrub.max = String(run.steps.length - 1);
+  showRun();
+  if (isSequel && firstStep === 1) return show();
+  goTo(firstStep - 1);
+  if (data && (isSequel || firstStep < run.steps.length)) firstStep = 1;
 }
 
 /** Each with its button and its key. @type {[string, string, () => void][]} */
 const COMMANDS = [
   ['first', 'Home', () => goTo(0)],
-  ['back', 'ArrowLeft', () => goTo(position - 1)],
-  ['play', ' ', togglePlaying],
-  ['forward', 'ArrowRight', () => goTo(position + 1)],
-  ['next-task', 'Shift+ArrowRight', () => seek(1, startsTask)],
-  ['', 'Shift+ArrowLeft', () => seek(-1, startsTask)],
-  ['', 'ArrowDown', () => seek(1, isLine)],
-  ['', 'ArrowUp', () => seek(-1, isLine)],
-  ['last', 'End', () => goTo(lastStep)],
+  ['back', 'ArrowLeft', () => goTo(nearest(-1, isStop))],
+  ['play', ' ', () => (playing ? goTo(position) : playFrom(position < run.steps.length - 1 ? position : 0))],
+  ['forward', 'ArrowRight', () => goTo(nearest(1, isStop))],
+  ['next-task', 'Shift+ArrowRight', () => goTo(nearest(1, startsTask))],
+  ['', 'Shift+ArrowLeft', () => goTo(nearest(-1, startsTask))],
+  ['', 'ArrowDown', () => goTo(nearest(1, isLine))],
+  ['', 'ArrowUp', () => goTo(nearest(-1, isLine))],
+  ['last', 'End', () => goTo(Infinity)],
+  ['link', '', copyLink],
   ['theme', '', toggleTheme],
 ];
 COMMANDS.forEach(([id, , command]) => byId(id)?.addEventListener('click', command));
 
 addEventListener('keydown', (event) => {
   const command = COMMANDS.find((it) => it[1] === (event.shiftKey ? 'Shift+' : '') + event.key)?.[2];
-  if (!command || event.ctrlKey || event.altKey || event.metaKey) return;
+  // These have their own use for the key.
+  const owners = `select, dialog, [contenteditable]${event.key === ' ' ? ', [type=checkbox], button:not(nav *)' : ''}`;
+  const isTaken = /** @type {Element} */ (event.target).closest(owners);
+  if (!command || isTaken || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   command();
 });
@@ -86,20 +149,16 @@ addEventListener('click', (event) => {
   const link = /** @type {Element} */ (event.target).closest('[data-step]');
   if (link) goTo(Number(link.getAttribute('data-step')));
 });
-addEventListener('resize', () => drawTimeline(position));
+addEventListener('resize', () => show());
+addEventListener('hashchange', () => linked().has('step') && goTo((Number(linked().get('step')) || 1) - 1));
 scrub.addEventListener('input', () => goTo(scrub.valueAsNumber));
-timeline.onpointerdown = timeline.onpointermove = (event) => (event.buttons ? goTo(stepUnder(event)) : undefined);
-
-const bounds = [
-  run.stepsLeftOut &&
-    `This run was long. The report holds its first ${lastStep.toLocaleString('en')} steps, ` +
-      `and leaves out ${run.stepsLeftOut.toLocaleString('en')}; --trace keeps them all.`,
-  run.thumbnailsAreSampled && 'Only some of the later frames have a thumbnail.',
-].filter(Boolean);
-[byId('bounds').hidden, byId('bounds').textContent] = [!bounds.length, bounds.join(' ')];
-byId('title').textContent = run.lanes[0]?.name ?? '';
-document.title = `${byId('title').textContent} · jsloop report`;
-const platform = run.items[0]?.source === 'process' ? 'node' : 'page';
-document.querySelectorAll(`[data-for]:not([data-for=${platform}])`).forEach((it) => it.setAttribute('hidden', ''));
-scrub.max = String(lastStep);
-show(0);
+showAll.addEventListener('change', () => show());
+language.addEventListener('change', () => {
+  showRun();
+  show();
+});
+for (const axis of [stepAxis, timeAxis]) {
+  axis.onpointerdown = axis.onpointermove = (event) => (event.buttons ? goTo(stepUnder(event)) : undefined);
+}
+language.value = (linked().get('language') ?? navigator.language).startsWith('zh') ? 'zh' : 'en';
+speech.isChinese = language.value === 'zh';

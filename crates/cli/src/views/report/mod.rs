@@ -1,34 +1,40 @@
 //! `--report`: gathers a run, and writes it into one page that replays it.
 //!
 //! Each item holds the steps at which its state changed, so any step can be shown without
-//! replaying those before it. `report/data.d.ts` describes the data.
+//! replaying those before it. `data.d.ts` describes the data.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+mod calls;
+pub mod document;
+mod sources;
+
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use jsloop::Bitmap;
-use jsloop::watch::{self, Event, Id, Item, Lane, Place, Wait};
+use jsloop::watch::{Event, Id, Item, Lane, LongTask, Wait};
+use jsloop::{Bitmap, Level};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use self::calls::CallStack;
+use self::sources::Sources;
 use super::thumbnails::{Frame, Thumbnails};
 use super::{in_ms, level_name, shortened};
 use crate::output_file::OutputFile;
 
 const MOST_STEPS: usize = 20_000;
 const LONGEST_TEXT: usize = 2000;
-const LONGEST_SOURCE_LINE: usize = 400;
-/// Of a longer file, only the lines near a step are kept.
-const LONGEST_WHOLE_FILE: usize = 3000;
-const CONTEXT_LINES: u32 = 15;
+const MOST_LONG_TASKS: usize = 200;
 
 pub(super) struct Report {
     /// `None` once finished.
     output: Option<(OutputFile, Thumbnails)>,
     lanes: BTreeMap<Lane, (String, Vec<usize>)>,
-    /// Each with the lines that are referred to.
-    files: Vec<(Arc<watch::File>, BTreeSet<u32>)>,
+    pub(super) is_of_script: bool,
+    sources: Sources,
+    call_stacks: BTreeMap<Lane, CallStack>,
+    /// How many of the steps are calls and returns, and how many of those have been left out.
+    call_steps: (usize, u64),
+    long_tasks: Vec<Value>,
     items: Vec<Value>,
     waiting: FxHashMap<Id, usize>,
     steps: Vec<Value>,
@@ -37,11 +43,15 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn new(file: OutputFile) -> Self {
+    pub(super) fn new(file: OutputFile, is_of_script: bool) -> Self {
         Self {
             output: Some((file, Thumbnails::new())),
             lanes: BTreeMap::new(),
-            files: Vec::new(),
+            is_of_script,
+            sources: Sources::default(),
+            call_stacks: BTreeMap::new(),
+            call_steps: (0, 0),
+            long_tasks: Vec::new(),
             items: Vec::new(),
             waiting: FxHashMap::default(),
             steps: Vec::new(),
@@ -51,11 +61,13 @@ impl Report {
     }
 
     fn is_full(&self) -> bool {
-        self.steps.len() >= MOST_STEPS
+        self.steps.len() - self.call_steps.0 >= MOST_STEPS
     }
 
     pub(super) fn wants_picture(&self, time: Duration) -> bool {
-        !self.is_full() && self.output.as_ref().is_some_and(|it| it.1.is_due(time))
+        !self.is_of_script
+            && !self.is_full()
+            && self.output.as_ref().is_some_and(|it| it.1.is_due(time))
     }
 
     pub(super) fn add_last_picture(&mut self, bitmap: Bitmap) {
@@ -67,14 +79,15 @@ impl Report {
 
     pub(super) fn tell(&mut self, lane: Lane, time: Duration, event: Event<'_>) {
         if self.is_full() {
-            let is_step =
-                !matches!(event, Event::Finished(_) | Event::Painted(_) | Event::Opened { .. });
-            return self.steps_left_out += u64::from(is_step);
+            return self.steps_left_out += u64::from(is_step(event));
         }
         self.last_time = time;
+        if is_step(event) {
+            self.show_calls(lane, time);
+        }
         let now = self.steps.len();
         let innermost = self.lanes.get(&lane).and_then(|it| it.1.last().copied());
-        let mut step = match event {
+        let step = match event {
             Event::Opened { name } => {
                 if self.lanes.insert(lane, (name.into(), Vec::new())).is_some() {
                     self.waiting.drain().for_each(|(_, it)| self.items[it]["ended"] = now.into());
@@ -91,6 +104,9 @@ impl Report {
                     Wait::IdlePeriod => ("idle", None),
                 };
                 self.waiting.insert(item.id, index);
+                if self.is_unseen(item) {
+                    return self.items[index]["isUnseen"] = true.into();
+                }
                 let it = &mut self.items[index];
                 (it["scheduled"], it["wait"], it["due"]) = (now.into(), wait.into(), due.into());
                 json!({ "type": "scheduled", "item": index })
@@ -114,22 +130,36 @@ impl Report {
                 let it = &mut self.items[index];
                 (it["started"], it["depth"], it["lane"]) =
                     (now.into(), stack.len().into(), lane.into());
+                it["startTime"] = in_ms(time).into();
                 stack.push(index);
+                self.call_stacks.entry(lane).or_default().begin_item();
+                if self.is_unseen(item) {
+                    return self.items[index]["isUnseen"] = true.into();
+                }
                 json!({ "type": "started", "item": index })
             }
+            Event::Renamed(item) => {
+                return innermost.into_iter().for_each(|it| self.describe(it, item));
+            }
+            Event::Called { function, is_resumed } => {
+                return self.call(lane, time, function, is_resumed);
+            }
+            Event::Returned(place) => return self.end_call(lane, time, place),
+            Event::WasLong(task) => return self.add_long_task(innermost, task),
             Event::Finished(_) => {
                 let index = self.lanes.entry(lane).or_default().1.pop();
-                return index.into_iter().for_each(|it| self.items[it]["ended"] = now.into());
+                let Some(it) = index.map(|index| &mut self.items[index]) else { return };
+                return (it["ended"], it["endTime"]) = (now.into(), in_ms(time).into());
             }
             Event::IdlePeriod { deadline } => {
                 json!({ "type": "idle", "deadline": in_ms(deadline) })
             }
             Event::Logged { level, text, place } => {
-                let (text, place) = (shortened(text, LONGEST_TEXT), self.place(place));
-                json!({ "type": "logged", "item": innermost, "level": level_name(level), "text": text, "place": place })
+                let (text, place) = (shortened(text, LONGEST_TEXT), self.sources.place(place));
+                json!({ "type": "logged", "item": innermost, "level": level_name(level), "isUncaught": level == Level::Uncaught, "text": text, "place": place })
             }
             Event::Remark { text, place, .. } => {
-                json!({ "type": "remark", "item": innermost, "text": text, "place": self.place(place) })
+                json!({ "type": "remark", "item": innermost, "text": text, "place": self.sources.place(place) })
             }
             Event::Painted(picture) => {
                 if let Some((_, thumbnails)) = self.output.as_mut().filter(|it| it.1.is_due(time)) {
@@ -138,8 +168,25 @@ impl Report {
                 return;
             }
         };
+        self.add_step(lane, time, step);
+    }
+
+    fn add_step(&mut self, lane: Lane, time: Duration, mut step: Value) {
         (step["time"], step["lane"]) = (in_ms(time).into(), lane.into());
         self.steps.push(step);
+    }
+
+    /// A script has an empty document around it, whose parsing would only puzzle.
+    fn is_unseen(&self, item: &Item) -> bool {
+        self.is_of_script && item.window.is_none() && item.label.name.ends_with(" of parsing")
+    }
+
+    fn add_long_task(&mut self, item: Option<usize>, task: &LongTask) {
+        if self.long_tasks.len() < MOST_LONG_TASKS {
+            let shares: Value =
+                task.shares.iter().map(|(time, spender)| json!([in_ms(*time), spender])).collect();
+            self.long_tasks.push(json!({ "item": item, "took": in_ms(task.took), "isHidden": task.is_hidden, "shares": shares }));
+        }
     }
 
     fn add_item(&mut self, lane: Lane, item: &Item, cause: Option<usize>) -> usize {
@@ -150,24 +197,11 @@ impl Report {
 
     fn describe(&mut self, index: usize, item: &Item) {
         let label = &item.label;
-        let place = self.place(label.place.as_ref());
+        let place = self.sources.place(label.place.as_ref());
         let it = &mut self.items[index];
-        (it["name"], it["phrase"], it["place"]) =
-            ((item.prefix() + &label.name).into(), label.to_string().into(), place);
-    }
-
-    fn place(&mut self, place: Option<&Place>) -> Value {
-        let Some(Place { file, line }) = place else { return Value::Null };
-        let index = self
-            .files
-            .iter()
-            .position(|it| Arc::ptr_eq(&it.0, file) || it.0 == *file)
-            .unwrap_or_else(|| {
-                self.files.push((file.clone(), BTreeSet::new()));
-                self.files.len() - 1
-            });
-        self.files[index].1.insert(*line);
-        json!([index, line])
+        (it["name"], it["place"]) = (label.name.as_str().into(), place);
+        (it["callback"], it["window"]) =
+            (label.callback.clone().into(), item.window.as_deref().into());
     }
 
     pub(super) fn finish(&mut self) -> Result<(), String> {
@@ -178,40 +212,29 @@ impl Report {
         self.steps.push(json!({ "type": "end", "time": in_ms(self.last_time), "lane": 0 }));
         let data = json!({
             "lanes": self.lanes.iter().map(|(id, it)| json!({ "id": id, "name": it.0 })).collect::<Value>(),
-            "files": self.files.iter().map(|(file, lines)| excerpts(file, lines)).collect::<Value>(),
+            "files": self.sources.excerpts(),
             "items": self.items,
             "steps": self.steps,
             "stepsLeftOut": self.steps_left_out,
+            "callsLeftOut": self.call_steps.1,
+            "longTasks": self.long_tasks,
             "thumbnails": thumbnails.finish().into_iter().map(thumbnail).collect::<Value>(),
             "thumbnailsAreSampled": are_sampled,
         });
-        let script = [
-            include_str!("report/model.js"),
-            include_str!("report/timeline.js"),
-            include_str!("report/panes.js"),
-            include_str!("report/player.js"),
-        ];
-        // Joined into one module, they need no imports.
-        let script = script
-            .iter()
-            .flat_map(|it| it.split_inclusive('\n'))
-            .filter(|it| !it.starts_with("import "));
-        // The page's text goes in last, and with no `<` it cannot end its element.
-        let page = include_str!("report/report.html")
-            .replace("/* style */", include_str!("report/report.css"))
-            .replace("/* script */", &script.collect::<String>())
-            .replace("/* data */", &data.to_string().replace('<', "\\u003c"));
-        file.write(page.as_bytes())
+        file.write(document::report(&data).as_bytes())
     }
 }
 
-fn excerpts(file: &watch::File, wanted: &BTreeSet<u32>) -> Value {
-    let is_whole = file.text.lines().nth(LONGEST_WHOLE_FILE).is_none();
-    let is_near = |line: u32| {
-        wanted.range(line.saturating_sub(CONTEXT_LINES)..=line + CONTEXT_LINES).next().is_some()
-    };
-    let lines = (1..).zip(file.text.lines()).filter(|(line, _)| is_whole || is_near(*line));
-    let lines: Value =
-        lines.map(|(line, text)| json!([line, shortened(text, LONGEST_SOURCE_LINE)])).collect();
-    json!({ "name": file.name, "lines": lines })
+fn is_step(event: Event<'_>) -> bool {
+    use Event::*;
+    matches!(
+        event,
+        Scheduled { .. }
+            | Queued { .. }
+            | Cancelled(_)
+            | Started(_)
+            | IdlePeriod { .. }
+            | Logged { .. }
+            | Remark { .. }
+    )
 }
