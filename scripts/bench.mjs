@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { SCRATCH, headless, here, inColdChromium, measure, median } from './bench/measure.mjs';
+import { play } from './bench/play.mjs';
 import { inWindow } from './bench/window.mjs';
 import { JSLOOP, printTable } from './tools.mjs';
 
@@ -140,7 +141,7 @@ function explore(runs) {
 }
 
 /** @type {Record<string, (runs: number) => unknown>} */
-const PARTS = { pages, window: inWindow, growth, memory, windows, views, explore };
+const PARTS = { pages, window: inWindow, growth, memory, windows, views, explore, play };
 const { values: options, positionals: names } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' } },

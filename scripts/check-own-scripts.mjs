@@ -189,7 +189,8 @@ function checkTheRules() {
 /** @param {string} folder */
 function scriptsIn(folder) {
   const names = readdirSync(join(repository, folder), { recursive: true, encoding: 'utf8' });
-  return names.filter((name) => /\.(js|d\.ts)$/.test(name)).map((name) => `${folder}/${name}`);
+  const own = names.filter((name) => !name.includes('node_modules'));
+  return own.filter((name) => /\.(js|d\.ts)$/.test(name)).map((name) => `${folder}/${name}`);
 }
 
 checkTheRules();

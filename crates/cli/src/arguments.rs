@@ -11,6 +11,7 @@ use jiff::tz::TimeZone;
 use jsloop::explore::RunSchedule;
 use jsloop::{Actions, Clock, Options, Platform, Source, Viewport};
 
+use crate::examples;
 use crate::token::Token;
 
 /// Runs a page's scripts in a browser's event loop, prints its console and paints its animation.
@@ -75,7 +76,7 @@ pub struct Arguments {
 /// What `jsloop explore` takes too.
 #[derive(Clone, Debug, Args)]
 pub struct Subject {
-    /// An HTML file, which may carry ?query or #hash; a .js or .mjs file; an http(s) URL; or - for standard input
+    /// An HTML file, which may carry ?query or #hash; a script in JavaScript, TypeScript or JSX; an http(s) URL; or - for standard input
     pub page: PathBuf,
 
     /// For a Node script's process.argv
@@ -144,6 +145,10 @@ pub struct Setting {
     /// Refuse all use of the network
     #[arg(long)]
     offline: bool,
+
+    /// For the playground: no network, and no files but those of the examples
+    #[arg(long, hide = true)]
+    sealed: bool,
 }
 
 const WHY: &str = "Seeing why";
@@ -151,6 +156,7 @@ const WHY: &str = "Seeing why";
 const USAGE: &str = "jsloop [OPTIONS] PAGE
        jsloop explore [OPTIONS] PAGE
        jsloop test [OPTIONS] PATH...
+       jsloop play [OPTIONS] [FILE]
        jsloop completions SHELL";
 
 const AFTER_HELP: &str = "\
@@ -162,6 +168,7 @@ Examples:
   jsloop --node --explain script.js
   jsloop explore page.html
   jsloop test tests/
+  jsloop play
   echo 'setTimeout(() => console.log(2)); console.log(1)' | jsloop -
 
 Exit status: 0 the run ended, 1 an error went uncaught or a test failed, 2 wrong usage, 3 the page was stopped, 4 explore found a race.";
@@ -216,7 +223,6 @@ impl Arguments {
 
     pub fn check(&self) -> Result<(), String> {
         self.subject.check(&[
-            ("--inspect", self.inspect.is_some()),
             ("--record", self.record.is_some()),
             ("--screenshot", self.screenshot.is_some()),
         ])
@@ -249,6 +255,12 @@ impl Subject {
         options.date = setting.date;
         options.root = setting.root.clone();
         options.offline = setting.offline;
+        options.is_sealed = setting.sealed;
+        if setting.sealed && setting.node.is_none() {
+            options.set_loader(|resource| {
+                examples::support_file(resource.url).map(|text| Ok(text.into()))
+            });
+        }
         options.actions = self.input.clone().unwrap_or_default().1;
         options
     }

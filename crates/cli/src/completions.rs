@@ -4,7 +4,7 @@ use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
 use crate::status::Status;
-use crate::{arguments, console, explore, testing};
+use crate::{arguments, console, explore, play, testing};
 
 /// Prints a script that completes jsloop's flags in a shell.
 #[derive(Debug, Parser)]
@@ -22,6 +22,7 @@ pub fn run() -> Result<Status, String> {
     let others = [
         ("explore", explore::Arguments::command()),
         ("test", testing::Arguments::command()),
+        ("play", play::Arguments::command()),
         ("completions", Arguments::command()),
     ];
     let mut command =

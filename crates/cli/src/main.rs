@@ -9,6 +9,7 @@
 //! | `terminal` | Writes to the standard streams |
 //! | `output_file` | A file that replaces the old one only when it is whole |
 //! | `token` | A schedule as a short word, for `--replay` |
+//! | `examples` | The examples that are built in |
 //! | `arguments` | The command line |
 //! | `supervision` | Runs that have a process of their own |
 //! | `own_page` | Runs the window's panel and its dialogs as pages |
@@ -25,6 +26,7 @@
 //! | `watching` | `--watch` |
 //! | `testing` | `jsloop test` |
 //! | `explore` | `jsloop explore` |
+//! | `play` | `jsloop play` |
 //! | `completions` | `jsloop completions` |
 //!
 //! What must be saved is kept in statics, since any thread may have to end the process.
@@ -34,6 +36,7 @@ mod arguments;
 mod completions;
 mod console;
 mod ending;
+mod examples;
 mod explore;
 #[cfg(unix)]
 mod faults;
@@ -42,6 +45,7 @@ mod locking;
 mod output_file;
 mod outputs;
 mod own_page;
+mod play;
 mod run;
 mod signals;
 mod status;
@@ -77,6 +81,7 @@ fn start() -> Result<Status, String> {
     match std::env::args_os().nth(1).as_ref().and_then(|it| it.to_str()) {
         Some("test") => return testing::run(),
         Some("explore") => return explore::run(),
+        Some("play") => return play::run(),
         Some("completions") => return completions::run(),
         _ => {}
     }
@@ -93,16 +98,14 @@ fn start() -> Result<Status, String> {
     }
     let source = arguments.subject.read_page()?;
     arguments.prepare_replay(&source)?;
-    if arguments.inspect.is_some() && source.is_script() {
-        return Err("--inspect needs a window, and a script has none; try --report".into());
-    }
     views::open(
+        &source,
         arguments.explain.then_some(console::print_parts),
         files.trace.clone(),
         files.report.clone(),
     );
-    let has_window =
-        !arguments.headless && !source.is_script() && arguments.subject.setting.node.is_none();
+    let is_page = !source.is_script() && arguments.subject.setting.node.is_none();
+    let has_window = !arguments.headless && (is_page || arguments.inspect.is_some());
     match has_window.then(|| window::run(&arguments, &source)) {
         Some(Ok(status)) => return Ok(status),
         Some(Err(reason)) => notice(&format!("running headless: {reason}")),
