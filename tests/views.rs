@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
 use crate::support::desktop::eventually;
-use crate::support::{Folder, cases, flags_for, page, recorded_stdout, repository};
+use crate::support::{Folder, cases, drive_chromium, flags_for, page, recorded_stdout, repository};
 
 /// `UPDATE_SNAPSHOTS=1` rewrites the snapshots, which are then to be read.
 #[test]
@@ -140,16 +139,7 @@ fn the_report_works_in_chromium() {
             .run(&["--headless", page.to_str().unwrap(), "--report", &format!("{name}.html")])
             .clean();
     }
-    let mut node = Command::new("node");
-    let output = node
-        .arg(repository().join("tests/report/drive.mjs"))
-        .arg(folder.path(""))
-        .output()
-        .unwrap();
-    assert_eq!(
-        String::from_utf8_lossy(&output.stdout),
-        "passed\n",
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let lesson = repository().join("examples/promise-ticks.js");
+    folder.run(&[lesson.to_str().unwrap(), "--report", "lesson.html"]).clean();
+    drive_chromium("report.mjs", folder.path(""));
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::support::desktop::{Desktop, eventually};
-use crate::support::page;
+use crate::support::{Folder, page};
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];
@@ -169,6 +169,26 @@ fn the_panel_steps_by_microtask_task_and_frame() {
         assert_eq!(desktop.line_within(Duration::from_millis(200)), None);
         desktop.xdotool(&format!("key {key}"));
         assert_eq!(desktop.next_line(), line);
+    }
+}
+
+#[test]
+fn the_panel_steps_through_the_calls_of_a_script() {
+    let code = "function inner() { console.log('inner') }
+        function outer() { console.log('before'); inner(); console.log('after') }
+        outer()";
+    for platform in [&[][..], &["--node"]] {
+        let desktop = Desktop::new(Folder::new().with("script.js", code))
+            .start(&[&["script.js", "--inspect=paused"], platform].concat(), 1);
+        desktop.window("script.js");
+        eventually("the panel", || (desktop.count(PANEL) > 10_000).then_some(()));
+        // Under Node the whole file is a function too.
+        let wrapper = platform.iter().map(|_| None);
+        for line in wrapper.chain([None, Some("before"), Some("inner"), Some("after")]) {
+            desktop.xdotool("key F7");
+            line.inspect(|line| assert_eq!(desktop.next_line(), *line));
+            assert_eq!(desktop.line_within(Duration::from_millis(300)), None);
+        }
     }
 }
 

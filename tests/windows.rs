@@ -142,7 +142,7 @@ fn the_trace_and_the_report_name_each_window_and_worklet() {
     let script = "document.body.insertAdjacentHTML('beforeend', '<iframe name=side srcdoc=\"<script>setTimeout(() => {})<\\/script>\">'); await frame()";
     let folder = with_painter("", script);
     folder.run_page(&["--trace", "t.json", "--report", "r.html"]).clean();
-    for text in [folder.text("t.json"), folder.text("r.html")] {
-        assert!(text.contains("[iframe side] ") && text.contains("paint worklet"));
+    for (file, iframe) in [("t.json", "[iframe side] "), ("r.html", r#""window":"iframe side""#)] {
+        assert!(folder.text(file).contains(iframe) && folder.text(file).contains("paint worklet"));
     }
 }

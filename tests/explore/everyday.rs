@@ -1,10 +1,8 @@
 //! The races that people have, each beside its fix. A `.seen` file holds what Chromium or Node printed
 //! when the file that the `.slow` file names came promptly, and when it came late.
 
-use std::process::Command;
-
 use super::{explore, outputs};
-use crate::support::{Folder, cases, repository};
+use crate::support::{Folder, built_by_vite, cases, repository};
 
 #[test]
 fn each_bug_is_found_and_each_fix_is_cleared() {
@@ -49,15 +47,8 @@ fn each_bug_is_found_and_each_fix_is_cleared() {
 
 #[test]
 fn a_built_react_app_s_stale_response_is_among_the_first_guesses() {
-    let (app, folder) = (repository().join("tests/races/react-search"), Folder::new());
-    let built = Command::new(repository().join("tests/node_modules/.bin/vite"))
-        .args(["build", "--outDir"])
-        .arg(folder.path("dist"))
-        .current_dir(&app)
-        .output()
-        .unwrap();
-    assert!(built.status.success(), "{built:?}");
-    let input = app.join("search.input");
+    let folder = built_by_vite("tests/races/react-search");
+    let input = repository().join("tests/races/react-search/search.input");
     let bounds = ["--runs", "8", "--random-runs", "0", "--time", "10m"];
     let (status, result) = explore(
         &folder,

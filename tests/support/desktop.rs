@@ -85,8 +85,12 @@ impl Desktop {
     }
 
     /// Opens `page.html`, at a scale of device pixels to CSS pixels.
-    pub fn open(mut self, flags: &[&str], scale: u32) -> Self {
-        let mut command = self.folder.command(&[&["page.html"], flags].concat());
+    pub fn open(self, flags: &[&str], scale: u32) -> Self {
+        self.start(&[&["page.html"], flags].concat(), scale)
+    }
+
+    pub fn start(mut self, arguments: &[&str], scale: u32) -> Self {
+        let mut command = self.folder.command(arguments);
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         command.env("XDG_RUNTIME_DIR", self.folder.path("")).stderr(Stdio::inherit());
         let mut jsloop = command.spawn().map(Process).unwrap();

@@ -4,7 +4,7 @@ pub mod desktop;
 pub mod process;
 pub mod server;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
@@ -161,4 +161,28 @@ pub fn page(markup: &str) -> Folder {
 
 pub fn run_script(code: &str, flags: &[&str]) -> Run {
     Folder::new().with("script.js", code).run(&[&["script.js"], flags].concat())
+}
+
+/// Runs a script from `tests/report`.
+#[track_caller]
+pub fn drive_chromium(script: &str, argument: impl AsRef<OsStr>) {
+    let script = repository().join("tests/report").join(script);
+    let run = Run::from(Command::new("node").arg(script).arg(argument).output().unwrap());
+    assert_eq!(run.stdout, "passed\n", "{}", run.stderr);
+}
+
+/// Vite, for an app in the tests.
+pub fn vite(app: &str) -> Command {
+    let mut command = Command::new(repository().join("tests/node_modules/.bin/vite"));
+    command.current_dir(repository().join(app)).env("NO_COLOR", "1");
+    command
+}
+
+/// The app is in the folder's `dist`.
+#[track_caller]
+pub fn built_by_vite(app: &str) -> Folder {
+    let folder = Folder::new();
+    let built = vite(app).args(["build", "--outDir"]).arg(folder.path("dist")).output().unwrap();
+    assert!(built.status.success(), "{built:?}");
+    folder
 }

@@ -24,6 +24,14 @@ impl Running {
         await_line(self.0.id(), self.0.stdout.as_mut().unwrap(), wanted);
     }
 
+    /// Reads standard output up to the first address in it.
+    #[track_caller]
+    pub fn await_url(&mut self) -> String {
+        let (id, stream) = (self.0.id(), self.0.stdout.as_mut().unwrap());
+        let line = first_line(id, stream, |line| line.contains("http://")).expect("an address");
+        line[line.find("http://").unwrap()..].into()
+    }
+
     #[track_caller]
     pub fn await_notice(&mut self, wanted: &str) {
         await_line(self.0.id(), self.0.stderr.as_mut().unwrap(), &format!("jsloop: {wanted}"));
@@ -41,6 +49,11 @@ impl Running {
 
 #[track_caller]
 fn await_line(process: u32, stream: impl Read, wanted: &str) {
+    let line = first_line(process, stream, |line| line == wanted);
+    assert!(line.is_some(), "the run ended with no line {wanted:?}");
+}
+
+fn first_line(process: u32, stream: impl Read, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
     let (_waiting, waited) = channel::<()>();
     // Killing the run ends the stream.
     std::thread::spawn(move || {
@@ -49,7 +62,7 @@ fn await_line(process: u32, stream: impl Read, wanted: &str) {
         }
     });
     let mut lines = BufReader::with_capacity(1, stream).lines().map(Result::unwrap);
-    assert!(lines.any(|line| line == wanted), "the run ended with no line {wanted:?}");
+    lines.find(|line| is_wanted(line))
 }
 
 impl Drop for Running {

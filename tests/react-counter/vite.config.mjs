@@ -1,0 +1,1 @@
+export default { base: './', cacheDir: process.env.CACHE, esbuild: { jsx: 'automatic' }, build: { sourcemap: true } };
