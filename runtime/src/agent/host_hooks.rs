@@ -3,6 +3,7 @@
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#javascript-specification-host-hooks>
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::pin::pin;
 use std::task::{Poll, Waker};
 use std::time::Duration;
@@ -18,7 +19,6 @@ use super::global::ScriptHost;
 use super::scope::Scope;
 use super::scripting::Microtask;
 use crate::outside::clock::milliseconds;
-use std::ops::Range;
 
 const WAIT_ASYNC: &str = "end of `Atomics.waitAsync`";
 

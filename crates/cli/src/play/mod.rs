@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use clap::Parser;
 use serde_json::{Value, json};
 
-use self::runs::{KINDS, LONGEST_CODE};
+use self::runs::{KINDS, LONGEST_CODE, MOST_FRAMES};
 use self::server::Site;
 use crate::arguments::explain;
 use crate::status::Status;
@@ -97,6 +97,6 @@ fn page(first: Option<Value>) -> String {
     };
     report_document::with(
         &additions,
-        &json!({ "first": first, "examples": examples, "kinds": KINDS }),
+        &json!({ "first": first, "examples": examples, "kinds": KINDS, "mostFrames": MOST_FRAMES }),
     )
 }

@@ -41,12 +41,9 @@ addWords({
   silent: ['(It prints nothing.)', '（没有输出。）'],
 });
 
-/** As in `runs.rs`. */
-const MOST_FRAMES = 60;
 const FIRST_EXAMPLE = 'call-stack.js';
-const setup = /** @type {{first: Job | null, examples: {name: string, code: string}[], kinds: string[]}} */ (
-  readData(document)
-);
+/** @type {{first: Job | null, examples: {name: string, code: string}[], kinds: string[], mostFrames: number}} */
+const setup = readData(document);
 const [examples, kindOfFile, platform] = ['examples', 'kind', 'platform'].map(
   (id) => /** @type {HTMLSelectElement} */ (byId(id)),
 );
@@ -135,7 +132,7 @@ async function runCode(replay) {
   else if (result.status > 1 && result.notice) tell(() => translate(result.notice), true);
   else if (error) tell(() => say('uncaught', error), true);
   else if (result.notice.startsWith('stopped after')) tell(() => translate(result.notice));
-  else if (frames.length >= MOST_FRAMES) tell(() => say('lastFrame', MOST_FRAMES));
+  else if (frames.length >= setup.mostFrames) tell(() => say('lastFrame', setup.mostFrames));
   else tell(() => say('ended'));
 }
 

@@ -18,7 +18,7 @@ pub(super) const LONGEST_CODE: usize = 1 << 20;
 pub(super) const KINDS: [&str; 9] = ["js", "mjs", "cjs", "ts", "mts", "cts", "jsx", "tsx", "html"];
 
 /// An animation would otherwise fill a minute.
-const MOST_FRAMES: &str = "60";
+pub(super) const MOST_FRAMES: usize = 60;
 const TIME_TO_EXPLORE: &str = "5s";
 const REPORT: &str = "report.out";
 const LOOK_INTERVAL: Duration = Duration::from_millis(1);

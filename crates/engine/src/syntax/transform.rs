@@ -45,29 +45,20 @@ impl Dialect {
         SourceType::from_extension(known).ok().map(Self)
     }
 
+    /// False if the text is too deep to parse.
+    fn parses_as(self, text: &str, test: fn(&Program) -> bool) -> bool {
+        let parse = || Ok(test(&Parser::new(&Allocator::default(), text, self.0).parse().program));
+        on_enough_stack(text, 1, parse).unwrap_or(false)
+    }
+
     /// By its name, or else by its having `import`, `export` or a top-level `await`.
     pub fn is_module(self, text: &str) -> bool {
-        let parse = || {
-            let allocator = Allocator::default();
-            Ok(Parser::new(&allocator, text, self.0).parse().program.source_type.is_module())
-        };
-        on_enough_stack(text, 1, parse).unwrap_or(false)
+        self.parses_as(text, |program| program.source_type.is_module())
     }
 
     /// Whether it imports or exports, but only types. Node erases those before it looks for a module's syntax.
     pub(crate) fn shares_only_types(self, text: &str) -> bool {
-        let parse = || {
-            let allocator = Allocator::default();
-            let program = Parser::new(&allocator, text, self.0).parse().program;
-            let mut shared =
-                program.body.iter().filter_map(Statement::as_module_declaration).peekable();
-            Ok(shared.peek().is_some()
-                && shared.all(|it| match it {
-                    ModuleDeclaration::ImportDeclaration(import) => import.import_kind.is_type(),
-                    export => export.is_typescript_syntax(),
-                }))
-        };
-        !self.0.is_module() && !self.0.is_jsx() && on_enough_stack(text, 1, parse).unwrap_or(false)
+        !self.0.is_module() && !self.0.is_jsx() && self.parses_as(text, shares_only_types)
     }
 
     pub(crate) fn transform(
@@ -82,6 +73,15 @@ impl Dialect {
         };
         on_enough_stack(text, STACK_FACTOR, || transform(text, kind))
     }
+}
+
+fn shares_only_types(program: &Program) -> bool {
+    let mut shared = program.body.iter().filter_map(Statement::as_module_declaration).peekable();
+    shared.peek().is_some()
+        && shared.all(|it| match it {
+            ModuleDeclaration::ImportDeclaration(import) => import.import_kind.is_type(),
+            export => export.is_typescript_syntax(),
+        })
 }
 
 fn transform(text: &str, kind: SourceType) -> Result<(String, WrittenPlaces), Refusal> {

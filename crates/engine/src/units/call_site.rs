@@ -4,12 +4,12 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::rc::Rc;
 
+use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsObject, JsString};
 
 use super::{OFFSET_LINE, Position, unit};
 use crate::{Location, to_string};
-use boa_engine::builtins::function::OrdinaryFunction;
 
 #[derive(Clone, Debug)]
 pub struct CallSite {

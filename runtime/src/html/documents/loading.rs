@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use jsloop_dom::{DocumentParser, Dom, Pause};
+use jsloop_engine::Dialect;
 use jsloop_engine::SourceText;
 use jsloop_event_loop::{Freedom, TaskSource};
 use url::Position;
@@ -34,7 +35,6 @@ use crate::html::scripting::script_element::{
 use crate::outside::fetch::headers;
 use crate::outside::source::{Kind, Source};
 use crate::realm::webidl::Interface;
-use jsloop_engine::Dialect;
 
 pub(crate) static PAGE_TRANSITION_EVENT: Interface =
     Interface::new("PageTransitionEvent", &[&[field("persisted", fields::BOOLEAN)]])

@@ -7,6 +7,7 @@ use std::time::Duration;
 use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_engine::{CallSite, SourceText};
+use jsloop_event_loop::Tag;
 use jsloop_event_loop::{FrameHandle, IdleHandle, Repeat, TimerId};
 
 use super::csp::ensure_can_compile_strings;
@@ -14,7 +15,6 @@ use crate::agent::trace::{Name, Span};
 use crate::agent::{Callback, Microtask, Scope};
 use crate::outside::clock::milliseconds;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, getter, method};
-use jsloop_event_loop::Tag;
 
 pub(crate) const TIMERS: &[Member] = &[
     method("setTimeout", 1, |c| set_timer(c, Repeat::No)),

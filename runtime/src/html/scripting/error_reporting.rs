@@ -89,7 +89,7 @@ pub(crate) fn describe_uncaught(
     exception: &Exception,
 ) -> Uncaught {
     let place = exception.frames.first().map(|frame| &frame.location);
-    let written = scope.agent.tracer.names.borrow_mut().files.authors_frames(&exception.frames);
+    let (details, written) = excerpt_and_stack(scope, &exception.frames);
     Uncaught {
         message: format!("{prefix} {}", summarize_thrown(scope, &exception.value)),
         filename: place
@@ -100,8 +100,8 @@ pub(crate) fn describe_uncaught(
             .into(),
         line: place.map_or(0, |it| it.line),
         column: place.map_or(0, |it| it.column),
-        details: excerpt_and_stack(scope, &exception.frames),
-        place: written.into_iter().next().map(|function| function.place),
+        details,
+        place: written,
         is_muted: is_from_muted_script(scope, &exception.frames) == Some(true),
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use boa_engine::{JsNativeError, JsResult};
+use jsloop_engine::Dialect;
 use jsloop_engine::Exception;
 use serde_json::Value;
 use url::Url;
@@ -13,7 +14,6 @@ use crate::agent::Scope;
 use crate::outside::files::resolution::complete_import;
 use crate::realm::urls::{base_url, resolve_against};
 use crate::realm::webidl::type_error;
-use jsloop_engine::Dialect;
 
 /// `None` blocks a specifier.
 type SpecifierMap = BTreeMap<String, Option<Url>>;

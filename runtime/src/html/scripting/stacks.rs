@@ -1,5 +1,6 @@
 //! Stacks as they are printed: with the author's places and names, and without libraries' frames.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use jsloop_engine::{Frame, Location};
@@ -7,7 +8,6 @@ use jsloop_engine::{Frame, Location};
 use crate::agent::Scope;
 use crate::outside::fetch::short_name;
 use crate::outside::watch::{Function, Place};
-use std::borrow::Cow;
 
 /// Chromium's `Error.stackTraceLimit`.
 const MOST_FRAMES_SHOWN: usize = 10;
@@ -20,15 +20,15 @@ pub(crate) fn stack_lines(scope: &Scope, frames: &[Frame]) -> String {
     lines(&scope.agent.tracer.names.borrow_mut().files.authors_frames(frames), frames.len())
 }
 
-/// The same, after the line that the first frame is at.
-pub(crate) fn excerpt_and_stack(scope: &Scope, frames: &[Frame]) -> String {
+/// The same, after the line that the first frame is at. It gives that frame's place too.
+pub(crate) fn excerpt_and_stack(scope: &Scope, frames: &[Frame]) -> (String, Option<Place>) {
     let shown = scope.agent.tracer.names.borrow_mut().files.authors_frames(frames);
-    let Some(Function { place, .. }) = shown.first() else { return String::new() };
+    let Some(Function { place, .. }) = shown.first() else { return (String::new(), None) };
     let mut text = excerpt(place).unwrap_or_default() + &lines(&shown, frames.len());
     if let Some(cause) = place.script().as_ref().and_then(|script| script.failure()) {
         let _ = write!(text, "\n    (cannot read the source map of {}: {cause})", place.file.name);
     }
-    text
+    (text, Some(place.clone()))
 }
 
 fn words_for(

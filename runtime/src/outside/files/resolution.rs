@@ -5,10 +5,10 @@
 use std::path::{Path, PathBuf};
 
 use oxc_resolver::{ResolveContext, ResolveError, ResolveOptions, Resolver};
+use url::Url;
 
 use crate::outside::fetch::Access;
 use crate::outside::options::FileUse;
-use url::Url;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Loader {

@@ -1,13 +1,13 @@
 //! The queues, console and frame times that the panel shows. `panel.js` describes the snapshot.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::time::Duration;
 
 use jsloop::watch::{COMPOSITOR, Event, Function, Id, Item, Kind, Lane, Place, Wait};
 use serde_json::{Value, json};
 
 use crate::views::{in_ms, level_name, shortened};
-use std::sync::Arc;
 
 const LINES_KEPT: usize = 40;
 const LONGEST_LINE: usize = 160;
