@@ -47,7 +47,7 @@ pub fn values_of_set(set: &JsSet, context: &mut Context) -> JsResult<Vec<JsValue
     to_the_end(context, |context| values.next(context))
 }
 
-fn to_the_end(
+pub(crate) fn to_the_end(
     context: &mut Context,
     next: impl Fn(&mut Context) -> JsResult<JsValue>,
 ) -> JsResult<Vec<JsValue>> {

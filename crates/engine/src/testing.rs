@@ -136,3 +136,14 @@ pub(crate) fn on_large_stack(test: fn()) {
     let thread = std::thread::Builder::new().stack_size(crate::NATIVE_STACK_SIZE);
     thread.spawn(test).unwrap().join().unwrap();
 }
+
+/// For a cure that is meant to change nothing but the time.
+#[track_caller]
+pub(crate) fn assert_as_on_bare_boa(code: &str) {
+    let (ours, bare) = (evaluate_cured(code), evaluate(&mut Context::default(), code));
+    assert!(!ours.starts_with("threw") && ours.len() > 100, "{ours}");
+    let same = ours.chars().zip(bare.chars()).take_while(|(a, b)| a == b).count();
+    let near =
+        |text: &str| text.chars().skip(same.saturating_sub(200)).take(400).collect::<String>();
+    assert!(ours == bare, "{}\n{}", near(&ours), near(&bare));
+}

@@ -4,6 +4,7 @@
 use boa_engine::object::builtins::{JsMap, JsSet};
 use boa_engine::{Context, JsResult, JsValue};
 
+use super::collection_deletion::close_gaps;
 use crate::patching::patch_methods;
 use crate::{keys_of_map, values_of_set};
 
@@ -18,14 +19,14 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
         for key in keys_of_map(&map, context)?.into_iter().rev() {
             map.delete(key, context)?;
         }
-        Ok(JsValue::undefined())
+        close_gaps(&map, context).map(|()| JsValue::undefined())
     })?;
     patch_methods(context, &sets, &["clear"], |this, args, original, context| {
         let Some(set) = this.as_object().and_then(|it| JsSet::from_object(it).ok()) else {
             return original.call(this, args, context);
         };
         values_of_set(&set, context)?.into_iter().rev().for_each(|it| _ = set.delete(it));
-        Ok(JsValue::undefined())
+        close_gaps(&set.into(), context).map(|()| JsValue::undefined())
     })
 }
 

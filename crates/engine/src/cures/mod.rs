@@ -1,10 +1,12 @@
 //! The cures that patch a built-in, one fault a file, and the order in which every cure is installed.
 
 mod array_join;
+mod array_speed;
 mod array_splice;
 mod bytes_as_text;
 mod callback_words;
 mod clear_while_iterating;
+mod collection_deletion;
 mod date_parse;
 mod digits;
 pub(crate) mod dynamic_code;
@@ -22,6 +24,7 @@ mod regexp_speed;
 mod regexp_statics;
 mod sort;
 mod string_length;
+mod string_search;
 mod weak_symbols;
 
 use boa_engine::{Context, JsObject, JsResult, Source};
@@ -65,9 +68,11 @@ fn install_helper_functions(context: &mut Context, helper: &JsObject) -> JsResul
 fn install_built_ins(context: &mut Context) -> JsResult<()> {
     array_join::install(context)?;
     array_splice::install(context)?;
+    array_speed::install(context)?;
     bytes_as_text::install(context);
     callback_words::install(context)?;
     clear_while_iterating::install(context)?;
+    collection_deletion::install(context)?;
     date_parse::install(context)?;
     digits::install(context)?;
     error_stack::install(context)?;
@@ -83,5 +88,6 @@ fn install_built_ins(context: &mut Context) -> JsResult<()> {
     regexp_statics::install(context)?;
     sort::install(context)?;
     string_length::install(context)?;
+    string_search::install(context)?;
     weak_symbols::install(context)
 }

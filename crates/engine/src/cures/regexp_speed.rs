@@ -1,6 +1,6 @@
 //! Two things make Boa's `exec` take time in proportion to the whole input, and so make `split`,
-//! `replace` and tokenizers quadratic. It copies a Latin-1 input to UTF-16 for each call, and a sticky
-//! expression that fails where it stands searches all the rest.
+//! `replace` and tokenizers quadratic. It copies a Latin-1 input to UTF-16 for each call, and an
+//! expression that can match in one place only, and fails there, searches all the rest.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -22,10 +22,11 @@ use crate::to_string;
 const SHORTEST_INPUT: usize = 256;
 const MOST_REMEMBERED: usize = 64;
 
-/// It always matches where it starts, and takes a character only if the sticky expression would match.
+/// It always matches where it starts, and takes a character only if the expression would match there.
 struct Probe {
     regex: Regex,
     is_unicode: bool,
+    keeps_index: bool,
 }
 
 /// How often any realm's `compile` has changed an expression, which may be another realm's.
@@ -40,7 +41,7 @@ struct Memory {
     recompilations_seen: u64,
     /// The last Latin-1 input, and its copy.
     widened: (JsString, JsString),
-    /// `None` for an expression that is not sticky.
+    /// `None` for an expression that is neither sticky nor anchored.
     probes: Table<Probe>,
     /// `None` for an expression that Boa matches rightly.
     matchers: Table<Matcher>,
@@ -102,8 +103,11 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
 }
 
 fn probe_for(regexp: &JsRegExp, context: &mut Context) -> Option<Probe> {
-    let flags = regexp.flags(context).ok().filter(|it| it.contains('y'))?;
-    let source = to_string(&regexp.get(js_string!("source"), context).ok()?.as_string()?);
+    let (flags, source) = (regexp.flags(context).ok()?, regexp.source(context).ok()?);
+    if !flags.contains('y') && (flags.contains(['m', 'v']) || !is_anchored(&source)) {
+        return None;
+    }
+    let source = to_string(&without_needless_escapes(&source.encode_utf16().collect::<Vec<_>>()));
     let is_unicode = flags.contains(['u', 'v']);
     // Such an expression sees the halves of a pair, which a `str` cannot show it.
     if source.contains(|it| it == char::REPLACEMENT_CHARACTER || (!is_unicode && it > '\u{ffff}')) {
@@ -112,7 +116,25 @@ fn probe_for(regexp: &JsRegExp, context: &mut Context) -> Option<Probe> {
     Some(Probe {
         regex: Regex::with_flags(&format!("(?={source})[^]|"), flags.as_str()).ok()?,
         is_unicode,
+        keeps_index: flags.contains(['g', 'y']),
     })
+}
+
+/// Whether it begins with `^`, and has no alternative to that.
+fn is_anchored(pattern: &str) -> bool {
+    let (mut rest, mut depth, mut is_in_class) = (pattern.chars(), 0, false);
+    while let Some(character) = rest.next() {
+        match character {
+            '\\' => _ = rest.next(),
+            '[' | ']' => is_in_class = character == '[',
+            _ if is_in_class => {}
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            '|' if depth == 0 => return false,
+            _ => {}
+        }
+    }
+    pattern.starts_with('^')
 }
 
 pub(super) fn exec(
@@ -141,7 +163,8 @@ pub(super) fn exec(
         .get(js_string!("lastIndex"), context)?
         .as_i32()
         .and_then(|it| usize::try_from(it).ok());
-    let fails = probe.and_then(|probe| {
+    let fails = probe.as_ref().and_then(|probe| {
+        let start = start.map(|it| if probe.keeps_index { it } else { 0 });
         let start = start.filter(|&it| it < wide.len())?;
         let boa_engine::string::JsStrVariant::Utf16(units) = wide.as_str().variant() else {
             return None;
@@ -154,7 +177,10 @@ pub(super) fn exec(
         Some(found?.range.is_empty())
     });
     if fails == Some(true) {
-        return regexp.set(js_string!("lastIndex"), 0, true, context).map(|_| JsValue::null());
+        if probe.is_some_and(|it| it.keeps_index) {
+            regexp.set(js_string!("lastIndex"), 0, true, context)?;
+        }
+        return Ok(JsValue::null());
     }
     original.call(this, &[wide.into()], context)
 }
@@ -162,17 +188,24 @@ pub(super) fn exec(
 fn widen(input: &JsString, last: &mut (JsString, JsString)) -> JsString {
     let text = input.as_str();
     let Some(bytes) = text.as_latin1() else { return input.clone() };
-    if !last.0.as_str().as_latin1().is_some_and(|it| std::ptr::eq(it, bytes)) {
-        *last = (input.clone(), JsString::from(&input.to_vec()[..]));
+    // A tokenizer goes on with a slice of its last input.
+    let (part, whole) =
+        (bytes.as_ptr_range(), last.0.as_str().as_latin1().map(<[u8]>::as_ptr_range));
+    match whole.filter(|whole| whole.start <= part.start && part.end <= whole.end) {
+        Some(whole) => {
+            let start = part.start.addr() - whole.start.addr();
+            last.1.slice(start, start + bytes.len())
+        }
+        None => {
+            *last = (input.clone(), JsString::from(&input.to_vec()[..]));
+            last.1.clone()
+        }
     }
-    last.1.clone()
 }
 
 #[cfg(test)]
 mod tests {
-    use boa_engine::Context;
-
-    use crate::testing::{evaluate, evaluate_cured};
+    use crate::testing::assert_as_on_bare_boa;
 
     /// Only the time is meant to differ.
     #[test]
@@ -180,15 +213,15 @@ mod tests {
         let code = r"
             const found = [], changed = /a/y;
             for (const text of ['ab 12\nA_é,, '.repeat(30), 'ab 😀\n中1 '.repeat(40)]) {
-              for (const it of [/\w+/y, /^a|(\d)\1?/imy, /(?<=b)\s*/y, /(?<x>.)\k<x>/uy, /😀/y, /[😀]/uy, /\d*/y, /b/g, changed]) {
+              for (const it of [/\w+/y, /^a|(\d)\1?/imy, /(?<=b)\s*/y, /(?<x>.)\k<x>/uy, /😀/y, /[😀]/uy, /\d*/y, /b/g, changed,
+                  /^b/, /^ab/g, /^\d|2/, /^[|(]|1/, /^(x|\/|a)/, /^A/m]) {
                 for (let at = 0; at <= text.length; at += 7) it.lastIndex = at, found.push(it.exec(text), it.lastIndex);
-                found.push(text.split(it), text.replace(it, '<$&>'));
+                found.push(text.split(it), text.replace(it, '<$&>'), it.exec(text.slice(1)), it.exec(text.slice(3, -1))?.input);
               }
               changed.compile('b', 'y');
             }
             found.push({ ab: 1 }[/\w+/.exec('ab '.repeat(99))[0]], new Set(['ab']).has(/\w+/.exec('ab '.repeat(99))[0]));
             JSON.stringify(found)";
-        let cured = evaluate_cured(code);
-        assert!(cured.len() > 10_000 && cured == evaluate(&mut Context::default(), code));
+        assert_as_on_bare_boa(code);
     }
 }

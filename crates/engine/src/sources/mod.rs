@@ -1,5 +1,6 @@
 //! Compiles source text, by way of the source pass.
 
+mod ballast;
 mod later_declarations;
 mod redeclaration;
 
@@ -25,6 +26,7 @@ pub(crate) fn parse<T>(
     goal: Goal,
     with_boa: impl FnOnce(&[u8], &Path, &mut Context) -> JsResult<T>,
 ) -> Result<T, Exception> {
+    ballast::note_code(text.len());
     let identity = (source.start.clone(), goal, text.clone());
     let (index, unit) = units::find_or_add(context, identity, |context, unique| {
         let instruments = host(context).instruments();

@@ -3,7 +3,7 @@
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
-use crate::patching::{method, patch};
+use crate::patching::{method, patch, patch_methods};
 
 pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
     for name in ["Collator", "ListFormat", "PluralRules", "Segmenter"] {
@@ -17,15 +17,9 @@ pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
         })?;
     }
     let string = context.intrinsics().constructors().string().prototype();
-    for name in ["toLocaleLowerCase", "toLocaleUpperCase"] {
-        let built_in = method(context, &string, name)?;
-        patch(context, &built_in, |this, args, original, context| {
-            original.call(this, &with_default(args, 0), context)
-        })?;
-    }
-    let compare = method(context, &string, "localeCompare")?;
-    patch(context, &compare, |this, args, original, context| {
-        original.call(this, &with_default(args, 1), context)
+    let names = ["toLocaleLowerCase", "toLocaleUpperCase"];
+    patch_methods(context, &string, &names, |this, args, original, context| {
+        original.call(this, &with_default(args, 0), context)
     })
 }
 

@@ -5,6 +5,7 @@
 //! uses one. They refuse whatever `facts.txt` does not cover.
 
 mod default_locale;
+mod locale_compare;
 mod reentry;
 mod scripts;
 mod zone_name;
@@ -27,6 +28,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let intl = method(context, &context.global_object(), "Intl")?;
     scripts::install(context, &intl)?;
     default_locale::install(context, &intl)?;
+    locale_compare::install(context)?;
     reentry::install(context, &intl)?;
     zone_name::install(context)?;
 

@@ -1,0 +1,167 @@
+//! Boa's `indexOf`, `includes`, `splice` and `unshift` take each item through the whole protocol for
+//! properties. An array with no holes and no special items is a plain row, which these use directly.
+
+use boa_engine::object::IndexPropertyValues as Row;
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+
+use crate::objects::stored;
+use crate::patching::patch_methods;
+
+/// To move fewer items than this is left to Boa.
+const SHORTEST_MOVE: usize = 8;
+
+pub(super) fn install(context: &mut Context) -> JsResult<()> {
+    let prototype = context.intrinsics().constructors().array().prototype();
+    patch_methods(
+        context,
+        &prototype,
+        &["indexOf"],
+        |this, args, original, context| match search(this, args, JsValue::strict_equals) {
+            Some(found) => Ok(found.map_or(JsValue::from(-1), JsValue::from)),
+            None => original.call(this, args, context),
+        },
+    )?;
+    patch_methods(
+        context,
+        &prototype,
+        &["includes"],
+        |this, args, original, context| match search(this, args, JsValue::same_value_zero) {
+            Some(found) => Ok(found.is_some().into()),
+            None => original.call(this, args, context),
+        },
+    )?;
+    patch_methods(
+        context,
+        &prototype,
+        &["unshift"],
+        |this, args, original, context| match movable(this, SHORTEST_MOVE, context) {
+            Some((array, _)) => replace(&array, (0, 0), args, context).map(JsValue::from),
+            None => original.call(this, args, context),
+        },
+    )?;
+    patch_methods(context, &prototype, &["splice"], splice)
+}
+
+/// The array and its length, if it is a plain row.
+fn as_row(value: &JsValue) -> Option<(JsObject, usize)> {
+    let array = value.as_object().filter(JsObject::is_array)?;
+    let length = stored(&array, &js_string!("length").into())?.value()?.as_number()? as usize;
+    let count = match array.borrow().properties().index_property_values() {
+        Row::DenseI32(row) => row.len(),
+        Row::DenseF64(row) => row.len(),
+        Row::DenseElement(row) => row.len(),
+        Row::SparseElement(_) | Row::SparseProperty(_) => return None,
+    };
+    (count == length).then_some((array, length))
+}
+
+/// `None` unless it is a whole number, whose conversion runs no script.
+fn relative_index(value: &JsValue, length: usize) -> Option<usize> {
+    let index = if value.is_undefined() { 0 } else { value.as_i32()? as isize };
+    Some(if index < 0 { length.saturating_add_signed(index) } else { length.min(index as usize) })
+}
+
+fn search(
+    this: &JsValue,
+    args: &[JsValue],
+    equals: impl Fn(&JsValue, &JsValue) -> bool,
+) -> Option<Option<usize>> {
+    let ((array, length), wanted) = (as_row(this)?, args.get_or_undefined(0));
+    let start = relative_index(args.get_or_undefined(1), length)?;
+    let found = match array.borrow().properties().index_property_values() {
+        Row::DenseI32(row) => {
+            let number = wanted.as_number();
+            row.skip(start).position(|&item| Some(f64::from(item)) == number)
+        }
+        Row::DenseF64(row) => row.skip(start).position(|&item| equals(&item.into(), wanted)),
+        Row::DenseElement(row) => row.skip(start).position(|item| equals(item, wanted)),
+        _ => return None,
+    };
+    Some(found.map(|index| start + index))
+}
+
+/// A row of at least this length, whose growing or shrinking no script could refuse or see.
+fn movable(value: &JsValue, least: usize, context: &mut Context) -> Option<(JsObject, usize)> {
+    let (array, length) = as_row(value).filter(|(_, length)| *length >= least)?;
+    let all = context.intrinsics().constructors();
+    let usual = [all.array().prototype(), all.object().prototype()];
+    let has_items = |it: &JsObject| it.borrow().properties().index_property_keys().len() > 0;
+    let is_plain = std::iter::successors(array.prototype(), JsObject::prototype).eq(usual.clone())
+        && !usual.iter().any(has_items)
+        && stored(&array, &js_string!("length").into())?.expect_writable()
+        && array.is_extensible(context).ok()?;
+    is_plain.then_some((array, length))
+}
+
+fn items(array: &JsObject, start: usize, most: usize) -> Vec<JsValue> {
+    match array.borrow().properties().index_property_values() {
+        Row::DenseI32(row) => row.skip(start).take(most).map(|&it| it.into()).collect(),
+        Row::DenseF64(row) => row.skip(start).take(most).map(|&it| it.into()).collect(),
+        Row::DenseElement(row) => row.skip(start).take(most).cloned().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Puts `new` in the place of some items of a row. Returns its new length.
+fn replace(
+    array: &JsObject,
+    (start, count): (usize, usize),
+    new: &[JsValue],
+    context: &mut Context,
+) -> JsResult<usize> {
+    let later = items(array, start + count, usize::MAX);
+    let length = start + new.len() + later.len();
+    let plain = PropertyDescriptor::builder().writable(true).enumerable(true).configurable(true);
+    for (index, value) in (start as u32..).zip(new.iter().cloned().chain(later)) {
+        array.insert_property(index, plain.clone().value(value));
+    }
+    array.set(js_string!("length"), length, true, context)?;
+    Ok(length)
+}
+
+fn splice(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let range = movable(this, SHORTEST_MOVE, context).and_then(|(array, length)| {
+        let start = relative_index(args.first()?, length)?;
+        let count = (args.get(1)?.as_i32()?.max(0) as usize).min(length - start);
+        (length - start - count >= SHORTEST_MOVE).then_some((array, start, count))
+    });
+    let Some((array, start, count)) = range else { return original.call(this, args, context) };
+    // To put the items in their own place moves nothing, and gives a result of the right species.
+    let same = [vec![start.into(), count.into()], items(&array, start, count)].concat();
+    let removed = original.call(this, &same, context)?;
+    match movable(this, start + count, context) {
+        Some(_) => drop(replace(&array, (start, count), &args[2..], context)?),
+        None => drop(original.call(this, args, context)?),
+    }
+    Ok(removed)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::assert_as_on_bare_boa;
+
+    #[test]
+    fn only_the_time_differs() {
+        assert_as_on_bare_boa(
+            "const row = (make) => Array.from({ length: 24 }, (_, i) => make(i % 9)), seen = [];
+            const makers = [() => row((i) => i), () => row((i) => i ? i / 2 : NaN), () => row((i) => i ? `${i}` : undefined),
+              () => Object.assign(row(Number), { length: 30 }), () => Object.freeze(row(Number)),
+              () => Object.preventExtensions(row(Number)), () => (class B extends Array {}).from(row(Number)),
+              () => Object.defineProperty(row(Number), 'length', { writable: false })];
+            const values = [0, -0, 3, 1.5, NaN, '3', undefined, -5, -99, 99];
+            for (const make of makers) for (const name of ['indexOf', 'includes', 'unshift', 'splice'])
+              for (const a of values) for (const b of values) for (const more of [[], ['x', 0.5]]) {
+                const array = make();
+                try { const got = array[name](a, b, ...more); seen.push(got, got.constructor.name) } catch (e) { seen.push(e.name) }
+                seen.push(array.length, Object.keys(array).length, array.join());
+              }
+            seen.join('|')",
+        );
+    }
+}
