@@ -58,6 +58,7 @@ pub(crate) struct Journal {
     /// How many of them were in some window's document.
     in_pages: u64,
     pub(crate) tree_version: u64,
+    pub(crate) element_version: u64,
     pub(crate) class_version: u64,
     pub(crate) effects: Vec<Effect>,
     pub(crate) style_may_animate: bool,
@@ -110,9 +111,9 @@ impl Dom {
         self.journal.version - self.journal.in_pages + self.page(document).mutations
     }
 
-    /// Counts insertions and removals only.
-    pub fn tree_version(&self) -> u64 {
-        self.journal.tree_version
+    /// Counts insertions and removals of elements only.
+    pub fn element_version(&self) -> u64 {
+        self.journal.element_version
     }
 
     /// Counts changes to `class` attributes only.

@@ -208,6 +208,7 @@ impl Dom {
 
     fn children_changed(&mut self, parent: NodeId, child: NodeId, by: i32) {
         self.journal.tree_version += 1;
+        self.journal.element_version += u64::from(self.is_element(child));
         let (version, elements) =
             (self.journal.tree_version, if self.is_element(child) { by } else { 0 });
         let node = self.node_mut(parent);

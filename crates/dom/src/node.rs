@@ -45,7 +45,7 @@ pub struct Node {
     pub next_sibling: Option<NodeId>,
     pub child_count: u32,
     pub child_element_count: u32,
-    /// The [tree's version](Dom::tree_version) when its children last changed.
+    /// The count of all insertions and removals when its children last changed.
     pub children_version: u64,
     /// The node document; a document's is itself.
     pub document: NodeId,

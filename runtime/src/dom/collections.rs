@@ -50,6 +50,8 @@ pub(crate) enum Query {
     NameAttribute(NodeId, String),
     Where(NodeId, fn(&Element) -> bool),
     Computed(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
+    /// Computed from nothing but which elements are where.
+    Structural(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
     /// Those of the computed elements that have this id or name.
     WithName(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>, String),
     /// What the window exposes under a name.
@@ -62,8 +64,10 @@ impl Query {
         match self {
             Self::Fixed(_) => 0,
             Self::Children(parent) | Self::ChildElements(parent) => dom[*parent].children_version,
-            Self::TagName(..) | Self::NamespacedName(..) => dom.tree_version(),
-            Self::Classes(..) => dom.tree_version() + dom.class_version(),
+            Self::TagName(..) | Self::NamespacedName(..) | Self::Structural(..) => {
+                dom.element_version()
+            }
+            Self::Classes(..) => dom.element_version() + dom.class_version(),
             _ => dom.version(),
         }
     }
@@ -100,7 +104,7 @@ impl Query {
             Self::NameAttribute(root, name) => {
                 matching(root, &|it| it.is_html() && it.attribute("name") == Some(name))
             }
-            Self::Computed(root, find) => find(dom, *root).into(),
+            Self::Computed(root, find) | Self::Structural(root, find) => find(dom, *root).into(),
             Self::WithName(root, find, name) => {
                 let has_name = |&node: &NodeId| {
                     ["id", "name"].iter().any(|it| dom.attribute(node, it) == Some(name))
@@ -209,6 +213,7 @@ impl LegacyObject for Collection {
             | Query::NameAttribute(root, _)
             | Query::Where(root, _)
             | Query::WithName(root, ..)
+            | Query::Structural(root, _)
             | Query::Computed(root, _) => std::slice::from_ref(root),
             Query::Named(..) => &[],
         }

@@ -31,13 +31,13 @@ pub(crate) const PARENT_NODE: &[Member] = &[
     method("replaceChildren", 0, |c| with_one_node(c, Dom::replace_children)),
     method("querySelector", 1, |c| {
         let selectors = selectors(c)?;
-        c.read(|dom, node| selectors.filter(dom, node, dom.descendant_elements(node)).next())
+        c.read(|dom, node| selectors.find_in(dom, node).next())
     }),
     method("querySelectorAll", 1, |c| {
         let (selectors, node) = (selectors(c)?, c.node()?);
         let found = {
             let dom = c.dom();
-            selectors.filter(&dom, node, dom.descendant_elements(node)).collect()
+            selectors.find_in(&dom, node).collect()
         };
         node_list(Query::Fixed(found), c)
     }),

@@ -54,8 +54,8 @@ impl Dom {
         };
         let form = self.form_owner(radio);
         let is_member = |&it: &NodeId| {
-            self.input_type(it) == "radio"
-                && self.attribute(it, "name") == Some(name)
+            self.attribute(it, "name") == Some(name)
+                && self.input_type(it) == "radio"
                 && self.form_owner(it) == form
         };
         self.inclusive_descendants(self.root(radio)).filter(is_member).collect()

@@ -23,8 +23,30 @@ pub use self::numbers::{Scale, format_number};
 pub use self::validity::Flaw;
 use crate::{Dom, NodeId, Reaction};
 
-const INPUT_TYPES: &str = "button checkbox color date datetime-local email file hidden image month number password \
-    radio range reset search submit tel text time url week";
+const INPUT_TYPES: [&str; 22] = [
+    "button",
+    "checkbox",
+    "color",
+    "date",
+    "datetime-local",
+    "email",
+    "file",
+    "hidden",
+    "image",
+    "month",
+    "number",
+    "password",
+    "radio",
+    "range",
+    "reset",
+    "search",
+    "submit",
+    "tel",
+    "text",
+    "time",
+    "url",
+    "week",
+];
 
 /// What the tree keeps about forms, apart from the state of each control.
 #[derive(Default)]
@@ -90,8 +112,8 @@ impl Control {
 
 /// <https://html.spec.whatwg.org/multipage/input.html#attr-input-type>
 fn type_of_input(attribute: Option<&str>) -> &'static str {
-    let given = attribute.unwrap_or_default();
-    INPUT_TYPES.split_ascii_whitespace().find(|it| it.eq_ignore_ascii_case(given)).unwrap_or("text")
+    let known = |given| INPUT_TYPES.into_iter().find(|it| it.eq_ignore_ascii_case(given));
+    attribute.and_then(known).unwrap_or("text")
 }
 
 impl Dom {

@@ -9,7 +9,7 @@ use selectors::context::{
     SelectorCaches,
 };
 use selectors::matching::matches_selector_list;
-use selectors::parser::ParseRelative;
+use selectors::parser::{Component, ParseRelative};
 use selectors::{Element as _, SelectorList};
 
 use self::grammar::Grammar;
@@ -26,6 +26,27 @@ impl Selectors {
         SelectorList::parse(&Grammar, &mut cssparser::Parser::new(text), ParseRelative::No)
             .map(Self)
             .map_err(|_| DomError::new("SyntaxError", format!("'{text}' is not a valid selector.")))
+    }
+
+    /// The descendants of `root` that match, in tree order.
+    pub fn find_in<'a>(&'a self, dom: &'a Dom, root: NodeId) -> impl Iterator<Item = NodeId> + 'a {
+        let indexed = self.only_candidate(dom, root);
+        let all = dom.descendant_elements(root).take_while(move |_| indexed.is_none());
+        self.filter(dom, root, indexed.flatten().into_iter().chain(all))
+    }
+
+    /// `None` unless the selector asks for an id, of which the document's index has at most one.
+    fn only_candidate(&self, dom: &Dom, root: NodeId) -> Option<Option<NodeId>> {
+        let [selector] = self.0.slice() else { return None };
+        let id = selector
+            .iter()
+            .find_map(|it| if let Component::ID(id) = it { Some(id) } else { None })?;
+        let is_indexed =
+            dom[root].connected && !dom.is_in_shadow_tree(root) && !dom.is_in_quirks_mode(root);
+        let mut named = dom.named_elements(dom[root].document, id.as_ref());
+        let (first, second) = (named.next(), named.next());
+        (is_indexed && second.is_none())
+            .then(|| first.filter(|&it| it != root && dom.contains(root, it)))
     }
 
     /// Keeps the candidates that match, with `scope` as `:scope`.

@@ -20,7 +20,7 @@ pub(crate) const TABLE: &[Member] = &[
     attribute("tFoot", |c| get_part(c, FOOT), |c| set_part(c, FOOT)),
     getter("tBodies", |c| {
         c.same_object(|c| {
-            html_collection(Query::Computed(c.node()?, |dom, it| children(dom, it, "tbody")), c)
+            html_collection(Query::Structural(c.node()?, |dom, it| children(dom, it, "tbody")), c)
         })
     }),
     method("createCaption", 0, |c| c.write(|dom, node| part(dom, node, CAPTION))),
@@ -112,7 +112,7 @@ fn replace_part(c: &mut Call, (tag, later_tags): Part, new: Option<NodeId>) -> O
 }
 
 fn list(c: &mut Call) -> Outcome {
-    c.same_object(|c| html_collection(Query::Computed(c.node()?, items), c))
+    c.same_object(|c| html_collection(Query::Structural(c.node()?, items), c))
 }
 
 fn out_of_range(index: i32) -> DomError {

@@ -126,7 +126,7 @@ pub(super) fn controls_collection(c: &mut Call) -> Outcome {
 }
 
 pub(super) fn options_collection(c: &mut Call) -> Outcome {
-    let elements = Collection::of_elements(Query::Computed(c.node()?, Dom::options));
+    let elements = Collection::of_elements(Query::Structural(c.node()?, Dom::options));
     let collection = Collection { set_item: Some(set_option), ..elements };
     c.create_legacy(&OPTIONS_COLLECTION, collection).map(Into::into)
 }
