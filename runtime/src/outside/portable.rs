@@ -2,7 +2,7 @@
 
 use super::links::Link;
 
-/// Only our own script makes these, and never nests them deeply.
+/// They are never nested deeply.
 #[derive(Clone)]
 pub(crate) enum Portable {
     Undefined,
@@ -27,6 +27,10 @@ impl From<&str> for Portable {
 impl Portable {
     pub(crate) fn text(&self) -> String {
         if let Self::Text(units) = self { String::from_utf16_lossy(units) } else { String::new() }
+    }
+
+    pub(crate) fn into_list(self) -> Vec<Self> {
+        if let Self::List(items) = self { items } else { Vec::new() }
     }
 
     pub(crate) fn number(&self) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! Members of the host's interfaces whose steps are the export of the same name.
 
-use boa_engine::JsValue;
+use boa_engine::{JsResult, JsValue};
 
 use super::scripts::call_export;
 use super::webidl::{self, Call, Member, Outcome};
@@ -24,13 +24,15 @@ pub(crate) const fn method(name: &'static str, required: usize) -> Member {
 
 /// For a method that has no use for its object.
 pub(crate) const fn function(name: &'static str, required: usize) -> Member {
-    webidl::method(name, required, |c| {
-        // Node lets a global's functions be called on anything.
-        if !std::ptr::eq(c.interface, c.objects().exposure.interface) {
-            c.target()?;
-        }
-        call(c)
-    })
+    webidl::method(name, required, |c| check_this(c).and_then(|()| call(c)))
+}
+
+/// Node lets a global's functions be called on anything.
+pub(crate) fn check_this(c: &mut Call) -> JsResult<()> {
+    if !std::ptr::eq(c.interface, c.objects().exposure.interface) {
+        c.target()?;
+    }
+    Ok(())
 }
 
 pub(crate) const fn promise_function(name: &'static str, required: usize) -> Member {

@@ -1,26 +1,24 @@
 //! A message between its posting and its delivery, when it belongs to no realm.
 
-use boa_engine::object::builtins::JsArray;
 use boa_engine::{JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
-use jsloop_engine::Key;
 
+use super::records::{Item, Reader, Record, Travels, Writer, items_of, parts_of, unpack_list};
 use super::transfer::{PortTransfer, TransferList, receive_ports};
 use crate::agent::Scope;
 use crate::html::scripting::steps::own_script;
 use crate::outside::portable::Portable;
-use crate::realm::portable::portable_of;
 use crate::realm::scripts::call_export;
-use crate::realm::webidl::{Outcome, ToJs};
+use crate::realm::webidl::ToJs;
 
-/// The three parts of what `api.d.ts` calls `Serialized`.
 #[derive(Clone, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
 pub(crate) struct Message {
-    root: JsValue,
-    /// Undefined if the root is a primitive that stands for itself. Schedulers post those all the
-    /// time, and so they do without `structured_clone.js`.
-    records: JsValue,
+    root: Item,
+    records: Vec<Record>,
+    /// The name of the interface of each port and stream that it transfers. Undefined if the value
+    /// cannot refer to any. Schedulers post such messages all the time, so those need no script of ours.
+    kinds: JsValue,
     /// What each port that it transfers has become.
     pub(super) ports: Vec<JsValue>,
 }
@@ -32,54 +30,58 @@ impl Message {
         value: JsValue,
         transfer: TransferList,
     ) -> JsResult<Self> {
-        if !value.is_object() && !value.is_symbol() && transfer.has_only_ports(scope) {
-            let ship = PortTransfer::of(scope).ship;
+        if transfer.0.is_empty() || (!value.is_object() && transfer.has_only_ports(scope)) {
+            let (mut writer, ship) = (Writer::new(&[]), PortTransfer::of(scope).ship);
+            let root = writer.write(scope, value)?;
             let ports = transfer.0.iter().map(|port| ship(scope, port)).collect::<JsResult<_>>()?;
-            return Ok(Self { root: value, records: JsValue::undefined(), ports });
+            return Ok(Self { root, records: writer.records, kinds: JsValue::undefined(), ports });
         }
         let transfer = transfer.0.to_js(scope)?;
-        let parts = call_export(scope, "serialize", &[value, transfer])?;
-        Self::from_parts(scope, &parts)
+        let plan = call_export(scope, "planTransfer", &[transfer])?;
+        let [objects, kinds, complete] = parts_of(scope, &plan)?;
+        let mut writer = Writer::new(&items_of(scope, &objects)?);
+        let root = writer.write(scope, value)?;
+        let ports = complete.to_object(scope.js)?.call(&JsValue::undefined(), &[], scope.js)?;
+        Ok(Self { root, records: writer.records, kinds, ports: items_of(scope, &ports)? })
     }
 
-    /// Returns the data, and any array of ports. `None` says that an exception has been reported.
+    /// Returns the data, and any array of ports.
     ///
     /// <https://html.spec.whatwg.org/multipage/structured-data.html#structureddeserializewithtransfer>
+    pub(crate) fn read(&self, scope: &mut Scope) -> JsResult<(JsValue, Option<JsValue>)> {
+        let (objects, ports) = if self.ports.is_empty() {
+            (Vec::new(), None)
+        } else if self.kinds.is_undefined() {
+            (Vec::new(), Some(receive_ports(scope, &self.ports)?))
+        } else {
+            let arguments = [self.kinds.clone(), self.ports.clone().to_js(scope)?];
+            let received = call_export(scope, "receiveTransfer", &arguments)?;
+            let [objects, ports] = parts_of(scope, &received)?;
+            (items_of(scope, &objects)?, Some(ports))
+        };
+        Ok((Reader::new(objects, &self.records).read(scope, &self.root)?, ports))
+    }
+
+    /// As [`read`](Self::read), with no script on the stack. `None` says that an exception has been reported.
     pub(crate) fn deserialize(self, scope: &mut Scope) -> Option<(JsValue, Option<JsValue>)> {
-        if self.records.is_undefined() && self.ports.is_empty() {
-            return Some((self.root, None));
+        if self.records.is_empty() && self.ports.is_empty() {
+            return self.read(scope).ok();
         }
-        own_script(scope, move |js| {
-            let scope = &mut Scope::new(js);
-            if self.records.is_undefined() {
-                return Ok((self.root, Some(receive_ports(scope, &self.ports)?)));
-            }
-            let parts = self.into_parts(scope)?;
-            let result = call_export(scope, "deserialize", &[parts])?.to_object(scope.js)?;
-            Ok((result.get(Key("data"), scope.js)?, Some(result.get(Key("ports"), scope.js)?)))
-        })
+        own_script(scope, move |js| self.read(&mut Scope::new(js)))
     }
 
     pub(crate) fn into_portable(self, scope: &mut Scope) -> JsResult<Portable> {
-        let parts = self.into_parts(scope)?;
-        portable_of(&parts, scope)
+        let (root, records) = (self.root.pack(scope)?, self.records.pack(scope)?);
+        Ok(Portable::List(vec![root, records, self.kinds.pack(scope)?, self.ports.pack(scope)?]))
     }
 
     pub(crate) fn from_portable(scope: &mut Scope, portable: Portable) -> JsResult<Self> {
-        let parts = portable.to_js(scope)?;
-        Self::from_parts(scope, &parts)
-    }
-
-    fn into_parts(self, scope: &mut Scope) -> Outcome {
-        vec![self.root, self.records, self.ports.to_js(scope)?].to_js(scope)
-    }
-
-    fn from_parts(scope: &mut Scope, parts: &JsValue) -> JsResult<Self> {
-        let js = &mut *scope.js;
-        let parts = parts.to_object(js)?;
-        let ports = JsArray::from_object(parts.get(2, js)?.to_object(js)?)?;
-        let ports = (0..ports.length(js)?).map(|index| ports.get(index, js));
-        let ports = ports.collect::<JsResult<_>>()?;
-        Ok(Self { root: parts.get(0, js)?, records: parts.get(1, js)?, ports })
+        let [root, records, kinds, ports] = unpack_list(portable)?;
+        Ok(Self {
+            root: Item::unpack(scope, root)?,
+            records: Vec::unpack(scope, records)?,
+            kinds: kinds.to_js(scope)?,
+            ports: Vec::unpack(scope, ports)?,
+        })
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod event;
 pub(crate) mod links;
 pub(crate) mod message;
 mod ports;
+mod records;
 pub(crate) mod transfer;
 mod window;
 

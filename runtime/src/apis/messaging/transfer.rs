@@ -69,7 +69,7 @@ impl TransferList {
         Self::from_items(given.sequence_by(c, &iterate)?, c)
     }
 
-    pub(super) fn from_options(options: &GivenDictionary, c: &mut Call) -> JsResult<Self> {
+    pub(crate) fn from_options(options: &GivenDictionary, c: &mut Call) -> JsResult<Self> {
         Ok(options.read(c, "transfer", Self::convert)?.unwrap_or_default())
     }
 

@@ -8,17 +8,18 @@ use super::messaging::message::Message;
 use super::messaging::transfer::TransferList;
 use crate::html::hooks::{Hooks, Serialization};
 use crate::realm::api::{Api, Script};
-use crate::realm::scripted;
-use crate::realm::webidl::method;
+use crate::realm::scripted::check_this;
+use crate::realm::webidl::{Call, Outcome, method};
 
 pub(crate) static API: Api = Api {
-    members: &[&[scripted::function("structuredClone", 1)]],
+    members: &[&[method("structuredClone", 1, structured_clone)]],
     scripts: &[Script {
         text: include_str!("structured_clone.js"),
         globals: "",
-        internal: "structuredClone serialize deserialize",
+        internal: "describeForClone createClone fillClone planTransfer receiveTransfer",
     }],
     host: &[&[
+        method("structuredClone", 1, |c| clone(c, TransferList::default())),
         method("isProxy", 1, |c| {
             Ok(c.arg(0).as_object().is_some_and(|it| it.is::<Proxy>()).into())
         }),
@@ -30,6 +31,18 @@ pub(crate) static API: Api = Api {
     install: |scope| scope.state::<Hooks>().serialization = Some(SERIALIZATION),
     ..Api::NONE
 };
+
+fn structured_clone(c: &mut Call) -> Outcome {
+    check_this(c)?;
+    let options = c.given(1).dictionary(c, "StructuredSerializeOptions")?;
+    let transfer = TransferList::from_options(&options, c)?;
+    clone(c, transfer)
+}
+
+fn clone(c: &mut Call, transfer: TransferList) -> Outcome {
+    let value = c.arg(0);
+    Ok(Message::serialize(c, value, transfer)?.read(c)?.0)
+}
 
 const SERIALIZATION: Serialization = Serialization {
     serialize: |scope, value| {

@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html
 //
-// A serialized value can cross threads: it holds only primitives, buffers and arrays of little
-// depth. Each object becomes a record, `[kind, ...contents]`, and a reference to it `[index]`.
+// What the walk in `messaging/records.rs` must know of each kind of object but the plain ones and arrays.
+// The fields of a record can cross threads, so they are only primitives and buffers.
 
 /** @param {Api} api */
 (api) => {
@@ -41,142 +41,92 @@
   const tagOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
   const refuse = (/** @type {string} */ what) => new api.DOMException(`${what} could not be cloned.`, 'DataCloneError');
 
-  /** @type {(record: any[], value: any, refer: (value: any) => unknown) => void} */
-  function describe(record, value, refer) {
+  /**
+   * Its fields, the parts that it is made from, and the contents that are put in afterwards.
+   * @param {any} value @returns {[unknown[], unknown[], unknown[]]}
+   */
+  function describeForClone(value) {
+    if (typeof value === 'function') throw refuse(Function.prototype.toString.call(value));
+    if (typeof value === 'symbol') throw refuse(String(value));
     const kind = kindOf(value);
-    if (kind === 'Proxy') throw refuse('#<Object>');
-    // A global, or an instance that holds no state, is an ordinary object to the engine.
-    if (kind === 'Object' && tagOf(value) !== kind) throw refuse(`${tagOf(value)} object`);
-    record.push(ArrayBuffer.isView(value) ? 'View' : kind);
-    switch (record[0]) {
-      case 'Array':
-      case 'Object':
-        record.push(kind === 'Array' ? value.length : 0);
-        for (const key of Object.keys(value)) record.push(key, refer(value[key]));
-        return;
+    if (ArrayBuffer.isView(value)) {
+      const length = kind === 'DataView' ? value.byteLength : /** @type {Uint8Array} */ (value).length;
+      return [['View', kind, value.byteOffset, length], [value.buffer], []];
+    }
+    switch (kind) {
       case 'Map':
-        return Array.from(value).forEach(([key, it]) => record.push(refer(key), refer(it)));
+        return [[kind], [], Array.from(value).flat()];
       case 'Set':
-        return Array.from(value).forEach((it) => record.push(refer(it)));
-      case 'Error':
-        if (tagOf(value) === 'DOMException') record[0] = 'DOMException';
-        return void record.push(
-          `${value.name}`,
-          `${(record[0] === 'Error' ? Object.getOwnPropertyDescriptor(value, 'message')?.value : value.message) ?? ''}`,
-          refer(value.stack),
-          'cause' in value,
-          refer(value.cause),
-        );
-      case 'View':
-        return void record.push(kind, refer(value.buffer), value.byteOffset, value.length ?? value.byteLength);
+        return [[kind], [], Array.from(value)];
+      case 'Error': {
+        if (tagOf(value) === 'DOMException') return [['DOMException', `${value.name}`, `${value.message}`], [], []];
+        const message = Object.getOwnPropertyDescriptor(value, 'message')?.value;
+        const { stack } = value;
+        const fields = [kind, `${value.name}`, `${message ?? ''}`, typeof stack === 'string' ? stack : undefined];
+        return [fields, [], 'cause' in value ? [value.cause] : []];
+      }
+      case 'ImageData':
+        return [[kind, value.width], [value.data], []];
+      default:
+        return [[kind, ...fieldsOf(kind, value)], [], []];
+    }
+  }
+
+  /** For an object that holds no other. @param {string} kind @param {any} value @returns {unknown[]} */
+  function fieldsOf(kind, value) {
+    switch (kind) {
       case 'BigInt':
+        return [BigInt.prototype.valueOf.call(value)];
       case 'Boolean':
+        return [Boolean.prototype.valueOf.call(value)];
       case 'Number':
+        return [Number.prototype.valueOf.call(value)];
       case 'String':
+        return [String.prototype.valueOf.call(value)];
       case 'Date':
-        return void record.push(refer(value.valueOf()));
+        return [Date.prototype.getTime.call(value)];
       case 'RegExp':
-        return void record.push(value.source, value.flags);
+        return [`${value.source}`, `${value.flags}`];
       case 'ArrayBuffer':
         if (value.detached) throw refuse('A detached ArrayBuffer');
-        return void record.push(value.slice(0));
+        return [value.slice(0)];
       case 'Blob':
       case 'File':
-        return void record.push(api.bytesOfBlob(value), value.type, value.name, value.lastModified);
-      case 'ImageData':
-        return void record.push(refer(value.data), value.width);
+        return [api.bytesOfBlob(value), value.type, value.name, value.lastModified];
       case 'DOMPoint':
-        return void record.push(value.x, value.y, value.z, value.w);
+        return [value.x, value.y, value.z, value.w];
       case 'DOMRect':
-        return void record.push(value.x, value.y, value.width, value.height);
+        return [value.x, value.y, value.width, value.height];
       case 'DOMMatrix':
-        return void record.push(...(value.is2D ? [...'abcdef'].map((it) => value[it]) : value.toFloat64Array()));
+        return value.is2D ? [...'abcdef'].map((it) => value[it]) : [...value.toFloat64Array()];
       default:
-        throw refuse(`${tagOf(value)} object`);
+        throw refuse(kind === 'Proxy' ? '#<Object>' : `${tagOf(value)} object`);
     }
   }
 
-  /** @type {Internal['serialize']} */
-  function serialize(root, options) {
-    const list =
-      options && Symbol.iterator in Object(options) ? options : /** @type {{transfer?: any}} */ (options)?.transfer;
-    const transfer = list === undefined ? [] : [...list];
-    /** @type {any[][]} */
-    const records = [];
-    /** @type {Map<unknown, [number]>} */
-    const memory = new Map();
-    const buffers = transfer.filter((it) => kindOf(it) === 'ArrayBuffer');
-    const streams = transfer.filter((it) => STREAMS.has(kindOf(it)));
-    const ports = transfer.filter((it) => kindOf(it) !== 'ArrayBuffer' && !STREAMS.has(kindOf(it)));
-    if (transfer.some((it) => Object(it) !== it)) throw new TypeError('A value in the transfer list is not an object.');
-    if (
-      new Set(transfer).size < transfer.length ||
-      transfer.some((it) => it.detached) ||
-      !ports.every((it) => api.canShipPort(it))
-    ) {
-      throw refuse('A value in the transfer list');
-    }
-    ports.forEach((it, index) => memory.set(it, [records.push(['MessagePort', index]) - 1]));
-    if (streams.length && api.isNode()) {
-      throw new api.DOMException('jsloop cannot transfer a stream under Node.', 'NotSupportedError');
-    }
-    let firstPort = ports.length;
-    for (const stream of streams) {
-      memory.set(stream, [records.push([kindOf(stream), firstPort]) - 1]);
-      firstPort += STREAMS.get(kindOf(stream));
-    }
-
-    /** @param {any} value @returns {unknown} */
-    function refer(value) {
-      if (typeof value === 'function') throw refuse(Function.prototype.toString.call(value));
-      if (typeof value === 'symbol') throw refuse(String(value));
-      if (typeof value === 'bigint') return [`${value}`];
-      if (typeof value !== 'object' || value === null) return value;
-      if (!memory.has(value)) {
-        memory.set(value, [records.push([]) - 1]);
-        describe(records.at(-1), value, refer);
-      }
-      return memory.get(value);
-    }
-
-    const reference = refer(root);
-    streams.forEach((stream) => ports.push(...api.sendStream(stream)));
-    buffers.forEach((it) => api.detach(it));
-    return [reference, records, ports.map((it) => api.shipPort(it))];
-  }
-
-  /**
-   * The object, before anything that could lead back to it is put in.
-   * @type {(record: any[], follow: (reference: unknown) => any) => any}
-   */
-  function shell([kind, a, b, c, d, ...rest], follow) {
+  /** @param {any[]} fields @param {any[]} parts */
+  function createClone([kind, a, b, c, d, ...rest], [part]) {
     switch (kind) {
       case 'Map':
         return new Map();
       case 'Set':
         return new Set();
       case 'Error':
-        return Object.defineProperty(new (Object.hasOwn(ERRORS, a) ? ERRORS[a] : Error)(b || undefined), 'stack', {
-          value: follow(c),
-          writable: true,
-          configurable: true,
-        });
+        return defineHidden(new (Object.hasOwn(ERRORS, a) ? ERRORS[a] : Error)(b || undefined), 'stack', c);
       case 'DOMException':
         return new api.DOMException(b, a);
       case 'View':
-        return new VIEWS[a](follow(b), c, d);
+        return new VIEWS[a](part, b, c);
       case 'Date':
         return new Date(a);
       case 'RegExp':
         return new RegExp(a, b);
-      case 'ArrayBuffer':
-        return a;
       case 'Blob':
         return new api.Blob([a], { type: b });
       case 'File':
         return new api.File([a], c, { type: b, lastModified: d });
       case 'ImageData':
-        return new api.ImageData(follow(a), b);
+        return new api.ImageData(part, a);
       case 'DOMPoint':
         return new api.DOMPoint(a, b, c, d);
       case 'DOMRect':
@@ -184,57 +134,57 @@
       case 'DOMMatrix':
         return new api.DOMMatrix([a, b, c, d, ...rest]);
       default:
-        return Object(follow(a));
+        return Object(a);
     }
   }
 
-  /** @type {Internal['deserialize']} */
-  function deserialize([root, records, links]) {
-    const received = links.map((it) => api.receivePort(it));
-    // The records begin with the ports that the page transferred, and then come the streams.
-    const ports = Object.freeze(received.filter((_, index) => records[index]?.[0] === 'MessagePort'));
-    /** @type {unknown[]} */
-    const made = [...ports];
-    while (STREAMS.has(records[made.length]?.[0])) {
-      const [kind, firstPort] = records[made.length];
-      made.push(api.receiveStream(kind, received.slice(firstPort)));
-    }
+  /** @param {object} object @param {string} key @param {unknown} value */
+  const defineHidden = (object, key, value) =>
+    Object.defineProperty(object, key, { value, writable: true, configurable: true });
 
-    /** @param {any} reference @returns {any} */
-    function follow(reference) {
-      if (typeof reference !== 'object' || reference === null) return reference;
-      const index = reference[0];
-      if (typeof index === 'string') return BigInt(index);
-      if (made[index]) return made[index];
-      const record = records[index];
-      const kind = record[0];
-      const value = (made[index] = kind === 'Object' ? {} : kind === 'Array' ? [] : shell(record, follow));
-      if (kind === 'Object' || kind === 'Array') {
-        for (let at = 2; at < record.length; at += 2) {
-          // Plain assignment is far quicker, but would call an inherited setter.
-          if (record[at] in value)
-            Object.defineProperty(value, record[at], {
-              value: follow(record[at + 1]),
-              writable: true,
-              enumerable: true,
-              configurable: true,
-            });
-          else value[record[at]] = follow(record[at + 1]);
-        }
-        if (kind === 'Array') value.length = record[1];
-      }
-      if (kind === 'Map')
-        for (let at = 1; at < record.length; at += 2) value.set(follow(record[at]), follow(record[at + 1]));
-      if (kind === 'Set') record.slice(1).forEach((it) => value.add(follow(it)));
-      if (kind === 'Error' && record[4])
-        Object.defineProperty(value, 'cause', { value: follow(record[5]), writable: true, configurable: true });
-      return value;
-    }
-
-    return { data: follow(root), ports };
+  /** @param {any} value @param {unknown[]} contents */
+  function fillClone(value, contents) {
+    const kind = kindOf(value);
+    if (kind === 'Error') defineHidden(value, 'cause', contents[0]);
+    else if (kind === 'Set') contents.forEach((it) => value.add(it));
+    else for (let at = 0; at < contents.length; at += 2) value.set(contents[at], contents[at + 1]);
   }
 
-  const structuredClone = (/** @type {unknown} */ value, /** @type {TransferOptions} */ options) =>
-    deserialize(serialize(value, options)).data;
-  return { deserialize, serialize, structuredClone };
+  /**
+   * The ports and then the streams, their kinds, and the steps that detach all and give the ports to be carried.
+   * @param {any[]} transfer
+   */
+  function planTransfer(transfer) {
+    const buffers = transfer.filter((it) => kindOf(it) === 'ArrayBuffer');
+    const streams = transfer.filter((it) => STREAMS.has(kindOf(it)));
+    const ports = transfer.filter((it) => kindOf(it) !== 'ArrayBuffer' && !STREAMS.has(kindOf(it)));
+    if (
+      new Set(transfer).size < transfer.length ||
+      transfer.some((it) => it.detached) ||
+      !ports.every((it) => api.canShipPort(it))
+    ) {
+      throw refuse('A value in the transfer list');
+    }
+    if (streams.length && api.isNode()) {
+      throw new api.DOMException('jsloop cannot transfer a stream under Node.', 'NotSupportedError');
+    }
+    function complete() {
+      streams.forEach((stream) => ports.push(...api.sendStream(stream)));
+      buffers.forEach((it) => api.detach(it));
+      return ports.map((it) => api.shipPort(it));
+    }
+    const kinds = [...ports.map(() => 'MessagePort'), ...streams.map((it) => kindOf(it))];
+    return [[...ports, ...streams], kinds, complete];
+  }
+
+  /** The ports and the streams, and then the ports alone. @param {string[]} kinds @param {ShippedPort[]} shipped */
+  function receiveTransfer(kinds, shipped) {
+    const received = shipped.map((it) => api.receivePort(it));
+    const objects = kinds.map((kind) =>
+      STREAMS.has(kind) ? api.receiveStream(kind, received.splice(0, STREAMS.get(kind))) : received.shift(),
+    );
+    return [objects, Object.freeze(objects.filter((_, index) => !STREAMS.has(kinds[index])))];
+  }
+
+  return { createClone, describeForClone, fillClone, planTransfer, receiveTransfer };
 };

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::{
     JsArray, JsArrayBuffer, JsDataView, JsTypedArray, JsUint8Array,
 };
@@ -160,7 +161,9 @@ impl Scope<'_> {
         &self,
         members: impl IntoIterator<Item = (&'static str, JsValue)>,
     ) -> JsValue {
-        let object = JsObject::with_object_proto(self.js.intrinsics());
+        // With a shared shape, the script that reads it can cache where its members are.
+        let prototype = self.js.intrinsics().constructors().object().prototype();
+        let object = JsObject::new(self.js.root_shape(), prototype, OrdinaryObject).upcast();
         members
             .into_iter()
             .for_each(|(name, value)| define(&object, Key(name), value, Attribute::all()));

@@ -123,7 +123,7 @@
       /** @param {unknown} chunk */
       const share = (chunk) => {
         const needsCopy = this.clonesChunks && !this.branches[1].isCancelled;
-        const copy = needsCopy ? api.deserialize(api.serialize(chunk)).data : chunk;
+        const copy = needsCopy ? api.structuredClone(chunk) : chunk;
         this.branches[0].stream.controller._enqueue(chunk);
         this.branches[1].stream.controller._enqueue(copy);
       };
