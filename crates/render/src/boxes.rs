@@ -140,9 +140,9 @@ pub(crate) fn cells_covered_by(node: &Node) -> Option<Vec<&Node>> {
         [&insets.left, &insets.top, &insets.right, &insets.bottom].iter().all(|it| !it.is_auto());
     let is_positioned =
         |it: &&Node| it.primary_styles().is_some_and(|it| it.clone_position() != Position::Static);
-    let row = inclusive_ancestors(node).skip(1).find(is_positioned)?;
+    let row = inclusive_ancestors(node).skip(1).take_while(|_| is_stretched).find(is_positioned)?;
     let cells = children(row).filter(|it| it.is_element() && !it.is_out_of_flow());
-    (is_stretched && is_row_or_row_group(row)).then(|| cells.collect())
+    is_row_or_row_group(row).then(|| cells.collect())
 }
 
 pub(crate) fn is_replaced(node: &Node) -> bool {

@@ -1,10 +1,11 @@
 //! The system's fonts, scanned when text is first laid out.
 
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use fontique::{Blob, Collection, FontInfoOverride, GenericFamily, Script, SourceCache};
 use parley::{FontContext, LayoutContext};
-use resvg::usvg::fontdb::Database;
+use resvg::usvg::fontdb::{Database, FaceInfo, Source};
 
 /// Names that pages count on, and last a free family with the same metrics. Chromium's generic
 /// families are these, where a system's own may be much wider.
@@ -84,11 +85,33 @@ fn fall_back_as_chromium_does(FontContext { collection, .. }: &mut FontContext) 
 /// usvg has a list of fonts of its own.
 static SVG_FONTS: OnceLock<Arc<Database>> = OnceLock::new();
 
+/// A font's file, which is read at first need and then kept.
+struct KeptFile(PathBuf, OnceLock<Vec<u8>>);
+
+impl AsRef<[u8]> for KeptFile {
+    fn as_ref(&self) -> &[u8] {
+        self.1.get_or_init(|| std::fs::read(&self.0).unwrap_or_default())
+    }
+}
+
+/// usvg maps a font's file anew for each text and each glyph.
+fn keep_files(database: &mut Database, families: [&String; 3]) {
+    let is_usual = |face: &&FaceInfo| face.families.iter().any(|it| families.contains(&&it.0));
+    for face in database.faces().filter(is_usual).cloned().collect::<Vec<_>>() {
+        if let Source::File(path) = &face.source {
+            let source = Source::Binary(Arc::new(KeptFile(path.clone(), OnceLock::new())));
+            database.remove_face(face.id);
+            database.push_face_info(FaceInfo { source, ..face });
+        }
+    }
+}
+
 pub(crate) fn fonts_for_svg() -> Arc<Database> {
     let scan = || {
         let ([sans_serif, serif, monospace], mut database) =
             (Fonts::default().generic_names(), Database::new());
         database.load_system_fonts();
+        keep_files(&mut database, [&sans_serif, &serif, &monospace]);
         database.set_sans_serif_family(sans_serif);
         database.set_serif_family(serif);
         database.set_monospace_family(monospace);

@@ -61,8 +61,9 @@ fn offset_parent<'a>(mirror: &'a Mirror, dom: &Dom, node: &'a Node) -> Option<&'
 
 /// Where the first box begins in the page, transforms and scrolling aside.
 fn corner_of(mirror: &Mirror, node: &Node) -> Vec2 {
-    let first =
-        boxes::is_inline_box(node).then(|| inline_border_boxes(node).into_iter().next()).flatten();
+    let first = boxes::is_inline_box(node)
+        .then(|| inline_border_boxes(mirror, node).into_iter().next())
+        .flatten();
     let (within, holder) = match first.zip(node.inline_root_ancestor()) {
         Some((first, holder)) => (first.origin().to_vec2(), holder),
         None => (Vec2::ZERO, node),
@@ -100,7 +101,7 @@ pub(crate) fn box_metrics(
         return Some(BoxMetrics { is_visible, ..row_metrics(mirror, pictures, dom, node)? });
     }
     let is_inline = boxes::is_inline_box(node);
-    let mut fragments = if is_inline { inline_border_boxes(node) } else { Vec::new() };
+    let mut fragments = if is_inline { inline_border_boxes(mirror, node) } else { Vec::new() };
     let size = match is_inline {
         true => {
             fragments.iter().copied().reduce(|all, it| all.union(it)).unwrap_or_default().size()

@@ -9,18 +9,12 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 /** What a message carries in place of a port. */
 type ShippedPort = object;
-/** The root, a record for each object, and the ports that are transferred. */
-type Serialized = [unknown, any[][], ShippedPort[]];
-type TransferOptions = Iterable<any> | { transfer?: Iterable<any> };
 
 /** A property's name and value, and whether the value has a type of its own. */
 type PropertyValue = [string, string, boolean];
 
 interface Metrics {
-  bounds: DOMRect;
   contentBox: DOMRect;
-  /** In the viewport, if the element clips. */
-  clip?: DOMRect;
   transform: number[];
 }
 
@@ -105,7 +99,6 @@ interface Host {
   signalAbort(signal: AbortSignal, reason: unknown): void;
 
   atMediaQueryStage(steps: (time: number) => Steps): void;
-  atIntersectionStage(steps: (time: number) => Steps): void;
   atLongTaskStage(steps: (time: number) => Steps): void;
   /** The document's, or the worker's script's. */
   ownOrigin(): string;
@@ -137,9 +130,6 @@ interface Host {
   splitRules(css: string): string[];
   /** Null if the element has no sheet, and false if script may not read it. */
   sheetSource(owner: Element): string | false | null;
-  /** Null brings back the sheet as it was loaded. */
-  editSheet(owner: Element, css: string | null): void;
-  adoptSheets(root: Node, sheets: string[]): void;
   /** A value is null for a file input with no file, and may be a custom element's own list of entries. */
   formEntries(form: Element, submitter: Element | null, charset: string): [string, unknown][];
   setCustomStates(element: Element, states: string[]): void;
@@ -154,6 +144,7 @@ interface Host {
   paintWorklet(): object | undefined;
   definePaint(name: string, inputProperties: string[], hasAlpha: boolean): void;
 
+  structuredClone<T>(value: T): T;
   isProxy(value: unknown): boolean;
   detach(buffer: ArrayBuffer): void;
 
@@ -197,8 +188,6 @@ interface Internal {
     new <Owner, State>(busy: Set<Observations<Owner, State>>, owner: Owner): Observations<Owner, State>;
     inOrder<T>(busy: Set<T>): T[];
   };
-  serialize(value: unknown, options?: TransferOptions): Serialized;
-  deserialize(message: Serialized): { data: any; ports: readonly unknown[] };
   createStyleMap(values: PropertyValue[]): object;
   repeatableUUID(): string;
   matrixFrom(init?: DOMMatrixInit): DOMMatrix;

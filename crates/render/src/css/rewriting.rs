@@ -13,9 +13,9 @@ use super::sheet::Scope;
 use super::stand_ins::with_stand_ins;
 use super::syntax::{Item, contents, items};
 
-/// The shadow root of an element's tree.
+/// The number of the shadow tree that an element is in.
 pub(crate) const SCOPE: &str = "jsloop-scope";
-/// The shadow root that an element is the host of.
+/// The number of the shadow tree that an element is the host of.
 pub(crate) const HOST: &str = "jsloop-host";
 pub(crate) const STATE: &str = "jsloop-state";
 /// Few elements are in these states' opposites, so those are what is marked.

@@ -3,6 +3,8 @@
 //!
 //! <https://drafts.csswg.org/css-inline/#inline-boxes>
 
+use std::ops::Range;
+
 use blitz_dom::{Node, NodeId as BlitzId, QualName, ns};
 use parley::PositionedLayoutItem;
 use rustc_hash::FxHashMap;
@@ -189,10 +191,26 @@ pub(crate) fn inline_border_box(
     Some((area + Insets::new(x0 * f64::from(ends[0]), y0, x1 * f64::from(ends[1]), y1), ends))
 }
 
+/// From the first to the last line that each element is on.
+fn line_spans(holder: &Node, lines: &Lines) -> FxHashMap<BlitzId, Range<usize>> {
+    let mut spans = FxHashMap::<_, Range<usize>>::default();
+    for (index, line) in lines.layout().lines().enumerate() {
+        for owner in line.items().filter_map(|item| holder.tree().get(boxes::owner_of(&item))) {
+            let is_within = |it: &&Node| !it.flags.is_inline_root() || it.id == owner.id;
+            for around in boxes::inclusive_ancestors(owner).take_while(is_within) {
+                spans.entry(around.id).or_insert(index..index).end = index + 1;
+            }
+        }
+    }
+    spans
+}
+
 /// One for each line that it is on.
-pub(crate) fn inline_border_boxes(node: &Node) -> Vec<Rect> {
-    let Some(lines) = node.inline_root_ancestor().and_then(Lines::of) else { return Vec::new() };
-    (0..lines.layout().len())
-        .filter_map(|index| Some(inline_border_box(node, &lines, index)?.0))
-        .collect()
+pub(crate) fn inline_border_boxes(mirror: &Mirror, node: &Node) -> Vec<Rect> {
+    let holder = node.inline_root_ancestor();
+    let Some((holder, lines)) = holder.zip(holder.and_then(Lines::of)) else { return Vec::new() };
+    let mut known = mirror.line_spans.borrow_mut();
+    let spans = known.entry(holder.id).or_insert_with(|| line_spans(holder, &lines));
+    let span = spans.get(&node.id).cloned().unwrap_or_default();
+    span.filter_map(|index| Some(inline_border_box(node, &lines, index)?.0)).collect()
 }

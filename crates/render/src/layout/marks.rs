@@ -7,11 +7,12 @@ use style::properties::{ComputedValues, LonghandId, PropertyDeclarationId};
 use style::selector_parser::PseudoElement;
 use style::values::computed::{Display, LineHeight, TransformStyle};
 
+use super::damage::damaged;
 use super::inline_edges::has_edges;
 use crate::boxes;
 use crate::css::cascade::declared;
 use crate::css::kept;
-use crate::mirror::{Mirror, attribute};
+use crate::mirror::{Mirror, attribute, invalidation};
 
 const ATTRIBUTE: &str = "jsloop-marks";
 /// An inline element that is laid out as an inline block.
@@ -23,7 +24,7 @@ const CLAMPED: &str = "clamped";
 /// In bytes. Longer text should still break across lines.
 const LONGEST_BOXED_TEXT: usize = 40;
 
-fn marks(node: &Node) -> &str {
+pub(super) fn marks(node: &Node) -> &str {
     node.attrs()
         .and_then(|all| all.iter().find(|it| &*it.name.local == ATTRIBUTE))
         .map_or("", |it| &it.value)
@@ -83,6 +84,14 @@ fn is_inline(mirror: &Mirror, style: &ComputedValues, is_marked: bool) -> bool {
     }
 }
 
+/// As the page's CSS has it: a mark would hide the blocks within an inline element.
+fn holds_block(node: &Node) -> bool {
+    if has_mark(node, BOXED) || node.is_element() && boxes::is_inline_box(node) {
+        return boxes::children(node).any(holds_block);
+    }
+    node.is_or_contains_block()
+}
+
 /// Blitz ignores an inline element's offsets, and does not place boxes from its edges. An empty one
 /// has no text to put edges around.
 fn needs_box(node: &Node, style: &ComputedValues) -> bool {
@@ -91,7 +100,7 @@ fn needs_box(node: &Node, style: &ComputedValues) -> bool {
     let is_empty = || node.children.is_empty() && has_edges(style);
     (is_placed || is_empty())
         && !boxes::is_replaced(node)
-        && !node.is_or_contains_block()
+        && !boxes::children(node).any(holds_block)
         && text_length(node) <= LONGEST_BOXED_TEXT
 }
 
@@ -144,11 +153,18 @@ fn wanted_marks(mirror: &Mirror, node: &Node) -> Option<String> {
 }
 
 pub(super) fn update_marks(mirror: &mut Mirror) {
-    let change = |&id: &BlitzId| {
-        let node = mirror.blitz.get_node(id).filter(|it| it.is_element())?;
+    let change = |id: BlitzId| {
+        let node = mirror.blitz.get_node(id).filter(|_| mirror.has_original(id))?;
+        node.element_data()?;
         Some((id, wanted_marks(mirror, node)?)).filter(|it| it.1 != marks(node))
     };
-    for (id, marks) in mirror.to_blitz.values().filter_map(change).collect::<Vec<_>>() {
-        mirror.blitz.mutate().set_attribute(id, attribute(ATTRIBUTE, "").name, &marks);
+    // A mark can hide a change from Blitz.
+    let marked = mirror.marked.iter().copied();
+    let stale = damaged(mirror).into_iter().map(|it| it.id).chain(marked);
+    for (id, marks) in stale.filter_map(change).collect::<Vec<_>>() {
+        invalidation::set_attribute(mirror, id, attribute(ATTRIBUTE, "").name, Some(&marks));
+        mirror.marked.insert(id);
     }
+    let Mirror { marked, blitz, .. } = mirror;
+    marked.retain(|&id| blitz.get_node(id).is_some_and(|it| !marks(it).is_empty()));
 }

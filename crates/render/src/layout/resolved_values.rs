@@ -5,10 +5,22 @@
 use blitz_dom::NodeId as BlitzId;
 use jsloop_dom::NodeId;
 
-use super::marks::unmarked_value;
+use super::marks::{marks, unmarked_value};
 use crate::css::kept;
 use crate::css::stand_ins::{self, restore_text_clip};
 use crate::mirror::Mirror;
+
+/// How the names begin of those whose values may be used ones. Any prefixed name may be an alias.
+const FROM_LAYOUT: &str = "-webkit- block-size bottom grid height inline-size inset left margin padding \
+    perspective-origin right top transform width";
+
+/// A pseudo-element is made only by layout, and only then are marks brought up to date.
+pub(crate) fn needs_layout(mirror: &Mirror, element: NodeId, pseudo: &str, property: &str) -> bool {
+    let property = property.to_ascii_lowercase();
+    !pseudo.is_empty()
+        || FROM_LAYOUT.split(' ').any(|start| property.starts_with(start))
+        || mirror.shown(element).is_some_and(|node| !marks(node).is_empty())
+}
 
 /// `pseudo` is `before`, `after` or empty. `None` if the element is not in the mirror.
 pub(crate) fn resolved_value(

@@ -104,6 +104,11 @@ impl AnimatedStyles {
         self.base.get(&target.element)?[target.pseudo.index()?].as_ref()
     }
 
+    /// Takes the base styles of the mirror that this one replaces.
+    pub(super) fn follow_on(&mut self, old: Self) {
+        (self.base, self.generation) = (old.base, old.generation);
+    }
+
     pub(super) fn is_animated(&self, element: NodeId) -> bool {
         self.originals.contains_key(&element)
     }

@@ -3,6 +3,8 @@
 use blitz_dom::{Attribute, NodeId as BlitzId, QualName, RestyleHint, local_name, ns};
 use jsloop_dom::{Dom, Element, NodeId};
 
+use super::invalidation::set_attribute;
+use super::sync::Original;
 use super::{Mirror, attribute, controls};
 use crate::css::markers::with_markers;
 use crate::css::presentation;
@@ -28,7 +30,12 @@ fn shown_style(dom: &Dom, node: NodeId, element: &Element) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(";")
 }
 
-pub(super) fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Vec<Attribute> {
+pub(super) fn shown_attributes(
+    original: Original,
+    node: NodeId,
+    element: &Element,
+) -> Vec<Attribute> {
+    let Original { dom, scopes, .. } = original;
     let root =
         dom.has_shadow_trees().then(|| dom.root(node)).filter(|&it| dom.shadow_host(it).is_some());
     let mut shown = controls::attributes(dom, node);
@@ -39,7 +46,7 @@ pub(super) fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Ve
             .map(|it| attribute("style", it)),
     );
     for (name, root) in [(SCOPE, root), (HOST, dom.shadow_root(node))] {
-        shown.extend(root.map(|root| attribute(name, root.number().to_string())));
+        shown.extend(root.map(|root| attribute(name, scopes.number(root).to_string())));
     }
     let is_own =
         |name: &QualName| !is_withheld(element, name) && shown.iter().all(|it| it.name != *name);
@@ -51,11 +58,8 @@ pub(super) fn shown_attributes(dom: &Dom, node: NodeId, element: &Element) -> Ve
 pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name: QualName) {
     let Some((id, element)) = mirror.counterpart(node).zip(dom.element(node)) else { return };
     if name.local == local_name!("viewBox") {
-        let mark = attribute(VIEW_BOX, "").name;
-        match element.attribute("viewBox") {
-            Some(_) => mirror.blitz.mutate().set_attribute(id, mark, ""),
-            None => mirror.blitz.mutate().clear_attribute(id, mark),
-        }
+        let mark = element.attribute("viewBox").map(|_| "");
+        set_attribute(mirror, id, attribute(VIEW_BOX, "").name, mark);
     }
     if element.name.ns == ns!(svg) && presentation::is_attribute(&name.local) {
         set_style(mirror, id, attribute("style", "").name, &shown_style(dom, node, element));
@@ -68,12 +72,11 @@ pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name:
         // Blitz would take these for the control's state.
         _ if matches!(name.local, local_name!("checked") | local_name!("value"))
             && element.is_one_of("input") => {}
-        None => mirror.blitz.mutate().clear_attribute(id, name),
-        Some(attribute) => mirror.blitz.mutate().set_attribute(id, name, &attribute.value),
+        attribute => set_attribute(mirror, id, name, attribute.map(|it| it.value.as_str())),
     }
 }
 
-/// Blitz's `set_attribute` would restyle all the element's siblings too.
+/// Blitz's `set_attribute` would match all the element's descendants against the selectors again.
 fn set_style(mirror: &mut Mirror, id: BlitzId, name: QualName, value: &str) {
     let base = mirror.blitz.base_url().clone().into();
     let Some(node) = mirror.blitz.get_node_mut(id) else { return };

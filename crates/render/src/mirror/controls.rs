@@ -3,6 +3,7 @@
 use blitz_dom::{Attribute, NodeId as BlitzId, QualName, local_name, ns};
 use jsloop_dom::{Dom, NodeId, STATES};
 
+use super::invalidation::set_attribute;
 use super::{Mirror, attribute};
 use crate::boxes;
 use crate::css::rewriting::{STATE, USUAL_STATES};
@@ -147,17 +148,13 @@ pub(super) fn show_state(mirror: &mut Mirror, dom: &Dom, node: NodeId) {
     if mirror.blitz.get_node(id).and_then(|it| it.attr(name.local.clone())).unwrap_or_default()
         != value
     {
-        mirror.blitz.mutate().set_attribute(id, name, &value);
+        set_attribute(mirror, id, name, Some(&value));
     }
     mirror.stale_fields.extend(dom.is_text_field(node).then_some(node));
 }
 
 /// Called after layout, which makes the editors of fields that are rendered.
 pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom, draft: Option<(NodeId, (usize, usize))>) {
-    match dom.focused(mirror.document).and_then(|it| mirror.counterpart(it)) {
-        Some(id) => _ = mirror.blitz.set_focus_to(id),
-        None => mirror.blitz.clear_focus(),
-    }
     let mut fields = std::mem::take(&mut mirror.stale_fields);
     fields.sort_unstable();
     fields.dedup();

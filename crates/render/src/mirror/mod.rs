@@ -4,14 +4,19 @@ pub(crate) mod alt_text;
 pub(crate) mod animated_styles;
 mod attributes;
 pub(crate) mod controls;
+pub(crate) mod invalidation;
 pub(crate) mod moves;
 mod places;
 pub(crate) mod pointer_states;
 pub(crate) mod resources;
+pub(crate) mod scopes;
 mod sheets;
 pub(crate) mod sticky;
 pub(crate) mod sync;
+pub(crate) mod wear;
 
+use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use blitz_dom::node::SpecialElementData;
@@ -31,6 +36,7 @@ use self::moves::Moves;
 use self::pointer_states::PointerStates;
 use self::resources::Resources;
 use self::sheets::Holders;
+use self::wear::Wear;
 use crate::css::USER_AGENT_SHEET;
 use crate::css::stylo::enable_css_features;
 use crate::fonts::Fonts;
@@ -54,6 +60,13 @@ pub(crate) struct Mirror {
     pub(crate) alt_texts: FxHashMap<NodeId, AltText>,
     /// For each inline element that has edges: their widths, and the boxes that take their room.
     pub(crate) spacers: FxHashMap<BlitzId, ([f64; 2], [Option<BlitzId>; 2])>,
+    /// For each box that has lines, the lines that each element is on. It is filled at need, and
+    /// emptied by layout.
+    pub(crate) line_spans: RefCell<FxHashMap<BlitzId, FxHashMap<BlitzId, Range<usize>>>>,
+    /// The viewport's size and scale at the last layout; `None` if boxes have been moved since.
+    pub(crate) laid_out_in: Option<((u32, u32), f32)>,
+    /// The elements that have marks, and some that have gone.
+    pub(crate) marked: FxHashSet<BlitzId>,
     pub(crate) scrolled: FxHashSet<NodeId>,
     pub(crate) animated: AnimatedStyles,
     moves: Moves,
@@ -61,11 +74,8 @@ pub(crate) struct Mirror {
     /// Whether any node has been left out for its depth.
     pub(crate) is_cut_short: bool,
     pub(crate) holders: Holders,
-    dropped: usize,
+    wear: Wear,
 }
-
-/// Blitz keeps a few bytes for each node that it has ever had, until its document goes.
-const MOST_DROPPED: usize = 20_000;
 
 pub(crate) fn attribute(name: &str, value: impl Into<String>) -> Attribute {
     Attribute { name: QualName::new(None, ns!(), name.into()), value: value.into() }
@@ -95,19 +105,13 @@ impl Mirror {
             images: Images::default(),
             alt_texts: FxHashMap::default(),
             spacers: FxHashMap::default(),
+            line_spans: RefCell::default(),
+            laid_out_in: None,
+            marked: FxHashSet::default(),
             is_cut_short: false,
             holders: Holders::default(),
-            dropped: 0,
+            wear: Wear::default(),
         }
-    }
-
-    /// Whether a new mirror would save memory, at little cost and with no scrolling lost.
-    pub(crate) fn is_worn_out(&self) -> bool {
-        let boxes =
-            self.scrolled.iter().filter_map(|it| self.blitz.get_node(self.counterpart(*it)?));
-        let mut offsets = boxes.map(|it| *it.scroll_offset()).chain([self.blitz.viewport_scroll()]);
-        self.dropped > MOST_DROPPED.max(10 * self.to_blitz.len())
-            && offsets.all(|it| (it.x, it.y) == (0.0, 0.0))
     }
 
     pub(crate) fn counterpart(&self, node: NodeId) -> Option<BlitzId> {
@@ -116,6 +120,10 @@ impl Mirror {
 
     pub(crate) fn shown(&self, node: NodeId) -> Option<&Node> {
         self.blitz.get_node(self.counterpart(node)?)
+    }
+
+    pub(crate) fn has_original(&self, node: BlitzId) -> bool {
+        self.from_blitz.contains_key(&node)
     }
 
     /// The page's node for a Blitz node, or for the nearest ancestor that Blitz did not make up.

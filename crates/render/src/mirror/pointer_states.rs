@@ -1,9 +1,11 @@
-//! Shows Blitz which elements are `:hover` and `:active`. Left to itself it would use its own hit test.
+//! Shows Blitz which elements are `:hover` and `:active`, and which has the focus. Left to itself it
+//! would use its own hit test.
 
 use blitz_dom::{Node, NodeId as BlitzId};
 use jsloop_dom::{Dom, NodeId};
 
 use super::Mirror;
+use super::invalidation::snapshot;
 use crate::boxes;
 
 /// The elements that Blitz has been told are in each state.
@@ -32,6 +34,20 @@ pub(crate) fn show_pointer_states(mirror: &mut Mirror, dom: &Dom) {
             Node::unactive,
         ),
     };
+    show_focus(mirror, dom);
+}
+
+fn show_focus(mirror: &mut Mirror, dom: &Dom) {
+    let new = dom.focused(mirror.document).and_then(|it| mirror.counterpart(it));
+    let is_focused = |&id: &BlitzId| mirror.blitz.get_node(id).is_some_and(Node::is_focussed);
+    let old = mirror.blitz.get_focussed_node_id().filter(is_focused);
+    if old != new {
+        [old, new].into_iter().flatten().for_each(|id| snapshot(mirror, id));
+    }
+    match new {
+        Some(id) => _ = mirror.blitz.set_focus_to(id),
+        None => mirror.blitz.clear_focus(),
+    }
 }
 
 /// Returns the element with its ancestors.
@@ -52,7 +68,7 @@ fn move_state(
     for (ids, others, change) in [(&old, &new, leave), (&new, &old, enter)] {
         for &id in ids.iter().filter(|id| !others.contains(id)) {
             if mirror.blitz.get_node(id).is_some() {
-                mirror.blitz.snapshot_node_state_only(id);
+                snapshot(mirror, id);
                 mirror.blitz.get_node_mut(id).into_iter().for_each(change);
             }
         }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::attributes::{copy_attribute, shown_attributes};
 use super::controls::{self, build_control, show_state};
 use super::moves::take_back_moves;
-use super::{Images, Mirror, attribute, is_svg};
+use super::scopes::Scopes;
+use super::{Images, Mirror, attribute, invalidation, is_svg};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
 const DEEPEST_LEVEL: usize = 512;
@@ -17,6 +18,7 @@ const DEEPEST_LEVEL: usize = 512;
 pub(crate) struct Original<'a> {
     pub(crate) dom: &'a Dom,
     pub(crate) images: &'a Images,
+    pub(crate) scopes: &'a Scopes,
 }
 
 pub(crate) fn fill_document(mirror: &mut Mirror, original: Original) {
@@ -67,8 +69,12 @@ pub(crate) fn follow_changes(mirror: &mut Mirror, original: Original, mut change
 
 fn drop_subtree(mirror: &mut Mirror, node: NodeId) {
     let Some(id) = mirror.counterpart(node) else { return };
+    invalidation::removing(mirror, id, |mirror| drop_counterparts(mirror, id));
+}
+
+fn drop_counterparts(mirror: &mut Mirror, id: BlitzId) {
     mirror.blitz.mutate().remove_and_drop_node_with(id, &mut |dropped| {
-        mirror.dropped += 1;
+        mirror.wear.dropped += 1;
         if let Some(node) = mirror.from_blitz.remove(&dropped) {
             mirror.to_blitz.remove(&node);
             mirror.pictures.remove(&node);
@@ -109,15 +115,11 @@ fn fill(mirror: &mut Mirror, original: Original, parent: NodeId, holder: BlitzId
     {
         match mirror.counterpart(child) {
             Some(_) if new.is_empty() => {}
-            Some(next) => {
-                mirror.blitz.mutate().insert_nodes_before(next, &std::mem::take(&mut new))
-            }
+            next @ Some(_) => invalidation::insert(mirror, holder, &std::mem::take(&mut new), next),
             None => new.extend(build(mirror, original, child, depth + 1)),
         }
     }
-    if !new.is_empty() {
-        mirror.blitz.mutate().append_children(holder, &new);
-    }
+    invalidation::insert(mirror, holder, &new, None);
 }
 
 fn build(mirror: &mut Mirror, original: Original, node: NodeId, depth: usize) -> Option<BlitzId> {
@@ -127,7 +129,7 @@ fn build(mirror: &mut Mirror, original: Original, node: NodeId, depth: usize) ->
         NodeData::Element(element) => mirror
             .blitz
             .mutate()
-            .create_element(element.name.clone(), shown_attributes(dom, node, element)),
+            .create_element(element.name.clone(), shown_attributes(original, node, element)),
         _ => return None,
     };
     mirror.to_blitz.insert(node, id);

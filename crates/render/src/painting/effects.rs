@@ -34,7 +34,8 @@ impl Painter<'_> {
             return (self.places.of_box(node), self.shape_of(node, style));
         };
         let place = Place { outer_clip: None, ..self.places.of_content(holder) };
-        let area = inline_border_boxes(node).into_iter().reduce(|all, it| all.union(it));
+        let area =
+            inline_border_boxes(self.page.mirror, node).into_iter().reduce(|all, it| all.union(it));
         let border_edge = RoundedBox::border_edge(area.unwrap_or_default() + place.corner, style);
         (place, BoxShape { border_edge, border: Default::default(), padding: Default::default() })
     }

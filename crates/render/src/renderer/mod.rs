@@ -4,6 +4,8 @@ mod layout_cache;
 mod pictures;
 mod questions;
 #[cfg(test)]
+mod random_tests;
+#[cfg(test)]
 mod tests;
 mod user;
 
@@ -22,7 +24,7 @@ use crate::animations::{
 };
 use crate::canvas::Canvas;
 use crate::compositor::picture::Frame;
-use crate::css::sheet::Sheet;
+use crate::css::sheet::{Sheet, common_ends};
 use crate::css::syntax::mentions;
 use crate::failure::{RenderError, contain_panic};
 use crate::fonts::Fonts;
@@ -34,7 +36,9 @@ use crate::mirror::controls::fill_fields;
 use crate::mirror::moves::move_boxes;
 use crate::mirror::pointer_states::show_pointer_states;
 use crate::mirror::resources::{ReadResource, Resources};
+use crate::mirror::scopes::Scopes;
 use crate::mirror::sync::{Original, fill_document, follow_changes};
+use crate::mirror::wear::{is_worn_out, take_over};
 use crate::mirror::{Images, Mirror, empty_document};
 use crate::painting::tiles::Tiles;
 use crate::svg::pictures::Pictures;
@@ -46,6 +50,7 @@ pub struct Renderer {
     base: Url,
     resources: Arc<Resources>,
     sheets: Vec<Sheet>,
+    scopes: Scopes,
     images: Images,
     broken_images: BTreeSet<NodeId>,
     canvases: BTreeMap<NodeId, Canvas>,
@@ -65,8 +70,10 @@ pub struct Renderer {
     is_asking_for_input: bool,
     /// Shared with each picture.
     has_told: Arc<AtomicBool>,
-    /// The tree's version at the last layout; `None` if something else has changed since.
-    laid_out: Option<u64>,
+    /// The tree's version at the last styling; `None` if something else has changed since.
+    styled: Option<u64>,
+    /// Whether no layout has followed that.
+    owes_layout: bool,
     cache: Option<LayoutCache>,
 }
 
@@ -79,6 +86,7 @@ impl Renderer {
             base,
             resources: Resources::new(read),
             sheets: Vec::new(),
+            scopes: Scopes::default(),
             images: Images::default(),
             broken_images: BTreeSet::new(),
             canvases: BTreeMap::new(),
@@ -94,7 +102,8 @@ impl Renderer {
             omissions: BTreeSet::new(),
             is_asking_for_input: false,
             has_told: Arc::default(),
-            laid_out: None,
+            styled: None,
+            owes_layout: false,
             cache: None,
         };
         renderer.set_viewport(viewport);
@@ -103,7 +112,7 @@ impl Renderer {
 
     /// For a change that the tree does not know of, such as to `:hover`.
     pub fn invalidate(&mut self) {
-        self.laid_out = None;
+        self.styled = None;
     }
 
     pub fn viewport(&self) -> Viewport {
@@ -112,22 +121,35 @@ impl Renderer {
 
     pub fn set_viewport(&mut self, viewport: Viewport) {
         let [width, height] = [viewport.width, viewport.height].map(|it| it.clamp(1, LARGEST_SIDE));
-        (self.viewport, self.laid_out) = (Viewport { width, height, ..viewport }, None);
+        (self.viewport, self.styled) = (Viewport { width, height, ..viewport }, None);
         self.animations.note_new_sheets_or_viewport();
         if let Some(cache) = &mut self.cache {
             cache.mirror.blitz.set_viewport(self.viewport.for_blitz());
         }
     }
 
-    /// Takes the page's sheets, in tree order, and the base URL of its `style` attributes.
-    pub fn set_sheets(&mut self, base: Url, sheets: Vec<Sheet>) {
-        let says = |word: &str| sheets.iter().any(|it| mentions(&it.text, word));
+    /// Takes the document's own sheets, in tree order, and the base URL of its `style` attributes.
+    pub fn set_sheets(&mut self, base: Url, mut sheets: Vec<Sheet>) {
+        sheets.retain(|sheet| !sheet.text.is_empty());
+        let (before, after) = common_ends(self.sheets.iter(), sheets.iter());
+        self.note_new_sheets(&sheets[before..sheets.len() - after]);
+        (self.base, self.sheets) = (base, sheets);
+    }
+
+    /// Takes each shadow root that has sheets, with those in tree order.
+    pub fn set_shadow_sheets(&mut self, trees: Vec<(NodeId, Vec<Sheet>)>) {
+        let new = self.scopes.set_sheets(trees);
+        self.note_new_sheets(&new);
+    }
+
+    fn note_new_sheets(&mut self, new: &[Sheet]) {
+        let says = |word: &str| new.iter().any(|it| mentions(&it.text, word));
         let imports = says("@import");
         self.sheets_may_animate |= imports || says("transition") || says("animation");
-        self.sheets_may_have_counters = imports || says("counter") || says("-quote");
-        self.animations.has_starting_styles = imports || says("@starting-style");
-        self.sheets_have_relative_selector = says(":has(");
-        (self.base, self.sheets, self.laid_out) = (base, sheets, None);
+        self.sheets_may_have_counters |= imports || says("counter") || says("-quote");
+        self.animations.has_starting_styles |= imports || says("@starting-style");
+        self.sheets_have_relative_selector |= says(":has(");
+        self.invalidate();
         self.animations.note_new_sheets_or_viewport();
     }
 
@@ -147,25 +169,35 @@ impl Renderer {
 
     /// Brings style and layout up to date, with animations as they stand by their clock.
     pub fn lay_out(&mut self, dom: &mut Dom) -> Result<(), RenderError> {
-        let is_fresh =
-            self.cache.is_some() && self.laid_out == Some(dom.version_for(self.document));
-        if is_fresh && !self.animations().needs_sampling() {
+        self.update(dom, true)
+    }
+
+    /// As [`lay_out`](Self::lay_out), but only styles may then be asked for.
+    pub fn update_style(&mut self, dom: &mut Dom) -> Result<(), RenderError> {
+        self.update(dom, false)
+    }
+
+    fn update(&mut self, dom: &mut Dom, lays_out: bool) -> Result<(), RenderError> {
+        let is_fresh = self.cache.is_some() && self.styled == Some(dom.version_for(self.document));
+        if is_fresh && !self.animations().needs_sampling() && !(lays_out && self.owes_layout) {
             return Ok(());
         }
-        self.laid_out = Some(dom.version_for(self.document));
+        (self.styled, self.owes_layout) = (Some(dom.version_for(self.document)), !lays_out);
         let mut attempt = || contain_panic(|| self.resolve(dom, is_fresh));
         attempt().or_else(|_| attempt())
     }
 
     /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
     pub fn prepare_to_paint(&mut self, dom: &mut Dom) -> Result<(), RenderError> {
-        let may_only_move = self.laid_out.is_some() && !self.animations().needs_sampling();
+        let may_only_move =
+            self.styled.is_some() && !self.owes_layout && !self.animations().needs_sampling();
         let scale = self.viewport.scale;
         if let Some(changes) = dom.changes(self.document).filter(|_| may_only_move)
             && self.ask(|cache| Some(move_boxes(&mut cache.mirror, dom, changes, scale)))
                 == Some(true)
         {
             dom.take_changes(self.document);
+            self.cache.iter_mut().for_each(|it| it.mirror.laid_out_in = None);
             return Ok(());
         }
         self.lay_out(dom)
@@ -174,17 +206,28 @@ impl Renderer {
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
     fn resolve(&mut self, dom: &mut Dom, is_fresh: bool) {
         let may_animate = self.may_animate(dom) || self.animations().has_had_any();
-        let unchanged =
-            self.cache.take_if(|cache| is_fresh && cache.mirror.animated.has_base_styles);
+        let scroll_sizes = self.cache.as_mut().map(|it| std::mem::take(&mut it.scroll_sizes));
+        let scroll_sizes = scroll_sizes.unwrap_or_default();
+        let unchanged = self
+            .cache
+            .take_if(|cache| is_fresh && (!may_animate || cache.mirror.animated.has_base_styles));
         let mut mirror = match unchanged {
             Some(cache) => cache.mirror,
             None => self.restyle(dom, may_animate),
         };
+        if is_worn_out(&mut mirror) {
+            mirror = self.renew(dom, mirror);
+        }
         if may_animate {
             self.animations.sample(&mut mirror);
         }
+        if self.owes_layout {
+            style(&mut mirror, || false);
+            self.cache = Some(LayoutCache::new(mirror, Motions::default(), scroll_sizes));
+            return;
+        }
         let scroll_sizes =
-            style_and_lay_out(&mut mirror, self.sheets_may_have_counters, |mirror| {
+            style_and_lay_out(&mut mirror, scroll_sizes, self.sheets_may_have_counters, |mirror| {
                 size_broken_images(mirror, dom, &mut self.fonts, self.broken_images.iter().copied())
             });
         // Takes in the background images that styling has just read.
@@ -199,8 +242,6 @@ impl Renderer {
 
     /// Returns the mirror with the page's changes, styled with no animations.
     fn restyle(&mut self, dom: &mut Dom, may_animate: bool) -> Mirror {
-        // A new mirror would have no styles from which to make transitions.
-        self.cache.take_if(|cache| !may_animate && cache.mirror.is_worn_out());
         if let Some(LayoutCache { mirror, .. }) = &mut self.cache {
             withdraw_values(mirror);
             if may_animate && !mirror.animated.has_base_styles {
@@ -208,22 +249,39 @@ impl Renderer {
             }
         }
         let changes = dom.take_changes(self.document);
-        let mut mirror = self.take_mirror(dom, changes);
-        mirror.holders.assign(&mut mirror.blitz, &self.sheets);
-        show_pointer_states(&mut mirror, dom);
-        // Blitz does not know which elements a change restyles through `:has()`.
-        style(&mut mirror, || self.has_relative_selector());
+        let mut mirror = self.styled_mirror(dom, changes);
         if may_animate {
             self.animations.follow_style_change(&mut mirror, dom);
         }
         mirror
     }
 
+    fn styled_mirror(&mut self, dom: &Dom, changes: Changes) -> Mirror {
+        let mut mirror = self.take_mirror(dom, changes);
+        let sheets: Vec<_> = self.scopes.sheets.iter().chain(&self.sheets).collect();
+        mirror.holders.assign(&mut mirror.blitz, &sheets);
+        show_pointer_states(&mut mirror, dom);
+        style(&mut mirror, || self.has_relative_selector());
+        mirror
+    }
+
+    /// The old one has followed every change, so nothing is to make a transition.
+    fn renew(&mut self, dom: &Dom, old: Mirror) -> Mirror {
+        self.cache = None;
+        let mut mirror = self.styled_mirror(dom, Changes::default());
+        take_over(&mut mirror, old);
+        self.animations.note_new_sheets_or_viewport();
+        mirror
+    }
+
     /// The last one brought up to date, or else a new one.
     fn take_mirror(&mut self, dom: &Dom, changes: Changes) -> Mirror {
-        let original = Original { dom, images: &self.images };
+        let may_have_moved = self.cache.is_none() || !changes.children.is_empty();
+        let renumbered = self.scopes.renumber(dom, may_have_moved);
+        let original = Original { dom, images: &self.images, scopes: &self.scopes };
         if let Some(LayoutCache { mut mirror, .. }) = self.cache.take() {
             mirror.blitz.set_base_url(self.base.as_str());
+            self.scopes.show(&mut mirror, dom, renumbered);
             follow_changes(&mut mirror, original, changes);
             return mirror;
         }

@@ -28,7 +28,7 @@ impl Renderer {
     }
 
     pub fn set_image(&mut self, node: NodeId, image: Option<Image>) {
-        self.laid_out = None;
+        self.styled = None;
         self.broken_images.remove(&node);
         image.iter().for_each(|it| it.start_playing(self.animations().time()));
         if let Some(cache) = &mut self.cache {

@@ -9,7 +9,7 @@ use super::Renderer;
 use crate::css::markers;
 use crate::css::unsupported::Notice;
 use crate::geometry::{BoxMetrics, box_metrics};
-use crate::layout::resolved_values::resolved_value;
+use crate::layout::resolved_values::{needs_layout, resolved_value};
 use crate::layout::scrolling::nearest_in;
 use crate::mirror::{Mirror, controls};
 use crate::omissions::Findings;
@@ -54,6 +54,12 @@ impl Renderer {
         self.ask(|cache| {
             controls::caret_at(&mut cache.mirror, field, point.x as f32, point.y as f32)
         })
+    }
+
+    /// Whether [`resolved_value`](Self::resolved_value) needs more than fresh styles.
+    pub fn needs_layout_for(&mut self, element: NodeId, pseudo: &str, property: &str) -> bool {
+        self.ask(|cache| Some(needs_layout(&cache.mirror, element, pseudo, property)))
+            != Some(false)
     }
 
     /// Empty if the element is not in the page. `pseudo` is `before`, `after` or empty.

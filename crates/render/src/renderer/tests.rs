@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyrender::{PaintScene, Scene};
 use fastrand::Rng;
-use jsloop_dom::{DocumentParser, Dom, NodeData, NodeId};
+use jsloop_dom::{DocumentParser, Dom, NodeId};
 use url::Url;
 use vello_cpu::kurbo::{Affine, Rect};
 use vello_cpu::peniko::{Blob, Color, Fill, ImageAlphaType, ImageBrush, ImageData, ImageFormat};
@@ -15,11 +15,11 @@ use crate::compositor::picture::{Content, Item, Layer, SpaceId};
 use crate::{Bitmap, Compositor, Handover, Rasterizer, Renderer, Scope, Sheet, Viewport};
 
 /// The first node of any arena, and so of each that `parse` makes.
-fn document() -> NodeId {
+pub(super) fn document() -> NodeId {
     Dom::default().open_page()
 }
 
-fn parse(markup: &str) -> Dom {
+pub(super) fn parse(markup: &str) -> Dom {
     let dom = Rc::<RefCell<Dom>>::default();
     let document = dom.borrow_mut().open_page();
     let parser = DocumentParser::new(dom.clone(), document, markup, Dom::HTML, true);
@@ -28,7 +28,7 @@ fn parse(markup: &str) -> Dom {
     dom.take()
 }
 
-fn renderer(scale: f64, sheets: &[&str]) -> Renderer {
+pub(super) fn renderer(scale: f64, sheets: &[&str]) -> Renderer {
     let base = Url::parse("file:///page.html").unwrap();
     let viewport = Viewport { width: 200, height: 300, scale };
     let mut renderer = Renderer::new(document(), viewport, base.clone(), Arc::new(|_| None));
@@ -36,14 +36,14 @@ fn renderer(scale: f64, sheets: &[&str]) -> Renderer {
     renderer
 }
 
-fn set_sheets(renderer: &mut Renderer, sheets: &[&str]) {
+pub(super) fn set_sheets(renderer: &mut Renderer, sheets: &[&str]) {
     let base = Url::parse("file:///page.html").unwrap();
     let sheet =
         |text: &&str| Sheet { text: (*text).into(), base: base.clone(), scope: Scope::Everything };
     renderer.set_sheets(base.clone(), sheets.iter().map(sheet).collect());
 }
 
-fn picture(renderer: &mut Renderer, dom: &mut Dom) -> Bitmap {
+pub(super) fn picture(renderer: &mut Renderer, dom: &mut Dom) -> Bitmap {
     Rasterizer::default().rasterize(renderer.paint(dom, false).unwrap()).unwrap()
 }
 
@@ -78,77 +78,6 @@ fn a_css_pixel_covers_scale_device_pixels_and_hits_are_in_css_pixels() {
     let p = dom.element_by_id(document(), "p");
     assert_eq!(renderer.node_at(&dom, (19.0, 19.0).into()), p);
     assert_ne!(renderer.node_at(&dom, (21.0, 19.0).into()), p);
-}
-
-fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {
-    let [node, other] = [0; 2].map(|_| nodes[rng.usize(..nodes.len())]);
-    let is_movable = node != nodes[0] && dom.shadow_host(node).is_none();
-    match rng.u8(..14) {
-        0..=4 => {
-            let new = match *rng
-                .choice(&[
-                    "", "", "span", "span", "div", "div", "div", "slot", "input", "details",
-                    "button",
-                ])
-                .unwrap()
-            {
-                "" => dom.create(document(), NodeData::Text("some words ".into())),
-                tag => dom.create_html_element(document(), tag.into()),
-            };
-            nodes.push(new);
-            let _ = dom.pre_insert(new, node, dom[node].last_child.filter(|_| rng.bool()));
-        }
-        5 if is_movable => drop(dom.pre_insert(node, other, None)),
-        6 if is_movable => dom.remove(node),
-        7 if is_movable => nodes.extend(dom.attach_shadow(node, Default::default())),
-        8 => {
-            let name = *rng.choice(&["slot", "name", "open", "hidden", "disabled"]).unwrap();
-            dom.set_attribute(node, name, rng.bool().then(|| "a".into()));
-        }
-        9 => dom.set_attribute(node, "class", rng.choice(["wide", "row", "flat"]).map(Into::into)),
-        10 => {
-            let style = format!("padding: {}px; color: #0{}0", rng.u8(..9), rng.u8(..9));
-            dom.set_attribute(node, "style", rng.bool().then_some(style));
-        }
-        11 if dom.is_one_of(node, "input") => dom.set_attribute(
-            node,
-            "type",
-            rng.choice(["text", "checkbox", "range"]).map(Into::into),
-        ),
-        _ if dom.is_checkable(node) => dom.set_checked(node, rng.bool()),
-        _ if dom.is_one_of(node, "input") => dom.set_value(node, &rng.u8(..).to_string()),
-        _ if dom.is_text(node) => dom.set_data(node, "x ".repeat(rng.usize(..30))),
-        _ => {}
-    }
-}
-
-#[test]
-fn after_random_mutations_the_layout_and_the_picture_equal_fresh_ones() {
-    let sheet = "div { border: 1px solid } .wide { margin-left: 9px } .wide + * { color: red }
-        .row { display: flex } .flat { display: inline } :checked + * { font-size: 9px }
-        :nth-child(2) { background: #ccf } div:empty { height: 3px }";
-    // The later seeds reach what Blitz would keep from an earlier layout.
-    for seed in (0..40).chain([272, 430, 526]) {
-        let mut rng = Rng::with_seed(seed);
-        let mut dom = parse("<!doctype html><body>");
-        let mut nodes = vec![dom.body(document()).unwrap()];
-        let mut kept = renderer(1.0, &[sheet]);
-        for round in 0..12 {
-            (0..8).for_each(|_| mutate_at_random(&mut rng, &mut dom, &mut nodes));
-            let [incremental, fresh] = [&mut kept, &mut renderer(1.0, &[sheet])].map(|renderer| {
-                let bitmap = picture(renderer, &mut dom);
-                let boxes =
-                    nodes.iter().map(|&it| renderer.metrics(&dom, it).map(|it| it.client_rects));
-                let boxes: Vec<_> = boxes.collect();
-                let hits =
-                    [9.0, 20.0, 40.0, 80.0].map(|y| renderer.elements_at(&dom, (15.0, y).into()));
-                ((boxes, hits), bitmap)
-            });
-            let context = format!("seed {seed}, round {round}: {}", dom.outer_html(nodes[0]));
-            assert_eq!(incremental.0, fresh.0, "{context}");
-            assert!(incremental.1 == fresh.1, "{context}");
-        }
-    }
 }
 
 #[test]
@@ -187,7 +116,7 @@ fn boxes_that_only_move_look_as_they_would_after_a_layout() {
             // A smoothed edge may be rounded the other way.
             let is_alike = moved.rgba.iter().zip(&fresh.rgba).all(|(a, b)| a.abs_diff(*b) <= 1);
             assert!(is_alike, "seed {seed}, round {round}");
-            moves += usize::from(kept.laid_out != Some(dom.version()));
+            moves += usize::from(kept.styled != Some(dom.version()));
         }
     }
     assert!(moves > 80, "{moves}");
@@ -250,10 +179,8 @@ fn the_compositor_scrolls_by_a_turn_until_the_page_has_had_it_unless_a_listener_
 }
 
 #[test]
-fn a_mirror_that_has_dropped_many_nodes_is_replaced_unless_that_would_show() {
-    for (sheet, scroll, is_replaced) in
-        [("", 0.0, true), ("", 50.0, false), ("a { transition: 1s }", 0.0, false)]
-    {
+fn a_mirror_that_has_dropped_many_nodes_is_replaced_and_that_does_not_show() {
+    for (sheet, scroll) in [("", 0.0), ("", 10.0), ("body { transition: 1s; color: red }", 0.0)] {
         let mut dom = parse("<body style='height: 999px'>words<p id=p hidden>");
         let (p, mut renderer) =
             (dom.element_by_id(document(), "p").unwrap(), renderer(1.0, &[sheet]));
@@ -270,7 +197,7 @@ fn a_mirror_that_has_dropped_many_nodes_is_replaced_unless_that_would_show() {
             assert!(picture(&mut renderer, &mut dom) == before);
             documents.insert(renderer.ask(|cache| Some(cache.mirror.blitz.id())));
         }
-        assert_eq!(documents.len(), 1 + usize::from(is_replaced), "{sheet} {scroll}");
+        assert_eq!(documents.len(), 2, "{sheet} {scroll}");
     }
 }
 

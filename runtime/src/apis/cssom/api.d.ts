@@ -12,13 +12,14 @@ interface RuleOwner {
   rule: object | null;
   /** What the list may hold, besides at-rules. */
   context: 'top' | 'nested' | 'keyframes';
-  changed(): void;
+  /** As an array's `splice` tells it. An edited rule takes its own place. */
+  changed(index: number, count: number, rules: { _source: string }[]): void;
 }
 
 interface RuleList {
   readonly length: number;
-  /** For the renderer. A rule that nobody has edited is as it was written. */
-  readonly _source: string;
+  /** Their text is for the renderer. A rule that nobody has edited is as it was written. */
+  readonly items: { _source: string }[];
   _insert(text: string, index: number): number;
   _delete(index: number): void;
   _replace(css: string, keepsImports: boolean): void;
@@ -27,6 +28,14 @@ interface RuleList {
 interface Host {
   /** Null if they are invalid. */
   serializeSelectors(text: string, isNested: boolean): string | null;
+  /** The renderer's copy of a sheet's rules. */
+  createSheetText(): object;
+  spliceSheet(text: object, index: number, count: number, rules: string[]): void;
+  /** Null disables it. */
+  setSheetMedia(text: object, media: string | null): void;
+  /** Null brings back the sheet as it was loaded. */
+  editSheet(owner: Element, text: object | null): void;
+  adoptSheets(root: Node, texts: object[]): void;
 }
 
 interface Internal {

@@ -27,6 +27,8 @@
     #declarations;
     /** @type {CSSRuleList} */
     #rules;
+    /** The one that it is in. @type {CSSRuleList} */
+    list;
 
     /** @param {RuleOwner} owner @param {{keyword: string, prelude: string, block?: string, written: string}} parts */
     constructor(owner, { keyword, prelude, block, written }) {
@@ -67,7 +69,7 @@
 
     _changed() {
       this.written = undefined;
-      this.owner?.changed();
+      this.owner?.changed(this.list.items.indexOf(this), 1, [this]);
     }
 
     /** @param {string} prelude Null if script gave an invalid one, which is ignored. */
@@ -349,10 +351,6 @@
       return this.items[index];
     }
 
-    get _source() {
-      return this.items.map((rule) => rule._source).join('\n');
-    }
-
     /** Appends the valid rules, and each run of declarations among nested ones. @param {string[]} items */
     _fill(items) {
       const owner = this.#owner;
@@ -364,7 +362,7 @@
         const rule = isDeclaration(items[start])
           ? /\w/.test(block) && new CSSNestedDeclarations(owner, parts)
           : parseRule(items[start], owner);
-        if (rule) this.items.push(rule);
+        if (rule) this.items.push(Object.assign(rule, { list: this }));
       }
     }
 
@@ -380,16 +378,16 @@
           ? this.#owner.rule || !this.items.slice(0, index).every(mayLead)
           : !mayLead(rule) && this.items[index] instanceof CSSImportRule;
       if (isMisplaced) throw new DOMException('Imports must come before other rules.', 'HierarchyRequestError');
-      this.items.splice(index, 0, rule);
-      this.#owner.changed();
+      this.items.splice(index, 0, Object.assign(rule, { list: this }));
+      this.#owner.changed(index, 0, [rule]);
       return index;
     }
 
     /** @param {number} given */
     _delete(given) {
-      const [rule] = this.items.splice(this.#checked(given, this.items.length - 1), 1);
-      rule.owner = null;
-      this.#owner.changed();
+      const index = this.#checked(given, this.items.length - 1);
+      this.items.splice(index, 1)[0].owner = null;
+      this.#owner.changed(index, 1, []);
     }
 
     /** @param {string} css @param {boolean} keepsImports */

@@ -1,4 +1,4 @@
-// Style sheets. The renderer is given a sheet's whole text again after each change.
+// Style sheets. Once script edits or adopts one, the renderer has a copy of its rules, which follows each change.
 // https://drafts.csswg.org/cssom/#css-style-sheets
 
 /** @param {Api} api */
@@ -7,10 +7,12 @@
   const { DOMException } = api;
   /** @type {WeakMap<Element, {sheet: CSSStyleSheet, source: string | false}>} */
   const owned = new WeakMap();
-  /** Each root's sheets, and the view of them that script has. Both hold wrappers. @type {Map<Node, object[][]>} */
-  const adopted = new Map();
+  /** Each root's sheets, and the view of them that script has. Both hold wrappers. @type {WeakMap<Node, object[][]>} */
+  const adopted = new WeakMap();
   /** @type {WeakMap<Node, StyleSheetList>} */
   const lists = new WeakMap();
+
+  const sourcesOf = (/** @type {RuleList['items']} */ rules) => rules.map((rule) => rule._source);
 
   /** @param {Node} root */
   function applyAdopted(root) {
@@ -25,7 +27,14 @@
     /** @type {Element} */
     ownerNode = null;
     #isOpaque = false;
-    #rules = api.createRuleList({ sheet: () => this, rule: null, context: 'top', changed: () => this.#changed() });
+    #rules = api.createRuleList({
+      sheet: () => this,
+      rule: null,
+      context: 'top',
+      changed: (index, count, rules) => this.#splice(index, count, rules),
+    });
+    /** @type {object | undefined} */
+    #text;
     #disabled;
     /** That of a constructed sheet. Any other's is its owner's attribute. */
     #media;
@@ -48,17 +57,30 @@
       return made;
     }
 
-    /** Null stands for text that script may not read. */
     get _text() {
-      if (this.#disabled) return '';
-      if (this.#isOpaque) return null;
-      return this.#media ? `@media ${this.#media} { ${this.#rules._source} }` : this.#rules._source;
+      if (!this.#text) {
+        this.#text = api.createSheetText();
+        api.setSheetMedia(this.#text, this.#disabled ? null : this.#media);
+        api.spliceSheet(this.#text, 0, 0, sourcesOf(this.#rules.items));
+      }
+      return this.#text;
     }
 
-    #changed() {
+    /** @type {RuleOwner['changed']} */
+    #splice(index, count, rules) {
+      if (this.#text) api.spliceSheet(this.#text, index, count, sourcesOf(rules));
+      this.#tellOwner();
+    }
+
+    #changeSettings() {
+      if (this.#text) api.setSheetMedia(this.#text, this.#disabled ? null : this.#media);
+      this.#tellOwner();
+    }
+
+    #tellOwner() {
       const owner = this.ownerNode;
-      if (owner && owned.get(owner).sheet === this) api.editSheet(owner, this._text);
-      for (const [root, [sheets]] of adopted) if (sheets.includes(api.wrap(this))) applyAdopted(root);
+      if (owner && owned.get(owner).sheet === this)
+        api.editSheet(owner, this.#isOpaque && !this.#disabled ? null : this._text);
     }
 
     get type() {
@@ -79,7 +101,7 @@
       const write = (/** @type {string} */ text) => {
         if (this.ownerNode) return this.ownerNode.setAttribute('media', text);
         this.#media = text;
-        return this.#changed();
+        return this.#changeSettings();
       };
       return (this.#mediaList ??= api.createMediaList(read, write));
     }
@@ -94,7 +116,7 @@
 
     set disabled(value) {
       this.#disabled = Boolean(value);
-      this.#changed();
+      this.#changeSettings();
     }
 
     get cssRules() {
@@ -130,8 +152,9 @@
     /** @param {string} css */
     replaceSync(css) {
       if (this.ownerNode) throw new DOMException('Only a constructed sheet can be replaced.', 'NotAllowedError');
-      this.cssRules._replace(`${css}`, false);
-      this.#changed();
+      const count = this.#rules.length;
+      this.#rules._replace(`${css}`, false);
+      this.#splice(0, count, this.#rules.items);
     }
 
     /** @param {string} css */

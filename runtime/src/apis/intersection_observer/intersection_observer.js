@@ -8,13 +8,18 @@
   /** @type {Set<Targets>} */
   const busy = new Set();
 
-  /** Null if they do not even touch. @param {DOMRectReadOnly} a @param {DOMRectReadOnly} b */
+  /** Null if they do not even touch. @param {Area} a @param {Area} b @returns {Area} */
   function overlap(a, b) {
     if (!a || !b) return null;
-    const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
-    const [width, height] = [Math.min(a.right, b.right) - left, Math.min(a.bottom, b.bottom) - top];
-    return width >= 0 && height >= 0 ? new DOMRectReadOnly(left, top, width, height) : null;
+    const x = Math.max(a.x, b.x);
+    const y = Math.max(a.y, b.y);
+    const width = Math.min(a.x + a.width, b.x + b.width) - x;
+    const height = Math.min(a.y + a.height, b.y + b.height) - y;
+    return width >= 0 && height >= 0 ? { x, y, width, height } : null;
   }
+
+  /** @param {Area} area */
+  const rectOf = (area) => new DOMRectReadOnly(area?.x, area?.y, area?.width, area?.height);
 
   /**
    * Whether the ancestor is in the chain of the element's containing blocks: a positioned box escapes the others.
@@ -32,31 +37,51 @@
     }
   }
 
+  /**
+   * What is left of a rectangle after the boxes between the target and the root have clipped it.
+   * @param {Element} target @param {Area} rect @param {Element | null} root
+   */
+  function clipped(target, rect, root) {
+    const clippers = api.clippersBetween(target, root);
+    clippers?.forEach((around) => {
+      if (isContainedBy(target, around)) rect = overlap(rect, api.clipOf(around));
+    });
+    return clippers && rect;
+  }
+
+  /** Its rectangles are made as they are read, since most never are. */
   class IntersectionObserverEntry {
-    /** @param {globalThis.IntersectionObserverEntry} init */
-    constructor(init) {
-      this.time = init.time;
-      this.target = init.target;
-      this.rootBounds = init.rootBounds;
-      this.boundingClientRect = init.boundingClientRect;
-      this.intersectionRect = init.intersectionRect;
-      this.intersectionRatio = init.intersectionRatio;
-      this.isIntersecting = init.isIntersecting;
+    #areas;
+    /** @type {{root: object, bounds: object, part: object}} */
+    #made = { root: undefined, bounds: undefined, part: undefined };
+
+    /**
+     * @param {number} time @param {Element} target @param {boolean} isIntersecting
+     * @param {{root: Area, bounds: Area, part: Area}} areas
+     */
+    constructor(time, target, isIntersecting, areas) {
+      this.time = time;
+      this.target = target;
+      this.intersectionRatio = ratioOf(areas.part, areas.bounds);
+      this.isIntersecting = isIntersecting;
+      this.#areas = areas;
+    }
+
+    get rootBounds() {
+      return (this.#made.root ??= this.#areas.root && rectOf(this.#areas.root));
+    }
+
+    get boundingClientRect() {
+      return (this.#made.bounds ??= rectOf(this.#areas.bounds));
+    }
+
+    get intersectionRect() {
+      return (this.#made.part ??= rectOf(this.#areas.part));
     }
   }
-  api.define(IntersectionObserverEntry, {
-    readonly: [
-      'time',
-      'target',
-      'rootBounds',
-      'boundingClientRect',
-      'intersectionRect',
-      'intersectionRatio',
-      'isIntersecting',
-    ],
-  });
+  api.define(IntersectionObserverEntry, { readonly: ['time', 'target', 'intersectionRatio', 'isIntersecting'] });
 
-  /** How much of the bounds the part covers. @param {DOMRectReadOnly} part @param {DOMRectReadOnly} bounds */
+  /** How much of the bounds the part covers. @param {Area} part @param {Area} bounds */
   function ratioOf(part, bounds) {
     if (!part) return 0;
     const area = bounds.width * bounds.height;
@@ -137,58 +162,30 @@
     }
 
     #rootBounds() {
-      const metrics = this.#rootElement && api.metrics(this.#rootElement);
-      const box = this.#rootElement ? (metrics?.clip ?? metrics?.bounds) : api.viewport();
+      const root = this.#rootElement;
+      const box = root ? (api.clipOf(root) ?? api.boundsOf(root)) : api.viewport();
       if (!box) return null;
       const [top, right, bottom, left] = this.#margins.map(
         (it, side) => parseFloat(it) * (it.endsWith('%') ? (side % 2 ? box.width : box.height) / 100 : 1),
       );
-      return new DOMRectReadOnly(box.x - left, box.y - top, box.width + left + right, box.height + top + bottom);
-    }
-
-    /**
-     * What is left of a rectangle after the boxes between the target and the root have clipped it.
-     * @param {Element} target @param {DOMRectReadOnly} rect
-     */
-    #clip(target, rect) {
-      for (let around = api.flatParent(target); around !== this.#rootElement; around = api.flatParent(around)) {
-        if (!around) return null;
-        // The overflow of these two is the viewport's.
-        const clip =
-          around === api.document.body || around === api.document.documentElement
-            ? undefined
-            : api.metrics(around)?.clip;
-        if (clip && isContainedBy(target, around)) rect = overlap(rect, clip);
-      }
-      return rect;
+      return { x: box.x - left, y: box.y - top, width: box.width + left + right, height: box.height + top + bottom };
     }
 
     /** @param {number} time */
     #update(time) {
-      const rootBounds = this.#rootBounds();
-      for (const { target, state } of this.#targets.active()) {
-        const bounds = api.metrics(target)?.bounds;
-        const rect = overlap(this.#clip(target, bounds), rootBounds);
-        const intersectionRatio = ratioOf(rect, bounds);
-        const passed = rect ? this.#thresholds.filter((it) => it <= intersectionRatio).length : 0;
+      const root = this.#rootBounds();
+      const rootElement = this.#rootElement;
+      this.#targets.active().forEach(({ target, state }) => {
+        const bounds = api.boundsOf(target);
+        const part = overlap(clipped(target, bounds, rootElement), root);
+        const ratio = ratioOf(part, bounds);
+        const passed = part ? this.#thresholds.filter((it) => it <= ratio).length : 0;
         this.#targets.settle(target);
-        if (passed === state.passed) continue;
+        if (passed === state.passed) return;
         state.passed = passed;
-        const [boundingClientRect, intersectionRect] = [bounds, rect].map(
-          (it) => new DOMRectReadOnly(it?.x, it?.y, it?.width, it?.height),
-        );
         // Deviation: as in Chromium, a target below the lowest threshold is not intersecting.
-        const entry = {
-          time,
-          target,
-          rootBounds,
-          boundingClientRect,
-          intersectionRect,
-          intersectionRatio,
-          isIntersecting: passed > 0,
-        };
-        this.#entries.push(new IntersectionObserverEntry(entry));
-      }
+        this.#entries.push(new IntersectionObserverEntry(time, target, passed > 0, { root, bounds, part }));
+      });
       return this.#entries.length > 0;
     }
   }

@@ -22,20 +22,38 @@
   /** @param {number} width @param {number} height */
   const sizeList = (width, height) => Object.freeze([api.wrap(new ResizeObserverSize(width, height))]);
 
+  /** Its parts are made as they are read, since most never are. */
   class ResizeObserverEntry {
+    #sizes;
+    #scale = api.pixelRatio();
+    /** @type {{rect?: object, content?: object, border?: object, device?: object}} */
+    #made = { rect: undefined, content: undefined, border: undefined, device: undefined };
+
     /** @param {Element} target @param {BoxSizes} sizes */
-    constructor(target, { left, top, contentWidth, contentHeight, borderWidth, borderHeight }) {
-      const scale = api.pixelRatio();
+    constructor(target, sizes) {
       this.target = target;
-      this.contentRect = new DOMRectReadOnly(left, top, contentWidth, contentHeight);
-      this.contentBoxSize = sizeList(contentWidth, contentHeight);
-      this.borderBoxSize = sizeList(borderWidth, borderHeight);
-      this.devicePixelContentBoxSize = sizeList(contentWidth * scale, contentHeight * scale);
+      this.#sizes = sizes;
+    }
+
+    get contentRect() {
+      const { left, top, contentWidth, contentHeight } = this.#sizes;
+      return (this.#made.rect ??= new DOMRectReadOnly(left, top, contentWidth, contentHeight));
+    }
+
+    get contentBoxSize() {
+      return (this.#made.content ??= sizeList(this.#sizes.contentWidth, this.#sizes.contentHeight));
+    }
+
+    get borderBoxSize() {
+      return (this.#made.border ??= sizeList(this.#sizes.borderWidth, this.#sizes.borderHeight));
+    }
+
+    get devicePixelContentBoxSize() {
+      const { contentWidth, contentHeight } = this.#sizes;
+      return (this.#made.device ??= sizeList(contentWidth * this.#scale, contentHeight * this.#scale));
     }
   }
-  api.define(ResizeObserverEntry, {
-    readonly: ['target', 'contentRect', 'contentBoxSize', 'borderBoxSize', 'devicePixelContentBoxSize'],
-  });
+  api.define(ResizeObserverEntry, { readonly: ['target'] });
 
   class ResizeObserver {
     /** @type {Targets} */

@@ -12,7 +12,7 @@ use super::next_frame::request_frame;
 use super::smil::SMIL_EVENTS;
 use super::style_sheets::update_style_sheets;
 use super::update::version;
-use super::update::{Rendering, lay_out, note_failure};
+use super::update::{Rendering, note_failure, update_style};
 use crate::agent::Scope;
 use crate::agent::steering::note_look_at_animations;
 use crate::dom::dispatch::{Flags, LEGACY_TYPES, dispatch, fire, fire_with};
@@ -168,7 +168,7 @@ pub(crate) fn style_for_animations(scope: &mut Scope) {
     update_style_sheets(scope);
     if Rendering::of(scope).renderer.may_animate(&scope.dom()) {
         advance_timelines_for_task(scope);
-        note_failure(scope, lay_out(scope));
+        note_failure(scope, update_style(scope));
         pass_on_signals(scope, Settling::AtOnce);
     }
 }
@@ -178,7 +178,7 @@ pub(crate) fn style_for_animations(scope: &mut Scope) {
 pub(super) fn style_before_first_transition(scope: &Scope, attribute: &str) {
     let is_as_rendered = Rendering::of(scope).clean_version == Some(version(scope));
     if is_as_rendered && !scope.dom().style_may_animate() && attribute.contains("transition") {
-        note_failure(scope, lay_out(scope));
+        note_failure(scope, update_style(scope));
     }
 }
 

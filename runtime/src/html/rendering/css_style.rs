@@ -9,7 +9,7 @@ use jsloop_dom::NodeId;
 use jsloop_render::{InlineStyle, computed_property_names, is_css_property, notice_for_property};
 
 use super::animation_events::style_before_first_transition;
-use super::update::laid_out;
+use super::update::resolved_value;
 use crate::agent::Scope;
 use crate::realm::webidl::{
     Call, Interface, LegacyObject, Member, Outcome, ToJs, attribute, getter, iterate_like_an_array,
@@ -96,7 +96,7 @@ impl Declarations {
     fn value(&self, scope: &mut Scope, property: &str) -> String {
         match &self.computed {
             Some(pseudo) => scope.in_realm_of(self.element, |scope| {
-                laid_out(scope).resolved_value(self.element, pseudo, property)
+                resolved_value(scope, self.element, pseudo, property)
             }),
             None => self.current(scope).1.get(property),
         }

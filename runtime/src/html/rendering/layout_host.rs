@@ -7,7 +7,7 @@ use super::geometry::{dom_rect, metrics, viewport_size};
 use super::iframes::measure_viewport;
 use super::media::medium;
 use super::next_frame::request_frame;
-use super::update::{Rendering, laid_out};
+use super::update::{Rendering, resolved_value};
 use crate::realm::webidl::{Member, ToJs, method};
 
 pub(crate) const LAYOUT_HOST: &[Member] = &[
@@ -21,15 +21,7 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
             return Ok(JsValue::null());
         };
         let members = [
-            ("bounds", dom_rect(it.bounds(), c)?),
             ("contentBox", dom_rect(it.content_box, c)?),
-            (
-                "clip",
-                it.clips
-                    .then(|| dom_rect(it.transform.transform_rect_bbox(it.padding_box), c))
-                    .transpose()?
-                    .unwrap_or_default(),
-            ),
             ("transform", it.transform.affine().as_coeffs().to_vec().to_js(c)?),
         ];
         Ok(c.record(members))
@@ -43,8 +35,7 @@ pub(crate) const LAYOUT_HOST: &[Member] = &[
     method("pixelRatio", 0, |c| Ok(Rendering::of(c).renderer.viewport().scale.into())),
     method("computedValue", 2, |c| {
         let (element, property) = (c.node_arg(0)?, c.string(1)?);
-        let value =
-            c.in_realm_of(element, |scope| laid_out(scope).resolved_value(element, "", &property));
+        let value = c.in_realm_of(element, |scope| resolved_value(scope, element, "", &property));
         c.ret(value)
     }),
     method("evaluateMedia", 1, |c| {

@@ -1,5 +1,6 @@
 //! `<style>`, and which of the page's sheets apply.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use jsloop_dom::{Element, NodeId, local_name};
@@ -10,6 +11,7 @@ use url::Url;
 
 use super::iframes::measure_viewport;
 use super::media::matches_media;
+use super::scripted_sheets::ScriptedSheet;
 use super::sheet_fetching::fetch_references;
 use super::sheet_resources::{
     Origin, describe_page_to_resources, sheet_resources, take_in_late_resources,
@@ -32,9 +34,9 @@ pub(crate) struct StyleSheets {
     /// <https://drafts.csswg.org/cssom/#preferred-css-style-sheet-set-name>
     preferred_title: Option<String>,
     /// What script has made of an element's sheet.
-    pub(crate) edited: FxHashMap<NodeId, Rc<str>>,
+    pub(crate) edited: FxHashMap<NodeId, Rc<RefCell<ScriptedSheet>>>,
     /// By document or shadow root.
-    pub(crate) adopted: FxHashMap<NodeId, Vec<Rc<str>>>,
+    pub(crate) adopted: FxHashMap<NodeId, Vec<Rc<RefCell<ScriptedSheet>>>>,
 }
 
 /// Whether a sheet may name something that has to be fetched with it.
@@ -124,12 +126,12 @@ fn applies(scope: &Scope, node: NodeId) -> bool {
 }
 
 /// The element's own sheet, whatever script has made of it, and whether it is opaque.
-pub(crate) fn sheet_of(scope: &Scope, node: NodeId) -> Option<(Sheet, bool)> {
+pub(crate) fn sheet_of(scope: &Scope, node: NodeId, document_base: &Url) -> Option<(Sheet, bool)> {
     let dom = scope.dom();
     let element = dom.element(node).filter(|_| dom.is_in_page(node))?;
     let (text, base, is_opaque) = match element.name.local {
         local_name!("style") if holds_css(element) => {
-            (dom.child_text(node).into(), base_url(scope), false)
+            (dom.child_text(node).into(), document_base.clone(), false)
         }
         local_name!("link") => {
             linked_sheet(scope, node).map(|it| (it.text, it.origin.base, it.is_opaque))?
@@ -140,11 +142,15 @@ pub(crate) fn sheet_of(scope: &Scope, node: NodeId) -> Option<(Sheet, bool)> {
 }
 
 /// What script has put into a sheet is fetched when layout asks for it.
-fn learn_from_scripted_sheet(scope: &Scope, base: &Url, css: &str) {
-    if may_import(css) {
-        let origin = Origin { base: base.clone(), ..origin_of_inline_sheets(scope) };
-        sheet_resources(scope).learn(&origin, css);
-    }
+fn pieces_of(scope: &Scope, sheet: &RefCell<ScriptedSheet>, base: &Url) -> Vec<Sheet> {
+    let piece = |text: Rc<str>| {
+        if may_import(&text) {
+            let origin = Origin { base: base.clone(), ..origin_of_inline_sheets(scope) };
+            sheet_resources(scope).learn(&origin, &text);
+        }
+        Sheet { text, base: base.clone(), scope: SheetScope::Everything }
+    };
+    sheet.borrow().texts().into_iter().map(piece).collect()
 }
 
 /// Makes the document ready to be styled.
@@ -160,37 +166,37 @@ pub(super) fn take_in_style_sheets(scope: &Scope) {
         return;
     }
     describe_page_to_resources(scope);
-    let (base, dom, mut sheets) = (base_url(scope), scope.dom(), Vec::new());
-    let shadow_roots = dom
-        .shadow_including_descendants(scope.document())
-        .filter(|&it| dom.shadow_host(it).is_some());
-    // The rules around a host win over its own `:host` rules, so outer trees come last.
-    let mut roots: Vec<_> =
-        shadow_roots.map(|root| (root, SheetScope::Shadow(root.number()))).collect();
-    roots.insert(
-        0,
-        (
-            scope.document(),
-            if dom.has_shadow_trees() { SheetScope::Document } else { SheetScope::Everything },
-        ),
-    );
-    for (root, reach) in roots.into_iter().rev() {
-        for (node, (sheet, _)) in
-            dom.descendant_elements(root).filter_map(|node| Some((node, sheet_of(scope, node)?)))
-        {
-            let edited = Document::of(scope).sheets.edited.get(&node).cloned();
-            edited.iter().for_each(|text| learn_from_scripted_sheet(scope, &sheet.base, text));
-            // An empty sheet keeps the place, so that those after it are not parsed again.
-            let text = if applies(scope, node) { edited.unwrap_or(sheet.text) } else { "".into() };
-            sheets.push(Sheet { text, base: sheet.base, scope: reach });
+    let (base, dom) = (base_url(scope), scope.dom());
+    // A tree that has adopted sheets may come into the page with no word of that.
+    let mut roots: Vec<_> = Document::of(scope).sheets.adopted.keys().copied().collect();
+    let all = dom.shadow_including_descendants(scope.document());
+    roots.extend(all.take_while(|_| dom.has_shadow_trees()));
+    roots.retain(|&it| dom.shadow_host(it).is_some());
+    roots.sort_unstable();
+    roots.dedup();
+    let reach = if dom.has_shadow_trees() { SheetScope::Document } else { SheetScope::Everything };
+    let own = sheets_in(scope, scope.document(), &base).into_iter();
+    let own = own.map(|sheet| Sheet { scope: reach, ..sheet }).collect();
+    let trees = roots.into_iter().map(|root| (root, sheets_in(scope, root, &base))).collect();
+    let renderer = &mut Rendering::of(scope).renderer;
+    renderer.set_shadow_sheets(trees);
+    renderer.set_sheets(base, own);
+}
+
+/// <https://drafts.csswg.org/cssom/#documentorshadowroot-final-css-style-sheets>
+fn sheets_in(scope: &Scope, root: NodeId, base: &Url) -> Vec<Sheet> {
+    let mut sheets = Vec::new();
+    for node in scope.dom().descendant_elements(root) {
+        let Some((sheet, _)) = sheet_of(scope, node, base).filter(|_| applies(scope, node)) else {
+            continue;
+        };
+        let edited = Document::of(scope).sheets.edited.get(&node).cloned();
+        match edited {
+            Some(edited) => sheets.extend(pieces_of(scope, &edited, &sheet.base)),
+            None => sheets.push(sheet),
         }
-        let adopted = Document::of(scope).sheets.adopted.get(&root).cloned().unwrap_or_default();
-        adopted.iter().for_each(|text| learn_from_scripted_sheet(scope, &base, text));
-        sheets.extend(adopted.into_iter().map(|text| Sheet {
-            text,
-            base: base.clone(),
-            scope: reach,
-        }));
     }
-    Rendering::of(scope).renderer.set_sheets(base, sheets);
+    let adopted = Document::of(scope).sheets.adopted.get(&root).cloned().unwrap_or_default();
+    sheets.extend(adopted.iter().flat_map(|sheet| pieces_of(scope, sheet, base)));
+    sheets
 }

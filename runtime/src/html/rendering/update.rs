@@ -240,9 +240,34 @@ pub(super) fn note_layout(scope: &Scope) -> bool {
 
 /// A forced layout. Returns the renderer, ready for questions.
 pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
+    forced(scope, lay_out)
+}
+
+/// It lays the page out only for a property that depends on that.
+///
+/// <https://drafts.csswg.org/cssom/#resolved-values>
+pub(crate) fn resolved_value(
+    scope: &Scope,
+    element: NodeId,
+    pseudo: &str,
+    property: &str,
+) -> String {
+    let update = |scope: &Scope| {
+        update_style(scope)?;
+        let needs_layout =
+            Rendering::of(scope).renderer.needs_layout_for(element, pseudo, property);
+        if needs_layout { lay_out(scope) } else { Ok(()) }
+    };
+    forced(scope, update).resolved_value(element, pseudo, property)
+}
+
+fn forced<'a>(
+    scope: &'a Scope,
+    update: impl Fn(&Scope) -> Result<(), RenderError>,
+) -> RefMut<'a, Renderer> {
     // Animations stand still within a task, and reading geometry in a loop costs one layout.
     advance_timelines_for_task(scope);
-    let lay_out = || lay_out(scope);
+    let lay_out = || update(scope);
     let is_new = note_layout(scope);
     note_failure(scope, if is_new { scope.forced_layout(lay_out) } else { lay_out() });
     if is_new {
@@ -264,6 +289,11 @@ pub(crate) fn install_web_fonts(scope: &Scope) {
 pub(crate) fn lay_out(scope: &Scope) -> Result<(), RenderError> {
     update_style_sheets(scope);
     Rendering::of(scope).renderer.lay_out(&mut scope.dom_mut())
+}
+
+pub(super) fn update_style(scope: &Scope) -> Result<(), RenderError> {
+    update_style_sheets(scope);
+    Rendering::of(scope).renderer.update_style(&mut scope.dom_mut())
 }
 
 /// Says what the renderer has done otherwise than a browser would.
