@@ -53,6 +53,20 @@ fn an_endless_task_is_stopped_and_named() {
 }
 
 #[test]
+fn only_a_terminal_is_told_that_a_long_task_is_still_running() {
+    let folder = Folder::new().with("script.js", "for (;;);");
+    let line = format!("'{}' --script-timeout 4s script.js", env!("CARGO_BIN_EXE_jsloop"));
+    let mut in_terminal = Command::new("script");
+    let output =
+        in_terminal.args(["-qec", &line, "/dev/null"]).current_dir(folder.path("")).output();
+    let shown = String::from_utf8(output.unwrap().stdout).unwrap();
+    let notice = "is still running; Ctrl-C stops it, and the limit is 4s";
+    assert_eq!(shown.matches(notice).count(), 1, "{shown}");
+    let piped = capped(&folder, &["--script-timeout", "4s", "script.js"]);
+    assert!(piped.status == 3 && !piped.stderr.contains("still running"), "{piped:?}");
+}
+
+#[test]
 fn an_endless_script_is_named_by_its_line() {
     for (attributes, name) in [("", "script"), ("type=module", "module")] {
         let page = format!(

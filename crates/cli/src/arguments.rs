@@ -135,7 +135,7 @@ pub struct Setting {
     root: Option<PathBuf>,
 
     /// The real time that one task with its microtasks may take; 0 for no limit
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = duration)]
     pub script_timeout: Duration,
 
     /// The memory that the process may take, in MiB; 0 for no limit

@@ -1,5 +1,6 @@
 //! Stops a page that takes too long over one task, or too much memory.
 
+use std::io::{IsTerminal, stderr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -16,6 +17,9 @@ use crate::status::Status;
 use crate::terminal::notice;
 
 const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+/// After this long in one task, someone who waits is told that the page has not hung the command.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 static IS_STUCK: AtomicBool = AtomicBool::new(false);
 
@@ -81,6 +85,12 @@ impl Limits {
         })
     }
 
+    fn still_running(&self, task: &Label) -> String {
+        let limit =
+            self.timeout.map(|it| format!(", and the limit is {}", humantime::format_duration(it)));
+        format!("{task} is still running; Ctrl-C stops it{}", limit.unwrap_or_default())
+    }
+
     pub fn excess_of_time(&self, age: Duration, task: &Label) -> Option<String> {
         let limit = humantime::format_duration(self.timeout.filter(|it| age > *it)?);
         Some(format!(
@@ -99,6 +109,7 @@ pub fn enforce(
     let (limits, watchdog) = (Limits::new(setting), Arc::new(Watchdog::default()));
     options.watchdog = Some(watchdog.clone());
     thread::spawn(move || {
+        let mut is_patient = stderr().is_terminal();
         loop {
             thread::sleep(limits.step());
             if let Some(reason) =
@@ -107,14 +118,20 @@ pub fn enforce(
                 notice(&format!("the page was stopped: {reason}"));
                 abandon(Status::Stopped);
             }
-            check_time(limits, &watchdog, tell_window.as_deref());
+            let running = watchdog.look(limits.step());
+            if let Some((_, task)) = running.as_ref().filter(|it| is_patient && it.0 > PATIENCE) {
+                notice(&limits.still_running(task));
+                is_patient = false;
+            }
+            check_time(
+                running.and_then(|(age, task)| limits.excess_of_time(age, &task)),
+                tell_window.as_deref(),
+            );
         }
     });
 }
 
-fn check_time(limits: Limits, watchdog: &Watchdog, tell_window: Option<&(dyn Fn() + Send)>) {
-    let stuck =
-        watchdog.look(limits.step()).and_then(|(age, task)| limits.excess_of_time(age, &task));
+fn check_time(stuck: Option<String>, tell_window: Option<&(dyn Fn() + Send)>) {
     if IS_STUCK.swap(stuck.is_some(), Ordering::Relaxed) == stuck.is_some() {
         return;
     }

@@ -18,6 +18,7 @@
 //! | `ending` | Every way out of the process |
 //! | `console` | Printing, which ends the run if it fails |
 //! | `allocator` | Memory, and the stop when the system refuses it |
+//! | `comparing` | A way round a slow case in the C library |
 //! | `faults` | The stop when the engine overflows its stack |
 //! | `signals` | Ctrl-C, and the other requests to end |
 //! | `limits` | Stops a page that takes too much time or memory |
@@ -33,6 +34,8 @@
 
 mod allocator;
 mod arguments;
+#[cfg(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"))]
+mod comparing;
 mod completions;
 mod console;
 mod ending;

@@ -19,6 +19,8 @@ pub(super) const KINDS: [&str; 9] = ["js", "mjs", "cjs", "ts", "mts", "cts", "js
 
 /// An animation would otherwise fill a minute.
 pub(super) const MOST_FRAMES: usize = 60;
+/// Someone waits for each run, and here a long task is most likely an endless one.
+const SCRIPT_TIMEOUT: &str = "--script-timeout=10s";
 const TIME_TO_EXPLORE: &str = "5s";
 const REPORT: &str = "report.out";
 const LOOK_INTERVAL: Duration = Duration::from_millis(1);
@@ -56,7 +58,8 @@ impl Job {
         };
         let folder = TempDir::with_prefix("jsloop-")?;
         fs::write(folder.path().join(&name), code)?;
-        Ok(Self { folder, arguments: vec!["--headless".into(), "--sealed".into(), platform, name] })
+        let arguments = ["--headless", "--sealed", SCRIPT_TIMEOUT, &platform, &name];
+        Ok(Self { folder, arguments: arguments.map(Into::into).into() })
     }
 
     /// Node's `process.env` must not show the user's variables.

@@ -56,7 +56,7 @@ pub struct Arguments {
     jobs: Option<NonZeroUsize>,
 
     /// The real time that one page may take
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = duration)]
+    #[arg(long, value_name = "TIME", default_value = "3m", value_parser = duration)]
     timeout: Duration,
 
     #[command(flatten, next_help_heading = "For every page")]
