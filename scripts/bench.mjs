@@ -4,28 +4,11 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { SCRATCH, headless, here, inColdChromium, measure, median } from './bench/measure.mjs';
+import { app, everyday } from './bench/everyday.mjs';
+import { SCRATCH, compare, headless, here, inColdChromium, measure, median } from './bench/measure.mjs';
 import { play } from './bench/play.mjs';
 import { inWindow } from './bench/window.mjs';
 import { JSLOOP, printTable } from './tools.mjs';
-
-/** @typedef {import('./bench/measure.mjs').Sample} Sample */
-
-/**
- * Takes turns, so that a change in the machine's load falls on all alike. Returns each one's medians.
- * @param {number} runs @param {(() => Sample | Promise<Sample>)[]} contenders @param {string} [expected]
- */
-async function compare(runs, contenders, expected) {
-  const samples = contenders.map(() => /** @type {Sample[]} */ ([]));
-  for (let run = 0; run < runs; run++) {
-    for (const [index, contender] of contenders.entries()) samples[index].push(await contender());
-  }
-  return samples.map((all) => ({
-    seconds: median(all.map((it) => it.seconds)),
-    megabytes: median(all.map((it) => it.megabytes)),
-    isRight: all.every((it) => expected === undefined || it.stdout === expected),
-  }));
-}
 
 /** @param {{seconds: number, megabytes: number, isRight: boolean}} result */
 const cell = ({ seconds, megabytes, isRight }) =>
@@ -75,11 +58,15 @@ async function growth(runs) {
 
 async function memory() {
   const counts = ['10000', '30000', '100000'];
-  const results = await compare(
-    1,
-    counts.map((it) => () => headless('churn.html', '--frames', it)),
-  );
-  printTable(['Frames of churn.html', ...counts], [['Time and peak memory', ...results.map(cell)]]);
+  const rows = [];
+  for (const page of ['churn.html', 'feed.html']) {
+    const results = await compare(
+      1,
+      counts.map((it) => () => headless(page, '--frames', it)),
+    );
+    rows.push([page, ...results.map(cell)]);
+  }
+  printTable(['Frames', ...counts], rows);
 }
 
 /** @param {number} runs */
@@ -141,7 +128,7 @@ function explore(runs) {
 }
 
 /** @type {Record<string, (runs: number) => unknown>} */
-const PARTS = { pages, window: inWindow, growth, memory, windows, views, explore, play };
+const PARTS = { pages, app, window: inWindow, everyday, growth, memory, windows, views, explore, play };
 const { values: options, positionals: names } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' } },

@@ -16,7 +16,7 @@ process.on('exit', () => rmSync(SCRATCH, { recursive: true, maxRetries: 5 }));
 const TIMEOUT_MS = 600000;
 
 /** @param {string} name */
-export const here = (name) => path.join(fileURLToPath(new URL('.', import.meta.url)), name);
+export const here = (name) => path.resolve(fileURLToPath(new URL('.', import.meta.url)), name);
 
 /** @param {number[]} numbers */
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
@@ -71,4 +71,20 @@ export async function inColdChromium(page) {
   process.kill(-child.pid, 'SIGKILL');
   await once(child, 'exit');
   return sample;
+}
+
+/**
+ * Takes turns, so that a change in the machine's load falls on all alike. Returns each one's medians.
+ * @param {number} runs @param {(() => Sample | Promise<Sample>)[]} contenders @param {string} [expected]
+ */
+export async function compare(runs, contenders, expected) {
+  const samples = contenders.map(() => /** @type {Sample[]} */ ([]));
+  for (let run = 0; run < runs; run++) {
+    for (const [index, contender] of contenders.entries()) samples[index].push(await contender());
+  }
+  return samples.map((all) => ({
+    seconds: median(all.map((it) => it.seconds)),
+    megabytes: median(all.map((it) => it.megabytes)),
+    isRight: all.every((it) => expected === undefined || it.stdout === expected),
+  }));
 }

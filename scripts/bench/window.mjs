@@ -10,6 +10,15 @@ import { SCRATCH, here, measure, median } from './measure.mjs';
 
 const FRAMES = 300;
 const RATE = 60;
+const PAGES = [
+  'boxes.html?n=200',
+  'boxes.html?n=1000',
+  'boxes.html?n=2000',
+  'particles.html?n=200',
+  'particles.html?n=1500',
+  'links.html?n=100',
+  'chart.html?n=100',
+];
 
 /** Frames presented a second, and the share of the display's that were not. @param {string} page */
 function inJsloop(page) {
@@ -55,7 +64,7 @@ async function idleLoad() {
 export async function inWindow(runs) {
   if (!process.env.DISPLAY) throw new Error('the window needs DISPLAY; try xvfb-run');
   const rows = [];
-  for (const page of ['boxes.html?n=200', 'boxes.html?n=1000', 'particles.html?n=200', 'particles.html?n=1500']) {
+  for (const page of PAGES) {
     const samples = /** @type {number[][]} */ ([]);
     while (samples.length < runs) samples.push([...inJsloop(page), await inChromium(page)]);
     const [ours, dropped, theirs] = [0, 1, 2].map((column) => median(samples.map((it) => it[column])));
