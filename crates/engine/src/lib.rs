@@ -32,6 +32,7 @@ mod objects;
 mod patching;
 mod reactions;
 mod rewrite;
+mod rows;
 mod sources;
 mod state;
 mod syntax;

@@ -1,35 +1,24 @@
 //! Boa's `indexOf`, `includes`, `splice` and `unshift` take each item through the whole protocol for
-//! properties. An array with no holes and no special items is a plain row, which these use directly.
+//! properties. These use a [plain row](crate::rows) directly.
 
 use boa_engine::object::IndexPropertyValues as Row;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use crate::objects::stored;
-use crate::patching::patch_methods;
+use crate::patching::{patch_methods, patch_search};
+use crate::rows::{as_row, items};
 
 /// To move fewer items than this is left to Boa.
 const SHORTEST_MOVE: usize = 8;
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let prototype = context.intrinsics().constructors().array().prototype();
-    patch_methods(
+    patch_search(
         context,
         &prototype,
-        &["indexOf"],
-        |this, args, original, context| match search(this, args, JsValue::strict_equals) {
-            Some(found) => Ok(found.map_or(JsValue::from(-1), JsValue::from)),
-            None => original.call(this, args, context),
-        },
-    )?;
-    patch_methods(
-        context,
-        &prototype,
-        &["includes"],
-        |this, args, original, context| match search(this, args, JsValue::same_value_zero) {
-            Some(found) => Ok(found.is_some().into()),
-            None => original.call(this, args, context),
-        },
+        |this, args| search(this, args, JsValue::strict_equals),
+        |this, args| search(this, args, JsValue::same_value_zero),
     )?;
     patch_methods(
         context,
@@ -41,19 +30,6 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
         },
     )?;
     patch_methods(context, &prototype, &["splice"], splice)
-}
-
-/// The array and its length, if it is a plain row.
-fn as_row(value: &JsValue) -> Option<(JsObject, usize)> {
-    let array = value.as_object().filter(JsObject::is_array)?;
-    let length = stored(&array, &js_string!("length").into())?.value()?.as_number()? as usize;
-    let count = match array.borrow().properties().index_property_values() {
-        Row::DenseI32(row) => row.len(),
-        Row::DenseF64(row) => row.len(),
-        Row::DenseElement(row) => row.len(),
-        Row::SparseElement(_) | Row::SparseProperty(_) => return None,
-    };
-    (count == length).then_some((array, length))
 }
 
 /// `None` unless it is a whole number, whose conversion runs no script.
@@ -94,15 +70,6 @@ fn movable(value: &JsValue, least: usize, context: &mut Context) -> Option<(JsOb
     is_plain.then_some((array, length))
 }
 
-fn items(array: &JsObject, start: usize, most: usize) -> Vec<JsValue> {
-    match array.borrow().properties().index_property_values() {
-        Row::DenseI32(row) => row.skip(start).take(most).map(|&it| it.into()).collect(),
-        Row::DenseF64(row) => row.skip(start).take(most).map(|&it| it.into()).collect(),
-        Row::DenseElement(row) => row.skip(start).take(most).cloned().collect(),
-        _ => Vec::new(),
-    }
-}
-
 /// Puts `new` in the place of some items of a row. Returns its new length.
 fn replace(
     array: &JsObject,
@@ -112,9 +79,9 @@ fn replace(
 ) -> JsResult<usize> {
     let later = items(array, start + count, usize::MAX);
     let length = start + new.len() + later.len();
-    let plain = PropertyDescriptor::builder().writable(true).enumerable(true).configurable(true);
     for (index, value) in (start as u32..).zip(new.iter().cloned().chain(later)) {
-        array.insert_property(index, plain.clone().value(value));
+        let item = PropertyDescriptor::builder().value(value);
+        array.insert_property(index, item.writable(true).enumerable(true).configurable(true));
     }
     array.set(js_string!("length"), length, true, context)?;
     Ok(length)

@@ -5,31 +5,14 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::string::JsStr;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 
-use crate::patching::patch_methods;
+use crate::patching::{patch_methods, patch_search};
 
 /// A shorter string goes straight to Boa.
 const SHORTEST_TEXT: usize = 64;
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let prototype = context.intrinsics().constructors().string().prototype();
-    patch_methods(
-        context,
-        &prototype,
-        &["indexOf"],
-        |this, args, original, context| match search(this, args) {
-            Some(found) => Ok(found.map_or(JsValue::from(-1), JsValue::from)),
-            None => original.call(this, args, context),
-        },
-    )?;
-    patch_methods(
-        context,
-        &prototype,
-        &["includes"],
-        |this, args, original, context| match search(this, args) {
-            Some(found) => Ok(found.is_some().into()),
-            None => original.call(this, args, context),
-        },
-    )?;
+    patch_search(context, &prototype, search, search)?;
     patch_methods(context, &prototype, &["split"], split)?;
     patch_methods(context, &prototype, &["replaceAll"], replace_all)
 }

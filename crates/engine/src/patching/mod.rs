@@ -34,12 +34,25 @@ pub(crate) fn define(holder: &JsObject, key: PropertyKey, value: JsValue) {
 pub(crate) type Replacement =
     fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> JsResult<JsValue>;
 
+/// Gets `this` and the arguments. Gives the index, if any, or else `None` to leave the search to Boa.
+type Search = fn(&JsValue, &[JsValue]) -> Option<Option<usize>>;
+
 /// Changes what a built-in function does while it keeps its identity and its properties, so that
 /// the engine's own references to it are changed too.
 pub(crate) fn patch(
     context: &mut Context,
     built_in: &JsObject,
     replacement: Replacement,
+) -> JsResult<()> {
+    patch_with(context, built_in, replacement)
+}
+
+fn patch_with(
+    context: &mut Context,
+    built_in: &JsObject,
+    replacement: impl Fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> JsResult<JsValue>
+    + Copy
+    + 'static,
 ) -> JsResult<()> {
     let name = built_in.get(js_string!("name"), context)?.to_string(context)?;
     let function = |body| {
@@ -64,6 +77,23 @@ pub(crate) fn patch_methods(
         let built_in = method(context, holder, name)?;
         patch(context, &built_in, replacement)
     })
+}
+
+pub(crate) fn patch_search(
+    context: &mut Context,
+    prototype: &JsObject,
+    index_of: Search,
+    includes: Search,
+) -> JsResult<()> {
+    let mut patch_one = |name, search: Search, answer: fn(Option<usize>) -> JsValue| {
+        let built_in = method(context, prototype, name)?;
+        patch_with(context, &built_in, move |this, args, original, context| {
+            search(this, args)
+                .map_or_else(|| original.call(this, args, context), |it| Ok(answer(it)))
+        })
+    };
+    patch_one("indexOf", index_of, |found| found.map_or((-1).into(), JsValue::from))?;
+    patch_one("includes", includes, |found| found.is_some().into())
 }
 
 fn swap_bodies(a: &JsObject, b: &JsObject) {

@@ -35,6 +35,7 @@ pub(super) fn enter<'a>(pass: &mut Pass<'a>, node: AstKind<'a>) {
     using::edit(pass, node);
     value_checks::edit(pass, node);
     match node {
+        ArrayExpression(it) => spread_copy::edit(pass, it),
         ArrowFunctionExpression(it) => {
             if it.r#async {
                 lost_recursion::edit(pass, &it.params, it.get_function_body());

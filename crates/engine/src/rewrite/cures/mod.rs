@@ -33,6 +33,7 @@ pub(crate) mod promise_guards;
 pub(super) mod proxy_keys;
 pub(super) mod rest_pattern;
 pub(super) mod rest_target;
+pub(super) mod spread_copy;
 pub(crate) mod stale_caches;
 pub(super) mod super_call;
 pub(super) mod template_order;
@@ -58,6 +59,7 @@ pub(crate) fn install(context: &mut Context, helper: &JsObject) -> JsResult<()> 
     proxy_keys::install(context, helper)?;
     rest_pattern::install(context, helper);
     rest_target::install(context, helper);
+    spread_copy::install(context, helper);
     stale_caches::install(context, helper)?;
     using::install(context, helper);
     value_checks::install(context, helper);
