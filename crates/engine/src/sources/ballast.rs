@@ -19,8 +19,14 @@ thread_local!(static CODE: Cell<usize> = const { Cell::new(0) });
 pub(super) fn note_code(length: usize) {
     let before = CODE.replace(CODE.get().saturating_add(length));
     if before < MUCH_CODE && CODE.get() >= MUCH_CODE {
-        let pieces = (0..BALLAST / PIECE).map(|_| Gc::new([0u64; PIECE / 8]));
-        drop(pieces.collect::<Vec<_>>());
-        boa_gc::force_collect();
+        raise_threshold();
     }
+}
+
+/// Its frame has room for a piece, which a small page is not to pay for.
+#[inline(never)]
+fn raise_threshold() {
+    let pieces = (0..BALLAST / PIECE).map(|_| Gc::new([0u64; PIECE / 8]));
+    drop(pieces.collect::<Vec<_>>());
+    boa_gc::force_collect();
 }
