@@ -80,6 +80,7 @@ impl Dom {
         let effect = self.element(id).and_then(|element| attribute_effect(id, element, &name));
         self.journal.effects.extend(effect);
         if !matches!(name.local, local_name!("class") | local_name!("style")) {
+            self.journal.role_version += 1;
             self.note_ignored(id);
         }
         self.note_reaction(id, |dom| {

@@ -60,6 +60,7 @@ pub(crate) struct Journal {
     pub(crate) tree_version: u64,
     pub(crate) element_version: u64,
     pub(crate) class_version: u64,
+    pub(crate) role_version: u64,
     pub(crate) effects: Vec<Effect>,
     pub(crate) style_may_animate: bool,
     touched: Option<IndexSet<NodeId, FxBuildHasher>>,
@@ -119,6 +120,12 @@ impl Dom {
     /// Counts changes to `class` attributes only.
     pub fn class_version(&self) -> u64 {
         self.journal.class_version
+    }
+
+    /// Counts what bears on the elements' names and roles: insertions and removals of elements, changes
+    /// to any attribute but `class` and `style`, and elements that become controls.
+    pub fn role_version(&self) -> u64 {
+        self.journal.element_version + self.journal.role_version
     }
 
     /// Whether the document has changed since the last call.

@@ -182,7 +182,9 @@ impl Element {
     }
 
     pub fn classes(&self) -> impl Iterator<Item = &str> {
-        self.attribute("class").unwrap_or_default().split_ascii_whitespace()
+        let is_class =
+            |it: &&Attribute| it.name.local == local_name!("class") && it.name.ns == ns!();
+        self.attributes.iter().find(is_class).map_or("", |it| &it.value).split_ascii_whitespace()
     }
 }
 

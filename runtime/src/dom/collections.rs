@@ -3,11 +3,13 @@
 //! <https://dom.spec.whatwg.org/#old-style-collections>
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::iter::successors;
 use std::rc::Rc;
 
 use boa_engine::{JsResult, JsValue};
 use jsloop_dom::{Dom, Element, NodeId, qualified_name};
+use rustc_hash::FxBuildHasher;
 
 use crate::agent::Scope;
 use crate::realm::webidl::{
@@ -50,9 +52,11 @@ pub(crate) enum Query {
     NameAttribute(NodeId, String),
     Where(NodeId, fn(&Element) -> bool),
     Computed(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
+    /// Computed from nothing but what [`Dom::role_version`] counts.
+    ByRole(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
     /// Computed from nothing but which elements are where.
     Structural(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>),
-    /// Those of the computed elements that have this id or name.
+    /// Those of the elements, computed by role, that have this id or name.
     WithName(NodeId, fn(&Dom, NodeId) -> Vec<NodeId>, String),
     /// What the window exposes under a name.
     Named(NodeId, String),
@@ -68,7 +72,10 @@ impl Query {
                 dom.element_version()
             }
             Self::Classes(..) => dom.element_version() + dom.class_version(),
-            _ => dom.version(),
+            Self::ByRole(..) | Self::WithName(..) | Self::NameAttribute(..) | Self::Named(..) => {
+                dom.role_version()
+            }
+            Self::Where(..) | Self::Computed(..) => dom.version(),
         }
     }
 
@@ -104,7 +111,9 @@ impl Query {
             Self::NameAttribute(root, name) => {
                 matching(root, &|it| it.is_html() && it.attribute("name") == Some(name))
             }
-            Self::Computed(root, find) | Self::Structural(root, find) => find(dom, *root).into(),
+            Self::Computed(root, find)
+            | Self::ByRole(root, find)
+            | Self::Structural(root, find) => find(dom, *root).into(),
             Self::WithName(root, find, name) => {
                 let has_name = |&node: &NodeId| {
                     ["id", "name"].iter().any(|it| dom.attribute(node, it) == Some(name))
@@ -125,11 +134,24 @@ pub(crate) struct LiveQuery {
     query: Query,
     /// With the version of the tree that it is true of.
     answer: RefCell<Option<(u64, Rc<[NodeId]>)>>,
+    names: RefCell<Option<Names>>,
+}
+
+/// The hash of each id and name among the nodes of an answer.
+struct Names {
+    /// The query's, and that of the roles.
+    versions: [u64; 2],
+    hashes: Vec<(u64, NodeId)>,
+}
+
+fn names_of(dom: &Dom, node: NodeId) -> impl Iterator<Item = &str> {
+    let name = dom.element(node).filter(|it| it.is_html()).and_then(|it| it.attribute("name"));
+    dom.attribute(node, "id").into_iter().chain(name).filter(|name| !name.is_empty())
 }
 
 impl From<Query> for LiveQuery {
     fn from(query: Query) -> Self {
-        Self { query, answer: RefCell::default() }
+        Self { query, answer: RefCell::default(), names: RefCell::default() }
     }
 }
 
@@ -138,6 +160,25 @@ impl LiveQuery {
         let (mut answer, version) = (self.answer.borrow_mut(), self.query.version(dom));
         answer.take_if(|it| it.0 != version);
         answer.get_or_insert_with(|| (version, self.query.answer(dom))).1.clone()
+    }
+
+    /// Those that have this id or name. A form asks at each use of any of its properties.
+    pub(crate) fn named(&self, dom: &Dom, name: &str) -> Vec<NodeId> {
+        let (mut names, versions) =
+            (self.names.borrow_mut(), [self.query.version(dom), dom.role_version()]);
+        names.take_if(|it| it.versions != versions);
+        let Names { hashes, .. } = names.get_or_insert_with(|| {
+            let hashes_of = |&node: &NodeId| {
+                names_of(dom, node).map(move |name| (FxBuildHasher.hash_one(name), node))
+            };
+            Names { versions, hashes: self.answer(dom).iter().flat_map(hashes_of).collect() }
+        });
+        let hash = FxBuildHasher.hash_one(name);
+        let likely = hashes.iter().filter(|it| it.0 == hash).map(|it| it.1);
+        let mut found: Vec<_> =
+            likely.filter(|&node| names_of(dom, node).any(|it| it == name)).collect();
+        found.dedup();
+        found
     }
 
     fn length(&self, dom: &Dom) -> usize {
@@ -188,17 +229,6 @@ impl Collection {
     pub(crate) fn of_elements(query: Query) -> Self {
         Self { has_named_items: true, ..Self::of_nodes(query) }
     }
-
-    fn named_nodes(&self, dom: &Dom) -> Vec<(String, NodeId)> {
-        let nodes = if self.has_named_items { self.nodes.answer(dom) } else { Rc::default() };
-        let names = |&node: &NodeId| {
-            let name =
-                dom.element(node).filter(|it| it.is_html()).and_then(|it| it.attribute("name"));
-            let names = dom.attribute(node, "id").into_iter().chain(name);
-            names.filter(|name| !name.is_empty()).map(move |name| (name.to_owned(), node))
-        };
-        nodes.iter().flat_map(names).collect()
-    }
 }
 
 impl LegacyObject for Collection {
@@ -214,6 +244,7 @@ impl LegacyObject for Collection {
             | Query::Where(root, _)
             | Query::WithName(root, ..)
             | Query::Structural(root, _)
+            | Query::ByRole(root, _)
             | Query::Computed(root, _) => std::slice::from_ref(root),
             Query::Named(..) => &[],
         }
@@ -233,13 +264,15 @@ impl LegacyObject for Collection {
     }
 
     fn names(&self, scope: &Scope) -> Vec<String> {
-        self.named_nodes(&scope.dom()).into_iter().map(|it| it.0).collect()
+        let dom = scope.dom();
+        let nodes = if self.has_named_items { self.nodes.answer(&dom) } else { Rc::default() };
+        nodes.iter().flat_map(|&node| names_of(&dom, node)).map(Into::into).collect()
     }
 
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
-        let mut found = self.named_nodes(&scope.dom()).into_iter().filter(|it| it.0 == name);
-        let (_, first) = found.next()?;
-        match self.find_namesakes.filter(|_| found.any(|it| it.1 != first)) {
+        let found = self.has_named_items.then(|| self.nodes.named(&scope.dom(), name))?;
+        let first = *found.first()?;
+        match self.find_namesakes.filter(|_| found.len() > 1) {
             Some(find) => find(scope, *self.nodes().first()?, name),
             None => Some(scope.wrap(first).into()),
         }

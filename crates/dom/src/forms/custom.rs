@@ -23,6 +23,7 @@ impl Dom {
     /// Called before its constructor runs, and again if that fails.
     pub fn set_custom_control(&mut self, node: NodeId, is_control: bool) {
         self.forms.has_custom_controls = true;
+        self.journal.role_version += 1;
         self.update_control(node, |it| it.custom = is_control.then(CustomControl::default));
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use html5ever::{LocalName, Namespace};
+use html5ever::{LocalName, Namespace, local_name};
 use selectors::OpaqueElement;
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::BloomFilter;
@@ -107,7 +107,8 @@ impl selectors::Element for Subject<'_> {
     }
 
     fn is_link(&self) -> bool {
-        self.element.is_one_of("a area") && self.element.has("href")
+        (self.element.is(&local_name!("a")) || self.element.is(&local_name!("area")))
+            && self.element.has("href")
     }
 
     fn has_id(&self, id: &Name, case: CaseSensitivity) -> bool {

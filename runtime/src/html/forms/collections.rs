@@ -93,10 +93,6 @@ fn images(dom: &Dom, form: NodeId) -> Vec<NodeId> {
 
 type Find = fn(&Dom, NodeId) -> Vec<NodeId>;
 
-fn with_name(dom: &Dom, nodes: &[NodeId], name: &str) -> Vec<NodeId> {
-    nodes.iter().copied().filter(|&node| is_named(dom, node, name)).collect()
-}
-
 /// Takes those that have the name now, and the way to find all that might have it later.
 fn one_or_list(
     scope: &mut Scope,
@@ -115,12 +111,13 @@ fn one_or_list(
 }
 
 fn named_control(scope: &mut Scope, form: NodeId, name: &str) -> Option<JsValue> {
-    let found = with_name(&scope.dom(), &controls(&scope.dom(), form), name);
+    let mut found = controls(&scope.dom(), form);
+    found.retain(|&node| is_named(&scope.dom(), node, name));
     one_or_list(scope, &found, (form, controls), name)
 }
 
 pub(super) fn controls_collection(c: &mut Call) -> Outcome {
-    let elements = Collection::of_elements(Query::Computed(c.node()?, controls));
+    let elements = Collection::of_elements(Query::ByRole(c.node()?, controls));
     let collection = Collection { find_namesakes: Some(named_control), ..elements };
     c.create_legacy(&CONTROLS_COLLECTION, collection).map(Into::into)
 }
@@ -156,7 +153,7 @@ impl LegacyObject for FormItems {
 
     fn named_item(&self, scope: &mut Scope, name: &str) -> Option<JsValue> {
         for (query, find) in [(&self.controls, controls as Find), (&self.images, images as Find)] {
-            let found = with_name(&scope.dom(), &query.answer(&scope.dom()), name);
+            let found = query.named(&scope.dom(), name);
             if let [only] = found[..] {
                 self.past_names.borrow_mut().insert(name.into(), only);
             }
@@ -201,7 +198,7 @@ impl LegacyObject for SelectItems {
 
 /// A prototype through which an element has its items as properties. A node is no proxy itself.
 pub(crate) fn with_named_items(scope: &mut Scope, node: NodeId, prototype: JsObject) -> JsObject {
-    let live = |find: Find| LiveQuery::from(Query::Computed(node, find));
+    let live = |find: Find| LiveQuery::from(Query::ByRole(node, find));
     let is_form = scope.dom().is_one_of(node, "form");
     let made = if is_form {
         let (controls, images, past_names) = (live(controls), live(images), RefCell::default());

@@ -44,7 +44,7 @@ pub(super) const LABELS: Member = getter("labels", |c| {
     if !c.dom().is_labelable(c.node()?) {
         return Ok(JsValue::null());
     }
-    c.same_object(|c| node_list(Query::Computed(c.node()?, Dom::labels), c))
+    c.same_object(|c| node_list(Query::ByRole(c.node()?, Dom::labels), c))
 });
 
 pub(super) const fn checkedness(name: &'static str) -> Member {
@@ -122,7 +122,7 @@ pub(crate) const FIELDSET: &[Member] = &[
     boolean("disabled"),
     getter("type", |c| c.read(|_, _| "fieldset")),
     getter("elements", |c| {
-        c.same_object(|c| html_collection(Query::Computed(c.node()?, Dom::listed_elements), c))
+        c.same_object(|c| html_collection(Query::ByRole(c.node()?, Dom::listed_elements), c))
     }),
 ];
 

@@ -114,7 +114,7 @@ pub(super) static ELEMENT_INTERNALS: Interface = Interface::new(
             method("reportValidity", 0, |c| control(c).map(|it| validate(c, it, true).into())),
             getter("labels", |c| {
                 let control = control(c)?;
-                same_object(c, |c| node_list(Query::Computed(control, Dom::labels), c))
+                same_object(c, |c| node_list(Query::ByRole(control, Dom::labels), c))
             }),
             getter("states", |c| {
                 let element = c.this::<Internals>()?.borrow().data().wrapper.clone();
