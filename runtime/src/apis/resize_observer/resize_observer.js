@@ -91,25 +91,30 @@
     return `${sizes.contentWidth} ${sizes.contentHeight}`;
   }
 
-  /** The targets whose size has changed. @param {Targets} targets */
-  function changed(targets) {
-    return targets.active().flatMap(({ target, state: observation }) => {
-      const sizes = api.boxSizes(target);
-      if (sizeOf(sizes, observation) !== observation.size) return [{ target, observation, sizes }];
-      targets.settle(target);
-      return [];
+  /** @typedef {{target: Element, observation: Observation, sizes: BoxSizes}} Change */
+
+  /** Each observer that has targets whose size has changed, with those. */
+  function gatherChanges() {
+    const found = /** @type {{targets: Targets, changes: Change[]}[]} */ ([]);
+    Observations.inOrder(busy).forEach((targets) => {
+      const changes = /** @type {Change[]} */ ([]);
+      targets
+        .active()
+        .forEach((/** @type {{target: Element, state: Observation}} */ { target, state: observation }) => {
+          const sizes = api.boxSizes(target);
+          if (sizeOf(sizes, observation) === observation.size) targets.settle(target);
+          else changes.push({ target, observation, sizes });
+        });
+      if (changes.length) found.push({ targets, changes });
     });
+    return found;
   }
 
   // Each round goes deeper into the tree than the last, so it ends.
   api.atResizeStage(function* () {
     const depthOf = (/** @type {{sizes: BoxSizes}} */ it) => it.sizes.depth;
     for (let floor = 0; ;) {
-      const found = Observations.inOrder(busy).map((targets) => ({
-        ...targets.owner,
-        targets,
-        changes: changed(targets),
-      }));
+      const found = gatherChanges();
       const depths = found.flatMap((it) => it.changes).map(depthOf);
       if (depths.every((depth) => depth <= floor)) {
         if (!depths.length) return;
@@ -120,13 +125,14 @@
         ];
         return api.requestFrame();
       }
-      for (const { observer, callback, targets, changes } of found) {
+      for (const { targets, changes } of found) {
+        const { observer, callback } = targets.owner;
         const active = changes.filter((it) => depthOf(it) > floor && targets.get(it.target));
-        for (const it of active) it.observation.size = sizeOf(it.sizes, it.observation);
+        active.forEach((it) => (it.observation.size = sizeOf(it.sizes, it.observation)));
         const entries = active.map(({ target, sizes }) => api.wrap(new ResizeObserverEntry(target, sizes)));
         if (entries.length) yield () => callback.call(observer, entries, observer);
       }
-      floor = Math.min(...depths.filter((depth) => depth > floor));
+      floor = depths.filter((depth) => depth > floor).reduce((least, depth) => Math.min(least, depth));
     }
   });
 

@@ -20,11 +20,11 @@
 
   /** @template Owner, State */
   class Observations {
-    /** @typedef {{state: State, order: number}} Entry */
+    /** @typedef {{target: Element, state: State, order: number}} Entry */
     /** @type {Map<Element, Entry>} */
     #active = new Map();
-    /** @type {WeakMap<Element, Entry>} */
-    #known = new WeakMap();
+    /** It is made at need, since each WeakMap slows the collector. @type {WeakMap<Element, Entry> | undefined} */
+    #resting;
     #order = count++;
     #busy;
 
@@ -46,49 +46,49 @@
 
     /** @param {Element} target */
     get(target) {
-      return this.#known.get(target)?.state;
+      return (this.#active.get(target) ?? this.#resting?.get(target))?.state;
     }
 
     /** @param {Element} target @param {State} state */
     add(target, state) {
-      const entry = { state, order: count++ };
-      this.#known.set(target, entry);
-      this.#activate(target, entry);
+      this.#activate({ target, state, order: count++ });
     }
 
-    /** @param {Element} target @param {Entry} entry */
-    #activate(target, entry) {
-      this.#active.set(target, entry);
+    /** @param {Entry} entry */
+    #activate(entry) {
+      this.#resting?.delete(entry.target);
+      this.#active.set(entry.target, entry);
       this.#busy.add(this);
     }
 
     /** @param {Element} target */
     delete(target) {
-      this.#known.delete(target);
+      this.#resting?.delete(target);
       this.#active.delete(target);
     }
 
     clear() {
-      this.#known = new WeakMap();
+      this.#resting = undefined;
       this.#active.clear();
     }
 
     /** In the order in which they were added. */
     active() {
-      return [...this.#active]
-        .sort((a, b) => a[1].order - b[1].order)
-        .map(([target, { state }]) => ({ target, state }));
+      const entries = /** @type {Entry[]} */ ([]);
+      this.#active.forEach((entry) => entries.push(entry));
+      return entries.length > 1 ? entries.sort((a, b) => a.order - b.order) : entries;
     }
 
     /** Called when all that there is to say of the target has been said. @param {Element} target */
     settle(target) {
-      if (target.isConnected) return;
       const entry = this.#active.get(target);
+      if (!entry || target.isConnected) return;
       this.#active.delete(target);
+      (this.#resting ??= new WeakMap()).set(target, entry);
       if (!wakers.has(target)) resting.push(new WeakRef(target));
       wakers.set(target, [
         ...(wakers.get(target) ?? []),
-        () => this.#known.get(target) === entry && this.#activate(target, entry),
+        () => this.#resting?.get(target) === entry && this.#activate(entry),
       ]);
     }
   }
