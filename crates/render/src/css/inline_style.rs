@@ -23,7 +23,7 @@ const MOST_WRITTEN_PLAINLY: usize = 64;
 #[derive(Default)]
 pub struct InlineStyle {
     block: PropertyDeclarationBlock,
-    /// As Chromium gives it back, if that is not as Stylo does.
+    /// As Chromium gives it back, which is not always as Stylo does.
     transform: Option<String>,
     /// What was written for each property that has a stand-in.
     kept: BTreeMap<&'static str, String>,
@@ -68,8 +68,10 @@ impl InlineStyle {
     /// their own transforms back count on finding it.
     fn keep_transform_arguments(&mut self, written: &str) {
         self.transform = None;
-        let short = self.get("transform");
-        if short.matches(',').count() == written.matches(',').count() {
+        let short = self.stylo_value("transform");
+        let commas = |text: &str| text.bytes().filter(|&byte| byte == b',').count();
+        if commas(&short) == commas(written) {
+            self.transform = Some(short).filter(|it| !it.is_empty());
             return;
         }
         let restore = |(short, written): (&str, &str)| match short
@@ -203,8 +205,10 @@ impl InlineStyle {
             self.dropped.retain(|it| it.split(':').next().is_none_or(|it| it.trim() != name));
             return self.dropped.len() < count;
         };
+        let transform = PropertyDeclarationId::Longhand(LonghandId::Transform);
+        let sets_transform = transform.is_or_is_longhand_of(&id);
         if value.is_empty() {
-            self.transform.take_if(|_| name == "transform");
+            self.transform.take_if(|_| sets_transform);
             let first = self.block.first_declaration_to_remove(&id);
             return first.map(|first| self.block.remove_property(&id, first)).is_some();
         }
@@ -230,7 +234,7 @@ impl InlineStyle {
         if changes {
             self.block.update(parsed.drain(), importance, &mut updates);
         }
-        if outcome.is_ok() && name == "transform" {
+        if outcome.is_ok() && sets_transform {
             self.keep_transform_arguments(value);
         }
         self.kept.extend(kept_for.filter(|_| outcome.is_ok()).map(|it| (it, value.into())));
@@ -241,6 +245,21 @@ impl InlineStyle {
 #[cfg(test)]
 mod tests {
     use super::InlineStyle;
+
+    #[test]
+    fn a_transform_gives_way_to_an_alias_and_to_all() {
+        let cases = [
+            ("-webkit-transform", "scale(2)"),
+            ("-webkit-transform", ""),
+            ("all", "unset"),
+            ("all", ""),
+        ];
+        for (name, value) in cases {
+            let mut style = InlineStyle::parse("transform: translate(5px, 0px)");
+            style.set(name, value, false);
+            assert_eq!(style.get("transform"), value, "{name}");
+        }
+    }
 
     #[test]
     fn the_plain_way_writes_what_stylo_does() {

@@ -7,7 +7,7 @@ use jsloop_dom::{Changes, Dom, NodeId};
 use rustc_hash::FxHashMap;
 use style::values::computed::Length;
 use style::values::generics::transform::{Rotate, Scale, Translate};
-use vello_cpu::kurbo::{Affine, Point, Rect};
+use vello_cpu::kurbo::{Affine, Point, Rect, Vec2};
 
 use super::{Mirror, attribute};
 use crate::css::stylo::parse_2d_transform;
@@ -15,34 +15,45 @@ use crate::css::stylo::parse_2d_transform;
 /// Paint leaves out a box whose overflow is off the screen, so a moved box's ancestors get this one.
 const EVERYWHERE: Rect = Rect::new(-1e7, -1e7, 1e7, 1e7);
 
-/// What Blitz had worked out.
+/// With what Blitz had worked out.
 #[derive(Default)]
 pub(super) struct Moves {
-    transforms: FxHashMap<NodeId, (BlitzId, Option<Box<Affine>>)>,
+    boxes: FxHashMap<NodeId, Moved>,
     overflows: FxHashMap<BlitzId, Rect>,
+}
+
+/// What a box was at its last styling.
+struct Moved {
+    id: BlitzId,
+    transform: Option<Affine>,
+    origin: Vec2,
+    /// The text of its `style` attribute before its transform, and after.
+    around: [String; 2],
 }
 
 /// A `style` attribute's text before its transform, that value, and the text after it.
 fn split(style: &str) -> Option<[&str; 3]> {
-    let (before, rest) = style.split_once("transform:")?;
+    let name = |colon: usize| Some((style[..colon].strip_suffix("transform")?, colon));
+    let mut found = style.match_indices(':').filter_map(|(colon, _)| name(colon));
+    let ((before, colon), other) = (found.next()?, found.next());
+    let rest = &style[colon + 1..];
     let (value, after) = rest.split_once(';').unwrap_or((rest, ""));
-    let is_alone = (before.trim().is_empty() || before.trim_end().ends_with(';'))
-        && !after.contains("transform:");
+    let is_alone =
+        (before.trim().is_empty() || before.trim_end().ends_with(';')) && other.is_none();
     is_alone.then_some([before, value, after])
 }
 
-/// In device pixels, and about the box's origin. `None` if anything else bears on it.
-fn matrix(node: &Node, value: &str, scale: f64) -> Option<Affine> {
+/// The origin of the box's transform. `None` if anything else than that property bears on its matrix.
+fn origin_of(node: &Node) -> Option<Vec2> {
     let styles = node.primary_styles()?;
     let (own, ui, size) = (styles.get_box(), styles.get_ui(), node.final_layout().size);
     let is_plain = matches!(
         (&own.translate, &own.rotate, &own.scale),
         (Translate::None, Rotate::None, Scale::None)
     );
-    // To gain or lose a transform changes what a box contains, and how it stacks.
+    // To gain a transform changes what a box contains, and how it stacks.
     if !is_plain
         || own.transform.0.is_empty()
-        || value.trim() == "none"
         || ui.specifies_transitions()
         || ui.specifies_animations()
     {
@@ -51,8 +62,13 @@ fn matrix(node: &Node, value: &str, scale: f64) -> Option<Affine> {
     let origin = &own.transform_origin;
     let [x, y] = [(&origin.horizontal, size.width), (&origin.vertical, size.height)]
         .map(|(it, side)| f64::from(it.resolve(Length::new(side)).px()));
-    let moved =
-        Affine::translate((x, y)) * parse_2d_transform(value)? * Affine::translate((-x, -y));
+    Some(Vec2::new(x, y))
+}
+
+/// In device pixels. `None` if the box would lose its transform.
+fn matrix(value: &str, origin: Vec2, scale: f64) -> Option<Affine> {
+    let own = parse_2d_transform(value).filter(|_| !value.trim().eq_ignore_ascii_case("none"))?;
+    let moved = Affine::translate(origin) * own * Affine::translate(-origin);
     Some(moved.with_translation(moved.translation() * scale))
 }
 
@@ -62,50 +78,40 @@ fn are_close(a: Affine, b: Affine) -> bool {
         .all(|&it| (a * it).distance(b * it) < 1e-2)
 }
 
-fn new_matrix(mirror: &Mirror, dom: &Dom, node: NodeId, scale: f64) -> Option<(BlitzId, Affine)> {
-    let (id, element) = (
-        mirror.counterpart(node)?,
-        dom.element(node).filter(|it| it.is_html() && !mirror.animated.is_animated(node))?,
-    );
-    let shown = mirror.blitz.get_node(id)?;
-    let (old, new) =
-        (split(shown.attr(local_name!("style"))?)?, split(element.attribute("style")?)?);
-    // An important rule may be what decides.
-    let is_in_force = || {
-        matrix(shown, old[1], scale).is_some_and(|it| {
-            are_close(it, shown.transform().as_deref().copied().unwrap_or_default())
-        })
-    };
-    let is_move = (old[0], old[2]) == (new[0], new[2])
-        && (mirror.moves.transforms.contains_key(&node) || is_in_force());
-    Some((id, matrix(shown, new[1], scale).filter(|_| is_move)?))
+impl Moved {
+    fn new(mirror: &Mirror, node: NodeId, scale: f64) -> Option<Self> {
+        let shown = mirror.shown(node)?;
+        let (origin, transform) = (origin_of(shown)?, shown.transform().as_deref().copied());
+        let [before, value, after] = split(shown.attr(local_name!("style"))?)?;
+        // An important rule may be what decides.
+        let is_in_force = are_close(matrix(value, origin, scale)?, transform.unwrap_or_default());
+        let around = [before.into(), after.into()];
+        is_in_force.then_some(Self { id: shown.id, transform, origin, around })
+    }
 }
 
-/// Does nothing, and returns false, unless these changes are all moves.
+fn move_box(mirror: &mut Mirror, dom: &Dom, node: NodeId, scale: f64) -> Option<()> {
+    let element =
+        dom.element(node).filter(|it| it.is_html() && !mirror.animated.is_animated(node))?;
+    if !mirror.moves.boxes.contains_key(&node) {
+        let moved = Moved::new(mirror, node, scale)?;
+        widen_ancestors(mirror, moved.id);
+        mirror.moves.boxes.insert(node, moved);
+    }
+    let Moved { id, origin, around, .. } = &mirror.moves.boxes[&node];
+    let [_, value, _] =
+        split(element.attribute("style")?).filter(|it| [it[0], it[2]] == *around)?;
+    let new = matrix(value, *origin, scale)?;
+    **mirror.blitz.get_node_mut(*id)?.transform_mut().get_or_insert_default() = new;
+    Some(())
+}
+
+/// Returns whether these changes are all moves. If not, the mirror must follow them in the usual way.
 pub(crate) fn move_boxes(mirror: &mut Mirror, dom: &Dom, changes: &Changes, scale: f64) -> bool {
     let Changes { removed, children, attributes, data, states } = changes;
-    let as_move = |(node, name): &(NodeId, blitz_dom::QualName)| {
-        (name.local == local_name!("style"))
-            .then(|| Some((*node, new_matrix(mirror, dom, *node, scale)?)))?
-    };
-    let is_only_attributes = [removed, children, data, states].iter().all(|it| it.is_empty());
-    let Some(moves) = is_only_attributes
-        .then(|| attributes.iter().map(as_move).collect::<Option<Vec<_>>>())
-        .flatten()
-    else {
-        return false;
-    };
-    for (node, (id, matrix)) in moves {
-        let old = mirror
-            .blitz
-            .get_node_mut(id)
-            .and_then(|it| it.transform_mut().replace(Box::new(matrix)));
-        if !mirror.moves.transforms.contains_key(&node) {
-            widen_ancestors(mirror, id);
-        }
-        mirror.moves.transforms.entry(node).or_insert((id, old));
-    }
-    true
+    [removed, children, data, states].iter().all(|it| it.is_empty())
+        && attributes.iter().all(|(_, name)| name.local == local_name!("style"))
+        && attributes.iter().all(|(node, _)| move_box(mirror, dom, *node, scale).is_some())
 }
 
 fn widen_ancestors(mirror: &mut Mirror, id: BlitzId) {
@@ -127,11 +133,11 @@ fn widen_ancestors(mirror: &mut Mirror, id: BlitzId) {
 
 /// Adds the moved boxes to the changes.
 pub(super) fn take_back_moves(mirror: &mut Mirror, changes: &mut Changes) {
-    let Moves { transforms, overflows } = std::mem::take(&mut mirror.moves);
-    for (node, (id, old)) in transforms {
+    let Moves { boxes, overflows } = std::mem::take(&mut mirror.moves);
+    for (node, Moved { id, transform, .. }) in boxes {
         changes.attributes.insert((node, attribute("style", "").name));
         if let Some(shown) = mirror.blitz.get_node_mut(id) {
-            *shown.transform_mut() = old;
+            *shown.transform_mut() = transform.map(Box::new);
         }
     }
     for (id, old) in overflows {
