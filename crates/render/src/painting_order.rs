@@ -210,7 +210,7 @@ fn is_displayed(node: &Node) -> bool {
 }
 
 /// Of the reasons for a stacking context, those that hold for any element.
-fn has_effect(style: &ComputedValues) -> bool {
+pub(crate) fn has_effect(style: &ComputedValues) -> bool {
     let (own, effects, svg) = (style.get_box(), style.get_effects(), style.get_svg());
     let promises = WillChangeBits::STACKING_CONTEXT_UNCONDITIONAL | WillChangeBits::OPACITY;
     matches!(own.position, Position::Fixed | Position::Sticky)

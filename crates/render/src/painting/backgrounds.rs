@@ -57,7 +57,11 @@ fn cycled<T>(list: &[T], index: usize) -> &T {
 impl Canvas<'_> {
     /// Takes a keyword of `background-clip` or its kin.
     fn edge(&self, name: &impl ToCss) -> RoundedBox {
-        match &*name.to_css_string() {
+        self.edge_named(&name.to_css_string())
+    }
+
+    fn edge_named(&self, name: &str) -> RoundedBox {
+        match name {
             "padding-box" => self.shape.padding_edge(),
             "content-box" => self.shape.content_edge(),
             _ => self.shape.border_edge,
@@ -66,14 +70,15 @@ impl Canvas<'_> {
 
     /// `draw` is to stay within the rectangle that it is given.
     fn within(&self, pen: &mut Pen, clip: &impl ToCss, draw: impl FnOnce(&mut Pen, RoundedBox)) {
+        let clip = clip.to_css_string();
+        let edge = self.edge_named(&clip);
         match self.page {
             Some(page) => draw(pen, page.into()),
-            None if clip.to_css_string() == TEXT_CLIP => {
-                let (drawn, text) =
-                    (pen.apart(|pen| draw(pen, self.edge(clip))), pen.apart(self.text));
+            None if clip == TEXT_CLIP => {
+                let (drawn, text) = (pen.apart(|pen| draw(pen, edge)), pen.apart(self.text));
                 pen.scene.commands.extend(masked(drawn, text));
             }
-            None => draw(pen, self.edge(clip)),
+            None => draw(pen, edge),
         }
     }
 
@@ -92,7 +97,7 @@ impl Canvas<'_> {
         let mut draw = |pen: &mut Pen| {
             if let Some(colour) = ink(&own.background_color, style) {
                 let clip = cycled(&own.background_clip.0, images.len() - 1);
-                self.within(pen, clip, |pen, edge| pen.fill(&edge.path(), colour));
+                self.within(pen, clip, |pen, edge| pen.fill_path(edge.path(), colour));
             }
             for (index, image) in images.iter().enumerate().rev().filter(|it| *it.1 != Image::None)
             {

@@ -13,6 +13,7 @@ use crate::boxes;
 use crate::compositor::picture::{Content, Effects, Layer, Opacity, SpaceId};
 use crate::layout::inline_edges::inline_border_boxes;
 use crate::outlines::{RoundedBox, clip_path, clip_rect, has_mask};
+use crate::painting_order::has_effect;
 use crate::raster::filters::Filter;
 
 fn filters(list: &[computed::Filter], style: &ComputedValues, to_space: Affine) -> Vec<Filter> {
@@ -25,6 +26,19 @@ impl Painter<'_> {
     pub(super) fn is_clear(&self, node: &Node) -> bool {
         node.primary_styles().is_none_or(|it| it.clone_opacity() == 0.0)
             && !self.page.motions.get(&node.id).is_some_and(|it| it.has_opacity)
+    }
+
+    /// Whether a stacking context comes to the same if its parts are added straight to the one around it.
+    pub(super) fn can_share_stack(&self, node: &Node) -> bool {
+        let has_no_effect = |style: &ComputedValues| {
+            !has_effect(style) && matches!(style.get_effects().clip, computed::ClipRectOrAuto::Auto)
+        };
+        // An element within might blend with it.
+        boxes::children(node).all(|it| it.is_text_node())
+            && !boxes::is_replaced(node)
+            && !self.stack.has_depth
+            && !self.page.motions.contains_key(&node.id)
+            && node.primary_styles().is_some_and(|style| has_no_effect(&style))
     }
 
     /// An inline box's is around all of its lines.

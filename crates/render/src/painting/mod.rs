@@ -91,8 +91,8 @@ struct Painter<'a> {
     tiles: &'a mut Tiles,
     pen: Pen,
     stack: Stack,
-    /// Those of the stacking contexts around the present one.
-    outer_stacks: Vec<Stack>,
+    /// Those of the stacking contexts around the present one. `None` where an inner one shares it.
+    outer_stacks: Vec<Option<Stack>>,
     wheel_targets: Vec<WheelTarget>,
     /// The frames of iframes, until they have been taken in.
     iframes: BTreeMap<NodeId, Frame>,
@@ -116,11 +116,11 @@ pub(crate) fn paint<'a>(
     let order = PaintingOrder::new(mirror, dom, motions, |node, area| {
         let may_move = places.of_content(node).may_move;
         let view = viewport.css_area().inset(if may_move { MOVING_MARGIN } else { VIEW_MARGIN });
+        let in_viewport = places.in_viewport(node, area).unwrap_or_else(|| {
+            way_to_viewport(mirror, &mut to_viewport, node).transform_rect_bbox(area)
+        });
         // Layout does not know where depth takes the boxes within.
-        preserves_3d(node)
-            || way_to_viewport(mirror, &mut to_viewport, node)
-                .transform_rect_bbox(area)
-                .overlaps(view)
+        in_viewport.overlaps(view) || preserves_3d(node)
     });
     let everywhere = WheelTarget {
         space: Default::default(),
@@ -224,13 +224,17 @@ impl Visitor for Painter<'_> {
     fn enter(&mut self, id: BlitzId) -> bool {
         let Some(node) = self.node(id).filter(|it| !self.is_clear(it)) else { return false };
         let is_root = boxes::containing_block(node).is_none();
+        if !is_root && self.can_share_stack(node) {
+            self.outer_stacks.push(None);
+            return true;
+        }
         let has_depth =
             preserves_3d(node) && !self.page.motions.get(&id).is_some_and(|it| it.has_opacity);
         // The page's background is behind whatever has depth.
         if is_root && has_depth {
             self.paint_page_background(node);
         }
-        self.outer_stacks.push(std::mem::replace(&mut self.stack, Stack::new(has_depth)));
+        self.outer_stacks.push(Some(std::mem::replace(&mut self.stack, Stack::new(has_depth))));
         if is_root && !has_depth {
             self.paint_page_background(node);
         }
@@ -238,7 +242,8 @@ impl Visitor for Painter<'_> {
     }
 
     fn leave(&mut self, id: BlitzId) {
-        let inner = std::mem::replace(&mut self.stack, self.outer_stacks.pop().unwrap_or_default());
+        let Some(outer) = self.outer_stacks.pop().flatten() else { return };
+        let inner = std::mem::replace(&mut self.stack, outer);
         if let Some((space, effects)) = self.node(id).and_then(|node| self.effects_of(node)) {
             self.stack.add_group(&self.places.clips, inner, space, effects);
         }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use anyrender::filters::FilterEffect;
-use anyrender::recording::RenderCommand;
+use anyrender::recording::{FillCommand, RenderCommand};
 use anyrender::{Filter, PaintRef, PaintScene, Scene};
-use vello_cpu::kurbo::{Affine, Rect, Shape, Stroke};
+use vello_cpu::kurbo::{Affine, BezPath, Rect, Shape, Stroke};
 use vello_cpu::peniko::{BlendMode, Color, Fill, Mix};
 
 use super::layers::in_layer;
@@ -22,6 +22,17 @@ pub(super) struct Pen {
 impl Pen {
     pub(super) fn fill(&mut self, shape: &impl Shape, colour: Color) {
         self.scene.fill(Fill::NonZero, self.transform, colour, None, shape);
+    }
+
+    /// Saves [`fill`](Self::fill)'s copy of the path.
+    pub(super) fn fill_path(&mut self, shape: BezPath, colour: Color) {
+        self.scene.commands.push(RenderCommand::Fill(FillCommand {
+            fill: Fill::NonZero,
+            transform: self.transform,
+            brush: colour.into(),
+            brush_transform: None,
+            shape,
+        }));
     }
 
     /// `to_sheet` leads from the paint's own space.

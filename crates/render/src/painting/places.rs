@@ -81,6 +81,14 @@ impl<'a> Places<'a> {
         self.snapped(boxes::border_box(node) + corner)
     }
 
+    /// Bounds on an area of the box's space. `None` unless the box is in the page's own space.
+    pub(super) fn in_viewport(&mut self, node: &Node, area: Rect) -> Option<Rect> {
+        let place = Some(self.of_box(node)).filter(|it| it.space == self.page.space)?;
+        // The page's corner has been scrolled already, unless the compositor is to do that.
+        let scrolled = self.mirror.viewport_scroll() + self.page.corner;
+        Some(place.to_space.transform_rect_bbox(area + place.corner) - scrolled)
+    }
+
     /// Takes an outline on the place's sheet.
     pub(super) fn add_clip(
         &mut self,
