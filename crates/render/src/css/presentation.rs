@@ -4,8 +4,10 @@
 //! <https://svgwg.org/svg2-draft/styling.html#PresentationAttributes>
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use jsloop_dom::Element;
+use rustc_hash::FxHashMap;
 
 /// Those whose properties are [kept](super::kept).
 pub(crate) const KEPT_ATTRIBUTES: &str = "clip-rule color-interpolation-filters dominant-baseline flood-color \
@@ -17,12 +19,16 @@ const OF_SHAPES: &str = "cx cy height r rx ry width x y";
 /// In CSS these need a unit.
 const LENGTHS: &str = "font-size letter-spacing transform-origin word-spacing";
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|it| it == name)
-}
+/// Each attribute's name, and whether it needs a unit.
+static ATTRIBUTES: LazyLock<FxHashMap<&str, bool>> = LazyLock::new(|| {
+    let lists = [(OF_ANY, false), (KEPT_ATTRIBUTES, false), (OF_SHAPES, true), (LENGTHS, true)];
+    let entries =
+        |(names, is_length): (&'static str, bool)| names.split(' ').map(move |it| (it, is_length));
+    lists.into_iter().flat_map(entries).collect()
+});
 
 pub(crate) fn is_attribute(name: &str) -> bool {
-    [OF_ANY, OF_SHAPES, KEPT_ATTRIBUTES].iter().any(|names| is_among(names, name))
+    ATTRIBUTES.contains_key(name)
 }
 
 /// For the user agent's sheet.
@@ -42,24 +48,25 @@ pub(crate) fn declarations(element: &Element) -> String {
     let mut text = String::new();
     for attribute in &element.attributes {
         let (name, value) = (&*attribute.name.local, attribute.value.trim());
-        let value = match name {
-            _ if value.contains([';', '{', '}', '!']) => continue,
+        let Some(&is_length) = ATTRIBUTES.get(name) else { continue };
+        if value.contains([';', '{', '}', '!']) {
+            continue;
+        }
+        text.extend(["--jsloop-attribute-", name, ":"]);
+        match name {
             "transform" => match value.parse() {
                 Ok(svgtypes::Transform { a, b, c, d, e, f }) => {
-                    format!("matrix({a},{b},{c},{d},{e},{f})")
+                    _ = write!(text, "matrix({a},{b},{c},{d},{e},{f})")
                 }
-                Err(_) => "none".into(),
+                Err(_) => text += "none",
             },
-            _ if is_among(LENGTHS, name) || is_among(OF_SHAPES, name) => {
-                let with_unit = |it: &str| {
-                    format!("{it}{} ", if it.parse::<f64>().is_ok() { "px" } else { "" })
-                };
-                value.split_whitespace().map(with_unit).collect()
+            _ if is_length => {
+                let unit = |word: &str| if word.parse::<f64>().is_ok() { "px " } else { " " };
+                text.extend(value.split_whitespace().flat_map(|word| [word, unit(word)]));
             }
-            _ if is_among(OF_ANY, name) || is_among(KEPT_ATTRIBUTES, name) => value.into(),
-            _ => continue,
-        };
-        _ = write!(text, "--jsloop-attribute-{name}:{value};");
+            _ => text += value,
+        }
+        text.push(';');
     }
     text
 }

@@ -1,11 +1,11 @@
 //! The attributes that the mirror shows for an element: most of its own, and some for Blitz's sake.
 
-use blitz_dom::{Attribute, NodeId as BlitzId, QualName, RestyleHint, local_name, ns};
+use blitz_dom::{Attribute, QualName, RestyleHint, local_name, ns};
 use jsloop_dom::{Dom, Element, NodeId};
 
 use super::invalidation::set_attribute;
 use super::sync::Original;
-use super::{Mirror, attribute, controls};
+use super::{Mirror, attribute, controls, is_svg};
 use crate::css::markers::with_markers;
 use crate::css::presentation;
 use crate::css::rewriting::{HOST, SCOPE};
@@ -55,20 +55,21 @@ pub(super) fn shown_attributes(
         .concat()
 }
 
+/// Whether the attribute has a part in the `style` attribute that is shown.
+pub(super) fn is_in_style(dom: &Dom, node: NodeId, name: &QualName) -> bool {
+    name.local == local_name!("style")
+        || (is_svg(dom, node) && presentation::is_attribute(&name.local))
+}
+
+/// All but its part in the `style` attribute.
 pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name: QualName) {
     let Some((id, element)) = mirror.counterpart(node).zip(dom.element(node)) else { return };
     if name.local == local_name!("viewBox") {
         let mark = element.attribute("viewBox").map(|_| "");
         set_attribute(mirror, id, attribute(VIEW_BOX, "").name, mark);
     }
-    if element.name.ns == ns!(svg) && presentation::is_attribute(&name.local) {
-        set_style(mirror, id, attribute("style", "").name, &shown_style(dom, node, element));
-    }
     match element.attribute_by_namespace(&name) {
-        _ if is_withheld(element, &name) => {}
-        _ if name.local == local_name!("style") => {
-            set_style(mirror, id, name, &shown_style(dom, node, element))
-        }
+        _ if is_withheld(element, &name) || name.local == local_name!("style") => {}
         // Blitz would take these for the control's state.
         _ if matches!(name.local, local_name!("checked") | local_name!("value"))
             && element.is_one_of("input") => {}
@@ -77,11 +78,12 @@ pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name:
 }
 
 /// Blitz's `set_attribute` would match all the element's descendants against the selectors again.
-fn set_style(mirror: &mut Mirror, id: BlitzId, name: QualName, value: &str) {
-    let base = mirror.blitz.base_url().clone().into();
+pub(super) fn copy_style(mirror: &mut Mirror, dom: &Dom, node: NodeId) {
+    let Some((id, element)) = mirror.counterpart(node).zip(dom.element(node)) else { return };
+    let (base, style) = (mirror.blitz.base_url().clone().into(), shown_style(dom, node, element));
     let Some(node) = mirror.blitz.get_node_mut(id) else { return };
     if let Some(element) = node.element_data_mut() {
-        element.attrs.set(name, value);
+        element.attrs.set(QualName::new(None, ns!(), local_name!("style")), &style);
     }
     node.flush_style_attribute(&base);
     node.set_restyle_hint(RestyleHint::RESTYLE_STYLE_ATTRIBUTE);

@@ -4,11 +4,11 @@ use blitz_dom::{NodeId as BlitzId, local_name};
 use jsloop_dom::{Changes, Dom, NodeData, NodeId};
 use rustc_hash::FxHashSet;
 
-use super::attributes::{copy_attribute, shown_attributes};
+use super::attributes::{copy_attribute, copy_style, is_in_style, shown_attributes};
 use super::controls::{self, build_control, show_state};
 use super::moves::take_back_moves;
 use super::scopes::Scopes;
-use super::{Images, Mirror, attribute, invalidation, is_svg};
+use super::{Images, Mirror, invalidation, is_svg};
 
 /// Blitz recurses over the tree, so deeper nodes are left out.
 const DEEPEST_LEVEL: usize = 512;
@@ -48,9 +48,12 @@ pub(crate) fn follow_changes(mirror: &mut Mirror, original: Original, mut change
     for &parent in parents.iter().filter(|&&it| dom.is_one_of(it, "slot")) {
         drop_strays(mirror, dom, parent);
     }
+    let restyled = changes.attributes.iter().filter(|(node, name)| is_in_style(dom, *node, name));
+    let restyled: FxHashSet<_> = restyled.map(|it| it.0).collect();
     for (node, name) in changes.attributes {
         copy_attribute(mirror, dom, node, name);
     }
+    restyled.into_iter().for_each(|node| copy_style(mirror, dom, node));
     for node in changes.data {
         if let Some((id, text)) = mirror.counterpart(node).zip(dom.data(node)) {
             mirror.blitz.mutate().set_node_text(id, text);
@@ -62,7 +65,7 @@ pub(crate) fn follow_changes(mirror: &mut Mirror, original: Original, mut change
         }
     }
     for node in changes.states {
-        copy_attribute(mirror, dom, node, attribute("style", "").name);
+        copy_style(mirror, dom, node);
         show_state(mirror, dom, node);
     }
 }

@@ -119,9 +119,9 @@ impl Markup {
 impl Writer<'_> {
     fn open(&mut self, tag: &str, attributes: &Attributes) {
         let text = &mut self.markup.text;
-        _ = write!(text, "<{tag}");
+        text.extend(["<", tag]);
         for (name, value) in attributes {
-            _ = write!(text, " {name}=\"");
+            text.extend([" ", name, "=\""]);
             push_escaped(text, value);
             text.push('"');
         }
@@ -204,7 +204,8 @@ impl Writer<'_> {
             );
             all.insert("href".into(), address);
         }
-        let ids = all.values().filter_map(|it| it.split_once("url(#")?.1.split(')').next());
+        let functions = all.values().filter(|it| it.contains('('));
+        let ids = functions.filter_map(|it| it.split_once("url(#")?.1.split(')').next());
         self.referred_to.extend(ids.filter_map(|id| dom.element_by_id(dom.root(node), id)));
         self.referred_to.extend(linked(dom, node));
         Some(all)

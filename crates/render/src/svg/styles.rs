@@ -1,6 +1,7 @@
 //! A shape's computed style as the attributes that usvg reads.
 
 use blitz_dom::NodeId as BlitzId;
+use style::computed_values::mix_blend_mode::T as MixBlendMode;
 use style::properties::{ComputedValues, LonghandId, PropertyDeclarationId};
 use style::values::computed::{SVGPaint, SVGPaintKind};
 use style::values::generics::color::GenericColor;
@@ -102,10 +103,12 @@ pub(super) fn add_styles(
         }
     }
     for name in KEPT_ATTRIBUTES.split(' ') {
-        let value = kept::colour(style, name).map(hex).or_else(|| kept::declared(style, name));
-        let is_own = all.contains_key(name)
-            || outer.is_none_or(|it| kept::declared(it, name) != kept::declared(style, name));
-        all.extend(value.filter(|_| is_own).map(|it| (name.into(), with_local_urls(&it))));
+        let Some(declared) = kept::declared(style, name) else { continue };
+        let is_inherited = |outer| kept::declared(outer, name).as_ref() == Some(&declared);
+        if all.contains_key(name) || !outer.is_some_and(is_inherited) {
+            let value = kept::colour(style, name).map_or(declared, hex);
+            all.insert(name.into(), with_local_urls(&value));
+        }
     }
     add_geometry(all, tag, style);
 
@@ -115,7 +118,7 @@ pub(super) fn add_styles(
     let resolved = |name| {
         Some(with_local_urls(&resolved_value_of_box(mirror, id, name))).filter(|it| it != "none")
     };
-    let blend = effects.mix_blend_mode.to_css_string();
+    let is_blended = effects.mix_blend_mode != MixBlendMode::Normal;
     ["display", "opacity", "transform", "transform-origin"]
         .iter()
         .for_each(|name| _ = all.remove(*name));
@@ -135,7 +138,11 @@ pub(super) fn add_styles(
             Some(value_of(style, LonghandId::TextDecorationLine)).filter(|it| it != "none"),
         ),
         // usvg does not take it as an attribute.
-        ("style", (blend != "normal").then(|| format!("mix-blend-mode:{blend}"))),
+        (
+            "style",
+            is_blended
+                .then(|| format!("mix-blend-mode:{}", effects.mix_blend_mode.to_css_string())),
+        ),
     ];
     all.extend(own.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
 }
