@@ -1,10 +1,11 @@
 //! Small faults of Blitz's layout, each put right just before it or just after.
 
-use blitz_dom::NodeId as BlitzId;
 use blitz_dom::node::NodeFlags;
+use blitz_dom::{Node, NodeId as BlitzId};
 use rustc_hash::FxHashSet;
 use style::values::specified::box_::{Display, DisplayOutside};
 
+use crate::boxes;
 use crate::mirror::Mirror;
 
 /// Called between styling and layout. Blitz keeps three things that would make the result depend
@@ -13,7 +14,7 @@ use crate::mirror::Mirror;
 /// the block-level flex and grid containers, to save
 /// [`widen_to_padding`] a pass over every node.
 pub(super) fn forget_stale_inline_layout(mirror: &mut Mirror) -> Vec<BlitzId> {
-    let (mut containers, mut floats) = (Vec::new(), Vec::new());
+    let (mut containers, mut floats, mut holders) = (Vec::new(), Vec::new(), Vec::new());
     for &id in mirror.to_blitz.values() {
         let Some(node) = mirror.blitz.get_node_mut(id).filter(|it| it.is_element()) else {
             continue;
@@ -31,12 +32,28 @@ pub(super) fn forget_stale_inline_layout(mirror: &mut Mirror) -> Vec<BlitzId> {
             node.flags.remove(NodeFlags::IS_INLINE_ROOT);
         } else if display.outside() == DisplayOutside::Inline {
             node.clear_layout_cache();
+            if !node.flags.is_inline_root() {
+                find_line(node, false, &mut holders);
+                find_line(node, true, &mut holders);
+            }
         } else if display.is_item_container() {
             containers.push(id);
         }
     }
+    for id in holders {
+        mirror.blitz.get_node_mut(id).into_iter().for_each(Node::clear_layout_cache);
+    }
     forget_layout_around(mirror, floats);
     containers
+}
+
+/// Adds the boxes within that hold its first or its last line. Returns whether it has a line.
+fn find_line(node: &Node, is_last: bool, holders: &mut Vec<BlitzId>) -> bool {
+    let mut children = boxes::layout_children(node).into_iter().filter(|it| !it.is_out_of_flow());
+    let has_line = |it: &&Node| it.flags.is_inline_root() || find_line(it, is_last, holders);
+    let holder = if is_last { children.rfind(has_line) } else { children.find(has_line) };
+    holders.extend(holder.map(|it| it.id));
+    holder.is_some()
 }
 
 fn forget_layout_around(mirror: &mut Mirror, mut boxes: Vec<BlitzId>) {

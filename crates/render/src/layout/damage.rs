@@ -57,8 +57,7 @@ fn change_of(node: &Node) -> Change {
 
 /// Called between styling and layout.
 pub(super) fn greatest_change(mirror: &Mirror) -> Change {
-    let viewport = mirror.blitz.viewport();
-    if mirror.laid_out_in != Some((viewport.window_size, viewport.scale())) {
+    if mirror.laid_out_in != Some(mirror.viewport_measures()) {
         return Change::Layout;
     }
     damaged(mirror).into_iter().map(change_of).max().unwrap_or(Change::Looks)

@@ -17,6 +17,8 @@ use crate::mirror::{Mirror, attribute, invalidation};
 const ATTRIBUTE: &str = "jsloop-marks";
 /// An inline element that is laid out as an inline block.
 const BOXED: &str = "boxed";
+/// An inline element that holds a block by way of one with no box, such as a slot, where Blitz does not look.
+pub(crate) const SPLIT: &str = "split";
 /// A box with `preserve-3d`, which Blitz does not make a containing block.
 const CONTAINS: &str = "contains";
 const CLAMPED: &str = "clamped";
@@ -30,14 +32,14 @@ pub(super) fn marks(node: &Node) -> &str {
         .map_or("", |it| &it.value)
 }
 
-fn has_mark(node: &Node, mark: &str) -> bool {
+pub(crate) fn has_mark(node: &Node, mark: &str) -> bool {
     marks(node).split(' ').any(|it| it == mark)
 }
 
 /// What the page's CSS gives a property, if a mark has changed that.
 pub(super) fn unmarked_value(node: &Node, pseudo: &str, property: &str) -> Option<&'static str> {
     match (pseudo, property) {
-        ("", "display") => has_mark(node, BOXED).then_some("inline"),
+        ("", "display") => (has_mark(node, BOXED) || has_mark(node, SPLIT)).then_some("inline"),
         (_, "display") => has_mark(node, &format!("{BOXED}-{pseudo}")).then_some("inline"),
         ("", "will-change") => has_mark(node, CONTAINS).then_some("auto"),
         _ => None,
@@ -77,7 +79,7 @@ fn text_length(node: &Node) -> usize {
 fn is_inline(mirror: &Mirror, style: &ComputedValues, is_marked: bool) -> bool {
     let display = PropertyDeclarationId::Longhand(LonghandId::Display);
     match style.clone_display() {
-        Display::InlineBlock if is_marked => {
+        Display::InlineBlock | Display::Block if is_marked => {
             declared(style, &mirror.blitz.guard().read(), display).is_none_or(|it| it == "inline")
         }
         display => display == Display::Inline,
@@ -86,10 +88,28 @@ fn is_inline(mirror: &Mirror, style: &ComputedValues, is_marked: bool) -> bool {
 
 /// As the page's CSS has it: a mark would hide the blocks within an inline element.
 fn holds_block(node: &Node) -> bool {
-    if has_mark(node, BOXED) || node.is_element() && boxes::is_inline_box(node) {
+    let is_inline = has_mark(node, BOXED) || has_mark(node, SPLIT) || boxes::is_inline_box(node);
+    if node.is_element() && (is_inline || boxes::is_boxless(node)) && !is_out_of_lines(node) {
         return boxes::children(node).any(holds_block);
     }
     node.is_or_contains_block()
+}
+
+/// Whether it is a block, or no part of the flow, whatever its `display`.
+fn is_out_of_lines(node: &Node) -> bool {
+    let parent = boxes::inclusive_ancestors(node).skip(1).find(|it| !boxes::is_boxless(it));
+    let is_item = parent
+        .and_then(Node::primary_styles)
+        .is_none_or(|it| it.clone_display().is_item_container());
+    let is_floating = node.primary_styles().is_some_and(|it| it.clone_float().is_floating());
+    !boxes::is_boxless(node) && (is_item || is_floating || node.is_out_of_flow())
+}
+
+fn is_split(node: &Node) -> bool {
+    boxes::children(node).any(|it| boxes::is_boxless(it) && holds_block(it))
+        && !is_out_of_lines(node)
+        && !boxes::is_replaced(node)
+        && boxes::tag_of(node) != "button"
 }
 
 /// Blitz ignores an inline element's offsets, and does not place boxes from its edges. An empty one
@@ -130,12 +150,16 @@ fn wanted_marks(mirror: &Mirror, node: &Node) -> Option<String> {
         (
             mark,
             style.is_some_and(|it| {
-                is_inline(mirror, it, has_mark(node, mark)) && (has_edges(it) || is_offset(it))
+                it.clone_display() != Display::Block
+                    && is_inline(mirror, it, has_mark(node, mark))
+                    && (has_edges(it) || is_offset(it))
             }),
         )
     };
+    let is_in_line = is_inline(mirror, style, has_mark(node, BOXED) || has_mark(node, SPLIT));
     let all = [
-        (BOXED, is_inline(mirror, style, has_mark(node, BOXED)) && needs_box(node, style)),
+        (BOXED, is_in_line && needs_box(node, style) && !is_out_of_lines(node)),
+        (SPLIT, is_in_line && is_split(node)),
         pseudo(PseudoElement::Before, "boxed-before"),
         pseudo(PseudoElement::After, "boxed-after"),
         (CLAMPED, line_limit(style).is_some()),
@@ -152,7 +176,8 @@ fn wanted_marks(mirror: &Mirror, node: &Node) -> Option<String> {
     Some(all.iter().filter(|it| it.1).map(|it| it.0).collect::<Vec<_>>().join(" "))
 }
 
-pub(super) fn update_marks(mirror: &mut Mirror) {
+/// Returns whether any has changed.
+pub(super) fn update_marks(mirror: &mut Mirror) -> bool {
     let change = |id: BlitzId| {
         let node = mirror.blitz.get_node(id).filter(|_| mirror.has_original(id))?;
         node.element_data()?;
@@ -161,10 +186,13 @@ pub(super) fn update_marks(mirror: &mut Mirror) {
     // A mark can hide a change from Blitz.
     let marked = mirror.marked.iter().copied();
     let stale = damaged(mirror).into_iter().map(|it| it.id).chain(marked);
-    for (id, marks) in stale.filter_map(change).collect::<Vec<_>>() {
+    let changes: Vec<_> = stale.filter_map(change).collect();
+    let has_changed = !changes.is_empty();
+    for (id, marks) in changes {
         invalidation::set_attribute(mirror, id, attribute(ATTRIBUTE, "").name, Some(&marks));
         mirror.marked.insert(id);
     }
     let Mirror { marked, blitz, .. } = mirror;
     marked.retain(|&id| blitz.get_node(id).is_some_and(|it| !marks(it).is_empty()));
+    has_changed
 }

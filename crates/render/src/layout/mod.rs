@@ -47,7 +47,11 @@ pub(crate) fn style_and_lay_out(
 ) -> ScrollSizes {
     if mirror.blitz.try_root_element().is_some() {
         resolve_styles(mirror);
-        update_marks(mirror);
+        // An old mark may have hidden the need for a new one on an element around it.
+        if update_marks(mirror) {
+            resolve_styles(mirror);
+            update_marks(mirror);
+        }
         resolve_styles(mirror);
         between(mirror);
         mirror.blitz.handle_messages();
@@ -70,8 +74,7 @@ pub(crate) fn style_and_lay_out(
 }
 
 fn lay_out_with_corrections(mirror: &mut Mirror, may_have_counters: bool) {
-    let viewport = mirror.blitz.viewport();
-    mirror.laid_out_in = Some((viewport.window_size, viewport.scale()));
+    mirror.laid_out_in = Some(mirror.viewport_measures());
     mirror.line_spans.take();
     let containers = forget_stale_inline_layout(mirror);
     let lay_out = |mirror: &mut Mirror| {

@@ -7,12 +7,12 @@ pub(crate) mod controls;
 pub(crate) mod invalidation;
 pub(crate) mod moves;
 mod places;
-pub(crate) mod pointer_states;
 pub(crate) mod resources;
 pub(crate) mod scopes;
 mod sheets;
 pub(crate) mod sticky;
 pub(crate) mod sync;
+pub(crate) mod user_actions;
 pub(crate) mod wear;
 
 use std::cell::RefCell;
@@ -33,9 +33,9 @@ use vello_cpu::kurbo::{Size, Vec2};
 use self::alt_text::AltText;
 use self::animated_styles::AnimatedStyles;
 use self::moves::Moves;
-use self::pointer_states::PointerStates;
 use self::resources::Resources;
 use self::sheets::Holders;
+use self::user_actions::UserActions;
 use self::wear::Wear;
 use crate::css::USER_AGENT_SHEET;
 use crate::css::stylo::enable_css_features;
@@ -70,7 +70,7 @@ pub(crate) struct Mirror {
     pub(crate) scrolled: FxHashSet<NodeId>,
     pub(crate) animated: AnimatedStyles,
     moves: Moves,
-    pointer_states: PointerStates,
+    user_actions: UserActions,
     /// Whether any node has been left out for its depth.
     pub(crate) is_cut_short: bool,
     pub(crate) holders: Holders,
@@ -100,7 +100,7 @@ impl Mirror {
             scrolled: FxHashSet::default(),
             animated: AnimatedStyles::default(),
             moves: Moves::default(),
-            pointer_states: PointerStates::default(),
+            user_actions: UserActions::default(),
             svg_elements: FxHashSet::default(),
             images: Images::default(),
             alt_texts: FxHashMap::default(),
@@ -146,6 +146,12 @@ impl Mirror {
         let viewport = self.blitz.viewport();
         let (width, height) = viewport.window_size;
         Size::new(width.into(), height.into()) / viewport.scale_f64()
+    }
+
+    /// In device pixels, with the scale.
+    pub(crate) fn viewport_measures(&self) -> ((u32, u32), f32) {
+        let viewport = self.blitz.viewport();
+        (viewport.window_size, viewport.scale())
     }
 
     pub(crate) fn viewport_scroll(&self) -> Vec2 {

@@ -9,7 +9,7 @@ use crate::boxes::{self, Lines, has_background, tag_of};
 use crate::css::unsupported::Notice;
 use crate::layout::empty_lines::{has_no_size, least_height};
 use crate::layout::inline_edges::has_edges;
-use crate::layout::marks::is_offset;
+use crate::layout::marks::{SPLIT, has_mark, is_offset};
 
 const LONG_INLINE: Notice = "an inline element with long text is not moved by its offsets";
 const BLOCK_IN_INLINE: Notice = "an inline element that holds a block is laid out as a block";
@@ -23,7 +23,9 @@ const OLD_ATTRIBUTES: Notice = "old attributes for looks have no effect, such as
     `cellpadding`, and `bgcolor` with a colour's name";
 
 pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
-    if style.clone_display() == Display::Inline && node.is_non_atomic_inline() {
+    if (style.clone_display() == Display::Inline && node.is_non_atomic_inline())
+        || has_mark(node, SPLIT)
+    {
         check_inline(survey, node, style);
     }
     if let Some(lines) = Lines::of(node) {
@@ -57,13 +59,18 @@ fn has_old_attribute(node: &Node, style: &ComputedValues) -> bool {
 
 fn check_inline(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     if node.is_or_contains_block() {
-        let is_in_line = |it: &Node| it.element_data().is_some() && boxes::is_inline_box(it);
-        let has_line = has_own_text(node) || boxes::children(node).any(is_in_line);
         let is_decorated = has_edges(style) || has_background(style);
-        survey.note_if(has_line || is_decorated, BLOCK_IN_INLINE, node);
+        survey.note_if(has_line(node) || is_decorated, BLOCK_IN_INLINE, node);
     } else {
         survey.note_if(is_offset(style), LONG_INLINE, node);
     }
+}
+
+fn has_line(node: &Node) -> bool {
+    let is_in_line =
+        |it: &Node| boxes::is_inline_box(it) || (boxes::is_boxless(it) && has_line(it));
+    has_own_text(node)
+        || boxes::children(node).filter(|it| it.element_data().is_some()).any(is_in_line)
 }
 
 fn is_squeezed_by_float(node: &Node, lines: &Lines) -> bool {

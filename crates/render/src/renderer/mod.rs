@@ -34,10 +34,10 @@ use crate::mirror::alt_text::size_broken_images;
 use crate::mirror::animated_styles::{record_base_styles, withdraw_values};
 use crate::mirror::controls::fill_fields;
 use crate::mirror::moves::move_boxes;
-use crate::mirror::pointer_states::show_pointer_states;
 use crate::mirror::resources::{ReadResource, Resources};
 use crate::mirror::scopes::Scopes;
 use crate::mirror::sync::{Original, fill_document, follow_changes};
+use crate::mirror::user_actions::show_user_actions;
 use crate::mirror::wear::{is_worn_out, take_over};
 use crate::mirror::{Images, Mirror, empty_document};
 use crate::painting::tiles::Tiles;
@@ -260,7 +260,7 @@ impl Renderer {
         let mut mirror = self.take_mirror(dom, changes);
         let sheets: Vec<_> = self.scopes.sheets.iter().chain(&self.sheets).collect();
         mirror.holders.assign(&mut mirror.blitz, &sheets);
-        show_pointer_states(&mut mirror, dom);
+        show_user_actions(&mut mirror, dom);
         style(&mut mirror, || self.has_relative_selector());
         mirror
     }

@@ -83,7 +83,7 @@ fn after_random_mutations_the_layout_and_the_picture_equal_fresh_ones() {
         .pale { opacity: .5; background: #fcc } .pale > * { color: blue } .pale div { rotate: 3deg }
         .pale > span { position: relative; top: 2px } .pale:focus { translate: 300px }";
     // The later seeds reach what Blitz would keep from an earlier layout.
-    for seed in (0..40).chain([272, 430, 526]) {
+    for seed in (0..40).chain([101, 164, 192, 221, 272, 311, 335, 395, 430, 526, 599]) {
         let [mut rng, mut toggles] = [seed; 2].map(Rng::with_seed);
         let mut dom = parse("<!doctype html><body>");
         let mut nodes = vec![dom.body(document()).unwrap()];

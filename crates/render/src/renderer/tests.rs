@@ -81,6 +81,29 @@ fn a_css_pixel_covers_scale_device_pixels_and_hits_are_in_css_pixels() {
 }
 
 #[test]
+fn a_field_can_take_the_focus_after_the_box_around_it_has_gone() {
+    let mut dom = parse("<div id=old><input id=field><p></p></div>");
+    let [old, field] = ["old", "field"].map(|id| dom.element_by_id(document(), id).unwrap());
+    let mut renderer = renderer(1.0, &[".gone { display: none }"]);
+    let mut mirror_after = |change: &dyn Fn(&mut Dom)| {
+        change(&mut dom);
+        renderer.lay_out(&mut dom).unwrap();
+        renderer.ask(|cache| Some(cache.mirror.blitz.id()))
+    };
+    let first = mirror_after(&|_| ());
+    mirror_after(&|dom| {
+        dom.set_attribute(field, "class", Some("gone".into()));
+        dom.remove(dom[old].last_child.unwrap());
+    });
+    let focus = jsloop_dom::Focus { element: field, is_visible: true };
+    let last = mirror_after(&|dom| {
+        dom.set_attribute(field, "class", None);
+        dom.set_focus(document(), Some(focus));
+    });
+    assert_eq!(first, last, "Blitz has panicked");
+}
+
+#[test]
 fn boxes_that_only_move_look_as_they_would_after_a_layout() {
     let sheet = "div { width: 40px; height: 30px; border: 2px solid; background: #38f8 } #b { position: absolute; z-index: 1 }
         #c { transform-origin: 0 9px; overflow: hidden } #d { transform: scale(2) !important } #e { rotate: 9deg }

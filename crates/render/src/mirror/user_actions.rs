@@ -10,15 +10,15 @@ use crate::boxes;
 
 /// The elements that Blitz has been told are in each state.
 #[derive(Default)]
-pub(super) struct PointerStates {
+pub(super) struct UserActions {
     hovered: Vec<BlitzId>,
     active: Vec<BlitzId>,
 }
 
 /// Called before styling.
-pub(crate) fn show_pointer_states(mirror: &mut Mirror, dom: &Dom) {
-    let PointerStates { hovered, active } = std::mem::take(&mut mirror.pointer_states);
-    mirror.pointer_states = PointerStates {
+pub(crate) fn show_user_actions(mirror: &mut Mirror, dom: &Dom) {
+    let UserActions { hovered, active } = std::mem::take(&mut mirror.user_actions);
+    mirror.user_actions = UserActions {
         hovered: move_state(
             mirror,
             hovered,
@@ -45,9 +45,19 @@ fn show_focus(mirror: &mut Mirror, dom: &Dom) {
         [old, new].into_iter().flatten().for_each(|id| snapshot(mirror, id));
     }
     match new {
-        Some(id) => _ = mirror.blitz.set_focus_to(id),
+        Some(id) => focus(mirror, id),
         None => mirror.blitz.clear_focus(),
     }
+}
+
+/// Blitz would look for a text field's place through the boxes of the last layout, which may have gone.
+fn focus(mirror: &mut Mirror, id: BlitzId) {
+    let links = |node: &Node, [parent, container]: [Option<BlitzId>; 2]| {
+        [node.layout_parent.replace(parent), node.oof_containing_block.replace(container)]
+    };
+    let Some(old) = mirror.blitz.get_node(id).map(|node| links(node, [None; 2])) else { return };
+    mirror.blitz.set_focus_to(id);
+    mirror.blitz.get_node(id).into_iter().for_each(|node| _ = links(node, old));
 }
 
 /// Returns the element with its ancestors.
