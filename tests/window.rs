@@ -226,6 +226,12 @@ fn a_stuck_page_says_so_and_stays_closable() {
     assert_eq!(desktop.exit_status(), Some(3));
 }
 
+#[test]
+fn a_page_that_is_long_in_one_task_says_that_it_is_busy() {
+    let desktop = Desktop::new(page("<script>for (;;);</script>")).open(&[], 1);
+    assert!(!desktop.window("page.html..busy.").is_empty());
+}
+
 const SAYS_ITS_SIZE: &str = "<body style='background: #f00'>
     <script>(onresize = () => console.log(innerWidth, innerHeight))()</script>";
 

@@ -21,10 +21,20 @@ const LONGEST_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// After this long in one task, someone who waits is told that the page has not hung the command.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+static IS_BUSY: AtomicBool = AtomicBool::new(false);
 static IS_STUCK: AtomicBool = AtomicBool::new(false);
 
 pub fn is_stuck() -> bool {
     IS_STUCK.load(Ordering::Relaxed)
+}
+
+/// What a window's title is to end with.
+pub fn state_in_title() -> &'static str {
+    match (is_stuck(), IS_BUSY.load(Ordering::Relaxed)) {
+        (true, _) => " (stuck)",
+        (false, true) => " (busy)",
+        (false, false) => "",
+    }
 }
 
 /// Each check gives its reason as the end of a sentence.
@@ -100,7 +110,7 @@ impl Limits {
 }
 
 /// Watches the pages that are made with these options. A window stays open if the page is stuck, and
-/// is told whenever [`is_stuck`] changes.
+/// is told whenever [`state_in_title`] changes.
 pub fn enforce(
     setting: &Setting,
     options: &mut Options,
@@ -119,9 +129,13 @@ pub fn enforce(
                 abandon(Status::Stopped);
             }
             let running = watchdog.look(limits.step());
-            if let Some((_, task)) = running.as_ref().filter(|it| is_patient && it.0 > PATIENCE) {
+            let slow = running.as_ref().filter(|it| it.0 > PATIENCE);
+            if let Some((_, task)) = slow.filter(|_| is_patient) {
                 notice(&limits.still_running(task));
                 is_patient = false;
+            }
+            if IS_BUSY.swap(slow.is_some(), Ordering::Relaxed) != slow.is_some() {
+                tell_window.iter().for_each(|tell| tell());
             }
             check_time(
                 running.and_then(|(age, task)| limits.excess_of_time(age, &task)),

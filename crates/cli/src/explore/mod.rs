@@ -28,6 +28,8 @@ const LARGEST_SLACK_MS: f64 = 60_000.0;
 #[derive(Debug, Parser)]
 #[command(
     bin_name = "jsloop explore",
+    // A task that hangs is not to outlast the whole search.
+    mut_arg("script_timeout", |it| it.default_value("30s")),
     after_help = "Examples:\n  jsloop explore page.html\n  jsloop explore --slack 20 --json page.html\n\nExit status: 0 one outcome, 1 one that fails, 4 more than one, 5 one so far in an unfinished search."
 )]
 pub struct Arguments {

@@ -44,7 +44,7 @@ const SETTLING_TIME: Duration = Duration::from_millis(200);
 enum Message {
     BitmapReady,
     Title(String),
-    StuckOrFreed,
+    BusyOrFreed,
     TakesText(bool),
     /// The page waits until it has an answer, or the sender is dropped.
     Asked(Dialog, Sender<Answer>),
@@ -110,7 +110,7 @@ impl ApplicationHandler<Message> for Application<'_> {
         match message {
             Message::BitmapReady => window.request_redraw(),
             Message::Title(title) => window.set_title(&title),
-            Message::StuckOrFreed => window.show_title(),
+            Message::BusyOrFreed => window.show_title(),
             Message::TakesText(takes_text) => window.set_takes_text(takes_text),
             Message::Asked(..) if self.is_closing => {}
             Message::Asked(dialog, answers) => window.open_dialog(dialog, answers),

@@ -118,7 +118,7 @@ impl OpenWindow {
         compositor.signal(Signal::Rate(Some(refresh_rate)));
         // A run with a bound is not waiting for anyone to close it.
         let teller = proxy.clone();
-        let tell = Box::new(move || drop(teller.send_event(Message::StuckOrFreed)));
+        let tell = Box::new(move || drop(teller.send_event(Message::BusyOrFreed)));
         limits::enforce(
             setting,
             &mut options,
@@ -174,8 +174,7 @@ impl OpenWindow {
 
     pub(super) fn show_title(&self) {
         let title = if self.title.is_empty() { &self.file_name } else { &self.title };
-        self.window
-            .set_title(&format!("{title}{}", if limits::is_stuck() { " (stuck)" } else { "" }));
+        self.window.set_title(&format!("{title}{}", limits::state_in_title()));
     }
 
     /// Lets a page that is paused or waits for an answer go on, too.
