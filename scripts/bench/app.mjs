@@ -26,7 +26,7 @@ function rule(i) {
 /** @param {number} i */
 function component(i) {
   const row = (/** @type {number} */ j) => `<li class="row u${(i * 7 + j) % RULES}" data-kind="k${j}">
-  <span class="name c${i}-name">Item ${i}.${j} of the list</span> <a href="#item-${i}-${j}">details</a>
+  <span class="name c${i}-name">Item ${i}.${j} of the list, with its own words</span> <a href="#item-${i}-${j}">details</a>
   <button type="button" aria-label="Remove item ${i}.${j}">Remove</button></li>`;
   return `<style>.c${i} { margin: ${i % 9}px } .c${i} .c${i}-name { font-weight: ${i % 2 ? 700 : 400} }</style>
 <section class="card c${i}" id="card${i}"><h2>Card ${i}</h2><ul class="list">${repeat(7, row)}</ul></section>

@@ -21,17 +21,20 @@ export const here = (name) => path.resolve(fileURLToPath(new URL('.', import.met
 /** @param {number[]} numbers */
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
+/** A shell takes the time, since Node needs a third as long to start a process as a small page does to run. */
+const TIMED =
+  'from=${EPOCHREALTIME/[.,]}; "$@"; status=$?; echo " $((${EPOCHREALTIME/[.,]} - from))" >&2; exit $status';
+
 /** From its start to its exit. @param {string[]} command @returns {Sample} */
 export function measure(...command) {
-  const start = performance.now();
-  const { stdout, stderr, status, error } = spawnSync('time', ['-f', '%M', ...command], {
+  const { stdout, stderr, status, error } = spawnSync('time', ['-qf', '%M', 'bash', '-c', TIMED, 'bash', ...command], {
     encoding: 'utf8',
     timeout: TIMEOUT_MS,
   });
-  const seconds = (performance.now() - start) / 1000;
   // 4 is a race that `explore` has found.
   if (status !== 0 && status !== 4) throw new Error(`${command.join(' ')} failed: ${error ?? stderr}`);
-  return { seconds, megabytes: Number(/\d+(?=\n$)/.exec(stderr)) / 1024, stdout };
+  const [, microseconds, kilobytes] = /(\d+)\n(\d+)\n$/.exec(stderr).map(Number);
+  return { seconds: microseconds / 1e6, megabytes: kilobytes / 1024, stdout };
 }
 
 /** @param {string} page @param {string[]} flags */

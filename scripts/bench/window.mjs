@@ -14,6 +14,7 @@ const PAGES = [
   'boxes.html?n=200',
   'boxes.html?n=1000',
   'boxes.html?n=2000',
+  'boxes.html?n=4000',
   'particles.html?n=200',
   'particles.html?n=1500',
   'links.html?n=100',
