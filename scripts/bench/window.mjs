@@ -1,6 +1,6 @@
 // The figures that need a display.
 
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -64,6 +64,8 @@ async function idleLoad() {
 /** @param {number} runs */
 export async function inWindow(runs) {
   if (!process.env.DISPLAY) throw new Error('the window needs DISPLAY; try xvfb-run');
+  // A page under the pointer is hit-tested in each frame, and where a window opens is a matter of chance.
+  execFileSync('xdotool', ['mousemove', '9999', '9999']);
   const rows = [];
   for (const page of PAGES) {
     const samples = /** @type {number[][]} */ ([]);
