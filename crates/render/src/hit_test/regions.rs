@@ -14,7 +14,7 @@ use crate::painting_order::{PaintingOrder, Part, Visitor};
 /// Markers, and glyphs that are taller than their lines, stick out of what layout has measured.
 const VIEW_MARGIN: f64 = 200.0;
 
-/// The parts that are in or near the viewport. It lasts until the next layout or scroll.
+/// The parts that are in or near the viewport. It lasts until the next layout, move or scroll.
 #[derive(Default)]
 pub(crate) struct HitRegions {
     /// Back to front, each with bounds in the viewport that take no account of clips.

@@ -185,6 +185,14 @@ pub(crate) fn record_base_styles(
     wanted
 }
 
+/// For a rendered element whose change of style starts nothing.
+pub(super) fn record_base_style(mirror: &mut Mirror, element: NodeId) {
+    let style = mirror.shown(element).and_then(|it| Some(it.primary_styles()?.clone()));
+    if let Some([known @ Some(_), ..]) = mirror.animated.base.get_mut(&element) {
+        *known = style;
+    }
+}
+
 /// Takes a mirror that is styled with no animations.
 ///
 /// <https://drafts.csswg.org/css-transitions-2/#defining-before-change-style>

@@ -1,6 +1,6 @@
 //! The attributes that the mirror shows for an element: most of its own, and some for Blitz's sake.
 
-use blitz_dom::{Attribute, QualName, RestyleHint, local_name, ns};
+use blitz_dom::{Attribute, NodeId as BlitzId, QualName, RestyleHint, local_name, ns};
 use jsloop_dom::{Dom, Element, NodeId};
 
 use super::invalidation::set_attribute;
@@ -77,13 +77,18 @@ pub(super) fn copy_attribute(mirror: &mut Mirror, dom: &Dom, node: NodeId, name:
     }
 }
 
-/// Blitz's `set_attribute` would match all the element's descendants against the selectors again.
 pub(super) fn copy_style(mirror: &mut Mirror, dom: &Dom, node: NodeId) {
-    let Some((id, element)) = mirror.counterpart(node).zip(dom.element(node)) else { return };
-    let (base, style) = (mirror.blitz.base_url().clone().into(), shown_style(dom, node, element));
+    if let Some((id, element)) = mirror.counterpart(node).zip(dom.element(node)) {
+        set_style(mirror, id, &shown_style(dom, node, element));
+    }
+}
+
+/// Blitz's `set_attribute` would match all the element's descendants against the selectors again.
+pub(super) fn set_style(mirror: &mut Mirror, id: BlitzId, style: &str) {
+    let base = mirror.blitz.base_url().clone().into();
     let Some(node) = mirror.blitz.get_node_mut(id) else { return };
     if let Some(element) = node.element_data_mut() {
-        element.attrs.set(QualName::new(None, ns!(), local_name!("style")), &style);
+        element.attrs.set(QualName::new(None, ns!(), local_name!("style")), style);
     }
     node.flush_style_attribute(&base);
     node.set_restyle_hint(RestyleHint::RESTYLE_STYLE_ATTRIBUTE);

@@ -1,5 +1,5 @@
 //! A frame in which boxes have only been given new transforms needs no style and no layout. The
-//! matrices are written straight into the mirror, for painting alone, and taken back before Blitz
+//! matrices are written straight into the mirror, for painting and hit testing alone, and taken back before Blitz
 //! next does either.
 
 use blitz_dom::{Node, NodeId as BlitzId, local_name};
@@ -9,6 +9,8 @@ use style::values::computed::Length;
 use style::values::generics::transform::{Rotate, Scale, Translate};
 use vello_cpu::kurbo::{Affine, Point, Rect, Vec2};
 
+use super::animated_styles::record_base_style;
+use super::attributes::set_style;
 use super::{Mirror, attribute};
 use crate::css::stylo::parse_2d_transform;
 
@@ -29,6 +31,8 @@ struct Moved {
     origin: Vec2,
     /// The text of its `style` attribute before its transform, and after.
     around: [String; 2],
+    /// The transform that it has been given since, or else the one that it had.
+    latest: String,
 }
 
 /// A `style` attribute's text before its transform, that value, and the text after it.
@@ -86,11 +90,23 @@ impl Moved {
         // An important rule may be what decides.
         let is_in_force = are_close(matrix(value, origin, scale)?, transform.unwrap_or_default());
         let around = [before.into(), after.into()];
-        is_in_force.then_some(Self { id: shown.id, transform, origin, around })
+        is_in_force.then_some(Self {
+            id: shown.id,
+            transform,
+            origin,
+            around,
+            latest: value.into(),
+        })
     }
 }
 
-fn move_box(mirror: &mut Mirror, dom: &Dom, node: NodeId, scale: f64) -> Option<()> {
+/// The box's new transform, as text and as a matrix.
+fn prepare_move<'a>(
+    mirror: &mut Mirror,
+    dom: &'a Dom,
+    node: NodeId,
+    scale: f64,
+) -> Option<(&'a str, Affine)> {
     let element =
         dom.element(node).filter(|it| it.is_html() && !mirror.animated.is_animated(node))?;
     if !mirror.moves.boxes.contains_key(&node) {
@@ -98,20 +114,43 @@ fn move_box(mirror: &mut Mirror, dom: &Dom, node: NodeId, scale: f64) -> Option<
         widen_ancestors(mirror, moved.id);
         mirror.moves.boxes.insert(node, moved);
     }
-    let Moved { id, origin, around, .. } = &mirror.moves.boxes[&node];
+    let Moved { origin, around, .. } = &mirror.moves.boxes[&node];
     let [_, value, _] =
         split(element.attribute("style")?).filter(|it| [it[0], it[2]] == *around)?;
-    let new = matrix(value, *origin, scale)?;
-    **mirror.blitz.get_node_mut(*id)?.transform_mut().get_or_insert_default() = new;
-    Some(())
+    Some((value, matrix(value, *origin, scale)?))
 }
 
-/// Returns whether these changes are all moves. If not, the mirror must follow them in the usual way.
+/// Moves nothing, and returns false, unless these changes are all moves.
 pub(crate) fn move_boxes(mirror: &mut Mirror, dom: &Dom, changes: &Changes, scale: f64) -> bool {
     let Changes { removed, children, attributes, data, states } = changes;
-    [removed, children, data, states].iter().all(|it| it.is_empty())
-        && attributes.iter().all(|(_, name)| name.local == local_name!("style"))
-        && attributes.iter().all(|(node, _)| move_box(mirror, dom, *node, scale).is_some())
+    let is_only_style = [removed, children, data, states].iter().all(|it| it.is_empty())
+        && attributes.iter().all(|(_, name)| name.local == local_name!("style"));
+    let prepare = |(node, _): &(NodeId, _)| prepare_move(mirror, dom, *node, scale);
+    let moves = is_only_style.then(|| attributes.iter().map(prepare).collect::<Option<Vec<_>>>());
+    let Some(moves) = moves.flatten() else { return false };
+    for ((node, _), (value, matrix)) in attributes.iter().zip(moves) {
+        if let Some(moved) = mirror.moves.boxes.get_mut(node)
+            && let Some(shown) = mirror.blitz.get_node_mut(moved.id)
+        {
+            value.clone_into(&mut moved.latest);
+            **shown.transform_mut().get_or_insert_default() = matrix;
+        }
+    }
+    true
+}
+
+/// Styles the boxes as they were last moved, since that is where a new transition starts from.
+pub(crate) fn style_moved_boxes(mirror: &mut Mirror) {
+    let as_style = |(&node, moved): (&NodeId, &Moved)| {
+        let Moved { id, around: [before, after], latest, .. } = moved;
+        (node, *id, format!("{before}transform:{latest};{after}"))
+    };
+    let styles: Vec<_> = mirror.moves.boxes.iter().map(as_style).collect();
+    if !styles.is_empty() {
+        styles.iter().for_each(|(_, id, style)| set_style(mirror, *id, style));
+        crate::layout::style(mirror, || false);
+        styles.iter().for_each(|(node, ..)| record_base_style(mirror, *node));
+    }
 }
 
 fn widen_ancestors(mirror: &mut Mirror, id: BlitzId) {

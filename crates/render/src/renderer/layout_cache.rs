@@ -18,7 +18,7 @@ pub(super) struct LayoutCache {
     pub(super) mirror: Mirror,
     pub(super) motions: Motions,
     pub(super) scroll_sizes: ScrollSizes,
-    /// These two are made at first need, and last until the next scroll.
+    /// These two are made at first need, and last until the next scroll. A move ends the first too.
     pub(super) hit_regions: OnceCell<HitRegions>,
     pub(super) findings: Findings,
 }

@@ -33,7 +33,7 @@ use crate::layout::{style, style_and_lay_out};
 use crate::mirror::alt_text::size_broken_images;
 use crate::mirror::animated_styles::{record_base_styles, withdraw_values};
 use crate::mirror::controls::fill_fields;
-use crate::mirror::moves::move_boxes;
+use crate::mirror::moves::{move_boxes, style_moved_boxes};
 use crate::mirror::resources::{ReadResource, Resources};
 use crate::mirror::scopes::Scopes;
 use crate::mirror::sync::{Original, fill_document, follow_changes};
@@ -65,6 +65,7 @@ pub struct Renderer {
     sheets_may_animate: bool,
     sheets_may_have_counters: bool,
     sheets_have_relative_selector: bool,
+    sheets_may_follow_hover: bool,
     /// Notices that have not been taken yet.
     omissions: BTreeSet<&'static str>,
     is_asking_for_input: bool,
@@ -99,6 +100,7 @@ impl Renderer {
             sheets_may_animate: false,
             sheets_may_have_counters: false,
             sheets_have_relative_selector: false,
+            sheets_may_follow_hover: false,
             omissions: BTreeSet::new(),
             is_asking_for_input: false,
             has_told: Arc::default(),
@@ -110,7 +112,16 @@ impl Renderer {
         renderer
     }
 
-    /// For a change that the tree does not know of, such as to `:hover`.
+    /// For an element that the pointer has come to or left.
+    pub fn note_hover(&mut self, dom: &Dom, element: NodeId) {
+        // Our own sheet has `:hover` only for options.
+        let is_in_select = dom.composed_ancestors(element).any(|it| dom.is_one_of(it, "select"));
+        if self.sheets_may_follow_hover || is_in_select {
+            self.invalidate();
+        }
+    }
+
+    /// For a change that the tree does not know of, such as to `:active`.
     pub fn invalidate(&mut self) {
         self.styled = None;
     }
@@ -149,6 +160,7 @@ impl Renderer {
         self.sheets_may_have_counters |= imports || says("counter") || says("-quote");
         self.animations.has_starting_styles |= imports || says("@starting-style");
         self.sheets_have_relative_selector |= says(":has(");
+        self.sheets_may_follow_hover |= imports || says(":hover");
         self.invalidate();
         self.animations.note_new_sheets_or_viewport();
     }
@@ -187,7 +199,7 @@ impl Renderer {
         attempt().or_else(|_| attempt())
     }
 
-    /// As [`lay_out`](Self::lay_out), but the result may be good for painting only.
+    /// As [`lay_out`](Self::lay_out), but the result may be good only for painting and hit testing.
     pub fn prepare_to_paint(&mut self, dom: &mut Dom) -> Result<(), RenderError> {
         let may_only_move =
             self.styled.is_some() && !self.owes_layout && !self.animations().needs_sampling();
@@ -196,8 +208,11 @@ impl Renderer {
             && self.ask(|cache| Some(move_boxes(&mut cache.mirror, dom, changes, scale)))
                 == Some(true)
         {
-            dom.take_changes(self.document);
-            self.cache.iter_mut().for_each(|it| it.mirror.laid_out_in = None);
+            let has_moved = !dom.take_changes(self.document).attributes.is_empty();
+            for cache in self.cache.iter_mut().filter(|_| has_moved) {
+                cache.mirror.laid_out_in = None;
+                cache.hit_regions.take();
+            }
             return Ok(());
         }
         self.lay_out(dom)
@@ -244,6 +259,9 @@ impl Renderer {
     fn restyle(&mut self, dom: &mut Dom, may_animate: bool) -> Mirror {
         if let Some(LayoutCache { mirror, .. }) = &mut self.cache {
             withdraw_values(mirror);
+            if may_animate {
+                style_moved_boxes(mirror);
+            }
             if may_animate && !mirror.animated.has_base_styles {
                 record_base_styles(mirror, |_, _, _| false, |_, _, _| false);
             }

@@ -104,7 +104,7 @@ fn a_field_can_take_the_focus_after_the_box_around_it_has_gone() {
 }
 
 #[test]
-fn boxes_that_only_move_look_as_they_would_after_a_layout() {
+fn boxes_that_only_move_look_and_are_hit_as_they_would_be_after_a_layout() {
     let sheet = "div { width: 40px; height: 30px; border: 2px solid; background: #38f8 } #b { position: absolute; z-index: 1 }
         #c { transform-origin: 0 9px; overflow: hidden } #d { transform: scale(2) !important } #e { rotate: 9deg }
         #far { margin-left: 900px }";
@@ -135,7 +135,17 @@ fn boxes_that_only_move_look_as_they_would_after_a_layout() {
             dom.set_attribute(node, "style", Some(style));
             let mut copy = parse(&dom.inner_html(document()));
             let moved = picture(&mut kept, &mut dom);
-            let fresh = picture(&mut renderer(2.0, &[sheet]), &mut copy);
+            let mut new = renderer(2.0, &[sheet]);
+            let fresh = picture(&mut new, &mut copy);
+            let hits = |renderer: &mut Renderer, dom: &Dom| {
+                let id_at = |step: u8| {
+                    let point =
+                        (f64::from(step % 6) * 13.0 + 0.3, f64::from(step / 6) * 17.0 + 0.3);
+                    Some(dom.attribute(renderer.node_at(dom, point.into())?, "id")?.to_owned())
+                };
+                (0..48).map(id_at).collect::<Vec<_>>()
+            };
+            assert_eq!(hits(&mut kept, &dom), hits(&mut new, &copy), "seed {seed}, round {round}");
             // A smoothed edge may be rounded the other way.
             let is_alike = moved.rgba.iter().zip(&fresh.rgba).all(|(a, b)| a.abs_diff(*b) <= 1);
             assert!(is_alike, "seed {seed}, round {round}");

@@ -31,9 +31,13 @@ pub(crate) fn update_hover(scope: &mut Scope) {
 pub(super) fn move_pointer_to(scope: &mut Scope, hit: Option<NodeId>) -> Option<NodeId> {
     process_pending_capture(scope, None);
     let target = mouse(scope).capture_target.or(hit);
-    if scope.dom().page(scope.document()).hovered != target {
-        scope.dom_mut().page_mut(scope.document()).hovered = target;
-        restyle_for_pointer(scope);
+    let left = std::mem::replace(&mut scope.dom_mut().page_mut(scope.document()).hovered, target);
+    if left != target {
+        let rendering = &mut *Rendering::of(scope);
+        left.into_iter()
+            .chain(target)
+            .for_each(|it| rendering.renderer.note_hover(&scope.dom(), it));
+        rendering.invalidated = true;
     }
     set_under_pointer(scope, target);
     let entered = Entered { element: target, is_stand_in: false };

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::iframes::measure_viewport;
 use super::scrolling::{self, scroll_position};
-use super::update::{Rendering, laid_out};
+use super::update::{Rendering, laid_out, ready_for_hits};
 use crate::agent::Scope;
 use crate::html::input::aiming::for_input;
 use crate::html::navigation::navigable::Navigable;
@@ -125,7 +125,7 @@ pub(crate) fn viewport_size(scope: &Scope) -> Size {
 /// <https://drafts.csswg.org/cssom-view/#dom-document-elementfrompoint>
 fn node_at(scope: &Scope, point: Point) -> Option<NodeId> {
     let is_inside = viewport_size(scope).to_rect().contains(point);
-    is_inside.then(|| laid_out(scope).node_at(&scope.dom(), point))?.or(root_element(scope))
+    is_inside.then(|| ready_for_hits(scope).node_at(&scope.dom(), point))?.or(root_element(scope))
 }
 
 /// The one that the pointer's events go to.

@@ -243,6 +243,15 @@ pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
     forced(scope, lay_out)
 }
 
+/// As [`laid_out`], but the renderer may only be asked what is at a point. Boxes that have only been
+/// given new transforms then cost no layout.
+pub(crate) fn ready_for_hits<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
+    forced(scope, |scope| {
+        update_style_sheets(scope);
+        Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
+    })
+}
+
 /// It lays the page out only for a property that depends on that.
 ///
 /// <https://drafts.csswg.org/cssom/#resolved-values>
