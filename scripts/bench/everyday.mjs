@@ -32,10 +32,11 @@ export async function everyday(runs) {
     const [ours] = await compare(runs, [() => headless(page)], 'done\n');
     if (!ours.isRight) throw new Error(`${name} printed the wrong thing`);
     if (ours.seconds < 1) continue;
-    const [again, theirs] = await compare(runs, [() => headless(page), () => inWarmChromium(browser, page)]);
-    const ratio = again.seconds / theirs.seconds;
-    const shown = ratio > 5 && again.seconds >= 1 ? `**${ratio.toFixed(1)}**` : ratio.toFixed(1);
-    rows.push([name, `${again.seconds.toFixed(2)} s`, `${theirs.seconds.toFixed(2)} s`, shown]);
+    const [theirs] = await compare(runs, [() => inWarmChromium(browser, page)]);
+    const ratio = ours.seconds / theirs.seconds;
+    const shown = ratio > 5 ? `**${ratio.toFixed(1)}**` : ratio.toFixed(1);
+    rows.push([name, `${ours.seconds.toFixed(2)} s`, `${theirs.seconds.toFixed(2)} s`, shown]);
+    console.error(rows.at(-1).join('  '));
   }
   await browser.close();
   console.log(`\n${names.length - rows.length} of ${names.length} take under a second.`);
