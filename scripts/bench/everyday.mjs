@@ -29,12 +29,16 @@ export async function everyday(runs) {
   const rows = [];
   for (const name of names) {
     const page = `everyday.html?work=${name}&scale=10`;
-    const [ours] = await compare(runs, [() => headless(page)], 'done\n');
+    const first = headless(page);
+    if (first.stdout !== 'done\n') throw new Error(`${name} printed the wrong thing`);
+    if (first.seconds < 1) continue;
+    // That run counts as the first turn, since some take over a minute.
+    const taken = [first];
+    const contenders = [() => taken.pop() ?? headless(page), () => inWarmChromium(browser, page)];
+    const [ours, theirs] = await compare(runs, contenders, 'done\n');
     if (!ours.isRight) throw new Error(`${name} printed the wrong thing`);
-    if (ours.seconds < 1) continue;
-    const [theirs] = await compare(runs, [() => inWarmChromium(browser, page)]);
     const ratio = ours.seconds / theirs.seconds;
-    const shown = ratio > 5 ? `**${ratio.toFixed(1)}**` : ratio.toFixed(1);
+    const shown = ratio > 5 && ours.seconds >= 1 ? `**${ratio.toFixed(1)}**` : ratio.toFixed(1);
     rows.push([name, `${ours.seconds.toFixed(2)} s`, `${theirs.seconds.toFixed(2)} s`, shown]);
     console.error(rows.at(-1).join('  '));
   }
