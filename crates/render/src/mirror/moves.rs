@@ -140,7 +140,7 @@ pub(crate) fn move_boxes(mirror: &mut Mirror, dom: &Dom, changes: &Changes, scal
 }
 
 /// Styles the boxes as they were last moved, since that is where a new transition starts from.
-pub(crate) fn style_moved_boxes(mirror: &mut Mirror) {
+pub(crate) fn style_moved_boxes(mirror: &mut Mirror, run_style: impl FnOnce(&mut Mirror)) {
     let as_style = |(&node, moved): (&NodeId, &Moved)| {
         let Moved { id, around: [before, after], latest, .. } = moved;
         (node, *id, format!("{before}transform:{latest};{after}"))
@@ -148,7 +148,7 @@ pub(crate) fn style_moved_boxes(mirror: &mut Mirror) {
     let styles: Vec<_> = mirror.moves.boxes.iter().map(as_style).collect();
     if !styles.is_empty() {
         styles.iter().for_each(|(_, id, style)| set_style(mirror, *id, style));
-        crate::layout::style(mirror, || false);
+        run_style(mirror);
         styles.iter().for_each(|(node, ..)| record_base_style(mirror, *node));
     }
 }

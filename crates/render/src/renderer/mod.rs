@@ -260,7 +260,7 @@ impl Renderer {
         if let Some(LayoutCache { mirror, .. }) = &mut self.cache {
             withdraw_values(mirror);
             if may_animate {
-                style_moved_boxes(mirror);
+                style_moved_boxes(mirror, |it| style(it, || false));
             }
             if may_animate && !mirror.animated.has_base_styles {
                 record_base_styles(mirror, |_, _, _| false, |_, _, _| false);
