@@ -19,16 +19,9 @@ fn assert_one_notice(run: &Run, words: &str) {
 
 #[test]
 fn ignored_markup_gives_one_notice() {
-    for (markup, words) in [
-        ("<object></object>", "object"),
-        ("<object></object>", "object"),
-        ("<p contenteditable></p>", "contenteditable"),
-        ("<p popover></p>", "popover"),
-        ("<p draggable=true></p>", "drag and drop"),
-        ("<input type=FILE>", "file input"),
-        ("<video autoplay></video>", "audio or video"),
-        ("<button commandfor=a></button>", "commandfor"),
-    ] {
+    for (markup, words) in
+        [("<object></object>", "object"), ("<video autoplay></video>", "audio or video")]
+    {
         assert_one_notice(&run(&markup.repeat(2)), words);
     }
 }
@@ -36,10 +29,8 @@ fn ignored_markup_gives_one_notice() {
 #[test]
 fn markup_that_script_makes_gives_a_notice_too() {
     for (code, words) in [
-        ("p.contentEditable = true", "contenteditable"),
         ("p.innerHTML = '<b><embed></b>'", "embed"),
         ("p.attachShadow({ mode: 'open' }).innerHTML = '<audio></audio>'", "audio or video"),
-        ("p.appendChild(document.createElement('input')).type = 'file'", "file input"),
     ] {
         assert_one_notice(&run(&script(code)), words);
     }
@@ -47,9 +38,9 @@ fn markup_that_script_makes_gives_a_notice_too() {
 
 #[test]
 fn markup_that_would_do_nothing_in_a_browser_gives_none() {
-    let markup = "<template><embed></template><p contenteditable=false draggable=false>";
+    let markup = "<template><embed></template>";
     let code = "document.createElement('video');
-        new DOMParser().parseFromString('<embed><p popover>', 'text/html');";
+        new DOMParser().parseFromString('<embed>', 'text/html');";
     run(&(markup.to_owned() + &script(code))).clean();
 }
 
@@ -57,7 +48,8 @@ fn markup_that_would_do_nothing_in_a_browser_gives_none() {
 fn an_ignored_option_gives_one_notice() {
     let pen = "document.createElement('canvas').getContext('2d')";
     for (code, words) in [
-        ("document.designMode = 'on'", "designMode"),
+        ("document.execCommand('bold')", "editing command bold"),
+        ("new FontFace('a', 'local(b)')", "local()"),
         ("getComputedStyle(p, '::marker')", "::marker"),
         ("new CSSStyleSheet({ baseURL: 'a/' })", "baseURL"),
         (&format!("{pen}.filter = 'url(#a)'"), "`filter` was ignored"),
@@ -68,7 +60,7 @@ fn an_ignored_option_gives_one_notice() {
         ("document.createElement('canvas').getContext('2d', { alpha: false })", "no alpha"),
         ("new ImageData(1, 1, { colorSpace: 'display-p3' })", "sRGB"),
         ("new IntersectionObserver(() => {}, { scrollMargin: '9px' })", "scrollMargin"),
-        ("performance.getEntriesByType('navigation')", "type navigation"),
+        ("performance.getEntriesByType('event')", "type event"),
         ("new PerformanceObserver(() => {}).observe({ type: 'paint' })", "type paint"),
         ("p.animate({ top: '1px' }, { duration: 9, pseudoElement: '::marker' })", "::marker"),
     ] {

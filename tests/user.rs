@@ -81,7 +81,7 @@ fn a_bad_action_is_refused_before_the_page_runs() {
     for (line, problem) in [
         ("clik a", "is not an action"),
         ("press Entre", "is not a key"),
-        ("wait soon", "milliseconds"),
+        ("wait 5s", "milliseconds"),
         ("scroll 5", "two numbers"),
         ("click a[", "selector"),
     ] {
@@ -145,9 +145,9 @@ fn a_reload_keeps_the_cookies_and_a_hidden_page_stays_hidden() {
 #[test]
 fn an_absent_api_is_undefined_and_is_named() {
     for (code, name) in [
-        ("typeof WebSocket", "WebSocket"),
-        ("document.execCommand('copy')", "execCommand"),
-        ("navigator.clipboard.writeText('')", "clipboard"),
+        ("typeof AudioContext", "AudioContext"),
+        ("document.body.requestFullscreen()", "requestFullscreen"),
+        ("navigator.serviceWorker.register('')", "serviceWorker"),
     ] {
         let stderr = run_script(code, &[]).stderr;
         assert!(
@@ -158,7 +158,7 @@ fn an_absent_api_is_undefined_and_is_named() {
         );
     }
     assert_eq!(
-        run_script("console.log(typeof WebSocket, 'SharedWorker' in window)", &[]).stdout,
+        run_script("console.log(typeof AudioContext, 'SharedWorker' in window)", &[]).stdout,
         "undefined false\n"
     );
 }

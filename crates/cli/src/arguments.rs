@@ -350,7 +350,9 @@ fn date(text: &str) -> Result<SystemTime, String> {
 
 fn actions(path: &str) -> Result<(PathBuf, Actions), String> {
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    Actions::parse(&bytes).map(|it| (path.into(), it)).map_err(|error| error.to_string())
+    Actions::parse_in(&bytes, Path::new(path).parent().unwrap_or(Path::new("")))
+        .map(|it| (path.into(), it))
+        .map_err(|error| error.to_string())
 }
 
 fn folder(text: &str) -> Result<PathBuf, String> {

@@ -81,7 +81,6 @@ impl Dom {
         self.journal.effects.extend(effect);
         if !matches!(name.local, local_name!("class") | local_name!("style")) {
             self.journal.role_version += 1;
-            self.note_ignored(id);
         }
         self.note_reaction(id, |dom| {
             let attribute = dom.element(id).and_then(|it| it.attribute_by_namespace(&name));

@@ -34,6 +34,13 @@ impl Dom {
         self.preceding_siblings(node).count() as u32
     }
 
+    /// It counts no further than it must, since a caret at the start of a long list is asked about every new item.
+    pub(crate) fn is_before_offset(&self, child: NodeId, offset: u32) -> bool {
+        offset
+            .checked_sub(1)
+            .is_some_and(|last| self.preceding_siblings(child).nth(last as usize).is_none())
+    }
+
     /// <https://dom.spec.whatwg.org/#concept-node-length>
     pub fn length_of(&self, node: NodeId) -> u32 {
         self.data(node).map_or(self[node].child_count, |it| it.encode_utf16().count() as u32)
@@ -45,7 +52,7 @@ impl Dom {
 
     pub(crate) fn move_boundaries_after_insertion(&self, node: NodeId, parent: NodeId) {
         self.move_boundaries(|(at, offset)| {
-            (at == parent && offset > self.index_of(node)).then(|| (at, offset + 1))
+            (at == parent && self.is_before_offset(node, offset)).then(|| (at, offset + 1))
         });
     }
 
@@ -53,7 +60,9 @@ impl Dom {
         let Some(parent) = self[node].parent else { return };
         self.move_boundaries(|(at, offset)| match self.contains(node, at) {
             true => Some((parent, self.index_of(node))),
-            false => (at == parent && offset > self.index_of(node)).then(|| (at, offset - 1)),
+            false => {
+                (at == parent && self.is_before_offset(node, offset)).then(|| (at, offset - 1))
+            }
         });
     }
 

@@ -94,6 +94,7 @@ pub(crate) fn attribute_effect(id: NodeId, element: &Element, name: &QualName) -
     (matches!(name.ns, ns!() | ns!(xlink))
         && (has_effects(element)
             || name.local.starts_with("on")
+            || &*name.local == "popover"
             || (name.local == local_name!("href") && element.name.local == local_name!("a"))
             || matches!(
                 name.local,

@@ -70,18 +70,36 @@ impl Dom {
         self.is_one_of(node, "summary") && self[node].parent.is_some_and(is_first)
     }
 
-    fn is_editable_content(&self, node: NodeId) -> bool {
-        let state = |it| match &*self.attribute(it, "contenteditable")?.to_ascii_lowercase() {
-            "" | "true" | "plaintext-only" => Some(true),
-            "false" => Some(false),
-            _ => None,
-        };
-        self.inclusive_ancestors(node).find_map(state).unwrap_or(false)
+    pub fn is_editable_content(&self, node: NodeId) -> bool {
+        self.editing_host(node).is_some()
     }
 
-    fn is_editing_host(&self, node: NodeId) -> bool {
-        self.has_attribute(node, "contenteditable")
-            && self.is_editable_content(node)
-            && !self[node].parent.is_some_and(|parent| self.is_editable_content(parent))
+    /// <https://w3c.github.io/editing/docs/execCommand/#editing-host-of>
+    pub fn editing_host(&self, node: NodeId) -> Option<NodeId> {
+        let mut host = None;
+        for around in self.inclusive_ancestors(node) {
+            let element = self.element(around).filter(|it| it.is_html());
+            match element
+                .and_then(|it| it.attribute("contenteditable"))
+                .map(str::to_ascii_lowercase)
+                .as_deref()
+            {
+                Some("" | "true" | "plaintext-only") => host = Some(around),
+                Some("false") => return host,
+                _ => {}
+            }
+        }
+        let is_all_editable = self.page_of(node).is_in_design_mode && self[node].connected;
+        is_all_editable.then(|| self.body(self[node].document)).flatten().or(host)
+    }
+
+    /// Takes an editing host.
+    pub fn takes_typing(&self, host: NodeId) -> bool {
+        let focused = self.focused(self[host].document);
+        focused.map_or(self.page_of(host).is_in_design_mode, |it| self.contains(host, it))
+    }
+
+    pub fn is_editing_host(&self, node: NodeId) -> bool {
+        self.has_attribute(node, "contenteditable") && self.editing_host(node) == Some(node)
     }
 }

@@ -67,11 +67,10 @@ impl Dom {
         if self.has_focus_within(node) {
             self.set_focus(document, None);
         }
-        let dialogs = self.modal_dialogs(document).filter(|&it| self.holds(node, it));
-        for dialog in dialogs.collect::<Vec<_>>() {
-            self.remove_from_top_layer(dialog);
+        let raised = self.top_layer(document).filter(|&it| self.holds(node, it));
+        for element in raised.collect::<Vec<_>>() {
+            self.remove_from_top_layer(element);
         }
-
         let mut targets = self.page(document).input_targets;
         if !targets.nodes().any(|it| self.holds(node, it)) {
             return;

@@ -25,6 +25,7 @@ mod observers;
 mod outline;
 mod page;
 mod parser;
+mod selection;
 mod selector;
 mod serialize;
 mod serialize_xml;
@@ -33,7 +34,7 @@ mod slots;
 mod states;
 mod traversal;
 
-pub use boundaries::Boundary;
+pub use boundaries::{Boundary, Point};
 pub use changes::{Changes, Effect};
 pub use custom_elements::{CustomState, DefinitionId, Reaction, is_valid_custom_element_name};
 pub use error::DomError;
@@ -48,8 +49,9 @@ pub use observers::{Mutation, MutationRecord, ObserverId, ObserverOptions};
 pub use page::Page;
 pub use parser::{
     DEEPEST_MARKUP, DocumentParser, HeldElement, Pause, ShadowTemplates, Written,
-    declared_encoding, parse_fragment, parse_html, parse_xml,
+    declared_encoding, parse_fragment, parse_html, parse_xml, parse_xml_fragment,
 };
+pub use selection::Selection;
 pub use selector::{Selectors, serialize_selectors};
 pub use shadow::{ShadowRoot, ShadowRootInit};
 pub use states::{Focus, STATES};

@@ -5,7 +5,8 @@ use html5ever::LocalName;
 use rustc_hash::FxHashMap;
 
 use crate::custom_elements::Defined;
-use crate::{Changes, Dom, Focus, InputTargets, NodeId};
+use crate::states::Raised;
+use crate::{Changes, Dom, Focus, InputTargets, NodeId, Selection};
 
 #[derive(Default)]
 pub struct Page {
@@ -15,8 +16,10 @@ pub struct Page {
     pub active: Option<NodeId>,
     pub input_targets: InputTargets,
     pub(crate) focus: Option<Focus>,
-    /// The modal dialogs, the latest last.
-    pub(crate) top_layer: Vec<NodeId>,
+    pub selection: Option<Selection>,
+    pub is_in_design_mode: bool,
+    /// The latest last.
+    pub(crate) top_layer: Vec<(NodeId, Raised)>,
     /// The element that the URL's fragment names.
     pub(crate) target: Option<NodeId>,
     /// Its custom elements, by name.

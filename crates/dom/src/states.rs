@@ -7,7 +7,7 @@ use html5ever::local_name;
 use crate::{Dom, NodeId};
 
 /// The pseudo-classes that [`Dom::has_state`] answers.
-pub const STATES: [&str; 19] = [
+pub const STATES: [&str; 20] = [
     "checked",
     "default",
     "defined",
@@ -22,6 +22,7 @@ pub const STATES: [&str; 19] = [
     "open",
     "optional",
     "placeholder-shown",
+    "popover-open",
     "read-only",
     "read-write",
     "required",
@@ -34,6 +35,13 @@ pub struct Focus {
     pub element: NodeId,
     /// Whether it is drawn: the keyboard brought it, or the element takes typing.
     pub is_visible: bool,
+}
+
+/// What an element is in the top layer as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Raised {
+    Modal,
+    Popover,
 }
 
 impl Dom {
@@ -91,7 +99,7 @@ impl Dom {
                     || (element.is_one_of("progress") && !element.has("value"))
             }
             "invalid" => self.is_valid(node) == Some(false),
-            "modal" => self.page_of(node).top_layer.contains(&node),
+            "modal" => self.page_of(node).top_layer.contains(&(node, Raised::Modal)),
             "open" => {
                 self.control(node).is_open && element.is_one_of("select")
                     || (element.is_one_of("details dialog") && element.has("open"))
@@ -102,8 +110,10 @@ impl Dom {
                     && element.has("placeholder")
                     && self.value(node).is_empty()
             }
-            "read-only" => !self.is_editable(node),
-            "read-write" => self.is_editable(node),
+            "popover-open" => self.is_showing_popover(node),
+            "read-only" => !self.has_state(node, "read-write"),
+            "read-write" if is_field() => self.is_editable(node),
+            "read-write" => self.is_editable_content(node),
             "required" => is_field() && element.has("required"),
             "target" => self.page_of(node).target == Some(node),
             "valid" => self.is_valid(node) == Some(true),
@@ -111,21 +121,38 @@ impl Dom {
         }
     }
 
-    /// The topmost last. One whose `open` attribute was simply removed is still among them.
+    /// The topmost last.
     ///
     /// <https://drafts.csswg.org/css-position-4/#top-layer>
+    pub fn top_layer(&self, document: NodeId) -> impl Iterator<Item = NodeId> {
+        self.page(document).top_layer.iter().map(|it| it.0)
+    }
+
+    /// The topmost last. One whose `open` attribute was simply removed is still among them.
     pub fn modal_dialogs(&self, document: NodeId) -> impl Iterator<Item = NodeId> + Clone {
-        self.page(document).top_layer.iter().copied()
+        self.page(document).top_layer.iter().filter(|it| it.1 == Raised::Modal).map(|it| it.0)
     }
 
-    pub fn add_to_top_layer(&mut self, dialog: NodeId) {
-        self.remove_from_top_layer(dialog);
-        self.page_mut(self[dialog].document).top_layer.push(dialog);
+    pub fn is_showing_popover(&self, node: NodeId) -> bool {
+        self.page_of(node).top_layer.contains(&(node, Raised::Popover))
     }
 
-    pub fn remove_from_top_layer(&mut self, dialog: NodeId) {
-        self.page_mut(self[dialog].document).top_layer.retain(|&it| it != dialog);
-        self.touch_state(dialog);
+    pub fn make_modal(&mut self, dialog: NodeId) {
+        self.raise(dialog, Raised::Modal);
+    }
+
+    pub fn show_popover(&mut self, popover: NodeId) {
+        self.raise(popover, Raised::Popover);
+    }
+
+    fn raise(&mut self, element: NodeId, how: Raised) {
+        self.remove_from_top_layer(element);
+        self.page_mut(self[element].document).top_layer.push((element, how));
+    }
+
+    pub fn remove_from_top_layer(&mut self, element: NodeId) {
+        self.page_mut(self[element].document).top_layer.retain(|it| it.0 != element);
+        self.touch_state(element);
     }
 
     pub fn focused(&self, document: NodeId) -> Option<NodeId> {

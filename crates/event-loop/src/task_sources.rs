@@ -38,6 +38,11 @@ task_sources! {
     BackgroundContinuation = "background continuation",
     Background = "background",
     PerformanceTimeline = "performance timeline",
+    DatabaseAccess = "database access",
+    WebLocks = "web locks",
+    WebSocket = "WebSocket",
+    RemoteEvent = "remote event",
+    FontLoading = "font loading",
     /// Node's phases of these names. Its poll phase has the networking source.
     Pending = "pending",
     Check = "check",

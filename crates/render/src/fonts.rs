@@ -3,9 +3,13 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use fontique::{Blob, Collection, FontInfoOverride, GenericFamily, Script, SourceCache};
+use fontique::{
+    Blob, Collection, FontInfoOverride, FontStyle, FontWeight, GenericFamily, Script, SourceCache,
+};
 use parley::{FontContext, LayoutContext};
 use resvg::usvg::fontdb::{Database, FaceInfo, Source};
+use skrifa::FontRef;
+use skrifa::raw::TableProvider;
 
 /// Names that pages count on, and last a free family with the same metrics. Chromium's generic
 /// families are these, where a system's own may be much wider.
@@ -16,9 +20,26 @@ const STAND_INS: [(Option<GenericFamily>, [&str; 3]); 3] = [
 ];
 
 #[derive(Default)]
-pub(crate) struct Fonts(Option<(FontContext, LayoutContext<()>)>);
+pub struct Fonts(Option<(FontContext, LayoutContext<()>)>);
+
+pub fn is_font(bytes: &[u8]) -> bool {
+    let decoded = blitz_dom::decode_font_bytes(bytes);
+    FontRef::from_index(&decoded, 0).is_ok_and(|font| font.cmap().is_ok())
+}
 
 impl Fonts {
+    /// For where there are no sheets to bring a font in. The weight and the style are as CSS has them.
+    pub fn add(&mut self, bytes: &[u8], family: &str, weight: &str, style: &str) {
+        let described = FontInfoOverride {
+            family_name: Some(family),
+            weight: FontWeight::parse_css(weight),
+            style: FontStyle::parse_css(style),
+            ..Default::default()
+        };
+        let decoded = blitz_dom::decode_font_bytes(bytes).into_owned();
+        self.get().0.collection.register_fonts(decoded.into(), Some(described));
+    }
+
     pub(crate) fn get(&mut self) -> &mut (FontContext, LayoutContext<()>) {
         self.0.get_or_insert_with(|| {
             let collection = SYSTEM_FONTS.get_or_init(scan).clone();

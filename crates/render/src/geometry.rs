@@ -15,6 +15,7 @@ use crate::matrix::Matrix;
 use crate::mirror::Mirror;
 use crate::svg::picture_of;
 use crate::svg::pictures::Pictures;
+use crate::text_places::TextPlaces;
 use crate::transforms::has_transform;
 
 /// An element's box.
@@ -59,10 +60,18 @@ fn offset_parent<'a>(mirror: &'a Mirror, dom: &Dom, node: &'a Node) -> Option<&'
     ancestors.find(|it| is_positioned(it) || is_named(it)).filter(|_| position != Position::Fixed)
 }
 
+/// One for each line. A `<br>`, or an element that shows no text, has one with no width.
+fn fragments_of(mirror: &Mirror, dom: &Dom, node: &Node) -> Vec<Rect> {
+    let fragments = inline_border_boxes(mirror, node);
+    let element = mirror.original(node.id).filter(|_| fragments.is_empty());
+    let empty = element.and_then(|it| TextPlaces::new(mirror, dom).areas(it, [0; 2], false));
+    empty.map_or(fragments, |it| it.1)
+}
+
 /// Where the first box begins in the page, transforms and scrolling aside.
-fn corner_of(mirror: &Mirror, node: &Node) -> Vec2 {
+fn corner_of(mirror: &Mirror, dom: &Dom, node: &Node) -> Vec2 {
     let first = boxes::is_inline_box(node)
-        .then(|| inline_border_boxes(mirror, node).into_iter().next())
+        .then(|| fragments_of(mirror, dom, node).into_iter().next())
         .flatten();
     let (within, holder) = match first.zip(node.inline_root_ancestor()) {
         Some((first, holder)) => (first.origin().to_vec2(), holder),
@@ -101,7 +110,7 @@ pub(crate) fn box_metrics(
         return Some(BoxMetrics { is_visible, ..row_metrics(mirror, pictures, dom, node)? });
     }
     let is_inline = boxes::is_inline_box(node);
-    let mut fragments = if is_inline { inline_border_boxes(mirror, node) } else { Vec::new() };
+    let mut fragments = if is_inline { fragments_of(mirror, dom, node) } else { Vec::new() };
     let size = match is_inline {
         true => {
             fragments.iter().copied().reduce(|all, it| all.union(it)).unwrap_or_default().size()
@@ -111,15 +120,15 @@ pub(crate) fn box_metrics(
     let offset_parent = offset_parent(mirror, dom, node);
     let is_body = |it: &Node| mirror.original(it.id) == dom.body(mirror.document);
     let origin = match offset_parent {
-        _ if is_body(node) => corner_of(mirror, node),
+        _ if is_body(node) => corner_of(mirror, dom, node),
         Some(it) if !is_body(it) || is_positioned(it) => {
             let border = it.unrounded_layout().border;
-            corner_of(mirror, it) + Vec2::new(border.left.into(), border.top.into())
+            corner_of(mirror, dom, it) + Vec2::new(border.left.into(), border.top.into())
         }
         _ => Vec2::ZERO,
     };
     let mut metrics = BoxMetrics {
-        offset: Rect::from_origin_size((corner_of(mirror, node) - origin).to_point(), size),
+        offset: Rect::from_origin_size((corner_of(mirror, dom, node) - origin).to_point(), size),
         offset_parent: offset_parent.and_then(|it| mirror.original(it.id)),
         is_visible,
         ..BoxMetrics::default()
@@ -139,7 +148,7 @@ pub(crate) fn box_metrics(
     metrics.padding_box = boxes::padding_box(node);
     metrics.content_box = boxes::content_box(node);
     metrics.scroll = boxes::scroll_offset(node);
-    metrics.clips = overflow != [Overflow::Visible; 2];
+    metrics.clips = overflow != [Overflow::Visible; 2] && !boxes::gives_overflow_to_viewport(node);
     metrics.scrolls = mirror.user_scrolls(node);
     Some(metrics)
 }

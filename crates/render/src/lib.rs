@@ -25,12 +25,13 @@
 //! | `animations` | CSS transitions, CSS animations and those of script |
 //! | `layout` | Style and layout, their corrections, and scrolling |
 //! | `svg` | Inline SVG, and its own animations |
+//! | `text_places` | Where each character of a text node is |
 //! | `geometry` | The measures of an element |
+//! | `selection` | The areas that show the selection |
 //! | `painting_order` | The parts of the page, back to front |
 //! | `compositor` | Pictures, and their way to a bitmap |
 //! | `painting` | Records the mirror as a picture |
 //! | `hit_test` | What lies under a point |
-//! | `selection` | The text that the user has selected |
 //! | `omissions` | Finds what the page asked for and did not get |
 //! | `renderer` | [`Renderer`], which owns a page's state and takes the steps in order |
 
@@ -55,6 +56,7 @@ mod raster;
 mod renderer;
 mod selection;
 mod svg;
+mod text_places;
 mod transforms;
 mod viewport;
 
@@ -70,12 +72,12 @@ pub use css::sheet::{Scope, Sheet};
 pub use css::stylo::{computed_property_names, is_css_property, parse_transform};
 pub use css::syntax::split_rules;
 pub use failure::{RenderError, panic_message};
+pub use fonts::{Fonts, is_font};
 pub use geometry::BoxMetrics;
 pub use images::Image;
 pub use matrix::Matrix;
 pub use mirror::resources::{ReadResource, Resource};
 pub use painting::worklets::{ImagePainter, PaintRequest};
 pub use renderer::Renderer;
-pub use selection::Selecting;
 pub use svg::smil::{Smil, SmilEvent};
 pub use viewport::Viewport;

@@ -141,7 +141,8 @@ impl PaintingOrder {
         matters: impl FnMut(&Node, Rect) -> bool,
     ) -> Self {
         let dialogs = dom.modal_dialogs(mirror.document).filter_map(|it| mirror.counterpart(it));
-        let top_layer: Vec<_> = dialogs.clone().chain(open_list(mirror, dom)).collect();
+        let raised = dom.top_layer(mirror.document).filter_map(|it| mirror.counterpart(it));
+        let top_layer: Vec<_> = raised.chain(open_list(mirror, dom)).collect();
         let order = Self { groups: Vec::new(), outermost: Vec::new(), top_layer };
         let mut builder = Builder {
             order,

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::{Duration, Instant};
 
-use jsloop_event_loop::{IoId, Owner};
+use jsloop_event_loop::{IoId, Owner, Tag};
 
 use super::Task;
 use super::scope::Scope;
@@ -72,7 +72,14 @@ pub(crate) fn await_io<T: 'static>(
     name: Name,
     then: impl FnOnce(&mut Scope, io::Result<T>) + 'static,
 ) -> IoId {
-    let tag = scope.tag(name);
+    await_tagged_io(scope, scope.tag(name), then)
+}
+
+fn await_tagged_io<T: 'static>(
+    scope: &Scope,
+    tag: Tag,
+    then: impl FnOnce(&mut Scope, io::Result<T>) + 'static,
+) -> IoId {
     let id = scope.events().tagged(tag).start_io(scope.now());
     let then = |scope: &mut Scope, result: IoResult| {
         then(
@@ -109,7 +116,15 @@ pub(crate) fn start_io<T: Send + 'static>(
 
 /// For what jsloop has at hand, but Chromium asks another thread or process for.
 pub(crate) fn after_round_trip(scope: &Scope, name: Name, then: impl FnOnce(&mut Scope) + 'static) {
-    let id = await_io(scope, name, |scope, _: io::Result<()>| then(scope));
+    after_tagged_round_trip(scope, scope.tag(name), then);
+}
+
+pub(super) fn after_tagged_round_trip(
+    scope: &Scope,
+    tag: Tag,
+    then: impl FnOnce(&mut Scope) + 'static,
+) {
+    let id = await_tagged_io(scope, tag, |scope, _: io::Result<()>| then(scope));
     complete_io(scope, id, ROUND_TRIP, Ok(Box::new(())));
 }
 

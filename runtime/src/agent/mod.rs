@@ -2,6 +2,7 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/webappapis.html#integration-with-the-javascript-agent-formalism>
 
+pub(crate) mod answers;
 pub(crate) mod counter;
 mod current_realm;
 pub(crate) mod driver;

@@ -1,17 +1,24 @@
 //! One folder for each optional specification, with its Rust, its JavaScript and its declaration.
 
 pub(crate) mod animations;
+pub(crate) mod beacon;
 pub(crate) mod broadcast_channel;
+pub(crate) mod buckets;
 pub(crate) mod canvas;
+pub(crate) mod clipboard;
 pub(crate) mod console;
 pub(crate) mod crypto;
 pub(crate) mod cssom;
 pub(crate) mod encoding;
 pub(crate) mod environment;
+pub(crate) mod event_source;
 pub(crate) mod fetch;
 pub(crate) mod file;
+pub(crate) mod fonts;
 pub(crate) mod form_data;
+pub(crate) mod indexed_db;
 pub(crate) mod intersection_observer;
+pub(crate) mod locks;
 pub(crate) mod media_queries;
 pub(crate) mod messaging;
 pub(crate) mod node;
@@ -27,5 +34,7 @@ pub(crate) mod svg;
 pub(crate) mod traversal;
 pub(crate) mod url;
 pub(crate) mod view_transitions;
+pub(crate) mod web_socket;
 pub(crate) mod workers;
 pub(crate) mod xhr;
+pub(crate) mod xpath;

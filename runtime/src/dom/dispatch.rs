@@ -15,7 +15,7 @@ use crate::html::rendering::smil::note_event;
 use crate::html::scripting::event_handlers::call_handler;
 use crate::outside::watch::Kind;
 use crate::realm::listeners::{Listener, ListenerCallback};
-use crate::realm::webidl::{Dictionary, Interface, type_error};
+use crate::realm::webidl::{Dictionary, Interface, parent_of_target, type_error};
 use crate::realm::wrappers::{Wrappers, node_of};
 
 const CAPTURING: u32 = 1;
@@ -120,11 +120,10 @@ pub(crate) fn dispatch(scope: &mut Scope, event: &JsObject<Event>, target: JsObj
         }
         let related = related.map(|it| scope.dom().retarget(it, None));
         let related = related.map(|it| scope.wrap(it));
-        return dispatch_along(
-            scope,
-            event,
-            vec![PathStep { current: target.clone(), target, related }],
-        );
+        let targets = std::iter::successors(Some(target.clone()), |it| parent_of_target(scope, it));
+        let step = |current| PathStep { current, target: target.clone(), related: related.clone() };
+        let path = targets.map(step).collect();
+        return dispatch_along(scope, event, path);
     };
     let nodes = path_of(&scope.dom(), node, related, event.borrow().data().state.flags);
     let reaches_window = nodes.last() == Some(&scope.document())
@@ -293,6 +292,7 @@ fn call_listener(
     if !scope.may_call_back(callback) {
         return;
     }
+    let own_event = event;
     let (callback, this, event) = (callback.clone(), current.clone(), event.clone().upcast());
     let call = move |js: &mut Context| {
         if callback.is_callable() {
@@ -302,7 +302,8 @@ fn call_listener(
         let method = method.ok_or_else(|| type_error("The listener has no handleEvent method."))?;
         method.call(&callback.into(), &[event.into()], js)
     };
-    scope.run_script_in(open_listener_span(scope, listener), call);
+    let did_throw = scope.run_script_in(open_listener_span(scope, listener), call).is_none();
+    update(own_event, |event| event.state.did_listener_throw |= did_throw);
 }
 
 fn update<T>(event: &JsObject<Event>, change: impl FnOnce(&mut Event) -> T) -> T {

@@ -9,7 +9,7 @@ use jsloop_engine::Key;
 
 use super::event::create_event;
 use super::node::{NODE, clone_unless_shadow_root, node_name};
-use super::other_documents::{DOM_IMPLEMENTATION, Implementation};
+use super::other_documents::{DOM_IMPLEMENTATION, Implementation, parsed_url};
 use super::parent_and_child::{
     CHILD_NODE, GET_ELEMENTS_BY, NON_ELEMENT_PARENT_NODE, PARENT_NODE, make_unscopable,
 };
@@ -20,6 +20,7 @@ use crate::html::elements::custom_elements::construction::construct_synchronousl
 use crate::html::input::focus::holding_focus_events;
 use crate::html::input::focus_fixup::blur_before_removal;
 use crate::html::rendering::geometry::ELEMENT_FROM_POINT;
+use crate::html::rendering::scrolling::scrolling_element;
 use crate::html::scripting::event_handlers::GLOBAL_EVENT_HANDLERS;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, getter, method};
 
@@ -83,19 +84,12 @@ const MEMBERS: &[Member] = &[
             Ok(c.create(&DOM_IMPLEMENTATION, Implementation(document)).into())
         })
     }),
-    getter("scrollingElement", |c| c.read(Dom::document_element)),
+    getter("scrollingElement", |c| {
+        let element = scrolling_element(c, c.node()?);
+        c.ret(element)
+    }),
     attribute("dir", |c| forward(c, Dom::document_element), |c| forward(c, Dom::document_element)),
     attribute("bgColor", |c| forward(c, Dom::body), |c| forward(c, Dom::body)),
-    attribute(
-        "designMode",
-        |c| c.read(|_, _| "off"),
-        |c| {
-            if c.string(0)?.eq_ignore_ascii_case("on") {
-                c.note_lack("designMode");
-            }
-            c.ret(())
-        },
-    ),
     getter("doctype", |c| {
         c.read(|dom, node| {
             dom.children(node).find(|&it| matches!(dom[it].data, NodeData::Doctype { .. }))
@@ -175,9 +169,9 @@ fn forward(c: &mut Call, element: fn(&Dom, NodeId) -> Option<NodeId>) -> Outcome
 }
 
 fn url(c: &mut Call) -> Outcome {
-    let url =
-        if c.node()? == c.document() { c.realm.url().to_string() } else { "about:blank".into() };
-    c.ret(url)
+    let document = c.node()?;
+    let url = if document == c.document() { Some(c.realm.url()) } else { parsed_url(c, document) };
+    c.ret(url.map_or("about:blank".into(), String::from))
 }
 
 fn character_set(c: &mut Call) -> Outcome {

@@ -30,6 +30,7 @@ pub(crate) struct State {
     pub(crate) stop_immediately: bool,
     pub(crate) canceled: bool,
     pub(crate) in_passive_listener: bool,
+    pub(crate) did_listener_throw: bool,
 }
 
 #[derive(Trace, Finalize, JsData)]

@@ -1,13 +1,14 @@
 //! <https://dom.spec.whatwg.org/#interface-node>
 
-use jsloop_dom::{Dom, DomError, NodeData, NodeId, qualified_name};
+use jsloop_dom::{Dom, DomError, NodeData, NodeId, ns, qualified_name};
 
 use super::collections::{Query, node_list};
 use super::event_target::EVENT_TARGET;
+use super::other_documents::parsed_url;
 use crate::html::input::focus_fixup::{
     blur_before_emptying, blur_before_insertion, blur_before_removal,
 };
-use crate::realm::urls::base_url;
+use crate::realm::urls::{base_of, base_url};
 use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute, constant, getter, method};
 
 const DISCONNECTED: u32 = 1;
@@ -44,7 +45,11 @@ const CONSTANTS: &[Member] = &[
 const MEMBERS: &[Member] = &[
     getter("nodeType", |c| c.read(node_type)),
     getter("nodeName", |c| c.read(node_name)),
-    getter("baseURI", |c| c.ret(base_url(c).to_string())),
+    getter("baseURI", |c| {
+        let document = c.dom()[c.node()?].document;
+        let parsed = parsed_url(c, document).map(|url| base_of(&c.dom(), Some(document), url));
+        c.ret(parsed.unwrap_or_else(|| base_url(c)).to_string())
+    }),
     getter("isConnected", |c| c.read(|dom, node| dom[node].connected)),
     getter("ownerDocument", |c| {
         c.read(|dom, node| Some(dom[node].document).filter(|&it| it != node))
@@ -87,8 +92,13 @@ const MEMBERS: &[Member] = &[
     method("lookupNamespaceURI", 1, |c| {
         let prefix = c.nullable_string(0)?;
         c.read(|dom, node| {
-            dom.namespaces_at(node)
-                .into_iter()
+            let has_element = dom.inclusive_ancestors(node).any(|it| dom.is_element(it))
+                || (dom[node].document == node && dom.document_element(node).is_some());
+            let fixed =
+                [("xml", ns!(xml)), ("xmlns", ns!(xmlns))].into_iter().filter(|_| has_element);
+            fixed
+                .map(|(prefix, namespace)| (prefix.to_owned(), namespace.to_string()))
+                .chain(dom.namespaces_at(node))
                 .find(|it| it.0 == prefix)
                 .map(|it| it.1)
                 .filter(|it| !it.is_empty())

@@ -1,19 +1,17 @@
 //! Documents besides the window's: `DOMImplementation`, `DOMParser` and `XMLSerializer`.
 
 use boa_engine::builtins::object::OrdinaryObject;
-use boa_engine::{JsData, JsObject};
+use boa_engine::{JsData, JsObject, JsString};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::{
-    Dom, NameKind, NodeData, ShadowTemplates, ns, parse_html, parse_xml, validate_and_extract,
-    validate_local_name,
+    Dom, NameKind, NodeData, NodeId, ShadowTemplates, ns, parse_html, parse_xml,
+    validate_and_extract, validate_local_name,
 };
+use url::Url;
 
-use crate::realm::webidl::{Call, Interface, Outcome, method};
-use crate::realm::wrappers::node_of;
-
-fn construct(c: &mut Call) -> Outcome {
-    c.construct(OrdinaryObject).map(Into::into)
-}
+use crate::agent::Scope;
+use crate::realm::webidl::{Interface, method};
+use crate::realm::wrappers::{Wrappers, node_of};
 
 /// Holds its document.
 #[derive(Trace, Finalize, JsData)]
@@ -85,11 +83,33 @@ pub(crate) static DOM_PARSER: Interface = Interface::new(
             Some(content_type) => parse_xml(&c.agent.dom, &markup, content_type),
             None => return Err(c.error(&format!("'{given}' is not a type that can be parsed"))),
         };
+        let window = c.this::<Parser>()?.borrow().data().0.clone();
+        let own = node_of(&window.into()).unwrap_or(c.document());
+        let url = c.in_realm_of(own, |it| it.realm.url());
+        let wrapper = c.wrap(document);
+        if let Some(target) = c.target_of(wrapper.clone()) {
+            target.borrow_mut().data_mut().keep("URL", JsString::from(url.as_str()).into());
+        }
         c.react_to_mutations();
-        c.ret(document)
+        c.ret(wrapper)
     })]],
 )
-.constructor(0, construct);
+.constructor(0, |c| {
+    let document = c.document();
+    let parser = Parser(c.wrap(document));
+    c.construct(parser).map(Into::into)
+});
+
+/// Holds the document of its window.
+#[derive(Trace, Finalize, JsData)]
+struct Parser(JsObject);
+
+/// That of a document which `DOMParser` has made.
+pub(crate) fn parsed_url(scope: &Scope, document: NodeId) -> Option<Url> {
+    let wrapper = scope.shared::<Wrappers>().nodes.get(document)?.clone();
+    let url = scope.target_of(wrapper)?.borrow().data().kept_for("URL")?;
+    Url::parse(&url.as_string()?.to_std_string_lossy()).ok()
+}
 
 pub(crate) static XML_SERIALIZER: Interface = Interface::new(
     "XMLSerializer",
@@ -98,4 +118,4 @@ pub(crate) static XML_SERIALIZER: Interface = Interface::new(
         c.ret(markup)
     })]],
 )
-.constructor(0, construct);
+.constructor(0, |c| c.construct(OrdinaryObject).map(Into::into));

@@ -63,7 +63,6 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         "PerformanceObserver",
         "PerformanceObserverEntryList",
         "ProgressEvent",
-        "screen",
         "WorkerNavigator",
     ],
 };

@@ -7,6 +7,7 @@ use super::worker::Worker;
 use super::worklet::Worklet;
 use crate::agent::driver::Engine;
 use crate::agent::{AgentSettings, Global, Realm, RealmSettings, Scope, ScriptHost, Turn, Wait};
+use crate::apis::buckets::release_abandoned_locks;
 use crate::apis::messaging::links::take_mail;
 use crate::apis::paint_worklet::StartWorklet;
 use crate::apis::performance::note_task_length;
@@ -22,7 +23,7 @@ use crate::html::rendering::next_frame::{
 };
 use crate::html::rendering::presenting::keep_screen_informed;
 use crate::html::rendering::sheet_resources::repaint_for_sheet_resources;
-use crate::html::rendering::update::{Rendering, note_omissions, set_hidden};
+use crate::html::rendering::update::{Rendering, note_omissions, set_hidden, update_the_rendering};
 use crate::html::scripting::event_loop::{TurnSteps, take_turn};
 use crate::html::scripting::web_host::WebHost;
 use crate::html::window::{WINDOW, WINDOW_API};
@@ -46,25 +47,35 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &input::UI_EVENTS,
         &rendering::VIEW,
         &apis::animations::API,
+        &apis::beacon::API,
         &apis::broadcast_channel::API,
+        &apis::buckets::API,
         &apis::canvas::API,
         &apis::canvas::IMAGE_DATA,
+        &apis::canvas::offscreen::API,
         &apis::canvas::PATHS_AND_PAINTS,
+        &apis::clipboard::API,
         &apis::console::API,
         &apis::cssom::API,
         &apis::encoding::API,
         &apis::environment::API,
+        &apis::environment::SCREEN,
         &apis::crypto::API,
+        &apis::event_source::API,
         &apis::fetch::API,
         &apis::file::API,
+        &apis::fonts::API,
         &apis::form_data::API,
+        &apis::indexed_db::API,
         &apis::intersection_observer::API,
+        &apis::locks::API,
         &apis::media_queries::API,
         &apis::messaging::API,
         &apis::messaging::BETWEEN_WINDOWS,
         &apis::paint_worklet::API,
         &apis::performance::API,
         &apis::performance::NAVIGATION_TIMING,
+        &apis::performance::RESOURCE_TIMING,
         &apis::range::API,
         &apis::resize_observer::API,
         &apis::scheduler::API,
@@ -75,8 +86,10 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &apis::traversal::API,
         &apis::url::API,
         &apis::view_transitions::API,
+        &apis::web_socket::API,
         &apis::workers::API,
         &apis::xhr::API,
+        &apis::xpath::API,
         &OTHER_AGENTS,
     ],
     internal: &[],
@@ -116,8 +129,17 @@ impl Global for Window {
     }
 
     fn take_step(&self, scope: &mut Scope) -> Turn {
+        release_abandoned_locks(scope);
         take_mail(scope);
-        take_turn(scope, &TurnSteps { frame_effect: effect_of_frame, after_task, when_done })
+        take_turn(
+            scope,
+            &TurnSteps {
+                frame_effect: effect_of_frame,
+                render: update_the_rendering,
+                after_task,
+                when_done,
+            },
+        )
     }
 
     fn receive(&self, scope: &mut Scope, input: Option<Input>) {

@@ -3,6 +3,7 @@
 use crate::agent::driver::Engine;
 use crate::agent::global::Ending;
 use crate::agent::{AgentSettings, Global, RealmSettings, Scope, ScriptHost, Turn};
+use crate::apis::buckets::release_abandoned_locks;
 use crate::apis::messaging::links::take_mail;
 use crate::apis::workers::global_scope::{
     DEDICATED_WORKER_GLOBAL_SCOPE, WORKER_SCOPE, WorkerScope, become_a_worker,
@@ -25,25 +26,35 @@ pub(super) static EXPOSURE: Exposure = Exposure {
         &rendering::GEOMETRY,
         &WORKER_SCOPE,
         &apis::broadcast_channel::API,
+        &apis::buckets::API,
         &apis::canvas::IMAGE_DATA,
+        &apis::canvas::offscreen::API,
+        &apis::canvas::PATHS_AND_PAINTS,
         &apis::console::API,
         &apis::encoding::API,
         &apis::environment::API,
         &apis::crypto::API,
+        &apis::event_source::API,
         &apis::fetch::API,
         &apis::file::API,
+        &apis::fonts::API,
+        &apis::fonts::IN_WORKERS,
         &apis::form_data::API,
+        &apis::indexed_db::API,
+        &apis::locks::API,
         &apis::messaging::API,
         &apis::performance::API,
+        &apis::performance::RESOURCE_TIMING,
         &apis::scheduler::API,
         &apis::streams::API,
         &apis::structured_clone::API,
         &apis::url::API,
+        &apis::web_socket::API,
         &apis::workers::API,
         &apis::xhr::API,
     ],
     internal: &[],
-    withheld: &["Navigator", "screen"],
+    withheld: &["Navigator", "PerformanceNavigationTiming"],
 };
 
 pub(super) struct Worker;
@@ -67,6 +78,7 @@ impl Global for Worker {
     }
 
     fn take_step(&self, scope: &mut Scope) -> Turn {
+        release_abandoned_locks(scope);
         take_mail(scope);
         take_turn(scope, &TurnSteps::WITHOUT_A_DOCUMENT)
     }

@@ -50,6 +50,10 @@ pub(crate) struct Hooks {
     pub(crate) submitted_pairs: Option<Convert>,
     /// The same, to the type and the bytes of a body in several parts.
     pub(crate) submitted_parts: Option<Convert>,
+    /// From bytes, a name and a type to a `File`.
+    pub(crate) file_of_bytes: Option<Convert>,
+    /// From a `StaticRangeInit` to a `StaticRange`.
+    pub(crate) static_range: Option<Convert>,
     /// Told of a target that has just gained or lost a listener.
     pub(crate) listeners_changed: Option<fn(&mut Scope, &JsObject<Target>)>,
     /// Takes the place of the DOM's dispatch, for a target that is no node.

@@ -2,6 +2,7 @@
 //! for each chapter.
 
 pub(crate) mod documents;
+pub(crate) mod editing;
 pub(crate) mod elements;
 pub(crate) mod forms;
 pub(crate) mod hooks;

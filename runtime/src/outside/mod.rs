@@ -2,6 +2,7 @@
 //! the script engine, and this is the one place that decides what a page may reach.
 
 pub(crate) mod actions;
+pub(crate) mod buckets;
 pub(crate) mod clock;
 pub(crate) mod cluster;
 pub(crate) mod fetch;

@@ -1,5 +1,7 @@
 //! Values that can leave a script engine's thread.
 
+use jsloop_render::canvas::Pixels;
+
 use super::links::Link;
 
 /// They are never nested deeply.
@@ -16,6 +18,7 @@ pub(crate) enum Portable {
     Bytes(Vec<u8>),
     List(Vec<Portable>),
     Link(Link),
+    Pixels(Pixels),
 }
 
 impl From<&str> for Portable {

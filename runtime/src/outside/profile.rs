@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use super::buckets::Buckets;
 use super::clock::starting_date;
 use super::fetch::wallet::{SharedWallet, Wallet};
 use super::fetch::{Cache, Gain};
@@ -14,10 +15,13 @@ use super::origin::StorageKey;
 pub(crate) struct Profile {
     /// With symbolic links resolved; `None` for a remote page, and for standard input.
     pub(crate) root: Option<PathBuf>,
+    /// Whether the root is served as a site.
+    pub(crate) is_site: bool,
     pub(crate) cache: Option<Cache>,
     /// Cookies and logins.
     pub(crate) wallet: SharedWallet,
     pub(crate) local_storage: StorageAreas,
+    pub(crate) buckets: Buckets,
 }
 
 impl Profile {
@@ -25,9 +29,11 @@ impl Profile {
     pub(crate) fn new(root: Option<&Path>, gains: &[Gain], options: &Options) -> Self {
         Self {
             root: root.map(|root| root.canonicalize().unwrap_or(root.into())),
+            is_site: false,
             cache: options.schedule.as_ref().and_then(|schedule| schedule.rules.cache.clone()),
             wallet: Wallet::shared(starting_date(options), gains),
             local_storage: StorageAreas::default(),
+            buckets: Buckets::default(),
         }
     }
 }

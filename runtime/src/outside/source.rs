@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::Encoding;
@@ -12,7 +12,7 @@ use url::Url;
 use super::fetch::headers::{essence, is_javascript};
 use super::fetch::names::{printable, short_name, without_logins};
 use super::fetch::text::{declared_by_meta, decode, read_source};
-use super::fetch::{Access, Gain, Response, fetch_page};
+use super::fetch::{Access, Gain, PageArrival, Response, fetch_page, site};
 use super::options::Options;
 use super::profile::Profile;
 
@@ -49,7 +49,10 @@ pub struct Source {
     is_named_by_file: bool,
     /// Of the response that it came in.
     pub(crate) headers: Vec<(String, String)>,
+    pub(crate) arrival: PageArrival,
     pub(super) gains: Vec<Gain>,
+    /// The folder, if the page is that of a site.
+    site: Option<PathBuf>,
 }
 
 /// A script or a module runs in an empty document.
@@ -109,7 +112,8 @@ impl Source {
     ) -> io::Result<Self> {
         let in_markup = || (kind == Kind::Markup(Dom::HTML)).then(|| declared_by_meta(bytes))?;
         let (text, encoding) = decode(bytes, declared.or_else(in_markup))?;
-        Ok(Self { text, encoding, ..Self::empty(url, kind) })
+        let arrival = PageArrival { status: 200, size: bytes.len(), redirects: 0 };
+        Ok(Self { text, encoding, arrival, ..Self::empty(url, kind) })
     }
 
     /// What a window shows for a response. `None` is one that a browser would save as a file.
@@ -140,7 +144,11 @@ impl Source {
         } else {
             return Ok(None);
         };
-        Ok(Some(Self { headers: response.headers.clone(), ..source }))
+        Ok(Some(Self {
+            headers: response.headers.clone(),
+            arrival: PageArrival::of(response),
+            ..source
+        }))
     }
 
     pub(crate) fn at(&self, url: Url) -> Self {
@@ -168,7 +176,9 @@ impl Source {
             has_folder: true,
             is_named_by_file: false,
             headers: Vec::new(),
+            arrival: PageArrival::default(),
             gains: Vec::new(),
+            site: None,
         }
     }
 
@@ -189,8 +199,10 @@ impl Source {
         let path = self.url.to_file_path().ok().filter(|_| self.url.scheme() == "file");
         let folder = path.as_deref().and_then(Path::parent).filter(|_| self.has_folder);
         let root = options.root.as_deref().filter(|_| path.is_some()).or(folder);
-        let mut access = Access::new(&self.url, Profile::new(root, &self.gains, options), options);
-        access.page_headers = self.headers.clone();
+        let profile = Profile::new(self.site.as_deref().or(root), &self.gains, options);
+        let mut access =
+            Access::new(&self.url, Profile { is_site: self.site.is_some(), ..profile }, options);
+        (access.page_headers, access.page_arrival) = (self.headers.clone(), self.arrival);
         access
     }
 
@@ -209,7 +221,13 @@ impl Source {
 
     /// Reads a script if the name ends in `.js` or `.cjs`, a module for `.mjs`, XML for `.xhtml`,
     /// `.svg` and `.xml`, and HTML otherwise. TypeScript and JSX go by their extensions too.
+    /// A folder is served as a site, whose page is its `index.html`.
     pub fn from_file(path: &Path) -> Result<Self, Error> {
+        if path.is_dir() {
+            let index = Self::from_file(&path.join("index.html"))?;
+            let site = Some(path.into());
+            return Ok(Self { url: site::address(), site, is_named_by_file: false, ..index });
+        }
         Self::local(path, |url| {
             let source =
                 Self::new(url.clone(), Kind::of(&url), &read_source(File::open(path)?)?, None)?;
@@ -222,8 +240,9 @@ impl Source {
         let fetch = || {
             let (response, gains) = fetch_page(Url::parse(address).map_err(io::Error::other)?)?;
             let (kind, charset) = (Kind::served_as(&response)?, response.charset());
+            let arrival = PageArrival::of(&response);
             let source = Self::new(response.url, kind, &response.body, charset)?;
-            Ok(Self { headers: response.headers, gains, ..source })
+            Ok(Self { headers: response.headers, arrival, gains, ..source })
         };
         fetch().map_err(|cause| Error::Unreadable { name: printable(address), cause })
     }

@@ -27,13 +27,13 @@ type Kind = {
     : never;
 }[keyof Globals];
 type Globals = typeof globalThis;
-type EventType = keyof (GlobalEventHandlersEventMap & AnimationEventMap & XMLHttpRequestEventMap & MessagePortEventMap);
+type EventType = Lowercase<string>;
 
 /**
  * What `define` cannot read from a class. The rest it can: each method and accessor, static or not, is a member
  * unless its name begins with `_`, and a parameter is required unless it has a default. A superclass is the parent
  * interface if it was defined, and otherwise a mixin. A class with `_item(index)`, which gives undefined past the end,
- * has indexed properties, and `_setItem(index, value)` sets them.
+ * has indexed properties, and `_setItem(index, value)` sets them. An event goes on from a target to its `_parent`.
  */
 interface Declaration<State> {
   /** Without it, only our scripts can make one. */
@@ -76,6 +76,10 @@ interface Host {
   kindOf(value: unknown): Kind | undefined;
   /** For a console: a wrapper's `readonly` fields. It is empty for any other object. */
   plainAttributes(object: object): Record<string, unknown>;
+  /** These three convert as Web IDL does, or throw. An enumeration's first value is its default. */
+  dictionary(given: unknown): Record<string, any>;
+  enumeration<T extends string>(given: unknown, name: string, values: T[]): T;
+  enforceRange(given: unknown, greatest: number): number;
   /** A proxy that passes the brand checks that the object does. */
   disguise<T extends object>(object: T, traps: ProxyHandler<T>): T;
 
@@ -88,6 +92,13 @@ interface Host {
   queueTask(source: TaskSource, name: string, steps: () => Steps, delay?: number): number;
   /** Runs the steps as the result of I/O: Chromium asks another thread or process for it. */
   afterRoundTrip(name: string, steps: () => Steps): void;
+  /** As the result of I/O too, but the answers of one source keep their order. */
+  queueAnswer(source: TaskSource, name: string, steps: () => Steps): void;
+  /** Runs the steps once the microtasks have run out. They must not call the page. */
+  afterCheckpoint(steps: () => void): void;
+  reportError(error: unknown): void;
+  /** What became of an event that has been dispatched. */
+  outcomeOf(event: Event): { isCanceled: boolean; didThrow: boolean };
   cancelTask(id: number): void;
   run(steps: () => Steps): void;
   /** Returns a function that takes the steps back, or undefined if it is too late to add them. */
@@ -99,6 +110,7 @@ interface Host {
   signalAbort(signal: AbortSignal, reason: unknown): void;
 
   atMediaQueryStage(steps: (time: number) => Steps): void;
+  atVisualViewportStage(steps: (time: number) => Steps): void;
   atLongTaskStage(steps: (time: number) => Steps): void;
   /** The document's, or the worker's script's. */
   ownOrigin(): string;
@@ -112,6 +124,8 @@ interface Host {
   removeEventListener: EventTarget['removeEventListener'];
 
   storeBlob(url: string, type: string, bytes: Bytes): void;
+  /** Returns false unless the user has just acted. */
+  writeClipboard(text: string): boolean;
   isOffline(): boolean;
   isSecure(): boolean;
 
@@ -139,6 +153,8 @@ interface Host {
   /** From the system's generator, unless the run has a seed. */
   randomBytes(count: number): Bytes;
   repeatableBytes(count: number): Bytes;
+  /** Takes the algorithm's name in capitals. Null if that is unknown. */
+  digest(algorithm: string, data: BufferSource): ArrayBuffer | null;
 
   /** Undefined unless the context is secure. */
   paintWorklet(): object | undefined;
@@ -189,7 +205,11 @@ interface Internal {
     inOrder<T>(busy: Set<T>): T[];
   };
   createStyleMap(values: PropertyValue[]): object;
+  rectList(rects: DOMRect[]): object;
   repeatableUUID(): string;
+  lockManager: object;
+  clipboard: object;
+  sendBeacon(url: unknown, data: unknown): boolean;
   matrixFrom(init?: DOMMatrixInit): DOMMatrix;
   bytesOfBlob(blob: unknown): Bytes;
   encodeMultipart(formDataState: object): { bytes: Bytes; type: string };

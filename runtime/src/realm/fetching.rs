@@ -8,6 +8,7 @@ use jsloop_event_loop::IoId;
 use url::Url;
 
 use super::preloads::consume_preload;
+use super::resource_timing::start_timing;
 use super::urls::resolve_url;
 use crate::agent::Scope;
 use crate::agent::io::{ROUND_TRIP, await_io, complete_io, start_io, take_continuation};
@@ -15,9 +16,7 @@ use crate::agent::slow_responses::{follow_slow_body, wait_for_server_within_task
 use crate::agent::steering::{may_take_any_time, permit_effect};
 use crate::agent::trace::Name;
 use crate::outside::fetch::flight::{Arrival, Flight};
-use crate::outside::fetch::incoming::{Incoming, Piece};
 use crate::outside::fetch::request::is_safe_method;
-use crate::outside::fetch::sites::is_http;
 use crate::outside::fetch::{
     Access, FetchOptions, Fetched, Referrer, Request, Response, integrity, short_name,
 };
@@ -37,8 +36,8 @@ pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
             short_name(request.url.as_str())
         ));
     }
-    if let Some(cache) =
-        scope.realm.access().profile.cache.as_ref().filter(|_| is_http(&request.url))
+    let access = scope.realm.access();
+    if let Some(cache) = access.profile.cache.as_ref().filter(|_| access.needs_server(&request.url))
     {
         request.serial = cache.next_serial(&request);
     }
@@ -48,7 +47,7 @@ pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
 
 /// Ends a script that is about to change a server, if it is to be run many times.
 pub(crate) fn permit_request(scope: &Scope, request: &Request) -> boa_engine::JsResult<()> {
-    let is_sent = is_http(&request.url)
+    let is_sent = scope.realm.access().needs_server(&request.url)
         && !scope.realm.access().offline
         && request.options.guard.check(&request.url, false).is_ok();
     if is_sent && !is_safe_method(&request.method) {
@@ -94,6 +93,11 @@ pub(crate) fn send_request(
 ) -> IoId {
     let (name, is_in_memory) =
         (Name::Load(request.url.to_string()), request.url.scheme() == "blob");
+    let end_timing = start_timing(scope, &request);
+    let then = move |scope: &mut Scope, fetched: Fetched| {
+        end_timing(scope, &fetched);
+        then(scope, fetched);
+    };
     if request.url.scheme() == "data" {
         // Deviation: as in Chromium, it is there at once, and needs only a task.
         let id = await_io(scope, name, then);
@@ -104,7 +108,7 @@ pub(crate) fn send_request(
     }
     let id = if let Some(fetched) = response_at_hand(scope, &access, &request) {
         land(scope, name, fetched, then)
-    } else if is_http(&request.url) {
+    } else if access.needs_server(&request.url) {
         ask_server(scope, name, (access, request), then)
     } else {
         start_io(scope, name, move || access.perform(request), then)
@@ -144,20 +148,22 @@ fn ask_server(
     id
 }
 
-/// A networking task calls `then`. The body's head reached the page at `head_time`.
-pub(crate) fn await_piece(
+/// For what comes on a connection that was opened at these times, of the page and of the world. `more`
+/// gives it with how long after that it came, and a networking task calls `then`.
+pub(crate) fn await_more<T: Send + 'static>(
     scope: &Scope,
-    (body, head_time): (Incoming, Duration),
-    then: impl FnOnce(&mut Scope, io::Result<Piece>) + 'static,
+    name: &'static str,
+    opened: (Duration, Instant),
+    more: impl Future<Output = (T, Duration)> + Send + 'static,
+    then: impl FnOnce(&mut Scope, io::Result<T>) + 'static,
 ) -> IoId {
-    let id = await_io(scope, Name::Task("piece of a body".into()), then);
-    let is_followed = follow_slow_body(scope, id, (head_time, body.opened));
+    let id = await_io(scope, name.into(), then);
+    let is_followed = follow_slow_body(scope, id, opened);
     let mut operations = scope.agent.io.borrow_mut();
     let (remote, requester) = (scope.agent.session.remote.clone(), operations.requester);
-    let flight = Flight::await_piece(body, move |piece| {
-        let timed = piece.as_ref().ok().filter(|_| is_followed);
-        let took = timed.map_or(Duration::ZERO, |piece| piece.delay);
-        let result = piece.map(|piece| Box::new(piece) as _);
+    let flight = Flight::await_more(more, move |timed| {
+        let took = timed.as_ref().ok().filter(|_| is_followed).map_or(Duration::ZERO, |it| it.1);
+        let result = timed.map(|it| Box::new(it.0) as _);
         remote.0.send(Message::IoEnded { requester, id, took, result }).ok();
     });
     operations.on_the_network.insert(id, (flight, Instant::now()));
@@ -181,7 +187,7 @@ pub(crate) fn fetch_within(scope: &Scope, request: Request, limit: Duration) -> 
     let access = scope.realm.access();
     if let Some(fetched) = response_at_hand(scope, &access, &request) {
         return fetched;
-    } else if !is_http(&request.url) {
+    } else if !access.needs_server(&request.url) {
         return access.perform(request);
     }
     let sent = (scope.now(), start);

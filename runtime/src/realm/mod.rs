@@ -7,6 +7,7 @@ pub(crate) mod globals;
 pub(crate) mod listeners;
 pub(crate) mod portable;
 pub(crate) mod preloads;
+pub(crate) mod resource_timing;
 pub(crate) mod scripted;
 pub(crate) mod scripts;
 pub(crate) mod target_state;

@@ -3,6 +3,7 @@
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer};
 use boa_engine::{JsBigInt, JsData, JsObject, JsResult, JsString, JsValue, JsVariant};
 use boa_gc::{Finalize, Trace};
+use jsloop_render::canvas::Pixels;
 
 use super::webidl::{Outcome, ToJs};
 use crate::agent::Scope;
@@ -22,8 +23,11 @@ pub(crate) fn portable_of(value: &JsValue, scope: &mut Scope) -> JsResult<Portab
             let items = (0..length).map(|index| portable_of(&object.get(index, scope.js)?, scope));
             Portable::List(items.collect::<JsResult<_>>()?)
         }
-        JsVariant::Object(_) => match link_of(value) {
-            Some(link) => Portable::Link(link),
+        JsVariant::Object(_) => match link_of(value)
+            .map(Portable::Link)
+            .or_else(|| pixels_of(value).map(Portable::Pixels))
+        {
+            Some(handle) => handle,
             None => Portable::Bytes(scope.bytes_of(value)?),
         },
         _ => Portable::Undefined,
@@ -48,6 +52,7 @@ impl ToJs for Portable {
             Self::Bytes(bytes) => JsArrayBuffer::into(scope.array_buffer(&bytes)?),
             Self::List(items) => items.to_js(scope)?,
             Self::Link(link) => link.to_js(scope)?,
+            Self::Pixels(pixels) => pixels.to_js(scope)?,
         })
     }
 }
@@ -63,4 +68,17 @@ impl ToJs for Link {
 
 pub(crate) fn link_of(value: &JsValue) -> Option<Link> {
     value.as_object()?.downcast_ref::<LinkHandle>().map(|handle| handle.0.clone())
+}
+
+#[derive(Trace, Finalize, JsData)]
+struct PixelsHandle(#[unsafe_ignore_trace] Pixels);
+
+impl ToJs for Pixels {
+    fn to_js(self, _: &mut Scope) -> Outcome {
+        Ok(JsObject::from_proto_and_data(None, PixelsHandle(self)).into())
+    }
+}
+
+pub(crate) fn pixels_of(value: &JsValue) -> Option<Pixels> {
+    value.as_object()?.downcast_ref::<PixelsHandle>().map(|handle| handle.0.clone())
 }

@@ -1,17 +1,22 @@
 //! Addresses that are relative to a realm.
 
-use jsloop_dom::local_name;
+use jsloop_dom::{Dom, NodeId, local_name};
 use url::Url;
 
 use crate::agent::Scope;
 
 /// <https://html.spec.whatwg.org/multipage/urls-and-fetching.html#document-base-url>
 pub(crate) fn base_url(scope: &Scope) -> Url {
-    let (dom, own) = (scope.dom(), scope.realm.url());
+    let own = scope.realm.url();
     let url =
         scope.realm.access().about_base.clone().filter(|_| own.scheme() == "about").unwrap_or(own);
+    base_of(&scope.dom(), scope.realm.document(), url)
+}
+
+/// `url` stands unless the document has a `<base>`.
+pub(crate) fn base_of(dom: &Dom, document: Option<NodeId>, url: Url) -> Url {
     // `<base>` belongs in the head, and the head is short.
-    let head = scope.realm.document().and_then(|document| dom.head(document));
+    let head = document.and_then(|document| dom.head(document));
     let in_head = head.into_iter().flat_map(|head| dom.children(head));
     let mut bases = in_head.filter(|&it| dom.is(it, &local_name!("base")));
     let base =

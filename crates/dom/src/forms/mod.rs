@@ -72,6 +72,8 @@ pub struct Control {
     /// What `:state()` tests, for any custom element.
     pub custom_states: Vec<String>,
     pub indeterminate: bool,
+    /// Of the files that a file input has.
+    pub file_names: Vec<String>,
     /// A select's list is showing, or a `<details>` has been seen to open.
     pub is_open: bool,
     /// Whether the value is the user's, not script's.
@@ -94,6 +96,7 @@ static UNTOUCHED: Control = Control {
     custom: None,
     custom_states: Vec::new(),
     indeterminate: false,
+    file_names: Vec::new(),
     is_open: false,
     is_typed: false,
     selection: (0, 0),
@@ -219,7 +222,8 @@ impl Dom {
         match element.name.local {
             local_name!("input") => type_of_input(element.attribute("type")),
             local_name!("button") => match type_of_input(element.attribute("type")) {
-                kind @ ("button" | "reset") => kind,
+                kind @ ("button" | "reset" | "submit") => kind,
+                _ if element.has("command") || element.has("commandfor") => "button",
                 _ => "submit",
             },
             _ => "",
@@ -248,7 +252,7 @@ impl Dom {
     pub fn reset_control(&mut self, node: NodeId) {
         if self.is_one_of(node, "input textarea") {
             self.reset_value(node);
-            self.update_control(node, |it| it.checked = None);
+            self.update_control(node, |it| (it.checked, it.file_names) = (None, Vec::new()));
             self.uncheck_other_radios(node);
         } else if self.is(node, &local_name!("select")) {
             self.reset_select(node);

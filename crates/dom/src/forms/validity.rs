@@ -113,7 +113,7 @@ impl Dom {
             }
             _ if !is_required(node) => false,
             "checkbox" => !self.is_checked(node),
-            "file" => true,
+            "file" => self.control(node).file_names.is_empty(),
             "" if self.is_one_of(node, "select") => self
                 .first_selected_option(node)
                 .is_none_or(|option| self.is_placeholder_option(option, node)),

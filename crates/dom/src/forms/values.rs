@@ -52,7 +52,12 @@ impl Dom {
             Mode::Value => self.sanitize(node, &self.raw_value(node)),
             Mode::Default => attribute.unwrap_or_default(),
             Mode::DefaultOrOn => attribute.unwrap_or_else(|| "on".into()),
-            Mode::Filename => String::new(),
+            Mode::Filename => self
+                .control(node)
+                .file_names
+                .first()
+                .map(|it| format!(r"C:\fakepath\{it}"))
+                .unwrap_or_default(),
         }
     }
 
@@ -96,7 +101,9 @@ impl Dom {
         }
         let mode = Mode::of(new_type);
         let is_refused = mode == Mode::Value && self.raw_value(node).is_empty();
-        self.update_control(node, |it| it.is_default_refused = is_refused);
+        self.update_control(node, |it| {
+            (it.is_default_refused, it.file_names) = (is_refused, Vec::new())
+        });
         let Some(value) = self.control(node).value.clone() else { return };
         let kept = (mode == Mode::Value).then(|| self.sanitize(node, &value));
         self.update_control(node, |it| it.value = kept);
@@ -122,7 +129,7 @@ impl Dom {
             Mode::Value if !self.is(node, &local_name!("option")) => {
                 self.set_own_value(node, value)
             }
-            Mode::Filename => {}
+            Mode::Filename => self.update_control(node, |it| it.file_names.clear()),
             _ => self.set_attribute(node, "value", Some(value.into())),
         }
     }

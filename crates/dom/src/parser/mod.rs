@@ -2,6 +2,7 @@
 
 mod sink;
 mod tokenizer;
+mod xml;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use html5ever::tokenizer::BufferQueue;
 
 use self::sink::Sink;
 use self::tokenizer::{Tokenizer, put_back, queue_of, script_of};
+pub use self::xml::{parse_xml, parse_xml_fragment};
 use crate::{Attribute, Dom, NodeData, NodeId};
 
 /// The parser's work for each tag grows with the depth. Chromium flattens what is below 512.
@@ -193,24 +195,6 @@ pub fn declared_encoding<T>(markup: &str, accept: impl Fn(&str) -> Option<T>) ->
 pub fn parse_html(dom: &Rc<RefCell<Dom>>, markup: &str, templates: ShadowTemplates) -> NodeId {
     let document = dom.borrow_mut().create_document();
     for_html(Sink::new(dom.clone(), document, templates), false).parse_whole(markup);
-    document
-}
-
-/// Returns a new document. If the markup is not well formed, it holds a `parsererror` element.
-pub fn parse_xml(dom: &Rc<RefCell<Dom>>, markup: &str, content_type: &'static str) -> NodeId {
-    let document = dom.borrow_mut().create_xml_document(content_type);
-    let sink = Sink::new(dom.clone(), document, ShadowTemplates::Keep);
-    let error = sink.first_error.clone();
-    for_xml(sink).parse_whole(markup);
-    let mut dom = dom.borrow_mut();
-    let root = dom.document_element(document);
-    if error.get().is_some() || root.is_none() {
-        let report = dom.create_html_element(document, "parsererror".into());
-        dom.set_text_content(report, error.get().cloned().unwrap_or_default());
-        let parent = root.unwrap_or(document);
-        let first = dom[parent].first_child;
-        dom.insert(report, parent, first);
-    }
     document
 }
 

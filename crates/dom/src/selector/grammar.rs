@@ -104,6 +104,10 @@ impl<'i> parser::Parser<'i> for Grammar {
         true
     }
 
+    fn parse_part(&self) -> bool {
+        true
+    }
+
     fn parse_is_and_where(&self) -> bool {
         true
     }
@@ -117,7 +121,7 @@ impl<'i> parser::Parser<'i> for Grammar {
             "active" => PseudoClass::Active,
             "any-link" | "link" => PseudoClass::Link,
             "hover" => PseudoClass::Hover,
-            "autofill" | "fullscreen" | "popover-open" | "visited" => PseudoClass::Never,
+            "autofill" | "fullscreen" | "visited" => PseudoClass::Never,
             name => match STATES.iter().find(|state| **state == name) {
                 Some(state) => PseudoClass::State(state),
                 None => return unsupported(),

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use vello_cpu::PaintType;
 use vello_cpu::color::palette;
 use vello_cpu::kurbo::{self, Shape as _, Stroke, StrokeOpts};
-pub use vello_cpu::kurbo::{Affine, BezPath, Cap, Join, Point, Rect, Size, Vec2};
+pub use vello_cpu::kurbo::{Affine, BezPath, Cap, Insets, Join, Point, Rect, Size, Vec2};
 pub use vello_cpu::peniko::Fill as FillRule;
 
 pub use self::color::Color;
@@ -119,15 +119,24 @@ pub enum Ink {
 }
 
 /// A canvas that is no element's.
-pub struct Offscreen(Canvas, Fonts);
+pub struct Offscreen(Canvas);
 
 impl Offscreen {
     pub fn new(width: u32, height: u32) -> Self {
-        Self(Canvas::new(width, height), Fonts::default())
+        Self(Canvas::new(width, height))
     }
 
-    pub fn painter(&mut self) -> Painter<'_> {
-        Painter { canvas: &mut self.0, fonts: &mut self.1 }
+    pub fn check_size(&self) -> Result<(), RenderError> {
+        self.0.check_size()
+    }
+
+    pub fn painter<'a>(&'a mut self, fonts: &'a mut Fonts) -> Painter<'a> {
+        Painter { canvas: &mut self.0, fonts }
+    }
+
+    /// `None` if the bitmap has no pixels.
+    pub fn snapshot(&mut self) -> Option<Pixels> {
+        self.0.surface.snapshot()
     }
 }
 
@@ -236,6 +245,17 @@ impl Painter<'_> {
     /// `None` if the bitmap has no pixels.
     pub fn snapshot(&mut self) -> Option<Pixels> {
         self.canvas.surface.snapshot()
+    }
+
+    /// Leaves the bitmap blank, or with these pixels, which have its size. The state stays.
+    pub fn replace_bitmap(&mut self, pixels: Option<Pixels>) {
+        self.canvas.surface.replace(pixels);
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/canvas.html#reset-the-rendering-context-to-its-default-state>
+    pub fn reset(&mut self) {
+        let size = self.canvas.surface.area().size();
+        *self.canvas = Canvas::new(size.width as u32, size.height as u32);
     }
 
     /// Takes each pixel with its place and straight alpha. No part of the state applies.

@@ -112,6 +112,13 @@ impl Surface {
         self.base = Base::Pixels(pixels);
     }
 
+    pub(super) fn replace(&mut self, pixels: Option<Pixels>) {
+        self.recorded.clear();
+        self.base = pixels
+            .filter(|it| it.size() == (self.width, self.height))
+            .map_or(Base::Blank, |it| Base::Pixels(it.0));
+    }
+
     fn take_pixels(&mut self) -> Arc<Pixmap> {
         Drawing::new(
             self.easel.clone(),

@@ -39,7 +39,7 @@ pub struct Font {
     italic: bool,
     weight: f32,
     size: f32,
-    families: String,
+    pub families: String,
 }
 
 impl Default for Font {

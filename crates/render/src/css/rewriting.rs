@@ -11,12 +11,16 @@ use super::markers;
 use super::media::MediaQueryList;
 use super::sheet::Scope;
 use super::stand_ins::with_stand_ins;
-use super::syntax::{Item, contents, items};
+use super::syntax::{Item, contents, items, mentions};
 
 /// The number of the shadow tree that an element is in.
 pub(crate) const SCOPE: &str = "jsloop-scope";
 /// The number of the shadow tree that an element is the host of.
 pub(crate) const HOST: &str = "jsloop-host";
+/// An element's part names, each after the number of the tree that may use it and a colon.
+pub(crate) const PARTS: &str = "jsloop-parts";
+/// It stands for the number of a document's own tree.
+pub(crate) const DOCUMENT_TREE: &str = "d";
 pub(crate) const STATE: &str = "jsloop-state";
 /// Few elements are in these states' opposites, so those are what is marked.
 pub(crate) const USUAL_STATES: [&str; 2] = ["defined", "read-only"];
@@ -124,7 +128,14 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
                 format!("{}{{{block}}}", rewrite_selectors(selectors, scope, level))
             };
             let marked = markers::for_pseudo_elements(item.prelude, block);
-            rule(item.prelude, &rewrite_rules(block, scope, level + 1))
+            let block = rewrite_rules(block, scope, level + 1);
+            if mentions(item.prelude, "::part(") {
+                let each = |it| {
+                    rule_for_part(it, &block, scope, level).unwrap_or_else(|| rule(it, &block))
+                };
+                return markers::split_selectors(item.prelude).map(each).collect();
+            }
+            rule(item.prelude, &block)
                 + &marked.iter().map(|it| rule(&it.0, &it.1)).collect::<String>()
         }
         Some(block) => match markers::for_at_rule(item.prelude) {
@@ -156,14 +167,50 @@ fn rewrite_rules(css: &str, scope: Scope, level: usize) -> String {
     items(css).into_iter().map(rewrite).collect::<Vec<_>>().join("\n")
 }
 
-fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
-    let (in_scope, host) = match scope {
+/// A part's host is the nearest element around it that is in the sheet's own tree, which `@scope` can
+/// say. The rule must outweigh those of the part's tree, so it counts as having several ids.
+///
+/// <https://drafts.csswg.org/css-shadow-parts/#part>
+fn rule_for_part(selector: &str, block: &str, scope: Scope, level: usize) -> Option<String> {
+    const WEIGHT: &str = ":is(*,#_#_#_#_)";
+    let (host, rest) = selector.split_at(selector.to_ascii_lowercase().find("::part(")?);
+    let (names, rest) = rest["::part(".len()..].split_once(')')?;
+    let tree =
+        if let Scope::Shadow(number) = scope { number.to_string() } else { DOCUMENT_TREE.into() };
+    let is_own = host.starts_with(":host") && !host.contains([' ', '>']);
+    let test = |name| {
+        if is_own { format!("[part~='{name}']") } else { format!("[{PARTS}~='{tree}:{name}']") }
+    };
+    let part = names.split_whitespace().map(test).collect::<String>();
+    let is_bare = host.is_empty() || host.ends_with([' ', '>', '+', '~']);
+    let host =
+        rewrite_selectors(&format!("{host}{}", if is_bare { "*" } else { "" }), scope, level);
+    let (rest, (in_scope, _)) =
+        (rewrite_selectors(rest, Scope::Everything, level), tests_for(scope));
+    Some(match is_own {
+        _ if part.is_empty() || in_scope.is_empty() => String::new(),
+        true => format!("{host} {part}{in_scope}{rest}{{{block}}}"),
+        false => {
+            let own_weight = if host.contains('&') { "*" } else { &host };
+            let subject = format!(":where(:scope):is(*,{own_weight}) :where({part}){WEIGHT}{rest}");
+            format!("@scope({host}) to ({in_scope}){{{subject}{{{block}}}}}")
+        }
+    })
+}
+
+/// For an element of the tree, and for its host.
+fn tests_for(scope: Scope) -> (String, Option<String>) {
+    match scope {
         Scope::Everything => (String::new(), None),
         Scope::Document => (format!(":where(:not([{SCOPE}]))"), None),
         Scope::Shadow(root) => {
             (format!(":where([{SCOPE}='{root}'])"), Some(format!(":where([{HOST}='{root}'])")))
         }
-    };
+    }
+}
+
+fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
+    let (in_scope, host) = tests_for(scope);
     let inner = |parser: &mut Parser| match contents(parser) {
         text if level < DEEPEST_LEVEL => rewrite_selectors(text, Scope::Everything, level + 1),
         text => text.to_owned(),

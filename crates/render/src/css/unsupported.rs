@@ -144,8 +144,6 @@ pub(super) static FEATURES: &[Feature] = &[
         "small capitals are not made from other letters"),
     feature(PseudoElements("first-letter first-line"), Flow, HasText,
         "`::first-letter` and `::first-line` have no effect"),
-    feature(PseudoElements("part"), Flow, Always,
-        "`::part()` has no effect"),
     feature(Properties("scroll-snap-type", "none"), Flow, IsScrolled,
         "scrolling does not snap"),
     feature(Properties("scroll-padding scroll-padding-top scroll-padding-left scroll-padding-block \

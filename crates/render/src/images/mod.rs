@@ -121,7 +121,7 @@ impl Image {
     }
 
     /// In the form that a canvas draws from.
-    pub(crate) fn pixels(&self) -> Option<Pixels> {
+    pub fn pixels(&self) -> Option<Pixels> {
         self.1.pixels.get_or_init(|| self.draw(1.0)).clone()
     }
 

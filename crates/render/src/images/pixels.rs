@@ -7,6 +7,8 @@ use image::{DynamicImage, ImageFormat, RgbaImage};
 use vello_cpu::Pixmap;
 use vello_cpu::peniko::ImageAlphaType;
 
+use super::LARGEST_SIDE;
+
 /// Neither side is zero.
 #[derive(Clone, Debug)]
 pub struct Pixels(pub(crate) Arc<Pixmap>);
@@ -27,6 +29,15 @@ impl Pixels {
         let rgba: Vec<_> =
             rgba.as_chunks().0.iter().flat_map(|pixel| premultiplied(*pixel)).collect();
         Self::from_premultiplied(width, height, &rgba)
+    }
+
+    /// Takes rows with straight alpha. `None` if a side is zero or too long.
+    pub fn of_rows(width: u32, rgba: &[u8]) -> Option<Self> {
+        let height = u32::try_from(rgba.len() / 4).ok()?.checked_div(width)?;
+        [width, height]
+            .iter()
+            .all(|it| (1..=LARGEST_SIDE).contains(it))
+            .then(|| Self::from_straight(width, height, rgba))
     }
 
     /// For a bitmap that has no alpha.

@@ -5,10 +5,10 @@ use jsloop_dom::{Dom, Element, NodeId};
 
 use super::invalidation::set_attribute;
 use super::sync::Original;
-use super::{Mirror, attribute, controls, is_svg};
+use super::{Mirror, attribute, controls, is_svg, parts};
 use crate::css::markers::with_markers;
 use crate::css::presentation;
-use crate::css::rewriting::{HOST, SCOPE};
+use crate::css::rewriting::{HOST, PARTS, SCOPE};
 use crate::css::stand_ins::with_stand_ins;
 
 /// Blitz's selectors never match an attribute whose name has a capital.
@@ -48,6 +48,7 @@ pub(super) fn shown_attributes(
     for (name, root) in [(SCOPE, root), (HOST, dom.shadow_root(node))] {
         shown.extend(root.map(|root| attribute(name, scopes.number(root).to_string())));
     }
+    shown.extend(root.and_then(|_| parts::marks(dom, scopes, node)).map(|it| attribute(PARTS, it)));
     let is_own =
         |name: &QualName| !is_withheld(element, name) && shown.iter().all(|it| it.name != *name);
     let own = element.attributes.iter().filter(|it| is_own(&it.name));

@@ -31,7 +31,11 @@ fn states(dom: &Dom, node: NodeId) -> String {
         );
     let applies = |state: &&str| {
         !is_plain
-            || matches!(*state, "defined" | "focus" | "focus-visible" | "focus-within" | "target")
+            || matches!(
+                *state,
+                "defined" | "focus" | "focus-visible" | "focus-within" | "popover-open" | "target"
+            )
+            || (state.starts_with("read-") && dom.has_attribute(node, "contenteditable"))
     };
     let mark = |state| match (USUAL_STATES.contains(&state), dom.has_state(node, state)) {
         (true, false) => Some(format!("not-{state}")),

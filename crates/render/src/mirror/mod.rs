@@ -6,6 +6,7 @@ mod attributes;
 pub(crate) mod controls;
 pub(crate) mod invalidation;
 pub(crate) mod moves;
+mod parts;
 mod places;
 pub(crate) mod resources;
 pub(crate) mod scopes;

@@ -82,6 +82,7 @@ impl Scopes {
         for root in roots {
             let Some(host) = dom.shadow_host(root) else { continue };
             let number = self.number(root).to_string();
+            super::parts::show_parts(mirror, dom, self, root);
             let within = dom.descendant_elements(root).map(|it| (it, SCOPE));
             for (element, name) in within.chain([(host, HOST)]) {
                 if let Some(id) = mirror.counterpart(element) {

@@ -51,6 +51,9 @@ pub(crate) fn follow_changes(mirror: &mut Mirror, original: Original, mut change
     let restyled = changes.attributes.iter().filter(|(node, name)| is_in_style(dom, *node, name));
     let restyled: FxHashSet<_> = restyled.map(|it| it.0).collect();
     for (node, name) in changes.attributes {
+        if matches!(&*name.local, "exportparts" | "part") {
+            super::parts::show_parts(mirror, dom, original.scopes, node);
+        }
         copy_attribute(mirror, dom, node, name);
     }
     restyled.into_iter().for_each(|node| copy_style(mirror, dom, node));

@@ -15,7 +15,7 @@ const BOXLESS_CONTAINER: Notice =
 const TRANSFORMED_ROW: Notice = "a transform on a table row has no effect";
 const URL_CLIP: Notice = "a `clip-path` with `url()` has no effect";
 const TRAPPED_DIALOG: Notice =
-    "a modal dialog does not escape the transform or the filter of a box around it";
+    "a modal dialog or a popover does not escape the transform or the filter of a box around it";
 
 pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
     let is_absolute = style.clone_position() == Position::Absolute;
@@ -30,7 +30,7 @@ pub(super) fn check(survey: &mut Survey, node: &Node, style: &ComputedValues) {
 
 pub(super) fn check_top_layer(survey: &mut Survey, dom: &Dom) {
     let mirror = survey.mirror;
-    for dialog in dom.modal_dialogs(mirror.document).filter_map(|it| mirror.rendered(it)) {
+    for dialog in dom.top_layer(mirror.document).filter_map(|it| mirror.rendered(it)) {
         let is_fixed =
             dialog.primary_styles().is_some_and(|it| it.clone_position() == Position::Fixed);
         if is_fixed && !boxes::is_fixed_to_viewport(dialog) {

@@ -33,13 +33,16 @@ use self::places::{Place, Places};
 use self::tiles::Tiles;
 use crate::animations::motion::Motions;
 use crate::boxes;
+use crate::boxes::Lines;
 use crate::canvas::{Composite, Drawing};
 use crate::compositor::picture::{Frame, WheelTarget};
+use crate::css::colours::absolute;
 use crate::layout::scrolling::ScrollSizes;
 use crate::matrix::Matrix;
 use crate::mirror::Mirror;
 use crate::outlines::RoundedBox;
 use crate::painting_order::{PaintingOrder, Part, Visitor};
+use crate::selection::SelectedAreas;
 use crate::svg::pictures::Pictures;
 use crate::transforms::preserves_3d;
 use crate::viewport::Viewport;
@@ -59,8 +62,7 @@ pub(crate) struct Page<'a> {
     pub(crate) motions: &'a Motions,
     pub(crate) pictures: &'a Pictures,
     pub(crate) canvases: &'a BTreeMap<NodeId, Arc<Drawing>>,
-    /// What the user has selected, by the boxes whose lines it is in.
-    pub(crate) selection: &'a FxHashMap<BlitzId, Vec<Rect>>,
+    pub(crate) selection: &'a SelectedAreas,
 }
 
 /// A box's edges, on its sheet.
@@ -172,6 +174,14 @@ impl<'a> Painter<'a> {
         self.stack.add_commands(&self.places.clips, destination, &mut self.pen.scene.commands);
     }
 
+    fn paint_caret(&mut self, holder: &Node, is_due: impl Fn(Rect) -> bool) -> Option<()> {
+        let (_, area) = self.page.selection.caret.filter(|it| it.0 == holder.id && is_due(it.1))?;
+        let colour = absolute(&boxes::styled_owner(holder).primary_styles()?.clone_color());
+        let place = self.places.of_content(holder);
+        self.draw_at(holder, place, |pen, _| pen.fill(&(area + place.corner), colour));
+        Some(())
+    }
+
     fn paint_part(&mut self, part: Part) -> Option<()> {
         let holder = self.node(part.holder())?;
         match part {
@@ -179,7 +189,12 @@ impl<'a> Painter<'a> {
                 let area = self.page.viewport.css_area();
                 self.draw_at(holder, Place::default(), |pen, _| pen.fill(&area, BACKDROP));
             }
-            Part::Background(_) if is_visible(holder) => self.paint_box(holder)?,
+            Part::Background(_) if is_visible(holder) => {
+                self.paint_box(holder);
+                self.paint_caret(holder, |_| {
+                    Lines::of(holder).is_none_or(|it| it.iter().next().is_none())
+                })?;
+            }
             Part::Outline(_) if is_visible(holder) => self.paint_outline(holder)?,
             Part::Replaced(_) if is_visible(holder) => self.paint_replaced(holder)?,
             Part::InlineBox(it, ends) => self.paint_inline_box(
@@ -189,8 +204,11 @@ impl<'a> Painter<'a> {
                 ends,
             )?,
             Part::LineBox(it) => {
+                self.paint_caret(holder, |caret| {
+                    (it.area.y0..it.area.y1).contains(&caret.center().y)
+                });
                 let (place, selected) =
-                    (self.places.of_content(holder), self.page.selection.get(&holder.id)?);
+                    (self.places.of_content(holder), self.page.selection.text.get(&holder.id)?);
                 let on_line = selected
                     .iter()
                     .filter(|area| (it.area.y0..it.area.y1).contains(&area.center().y));

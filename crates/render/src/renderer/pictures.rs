@@ -12,6 +12,7 @@ use crate::canvas::{Canvas, Painter};
 use crate::compositor::picture::{Frame, Picture};
 use crate::css::view_transitions;
 use crate::failure::RenderError;
+use crate::fonts::Fonts;
 use crate::images::Image;
 use crate::images::pixels::Pixels;
 use crate::omissions;
@@ -95,6 +96,10 @@ impl Renderer {
         Some(Painter { canvas: self.canvases.get_mut(&node)?, fonts: &mut self.fonts })
     }
 
+    pub fn fonts(&mut self) -> &mut Fonts {
+        &mut self.fonts
+    }
+
     pub fn smil(&self) -> &Smil {
         &self.pictures.smil
     }
@@ -163,7 +168,7 @@ impl Renderer {
             .extend(self.resources.films().drain(..).map(|(url, film)| (url, film.into())));
         let frame = self.with_cache(|cache, pictures| {
             let (mirror, motions, canvases) = (&cache.mirror, &cache.motions, &canvases);
-            let selection = &selected_areas(mirror);
+            let selection = &selected_areas(mirror, dom);
             let page = Page { mirror, dom, viewport, motions, pictures, canvases, selection };
             paint(page, iframes.collect(), &mut tiles, is_live.then_some(&mut cache.scroll_sizes))
         });

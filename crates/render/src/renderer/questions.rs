@@ -30,7 +30,7 @@ impl Renderer {
         self.ask_with_pictures(|cache, pictures| box_metrics(&cache.mirror, pictures, dom, element))
     }
 
-    /// An empty inline element has one too, though it has no metrics.
+    /// It may have no area.
     pub fn has_visible_box(&mut self, element: NodeId) -> bool {
         let visibility = self.ask(|cache| {
             Some(cache.mirror.rendered(element)?.primary_styles()?.clone_visibility())

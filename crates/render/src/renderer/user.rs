@@ -1,12 +1,12 @@
 //! What the user can take hold of in a window: scroll bars and text. Points are in the viewport.
 
-use jsloop_dom::{Dom, NodeId};
-use vello_cpu::kurbo::Point;
+use jsloop_dom::{Dom, NodeId, Point as TreePoint};
+use vello_cpu::kurbo::{Point, Rect};
 
 use super::Renderer;
 use crate::boxes;
 use crate::compositor::scroll_bars::ScrollBar;
-use crate::selection::{Selecting, select_all, select_at, selected_text};
+use crate::text_places::TextPlaces;
 
 /// These take it that [`lay_out`](Self::lay_out) has just been called.
 impl Renderer {
@@ -31,11 +31,35 @@ impl Renderer {
         })
     }
 
-    pub fn select_text(&mut self, dom: &Dom, point: Point, how: Selecting) {
-        self.ask(|cache| {
-            cache.hit_regions(dom);
-            select_at(&mut cache.mirror, cache.hit_regions.get()?, point, how)
+    /// The place within the element that is nearest to the point.
+    pub fn place_at(&mut self, dom: &Dom, element: NodeId, point: Point) -> Option<TreePoint> {
+        self.ask(|cache| TextPlaces::new(&cache.mirror, dom).nearest(element, point))
+    }
+
+    /// One for each point, with no width.
+    pub fn caret_areas(&mut self, dom: &Dom, points: &[TreePoint]) -> Vec<Rect> {
+        let areas = self.ask(|cache| {
+            let mut places = TextPlaces::new(&cache.mirror, dom);
+            let area = |&point| {
+                let found = places.caret(point);
+                found.map_or(Rect::ZERO, |(holder, area)| {
+                    places.to_viewport(holder).transform_rect_bbox(area)
+                })
+            };
+            Some(points.iter().map(area).collect())
         });
+        areas.unwrap_or_default()
+    }
+
+    /// One for each line that this part of a text node is on.
+    pub fn text_areas(&mut self, dom: &Dom, text: NodeId, offsets: [u32; 2]) -> Vec<Rect> {
+        let areas = self.ask(|cache| {
+            let mut places = TextPlaces::new(&cache.mirror, dom);
+            let (holder, areas) = places.areas(text, offsets, false)?;
+            let to_viewport = places.to_viewport(holder);
+            Some(areas.into_iter().map(|it| to_viewport.transform_rect_bbox(it)).collect())
+        });
+        areas.unwrap_or_default()
     }
 
     /// Takes a field, and the part of its value that is an input method's draft.
@@ -44,20 +68,5 @@ impl Renderer {
             std::mem::replace(&mut self.draft, draft).into_iter().chain(draft).map(|it| it.0);
         self.cache.iter_mut().for_each(|cache| cache.mirror.stale_fields.extend(fields.clone()));
         self.invalidate();
-    }
-
-    pub fn select_all_text(&mut self) {
-        self.ask(|cache| select_all(&mut cache.mirror));
-    }
-
-    /// Returns whether there was one. It needs no layout.
-    pub fn clear_selection(&mut self) -> bool {
-        let had_selection = !self.selected_text().is_empty();
-        self.cache.iter_mut().for_each(|cache| cache.mirror.blitz.clear_text_selection());
-        had_selection
-    }
-
-    pub fn selected_text(&mut self) -> String {
-        self.ask(|cache| Some(selected_text(&cache.mirror))).unwrap_or_default()
     }
 }

@@ -49,7 +49,9 @@
   function createImageData(width, height) {
     return api.is(width, 'ImageData')
       ? new ImageData(width.width, width.height)
-      : new ImageData(Math.abs(width), Math.abs(height));
+      : new ImageData(
+          .../** @type {[number, number]} */ ([width, height].map((it) => api.enforceRange(Math.abs(it), 2 ** 31))),
+        );
   }
 
   /** @param {HTMLCanvasElement} canvas @param {(blob: Blob) => void} callback @param {any[]} format */

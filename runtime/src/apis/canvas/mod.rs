@@ -3,32 +3,33 @@
 //! <https://html.spec.whatwg.org/multipage/canvas.html>
 
 pub(crate) mod images;
+pub(crate) mod offscreen;
 pub(crate) mod paints;
 pub(crate) mod paths;
 pub(crate) mod state;
 pub(crate) mod text;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use boa_engine::{JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;
-use jsloop_render::canvas::{Offscreen, Painter, Pixels};
+use jsloop_render::canvas::{Painter, Pixels};
 
+use self::offscreen::OwnBitmap;
 use self::paints::{CANVAS_GRADIENT, CANVAS_PATTERN};
 use self::paths::PATH_2D;
-use self::text::TEXT_METRICS;
 use crate::agent::Scope;
 use crate::html::elements::reflect;
 use crate::html::hooks::Hooks;
 use crate::html::rendering::update::{Rendering, note_failure};
 use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
+use crate::realm::scripts::call_export;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, ToJs, attribute, getter, method};
 
 pub(crate) static API: Api = Api {
-    interfaces: &[&CONTEXT_2D, &TEXT_METRICS],
+    interfaces: &[&CONTEXT_2D],
     partials: &[("HTMLCanvasElement", CANVAS_MEMBERS)],
     install: |scope| scope.state::<Hooks>().resize_canvas = Some(resize_canvas),
     ..Api::NONE
@@ -63,35 +64,60 @@ pub(crate) const CANVAS_MEMBERS: &[Member] = &[
         images::to_data_url(c)
     }),
     scripted::method("toBlob", 1),
-    method("getContext", 1, |c| {
-        let canvas = c.node()?;
-        let kind = c.string(0)?;
-        if kind != "2d" {
-            c.note_lack(&format!("a {kind} canvas"));
-            return Ok(JsValue::null());
+    method("getContext", 1, get_context),
+    method("transferControlToOffscreen", 0, |c| {
+        if kept(c, "getContext")?.is_some() || kept(c, c.member)?.is_some() {
+            return Err(c.exception("InvalidStateError", "Cannot transfer control from a canvas that has a rendering context, or more than once"));
         }
-        c.same_object(|c| {
-            note_context_settings(c)?;
-            ensure_canvas(c, canvas);
-            let wrapper = c.wrap(canvas);
-            Ok(c.create(
-                &CONTEXT_2D,
-                Context2d {
-                    bitmap: Bitmap::Element(canvas),
-                    wrapper: Some(wrapper),
-                    paints: Vec::new(),
-                },
-            )
-            .into())
-        })
+        let canvas = c.this.clone();
+        c.keep(true.into())?;
+        call_export(c, "transferControlToOffscreen", &[canvas])
     }),
 ];
+
+fn kept(c: &Call, member: &str) -> JsResult<Option<JsValue>> {
+    Ok(c.target()?.borrow().data().kept_for(member))
+}
+
+/// <https://html.spec.whatwg.org/multipage/canvas.html#dom-canvas-getcontext>
+fn get_context(c: &mut Call) -> Outcome {
+    let (canvas, kind) = (c.node()?, c.string(0)?);
+    if kept(c, "transferControlToOffscreen")?.is_some() {
+        return Err(c.exception(
+            "InvalidStateError",
+            "Cannot get context from a canvas that has transferred its control to offscreen",
+        ));
+    } else if kind != "2d" && kind != "bitmaprenderer" {
+        c.note_lack(&format!("a {kind} canvas"));
+        return Ok(JsValue::null());
+    }
+    let context = c.same_object(|c| {
+        let wrapper = c.wrap(canvas);
+        if kind != "2d" {
+            return call_export(c, "bitmapRendererFor", &[wrapper.into()]);
+        }
+        note_context_settings(c)?;
+        ensure_canvas(c, canvas);
+        Ok(create_context(c, &CONTEXT_2D, Bitmap::Element(canvas), Some(wrapper)).into())
+    })?;
+    let is_2d = context.as_object().is_some_and(|it| it.is::<Context2d>());
+    Ok(if is_2d == (kind == "2d") { context } else { JsValue::null() })
+}
+
+fn create_context(
+    scope: &mut Scope,
+    interface: &'static Interface,
+    bitmap: Bitmap,
+    wrapper: Option<JsObject>,
+) -> JsObject {
+    scope.create(interface, Context2d { bitmap, wrapper, paints: Vec::new(), on_draw: None })
+}
 
 #[derive(Clone)]
 enum Bitmap {
     Element(NodeId),
-    /// A paint worklet's, with whether it has alpha.
-    Own(Rc<RefCell<Offscreen>>, bool),
+    /// An offscreen canvas's, or a paint worklet's.
+    Own(Rc<OwnBitmap>),
 }
 
 #[derive(Trace, Finalize, JsData)]
@@ -102,6 +128,8 @@ struct Context2d {
     wrapper: Option<JsObject>,
     /// The gradients and patterns that the state may refer to, latest last.
     paints: Vec<JsObject>,
+    /// Called for the first drawing since its own bitmap was last shown.
+    on_draw: Option<JsObject>,
 }
 
 /// A part of the drawing state that keeps its default, which is the first of the values that
@@ -122,30 +150,29 @@ macro_rules! lacking {
     };
 }
 
-pub(crate) static CONTEXT_2D: Interface = Interface::new(
-    "CanvasRenderingContext2D",
-    &[
-        state::MEMBERS,
-        paths::MEMBERS,
-        paths::BUILDING,
-        paints::MEMBERS,
-        images::MEMBERS,
-        text::MEMBERS,
-        &[
-            getter("canvas", |c| canvas(c).and_then(|canvas| c.ret(canvas))),
-            lacking!("direction", "ltr inherit"),
-            lacking!("fontKerning", "auto normal"),
-            lacking!("fontStretch", "normal"),
-            lacking!("fontVariantCaps", "normal"),
-            lacking!("wordSpacing", "0px"),
-            method("reset", 0, |c| {
-                let canvas = canvas(c)?;
-                reset_canvas(c, canvas);
-                c.ret(())
-            }),
-        ],
-    ],
-);
+const OTHER_MEMBERS: &[Member] = &[
+    getter("canvas", |c| c.with(|it: &mut Context2d| it.wrapper.clone())),
+    lacking!("direction", "ltr inherit"),
+    lacking!("fontKerning", "auto normal"),
+    lacking!("fontStretch", "normal"),
+    lacking!("fontVariantCaps", "normal"),
+    lacking!("wordSpacing", "0px"),
+    method("reset", 0, |c| draw(c, |painter| painter.reset())),
+];
+
+const ALL_MEMBERS: &[&[Member]] = &[
+    state::MEMBERS,
+    paths::MEMBERS,
+    paths::BUILDING,
+    paints::MEMBERS,
+    images::MEMBERS,
+    text::MEMBERS,
+    OTHER_MEMBERS,
+];
+
+static CONTEXT_2D: Interface = Interface::new("CanvasRenderingContext2D", ALL_MEMBERS);
+static OFFSCREEN_CONTEXT_2D: Interface =
+    Interface::new("OffscreenCanvasRenderingContext2D", ALL_MEMBERS);
 
 fn note_context_settings(c: &mut Call) -> JsResult<()> {
     let Ok(settings) = c.dictionary(1) else { return Ok(()) };
@@ -172,8 +199,8 @@ fn canvas(c: &mut Call) -> JsResult<NodeId> {
 }
 
 fn on_bitmap<T>(c: &mut Call, steps: impl FnOnce(&mut Painter) -> T) -> JsResult<Option<T>> {
-    if let Bitmap::Own(own, _) = bitmap(c)? {
-        return Ok(Some(steps(&mut own.borrow_mut().painter())));
+    if let Bitmap::Own(own) = bitmap(c)? {
+        return Ok(Some(own.paint(c, steps)));
     }
     let canvas = canvas(c)?;
     Ok(Rendering::of(c).renderer.canvas(canvas).map(|mut painter| steps(&mut painter)))
@@ -187,8 +214,13 @@ fn with_painter<T: ToJs>(c: &mut Call, steps: impl FnOnce(&mut Painter) -> T) ->
 /// As `with_painter`, for steps that change the bitmap.
 fn draw(c: &mut Call, steps: impl FnOnce(&mut Painter)) -> Outcome {
     let outcome = with_painter(c, steps);
-    if let Bitmap::Element(canvas) = bitmap(c)? {
-        Rendering::of(c).invalidated |= c.dom().is_in_page(canvas);
+    match bitmap(c)? {
+        Bitmap::Element(canvas) => Rendering::of(c).invalidated |= c.dom().is_in_page(canvas),
+        Bitmap::Own(own) if !own.is_changed.replace(true) => {
+            let on_draw = c.this::<Context2d>()?.borrow().data().on_draw.clone();
+            on_draw.map(|it| it.call(&JsValue::undefined(), &[], c.js)).transpose()?;
+        }
+        Bitmap::Own(_) => {}
     }
     outcome
 }
@@ -204,16 +236,14 @@ pub(crate) fn create_paint_context(
     (width, height): (u32, u32),
     has_alpha: bool,
 ) -> JsObject {
-    let bitmap = Bitmap::Own(Rc::new(RefCell::new(Offscreen::new(width, height))), has_alpha);
-    scope.create(&PAINT_CONTEXT, Context2d { bitmap, wrapper: None, paints: Vec::new() })
+    let own = OwnBitmap::new(width, height);
+    own.has_alpha.set(has_alpha);
+    create_context(scope, &PAINT_CONTEXT, Bitmap::Own(own), None)
 }
 
 pub(crate) fn pixels_of_context(context: &JsObject) -> Option<Pixels> {
-    let Bitmap::Own(own, has_alpha) = context.downcast_ref::<Context2d>()?.bitmap.clone() else {
-        return None;
-    };
-    let pixels = own.borrow_mut().painter().snapshot()?;
-    Some(if has_alpha { pixels } else { pixels.on_black() })
+    let Bitmap::Own(own) = context.downcast_ref::<Context2d>()?.bitmap.clone() else { return None };
+    own.pixels()
 }
 
 /// Converts `N` arguments from `first` on. A call with an infinity or NaN does nothing.

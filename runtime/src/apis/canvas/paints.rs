@@ -33,7 +33,7 @@ pub(crate) const MEMBERS: &[Member] = &[
         gradient(c, |[angle, x, y]| GradientShape::Conic { center: (x, y).into(), angle })
     }),
     method("createRadialGradient", 6, |c| {
-        if c.double(2)? < 0.0 || c.double(5)? < 0.0 {
+        if [c.double(2)?, c.double(5)?].iter().any(|it| *it < 0.0 && it.is_finite()) {
             return Err(c.dom_exception("IndexSizeError", "A radius is negative."));
         }
         gradient(c, |[a, b, inner, x, y, outer]| {
@@ -64,7 +64,9 @@ pub(crate) static CANVAS_GRADIENT: Interface = Interface::new(
     "CanvasGradient",
     &[&[method("addColorStop", 2, |c| {
         let (offset, text) = (c.double(0)?, c.string(1)?);
-        if !(0.0..=1.0).contains(&offset) {
+        if !offset.is_finite() {
+            return Err(c.error("the offset is not finite"));
+        } else if !(0.0..=1.0).contains(&offset) {
             return Err(c.dom_exception(
                 "IndexSizeError",
                 format!("The offset {offset} is outside 0 to 1."),

@@ -177,7 +177,7 @@ fn corner_radii(c: &mut Call) -> JsResult<[Vec2; 4]> {
     let radii: Vec<_> = given.iter().map(&mut radius).collect::<JsResult<_>>()?;
     let range_error = |message| Err(JsNativeError::range().with_message(message).into());
     match radii[..] {
-        _ if radii.iter().any(|it| it.x < 0.0 || it.y < 0.0) => {
+        _ if radii.iter().any(|it| it.is_finite() && (it.x < 0.0 || it.y < 0.0)) => {
             range_error("A radius is negative.")
         }
         [a] => Ok([a; 4]),

@@ -17,7 +17,22 @@
   /** For names that are no secret, and that should not make runs differ. */
   const repeatableUUID = () => asUUID(api.repeatableBytes(16));
 
+  /** https://w3c.github.io/webcrypto/#subtlecrypto-interface */
+  class SubtleCrypto {
+    /** @param {any} algorithm @param {BufferSource} data */
+    digest(algorithm, data) {
+      const name = Object(algorithm) === algorithm ? algorithm.name : algorithm;
+      if (name === undefined) throw new TypeError('Algorithm: name: Missing or not a string');
+      const digest = api.digest(`${name}`.toUpperCase(), data);
+      if (!digest) throw new api.DOMException('Algorithm: Unrecognized name', 'NotSupportedError');
+      return new Promise((resolve) => api.afterRoundTrip('`digest` result', () => resolve(digest)));
+    }
+  }
+  api.define(SubtleCrypto, { promises: ['digest'] });
+
   class Crypto {
+    subtle = new SubtleCrypto();
+
     /** @param {ArrayBufferView} array */
     getRandomValues(array) {
       if (!ArrayBuffer.isView(array) || !/Int|Uint/.test(api.kindOf(array))) {
@@ -34,8 +49,8 @@
       return asUUID(api.randomBytes(16));
     }
   }
-  const { prototype } = api.define(Crypto);
-  if (!api.isSecure()) delete prototype.randomUUID;
+  const { prototype } = api.define(Crypto, { readonly: ['subtle'] });
+  if (!api.isSecure()) ['randomUUID', 'subtle'].forEach((name) => delete prototype[name]);
 
-  return { crypto: new Crypto(), repeatableUUID };
+  return { Crypto, SubtleCrypto, crypto: new Crypto(), repeatableUUID };
 };

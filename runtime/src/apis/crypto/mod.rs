@@ -1,5 +1,9 @@
 //! <https://w3c.github.io/webcrypto/>
 
+use boa_engine::JsValue;
+use sha1::Sha1;
+use sha2::{Digest, Sha256, Sha384, Sha512};
+
 use crate::html::scripting::is_secure_context;
 use crate::realm::api::{Api, Script};
 use crate::realm::webidl::method;
@@ -7,7 +11,7 @@ use crate::realm::webidl::method;
 pub(crate) static API: Api = Api {
     scripts: &[Script {
         text: include_str!("crypto.js"),
-        globals: "crypto",
+        globals: "crypto Crypto SubtleCrypto",
         internal: "repeatableUUID",
     }],
     host: &[&[
@@ -23,6 +27,18 @@ pub(crate) static API: Api = Api {
             let mut bytes = vec![0; c.unsigned_long(0)? as usize];
             c.agent.random.borrow_mut().fill(&mut bytes);
             c.byte_array(&bytes)
+        }),
+        method("digest", 2, |c| {
+            let (algorithm, data) = (c.string(0)?, c.arg(1));
+            let bytes = c.bytes_of(&data)?;
+            let digest = match algorithm.as_str() {
+                "SHA-1" => Sha1::digest(bytes).to_vec(),
+                "SHA-256" => Sha256::digest(bytes).to_vec(),
+                "SHA-384" => Sha384::digest(bytes).to_vec(),
+                "SHA-512" => Sha512::digest(bytes).to_vec(),
+                _ => return Ok(JsValue::null()),
+            };
+            c.array_buffer(&digest).map(Into::into)
         }),
         method("isSecure", 0, |c| Ok(is_secure_context(&c.realm.access().page).into())),
     ]],

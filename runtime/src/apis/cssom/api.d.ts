@@ -28,6 +28,8 @@ interface RuleList {
 interface Host {
   /** Null if they are invalid. */
   serializeSelectors(text: string, isNested: boolean): string | null;
+  /** As `sheetSource`, for a sheet that another has imported. */
+  importSource(url: string): string | false | null;
   /** The renderer's copy of a sheet's rules. */
   createSheetText(): object;
   spliceSheet(text: object, index: number, count: number, rules: string[]): void;
@@ -42,5 +44,7 @@ interface Internal {
   Declarations: new (written: string[], rule: object, changed: () => void) => RuleDeclarations;
   createMediaList(read: () => string, write: (text: string) => void): { mediaText: string };
   escapeIdentifier(text: string): string;
+  /** Null until it has loaded. */
+  importedSheet(rule: { href: string; parentStyleSheet: any; media: any }): object | null;
   createRuleList(owner: RuleOwner): RuleList;
 }

@@ -18,7 +18,7 @@
       known.cssText = written.join(';');
       for (const declaration of written) {
         const [, name, value] = /^((?:-webkit-)?[a-z][a-z-]*)\s*:\s*(.+?)\s*;?$/s.exec(declaration) ?? [];
-        if (name && !(name in known)) this.#unknown.set(name, value);
+        if (name && !(name in known)) this.#unknown.set(name, value.replace(/url\(\s*([^"'()\s]+)\s*\)/g, 'url("$1")'));
       }
       /** @type {<T>(key: string | symbol, edit: () => T) => T} */
       const watched = (key, edit) => {
@@ -28,9 +28,14 @@
         if (this.text !== before) changed();
         return result;
       };
+      const [unknown, text] = [this.#unknown, () => this.text];
       this.style = api.disguise(/** @type {any} */ (known), {
         get(style, key) {
           if (key === 'parentRule') return api.wrap(rule);
+          if (key === 'cssText') return text();
+          if (key === 'getPropertyValue') return (/** @type {string} */ name) => unknown.get(name) ?? style[key](name);
+          const dashed = String(key).replace(/[A-Z]/g, '-$&').toLowerCase();
+          if (unknown.has(dashed)) return unknown.get(dashed);
           if (key !== 'setProperty' && key !== 'removeProperty') return style[key];
           return (/** @type {unknown[]} */ ...args) => watched(key, () => style[key](...args));
         },
@@ -106,5 +111,5 @@
   /** @type {Api['createMediaList']} */
   const createMediaList = (read, write) => new MediaList(read, write);
 
-  return { Declarations, createMediaList };
+  return { Declarations, MediaList, createMediaList };
 };

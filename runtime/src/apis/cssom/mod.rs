@@ -7,10 +7,12 @@ use boa_engine::{JsData, JsObject, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop_dom::serialize_selectors;
 use jsloop_render::split_rules;
+use url::Url;
 
 use crate::html::documents::document::Document;
 use crate::html::hooks::Hooks;
 use crate::html::rendering::scripted_sheets::ScriptedSheet;
+use crate::html::rendering::sheet_fetching::import_of;
 use crate::html::rendering::style_sheets::{restyle, sheet_of};
 use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
@@ -31,19 +33,21 @@ pub(crate) static API: Api = Api {
         Script { text: include_str!("css.js"), globals: "CSS", internal: "escapeIdentifier" },
         Script {
             text: include_str!("declarations.js"),
-            globals: "",
+            globals: "MediaList",
             internal: "Declarations createMediaList",
         },
         Script {
             text: include_str!("rules.js"),
-            globals: "CSSFontFaceRule CSSGroupingRule CSSImportRule CSSKeyframeRule \
-                CSSKeyframesRule CSSMediaRule CSSRule CSSStyleRule CSSSupportsRule",
+            globals: "CSSConditionRule CSSContainerRule CSSCounterStyleRule CSSFontFaceRule CSSGroupingRule \
+                CSSImportRule CSSKeyframeRule CSSKeyframesRule CSSLayerBlockRule CSSLayerStatementRule CSSMediaRule \
+                CSSNamespaceRule CSSNestedDeclarations CSSPageRule CSSPropertyRule CSSRule CSSRuleList CSSScopeRule \
+                CSSStartingStyleRule CSSStyleRule CSSSupportsRule",
             internal: "createRuleList",
         },
         Script {
             text: include_str!("sheets.js"),
-            globals: "CSSStyleSheet",
-            internal: "sheet styleSheets adoptedStyleSheets sheetOfText disabled",
+            globals: "CSSStyleSheet StyleSheet StyleSheetList",
+            internal: "importedSheet sheet styleSheets adoptedStyleSheets sheetOfText disabled",
         },
     ],
     host: &[HOST],
@@ -73,6 +77,13 @@ const HOST: &[Member] = &[
             return Ok(JsValue::null());
         };
         if is_opaque { c.ret(false) } else { c.ret(&*sheet.text) }
+    }),
+    method("importSource", 1, |c| {
+        let url = Url::parse(&c.string(0)?).ok();
+        match url.and_then(|url| import_of(c, &url)) {
+            Some(sheet) if sheet.is_opaque => c.ret(false),
+            sheet => c.ret(sheet.as_ref().map(|it| &*it.text)),
+        }
     }),
     method("createSheetText", 0, |_| {
         Ok(JsObject::from_proto_and_data(None, SheetText::default()).into())

@@ -14,9 +14,11 @@
     PAGE_RULE: 6,
     KEYFRAMES_RULE: 7,
     KEYFRAME_RULE: 8,
+    MARGIN_RULE: 9,
     NAMESPACE_RULE: 10,
     COUNTER_STYLE_RULE: 11,
     SUPPORTS_RULE: 12,
+    FONT_FEATURE_VALUES_RULE: 14,
   };
   /** All up to the first brace that is in no string or comment. */
   const PRELUDE = /^(?:[^{"'\\/]+|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\*.*?\*\/|\/)*/s;
@@ -64,7 +66,7 @@
       const { keyword, context } = this;
       if (this instanceof CSSNestedDeclarations) return 0;
       const name = keyword.replace('-webkit-', '') || (context === 'keyframes' ? 'keyframe' : 'style');
-      return /** @type {Record<string, number>} */ (TYPES)[`${name.toUpperCase().replace('-', '_')}_RULE`] ?? 0;
+      return /** @type {Record<string, number>} */ (TYPES)[`${name.toUpperCase().replaceAll('-', '_')}_RULE`] ?? 0;
     }
 
     _changed() {
@@ -81,10 +83,11 @@
 
     #parseBlock() {
       const items = api.splitRules(this.block);
-      const firstRule = this.keyword ? 0 : items.findIndex(isRule);
+      const hasDeclarations = !this.keyword || 'style' in this;
+      const firstRule = !hasDeclarations ? 0 : items.findIndex(isRule);
       const leading = items.splice(0, firstRule < 0 ? Infinity : firstRule);
       const { keyword } = this;
-      this.#declarations = keyword ? undefined : new api.Declarations(leading, this, () => this._changed());
+      this.#declarations = hasDeclarations ? new api.Declarations(leading, this, () => this._changed()) : undefined;
       this.#rules = new CSSRuleList({
         sheet: () => this.parentStyleSheet,
         rule: this,
@@ -109,11 +112,12 @@
       const { keyword, prelude } = this;
       const rule = /** @type {unknown} */ (this);
       if (rule instanceof CSSNestedDeclarations) return this._declarations.text;
-      if (rule instanceof CSSImportRule) return `@import ${prelude};`;
-      if (keyword && !(rule instanceof CSSGroupingRule || rule instanceof CSSKeyframesRule)) return this.written;
-      const head = keyword ? `@${keyword} ${prelude}`.trim() : prelude;
+      if (this.block === undefined) return `@${keyword} ${prelude};`;
+      const hasRules = rule instanceof CSSGroupingRule || rule instanceof CSSKeyframesRule;
+      if (keyword && !hasRules && !('style' in this)) return this.written.replace(/\s+/g, ' ');
+      const head = keyword === 'media' ? `@media ${prelude}` : `${keyword && `@${keyword}`} ${prelude}`.trim();
       const [declarations, children] = [this._declarations?.text, this._rules.items.map(textOf)];
-      if (!keyword && !children.length) return declarations ? `${head} { ${declarations} }` : `${head} { }`;
+      if ('style' in this && !children.length) return declarations ? `${head} { ${declarations} }` : `${head} { }`;
       const lines = [declarations, ...children].filter(Boolean).map((line) => `\n  ${line}`);
       return `${head} {${rule instanceof CSSKeyframesRule ? ' ' : ''}${lines.join('')}\n}`;
     }
@@ -123,6 +127,12 @@
       return this.written ?? this.#serialize((child) => child._source);
     }
   }
+  /** An at-rule's, by its name in CSS. @param {CSSRule} rule @param {string} name */
+  const descriptorOf = (rule, name) =>
+    api
+      .splitRules(rule.block)
+      .map((it) => /^([\w-]+)\s*:\s*(.*?)\s*;?$/s.exec(it))
+      .findLast((it) => it?.[1] === name)?.[2];
   api.define(CSSRule, { constants: TYPES });
 
   class CSSGroupingRule extends CSSRule {
@@ -160,19 +170,99 @@
   class CSSNestedDeclarations extends CSSRule {}
   class CSSFontFaceRule extends CSSRule {}
 
-  class CSSSupportsRule extends CSSGroupingRule {
+  class CSSPageRule extends CSSGroupingRule {
+    get selectorText() {
+      return this.prelude;
+    }
+
+    set selectorText(text) {
+      this._setPrelude(pageSelectorOf(`${text}`));
+    }
+  }
+
+  /** Null if it is invalid. @param {string} text */
+  function pageSelectorOf(text) {
+    const [, name, sides] = /^\s*([\w-]*)((?::(?:left|right|first|blank))*)\s*$/i.exec(text) ?? [];
+    return name === undefined ? null : name + sides.toLowerCase();
+  }
+
+  class CSSConditionRule extends CSSGroupingRule {
+    /** @returns {string} */
     get conditionText() {
+      return this instanceof CSSMediaRule ? this.media.mediaText : this.prelude;
+    }
+  }
+
+  class CSSSupportsRule extends CSSConditionRule {}
+
+  class CSSContainerRule extends CSSConditionRule {
+    get containerName() {
+      return /^(?!not\b)[\w-]+(?=\s|$)/i.exec(this.prelude)?.[0] ?? '';
+    }
+
+    get containerQuery() {
+      return this.prelude.slice(this.containerName.length).trim();
+    }
+  }
+
+  class CSSLayerBlockRule extends CSSGroupingRule {
+    get name() {
       return this.prelude;
     }
   }
 
-  class CSSMediaRule extends CSSGroupingRule {
+  class CSSLayerStatementRule extends CSSRule {
+    get nameList() {
+      return Object.freeze(this.prelude.split(/\s*,\s*/));
+    }
+  }
+
+  class CSSScopeRule extends CSSGroupingRule {
+    get start() {
+      return /^\((.*?)\)(\s*to\s*\(|$)/s.exec(this.prelude)?.[1] ?? null;
+    }
+
+    get end() {
+      return /\bto\s*\((.*)\)$/s.exec(this.prelude)?.[1] ?? null;
+    }
+  }
+
+  class CSSStartingStyleRule extends CSSGroupingRule {}
+
+  class CSSPropertyRule extends CSSRule {
+    get name() {
+      return this.prelude;
+    }
+
+    get syntax() {
+      return descriptorOf(this, 'syntax')?.slice(1, -1) ?? '';
+    }
+
+    get inherits() {
+      return descriptorOf(this, 'inherits') === 'true';
+    }
+
+    get initialValue() {
+      return descriptorOf(this, 'initial-value') ?? null;
+    }
+  }
+
+  class CSSCounterStyleRule extends CSSRule {
+    get name() {
+      return this.prelude;
+    }
+  }
+  for (const name of 'additiveSymbols fallback negative pad prefix range speakAs suffix symbols system'.split(' ')) {
+    Object.defineProperty(CSSCounterStyleRule.prototype, name, {
+      get() {
+        return descriptorOf(this, name.replace(/[A-Z]/, '-$&').toLowerCase()) ?? '';
+      },
+    });
+  }
+
+  class CSSMediaRule extends CSSConditionRule {
     /** @type {{mediaText: string}} */
     #media;
-
-    get conditionText() {
-      return this.media.mediaText;
-    }
 
     /** @returns {any} */
     get media() {
@@ -189,9 +279,58 @@
 
   const IMPORT_URL = /^(?:url\(\s*)?(?:"(.*?)"|'(.*?)'|([^\s)]*))(?:\s*\))?/is;
 
+  const IMPORT_CONDITIONS = /^\s*(layer\b(?:\((.*?)\))?)?\s*(?:supports\(((?:[^()]|\([^()]*\))*)\))?\s*(.*)$/is;
+
   class CSSImportRule extends CSSRule {
+    /** @type {{mediaText: string}} */
+    #media;
+    /** @type {object} */
+    #sheet;
+
+    get #conditions() {
+      return IMPORT_CONDITIONS.exec(this.prelude.replace(IMPORT_URL, ''));
+    }
+
     get href() {
       return IMPORT_URL.exec(this.prelude).slice(1).join('');
+    }
+
+    get layerName() {
+      return this.#conditions[1] ? (this.#conditions[2] ?? '') : null;
+    }
+
+    get supportsText() {
+      return this.#conditions[3] ?? null;
+    }
+
+    /** @returns {any} */
+    get media() {
+      const rest = () => this.prelude.slice(0, this.prelude.length - this.#conditions[4].length).trim();
+      return (this.#media ??= api.createMediaList(
+        () => this.#conditions[4],
+        (text) => this._setPrelude(`${rest()} ${text}`.trim()),
+      ));
+    }
+
+    set media(text) {
+      this.media.mediaText = text;
+    }
+
+    /** @returns {object} */
+    get styleSheet() {
+      return (this.#sheet ??= api.importedSheet(this));
+    }
+  }
+
+  const NAMESPACE = /^(?:([^\s"'(]+)\s+)?(.*)$/s;
+
+  class CSSNamespaceRule extends CSSRule {
+    get prefix() {
+      return NAMESPACE.exec(this.prelude)[1] ?? '';
+    }
+
+    get namespaceURI() {
+      return IMPORT_URL.exec(NAMESPACE.exec(this.prelude)[2]).slice(1).join('');
     }
   }
 
@@ -220,7 +359,7 @@
     }
   }
 
-  for (const { prototype } of [CSSStyleRule, CSSNestedDeclarations, CSSKeyframeRule]) {
+  for (const { prototype } of [CSSStyleRule, CSSNestedDeclarations, CSSKeyframeRule, CSSFontFaceRule, CSSPageRule]) {
     Object.defineProperty(prototype, 'style', {
       get() {
         return this._declarations.style;
@@ -233,11 +372,12 @@
 
   class CSSKeyframesRule extends CSSRule {
     get name() {
-      return this.prelude;
+      return this.prelude.replace(/^(["'])(.*)\1$/s, '$2');
     }
 
     set name(name) {
-      this._setPrelude(api.escapeIdentifier(name));
+      const isReserved = /^(default|inherit|initial|none|revert(-layer)?|unset)$/i.test(name);
+      this._setPrelude(isReserved ? `"${name}"` : api.escapeIdentifier(name));
     }
 
     get cssRules() {
@@ -246,6 +386,11 @@
 
     get length() {
       return this.cssRules.length;
+    }
+
+    /** @param {number} index */
+    _item(index) {
+      return this._rules.items[index];
     }
 
     /** An invalid one is ignored. @param {string} text */
@@ -265,19 +410,29 @@
     }
   }
 
-  for (const Kind of [
+  /** Each after the one that it extends. */
+  const KINDS = {
     CSSGroupingRule,
-    CSSStyleRule,
-    CSSNestedDeclarations,
+    CSSConditionRule,
+    CSSContainerRule,
+    CSSCounterStyleRule,
     CSSFontFaceRule,
-    CSSSupportsRule,
-    CSSMediaRule,
     CSSImportRule,
     CSSKeyframeRule,
     CSSKeyframesRule,
-  ]) {
-    api.define(/** @type {typeof CSSRule} */ (Kind));
-  }
+    CSSLayerBlockRule,
+    CSSLayerStatementRule,
+    CSSMediaRule,
+    CSSNamespaceRule,
+    CSSNestedDeclarations,
+    CSSPageRule,
+    CSSPropertyRule,
+    CSSScopeRule,
+    CSSStartingStyleRule,
+    CSSStyleRule,
+    CSSSupportsRule,
+  };
+  Object.values(KINDS).forEach((Kind) => api.define(/** @type {typeof CSSRule} */ (Kind)));
 
   /** The at-rules that a browser keeps, by their keywords. @type {Map<string, typeof CSSRule>} */
   const AT_RULES = new Map(
@@ -288,18 +443,18 @@
       supports: CSSSupportsRule,
       keyframes: CSSKeyframesRule,
       '-webkit-keyframes': CSSKeyframesRule,
-      container: CSSGroupingRule,
-      layer: CSSGroupingRule,
-      scope: CSSGroupingRule,
-      'starting-style': CSSGroupingRule,
-      'counter-style': CSSRule,
+      container: CSSContainerRule,
+      layer: CSSLayerBlockRule,
+      scope: CSSScopeRule,
+      'starting-style': CSSStartingStyleRule,
+      'counter-style': CSSCounterStyleRule,
       'font-feature-values': CSSRule,
       'font-palette-values': CSSRule,
       function: CSSRule,
-      namespace: CSSRule,
-      page: CSSRule,
+      namespace: CSSNamespaceRule,
+      page: CSSPageRule,
       'position-try': CSSRule,
-      property: CSSRule,
+      property: CSSPropertyRule,
       'view-transition': CSSRule,
     }),
   );
@@ -319,12 +474,22 @@
     }
     const keyword = name.toLowerCase();
     const isStatement = block === undefined;
-    const Kind = isStatement && keyword === 'layer' ? CSSRule : AT_RULES.get(keyword);
+    const Kind = isStatement && keyword === 'layer' ? CSSLayerStatementRule : AT_RULES.get(keyword);
     if (!Kind || (keyword !== 'layer' && isStatement !== ['import', 'namespace'].includes(keyword))) return null;
     const asUrl = (/** @type {string[]} */ ...found) => `url("${found.slice(1, 4).join('')}")`;
-    const prelude = keyword === 'import' ? rest.replace(IMPORT_URL, asUrl) : rest;
-    return new Kind(owner, { keyword, prelude, block, written });
+    const [, prefix, address] = NAMESPACE.exec(rest);
+    /** @type {Record<string, () => string>} */
+    const rewrites = {
+      import: () => rest.replace(IMPORT_URL, asUrl),
+      namespace: () => `${prefix ?? ''} ${address.replace(IMPORT_URL, asUrl)}`.trim(),
+      page: () => pageSelectorOf(rest),
+    };
+    const prelude = Object.hasOwn(rewrites, keyword) ? rewrites[keyword]() : rest;
+    return prelude === null ? null : new Kind(owner, { keyword, prelude, block, written });
   }
+
+  /** The order in which rules must stand. @param {CSSRule} rule */
+  const rankOf = ({ keyword }) => (keyword === 'import' ? 0 : keyword === 'namespace' ? 1 : 2);
 
   /** https://drafts.csswg.org/cssom/#the-cssrulelist-interface */
   class CSSRuleList {
@@ -372,12 +537,14 @@
       const [first, extra] = api.splitRules(`${text}`);
       const rule = first === undefined || extra !== undefined ? null : parseRule(first, this.#owner);
       if (!rule) throw new DOMException(`Failed to parse the rule '${text}'.`, 'SyntaxError');
-      const mayLead = (/** @type {CSSRule} */ other) => other.block === undefined;
-      const isMisplaced =
-        rule instanceof CSSImportRule
-          ? this.#owner.rule || !this.items.slice(0, index).every(mayLead)
-          : !mayLead(rule) && this.items[index] instanceof CSSImportRule;
-      if (isMisplaced) throw new DOMException('Imports must come before other rules.', 'HierarchyRequestError');
+      const rank = rankOf(rule);
+      const [before, after] = rank < 2 ? [this.items.slice(0, index), this.items[index]] : [[], this.items[index]];
+      const isLayers = (/** @type {CSSRule} */ it) => it instanceof CSSLayerStatementRule;
+      const isLate = (rank < 2 && this.#owner.rule) || before.some((it) => rankOf(it) > rank && !isLayers(it));
+      if (isLate || (after && rankOf(after) < rank && !isLayers(rule))) {
+        throw new DOMException('Imports, and then namespaces, must come before other rules.', 'HierarchyRequestError');
+      }
+      this.#checkNamespace(rule);
       this.items.splice(index, 0, Object.assign(rule, { list: this }));
       this.#owner.changed(index, 0, [rule]);
       return index;
@@ -386,6 +553,7 @@
     /** @param {number} given */
     _delete(given) {
       const index = this.#checked(given, this.items.length - 1);
+      this.#checkNamespace(this.items[index]);
       this.items.splice(index, 1)[0].owner = null;
       this.#owner.changed(index, 1, []);
     }
@@ -394,6 +562,13 @@
     _replace(css, keepsImports) {
       for (const rule of this.items.splice(0)) rule.owner = null;
       this._fill(api.splitRules(css).filter((item) => keepsImports || !/^@import/i.test(item)));
+    }
+
+    /** @param {CSSRule} rule */
+    #checkNamespace(rule) {
+      if (rule instanceof CSSNamespaceRule && this.items.some((it) => rankOf(it) === 2)) {
+        throw new DOMException('The namespaces cannot change once there are other rules.', 'InvalidStateError');
+      }
     }
 
     /** @param {number} given @param {number} last */
@@ -407,16 +582,5 @@
   /** @type {Api['createRuleList']} */
   const createRuleList = (owner) => new CSSRuleList(owner);
 
-  return {
-    CSSFontFaceRule,
-    CSSGroupingRule,
-    CSSImportRule,
-    CSSKeyframeRule,
-    CSSKeyframesRule,
-    CSSMediaRule,
-    CSSRule,
-    CSSStyleRule,
-    CSSSupportsRule,
-    createRuleList,
-  };
+  return { ...KINDS, CSSRule, CSSRuleList, createRuleList };
 };

@@ -23,9 +23,67 @@
     );
   }
 
-  class CSSStyleSheet {
+  class StyleSheet {
     /** @type {Element} */
-    ownerNode = null;
+    owner = null;
+    /** The `@import` rule that has brought it. @type {{parentStyleSheet: any, media: any}} */
+    ownerRule = null;
+    /** @type {string} */
+    href = null;
+    isDisabled = false;
+    /** That of a constructed sheet. Any other's is its owner's. */
+    ownMedia = '';
+    /** @type {{mediaText: string}} */
+    #mediaList;
+
+    /** Called when it has been disabled or enabled, or given other media. */
+    _changeSettings() {}
+
+    get type() {
+      return 'text/css';
+    }
+
+    /** @returns {Element} */
+    get ownerNode() {
+      const { owner } = this;
+      return owner && Object.is(sheet(owner), this) ? owner : null;
+    }
+
+    get parentStyleSheet() {
+      return this.ownerRule?.parentStyleSheet ?? null;
+    }
+
+    get title() {
+      return (this.owner?.getRootNode() === api.document && this.owner.getAttribute('title')) || null;
+    }
+
+    /** @returns {any} */
+    get media() {
+      const read = () => this.owner?.getAttribute('media') ?? this.ownMedia;
+      const write = (/** @type {string} */ text) => {
+        if (this.owner) return this.owner.setAttribute('media', text);
+        this.ownMedia = text;
+        return this._changeSettings();
+      };
+      return (this.#mediaList ??= this.ownerRule?.media ?? api.createMediaList(read, write));
+    }
+
+    set media(text) {
+      this.media.mediaText = text;
+    }
+
+    get disabled() {
+      return this.isDisabled;
+    }
+
+    set disabled(value) {
+      this.isDisabled = Boolean(value);
+      this._changeSettings();
+    }
+  }
+  api.define(StyleSheet, { readonly: ['href'] });
+
+  class CSSStyleSheet extends StyleSheet {
     #isOpaque = false;
     #rules = api.createRuleList({
       sheet: () => this,
@@ -35,32 +93,31 @@
     });
     /** @type {object | undefined} */
     #text;
-    #disabled;
-    /** That of a constructed sheet. Any other's is its owner's attribute. */
-    #media;
-    /** @type {{mediaText: string}} */
-    #mediaList;
 
     /** @param {CSSStyleSheetInit} [options] */
     constructor(options = undefined) {
-      this.#disabled = Boolean(options?.disabled);
-      this.#media = `${options?.media ?? ''}`;
+      super();
+      this.isDisabled = Boolean(options?.disabled);
+      this.ownMedia = `${options?.media ?? ''}`;
       if (options?.baseURL !== undefined) api.noteLack("a style sheet's baseURL");
     }
 
-    /** @param {Element} owner @param {string | false} source False if script may not read it. */
-    static _ownedBy(owner, source) {
+    /** @param {string | false} source False if script may not read it. @param {Partial<StyleSheet>} fields */
+    static _loaded(source, fields) {
       const made = new CSSStyleSheet();
       made.#rules._replace(source || '', true);
-      made.ownerNode = owner;
       made.#isOpaque = source === false;
-      return made;
+      return Object.assign(made, fields);
+    }
+
+    get _isConstructed() {
+      return !this.owner && !this.ownerRule;
     }
 
     get _text() {
       if (!this.#text) {
         this.#text = api.createSheetText();
-        api.setSheetMedia(this.#text, this.#disabled ? null : this.#media);
+        api.setSheetMedia(this.#text, this.isDisabled ? null : this.ownMedia);
         api.spliceSheet(this.#text, 0, 0, sourcesOf(this.#rules.items));
       }
       return this.#text;
@@ -72,51 +129,16 @@
       this.#tellOwner();
     }
 
-    #changeSettings() {
-      if (this.#text) api.setSheetMedia(this.#text, this.#disabled ? null : this.#media);
+    _changeSettings() {
+      if (this.#text) api.setSheetMedia(this.#text, this.isDisabled ? null : this.ownMedia);
       this.#tellOwner();
     }
 
     #tellOwner() {
-      const owner = this.ownerNode;
+      const { owner } = this;
+      if (this.ownerRule) api.noteLack('a change to an imported style sheet');
       if (owner && owned.get(owner).sheet === this)
-        api.editSheet(owner, this.#isOpaque && !this.#disabled ? null : this._text);
-    }
-
-    get type() {
-      return 'text/css';
-    }
-
-    get href() {
-      return this.ownerNode?.localName === 'link' ? /** @type {HTMLLinkElement} */ (this.ownerNode).href : null;
-    }
-
-    get title() {
-      return this.ownerNode?.getAttribute('title') || null;
-    }
-
-    /** @returns {any} */
-    get media() {
-      const read = () => this.ownerNode?.getAttribute('media') ?? this.#media;
-      const write = (/** @type {string} */ text) => {
-        if (this.ownerNode) return this.ownerNode.setAttribute('media', text);
-        this.#media = text;
-        return this.#changeSettings();
-      };
-      return (this.#mediaList ??= api.createMediaList(read, write));
-    }
-
-    set media(text) {
-      this.media.mediaText = text;
-    }
-
-    get disabled() {
-      return this.#disabled;
-    }
-
-    set disabled(value) {
-      this.#disabled = Boolean(value);
-      this.#changeSettings();
+        api.editSheet(owner, this.#isOpaque && !this.isDisabled ? null : this._text);
     }
 
     get cssRules() {
@@ -130,7 +152,7 @@
 
     /** @param {string} text */
     insertRule(text, index = 0) {
-      const isRefused = !this.ownerNode && /^\s*@import/i.test(text);
+      const isRefused = this._isConstructed && /^\s*@import/i.test(text);
       if (isRefused) throw new DOMException('A constructed sheet cannot import.', 'SyntaxError');
       return this.cssRules._insert(text, index);
     }
@@ -151,7 +173,7 @@
 
     /** @param {string} css */
     replaceSync(css) {
-      if (this.ownerNode) throw new DOMException('Only a constructed sheet can be replaced.', 'NotAllowedError');
+      if (!this._isConstructed) throw new DOMException('Only a constructed sheet can be replaced.', 'NotAllowedError');
       const count = this.#rules.length;
       this.#rules._replace(`${css}`, false);
       this.#splice(0, count, this.#rules.items);
@@ -162,7 +184,7 @@
       return Promise.try(() => (this.replaceSync(css), api.wrap(this)));
     }
   }
-  api.define(CSSStyleSheet, { isConstructible: true, readonly: ['ownerNode'], promises: ['replace'] });
+  api.define(CSSStyleSheet, { isConstructible: true, readonly: ['ownerRule'], promises: ['replace'] });
 
   /** @param {string} css */
   function sheetOfText(css) {
@@ -175,8 +197,18 @@
   function sheet(owner) {
     const source = api.sheetSource(owner);
     if (source === null) return null;
-    if (owned.get(owner)?.source !== source) owned.set(owner, { source, sheet: CSSStyleSheet._ownedBy(owner, source) });
+    if (owned.get(owner)?.source !== source) {
+      const href = api.is(owner, 'HTMLLinkElement') ? owner.href : null;
+      owned.set(owner, { source, sheet: CSSStyleSheet._loaded(source, { owner, href }) });
+    }
     return owned.get(owner).sheet;
+  }
+
+  /** @type {Api['importedSheet']} */
+  function importedSheet(ownerRule) {
+    const href = api.resolveURL(ownerRule.href, ownerRule.parentStyleSheet?.href ?? undefined);
+    const source = api.importSource(`${href}`);
+    return source === null ? null : CSSStyleSheet._loaded(source, { ownerRule, href });
   }
 
   /** Of a `<style>`. It sets if it is given a value. @param {Element} owner @param {unknown[]} given */
@@ -226,7 +258,7 @@
     const state = api.unwrap(given, 'CSSStyleSheet');
     if (!state) throw new TypeError("A value is not of type 'CSSStyleSheet'.");
     // Another realm's is an instance of that realm's class.
-    if (state instanceof CSSStyleSheet && !state.ownerNode) return given;
+    if (state instanceof CSSStyleSheet && state._isConstructed) return given;
     throw new DOMException('Only a sheet that was constructed for this document can be adopted.', 'NotAllowedError');
   }
 
@@ -250,5 +282,15 @@
     return view;
   }
 
-  return { CSSStyleSheet, adoptedStyleSheets, disabled, sheet, sheetOfText, styleSheets };
+  return {
+    CSSStyleSheet,
+    StyleSheet,
+    StyleSheetList,
+    adoptedStyleSheets,
+    disabled,
+    importedSheet,
+    sheet,
+    sheetOfText,
+    styleSheets,
+  };
 };

@@ -19,11 +19,28 @@
     onLine: !api.isOffline(),
   };
 
-  class Navigator {}
-  class WorkerNavigator {}
+  class Shared {
+    get locks() {
+      return api.lockManager;
+    }
+  }
+
+  class Navigator extends Shared {
+    get clipboard() {
+      return api.clipboard;
+    }
+
+    /** @param {string} url @param {unknown} data */
+    sendBeacon(url, data = null) {
+      return api.sendBeacon(url, data);
+    }
+  }
+  class WorkerNavigator extends Shared {}
   const readonly = /** @type {never[]} */ (Object.keys(FACTS));
-  api.define(Navigator, { readonly });
-  api.define(WorkerNavigator, { readonly });
+  for (const kind of [Navigator, WorkerNavigator]) {
+    const { prototype } = api.define(kind, { readonly });
+    if (!api.isSecure()) ['clipboard', 'locks'].forEach((name) => delete prototype[name]);
+  }
 
   const navigator = Object.assign(api.document ? new Navigator() : new WorkerNavigator(), FACTS);
 

@@ -9,10 +9,10 @@ use boa_gc::{Finalize, Trace};
 
 use crate::agent::Scope;
 use crate::html::scripting::steps::run_steps;
-use crate::outside::fetch::Rest;
 use crate::outside::fetch::incoming::{Incoming, Piece};
+use crate::outside::fetch::{Rest, short_name};
 use crate::outside::output::Level;
-use crate::realm::fetching::await_piece;
+use crate::realm::fetching::await_more;
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, method};
 
 #[derive(Trace, Finalize, JsData)]
@@ -28,12 +28,23 @@ pub(super) const HOST: &[Member] = &[
         let (download, steps) = (download_argument(c)?, c.function(1)?);
         let name = download.borrow().data().name.clone();
         let body = download.borrow().data().body.clone();
-        let body = body.ok_or_else(|| c.error("the download has been closed"))?;
-        let id = await_piece(c, body, move |scope, piece| {
-            let piece = describe_piece(scope, &name, piece).unwrap_or_default();
-            run_steps(scope, steps, vec![piece]);
-        });
+        let (body, head_time) = body.ok_or_else(|| c.error("the download has been closed"))?;
+        let id = await_more(
+            c,
+            "piece of a body",
+            (head_time, body.opened),
+            body.next_piece(),
+            move |scope, piece| {
+                let piece = describe_piece(scope, &name, piece).unwrap_or_default();
+                run_steps(scope, steps, vec![piece]);
+            },
+        );
         c.ret(id.0 as f64)
+    }),
+    method("noteFailure", 2, |c| {
+        let (name, cause) = (short_name(&c.string(0)?), c.string(1)?);
+        report_loss(c, &name, cause);
+        c.ret(())
     }),
     method("closeDownload", 1, |c| {
         download_argument(c)?.borrow_mut().data_mut().body = None;
@@ -52,7 +63,7 @@ fn report_loss(scope: &Scope, name: &str, cause: impl Display) {
 
 pub(super) fn describe_rest(scope: &mut Scope, name: &str, rest: Rest) -> Outcome {
     match rest {
-        Rest::None => Ok(JsValue::null()),
+        Rest::None | Rest::Upgraded(_) => Ok(JsValue::null()),
         Rest::Lost(reason) => {
             report_loss(scope, name, &reason);
             reason.to_js(scope)

@@ -9,6 +9,8 @@ interface HostRequest {
   blobEntry?: object;
   cache?: string;
   credentials: string;
+  /** As resource timing names it. */
+  initiator?: string;
   integrity?: string;
   keepalive?: boolean;
   mode?: string;
@@ -54,7 +56,7 @@ interface HeadersState extends Pick<Headers, 'append' | 'get' | 'has' | 'set'> {
 }
 
 interface Host {
-  resolveURL(address: unknown): string | null;
+  resolveURL(address: unknown, base?: string): string | null;
   /** Without any user and password. */
   printableURL(address: unknown): string;
   /** What a `blob:` URL stands for now, if anything. */
@@ -66,6 +68,8 @@ interface Host {
   abandonFetch(id: number): void;
   /** The steps get null if the download has failed. */
   awaitPiece(download: Download, steps: (piece: Piece | null) => Steps): number;
+  /** Tells the user why a resource was of no use. */
+  noteFailure(url: string, cause: string): void;
   /** Closes the connection. */
   closeDownload(download: Download): void;
   /** Throws a TimeoutError after this many milliseconds, unless that is 0. */

@@ -19,14 +19,17 @@ use crate::outside::fetch::{
 };
 use crate::outside::output::Level;
 use crate::realm::fetching::{abandon_fetch, fetch_within, permit_request, start_fetch};
-use crate::realm::urls::resolve_url;
+use crate::realm::urls::{base_url, resolve_against};
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, method};
+
+const INITIATORS: [&str; 3] = ["beacon", "other", "xmlhttprequest"];
 
 pub(crate) const HOST: &[Member] = &[
     method("isNode", 0, |c| Ok(c.realm.access().is_node.into())),
     method("resolveURL", 1, |c| {
-        let address = c.string(0)?;
-        c.ret(resolve_url(c, &address).ok().map(String::from))
+        let (address, base) = (c.string(0)?, c.optional_string(1)?.and_then(|it| it.parse().ok()));
+        let base = base.unwrap_or_else(|| base_url(c));
+        c.ret(resolve_against(c, &base, &address).ok().map(String::from))
     }),
     method("printableURL", 1, |c| {
         let address = c.string(0)?;
@@ -113,7 +116,7 @@ fn request(c: &mut Call) -> JsResult<Request> {
         .collect();
     let body = given.get(c, "body")?.filter(JsValue::is_object);
     let blob = given.get(c, "blobEntry")?.and_then(|entry| entry.as_object());
-    let referrer = text(c, "referrer")?;
+    let (referrer, initiator) = (text(c, "referrer")?, text(c, "initiator")?);
     let options = FetchOptions {
         credentials: match text(c, "credentials")?.as_str() {
             "omit" => Credentials::Omit,
@@ -135,6 +138,7 @@ fn request(c: &mut Call) -> JsResult<Request> {
             _ => Redirect::Follow,
         },
         blob: blob.and_then(|entry| entry.downcast_ref::<BlobEntry>().map(|entry| entry.0.clone())),
+        initiator: INITIATORS.into_iter().find(|it| *it == initiator).unwrap_or("fetch"),
         is_keepalive: given.flag(c, "keepalive")?,
         cache_mode: text(c, "cache")?,
         ..Request::new(url, options)

@@ -151,5 +151,8 @@
     return url;
   }
 
-  return { Blob, File, bytesOfBlob, createObjectURL };
+  /** @param {Bytes} bytes @param {string} name @param {string} type */
+  const fileOfBytes = (bytes, name, type) => new File([bytes], name, { type });
+
+  return { Blob, File, bytesOfBlob, createObjectURL, fileOfBytes };
 };

@@ -1,9 +1,11 @@
 //! <https://w3c.github.io/FileAPI/>
 
 use crate::dom::event::{EVENT, event_interface, field, fields};
+use crate::html::hooks::Hooks;
 use crate::outside::fetch::Blobs;
 use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
+use crate::realm::scripts::call_export;
 use crate::realm::webidl::{Interface, method, static_method};
 use rustc_hash::FxHashMap;
 
@@ -25,7 +27,7 @@ pub(crate) static API: Api = Api {
         Script {
             text: include_str!("blobs.js"),
             globals: "Blob File",
-            internal: "bytesOfBlob createObjectURL",
+            internal: "bytesOfBlob createObjectURL fileOfBytes",
         },
         Script {
             text: include_str!("file_reader.js"),
@@ -33,6 +35,10 @@ pub(crate) static API: Api = Api {
             internal: "",
         },
     ],
+    install: |scope| {
+        scope.state::<Hooks>().file_of_bytes =
+            Some(|scope, args| call_export(scope, "fileOfBytes", args))
+    },
     host: &[&[method("storeBlob", 3, |c| {
         let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.arg(2));
         let bytes = c.bytes_of(&bytes)?;

@@ -3,7 +3,7 @@
 use boa_engine::{JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 
-use super::records::{Item, Reader, Record, Travels, Writer, items_of, parts_of, unpack_list};
+use super::records::{Item, Reader, Record, Travels, Writer, parts_of, unpack_list};
 use super::transfer::{PortTransfer, TransferList, receive_ports};
 use crate::agent::Scope;
 use crate::html::scripting::steps::own_script;
@@ -39,10 +39,10 @@ impl Message {
         let transfer = transfer.0.to_js(scope)?;
         let plan = call_export(scope, "planTransfer", &[transfer])?;
         let [objects, kinds, complete] = parts_of(scope, &plan)?;
-        let mut writer = Writer::new(&items_of(scope, &objects)?);
+        let mut writer = Writer::new(&scope.items_of(&objects)?);
         let root = writer.write(scope, value)?;
         let ports = complete.to_object(scope.js)?.call(&JsValue::undefined(), &[], scope.js)?;
-        Ok(Self { root, records: writer.records, kinds, ports: items_of(scope, &ports)? })
+        Ok(Self { root, records: writer.records, kinds, ports: scope.items_of(&ports)? })
     }
 
     /// Returns the data, and any array of ports.
@@ -57,7 +57,7 @@ impl Message {
             let arguments = [self.kinds.clone(), self.ports.clone().to_js(scope)?];
             let received = call_export(scope, "receiveTransfer", &arguments)?;
             let [objects, ports] = parts_of(scope, &received)?;
-            (items_of(scope, &objects)?, Some(ports))
+            (scope.items_of(&objects)?, Some(ports))
         };
         Ok((Reader::new(objects, &self.records).read(scope, &self.root)?, ports))
     }

@@ -38,17 +38,11 @@ pub(super) struct Record {
     contents: Vec<Item>,
 }
 
-/// Only for lists that our scripts have made.
-pub(super) fn items_of(scope: &mut Scope, list: &JsValue) -> JsResult<Vec<JsValue>> {
-    let list = JsArray::from_object(list.to_object(scope.js)?)?;
-    (0..list.length(scope.js)?).map(|index| list.get(index, scope.js)).collect()
-}
-
 pub(super) fn parts_of<const N: usize>(
     scope: &mut Scope,
     list: &JsValue,
 ) -> JsResult<[JsValue; N]> {
-    items_of(scope, list)?.try_into().map_err(|_| type_error("a part of a message is missing"))
+    scope.items_of(list)?.try_into().map_err(|_| type_error("a part of a message is missing"))
 }
 
 pub(super) struct Writer {
@@ -122,7 +116,7 @@ impl Writer {
     }
 
     fn write_all(&mut self, scope: &mut Scope, list: &JsValue) -> JsResult<Vec<Item>> {
-        items_of(scope, list)?.into_iter().map(|value| self.write(scope, value)).collect()
+        scope.items_of(list)?.into_iter().map(|value| self.write(scope, value)).collect()
     }
 }
 

@@ -1,12 +1,14 @@
 //! <https://w3c.github.io/hr-time/#the-performance-interface>
 
 mod navigation_timing;
+mod resource_timing;
 
 use std::time::Duration;
 
 use boa_engine::JsValue;
 
 pub(crate) use self::navigation_timing::NAVIGATION_TIMING;
+pub(crate) use self::resource_timing::RESOURCE_TIMING;
 use crate::agent::Scope;
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::rendering::stages::{Stage, run_stage, set_stage};
@@ -25,7 +27,7 @@ pub(crate) static API: Api = Api {
         globals: "PerformanceEntry PerformanceMark PerformanceMeasure \
                 PerformanceObserver PerformanceObserverEntryList",
         internal: "mark measure getEntries getEntriesByName getEntriesByType clearMarks \
-                clearMeasures",
+                clearMeasures clearResourceTimings setResourceTimingBufferSize entryClasses takeInLoads",
     }],
     host: &[&[
         method("atLongTaskStage", 1, |c| set_stage(c, Stage::LongTask)),

@@ -1,17 +1,20 @@
-//! `performance.timing` and `performance.navigation`.
+//! `performance.timing`, `performance.navigation`, and the facts for the document's entry.
 //!
-//! <https://w3c.github.io/navigation-timing/#obsolete>
+//! <https://w3c.github.io/navigation-timing/>
 
 use std::time::Duration;
 
 use boa_engine::JsValue;
 use boa_engine::builtins::object::OrdinaryObject;
 
+use super::resource_timing::members_of;
 use crate::agent::Scope;
 use crate::html::documents::document::Document;
 use crate::html::navigation::timing::{Milestone, time_of};
 use crate::outside::clock::milliseconds;
+use crate::outside::fetch::PageArrival;
 use crate::realm::api::Api;
+use crate::realm::resource_timing::ResourceTiming;
 use crate::realm::webidl::{Call, Interface, Member, Outcome, constant, getter, method};
 
 pub(crate) static NAVIGATION_TIMING: Api = Api {
@@ -23,6 +26,14 @@ pub(crate) static NAVIGATION_TIMING: Api = Api {
             getter("navigation", |c| c.target().map(|_| own(c).navigation)),
         ],
     )],
+    host: &[&[
+        method("navigationTiming", 0, describe_navigation),
+        method("milestoneTime", 1, |c| {
+            let name = c.string(0)?;
+            c.ret(milliseconds(page_time_of(c, &name).unwrap_or_default()))
+        }),
+        method("hasLoaded", 0, |c| c.ret(time_of(c, Milestone::LoadEventEnd).is_some())),
+    ]],
     ..Api::NONE
 };
 
@@ -107,6 +118,29 @@ fn navigation_type(scope: &Scope) -> JsValue {
     (Document::of(scope).navigation_type as u32).into()
 }
 
+fn redirect_count(scope: &Scope) -> JsValue {
+    scope.realm.access().page_arrival.redirects.into()
+}
+
+/// <https://w3c.github.io/navigation-timing/#dfn-create-the-navigation-timing-entry>
+fn describe_navigation(c: &mut Call) -> Outcome {
+    let PageArrival { status, size, .. } = c.realm.access().page_arrival;
+    let timing = ResourceTiming {
+        url: c.realm.access().page.clone(),
+        initiator: "navigation",
+        start: Duration::ZERO,
+        end: Duration::ZERO,
+        is_timing_allowed: true,
+        content_type: c.dom().content_type(c.document()).into(),
+        status,
+        size,
+    };
+    let kind = ["navigate", "reload", "back_forward"][Document::of(c).navigation_type as usize];
+    let mut members = members_of(c, timing)?;
+    members.extend([("type", c.ret(kind)?), ("redirectCount", redirect_count(c))]);
+    Ok(c.record(members))
+}
+
 static NAVIGATION: Interface = Interface::new(
     "PerformanceNavigation",
     &[&[
@@ -115,6 +149,9 @@ static NAVIGATION: Interface = Interface::new(
         constant("TYPE_BACK_FORWARD", 2),
         constant("TYPE_RESERVED", 255),
         getter("type", |c| Ok(navigation_type(c))),
-        method("toJSON", 0, |c| Ok(c.record([("type", navigation_type(c))]))),
+        getter("redirectCount", |c| Ok(redirect_count(c))),
+        method("toJSON", 0, |c| {
+            Ok(c.record([("type", navigation_type(c)), ("redirectCount", redirect_count(c))]))
+        }),
     ]],
 );

@@ -1,10 +1,13 @@
-// Marks, measures and long tasks.
+// The timeline and its observers, with marks, measures and long tasks.
 // https://w3c.github.io/performance-timeline/
 
 /** @param {Api} api */
 (api) => {
   'use strict';
-  const TYPES = Object.freeze(['longtask', 'mark', 'measure']);
+  const { dictionary } = api;
+  const isWindow = api.document !== undefined;
+  const LOADS = api.isNode() ? [] : isWindow ? ['navigation', 'resource'] : ['resource'];
+  const TYPES = Object.freeze(['longtask', 'mark', 'measure', ...LOADS]);
   const LACKING = [
     'element',
     'event',
@@ -12,13 +15,10 @@
     'largest-contentful-paint',
     'layout-shift',
     'long-animation-frame',
-    'navigation',
     'paint',
-    'resource',
     'visibility-state',
   ];
   const MOST_LONG_TASKS = 200;
-  const isWindow = api.document !== undefined;
   /** @type {PerformanceEntry[]} */
   let timeline = [];
   /** @type {PerformanceEntry[]} */
@@ -29,13 +29,6 @@
   /** Those with entries to deliver. As in Chromium, they are called in the order in which they got their first. */
   const pending = /** @type {Set<PerformanceObserver>} */ (new Set());
   let isDeliveryQueued = false;
-
-  /** @param {any} value @returns {Record<string, any>} */
-  function dictionary(value) {
-    if (value === undefined || value === null) return { __proto__: null };
-    if (typeof value !== 'object' && typeof value !== 'function') throw new TypeError('The options are not an object.');
-    return value;
-  }
 
   /** @template T @param {any} value @param {(value: any) => T} convert */
   const optional = (value, convert) => (value === undefined ? undefined : convert(value));
@@ -203,12 +196,13 @@
       given.forEach(noteIfLacking);
       const types = given.filter((it) => TYPES.includes(it));
       if (!types.length) return;
+      if (types.some((it) => LOADS.includes(it))) takeInLoads();
       this.#types = new Set(isList ? types : [...this.#types, ...types]);
       this.#requiresDroppedEntries = true;
       registered.add(this);
       if (isList || !buffered) return;
       for (const entry of [...timeline, ...longTasks]) {
-        if (entry.entryType === types[0]) this._enqueue(entry);
+        if (entry.entryType === types[0] && (entry !== navigation || hasLoaded)) this._enqueue(entry);
       }
     }
 
@@ -301,7 +295,46 @@
     return record(new PerformanceMeasure(name, startTime, (to ?? api.readClock()) - startTime, detail));
   }
 
-  const all = () => new PerformanceObserverEntryList(timeline);
+  /** @type {PerformanceEntry} */
+  let navigation;
+  let hasLoaded = false;
+  const resources = { size: 0, limit: 250, overflow: /** @type {PerformanceEntry[]} */ ([]) };
+
+  /** Entries for loads are made only for a page that asks for them. */
+  function takeInLoads() {
+    if (!LOADS.length) return;
+    const entryFor = /** @type {(timing?: ResourceTiming) => PerformanceEntry} */ (api.entryForLoad);
+    if (isWindow && !navigation) timeline.unshift((navigation = entryFor()));
+    for (const entry of api.takeResourceTimings().map(entryFor)) {
+      tellObservers(entry);
+      if (!resources.overflow.length && keepResource(entry)) continue;
+      if (resources.overflow.push(entry) === 1) {
+        api.queueTask('performance timeline', '`resourcetimingbufferfull` event', makeRoom);
+      }
+    }
+    if (!isWindow || hasLoaded || !api.hasLoaded()) return;
+    hasLoaded = true;
+    tellObservers(navigation);
+  }
+
+  /** Returns false if there is no room. @param {PerformanceEntry} entry */
+  const keepResource = (entry) => resources.size < resources.limit && Boolean(++resources.size && timeline.push(entry));
+
+  /** https://w3c.github.io/resource-timing/#dfn-fire-a-buffer-full-event @returns {Steps} */
+  function* makeRoom() {
+    for (let before = Infinity; resources.overflow.length && resources.overflow.length < before;) {
+      before = resources.overflow.length;
+      if (resources.size >= resources.limit) yield [api.ownPerformance(), api.event('resourcetimingbufferfull')];
+      resources.overflow = resources.overflow.filter((entry) => !keepResource(entry));
+    }
+    resources.overflow = [];
+  }
+
+  /** @param {unknown} [type] */
+  function all(type) {
+    if (type !== 'mark' && type !== 'measure') takeInLoads();
+    return new PerformanceObserverEntryList(timeline);
+  }
 
   /** @param {string} type */
   const clear = (type) => (/** @type {unknown} */ given) => {
@@ -323,12 +356,24 @@
     PerformanceObserver,
     PerformanceObserverEntryList,
     getEntries: () => all().getEntries(),
-    getEntriesByType: (/** @type {string} */ type) => all().getEntriesByType(type),
-    getEntriesByName: (/** @type {string} */ name, /** @type {string} */ type) => all().getEntriesByName(name, type),
+    getEntriesByType: (/** @type {string} */ type) => all(type).getEntriesByType(type),
+    getEntriesByName: (/** @type {string} */ name, /** @type {string} */ type) =>
+      all(type).getEntriesByName(name, type),
     mark: (/** @type {string} */ name, /** @type {PerformanceMarkOptions} */ options) =>
       record(new PerformanceMark(name, options)),
     measure,
     clearMarks: clear('mark'),
     clearMeasures: clear('measure'),
+    clearResourceTimings() {
+      takeInLoads();
+      clear('resource')(undefined);
+      resources.size = 0;
+    },
+    setResourceTimingBufferSize(/** @type {number} */ size) {
+      takeInLoads();
+      resources.limit = size >>> 0;
+    },
+    entryClasses: { PerformanceEntry },
+    takeInLoads,
   };
 };

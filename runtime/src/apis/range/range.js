@@ -51,11 +51,14 @@
     const other = range._points()[1 - side];
     const collapses = other[0].getRootNode() !== point[0].getRootNode() || compare(point, other) === (side ? -1 : 1);
     for (const it of collapses ? range.boundaries : [range.boundaries[side]]) api.moveBoundary(it, ...point);
+    range.onMove?.();
   }
 
   /** @param {Range} range @param {Point} start */
-  const select = (range, start, end = start) =>
+  function select(range, start, end = start) {
     [start, end].forEach((it, side) => api.moveBoundary(range.boundaries[side], ...it));
+    range.onMove?.();
+  }
 
   /**
    * https://dom.spec.whatwg.org/#concept-range-extract
@@ -148,10 +151,12 @@
   ];
 
   class Range extends AbstractRange {
+    /** @type {RangeState['onMove']} */
+    onMove;
+
     constructor() {
-      const boundaries = [api.createBoundary(api.document), api.createBoundary(api.document)];
-      super(() => boundaries.map(api.pointOf));
-      this.boundaries = boundaries;
+      super(() => this.boundaries.map(api.pointOf));
+      this.boundaries = [api.createBoundary(api.document), api.createBoundary(api.document)];
     }
 
     get commonAncestorContainer() {
@@ -239,12 +244,14 @@
       const [[start, offset]] = this._points();
       const parent = is(start, 'Text') ? start.parentNode : start;
       const isChild =
-        is(node, 'CharacterData') || is(node, 'Element') || is(node, 'DocumentFragment') || is(node, 'DocumentType');
+        is(node, 'CharacterData') ||
+        is(node, 'Element') ||
+        is(node, 'DocumentFragment') ||
+        (is(node, 'DocumentType') && is(parent, 'Document'));
       if (node.contains(start) || !isChild || !parent || is(parent, 'CharacterData'))
         throw new DOMException('The node cannot go there.', 'HierarchyRequestError');
       const next = is(start, 'Text') ? start.splitText(offset) : (start.childNodes[offset] ?? null);
       const reference = next === node ? node.nextSibling : next;
-      node.parentNode?.removeChild(node);
       parent.insertBefore(node, reference);
       if (this.collapsed) setEnd(this, 1, [parent, reference ? indexOf(reference) : lengthOf(parent)]);
     }
@@ -265,9 +272,22 @@
     }
 
     cloneRange() {
-      const [copy, [start, end]] = [new Range(), this._points()];
-      select(copy, start, end);
-      return copy;
+      const [start, end] = this._points();
+      return between(start, end);
+    }
+
+    getClientRects() {
+      return api.rectList(api.rectsBetween(this.boundaries[0], this.boundaries[1]));
+    }
+
+    /** https://drafts.csswg.org/cssom-view/#dom-range-getboundingclientrect */
+    getBoundingClientRect() {
+      const all = api.rectsBetween(this.boundaries[0], this.boundaries[1]);
+      const filled = all.filter((it) => it.width && it.height);
+      if (!filled.length) return all[0] ?? new api.DOMRect();
+      const [left, top] = [Math.min(...filled.map((it) => it.left)), Math.min(...filled.map((it) => it.top))];
+      const [right, bottom] = [Math.max(...filled.map((it) => it.right)), Math.max(...filled.map((it) => it.bottom))];
+      return new api.DOMRect(left, top, right - left, bottom - top);
     }
 
     /**
@@ -336,12 +356,16 @@
     },
   });
 
-  /** @param {Document} document */
-  function createRange(document) {
+  /** @param {Point} start */
+  function between(start, end = start) {
     const range = new Range();
-    select(range, [document, 0]);
+    select(range, start, end);
     return range;
   }
 
-  return { AbstractRange, Range, StaticRange, createRange };
+  /** @param {object[]} boundaries */
+  const over = (boundaries) => Object.assign(new Range(), { boundaries });
+  const createRange = (/** @type {Document} */ document) => between([document, 0]);
+
+  return { AbstractRange, Range, StaticRange, createRange, ranges: { between, checked, compare, over } };
 };

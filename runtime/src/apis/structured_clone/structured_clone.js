@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html
 //
 // What the walk in `messaging/records.rs` must know of each kind of object but the plain ones and arrays.
-// The fields of a record can cross threads, so they are only primitives and buffers.
+// The fields of a record can cross threads, so they are only primitives, buffers and pixels.
 
 /** @param {Api} api */
 (api) => {
@@ -93,11 +93,16 @@
       case 'Blob':
       case 'File':
         return [api.bytesOfBlob(value), value.type, value.name, value.lastModified];
+      case 'ImageBitmap':
+        return api.pictureTransfers.fieldsOf(value);
       case 'DOMPoint':
+      case 'DOMPointReadOnly':
         return [value.x, value.y, value.z, value.w];
       case 'DOMRect':
+      case 'DOMRectReadOnly':
         return [value.x, value.y, value.width, value.height];
       case 'DOMMatrix':
+      case 'DOMMatrixReadOnly':
         return value.is2D ? [...'abcdef'].map((it) => value[it]) : [...value.toFloat64Array()];
       default:
         throw refuse(kind === 'Proxy' ? '#<Object>' : `${tagOf(value)} object`);
@@ -127,12 +132,16 @@
         return new api.File([a], c, { type: b, lastModified: d });
       case 'ImageData':
         return new api.ImageData(part, a);
+      case 'ImageBitmap':
+        return api.pictureTransfers.bitmapOf([a, b, c]);
       case 'DOMPoint':
-        return new api.DOMPoint(a, b, c, d);
+      case 'DOMPointReadOnly':
       case 'DOMRect':
-        return new api.DOMRect(a, b, c, d);
+      case 'DOMRectReadOnly':
+        return new api[/** @type {'DOMPoint'} */ (kind)](a, b, c, d);
       case 'DOMMatrix':
-        return new api.DOMMatrix([a, b, c, d, ...rest]);
+      case 'DOMMatrixReadOnly':
+        return new api[/** @type {'DOMMatrix'} */ (kind)]([a, b, c, d, ...rest]);
       default:
         return Object(a);
     }
@@ -151,13 +160,20 @@
   }
 
   /**
-   * The ports and then the streams, their kinds, and the steps that detach all and give the ports to be carried.
+   * The ports, the streams and the canvases, their kinds, and the steps that detach all and give the ports to carry.
+   * Those steps add each canvas's kind, which is a list of its fields.
    * @param {any[]} transfer
    */
   function planTransfer(transfer) {
-    const buffers = transfer.filter((it) => kindOf(it) === 'ArrayBuffer');
-    const streams = transfer.filter((it) => STREAMS.has(kindOf(it)));
-    const ports = transfer.filter((it) => kindOf(it) !== 'ArrayBuffer' && !STREAMS.has(kindOf(it)));
+    const groups = Object.groupBy(transfer, (it) => (STREAMS.has(kindOf(it)) ? 'streams' : `${kindOf(it)}`));
+    const {
+      ArrayBuffer: buffers = [],
+      ImageBitmap: bitmaps = [],
+      OffscreenCanvas: canvases = [],
+      streams = [],
+    } = groups;
+    const others = new Set([...buffers, ...bitmaps, ...canvases, ...streams]);
+    const ports = transfer.filter((it) => !others.has(it));
     if (
       new Set(transfer).size < transfer.length ||
       transfer.some((it) => it.detached) ||
@@ -168,22 +184,32 @@
     if (streams.length && api.isNode()) {
       throw new api.DOMException('jsloop cannot transfer a stream under Node.', 'NotSupportedError');
     }
+    [...bitmaps, ...canvases].forEach((it) => api.pictureTransfers.check(it));
+
+    /** @type {unknown[]} */
+    const kinds = [...ports.map(() => 'MessagePort'), ...streams.map((it) => kindOf(it))];
+    const objects = [...ports, ...streams, ...canvases];
     function complete() {
       streams.forEach((stream) => ports.push(...api.sendStream(stream)));
+      for (const [port, fields] of canvases.map((it) => api.pictureTransfers.send(it))) {
+        ports.push(port);
+        kinds.push(fields);
+      }
+      bitmaps.forEach((it) => api.pictureTransfers.close(it));
       buffers.forEach((it) => api.detach(it));
       return ports.map((it) => api.shipPort(it));
     }
-    const kinds = [...ports.map(() => 'MessagePort'), ...streams.map((it) => kindOf(it))];
-    return [[...ports, ...streams], kinds, complete];
+    return [objects, kinds, complete];
   }
 
-  /** The ports and the streams, and then the ports alone. @param {string[]} kinds @param {ShippedPort[]} shipped */
+  /** All the objects, and then the ports alone. @param {any[]} kinds @param {ShippedPort[]} shipped */
   function receiveTransfer(kinds, shipped) {
-    const received = shipped.map((it) => api.receivePort(it));
-    const objects = kinds.map((kind) =>
-      STREAMS.has(kind) ? api.receiveStream(kind, received.splice(0, STREAMS.get(kind))) : received.shift(),
-    );
-    return [objects, Object.freeze(objects.filter((_, index) => !STREAMS.has(kinds[index])))];
+    const received = shipped.map((it) => /** @type {MessagePort} */ (api.receivePort(it)));
+    const objects = kinds.map((kind) => {
+      if (Array.isArray(kind)) return api.pictureTransfers.receive(received.shift(), kind);
+      return STREAMS.has(kind) ? api.receiveStream(kind, received.splice(0, STREAMS.get(kind))) : received.shift();
+    });
+    return [objects, Object.freeze(objects.filter((_, index) => kinds[index] === 'MessagePort'))];
   }
 
   return { createClone, describeForClone, fillClone, planTransfer, receiveTransfer };

@@ -12,6 +12,7 @@ use jsloop_event_loop::TaskSource;
 use super::location::{Location, WORKER_LOCATION};
 use crate::agent::Scope;
 use crate::agent::steering::note_missing_script;
+use crate::apis::buckets::leave_bucket;
 use crate::apis::messaging::links::{fire_plainly, listen, post_arguments, post_letter};
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::hooks::Hooks;
@@ -53,7 +54,7 @@ impl WorkerScope {
 /// What a worker has of its own.
 pub(crate) static WORKER_SCOPE: Api = Api {
     interfaces: &[&WORKER_GLOBAL_SCOPE, &DEDICATED_WORKER_GLOBAL_SCOPE, &WORKER_LOCATION],
-    members: &[MEMBERS],
+    members: &[MEMBERS, crate::html::scripting::callbacks::ANIMATION_FRAMES],
     install: |scope| {
         scope.state::<Hooks>().unhandled_error = Some(|scope, error| post_error(scope, Some(error)))
     },
@@ -74,6 +75,7 @@ const MEMBERS: &[Member] = &[
     }),
     method("close", 0, |c| {
         WorkerScope::of(c).is_closing.set(true);
+        leave_bucket(c);
         c.ret(())
     }),
     method("importScripts", 0, import_scripts),

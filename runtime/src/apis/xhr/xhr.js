@@ -240,6 +240,7 @@
         headers: headers._pairs(),
         body: body?.bytes,
         credentials,
+        initiator: 'xmlhttprequest',
         referrer: 'about:client',
       };
       if (!isAsync) return this.#sendAndWait(request);

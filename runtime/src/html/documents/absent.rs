@@ -5,30 +5,21 @@ use jsloop_dom::Ignored;
 
 use crate::agent::Scope;
 
-const GLOBALS: &str = "Audio AudioContext caches CompressionStream createImageBitmap DataTransfer \
-    EventSource FontFace getSelection Highlight indexedDB MediaRecorder MediaSource navigation Notification \
-    OffscreenCanvas print RTCPeerConnection Selection SharedWorker speechSynthesis \
-    URLPattern WebAssembly webkitAudioContext WebSocket XPathEvaluator";
+const GLOBALS: &str = "Audio AudioContext caches ClipboardItem CompressionStream Highlight MediaRecorder \
+    MediaSource navigation Notification print RTCPeerConnection SharedWorker speechSynthesis URLPattern \
+    VideoFrame WebAssembly webkitAudioContext";
 
-const MEMBERS: &str = "canPlayType clipboard computedStyleMap execCommand evaluate \
-    fonts geolocation getCTM getSelection getUserMedia hidePopover mediaDevices moveBefore pause \
-    play requestFullscreen requestPointerLock sendBeacon serviceWorker showPicker showPopover \
-    subtle togglePopover transferControlToOffscreen vibrate";
+const MEMBERS: &str = "canPlayType computedStyleMap geolocation getCTM getUserMedia mediaDevices moveBefore \
+    pause play queryCommandEnabled queryCommandState queryCommandValue requestFullscreen requestPointerLock \
+    serviceWorker showPicker vibrate";
 
 const NODE_GLOBALS: &str =
     "Buffer clearImmediate __dirname exports __filename global module process require setImmediate";
 
 fn notice_for(ignored: Ignored) -> &'static str {
     match ignored {
-        Ignored::Command => "the page has a button with commandfor, which jsloop ignores",
-        Ignored::ContentEditable => {
-            "the page has contenteditable, but jsloop edits only text fields"
-        }
-        Ignored::DragAndDrop => "the page has a draggable element, but jsloop lacks drag and drop",
-        Ignored::FileInput => "the page has a file input, in which jsloop cannot choose a file",
         Ignored::Frame => "the page has a frame, object or embed, in which jsloop loads nothing",
         Ignored::Media => "the page has audio or video, which jsloop neither loads nor plays",
-        Ignored::Popover => "the page has a popover, which jsloop neither opens nor closes",
     }
 }
 

@@ -12,6 +12,7 @@ use crate::html::elements::iframe::{
 };
 use crate::html::elements::images::updating::{image_changed, sources_changed};
 use crate::html::elements::link::{link_changed, link_removed};
+use crate::html::elements::popover::popover_attribute_changed;
 use crate::html::forms::toggling::update_details;
 use crate::html::hooks::Hooks;
 use crate::html::input::autofocus::add_autofocus_candidate;
@@ -93,6 +94,8 @@ fn take_pixels(scope: &mut Scope, node: NodeId, old_document: NodeId) {
 fn attribute_changed(scope: &mut Scope, node: NodeId, name: &str) {
     if name.starts_with("on") {
         handler_attribute_changed(scope, node, name);
+    } else if name == "popover" {
+        popover_attribute_changed(scope, node);
     } else if matches!(name, "contenteditable" | "hidden" | "tabindex") {
         focus_attribute_changed(scope, node, name);
     } else {

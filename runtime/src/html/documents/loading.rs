@@ -34,6 +34,7 @@ use crate::html::scripting::script_element::{
 };
 use crate::outside::fetch::headers;
 use crate::outside::source::{Kind, Source};
+use crate::realm::resource_timing::tell_of_timings;
 use crate::realm::webidl::Interface;
 
 pub(crate) static PAGE_TRANSITION_EVENT: Interface =
@@ -361,6 +362,7 @@ fn fire_load_event(scope: &mut Scope) {
     reach(scope, Milestone::LoadEventStart);
     fire_for_document(scope, &EVENT, "load", Flags::NONE);
     reach(scope, Milestone::LoadEventEnd);
+    tell_of_timings(scope);
     fire_iframe_load_event(scope);
     if !scope.realm.is_closed() {
         fire_for_document(scope, &PAGE_TRANSITION_EVENT, "pageshow", Flags::BUBBLES_AND_CANCELABLE);

@@ -2,7 +2,7 @@
 
 use boa_engine::JsResult;
 use jsloop_dom::{
-    Dom, NodeId, ShadowRoot, ShadowTemplates, local_name, parse_fragment, parse_html,
+    NodeId, ShadowRoot, ShadowTemplates, local_name, parse_fragment, parse_html, parse_xml_fragment,
 };
 
 use crate::dom::element::insert_adjacent;
@@ -11,22 +11,27 @@ use crate::realm::webidl::{Call, Member, Outcome, attribute, method, static_meth
 use crate::realm::wrappers::node_of;
 
 /// Of both `Element` and `ShadowRoot`.
-pub(crate) const INNER_MARKUP: &[Member] = &[
-    attribute(
-        "innerHTML",
-        |c| c.read(Dom::inner_html),
-        |c| {
-            let markup = c.string_or_null(0)?;
-            replace_with_markup(c, &markup, ShadowTemplates::Keep)
-        },
-    ),
-    method("setHTMLUnsafe", 1, |c| {
-        let markup = c.string(0)?;
-        refuse_sanitizer(c)?;
-        replace_with_markup(c, &markup, ShadowTemplates::Attach)
-    }),
-    method("getHTML", 0, get_html),
-];
+pub(crate) const INNER_MARKUP: &[Member] =
+    &[
+        attribute(
+            "innerHTML",
+            |c| {
+                c.read(|dom, it| {
+                    if dom.is_in_xml_document(it) { dom.inner_xml(it) } else { dom.inner_html(it) }
+                })
+            },
+            |c| {
+                let markup = c.string_or_null(0)?;
+                replace_with_markup(c, &markup, ShadowTemplates::Keep)
+            },
+        ),
+        method("setHTMLUnsafe", 1, |c| {
+            let markup = c.string(0)?;
+            refuse_sanitizer(c)?;
+            replace_with_markup(c, &markup, ShadowTemplates::Attach)
+        }),
+        method("getHTML", 0, get_html),
+    ];
 
 pub(crate) const PARSE_HTML_UNSAFE: Member = static_method("parseHTMLUnsafe", 1, |c| {
     let markup = c.string(0)?;
@@ -46,7 +51,7 @@ fn refuse_sanitizer(c: &mut Call) -> JsResult<()> {
 fn replace_with_markup(c: &mut Call, markup: &str, templates: ShadowTemplates) -> Outcome {
     let node = c.node()?;
     let context = c.dom().shadow_host(node).unwrap_or(node);
-    let fragment = parse_fragment(&c.agent.dom, context, markup, templates);
+    let fragment = parse_for(c, context, markup, templates)?;
     blur_before_emptying(c, node);
     c.write(|dom, node| {
         dom.replace_all(Some(fragment), dom.markup_parent(node));
@@ -70,7 +75,13 @@ fn get_html(c: &mut Call) -> Outcome {
 pub(crate) const MARKUP: &[Member] = &[
     attribute(
         "outerHTML",
-        |c| c.read(Dom::outer_html),
+        |c| {
+            c.read(
+                |dom, it| {
+                    if dom.is_in_xml_document(it) { dom.outer_xml(it) } else { dom.outer_html(it) }
+                },
+            )
+        },
         |c| {
             let markup = c.string_or_null(0)?;
             let Some(parent) = c.dom()[c.node()?].parent else { return c.ret(()) };
@@ -102,5 +113,21 @@ fn parse_in(c: &mut Call, parent: Option<NodeId>, markup: &str) -> JsResult<Node
         let fits = dom.is_element(parent) && !dom.is(parent, &local_name!("html"));
         if fits { parent } else { dom.create_html_element(document, local_name!("body")) }
     };
-    Ok(parse_fragment(&c.agent.dom, context, markup, ShadowTemplates::Keep))
+    parse_for(c, context, markup, ShadowTemplates::Keep)
+}
+
+/// `setHTMLUnsafe`, which alone attaches shadow roots, takes HTML in any document.
+///
+/// <https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#fragment-parsing-algorithm-steps>
+fn parse_for(
+    c: &mut Call,
+    context: NodeId,
+    markup: &str,
+    templates: ShadowTemplates,
+) -> JsResult<NodeId> {
+    if templates == ShadowTemplates::Keep && c.dom().is_in_xml_document(context) {
+        let parsed = parse_xml_fragment(&c.agent.dom, context, markup);
+        return c.or_throw(parsed);
+    }
+    Ok(parse_fragment(&c.agent.dom, context, markup, templates))
 }

@@ -6,6 +6,7 @@ use super::custom_elements::construction::construct_element;
 use super::html_element::HTML_ELEMENT;
 use super::iframe::IFRAME;
 use super::images::IMAGE_MEMBERS;
+use super::invokers::{COMMAND_INVOKER, POPOVER_INVOKER};
 use super::reflect::{boolean, keyword, nullable, number, string, strings, tokens, url};
 use super::tables::{CELL, ROW, ROWS, TABLE};
 use crate::agent::Scope;
@@ -174,7 +175,11 @@ static BY_TAG: &[(&str, Interface)] = &[
         &[WINDOW_EVENT_HANDLERS, strings!(aLink background bgColor link text vLink)],
     ),
     tags("br", "HTMLBRElement", &[strings!(clear)]),
-    tags("button", "HTMLButtonElement", &[LISTED, CONSTRAINTS, CONTROL, SUBMITTER, BUTTON]),
+    tags(
+        "button",
+        "HTMLButtonElement",
+        &[LISTED, CONSTRAINTS, CONTROL, SUBMITTER, BUTTON, COMMAND_INVOKER, POPOVER_INVOKER],
+    ),
     tags("canvas", "HTMLCanvasElement", &[]),
     tags("caption", "HTMLTableCaptionElement", &[ALIGN]),
     tags(
@@ -225,7 +230,16 @@ static BY_TAG: &[(&str, Interface)] = &[
     tags(
         "input",
         "HTMLInputElement",
-        &[LISTED, CONSTRAINTS, CONTROL, SUBMITTER, TEXT_FIELD, INPUT, strings!(align useMap)],
+        &[
+            LISTED,
+            CONSTRAINTS,
+            CONTROL,
+            SUBMITTER,
+            TEXT_FIELD,
+            INPUT,
+            POPOVER_INVOKER,
+            strings!(align useMap),
+        ],
     ),
     tags("label", "HTMLLabelElement", &[LABEL]),
     tags("legend", "HTMLLegendElement", &[ALIGN, LEGEND]),

@@ -6,7 +6,9 @@ pub(crate) mod html_element;
 pub(crate) mod iframe;
 pub(crate) mod images;
 pub(crate) mod interfaces;
+pub(crate) mod invokers;
 pub(crate) mod link;
+pub(crate) mod popover;
 pub(crate) mod reflect;
 pub(crate) mod tables;
 
@@ -20,7 +22,14 @@ use crate::realm::api::Api;
 use crate::realm::webidl::Interface;
 
 pub(crate) static ELEMENTS: Api = Api {
-    interfaces: &[&CUSTOM_ELEMENT_REGISTRY, &DOM_STRING_MAP, &HTML_ELEMENT, &IMAGE, &OPTION],
+    interfaces: &[
+        &invokers::COMMAND_EVENT,
+        &CUSTOM_ELEMENT_REGISTRY,
+        &DOM_STRING_MAP,
+        &HTML_ELEMENT,
+        &IMAGE,
+        &OPTION,
+    ],
     more_interfaces: || html_element_interfaces().collect(),
     host: &[custom_elements::reactions::HOST],
     ..Api::NONE

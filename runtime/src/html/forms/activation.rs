@@ -10,6 +10,7 @@ use super::submission::{reset_form, submit_form};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::dom::event::Event;
+use crate::html::elements::invokers::{activate_invoker, invoked_element};
 use crate::html::input::focus::focus;
 use crate::html::input::focusable::is_focusable;
 use crate::html::input::mouse::synthetic_click;
@@ -37,16 +38,22 @@ fn is_interactive(dom: &Dom, node: NodeId) -> bool {
 
 /// `below` is the way that the click has come. Deviation: as in Chromium, a control that has nothing
 /// to do leaves the click to a link or a button around it.
-fn is_activatable(dom: &Dom, node: NodeId, below: &[NodeId]) -> bool {
+fn is_activatable(scope: &Scope, node: NodeId, below: &[NodeId]) -> bool {
+    let dom = &*scope.dom();
     let is_claimed = || below.iter().any(|&it| is_interactive(dom, it));
     match dom.input_type(node) {
         "checkbox" | "radio" => true,
-        "image" | "reset" | "submit" => dom.form_owner(node).is_some(),
+        "image" | "reset" | "submit" if dom.form_owner(node).is_some() => true,
+        "button" | "image" | "reset" | "submit" => invoked_element(scope, node).is_some(),
         _ if dom.is_one_of(node, "label") => {
             !is_claimed() && dom.labeled_control(node).is_some_and(|it| !below.contains(&it))
         }
         _ if dom.is_one_of(node, "summary") => !is_claimed(),
-        _ => dom.is_one_of(node, "a area") && dom.has_attribute(node, "href"),
+        _ => {
+            dom.is_one_of(node, "a area")
+                && dom.has_attribute(node, "href")
+                && !dom.is_editable_content(node)
+        }
     }
 }
 
@@ -59,7 +66,7 @@ pub(crate) fn activation_target(
     let is_click = event.data().kind == "click" && event.data().interface.inherits(&MOUSE_EVENT);
     let reach = if event.data().state.flags.bubbles { path.len() } else { 1 };
     let mut places = (0..reach.min(path.len())).take_while(|_| is_click);
-    places.find(|&at| is_activatable(&scope.dom(), path[at], &path[..at])).map(|at| path[at])
+    places.find(|&at| is_activatable(scope, path[at], &path[..at])).map(|at| path[at])
 }
 
 /// Listeners see the new state already.
@@ -101,7 +108,7 @@ pub(crate) fn after_activation(
         }
         ("reset", Some(form)) => reset_form(scope, form),
         ("", _) => activate_other(scope, element, target, state.trusted),
-        _ => {}
+        _ => activate_invoker(scope, element, target),
     }
 }
 

@@ -9,6 +9,7 @@ use super::toggling::{fire_toggle, is_open, queue_toggle};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::EVENT;
+use crate::html::elements::popover::hide_popovers_not_around;
 use crate::html::elements::reflect::{boolean, set_string};
 use crate::html::input::InputState;
 use crate::html::input::autofocus::end_autofocus;
@@ -25,16 +26,16 @@ pub(crate) const DIALOG: &[Member] = &[
         |c| c.arg(0).to_string(c.js).and_then(|it| c.keep(it.into())),
     ),
     attribute("closedBy", |c| c.read(|dom, it| ClosedBy::of(dom, it).keyword()), set_string),
-    method("show", 0, show_dialog),
-    method("showModal", 0, show_dialog),
+    method("show", 0, show_by_script),
+    method("showModal", 0, show_by_script),
     method("close", 0, |c| {
         let (dialog, result) = (c.node()?, c.optional_string(0)?);
-        close_dialog(c, dialog, result);
+        close_dialog(c, dialog, result, None);
         c.ret(())
     }),
     method("requestClose", 0, |c| {
         let (dialog, result) = (c.node()?, c.optional_string(0)?);
-        request_close(c, dialog, result, true);
+        request_close(c, dialog, result, true, None);
         c.ret(())
     }),
 ];
@@ -81,36 +82,48 @@ impl ClosedBy {
     }
 }
 
-/// <https://html.spec.whatwg.org/multipage/interactive-elements.html#show-a-modal-dialog>
-fn show_dialog(c: &mut Call) -> Outcome {
+fn show_by_script(c: &mut Call) -> Outcome {
     let (dialog, is_modal) = (c.node()?, c.member == "showModal");
+    show_dialog(c, dialog, is_modal, None)
+        .map_err(|problem| c.dom_exception("InvalidStateError", problem))?;
+    c.ret(())
+}
+
+/// <https://html.spec.whatwg.org/multipage/interactive-elements.html#show-a-modal-dialog>
+pub(crate) fn show_dialog(
+    scope: &mut Scope,
+    dialog: NodeId,
+    is_modal: bool,
+    source: Option<NodeId>,
+) -> Result<(), &'static str> {
     let cannot_show = |scope: &Scope| is_modal && !scope.dom().is_in_page(dialog);
-    if is_open(c, dialog) && c.dom().has_state(dialog, "modal") != is_modal {
-        return Err(
-            c.dom_exception("InvalidStateError", "The dialog is already open in the other mode.")
-        );
-    } else if cannot_show(c) {
-        return Err(c.dom_exception("InvalidStateError", "The dialog is not in a document."));
+    if is_open(scope, dialog) && scope.dom().has_state(dialog, "modal") != is_modal {
+        return Err("The dialog is already open in the other mode.");
+    } else if cannot_show(scope) {
+        return Err("The dialog is not in a document.");
+    } else if is_modal && scope.dom().is_showing_popover(dialog) {
+        return Err("The dialog is already open as a popover.");
     }
-    if is_open(c, dialog)
-        || !fire_toggle(c, dialog, "beforetoggle", [false, true], Flags::CANCELABLE)
-        || is_open(c, dialog)
-        || cannot_show(c)
+    if is_open(scope, dialog)
+        || !fire_toggle(scope, dialog, "beforetoggle", [false, true], Flags::CANCELABLE, source)
+        || is_open(scope, dialog)
+        || cannot_show(scope)
     {
-        return c.ret(());
+        return Ok(());
     }
-    queue_toggle(c, dialog, true);
-    c.mutate(|dom| {
+    queue_toggle(scope, dialog, true, source);
+    scope.mutate(|dom| {
         if is_modal {
-            dom.add_to_top_layer(dialog);
+            dom.make_modal(dialog);
         }
         dom.set_attribute(dialog, "open", Some(String::new()));
     });
-    if c.dom().is_in_page(dialog) {
-        remember_focus(c, dialog);
-        focus_dialog(c, dialog);
+    if scope.dom().is_in_page(dialog) {
+        remember_focus(scope, dialog);
+        hide_popovers_not_around(scope, dialog);
+        focus_dialog(scope, dialog);
     }
-    c.ret(())
+    Ok(())
 }
 
 fn remember_focus(scope: &Scope, dialog: NodeId) {
@@ -151,6 +164,7 @@ pub(crate) fn request_close(
     dialog: NodeId,
     result: Option<String>,
     cancelable: bool,
+    source: Option<NodeId>,
 ) -> bool {
     let is_active = is_open(scope, dialog)
         && scope.dom().is_in_page(dialog)
@@ -162,22 +176,27 @@ pub(crate) fn request_close(
     let proceeds = fire_with(scope, dialog, &EVENT, "cancel", flags, []);
     scope.state::<InputState>().dialogs.canceling.remove(&dialog);
     if proceeds {
-        close_dialog(scope, dialog, result);
+        close_dialog(scope, dialog, result, source);
     }
     proceeds
 }
 
 /// <https://html.spec.whatwg.org/multipage/interactive-elements.html#close-the-dialog>
-pub(crate) fn close_dialog(scope: &mut Scope, dialog: NodeId, result: Option<String>) {
+pub(crate) fn close_dialog(
+    scope: &mut Scope,
+    dialog: NodeId,
+    result: Option<String>,
+    source: Option<NodeId>,
+) {
     if !is_open(scope, dialog) || !scope.state::<InputState>().dialogs.closing.insert(dialog) {
         return;
     }
-    fire_toggle(scope, dialog, "beforetoggle", [true, false], Flags::NONE);
+    fire_toggle(scope, dialog, "beforetoggle", [true, false], Flags::NONE, source);
     scope.state::<InputState>().dialogs.closing.remove(&dialog);
     if !is_open(scope, dialog) {
         return;
     }
-    queue_toggle(scope, dialog, false);
+    queue_toggle(scope, dialog, false, source);
     let was_modal = scope.dom().has_state(dialog, "modal");
     scope.mutate(|dom| {
         dom.set_attribute(dialog, "open", None);

@@ -5,6 +5,7 @@
 use boa_engine::{JsString, JsValue};
 use jsloop_dom::{Dom, NodeId};
 
+use super::files::selected_files;
 use super::form::check_submitter;
 use super::guards::{Phase, in_phase, is_in_phase};
 use super::internals::submission_value;
@@ -93,7 +94,8 @@ fn entries_of(scope: &Scope, field: NodeId, charset: &str) -> Vec<(String, JsVal
     let values = match dom.input_type(field) {
         "image" => return coordinate_entries(scope, field, name),
         _ if name.is_empty() => return Vec::new(),
-        "file" => vec![JsValue::null()],
+        "file" if dom.control(field).file_names.is_empty() => vec![JsValue::null()],
+        "file" => selected_files(scope, field).into_iter().map(Into::into).collect(),
         "hidden" if name.eq_ignore_ascii_case("_charset_") => vec![text(charset)],
         "submit" if dom.is_one_of(field, "input") => {
             vec![text(dom.attribute(field, "value").unwrap_or("Submit"))]

@@ -7,10 +7,7 @@ use jsloop_dom::{Dom, NodeId, Scale};
 use super::controls::{checkedness, positive};
 use crate::html::elements::reflect::{self, boolean, string};
 use crate::html::rendering::geometry::metrics;
-use crate::realm::webidl::{
-    Call, Interface, LegacyObject, Member, Outcome, attribute, getter, iterate_like_an_array,
-    method,
-};
+use crate::realm::webidl::{Call, Member, Outcome, attribute, getter, method};
 
 pub(crate) const INPUT: &[Member] = &[
     checkedness("checked"),
@@ -42,7 +39,7 @@ pub(crate) const INPUT: &[Member] = &[
     ),
     attribute("valueAsDate", value_as_date, set_value_as_date),
     getter("list", |c| c.read(suggestions)),
-    attribute("files", files, set_files),
+    super::files::FILES,
     method("stepUp", 0, |c| step(c, 1.0)),
     method("stepDown", 0, |c| step(c, -1.0)),
 ];
@@ -124,45 +121,4 @@ fn step(c: &mut Call, direction: f64) -> Outcome {
     let step = c.dom().step(c.node()?);
     step.ok_or_else(|| does_not_apply(c))?;
     c.write(|dom, node| dom.step_value(node, f64::from(steps) * direction))
-}
-
-/// Nothing can choose a file, so every list is empty.
-struct FileList;
-
-impl LegacyObject for FileList {
-    fn is_indexed(&self) -> bool {
-        true
-    }
-}
-
-/// <https://w3c.github.io/FileAPI/#filelist-section>
-pub(super) static FILE_LIST: Interface = Interface::new(
-    "FileList",
-    &[&[
-        getter("length", |c| c.legacy_length::<FileList>()),
-        method("item", 1, |c| c.legacy_item::<FileList>()),
-    ]],
-)
-.finish(|scope, it| iterate_like_an_array(scope, it, &[]));
-
-fn files(c: &mut Call) -> Outcome {
-    if c.dom().input_type(c.node()?) != "file" {
-        return Ok(JsValue::null());
-    }
-    c.same_object(|c| c.create_legacy(&FILE_LIST, FileList).map(Into::into))
-}
-
-fn set_files(c: &mut Call) -> Outcome {
-    let given = c.arg(0);
-    if given.is_null_or_undefined() {
-        return c.ret(());
-    }
-    let list = c.legacy_object_of(&given);
-    if !list.is_some_and(|list| (&*list as &dyn std::any::Any).is::<FileList>()) {
-        return Err(c.wrong_argument(0, "FileList"));
-    }
-    if c.dom().input_type(c.node()?) == "file" {
-        c.keep(given)?;
-    }
-    c.ret(())
 }

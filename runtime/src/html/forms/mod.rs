@@ -9,6 +9,7 @@ mod constraints;
 pub(crate) mod controls;
 pub(crate) mod dialog;
 mod entry_list;
+pub(crate) mod files;
 mod form;
 mod gauges;
 mod guards;
@@ -40,7 +41,7 @@ pub(crate) static FORMS: Api = Api {
         &collections::RADIO_NODE_LIST,
         &constraints::VALIDITY_STATE,
         &entry_list::FORM_DATA_EVENT,
-        &input::FILE_LIST,
+        &files::FILE_LIST,
         &internals::ELEMENT_INTERNALS,
         &submission::SUBMIT_EVENT,
         &TOGGLE_EVENT,

@@ -189,7 +189,7 @@ fn submit_to_dialog(scope: &mut Scope, form: NodeId, submitter: Option<NodeId>) 
         None => Some(String::new()),
     };
     if let Some(dialog) = dialog {
-        close_dialog(scope, dialog, result);
+        close_dialog(scope, dialog, result, None);
     }
 }
 

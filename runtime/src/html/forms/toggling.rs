@@ -12,11 +12,15 @@ use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, construct_event, field, fields};
 use crate::html::input::InputState;
-use crate::realm::webidl::Interface;
+use crate::realm::webidl::{Interface, ToJs};
 
 pub(crate) static TOGGLE_EVENT: Interface = Interface::new(
     "ToggleEvent",
-    &[&[field("newState", fields::STRING), field("oldState", fields::STRING)]],
+    &[&[
+        field("newState", fields::STRING),
+        field("oldState", fields::STRING),
+        field("source", fields::OBJECT),
+    ]],
 )
 .extends(&EVENT)
 .constructor(1, construct_event);
@@ -32,31 +36,39 @@ pub(super) fn is_open(scope: &Scope, element: NodeId) -> bool {
 }
 
 /// Takes whether the element was open, and whether it is to be.
-pub(super) fn fire_toggle(
+pub(crate) fn fire_toggle(
     scope: &mut Scope,
     element: NodeId,
     kind: &str,
     states: [bool; 2],
     flags: Flags,
+    source: Option<NodeId>,
 ) -> bool {
     let [old, new] = states.map(|it| JsString::from(if it { "open" } else { "closed" }).into());
-    fire_with(scope, element, &TOGGLE_EVENT, kind, flags, [("oldState", old), ("newState", new)])
+    let fields =
+        [("oldState", old), ("newState", new), ("source", source.to_js(scope).unwrap_or_default())];
+    fire_with(scope, element, &TOGGLE_EVENT, kind, flags, fields)
 }
 
 /// It takes the place of the element's event that is waiting, if there is one.
 ///
 /// <https://html.spec.whatwg.org/multipage/interactive-elements.html#queue-a-details-toggle-event-task>
-pub(super) fn queue_toggle(scope: &Scope, element: NodeId, opens: bool) {
+pub(crate) fn queue_toggle(scope: &Scope, element: NodeId, opens: bool, source: Option<NodeId>) {
     let was_open = cancel_toggle(scope, element).map_or(!opens, |it| it.was_open);
-    let source = TaskSource::DomManipulation;
-    let task = scope.queue_task_after(Duration::ZERO, "`toggle` event", source, move |scope| {
-        scope.state::<InputState>().toggle_tasks.remove(&element);
-        fire_toggle(scope, element, "toggle", [was_open, opens], Flags::NONE);
-        // Deviation: Chromium loses a dialog's event that was queued by a listener for the last one.
-        if scope.dom().is_one_of(element, "dialog") {
-            cancel_toggle(scope, element);
-        }
-    });
+    let task = scope.queue_task_after(
+        Duration::ZERO,
+        "`toggle` event",
+        TaskSource::DomManipulation,
+        move |scope| {
+            scope.state::<InputState>().toggle_tasks.remove(&element);
+            let source = source.filter(|&it| !scope.dom().is_freed(it));
+            fire_toggle(scope, element, "toggle", [was_open, opens], Flags::NONE, source);
+            // Deviation: Chromium loses a dialog's event that was queued by a listener for the last one.
+            if scope.dom().is_one_of(element, "dialog") {
+                cancel_toggle(scope, element);
+            }
+        },
+    );
     scope.state::<InputState>().toggle_tasks.insert(element, ToggleTask { task, was_open });
 }
 
@@ -71,7 +83,7 @@ pub(crate) fn update_details(scope: &mut Scope, details: NodeId, attribute: Opti
     let opens = is_open(scope, details);
     if scope.dom().control(details).is_open != opens {
         scope.dom_mut().update_control(details, |it| it.is_open = opens);
-        queue_toggle(scope, details, opens);
+        queue_toggle(scope, details, opens, None);
     }
     let rival = opens.then(|| other_open_in_group(&scope.dom(), details)).flatten();
     if let Some(rival) = rival {

@@ -67,12 +67,48 @@ pub(crate) fn aim_at(scope: &mut Scope, path: &[Selectors]) -> Result<Point, Str
         }
         Err(problem) => problem,
     };
-    let iframes: Vec<_> =
-        Navigable::of(scope).children().iter().filter_map(|child| child.container).collect();
-    let mut within = iframes.into_iter().map(|iframe| aim_into(scope, iframe, path));
+    let mut within = iframes(scope).into_iter().map(|iframe| aim_into(scope, iframe, path));
     within
         .find(|aimed| !aimed.as_ref().is_err_and(|problem| problem == NO_MATCH))
         .unwrap_or(Err(problem.into()))
+}
+
+/// Runs `steps` on the element that [`aim_at`] would find, in its own document.
+pub(super) fn with_match(
+    scope: &mut Scope,
+    path: &[Selectors],
+    must_be_shown: bool,
+    steps: &dyn Fn(&mut Scope, NodeId) -> Result<(), String>,
+) -> Result<(), String> {
+    let Some((selectors, rest)) = path.split_first() else { return Err(NO_MATCH.into()) };
+    let within = |scope: &mut Scope, iframe, path| {
+        in_iframe(scope, iframe, |scope| with_match(scope, path, must_be_shown, steps))
+            .unwrap_or(Err(NO_MATCH.into()))
+    };
+    let found = match must_be_shown {
+        true => for_input(scope, || first_shown_match(scope, selectors)),
+        false => all_matches(scope, selectors).first().copied().ok_or(NO_MATCH),
+    };
+    let problem = match found {
+        Ok(iframe) if !rest.is_empty() => return within(scope, iframe, rest),
+        Ok(element) => return steps(scope, element),
+        Err(problem) => problem,
+    };
+    let mut outcomes = iframes(scope).into_iter().map(|iframe| within(scope, iframe, path));
+    outcomes
+        .find(|it| !it.as_ref().is_err_and(|problem| problem == NO_MATCH))
+        .unwrap_or(Err(problem.into()))
+}
+
+fn iframes(scope: &Scope) -> Vec<NodeId> {
+    Navigable::of(scope).children().iter().filter_map(|child| child.container).collect()
+}
+
+fn all_matches(scope: &Scope, selectors: &Selectors) -> Vec<NodeId> {
+    let dom = scope.dom();
+    selectors
+        .filter(&dom, scope.document(), dom.shadow_including_descendants(scope.document()))
+        .collect()
 }
 
 fn aim(scope: &Scope, element: NodeId) -> Result<Point, String> {
@@ -100,12 +136,7 @@ pub(crate) fn for_input<T>(scope: &Scope, question: impl FnOnce() -> T) -> T {
 }
 
 fn first_shown_match(scope: &Scope, selectors: &Selectors) -> Result<NodeId, &'static str> {
-    let matches: Vec<NodeId> = {
-        let dom = scope.dom();
-        selectors
-            .filter(&dom, scope.document(), dom.shadow_including_descendants(scope.document()))
-            .collect()
-    };
+    let matches = all_matches(scope, selectors);
     let is_shown = |it: &NodeId| {
         metrics(scope, *it).is_some_and(|it| it.is_visible && it.bounds().area() > 0.0)
     };

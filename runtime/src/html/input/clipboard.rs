@@ -2,136 +2,88 @@
 //!
 //! <https://w3c.github.io/clipboard-apis/#clipboard-actions>
 
-use std::cell::RefCell;
-
-use boa_engine::{JsData, JsValue};
-use boa_gc::{Finalize, Trace};
 use jsloop_dom::NodeId;
 
+use super::data_transfer::{DataTransfer, Mode, PLAIN, Store};
 use super::editing::{delete_for_cut, paste_into};
 use super::keyboard::key_target;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::fields::OBJECT;
 use crate::dom::event::{EVENT, event_interface, field};
+use crate::html::editing::commands::{Edit, edit_for_user};
+use crate::html::editing::selecting::{selected_host, selected_text, selection};
 use crate::html::navigation::tab::Tab;
-use crate::html::rendering::update::laid_out;
-use crate::realm::webidl::{Call, Interface, Outcome, getter, method};
-
-const PLAIN: &str = "text/plain";
+use crate::realm::webidl::Interface;
 
 pub(crate) static CLIPBOARD_EVENT: Interface =
     event_interface("ClipboardEvent", &EVENT, &[&[field("clipboardData", OBJECT)]]);
 
-/// It holds strings, each with its type.
-#[derive(Trace, Finalize, JsData)]
-struct DataTransfer(#[unsafe_ignore_trace] RefCell<Vec<(String, String)>>);
+/// Each text with its type.
+pub(crate) type Contents = Vec<(String, String)>;
 
-/// A page cannot name it, since it has no items and no files.
-static DATA_TRANSFER: Interface = Interface::new(
-    "DataTransfer",
-    &[&[
-        getter("types", |c| {
-            let types: Vec<_> = c
-                .this::<DataTransfer>()?
-                .borrow()
-                .data()
-                .0
-                .borrow()
-                .iter()
-                .map(|it| it.0.clone())
-                .collect();
-            c.ret(types)
-        }),
-        method("getData", 1, |c| {
-            let format = format_argument(c)?;
-            let data = c.this::<DataTransfer>()?.borrow().data().get(&format);
-            c.ret(data.unwrap_or_default())
-        }),
-        method("setData", 2, |c| {
-            let (format, data) = (format_argument(c)?, c.string(1)?);
-            replace_data(c, Some(format), Some(data))
-        }),
-        method("clearData", 0, |c| {
-            let format = c.has(0).then(|| format_argument(c)).transpose()?;
-            replace_data(c, format, None)
-        }),
-    ]],
-);
-
-impl DataTransfer {
-    fn get(&self, format: &str) -> Option<String> {
-        self.0.borrow().iter().find(|it| it.0 == format).map(|it| it.1.clone())
-    }
+fn plain_text(contents: &Contents) -> &str {
+    contents.iter().find(|it| it.0 == PLAIN).map_or("", |it| &it.1)
 }
 
-fn format_argument(c: &mut Call) -> boa_engine::JsResult<String> {
-    let format = c.string(0)?.to_ascii_lowercase();
-    Ok(if format == "text" { PLAIN.into() } else { format })
+pub(crate) fn plain_contents(text: String) -> Contents {
+    Vec::from_iter((!text.is_empty()).then(|| (PLAIN.into(), text)))
 }
 
-/// With no format, it is all of them.
-fn replace_data(c: &mut Call, format: Option<String>, data: Option<String>) -> Outcome {
-    let transfer = c.this::<DataTransfer>()?;
-    let transfer = transfer.borrow();
-    let all = &mut transfer.data().0.borrow_mut();
-    all.retain(|it| format.as_ref().is_some_and(|format| it.0 != *format));
-    all.extend(format.zip(data));
-    Ok(JsValue::undefined())
+/// The element that the selection begins in, or else the one that has the keyboard.
+fn target(scope: &Scope) -> NodeId {
+    let (dom, keys) = (scope.dom(), key_target(scope));
+    let points = selection(scope).map(|it| it.points()).filter(|_| !dom.is_text_field(keys));
+    let start = points.filter(|[start, end]| start != end || dom.is_editable_content(start.0));
+    let node = start.map(|[start, _]| dom.child_at(start).unwrap_or(start.0));
+    node.and_then(|it| dom.inclusive_ancestors(it).find(|&it| dom.is_element(it))).unwrap_or(keys)
 }
 
-/// Returns an error if it was canceled, with any text that a listener gave.
-fn fire_clipboard_event(
-    scope: &mut Scope,
-    kind: &str,
-    text: Option<String>,
-) -> Result<(), Option<String>> {
-    let items = text.map(|it| (PLAIN.into(), it)).into_iter().collect();
-    let transfer = scope.create(&DATA_TRANSFER, DataTransfer(RefCell::new(items)));
-    let fields = [("clipboardData", transfer.clone().into())];
-    match fire_with(scope, key_target(scope), &CLIPBOARD_EVENT, kind, Flags::USER_INPUT, fields) {
-        true => Ok(()),
-        false => Err(transfer.downcast_ref::<DataTransfer>().and_then(|it| it.get(PLAIN))),
-    }
+/// Returns an error if it was canceled, with what the listeners gave.
+fn fire_clipboard_event(scope: &mut Scope, kind: &str, store: Store) -> Result<(), Contents> {
+    let (DataTransfer(store), object) = DataTransfer::create(scope, store);
+    let fields = [("clipboardData", object)];
+    let proceeds =
+        fire_with(scope, target(scope), &CLIPBOARD_EVENT, kind, Flags::USER_INPUT, fields);
+    store.borrow_mut().mode = Mode::Gone;
+    if proceeds { Ok(()) } else { Err(store.borrow().texts()) }
 }
 
-fn selected_text(scope: &Scope, target: NodeId) -> String {
-    if !scope.dom().is_text_field(target) {
-        return laid_out(scope).selected_text();
-    }
-    let dom = scope.dom();
-    let ((start, end), value) = (dom.selection_range(target), dom.raw_value(target));
-    let units = value.encode_utf16().take(end).skip(start);
-    String::from_utf16_lossy(
-        &units.filter(|_| dom.input_type(target) != "password").collect::<Vec<_>>(),
-    )
+/// Other programs get only the plain text.
+pub(crate) fn write_clipboard(scope: &Scope, contents: Contents) {
+    let tab = Tab::of(scope);
+    tab.screen.borrow_mut().iter_mut().for_each(|screen| screen.copy(plain_text(&contents)));
+    tab.clipboard.replace(contents);
 }
 
-pub(super) fn copy(scope: &mut Scope, cuts: bool) {
-    let outcome = fire_clipboard_event(scope, if cuts { "cut" } else { "copy" }, None);
-    let target = key_target(scope);
-    let text =
-        outcome.clone().map_or_else(Option::unwrap_or_default, |()| selected_text(scope, target));
-    if text.is_empty() {
+pub(crate) fn copy(scope: &mut Scope, cuts: bool) {
+    let outcome = fire_clipboard_event(scope, if cuts { "cut" } else { "copy" }, Store::default());
+    let (target, deletes) = (key_target(scope), cuts && outcome.is_ok());
+    let contents = outcome.err().unwrap_or_else(|| plain_contents(selected_text(scope)));
+    if contents.is_empty() {
         return;
     }
-    let tab = Tab::of(scope);
-    tab.screen.borrow_mut().iter_mut().for_each(|screen| screen.copy(&text));
-    tab.clipboard.replace(text);
-    if cuts && outcome.is_ok() && scope.dom().is_text_field(target) {
+    write_clipboard(scope, contents);
+    if deletes && scope.dom().is_text_field(target) {
         delete_for_cut(scope, target);
+    } else if deletes {
+        edit_for_user(scope, &Edit::Cut);
     }
 }
 
 pub(super) fn paste(scope: &mut Scope) {
     let tab = Tab::of(scope);
     let of_system = tab.screen.borrow_mut().as_mut().and_then(|screen| screen.paste());
-    let text = of_system.unwrap_or_else(|| tab.clipboard.borrow().clone());
+    let own = tab.clipboard.borrow().clone();
+    let contents = of_system.filter(|it| it != plain_text(&own)).map_or(own, plain_contents);
     let proceeds =
-        fire_clipboard_event(scope, "paste", Some(text.clone()).filter(|it| !it.is_empty()))
-            .is_ok();
-    let target = key_target(scope);
-    if proceeds && !text.is_empty() && scope.dom().is_text_field(target) {
-        paste_into(scope, target, &text);
+        fire_clipboard_event(scope, "paste", Store::new(&contents, Mode::ReadOnly)).is_ok();
+    let (target, text) = (key_target(scope), plain_text(&contents));
+    if !proceeds || text.is_empty() {
+    } else if scope.dom().is_text_field(target) {
+        paste_into(scope, target, text);
+    } else if selected_host(scope).is_some() {
+        let (_, transfer) = DataTransfer::create(scope, Store::new(&contents, Mode::ReadOnly));
+        edit_for_user(scope, &Edit::Paste(text.into(), transfer));
     }
 }

@@ -1,4 +1,4 @@
-//! Which dialogs close when the user presses Escape, or clicks outside them.
+//! Which dialogs and popovers close when the user presses Escape, or clicks outside them.
 //!
 //! <https://html.spec.whatwg.org/multipage/interaction.html#close-requests-and-close-watchers>
 
@@ -10,6 +10,7 @@ use jsloop_render::canvas::Point;
 use super::InputState;
 use super::aiming::for_input;
 use crate::agent::Scope;
+use crate::html::elements::popover::{Kind, set_popover};
 use crate::html::forms::dialog::{ClosedBy, request_close};
 use crate::html::rendering::geometry::metrics;
 
@@ -47,14 +48,21 @@ fn watchers<'a>(scope: &'a Scope) -> RefMut<'a, CloseWatchers> {
 }
 
 fn is_open(dom: &Dom, dialog: NodeId) -> bool {
-    dom.is_in_page(dialog) && dom.has_attribute(dialog, "open")
+    let is_open_dialog = dom.is_one_of(dialog, "dialog") && dom.has_attribute(dialog, "open");
+    (dom.is_in_page(dialog) && is_open_dialog) || is_light_popover(dom, dialog)
+}
+
+fn is_light_popover(dom: &Dom, element: NodeId) -> bool {
+    dom.is_showing_popover(element) && Kind::of(dom, element) != Some(Kind::Manual)
 }
 
 fn is_enabled(dom: &Dom, dialog: NodeId) -> bool {
-    is_open(dom, dialog) && ClosedBy::of(dom, dialog) != ClosedBy::None
+    is_light_popover(dom, dialog)
+        || (is_open(dom, dialog) && ClosedBy::of(dom, dialog) != ClosedBy::None)
 }
 
-/// Called when a dialog is inserted or removed, or its `open` attribute changes.
+/// Called when a dialog is inserted or removed, or its `open` attribute changes, and when a popover is
+/// shown or hidden.
 ///
 /// <https://html.spec.whatwg.org/multipage/interaction.html#establish-a-close-watcher>
 pub(crate) fn update_close_watcher(scope: &Scope, dialog: NodeId) {
@@ -85,13 +93,16 @@ pub(super) fn process_close_watchers(scope: &mut Scope) {
     for dialog in group.into_iter().flatten().rev() {
         if !is_enabled(&scope.dom(), dialog) {
             continue;
+        } else if scope.dom().is_showing_popover(dialog) {
+            _ = set_popover(scope, dialog, Some(false), None);
+            continue;
         }
         let may_refuse = {
             let watchers = watchers(scope);
             watchers.has_activation && watchers.has_room(&scope.dom())
         };
         // Deviation: Chromium empties the dialog's `returnValue`.
-        if !request_close(scope, dialog, Some(String::new()), may_refuse) {
+        if !request_close(scope, dialog, Some(String::new()), may_refuse, None) {
             watchers(scope).has_activation = false;
             break;
         }
@@ -104,12 +115,13 @@ pub(super) fn process_close_watchers(scope: &mut Scope) {
 ///
 /// <https://html.spec.whatwg.org/multipage/interactive-elements.html#light-dismiss-open-dialogs>
 pub(super) fn light_dismiss(scope: &mut Scope, ends: [(NodeId, Point); 2]) {
-    let topmost = watchers(scope).nodes_in_use().last();
+    let topmost =
+        watchers(scope).nodes_in_use().filter(|&it| !scope.dom().is_showing_popover(it)).last();
     let topmost = topmost.filter(|&it| ClosedBy::of(&scope.dom(), it) == ClosedBy::Any);
     let Some(topmost) = topmost else { return };
     let [pressed, released] = ends.map(|(node, point)| nearest_clicked_dialog(scope, node, point));
     if pressed == released && pressed != Some(topmost) {
-        request_close(scope, topmost, None, true);
+        request_close(scope, topmost, None, true, None);
     }
 }
 

@@ -7,10 +7,12 @@ use jsloop_dom::NodeId;
 
 use super::InputState;
 use super::editing::{fire_text_input, note_edit, type_into};
+use super::key_defaults::is_editing_content;
 use super::keyboard::key_target;
 use super::ui_events::{COMPOSITION_EVENT, INPUT_EVENT};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
+use crate::html::editing::commands::{Edit, edit_for_user};
 use crate::html::rendering::update::Rendering;
 
 #[derive(Clone, Copy)]
@@ -82,6 +84,7 @@ pub(super) fn commit_text(scope: &mut Scope, text: &str) {
     match draft {
         Some(draft) => update(scope, draft, text, true),
         None if scope.dom().is_text_field(target) => type_into(scope, target, text),
+        None if is_editing_content(scope) => _ = edit_for_user(scope, &Edit::Type(text.into())),
         None => {}
     }
 }

@@ -15,6 +15,7 @@ use super::selection::{announce_selection, select_for_user};
 use super::ui_events::{INPUT_EVENT, TEXT_EVENT};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire, fire_with, may_be_heard};
+use crate::html::editing::commands::Edit;
 use crate::html::forms::activation::announce_change;
 use crate::html::forms::submission::submit_implicitly;
 
@@ -68,7 +69,7 @@ fn fire_input_event(
 /// Returns false if it was canceled.
 ///
 /// <https://w3c.github.io/uievents/#legacy-textevent-events>
-pub(super) fn fire_text_input(scope: &mut Scope, field: NodeId, text: &str) -> bool {
+pub(crate) fn fire_text_input(scope: &mut Scope, field: NodeId, text: &str) -> bool {
     let fields = [("data", JsString::from(text).into()), ("view", scope.window().into())];
     !may_be_heard(scope, Some(field), "textInput")
         || fire_with(scope, field, &TEXT_EVENT, "textInput", Flags::USER_INPUT, fields)
@@ -134,6 +135,21 @@ pub(super) fn note_edit(scope: &mut Scope, field: NodeId, range: (usize, usize),
     scope.dom_mut().update_control(field, |it| it.is_typed = true);
     let after = scope.dom().raw_value(field);
     scope.state::<InputState>().value_before_edits.take_if(|before| *before == after);
+}
+
+/// For `execCommand`, which fires only `input`.
+pub(crate) fn edit_field_by_script(scope: &mut Scope, field: NodeId, edit: &Edit) {
+    let range = |text: &[u16], (start, end): (usize, usize)| match edit {
+        Edit::Delete(way) if start == end => {
+            let other = beside(text, start, way.is_forward, false);
+            (start.min(other), start.max(other))
+        }
+        _ => (start, end),
+    };
+    if replace(scope, field, edit.text().unwrap_or_default(), range) {
+        let data = edit.text().filter(|_| matches!(edit, Edit::Type(_)));
+        fire_input_event(scope, field, "input", &edit.input_type(false), data);
+    }
 }
 
 pub(super) fn delete_for_cut(scope: &mut Scope, field: NodeId) {

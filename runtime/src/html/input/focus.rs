@@ -18,6 +18,7 @@ use super::ui_events::FOCUS_EVENT;
 use super::window_focus::{focus_this_document, has_system_focus};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with, may_be_heard};
+use crate::html::editing::selecting::enter_editing_host;
 use crate::html::navigation::tab::Tab;
 use crate::html::rendering::animation_events::style_for_animations;
 use crate::html::rendering::scrolling::scroll_into_view;
@@ -145,7 +146,8 @@ fn leave(scope: &mut Scope, old: NodeId, new: Option<NodeId>) -> Option<NodeId> 
 
 fn arrive(scope: &mut Scope, element: NodeId, old: Option<NodeId>, arrival: Arrival) {
     let (document, is_field) = (scope.document(), scope.dom().is_text_field(element));
-    let is_visible = arrival.is_visible || is_field;
+    let is_host = scope.dom().is_editing_host(element);
+    let is_visible = arrival.is_visible || is_field || is_host;
     scope.dom_mut().set_focus(document, Some(Focus { element, is_visible }));
     scope.dom_mut().page_mut(document).input_targets.starting_point = None;
     scope.state::<InputState>().value_before_edits = None;
@@ -155,6 +157,8 @@ fn arrive(scope: &mut Scope, element: NodeId, old: Option<NodeId>, arrival: Arri
             select_by_script(scope, element, (0, usize::MAX), false);
         }
         enter_field(scope, element);
+    } else if is_host && !scope.state::<InputState>().is_pressing {
+        enter_editing_host(scope, element);
     }
     if arrival.scrolls {
         scroll_into_view(scope, element, ["center if hidden", "center if hidden, or nearest"]);

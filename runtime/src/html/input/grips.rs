@@ -2,26 +2,21 @@
 //! the thumb of a scroll bar.
 
 use jsloop_dom::NodeId;
-use jsloop_render::Selecting;
 use jsloop_render::canvas::{Point, Vec2};
 
-use super::InputState;
+use super::hovering::element_under_pointer;
 use super::selection::can_start_selection;
+use super::{InputState, Keyboard};
 use crate::agent::Scope;
+use crate::html::editing::selecting::{Reach, select_by_pointer};
 use crate::html::navigation::tab::Tab;
 use crate::html::rendering::scrolling::{scroll_position, scroll_to};
-use crate::html::rendering::update::{Rendering, laid_out};
+use crate::html::rendering::update::laid_out;
 
 #[derive(Clone, Copy)]
 pub(super) enum Grip {
-    /// With where it was pressed, until the mouse has moved.
-    Text(Option<Point>),
-    Thumb {
-        scroller: NodeId,
-        pressed_at: Point,
-        position: Vec2,
-        gearing: Vec2,
-    },
+    Text,
+    Thumb { scroller: NodeId, pressed_at: Point, position: Vec2, gearing: Vec2 },
 }
 
 impl Grip {
@@ -45,53 +40,38 @@ pub(super) fn grip_thumb(scope: &Scope, hit: NodeId, point: Point) -> bool {
     true
 }
 
-fn select(scope: &Scope, point: Point, how: Selecting) {
-    laid_out(scope).select_text(&scope.dom(), point, how);
-    Rendering::of(scope).has_moved = true;
-}
-
 /// `count` is 2 for the second press of a double click.
-pub(super) fn grip_text(scope: &Scope, hit: NodeId, point: Point, count: u32) {
-    let is_field = scope.dom().is_text_field(hit);
-    if !is_field && !can_start_selection(scope, hit) {
+pub(super) fn grip_text(scope: &mut Scope, hit: NodeId, point: Point, count: u32) {
+    let is_gone = !scope.dom().is_in_page(hit);
+    if is_gone || scope.dom().is_text_field(hit) || !can_start_selection(scope, hit) {
         return;
     }
-    let had_selection = Rendering::of(scope).renderer.clear_selection();
-    Rendering::of(scope).has_moved |= had_selection;
-    match count {
-        _ if is_field => {}
-        1 => scope.state::<InputState>().grip = Some(Grip::Text(Some(point))),
-        2 => select(scope, point, Selecting::Word),
-        _ => select(scope, point, Selecting::Paragraph),
+    let reach = match count {
+        1 if scope.shared::<Keyboard>().modifiers.shift => Reach::Extension,
+        1 => Reach::Caret,
+        2 => Reach::Word,
+        _ => Reach::Paragraph,
+    };
+    if select_by_pointer(scope, hit, point, reach) && count == 1 {
+        scope.state::<InputState>().grip = Some(Grip::Text);
     }
 }
 
-pub(super) fn select_all_text(scope: &Scope) {
-    laid_out(scope).select_all_text();
-    Rendering::of(scope).has_moved = true;
+/// Called after a `mousemove`.
+pub(super) fn extend_gripped_text(scope: &mut Scope, point: Point) {
+    let is_gripped = matches!(scope.state::<InputState>().grip, Some(Grip::Text));
+    if let Some(hit) = is_gripped.then(|| element_under_pointer(scope)).flatten() {
+        select_by_pointer(scope, hit, point, Reach::Extension);
+    }
 }
 
-/// Returns whether it is a thumb that has been moved.
-pub(super) fn move_grip(scope: &Scope, point: Point) -> bool {
+/// Returns whether one is held.
+pub(super) fn move_thumb(scope: &Scope, point: Point) -> bool {
     let grip = scope.state::<InputState>().grip;
-    match grip {
-        Some(Grip::Thumb { scroller, pressed_at, position, gearing }) => {
-            let moved = point - pressed_at;
-            scroll_to(
-                scope,
-                scroller,
-                position + Vec2::new(moved.x * gearing.x, moved.y * gearing.y),
-            );
-            return true;
-        }
-        Some(Grip::Text(pressed_at)) => {
-            pressed_at.into_iter().for_each(|it| select(scope, it, Selecting::Start));
-            scope.state::<InputState>().grip = Some(Grip::Text(None));
-            select(scope, point, Selecting::Extend);
-        }
-        None => {}
-    }
-    false
+    let Some(Grip::Thumb { scroller, pressed_at, position, gearing }) = grip else { return false };
+    let moved = point - pressed_at;
+    scroll_to(scope, scroller, position + Vec2::new(moved.x * gearing.x, moved.y * gearing.y));
+    true
 }
 
 /// Returns whether it was a thumb.

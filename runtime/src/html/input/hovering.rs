@@ -5,6 +5,7 @@
 use jsloop_dom::{Entered, NodeId};
 
 use super::aiming::for_input;
+use super::dragging::is_dragging;
 use super::mouse::{input_targets, mouse};
 use super::mouse_events::{Details, fire_mouse_event};
 use super::pointer_capture::process_pending_capture;
@@ -21,7 +22,7 @@ pub(super) fn element_under_pointer(scope: &Scope) -> Option<NodeId> {
 
 /// The page may have moved under a pointer that has not.
 pub(crate) fn update_hover(scope: &mut Scope) {
-    if scope.dom().page(scope.document()).hovered.is_some() {
+    if scope.dom().page(scope.document()).hovered.is_some() && !is_dragging(scope) {
         let hit = element_under_pointer(scope);
         move_pointer_to(scope, hit);
     }

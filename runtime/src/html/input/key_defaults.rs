@@ -7,15 +7,17 @@ use super::InputState;
 use super::Keyboard;
 use super::clipboard::{copy, paste};
 use super::close_requests::process_close_watchers;
+use super::dragging::release_drag;
 use super::editing::{break_line, clear_search, edit_by_key, step_number, type_into};
 use super::focus::focus_by_script;
 use super::focusable::is_focusable;
-use super::grips::select_all_text;
 use super::keyboard::key_target;
 use super::mouse::synthetic_click;
 use super::mouse_defaults::{choose_for_user, close_list, toggle_list};
 use super::tabbing::move_focus;
 use crate::agent::Scope;
+use crate::html::editing::commands::{Edit, edit_content_by_key, edit_for_user};
+use crate::html::editing::selecting::{select_all, selected_host};
 use crate::html::forms::activation::announce_change;
 use crate::html::forms::submission::submit_implicitly;
 use crate::html::navigation::navigate::reload;
@@ -37,6 +39,13 @@ fn is_button(dom: &Dom, node: NodeId) -> bool {
 fn has_default_button(dom: &Dom, node: NodeId) -> bool {
     let form = dom.is_one_of(node, "input").then(|| dom.form_owner(node)).flatten();
     form.is_some_and(|form| dom.listed_elements(form).iter().any(|&it| dom.is_submit_button(it)))
+}
+
+/// Whether keys go to an editing host.
+pub(super) fn is_editing_content(scope: &Scope) -> bool {
+    let (dom, target) = (scope.dom(), key_target(scope));
+    !dom.is_one_of(target, "button input select textarea")
+        && selected_host(scope).is_some_and(|it| dom.takes_typing(it))
 }
 
 /// Forward or back along a list.
@@ -81,6 +90,10 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
         ("End", _) if kind == "range" => step_for_user(scope, target, 1e12),
         (_, Some(step)) if kind == "radio" => next_radio(scope, target, step),
         (_, Some(step)) if is_select => next_option(scope, target, step),
+        _ if is_editing_content(scope) => {
+            let modifiers = scope.shared::<Keyboard>().modifiers;
+            return edit_content_by_key(scope, key, modifiers);
+        }
         _ if is_field => return edit_by_key(scope, target, key),
         _ => return scroll_by_key(scope, target, key),
     }
@@ -97,7 +110,7 @@ fn take_shortcut(scope: &mut Scope, key: &str, is_in_field: bool) -> bool {
             let delta = if key == "ArrowLeft" { -1 } else { 1 };
             Tab::of(scope).shown().run(scope, |scope| traverse_by(scope, delta));
         }
-        ("a", true) if !is_in_field => select_all_text(scope),
+        ("a", true) if !is_in_field => select_all(scope),
         ("c", true) => copy(scope, false),
         ("x", true) => copy(scope, true),
         ("v", true) => paste(scope),
@@ -113,7 +126,12 @@ fn take_shortcut(scope: &mut Scope, key: &str, is_in_field: bool) -> bool {
 pub(crate) fn key_press_default(scope: &mut Scope, target: NodeId, character: char) {
     let (is_field, is_select) =
         (scope.dom().is_text_field(target), scope.dom().is_one_of(target, "select"));
+    let has_shift = scope.shared::<Keyboard>().modifiers.shift;
     match character {
+        '\r' if is_editing_content(scope) => {
+            _ = edit_for_user(scope, if has_shift { &Edit::LineBreak } else { &Edit::Paragraph })
+        }
+        _ if is_editing_content(scope) => _ = edit_for_user(scope, &Edit::Type(character.into())),
         '\r' if is_button(&scope.dom(), target) => synthetic_click(scope, target, true),
         '\r' if is_field => break_line(scope, target),
         '\r' if has_default_button(&scope.dom(), target) => submit_implicitly(scope, target),
@@ -132,8 +150,7 @@ pub(crate) fn key_press_default(scope: &mut Scope, target: NodeId, character: ch
             option.into_iter().for_each(|it| choose_for_user(scope, target, it));
         }
         ' ' if scope.state::<InputState>().armed.is_none() => {
-            let is_backward = scope.shared::<Keyboard>().modifiers.shift;
-            scroll_by_key(scope, target, if is_backward { "PageUp" } else { "PageDown" });
+            scroll_by_key(scope, target, if has_shift { "PageUp" } else { "PageDown" });
         }
         _ => {}
     }
@@ -160,7 +177,7 @@ fn dismiss(scope: &mut Scope, target: NodeId) {
     if scope.dom().is_one_of(target, "select") && scope.dom().control(target).is_open {
         return close_list(scope, target);
     }
-    if !clear_search(scope, target) {
+    if !release_drag(scope, false) && !clear_search(scope, target) {
         process_close_watchers(scope);
     }
 }

@@ -6,6 +6,9 @@ pub(crate) mod autofocus;
 pub(crate) mod clipboard;
 pub(crate) mod close_requests;
 pub(crate) mod composition;
+mod data_transfer;
+mod deeds;
+mod dragging;
 pub(crate) mod editing;
 pub(crate) mod focus;
 pub(crate) mod focus_fixup;
@@ -43,6 +46,7 @@ use self::ui_events::{
 };
 use self::wheel::{Wheel, turn_wheel};
 use self::window_focus::set_system_focus;
+use super::elements::popover::Popovers;
 use super::forms::dialog::Dialogs;
 use super::forms::toggling::ToggleTask;
 use super::navigation::tab::Tab;
@@ -57,6 +61,10 @@ pub(crate) static UI_EVENTS: Api = Api {
     interfaces: &[
         &CLIPBOARD_EVENT,
         &COMPOSITION_EVENT,
+        &data_transfer::DATA_TRANSFER,
+        &data_transfer::ITEM,
+        &data_transfer::ITEM_LIST,
+        &ui_events::DRAG_EVENT,
         &FOCUS_EVENT,
         &INPUT_EVENT,
         &KEYBOARD_EVENT,
@@ -66,6 +74,7 @@ pub(crate) static UI_EVENTS: Api = Api {
         &UI_EVENT,
         &WHEEL_EVENT,
     ],
+    partials: &[("Document", super::editing::exec_command::DOCUMENT_EDITING)],
     ..Api::NONE
 };
 
@@ -81,6 +90,7 @@ struct Keyboard {
 pub(crate) struct InputState {
     mouse: mouse::Mouse,
     grip: Option<grips::Grip>,
+    dragging: dragging::Dragging,
     draft: Option<composition::Draft>,
     /// The element on which Space went down, which is clicked when it comes up.
     armed: Option<NodeId>,
@@ -88,6 +98,8 @@ pub(crate) struct InputState {
     value_before_edits: Option<String>,
     /// Focus that script moves is drawn unless the last input came from the mouse.
     mouse_was_last: bool,
+    /// While a press moves the focus. It places the caret itself.
+    is_pressing: bool,
     focus_fixup: focus_fixup::Fixup,
     /// Focus events that wait until a change to the tree is complete.
     held_focus_events: Option<Vec<focus::HeldEvent>>,
@@ -100,7 +112,8 @@ pub(crate) struct InputState {
     /// Elements whose `click()` or submission is under way.
     pub(crate) busy: Vec<NodeId>,
     pub(crate) dialogs: Dialogs,
-    /// By dialog or `<details>`.
+    pub(crate) popovers: Popovers,
+    /// By dialog, popover or `<details>`.
     pub(crate) toggle_tasks: FxHashMap<NodeId, ToggleTask>,
 }
 
@@ -118,6 +131,8 @@ impl InputState {
             .chain(self.selection.nodes_in_use())
             .chain(self.close_watchers.nodes_in_use())
             .chain(self.dialogs.nodes_in_use())
+            .chain(self.popovers.nodes_in_use())
+            .chain(self.dragging.nodes_in_use())
     }
 }
 

@@ -12,7 +12,8 @@ use jsloop_event_loop::TaskSource;
 use super::InputState;
 use super::activation::note_user_activation;
 use super::close_requests::light_dismiss;
-use super::grips::{grip_text, grip_thumb, move_grip, release_grip};
+use super::dragging::{arm_drag, move_drag, release_drag, start_drag_if_due};
+use super::grips::{extend_gripped_text, grip_text, grip_thumb, move_thumb, release_grip};
 use super::hovering::{element_under_pointer, move_pointer_to, restyle_for_pointer};
 use super::mouse_defaults::{Drag, drag_to, end_drag, press_default};
 use super::mouse_events::{Details, fire_mouse_event};
@@ -23,6 +24,7 @@ use super::ui_events::POINTER_EVENT;
 use crate::agent::Scope;
 use crate::agent::trace::Name;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
+use crate::html::elements::popover::light_dismiss_popovers;
 use crate::html::rendering::update::{Rendering, lay_out_for_selection};
 use crate::outside::remote::Button;
 
@@ -103,6 +105,9 @@ pub(crate) fn mouse_button(scope: &mut Scope, button: Button, is_down: bool) {
     let others = mouse(scope).buttons & !bit;
     mouse(scope).buttons = if is_down { others | bit } else { others };
     share_buttons(scope);
+    if !is_down && release_drag(scope, true) {
+        return;
+    }
     // A pointer is down from its first button's press to its last one's release.
     let is_chord = others != 0;
     if is_down {
@@ -124,15 +129,25 @@ fn fire_compatibility_event(scope: &mut Scope, kind: &str, details: Details) -> 
 
 fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
     let (old_x, old_y) = std::mem::replace(&mut mouse(scope).position, (x, y));
-    if move_grip(scope, (x, y).into()) {
+    if move_thumb(scope, (x, y).into()) {
         return;
     }
     let hit = element_under_pointer(scope);
+    if move_drag(scope, hit) {
+        return;
+    }
     let Some(target) = move_pointer_to(scope, hit) else { return };
     mouse(scope).movement = (x - old_x, y - old_y);
     fire_mouse_event(scope, "pointermove", target, Details::default());
     fire_compatibility_event(scope, "mousemove", Details::default());
     mouse(scope).movement = (0.0, 0.0);
+    if start_drag_if_due(scope) {
+        release_grip(scope);
+        set_active(scope, None);
+        move_drag(scope, element_under_pointer(scope));
+        return;
+    }
+    extend_gripped_text(scope, (x, y).into());
     let drag = mouse(scope).drag.take();
     drag.iter().for_each(|drag| drag_to(scope, drag, (x, y).into(), false));
     mouse(scope).drag = drag;
@@ -162,6 +177,7 @@ fn press(scope: &mut Scope, button: Button, hit: NodeId, is_chord: bool) {
     let Some(target) = move_pointer_to(scope, Some(hit)) else { return };
 
     let details = Details { button: Some(button), ..Details::default() };
+    light_dismiss_popovers(scope, target, true);
     if is_chord {
         fire_mouse_event(scope, "pointermove", target, details);
     } else {
@@ -172,7 +188,8 @@ fn press(scope: &mut Scope, button: Button, hit: NodeId, is_chord: bool) {
         let position = mouse(scope).position;
         let drag = press_default(scope, button, position.into(), count);
         mouse(scope).drag = drag;
-        if button == Button::Main {
+        if button == Button::Main && (!arm_drag(scope, hit) || scope.dom().is_editable_content(hit))
+        {
             grip_text(scope, hit, position.into(), count);
         }
     }
@@ -189,6 +206,7 @@ fn release(scope: &mut Scope, button: Button, hit: NodeId, is_chord: bool) {
     set_active(scope, None);
     let Some(target) = move_pointer_to(scope, Some(hit)) else { return };
     let path: Vec<_> = scope.dom().composed_ancestors(target).collect();
+    light_dismiss_popovers(scope, target, false);
     let kind = if is_chord { "pointermove" } else { "pointerup" };
     fire_mouse_event(scope, kind, target, Details { count: 0, ..details });
     let released = input_targets(scope).under_mouse.element;

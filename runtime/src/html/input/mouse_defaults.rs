@@ -59,7 +59,9 @@ pub(crate) fn press_default(
     let is_range = control.is_some_and(|it| scope.dom().input_type(it) == "range");
     drag.iter().filter(|_| is_range).for_each(|drag| drag_to(scope, drag, point, true));
     focus_this_document(scope);
+    scope.state::<InputState>().is_pressing = true;
     focus(scope, area, false);
+    scope.state::<InputState>().is_pressing = false;
     if area.is_none() && scope.dom().focused(scope.document()).is_none() {
         let start = scope.dom().is_in_page(target).then_some(StartingPoint::At(target));
         input_targets(scope).starting_point = start;

@@ -8,7 +8,7 @@ use jsloop_render::canvas::{Point, Vec2};
 use super::aiming::for_input;
 use super::common_fields;
 use super::mouse::{Mouse, mouse};
-use super::ui_events::{MOUSE_EVENT, POINTER_EVENT, WHEEL_EVENT};
+use super::ui_events::{DRAG_EVENT, MOUSE_EVENT, POINTER_EVENT, WHEEL_EVENT};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
 use crate::html::rendering::geometry::metrics;
@@ -30,7 +30,9 @@ pub(super) struct Details {
 fn flags_of(kind: &str) -> Flags {
     match kind {
         "mouseenter" | "mouseleave" | "pointerenter" | "pointerleave" => Flags::NONE,
-        "gotpointercapture" | "lostpointercapture" => Flags::COMPOSED,
+        "gotpointercapture" | "lostpointercapture" | "pointercancel" | "dragleave" | "dragend" => {
+            Flags::COMPOSED
+        }
         _ => Flags::USER_INPUT,
     }
 }
@@ -41,6 +43,26 @@ pub(super) fn fire_mouse_event(
     kind: &str,
     target: NodeId,
     details: Details,
+) -> bool {
+    fire_event(scope, kind, target, details, None)
+}
+
+pub(super) fn fire_drag_event(
+    scope: &mut Scope,
+    kind: &str,
+    target: NodeId,
+    details: Details,
+    transfer: JsValue,
+) -> bool {
+    fire_event(scope, kind, target, details, Some(transfer))
+}
+
+fn fire_event(
+    scope: &mut Scope,
+    kind: &str,
+    target: NodeId,
+    details: Details,
+    transfer: Option<JsValue>,
 ) -> bool {
     let is_disabled =
         |dom: &Dom| dom.inclusive_ancestors(target).any(|it| dom.is_disabled_control(it));
@@ -85,10 +107,16 @@ pub(super) fn fire_mouse_event(
     let flags = flags_of(kind);
     let interface = if kind == "wheel" {
         &WHEEL_EVENT
+    } else if transfer.is_some() {
+        &DRAG_EVENT
     } else if is_pointer {
         &POINTER_EVENT
     } else {
         &MOUSE_EVENT
     };
-    fire_with(scope, target, interface, kind, flags, fields.into_iter().chain(common_fields(scope)))
+    let fields = fields
+        .into_iter()
+        .chain(common_fields(scope))
+        .chain(transfer.map(|it| ("dataTransfer", it)));
+    fire_with(scope, target, interface, kind, flags, fields)
 }

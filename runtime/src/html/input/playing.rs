@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use jsloop_dom::Selectors;
 use jsloop_event_loop::{Kind, TaskSource, Wait};
 use jsloop_render::canvas::Point;
 
 use super::aiming::aim_at;
+use super::deeds::do_deed;
 use super::mouse::mouse;
 use super::queue_input;
 use crate::agent::Scope;
@@ -13,7 +15,7 @@ use crate::agent::steering::note_inert_task;
 use crate::agent::trace::Name;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::tab::Tab;
-use crate::outside::actions::Step;
+use crate::outside::actions::{Deed, Step};
 use crate::outside::output::Level;
 use crate::outside::remote::Input;
 
@@ -48,7 +50,7 @@ fn take_step(scope: &mut Scope, waited: Duration) {
     let Some((line, step)) = Tab::of(scope).actions.borrow_mut().take_step() else {
         return;
     };
-    if !matches!(step, Step::PointAt(..)) {
+    if !matches!(step, Step::AtElement(..)) {
         note_inert_task(scope);
     }
     let frame = scope.events().refresh_interval();
@@ -66,30 +68,42 @@ fn take_step(scope: &mut Scope, waited: Duration) {
             act(scope, input);
             STEP_TIME
         }
-        Step::PointAt(ref selectors, ref text) => match aim_at(scope, selectors) {
-            Ok(Point { x, y }) => {
-                // Two clicks are not a double click, however fast they come.
-                scope.for_each_realm(|scope| mouse(scope).forget_last_press());
-                act(scope, Input::MouseMoved { x, y });
-                STEP_TIME
+        Step::AtElement(ref selectors, ref text, ref deed) => {
+            match reach(scope, selectors, deed.as_ref()) {
+                Ok(()) => STEP_TIME,
+                Err(_) if waited < PATIENCE => {
+                    Tab::of(scope).actions.borrow_mut().put_back(line, step);
+                    // A load that `explore` holds back may bring the element.
+                    let is_held_up = scope.events().wait_patiently();
+                    return queue_next_step(
+                        scope,
+                        frame,
+                        if is_held_up { waited } else { waited + frame },
+                    );
+                }
+                Err(problem) => {
+                    let seconds = PATIENCE.as_secs();
+                    return fail_input(
+                        scope,
+                        line,
+                        &format!("after {seconds} s, '{text}' {problem}"),
+                    );
+                }
             }
-            Err(_) if waited < PATIENCE => {
-                Tab::of(scope).actions.borrow_mut().put_back(line, step);
-                // A load that `explore` holds back may bring the element.
-                let is_held_up = scope.events().wait_patiently();
-                return queue_next_step(
-                    scope,
-                    frame,
-                    if is_held_up { waited } else { waited + frame },
-                );
-            }
-            Err(problem) => {
-                let seconds = PATIENCE.as_secs();
-                return fail_input(scope, line, &format!("after {seconds} s, '{text}' {problem}"));
-            }
-        },
+        }
     };
     queue_next_step(scope, delay, Duration::ZERO);
+}
+
+fn reach(scope: &mut Scope, path: &[Selectors], deed: Option<&Deed>) -> Result<(), String> {
+    if let Some(deed) = deed {
+        return do_deed(scope, path, deed);
+    }
+    let Point { x, y } = aim_at(scope, path)?;
+    // Two clicks are not a double click, however fast they come.
+    scope.for_each_realm(|scope| mouse(scope).forget_last_press());
+    act(scope, Input::MouseMoved { x, y });
+    Ok(())
 }
 
 /// A browser's driver sends the steps of a click together, so a frame seldom falls among them.

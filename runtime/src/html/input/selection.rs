@@ -1,4 +1,4 @@
-//! The `select` and `selectionchange` events of text fields.
+//! The `select` and `selectionchange` events of text fields, and the second of them for a document too.
 //!
 //! <https://w3c.github.io/selection-api/#selectionchange-event>
 
@@ -14,12 +14,12 @@ use super::focusable::is_shown;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::html::rendering::animation_events::fire_in_next_frame;
-use crate::html::rendering::update::laid_out;
+use crate::html::rendering::update::{Rendering, laid_out};
 
 #[derive(Default)]
 pub(crate) struct SelectionState {
     /// The field that the page's selection is in. It stays there when a button takes the focus.
-    pub(super) field: Option<NodeId>,
+    pub(crate) field: Option<NodeId>,
     /// Whether the page has a selection, which may be a mere caret. Nothing takes it away again.
     pub(crate) exists: bool,
     /// Whether the page's selection is a range, once script has set that of the field without moving it.
@@ -35,6 +35,18 @@ pub(crate) struct SelectionState {
 impl SelectionState {
     pub(super) fn nodes_in_use(&self) -> impl Iterator<Item = NodeId> {
         self.scheduled.iter().copied().chain(self.field)
+    }
+
+    pub(crate) fn schedule_change(&mut self, scope: &Scope, target: NodeId) {
+        if !self.is_heard {
+            self.forget_earlier_tasks(scope.agent.task_started.get());
+        }
+        if !self.scheduled.contains(&target) {
+            self.scheduled.push(target);
+            if self.is_heard {
+                queue_selectionchange(scope, target);
+            }
+        }
     }
 
     fn forget_earlier_tasks(&mut self, task_started: Duration) {
@@ -60,16 +72,7 @@ pub(crate) fn note_selection_listener(scope: &Scope, kind: &JsString) {
 pub(crate) fn schedule_selectionchange(scope: &Scope, field: NodeId) {
     let dom = scope.dom();
     let target = if dom.is_in_shadow_tree(field) { dom[field].document } else { field };
-    let state = &mut scope.state::<InputState>().selection;
-    if !state.is_heard {
-        state.forget_earlier_tasks(scope.agent.task_started.get());
-    }
-    if !state.scheduled.contains(&target) {
-        state.scheduled.push(target);
-        if state.is_heard {
-            queue_selectionchange(scope, target);
-        }
-    }
+    scope.state::<InputState>().selection.schedule_change(scope, target);
 }
 
 fn queue_selectionchange(scope: &Scope, target: NodeId) {
@@ -85,7 +88,10 @@ pub(super) fn can_start_selection(scope: &Scope, element: NodeId) -> bool {
     let is_in_control = {
         let dom = scope.dom();
         let mut around = dom.composed_ancestors(element);
-        around.any(|it| dom.is_one_of(it, "button input select") || dom.is_link(it))
+        around.any(|it| {
+            dom.is_one_of(it, "button input select")
+                || (dom.is_link(it) && !dom.is_editable_content(it))
+        })
     };
     let user_select = || laid_out(scope).resolved_value(element, "", "user-select");
     !is_in_control && for_input(scope, user_select) != "none"
@@ -97,6 +103,8 @@ pub(super) fn enter_field(scope: &Scope, field: NodeId) {
     scope.state::<InputState>().selection.exists = true;
     let before = scope.state::<InputState>().selection.field.replace(field);
     if before != Some(field) {
+        let old = scope.dom_mut().page_mut(scope.document()).selection.take();
+        Rendering::of(scope).has_moved |= old.is_some();
         schedule_selectionchange(scope, field);
     }
 }

@@ -6,7 +6,9 @@ use jsloop_render::canvas::Vec2;
 
 use crate::dom::event::fields::{BOOLEAN, DOUBLE, LONG, NULLABLE, OBJECT, STRING};
 use crate::dom::event::{EVENT, Event, construct_event, event_interface, field, initialize};
+use crate::html::hooks::Hooks;
 use crate::html::rendering::geometry::metrics;
+use crate::html::rendering::scrolling::viewport_scroll;
 use crate::realm::webidl::{
     Call, Conversion, Interface, Member, Outcome, constant, getter, method,
 };
@@ -138,8 +140,29 @@ pub(crate) static FOCUS_EVENT: Interface =
 pub(crate) static INPUT_EVENT: Interface = event_interface(
     "InputEvent",
     &UI_EVENT,
-    &[&[field("data", NULLABLE), field("inputType", STRING), field("isComposing", BOOLEAN)]],
+    &[&[
+        field("data", NULLABLE),
+        field("inputType", STRING),
+        field("isComposing", BOOLEAN),
+        field("dataTransfer", OBJECT),
+        method("getTargetRanges", 0, target_ranges),
+    ]],
 );
+
+/// The host stores the range as each end's node and offset in turn.
+fn target_ranges(c: &mut Call) -> Outcome {
+    let stored = c.this::<Event>()?.borrow().data().field("targetRange");
+    let parts = if stored.is_object() { c.items_of(&stored)? } else { Vec::new() };
+    let is_given = !parts.is_empty();
+    let init = c.record(
+        ["startContainer", "startOffset", "endContainer", "endOffset"].into_iter().zip(parts),
+    );
+    let range = is_given.then(|| Hooks::convert(c, |it| it.static_range, &[init])).transpose()?;
+    c.ret(Vec::from_iter(range))
+}
+
+pub(crate) static DRAG_EVENT: Interface =
+    event_interface("DragEvent", &MOUSE_EVENT, &[&[field("dataTransfer", OBJECT)]]);
 
 /// <https://w3c.github.io/uievents/#legacy-textevent-events>
 pub(crate) static TEXT_EVENT: Interface = Interface::new(
@@ -165,6 +188,12 @@ fn position(c: &mut Call, in_viewport: &str) -> Outcome {
     let corner = target.filter(|_| c.member.starts_with("offset")).and_then(|it| metrics(c, it));
     let origin = match corner {
         Some(metrics) => (metrics.transform * metrics.padding_box.origin()).to_vec2(),
+        // Deviation: Chromium adds the scroll position only for an event that has a view.
+        None if !matches!(c.member, "x" | "y")
+            && event.borrow().data().field("view").is_object() =>
+        {
+            -viewport_scroll(c)
+        }
         None => Vec2::ZERO,
     };
     let start = if in_viewport == "clientX" { origin.x } else { origin.y };

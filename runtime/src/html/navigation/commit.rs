@@ -67,6 +67,7 @@ impl NewDocument {
         if !sandbox.allows(Permission::SameOrigin) {
             access = access.for_document(&source.url, true, None);
             access.page_headers.clone_from(&source.headers);
+            access.page_arrival = source.arrival;
         }
         Self {
             source,

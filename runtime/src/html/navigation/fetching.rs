@@ -260,6 +260,7 @@ impl Errand {
             _ => initiator.for_document(url, is_sandboxed, parent.as_deref()),
         };
         access.page_headers.clone_from(&source.headers);
+        access.page_arrival = source.arrival;
         access.about_base =
             (url.scheme() == "about" && url.fragment() != Some("blocked")).then(|| base.clone());
         let inherits = matches!(url.scheme(), "about" | "blob" | "data")

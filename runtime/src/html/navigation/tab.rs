@@ -40,7 +40,7 @@ pub(crate) struct Tab {
     /// How many turns of the wheel have come from its window.
     pub(crate) turns_received: Cell<u64>,
     /// What was last copied. A screen may have a clipboard that knows better.
-    pub(crate) clipboard: RefCell<String>,
+    pub(crate) clipboard: RefCell<crate::html::input::clipboard::Contents>,
     /// What the user has yet to do.
     pub(crate) actions: RefCell<Actions>,
 }

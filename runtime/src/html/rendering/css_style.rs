@@ -33,6 +33,8 @@ const MEMBERS: &[Member] = &[
             c.ret(())
         },
     ),
+    // `declarations.js` answers for a rule's.
+    getter("parentRule", |c| c.legacy::<Declarations>().map(|_| JsValue::null())),
     getter("length", |c| c.legacy_length::<Declarations>()),
     method("item", 1, |c| {
         let index = c.unsigned_long(0)? as usize;
@@ -88,6 +90,7 @@ impl Declarations {
 
     fn names_set(&self, scope: &Scope) -> Vec<String> {
         match self.computed {
+            Some(_) if !scope.dom().is_in_page(self.element) => Vec::new(),
             Some(_) => computed_property_names().iter().map(ToString::to_string).collect(),
             None => self.current(scope).1.names(),
         }

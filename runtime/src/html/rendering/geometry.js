@@ -114,5 +114,32 @@
   addWritable(DOMPoint, ['x', 'y', 'z', 'w']);
   api.define(DOMPoint, { isConstructible: true });
 
-  return { DOMPoint, DOMPointReadOnly, DOMRect, DOMRectReadOnly };
+  /** https://drafts.fxtf.org/geometry/#domrectlist */
+  class DOMRectList {
+    #rects;
+
+    /** @param {unknown[]} rects */
+    constructor(rects) {
+      this.#rects = rects;
+    }
+
+    get length() {
+      return this.#rects.length;
+    }
+
+    /** @param {number} index */
+    item(index) {
+      return this._item(index >>> 0) ?? null;
+    }
+
+    /** @param {number} index */
+    _item(index) {
+      return this.#rects[index];
+    }
+  }
+  api.define(DOMRectList);
+
+  const rectList = (/** @type {unknown[]} */ rects) => new DOMRectList(rects);
+
+  return { DOMPoint, DOMPointReadOnly, DOMRect, DOMRectList, DOMRectReadOnly, rectList };
 };

@@ -9,12 +9,12 @@ use jsloop_render::canvas::{Point, Rect, Size};
 use rustc_hash::FxHashSet;
 
 use super::iframes::measure_viewport;
-use super::scrolling::{self, scroll_position};
+use super::scrolling::{self, box_meant_by};
 use super::update::{Rendering, laid_out, ready_for_hits};
 use crate::agent::Scope;
 use crate::html::input::aiming::for_input;
 use crate::html::navigation::navigable::Navigable;
-use crate::realm::scripts::construct_export;
+use crate::realm::scripts::{call_export, construct_export};
 use crate::realm::webidl::{Call, Member, Outcome, attribute, getter, method};
 
 pub(crate) const ELEMENT_GEOMETRY: &[Member] = &[
@@ -24,17 +24,18 @@ pub(crate) const ELEMENT_GEOMETRY: &[Member] = &[
     method("getClientRects", 0, |c| {
         let rects = metrics(c, c.node()?).unwrap_or_default().client_rects;
         let rects = rects.into_iter().map(|it| dom_rect(it, c)).collect::<Result<Vec<_>, _>>()?;
-        c.ret(rects)
+        let rects = c.ret(rects)?;
+        call_export(c, "rectList", &[rects])
     }),
     method("checkVisibility", 0, check_visibility),
     getter("clientLeft", |c| measure(c, |it| it.padding_box.x0)),
     getter("clientTop", |c| measure(c, |it| it.padding_box.y0)),
-    getter("clientWidth", |c| c.ret(client_size(c, c.node()?).width.round() as i32)),
-    getter("clientHeight", |c| c.ret(client_size(c, c.node()?).height.round() as i32)),
+    getter("clientWidth", |c| c.ret(client_size_for_script(c, c.node()?).width.round() as i32)),
+    getter("clientHeight", |c| c.ret(client_size_for_script(c, c.node()?).height.round() as i32)),
     getter("scrollWidth", |c| c.ret(scroll_size(c, c.node()?).width.round() as i32)),
     getter("scrollHeight", |c| c.ret(scroll_size(c, c.node()?).height.round() as i32)),
-    attribute("scrollLeft", |c| c.ret(scroll_position(c, c.node()?).x), scrolling::set_one_side),
-    attribute("scrollTop", |c| c.ret(scroll_position(c, c.node()?).y), scrolling::set_one_side),
+    attribute("scrollLeft", scrolling::get_one_side, scrolling::set_one_side),
+    attribute("scrollTop", scrolling::get_one_side, scrolling::set_one_side),
     method("scroll", 0, scrolling::scroll),
     method("scrollTo", 0, scrolling::scroll),
     method("scrollBy", 0, scrolling::scroll),
@@ -116,6 +117,12 @@ pub(crate) fn metrics(scope: &Scope, element: NodeId) -> Option<BoxMetrics> {
     metrics.filter(|_| !Rendering::of(scope).is_undisplayed)
 }
 
+pub(crate) fn place_in_page(scope: &Scope, element: NodeId) -> Point {
+    let place =
+        metrics(scope, element).map(|it| it.bounds().origin() + scrolling::viewport_scroll(scope));
+    place.unwrap_or_default()
+}
+
 pub(crate) fn viewport_size(scope: &Scope) -> Size {
     measure_viewport(scope);
     let viewport = Navigable::of(scope).viewport.get();
@@ -159,7 +166,21 @@ pub(crate) fn client_size(scope: &Scope, element: NodeId) -> Size {
     }
 }
 
+fn client_size_for_script(scope: &Scope, element: NodeId) -> Size {
+    let is_body = Some(element) == scope.dom().body(scope.document());
+    if !scope.dom().is_in_quirks_mode(element) || !(is_body || Some(element) == root_element(scope))
+    {
+        return client_size(scope, element);
+    } else if is_body {
+        return viewport_size(scope);
+    }
+    // https://quirks.spec.whatwg.org/#the-html-element-fills-the-viewport-quirk
+    let own = metrics(scope, element).unwrap_or_default().padding_box.size();
+    Size::new(own.width, own.height.max(viewport_size(scope).height))
+}
+
 fn scroll_size(scope: &Scope, element: NodeId) -> Size {
+    let element = box_meant_by(scope, element).unwrap_or(element);
     let is_in_page = scope.dom().is_in_page(element);
     let size = is_in_page.then(|| laid_out(scope).scroll_size(element)).flatten();
     size.unwrap_or_default().max(client_size(scope, element))

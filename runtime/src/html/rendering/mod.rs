@@ -32,8 +32,8 @@ pub(crate) static GEOMETRY: Api = Api {
     scripts: &[
         Script {
             text: include_str!("geometry.js"),
-            globals: "DOMPoint DOMPointReadOnly DOMRect DOMRectReadOnly",
-            internal: "",
+            globals: "DOMPoint DOMPointReadOnly DOMRect DOMRectList DOMRectReadOnly",
+            internal: "rectList",
         },
         Script {
             text: include_str!("matrices.js"),

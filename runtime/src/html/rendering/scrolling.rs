@@ -4,13 +4,13 @@
 
 use boa_engine::JsResult;
 use jsloop_dom::NodeId;
-use jsloop_render::canvas::{Rect, Vec2};
+use jsloop_render::canvas::{Insets, Rect, Size, Vec2};
 
 use super::geometry::{metrics, root_element, viewport_size};
 use super::iframes::outside_iframe;
 use super::next_frame::request_frame;
 use super::smooth_scrolling::{abort_smooth_scroll, is_scrolling_smoothly, start_smooth_scroll};
-use super::update::{Rendering, laid_out};
+use super::update::{Rendering, laid_out, resolved_value};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::html::navigation::navigable::Navigable;
@@ -36,9 +36,46 @@ impl Behavior {
     }
 }
 
+/// <https://drafts.csswg.org/cssom-view/#dom-document-scrollingelement>
+pub(crate) fn scrolling_element(scope: &Scope, document: NodeId) -> Option<NodeId> {
+    let (root, body) = (scope.dom().document_element(document), scope.dom().body(document));
+    if !scope.dom().is_in_quirks_mode(document) {
+        return root;
+    }
+    let clips = |element| {
+        ["overflow-x", "overflow-y"]
+            .iter()
+            .any(|it| !matches!(&*resolved_value(scope, element, "", it), "visible" | ""))
+    };
+    let scrolls_itself = |body| {
+        document == scope.document()
+            && root.is_some_and(clips)
+            && clips(body)
+            && metrics(scope, body).is_some()
+    };
+    body.filter(|&body| !scrolls_itself(body))
+}
+
+/// The box that script means. In quirks mode it is the body that stands for the viewport, and the root for nothing.
+pub(super) fn box_meant_by(scope: &Scope, element: NodeId) -> Option<NodeId> {
+    let (root, body) = (root_element(scope), scope.dom().body(scope.document()));
+    match Some(element) {
+        own if !scope.dom().is_in_quirks_mode(element) => own,
+        own if own == root => None,
+        own if own == body && own == scrolling_element(scope, scope.document()) => root,
+        own => own,
+    }
+}
+
+pub(crate) fn get_one_side(c: &mut Call) -> Outcome {
+    let position = box_meant_by(c, c.node()?).map(|it| scroll_position(c, it)).unwrap_or_default();
+    c.ret(if c.member == "scrollLeft" { position.x } else { position.y })
+}
+
 /// Of an element or of the window.
 pub(crate) fn scroll(c: &mut Call) -> Outcome {
-    let Some(element) = c.target()?.borrow().data().node.or(root_element(c)) else {
+    let node = c.target()?.borrow().data().node;
+    let Some(element) = node.map_or(root_element(c), |it| box_meant_by(c, it)) else {
         return c.ret(());
     };
     let (behavior, given) = if c.args.len() >= 2 {
@@ -63,7 +100,8 @@ fn finite(number: f64) -> f64 {
 }
 
 pub(crate) fn set_one_side(c: &mut Call) -> Outcome {
-    let (element, value) = (c.node()?, finite(c.double(0)?));
+    let value = finite(c.double(0)?);
+    let Some(element) = box_meant_by(c, c.node()?) else { return c.ret(()) };
     let now = scroll_position(c, element);
     let position =
         if c.member == "scrollLeft" { Vec2::new(value, now.y) } else { Vec2::new(now.x, value) };
@@ -72,8 +110,10 @@ pub(crate) fn set_one_side(c: &mut Call) -> Outcome {
 }
 
 pub(crate) fn scroll_this_into_view(c: &mut Call) -> Outcome {
-    let mut places =
-        ["nearest".to_owned(), if c.has(0) && !c.boolean(0) { "end" } else { "start" }.into()];
+    let mut places = [
+        "nearest".to_owned(),
+        if !c.arg(0).is_null_or_undefined() && !c.boolean(0) { "end" } else { "start" }.into(),
+    ];
     let (mut behavior, mut most_boxes) = (Behavior::Auto, usize::MAX);
     if c.arg(0).is_object() {
         let options = c.dictionary(0)?;
@@ -195,6 +235,21 @@ pub(crate) fn scroll_into_view_at_once(scope: &Scope, element: NodeId, places: [
     scroll_boxes_around(scope, (element, None), places, Behavior::Instant, usize::MAX);
 }
 
+/// An element's `scroll-margin` or `scroll-padding`. A percentage is of `whole`.
+fn scroll_insets(scope: &Scope, element: NodeId, property: &str, whole: Size) -> Insets {
+    let side = |name: &str, whole: f64| {
+        let value = laid_out(scope).resolved_value(element, "", &format!("{property}-{name}"));
+        let times = |unit, size: f64| Some(value.strip_suffix(unit)?.parse::<f64>().ok()? * size);
+        times("px", 1.0).or(times("%", whole / 100.0)).unwrap_or(0.0)
+    };
+    Insets::new(
+        side("left", whole.width),
+        side("top", whole.height),
+        side("right", whole.width),
+        side("bottom", whole.height),
+    )
+}
+
 /// For an iframe, `part` is what is to be shown of its viewport.
 fn scroll_boxes_around(
     scope: &Scope,
@@ -216,11 +271,19 @@ fn scroll_boxes_around(
     };
     let bounds = || match part {
         Some(part) => outside_iframe(scope, element, part),
-        None => metrics(scope, element).map(|it| it.bounds()),
+        None => metrics(scope, element)
+            .map(|it| it.bounds() + scroll_insets(scope, element, "scroll-margin", Size::ZERO)),
+    };
+    let is_reversed = || laid_out(scope).resolved_value(element, "", "direction") == "rtl";
+    let across = match across {
+        "start" if is_reversed() => "end",
+        "end" if is_reversed() => "start",
+        _ => across,
     };
     let mut still_to_go = Vec2::ZERO;
     for (around, view) in boxes.into_iter().filter_map(|it| Some((it, view_of(it)?))).take(most) {
         let Some(it) = bounds().map(|it| it - still_to_go) else { return };
+        let view = view - scroll_insets(scope, around, "scroll-padding", view.size());
         let by = Vec2::new(
             distance((it.x0, it.x1), (view.x0, view.x1), across),
             distance((it.y0, it.y1), (view.y0, view.y1), down),

@@ -40,6 +40,14 @@ enum Import {
 #[derive(Default)]
 struct Imports(FxHashMap<Url, Import>);
 
+pub(crate) fn import_of(scope: &Scope, url: &Url) -> Option<LoadedSheet> {
+    if let Some(Import::Loaded(sheet)) = scope.state::<Imports>().0.get(url) {
+        sheet.clone()
+    } else {
+        None
+    }
+}
+
 /// `then` gets `None` if it failed. As in Chromium, what needs no waiting is there at once.
 pub(crate) fn fetch_sheet(
     scope: &mut Scope,

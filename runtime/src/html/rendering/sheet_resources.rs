@@ -195,7 +195,7 @@ impl Resources {
         }
         let request = state.request_for(url);
         match url.scheme() {
-            "http" | "https" => {
+            _ if access.needs_server(url) => {
                 state.entries.insert(url.clone(), Entry::Late(Instant::now()));
                 state.queue.push_back(request);
                 self.add_thread(&mut state, access);

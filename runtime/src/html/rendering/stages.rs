@@ -13,6 +13,7 @@ use crate::realm::webidl::{Call, Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
+    VisualViewport,
     MediaQueries,
     ResizeObservations,
     ViewTransitions,
@@ -24,6 +25,7 @@ impl Stage {
     /// For the views.
     fn title(self) -> &'static str {
         match self {
+            Self::VisualViewport => "visual viewport step",
             Self::MediaQueries => "media query step",
             Self::ResizeObservations => "`ResizeObserver` step",
             Self::ViewTransitions => "view transition step",

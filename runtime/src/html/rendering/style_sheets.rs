@@ -35,6 +35,8 @@ pub(crate) struct StyleSheets {
     preferred_title: Option<String>,
     /// What script has made of an element's sheet.
     pub(crate) edited: FxHashMap<NodeId, Rc<RefCell<ScriptedSheet>>>,
+    /// One for each font that script has added.
+    pub(crate) font_rules: Vec<Rc<str>>,
     /// By document or shadow root.
     pub(crate) adopted: FxHashMap<NodeId, Vec<Rc<RefCell<ScriptedSheet>>>>,
 }
@@ -142,15 +144,20 @@ pub(crate) fn sheet_of(scope: &Scope, node: NodeId, document_base: &Url) -> Opti
 }
 
 /// What script has put into a sheet is fetched when layout asks for it.
+fn scripted_piece(scope: &Scope, text: Rc<str>, base: &Url) -> Sheet {
+    if may_import(&text) {
+        let origin = Origin { base: base.clone(), ..origin_of_inline_sheets(scope) };
+        sheet_resources(scope).learn(&origin, &text);
+    }
+    Sheet { text, base: base.clone(), scope: SheetScope::Everything }
+}
+
 fn pieces_of(scope: &Scope, sheet: &RefCell<ScriptedSheet>, base: &Url) -> Vec<Sheet> {
-    let piece = |text: Rc<str>| {
-        if may_import(&text) {
-            let origin = Origin { base: base.clone(), ..origin_of_inline_sheets(scope) };
-            sheet_resources(scope).learn(&origin, &text);
-        }
-        Sheet { text, base: base.clone(), scope: SheetScope::Everything }
-    };
-    sheet.borrow().texts().into_iter().map(piece).collect()
+    sheet.borrow().texts().into_iter().map(|it| scripted_piece(scope, it, base)).collect()
+}
+
+pub(crate) fn sheets_of_document(scope: &Scope) -> Vec<Sheet> {
+    sheets_in(scope, scope.document(), &base_url(scope))
 }
 
 /// Makes the document ready to be styled.
@@ -175,7 +182,13 @@ pub(super) fn take_in_style_sheets(scope: &Scope) {
     roots.sort_unstable();
     roots.dedup();
     let reach = if dom.has_shadow_trees() { SheetScope::Document } else { SheetScope::Everything };
-    let own = sheets_in(scope, scope.document(), &base).into_iter();
+    let fonts = Document::of(scope)
+        .sheets
+        .font_rules
+        .clone()
+        .into_iter()
+        .map(|it| scripted_piece(scope, it, &base));
+    let own = sheets_of_document(scope).into_iter().chain(fonts);
     let own = own.map(|sheet| Sheet { scope: reach, ..sheet }).collect();
     let trees = roots.into_iter().map(|root| (root, sheets_in(scope, root, &base))).collect();
     let renderer = &mut Rendering::of(scope).renderer;

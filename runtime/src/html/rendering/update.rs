@@ -38,8 +38,7 @@ use crate::html::input::hovering::update_hover;
 use crate::html::input::window_focus::set_system_focus;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::tab::{Tab, for_each_document};
-use crate::html::scripting::callbacks::call_with;
-use crate::outside::clock::milliseconds;
+use crate::html::scripting::callbacks::run_frame_callback;
 use crate::outside::output::Level;
 
 pub(crate) struct Rendering {
@@ -147,7 +146,7 @@ pub(crate) fn update_the_rendering(scope: &mut Scope, time: Duration) {
     take(scope, &|scope| advance_timelines(scope, time));
     take(scope, &|scope| advance_smooth_scrolls(scope, time));
     take(scope, &flush_autofocus_candidates);
-    take(scope, &run_resize_steps);
+    take(scope, &|scope| run_resize_steps(scope, time));
     take(scope, &run_scroll_steps);
     take(scope, &|scope| run_stage(scope, Stage::MediaQueries, time));
     take(scope, &|scope| update_smil(scope));
@@ -210,22 +209,18 @@ fn update_intersections(scope: &mut Scope, time: Duration) {
     run_stage(scope, Stage::Intersections, time);
 }
 
-fn run_resize_steps(scope: &mut Scope) {
+fn run_resize_steps(scope: &mut Scope, time: Duration) {
     if std::mem::take(&mut Rendering::of(scope).resized) {
         react_to_environment_changes(scope);
         preload_what_now_matches(scope);
         let event = new_event(scope, &EVENT, "resize", Flags::NONE, []);
         dispatch(scope, &event, scope.window());
+        run_stage(scope, Stage::VisualViewport, time);
     }
 }
 
 fn run_animation_frame_callbacks(scope: &mut Scope, time: Duration) {
-    while Rendering::of(scope).runs_callbacks {
-        let Some(callback) = scope.events().next_frame_callback() else { break };
-        let timestamp = milliseconds(scope.agent.clock.shown(scope.own_time(time)));
-        call_with(scope, &callback, timestamp.into());
-        scope.events().finish();
-    }
+    while Rendering::of(scope).runs_callbacks && run_frame_callback(scope, time) {}
 }
 
 pub(super) fn version(scope: &Scope) -> u64 {
@@ -289,6 +284,9 @@ fn forced<'a>(
 
 /// It is styling that reads a sheet's fonts.
 pub(crate) fn install_web_fonts(scope: &Scope) {
+    if scope.realm.document().is_none() {
+        return;
+    }
     let resources = sheet_resources(scope).ready_count();
     if std::mem::replace(&mut Rendering::of(scope).resources_installed, resources) != resources {
         laid_out(scope);

@@ -32,7 +32,7 @@ pub(crate) const MICROTASKS: &[Member] = &[method("queueMicrotask", 1, |c| {
     c.ret(())
 })];
 
-pub(crate) const FRAMES_AND_IDLE_PERIODS: &[Member] = &[
+pub(crate) const ANIMATION_FRAMES: &[Member] = &[
     method("requestAnimationFrame", 1, |c| {
         let (callback, tag) = (function_callback(c)?, tag_for_callback(c, Name::Api(c.member)));
         let handle = c.events().tagged(tag).request_animation_frame(c.now(), callback);
@@ -43,6 +43,9 @@ pub(crate) const FRAMES_AND_IDLE_PERIODS: &[Member] = &[
         c.events().cancel_animation_frame(handle);
         c.ret(())
     }),
+];
+
+pub(crate) const IDLE_PERIODS: &[Member] = &[
     method("requestIdleCallback", 1, |c| {
         let callback = function_callback(c)?;
         let timeout = c.dictionary(1)?.get(c, "timeout")?.unwrap_or_default().to_u32(c.js)?;
@@ -124,7 +127,16 @@ pub(crate) fn run_timer(scope: &mut Scope, callback: &Callback) {
     };
 }
 
-pub(crate) fn call_with(scope: &mut Scope, callback: &Callback, argument: JsValue) {
+/// Returns whether there was one.
+pub(crate) fn run_frame_callback(scope: &mut Scope, time: Duration) -> bool {
+    let Some(callback) = scope.events().next_frame_callback() else { return false };
+    let timestamp = milliseconds(scope.agent.clock.shown(scope.own_time(time)));
+    call_with(scope, &callback, timestamp.into());
+    scope.events().finish();
+    true
+}
+
+fn call_with(scope: &mut Scope, callback: &Callback, argument: JsValue) {
     if let Callback::Function(function, _) = callback {
         scope.call_function(Span::NONE, function, JsValue::undefined(), vec![argument]);
     }

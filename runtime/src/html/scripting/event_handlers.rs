@@ -31,13 +31,13 @@ macro_rules! handlers {
 }
 
 pub(crate) const GLOBAL_EVENT_HANDLERS: &[Member] = handlers!(
-    abort animationcancel animationend animationiteration animationstart auxclick beforeinput blur cancel canplay
-    canplaythrough change click close contextlost contextmenu contextrestored copy cuechange cut dblclick drag dragend dragenter dragleave dragover
+    abort animationcancel animationend animationiteration animationstart auxclick beforeinput beforetoggle blur cancel canplay
+    canplaythrough change click close command contextlost contextmenu contextrestored copy cuechange cut dblclick drag dragend dragenter dragleave dragover
     dragstart drop durationchange emptied ended error focus formdata gotpointercapture input invalid keydown keypress
     keyup load loadeddata loadedmetadata loadstart lostpointercapture mousedown mouseenter mouseleave mousemove
     mouseout mouseover mouseup paste pause play playing pointercancel pointerdown pointerenter pointerleave pointermove
     pointerout pointerover pointerup progress ratechange reset resize scroll scrollend search securitypolicyviolation seeked
-    seeking select selectionchange slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun
+    seeking select selectionchange selectstart slotchange stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun
     transitionstart volumechange waiting webkitanimationend webkitanimationiteration webkitanimationstart
     webkittransitionend wheel
 );
@@ -229,6 +229,7 @@ pub(crate) fn call_handler(
     };
     let span = open_listener_span(scope, listener);
     let Some(result) = scope.call_function(span, &function, owner.clone().into(), args) else {
+        event.borrow_mut().data_mut().state.did_listener_throw = true;
         return;
     };
     let mut event = event.borrow_mut();

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use jsloop_event_loop::{FrameEffect, Step, Work};
 
-use super::callbacks::{invoke_idle_callback, run_timer};
+use super::callbacks::{invoke_idle_callback, run_frame_callback, run_timer};
 use crate::agent::steering::describe_surroundings;
 use crate::agent::{Scope, Turn, Wait};
-use crate::html::rendering::update::update_the_rendering;
 
 /// What a kind of global adds to a turn.
 pub(crate) struct TurnSteps {
     pub(crate) frame_effect: fn(&mut Scope) -> FrameEffect,
+    pub(crate) render: fn(&mut Scope, Duration),
     /// Follows each task's microtasks.
     pub(crate) after_task: fn(&mut Scope),
     /// For when nothing is pending. It takes the time of the next repaint.
@@ -23,6 +23,7 @@ pub(crate) struct TurnSteps {
 impl TurnSteps {
     pub(crate) const WITHOUT_A_DOCUMENT: Self = Self {
         frame_effect: |_| FrameEffect::None,
+        render: |scope, time| while run_frame_callback(scope, time) {},
         after_task: |_| {},
         when_done: |_, _| Turn::Wait(Wait::OtherAgents),
     };
@@ -38,7 +39,9 @@ pub(crate) fn take_turn(scope: &mut Scope, steps: &TurnSteps) -> Turn {
         Step::Done { repaint_at } => return (steps.when_done)(scope, repaint_at),
     };
     let turn = match work {
-        Work::UpdateTheRendering { timestamp } => Turn::Frame(timestamp),
+        Work::UpdateTheRendering { timestamp } if scope.realm.document().is_some() => {
+            Turn::Frame(timestamp)
+        }
         _ => Turn::Task,
     };
     scope.run_task(|scope| {
@@ -48,7 +51,7 @@ pub(crate) fn take_turn(scope: &mut Scope, steps: &TurnSteps) -> Turn {
             Work::IdleCallback { callback, deadline, did_timeout } => {
                 invoke_idle_callback(scope, &callback, deadline, did_timeout);
             }
-            Work::UpdateTheRendering { timestamp } => update_the_rendering(scope, timestamp),
+            Work::UpdateTheRendering { timestamp } => (steps.render)(scope, timestamp),
         }
         scope.perform_a_microtask_checkpoint();
         (steps.after_task)(scope);

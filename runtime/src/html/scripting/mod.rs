@@ -27,12 +27,19 @@ use crate::dom::event_target::EVENT_TARGET;
 use crate::outside::fetch::sites::is_loopback;
 use crate::realm::api::Api;
 use crate::realm::globals::{replace, replaceable};
-use crate::realm::webidl::{BRANDS_HOST, EventTargets, attribute, define_class, getter, method};
+use crate::realm::webidl::{
+    BRANDS_HOST, CONVERSIONS_HOST, EventTargets, attribute, define_class, getter, method,
+};
 
 /// What every global has.
 pub(crate) static STEPS: Api = Api {
     members: &[callbacks::MICROTASKS],
-    host: &[STEPS_HOST, BRANDS_HOST, &[method("define", 1, |c| define_class(c, EVENT_TARGETS))]],
+    host: &[
+        STEPS_HOST,
+        BRANDS_HOST,
+        CONVERSIONS_HOST,
+        &[method("define", 1, |c| define_class(c, EVENT_TARGETS))],
+    ],
     ..Api::NONE
 };
 

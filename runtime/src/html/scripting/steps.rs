@@ -12,8 +12,10 @@ use jsloop_engine::{Exception, Key, guarded};
 use jsloop_event_loop::{ActivityId, TaskSource};
 use jsloop_render::InlineStyle;
 
+use super::error_reporting::report_error;
 use super::origin_of;
 use crate::agent::Scope;
+use crate::agent::answers::queue_answer;
 use crate::agent::io::after_round_trip;
 use crate::agent::steering::note_inert_task;
 use crate::agent::trace::{Name, Span};
@@ -50,6 +52,26 @@ pub(crate) const STEPS_HOST: &[Member] = &[
         after_round_trip(c, name, |it| run_steps(it, steps, Vec::new()));
         c.ret(())
     }),
+    method("queueAnswer", 3, |c| {
+        let (source, name, steps) =
+            (task_source_argument(c, 0)?, Name::Task(c.string(1)?.into()), c.function(2)?);
+        queue_answer(c, source, name, |it| run_steps(it, steps, Vec::new()));
+        c.ret(())
+    }),
+    method("afterCheckpoint", 1, |c| {
+        let steps = c.function(0)?;
+        c.shared::<AfterCheckpoint>().0.push(steps);
+        c.ret(())
+    }),
+    method("reportError", 1, report_error),
+    method("outcomeOf", 1, |c| {
+        let event = c.arg(0).as_object().and_then(|it| it.downcast::<Event>().ok());
+        let state = event.ok_or_else(|| c.wrong_argument(0, "Event"))?.borrow().data().state;
+        Ok(c.record([
+            ("isCanceled", state.canceled.into()),
+            ("didThrow", state.did_listener_throw.into()),
+        ]))
+    }),
     method("cancelTask", 1, |c| {
         let id = ActivityId(c.double(0)? as u64);
         c.events().cancel_task(id);
@@ -73,8 +95,19 @@ pub(crate) const STEPS_HOST: &[Member] = &[
     }),
 ];
 
-fn task_source_argument(c: &mut Call, index: usize) -> JsResult<TaskSource> {
+pub(crate) fn task_source_argument(c: &mut Call, index: usize) -> JsResult<TaskSource> {
     TaskSource::named(&c.string(index)?).ok_or_else(|| c.wrong_argument(index, "TaskSource"))
+}
+
+/// Our own functions, which are called once the microtasks have run out.
+#[derive(Default)]
+struct AfterCheckpoint(Vec<JsObject>);
+
+pub(super) fn end_checkpoint(scope: &mut Scope) {
+    let waiting = std::mem::take(&mut scope.shared::<AfterCheckpoint>().0);
+    for steps in waiting {
+        own_script(scope, move |js| steps.call(&JsValue::undefined(), &[], js));
+    }
 }
 
 /// What steps have yielded.

@@ -11,6 +11,7 @@ use super::error_reporting::{describe_uncaught, report_uncaught};
 use super::import_maps::resolve_specifier;
 use super::modules::{find_module, import};
 use super::rejections::{notify_about_rejected_promises, queue_rejection_handled, track_rejection};
+use super::steps::end_checkpoint;
 use crate::agent::{Queue, Scope, ScriptHost};
 
 pub(crate) struct WebHost;
@@ -19,6 +20,7 @@ impl ScriptHost for WebHost {
     fn run_checkpoint(&self, scope: &mut Scope) {
         scope.drain(Queue::Microtasks);
         scope.for_each_realm(|scope| notify_about_rejected_promises(scope));
+        end_checkpoint(scope);
     }
 
     fn report_exception(&self, scope: &mut Scope, exception: Exception) {

@@ -30,7 +30,7 @@ use super::navigation::unloading::BEFORE_UNLOAD_EVENT;
 use super::rendering::iframes::measure_viewport;
 use super::rendering::scrolling::scroll_for_script;
 use super::rendering::update::Rendering;
-use super::scripting::callbacks::{FRAMES_AND_IDLE_PERIODS, IDLE_DEADLINE};
+use super::scripting::callbacks::{ANIMATION_FRAMES, IDLE_DEADLINE, IDLE_PERIODS};
 use super::scripting::event_handlers::{GLOBAL_EVENT_HANDLERS, WINDOW_EVENT_HANDLERS};
 use crate::agent::Scope;
 use crate::dom::collections::{Query, html_collection};
@@ -56,7 +56,8 @@ pub(crate) static WINDOW_API: Api = Api {
         MEMBERS,
         dialogs::MEMBERS,
         family::MEMBERS,
-        FRAMES_AND_IDLE_PERIODS,
+        ANIMATION_FRAMES,
+        IDLE_PERIODS,
         GLOBAL_EVENT_HANDLERS,
         WINDOW_EVENT_HANDLERS,
         WINDOW_FOCUS,
@@ -107,6 +108,11 @@ pub(crate) const MEMBERS: &[Member] = &[
     attribute("scrollY", |c| replaceable(c, |it| scroll_for_script(it).y), replace),
     attribute("pageXOffset", |c| replaceable(c, |it| scroll_for_script(it).x), replace),
     attribute("pageYOffset", |c| replaceable(c, |it| scroll_for_script(it).y), replace),
+    // The window fills its screen.
+    attribute("screenX", |c| replaceable(c, |_| 0.0), replace),
+    attribute("screenY", |c| replaceable(c, |_| 0.0), replace),
+    attribute("screenLeft", |c| replaceable(c, |_| 0.0), replace),
+    attribute("screenTop", |c| replaceable(c, |_| 0.0), replace),
     attribute(
         "outerWidth",
         |c| replaceable(c, |it| css_pixels(it, |viewport| viewport.width)),

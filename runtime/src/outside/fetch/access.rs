@@ -13,13 +13,31 @@ use super::request::{Destination, Mode, Request};
 use super::response::Response;
 use super::sites::{is_http, is_same_site};
 use super::wallet::{Gain, Visit};
-use super::{Fetched, http, integrity, local};
+use super::{Fetched, http, integrity, local, site};
 use crate::outside::options::{FileUse, Injected, Load, NoteFile, Options, Platform, Resource};
 use crate::outside::origin::{Origin, StorageKey};
 use crate::outside::profile::Profile;
 
 /// A steered run cannot go on without its responses, so one that never ends must be given up.
 const LONGEST_STEERED_FETCH: Duration = Duration::from_secs(60);
+
+/// What navigation timing tells of the response that a page came in.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PageArrival {
+    pub(crate) status: u16,
+    pub(crate) size: usize,
+    pub(crate) redirects: usize,
+}
+
+impl PageArrival {
+    pub(crate) fn of(response: &Response) -> Self {
+        Self {
+            status: response.status,
+            size: response.body.len(),
+            redirects: response.redirects_within_origin,
+        }
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Access {
@@ -32,6 +50,7 @@ pub(crate) struct Access {
     pub(crate) about_base: Option<Url>,
     /// Of the response that the page came in. Names are in lower case.
     pub(crate) page_headers: Vec<(String, String)>,
+    pub(crate) page_arrival: PageArrival,
     pub(crate) profile: Arc<Profile>,
     pub(crate) offline: bool,
     is_sealed: bool,
@@ -63,6 +82,7 @@ impl Access {
             partition: None,
             about_base: None,
             page_headers: Vec::new(),
+            page_arrival: PageArrival::default(),
             profile: Arc::new(profile),
             offline: options.offline || options.is_sealed,
             is_sealed: options.is_sealed,
@@ -92,7 +112,15 @@ impl Access {
                 || is_same_site(&parent.origin.for_servers(), &origin.for_servers());
             parent.partition.clone().or_else(|| (!is_same_site).then(|| parent.origin.clone()))
         });
-        Self { page, origin, partition, about_base: None, page_headers: Vec::new(), ..self.clone() }
+        Self {
+            page,
+            origin,
+            partition,
+            about_base: None,
+            page_headers: Vec::new(),
+            page_arrival: PageArrival::default(),
+            ..self.clone()
+        }
     }
 
     /// Whether script may read any file, as Node's may.
@@ -111,7 +139,9 @@ impl Access {
     /// Refuses a request before any cache or loader can answer it.
     pub(crate) fn permit(&self, request: &Request) -> io::Result<()> {
         request.options.guard.check(&request.url, false)?;
-        if request.url.scheme() != "file" || self.is_node || self.origin == Origin::Local {
+        if self.serves(&request.url) {
+            self.permit_on_site(request)
+        } else if request.url.scheme() != "file" || self.is_node || self.origin == Origin::Local {
             Ok(())
         } else if self.page.scheme() != "file" {
             Err(io::Error::other("a remote page may not read local files"))
@@ -124,7 +154,8 @@ impl Access {
 
     /// A sandboxed iframe may use a local file, and may not look into it.
     pub(crate) fn as_seen(&self, mut response: Response) -> Response {
-        response.is_opaque |= response.url.scheme() == "file" && self.origin != Origin::Local;
+        let is_local = response.url.scheme() == "file" || self.serves(&response.url);
+        response.is_opaque |= is_local && self.origin != Origin::of(&response.url);
         response
     }
 
@@ -132,10 +163,14 @@ impl Access {
         self.file_listener.iter().for_each(|listen| listen.0(path, usage));
     }
 
+    pub(crate) fn needs_server(&self, url: &Url) -> bool {
+        is_http(url) && !self.serves(url)
+    }
+
     /// Blocks until the whole response has come.
     pub(crate) fn perform(&self, request: Request) -> Fetched {
         self.permit(&request)?;
-        if is_http(&request.url) {
+        if self.needs_server(&request.url) {
             return Flight::wait(Arc::new(self.clone()), request, || false)?.unpack();
         }
         let response = match &self.profile.cache {
@@ -175,6 +210,7 @@ impl Access {
                     data.decode_to_vec().map_err(io::Error::other)?.0,
                 ))
             }
+            _ if self.serves(&request.url) => site::read(request, self),
             "file" if self.is_node => Err(io::Error::other("Node's fetch reads no file: URL")),
             "file" => local::read(request, self),
             scheme => Err(io::Error::other(format!("jsloop does not load {scheme}: URLs"))),
@@ -187,7 +223,7 @@ impl Access {
         visit: &mut Visit,
     ) -> Fetched {
         let mut answer = None;
-        if self.injected.is_some() {
+        if self.injected.is_some() && request.options.destination != Destination::WebSocket {
             let (access, request) = (self.clone(), request.clone());
             answer = tokio::task::spawn_blocking(move || access.ask_embedder(&request)).await?;
         }

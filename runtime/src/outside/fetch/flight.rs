@@ -10,7 +10,6 @@ use tokio::task::JoinHandle;
 
 use super::Fetched;
 use super::access::Access;
-use super::incoming::{Incoming, Piece};
 use super::request::Request;
 use super::wallet::Visit;
 
@@ -76,13 +75,12 @@ impl Flight {
         Self { task: spawn(asking, Box::new(deliver)), is_keepalive }
     }
 
-    /// For the next piece of a body. Dropping this leaves the connection open.
-    pub(crate) fn await_piece(
-        body: Incoming,
-        deliver: impl FnOnce(io::Result<Piece>) + Send + 'static,
+    /// For the next piece of a body, or the next message. Dropping this leaves the connection open.
+    pub(crate) fn await_more<T: Send + 'static>(
+        more: impl Future<Output = T> + Send + 'static,
+        deliver: impl FnOnce(io::Result<T>) + Send + 'static,
     ) -> Self {
-        let waiting = async move { Ok(body.next_piece().await) };
-        Self { task: spawn(waiting, Box::new(deliver)), is_keepalive: false }
+        Self { task: spawn(async { Ok(more.await) }, Box::new(deliver)), is_keepalive: false }
     }
 
     /// Blocks until the whole response has come, or fails with `TimedOut`.

@@ -35,8 +35,6 @@ struct Part {
 pub(crate) struct Piece {
     pub(crate) bytes: io::Result<Vec<u8>>,
     pub(crate) is_last: bool,
-    /// How long after the head it came.
-    pub(crate) delay: Duration,
 }
 
 pub(super) struct Outlet {
@@ -161,7 +159,8 @@ impl Incoming {
         }
     }
 
-    pub(super) async fn next_piece(&self) -> Piece {
+    /// Gives how long after the head it came, too.
+    pub(crate) async fn next_piece(self) -> (Piece, Duration) {
         let mut parts = self.parts.lock().await;
         let first = match parts.backlog.pop_front() {
             Some(part) => part,
@@ -172,7 +171,7 @@ impl Incoming {
         let mut bytes = match first.chunk {
             Ok(Some(bytes)) => bytes,
             end => {
-                return Piece { bytes: end.map(Option::unwrap_or_default), is_last: true, delay };
+                return (Piece { bytes: end.map(Option::unwrap_or_default), is_last: true }, delay);
             }
         };
         let limit = first.came + PAUSE;
@@ -186,10 +185,10 @@ impl Incoming {
         {
             match part.chunk {
                 Ok(Some(more)) => bytes.extend_from_slice(&more),
-                _ => return Piece { bytes: Ok(bytes), is_last: true, delay },
+                _ => return (Piece { bytes: Ok(bytes), is_last: true }, delay),
             }
         }
-        Piece { bytes: Ok(bytes), is_last: false, delay }
+        (Piece { bytes: Ok(bytes), is_last: false }, delay)
     }
 }
 

@@ -16,9 +16,11 @@ pub(crate) mod names;
 mod referrer;
 pub(crate) mod request;
 mod response;
+pub(crate) mod site;
 pub(crate) mod sites;
 pub(crate) mod text;
 pub(crate) mod wallet;
+pub(crate) mod web_socket;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -26,7 +28,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use url::{Position, Url};
 
-pub(crate) use self::access::{Access, fetch_page};
+pub(crate) use self::access::{Access, PageArrival, fetch_page};
 pub use self::cache::Cache;
 pub(crate) use self::http::exposed_headers;
 pub(crate) use self::names::short_name;

@@ -33,6 +33,7 @@ pub(crate) enum Destination {
     Json,
     Script,
     Style,
+    WebSocket,
     Worker,
 }
 
@@ -161,6 +162,8 @@ pub(crate) struct Request {
     /// How long after the request the response may wait for its body, before it goes on ahead. With
     /// `None` the body comes whole, or the request fails.
     pub(crate) patience: Option<Duration>,
+    /// For one that has no destination, what resource timing says has made it.
+    pub(crate) initiator: &'static str,
     /// Tells it from equal requests of the same run, if runs share their responses.
     pub(crate) serial: u64,
     pub(crate) options: FetchOptions,
@@ -180,6 +183,7 @@ impl Request {
             cache_mode: String::new(),
             blob: None,
             patience: None,
+            initiator: "other",
             serial: 0,
             options,
         }

@@ -8,6 +8,7 @@ use url::Url;
 use super::headers;
 use super::incoming::Incoming;
 use super::referrer::ReferrerPolicy;
+use super::web_socket::WebSocket;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Response {
@@ -23,6 +24,8 @@ pub(crate) struct Response {
     pub(crate) pauses: Vec<usize>,
     pub(crate) rest: Rest,
     pub(crate) is_redirected: bool,
+    /// It is zero if one of them led to another origin.
+    pub(crate) redirects_within_origin: usize,
     pub(crate) is_cross_origin: bool,
     /// Whether script must not see it.
     pub(crate) is_opaque: bool,
@@ -35,6 +38,7 @@ pub(crate) enum Rest {
     /// With the reason.
     Lost(String),
     OnItsWay(Incoming),
+    Upgraded(WebSocket),
 }
 
 impl Response {
@@ -52,6 +56,7 @@ impl Response {
             pauses: Vec::new(),
             rest: Rest::None,
             is_redirected: false,
+            redirects_within_origin: 0,
             is_cross_origin: false,
             is_opaque: false,
         }

@@ -121,6 +121,12 @@ impl Scope<'_> {
         }
     }
 
+    /// Only for lists that our scripts have made.
+    pub(crate) fn items_of(&mut self, list: &JsValue) -> JsResult<Vec<JsValue>> {
+        let list = JsArray::from_object(list.to_object(self.js)?)?;
+        (0..list.length(self.js)?).map(|index| list.get(index, self.js)).collect()
+    }
+
     /// A copy of the bytes of an `ArrayBuffer`, or of those that a view shows.
     pub(crate) fn bytes_of(&mut self, value: &JsValue) -> JsResult<Vec<u8>> {
         let wrong = || type_error("The provided value is not an ArrayBuffer or a view of one.");

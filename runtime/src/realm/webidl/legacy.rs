@@ -306,6 +306,11 @@ impl Scope<'_> {
             Some(Rc::new(guarded(self.js, |js| list.with_length(&mut Scope::new(js))).ok()?))
         })
     }
+
+    /// `None` also for a list whose items script keeps.
+    pub(crate) fn legacy_object_in_rust(&self, value: &JsValue) -> Option<Rc<dyn LegacyObject>> {
+        in_rust(&hidden_in(&value.as_object()?)?)
+    }
 }
 
 impl Call<'_> {

@@ -5,6 +5,7 @@
 mod brands;
 mod call;
 mod classes;
+mod conversions_host;
 mod convert;
 mod dom_exception;
 mod forwarding;
@@ -19,6 +20,7 @@ mod states;
 pub(crate) use brands::{BRANDS_HOST, implements};
 pub(crate) use call::{Call, Dictionary, Outcome, has_lone_surrogate, note_lone_surrogate};
 pub(crate) use classes::{EventTargets, define_class};
+pub(crate) use conversions_host::CONVERSIONS_HOST;
 pub(crate) use convert::{ToJs, type_error};
 pub(crate) use dom_exception::DOM_EXCEPTION;
 pub(crate) use given::{Given, GivenDictionary};
@@ -29,4 +31,4 @@ pub(crate) use interface::{
 };
 pub(crate) use legacy::{LegacyObject, Traps, iterate_like_an_array};
 pub(crate) use objects::define;
-pub(crate) use states::{plain_attributes, wrap_export, wrap_state};
+pub(crate) use states::{parent_of_target, plain_attributes, wrap_export, wrap_state};

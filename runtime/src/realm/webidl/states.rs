@@ -86,6 +86,14 @@ pub(crate) fn wrap_state(scope: &mut Scope, value: JsValue) -> JsResult<JsValue>
     Ok(wrapper.into())
 }
 
+/// An event target's state names the next on an event's path as its `_parent`.
+///
+/// <https://dom.spec.whatwg.org/#get-the-parent>
+pub(crate) fn parent_of_target(scope: &mut Scope, target: &JsObject) -> Option<JsObject> {
+    let stored = slots_of(target)?.1?.borrow().properties().get(&Key("_parent").into())?;
+    wrap_state(scope, stored.value()?.clone()).ok()?.as_object()
+}
+
 /// As [`wrap_state`], but a class gives its interface object.
 pub(crate) fn wrap_export(scope: &mut Scope, value: JsValue) -> JsResult<JsValue> {
     let Some(class) = value.as_constructor() else { return wrap_state(scope, value) };

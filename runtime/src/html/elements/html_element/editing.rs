@@ -16,11 +16,7 @@ pub(crate) const MEMBERS: &[Member] = &[
         |c| c.read(|dom, node| state(dom, node, "contenteditable", &EDITABLE).unwrap_or("inherit")),
         set_content_editable,
     ),
-    getter("isContentEditable", |c| {
-        c.read(|dom, node| {
-            inherited(dom, node, "contenteditable", &EDITABLE).is_some_and(|it| it != "false")
-        })
-    }),
+    getter("isContentEditable", |c| c.read(Dom::is_editable_content)),
     attribute("draggable", |c| c.read(is_draggable), |c| set_either(c, "true", "false")),
     attribute(
         "spellcheck",
@@ -56,7 +52,7 @@ fn inherited(
     dom.inclusive_ancestors(node).find_map(|it| state(dom, it, name, keywords))
 }
 
-fn is_draggable(dom: &Dom, node: NodeId) -> bool {
+pub(crate) fn is_draggable(dom: &Dom, node: NodeId) -> bool {
     match dom.attribute(node, "draggable").map(str::to_ascii_lowercase).as_deref() {
         Some("true") => true,
         Some("false") => false,

@@ -2,9 +2,13 @@
 //!
 //! <https://html.spec.whatwg.org/multipage/dom.html#the-innertext-idl-attribute>
 
-use jsloop_dom::{Dom, DomError, NodeData, NodeId, local_name, ns};
+use std::borrow::Cow;
+
+use jsloop_dom::{Dom, DomError, NodeData, NodeId, Point, local_name, ns};
 use jsloop_render::Renderer;
 
+use crate::agent::Scope;
+use crate::html::input::aiming::for_input;
 use crate::html::input::focus::holding_focus_events;
 use crate::html::input::focus_fixup::{blur_before_emptying, blur_before_removal};
 use crate::html::rendering::update::laid_out;
@@ -126,6 +130,8 @@ impl Lines {
 struct Reader<'a> {
     dom: &'a Dom,
     renderer: &'a mut Renderer,
+    /// The part that is wanted, if not all is.
+    ends: Option<[Point; 2]>,
 }
 
 impl Reader<'_> {
@@ -157,7 +163,7 @@ impl Reader<'_> {
     }
 
     fn text_style(&mut self, element: NodeId) -> TextStyle {
-        let is_option = self.is_option(element);
+        let is_option = self.is_option(element) || !self.dom.is_element(element);
         let mut value = |property| self.renderer.resolved_value(element, "", property);
         TextStyle {
             is_visible: is_option || value("visibility") == "visible",
@@ -206,6 +212,28 @@ impl Reader<'_> {
         })
     }
 
+    fn is_wanted(&self, node: NodeId) -> bool {
+        let dom = self.dom;
+        self.ends.is_none_or(|[start, end]| {
+            dom.compare_points((node, dom.length_of(node)), start).is_ge()
+                && dom.compare_points((node, 0), end).is_le()
+        })
+    }
+
+    fn wanted_text(&self, node: NodeId) -> Cow<'_, str> {
+        let all = self.dom.data(node).unwrap_or_default();
+        let [from, to] = [0, 1]
+            .map(|side| self.ends.map(|it| it[side]).filter(|it| it.0 == node).map(|it| it.1));
+        if from.or(to).is_none() {
+            return all.into();
+        }
+        let from = from.unwrap_or(0);
+        self.dom
+            .substring_data(node, from, to.unwrap_or(u32::MAX) - from)
+            .unwrap_or_default()
+            .into()
+    }
+
     /// The steps for an element's children, the first last.
     fn children(&self, element: NodeId, style: &TextStyle) -> Vec<Step> {
         let dom = self.dom;
@@ -214,7 +242,10 @@ impl Reader<'_> {
         let is_shown = |&child: &NodeId| {
             let is_slotted =
                 dom.shadow_root(element).is_none() || dom.assigned_slot(child).is_some();
-            is_slotted && !dom.is_one_of(element, REPLACED) && !(hides_text && dom.is_text(child))
+            is_slotted
+                && self.is_wanted(child)
+                && !dom.is_one_of(element, REPLACED)
+                && !(hides_text && dom.is_text(child))
         };
         let shown: Vec<_> = dom.children(element).filter(is_shown).collect();
         shown.into_iter().rev().map(|child| Step::Enter(child, style.clone())).collect()
@@ -240,11 +271,26 @@ impl Reader<'_> {
     fn collect(&mut self, root: NodeId) -> String {
         let (dom, root_style) = (self.dom, self.text_style(root));
         let (mut lines, mut steps) = (Lines::default(), self.children(root, &root_style));
+        // A space at either end of a part counts, if text stands beyond it.
+        let [has_before, has_after] = [0, 1].map(|side| {
+            let (node, offset) = self.ends?[side];
+            let (from, count) = if side == 0 { (0, offset) } else { (offset, u32::MAX - offset) };
+            dom.is_text(node)
+                .then(|| dom.substring_data(node, from, count).ok())?
+                .filter(|it| !it.trim_ascii().is_empty())
+        });
+        lines.has_content = has_before.is_some();
         while let Some(step) = steps.pop() {
+            if has_after.is_some()
+                && matches!(step, Step::Leave(_))
+                && steps.iter().all(|it| matches!(it, Step::Leave(_)))
+            {
+                break;
+            }
             match step {
                 Step::Leave(layout) => lines.leave(layout),
                 Step::Enter(node, style) if dom.is_text(node) => {
-                    lines.add_text(dom.data(node).unwrap_or_default(), &style)
+                    lines.add_text(&self.wanted_text(node), &style)
                 }
                 Step::Enter(node, _) if dom.is_element(node) => {
                     let style = self.text_style(node);
@@ -261,8 +307,27 @@ impl Reader<'_> {
                 Step::Enter(..) => {}
             }
         }
+        if has_after.is_some() {
+            lines.keep_space();
+        }
         lines.text
     }
+}
+
+/// What is shown between two points.
+pub(crate) fn text_between(scope: &Scope, [start, end]: [Point; 2]) -> String {
+    for_input(scope, || {
+        let (mut renderer, dom) = (laid_out(scope), scope.dom());
+        let around = dom
+            .inclusive_ancestors(start.0)
+            .find(|&it| dom.data(it).is_none() && dom.contains(it, end.0))?;
+        let mut reader = Reader { dom: &dom, renderer: &mut renderer, ends: Some([start, end]) };
+        match dom.is_element(around) {
+            true => reader.rendered_text(around),
+            false => Some(reader.collect(around)),
+        }
+    })
+    .unwrap_or_default()
 }
 
 /// <https://html.spec.whatwg.org/multipage/dom.html#get-the-text-steps>
@@ -271,7 +336,7 @@ pub(crate) fn get(c: &mut Call) -> Outcome {
     let is_in_page = c.dom().is_in_page(element);
     let rendered = is_in_page.then(|| {
         let (mut renderer, dom) = (laid_out(c), c.dom());
-        let mut reader = Reader { dom: &dom, renderer: &mut renderer };
+        let mut reader = Reader { dom: &dom, renderer: &mut renderer, ends: None };
         reader.rendered_text(element)
     });
     let text = rendered.flatten().or_else(|| c.dom().text_content(element));

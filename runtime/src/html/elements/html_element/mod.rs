@@ -11,12 +11,19 @@ use crate::html::input::focus::{blur_by_script, focus_by_script};
 use crate::html::input::mouse::synthetic_click;
 use crate::html::rendering::css_style::inline_style;
 use crate::html::rendering::geometry::OFFSETS;
-use crate::html::scripting::event_handlers::{GLOBAL_EVENT_HANDLERS, handler};
+use crate::html::scripting::event_handlers::GLOBAL_EVENT_HANDLERS;
 use crate::realm::webidl::{Interface, Member, attribute, getter, method};
 
 pub(crate) static HTML_ELEMENT: Interface = Interface::new(
     "HTMLElement",
-    &[MEMBERS, editing::MEMBERS, HTML_OR_SVG, OFFSETS, GLOBAL_EVENT_HANDLERS],
+    &[
+        MEMBERS,
+        editing::MEMBERS,
+        super::popover::POPOVER,
+        HTML_OR_SVG,
+        OFFSETS,
+        GLOBAL_EVENT_HANDLERS,
+    ],
 )
 .extends(&ELEMENT)
 .constructor(0, construct_element);
@@ -60,7 +67,6 @@ const MEMBERS: &[Member] = &[
     reflect::string("accessKey"),
     attribute("innerText", inner_text::get, inner_text::set_inner),
     attribute("outerText", inner_text::get, inner_text::set_outer),
-    handler("onbeforetoggle"),
     method("click", 0, |c| {
         let node = c.node()?;
         synthetic_click(c, node, false);

@@ -22,6 +22,7 @@ use super::reflect::{self, keyword};
 use crate::agent::Scope;
 use crate::html::documents::document::Document;
 use crate::html::rendering::geometry::metrics;
+use crate::html::rendering::geometry::place_in_page;
 use crate::outside::fetch::{Destination, FetchOptions, ReferrerPolicy};
 use crate::realm::webidl::{Call, Member, Outcome, attribute, getter, method};
 
@@ -100,6 +101,8 @@ pub(crate) const IMAGE_MEMBERS: &[Member] = &[
     }),
     attribute("width", dimension, reflect::set_unsigned),
     attribute("height", dimension, reflect::set_unsigned),
+    getter("x", |c| c.ret(place_in_page(c, c.node()?).x as i32)),
+    getter("y", |c| c.ret(place_in_page(c, c.node()?).y as i32)),
     getter("naturalWidth", |c| c.ret(natural_size(c, c.node()?).0)),
     getter("naturalHeight", |c| c.ret(natural_size(c, c.node()?).1)),
     getter("complete", |c| {

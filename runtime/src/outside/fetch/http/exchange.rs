@@ -19,7 +19,8 @@ use super::content_coding;
 use super::proxy::Proxy;
 use crate::outside::fetch::incoming::{Incoming, Outlet};
 use crate::outside::fetch::request::is_safe_method;
-use crate::outside::fetch::response::Response;
+use crate::outside::fetch::response::{Response, Rest};
+use crate::outside::fetch::web_socket::WebSocket;
 use crate::outside::fetch::{Fetched, headers};
 use crate::outside::lock;
 
@@ -79,7 +80,10 @@ impl Exchange {
             response.header("connection").is_some_and(|it| it.eq_ignore_ascii_case("close"));
         server.keeps_connections.fetch_or(is_idempotent && !closes, Ordering::SeqCst);
 
-        if self.method == "HEAD" || matches!(response.status, 101 | 204 | 205 | 304) {
+        if response.status == 101 && headers::get(&self.headers, "upgrade").is_some() {
+            let socket = WebSocket::take_over(&self.headers, &response, answer).await?;
+            return Ok(Response { rest: Rest::Upgraded(socket), ..response });
+        } else if self.method == "HEAD" || matches!(response.status, 101 | 204 | 205 | 304) {
             return Ok(response);
         }
         let sent = Incoming::spawn(|outlet| download(answer, proxy, turn, outlet));

@@ -76,13 +76,16 @@ pub(super) async fn fetch(access: &Access, request: Request, visit: &mut Visit) 
         login: None,
         started: Instant::now(),
     };
+    let (first_origin, mut has_left_it) = (url.origin(), false);
     for redirects in 0..=MOST_REDIRECTS {
+        has_left_it |= url.origin() != first_origin;
         fetch.go_to(url)?;
         let response = fetch.ask().await?;
         let Some(next) = fetch.location(&response)? else {
             return Ok(Response {
                 url: fetch.request.url.clone(),
                 is_redirected: redirects > 0,
+                redirects_within_origin: if has_left_it { 0 } else { redirects },
                 is_cross_origin: fetch.is_cross_origin(),
                 is_opaque: fetch.is_cross_origin() && !fetch.needs_cors(),
                 ..response
@@ -101,6 +104,10 @@ fn refuse<T>(reason: &str) -> io::Result<T> {
 impl Fetch<'_> {
     fn is_cross_origin(&self) -> bool {
         self.distance > Distance::SameOrigin
+    }
+
+    fn is_for_web_socket(&self) -> bool {
+        self.request.options.destination == Destination::WebSocket
     }
 
     fn needs_cors(&self) -> bool {
@@ -165,14 +172,18 @@ impl Fetch<'_> {
         let response = self.send_with_credentials().await?;
         if self.needs_cors() {
             self.check_cors(&response)?;
-        } else if self.is_cross_origin() && !self.request.options.destination.is_navigation() {
+        } else if self.is_cross_origin()
+            && !self.request.options.destination.is_navigation()
+            && !self.is_for_web_socket()
+        {
             self.check_resource_policy(&response)?;
         }
         Ok(response)
     }
 
     async fn send(&self, exchange: Exchange) -> Fetched {
-        let Some(cache) = &self.access.profile.cache else {
+        let Some(cache) = self.access.profile.cache.as_ref().filter(|_| !self.is_for_web_socket())
+        else {
             let deadline = self.request.patience.and_then(|time| self.started.checked_add(time));
             return self.accept(exchange.perform(deadline).await?);
         };
@@ -191,7 +202,8 @@ impl Fetch<'_> {
     /// <https://fetch.spec.whatwg.org/#concept-response-location-url>
     fn location(&self, response: &Response) -> io::Result<Option<Url>> {
         let is_redirect = matches!(response.status, 301..=303 | 307 | 308)
-            && self.request.redirect != Redirect::Manual;
+            && self.request.redirect != Redirect::Manual
+            && !self.is_for_web_socket();
         let mut locations = headers::values(&response.headers, "location");
         let Some(location) = locations.next().filter(|it| is_redirect && !it.is_empty()) else {
             return Ok(None);
@@ -216,6 +228,9 @@ impl Fetch<'_> {
     /// <https://fetch.spec.whatwg.org/#http-redirect-fetch>
     fn prepare_for_redirect(&mut self, response: &Response, next: &Url) -> io::Result<()> {
         self.request.options.guard.check(next, true)?;
+        if self.access.serves(next) {
+            return refuse("a server may not redirect to the local site");
+        }
         let leaves_home = self.is_cross_origin() || self.distance_to(next) > Distance::SameOrigin;
         let is_cors = self.request.options.mode != Mode::Embed && leaves_home;
         if has_login(next) && (is_cors || self.access.is_node) {

@@ -8,6 +8,7 @@ use crate::outside::fetch::headers;
 use crate::outside::fetch::referrer::Referrer;
 use crate::outside::fetch::request::{Destination, Mode};
 use crate::outside::fetch::sites::is_trustworthy;
+use crate::outside::fetch::web_socket::handshake_headers;
 
 /// As `navigator.userAgent`.
 const USER_AGENT: &str = "Mozilla/5.0 (X11; Linux x86_64) jsloop";
@@ -23,13 +24,13 @@ impl Destination {
             Self::Image => "image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.8",
             Self::Json => "application/json,*/*;q=0.5",
             Self::Style => "text/css,*/*;q=0.1",
-            Self::None | Self::Font | Self::Script | Self::Worker => "*/*",
+            Self::None | Self::Font | Self::Script | Self::WebSocket | Self::Worker => "*/*",
         }
     }
 
     fn name(self) -> &'static str {
         match self {
-            Self::None => "empty",
+            Self::None | Self::WebSocket => "empty",
             Self::Document => "document",
             Self::Font => "font",
             Self::Iframe => "iframe",
@@ -58,6 +59,9 @@ impl Fetch<'_> {
         let mut exchange = Exchange::new(&request.method, &request.url, request.headers.clone());
         exchange.body.clone_from(&request.body);
         self.add_framing(&mut exchange)?;
+        if self.is_for_web_socket() {
+            exchange.headers.extend(handshake_headers());
+        }
         exchange.offer("accept", request.options.destination.accept());
         match &*request.cache_mode {
             "no-cache" => exchange.offer("cache-control", "max-age=0"),
@@ -118,7 +122,7 @@ impl Fetch<'_> {
         if self.request.options.destination.is_navigation() {
             exchange.offer("upgrade-insecure-requests", "1");
         }
-        if is_trustworthy(&self.request.url) {
+        if is_trustworthy(&self.request.url) && !self.is_for_web_socket() {
             self.add_fetch_metadata(exchange);
         }
     }
@@ -129,6 +133,7 @@ impl Fetch<'_> {
             self.mode_name() == "cors" && self.request.options.destination != Destination::None;
         self.needs_cors()
             || is_element_with_cors
+            || self.is_for_web_socket()
             || !matches!(&*self.request.method, "GET" | "HEAD")
     }
 

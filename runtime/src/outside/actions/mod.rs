@@ -1,15 +1,16 @@
 //! A list of things for the user to do.
 
+mod lines;
+
 use std::collections::{BTreeMap, VecDeque};
+use std::path::Path;
 use std::time::Duration;
 
 use jsloop_dom::Selectors;
 
-use super::remote::{Answer, Button, Input, Key, Modifiers};
+use self::lines::{answer_of, steps_of};
+use super::remote::{Answer, Input};
 use super::source::Error;
-
-const VERBS: &str =
-    "click, dblclick, hover, type, press, scroll, wait, hide, show, accept and dismiss";
 
 /// In characters.
 const LONGEST_NAME: usize = 60;
@@ -17,15 +18,30 @@ const LONGEST_NAME: usize = 60;
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
     Input(Input),
-    /// Moves the pointer to the middle of an element, with the selector as it was written.
-    PointAt(Vec<Selectors>, String),
+    /// With the selector as it was written. With no deed, the pointer moves to the element's middle.
+    AtElement(Vec<Selectors>, String, Option<Deed>),
     Wait(Duration),
     AwaitFrame,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) enum Deed {
+    Await,
+    Fill(String),
+    Select(Vec<String>),
+    Upload(Vec<Upload>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Upload {
+    pub(crate) name: String,
+    pub(crate) kind: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
 impl Step {
     fn acts(&self) -> bool {
-        matches!(self, Self::Input(_) | Self::PointAt(..))
+        matches!(self, Self::Input(_) | Self::AtElement(..))
     }
 }
 
@@ -53,7 +69,17 @@ pub struct Actions {
 }
 
 impl Actions {
+    /// It refuses `upload`, since it reads no files.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse_with(bytes, None)
+    }
+
+    /// The files to upload are read at once, and their paths start from `folder`.
+    pub fn parse_in(bytes: &[u8], folder: &Path) -> Result<Self, Error> {
+        Self::parse_with(bytes, Some(folder))
+    }
+
+    fn parse_with(bytes: &[u8], folder: Option<&Path>) -> Result<Self, Error> {
         let (mut actions, mut answers) = (Self::default(), Vec::new());
         let mut lines_of = BTreeMap::<_, Vec<_>>::new();
         let whole = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
@@ -67,7 +93,8 @@ impl Actions {
                 continue;
             }
             lines_of.entry(text.trim_end()).or_default().push(line);
-            let steps = steps_of(text).map_err(|problem| Error::Actions { line, problem })?;
+            let steps =
+                steps_of(text, folder).map_err(|problem| Error::Actions { line, problem })?;
             actions.steps.extend([Step::AwaitFrame].into_iter().chain(steps).map(|it| (line, it)));
         }
         for (text, lines) in lines_of {
@@ -146,90 +173,4 @@ fn ordinal(count: usize) -> String {
     };
     let word = ["first", "second", "third", "fourth", "fifth"].get(count - 1);
     word.map_or_else(|| format!("{count}{ending}"), |it| (*it).into())
-}
-
-fn answer_of(line: &str) -> Option<Answer> {
-    let (verb, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-    match (verb.to_ascii_lowercase().as_str(), text.trim()) {
-        ("accept", "") => Some(Answer::Accept(None)),
-        ("accept", r#""""#) => Some(Answer::Accept(Some(String::new()))),
-        ("accept", text) => Some(Answer::Accept(Some(text.into()))),
-        ("dismiss", "") => Some(Answer::Dismiss),
-        _ => None,
-    }
-}
-
-fn steps_of(line: &str) -> Result<Vec<Step>, String> {
-    let (verb, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-    let rest = text.trim();
-    let numbers: Option<Vec<f64>> = rest
-        .split_whitespace()
-        .map(|it| it.parse().ok().filter(|it: &f64| it.is_finite()))
-        .collect();
-    let point = |clicks: usize| {
-        // Each `>>>` leads into an iframe, unless it is part of a string.
-        let whole = Selectors::parse(rest).map(|only| vec![only]);
-        let selectors = whole.or_else(|_| rest.split(">>>").map(Selectors::parse).collect());
-        let selectors = selectors.map_err(|error| error.message)?;
-        let click = [Input::MouseDown(Button::Main), Input::MouseUp(Button::Main)].map(Step::Input);
-        Ok([Step::PointAt(selectors, rest.into())]
-            .into_iter()
-            .chain(click.into_iter().cycle().take(2 * clicks))
-            .collect())
-    };
-    let inputs = match (verb.to_ascii_lowercase().as_str(), numbers.as_deref()) {
-        ("hover", _) => return point(0),
-        ("click", _) => return point(1),
-        ("dblclick", _) => return point(2),
-        ("wait", Some(&[time])) if (0.0..1e12).contains(&time) => {
-            return Ok(vec![Step::Wait(Duration::from_secs_f64(time / 1000.0))]);
-        }
-        ("wait", _) => return Err("wait takes a number of milliseconds".into()),
-        ("scroll", Some(&[x, y])) => vec![Input::Wheel { x, y }],
-        ("scroll", _) => return Err("scroll takes two numbers of pixels, across and down".into()),
-        ("type", _) => text.chars().flat_map(type_character).collect(),
-        ("press", _) => press(rest)?,
-        ("hide", Some([])) => vec![Input::Hidden(true)],
-        ("show", Some([])) => vec![Input::Hidden(false)],
-        _ => return Err(format!("'{}' is not an action; there are {VERBS}", line.trim_end())),
-    };
-    Ok(inputs.into_iter().map(Step::Input).collect())
-}
-
-fn type_character(character: char) -> Vec<Input> {
-    Key::of_character(character).map_or(vec![Input::Text(character.into())], |key| {
-        vec![Input::KeyDown(key.clone()), Input::KeyUp(key)]
-    })
-}
-
-fn press(chord: &str) -> Result<Vec<Input>, String> {
-    // The last key may itself be "+".
-    let (held, last) = chord[..chord.floor_char_boundary(chord.len().saturating_sub(1))]
-        .rfind('+')
-        .map_or(("", chord), |at| (&chord[..at], &chord[at + 1..]));
-    let names = held.split('+').filter(|it| !it.is_empty()).chain([last]);
-    let keys = names.map(|name| {
-        Key::named(name).ok_or_else(|| {
-            format!("'{name}' is not a key such as a, Enter, Space, ArrowLeft or Shift+Tab")
-        })
-    });
-    let keys = keys.collect::<Result<Vec<_>, _>>()?;
-    let modifiers = |down: &[Key]| {
-        let has = |name| down.iter().any(|it| it.key == name);
-        Input::Modifiers(Modifiers {
-            shift: has("Shift"),
-            control: has("Control"),
-            alt: has("Alt"),
-            meta: has("Meta"),
-        })
-    };
-    let downs =
-        (0..keys.len()).flat_map(|it| [modifiers(&keys[..=it]), Input::KeyDown(keys[it].clone())]);
-    Ok(downs
-        .chain(
-            (0..keys.len())
-                .rev()
-                .flat_map(|it| [modifiers(&keys[..it]), Input::KeyUp(keys[it].clone())]),
-        )
-        .collect())
 }
