@@ -157,7 +157,10 @@ fn a_signal_completes_every_output() {
 fn a_limit_completes_every_output() {
     for (ending, limit) in [
         ("for (;;);", "--script-timeout=5s"),
-        ("for (const all = [];;) all.push(new Uint8Array(1e7).fill(1))", "--memory-limit=400"),
+        (
+            "for (const all = [new Uint8Array(1e6).fill(1)];;) all.push(all[0].slice())",
+            "--memory-limit=400",
+        ),
         ("(1 << 31) % ({ length: ~0 }).length", "--offline"),
     ] {
         let folder = turning_lime(ending);
