@@ -1,6 +1,7 @@
 //! Tests of the `jsloop` command, as one binary because linking is slow.
 
 mod access;
+mod apps;
 mod bad_pages;
 mod canvas_frames;
 mod cases;
@@ -31,6 +32,7 @@ mod playground;
 mod policies;
 mod process;
 mod saved_files;
+mod sites;
 mod slow_bodies;
 mod slow_servers;
 mod source_maps;
