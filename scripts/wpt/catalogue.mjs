@@ -30,6 +30,17 @@ export const FOLDERS = [
   'html/semantics/embedded-content/the-iframe-element',
   'html/browsers/history',
   'html/browsers/windows',
+  'IndexedDB',
+  'selection',
+  'domxpath',
+  'html/canvas/offscreen',
+  'css/css-font-loading',
+  'css/css-shadow-parts',
+  'css/cssom',
+  'css/cssom-view',
+  'domparsing',
+  'dom/ranges',
+  'navigation-timing',
 ];
 
 /** What a test, or a script of its own, says if it needs one of these. @type {[string, RegExp][]} */

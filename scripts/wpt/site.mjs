@@ -12,6 +12,7 @@ const SUPPORT = [
   'images',
   'dom',
   'html/browsers',
+  'html/canvas/resources',
   'html/resources',
   'html/webappapis',
   'fonts',
