@@ -51,6 +51,14 @@ fn an_ignored_option_gives_one_notice() {
         ("document.execCommand('bold')", "editing command bold"),
         ("new FontFace('a', 'local(b)')", "local()"),
         ("getComputedStyle(p, '::marker')", "::marker"),
+        (
+            "s = new CSSStyleSheet; s.insertRule('@font-face {}'); s.rules[0].style.src = 'a'",
+            "@font-face",
+        ),
+        (
+            "s = new CSSStyleSheet; s.insertRule('@counter-style a {}'); s.rules[0].pad = '1'",
+            "@counter-style",
+        ),
         ("new CSSStyleSheet({ baseURL: 'a/' })", "baseURL"),
         (&format!("{pen}.filter = 'url(#a)'"), "`filter` was ignored"),
         (&format!("{pen}.direction = 'rtl'"), "direction"),

@@ -22,6 +22,9 @@
       }
       /** @type {<T>(key: string | symbol, edit: () => T) => T} */
       const watched = (key, edit) => {
+        if ('keyword' in rule && rule.keyword === 'font-face') {
+          api.noteLack('a change to a `@font-face` rule');
+        }
         const before = this.text;
         if (key === 'cssText') this.#unknown.clear();
         const result = edit();

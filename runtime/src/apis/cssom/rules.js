@@ -257,6 +257,9 @@
       get() {
         return descriptorOf(this, name.replace(/[A-Z]/, '-$&').toLowerCase()) ?? '';
       },
+      set(_value) {
+        api.noteLack('a change to a `@counter-style` rule');
+      },
     });
   }
 
