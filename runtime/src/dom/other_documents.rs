@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::agent::Scope;
 use crate::realm::webidl::{Interface, method};
-use crate::realm::wrappers::{Wrappers, node_of};
+use crate::realm::wrappers::node_of;
 
 /// Holds its document.
 #[derive(Trace, Finalize, JsData)]
@@ -86,12 +86,9 @@ pub(crate) static DOM_PARSER: Interface = Interface::new(
         let window = c.this::<Parser>()?.borrow().data().0.clone();
         let own = node_of(&window.into()).unwrap_or(c.document());
         let url = c.in_realm_of(own, |it| it.realm.url());
-        let wrapper = c.wrap(document);
-        if let Some(target) = c.target_of(wrapper.clone()) {
-            target.borrow_mut().data_mut().keep("URL", JsString::from(url.as_str()).into());
-        }
+        c.keep_on(document, "URL", JsString::from(url.as_str()).into());
         c.react_to_mutations();
-        c.ret(wrapper)
+        c.ret(document)
     })]],
 )
 .constructor(0, |c| {
@@ -106,8 +103,7 @@ struct Parser(JsObject);
 
 /// That of a document which `DOMParser` has made.
 pub(crate) fn parsed_url(scope: &Scope, document: NodeId) -> Option<Url> {
-    let wrapper = scope.shared::<Wrappers>().nodes.get(document)?.clone();
-    let url = scope.target_of(wrapper)?.borrow().data().kept_for("URL")?;
+    let url = scope.kept_on(document, "URL")?;
     Url::parse(&url.as_string()?.to_std_string_lossy()).ok()
 }
 

@@ -109,6 +109,19 @@ impl Scope<'_> {
         wrapper
     }
 
+    /// What has been kept for one of the node's members, if script has seen the node.
+    pub(crate) fn kept_on(&self, node: NodeId, member: &str) -> Option<JsValue> {
+        let wrapper = self.shared::<Wrappers>().nodes.get(node)?.clone();
+        self.target_of(wrapper)?.borrow().data().kept_for(member)
+    }
+
+    pub(crate) fn keep_on(&mut self, node: NodeId, member: &'static str, value: JsValue) {
+        let wrapper = self.wrap(node);
+        if let Some(target) = self.target_of(wrapper) {
+            target.borrow_mut().data_mut().keep(member, value);
+        }
+    }
+
     pub(crate) fn target_of(&self, object: JsObject) -> Option<JsObject<Target>> {
         match object.downcast() {
             Ok(target) => Some(target),

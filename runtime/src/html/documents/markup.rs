@@ -2,7 +2,8 @@
 
 use boa_engine::JsResult;
 use jsloop_dom::{
-    NodeId, ShadowRoot, ShadowTemplates, local_name, parse_fragment, parse_html, parse_xml_fragment,
+    Dom, NodeId, ShadowRoot, ShadowTemplates, local_name, parse_fragment, parse_html,
+    parse_xml_fragment,
 };
 
 use crate::dom::element::insert_adjacent;
@@ -11,27 +12,22 @@ use crate::realm::webidl::{Call, Member, Outcome, attribute, method, static_meth
 use crate::realm::wrappers::node_of;
 
 /// Of both `Element` and `ShadowRoot`.
-pub(crate) const INNER_MARKUP: &[Member] =
-    &[
-        attribute(
-            "innerHTML",
-            |c| {
-                c.read(|dom, it| {
-                    if dom.is_in_xml_document(it) { dom.inner_xml(it) } else { dom.inner_html(it) }
-                })
-            },
-            |c| {
-                let markup = c.string_or_null(0)?;
-                replace_with_markup(c, &markup, ShadowTemplates::Keep)
-            },
-        ),
-        method("setHTMLUnsafe", 1, |c| {
-            let markup = c.string(0)?;
-            refuse_sanitizer(c)?;
-            replace_with_markup(c, &markup, ShadowTemplates::Attach)
-        }),
-        method("getHTML", 0, get_html),
-    ];
+pub(crate) const INNER_MARKUP: &[Member] = &[
+    attribute(
+        "innerHTML",
+        |c| c.read(inner_markup),
+        |c| {
+            let markup = c.string_or_null(0)?;
+            replace_with_markup(c, &markup, ShadowTemplates::Keep)
+        },
+    ),
+    method("setHTMLUnsafe", 1, |c| {
+        let markup = c.string(0)?;
+        refuse_sanitizer(c)?;
+        replace_with_markup(c, &markup, ShadowTemplates::Attach)
+    }),
+    method("getHTML", 0, get_html),
+];
 
 pub(crate) const PARSE_HTML_UNSAFE: Member = static_method("parseHTMLUnsafe", 1, |c| {
     let markup = c.string(0)?;
@@ -40,6 +36,14 @@ pub(crate) const PARSE_HTML_UNSAFE: Member = static_method("parseHTMLUnsafe", 1,
     c.react_to_mutations();
     c.ret(document)
 });
+
+fn inner_markup(dom: &Dom, node: NodeId) -> String {
+    if dom.is_in_xml_document(node) { dom.inner_xml(node) } else { dom.inner_html(node) }
+}
+
+fn outer_markup(dom: &Dom, node: NodeId) -> String {
+    if dom.is_in_xml_document(node) { dom.outer_xml(node) } else { dom.outer_html(node) }
+}
 
 fn refuse_sanitizer(c: &mut Call) -> JsResult<()> {
     match c.dictionary(1)?.get(c, "sanitizer")? {
@@ -75,13 +79,7 @@ fn get_html(c: &mut Call) -> Outcome {
 pub(crate) const MARKUP: &[Member] = &[
     attribute(
         "outerHTML",
-        |c| {
-            c.read(
-                |dom, it| {
-                    if dom.is_in_xml_document(it) { dom.outer_xml(it) } else { dom.outer_html(it) }
-                },
-            )
-        },
+        |c| c.read(outer_markup),
         |c| {
             let markup = c.string_or_null(0)?;
             let Some(parent) = c.dom()[c.node()?].parent else { return c.ret(()) };

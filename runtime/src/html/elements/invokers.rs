@@ -12,7 +12,7 @@ use crate::dom::dispatch::{Flags, fire_with};
 use crate::dom::event::{EVENT, event_interface, field, fields};
 use crate::html::forms::dialog::{close_dialog, request_close, show_dialog};
 use crate::realm::webidl::{Call, Interface, Member, Outcome, attribute};
-use crate::realm::wrappers::{Wrappers, node_of};
+use crate::realm::wrappers::node_of;
 
 const POPOVER_COMMANDS: [(&str, Option<bool>); 3] =
     [("toggle-popover", None), ("show-popover", Some(true)), ("hide-popover", Some(false))];
@@ -59,8 +59,7 @@ fn associated(scope: &Scope, element: NodeId, (member, attribute): (&str, &str))
     if !id.is_empty() {
         return dom.element_by_id(dom.root(element), id);
     }
-    let wrapper = scope.shared::<Wrappers>().nodes.get(element)?.clone();
-    let given = node_of(&scope.target_of(wrapper)?.borrow().data().kept_for(member)?)?;
+    let given = node_of(&scope.kept_on(element, member)?)?;
     dom.shadow_including_ancestors(element).any(|it| it == dom.root(given)).then_some(given)
 }
 

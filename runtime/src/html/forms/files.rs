@@ -54,8 +54,7 @@ fn files_in(scope: &Scope, list: &JsValue) -> Option<Vec<JsObject>> {
 
 /// The tree has only their names, and forgets those when the input is emptied.
 pub(super) fn selected_files(scope: &Scope, input: NodeId) -> Vec<JsObject> {
-    let wrapper = scope.shared::<crate::realm::wrappers::Wrappers>().nodes.get(input).cloned();
-    let kept = wrapper.and_then(|it| scope.target_of(it)?.borrow().data().kept_for("files"));
+    let kept = scope.kept_on(input, "files");
     let kept = kept.filter(|_| !scope.dom().control(input).file_names.is_empty());
     kept.and_then(|list| files_in(scope, &list)).unwrap_or_default()
 }
@@ -66,11 +65,7 @@ pub(crate) fn select_files(scope: &mut Scope, input: NodeId, list: JsValue) -> J
         let name = file.get(Key("name"), scope.js)?;
         names.push(scope.string_of(&name)?);
     }
-    let wrapper = scope.wrap(input);
-    scope
-        .target_of(wrapper)
-        .iter()
-        .for_each(|it| it.borrow_mut().data_mut().keep("files", list.clone()));
+    scope.keep_on(input, "files", list);
     scope.mutate(|dom| dom.update_control(input, |it| it.file_names = names));
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::realm::scripts::call_export;
 use crate::realm::webidl::{
     Call, Interface, Member, Outcome, ToJs, attribute, getter, implements, method,
 };
-use crate::realm::wrappers::{Wrappers, node_of};
+use crate::realm::wrappers::node_of;
 
 const ATTACH_INTERNALS: &str = "attachInternals";
 
@@ -67,8 +67,7 @@ fn attach_internals(c: &mut Call) -> Outcome {
 }
 
 fn internals_of(scope: &Scope, node: NodeId) -> Option<JsObject<Internals>> {
-    let wrapper = scope.shared::<Wrappers>().nodes.get(node).cloned()?;
-    let kept = scope.target_of(wrapper)?.borrow().data().kept_for(ATTACH_INTERNALS)?;
+    let kept = scope.kept_on(node, ATTACH_INTERNALS)?;
     kept.as_object()?.downcast().ok()
 }
 
