@@ -167,12 +167,14 @@ fn nesting_is_limited() {
         3,
         "its markup nests more than 5000 deep",
     );
-    for code in [
-        "document.body.innerHTML = '<ul>'.repeat(1e6)",
-        "new DOMParser().parseFromString('<a>'.repeat(1e6), 'text/xml')",
-    ] {
-        assert_ends(&capped_script(code, &[]), 3, "its markup nests more than 5000 deep");
-    }
+    assert_ends(
+        &capped_script("document.body.innerHTML = '<ul>'.repeat(1e6)", &[]),
+        3,
+        "its markup nests more than 5000 deep",
+    );
+    let xml = "const markup = '<a>'.repeat(1e6) + '</a>'.repeat(1e6);
+        console.log(new DOMParser().parseFromString(markup, 'text/xml').querySelector('parsererror').textContent)";
+    assert_eq!(capped_script(xml, &[]).clean(), "before\nelements are nested 5000 deep\n");
     assert_ends(&capped_script("eval('['.repeat(1e5) + ']'.repeat(1e5))", &[]), 1, "2000");
     let tree = "let at = document.body; for (let i = 0; i < 1e5; i++) at = at.appendChild(document.createElement('b'));
         at.click(); console.log(document.body.cloneNode(true).innerHTML.length, at.offsetTop, at.matches('body b'))";

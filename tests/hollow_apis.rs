@@ -52,11 +52,11 @@ fn an_ignored_option_gives_one_notice() {
         ("new FontFace('a', 'local(b)')", "local()"),
         ("getComputedStyle(p, '::marker')", "::marker"),
         (
-            "s = new CSSStyleSheet; s.insertRule('@font-face {}'); s.rules[0].style.src = 'a'",
+            "let s = new CSSStyleSheet; s.insertRule('@font-face {}'); s.rules[0].style.src = 'a'",
             "@font-face",
         ),
         (
-            "s = new CSSStyleSheet; s.insertRule('@counter-style a {}'); s.rules[0].pad = '1'",
+            "let s = new CSSStyleSheet; s.insertRule('@counter-style a {}'); s.rules[0].pad = '1'",
             "@counter-style",
         ),
         ("new CSSStyleSheet({ baseURL: 'a/' })", "baseURL"),
