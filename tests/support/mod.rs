@@ -46,7 +46,7 @@ pub fn recorded_stdout(case: &Path) -> String {
 
 /// The flag for the cases in a folder, which its name tells.
 pub fn platform_of(folder: &Path) -> Option<&'static str> {
-    [("node", "--node"), ("node10", "--node=10")]
+    [("node", "--node"), ("node-apis", "--node"), ("node10", "--node=10")]
         .iter()
         .find(|it| folder.ends_with(it.0))
         .map(|it| it.1)

@@ -256,6 +256,7 @@ impl Subject {
         options.root = setting.root.clone();
         options.offline = setting.offline;
         options.is_sealed = setting.sealed;
+        options.is_command = true;
         if setting.sealed && setting.node.is_none() {
             options.set_loader(|resource| {
                 examples::support_file(resource.url).map(|text| Ok(text.into()))

@@ -32,10 +32,11 @@ impl Continuations {
 
     /// Gives `call` the job that was captured, while its state is current.
     pub(crate) fn resume<T>(&self, job: &JobCallback, call: impl FnOnce(&JobCallback) -> T) -> T {
-        let Some(Continued { job, state }) = job.host_defined().downcast_ref() else {
-            return call(job);
+        let (job, state) = match job.host_defined().downcast_ref() {
+            Some(Continued { job, state }) => (job, Some(state.clone())),
+            None => (job, None),
         };
-        let outer = self.current.replace(Some(state.clone()));
+        let outer = self.current.replace(state);
         let result = call(job);
         self.current.replace(outer);
         result
@@ -46,8 +47,7 @@ pub fn continuation_state(context: &Context) -> Option<JsObject> {
     slot::<Continuations>(context).current.borrow().clone()
 }
 
-/// Returns the state that was current. The host must put that back before it runs any job, since a
-/// job that has no state of its own leaves the current one as it is.
+/// Returns the state that was current.
 pub fn replace_continuation_state(context: &Context, state: Option<JsObject>) -> Option<JsObject> {
     slot::<Continuations>(context).current.replace(state)
 }

@@ -53,6 +53,7 @@ pub use context::{
 pub use continuations::{continuation_state, replace_continuation_state};
 pub use cures::intl::local_time_zone;
 pub use errors::backtrace::Backtrace;
+pub use errors::error_stack::offer_call_sites;
 pub use errors::exception::Exception;
 pub use host::{CallStep, Host, Instruments, ModuleRequest, Reaction, Role};
 pub use intrinsics::upon_settling;

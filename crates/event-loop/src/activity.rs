@@ -62,6 +62,11 @@ pub enum Record {
     /// Its wait is over, or it has moved to another source.
     Queued(ActivityId, TaskSource),
     Cancelled(ActivityId),
+    /// An operation of Node's has begun to wait for a thread of the pool, or has got one.
+    Thread {
+        id: ActivityId,
+        is_waiting: bool,
+    },
     Started(Activity),
     Finished(Activity),
     IdlePeriod {

@@ -61,7 +61,7 @@ impl Move {
 pub(crate) struct Latitude {
     pub(crate) slack: Duration,
     pub(crate) stalled: Duration,
-    is_narrow: bool,
+    pub(crate) is_narrow: bool,
     chosen: Option<Move>,
     /// A wait may be broken off and taken up again, and is still one point of choice.
     is_resting: bool,

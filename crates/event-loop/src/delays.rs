@@ -73,11 +73,12 @@ pub(crate) struct Delays {
 impl<P: Payloads> EventLoop<P> {
     /// Says that an operation which has just begun is one that the policy may hold back.
     pub fn may_take_any_time(&mut self, now: Duration, id: IoId, policy: &mut dyn Policy) {
+        let time = self.earliest_end(id).map_or(now, |end| end.max(now));
         let Some((latitude, activity)) = self.latitude.as_mut().zip(self.io.activity(id)) else {
             return;
         };
         let Activity { tag, anchor, .. } = activity;
-        let beginning = Beginning { tag, time: now, anchor, is_message: false };
+        let beginning = Beginning { tag, time, anchor, is_message: false };
         if let Some((key, until)) = policy.delay(beginning) {
             latitude.delays.holdable.insert(activity.id);
             self.io.hold(id, key, Some(until).filter(|it| *it > now));

@@ -1,6 +1,6 @@
 //! I/O in flight, which lands as networking tasks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::{
@@ -18,6 +18,8 @@ struct Operation<T> {
     is_repeatable: bool,
     /// Whether it is to count as not begun until `started`.
     is_held: bool,
+    /// Whether it needs a thread of Node's pool.
+    is_pooled: bool,
 }
 
 pub(crate) struct Io<T> {
@@ -74,6 +76,16 @@ impl<T> Io<T> {
         self.in_flight.values().any(|it| it.is_repeatable && it.completion.is_none())
     }
 
+    /// The same, leaving out those that are held.
+    pub(crate) fn is_overdue(&self) -> bool {
+        self.in_flight.values().any(|it| it.is_repeatable && !it.is_held && it.completion.is_none())
+    }
+
+    /// The operations that cannot have got one of these threads, since none before them has ended.
+    pub(crate) fn threadless(&self, threads: usize) -> BTreeSet<IoId> {
+        self.in_flight.iter().filter(|it| it.1.is_pooled).skip(threads).map(|it| *it.0).collect()
+    }
+
     pub(crate) fn has_completed(&self) -> bool {
         let oldest = self.in_flight.values().find(|it| it.is_repeatable && !it.is_held);
         oldest.is_some_and(|it| it.completion.is_some())
@@ -90,10 +102,36 @@ impl<P: Payloads> EventLoop<P> {
         let id = IoId(self.io.count);
         let activity = self.activities.schedule(Kind::Task(TaskSource::Networking), Wait::Io);
         let is_repeatable = self.io.repeatable;
-        let operation =
-            Operation { started: now, activity, completion: None, is_repeatable, is_held: false };
+        let operation = Operation {
+            started: now,
+            activity,
+            completion: None,
+            is_repeatable,
+            is_held: false,
+            is_pooled: false,
+        };
         self.io.in_flight.insert(id, operation);
         id
+    }
+
+    /// Says that an operation which has just begun is for Node's thread pool, and ends at this time.
+    pub fn put_on_pool(&mut self, now: Duration, id: IoId, end: Duration) {
+        if let Some(operation) = self.io.in_flight.get_mut(&id) {
+            (operation.is_pooled, operation.is_held, operation.started) = (true, end > now, end);
+            self.io.has_had_holds |= end > now;
+        }
+    }
+
+    /// The time before which a repeatable operation does not land.
+    pub fn earliest_end(&self, id: IoId) -> Option<Duration> {
+        self.io.in_flight.get(&id).map(|it| it.started)
+    }
+
+    /// Tells the observers whether an operation is waiting for a thread.
+    pub fn note_wait_for_thread(&mut self, id: IoId, is_waiting: bool) {
+        if let Some(operation) = self.io.in_flight.get(&id) {
+            self.activities.tell(Record::Thread { id: operation.activity.id, is_waiting });
+        }
     }
 
     /// Lets the loop go on without an operation, which will land when it ends. Returns the time at

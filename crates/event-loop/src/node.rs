@@ -89,7 +89,10 @@ pub enum NodeStep<P: Payloads> {
     Poll,
     /// Wait for this time, or for I/O if that comes first.
     WaitUntil(Duration),
+    /// Wait for an operation whose time has come to really end.
     WaitForIo,
+    /// Nothing is due at any time, and only something from outside can end the wait.
+    WaitForOthers,
     Done,
 }
 
@@ -112,6 +115,10 @@ pub struct NodeLoop {
     running_list: Option<u32>,
     /// Whether some socket keeps the loop alive.
     pub has_live_handles: bool,
+    /// The size of the thread pool.
+    pub threads: usize,
+    /// Whether something has run since the last timers phase that takes Node about a millisecond.
+    pub has_been_slow: bool,
 }
 
 impl NodeLoop {
@@ -129,6 +136,8 @@ impl NodeLoop {
             delays: BTreeMap::new(),
             running_list: None,
             has_live_handles: false,
+            threads: usize::MAX,
+            has_been_slow: false,
         }
     }
 
@@ -222,6 +231,7 @@ impl NodeLoop {
         if let Some(due) = self.timer_to_wait_for(events, now, policy) {
             return Some(NodeStep::WaitUntil(due));
         }
+        self.has_been_slow = false;
         let mut lists = BTreeMap::new();
         let mut due: Vec<_> = std::iter::from_fn(|| events.alarms.pop_due(now))
             .enumerate()
@@ -242,7 +252,7 @@ impl NodeLoop {
         now: Duration,
         policy: &mut dyn Policy,
     ) -> Option<Duration> {
-        let is_first_turn = self.is_first_turn;
+        let is_first_turn = self.is_first_turn || self.has_been_slow;
         let next = events.alarms.next()?;
         let usual = Some(next).filter(|&due| {
             due > now
@@ -290,23 +300,23 @@ impl NodeLoop {
         now: Duration,
         policy: &mut dyn Policy,
     ) -> Option<NodeStep<P>> {
-        if events.io.is_unfinished() {
+        // What is held until a timer's time is to follow that timer.
+        let is_timer_due = events.alarms.next().is_some_and(|it| it <= now);
+        events.io.release_holds(now.saturating_sub(Duration::from_nanos(is_timer_due.into())));
+        if events.io.is_overdue() {
             return Some(NodeStep::WaitForIo);
         }
         self.has_polled = !self.has_polled;
         if self.has_polled {
             return Some(NodeStep::Poll);
         }
-        // What is held until a timer's time is to follow that timer.
-        let is_timer_due = events.alarms.next().is_some_and(|it| it <= now);
-        events.io.release_holds(now.saturating_sub(Duration::from_nanos(is_timer_due.into())));
         self.land_io(events, now, policy);
         if !self.poll_may_block || events.queues.fronts().any(|it| Phase::of(it.0.source) == Poll) {
             return None;
         }
         let Some(due) = events.alarms.next().into_iter().chain(events.io.next_release()).min()
         else {
-            return Some(NodeStep::WaitForIo);
+            return Some(NodeStep::WaitForOthers);
         };
         let wait = due.checked_sub(now).filter(|it| !it.is_zero())?;
         for latitude in events.latitude.iter_mut() {
@@ -324,8 +334,11 @@ impl NodeLoop {
         policy: &mut dyn Policy,
     ) {
         while !self.puts_off_io {
-            let in_flight: Vec<_> = events
-                .repeatable_io()
+            let has_choices = events.latitude.as_ref().is_some_and(|it| !it.is_narrow);
+            let threadless =
+                has_choices.then(|| events.io.threadless(self.threads)).unwrap_or_default();
+            let in_flight: Vec<_> = (events.repeatable_io().enumerate())
+                .filter_map(|(index, it)| (index == 0 || !threadless.contains(&it.0)).then_some(it))
                 .take(if events.latitude.is_some() { usize::MAX } else { 1 })
                 .collect();
             let Some(&(_, oldest, started)) = in_flight.first() else { return };

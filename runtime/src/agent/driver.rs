@@ -147,6 +147,10 @@ impl Driver {
             return Some(Progress::Ended(Ending::Stopped));
         }
         self.look_round();
+        if self.realm().global.is_engaged(&self.scope()) {
+            let clock = &self.agent().clock;
+            self.patient_since = clock.run_time(clock.now());
+        }
         if let Some(ending) = self.ending() {
             return Some(Progress::Ended(ending));
         }

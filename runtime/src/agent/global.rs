@@ -46,6 +46,8 @@ pub(crate) enum Wait {
     Time(Duration),
     /// A page time that even the virtual clock must really wait for, since a socket may be used meanwhile.
     RealTime(Duration),
+    /// This much real time, in which the virtual clock stands still for another program to catch up.
+    Outside(Duration),
     Io,
     /// Nothing is pending, but the run goes on.
     Input,
@@ -76,6 +78,11 @@ pub(crate) trait Global: Sync {
     /// Describes what keeps the run going, where the loop does not know of it.
     fn pending(&self, _: &Scope) -> Option<&'static str> {
         None
+    }
+
+    /// Whether it is at work with another program, which is no reason to lose patience with it.
+    fn is_engaged(&self, _: &Scope) -> bool {
+        false
     }
 
     /// Lets go of a closed realm's state. Its functions can still be called.

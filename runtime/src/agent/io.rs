@@ -15,13 +15,15 @@ use super::Task;
 use super::scope::Scope;
 use super::trace::Name;
 use crate::outside::fetch::flight::{self, Flight};
-use crate::outside::pool::Pool;
+use crate::outside::pool::{Job, Pool};
 use crate::outside::remote::{IoResult, Message, Requester};
 
 type Continuation = Box<dyn FnOnce(&mut Scope, IoResult)>;
 
 /// On the real clock, of an answer from another process.
 pub(crate) const ROUND_TRIP: Duration = Duration::from_millis(1);
+
+const MOST_OPERATIONS_AT_ONCE: usize = 32;
 
 pub(crate) struct Io {
     pub(crate) pool: Pool,
@@ -34,7 +36,7 @@ pub(crate) struct Io {
 impl Io {
     pub(super) fn new(is_sequential: bool) -> Self {
         Self {
-            pool: Pool::new(is_sequential),
+            pool: Pool::new(if is_sequential { 1 } else { MOST_OPERATIONS_AT_ONCE }),
             requester: Requester::unique(),
             on_the_network: BTreeMap::new(),
             waiting: BTreeMap::new(),
@@ -101,17 +103,25 @@ pub(crate) fn start_io<T: Send + 'static>(
     then: impl FnOnce(&mut Scope, io::Result<T>) + 'static,
 ) -> IoId {
     let id = await_io(scope, name, then);
-    let mut state = scope.agent.io.borrow_mut();
-    let (remote, requester) = (scope.agent.session.remote.clone(), state.requester);
-    let perform = move || {
+    let job = job_for(scope, id, operation);
+    let started = scope.agent.io.borrow_mut().pool.start(job);
+    started.unwrap_or_else(|cause| complete_io(scope, id, Duration::ZERO, Err(cause)));
+    id
+}
+
+/// What another thread is to run, so that the operation which is awaited under this id lands.
+pub(crate) fn job_for<T: Send + 'static>(
+    scope: &Scope,
+    id: IoId,
+    operation: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> Job {
+    let (remote, requester) =
+        (scope.agent.session.remote.clone(), scope.agent.io.borrow().requester);
+    Box::new(move || {
         let start = Instant::now();
         let result = operation().map(|it| Box::new(it) as _);
-        remote.0.send(Message::IoEnded { requester, id, took: start.elapsed(), result }).ok()
-    };
-    let failure = state.pool.handle().map(|tokio| drop(tokio.spawn_blocking(perform))).err();
-    drop(state);
-    failure.into_iter().for_each(|cause| complete_io(scope, id, Duration::ZERO, Err(cause)));
-    id
+        remote.0.send(Message::IoEnded { requester, id, took: start.elapsed(), result }).ok();
+    })
 }
 
 /// For what jsloop has at hand, but Chromium asks another thread or process for.

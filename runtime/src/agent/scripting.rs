@@ -206,15 +206,19 @@ impl Scope<'_> {
         self.queue_tagged_microtask(tag, Microtask::Steps(Box::new(steps)));
     }
 
-    /// The microtask inherits the continuation state.
     pub(crate) fn queue_tagged_microtask(&self, tag: Tag, microtask: Microtask) {
-        let microtask = match continuation_state(self.js) {
+        let microtask = self.in_continuation_state(microtask);
+        self.events().tagged(tag).queue_microtask(microtask);
+    }
+
+    /// Has the microtask inherit the current one.
+    pub(crate) fn in_continuation_state(&self, microtask: Microtask) -> Microtask {
+        match continuation_state(self.js) {
             None => microtask,
             state => Microtask::Steps(Box::new(move |scope| {
                 scope.with_continuation_state(state, |scope| scope.run_microtask(microtask))
             })),
-        };
-        self.events().tagged(tag).queue_microtask(microtask);
+        }
     }
 
     /// The state passes to the microtasks and promise callbacks that `steps` set up. Others must
@@ -278,6 +282,8 @@ impl Scope<'_> {
                     scope.agent.script_stack.entry.set(scope.realm.owner);
                     let outcome = callback.call(&JsValue::undefined(), &args, scope.js);
                     outcome.err().into_iter().for_each(|error| scope.report_error(error));
+                    // A Node script can enter a state for the rest of its callback.
+                    replace_continuation_state(scope.js, None);
                 })
             }
             Microtask::Steps(steps) => {

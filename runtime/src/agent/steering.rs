@@ -219,10 +219,14 @@ pub(crate) fn note_missing_script(scope: &Scope) {
     scope.agent.options.schedule.iter().for_each(|it| it.log().lacks_script = true);
 }
 
+/// Whether the run is one of many, and so must not change the world.
+pub(crate) fn forbids_effects(scope: &Scope) -> bool {
+    scope.agent.options.schedule.as_ref().is_some_and(|it| !it.rules.allows_effects)
+}
+
 /// Ends a Node script that is about to change the world, if it is to be run many times.
 pub(crate) fn permit_effect(scope: &Scope, effect: &str) -> boa_engine::JsResult<()> {
-    let Some(schedule) =
-        scope.agent.options.schedule.as_ref().filter(|it| !it.rules.allows_effects)
+    let Some(schedule) = scope.agent.options.schedule.as_ref().filter(|_| forbids_effects(scope))
     else {
         return Ok(());
     };

@@ -89,6 +89,7 @@ impl Driver {
             Wait::RealTime(time) if clock.is_virtual() && !has_slow_responses => {
                 Way::Sleep(self.bound(pace).map_or(time, |bound| bound.min(time)))
             }
+            Wait::Outside(real_time) => Way::Listen(Some(real_time)),
             Wait::Time(time) | Wait::RealTime(time) => self.way_to(Some(time), pace),
             Wait::Io | Wait::Input | Wait::OtherAgents => self.way_to(None, pace),
         }

@@ -15,6 +15,7 @@ use url::Url;
 use crate::agent::driver::Engine;
 use crate::agent::global::Ending;
 use crate::agent::{AgentSettings, Global, RealmSettings, Scope, ScriptHost, Turn, Wait};
+use crate::apis::messaging::links::take_mail;
 use crate::apis::node::modules::{find_node_module, import_in_node, resolve_in_node};
 use crate::apis::node::ports::waking::go_on_with_ports;
 use crate::apis::node::process::{
@@ -22,8 +23,12 @@ use crate::apis::node::process::{
     run_node_task, start_main_script,
 };
 use crate::apis::node::sockets::poll_sockets;
+use crate::apis::node::thread_pool::hand_out_threads;
+use crate::apis::node::threads::StartThread;
+use crate::apis::node::waiting::wait_until;
 use crate::html::scripting::rejections::track_rejection;
 use crate::html::{rendering, scripting};
+use crate::outside::fetch::Access;
 use crate::outside::options::Clock;
 use crate::outside::source::{Error, Source};
 use crate::realm::api::Exposure;
@@ -73,22 +78,31 @@ pub(crate) struct Process;
 
 impl Process {
     pub(crate) fn start(
-        mut settings: AgentSettings,
+        settings: AgentSettings,
         source: &Source,
         version: NodeVersion,
     ) -> Result<Engine, Error> {
-        let node = Rc::new(Node::new(source, version, &settings.options)?);
-        settings.instruments.slow_await = version == NodeVersion::Ten;
+        let node = Node::new(source, version, &settings.options)?;
+        let access = Arc::new(source.access(&settings.options));
+        Self::start_thread(settings, node, source.url.clone(), access)
+    }
+
+    fn start_thread(
+        mut settings: AgentSettings,
+        node: Node,
+        url: Url,
+        access: Arc<Access>,
+    ) -> Result<Engine, Error> {
+        settings.instruments.slow_await = node.version() == NodeVersion::Ten;
         settings.instruments.standard_delegation = true;
         settings.has_sequential_io = settings.options.clock == Clock::Virtual;
         settings.queue_name = |source| match source {
             TaskSource::Process => source.name(),
             _ => Phase::of(source).name(),
         };
-        let access = Arc::new(source.access(&settings.options));
-        let realm = RealmSettings::new(&Self, source.url.clone(), access);
-        Engine::start(settings, realm, |scope| {
-            scope.realm.slots.insert(node);
+        Engine::start(settings, RealmSettings::new(&Self, url, access), |scope| {
+            scope.realm.slots.insert(Rc::new(node));
+            scope.realm.slots.insert(StartThread(Self::start_thread));
             expose(scope, &EXPOSURE)
         })
     }
@@ -104,16 +118,17 @@ impl Global for Process {
         if start_main_script(scope, node) {
             return Turn::Task;
         }
+        node.idleness.wake(scope.now());
+        take_mail(scope);
+        hand_out_threads(scope, node);
         go_on_with_ports(scope, node);
         match node.next_step(&scope.agent) {
             NodeStep::Run(task) => {
                 run_node_task(scope, node, task);
                 return Turn::Task;
             }
-            NodeStep::WaitUntil(time) if node.is_open_to_others() => {
-                return Turn::Wait(Wait::RealTime(time));
-            }
-            NodeStep::WaitUntil(time) => return Turn::Wait(Wait::Time(time)),
+            NodeStep::WaitUntil(time) => return Turn::Wait(wait_until(scope, node, Some(time))),
+            NodeStep::WaitForOthers => return Turn::Wait(wait_until(scope, node, None)),
             NodeStep::WaitForIo => return Turn::Wait(Wait::Io),
             NodeStep::Enter(phase) => enter_phase(scope, node, phase),
             NodeStep::Leave => leave_phase(scope, node),
@@ -130,6 +145,10 @@ impl Global for Process {
 
     fn ending(&self, scope: &Scope) -> Option<Ending> {
         Node::of(scope).exit_code().map(Ending::Exited)
+    }
+
+    fn is_engaged(&self, scope: &Scope) -> bool {
+        Node::of(scope).is_engaged()
     }
 
     fn pending(&self, scope: &Scope) -> Option<&'static str> {

@@ -27,6 +27,8 @@ pub(crate) enum Content {
     Message(Portable),
     /// A worker's uncaught error; `None` if its script could not be run at all.
     Error(Option<Uncaught>),
+    /// The port at the other end has closed. Only Node tells of that.
+    Closed,
 }
 
 pub(crate) struct Letter {
@@ -57,6 +59,8 @@ pub(crate) struct Notice {
     /// From the start of the run.
     pub(crate) arrival: Duration,
     pub(crate) link: Link,
+    /// Letters that share it keep their order.
+    pub(crate) channel: LinkKey,
     pub(crate) reader: (Option<Lane>, u64),
     pub(crate) label: Arc<Label>,
     pub(crate) id: Option<Id>,
@@ -84,6 +88,7 @@ impl Link {
         Notice {
             arrival,
             link: self.clone(),
+            channel: self.key(),
             reader: end.reader,
             label: letter.label.clone(),
             id: letter.id,

@@ -3,11 +3,14 @@
 
 pub(crate) mod actions;
 pub(crate) mod buckets;
+pub(crate) mod children;
 pub(crate) mod clock;
 pub(crate) mod cluster;
+pub(crate) mod compression;
 pub(crate) mod fetch;
 pub(crate) mod files;
 pub mod gauge;
+pub(crate) mod hashing;
 pub(crate) mod links;
 pub(crate) mod options;
 pub(crate) mod origin;
@@ -23,6 +26,7 @@ pub(crate) mod session;
 pub(crate) mod sockets;
 pub(crate) mod source;
 pub(crate) mod source_map;
+pub(crate) mod thread_pool;
 pub(crate) mod threads;
 pub(crate) mod url_parts;
 pub mod watch;

@@ -105,6 +105,9 @@ pub struct Options {
     /// The run can reach no socket and no file, except that a Node script may read itself.
     #[doc(hidden)]
     pub is_sealed: bool,
+    /// Whether this process is the `jsloop` command, which a Node script can start again as a child.
+    #[doc(hidden)]
+    pub is_command: bool,
     /// What the user does, from the `load` event on.
     pub actions: Actions,
     /// For a worker or a reloaded page, which must not repeat its maker's numbers.
@@ -138,6 +141,7 @@ impl Default for Options {
             root: None,
             offline: false,
             is_sealed: false,
+            is_command: false,
             actions: Actions::default(),
             derived_seed: None,
             loader: None,

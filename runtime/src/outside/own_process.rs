@@ -29,6 +29,16 @@ pub(crate) fn platform() -> &'static str {
     }
 }
 
+/// Node's name for the kind of processor.
+pub(crate) fn architecture() -> &'static str {
+    match env::consts::ARCH {
+        "x86" => "ia32",
+        "x86_64" => "x64",
+        "aarch64" => "arm64",
+        other => other,
+    }
+}
+
 pub(crate) fn working_folder() -> PathBuf {
     env::current_dir().unwrap_or_default()
 }

@@ -4,21 +4,26 @@ use std::io;
 
 use tokio::runtime::{Builder, Handle, Runtime};
 
-const MOST_OPERATIONS_AT_ONCE: usize = 32;
+pub(crate) type Job = Box<dyn FnOnce() + Send>;
 
 pub(crate) struct Pool {
     tokio: Option<Runtime>,
-    /// Operations run one after another, so that their effects on one another repeat.
-    is_sequential: bool,
+    /// With one, operations run one after another, so that their effects on one another repeat.
+    threads: usize,
 }
 
 impl Pool {
-    pub(crate) fn new(is_sequential: bool) -> Self {
-        Self { tokio: None, is_sequential }
+    pub(crate) fn new(threads: usize) -> Self {
+        Self { tokio: None, threads }
+    }
+
+    /// Jobs get their threads in the order in which they came.
+    pub(crate) fn start(&mut self, job: Job) -> io::Result<()> {
+        self.handle().map(|tokio| drop(tokio.spawn_blocking(job)))
     }
 
     pub(crate) fn handle(&mut self) -> io::Result<Handle> {
-        let threads = if self.is_sequential { 1 } else { MOST_OPERATIONS_AT_ONCE };
+        let threads = self.threads;
         let build = || {
             Builder::new_multi_thread()
                 .worker_threads(1)
@@ -32,7 +37,7 @@ impl Pool {
 
     /// Blocks until the operations that have begun have had their effects, if that is to repeat.
     pub(crate) fn settle(&self) {
-        if let Some(tokio) = self.tokio.as_ref().filter(|_| self.is_sequential) {
+        if let Some(tokio) = self.tokio.as_ref().filter(|_| self.threads == 1) {
             let _ = tokio.block_on(tokio.spawn_blocking(|| ()));
         }
     }

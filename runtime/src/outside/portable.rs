@@ -1,5 +1,8 @@
 //! Values that can leave a script engine's thread.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use jsloop_render::canvas::Pixels;
 
 use super::links::Link;
@@ -19,6 +22,8 @@ pub(crate) enum Portable {
     List(Vec<Portable>),
     Link(Link),
     Pixels(Pixels),
+    /// The engine's handle on the memory of a `SharedArrayBuffer`.
+    Shared(Arc<dyn Any + Send + Sync>),
 }
 
 impl From<&str> for Portable {

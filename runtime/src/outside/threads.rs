@@ -15,3 +15,8 @@ pub(crate) fn start_for_worker(
 pub(crate) fn start_for_fetching(body: impl FnOnce() + Send + 'static) -> io::Result<()> {
     Builder::new().spawn(body).map(drop)
 }
+
+/// For a pipe or a child process, which can only be waited for by blocking.
+pub(crate) fn start_for_blocking(body: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    Builder::new().name("pipe".into()).spawn(body).map(drop)
+}

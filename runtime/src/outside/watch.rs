@@ -184,6 +184,11 @@ pub enum Event<'a> {
         source: &'static str,
     },
     Cancelled(Id),
+    /// An operation of Node's has begun to wait for a thread of the pool, or has got one.
+    Thread {
+        id: Id,
+        is_waiting: bool,
+    },
     Started(&'a Item),
     /// The running item has a fuller label, now that its callback is known.
     Renamed(&'a Item),

@@ -200,6 +200,13 @@ interface Observations<Owner, State> {
 
 /** What files export for one another. A class that was defined is its interface object, and the rest is unwrapped. */
 interface Internal {
+  /** Only under Node, as are the next two. */
+  sharedMemory: {
+    fieldsOf(memory: SharedArrayBuffer): unknown[];
+    create(sent: SharedArrayBuffer, number: number): SharedArrayBuffer;
+  };
+  nodeErrors: NodeErrors;
+  nodeTimers: Record<string, any>;
   Observations: {
     new <Owner, State>(busy: Set<Observations<Owner, State>>, owner: Owner): Observations<Owner, State>;
     inOrder<T>(busy: Set<T>): T[];

@@ -1,6 +1,9 @@
 //! Values on their way to and from another thread.
 
-use boa_engine::object::builtins::{JsArray, JsArrayBuffer};
+use std::sync::Arc;
+
+use boa_engine::builtins::array_buffer::SharedArrayBuffer;
+use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::{JsBigInt, JsData, JsObject, JsResult, JsString, JsValue, JsVariant};
 use boa_gc::{Finalize, Trace};
 use jsloop_render::canvas::Pixels;
@@ -22,6 +25,9 @@ pub(crate) fn portable_of(value: &JsValue, scope: &mut Scope) -> JsResult<Portab
             let length = JsArray::from_object(object.clone())?.length(scope.js)?;
             let items = (0..length).map(|index| portable_of(&object.get(index, scope.js)?, scope));
             Portable::List(items.collect::<JsResult<_>>()?)
+        }
+        JsVariant::Object(object) if object.is::<SharedArrayBuffer>() => {
+            Portable::Shared(Arc::new(JsSharedArrayBuffer::from_object(object)?.inner()))
         }
         JsVariant::Object(_) => match link_of(value)
             .map(Portable::Link)
@@ -53,6 +59,9 @@ impl ToJs for Portable {
             Self::List(items) => items.to_js(scope)?,
             Self::Link(link) => link.to_js(scope)?,
             Self::Pixels(pixels) => pixels.to_js(scope)?,
+            Self::Shared(memory) => (memory.downcast_ref::<SharedArrayBuffer>())
+                .map(|it| JsSharedArrayBuffer::from_buffer(it.clone(), scope.js).into())
+                .unwrap_or_default(),
         })
     }
 }

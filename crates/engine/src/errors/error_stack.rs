@@ -1,6 +1,7 @@
 //! Boa's `error.stack` has no message line and shows our guard frames and internal paths, and
 //! V8's `Error.captureStackTrace` and `Error.stackTraceLimit` are missing.
 
+use std::cell::Cell;
 use std::fmt::Write;
 
 use boa_engine::builtins::error::Error;
@@ -27,6 +28,38 @@ struct BuiltIns {
 /// The traces of errors whose place we know better than Boa does, in Boa's form.
 struct Corrected(JsWeakMap);
 
+/// Makes the second argument of `Error.prepareStackTrace`.
+pub type MakeCallSites = fn(&[Frame], &mut Context) -> JsResult<JsValue>;
+
+/// It is empty while the script's function is running, which may itself read a `stack`.
+#[derive(Default)]
+struct CallSites(Cell<Option<MakeCallSites>>);
+
+/// From now on a script's `Error.prepareStackTrace` is called.
+///
+/// <https://v8.dev/docs/stack-trace-api#customizing-stack-traces>
+pub fn offer_call_sites(context: &Context, make: MakeCallSites) {
+    slot::<CallSites>(context).0.set(Some(make));
+}
+
+fn prepared_stack(
+    error: &JsValue,
+    frames: &[Frame],
+    context: &mut Context,
+) -> JsResult<Option<JsValue>> {
+    let call_sites = slot::<CallSites>(context);
+    let Some(make) = call_sites.0.get() else { return Ok(None) };
+    let class = context.intrinsics().constructors().error().constructor();
+    let Some(prepare) = class.get(Key("prepareStackTrace"), context)?.as_callable() else {
+        return Ok(None);
+    };
+    call_sites.0.set(None);
+    let stack = make(frames, context)
+        .and_then(|sites| prepare.call(&class.into(), &[error.clone(), sites], context));
+    call_sites.0.set(Some(make));
+    stack.map(Some)
+}
+
 pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let error = context.intrinsics().constructors().error();
     let (constructor, prototype) = (error.constructor(), error.prototype());
@@ -36,6 +69,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let error_to_string = method(context, &prototype, "toString")?;
     keep_in_realm(context, BuiltIns { boa_getter, error_to_string });
     share(context, |context| Corrected(JsWeakMap::new(context)));
+    share(context, |_| CallSites::default());
 
     let getter = native_function(context, "get stack", 0, NativeFunction::from_fn_ptr(get_stack));
     prototype.define_property_or_throw(
@@ -83,17 +117,15 @@ fn get_stack(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<J
 }
 
 fn stack(error: &JsValue, frames: &[Frame], context: &mut Context) -> JsResult<JsValue> {
+    let class = context.intrinsics().constructors().error().constructor();
+    let limit = class.get(Key("stackTraceLimit"), context)?.as_number().unwrap_or(0.0);
+    let frames = &frames[..frames.len().min(limit as usize)];
+    if let Some(prepared) = prepared_stack(error, frames, context)? {
+        return Ok(prepared);
+    }
     let heading = realm_slot::<BuiltIns>(context).error_to_string.call(error, &[], context)?;
     let mut stack = to_string(&heading.to_string(context)?);
-    let limit = context
-        .intrinsics()
-        .constructors()
-        .error()
-        .constructor()
-        .get(Key("stackTraceLimit"), context)?;
-    for Frame { function, location } in
-        frames.iter().take(limit.as_number().unwrap_or(0.0) as usize)
-    {
+    for Frame { function, location } in frames {
         let Location { url, line, column } = location;
         let _ = match function.as_str() {
             "" => write!(stack, "\n    at {url}:{line}:{column}"),

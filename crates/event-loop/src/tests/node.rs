@@ -21,7 +21,7 @@ fn phases(
             }
             NodeStep::WaitUntil(time) => now = time,
             NodeStep::Poll | NodeStep::Leave => {}
-            NodeStep::WaitForIo | NodeStep::Done => return log,
+            NodeStep::WaitForIo | NodeStep::WaitForOthers | NodeStep::Done => return log,
         }
     }
 }

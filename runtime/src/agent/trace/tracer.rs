@@ -131,7 +131,7 @@ impl Tracer {
         watcher.tell(self.lane, self.clock.run_time(self.clock.now()), event);
     }
 
-    pub(super) fn remark(&self, topic: &'static str, text: &str, place: Option<&Place>) {
+    pub(crate) fn remark(&self, topic: &'static str, text: &str, place: Option<&Place>) {
         self.tell(Event::Remark { topic, text, place });
     }
 
@@ -367,6 +367,10 @@ impl Observer for Recorder {
             Record::Cancelled(id) => {
                 let waiting = tracer.state.borrow_mut().waiting.remove(&id);
                 waiting.into_iter().for_each(|it| tracer.tell(Event::Cancelled(it.id)));
+            }
+            Record::Thread { id, is_waiting } => {
+                let id = tracer.state.borrow().waiting.get(&id).map(|it| it.id);
+                id.into_iter().for_each(|id| tracer.tell(Event::Thread { id, is_waiting }));
             }
             Record::Started(activity) => tracer.started(activity),
             Record::Finished(_) => tracer.finish(),

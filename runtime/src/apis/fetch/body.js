@@ -80,6 +80,11 @@
     }
   }
 
+  /**
+   * A body that is `served` comes from a server of a Node script's own. @typedef {'made' | 'blob' | 'fetched' |
+   * 'served'} Origin
+   */
+
   /** A body whose bytes are ours. It has no stream until the page asks for one. */
   class FedContent {
     /** @type {Bytes | undefined} */
@@ -100,7 +105,7 @@
     /** @type {(() => void) | undefined} */
     #forgetSignal;
 
-    /** @param {Feed} feed @param {'made' | 'blob' | 'fetched'} origin */
+    /** @param {Feed} feed @param {Origin} origin */
     constructor(feed, origin) {
       this.#feed = feed;
       this.#origin = origin;
@@ -178,7 +183,7 @@
       feed.onChange();
     }
 
-    /** @param {Feed} feed @param {'made' | 'blob' | 'fetched'} origin */
+    /** @param {Feed} feed @param {Origin} origin */
     #heir(feed, origin) {
       const { bytes, signal, atHandFrom } = this;
       const heir = Object.assign(new FedContent(feed, origin), { bytes, signal, atHandFrom });
@@ -194,9 +199,9 @@
     tee() {
       this.#take();
       // Deviation: Chromium makes a blob of a body that it has at hand.
-      const isBlob = this.#origin !== 'fetched';
+      const isBlob = this.#origin === 'made' || this.#origin === 'blob';
       const twins = [0, 1].map(() => {
-        const twin = isBlob ? this.#heir(feedOfBlob(this.bytes), 'blob') : this.#heir(this.#feed.clone(), 'fetched');
+        const twin = isBlob ? this.#heir(feedOfBlob(this.bytes), 'blob') : this.#heir(this.#feed.clone(), this.#origin);
         if (isBlob) twin.atHandFrom = api.now() + ROUND_TRIP;
         twin.startLater();
         return twin;
@@ -227,9 +232,12 @@
 
   /** @type {Api['bodies']['contentOfResponse']} */
   function contentOfResponse(response, signal) {
-    const content = new FedContent(feedFrom(supplierOf(response)), 'fetched');
+    const content = new FedContent(
+      feedFrom(response.supplier ?? supplierOf(response)),
+      response.supplier ? 'served' : 'fetched',
+    );
     content.signal = signal;
-    if (response.rest) content.followSignal();
+    if (response.rest || response.supplier) content.followSignal();
     else if (!response.pauses.length) {
       content.bytes = response.body;
       content.atHandFrom = api.now() + ROUND_TRIP;

@@ -264,8 +264,9 @@
     return new TypeError('fetch failed', { cause: Object.assign(new Error(reason), code) });
   }
 
-  /** @param {Fetched} fetched @param {Request} request */
+  /** @param {Fetched | Error} fetched @param {Request} request */
   function answer(fetched, { redirect, follower }) {
+    if (fetched instanceof Error) return new TypeError('fetch failed', { cause: fetched });
     if (fetched === null) return responseOf({ type: 'opaque', status: 0 });
     if (typeof fetched === 'string') return failure(fetched);
     if (redirect === 'manual' && REDIRECTS.includes(fetched.status) && !api.isNode()) {
@@ -279,12 +280,12 @@
   /** @param {Request} request @param {(response: unknown) => void} resolve @param {(error: unknown) => void} reject */
   function send(request, resolve, reject) {
     const { content, follower } = request;
-    /** @type {number | undefined} */
-    let id;
+    /** @type {(() => void) | undefined} */
+    let abandon;
     let isAborted = false;
     const abort = () => {
       isAborted = true;
-      if (id !== undefined) api.abandonFetch(id);
+      abandon?.();
       reject(api.abortReason(follower));
     };
     const forget = follower && api.whenAborted(follower, abort);
@@ -299,8 +300,10 @@
     /** @param {Bytes | undefined} body */
     function start(body) {
       if (isAborted) return;
-      const given = { ...request, headers: request.headers._pairs(), body };
-      id = api.startFetch(given, (fetched) => settle(answer(fetched, request)));
+      const given = { ...request, headers: request.headers._pairs(!api.isNode()), body };
+      const steps = (/** @type {Fetched | Error} */ fetched) => settle(answer(fetched, request));
+      if (api.isNode() && api.isOwnServer(request.url)) abandon = api.fetchFromOwnServer(given, steps);
+      else abandon = api.abandonFetch.bind(null, api.startFetch(given, steps));
     }
 
     if (!content?.isFromStream) return start(content?.bytes);

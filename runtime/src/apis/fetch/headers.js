@@ -109,9 +109,9 @@
     }
 
     /** https://fetch.spec.whatwg.org/#concept-header-list-sort-and-combine */
-    _pairs() {
-      const sorted = [...this.#values].sort(([a], [b]) => (a < b ? -1 : 1));
-      return sorted.flatMap(([name, values]) => {
+    _pairs(isSorted = true) {
+      const all = isSorted ? [...this.#values].sort(([a], [b]) => (a < b ? -1 : 1)) : [...this.#values];
+      return all.flatMap(([name, values]) => {
         return (name === 'set-cookie' ? values : [values.join(', ')]).map((value) => [name, value]);
       });
     }

@@ -35,6 +35,8 @@ interface HostResponse {
   pauses: number[];
   /** What follows `body`: nothing, a string that says why it was lost, or a download. */
   rest: Download | string | null;
+  /** It takes the place of the last four if the server is a Node script's own. */
+  supplier?: Supplier;
 }
 
 /** The part of a body that is still on its way. */
@@ -52,7 +54,7 @@ type HeadersGuard = 'none' | 'immutable' | 'request' | 'request-no-cors' | 'resp
 
 interface HeadersState extends Pick<Headers, 'append' | 'get' | 'has' | 'set'> {
   guard: HeadersGuard;
-  _pairs(): string[][];
+  _pairs(isSorted?: boolean): string[][];
 }
 
 interface Host {
@@ -64,6 +66,8 @@ interface Host {
   /** Takes the name in lower case. */
   maySendHeader(name: string, value: string, isNoCors: boolean): boolean;
   startFetch(request: HostRequest, steps: (response: Fetched) => Steps): number;
+  /** Only under Node: whether the script itself listens there. */
+  isOwnServer(url: string): boolean;
   /** Also ends a wait for a piece. */
   abandonFetch(id: number): void;
   /** The steps get null if the download has failed. */
@@ -130,6 +134,8 @@ interface BodyState {
 }
 
 interface Internal {
+  /** Only under Node. Returns a function that gives it up. */
+  fetchFromOwnServer(request: HostRequest, steps: (response: Fetched | Error) => void): () => void;
   bodies: {
     Body: new () => BodyState;
     /** The headers get its type, if they have none. */

@@ -9,7 +9,7 @@ use jsloop_event_loop::TaskSource;
 
 use super::event::fire_message;
 use super::message::Message;
-use super::transfer::TransferList;
+use super::transfer::{PortTransfer, TransferList};
 use crate::agent::trace::Name;
 use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, new_event};
@@ -73,7 +73,7 @@ pub(crate) fn post_on_link(
 }
 
 /// Puts messages ahead of all that wait at this end. Nothing may be listening.
-pub(super) fn put_back(
+pub(crate) fn put_back(
     scope: &mut Scope,
     link: &Link,
     task_name: &'static str,
@@ -101,7 +101,7 @@ pub(crate) fn listen(scope: &Scope, link: &Link, target: JsObject, receive: Rece
 }
 
 /// Letters wait for whoever listens next.
-pub(super) fn stop_listening(realm: &Realm, link: &Link) {
+pub(crate) fn stop_listening(realm: &Realm, link: &Link) {
     realm.slots.get::<Readers>().0.remove(&link.key());
     link.end().reader.0 = None;
 }
@@ -131,6 +131,11 @@ pub(crate) fn post_letter(scope: &Scope, from: &Link, name: Name, content: Conte
         Some(lane) if lane == agent.lane => {
             queue_delivery(scope, to.notice(&end, &letter, Duration::ZERO))
         }
+        // Under Node a thread's output and its news go by one port, and must not fall behind another.
+        Some(lane) if scope.realm.access().is_node => {
+            let channel = (0, agent.lane as usize);
+            agent.send(lane, Notice { channel, ..to.notice(&end, &letter, arrival) });
+        }
         Some(lane) => agent.send(lane, to.notice(&end, &letter, arrival)),
         None => {}
     }
@@ -146,10 +151,9 @@ pub(crate) fn take_mail(scope: &Scope) {
     }
 }
 
-fn queue_delivery(scope: &Scope, Notice { arrival, link, reader, label, id }: Notice) {
+fn queue_delivery(scope: &Scope, Notice { arrival, link, channel, reader, label, id }: Notice) {
     let listens = |realm: &Realm| realm.slots.get::<Readers>().0.contains_key(&link.key());
     let listener = scope.agent.find_realm(listens);
-    let channel = link.key();
     let deliver = Box::new(move |scope: &mut Scope| {
         let letter = Some(link.end())
             .filter(|it| it.reader == reader)
@@ -181,6 +185,7 @@ fn deliver(scope: &mut Scope, link: &Link, content: Content) {
                 scope.report_exception(exception);
             }
         },
+        Content::Closed => (PortTransfer::of(scope).note_close)(scope, target),
         Content::Error(Some(uncaught)) => {
             if fire_error_event(scope, target, &uncaught, JsValue::null()) {
                 report_uncaught(scope, uncaught, JsValue::null());

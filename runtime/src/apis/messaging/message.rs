@@ -20,7 +20,7 @@ pub(crate) struct Message {
     /// cannot refer to any. Schedulers post such messages all the time, so those need no script of ours.
     kinds: JsValue,
     /// What each port that it transfers has become.
-    pub(super) ports: Vec<JsValue>,
+    pub(crate) ports: Vec<JsValue>,
 }
 
 impl Message {

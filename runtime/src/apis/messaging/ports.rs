@@ -94,6 +94,7 @@ pub(super) const PORT_TRANSFER: PortTransfer = PortTransfer {
         let link = link_of(shipped).ok_or_else(not_a_port)?;
         Ok(Port::new(scope, Entanglement::Linked(link)).value())
     },
+    note_close: |_, _| {},
 };
 
 fn entangled_ports(scope: &mut Scope) -> [Port; 2] {

@@ -1,6 +1,6 @@
 //! <https://html.spec.whatwg.org/multipage/structured-data.html#transferable-objects>
 
-use boa_engine::{JsResult, JsSymbol, JsValue};
+use boa_engine::{JsObject, JsResult, JsSymbol, JsValue};
 use rustc_hash::FxHashSet;
 
 use super::event::frozen_array;
@@ -17,6 +17,8 @@ pub(crate) struct PortTransfer {
     pub(crate) ship: fn(&mut Scope, &JsValue) -> Outcome,
     /// Makes a port of that.
     pub(crate) receive: fn(&mut Scope, &JsValue) -> Outcome,
+    /// Takes what listens on a link whose other end has closed.
+    pub(crate) note_close: fn(&mut Scope, JsObject),
 }
 
 impl PortTransfer {

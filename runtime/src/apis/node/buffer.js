@@ -123,9 +123,10 @@
       const last = start === undefined || end === undefined ? this.length : requireInteger('end', end, 0, this.length);
       if (first >= last) return this;
       if (!pattern.length && value !== '') throw wrongValue('value', value);
-      if (pattern.length <= 1)
-        return /** @type {this} */ (Uint8Array.prototype.fill.call(this, pattern[0], first, last));
-      for (let at = first; at < last; at++) this[at] = pattern[(at - first) % pattern.length];
+      const part = new Uint8Array(this.buffer, this.byteOffset + first, last - first);
+      part.set(new Uint8Array(pattern.length ? pattern : [0]).subarray(0, part.length));
+      // The engine's own `fill` takes each byte in turn.
+      for (let size = pattern.length || 1; size < part.length; size *= 2) part.copyWithin(size, 0, size);
       return this;
     }
 
@@ -255,6 +256,20 @@
     }
   }
 
+  /** Old code calls it without `new`. @param {[any, any?, number?]} args */
+  function PublicBuffer(...args) {
+    return new Buffer(...args);
+  }
+  Object.defineProperties(Object.setPrototypeOf(PublicBuffer, Uint8Array), {
+    name: { value: 'Buffer' },
+    prototype: { value: Buffer.prototype },
+    [Symbol.species]: { value: Buffer, configurable: true },
+  });
+  Buffer.prototype.constructor = PublicBuffer;
+
+  /** @param {any} view */
+  const viewing = (view) => (view instanceof Buffer ? view : new Buffer(view.buffer, view.byteOffset, view.byteLength));
+
   /** @param {Uint8Array[]} list @param {number} [length] */
   function concat(list, length) {
     if (!Array.isArray(list)) throw wrongType('list', 'an instance of Array', list);
@@ -282,12 +297,13 @@
   }
 
   return {
-    nodeBuffers: { alloc, concat, from },
-    Buffer: Object.assign(Buffer, {
+    nodeBuffers: { alloc, concat, from, viewing },
+    Buffer: Object.assign(PublicBuffer, {
       alloc,
       byteLength,
       concat,
       from,
+      allocUnsafeSlow: (/** @type {number} */ size) => alloc(size),
       allocUnsafe: (/** @type {number} */ size) => alloc(size),
       /** @param {unknown} a @param {unknown} b */
       compare: (a, b) => order(requireBytes('buf1', a), requireBytes('buf2', b)),

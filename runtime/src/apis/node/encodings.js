@@ -23,7 +23,7 @@
       .replaceAll('-', '+')
       .replaceAll('_', '/')
       .replace(/[^A-Za-z0-9+/]/g, '');
-    return toUnits(atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits));
+    return api.bytesOfLatin1(atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits));
   }
 
   /** Stops at the first pair that is not one. @param {string} text */
@@ -61,13 +61,13 @@
       decode: (bytes) => fromUnits(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
       whole: wholeUtf16,
     },
-    latin1: { encode: toUnits, decode: fromUnits },
-    ascii: { encode: toUnits, decode: (bytes) => fromUnits(bytes.map((byte) => byte & 0x7f)) },
+    latin1: { encode: api.bytesOfLatin1, decode: api.latin1Of },
+    ascii: { encode: api.bytesOfLatin1, decode: (bytes) => fromUnits(bytes.map((byte) => byte & 0x7f)) },
     hex: { encode: fromHex, decode: (bytes) => Array.from(bytes, (it) => it.toString(16).padStart(2, '0')).join('') },
-    base64: { encode: fromBase64, decode: (bytes) => btoa(fromUnits(bytes)), whole: wholeBase64 },
+    base64: { encode: fromBase64, decode: (bytes) => btoa(api.latin1Of(bytes)), whole: wholeBase64 },
     base64url: {
       encode: fromBase64,
-      decode: (bytes) => btoa(fromUnits(bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', ''),
+      decode: (bytes) => btoa(api.latin1Of(bytes)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', ''),
       whole: wholeBase64,
     },
   };
@@ -85,13 +85,14 @@
       return encoding;
     },
 
+    nameOf: (name) => Object.keys(ENCODINGS).find((it) => ENCODINGS[it] === nodeEncodings.get(name)),
     createDecoder(name) {
       const { decode, whole } = nodeEncodings.get(name);
       let held = new Uint8Array();
       return (chunk) => {
-        const bytes = chunk ? api.nodeBuffers.concat([held, chunk]) : held;
+        const bytes = chunk && held.length ? api.nodeBuffers.concat([held, chunk]) : (chunk ?? held);
         const end = chunk && whole ? whole(bytes) : bytes.length;
-        held = bytes.subarray(end);
+        held = new Uint8Array(bytes.subarray(end));
         return decode(bytes.subarray(0, end));
       };
     },

@@ -4,6 +4,7 @@
 (api) => {
   'use strict';
   const LONGEST_TEXT_SHOWN = 28;
+  const CHUNK = 'string or an instance of Buffer, TypedArray, or DataView';
   const roleOf = (/** @type {string} */ name) => (name.includes('.') ? 'property' : 'argument');
 
   /** @param {any} value */
@@ -48,6 +49,7 @@
 
   /** @type {NodeErrors} */
   const nodeErrors = {
+    CHUNK,
     coded,
     outOfRange,
     requireType,
@@ -65,7 +67,7 @@
     requireChunk(chunk) {
       if (chunk === null) throw coded(TypeError, 'ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
       if (typeof chunk === 'string' || ArrayBuffer.isView(chunk)) return;
-      throw wrongType('chunk', 'string or an instance of Buffer, TypedArray, or DataView', chunk);
+      throw wrongType('chunk', CHUNK, chunk);
     },
 
     requireSignal(name, signal) {
@@ -80,6 +82,10 @@
 
     unsupported: (what) => coded(Error, 'ERR_FEATURE_UNAVAILABLE_ON_PLATFORM', `jsloop lacks ${what}`),
 
+    refuseOptions(options, names, owner) {
+      const name = names.split(' ').find((it) => (options?.[it] ?? false) !== false);
+      if (name) throw nodeErrors.unsupported(`the option \`${name}\` of ${owner}`);
+    },
     ofFile({ code, description, errno, ...step }, syscall, ...paths) {
       const [path, dest] = step.path ? [step.path] : paths;
       const named = (path === undefined ? '' : ` '${path}'`) + (dest === undefined ? '' : ` -> '${dest}'`);

@@ -4,7 +4,7 @@
 (api) => {
   'use strict';
   /** @typedef {string | symbol} Type */
-  /** @typedef {{listener: AnyFunction, isOnce: boolean, hasRun?: boolean, wrapper?: AnyFunction}} Entry */
+  /** A listener, or for `once` the wrapper of one. @typedef {AnyFunction & {listener?: AnyFunction}} Entry */
   /** @typedef {{lists: Map<Type, Entry[]>, most?: number, captures?: boolean, warned: Set<Type>}} State */
   const [STATE, errorMonitor, captureRejectionSymbol] = [
     Symbol('listeners'),
@@ -20,12 +20,15 @@
     (Object.hasOwn(emitter, STATE)
       ? emitter
       : Object.defineProperty(emitter, STATE, { value: { lists: new Map(), warned: new Set() } }))[STATE];
+  /** An option of `on`, with which it gives the first argument of each event and not a list. */
+  const FIRST_ALONE = Symbol.for('nodejs.kFirstEventParam');
+
   /** Node keeps listeners in an object, so 1 and '1' are one type. */
   const keyOf = (/** @type {unknown} */ type) => (typeof type === 'symbol' ? type : `${type}`);
   /** @type {(emitter: object, type: Type) => Entry[]} */
   const entriesOf = (emitter, type) => stateOf(emitter).lists.get(keyOf(type)) ?? [];
   /** @type {(entry: Entry, listener: unknown) => boolean} */
-  const holds = (entry, listener) => entry.listener === listener || entry.wrapper === listener;
+  const holds = (entry, listener) => entry === listener || entry.listener === listener;
 
   /** @param {string} name @param {any} most */
   function checkedLimit(name, most) {
@@ -45,18 +48,27 @@
     stateOf(this).captures = wanted || statics.captureRejections;
   }
 
-  /**
-   * @param {any} emitter @param {Type} type @param {AnyFunction} listener @param {boolean} isOnce
-   * @param {boolean} goesFirst
-   */
-  function add(emitter, type, listener, isOnce, goesFirst) {
+  /** @param {any} emitter @param {Type} type @param {AnyFunction} listener @returns {Entry} */
+  function wrapForOnce(emitter, type, listener) {
+    api.nodeErrors.requireFunction('listener', listener);
+    let hasRun = false;
+    /** @param {unknown[]} args */
+    function wrapper(...args) {
+      if (hasRun) return undefined;
+      hasRun = true;
+      emitter.removeListener(type, wrapper);
+      return Reflect.apply(listener, emitter, args);
+    }
+    return Object.assign(wrapper, { listener });
+  }
+
+  /** @param {any} emitter @param {Type} type @param {Entry} listener @param {boolean} goesFirst */
+  function add(emitter, type, listener, goesFirst) {
     if (typeof listener !== 'function') throw api.nodeErrors.wrongType('listener', 'function', listener);
     const { lists, warned, most = statics.defaultMaxListeners } = stateOf(emitter);
-    if (lists.has('newListener')) emitter.emit('newListener', type, listener);
+    if (lists.has('newListener')) emitter.emit('newListener', type, listener.listener ?? listener);
     // A new list each time, so that an emit which is under way keeps its own.
-    const list = goesFirst
-      ? [{ listener, isOnce }, ...entriesOf(emitter, type)]
-      : [...entriesOf(emitter, type), { listener, isOnce }];
+    const list = goesFirst ? [listener, ...entriesOf(emitter, type)] : [...entriesOf(emitter, type), listener];
     lists.set(keyOf(type), list);
     if (most > 0 && list.length > most && !warned.has(type)) {
       warned.add(type);
@@ -74,13 +86,9 @@
   function remove(emitter, type, entry) {
     const [{ lists }, list] = [stateOf(emitter), entriesOf(emitter, type)];
     if (!list.includes(entry)) return emitter;
-    if (list.length > 1)
-      lists.set(
-        keyOf(type),
-        list.filter((it) => it !== entry),
-      );
+    if (list.length > 1) lists.set(keyOf(type), list.toSpliced(list.lastIndexOf(entry), 1));
     else lists.delete(keyOf(type));
-    if (lists.has('removeListener')) emitter.emit('removeListener', type, entry.listener);
+    if (lists.has('removeListener')) emitter.emit('removeListener', type, entry.listener ?? entry);
     return emitter;
   }
 
@@ -99,16 +107,18 @@
   /** @type {Record<string, (this: any, type: any, ...args: any[]) => unknown>} */
   const methods = {
     on(type, listener) {
-      return add(this, type, listener, false, false);
+      return add(this, type, listener, false);
     },
     once(type, listener) {
-      return add(this, type, listener, true, false);
+      this.on(type, wrapForOnce(this, type, listener));
+      return this;
     },
     prependListener(type, listener) {
-      return add(this, type, listener, false, true);
+      return add(this, type, listener, true);
     },
     prependOnceListener(type, listener) {
-      return add(this, type, listener, true, true);
+      this.prependListener(type, wrapForOnce(this, type, listener));
+      return this;
     },
     off(type, listener) {
       if (typeof listener !== 'function') throw api.nodeErrors.wrongType('listener', 'function', listener);
@@ -140,11 +150,9 @@
             );
       }
       for (const entry of list) {
-        if (entry.hasRun) continue;
-        if ((entry.hasRun = entry.isOnce)) remove(this, type, entry);
-        const result = Reflect.apply(entry.listener, this, args);
+        const result = Reflect.apply(entry, this, args);
         // Observable: as in Node, a listener may return any thenable.
-        if (stateOf(this).captures)
+        if (result && stateOf(this).captures)
           result?.then?.(undefined, (/** @type {unknown} */ error) =>
             api.nextTick(emitRejection, this, error, type, args),
           );
@@ -152,20 +160,10 @@
       return list.length > 0;
     },
     listeners(type) {
-      return entriesOf(this, type).map((it) => it.listener);
+      return entriesOf(this, type).map((it) => it.listener ?? it);
     },
     rawListeners(type) {
-      /** @param {Entry} entry */
-      const wrap = (entry) =>
-        Object.assign(
-          (/** @type {unknown[]} */ ...args) => {
-            if (entry.hasRun) return undefined;
-            entry.hasRun = true;
-            return entry.listener.apply(remove(this, type, entry), args);
-          },
-          { listener: entry.listener },
-        );
-      return entriesOf(this, type).map((entry) => (entry.isOnce ? (entry.wrapper ??= wrap(entry)) : entry.listener));
+      return entriesOf(this, type).slice();
     },
     listenerCount(type, listener) {
       return entriesOf(this, type).filter((entry) => !listener || holds(entry, listener)).length;
@@ -230,7 +228,7 @@
     });
   }
 
-  /** @param {any} emitter @param {Type} type @param {Record<string, any>} options */
+  /** @param {any} emitter @param {Type} type @param {Record<string | symbol, any>} options */
   function on(emitter, type, options = {}) {
     const [signal, { close = [] }] = [signalOf(options), options];
     const most = options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER;
@@ -251,7 +249,8 @@
       else errors = [error];
       finish();
     };
-    const take = (/** @type {unknown[]} */ ...value) => {
+    const take = (/** @type {any[]} */ ...args) => {
+      const value = options[FIRST_ALONE] ? args[0] : args;
       if (waiting.length) return waiting.shift().resolve({ value, done: false });
       if (unread.push(value) <= most || isPaused) return undefined;
       isPaused = true;
@@ -318,12 +317,20 @@
     defaultMaxListeners: 10,
     errorMonitor,
     getEventListeners,
+    getMaxListeners: (/** @type {Loose} */ emitter) => emitter.getMaxListeners?.() ?? defaultLimit,
+    /** An event target here never warns. @param {number} most @param {Loose[]} targets */
+    setMaxListeners(most, ...targets) {
+      checkedLimit('setMaxListeners', most);
+      if (!targets.length) defaultLimit = most;
+      targets.forEach((target) => target.setMaxListeners?.(most));
+    },
+    listenerCount: (/** @type {Loose} */ emitter, /** @type {Type} */ type) => emitter.listenerCount(type),
     on,
     once,
   };
   /** @type {typeof members} */
   const statics = Object.assign(EventEmitter, members);
-  let defaultLimit = members.defaultMaxListeners;
+  let defaultLimit = 10;
   Object.defineProperty(EventEmitter, 'defaultMaxListeners', {
     get: () => defaultLimit,
     set(most) {

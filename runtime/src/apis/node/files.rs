@@ -1,11 +1,14 @@
 //! The system calls behind `fs`. Each is one operation, and so one turn of the loop, as in libuv.
 
+use std::time::Duration;
+
 use boa_engine::JsResult;
 
-use super::outcomes::{answer, outcome};
+use super::callbacks::Callback;
+use super::outcomes::outcome;
 use super::process::with_node;
-use crate::agent::io::start_io;
-use crate::agent::steering::{may_take_any_time, permit_effect};
+use super::thread_pool::{hand_out_threads, start_work};
+use crate::agent::steering::permit_effect;
 use crate::agent::trace::Name;
 use crate::outside::files::system;
 use crate::outside::files::system_call::SystemCall;
@@ -19,24 +22,20 @@ pub(crate) const HOST: &[Member] = &[
     method("callSystem", 2, |c| {
         with_node(c, |c, node| {
             let call = system_call(c)?;
+            hand_out_threads(c, node);
             c.agent.io.borrow().settle();
             outcome(node.files.perform(&call), c)
         })
     }),
     method("startSystemCall", 3, |c| {
         with_node(c, |c, node| {
-            let (call, callback) = (system_call(c)?, c.function(2)?);
+            let (call, callback) = (system_call(c)?, Callback::from_argument(c, 2)?);
             let files = node.files.clone();
             let path = call.paths_used().next().filter(|_| c.agent.options.schedule.is_some());
             let path =
                 path.and_then(|it| Url::from_file_path(std::path::absolute(it.0).ok()?).ok());
-            let id = start_io(
-                c,
-                Name::OfFile(call.name.clone(), path.map(String::from)),
-                move || files.perform(&call),
-                |scope, result| answer(callback, result, scope),
-            );
-            may_take_any_time(c, id);
+            let name = Name::OfFile(call.name.clone(), path.map(String::from));
+            start_work(c, name, Duration::ZERO, move || files.perform(&call), callback);
             c.ret(())
         })
     }),

@@ -5,22 +5,21 @@ use std::time::Duration;
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{JsObject, JsResult, JsValue};
+use boa_engine::{JsResult, JsStr, JsString, JsValue};
 use jsloop_engine::Exception;
 use jsloop_event_loop::{ActivityId, NodeVersion, Repeat, TaskSource};
 
-use super::process::{halt, raise_in_node, with_node};
-use crate::agent::trace::{Name, Span};
-use crate::agent::{Microtask, Queue, Scope, Task};
+use super::callbacks::Callback;
+use super::process::{halt, process_ticks_and_rejections, raise_in_node, with_node};
+use crate::agent::trace::Name;
+use crate::agent::{Microtask, Queue};
 use crate::html::scripting::stacks::with_written_places;
 use crate::outside::output::Level;
 use crate::outside::own_process;
 use crate::realm::webidl::{Call, Member, ToJs, method};
 
-pub(crate) fn task_calling(callback: JsObject, args: Vec<JsValue>) -> Task {
-    Box::new(move |scope: &mut Scope| {
-        drop(scope.call_function(Span::NONE, &callback, JsValue::undefined(), args))
-    })
+pub(super) fn latin1(bytes: &[u8]) -> JsValue {
+    JsString::from(JsStr::latin1(bytes)).into()
 }
 
 fn id(c: &mut Call) -> JsResult<ActivityId> {
@@ -29,11 +28,14 @@ fn id(c: &mut Call) -> JsResult<ActivityId> {
 
 pub(crate) const HOST: &[Member] = &[
     method("isNode10", 0, |c| {
-        with_node(c, |_, node| Ok((node.machine.borrow().version() == NodeVersion::Ten).into()))
+        with_node(c, |_, node| Ok((node.version() == NodeVersion::Ten).into()))
     }),
     method("startTimer", 3, |c| {
         with_node(c, |c, node| {
-            let (task, delay) = (task_calling(c.function(0)?, Vec::new()), c.unsigned_long(1)?);
+            let (task, delay) = (
+                Callback::new(c.function(0)?, c.arg(4).as_object()).task(Vec::new()),
+                c.unsigned_long(1)?,
+            );
             let repeat = if c.boolean(2) { Repeat::Yes } else { Repeat::No };
             // An interval goes on from the start of its last run, and under the same name.
             let running = c.events().current().filter(|_| c.has(3));
@@ -59,7 +61,7 @@ pub(crate) const HOST: &[Member] = &[
                 Duration::ZERO,
                 name,
                 source,
-                task_calling(c.function(2)?, Vec::new()),
+                Callback::from_argument(c, 2)?.task(Vec::new()),
             );
             node.machine.borrow_mut().set_referenced(id, true);
             c.ret(id.0 as f64)
@@ -80,10 +82,14 @@ pub(crate) const HOST: &[Member] = &[
     }),
     method("nextTick", 1, |c| {
         let (tick, tag) = (
-            Microtask::Callback(c.function(0)?, c.args[1..].into()),
+            c.in_continuation_state(Microtask::Callback(c.function(0)?, c.args[1..].into())),
             c.microtask_tag(Name::Api("process.nextTick")),
         );
         c.events().tagged(tag).queue_tick(tick);
+        c.ret(())
+    }),
+    method("drainTicks", 0, |c| {
+        c.with_continuation_state(None, process_ticks_and_rejections);
         c.ret(())
     }),
     method("drainMicrotasks", 0, |c| {
@@ -126,9 +132,25 @@ pub(crate) const HOST: &[Member] = &[
                 ("env", env.collect::<Vec<_>>().to_js(c)?),
                 ("pid", own_process::id().into()),
                 ("platform", own_process::platform().to_js(c)?),
+                ("arch", own_process::architecture().to_js(c)?),
+                ("isCommand", c.agent.options.is_command.into()),
             ];
             Ok(c.record(members))
         })
+    }),
+    method("noteSlowWork", 0, |c| {
+        with_node(c, |c, node| {
+            node.machine.borrow_mut().has_been_slow = c.agent.clock.is_virtual();
+            c.ret(())
+        })
+    }),
+    method("bytesOfLatin1", 1, |c| {
+        let bytes = Vec::from_iter(c.arg(0).to_string(c.js)?.iter().map(|unit| unit as u8));
+        c.byte_array(&bytes)
+    }),
+    method("latin1Of", 1, |c| {
+        let bytes = c.arg(0);
+        Ok(latin1(&c.bytes_of(&bytes)?))
     }),
     method("cwd", 0, |c| c.ret(own_process::working_folder().display().to_string())),
     method("localTimeZone", 0, |c| jsloop_engine::local_time_zone(c.js)),

@@ -109,7 +109,7 @@
   /** Boa keeps no text for a class, but only a class of script has a fixed `prototype`. @param {Function} value */
   function isClass(value) {
     const prototype = Object.getOwnPropertyDescriptor(value, 'prototype');
-    return prototype?.writable === false && api.isScripted(value) && value.name !== 'Buffer';
+    return prototype?.writable === false && api.isScripted(value);
   }
 
   /**
@@ -294,9 +294,9 @@
     }
   }
 
-  /** @type {Record<string, (value: any) => string>} */
+  /** @type {Record<string, (value: any, options?: object) => string>} */
   const SPECIFIERS = {
-    s: (value) =>
+    s: (value, options) =>
       typeof value === 'string'
         ? value
         : Object(value) === value &&
@@ -304,24 +304,28 @@
             !/^(Object|Array)$/.test(value.constructor?.name) &&
             value.toString !== Object.prototype.toString
           ? `${value}`
-          : inspect(value, { depth: 0 }),
+          : inspect(value, { ...options, colors: false, depth: 0 }),
     d: (value) => primitive(typeof value === 'bigint' ? value : typeof value === 'symbol' ? NaN : Number(value)),
     i: (value) => primitive(typeof value === 'bigint' ? value : parseInt(String(value))),
     f: (value) => primitive(parseFloat(String(value))),
     j: asJson,
-    o: (value) => inspect(value, { depth: 4, showHidden: true }),
-    O: (value) => inspect(value),
+    o: (value, options) => inspect(value, { ...options, depth: 4, showHidden: true }),
+    O: (value, options) => inspect(value, options),
     c: () => '',
   };
 
-  /** @param {unknown[]} args */
-  function format(...args) {
+  /** @param {object | undefined} options @param {unknown[]} args */
+  function formatWithOptions(options, ...args) {
     const rest = args.slice(1);
     const fill = (/** @type {string} */ whole, /** @type {string} */ letter) =>
-      letter === '%' ? '%' : rest.length ? SPECIFIERS[letter](rest.shift()) : whole;
+      letter === '%' ? '%' : rest.length ? SPECIFIERS[letter](rest.shift(), options) : whole;
     const first = typeof args[0] === 'string' && rest.length ? args[0].replace(/%([sdifjoOc%])/g, fill) : args[0];
-    return (args.length ? [first, ...rest] : []).map((it) => (typeof it === 'string' ? it : inspect(it))).join(' ');
+    return (args.length ? [first, ...rest] : [])
+      .map((it) => (typeof it === 'string' ? it : inspect(it, options)))
+      .join(' ');
   }
 
-  return { formatForNode: format, inspectForNode: Object.assign(inspect, { custom }) };
+  const format = (/** @type {unknown[]} */ ...args) => formatWithOptions(undefined, ...args);
+
+  return { formatWithOptions, formatForNode: format, inspectForNode: Object.assign(inspect, { custom }) };
 };

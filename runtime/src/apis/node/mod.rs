@@ -1,82 +1,63 @@
 //! What Node has and browsers lack: its process, its timers and its modules.
 
+mod call_sites;
+mod callbacks;
+mod children;
+mod crypto;
 mod event_target;
 pub(crate) mod files;
 pub(crate) mod host_api;
+mod http;
 pub(crate) mod modules;
+mod os;
 pub(crate) mod outcomes;
 pub(crate) mod ports;
 pub(crate) mod process;
+mod scripts;
 pub(crate) mod sockets;
+pub(crate) mod thread_pool;
+pub(crate) mod threads;
+pub(crate) mod waiting;
+mod zlib;
 
 use boa_engine::property::Attribute;
-use jsloop_engine::Key;
+use jsloop_engine::{Key, offer_call_sites};
+use jsloop_event_loop::NodeVersion;
 
-use self::process::divert_console;
+use self::process::{Node, divert_console};
 use super::console::Dialect;
 use crate::agent::Scope;
 use crate::html::hooks::Hooks;
 use crate::html::scripting::callbacks::MICROTASKS;
-use crate::realm::api::{Api, Script};
+use crate::realm::api::Api;
 use crate::realm::globals::replace;
+use crate::realm::scripted;
 use crate::realm::scripts::{call_export, export};
 use crate::realm::webidl::{Call, Member, Outcome, attribute, define, static_method};
 
 pub(crate) static API: Api = Api {
     members: &[GLOBALS],
-    partials: &[("AbortSignal", &[static_method("timeout", 1, timeout_signal)])],
-    scripts: &[
-        Script { text: include_str!("buffer.js"), globals: "Buffer", internal: "nodeBuffers" },
-        Script { text: include_str!("encodings.js"), globals: "", internal: "nodeEncodings" },
-        Script { text: include_str!("errors.js"), globals: "", internal: "nodeErrors" },
-        Script {
-            text: include_str!("events.js"),
-            globals: "",
-            internal: "listenForAbort nodeEvents",
-        },
-        Script { text: include_str!("fs/arguments.js"), globals: "", internal: "nodeFsArguments" },
-        Script { text: include_str!("fs/entries.js"), globals: "", internal: "nodeFsEntries" },
-        Script { text: include_str!("fs/forms.js"), globals: "", internal: "nodeFs" },
-        Script { text: include_str!("fs/functions.js"), globals: "", internal: "nodeFsFunctions" },
-        Script {
-            text: include_str!("inspect.js"),
-            globals: "",
-            internal: "formatForNode inspectForNode",
-        },
-        Script {
-            text: include_str!("modules.js"),
-            globals: "",
-            internal: "runMain loadImport importDynamically",
-        },
-        Script { text: include_str!("net/handles.js"), globals: "", internal: "nodeHandles" },
-        Script { text: include_str!("net/net.js"), globals: "", internal: "nodeNet" },
-        Script { text: include_str!("net/reading.js"), globals: "", internal: "SocketReader" },
-        Script { text: include_str!("net/socket.js"), globals: "", internal: "NodeSocket" },
-        Script { text: include_str!("net/writing.js"), globals: "", internal: "SocketWriter" },
-        Script { text: include_str!("path.js"), globals: "", internal: "nodePath" },
-        Script {
-            text: include_str!("process.js"),
-            globals: "process",
-            internal: "raise announceRejection divertConsole emitOnProcess exitProcess",
-        },
-        Script {
-            text: include_str!("resolve.js"),
-            globals: "",
-            internal: "resolveImport nodeResolver",
-        },
-        Script {
-            text: include_str!("timers.js"),
-            globals: "",
-            internal: "nodeTimers timeoutSignal",
-        },
-        Script { text: include_str!("util.js"), globals: "", internal: "nodeUtil" },
+    partials: &[
+        ("AbortSignal", &[static_method("timeout", 1, timeout_signal)]),
+        ("Performance", &[scripted::function("eventLoopUtilization", 0)]),
     ],
+    scripts: scripts::SCRIPTS,
     host: &[
+        callbacks::HOST,
+        children::HOST,
+        crypto::HOST,
         event_target::HOST,
         files::HOST,
         host_api::HOST,
+        http::HOST,
         modules::HOST,
+        os::HOST,
         sockets::HOST,
+        thread_pool::HOST,
+        threads::HOST,
+        threads::shared_memory::HOST,
+        waiting::HOST,
+        zlib::HOST,
         MICROTASKS,
     ],
     install,
@@ -103,6 +84,10 @@ fn timeout_signal(c: &mut Call) -> Outcome {
 }
 
 fn install(scope: &mut Scope) {
+    if Node::of(scope).version() != NodeVersion::Ten {
+        offer_call_sites(scope.js, call_sites::make_call_sites);
+        threads::shared_memory::install(scope);
+    }
     scope.state::<Hooks>().dispatch = Some(event_target::dispatch);
     scope.state::<Hooks>().abort_message = Some("This operation was aborted");
     define(&scope.window(), Key("global"), scope.window(), Attribute::all());

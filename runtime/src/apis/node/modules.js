@@ -3,62 +3,11 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { builtInName, fileURLToPath, formatOf, readText, resolveRequire } = api.nodeResolver;
+  const { builtInName, formatOf, readText, resolveRequire } = api.nodeResolver;
   /** Node's exit code for a top-level `await` that never ends. */
   const UNSETTLED = 13;
   /** The ticks that Node's loader spends on a module that is at hand, the first time and later. */
   const [FIRST_IMPORT_TICKS, LATER_IMPORT_TICKS] = [14, 6];
-
-  /** @type {Record<string, () => any>} */
-  const BUILT_IN = {
-    buffer: () => ({ Buffer: api.Buffer }),
-    events: () => api.nodeEvents,
-    fs: () => api.nodeFs,
-    'fs/promises': () => api.nodeFs.promises,
-    module: () => ({ createRequire }),
-    net: () => api.nodeNet,
-    path: () => api.nodePath,
-    'path/posix': () => api.nodePath,
-    perf_hooks: () => ({ performance: api.ownPerformance() }),
-    process: () => api.process,
-    timers: () => api.nodeTimers,
-    'timers/promises': () => api.nodeTimers.promises,
-    url: () => ({
-      URL: api.URL,
-      URLSearchParams: api.URLSearchParams,
-      fileURLToPath: posixOnly(fileURLToPath),
-      pathToFileURL: posixOnly(pathToFileURL),
-    }),
-    util: () => api.nodeUtil,
-    worker_threads: () => ({
-      MessageChannel: api.MessageChannel,
-      MessagePort: api.MessagePort,
-      isMainThread: true,
-      parentPort: null,
-      receiveMessageOnPort: api.receiveMessageOnPort,
-      Worker: function Worker() {
-        throw api.nodeErrors.unsupported("Node's worker threads");
-      },
-    }),
-  };
-  /** @type {Map<string, any>} */
-  const builtIns = new Map();
-
-  /** @param {AnyFunction} convert @returns {AnyFunction} */
-  function posixOnly(convert) {
-    return (value, options) => {
-      if (options?.windows) throw api.nodeErrors.unsupported('the option `windows`');
-      return convert(value);
-    };
-  }
-
-  /** @param {string} path */
-  function pathToFileURL(path) {
-    api.nodeErrors.requireType('path', 'string', path);
-    const url = new api.URL(api.pathToUrl(path || '.'));
-    if (path.endsWith('/') && !url.pathname.endsWith('/')) url.pathname += '/';
-    return url;
-  }
 
   /** @param {string | URL} from */
   function createRequire(from) {
@@ -67,20 +16,6 @@
       throw api.nodeErrors.wrongValue('filename', from, 'must be a file URL or an absolute path');
     }
     return requireFor(createModule(path));
-  }
-
-  /** @param {string} name */
-  function builtIn(name) {
-    if (!Object.hasOwn(BUILT_IN, name)) {
-      const known = Object.keys(BUILT_IN).join(', ');
-      throw api.nodeErrors.coded(
-        Error,
-        'ERR_UNKNOWN_BUILTIN_MODULE',
-        `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are ${known}`,
-      );
-    }
-    if (!builtIns.has(name)) builtIns.set(name, BUILT_IN[name]());
-    return builtIns.get(name);
   }
 
   /**
@@ -116,7 +51,7 @@
     function require(specifier) {
       if (typeof specifier !== 'string') throw api.nodeErrors.wrongType('id', 'string', specifier);
       if (!specifier) throw api.nodeErrors.wrongValue('id', specifier, 'must be a non-empty string');
-      return builtInName(specifier) ? builtIn(builtInName(specifier)) : loadFile(resolve(specifier), module);
+      return builtInName(specifier) ? api.loadBuiltIn(builtInName(specifier)) : loadFile(resolve(specifier), module);
     }
     return Object.assign(require, { cache, main, resolve });
   }
@@ -184,7 +119,7 @@
   /** @param {string} url */
   function compile(url) {
     if (url.startsWith('node:')) {
-      const exports = builtIn(url.slice(5));
+      const exports = api.loadBuiltIn(url.slice(5));
       return synthesize(Object.keys(exports), () => exports);
     }
     const path = api.urlToPath(url);
@@ -235,6 +170,7 @@
     }
     const url = api.pathToUrl(path);
     handles.set(url, api.compileModule(url, text));
+    api.startThreadPool();
     // Node has read the file through the loop, and evaluates it within a microtask.
     api.queueInPhase('poll', 'read of the main module', () =>
       api.queueMicrotask(() => {
@@ -246,5 +182,12 @@
     );
   }
 
-  return { importDynamically, loadImport, runMain };
+  /** @param {string | undefined} path @param {string} [code] @returns {void} */
+  function runWorkerScript(path, code) {
+    if (path === undefined) return void run(createModule(`${api.cwd()}/[worker eval]`, null), code);
+    const found = resolveRequire(path, path);
+    return runMain(found, readText(found));
+  }
+
+  return { importDynamically, loadImport, nodeModules: { cache, createRequire }, runMain, runWorkerScript };
 };

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use boa_engine::{JsObject, JsValue};
+use boa_engine::JsValue;
 
-use super::host_api::task_calling;
+use super::callbacks::Callback;
 use crate::agent::Scope;
 use crate::outside::files::errors::SystemError;
 use crate::outside::portable::Portable;
@@ -32,6 +32,7 @@ fn failure(error: &io::Error, scope: &mut Scope) -> Outcome {
 }
 
 /// Calls back with an operation's [`outcome`].
-pub(crate) fn answer(callback: JsObject, result: io::Result<Portable>, scope: &mut Scope) {
-    task_calling(callback, outcome(result, scope).into_iter().collect())(scope);
+pub(crate) fn answer(callback: Callback, result: io::Result<Portable>, scope: &mut Scope) {
+    let args = outcome(result, scope).into_iter().collect();
+    callback.call(scope, args);
 }

@@ -3,7 +3,7 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { argv, env, pid, platform } = api.processFacts();
+  const { arch, argv, env, pid, platform } = api.processFacts();
   const version = api.isNode10() ? '10.0.0' : '20.0.0';
   /** Real readings are far from zero, and scripts may count on that. */
   const HRTIME_ORIGIN = 1_000_000_000_000n;
@@ -18,6 +18,7 @@
       super();
       this.fd = fd;
       this.writable = true;
+      this._isStdio = true;
     }
 
     /** @param {string | Uint8Array} chunk @param {any[]} rest */
@@ -30,12 +31,20 @@
       if (callback) api.nextTick(callback, null);
       return true;
     }
+
+    /** As in Node, it can still be written to afterwards. @param {any[]} args */
+    end(...args) {
+      if (typeof args.at(-1) === 'function') this.once('finish', args.pop());
+      if ((args[0] ?? null) !== null) this.write(args[0], args[1]);
+      api.nextTick(() => ['finish', 'close'].forEach((type) => this.emit(type)));
+      return this;
+    }
   }
   const [stdout, stderr, ownWrite] = [new WriteStream(1), new WriteStream(2), WriteStream.prototype.write];
 
   /** Returns whether a script's own `write` has taken the line. @param {boolean} isLog @param {string} line */
   function divertConsole(isLog, line) {
-    const stream = isLog ? stdout : stderr;
+    const stream = isLog ? process.stdout : process.stderr;
     if (stream.write === ownWrite) return false;
     stream.write(`${line}\n`, () => {});
     return true;
@@ -49,6 +58,7 @@
       if (name === 'TZ' && value !== variables.TZ && value !== api.localTimeZone()) {
         throw api.nodeErrors.unsupported('a way to change the time zone of a running script. Set TZ before it starts');
       }
+      if (name === 'UV_THREADPOOL_SIZE' && !api.threadId()) api.setThreadPoolSize(value);
       return Reflect.set(variables, name, value);
     }
     return new Proxy(variables, { set: (_, name, value) => set(name, value) });
@@ -75,11 +85,16 @@
     api.halt(Number(process.exitCode ?? 0));
   }
 
+  /** The first is set in a child that `fork` has started. */
+  const { JSLOOP_CHANNEL: channel, ...variables } = Object.fromEntries(env);
+
   const process = Object.assign(new api.nodeEvents(), {
     [Symbol.toStringTag]: 'process',
+    arch,
     argv,
+    execArgv: [],
     execPath: argv[0],
-    env: environmentOf(Object.fromEntries(env)),
+    env: environmentOf(variables),
     pid,
     platform,
     version: `v${version}`,
@@ -109,10 +124,29 @@
       exitCode = code;
     },
   });
-  process.on('warning', ({ name, message, code, detail }) => {
+  /** @param {number} pid @param {string | number} [signal] */
+  function kill(pid, signal = 'SIGTERM') {
+    if (api.nodeChildPlans.signal(api.nodeErrors.requireInteger('pid', pid, -(2 ** 31), 2 ** 31 - 1), signal))
+      return true;
+    throw Object.assign(new Error('kill ESRCH'), { errno: -3, code: 'ESRCH', syscall: 'kill' });
+  }
+
+  if (!api.isNode10()) {
+    /** @type {unknown} */
+    let stdin;
+    Object.defineProperty(process, 'stdin', {
+      get: () => (stdin ??= api.createStdin()),
+      enumerable: true,
+      configurable: true,
+    });
+    Object.assign(process, { kill });
+  }
+  if (channel && !api.threadId()) api.nodeChannels.joinParent(process);
+
+  process.on('warning', (/** @type {Loose} */ { name, message, code, detail }) => {
     api.writeToStream(2, `${code ? `[${code}] ` : ''}${name}: ${message}\n${detail ? `${detail}\n` : ''}`);
   });
-  process.on('newListener', (type) => {
+  process.on('newListener', (/** @type {unknown} */ type) => {
     if (typeof type !== 'string' || !/^SIG[A-Z\d]+$/.test(type)) return;
     api.tellOnce(`a listener for ${type} is never called, since jsloop gives no signals to a script`);
   });
@@ -139,7 +173,7 @@
   /** Returns whether the process goes on. @param {unknown} error @param {string} origin */
   function raise(error, origin) {
     process.emit('uncaughtExceptionMonitor', error, origin);
-    return process.emit('uncaughtException', error, origin);
+    return process.emit('uncaughtException', error, origin) || (api.threadId() > 0 && api.nodeThread.fail(error));
   }
 
   /** @param {unknown} reason @param {Promise<unknown>} promise */

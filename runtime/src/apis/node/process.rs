@@ -3,12 +3,18 @@
 use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use boa_engine::{JsObject, JsResult, JsString, JsValue};
 use jsloop_engine::{Exception, guarded};
 use jsloop_event_loop::{NodeLoop, NodeStep, NodeVersion, Phase};
 
+use super::ports::far::port_of_link;
 use super::sockets;
+use super::thread_pool::Backlog;
+use super::threads::Thread;
+use super::threads::shared_memory::Waiters;
+use super::waiting::Idleness;
 use crate::agent::trace::{Name, Span};
 use crate::agent::{Agent, Queue, Scope, Task, Work};
 use crate::html::scripting::error_reporting::{describe_uncaught, print_error};
@@ -18,6 +24,7 @@ use crate::outside::files::open_files::OpenFiles;
 use crate::outside::options::Options;
 use crate::outside::output::Level;
 use crate::outside::source::{Error, Source};
+use crate::outside::thread_pool::ThreadPool;
 use crate::outside::watch::Kind;
 use crate::realm::scripts::{call_export, has_export};
 use crate::realm::webidl::{Call, Outcome};
@@ -25,6 +32,53 @@ use crate::realm::webidl::{Call, Outcome};
 /// Node's exit code for an exception thrown by a handler of exceptions.
 const HANDLER_FAILED: i32 = 7;
 
+/// What all the threads of the process share.
+pub(super) struct Common {
+    pub(super) pool: Mutex<ThreadPool>,
+    pub(super) waiters: Mutex<Waiters>,
+}
+
+/// What a thread starts with.
+pub(super) struct Inheritance {
+    version: NodeVersion,
+    path: PathBuf,
+    files: OpenFiles,
+    common: Arc<Common>,
+    thread: Option<Arc<Thread>>,
+}
+
+impl Inheritance {
+    pub(super) fn of(owner: &Node, thread: Arc<Thread>) -> Self {
+        Self {
+            version: owner.version(),
+            path: owner.path.clone(),
+            files: owner.files.clone(),
+            common: owner.common.clone(),
+            thread: Some(thread),
+        }
+    }
+
+    pub(super) fn into_node(self) -> Node {
+        let Self { version, path, files, common, thread } = self;
+        Node {
+            machine: RefCell::new(NodeLoop::new(version)),
+            path,
+            main_text: RefCell::new(Some(String::new())),
+            phase: Cell::new(None),
+            has_thrown: Cell::new(false),
+            exit_code: Cell::new(None),
+            files,
+            sockets: RefCell::default(),
+            handled_late: RefCell::default(),
+            common,
+            thread,
+            backlog: RefCell::default(),
+            idleness: Idleness::default(),
+        }
+    }
+}
+
+/// The process, as one of its threads has it.
 pub(crate) struct Node {
     pub(super) machine: RefCell<NodeLoop>,
     pub(super) path: PathBuf,
@@ -38,6 +92,11 @@ pub(crate) struct Node {
     pub(super) sockets: RefCell<sockets::Sockets>,
     /// Promises that got a handler after they were announced.
     pub(crate) handled_late: RefCell<Vec<JsObject>>,
+    pub(super) common: Arc<Common>,
+    /// The main thread has none.
+    pub(super) thread: Option<Arc<Thread>>,
+    pub(super) backlog: RefCell<Backlog>,
+    pub(crate) idleness: Idleness,
 }
 
 impl Node {
@@ -49,17 +108,21 @@ impl Node {
         let cache = options.schedule.as_ref().and_then(|it| it.rules.cache.as_ref());
         let is_markup = !source.is_script() && source.text.trim_start().starts_with('<');
         let path = source.url.to_file_path().ok().filter(|_| !is_markup);
-        Ok(Self {
-            machine: RefCell::new(NodeLoop::new(version)),
+        let inheritance = Inheritance {
+            version,
             path: path.ok_or_else(|| Error::NotForNode(short_name(source.url.as_str())))?,
-            main_text: RefCell::new(Some(source.text.clone())),
-            phase: Cell::new(None),
-            has_thrown: Cell::new(false),
-            exit_code: Cell::new(None),
             files: OpenFiles::new(cache.map(|it| it.standard_input.clone())),
-            sockets: RefCell::default(),
-            handled_late: RefCell::default(),
-        })
+            common: Arc::new(Common {
+                pool: Mutex::new(ThreadPool::new()),
+                waiters: Mutex::default(),
+            }),
+            thread: None,
+        };
+        Ok(Self { main_text: RefCell::new(Some(source.text.clone())), ..inheritance.into_node() })
+    }
+
+    pub(crate) fn version(&self) -> NodeVersion {
+        self.machine.borrow().version()
     }
 
     pub(crate) fn of(scope: &Scope) -> Rc<Self> {
@@ -78,8 +141,8 @@ impl Node {
         self.sockets.borrow().keep_loop_alive()
     }
 
-    pub(crate) fn is_open_to_others(&self) -> bool {
-        self.sockets.borrow().are_open_to_others()
+    pub(crate) fn is_engaged(&self) -> bool {
+        self.sockets.borrow().are_engaged()
     }
 
     pub(crate) fn next_step(&self, agent: &Agent) -> NodeStep<Work> {
@@ -105,6 +168,11 @@ pub(super) fn with_node(c: &mut Call, steps: impl FnOnce(&mut Call, &Node) -> Ou
 /// Returns false if it has been started already.
 pub(crate) fn start_main_script(scope: &mut Scope, node: &Node) -> bool {
     let Some(text) = node.main_text.take() else { return false };
+    if let Some(thread) = &node.thread {
+        let control = port_of_link(scope, thread.control.clone());
+        run_outside_loop(scope, node, "start of the worker", "runWorker", vec![control]);
+        return true;
+    }
     let args = [node.path.display().to_string(), text].map(|it| JsString::from(it).into());
     run_outside_loop(scope, node, "start of the process", "runMain", args.into());
     true
@@ -137,7 +205,7 @@ pub(crate) fn leave_phase(scope: &Scope, node: &Node) {
 pub(crate) fn run_node_task(scope: &mut Scope, node: &Node, task: Task) {
     node.has_thrown.set(false);
     scope.run_task(|scope| {
-        scope.without_checkpoints(|scope| task(scope));
+        scope.with_continuation_state(None, |scope| task(scope));
         if node.machine.borrow().drains_now(&scope.events(), node.has_thrown.get()) {
             scope.perform_a_microtask_checkpoint();
         }

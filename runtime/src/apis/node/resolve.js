@@ -120,5 +120,11 @@
     return isModule ? 'module' : 'commonjs';
   }
 
-  return { nodeResolver: { builtInName, fileURLToPath, formatOf, readText, resolveRequire }, resolveImport };
+  /** As Node finds the script that it is started with. @param {string} path */
+  const findScript = (path) => findModule(path, path, 'require');
+
+  return {
+    nodeResolver: { builtInName, fileURLToPath, findScript, formatOf, readText, resolveRequire },
+    resolveImport,
+  };
 };

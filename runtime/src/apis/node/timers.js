@@ -75,7 +75,9 @@
           else byNumber.delete(`${this.#number}`);
         }
       };
-      this.#start = (since) => this.#isCleared || Handle.replace(this, api.startTimer(run, delay, repeats, since));
+      const context = api.currentContext();
+      this.#start = (since) =>
+        this.#isCleared || Handle.replace(this, api.startTimer(run, delay, repeats, since, context));
       this.#start();
     }
 

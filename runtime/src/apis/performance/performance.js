@@ -7,7 +7,7 @@
   const { dictionary } = api;
   const isWindow = api.document !== undefined;
   const LOADS = api.isNode() ? [] : isWindow ? ['navigation', 'resource'] : ['resource'];
-  const TYPES = Object.freeze(['longtask', 'mark', 'measure', ...LOADS]);
+  const TYPES = Object.freeze([...(api.isNode() ? [] : ['longtask']), 'mark', 'measure', ...LOADS]);
   const LACKING = [
     'element',
     'event',
@@ -18,6 +18,7 @@
     'paint',
     'visibility-state',
   ];
+  const ONLY_IN_NODE = ['dns', 'function', 'gc', 'http', 'http2', 'net', 'resource'];
   const MOST_LONG_TASKS = 200;
   /** @type {PerformanceEntry[]} */
   let timeline = [];
@@ -131,7 +132,7 @@
   function queueDelivery() {
     if (isDeliveryQueued) return;
     isDeliveryQueued = true;
-    api.queueTask('performance timeline', '`PerformanceObserver` delivery', function* () {
+    function* deliverAll() {
       isDeliveryQueued = false;
       const observers = Array.from(pending);
       pending.clear();
@@ -139,7 +140,9 @@
         const deliver = observer._takeDelivery();
         if (deliver) yield deliver;
       }
-    });
+    }
+    if (api.isNode()) api.nodeTimers.setImmediate(() => api.run(deliverAll));
+    else api.queueTask('performance timeline', '`PerformanceObserver` delivery', deliverAll);
   }
 
   /** https://w3c.github.io/performance-timeline/#queue-a-performanceentry @param {PerformanceEntry} entry */
@@ -194,6 +197,8 @@
         throw new api.DOMException('An observer cannot take both entryTypes and type.', 'InvalidModificationError');
       }
       given.forEach(noteIfLacking);
+      const lacking = api.isNode() && given.find((it) => ONLY_IN_NODE.includes(it));
+      if (lacking) throw api.nodeErrors.unsupported(`performance entries of type ${lacking}`);
       const types = given.filter((it) => TYPES.includes(it));
       if (!types.length) return;
       if (types.some((it) => LOADS.includes(it))) takeInLoads();

@@ -90,6 +90,9 @@
       case 'ArrayBuffer':
         if (value.detached) throw refuse('A detached ArrayBuffer');
         return [value.slice(0)];
+      case 'SharedArrayBuffer':
+        if (!api.isNode()) throw refuse('SharedArrayBuffer object');
+        return api.sharedMemory.fieldsOf(value);
       case 'Blob':
       case 'File':
         return [api.bytesOfBlob(value), value.type, value.name, value.lastModified];
@@ -122,6 +125,8 @@
         return new api.DOMException(b, a);
       case 'View':
         return new VIEWS[a](part, b, c);
+      case 'SharedArrayBuffer':
+        return api.sharedMemory.create(a, b);
       case 'Date':
         return new Date(a);
       case 'RegExp':

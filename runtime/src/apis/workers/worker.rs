@@ -3,7 +3,8 @@
 use boa_engine::JsResult;
 use boa_gc::{Finalize, Trace};
 
-use super::{start_worker, terminate_worker};
+use super::start_worker;
+use super::thread::terminate_worker;
 use crate::apis::messaging::links::{close_link, fire_plainly, listen, post_arguments};
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::scripting::event_handlers::handler;

@@ -37,6 +37,7 @@ const NAMES: &[(&str, &str, Option<ErrorKind>)] = &[
     ("EPIPE", "broken pipe", Some(ErrorKind::BrokenPipe)),
     ("EROFS", "read-only file system", Some(ErrorKind::ReadOnlyFilesystem)),
     ("ESPIPE", "invalid seek", Some(ErrorKind::NotSeekable)),
+    ("ESRCH", "no such process", None),
     ("ETIMEDOUT", "connection timed out", Some(ErrorKind::TimedOut)),
     ("ETXTBSY", "text file is busy", Some(ErrorKind::ExecutableFileBusy)),
     ("EXDEV", "cross-device link not permitted", Some(ErrorKind::CrossesDevices)),

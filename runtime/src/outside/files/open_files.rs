@@ -37,7 +37,7 @@ impl OpenFiles {
         lock(&self.table)
     }
 
-    fn get(&self, descriptor: u32) -> io::Result<Arc<File>> {
+    pub(crate) fn get(&self, descriptor: u32) -> io::Result<Arc<File>> {
         match descriptor {
             0 if let Some(input) = &self.kept_input => input.file(),
             0 => system::duplicate(io::stdin()).map(Arc::new),

@@ -34,12 +34,13 @@ impl Network {
         Ok(())
     }
 
-    /// Blocks. `family` is 4, 6, or 0 for either, and then 4 is preferred.
-    pub(crate) fn look_up(self, host: &str, family: i32) -> io::Result<IpAddr> {
+    /// Blocks. The addresses are in the system's order.
+    pub(crate) fn look_up(self, host: &str) -> io::Result<Vec<IpAddr>> {
+        if self.is_sealed && host == "localhost" {
+            return Ok(vec![Ipv4Addr::LOCALHOST.into()]);
+        }
         self.allow(host == "localhost")?;
-        let found = (host, 0).to_socket_addrs()?;
-        let wanted = found.filter(|address| family == 0 || address.is_ipv6() == (family == 6));
-        Ok(wanted.min_by_key(SocketAddr::is_ipv6).ok_or(ErrorKind::NotFound)?.ip())
+        Ok((host, 0).to_socket_addrs()?.map(|address| address.ip()).collect())
     }
 
     /// Blocks.

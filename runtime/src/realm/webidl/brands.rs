@@ -1,7 +1,7 @@
 //! How our scripts tell what a value is. These go by internal slots, so they are right for another
 //! realm's objects, and no page can fool them.
 
-use boa_engine::builtins::array_buffer::ArrayBuffer;
+use boa_engine::builtins::array_buffer::{ArrayBuffer, SharedArrayBuffer};
 use boa_engine::builtins::dataview::DataView;
 use boa_engine::builtins::date::Date;
 use boa_engine::builtins::error::Error;
@@ -58,7 +58,7 @@ fn kind_of(c: &mut Call) -> Outcome {
 
 fn built_in_kind(object: &JsObject) -> Option<&'static str> {
     type Test = fn(&JsObject) -> bool;
-    const KINDS: [(&str, Test); 14] = [
+    const KINDS: [(&str, Test); 15] = [
         ("Object", JsObject::is::<OrdinaryObject>),
         ("Array", JsObject::is_array),
         ("ArrayBuffer", JsObject::is::<ArrayBuffer>),
@@ -72,6 +72,7 @@ fn built_in_kind(object: &JsObject) -> Option<&'static str> {
         ("Proxy", JsObject::is::<Proxy>),
         ("RegExp", JsObject::is::<RegExp>),
         ("Set", JsObject::is::<OrderedSet>),
+        ("SharedArrayBuffer", JsObject::is::<SharedArrayBuffer>),
         ("String", JsObject::is::<JsString>),
     ];
     KINDS.iter().find(|(_, test)| test(object)).map(|(kind, _)| *kind)

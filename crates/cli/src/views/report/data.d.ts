@@ -19,6 +19,9 @@ interface RunItem {
   /** It has no steps of its own. */
   isUnseen?: boolean;
   scheduled?: number;
+  /** The steps between which it waited for a thread of Node's pool. */
+  threadWanted?: number;
+  threadGot?: number;
   queued?: number;
   started?: number;
   ended?: number;
@@ -29,6 +32,8 @@ interface RunItem {
 interface RunStep {
   type:
     | 'scheduled'
+    | 'threadWanted'
+    | 'threadGot'
     | 'queued'
     | 'cancelled'
     | 'started'

@@ -117,6 +117,12 @@ impl Report {
                 (it["queued"], it["source"], it["lane"]) = (now.into(), source.into(), lane.into());
                 json!({ "type": "queued", "item": index })
             }
+            Event::Thread { id, is_waiting } => {
+                let Some(&index) = self.waiting.get(&id) else { return };
+                let change = if is_waiting { "threadWanted" } else { "threadGot" };
+                self.items[index][change] = now.into();
+                json!({ "type": change, "item": index })
+            }
             Event::Cancelled(id) => {
                 let Some(index) = self.waiting.remove(&id) else { return };
                 self.items[index]["ended"] = now.into();
@@ -231,6 +237,7 @@ fn is_step(event: Event<'_>) -> bool {
         event,
         Scheduled { .. }
             | Queued { .. }
+            | Thread { .. }
             | Cancelled(_)
             | Started(_)
             | IdlePeriod { .. }

@@ -69,6 +69,10 @@ export function stateAt(index) {
   const waitOf = (/** @type {RunItem} */ item) => (hasCome(item.queued) ? 'turn' : item.wait);
   const waitingFor = (/** @type {string} */ wait) => waiting.filter((it) => waitOf(it) === wait);
   const queued = waitingFor('turn').sort((a, b) => (a.queued ?? a.scheduled) - (b.queued ?? b.scheduled));
+  const underWay = run.items.filter(
+    (it) => it.wait === 'io' && hasCome(it.scheduled) && ![it.queued, it.started, it.ended].some(hasCome),
+  );
+  const lacksThread = (/** @type {RunItem} */ item) => hasCome(item.threadWanted) && !hasCome(item.threadGot);
   return {
     stack: started.filter((it) => it.kind !== 'function'),
     calls: started.filter((it) => it.kind === 'function' || it.kind === 'script').toReversed(),
@@ -78,9 +82,8 @@ export function stateAt(index) {
     timers: waitingFor('time').sort((a, b) => a.due - b.due),
     frameCallbacks: waitingFor('frame'),
     idleCallbacks: waitingFor('idle'),
-    inFlight: run.items.filter(
-      (it) => it.wait === 'io' && hasCome(it.scheduled) && ![it.queued, it.started, it.ended].some(hasCome),
-    ),
+    inFlight: underWay.filter((it) => !lacksThread(it)),
+    poolQueue: underWay.filter(lacksThread),
   };
 }
 

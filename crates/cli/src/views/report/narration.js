@@ -47,6 +47,9 @@ export function narrate(step) {
       };
       return say(key[item.wait], subject, item.wait === 'time' ? inMs(item.due) : queue);
     }
+    case 'threadWanted':
+    case 'threadGot':
+      return say(step.type, subject);
     case 'queued':
       return say(item.wait === 'io' ? 'arrives' : 'isDue', subject, queue);
     case 'started': {

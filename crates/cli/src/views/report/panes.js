@@ -16,6 +16,7 @@ const USES = {
   'frame-callbacks': (it) => it.wait === 'frame',
   'idle-callbacks': (it) => it.wait === 'idle',
   'in-flight': (it) => it.wait === 'io',
+  'pool-queue': (it) => it.threadWanted !== undefined,
 };
 /** Before anything has run, these show what there is to see. */
 const USUAL_PANES = ['microtasks', 'tasks', 'timers'];
@@ -95,6 +96,7 @@ export function showLoop(index) {
     'frame-callbacks': state.frameCallbacks,
     'idle-callbacks': state.idleCallbacks,
     'in-flight': state.inFlight,
+    'pool-queue': state.poolQueue,
   };
   Object.entries(lists).forEach(([id, items]) => byId(id).replaceChildren(...queueRows(items, step)));
   const queues = [...Map.groupBy(state.tasks, (it) => it.source)];

@@ -18,6 +18,9 @@ use crate::syntax::questions::frame_level;
 
 pub(super) fn install(context: &mut Context, helper: &JsObject) {
     lazy::add_methods(context, helper, &lazy::ITERATORS, &[("delegate", 1)]);
+    add_method(context, helper, "isLikeNode", 0, |_, _, context| {
+        Ok(host(context).instruments().standard_delegation.into())
+    });
     add_method(context, helper, "goesOnAfterRejection", 0, |_, _, context| {
         let is_like_chromium = !host(context).instruments().standard_delegation;
         Ok((is_like_chromium && slot::<AsyncCalls>(context).was_rejected.get()).into())

@@ -3,7 +3,7 @@
 'use strict';
 
 /** @param {Helper} helper */
-({ call, goesOnAfterRejection, hurry }) => {
+({ call, goesOnAfterRejection, hurry, isLikeNode }) => {
   /** @typedef {{ iterator: any, next: any }} IteratorRecord */
 
   const MOST_ITEMS = 2 ** 53 - 1;
@@ -59,6 +59,8 @@
       const method = name === 'next' ? next : getMethod(iterator, name);
       if (!method && name === 'return') return { value: args[0], done: true };
       if (!method && name === 'throw') {
+        // Node 20 follows an older standard.
+        if (isLikeNode()) throw args[0];
         close(iterator);
         throw new TypeError("The iterator does not provide a 'throw' method");
       }

@@ -159,6 +159,21 @@
     stat(...args) {
       return this.#run('fstat', args);
     }
+    /** @param {Loose} [options] */
+    createReadStream(options) {
+      return new api.nodeFsStreams.ReadStream(undefined, { ...options, fd: this });
+    }
+
+    /** @param {Loose} [options] */
+    createWriteStream(options) {
+      return new api.nodeFsStreams.WriteStream(undefined, { ...options, fd: this });
+    }
+
+    /** @param {Loose} [options] */
+    readLines(options) {
+      return api.nodeReadline.createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+    }
+
     sync() {
       return this.#run('fsync', []);
     }

@@ -3,7 +3,7 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { nextTick, nodeErrors, nodeEvents: EventEmitter } = api;
+  const { nextTick, nodeErrors } = api;
   /** Node's options that would change what a socket does, were they set. */
   const LACKING = [
     'blockList',
@@ -11,7 +11,6 @@
     'handle',
     'hints',
     'ipv6Only',
-    'keepAlive',
     'localAddress',
     'localPort',
     'lookup',
@@ -23,11 +22,6 @@
     'writableAll',
     'writableObjectMode',
   ];
-  // Between these classes only.
-  const ATTACH = Symbol('attach');
-  const FACTS = Symbol('facts');
-  const RELEASE = Symbol('release');
-  const START = Symbol('start');
   const addressOf = (/** @type {string} */ address, /** @type {number} */ port) => ({
     address,
     family: `IPv${api.ipVersion(address)}`,
@@ -70,58 +64,45 @@
     throw nodeErrors.coded(RangeError, 'ERR_SOCKET_BAD_PORT', `Port should be >= 0 and < 65536. Received ${given}.`);
   }
 
-  /** @param {AbortSignal | undefined} signal @param {Emitter} emitter @param {() => void} stop @returns {void} */
+  /** @param {AbortSignal | undefined} signal @param {Loose} emitter @param {() => void} stop @returns {void} */
   function stopOnAbort(signal, emitter, stop) {
     if (signal?.aborted) nextTick(stop);
     else if (signal) emitter.once('close', api.listenForAbort(signal, stop));
   }
 
-  /** @param {string} host @param {(error: Error | null, ip?: string) => void} then */
+  /** Of several addresses, one of IPv4 is preferred. @type {NodeInternal['nodeHandles']['lookUp']} */
   function lookUp(host, then, family = 0) {
     if (api.ipVersion(host)) return nextTick(then, null, host);
-    const notFound = (/** @type {Failure} */ failure) =>
-      systemError('getaddrinfo', failure.code === 'EACCES' ? failure : { code: 'ENOTFOUND', description: host });
-    return api.lookUp(host, family, ({ value, failure }) => then(failure ? notFound(failure) : null, value));
+    return api.nodeDns.lookup(host, { family, order: 'ipv4first' }, then);
   }
 
-  class Handle extends EventEmitter {
+  /** The host's socket or pipe. A socket that is connecting has one that is not yet open. */
+  class Handle {
     /** @type {SocketFacts | undefined} */
-    [FACTS];
-    #isReferenced = true;
+    facts;
 
-    [START]() {
-      return this.#setReferenced(this.#isReferenced);
-    }
-
-    /** @param {boolean} isReferenced */
-    #setReferenced(isReferenced) {
-      if (this[FACTS]) api.referenceSocket(this[FACTS][0], isReferenced);
-      this.#isReferenced = isReferenced;
+    /** @param {SocketFacts} facts @param {string} name @param {boolean} isReferenced @param {AnyFunction} callback */
+    open(facts, name, isReferenced, callback) {
+      this.facts = facts;
+      api.watchSocket(facts[0], name, callback);
+      this.setReferenced(isReferenced);
       return this;
     }
 
-    ref() {
-      return this.#setReferenced(true);
+    /** @param {boolean} isReading */
+    setReading(isReading) {
+      if (this.facts) api.setReading(this.facts[0], isReading);
     }
-    unref() {
-      return this.#setReferenced(false);
+
+    /** @param {boolean} isReferenced */
+    setReferenced(isReferenced) {
+      if (this.facts) api.referenceSocket(this.facts[0], isReferenced);
+    }
+
+    close() {
+      if (this.facts) api.closeSocket(this.facts[0]);
     }
   }
 
-  return {
-    nodeHandles: {
-      ATTACH,
-      FACTS,
-      RELEASE,
-      START,
-      Handle,
-      addressOf,
-      checkOptions,
-      lookUp,
-      parseArguments,
-      portOf,
-      stopOnAbort,
-      systemError,
-    },
-  };
+  return { nodeHandles: { Handle, addressOf, checkOptions, lookUp, parseArguments, portOf, stopOnAbort, systemError } };
 };

@@ -1,325 +1,166 @@
 // https://nodejs.org/docs/latest-v20.x/api/net.html#class-netsocket
-
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
   const { nextTick, nodeBuffers, nodeErrors } = api;
-  const { ATTACH, FACTS, RELEASE, START, Handle } = api.nodeHandles;
-  const { addressOf, checkOptions, lookUp, parseArguments, portOf, stopOnAbort, systemError } = api.nodeHandles;
-  const HIGH_WATER_MARK = 1 << 14;
+  const { Duplex } = api.nodeDuplexes;
+  const { Handle, addressOf, checkOptions, lookUp, parseArguments, portOf, systemError } = api.nodeHandles;
   const READY_STATES = ['closed', 'readOnly', 'writeOnly', 'open'];
 
-  class Socket extends Handle {
-    #reader;
-    #writer;
-    #defaultEncoding = 'utf8';
-    /** Takes the outcome of the write that is on its way. @type {((error?: Error) => void) | undefined} */
-    #whenSent;
-    /** Whether it has been accepted, or told to connect. */
-    #isUsed = false;
-    /** @type {any} */
-    #idleTimer;
-    /** @type {any} */
-    server;
-    connecting = false;
-    destroyed = false;
-    /** @type {unknown} */
-    errored = null;
-    bytesRead = 0;
-    bytesWritten = 0;
+  /** @param {{chunk: any, encoding: string}} write */
+  const bytesOf = ({ chunk, encoding }) => (typeof chunk === 'string' ? nodeBuffers.from(chunk, encoding) : chunk);
 
-    /** @param {Record<string, any>} options */
-    constructor(options = {}) {
-      super();
-      const { allowHalfOpen, highWaterMark, signal } = checkOptions(options);
-      this.allowHalfOpen = Boolean(allowHalfOpen);
-      const limit = (/** @type {string} */ name) =>
-        nodeErrors.requireInteger('options.highWaterMark', highWaterMark ?? options[name] ?? HIGH_WATER_MARK, 0);
-      this.#reader = new api.SocketReader(this, limit('readableHighWaterMark'), {
-        ask: () => this.#onceConnected(() => api.setReading(this[FACTS][0], true)),
-        ended: () => {
-          if (this.writableFinished) this.destroy();
-          else if (this.writable && !this.allowHalfOpen) nextTick(() => this.writable && this.end());
-        },
-      });
-      this.#writer = new api.SocketWriter(this, limit('writableHighWaterMark'), {
-        send: this.#send.bind(this),
-        shutDown: this.#shutDown.bind(this),
-        finished: () => this.readableEnded && this.destroy(),
-      });
-      if (options.encoding) this.setEncoding(options.encoding);
-      if (options.defaultEncoding) this.#defaultEncoding = options.defaultEncoding;
-      stopOnAbort(signal, this, () => this.destroy(nodeErrors.aborted(signal)));
-    }
+  /** It is empty at the end. @param {Loose} socket @param {ArrayBuffer} bytes */
+  function receive(socket, bytes) {
+    socket.bytesRead += bytes.byteLength;
+    if (!bytes.byteLength) {
+      socket.push(null);
+      socket.read(0);
+    } else if (socket._consumer) socket._consumer(nodeBuffers.from(bytes));
+    else if (!socket.push(nodeBuffers.from(bytes))) socket._handle?.setReading(false);
+  }
 
+  /** @param {Loose} socket @param {Failure} [failure] */
+  function sent(socket, failure) {
+    const done = socket._whenSent;
+    socket._whenSent = undefined;
+    done?.(failure && systemError('write', failure));
+  }
+
+  /** @param {Loose} socket @param {() => void} steps */
+  function onceConnected(socket, steps) {
+    if (socket._handle?.facts) steps();
+    else socket.once('connect', steps);
+  }
+
+  class Socket extends Duplex {
     get localAddress() {
-      return this[FACTS]?.[1];
+      return this._facts?.[1];
     }
+
     get localPort() {
-      return this[FACTS]?.[2];
+      return this._facts?.[2];
     }
+
+    get localFamily() {
+      return this.address().family;
+    }
+
     get remoteAddress() {
-      return this[FACTS]?.[3];
+      return this._facts?.[3];
     }
+
     get remotePort() {
-      return this[FACTS]?.[4];
+      return this._facts?.[4];
     }
+
     get remoteFamily() {
-      return this[FACTS] && `IPv${api.ipVersion(this.remoteAddress)}`;
+      return this.remoteAddress && `IPv${api.ipVersion(this.remoteAddress)}`;
     }
+
     get pending() {
-      return !this[FACTS] || this.destroyed;
+      return !this._handle || this.connecting;
     }
+
     get readyState() {
       return this.connecting ? 'opening' : READY_STATES[Number(this.readable) + 2 * Number(this.writable)];
     }
-    get closed() {
-      return this.#reader.isClosed;
-    }
-    get readable() {
-      return !this.destroyed && !this.readableEnded;
-    }
-    get readableEnded() {
-      return this.#reader.hasEnded;
-    }
-    get readableEncoding() {
-      return this.#reader.encoding;
-    }
-    get readableFlowing() {
-      return this.#reader.flowing;
-    }
-    get readableHighWaterMark() {
-      return this.#reader.limit;
-    }
-    get readableLength() {
-      return this.#reader.length;
-    }
-    get writable() {
-      return !this.destroyed && !this.writableEnded;
-    }
-    get writableCorked() {
-      return this.#writer.corks;
-    }
-    get writableEnded() {
-      return this.#writer.isEnding;
-    }
-    get writableFinished() {
-      return this.#writer.hasFinished;
-    }
-    get writableHighWaterMark() {
-      return this.#writer.limit;
-    }
-    get writableLength() {
-      return this.#writer.length;
-    }
-    get writableNeedDrain() {
-      return this.writable && this.#writer.needsDrain;
-    }
-    address() {
-      return this[FACTS] ? addressOf(this.localAddress, this.localPort) : {};
+
+    get bytesWritten() {
+      return this.writableBuffer.reduce(
+        (/** @type {number} */ sum, /** @type {any} */ it) => sum + bytesOf(it).length,
+        this._bytesSent,
+      );
     }
 
-    /** @param {SocketFacts} facts */
-    [ATTACH](facts) {
-      [this[FACTS], this.#isUsed] = [facts, true];
-      api.watchSocket(facts[0], 'read of a socket', (event, { value, failure }) => {
-        if (this.destroyed) return;
-        this.#idleTimer?.refresh();
-        if (event === 'sent') this.#sent(failure);
-        else if (failure) this.destroy(systemError('read', failure));
-        else this.#receive(value);
-      });
-      return this[START]();
+    address() {
+      return this.localAddress ? addressOf(this.localAddress, this.localPort) : {};
+    }
+
+    /** The name is what the views call its reads. @param {SocketFacts} facts */
+    _attach(facts, name = 'read of a socket') {
+      this._facts = facts;
+      this._handle ??= new Handle();
+      this._handle.open(
+        facts,
+        name,
+        this._isReferenced,
+        (/** @type {string} */ event, /** @type {Outcome} */ outcome) => {
+          if (this.destroyed) return;
+          this._idleTimer?.refresh();
+          if (event === 'sent') sent(this, outcome.failure);
+          else if (outcome.failure) this.destroy(systemError('read', outcome.failure));
+          else receive(this, outcome.value);
+        },
+      );
+      if (this._keepAlive) this.setKeepAlive(this._keepAlive.isOn, this._keepAlive.delay);
+      return this;
     }
 
     /** @param {any[]} args */
     connect(...args) {
       const { options, callback } = parseArguments(args);
       if (options.port === undefined) throw nodeErrors.coded(TypeError, 'ERR_MISSING_ARGS', 'A port must be given');
-      if (this[FACTS] || this.connecting || this.destroyed) throw nodeErrors.unsupported('a way to reuse a socket');
+      if (this._handle || this.destroyed) throw nodeErrors.unsupported('a way to reuse a socket');
       const [port, host] = [portOf(options.port), options.host || 'localhost'];
       const family = Number(`${options.family ?? 0}`.replace('IPv', ''));
       if (callback) this.once('connect', callback);
-      [this.connecting, this.#isUsed] = [true, true];
-      lookUp(
-        host,
-        (error, address) => {
-          if (!api.ipVersion(host)) this.emit('lookup', error, address, api.ipVersion(`${address}`), host);
-          if (error || this.destroyed) return void this.destroy(error);
-          api.connectTo(address, port, ({ value, failure }) => {
-            if (failure) return void this.destroy(systemError('connect', failure, { address, port }));
-            if (this.destroyed) return api.closeSocket(value[0]);
-            this.connecting = false;
-            this[ATTACH](value).emit('connect');
-            this.emit('ready');
-            if (!this.isPaused()) this.read(0);
-          });
-        },
-        family,
-      );
+      [this.connecting, this._handle] = [true, new Handle()];
+      /** @param {Error | null} error @param {string} [address] */
+      const found = (error, address) => {
+        if (!api.ipVersion(host)) this.emit('lookup', error, address, api.ipVersion(`${address}`), host);
+        if (error || this.destroyed) return void this.destroy(error);
+        return api.connectTo(address, port, ({ value, failure }) => {
+          if (failure) return void this.destroy(systemError('connect', failure, { address, port }));
+          if (this.destroyed) return api.closeSocket(value[0]);
+          this.connecting = false;
+          this._idleTimer?.refresh();
+          this._attach(value).emit('connect');
+          this.emit('ready');
+          return void (this.isPaused() || this.read(0));
+        });
+      };
+      lookUp(host, found, family);
       return this;
     }
 
-    /** @param {() => void} steps */
-    #onceConnected(steps) {
-      if (this[FACTS]) steps();
-      else this.once('connect', steps);
+    _read() {
+      onceConnected(this, () => this._handle?.setReading(true));
     }
 
-    /** It is empty at the end. @param {ArrayBuffer} bytes */
-    #receive(bytes) {
-      this.bytesRead += bytes.byteLength;
-      const hasRoom = this.#reader.receive(bytes.byteLength ? nodeBuffers.from(bytes) : null);
-      if (!hasRoom) api.setReading(this[FACTS][0], false);
-    }
-
-    /** @param {Uint8Array} bytes @param {(error?: Error) => void} done */
-    #send(bytes, done) {
-      if (!this.#isUsed) return done(nodeErrors.coded(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed'));
-      this.#whenSent = done;
-      return this.#onceConnected(() => {
-        this.#idleTimer?.refresh();
-        const { value: isSent, failure } = api.sendBytes(this[FACTS][0], bytes);
-        if (!this.destroyed && (isSent || failure)) this.#sent(failure);
+    /** @param {{chunk: any, encoding: string}[]} writes @param {AnyFunction} done */
+    _writev(writes, done) {
+      if (!this._handle) return done(nodeErrors.coded(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed'));
+      const bytes = writes.length > 1 ? nodeBuffers.concat(writes.map(bytesOf)) : bytesOf(writes[0]);
+      this._bytesSent += bytes.length;
+      this._whenSent = done;
+      return onceConnected(this, () => {
+        if (!this._handle) return;
+        this._idleTimer?.refresh();
+        const { value: isSent, failure } = api.sendBytes(this._facts[0], bytes);
+        if (isSent || failure) sent(this, failure);
       });
     }
 
-    /** @param {Failure} [failure] */
-    #sent(failure) {
-      const done = this.#whenSent;
-      this.#whenSent = undefined;
-      done(failure && systemError('write', failure));
-    }
-
-    /** @param {() => void} done */
-    #shutDown(done) {
-      if (!this.#isUsed) return done();
-      return this.#onceConnected(() => {
-        api.shutDown(this[FACTS][0]);
+    /** @param {AnyFunction} done */
+    _final(done) {
+      if (!this._handle) return done();
+      return onceConnected(this, () => {
+        api.shutDown(this._facts[0]);
         api.queueInPhase('pending', 'end of a shutdown', done);
       });
     }
 
-    /** @param {string | symbol} type @param {AnyFunction} listener */
-    on(type, listener) {
-      return super.on(type, listener).#noteListener(type);
-    }
-    /** @param {string | symbol} type @param {AnyFunction} listener */
-    addListener(type, listener) {
-      return this.on(type, listener);
-    }
-    /** @param {string | symbol} type @param {AnyFunction} listener */
-    once(type, listener) {
-      return super.once(type, listener).#noteListener(type);
-    }
-
-    /** @param {string | symbol} type */
-    #noteListener(type) {
-      this.#reader.listenerAdded(type);
-      return this;
-    }
-
-    /** @param {string | symbol} type @param {AnyFunction} listener */
-    off(type, listener) {
-      super.off(type, listener);
-      this.#reader.listenerRemoved(type);
-      return this;
-    }
-    /** @param {string | symbol} type @param {AnyFunction} listener */
-    removeListener(type, listener) {
-      return this.off(type, listener);
-    }
-    /** @param {(string | symbol)[]} type */
-    removeAllListeners(...type) {
-      super.removeAllListeners(...type);
-      this.#reader.listenerRemoved(type[0]);
-      return this;
-    }
-
-    /** @param {unknown} [size] */
-    read(size) {
-      const count = Number.parseInt(`${size}`, 10);
-      return this.#reader.read(Number.isNaN(count) ? undefined : count);
-    }
-
-    /** @param {unknown} chunk @param {string} [encoding] */
-    unshift(chunk, encoding) {
-      this.#reader.unshift(chunk, encoding);
-    }
-
-    isPaused() {
-      return this.#reader.isPaused;
-    }
-
-    pause() {
-      this.#reader.pause();
-      return this;
-    }
-
-    resume() {
-      this.#reader.resume();
-      return this;
-    }
-
-    /** @param {string} [encoding] */
-    setEncoding(encoding) {
-      this.#reader.setEncoding(encoding ?? 'utf8');
-      return this;
-    }
-
-    /** @param {any} destination */
-    pipe(destination, { end = true } = {}) {
-      this.#reader.pipe(destination, end);
-      return destination;
-    }
-
-    /** @param {any} [destination] */
-    unpipe(destination) {
-      this.#reader.unpipe(destination);
-      return this;
-    }
-
-    [Symbol.asyncIterator]() {
-      return this.#reader.iterate();
-    }
-
-    /** @param {any} chunk @param {unknown} encoding @param {AnyFunction} [callback] */
-    #writeOf(chunk, encoding, callback) {
-      nodeErrors.requireChunk(chunk);
-      const isText = typeof chunk === 'string';
-      const bytes = isText
-        ? nodeBuffers.from(chunk, typeof encoding === 'string' ? encoding : this.#defaultEncoding)
-        : new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength).slice();
-      if (this.writable) this.bytesWritten += bytes.length;
-      return { bytes, size: isText ? chunk.length : bytes.length, callback };
-    }
-
-    /** @param {any} chunk @param {any[]} rest */
+    /** @param {unknown} chunk @param {any[]} rest */
     write(chunk, ...rest) {
-      const callback = rest.find((it) => typeof it === 'function');
-      if (this.readableEnded && this.writableEnded && !this.allowHalfOpen) {
-        const error = nodeErrors.coded(Error, 'EPIPE', 'This socket has been ended by the other party');
-        if (callback) nextTick(callback, error);
-        this.destroy(error);
-        return false;
+      if (!this.readableEnded || !this.writableEnded || this.allowHalfOpen || this._readableState.readable === false) {
+        return super.write(chunk, ...rest);
       }
-      return !this.#writer.write(this.#writeOf(chunk, rest[0], callback)) && this.#writer.hasRoom;
-    }
-
-    cork() {
-      this.#writer.corks++;
-    }
-
-    uncork() {
-      this.#writer.uncork();
-    }
-
-    /** @param {any[]} args */
-    end(...args) {
-      const callback = typeof args.at(-1) === 'function' ? args.pop() : undefined;
-      const hasChunk = args[0] !== undefined && args[0] !== null;
-      this.#writer.end(hasChunk ? this.#writeOf(args[0], args[1]) : undefined, callback);
-      return this;
+      const error = nodeErrors.coded(Error, 'EPIPE', 'This socket has been ended by the other party');
+      const callback = rest.find((it) => typeof it === 'function');
+      if (callback) nextTick(callback, error);
+      this.destroy(error);
+      return false;
     }
 
     destroySoon() {
@@ -328,37 +169,38 @@
       else this.once('finish', () => this.destroy());
     }
 
-    /** @param {unknown} [error] */
-    destroy(error) {
-      if (this.destroyed) return this;
-      [this.destroyed, this.connecting, this.errored] = [true, false, error || null];
-      this.#writer.abandon();
-      this.#idleTimer?.close();
-      if (this[FACTS]) api.closeSocket(this[FACTS][0]);
-      nextTick(() => {
-        this.#reader.isClosed = true;
-        if (error) this.emit('error', error);
-      });
-      if (this.#isUsed) api.queueInPhase('close', "socket's `close` event", () => this.#closed(Boolean(error)));
+    resetAndDestroy() {
+      throw nodeErrors.unsupported('`resetAndDestroy` of a socket');
+    }
+
+    /** @param {unknown} error @param {AnyFunction} done */
+    _destroy(error, done) {
+      const handle = this._handle;
+      [this.connecting, this._handle] = [false, null];
+      this._idleTimer?.close();
+      handle?.close();
+      done(error);
+      if (handle) api.queueInPhase('close', "socket's `close` event", () => this._emitClose(Boolean(error)));
       else nextTick(() => this.emit('close'));
-      this.server?.[RELEASE]();
-      return this;
+      this._server?._release();
     }
 
     /** @param {boolean} hadError */
-    #closed(hadError) {
+    _emitClose(hadError) {
       const early = 'Socket closed before the connection was established';
-      if (this[FACTS]) this.#whenSent?.();
+      if (this._facts) sent(this);
       this.emit('close', hadError);
-      if (!this[FACTS]) this.#whenSent?.(nodeErrors.coded(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', early));
+      this._whenSent?.(nodeErrors.coded(Error, 'ERR_SOCKET_CLOSED_BEFORE_CONNECTION', early));
     }
 
     /** @param {number} delay @param {AnyFunction} [callback] */
     setTimeout(delay, callback) {
+      if (this.destroyed) return this;
       nodeErrors.requireType('msecs', 'number', delay);
       if (!(delay >= 0 && delay < Infinity)) throw nodeErrors.outOfRange('msecs', 'finite and >= 0', delay);
-      this.#idleTimer?.close();
-      this.#idleTimer = delay > 0 ? api.nodeTimers.setTimeout(() => this.emit('timeout'), delay).unref() : undefined;
+      this.timeout = delay;
+      this._idleTimer?.close();
+      this._idleTimer = delay > 0 ? api.nodeTimers.setTimeout(() => this.emit('timeout'), delay).unref() : undefined;
       if (!callback) return this;
       return delay > 0 ? this.once('timeout', callback) : this.off('timeout', callback);
     }
@@ -367,7 +209,33 @@
     setNoDelay() {
       return this;
     }
+
+    setKeepAlive(isOn = false, delay = 0) {
+      this._keepAlive = { isOn, delay };
+      if (this._handle?.facts) api.keepSocketAlive(this._facts[0], Boolean(isOn), delay / 1000);
+      return this;
+    }
+
+    ref() {
+      this._isReferenced = true;
+      this._handle?.setReferenced(true);
+      return this;
+    }
+
+    unref() {
+      this._isReferenced = false;
+      this._handle?.setReferenced(false);
+      return this;
+    }
   }
 
-  return { NodeSocket: Socket };
+  return {
+    NodeSocket: api.nodeClasses.callable(Socket, (socket, given) => {
+      const options = checkOptions(given ?? {});
+      Object.assign(socket, { connecting: false, bytesRead: 0, _bytesSent: 0, _handle: null, _isReferenced: true });
+      if (options.keepAlive) socket.setKeepAlive(true, options.keepAliveInitialDelay);
+      const fixed = { autoDestroy: true, decodeStrings: false, emitClose: false };
+      Duplex.call(socket, { ...options, ...fixed, allowHalfOpen: Boolean(options.allowHalfOpen) });
+    }),
+  };
 };

@@ -1,14 +1,13 @@
 //! <https://nodejs.org/docs/latest-v20.x/api/worker_threads.html#class-messageport>
 //!
 //! The messages and their events are the web's, and the ports are not. One is started by a listener
-//! and then keeps the process alive, and closing one end closes the other. With no threads under
-//! `--node`, both ends are always at hand.
+//! and then keeps the process alive, and closing one end closes the other.
 
+pub(super) mod far;
 pub(crate) mod waking;
 
 use std::collections::VecDeque;
 use std::mem::replace;
-use std::time::Duration;
 
 use boa_engine::property::Attribute;
 use boa_engine::{JsData, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue};
@@ -19,6 +18,7 @@ use jsloop_event_loop::{ActivityId, Tag, TaskSource};
 use self::waking::signal;
 use super::event_target::EMITTER_METHODS;
 use super::process::Node;
+use super::waiting::NEVER;
 use crate::agent::Scope;
 use crate::apis::messaging::event::{MESSAGE_EVENT, fire_message};
 use crate::apis::messaging::message::Message;
@@ -28,14 +28,13 @@ use crate::dom::event::EVENT;
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::hooks::Hooks;
 use crate::html::scripting::event_handlers::handler;
+use crate::outside::links::Link;
 use crate::realm::api::Api;
 use crate::realm::listeners::{Listener, ListenerCallback};
+use crate::realm::portable::link_of;
 use crate::realm::target_state::TargetWith;
 use crate::realm::webidl::{Call, Interface, Outcome, define, method};
 use crate::realm::wrappers::Target;
-
-/// A century. What waits this long is named as pending when a run is cut off.
-const NEVER: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
 
 pub(crate) static API: Api = Api {
     interfaces: &[&MESSAGE_CHANNEL, &MESSAGE_EVENT, &MESSAGE_PORT],
@@ -57,6 +56,9 @@ struct End(Gc<GcRefCell<EndState>>);
 #[derive(Default, Trace, Finalize)]
 struct EndState {
     other: Option<End>,
+    /// In place of that, if it is in another thread.
+    #[unsafe_ignore_trace]
+    far: Option<Link>,
     port: Option<Port>,
     /// Ports are numbered as they are made.
     number: u64,
@@ -119,9 +121,14 @@ const PORT_TRANSFER: PortTransfer = PortTransfer {
         Ok(JsObject::from_proto_and_data(None, end).into())
     },
     receive: |scope, shipped| {
-        let end = shipped.to_object(scope.js)?.downcast_ref::<End>().map(|end| end.clone());
-        Ok(end.map(|end| end.attach(scope)).unwrap_or_default())
+        if let Some(link) = link_of(shipped) {
+            return Ok(far::port_of_link(scope, link));
+        }
+        Ok(End::within(&shipped.to_object(scope.js)?)
+            .map(|end| end.attach(scope))
+            .unwrap_or_default())
     },
+    note_close: far::note_close,
 };
 
 /// Node's two classes do not come from Web IDL, and have no `Symbol.toStringTag` of their own.
@@ -162,9 +169,12 @@ fn post_message(c: &mut Call) -> Outcome {
         return Err(c.dom_exception("DataCloneError", "Transfer list contains source port"));
     }
     let message = Message::serialize(c, value, transfer)?;
-    let other = port.state().as_ref().and_then(|end| end.0.borrow().other.clone());
+    let Some(end) = port.state().clone() else { return c.ret(()) };
+    let other = end.0.borrow().other.clone();
     if let Some(other) = other {
         other.take_in(c, Some(message));
+    } else if let Some(link) = end.link() {
+        far::post(c, &link, message)?;
     }
     c.ret(())
 }
@@ -190,6 +200,7 @@ fn receive_message(c: &mut Call) -> Outcome {
         return Err(coded_error(c, "ERR_INVALID_ARG_TYPE", message));
     };
     let end = port.state().clone();
+    end.iter().try_for_each(|end| end.fetch_from_afar(c))?;
     let message = end.and_then(|end| end.take_oldest(c));
     let Some((data, _)) = message.and_then(|it| it.deserialize(c)) else { return c.ret(()) };
     Ok(c.record([("message", data)]))
@@ -219,11 +230,13 @@ impl End {
         self.0.borrow_mut().number = scope.state::<PortsMade>().0;
         self.0.borrow_mut().has_listeners = false;
         self.set_started(scope, false);
+        self.listen_afar(scope);
         port.value()
     }
 
     /// Its port has been transferred.
     fn detach(&self, scope: &Scope) {
+        self.stop_listening_afar(scope);
         let port = self.0.borrow_mut().port.take();
         port.into_iter().for_each(|port| self.retire(scope, port, |_| {}));
     }
@@ -238,6 +251,7 @@ impl End {
         let end = self.clone();
         self.retire(scope, port, move |scope| {
             end.0.borrow_mut().port = None;
+            end.close_afar(scope);
             let Some(other) = end.0.borrow_mut().other.take() else { return };
             other.0.borrow_mut().other = None;
             other.take_in(scope, None);
@@ -271,7 +285,7 @@ impl End {
         let (node, hold) = (Node::of(scope), self.0.borrow().hold);
         match hold {
             None if is_referenced => {
-                let name = "wait of an open `MessagePort`";
+                let name = "wait of an open `MessagePort` or of a `Worker`";
                 let id = scope.queue_task_after(NEVER, name, TaskSource::Timer, |_| {});
                 node.machine.borrow_mut().set_referenced(id, true);
                 self.0.borrow_mut().hold = Some(id);

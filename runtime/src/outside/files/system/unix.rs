@@ -33,7 +33,10 @@ pub const OPEN_FLAGS: &[(&str, u32)] = &[
 ];
 
 const ERRORS: &[(&str, Errno)] = &[
+    ("EADDRINUSE", Errno::ADDRINUSE),
     ("EBADF", Errno::BADF),
+    ("ECONNREFUSED", Errno::CONNREFUSED),
+    ("ECONNRESET", Errno::CONNRESET),
     ("EEXIST", Errno::EXIST),
     ("EISDIR", Errno::ISDIR),
     ("ELOOP", Errno::LOOP),
@@ -43,6 +46,8 @@ const ERRORS: &[(&str, Errno)] = &[
     ("ENOTSUP", Errno::NOTSUP),
     ("ENXIO", Errno::NXIO),
     ("EPERM", Errno::PERM),
+    ("EPIPE", Errno::PIPE),
+    ("ESRCH", Errno::SRCH),
 ];
 
 pub fn error_named(code: &str) -> Option<io::Error> {

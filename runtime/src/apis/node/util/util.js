@@ -60,7 +60,23 @@
     isNativeError: Error.isError,
     isProxy: api.isProxy,
   };
+  /** @param {AbortSignal} signal @param {object} resource */
+  function aborted(signal, resource) {
+    api.nodeErrors.requireSignal('signal', signal ?? null);
+    api.nodeErrors.requireType('resource', 'object', Object(resource) === resource ? {} : resource);
+    return new Promise((resolve) => (signal.aborted ? resolve(undefined) : api.listenForAbort(signal, resolve)));
+  }
+
   return {
+    laterUtil: {
+      _extend: (/** @type {object} */ target, /** @type {unknown} */ source) => Object.assign(target, source),
+      aborted,
+      formatWithOptions: api.formatWithOptions,
+      isArray: Array.isArray,
+      isDeepStrictEqual: (/** @type {unknown} */ a, /** @type {unknown} */ b) => api.isDeepEqual(a, b, true),
+      toUSVString: (/** @type {unknown} */ text) => `${text}`.toWellFormed(),
+    },
+    basicTypes: types,
     nodeUtil: {
       TextDecoder,
       TextEncoder,

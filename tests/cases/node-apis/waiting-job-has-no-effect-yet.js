@@ -1,0 +1,5 @@
+process.env.UV_THREADPOOL_SIZE = 1;
+const fs = require('fs'), folder = `${require('os').tmpdir()}/waiting-${require('crypto').randomUUID()}`;
+require('crypto').pbkdf2('a', 'b', 200000, 64, 'sha512', () => {});
+fs.mkdir(folder, () => (console.log('in its callback:', fs.existsSync(folder)), fs.rmdirSync(folder), console.log('done')));
+setTimeout(() => console.log('while it waits:', fs.existsSync(folder)), 10);
