@@ -69,6 +69,14 @@ fn a_computation_freezes_the_animation_unless_it_is_in_a_worker() {
 }
 
 #[test]
+fn the_pool_s_example_shows_what_the_manual_says() {
+    let script = repository().join("examples/node-thread-pool.js");
+    let printed = Folder::new().run(&["--node", script.to_str().unwrap()]).clean();
+    let manual = std::fs::read_to_string(repository().join("docs/node-modules.md")).unwrap();
+    assert!(manual.contains(&format!("node-thread-pool.js\n{printed}```")), "{printed}");
+}
+
+#[test]
 fn the_node_example_shows_what_node_prints() {
     let script = repository().join("examples/node-phases.js");
     let node = std::process::Command::new("node").arg(&script).output().unwrap().stdout;

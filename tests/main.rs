@@ -23,6 +23,7 @@ mod language;
 mod leaks;
 mod manual;
 mod memory;
+mod node_apis;
 mod node_files;
 mod omissions;
 mod other_loops;

@@ -71,7 +71,7 @@ fn a_read_of_standard_input_gives_what_has_come() {
 fn what_we_cannot_honour_is_refused_by_name() {
     for (code, complaint) in [
         ("net.connect({ port: 1, host: '127.0.0.1', localPort: 2 })", "`localPort`"),
-        ("net.createServer({ keepAlive: true })", "`keepAlive`"),
+        ("net.connect({ port: 1, lookup() {} })", "`lookup`"),
         ("require('util').inspect({}, { getters: true })", "`getters: true`"),
         ("process.env.TZ = 'Asia/Tokyo'", "time zone"),
         ("fs.copyFileSync(__filename, 'b', fs.constants.COPYFILE_FICLONE_FORCE)", "ENOTSUP"),

@@ -15,8 +15,8 @@ fn the_status_is_the_process_s() {
         ("process.on('uncaughtException', () => { throw Error('again') }); throw 1", 7, "again"),
         ("import 'fs'; await new Promise(() => {})", 13, ""),
         ("\nlet let", 1, "script.js:2"),
-        ("require('http')", 1, "jsloop lacks node:http"),
-        ("import 'node:child_process'", 1, "jsloop lacks node:child_process"),
+        ("require('cluster')", 1, "jsloop lacks node:cluster"),
+        ("import 'node:vm'", 1, "jsloop lacks node:vm"),
         ("require('net').connect(80, '192.0.2.1')", 1, "--offline forbids"),
     ] {
         let run = run_script(code, &["--node", "--offline"]);

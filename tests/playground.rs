@@ -109,10 +109,16 @@ fn a_run_has_no_files_no_network_and_no_variables() {
         () => fs.writeFileSync({file}, ''), () => fs.unlinkSync({file}), () => fs.writeFileSync(__filename, ''), () => fs.statSync({file}),
         () => process.env.PRIVATE.length,
         () => new Promise((ok, no) => require('net').connect({port}, '127.0.0.1', ok).on('error', no)),
-        () => new Promise((ok, no) => require('net').createServer().on('error', no).listen(0, ok))"
+        () => new Promise((ok, no) => require('http').get('{origin}/', ok).on('error', no)),
+        () => new Promise((ok, no) => require('dns').lookup('example.invalid', (e) => e ? no(e) : ok())),
+        () => new Promise((ok, no) => fs.createReadStream({file}).on('data', ok).on('error', no)),
+        () => new Promise((ok, no) => new (require('worker_threads').Worker)({file}).on('error', no).on('exit', ok)),
+        () => require('child_process').execSync('true'),
+        () => new Promise((ok, no) => require('child_process').fork({file}).on('error', no).on('spawn', ok)),
+        () => process.kill(process.ppid, 0)"
     );
     for (platform, start, attempts, count) in
-        [("browser", "", browser, 5), ("node", "const fs = require('fs');", node, 14)]
+        [("browser", "", browser, 5), ("node", "const fs = require('fs');", node, 20)]
     {
         let code = format!(
             "{start} (async () => {{ for (const attempt of [{everywhere}, {attempts}])

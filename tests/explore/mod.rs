@@ -2,6 +2,7 @@
 
 mod delays;
 mod everyday;
+mod node;
 mod outcomes;
 
 use std::collections::BTreeSet;
@@ -210,7 +211,9 @@ fn a_bounded_search_says_so_and_goes_on_at_random() {
 fn effects_on_the_world_need_leave() {
     for code in [
         "require('fs').writeFileSync('made', '')",
-        "require('net').createServer().listen(0, '127.0.0.1').unref()",
+        "require('net').connect(1, '127.0.0.1').on('error', () => {})",
+        "require('child_process').execFileSync('touch', ['made'])",
+        "require('child_process').spawn('touch', ['made'])",
     ] {
         let folder = Folder::new()
             .with("a.js", format!("try {{ {code} }} catch {{}} setImmediate(() => {{}})"));

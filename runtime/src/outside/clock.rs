@@ -43,6 +43,7 @@ pub(crate) struct PageClock {
     pub(crate) pulse: Arc<Pulse>,
     /// Real time for which a watcher has held the page.
     left_out: Cell<Duration>,
+    head_start: Cell<Duration>,
     /// The page time of documents that a reload has replaced.
     pub(crate) time_before: Duration,
     /// Milliseconds from the Unix epoch to page time zero.
@@ -84,6 +85,7 @@ impl PageClock {
             session,
             pulse: Arc::default(),
             left_out: Cell::default(),
+            head_start: Cell::default(),
             time_before,
             time_origin,
         }
@@ -101,14 +103,20 @@ impl PageClock {
 
     /// For the host, whose looks are free.
     pub(crate) fn now(&self) -> Duration {
-        self.real
-            .as_ref()
-            .map_or(self.virtual_now.get(), |read| read().saturating_sub(self.left_out.get()))
+        self.real.as_ref().map_or(self.virtual_now.get(), |read| {
+            (read() + self.head_start.get()).saturating_sub(self.left_out.get())
+        })
     }
 
     /// A time of this document's, counted from the start of the run.
     pub(crate) fn run_time(&self, time: Duration) -> Duration {
         self.time_before.saturating_add(time)
+    }
+
+    /// For a clock that has just been made, and is not to begin at zero.
+    pub(crate) fn begin_at(&self, time: Duration) {
+        self.head_start.set(time);
+        self.virtual_now.update(|now| now + time);
     }
 
     pub(crate) fn leave_out(&self, time: Duration) {

@@ -20,7 +20,12 @@
   }
 
   /** @type {NodeErrors['coded']} */
-  const coded = (Kind, code, message) => Object.assign(new Kind(message), { code });
+  function coded(Kind, code, message) {
+    const error = Object.assign(new Kind(message), { code });
+    if (!code.startsWith('ERR_')) return error;
+    const value = () => `${error.name} [${code}]: ${error.message}`;
+    return Object.defineProperty(error, 'toString', { value, writable: true, configurable: true });
+  }
 
   /** @type {NodeErrors['wrongType']} */
   function wrongType(name, type, value) {

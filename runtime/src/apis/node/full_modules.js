@@ -50,6 +50,12 @@
       return borrow(withPromises('fs', fs), 'ReadStream WriteStream', () => api.nodeFsStreams);
     },
     http: () => api.nodeHttp,
+    // Libraries for HTTP load these five whatever they are asked to do. Each function in them is refused.
+    http2: () => ({ constants: {} }),
+    https: () => ({}),
+    punycode: () => ({}),
+    tls: () => ({}),
+    v8: () => ({}),
     module: (module) => ({
       ...module,
       builtinModules: api.namesOfBuiltIns(),
@@ -88,6 +94,7 @@
     worker_threads(threads) {
       const data = () => api.threadTransit.environmentData;
       return Object.assign(lazily(threads, { Worker: () => api.NodeWorker }), {
+        SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
         getEnvironmentData: (/** @type {unknown} */ key) => data().get(key),
         parentPort: threads.isMainThread ? null : api.nodeThread.parentPort,
         setEnvironmentData: (/** @type {unknown} */ key, /** @type {unknown} */ value) => {

@@ -24,9 +24,13 @@
     fs: `Dir openAsBlob unwatchFile watch watchFile ${`${OF_FILES} ${OF_DESCRIPTORS}`.replace(/\w+/g, '$& $&Sync')}`,
     'fs/promises': `watch ${OF_FILES}`,
     http: 'setMaxIdleHTTPParsers',
+    http2: 'Http2ServerRequest Http2ServerResponse connect createSecureServer createServer',
+    https: 'Agent Server createServer get request',
+    tls: 'Server TLSSocket checkServerIdentity connect createSecureContext createServer',
     module: 'findSourceMap register syncBuiltinESMExports',
     net: 'BlockList SocketAddress setDefaultAutoSelectFamily setDefaultAutoSelectFamilyAttemptTimeout',
     os: 'getPriority networkInterfaces setPriority userInfo version',
+    punycode: 'decode encode toASCII toUnicode',
     readline: 'clearLine clearScreenDown cursorTo emitKeypressEvents moveCursor',
     'readline/promises': 'Readline',
     stream: 'duplexPair',
@@ -34,6 +38,7 @@
     url: 'domainToASCII domainToUnicode resolve resolveObject',
     util: `MIMEParams MIMEType getSystemErrorMap getSystemErrorName log parseEnv transferableAbortController
       transferableAbortSignal`,
+    v8: 'deserialize getHeapSnapshot getHeapStatistics serialize setFlagsFromString writeHeapSnapshot',
     worker_threads: 'BroadcastChannel markAsUntransferable moveMessagePortToContext postMessageToThread',
     zlib: `BrotliCompress BrotliDecompress brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync
       createBrotliCompress createBrotliDecompress`,

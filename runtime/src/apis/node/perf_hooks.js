@@ -113,6 +113,14 @@
     }
   }
 
+  for (const name of ['count', 'exceeds', 'max', 'min']) {
+    /** @this {Loose} */
+    const get = function () {
+      return this[name] === EMPTY_MIN ? BigInt(EMPTY_MIN) - 1n : BigInt(this[name]);
+    };
+    Object.defineProperty(Histogram.prototype, `${name}BigInt`, { get, configurable: true });
+  }
+
   class RecordableHistogram extends Histogram {
     /** @type {number | undefined} */
     #last;

@@ -92,6 +92,7 @@
     [Symbol.toStringTag]: 'process',
     arch,
     argv,
+    argv0: argv[0],
     execArgv: [],
     execPath: argv[0],
     env: environmentOf(variables),

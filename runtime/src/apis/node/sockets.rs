@@ -13,24 +13,44 @@ use super::crypto::bytes_argument;
 use super::outcomes::{answer, outcome};
 use super::process::{Node, with_node};
 use super::thread_pool::start_work;
-use crate::agent::Scope;
 use crate::agent::io::{await_io, complete_io, start_io};
 use crate::agent::steering::{forbids_effects, permit_effect};
 use crate::agent::trace::Name;
+use crate::agent::{Scope, Task};
 use crate::outside::portable::Portable;
 use crate::outside::sockets::{self, Address, Connection, Network, Ready};
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, method};
 
-/// Each callback gets the name of what has happened, and its outcome.
-pub(super) type Sockets = sockets::Sockets<(Callback, Tag)>;
+/// Each callback gets the name of what has happened, and its outcome. It is kept with its socket's id.
+pub(super) type Sockets = sockets::Sockets<(Callback, Tag, u32)>;
 
 pub(crate) fn poll_sockets(scope: &mut Scope, node: &Node) {
     let events = node.sockets.borrow_mut().poll(&scope.agent.session.remote, scope.now());
-    for ((callback, tag), ready) in events {
-        let task = callback.task(describe(scope, node, ready));
-        scope.events().tagged(tag).queue_task(scope.now(), TaskSource::Networking, task);
+    for ((callback, tag, id), ready) in events {
+        let (task, now) = (callback.task(describe(scope, node, ready)), scope.now());
+        let child = node.sockets.borrow_mut().get(id).ok().and_then(|it| it.awaited_child());
+        match child.filter(|_| scope.agent.options.schedule.is_some()) {
+            Some(child) => queue_news_of_child(scope, node, (child, tag), task),
+            None => _ = scope.events().tagged(tag).queue_task(now, TaskSource::Networking, task),
+        }
     }
     land_connections(scope);
+}
+
+/// Like a worker, a child may take any time over each thing that it does.
+fn queue_news_of_child(scope: &Scope, node: &Node, (child, tag): (u32, Tag), task: Task) {
+    node.sockets.borrow_mut().news_on_its_way += 1;
+    let task: Task = Box::new(|scope| {
+        Node::of(scope).sockets.borrow_mut().news_on_its_way -= 1;
+        task(scope);
+    });
+    let (now, policy) = (scope.now(), &mut **scope.agent.policy.borrow_mut());
+    scope.events().tagged(tag).queue_message(
+        (now, now),
+        (usize::MAX, child as usize),
+        task,
+        policy,
+    );
 }
 
 /// Those that have been made in memory. The client hears of one after the server has, and on the
@@ -152,9 +172,11 @@ pub(crate) const HOST: &[Member] = &[
         c.ret(())
     }),
     method("watchSocket", 3, |c| {
-        let callback =
-            (Callback::from_argument(c, 2)?, c.string(1).map(|name| c.tag(Name::Call(name)))?);
-        with_socket(c, |sockets, id| sockets.get(id).map(|it| it.callback = Some(callback)))
+        let callback = Callback::from_argument(c, 2)?;
+        let tag = c.string(1).map(|name| c.tag(Name::Call(name)))?;
+        with_socket(c, |sockets, id| {
+            sockets.get(id).map(|it| it.callback = Some((callback, tag, id)))
+        })
     }),
     method("pollSocketNow", 1, |c| {
         with_node(c, |c, node| {

@@ -43,11 +43,13 @@ pub(crate) fn start_thread(
 ) -> Result<Lane, String> {
     let (clock, cluster) = (&scope.agent.clock, &scope.agent.session.cluster);
     let start = clock.now() + if clock.is_virtual() { START_UP_TIME } else { Duration::ZERO };
-    let (time_before, (remote, inbox)) = (clock.run_time(start), Remote::with_inbox());
-    let agent = (cluster.add_worker(time_before, remote.clone(), MOST_WORKERS))
+    // Node's threads count time from the start of the process.
+    let origin = if scope.realm.access().is_node { Duration::ZERO } else { start };
+    let (time_before, (remote, inbox)) = (clock.run_time(origin), Remote::with_inbox());
+    let agent = (cluster.add_worker(clock.run_time(start), remote.clone(), MOST_WORKERS))
         .ok_or_else(|| format!("no more than {MOST_WORKERS} workers can run at once"))?;
     let options = Options {
-        date: Some(clock.date_at(start)),
+        date: Some(clock.date_at(origin)),
         derived_seed: Some(scope.agent.random.borrow_mut().u64(..)),
         until: None,
         frames: None,
@@ -68,6 +70,7 @@ pub(crate) fn start_thread(
         // Boa cannot be interrupted, yet `terminate()` must end a worker's endless loop.
         settings.instruments.spins = true;
         let mut driver = Driver::new(open(settings)?, inbox);
+        driver.agent().clock.begin_at(start - origin);
         while !matches!(driver.advance(Pace::default()), Progress::Ended(_)) {}
         take_leave(&driver.scope());
         Ok(())

@@ -59,8 +59,12 @@ impl From<Stream> for Stdio {
     }
 }
 
-/// `page_time` is given on the virtual clock, which is then to follow the child.
-pub(crate) fn spawn(plan: Plan, page_time: Option<Duration>, remote: &Remote) -> io::Result<Child> {
+/// On the virtual clock, which is then to follow the child, `timing` has the page time and the grace.
+pub(crate) fn spawn(
+    plan: Plan,
+    timing: Option<[Duration; 2]>,
+    remote: &Remote,
+) -> io::Result<Child> {
     let (program, args) = plan.words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let ([input, output, errors], has_ended) = (plan.streams, Arc::<AtomicBool>::default());
     let mut command = Command::new(program);
@@ -81,8 +85,8 @@ pub(crate) fn spawn(plan: Plan, page_time: Option<Duration>, remote: &Remote) ->
         .then(|| system::await_child(&mut command, has_ended.clone()))
         .transpose()?;
     let mut child = command.spawn().inspect_err(|_| has_ended.store(true, Ordering::SeqCst))?;
-    let start = page_time.map(|time| Start(time, Instant::now()));
     let (pid, ended) = (child.id(), has_ended.clone());
+    let start = timing.map(|[page_time, grace]| Start { page_time, moment: Instant::now(), grace });
     let pipe = Pipe::default;
     let mut pipes = [
         child.stdin.take().map(|it| pipe().writing(it, remote)).transpose()?,
@@ -101,7 +105,7 @@ pub(crate) fn spawn(plan: Plan, page_time: Option<Duration>, remote: &Remote) ->
             ));
         })?),
     ];
-    pipes.iter_mut().flatten().for_each(|pipe| pipe.start = start);
+    pipes.iter_mut().flatten().for_each(|pipe| (pipe.start, pipe.child) = (start, Some(pid)));
     Ok(Child { pid, pipes, has_ended })
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct Sockets<Callback> {
     memory_ports: BTreeSet<u16>,
     /// How many ports have been made up.
     ports_made: u16,
+    /// How many things that children have done are being held back by a schedule.
+    pub(crate) news_on_its_way: usize,
 }
 
 impl<Callback> Default for Sockets<Callback> {
@@ -42,13 +44,14 @@ impl<Callback> Default for Sockets<Callback> {
             readiness: Readiness::default(),
             memory_ports: BTreeSet::new(),
             ports_made: 0,
+            news_on_its_way: 0,
         }
     }
 }
 
 impl<Callback: Clone> Sockets<Callback> {
     pub(crate) fn keep_loop_alive(&self) -> bool {
-        self.all.values().any(Socket::keeps_loop_alive)
+        self.news_on_its_way > 0 || self.all.values().any(Socket::keeps_loop_alive)
     }
 
     /// Whether something may come at any moment, other than from a child whose time is followed.
@@ -122,15 +125,16 @@ impl<Callback: Clone> Sockets<Callback> {
         let (waker, mut events, mut exits) = (waker_of(remote), Vec::new(), Vec::new());
         for id in self.readiness.take_order(self.all.keys().copied()) {
             let pipe = self.all.get_mut(&id).and_then(Socket::awaited_pipe);
-            match pipe.and_then(pipe::Pipe::peek) {
-                Some(&(moment, Ready::Exit(..))) => exits.push((moment, id)),
+            match pipe.map(|it| (it.child, it.peek())) {
+                Some((child, Some(&(end, Ready::Exit(..))))) => exits.push((id, child, end)),
                 _ => events.extend(self.probe(id, &waker, now)),
             }
         }
         // libuv hears of a child's end last, and what the child wrote before is there by then.
         exits.sort();
-        for (end, id) in exits {
-            let mut pipes = self.all.values_mut().filter_map(Socket::awaited_pipe);
+        for (id, child, end) in exits {
+            let pipes = self.all.values_mut().filter_map(Socket::awaited_pipe);
+            let mut pipes = pipes.filter(|it| it.child == child);
             if !pipes.any(|it| it.peek().is_some_and(|(moment, _)| *moment < end)) {
                 events.extend(self.probe(id, &waker, now));
             }

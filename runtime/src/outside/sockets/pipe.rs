@@ -19,12 +19,17 @@ const START_UP_TIME: Duration = Duration::from_millis(3);
 
 /// When a child process began, on the virtual clock and in the world.
 #[derive(Clone, Copy)]
-pub(crate) struct Start(pub(crate) Duration, pub(crate) Instant);
+pub(crate) struct Start {
+    pub(crate) page_time: Duration,
+    pub(crate) moment: Instant,
+    /// So much of its life takes no page time, which lets the runs of a search repeat.
+    pub(crate) grace: Duration,
+}
 
 impl Start {
     /// The page time that goes with a moment in the child's life.
     pub(super) fn page_time(self, moment: Instant) -> Duration {
-        self.0 + moment.saturating_duration_since(self.1)
+        self.page_time + moment.saturating_duration_since(self.moment + self.grace)
     }
 }
 
@@ -50,6 +55,8 @@ pub(crate) struct Pipe {
     /// Whether a poll waits a little for input. That ends the first time that it is in vain.
     pub(crate) is_prompt: bool,
     pub(crate) start: Option<Start>,
+    /// The id of the child at its other end.
+    pub(crate) child: Option<u32>,
 }
 
 impl Pipe {
@@ -108,9 +115,11 @@ impl Pipe {
     /// The moment and the kind of what is to be received next, if it has happened.
     pub(super) fn peek(&mut self) -> Option<&(Instant, Ready)> {
         if let Some(reports) = self.reports.as_ref().filter(|_| self.next.is_none()) {
-            self.next = match self.is_prompt {
-                true => reports.recv_timeout(PROMPT_INPUT).ok(),
-                false => reports.try_recv().ok(),
+            let grace_left = |it: Start| it.grace.saturating_sub(it.moment.elapsed());
+            let wait = self.is_prompt.then_some(PROMPT_INPUT).or(self.start.map(grace_left));
+            self.next = match wait.filter(|it| !it.is_zero()) {
+                Some(wait) => reports.recv_timeout(wait).ok(),
+                None => reports.try_recv().ok(),
             };
             self.is_prompt &= self.next.is_some();
         }
@@ -120,7 +129,8 @@ impl Pipe {
     /// The page time of that.
     pub(super) fn due(&mut self) -> Option<Duration> {
         let moment = self.peek()?.0;
-        let due = self.start.map(|start| start.page_time(moment).max(start.0 + START_UP_TIME));
+        let due =
+            self.start.map(|start| start.page_time(moment).max(start.page_time + START_UP_TIME));
         Some(due.unwrap_or_default())
     }
 

@@ -127,6 +127,14 @@ impl<Callback> Socket<Callback> {
         self.peer.is_none() && self.local.is_some_and(|local| local.port() == port)
     }
 
+    /// The process at its other end, if the loop is to wait for that.
+    pub(crate) fn awaited_child(&self) -> Option<u32> {
+        match &self.handle {
+            Handle::Pipe(pipe) if self.is_referenced => pipe.child,
+            _ => None,
+        }
+    }
+
     /// Its pipe, if it is one and something is expected of it.
     pub(super) fn awaited_pipe(&mut self) -> Option<&mut Pipe> {
         match &mut self.handle {

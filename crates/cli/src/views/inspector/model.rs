@@ -19,6 +19,8 @@ struct Waiting {
     wait: Wait,
     /// Counts arrivals in queues.
     turn: u64,
+    /// Every thread of Node's pool is busy.
+    lacks_thread: bool,
 }
 
 #[derive(Default)]
@@ -76,8 +78,13 @@ impl Model {
                 (self.waiting, self.page_name) = (BTreeMap::new(), name.into())
             }
             Event::Scheduled { item, wait, .. } => {
-                self.waiting
-                    .insert(item.id, Waiting { item: item.clone(), wait, turn: self.arrivals });
+                let (item, turn) = (item.clone(), self.arrivals);
+                self.waiting.insert(item.id, Waiting { item, wait, turn, lacks_thread: false });
+            }
+            Event::Thread { id, is_waiting } => {
+                if let Some(it) = self.waiting.get_mut(&id) {
+                    it.lacks_thread = is_waiting;
+                }
             }
             Event::Queued { id, source } => {
                 if let Some(it) = self.waiting.get_mut(&id) {
@@ -162,7 +169,8 @@ impl Model {
                 "timers": self.queue(|it| matches!(it.wait, Wait::Time { .. })),
                 "frames": self.queue(|it| it.wait == Wait::Frame),
                 "idle": self.queue(|it| it.wait == Wait::IdlePeriod),
-                "io": self.queue(|it| it.wait == Wait::Io),
+                "io": self.queue(|it| it.wait == Wait::Io && !it.lacks_thread),
+                "pool": self.queue(|it| it.lacks_thread),
                 "elsewhere": { "count": 0, "rows": elsewhere },
             },
             "remark": self.remark,

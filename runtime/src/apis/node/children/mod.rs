@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use boa_engine::{JsResult, JsValue};
 
@@ -18,6 +19,9 @@ use crate::outside::portable::Portable;
 use crate::outside::sockets::pipe::Pipe;
 use crate::outside::{options::Options, own_process};
 use crate::realm::webidl::{Call, Member, method};
+
+/// Under a schedule, a child that ends within this real time has taken none.
+const PROMPT_CHILD: Duration = Duration::from_secs(1);
 
 /// By process id, whether each child has ended.
 #[derive(Default)]
@@ -52,8 +56,9 @@ fn start(scope: &Scope, node: &Node, plan: Plan) -> io::Result<Portable> {
     permit(&scope.agent.options, &plan.words)?;
     // It is to find the files as the script has left them.
     scope.agent.io.borrow().settle();
-    let page_time = scope.agent.clock.is_virtual().then(|| scope.now());
-    let Child { pid, pipes, has_ended } = spawn(plan, page_time, &scope.agent.session.remote)?;
+    let grace = scope.agent.options.schedule.as_ref().map_or(Duration::ZERO, |_| PROMPT_CHILD);
+    let timing = scope.agent.clock.is_virtual().then(|| [scope.now(), grace]);
+    let Child { pid, pipes, has_ended } = spawn(plan, timing, &scope.agent.session.remote)?;
     scope.state::<Ends>().0.insert(pid as i32, has_ended);
     let pipes =
         pipes.map(|pipe| pipe.map_or(Portable::Null, |it| node.sockets.borrow_mut().add_pipe(it)));

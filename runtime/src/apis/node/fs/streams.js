@@ -138,8 +138,8 @@
       Object.assign(stream, { end: options.end ?? Infinity, bytesRead: 0 });
       if (stream.end !== Infinity) requireInteger('end', stream.end, 0);
       if (stream.start > stream.end) throw outOfRange('start', `<= "end" (here: ${stream.end})`, stream.start);
-      const { highWaterMark = READ_SIZE, autoClose = true } = options;
-      Readable.call(stream, { ...options, highWaterMark, autoDestroy: autoClose });
+      const { autoClose = true, encoding, highWaterMark = READ_SIZE } = options;
+      Readable.call(stream, { ...options, encoding, highWaterMark, autoDestroy: autoClose });
     },
   );
 

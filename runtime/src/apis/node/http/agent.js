@@ -35,24 +35,9 @@
 
   /** @param {Loose} agent @param {any} request */
   function open(agent, request) {
-    const options = request[OPTIONS];
-    const name = agent.getName(options);
-    let isAnswered = false;
-    /** @param {unknown} error @param {Loose} [socket] @returns {void} */
-    function opened(error, socket) {
-      if (isAnswered) return;
-      isAnswered = true;
-      if (error) return void request.onSocket(undefined, error);
-      (agent.sockets[name] ??= []).push(socket);
-      agent.totalSocketCount++;
-      watch(agent, socket, options);
-      give(agent, request, socket);
-    }
-    const socket = agent.createConnection(
-      { ...options, keepAlive: false, path: options.socketPath, signal: undefined },
-      opened,
+    agent.createSocket(request, request[OPTIONS], (/** @type {unknown} */ error, /** @type {Loose} */ socket) =>
+      error ? request.onSocket(undefined, error) : give(agent, request, socket),
     );
-    if (socket) opened(null, socket);
   }
 
   /** @param {Loose} agent @param {Loose} socket @param {Loose} options */
@@ -106,6 +91,26 @@
     /** @param {Loose} options */
     createConnection(options) {
       return api.nodeNet.connect(options);
+    }
+
+    /** @param {Loose} _request @param {Loose} options @param {AnyFunction} callback */
+    createSocket(_request, options, callback) {
+      let isAnswered = false;
+      const opened = (/** @type {unknown} */ error, /** @type {Loose} */ socket) => {
+        if (isAnswered) return;
+        isAnswered = true;
+        if (!error) {
+          (this.sockets[this.getName(options)] ??= []).push(socket);
+          this.totalSocketCount++;
+          watch(this, socket, options);
+        }
+        callback(error, socket);
+      };
+      const socket = this.createConnection(
+        { ...options, keepAlive: false, path: options.socketPath, signal: undefined },
+        opened,
+      );
+      if (socket) opened(null, socket);
     }
 
     /** @param {any} request @param {Loose} given */

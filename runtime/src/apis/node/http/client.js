@@ -195,6 +195,11 @@
       return this._onceConnected((socket) => socket.setTimeout(delay));
     }
 
+    /** @param {AnyFunction} [callback] */
+    clearTimeout(callback) {
+      this.setTimeout(0, callback);
+    }
+
     /** @param {unknown[]} args */
     setNoDelay(...args) {
       this._onceConnected((socket) => socket.setNoDelay(...args));
@@ -225,7 +230,7 @@
   function optionsOf([first, second]) {
     const url = typeof first === 'string' ? new api.URL(first) : first;
     if (url instanceof api.URL)
-      return { ...api.nodeLegacyUrl.urlToHttpOptions(url), ...(typeof second === 'object' && second) };
+      return { ...url, ...api.nodeLegacyUrl.urlToHttpOptions(url), ...(typeof second === 'object' && second) };
     return { ...(typeof first === 'object' && first) };
   }
 

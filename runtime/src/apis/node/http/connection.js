@@ -52,14 +52,16 @@
       if (server.timeout) socket.setTimeout?.(server.timeout);
       if (isDirect) {
         socket._consumer = (/** @type {Uint8Array} */ bytes) => {
+          const isOverheard = socket.listenerCount('data') > 1;
           this.#receive(bytes);
-          if (socket._consumer) socket.emit('data', bytes);
+          if (isOverheard && socket._consumer) socket.emit('data', bytes);
         };
         this.#listeners.pause = () => socket._handle?.setReading(false);
         this.#listeners.resume = () => socket._handle?.setReading(!socket.isPaused());
       }
       Object.entries(this.#listeners).forEach(([type, listener]) => socket.on(type, listener));
       server._httpConnections.add(this);
+      this.#watchArrival();
     }
 
     get isIdle() {
@@ -73,10 +75,23 @@
       const error = this.#parser.feed(bytes);
       if (error) this.#fail(error);
       else if (this.#parser.rest) this.#handOver();
-      else this.#watchArrival();
+      else {
+        this.#watchArrival();
+        this.#holdBackIfFlooded();
+      }
     }
 
-    /** A request that has come in part has only so long for the rest. */
+    /** A client that sends requests and reads no responses must not fill the memory. */
+    #holdBackIfFlooded() {
+      const { socket } = this;
+      const unsent = this.#responses.reduce((sum, response) => sum + response.outputSize, socket.writableLength);
+      const wasHeldBack = socket._isHeldBack;
+      socket._isHeldBack = this.#responses.length > 0 && unsent >= socket.writableHighWaterMark;
+      if (socket._isHeldBack) socket.pause();
+      else if (wasHeldBack) socket.resume();
+    }
+
+    /** A connection has only so long for its first request, and a request that has begun for its rest. */
     #watchArrival() {
       this.#deadline?.close();
       this.#began = this.#parser.isIdle ? undefined : (this.#began ?? api.now());
@@ -142,6 +157,7 @@
         socket.setTimeout(this.#server.keepAliveTimeout + KEEP_ALIVE_MARGIN);
         this.#isKeptAlive = true;
       }
+      if (socket._isHeldBack) this.#holdBackIfFlooded();
     }
 
     /** The connection is no longer HTTP's. */

@@ -34,17 +34,19 @@
       if (socket?.readable && !socket._isHeldBack) socket.resume();
     }
 
+    /** @returns {Loose} */
     get connection() {
       return this.socket;
     }
 
-    /** @this {any} */
-    _headers() {
-      return (this[HEADERS] ??= joined(this.rawHeaders, this.joinDuplicateHeaders));
+    set connection(socket) {
+      this.socket = socket;
     }
 
+    /** @returns {Loose} */
     get headers() {
-      return this._headers();
+      if (!Reflect.get(this, HEADERS)) this.headers = joined(this.rawHeaders, this.joinDuplicateHeaders);
+      return Reflect.get(this, HEADERS);
     }
 
     set headers(value) {

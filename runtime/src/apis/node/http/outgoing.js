@@ -93,11 +93,12 @@
 
   /** @param {Loose} message @param {number} size @param {boolean} isLast */
   function checkLength(message, size, isLast) {
-    const [sent, promised] = [(message._bodySize += size), Number(message._promisedLength)];
+    const [sent, promised] = [message._bodySize + size, Number(message._promisedLength)];
     if (message.strictContentLength && message._hasBody && (sent > promised || (isLast && sent < promised))) {
       const text = `Response body's content-length of ${sent} byte(s) does not match the content-length of ${promised}`;
       throw coded(Error, 'ERR_HTTP_CONTENT_LENGTH_MISMATCH', `${text} byte(s) set in header`);
     }
+    message._bodySize = sent;
   }
 
   /** @param {Loose} message @param {any} chunk @param {string} encoding @param {AnyFunction} callback */
@@ -135,8 +136,13 @@
     static _requireUnsent = requireUnsent;
     static _send = send;
 
+    /** @returns {Loose} */
     get connection() {
       return this.socket;
+    }
+
+    set connection(socket) {
+      this.socket = socket;
     }
 
     get headersSent() {
@@ -261,6 +267,10 @@
       }
       [this._header, this._promisedLength] = [`${lines.join('\r\n')}\r\n\r\n`, given['content-length']];
       if (given.expect) send(this, '');
+    }
+
+    _implicitHeader() {
+      throw streamError('ERR_METHOD_NOT_IMPLEMENTED', '_implicitHeader()');
     }
 
     flushHeaders() {

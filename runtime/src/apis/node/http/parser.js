@@ -95,6 +95,9 @@
       const head = api.parseHttpHead(bytes.subarray(0, largest), isRequest);
       if (head?.fault) throw new Fault(head.fault[0], head.fault[1]);
       if (!head && bytes.length >= largest) throw new Fault('HEADER_OVERFLOW', 'Header overflow');
+      // A parser that takes a bare line feed for a line's end can be made to disagree with a proxy.
+      if (head && /[^\r]\n/.test(api.latin1Of(bytes.subarray(0, head.length))))
+        throw new Fault('CR_EXPECTED', 'Missing expected CR');
       return head;
     }
 
@@ -155,7 +158,7 @@
     /** Undefined until it has all come. */
     #takeLine() {
       const end = Uint8Array.prototype.indexOf.call(this.#bytes, LINE_FEED);
-      if (end < 0 && this.#bytes.length > LARGEST_HEAD)
+      if ((end < 0 ? this.#bytes.length : end) > LARGEST_HEAD)
         throw new Fault('CHUNK_EXTENSIONS_OVERFLOW', 'Chunk extensions overflow');
       return end < 0 ? undefined : api.latin1Of(this.#take(end + 1));
     }

@@ -18,6 +18,21 @@
       return super.close(callback);
     }
 
+    /** @param {unknown} error @param {string} type @param {Loose[]} args */
+    [Symbol.for('nodejs.rejection')](error, type, ...args) {
+      const [, response] = args;
+      if (type !== 'request')
+        return Reflect.apply(Reflect.get(NetServer.prototype, Symbol.for('nodejs.rejection')), this, [
+          error,
+          type,
+          ...args,
+        ]);
+      if (response.headersSent || response.writableEnded) return response.destroy();
+      response.getHeaderNames().forEach((/** @type {string} */ name) => response.removeHeader(name));
+      response.statusCode = 500;
+      return response.end(api.httpProtocol.STATUS_CODES[500]);
+    }
+
     closeAllConnections() {
       for (const { socket } of this._httpConnections) socket.destroy();
     }

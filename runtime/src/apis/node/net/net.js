@@ -11,7 +11,15 @@
   function accept(server, facts) {
     if (server._connections >= (server.maxConnections ?? Infinity)) {
       const [id, localAddress, localPort, remoteAddress, remotePort] = facts;
-      server.emit('drop', { localAddress, localPort, remoteAddress, remotePort });
+      const { family } = addressOf(localAddress, localPort);
+      server.emit('drop', {
+        localAddress,
+        localPort,
+        localFamily: family,
+        remoteAddress,
+        remotePort,
+        remoteFamily: family,
+      });
       return api.closeSocket(id);
     }
     const { allowHalfOpen, highWaterMark, keepAlive, keepAliveInitialDelay, pauseOnConnect } = server._options;
@@ -84,6 +92,12 @@
         [this._attempt, this._handle] = [undefined, null];
         closeIfDrained(this);
         return this;
+      }
+
+      /** @param {unknown} error @param {string} type @param {Loose} socket */
+      [Symbol.for('nodejs.rejection')](error, type, socket) {
+        if (type === 'connection') socket.destroy(error);
+        else this.emit('error', error);
       }
 
       /** One of its connections has gone. */

@@ -4,7 +4,7 @@
   'use strict';
   const { nextTick, nodeBuffers, nodeErrors } = api;
   const { Duplex } = api.nodeDuplexes;
-  const { Handle, addressOf, checkOptions, lookUp, parseArguments, portOf, systemError } = api.nodeHandles;
+  const { Handle, addressOf, checkOptions, lookUp, parseArguments, portOf, stopOnAbort, systemError } = api.nodeHandles;
   const READY_STATES = ['closed', 'readOnly', 'writeOnly', 'open'];
 
   /** @param {{chunk: any, encoding: string}} write */
@@ -56,6 +56,10 @@
 
     get remoteFamily() {
       return this.remoteAddress && `IPv${api.ipVersion(this.remoteAddress)}`;
+    }
+
+    get bufferSize() {
+      return this._handle ? this.writableLength : undefined;
     }
 
     get pending() {
@@ -234,8 +238,14 @@
       const options = checkOptions(given ?? {});
       Object.assign(socket, { connecting: false, bytesRead: 0, _bytesSent: 0, _handle: null, _isReferenced: true });
       if (options.keepAlive) socket.setKeepAlive(true, options.keepAliveInitialDelay);
-      const fixed = { autoDestroy: true, decodeStrings: false, emitClose: false };
+      const fixed = {
+        autoDestroy: true,
+        decodeStrings: false,
+        emitClose: false,
+        signal: /** @type {undefined} */ (undefined),
+      };
       Duplex.call(socket, { ...options, ...fixed, allowHalfOpen: Boolean(options.allowHalfOpen) });
+      stopOnAbort(options.signal, socket, () => socket.destroy(nodeErrors.aborted(options.signal)));
     }),
   };
 };

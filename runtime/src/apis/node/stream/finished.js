@@ -140,7 +140,7 @@
       if (error && error !== true) return this.tell(error);
       const isUnread = this.wantsEnd && !this.hasEnded && hasReadableSide(stream) && has(stream, 'pause', 'resume');
       const isUnwritten = this.wantsFinish && !this.hasFinished && !isWritten(stream, true);
-      const isCutOff = (isUnread && !isRead(stream)) || isUnwritten;
+      const isCutOff = (isUnread && !isRead(stream, true)) || isUnwritten;
       return isCutOff ? this.tell(streamError('ERR_STREAM_PREMATURE_CLOSE')) : this.tell();
     };
   }

@@ -170,6 +170,7 @@
       this.#open++;
       // Observable: as in Node, the function may return any thenable.
       if (typeof result?.then === 'function') {
+        output.on('error', () => {});
         const succeed = (/** @type {unknown} */ value) => {
           this.#value = value;
           if (value !== null && value !== undefined) output.write(value);
@@ -182,10 +183,7 @@
         });
       } else if (isAsyncIterable) pump(result, output, true, this.#done);
       else throw wrongResult('AsyncIterable or Promise', 'destination', result);
-      this.#watch(
-        output.on('error', () => {}),
-        { isFirst: false, isLast: true, endsIt: true },
-      );
+      this.#watch(output, { isFirst: false, isLast: true, endsIt: true });
       return output;
     }
 

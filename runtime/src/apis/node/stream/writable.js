@@ -30,7 +30,14 @@
 
     get writable() {
       const state = this._writableState;
-      return Boolean(state) && state.writable !== false && !state.destroyed && !state.errored && !state.ending;
+      return (
+        Boolean(state) &&
+        state.writable !== false &&
+        !state.destroyed &&
+        !state.errored &&
+        !state.ending &&
+        !state.ended
+      );
     }
 
     set writable(value) {
@@ -68,7 +75,7 @@
     /** @param {unknown[]} args */
     end(...args) {
       const found = args.findIndex((it) => typeof it === 'function');
-      const [chunk = null, encoding = null] = found < 0 ? args : args.slice(0, found);
+      const [chunk, encoding] = found < 0 ? args : args.slice(0, found);
       this._writableState.end(chunk, encoding, args[found]);
       return this;
     }

@@ -47,11 +47,8 @@
     const goOn = connectOutput(process, control);
     /** @param {unknown} error */
     nodeThread.fail = (error) => {
-      try {
-        control.postMessage({ error: pack(error) });
-      } finally {
-        process.exit(1);
-      }
+      control.postMessage({ error: pack(error) });
+      process.exit(1);
     };
     control.on('message', (/** @type {Loose} */ { wantsMore, ...start }) => {
       if (wantsMore) return goOn(wantsMore);

@@ -23,6 +23,17 @@
     return { value, name: `${thrown.name}`, fields };
   }
 
+  /** One whose getters throw must still be told of. @param {unknown} thrown */
+  function packSafely(thrown) {
+    try {
+      return pack(thrown);
+    } catch {
+      return pack(
+        api.nodeErrors.coded(Error, 'ERR_WORKER_UNSERIALIZABLE_ERROR', 'Serializing an uncaught exception failed'),
+      );
+    }
+  }
+
   /** @param {{value: any, name?: string, fields?: [string, unknown][]}} packed */
   function unpack({ value, name, fields }) {
     if (!fields) return value;
@@ -32,5 +43,5 @@
       : Object.defineProperty(value, 'name', { value: name, writable: true, configurable: true });
   }
 
-  return { threadTransit: { pack, unpack, environmentData: new Map() } };
+  return { threadTransit: { pack: packSafely, unpack, environmentData: new Map() } };
 };

@@ -33,6 +33,7 @@
       requireType('options', 'object', options);
       refuseOptions(options, `resourceLimits stdin${options.execArgv?.length ? ' execArgv' : ''}`, 'a worker');
       const script = scriptOf(filename, Boolean(options.eval));
+      if (typeof options.env === 'symbol') throw unsupported('`SHARE_ENV` for a worker');
       requireType('options.env', 'object', options.env ?? {});
       const env = Object.entries(options.env ?? api.process.env).map(([name, value]) => [name, `${value}`]);
       const argv = (options.argv ?? []).map(String);
@@ -45,6 +46,7 @@
         options.name || api.nodePath.basename(script.path ?? '[worker eval]'),
       );
       api.noteSlowWork();
+      api.nextTick(() => api.process.emit('worker', this));
 
       this.#control.on('message', (/** @type {Loose} */ news) => this.#hear(news)).on('close', () => this.#exited());
       this.#port.on('message', (/** @type {unknown} */ message) => this.emit('message', message)).unref();
