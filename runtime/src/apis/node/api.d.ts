@@ -237,9 +237,9 @@ interface NodeInternal {
   formatWithOptions(options: object | undefined, ...args: unknown[]): string;
   isDeepEqual(a: unknown, b: unknown, isStrict: boolean): boolean;
   loadBuiltIn(name: string): any;
-  namesOfBuiltIns(): string[];
-  /** Gives the module a function that throws for each that it lacks. */
-  withRefusals(name: string, module: Loose): Loose;
+  makeOtherModule(name: string): Loose;
+  /** By module, with spaces between them. */
+  lackingFunctions: Record<string, string>;
   /** Gives the holder members that are made at their first use. */
   lazily<T extends object>(holder: T, makers: Record<string, () => unknown>): T & Loose;
   runWorkerScript(path: string | undefined, code?: string): void;
@@ -305,9 +305,9 @@ type NodeClassName =
 /** The exports that are a module, or a file's functions together. */
 type NodeObjectName =
   | 'basicTypes'
-  | 'fullModules'
   | 'httpProtocol'
   | 'laterUtil'
+  | 'moduleTools'
   | 'nodeAssert'
   | 'nodeAsyncHooks'
   | 'nodeChannels'

@@ -1,77 +1,80 @@
-// Node's own modules, by name. Each is put together when a script first asks for it.
+// Node's own modules, by name. Only those that most scripts use are here, so that they start quickly.
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  /** @typedef {Record<string, (module: Loose) => any>} Table */
+  const OF_FILES = 'chmod chown cp lchown link lutimes opendir readlink statfs symlink truncate utimes';
+  const OF_DESCRIPTORS = 'fchmod fchown fdatasync ftruncate futimes readv writev';
+  const OF_UTIL = 'MIMEParams MIMEType getSystemErrorMap getSystemErrorName log parseEnv transferableAbortController';
 
-  /** Those of `--node=10` too, which gets no more. @type {Table} */
-  const BASIC = {
-    buffer: () => ({ Buffer: api.Buffer }),
-    events: () => api.nodeEvents,
-    fs: () => api.nodeFs,
-    'fs/promises': () => api.nodeFs.promises,
-    module: () => ({ createRequire: api.nodeModules.createRequire }),
-    net: () => api.nodeNet,
+  /** @type {NodeInternal['lazily']} */
+  function lazily(holder, makers) {
+    for (const [name, make] of Object.entries(makers)) {
+      /** @param {unknown} value */
+      function set(value) {
+        Object.defineProperty(holder, name, { value, writable: true });
+        return value;
+      }
+      Object.defineProperty(holder, name, { get: () => set(make()), set, enumerable: true, configurable: true });
+    }
+    return holder;
+  }
+
+  /**
+   * Has each name stand for that member of a file's export.
+   * @param {Loose} module @param {string} names @param {() => Loose} from
+   */
+  const borrow = (module, names, from) =>
+    lazily(module, Object.fromEntries(names.split(' ').map((it) => [it, () => from()[it]])));
+
+  /** Gives a module the functions that it lacks, only to say so. @param {string} name @param {Loose} module */
+  function withRefusals(name, module, lacking = '') {
+    for (const member of api.isNode10() ? [] : lacking.split(' ').filter(Boolean)) {
+      module[member.trim()] ??= function () {
+        throw api.nodeErrors.unsupported(`${name}.${member.trim()}`);
+      };
+    }
+    return module;
+  }
+
+  /** @type {Record<string, () => any>} */
+  const COMMON = {
+    events: () => withRefusals('events', api.nodeEvents, 'EventEmitterAsyncResource'),
+    fs() {
+      const fs = /** @type {Loose} */ (api.nodeFs);
+      if (api.isNode10()) return fs;
+      fs.createReadStream = (/** @type {unknown[]} */ ...args) => new fs.ReadStream(...args);
+      fs.createWriteStream = (/** @type {unknown[]} */ ...args) => new fs.WriteStream(...args);
+      borrow(fs, 'ReadStream WriteStream', () => api.nodeFsStreams);
+      withRefusals('fs/promises', fs.promises, `watch ${OF_FILES}`);
+      const both = `${OF_FILES} ${OF_DESCRIPTORS}`;
+      return withRefusals(
+        'fs',
+        fs,
+        `Dir openAsBlob unwatchFile watch watchFile ${both} ${both.replaceAll(' ', 'Sync ')}Sync`,
+      );
+    },
+    'fs/promises': () => loadBuiltIn('fs').promises,
     path: () => api.nodePath,
     'path/posix': () => api.nodePath,
-    perf_hooks: () => ({ performance: api.ownPerformance() }),
     process: () => api.process,
     timers: () => api.nodeTimers,
     'timers/promises': () => api.nodeTimers.promises,
-    url: () => ({
-      URL: api.URL,
-      URLSearchParams: api.URLSearchParams,
-      fileURLToPath: posixOnly(api.nodeResolver.fileURLToPath),
-      pathToFileURL: posixOnly(pathToFileURL),
-    }),
-    util: () => api.nodeUtil,
-    worker_threads: () => ({
-      MessageChannel: api.MessageChannel,
-      MessagePort: api.MessagePort,
-      Worker: function Worker() {
-        throw api.nodeErrors.unsupported('worker threads under --node=10');
-      },
-      isMainThread: api.threadId() === 0,
-      parentPort: null,
-      receiveMessageOnPort: api.receiveMessageOnPort,
-    }),
+    util() {
+      const util = /** @type {Loose} */ (api.nodeUtil);
+      if (api.isNode10()) return util;
+      borrow(util, 'debuglog deprecate stripVTControlCharacters styleText', () => api.nodeTextTools);
+      lazily(util, { debug: () => util.debuglog, parseArgs: () => api.nodeParseArgs, types: () => api.nodeTypes });
+      return withRefusals('util', Object.assign(util, api.laterUtil), `${OF_UTIL} transferableAbortSignal`);
+    },
   };
-
-  /** Each is given the basic module of its name, if there is one. @type {Table} */
-  const FULL = api.isNode10() ? {} : api.fullModules;
-
-  /** @param {AnyFunction} convert @returns {AnyFunction} */
-  function posixOnly(convert) {
-    return (value, options) => {
-      if (options?.windows) throw api.nodeErrors.unsupported('the option `windows`');
-      return convert(value);
-    };
-  }
-
-  /** @param {string} path */
-  function pathToFileURL(path) {
-    api.nodeErrors.requireType('path', 'string', path);
-    const url = new api.URL(api.pathToUrl(path || '.'));
-    if (path.endsWith('/') && !url.pathname.endsWith('/')) url.pathname += '/';
-    return url;
-  }
-
-  const namesOfBuiltIns = () => Object.keys({ ...BASIC, ...FULL }).sort();
   /** @type {Map<string, any>} */
   const loaded = new Map();
 
-  /** @param {string} name */
+  /** @param {string} name @returns {any} */
   function loadBuiltIn(name) {
-    if (loaded.has(name)) return loaded.get(name);
-    const [isBasic, isFull] = [Object.hasOwn(BASIC, name), Object.hasOwn(FULL, name)];
-    if (!isBasic && !isFull) {
-      const message = `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are`;
-      throw api.nodeErrors.coded(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `${message} ${namesOfBuiltIns().join(', ')}`);
-    }
-    const basic = isBasic ? BASIC[name](undefined) : undefined;
-    const module = isFull ? FULL[name](basic) : basic;
-    return loaded.set(name, api.isNode10() ? module : api.withRefusals(name, module)).get(name);
+    if (!loaded.has(name)) loaded.set(name, Object.hasOwn(COMMON, name) ? COMMON[name]() : api.makeOtherModule(name));
+    return loaded.get(name);
   }
 
-  return { loadBuiltIn, namesOfBuiltIns };
+  return { lazily, loadBuiltIn, moduleTools: { borrow, common: Object.keys(COMMON), lazily, withRefusals } };
 };

@@ -16,7 +16,7 @@ pub(super) const SCRIPTS: &[Script] = &[
     Script {
         text: include_str!("built_ins.js"),
         globals: "",
-        internal: "loadBuiltIn namesOfBuiltIns",
+        internal: "lazily loadBuiltIn moduleTools",
     },
     Script { text: include_str!("call_sites.js"), globals: "", internal: "callSitesOf" },
     Script { text: include_str!("children/channel.js"), globals: "", internal: "nodeChannels" },
@@ -44,7 +44,7 @@ pub(super) const SCRIPTS: &[Script] = &[
     Script { text: include_str!("fs/forms.js"), globals: "", internal: "nodeFs" },
     Script { text: include_str!("fs/functions.js"), globals: "", internal: "nodeFsFunctions" },
     Script { text: include_str!("fs/streams.js"), globals: "", internal: "nodeFsStreams" },
-    Script { text: include_str!("full_modules.js"), globals: "", internal: "fullModules lazily" },
+    Script { text: include_str!("other_modules.js"), globals: "", internal: "makeOtherModule" },
     Script { text: include_str!("http/agent.js"), globals: "", internal: "HttpAgent" },
     Script { text: include_str!("http/client.js"), globals: "", internal: "HttpClientRequest" },
     Script {
@@ -65,7 +65,7 @@ pub(super) const SCRIPTS: &[Script] = &[
         globals: "",
         internal: "formatForNode formatWithOptions inspectForNode",
     },
-    Script { text: include_str!("lacks.js"), globals: "", internal: "withRefusals" },
+    Script { text: include_str!("lacks.js"), globals: "", internal: "lackingFunctions" },
     Script {
         text: include_str!("modules.js"),
         globals: "",

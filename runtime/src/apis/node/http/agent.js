@@ -106,7 +106,8 @@
         }
         callback(error, socket);
       };
-      const socket = this.createConnection(
+      // A subclass may give its socket to the callback instead.
+      const socket = /** @type {Loose} */ (this).createConnection(
         { ...options, keepAlive: false, path: options.socketPath, signal: undefined },
         opened,
       );

@@ -1,35 +1,58 @@
-// What Node 20 has beyond the basic modules. What a script may never use is compiled only when it is called.
+// The built-in modules that fewer scripts use. What a script may never call is compiled only when it is read.
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
+  const { borrow, lazily, withRefusals } = api.moduleTools;
+  /** @typedef {Record<string, (basic: Loose) => any>} Table */
 
-  /** @type {NodeInternal['lazily']} */
-  function lazily(holder, makers) {
-    for (const [name, make] of Object.entries(makers)) {
-      /** @param {unknown} value */
-      function set(value) {
-        Object.defineProperty(holder, name, { value, writable: true });
-        return value;
-      }
-      Object.defineProperty(holder, name, { get: () => set(make()), set, enumerable: true, configurable: true });
-    }
-    return holder;
+  /** Those of `--node=10` too, which gets no more. @type {Table} */
+  const BASIC = {
+    buffer: () => ({ Buffer: api.Buffer }),
+    module: () => ({ createRequire: api.nodeModules.createRequire }),
+    net: () => api.nodeNet,
+    perf_hooks: () => ({ performance: api.ownPerformance() }),
+    url: () => ({
+      URL: api.URL,
+      URLSearchParams: api.URLSearchParams,
+      fileURLToPath: posixOnly(api.nodeResolver.fileURLToPath),
+      pathToFileURL: posixOnly(pathToFileURL),
+    }),
+    worker_threads: () => ({
+      MessageChannel: api.MessageChannel,
+      MessagePort: api.MessagePort,
+      Worker: function Worker() {
+        throw api.nodeErrors.unsupported('worker threads under --node=10');
+      },
+      isMainThread: api.threadId() === 0,
+      parentPort: null,
+      receiveMessageOnPort: api.receiveMessageOnPort,
+    }),
+  };
+
+  /** @param {AnyFunction} convert @returns {AnyFunction} */
+  function posixOnly(convert) {
+    return (value, options) => {
+      if (options?.windows) throw api.nodeErrors.unsupported('the option `windows`');
+      return convert(value);
+    };
   }
 
-  /**
-   * Has each name stand for that member of a file's export.
-   * @param {Loose} module @param {string} names @param {() => Loose} from
-   */
-  const borrow = (module, names, from) =>
-    lazily(module, Object.fromEntries(names.split(' ').map((it) => [it, () => from()[it]])));
+  /** @param {string} path */
+  function pathToFileURL(path) {
+    api.nodeErrors.requireType('path', 'string', path);
+    const url = new api.URL(api.pathToUrl(path || '.'));
+    if (path.endsWith('/') && !url.pathname.endsWith('/')) url.pathname += '/';
+    return url;
+  }
+
   /** @param {string} name @param {Loose} module */
   function withPromises(name, module) {
-    api.withRefusals(`${name}/promises`, module.promises);
+    withRefusals(`${name}/promises`, module.promises, api.lackingFunctions[`${name}/promises`]);
     return module;
   }
 
-  /** @type {Record<string, (basic: Loose) => unknown>} */
-  const fullModules = {
+  /** Each is given the basic module of its name, if there is one. @type {Table} */
+  const OF_NODE_20 = {
     assert: () => api.nodeAssert,
     'assert/strict': () => api.nodeAssert.strict,
     async_hooks: () => borrow({}, 'AsyncLocalStorage AsyncResource', () => api.nodeAsyncHooks),
@@ -44,11 +67,6 @@
     diagnostics_channel: () => api.nodeDiagnostics,
     dns: () => withPromises('dns', api.nodeDns),
     'dns/promises': () => api.nodeDns.promises,
-    fs(fs) {
-      fs.createReadStream = (/** @type {unknown[]} */ ...args) => new fs.ReadStream(...args);
-      fs.createWriteStream = (/** @type {unknown[]} */ ...args) => new fs.WriteStream(...args);
-      return borrow(withPromises('fs', fs), 'ReadStream WriteStream', () => api.nodeFsStreams);
-    },
     http: () => api.nodeHttp,
     // Libraries for HTTP load these five whatever they are asked to do. Each function in them is refused.
     http2: () => ({ constants: {} }),
@@ -58,7 +76,7 @@
     v8: () => ({}),
     module: (module) => ({
       ...module,
-      builtinModules: api.namesOfBuiltIns(),
+      builtinModules: names(),
       isBuiltin: (/** @type {string} */ name) => Boolean(api.nodeResolver.builtInName(name)),
     }),
     os: () => api.nodeOs,
@@ -85,11 +103,6 @@
       isatty: (/** @type {unknown} */ descriptor) => descriptor === 0 && api.kindOfInput() === 'terminal',
     }),
     url: (url) => borrow(url, 'Url format parse urlToHttpOptions', () => api.nodeLegacyUrl),
-    util(util) {
-      borrow(util, 'debuglog deprecate stripVTControlCharacters styleText', () => api.nodeTextTools);
-      lazily(util, { debug: () => util.debuglog, parseArgs: () => api.nodeParseArgs, types: () => api.nodeTypes });
-      return Object.assign(util, api.laterUtil);
-    },
     'util/types': () => api.nodeTypes,
     worker_threads(threads) {
       const data = () => api.threadTransit.environmentData;
@@ -106,5 +119,19 @@
     },
     zlib: () => api.nodeZlib,
   };
-  return { fullModules, lazily };
+  const FULL = api.isNode10() ? {} : OF_NODE_20;
+  const names = () => [...api.moduleTools.common, ...Object.keys({ ...BASIC, ...FULL })].sort();
+
+  /** @param {string} name */
+  function makeOtherModule(name) {
+    const [isBasic, isFull] = [Object.hasOwn(BASIC, name), Object.hasOwn(FULL, name)];
+    if (!isBasic && !isFull) {
+      const message = `jsloop lacks node:${name}. It has Node's loop, not all of Node; its modules are`;
+      throw api.nodeErrors.coded(Error, 'ERR_UNKNOWN_BUILTIN_MODULE', `${message} ${names().join(', ')}`);
+    }
+    const basic = isBasic ? BASIC[name](undefined) : undefined;
+    return withRefusals(name, isFull ? FULL[name](basic) : basic, api.lackingFunctions[name]);
+  }
+
+  return { makeOtherModule };
 };
