@@ -336,7 +336,7 @@ impl NodeLoop {
         while !self.puts_off_io {
             let has_choices = events.latitude.as_ref().is_some_and(|it| !it.is_narrow);
             let threadless =
-                has_choices.then(|| events.io.threadless(self.threads)).unwrap_or_default();
+                if has_choices { events.io.threadless(self.threads) } else { Default::default() };
             let in_flight: Vec<_> = (events.repeatable_io().enumerate())
                 .filter_map(|(index, it)| (index == 0 || !threadless.contains(&it.0)).then_some(it))
                 .take(if events.latitude.is_some() { usize::MAX } else { 1 })
