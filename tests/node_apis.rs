@@ -91,6 +91,12 @@ fn http_talks_to_other_programs() {
 }
 
 #[test]
+fn a_child_s_inherited_output_comes_in_its_place() {
+    let code = "console.log(1); require('child_process').execSync('echo 2', { stdio: 'inherit' }); console.log(3)";
+    assert_eq!(run_script(code, &["--node"]).clean(), "1\n2\n3\n");
+}
+
+#[test]
 fn on_the_real_clock_a_busy_worker_holds_nothing_up() {
     let code = "const { Worker } = require('worker_threads');
         const worker = new Worker(`require('worker_threads').parentPort.postMessage(0); for (;;);`, { eval: true });

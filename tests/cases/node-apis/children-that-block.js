@@ -5,5 +5,4 @@ console.log(execSync('sleep 0.1; echo slept', { encoding: 'utf8' }), execFileSyn
 const { pid, ...rest } = spawnSync('sh', ['-c', 'echo a; echo b >&2; exit 1'], { encoding: 'utf8' });
 console.log(rest);
 console.log(spawnSync('no-such-program').error.code, spawnSync('sleep', ['9'], { timeout: 30 }).signal, spawnSync('yes').error.code);
-execSync('echo inherited', { stdio: 'inherit' });
 try { execSync('echo no >&2; exit 7', { stdio: 'pipe' }); } catch (error) { console.log(error.status, JSON.stringify(error.message)); }
