@@ -139,8 +139,7 @@ const PIXELS: &[Member] = &[
         picture(c, pixels, false)
     }),
     method("decodePicture", 1, |c| {
-        let bytes = c.arg(0);
-        let pixels = Image::decode(&c.bytes_of(&bytes)?).ok().and_then(|it| it.pixels());
+        let pixels = Image::decode(&c.bytes(0)?).ok().and_then(|it| it.pixels());
         picture(c, pixels, false)
     }),
     method("encodePicture", 2, |c| {

@@ -29,8 +29,7 @@ pub(crate) static API: Api = Api {
             c.byte_array(&bytes)
         }),
         method("digest", 2, |c| {
-            let (algorithm, data) = (c.string(0)?, c.arg(1));
-            let bytes = c.bytes_of(&data)?;
+            let (algorithm, bytes) = (c.string(0)?, c.bytes(1)?);
             let digest = match algorithm.as_str() {
                 "SHA-1" => Sha1::digest(bytes).to_vec(),
                 "SHA-256" => Sha256::digest(bytes).to_vec(),

@@ -40,8 +40,7 @@ pub(crate) static API: Api = Api {
             Some(|scope, args| call_export(scope, "fileOfBytes", args))
     },
     host: &[&[method("storeBlob", 3, |c| {
-        let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.arg(2));
-        let bytes = c.bytes_of(&bytes)?;
+        let (url, kind, bytes) = (c.string(0)?, c.string(1)?, c.bytes(2)?);
         if c.realm.document().is_some() {
             c.state::<WindowsBlobUrls>().0.insert(url.clone(), c.realm.blobs.clone());
         }

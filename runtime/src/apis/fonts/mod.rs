@@ -45,10 +45,7 @@ static LOAD_EVENT: Interface = event_interface(
 );
 
 const HOST: &[Member] = &[
-    method("isFont", 1, |c| {
-        let bytes = c.arg(0);
-        Ok(is_font(&c.bytes_of(&bytes)?).into())
-    }),
+    method("isFont", 1, |c| Ok(is_font(&c.bytes(0)?).into())),
     method("fetchFont", 2, |c| {
         let (address, steps) = (c.string(0)?, c.function(1)?);
         let options = FetchOptions::new(Destination::Font, Mode::Module);

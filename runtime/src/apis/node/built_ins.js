@@ -28,9 +28,10 @@
 
   /** Gives a module the functions that it lacks, only to say so. @param {string} name @param {Loose} module */
   function withRefusals(name, module, lacking = '') {
-    for (const member of api.isNode10() ? [] : lacking.split(' ').filter(Boolean)) {
-      module[member.trim()] ??= function () {
-        throw api.nodeErrors.unsupported(`${name}.${member.trim()}`);
+    if (api.isNode10()) return module;
+    for (const member of lacking.match(/\w+/g) ?? []) {
+      module[member] ??= function () {
+        throw api.nodeErrors.unsupported(`${name}.${member}`);
       };
     }
     return module;
@@ -76,5 +77,5 @@
     return loaded.get(name);
   }
 
-  return { lazily, loadBuiltIn, moduleTools: { borrow, common: Object.keys(COMMON), lazily, withRefusals } };
+  return { lazily, loadBuiltIn, moduleTools: { borrow, common: Object.keys(COMMON), withRefusals } };
 };

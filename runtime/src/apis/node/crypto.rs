@@ -24,11 +24,6 @@ fn handle_argument(c: &Call) -> JsResult<JsObject<Handle>> {
         .ok_or_else(|| c.wrong_argument(0, "Hasher"))
 }
 
-pub(super) fn bytes_argument(c: &mut Call, index: usize) -> JsResult<Vec<u8>> {
-    let bytes = c.arg(index);
-    c.bytes_of(&bytes)
-}
-
 fn algorithm_argument(c: &mut Call) -> JsResult<&'static Algorithm> {
     Algorithm::named(&c.string(0)?).ok_or_else(|| c.wrong_argument(0, "Algorithm"))
 }
@@ -36,12 +31,12 @@ fn algorithm_argument(c: &mut Call) -> JsResult<&'static Algorithm> {
 pub(super) const HOST: &[Member] = &[
     method("hashNames", 0, |c| c.ret(Vec::from_iter(ALGORITHMS.iter().map(|it| it.name)))),
     method("createHasher", 1, |c| {
-        let key = c.has(1).then(|| bytes_argument(c, 1)).transpose()?;
+        let key = c.has(1).then(|| c.bytes(1)).transpose()?;
         handle((algorithm_argument(c)?.hasher)(key.as_deref()))
     }),
     method("copyHasher", 1, |c| handle(handle_argument(c)?.borrow().data().0.copy())),
     method("feedHasher", 2, |c| {
-        let bytes = bytes_argument(c, 1)?;
+        let bytes = c.bytes(1)?;
         handle_argument(c)?.borrow_mut().data_mut().0.feed(&bytes);
         c.ret(())
     }),
@@ -50,8 +45,7 @@ pub(super) const HOST: &[Member] = &[
         c.ret(Portable::Bytes(result))
     }),
     method("pbkdf2", 5, |c| {
-        let (algorithm, password, salt) =
-            (algorithm_argument(c)?, bytes_argument(c, 1)?, bytes_argument(c, 2)?);
+        let (algorithm, password, salt) = (algorithm_argument(c)?, c.bytes(1)?, c.bytes(2)?);
         let (length, iterations) = (c.unsigned_long(3)? as usize, c.unsigned_long(4)?);
         compute(c, ("`pbkdf2`", 5), algorithm.time_of_pbkdf2(iterations, length), move || {
             let mut key = vec![0; length];
@@ -60,8 +54,7 @@ pub(super) const HOST: &[Member] = &[
         })
     }),
     method("scrypt", 6, |c| {
-        let (password, salt, length) =
-            (bytes_argument(c, 0)?, bytes_argument(c, 1)?, c.unsigned_long(2)?);
+        let (password, salt, length) = (c.bytes(0)?, c.bytes(1)?, c.unsigned_long(2)?);
         let scrypt = Scrypt([c.unsigned_long(3)?, c.unsigned_long(4)?, c.unsigned_long(5)?]);
         compute(c, ("`scrypt`", 6), scrypt.time(), move || {
             let mut key = vec![0; length as usize];

@@ -148,10 +148,7 @@ pub(crate) const HOST: &[Member] = &[
         let bytes = Vec::from_iter(c.arg(0).to_string(c.js)?.iter().map(|unit| unit as u8));
         c.byte_array(&bytes)
     }),
-    method("latin1Of", 1, |c| {
-        let bytes = c.arg(0);
-        Ok(latin1(&c.bytes_of(&bytes)?))
-    }),
+    method("latin1Of", 1, |c| Ok(latin1(&c.bytes(0)?))),
     method("cwd", 0, |c| c.ret(own_process::working_folder().display().to_string())),
     method("localTimeZone", 0, |c| jsloop_engine::local_time_zone(c.js)),
     method("isScripted", 1, |c| {

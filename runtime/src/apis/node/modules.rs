@@ -79,8 +79,7 @@ pub(crate) const HOST: &[Member] = &[
         }
     }),
     method("decodeSource", 1, |c| {
-        let bytes = c.arg(0);
-        let (text, _) = decode(&c.bytes_of(&bytes)?, None)
+        let (text, _) = decode(&c.bytes(0)?, None)
             .map_err(|it| type_error(format!("cannot load a module: {it}")))?;
         c.ret(text)
     }),

@@ -2,7 +2,7 @@
 /** @param {NodeApi} api */
 (api) => {
   'use strict';
-  const { borrow, lazily, withRefusals } = api.moduleTools;
+  const { borrow, withRefusals } = api.moduleTools;
   /** @typedef {Record<string, (basic: Loose) => any>} Table */
 
   /** Those of `--node=10` too, which gets no more. @type {Table} */
@@ -106,7 +106,7 @@
     'util/types': () => api.nodeTypes,
     worker_threads(threads) {
       const data = () => api.threadTransit.environmentData;
-      return Object.assign(lazily(threads, { Worker: () => api.NodeWorker }), {
+      return Object.assign(api.lazily(threads, { Worker: () => api.NodeWorker }), {
         SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'),
         getEnvironmentData: (/** @type {unknown} */ key) => data().get(key),
         parentPort: threads.isMainThread ? null : api.nodeThread.parentPort,

@@ -9,7 +9,6 @@ use jsloop_event_loop::{IoId, NodeVersion, Tag, TaskSource};
 use url::{Host, Url};
 
 use super::callbacks::Callback;
-use super::crypto::bytes_argument;
 use super::outcomes::{answer, outcome};
 use super::process::{Node, with_node};
 use super::thread_pool::start_work;
@@ -200,7 +199,7 @@ pub(crate) const HOST: &[Member] = &[
         with_socket(c, |sockets, id| sockets.get(id)?.keep_alive(is_on, seconds))
     }),
     method("sendBytes", 2, |c| {
-        let bytes = bytes_argument(c, 1)?;
+        let bytes = c.bytes(1)?;
         with_socket(c, |sockets, id| sockets.write(id, bytes))
     }),
     method("shutDown", 1, |c| with_socket(c, Sockets::shut_down)),

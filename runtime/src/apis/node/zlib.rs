@@ -6,7 +6,6 @@ use std::time::Duration;
 use boa_engine::{JsData, JsObject};
 use boa_gc::{Finalize, Trace};
 
-use super::crypto::bytes_argument;
 use super::thread_pool::compute;
 use crate::outside::compression::{Codec, Step};
 use crate::outside::lock;
@@ -44,14 +43,14 @@ pub(super) const HOST: &[Member] = &[
         let codec =
             c.arg(0).as_object().and_then(|it| Some(it.downcast_ref::<Handle>()?.0.clone()));
         let codec = codec.ok_or_else(|| c.wrong_argument(0, "Codec"))?;
-        let input = c.has(2).then(|| bytes_argument(c, 2)).transpose()?;
+        let input = c.has(2).then(|| c.bytes(2)).transpose()?;
         let (name, flush, room) = (c.string(1)?, c.long(3)?, c.unsigned_long(4)? as usize);
         let per_byte = if lock(&codec).is_deflating() { TIME_TO_DEFLATE } else { TIME_TO_INFLATE };
         let length = per_byte.saturating_mul(input.as_ref().map_or(0, Vec::len) as u32);
         compute(c, (&name, 5), length, move || Ok(describe(lock(&codec).step(input, flush, room))))
     }),
     method("crc32", 2, |c| {
-        let (bytes, start) = (bytes_argument(c, 0)?, c.unsigned_long(1)?);
+        let (bytes, start) = (c.bytes(0)?, c.unsigned_long(1)?);
         Ok(zlib_rs::crc32::crc32(start, &bytes).into())
     }),
 ];

@@ -187,6 +187,11 @@ impl<'a> Call<'a> {
         self.args.get(index).is_some_and(|value| !value.is_undefined())
     }
 
+    pub(crate) fn bytes(&mut self, index: usize) -> JsResult<Vec<u8>> {
+        let given = self.arg(index);
+        self.bytes_of(&given)
+    }
+
     pub(crate) fn string(&mut self, index: usize) -> JsResult<String> {
         let given = self.arg(index).to_string(self.js)?;
         let text = jsloop_engine::to_string(&given);

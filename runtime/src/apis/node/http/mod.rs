@@ -3,7 +3,6 @@
 use boa_engine::JsValue;
 use httparse::{EMPTY_HEADER, Error, Header, Request, Response, Status};
 
-use super::crypto::bytes_argument;
 use super::host_api::latin1;
 use crate::realm::webidl::{Call, Member, Outcome, ToJs, method};
 
@@ -55,7 +54,7 @@ fn date(c: &mut Call) -> Outcome {
 }
 
 fn parse_head(c: &mut Call) -> Outcome {
-    let bytes = bytes_argument(c, 0)?;
+    let bytes = c.bytes(0)?;
     let mut headers = vec![EMPTY_HEADER; bytes.iter().filter(|&&byte| byte == b'\n').count()];
     let text = |part: Option<&str>| latin1(part.unwrap_or_default().as_bytes());
     if c.boolean(1) {
