@@ -84,9 +84,10 @@ pub(crate) fn spawn(
         .has_channel
         .then(|| system::await_child(&mut command, has_ended.clone()))
         .transpose()?;
+    // Taken first, since on a busy machine the child may be well under way before `spawn` returns.
+    let start = timing.map(|[page_time, grace]| Start { page_time, moment: Instant::now(), grace });
     let mut child = command.spawn().inspect_err(|_| has_ended.store(true, Ordering::SeqCst))?;
     let (pid, ended) = (child.id(), has_ended.clone());
-    let start = timing.map(|[page_time, grace]| Start { page_time, moment: Instant::now(), grace });
     let pipe = Pipe::default;
     let mut pipes = [
         child.stdin.take().map(|it| pipe().writing(it, remote)).transpose()?,
