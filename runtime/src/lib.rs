@@ -53,6 +53,8 @@ pub use jsloop_render::Compositor;
 
 pub use crate::agent::driver::Progress;
 pub use crate::agent::global::Ending;
+#[doc(hidden)]
+pub use crate::embed::control;
 pub use crate::embed::page::Page;
 #[doc(hidden)]
 pub use crate::embed::page::internal_error;

@@ -1,5 +1,6 @@
 //! The command line.
 
+use jsloop_automation::Seed;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -12,6 +13,7 @@ use jsloop::explore::RunSchedule;
 use jsloop::{Actions, Clock, Options, Platform, Source, Viewport};
 
 use crate::examples;
+use crate::shuffling::Shuffling;
 use crate::token::Token;
 
 /// Runs a page's scripts in a browser's event loop, prints its console and paints its animation.
@@ -32,6 +34,9 @@ pub struct Arguments {
     /// Whether waits take real time [default: real with a window, virtual without]
     #[arg(long, value_enum)]
     clock: Option<ClockName>,
+
+    #[command(flatten)]
+    shuffling: Shuffling,
 
     /// Save the frames as an animated picture
     #[arg(long, value_name = "F.gif", value_parser = output_path)]
@@ -62,7 +67,7 @@ pub struct Arguments {
     pub inspect: Option<Start>,
 
     /// Run one schedule that `jsloop explore` found
-    #[arg(long, value_name = "TOKEN", conflicts_with = "clock", help_heading = WHY)]
+    #[arg(long, value_name = "TOKEN", conflicts_with_all = ["clock", "shuffle"], help_heading = WHY)]
     pub replay: Option<Token>,
 
     /// The folder through which this run answers to `jsloop test` or `--watch`
@@ -71,6 +76,9 @@ pub struct Arguments {
 
     #[arg(skip)]
     pub schedule: Option<Arc<RunSchedule>>,
+
+    #[arg(skip)]
+    pub seed_of_order: Option<u64>,
 }
 
 /// What `jsloop explore` takes too.
@@ -157,6 +165,7 @@ const USAGE: &str = "jsloop [OPTIONS] PAGE
        jsloop explore [OPTIONS] PAGE
        jsloop test [OPTIONS] PATH...
        jsloop play [OPTIONS] [FILE]
+       jsloop serve [OPTIONS]
        jsloop completions SHELL";
 
 const AFTER_HELP: &str = "\
@@ -169,12 +178,13 @@ Examples:
   jsloop explore page.html
   jsloop test tests/
   jsloop play
+  jsloop --headless --shuffle random page.html
   echo 'setTimeout(() => console.log(2)); console.log(1)' | jsloop -
 
 Exit status: 0 the run ended, 1 an error went uncaught or a test failed, 2 wrong usage, 3 the page was stopped, 4 explore found a race.";
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum ClockName {
+pub enum ClockName {
     Real,
     Virtual,
 }
@@ -216,6 +226,7 @@ impl Arguments {
         // A recording that is cut short learns its length from these.
         options.stats = self.stats.is_some() || self.record.is_some();
         options.schedule = self.schedule.clone();
+        options.shuffle = self.seed_of_order;
         options.patience =
             self.replay.as_ref().and_then(|it| it.patience).unwrap_or(options.patience);
         options
@@ -226,6 +237,14 @@ impl Arguments {
             ("--record", self.record.is_some()),
             ("--screenshot", self.screenshot.is_some()),
         ])
+    }
+
+    /// A replay has its own order, and the playground's runs are not the user's to set by a variable.
+    pub fn draw_seed(&mut self) -> Result<(), String> {
+        if self.replay.is_none() && !self.subject.setting.sealed {
+            self.seed_of_order = self.shuffling.seed()?.map(Seed::draw);
+        }
+        Ok(())
     }
 
     pub fn prepare_replay(&mut self, source: &Source) -> Result<(), String> {
@@ -332,7 +351,7 @@ fn rate(text: &str) -> Result<f64, String> {
     rate.ok_or_else(|| "give a number from 1 to 1000".into())
 }
 
-fn size(text: &str) -> Result<(u32, u32), String> {
+pub fn size(text: &str) -> Result<(u32, u32), String> {
     let side =
         |text: &str| text.parse().ok().filter(|it| (1..=Viewport::LARGEST_SIDE).contains(it));
     let size =

@@ -3,6 +3,7 @@
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
+use crate::automation;
 use crate::status::Status;
 use crate::{arguments, console, explore, play, testing};
 
@@ -23,6 +24,7 @@ pub fn run() -> Result<Status, String> {
         ("explore", explore::Arguments::command()),
         ("test", testing::Arguments::command()),
         ("play", play::Arguments::command()),
+        ("serve", automation::Arguments::command()),
         ("completions", Arguments::command()),
     ];
     let mut command =

@@ -3,12 +3,13 @@
 
 #![allow(unsafe_code)]
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::ending::wait_to_be_stopped;
 use crate::status::Status;
 
 static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
+static SLEEPERS: AtomicUsize = AtomicUsize::new(0);
 
 /// Whether some thread has faulted, and waits for another to end the process.
 pub fn has_faulted() -> bool {
@@ -21,13 +22,30 @@ extern "C" fn on_fault(_: libc::c_int) {
     unsafe { libc::_exit(Status::Stopped.code().into()) }
 }
 
-/// Takes the place of Rust's handler, which aborts, and uses the spare stack that each thread has for that.
+extern "C" fn sleep_for_good(_: libc::c_int) {
+    SLEEPERS.fetch_add(1, Ordering::Relaxed);
+    loop {
+        std::thread::sleep(std::time::Duration::MAX);
+    }
+}
+
 pub fn catch() {
+    handle_with(on_fault);
+}
+
+/// For a process whose other pages are to go on. Returns a way to count the threads that have faulted.
+pub fn contain() -> fn() -> usize {
+    handle_with(sleep_for_good);
+    || SLEEPERS.load(Ordering::Relaxed)
+}
+
+/// Takes the place of Rust's handler, which aborts, and uses the spare stack that each thread has for that.
+fn handle_with(handler: extern "C" fn(libc::c_int)) {
     for signal in [libc::SIGSEGV, libc::SIGBUS] {
         // SAFETY: all zeros is a valid `sigaction`, and the handler only sets a flag, sleeps and exits.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
-            action.sa_sigaction = on_fault as *const () as libc::sighandler_t;
+            action.sa_sigaction = handler as *const () as libc::sighandler_t;
             action.sa_flags = libc::SA_ONSTACK;
             libc::sigaction(signal, &action, std::ptr::null_mut());
         }

@@ -10,6 +10,7 @@
 //! | `output_file` | A file that replaces the old one only when it is whole |
 //! | `token` | A schedule as a short word, for `--replay` |
 //! | `examples` | The examples that are built in |
+//! | `shuffling` | `--shuffle` |
 //! | `arguments` | The command line |
 //! | `supervision` | Runs that have a process of their own |
 //! | `own_page` | Runs the window's panel and its dialogs as pages |
@@ -28,12 +29,14 @@
 //! | `testing` | `jsloop test` |
 //! | `explore` | `jsloop explore` |
 //! | `play` | `jsloop play` |
+//! | `automation` | `jsloop serve`, and being launched as a browser |
 //! | `completions` | `jsloop completions` |
 //!
 //! What must be saved is kept in statics, since any thread may have to end the process.
 
 mod allocator;
 mod arguments;
+mod automation;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"))]
 mod comparing;
 mod completions;
@@ -50,6 +53,7 @@ mod outputs;
 mod own_page;
 mod play;
 mod run;
+mod shuffling;
 mod signals;
 mod status;
 mod supervision;
@@ -80,6 +84,10 @@ fn main() {
 }
 
 fn start() -> Result<Status, String> {
+    // It comes first, since listening for signals opens files, and a client's pipe is known by its numbers.
+    if let Some(outcome) = automation::run_if_asked() {
+        return outcome;
+    }
     signals::listen()?;
     match std::env::args_os().nth(1).as_ref().and_then(|it| it.to_str()) {
         Some("test") => return testing::run(),
@@ -90,6 +98,7 @@ fn start() -> Result<Status, String> {
     }
     let mut arguments = Arguments::try_parse().map_err(arguments::explain)?;
     arguments.check()?;
+    arguments.draw_seed()?;
     if let Some(folder) = &arguments.supervisor {
         let leash = supervision::serve(folder)
             .map_err(|error| format!("cannot reach the supervisor: {error}"))?;
@@ -101,6 +110,7 @@ fn start() -> Result<Status, String> {
     }
     let source = arguments.subject.read_page()?;
     arguments.prepare_replay(&source)?;
+    arguments.seed_of_order.inspect(|seed| notice(&format!("shuffled by --shuffle {seed}")));
     views::open(
         &source,
         arguments.explain.then_some(console::print_parts),

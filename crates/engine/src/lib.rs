@@ -52,6 +52,7 @@ pub use context::{
 };
 pub use continuations::{continuation_state, replace_continuation_state};
 pub use cures::intl::local_time_zone;
+pub use cures::region::{NamedZone, Region, set_region};
 pub use errors::backtrace::Backtrace;
 pub use errors::error_stack::offer_call_sites;
 pub use errors::exception::Exception;

@@ -153,6 +153,25 @@ impl<P: Payloads> EventLoop<P> {
         }
     }
 
+    /// Queues a delayed task now, ahead of its deadline.
+    pub fn bring_forward(&mut self, now: Duration, id: ActivityId) {
+        if let Some(&(deadline, ..)) = self.queues.delayed.get(&id) {
+            self.alarms.cancel((deadline, id));
+            self.end_delay(now, id);
+        }
+    }
+
+    /// Starts a task that has been in no queue. The caller runs it, and calls [`finish`](Self::finish).
+    pub fn start_at_once(&mut self, source: TaskSource) {
+        let activity = self.activities.schedule(Kind::Task(source), Wait::Turn);
+        self.activities.start(activity);
+    }
+
+    /// When the next timer or delayed task is due.
+    pub fn next_alarm(&self) -> Option<Duration> {
+        self.alarms.next()
+    }
+
     pub(crate) fn end_wait(&mut self, now: Duration, activity: Activity, task: P::Task) {
         if let Kind::Task(source) = activity.kind {
             self.activities.tell(Record::Queued(activity.id, source));

@@ -51,6 +51,8 @@ task_sources! {
     Process = "process",
     Rendering = "rendering",
     Idle = "idle",
+    /// What a client of the DevTools protocol asks for.
+    Automation = "automation",
 }
 
 impl TaskSource {

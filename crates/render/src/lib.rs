@@ -66,6 +66,7 @@ pub use compositor::scroll_bars::ScrollBar;
 pub use compositor::{Bitmap, Rasterizer};
 pub use css::inline_style::InlineStyle;
 pub use css::markers::notice_for_property;
+pub use css::media::preferences::Preferences;
 pub use css::media::{MediaQueryList, Medium, source_size};
 pub use css::references::{Reference, references};
 pub use css::sheet::{Scope, Sheet};

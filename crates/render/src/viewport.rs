@@ -3,6 +3,7 @@
 use blitz_traits::shell::ColorScheme;
 use vello_cpu::kurbo::Rect;
 
+use crate::css::media::preferences::preferred_keyword;
 use crate::images::LARGEST_SIDE;
 
 /// The area that shows the page.
@@ -33,7 +34,10 @@ impl Viewport {
             self.width,
             self.height,
             self.scale as f32,
-            ColorScheme::Light,
+            match preferred_keyword("prefers-color-scheme") {
+                Some("dark") => ColorScheme::Dark,
+                _ => ColorScheme::Light,
+            },
         )
     }
 }

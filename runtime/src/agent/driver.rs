@@ -74,7 +74,7 @@ impl Engine {
     }
 
     /// The first realm closes if the page navigates while another window is open.
-    fn follow_first_realm(&mut self) {
+    pub(crate) fn follow_first_realm(&mut self) {
         if self.agent.has_several_realms()
             && let Some(first) =
                 self.agent.find_realm(|_| true).and_then(|realm| realm.engine_realm())
@@ -195,6 +195,7 @@ impl Driver {
                 scope.agent.session.print_workers_lines();
                 scope.realm.global.receive(&mut scope, None);
             }
+            Message::Word(word) => scope.realm.global.hear(&mut scope, *word),
             // It would make this another run.
             Message::Input(_) if scope.agent.options.schedule.is_some() => {}
             Message::Input(input) => scope.realm.global.receive(&mut scope, Some(input)),

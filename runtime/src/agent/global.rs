@@ -8,6 +8,7 @@ use jsloop_engine::{Exception, ModuleRequest};
 
 use super::realm::Realm;
 use super::scope::Scope;
+use crate::outside::neighbours::Word;
 use crate::outside::remote::Input;
 
 /// Why [`Page::run`](crate::Page::run) returned.
@@ -69,6 +70,9 @@ pub(crate) trait Global: Sync {
 
     /// Takes what the user did. `None` says that another thread has something to show.
     fn receive(&self, _: &mut Scope, _: Option<Input>) {}
+
+    /// Takes what another page has to say.
+    fn hear(&self, _: &mut Scope, _: Word) {}
 
     /// Whether script has ended the run.
     fn ending(&self, _: &Scope) -> Option<Ending> {

@@ -16,6 +16,7 @@ use jsloop_event_loop::{Tag, TaskSource};
 
 use super::Agent;
 use super::global::ScriptHost;
+use super::realm::Realm;
 use super::scope::Scope;
 use super::scripting::Microtask;
 use crate::outside::clock::milliseconds;
@@ -24,7 +25,9 @@ const WAIT_ASYNC: &str = "end of `Atomics.waitAsync`";
 
 fn with_host<T>(context: &mut Context, steps: impl FnOnce(&dyn ScriptHost, &mut Scope) -> T) -> T {
     let mut scope = Scope::new(context);
-    steps(scope.realm.global.script_host(), &mut scope)
+    // An isolated world has none of the objects that the host keeps in a realm.
+    let own = scope.realm.has_isolated(scope.js.realm()).then(|| scope.realm.clone());
+    scope.in_realm(own, |scope| steps(scope.realm.global.script_host(), scope))
 }
 
 impl jsloop_engine::Host for Agent {
@@ -69,6 +72,9 @@ impl jsloop_engine::Host for Agent {
     }
 
     fn ensure_can_compile_strings(&self, text: &str, context: &mut Context) -> JsResult<()> {
+        if Realm::current(context).1.has_isolated(context.realm()) {
+            return Ok(());
+        }
         with_host(context, |host, scope| host.ensure_can_compile_strings(scope, text))
     }
 

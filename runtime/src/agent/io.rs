@@ -13,6 +13,7 @@ use jsloop_event_loop::{IoId, Owner, Tag};
 
 use super::Task;
 use super::scope::Scope;
+use super::shuffling::responses::{arrive, may_be_held};
 use super::trace::Name;
 use crate::outside::fetch::flight::{self, Flight};
 use crate::outside::pool::{Job, Pool};
@@ -30,7 +31,7 @@ pub(crate) struct Io {
     pub(crate) requester: Requester,
     /// Each request that a server has yet to answer, with the moment at which it was sent.
     pub(crate) on_the_network: BTreeMap<IoId, (Flight, Instant)>,
-    waiting: BTreeMap<IoId, (Owner, Continuation)>,
+    waiting: BTreeMap<IoId, (Owner, Tag, Continuation)>,
 }
 
 impl Io {
@@ -46,7 +47,12 @@ impl Io {
     /// Ends the operation, if it is a request that is still on its way.
     pub(crate) fn forget(&mut self, id: IoId) -> Option<Continuation> {
         self.on_the_network.remove(&id);
-        self.waiting.remove(&id).map(|(_, continuation)| continuation)
+        self.waiting.remove(&id).map(|(.., continuation)| continuation)
+    }
+
+    /// `None` once it has landed, or has been given up.
+    pub(super) fn tag_of(&self, id: IoId) -> Option<Tag> {
+        self.waiting.get(&id).map(|waiting| waiting.1)
     }
 
     pub(super) fn forget_owned_by(&mut self, owner: Owner) {
@@ -91,7 +97,7 @@ fn await_tagged_io<T: 'static>(
             }),
         )
     };
-    scope.agent.io.borrow_mut().waiting.insert(id, (scope.realm.owner, Box::new(then)));
+    scope.agent.io.borrow_mut().waiting.insert(id, (scope.realm.owner, tag, Box::new(then)));
     id
 }
 
@@ -144,7 +150,11 @@ pub(crate) fn take_continuation(scope: &Scope, id: IoId, result: IoResult) -> Op
 }
 
 pub(crate) fn complete_io(scope: &Scope, id: IoId, took: Duration, result: IoResult) {
-    if let Some(task) = take_continuation(scope, id, result) {
+    if may_be_held(scope, id) && scope.agent.io.borrow().tag_of(id).is_some() {
+        scope.agent.io.borrow_mut().on_the_network.remove(&id);
+        let task = Box::new(move |scope: &mut Scope| arrive(scope, id, result));
+        scope.events().complete_io(scope.now(), id, took, task);
+    } else if let Some(task) = take_continuation(scope, id, result) {
         scope.events().complete_io(scope.now(), id, took, task);
     }
 }

@@ -10,8 +10,10 @@ pub(crate) mod global;
 pub(crate) mod host_hooks;
 pub(crate) mod io;
 pub(crate) mod realm;
+pub(crate) mod region;
 pub(crate) mod scope;
 pub(crate) mod scripting;
+pub(crate) mod shuffling;
 pub(crate) mod slots;
 pub(crate) mod slow_responses;
 pub(crate) mod steering;
@@ -33,9 +35,11 @@ pub(crate) use self::driver::Driver;
 pub(crate) use self::global::{Global, ScriptHost, Turn, Wait};
 use self::io::Io;
 pub(crate) use self::realm::{Realm, RealmSettings};
+use self::region::adopt_region;
 pub(crate) use self::scope::Scope;
 use self::scripting::ScriptStack;
 pub(crate) use self::scripting::{Callback, Microtask, Queue};
+use self::shuffling::Shuffled;
 use self::slots::Slots;
 use self::slow_responses::SlowResponses;
 use self::steering::Steering;
@@ -115,6 +119,13 @@ pub(crate) struct Agent {
     closed_in_use: RefCell<Vec<Rc<Realm>>>,
 }
 
+/// `None` unless the loop is to offer its policy the other orders. It can only on the virtual clock.
+fn slack_of(options: &Options) -> Option<Duration> {
+    let is_shuffled = options.shuffle.is_some() && options.clock == Clock::Virtual;
+    let of_schedule = options.schedule.as_ref().map(|schedule| schedule.rules.slack);
+    of_schedule.or(is_shuffled.then_some(shuffling::SLACK))
+}
+
 impl Agent {
     /// Files are named by their paths from `page`.
     fn new(settings: AgentSettings, page: Url) -> Self {
@@ -128,7 +139,7 @@ impl Agent {
                 Platform::Browser => BROWSER_LEEWAY,
                 _ => Duration::ZERO,
             },
-            slack: options.schedule.as_ref().map(|schedule| schedule.rules.slack),
+            slack: slack_of(&options),
         });
         if options.schedule.as_ref().is_some_and(|it| it.rules.has_narrow_choices) {
             events.narrow_the_choices();
@@ -145,13 +156,22 @@ impl Agent {
             Some(schedule) => {
                 Box::new(Steering::new(schedule, tracer.clone(), session.cluster.clone()))
             }
-            None => Box::new(Chromium),
+            None => match options.shuffle {
+                Some(seed) => Box::new(Shuffled::new(seed, settings.lane, &options)),
+                None => Box::new(Chromium),
+            },
         };
+        options.persona().inspect(|persona| adopt_region(persona));
         // A worker that runs in parallel holds nobody up.
         let is_guarded = is_virtual || session.cluster.lane == PAGE;
         options.watchdog.iter().filter(|_| is_guarded).for_each(|it| it.add(&clock.pulse));
         Self {
-            instruments: Instruments { await_places: tracer.is_watched(), ..instruments },
+            instruments: Instruments {
+                await_places: tracer.is_watched(),
+                // So that a driver can end a page's endless loop.
+                spins: instruments.spins || options.controller.is_some(),
+                ..instruments
+            },
             options,
             session,
             clock,

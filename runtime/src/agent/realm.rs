@@ -65,6 +65,8 @@ pub(crate) struct Realm {
     url: RefCell<Url>,
     /// `None` once it has closed, so that only script keeps the engine's realm alive.
     engine_realm: RefCell<Option<EngineRealm>>,
+    /// Those of its isolated worlds, which have the same document and other globals.
+    isolated: RefCell<Vec<EngineRealm>>,
 }
 
 /// Kept by the engine's realm, for as long as script can call one of its functions.
@@ -119,6 +121,7 @@ impl Realm {
             slots: Slots::default(),
             url: RefCell::new(url),
             engine_realm: RefCell::new(Some(engine_realm.clone())),
+            isolated: RefCell::default(),
         });
         let mut realms = agent.realms.borrow_mut();
         let place = if takes_the_steps { 0 } else { realms.len() };
@@ -174,7 +177,17 @@ impl Realm {
     }
 
     pub(crate) fn is(&self, engine_realm: &EngineRealm) -> bool {
-        self.engine_realm.borrow().as_ref() == Some(engine_realm)
+        self.engine_realm.borrow().as_ref() == Some(engine_realm) || self.has_isolated(engine_realm)
+    }
+
+    pub(super) fn has_isolated(&self, engine_realm: &EngineRealm) -> bool {
+        self.isolated.borrow().contains(engine_realm)
+    }
+
+    /// From now on, what that realm's scripts schedule is this one's.
+    pub(crate) fn add_isolated(self: &Rc<Self>, agent: &Rc<Agent>, engine_realm: &EngineRealm) {
+        engine_realm.host_defined_mut().insert(Counterpart::new(agent, self));
+        self.isolated.borrow_mut().push(engine_realm.clone());
     }
 
     pub(crate) fn is_closed(&self) -> bool {
@@ -194,7 +207,7 @@ impl Realm {
     /// For the end of the agent, after which no script runs.
     pub(super) fn destroy(&self) {
         self.slots.clear();
-        if let Some(engine_realm) = self.engine_realm.take() {
+        for engine_realm in self.isolated.take().into_iter().chain(self.engine_realm.take()) {
             let counterpart = engine_realm.host_defined_mut().remove::<Counterpart>();
             drop(counterpart);
         }
@@ -216,6 +229,7 @@ pub(crate) fn open_realm<T>(
 /// Drops all that the current realm has pending. Its memory is freed once script lets go of it.
 pub(crate) fn close_realm(scope: &Scope) {
     scope.realm.engine_realm.take();
+    scope.realm.isolated.take();
     scope.agent.realms.borrow_mut().retain(|realm| !realm.is_closed());
     scope.agent.note_use_of_closed(&scope.realm);
     drop_pending(&scope.agent, &scope.realm);

@@ -15,6 +15,7 @@ use super::realm::{Counterpart, Realm, release_closed_realms};
 use super::steering::{note_end_of_task, note_printing};
 use super::trace::Name;
 use super::{Agent, Work};
+use crate::outside::control::{News, Seat};
 use crate::outside::output::Level;
 use crate::outside::watch::Place;
 
@@ -269,6 +270,22 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// A worker has the page's.
+    pub(crate) fn seat(&self) -> Seat {
+        self.realm.slots.find().map(|seat| *seat).unwrap_or_default()
+    }
+
+    pub(crate) fn is_controlled(&self) -> bool {
+        self.agent.options.controller.is_some()
+    }
+
+    /// It costs nothing unless the page has a driver.
+    pub(crate) fn tell_controller(&self, news: impl FnOnce() -> News) {
+        if let Some(controller) = &self.agent.options.controller {
+            controller.tell(self.seat(), news());
+        }
+    }
+
     pub(crate) fn stop(&self, reason: &str) {
         if !self.agent.is_stopped.replace(true) {
             self.agent.is_halted.set(true);
@@ -278,6 +295,7 @@ impl<'a> Scope<'a> {
 
     pub(crate) fn note_once(&self, text: &str) {
         if self.agent.session.noted.borrow_mut().insert(text.into()) {
+            self.tell_controller(|| News::Lack(text.into()));
             self.print(Level::Notice, text);
         }
     }

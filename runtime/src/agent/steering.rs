@@ -12,6 +12,8 @@ use jsloop_event_loop::{
 };
 
 use super::scope::Scope;
+use super::shuffling::responses::{Awaited, consider_holding};
+use super::slack_of;
 use super::trace::{Name, Tracer};
 use crate::outside::cluster::ClusterMember;
 use crate::outside::schedule::{CHOICES, RunSchedule};
@@ -173,7 +175,7 @@ pub(crate) fn describe_surroundings(
     scope: &mut Scope,
     frame_effect: fn(&mut Scope) -> FrameEffect,
 ) {
-    if scope.agent.options.schedule.is_some() {
+    if slack_of(&scope.agent.options).is_some() {
         let others_wake = scope.agent.session.cluster.others_wake();
         let others_wake = others_wake.map(|it| it.saturating_sub(scope.agent.clock.time_before));
         let frame_effect = frame_effect(scope);
@@ -182,7 +184,8 @@ pub(crate) fn describe_surroundings(
 }
 
 /// For a load or a file operation that has just begun.
-pub(crate) fn may_take_any_time(scope: &Scope, id: IoId) -> IoId {
+pub(crate) fn may_take_any_time(scope: &Scope, id: IoId, kind: Awaited) -> IoId {
+    consider_holding(scope, id, kind);
     scope.events().may_take_any_time(scope.now(), id, &mut **scope.agent.policy.borrow_mut());
     id
 }

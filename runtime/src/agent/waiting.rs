@@ -146,7 +146,7 @@ impl Driver {
     }
 
     /// Returns whether a message came.
-    fn listen(&mut self, timeout: Option<Duration>) -> bool {
+    pub(crate) fn listen(&mut self, timeout: Option<Duration>) -> bool {
         let message = self.inbox.messages.recv_timeout(timeout.unwrap_or(Duration::MAX));
         message.map(|message| self.receive(message)).is_ok()
     }

@@ -174,7 +174,7 @@ fn has_value(dom: &Dom, node: NodeId) -> bool {
     dom.data(node).is_some() || dom.attr(node).is_some()
 }
 
-fn node_type(dom: &Dom, node: NodeId) -> u32 {
+pub(crate) fn node_type(dom: &Dom, node: NodeId) -> u32 {
     match dom[node].data {
         NodeData::Element(_) => 1,
         NodeData::Attr { .. } => 2,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jsloop_engine::SourceText;
 use jsloop_event_loop::NodeVersion;
-use jsloop_render::{Bitmap, Picture, Rasterizer, RenderError, Viewport};
+use jsloop_render::{Bitmap, Picture, RenderError, Viewport};
 use serde_json::Value;
 
 use super::host_functions::{HostFunction, install_host_function};
@@ -16,11 +16,11 @@ use crate::globals::node::Process;
 use crate::globals::window::Window;
 use crate::html::navigation::commit::NewDocument;
 use crate::html::navigation::tab::{Tab, for_each_document};
-use crate::html::rendering::presenting::paint;
-use crate::html::rendering::sheet_resources::{Patience, await_sheet_resources};
+use crate::html::rendering::screenshots::picture_of_viewport;
 use crate::html::rendering::update::note_omissions;
 use crate::html::scripting::inspect::display;
 use crate::outside::cluster::ClusterMember;
+use crate::outside::fetch::Access;
 use crate::outside::gauge::{Gauge, Stats};
 use crate::outside::options::{Options, Platform};
 use crate::outside::origin::Origin;
@@ -59,7 +59,8 @@ impl Page {
         options: Options,
         output: impl Output + 'static,
     ) -> Result<Self, Error> {
-        Self::create(source, options, Box::new(output), None, Remote::with_inbox().1)
+        let access = source.access(&options);
+        Self::create((source, access), options, Box::new(output), None, Remote::with_inbox().1)
     }
 
     /// Makes a page that shows its frames, takes input, and waits for more when nothing is pending.
@@ -70,11 +71,12 @@ impl Page {
         screen: impl Screen + 'static,
         inbox: Inbox,
     ) -> Result<Self, Error> {
-        Self::create(source, options, Box::new(output), Some(Box::new(screen)), inbox)
+        let access = source.access(&options);
+        Self::create((source, access), options, Box::new(output), Some(Box::new(screen)), inbox)
     }
 
-    fn create(
-        source: Source,
+    pub(super) fn create(
+        (source, access): (Source, Access),
         options: Options,
         output: Box<dyn Output>,
         screen: Option<Box<dyn Screen>>,
@@ -82,7 +84,7 @@ impl Page {
     ) -> Result<Self, Error> {
         let cluster = ClusterMember::for_page(inbox.remote.clone());
         let session = Session {
-            has_screen: screen.is_some(),
+            has_screen: screen.is_some() || options.controller.is_some(),
             ..Session::new(output, cluster, inbox.remote.clone())
         };
         session.gauge.read().input_line = options.actions.next_line_that_acts();
@@ -92,7 +94,7 @@ impl Page {
             Platform::Node10 => (Process::start(settings, &source, NodeVersion::Ten)?, None),
             Platform::Browser => {
                 source.check_for_browser()?;
-                let access = source.access(&settings.options);
+
                 let document = NewDocument::new(source, access);
                 let tab = Rc::new(Tab::new(&document, &settings.options, screen));
                 (Window::start(settings, &tab, &document)?, Some(tab))
@@ -248,16 +250,7 @@ impl Page {
                 rgba: vec![u8::MAX; width as usize * height as usize * 4],
             });
         }
-        self.scope().outside_tasks("screenshot", |scope| {
-            let now = scope.now();
-            for_each_document(scope, |scope| {
-                await_sheet_resources(scope, now, Patience::Screenshot)
-            });
-            let mut rasterizer = Rasterizer::default();
-            let bitmap = rasterizer.rasterize(paint(scope, now)?);
-            rasterizer.take_notice().inspect(|it| scope.note_once(it));
-            bitmap
-        })
+        self.scope().outside_tasks("screenshot", picture_of_viewport)
     }
 
     /// All zero unless [`Options::stats`] was set.

@@ -7,10 +7,12 @@ use super::worker::Worker;
 use super::worklet::Worklet;
 use crate::agent::driver::Engine;
 use crate::agent::{AgentSettings, Global, Realm, RealmSettings, Scope, ScriptHost, Turn, Wait};
+use crate::apis::broadcast_channel::post_from_afar;
 use crate::apis::buckets::release_abandoned_locks;
 use crate::apis::messaging::links::take_mail;
 use crate::apis::paint_worklet::StartWorklet;
 use crate::apis::performance::note_task_length;
+use crate::apis::storage::announce_change_from_afar;
 use crate::apis::workers::StartWorker;
 use crate::dom::freeing::free_nodes_if_due;
 use crate::html::documents::document::Document;
@@ -28,6 +30,7 @@ use crate::html::scripting::event_loop::{TurnSteps, take_turn};
 use crate::html::scripting::web_host::WebHost;
 use crate::html::window::{WINDOW, WINDOW_API};
 use crate::html::{elements, forms, rendering, scripting};
+use crate::outside::neighbours::Word;
 use crate::outside::remote::Input;
 use crate::outside::source::Error;
 use crate::realm::api::{Api, Exposure};
@@ -116,6 +119,7 @@ impl Window {
         let realm = RealmSettings::new(&Self, document.source.url.clone(), document.access.clone());
         Engine::start(settings, RealmSettings { has_document: true, ..realm }, |scope| {
             tab.give_to_agent(scope);
+            scope.agent.options.persona().inspect(|persona| _ = persona.preferences.adopt());
             scope.events().set_refresh_interval(tab.refresh_interval.get());
             set_hidden(scope, tab.is_hidden.get());
             fill_window(scope, &EXPOSURE, tab.shown(), document)
@@ -153,6 +157,13 @@ impl Global for Window {
         }
     }
 
+    fn hear(&self, scope: &mut Scope, word: Word) {
+        match word {
+            Word::Broadcast(name, message) => post_from_afar(scope, &name, &message),
+            Word::Stored(key, change, url) => announce_change_from_afar(scope, &key, change, &url),
+        }
+    }
+
     fn pending(&self, scope: &Scope) -> Option<&'static str> {
         let is_moving =
             |realm: &Realm| realm.slots.find::<Rendering>().is_some_and(|it| it.is_moving());
@@ -168,7 +179,7 @@ impl Global for Window {
     }
 }
 
-fn after_task(scope: &mut Scope) {
+pub(crate) fn after_task(scope: &mut Scope) {
     note_task_length(scope);
     scope.for_each_realm(|scope| {
         note_omissions(scope);

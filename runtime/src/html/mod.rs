@@ -1,6 +1,7 @@
 //! Bindings and algorithms of the [HTML Standard](https://html.spec.whatwg.org/multipage/), a folder
 //! for each chapter.
 
+pub(crate) mod control;
 pub(crate) mod documents;
 pub(crate) mod editing;
 pub(crate) mod elements;

@@ -136,6 +136,10 @@ impl ClusterMember {
         steps(&mut self.all.broadcasts.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    pub(crate) fn is_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.all, &other.all)
+    }
+
     pub(crate) fn has_company(&self) -> bool {
         self.all.has_workers.load(Ordering::Relaxed)
     }

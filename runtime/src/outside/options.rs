@@ -8,6 +8,7 @@ use std::{fmt, io};
 use jsloop_render::Viewport;
 
 use super::actions::Actions;
+use super::control::{Controller, Persona};
 use super::schedule::RunSchedule;
 use super::watch::Watcher;
 use super::watchdog::Watchdog;
@@ -92,6 +93,9 @@ pub struct Options {
     /// For `Math.random` and `crypto`. With none, `crypto` uses the system's generator, and
     /// `Math.random` is fixed on the virtual clock and random on the real one.
     pub seed: Option<u64>,
+    /// Take the loop's free choices at random, and hold some responses and messages back. On the virtual
+    /// clock, the same seed gives the same order.
+    pub shuffle: Option<u64>,
     /// The date at the start. The default is fixed on the virtual clock and now on the real one.
     pub date: Option<SystemTime>,
     /// Lay out each frame even with no screen, so that CSS animations run for a later screenshot.
@@ -115,6 +119,7 @@ pub struct Options {
     pub(crate) loader: Option<Injected<Load>>,
     pub(crate) file_listener: Option<Injected<NoteFile>>,
     pub(crate) time_source: Option<Injected<ReadTime>>,
+    pub(crate) controller: Option<Arc<dyn Controller>>,
     #[doc(hidden)]
     pub watcher: Option<Arc<dyn Watcher>>,
     #[doc(hidden)]
@@ -135,6 +140,7 @@ impl Default for Options {
             refresh_rate: 60.0,
             viewport: Viewport { width: 800, height: 600, scale: 1.0 },
             seed: None,
+            shuffle: None,
             date: None,
             lay_out_frames: false,
             stats: false,
@@ -147,6 +153,7 @@ impl Default for Options {
             loader: None,
             file_listener: None,
             time_source: None,
+            controller: None,
             watcher: None,
             schedule: None,
             watchdog: None,
@@ -197,6 +204,10 @@ impl Options {
         load: impl Fn(Resource) -> Option<io::Result<Vec<u8>>> + Send + Sync + 'static,
     ) {
         self.loader = Some(Injected(Arc::new(load)));
+    }
+
+    pub(crate) fn persona(&self) -> Option<Arc<Persona>> {
+        self.controller.as_ref().map(|controller| controller.persona())
     }
 
     pub(crate) fn predictable_crypto(&self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use url::Url;
 
+use super::control::DRIVER_S_FILE;
 use super::fetch::short_name;
 use super::lock;
 use super::source_map::MappedScript;
@@ -14,7 +15,7 @@ pub struct File {
     pub name: String,
     pub text: Arc<str>,
     pub(crate) url: String,
-    /// Whether it is in `node_modules`, or a source map says to ignore it.
+    /// Whether it is in `node_modules` or is a test runner's, or a source map says to ignore it.
     pub(crate) is_library: bool,
     /// The scripts in it that name a source map, in order.
     scripts: Mutex<Vec<Arc<MappedScript>>>,
@@ -48,7 +49,8 @@ pub(super) fn is_in_packages(url: &str, page: &Url) -> bool {
 
 impl File {
     pub(crate) fn new(url: &str, text: Arc<str>, page: &Url) -> Self {
-        let (name, is_library) = (name_from_page(url, page), is_in_packages(url, page));
+        let (name, is_library) =
+            (name_from_page(url, page), url == DRIVER_S_FILE || is_in_packages(url, page));
         Self { name, text, url: url.into(), is_library, scripts: Mutex::default() }
     }
 

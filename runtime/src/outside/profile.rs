@@ -9,9 +9,11 @@ use super::clock::starting_date;
 use super::fetch::wallet::{SharedWallet, Wallet};
 use super::fetch::{Cache, Gain};
 use super::lock;
+use super::neighbours::Neighbours;
 use super::options::Options;
 use super::origin::StorageKey;
 
+#[derive(Clone)]
 pub(crate) struct Profile {
     /// With symbolic links resolved; `None` for a remote page, and for standard input.
     pub(crate) root: Option<PathBuf>,
@@ -20,21 +22,32 @@ pub(crate) struct Profile {
     pub(crate) cache: Option<Cache>,
     /// Cookies and logins.
     pub(crate) wallet: SharedWallet,
-    pub(crate) local_storage: StorageAreas,
-    pub(crate) buckets: Buckets,
+    pub(crate) local_storage: Arc<StorageAreas>,
+    pub(crate) buckets: Arc<Buckets>,
+    pub(crate) neighbours: Arc<Neighbours>,
+}
+
+fn resolved(root: &Path) -> PathBuf {
+    root.canonicalize().unwrap_or(root.into())
 }
 
 impl Profile {
     /// `gains` came with the page.
     pub(crate) fn new(root: Option<&Path>, gains: &[Gain], options: &Options) -> Self {
         Self {
-            root: root.map(|root| root.canonicalize().unwrap_or(root.into())),
+            root: root.map(resolved),
             is_site: false,
             cache: options.schedule.as_ref().and_then(|schedule| schedule.rules.cache.clone()),
             wallet: Wallet::shared(starting_date(options), gains),
-            local_storage: StorageAreas::default(),
-            buckets: Buckets::default(),
+            local_storage: Arc::default(),
+            buckets: Arc::default(),
+            neighbours: Arc::default(),
         }
+    }
+
+    /// It shares all else with this one.
+    pub(crate) fn with_root(&self, root: &Path) -> Self {
+        Self { root: Some(resolved(root)), ..self.clone() }
     }
 }
 

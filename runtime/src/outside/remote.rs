@@ -1,5 +1,6 @@
 //! The two directions between a page and a window on another thread.
 
+use super::neighbours::Word;
 use std::any::Any;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -133,6 +134,7 @@ pub(crate) enum Message {
     Input(Input),
     IoEnded { requester: Requester, id: IoId, took: Duration, result: IoResult },
     Wake,
+    Word(Box<Word>),
 }
 
 /// Sends input to a page from any thread.

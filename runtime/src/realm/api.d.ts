@@ -110,6 +110,7 @@ interface Host {
   signalAbort(signal: AbortSignal, reason: unknown): void;
 
   atMediaQueryStage(steps: (time: number) => Steps): void;
+  changesOfPreferences(): number;
   atVisualViewportStage(steps: (time: number) => Steps): void;
   atLongTaskStage(steps: (time: number) => Steps): void;
   /** The document's, or the worker's script's. */
@@ -127,6 +128,12 @@ interface Host {
   /** Returns false unless the user has just acted. */
   writeClipboard(text: string): boolean;
   isOffline(): boolean;
+  /** Whether a test runner drives the page. */
+  isControlled(): boolean;
+  userAgent(): string;
+  /** As in the header `Accept-Language`. */
+  acceptedLanguages(): string;
+  emulatedScreen(): { width: number; height: number } | undefined;
   isSecure(): boolean;
 
   document: Document;

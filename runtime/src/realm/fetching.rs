@@ -12,11 +12,14 @@ use super::resource_timing::start_timing;
 use super::urls::resolve_url;
 use crate::agent::Scope;
 use crate::agent::io::{ROUND_TRIP, await_io, complete_io, start_io, take_continuation};
+use crate::agent::shuffling::responses::Awaited;
 use crate::agent::slow_responses::{follow_slow_body, wait_for_server_within_task};
 use crate::agent::steering::{may_take_any_time, permit_effect};
 use crate::agent::trace::Name;
+use crate::outside::fetch::Destination;
 use crate::outside::fetch::flight::{Arrival, Flight};
 use crate::outside::fetch::request::is_safe_method;
+use crate::outside::fetch::tap::tell_of_whole;
 use crate::outside::fetch::{
     Access, FetchOptions, Fetched, Referrer, Request, Response, integrity, short_name,
 };
@@ -26,6 +29,7 @@ use crate::outside::remote::Message;
 /// Fills in what a request takes from its document or worker.
 pub(crate) fn prepared(scope: &Scope, mut request: Request) -> Request {
     request.has_opaque_origin = scope.realm.url().scheme() == "data";
+    request.seat = scope.seat();
     if request.options.referrer == Referrer::Client {
         request.options.referrer = Referrer::Url(scope.realm.referrer_source());
     }
@@ -94,7 +98,13 @@ pub(crate) fn send_request(
     let (name, is_in_memory) =
         (Name::Load(request.url.to_string()), request.url.scheme() == "blob");
     let end_timing = start_timing(scope, &request);
-    let then = move |scope: &mut Scope, fetched: Fetched| {
+    let kind = match request.options.destination {
+        Destination::None => Awaited::Data,
+        _ => Awaited::Resource,
+    };
+    let tap = (request.url.scheme() == "file").then(|| access.tap(&request)).flatten();
+    let then = move |scope: &mut Scope, mut fetched: Fetched| {
+        tap.inspect(|tap| tell_of_whole(tap, &mut fetched));
         end_timing(scope, &fetched);
         then(scope, fetched);
     };
@@ -113,7 +123,7 @@ pub(crate) fn send_request(
     } else {
         start_io(scope, name, move || access.perform(request), then)
     };
-    if is_in_memory { id } else { may_take_any_time(scope, id) }
+    if is_in_memory { id } else { may_take_any_time(scope, id, kind) }
 }
 
 fn land(

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use boa_engine::property::PropertyDescriptor;
+use boa_engine::property::{Attribute, PropertyDescriptor};
 use boa_engine::{JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, GcRef, Trace};
 use jsloop_engine::Key;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::api::Exposure;
 use super::scripts::export;
-use super::webidl::{Call, Outcome, ToJs, Traps, hidden_in, method};
+use super::webidl::{Call, Outcome, ToJs, Traps, define, hidden_in, hide, method};
 use super::wrappers::Target;
 use crate::agent::{Agent, Realm, Scope};
 
@@ -73,11 +73,32 @@ pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult
         is_trusted: None,
     };
     scope.js.realm().host_defined_mut().insert(objects);
+    define_globals(scope, &global, class);
+    exposure.apis.iter().for_each(|api| (api.install)(scope));
+    Ok(())
+}
+
+/// Gives the global object of an isolated world the current realm's APIs, as they were before any
+/// script had a say. What they do is done in this realm.
+pub(crate) fn expose_to_isolated(scope: &mut Scope, global: &JsObject) {
+    hide(global, scope.objects().global.clone().upcast());
+    define_globals(scope, global, |c| match c.args {
+        [] => original_class(c),
+        [value, ..] => {
+            define(&c.this_object(), Key(c.member), value.clone(), Attribute::all());
+            Ok(JsValue::undefined())
+        }
+    });
+    global.set_prototype(scope.js.global_object().prototype());
+}
+
+fn define_globals(scope: &mut Scope, global: &JsObject, class: fn(&mut Call) -> Outcome) {
+    let exposure = scope.objects().exposure;
     let apis = exposure.apis.iter();
     let is_exposed = |name: &&str| !exposure.withheld.contains(name);
     let members = apis.clone().flat_map(|api| api.members.iter().copied().flatten());
     for member in members {
-        scope.define_member(&global, exposure.interface, *member);
+        scope.define_member(global, exposure.interface, *member);
     }
     let in_rust = apis.clone().flat_map(|api| api.all_interfaces()).map(|interface| interface.name);
     let scripts = apis.flat_map(|api| api.scripts);
@@ -90,8 +111,6 @@ pub(crate) fn expose(scope: &mut Scope, exposure: &'static Exposure) -> JsResult
         let accessor = PropertyDescriptor::builder().get(function.clone()).set(function);
         global.insert_property(Key(name), accessor.enumerable(false).configurable(true));
     }
-    exposure.apis.iter().for_each(|api| (api.install)(scope));
-    Ok(())
 }
 
 /// An interface's object, or a script's export, made when it is first read. An argument replaces it.
@@ -99,13 +118,15 @@ fn class(c: &mut Call) -> Outcome {
     if !c.args.is_empty() {
         return replace(c);
     }
-    c.same_object(|c| {
-        let (name, exposure) = (c.member, c.objects().exposure);
-        match exposure.interface_named(name) {
-            Some(interface) => Ok(c.interface_object(interface).into()),
-            None => export(c, name),
-        }
-    })
+    c.same_object(original_class)
+}
+
+fn original_class(c: &mut Call) -> Outcome {
+    let (name, exposure) = (c.member, c.objects().exposure);
+    match exposure.interface_named(name) {
+        Some(interface) => Ok(c.interface_object(interface).into()),
+        None => export(c, name),
+    }
 }
 
 /// `[Replaceable]`. The property stays an accessor, since one that redefined itself would poison

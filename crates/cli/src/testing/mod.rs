@@ -5,6 +5,7 @@ mod finding;
 mod junit;
 mod verdict;
 
+use jsloop_automation::Seed;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -21,6 +22,7 @@ use self::verdict::{Updating, Verdict};
 use crate::arguments::{Setting, duration, explain, output_path};
 use crate::console::print;
 use crate::output_file::{OutputFile, refuse_inputs};
+use crate::shuffling::{self, Shuffling};
 use crate::status::Status;
 
 /// Runs each page that has a .out file beside it, with its .input file if it has one, and compares
@@ -59,6 +61,9 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", default_value = "3m", value_parser = duration)]
     timeout: Duration,
 
+    #[command(flatten)]
+    shuffling: Shuffling,
+
     #[command(flatten, next_help_heading = "For every page")]
     setting: Setting,
 }
@@ -76,6 +81,13 @@ pub fn run() -> Result<Status, String> {
         Arguments::command().try_get_matches_from(std::env::args_os().skip(1)).map_err(explain)?;
     let arguments = Arguments::from_arg_matches(&matches).map_err(explain)?;
     let (part, count) = arguments.shard;
+    let seed = arguments.shuffling.seed()?.map(Seed::draw);
+    if seed.is_some() && arguments.update {
+        return Err(format!(
+            "--update saves the usual order, so it cannot go with --shuffle or {}",
+            shuffling::VARIABLE
+        ));
+    }
     let cases = find_cases(&arguments.paths, arguments.update)?;
     let junit = arguments.junit.as_deref().map(OutputFile::new).transpose()?;
     if let Some(junit) = &junit {
@@ -85,6 +97,7 @@ pub fn run() -> Result<Status, String> {
     let mut flags = flags_for_pages(&matches);
     // Even `crypto` must repeat.
     flags.extend(arguments.setting.seed.is_none().then(|| "--seed=0".into()));
+    flags.extend(seed.map(|seed| format!("--shuffle={seed}").into()));
     let updating = match (arguments.update, arguments.expect_errors) {
         (false, _) => Updating::Nothing,
         (true, false) => Updating::Output,
@@ -101,7 +114,8 @@ pub fn run() -> Result<Status, String> {
             print(format!("\n{}: {reason}\n{details}", outcome.page.display()).trim_end());
         }
     }
-    print(&format!("\n{} passed, {} failed{updated}", tally("ok"), tally("FAIL")));
+    let shuffled = seed.map(|seed| format!(", shuffled by --shuffle {seed}")).unwrap_or_default();
+    print(&format!("\n{} passed, {} failed{updated}{shuffled}", tally("ok"), tally("FAIL")));
     if let Some(file) = &settings.junit {
         file.write(&junit::as_xml(&outcomes).map_err(|error| file.failure(&error))?)?;
     }

@@ -6,6 +6,7 @@ mod explain;
 pub mod inspector;
 mod long_tasks;
 mod report;
+mod report_of_test;
 mod thumbnails;
 mod trace;
 
@@ -21,6 +22,7 @@ use self::explain::{Explanation, PrintLine};
 use self::inspector::Inspector;
 use self::report::Report;
 pub use self::report::document as report_document;
+pub use self::report_of_test::ReportOfTest;
 use self::trace::Trace;
 use crate::locking::lock;
 use crate::output_file::OutputFile;
@@ -35,6 +37,7 @@ struct Views {
     explanation: Option<Mutex<Explanation>>,
     trace: Option<Mutex<Trace>>,
     report: Option<Mutex<Report>>,
+    report_file: Option<OutputFile>,
     inspector: OnceLock<Arc<Inspector>>,
 }
 
@@ -70,9 +73,10 @@ pub fn open(
     report: Option<OutputFile>,
 ) {
     let trace = trace.map(Trace::new).map(Mutex::new);
-    let report = report.map(|file| Report::new(file, source.is_script())).map(Mutex::new);
+    let (report, report_file) =
+        (report.is_some().then(|| Report::new(source.is_script()).into()), report);
     let explanation = explanation.map(Explanation::new).map(Mutex::new);
-    let views = Views { explanation, trace, report, inspector: OnceLock::new() };
+    let views = Views { explanation, trace, report, report_file, inspector: OnceLock::new() };
     let views = VIEWS.get_or_init(|| Arc::new(views));
     if let Some(trace) = &views.trace {
         thread::spawn(|| {
@@ -117,7 +121,9 @@ pub fn end_explanation() {
 pub fn save() -> Vec<Result<(), String>> {
     let Some(views) = VIEWS.get() else { return Vec::new() };
     let trace = views.trace.iter().map(|it| lock(it).finish());
-    trace.chain(views.report.iter().map(|it| lock(it).finish())).collect()
+    let report =
+        views.report.iter().zip(&views.report_file).map(|(it, file)| lock(it).finish(file));
+    trace.chain(report).collect()
 }
 
 impl Watcher for Views {

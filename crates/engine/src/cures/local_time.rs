@@ -4,6 +4,7 @@
 //!
 //! So Boa works out the local time with no offset at all, and the offset is taken away here.
 
+use super::region::named_zone;
 use std::cell::Cell;
 
 use boa_engine::context::{DefaultHooks, HostHooks};
@@ -49,7 +50,8 @@ fn system_offset(unix_seconds: i64) -> i32 {
         FAR_SECONDS.. => FAR_SECONDS + unix_seconds % CYCLE_SECONDS,
         _ => unix_seconds.max(-FAR_SECONDS),
     };
-    DefaultHooks.local_timezone_offset_seconds(known)
+    named_zone(|zone| (zone.offset)(known))
+        .unwrap_or_else(|| DefaultHooks.local_timezone_offset_seconds(known))
 }
 
 fn offset_ms(time: f64) -> f64 {

@@ -22,6 +22,7 @@ mod redefinition;
 mod regexp_source;
 mod regexp_speed;
 mod regexp_statics;
+pub(crate) mod region;
 mod sort;
 mod string_length;
 mod string_search;

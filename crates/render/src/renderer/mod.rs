@@ -174,6 +174,12 @@ impl Renderer {
         }
     }
 
+    /// The thread's [`Preferences`](crate::Preferences) have changed.
+    pub fn follow_preferences(&mut self) {
+        self.reload_sheets();
+        self.set_viewport(self.viewport);
+    }
+
     /// Whether the last layout had the node.
     pub fn is_showing(&self, node: NodeId) -> bool {
         self.cache.as_ref().is_some_and(|cache| cache.mirror.counterpart(node).is_some())

@@ -20,6 +20,7 @@ use crate::painting::worklets::ImagePainter;
 use crate::painting::{Page, paint};
 use crate::selection::selected_areas;
 use crate::svg::smil::{Smil, SmilEvent};
+use crate::viewport::Viewport;
 
 const EASE: [f32; 4] = [0.25, 0.1, 0.25, 1.0];
 
@@ -141,15 +142,17 @@ impl Renderer {
 
     /// With `is_live`, the picture is one that a compositor can scroll.
     pub fn paint(&mut self, dom: &mut Dom, is_live: bool) -> Result<Picture, RenderError> {
-        self.paint_around(dom, is_live, Vec::new())
+        self.paint_around(dom, is_live, Vec::new(), self.viewport)
     }
 
-    /// As [`paint`](Self::paint), with the picture that each iframe is to show.
+    /// As [`paint`](Self::paint), with the picture that each iframe is to show. The picture may be of
+    /// a larger viewport than the page is laid out for.
     pub fn paint_around(
         &mut self,
         dom: &mut Dom,
         is_live: bool,
         iframes: Vec<(NodeId, Picture)>,
+        viewport: Viewport,
     ) -> Result<Picture, RenderError> {
         self.prepare_to_paint(dom)?;
         if iframes.iter().any(|(_, picture)| picture.old_state.is_some()) {
@@ -160,7 +163,7 @@ impl Renderer {
         let shown = self.canvases.iter_mut().filter(|(node, _)| dom.is_in_page(**node));
         let canvases: BTreeMap<_, _> =
             shown.filter_map(|(node, it)| Some((*node, it.drawing()?))).collect();
-        let (viewport, mut tiles) = (self.viewport, std::mem::take(&mut self.tiles));
+        let mut tiles = std::mem::take(&mut self.tiles);
         (tiles.films.time, tiles.films.are_playing) = (self.animations().time(), false);
         tiles
             .films

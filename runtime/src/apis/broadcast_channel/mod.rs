@@ -12,10 +12,15 @@ use super::messaging::message::Message;
 use super::messaging::transfer::TransferList;
 use crate::agent::Scope;
 use crate::agent::io::after_round_trip;
+use crate::apis::messaging::links::post_letter;
 use crate::dom::event_target::EVENT_TARGET;
 use crate::html::scripting::event_handlers::handler;
 use crate::html::scripting::origin_of;
+use crate::outside::cluster::BroadcastName;
+use crate::outside::links::Content;
 use crate::outside::links::Link;
+use crate::outside::neighbours::Word;
+use crate::outside::portable::Portable;
 use crate::realm::api::Api;
 use crate::realm::target_state::TargetWith;
 use crate::realm::webidl::{Call, Interface, Outcome, getter, method};
@@ -82,7 +87,27 @@ fn post_message(c: &mut Call) -> Outcome {
     for peer in peers_of(c, &channel) {
         post_on_link(c, &peer, TASK_NAME, message.clone())?;
     }
+    let access = channel.realm().access();
+    if access.profile.neighbours.are_several() {
+        let name = (access.storage_key(), to_string(&channel.state().name));
+        let word = Word::Broadcast(name, message.into_portable(c)?);
+        access.profile.neighbours.tell(&c.agent.session.cluster, &word);
+    }
     c.ret(())
+}
+
+/// For what another page has posted.
+pub(crate) fn post_from_afar(scope: &Scope, name: &BroadcastName, message: &Portable) {
+    for link in links_named(scope, name) {
+        post_letter(scope, &link.far_end(), TASK_NAME.into(), Content::Message(message.clone()));
+    }
+}
+
+/// In every agent of this page.
+fn links_named(scope: &Scope, name: &BroadcastName) -> Vec<Link> {
+    scope.agent.session.cluster.with_broadcasts(|all| {
+        all.iter().filter(|it| it.0 == *name).map(|it| it.1.clone()).collect()
+    })
 }
 
 fn is_closed(channel: &Channel) -> bool {
@@ -93,10 +118,8 @@ fn is_closed(channel: &Channel) -> bool {
 fn peers_of(scope: &Scope, channel: &Channel) -> Vec<Link> {
     let own_name = (channel.realm().access().storage_key(), to_string(&channel.state().name));
     let own_key = channel.state().link.key();
-    scope.agent.session.cluster.with_broadcasts(|all| {
-        let peers = all.iter().filter(|(name, link)| *name == own_name && link.key() != own_key);
-        peers.map(|(_, link)| link.far_end()).collect()
-    })
+    let links = links_named(scope, &own_name);
+    links.iter().filter(|link| link.key() != own_key).map(Link::far_end).collect()
 }
 
 fn receive(scope: &mut Scope, target: JsObject, message: Message) {

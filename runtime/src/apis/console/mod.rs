@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use self::format::format_arguments;
 use crate::agent::Scope;
+use crate::html::control::tell_of_logging;
 use crate::html::scripting::inspect::{display, inspect};
 use crate::html::scripting::stacks::{stack_lines, with_written_places};
 use crate::outside::clock::milliseconds;
@@ -142,7 +143,29 @@ pub(crate) fn namespace(scope: &Scope) -> JsObject {
     console
 }
 
+/// In the terms of the DevTools protocol.
+fn tell_driver(c: &mut Call, level: Level, text: &str) {
+    let (line, args) = ([JsString::from(text).into()], c.args);
+    let (kind, arguments): (_, &[JsValue]) = match c.member {
+        "assert" if args.len() > 1 => ("assert", &args[1..]),
+        "group" => ("startGroup", args),
+        "groupCollapsed" => ("startGroupCollapsed", args),
+        "groupEnd" => ("endGroup", &line),
+        "warn" => ("warning", args),
+        "countReset" | "time" | "timeEnd" | "timeLog" if level == Level::Warning => {
+            ("warning", &line)
+        }
+        "timeLog" => ("log", &line),
+        "assert" | "clear" | "count" | "timeEnd" => (c.member, &line),
+        _ => (c.member, args),
+    };
+    tell_of_logging(c, kind, arguments);
+}
+
 fn print(level: Level, text: &str, c: &mut Call) -> Outcome {
+    if c.is_controlled() {
+        tell_driver(c, level, text);
+    }
     let text = &*with_written_places(c, text);
     let text = match c.state::<ConsoleState>().group_depth {
         0 => Cow::Borrowed(text),
@@ -174,6 +197,9 @@ fn group(c: &mut Call) -> Outcome {
 }
 
 fn set_group_depth(c: &mut Call, change: fn(usize) -> usize) -> Outcome {
+    if c.is_controlled() && matches!(c.member, "clear" | "groupEnd") {
+        tell_driver(c, Level::Log, &format!("console.{}", c.member));
+    }
     let mut console = c.state::<ConsoleState>();
     console.group_depth = change(console.group_depth);
     Ok(JsValue::undefined())

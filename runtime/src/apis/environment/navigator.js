@@ -4,28 +4,53 @@
 (api) => {
   'use strict';
   const FACTS = {
-    userAgent: 'Mozilla/5.0 (X11; Linux x86_64) jsloop',
     appCodeName: 'Mozilla',
     appName: 'Netscape',
-    appVersion: '5.0 (X11; Linux x86_64) jsloop',
     platform: 'Linux x86_64',
     product: 'Gecko',
     vendor: '',
-    language: 'en-US',
-    languages: Object.freeze(['en-US', 'en']),
     cookieEnabled: true,
     hardwareConcurrency: 4,
     maxTouchPoints: 0,
-    onLine: !api.isOffline(),
   };
 
+  /** It stays the same list until the languages change. */
+  let languages = { header: '', list: /** @type {readonly string[]} */ ([]) };
+
   class Shared {
+    get userAgent() {
+      return api.userAgent();
+    }
+
+    get appVersion() {
+      return this.userAgent.slice(this.userAgent.indexOf('/') + 1);
+    }
+
+    get language() {
+      return this.languages[0];
+    }
+
+    get languages() {
+      const header = api.acceptedLanguages();
+      if (header !== languages.header)
+        languages = { header, list: Object.freeze(header.split(',').map((item) => item.split(';')[0].trim())) };
+      return languages.list;
+    }
+
+    get onLine() {
+      return !api.isOffline();
+    }
+
     get locks() {
       return api.lockManager;
     }
   }
 
   class Navigator extends Shared {
+    get webdriver() {
+      return api.isControlled();
+    }
+
     get clipboard() {
       return api.clipboard;
     }

@@ -1,4 +1,4 @@
-// The screen is as large as the viewport.
+// The screen is as large as the viewport, unless a test runner says otherwise.
 // https://drafts.csswg.org/cssom-view/#the-screen-interface
 
 /** @param {Api} api */
@@ -12,10 +12,10 @@
     pixelDepth = 24;
 
     get width() {
-      return api.viewport().width;
+      return (api.emulatedScreen() ?? api.viewport()).width;
     }
     get height() {
-      return api.viewport().height;
+      return (api.emulatedScreen() ?? api.viewport()).height;
     }
     get availWidth() {
       return this.width;

@@ -30,8 +30,8 @@
   }
   api.define(MediaQueryList, { readonly: ['media'], handlers: ['change'] });
 
-  // Only the viewport can change an answer.
-  const viewport = () => `${api.viewport().width} ${api.viewport().height} ${api.pixelRatio()}`;
+  // Only the viewport and the user's preferences can change an answer.
+  const viewport = () => `${api.viewport().width} ${api.viewport().height} ${api.pixelRatio()} ${api.changesOfPreferences()}`;
   let lastViewport = viewport();
   api.atMediaQueryStage(function* () {
     if (lastViewport === (lastViewport = viewport())) return;

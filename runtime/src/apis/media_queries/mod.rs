@@ -1,6 +1,7 @@
 //! <https://drafts.csswg.org/cssom-view/#the-mediaquerylist-interface>
 
 use crate::dom::event::{EVENT, event_interface, field, fields};
+use crate::html::rendering::media::ChangesOfPreferences;
 use crate::html::rendering::stages::{Stage, set_stage};
 use crate::realm::api::{Api, Script};
 use crate::realm::scripted;
@@ -14,7 +15,10 @@ pub(crate) static API: Api = Api {
         globals: "MediaQueryList",
         internal: "matchMedia",
     }],
-    host: &[&[method("atMediaQueryStage", 1, |c| set_stage(c, Stage::MediaQueries))]],
+    host: &[&[
+        method("atMediaQueryStage", 1, |c| set_stage(c, Stage::MediaQueries)),
+        method("changesOfPreferences", 0, |c| Ok(c.shared::<ChangesOfPreferences>().0.into())),
+    ]],
     ..Api::NONE
 };
 

@@ -10,6 +10,7 @@ use jsloop_event_loop::TaskSource;
 use super::event::fire_message;
 use super::message::Message;
 use super::transfer::{PortTransfer, TransferList};
+use crate::agent::shuffling::arrival_of_message;
 use crate::agent::trace::Name;
 use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, new_event};
@@ -146,7 +147,12 @@ pub(crate) fn take_mail(scope: &Scope) {
     if !scope.agent.session.cluster.has_company() {
         return;
     }
-    for notice in scope.agent.session.cluster.take_mail() {
+    let before = scope.agent.clock.time_before;
+    for mut notice in scope.agent.session.cluster.take_mail() {
+        if scope.agent.options.shuffle.is_some() {
+            let usual = notice.arrival.saturating_sub(before);
+            notice.arrival = before + arrival_of_message(scope, notice.channel, usual);
+        }
         queue_delivery(scope, notice);
     }
 }

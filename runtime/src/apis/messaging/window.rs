@@ -9,6 +9,7 @@ use url::Url;
 use super::event::fire_message;
 use super::message::Message;
 use super::transfer::TransferList;
+use crate::agent::shuffling::arrival_of_message;
 use crate::agent::{Scope, Task};
 use crate::html::navigation::navigable::Navigable;
 use crate::html::scripting::steps::own_script;
@@ -59,10 +60,11 @@ pub(super) fn post_message(c: &mut Call) -> Outcome {
     target.run(c, |scope| {
         let (tag, now) = (scope.tag(TASK_NAME), scope.now());
         let task: Task = Box::new(|scope| envelope.deliver(scope));
+        let arrival = if is_far { arrival_of_message(scope, channel, now) } else { now };
         let (mut events, mut policy) = (scope.events(), scope.agent.policy.borrow_mut());
         match is_far {
             // A browser may keep the two in different processes, so `explore` may hold it back.
-            true => events.tagged(tag).queue_message((now, now), channel, task, &mut **policy),
+            true => events.tagged(tag).queue_message((now, arrival), channel, task, &mut **policy),
             false => _ = events.tagged(tag).queue_task(now, TaskSource::PostedMessage, task),
         }
     });

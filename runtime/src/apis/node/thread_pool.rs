@@ -14,6 +14,7 @@ use super::outcomes::{answer, outcome};
 use super::process::{Node, with_node};
 use crate::agent::Scope;
 use crate::agent::io::{await_io, complete_io, job_for};
+use crate::agent::shuffling::responses::Awaited;
 use crate::agent::steering::may_take_any_time;
 use crate::agent::trace::Name;
 use crate::outside::lock;
@@ -117,7 +118,7 @@ fn book_thread(scope: &Scope, node: &Node, id: IoId, length: Duration) -> Durati
     let start = free_from.saturating_sub(clock.time_before).max(clock.now());
     scope.events().put_on_pool(clock.now(), id, start.saturating_add(length));
     // A job that `explore` holds back keeps its thread meanwhile.
-    may_take_any_time(scope, id);
+    may_take_any_time(scope, id, Awaited::Data);
     *free_from = clock.run_time(scope.events().earliest_end(id).unwrap_or(start));
     start
 }

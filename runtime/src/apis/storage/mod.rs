@@ -4,6 +4,8 @@
 
 mod event;
 
+pub(crate) use self::event::announce_change_from_afar;
+
 use boa_engine::{JsObject, JsResult, JsString, JsValue};
 
 use self::event::{Change, STORAGE_EVENT, broadcast};

@@ -8,6 +8,7 @@ use boa_gc::{Finalize, Trace};
 use url::Url;
 
 use crate::agent::Scope;
+use crate::agent::shuffling::responses::Awaited;
 use crate::agent::steering::{may_take_any_time, note_inert_task, permit_effect};
 use crate::dom::event::{EVENT, event_interface, field, fields};
 use crate::html::scripting::steps::run_steps;
@@ -138,7 +139,7 @@ fn await_news(c: &mut Call) -> Outcome {
         let news = describe_news(scope, &name, heard);
         run_steps(scope, steps, vec![news.unwrap_or_default()]);
     });
-    c.ret(may_take_any_time(c, id).0 as f64)
+    c.ret(may_take_any_time(c, id, Awaited::Resource).0 as f64)
 }
 
 fn describe_news(scope: &mut Scope, name: &str, heard: Option<Heard>) -> Outcome {

@@ -32,6 +32,7 @@ use crate::html::scripting::csp::add_policies_from;
 use crate::html::scripting::script_element::{
     defer_module, execute_deferred_scripts, execute_parser_blocking_script, prepare_script,
 };
+use crate::outside::control::News;
 use crate::outside::fetch::headers;
 use crate::outside::source::{Kind, Source};
 use crate::realm::resource_timing::tell_of_timings;
@@ -337,6 +338,7 @@ fn continue_loading(scope: &mut Scope) {
         reach(scope, Milestone::DomContentLoadedEventStart);
         fire(scope, scope.document(), "DOMContentLoaded", Flags::BUBBLES);
         reach(scope, Milestone::DomContentLoadedEventEnd);
+        scope.tell_controller(|| News::ContentLoaded);
         style_for_animations(scope);
         // Deviation: as in Chromium, a document that a listener has left open loads all the same.
         if matches!(stage(scope), Stage::FiringContentLoaded | Stage::AwaitingWrites) {
@@ -362,6 +364,7 @@ fn fire_load_event(scope: &mut Scope) {
     reach(scope, Milestone::LoadEventStart);
     fire_for_document(scope, &EVENT, "load", Flags::NONE);
     reach(scope, Milestone::LoadEventEnd);
+    scope.tell_controller(|| News::Loaded { title: scope.dom().title(scope.document()) });
     tell_of_timings(scope);
     fire_iframe_load_event(scope);
     if !scope.realm.is_closed() {

@@ -10,6 +10,7 @@ use super::submission::{reset_form, submit_form};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
 use crate::dom::event::Event;
+use crate::html::control::ask_for_files;
 use crate::html::elements::invokers::{activate_invoker, invoked_element};
 use crate::html::input::focus::focus;
 use crate::html::input::focusable::is_focusable;
@@ -43,6 +44,7 @@ fn is_activatable(scope: &Scope, node: NodeId, below: &[NodeId]) -> bool {
     let is_claimed = || below.iter().any(|&it| is_interactive(dom, it));
     match dom.input_type(node) {
         "checkbox" | "radio" => true,
+        "file" => scope.is_controlled(),
         "image" | "reset" | "submit" if dom.form_owner(node).is_some() => true,
         "button" | "image" | "reset" | "submit" => invoked_element(scope, node).is_some(),
         _ if dom.is_one_of(node, "label") => {
@@ -107,6 +109,7 @@ pub(crate) fn after_activation(
             submit_form(scope, form, Some(element));
         }
         ("reset", Some(form)) => reset_form(scope, form),
+        ("file", _) => ask_for_files(scope, element),
         ("", _) => activate_other(scope, element, target, state.trusted),
         _ => activate_invoker(scope, element, target),
     }

@@ -13,7 +13,7 @@ use crate::html::navigation::navigable::Navigable;
 const TRANSIENT_DURATION: Duration = Duration::from_secs(5);
 
 /// <https://html.spec.whatwg.org/multipage/interaction.html#activation-notification>
-pub(super) fn note_user_activation(scope: &mut Scope) {
+pub(crate) fn note_user_activation(scope: &mut Scope) {
     earn_close_watcher(scope);
     let (own, origin) = (Navigable::of(scope), Some(scope.realm.access().origin.clone()));
     let within = own.inclusive_descendants().into_iter().filter(|it| it.origin() == origin);

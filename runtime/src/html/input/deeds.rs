@@ -92,7 +92,7 @@ fn choose(scope: &mut Scope, select: NodeId, wanted: &[String]) -> Result<(), St
     Ok(())
 }
 
-fn upload(scope: &mut Scope, input: NodeId, files: &[Upload]) -> Result<(), String> {
+pub(crate) fn upload(scope: &mut Scope, input: NodeId, files: &[Upload]) -> Result<(), String> {
     if scope.dom().input_type(input) != "file" {
         return Err("is no file input".into());
     } else if files.len() > 1 && !scope.dom().has_attribute(input, "multiple") {

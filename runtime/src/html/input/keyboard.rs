@@ -52,6 +52,17 @@ fn is_enabled(scope: &Scope, target: NodeId) -> bool {
 }
 
 pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
+    let Modifiers { control, meta, alt, .. } = scope.shared::<Keyboard>().modifiers;
+    let character = if key.key == "Enter" {
+        Some('\r')
+    } else {
+        key.key.parse().ok().filter(|_| !(control || meta || alt))
+    };
+    press_key(scope, key, character);
+}
+
+/// `character` is what it types.
+pub(super) fn press_key(scope: &mut Scope, key: &Key, character: Option<char>) {
     scope.state::<InputState>().mouse_was_last = false;
     if key.key != "Escape" {
         note_user_activation(scope);
@@ -66,12 +77,6 @@ pub(crate) fn key_down(scope: &mut Scope, key: &Key) {
     if !is_kept && is_enabled(scope, key_target(scope)) && key_down_default(scope, &key.key) {
         return;
     }
-    let Modifiers { control, meta, alt, .. } = scope.shared::<Keyboard>().modifiers;
-    let character = if key.key == "Enter" {
-        Some('\r')
-    } else {
-        key.key.parse().ok().filter(|_| !(control || meta || alt))
-    };
     let target = key_target(scope);
     if let Some(character) = character
         && fire_key_event(scope, "keypress", key, repeats, Some(character))

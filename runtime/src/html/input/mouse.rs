@@ -127,7 +127,7 @@ fn fire_compatibility_event(scope: &mut Scope, kind: &str, details: Details) -> 
     !is_withheld && target.is_some_and(|it| fire_mouse_event(scope, kind, it, details))
 }
 
-fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
+pub(super) fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
     let (old_x, old_y) = std::mem::replace(&mut mouse(scope).position, (x, y));
     if move_thumb(scope, (x, y).into()) {
         return;
@@ -155,6 +155,10 @@ fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
     Rendering::of(scope).hover_is_stale = false;
 }
 
+/// A driver says for itself whether a click is a double one.
+#[derive(Default)]
+pub(super) struct ToldClickCount(pub(super) Option<u32>);
+
 /// Returns how many presses in a row this makes.
 fn count_press(scope: &Scope, button: Button) -> u32 {
     let (time, position) = (scope.now(), mouse(scope).position);
@@ -165,6 +169,7 @@ fn count_press(scope: &Scope, button: Button) -> u32 {
             && distance <= DOUBLE_CLICK_DISTANCE
     };
     let count = mouse(scope).last_press.filter(repeats).map_or(1, |last| last.count + 1);
+    let count = scope.shared::<ToldClickCount>().0.take().unwrap_or(count);
     mouse(scope).last_press = Some(Press { button, time, position, count });
     count
 }

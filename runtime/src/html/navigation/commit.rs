@@ -20,6 +20,7 @@ use super::unloading::{close_document, unload_document};
 use crate::agent::realm::open_realm;
 use crate::agent::{Realm, RealmSettings, Scope};
 use crate::dom::freeing::note_closed_window;
+use crate::html::control::announce_document;
 use crate::html::documents::document::Document;
 use crate::html::documents::loading::load_document;
 use crate::html::input::InputState;
@@ -27,6 +28,7 @@ use crate::html::rendering::update::Rendering;
 use crate::html::scripting::csp::{Policies, policies, set_policies};
 use crate::html::window::become_a_window;
 use crate::html::window::proxies::{point_proxies_here, stand_in_for};
+use crate::outside::control::News;
 use crate::outside::fetch::{Access, ReferrerPolicy};
 use crate::outside::output::Level;
 use crate::outside::source::Source;
@@ -59,6 +61,8 @@ pub(crate) struct NewDocument {
     pub(crate) referrer: String,
     pub(crate) kind: NavigationType,
     pub(crate) is_initial_blank: bool,
+    /// Why the document that was asked for could not be had, if this one takes its place.
+    pub(crate) failure: Option<String>,
 }
 
 impl NewDocument {
@@ -78,6 +82,7 @@ impl NewDocument {
             referrer: String::new(),
             kind: NavigationType::Navigate,
             is_initial_blank: false,
+            failure: None,
         }
     }
 
@@ -106,6 +111,7 @@ pub(crate) fn add_document(realm: &Realm, navigable: Rc<Navigable>, document: Do
     let Some(node) = realm.document() else { return };
     realm.slots.insert(document);
     realm.slots.insert(Rendering::new(realm, node, navigable.viewport.get()));
+    realm.slots.insert(navigable.seat());
     realm.slots.insert(navigable);
 }
 
@@ -130,6 +136,7 @@ fn begin_document(scope: &mut Scope, document: &NewDocument) {
     document.referrer_policy.into_iter().for_each(|policy| scope.realm.referrer_policy.set(policy));
     name_for_views(scope);
     load_document(scope, &document.source);
+    announce_document(scope, document);
 }
 
 fn name_for_views(scope: &Scope) {
@@ -286,6 +293,7 @@ pub(crate) fn create_child_navigable(scope: &mut Scope, iframe: NodeId, sandbox:
             &entry,
         );
     }
+    scope.tell_controller(|| News::FrameAttached { frame: child.id });
     open_window(scope, &child, &NewDocument::initial_blank(scope, sandbox, true));
     let Some(earlier) = earlier else { return Child::Blank(child) };
     child.run(scope, |scope| {
@@ -316,6 +324,7 @@ pub(super) fn create_top_level(
     let window = Navigable::top_level(traversable, blank_entry(scope), tab.shown().viewport.get());
     window.name.replace(name.into());
     tab.windows.borrow_mut().push(window.clone());
+    scope.tell_controller(|| News::WindowOpened { window: window.id });
     if tab.has_screen() {
         scope.print(Level::Notice, "the page opened a further window, which runs but is not shown");
     }

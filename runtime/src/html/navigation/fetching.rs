@@ -19,11 +19,13 @@ use super::session_history::Entry;
 use super::tab::Tab;
 use crate::agent::Scope;
 use crate::agent::io::{ROUND_TRIP, await_io, complete_io};
+use crate::agent::shuffling::responses::Awaited;
 use crate::agent::steering::{may_take_any_time, note_inert_task};
 use crate::agent::trace::Name;
 use crate::html::documents::loading::finish_loading;
 use crate::html::elements::iframe::{delay_parent, sandbox_of_next_document};
 use crate::html::scripting::csp::Policies;
+use crate::outside::control::News;
 use crate::outside::fetch::{
     Destination, FetchOptions, Fetched, Mode, Referrer, Request, short_name,
 };
@@ -73,13 +75,15 @@ pub(crate) fn cancel_fetch(scope: &Scope) {
     match stage {
         Some(Stage::Queued(task)) => scope.events().cancel_task(task),
         Some(Stage::Fetching(id)) => abandon_fetch(scope, id),
-        None => {}
+        None => return,
     }
+    scope.tell_controller(|| News::NavigationAbandoned);
 }
 
 /// The current realm is that of the document that is to be left.
 pub(super) fn fetch_document(scope: &mut Scope, load: Rc<Load>, url: Url, handling: Handling) {
     cancel_fetch(scope);
+    scope.tell_controller(|| News::NavigationStarted { url: url.to_string() });
     delay_parent(scope);
     let delay =
         if Navigable::of(scope).is_the_page() { TIME_FOR_THE_PAGE } else { TIME_FOR_OTHERS };
@@ -110,7 +114,7 @@ impl Errand {
                 self.arrive(scope, source.map(Some))
             });
             complete_io(scope, id, ROUND_TRIP, Ok(Box::new(())));
-            may_take_any_time(scope, id)
+            may_take_any_time(scope, id, Awaited::Resource)
         } else {
             let request = self.request(scope);
             if permit_request(scope, &request).is_err() {
@@ -177,7 +181,11 @@ impl Errand {
             (request.method, request.body) = ("POST".into(), Some(body.clone()));
             request.headers.push(("content-type".into(), content_type.clone()));
         }
-        Request { has_opaque_origin: false, ..prepared(scope, request) }
+        Request {
+            has_opaque_origin: false,
+            is_from_user: self.load.is_from_user,
+            ..prepared(scope, request)
+        }
     }
 
     /// `None` if the old document is to stay.
@@ -208,10 +216,7 @@ impl Errand {
         }
         let source = Source::shown_for(&response)?;
         if source.is_none() {
-            scope.print(
-                Level::Notice,
-                &format!("did not download {name}: jsloop writes no files for a page"),
-            );
+            scope.note_once(&format!("did not download {name}: jsloop writes no files for a page"));
         } else if response.is_redirected {
             self.load.resource.take();
         } else if !self.load.is_at_url() {
@@ -224,7 +229,10 @@ impl Errand {
         scope.state::<OngoingNavigation>().0 = None;
         match source {
             Ok(Some(source)) => self.show(scope, source),
-            Ok(None) => finish_loading(scope),
+            Ok(None) => {
+                scope.tell_controller(|| News::NavigationAbandoned);
+                finish_loading(scope)
+            }
             Err(cause) => self.show_failure(scope, &cause),
         }
     }
@@ -243,6 +251,7 @@ impl Errand {
         let access = Arc::new(self.load.initiator.for_document(&about("blank"), true, None));
         let document = NewDocument {
             access,
+            failure: Some(cause.to_string()),
             ..self.document(scope, Source::of_text(self.url.clone(), &text))
         };
         commit(scope, document, self.load, self.handling);
@@ -280,6 +289,7 @@ impl Errand {
                 _ => NavigationType::Navigate,
             },
             is_initial_blank: false,
+            failure: None,
             source,
         }
     }

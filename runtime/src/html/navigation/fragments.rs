@@ -13,6 +13,7 @@ use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::dom::event::{EVENT, construct_event, field, fields};
 use crate::html::rendering::scrolling::{scroll_into_view, scroll_viewport_to};
 use crate::html::scripting::steps::own_script;
+use crate::outside::control::News;
 use crate::realm::webidl::Interface;
 
 pub(crate) static HASH_CHANGE_EVENT: Interface = Interface::new(
@@ -40,6 +41,8 @@ pub(super) fn navigate_to_fragment(scope: &mut Scope, url: Url, replaces: bool) 
     // Deviation: as in Chromium, the entry keeps its state if the URL is the same.
     if url != old {
         add_history_entry(scope, url, None, replaces);
+    } else {
+        scope.tell_controller(|| News::Moved { url: url.into() });
     }
     match indicate_fragment(scope) {
         Some(target) => scroll_into_view(scope, target, ["nearest", "start"]),

@@ -14,6 +14,7 @@ use super::traversal::{note_scroll_position, traverse_by};
 use crate::agent::Scope;
 use crate::html::documents::document::Document;
 use crate::html::hooks::Hooks;
+use crate::outside::control::News;
 use crate::outside::portable::Portable;
 use crate::realm::urls::resolve_url;
 use crate::realm::webidl::{Call, Interface, Outcome, attribute, getter, method};
@@ -120,4 +121,5 @@ pub(super) fn enter_entry(scope: &Scope, entry: Rc<Entry>) {
     scope.realm.replace_url(entry.url());
     Document::of(scope).history_state = None;
     Navigable::of(scope).entry.replace(entry);
+    scope.tell_controller(|| News::Moved { url: scope.realm.url().into() });
 }

@@ -40,6 +40,8 @@ pub(crate) struct Load {
     pub(super) policies: Policies,
     pub(super) referrer: Option<Url>,
     pub(super) referrer_policy: ReferrerPolicy,
+    /// Whether its address was typed, and no document asked for it.
+    pub(super) is_from_user: bool,
 }
 
 impl Load {
@@ -55,12 +57,24 @@ impl Load {
             policies: Policies::default(),
             referrer: None,
             referrer_policy: ReferrerPolicy::default(),
+            is_from_user: false,
         }
     }
 
     /// For the page that the user named.
     pub(super) fn of_document(document: &NewDocument) -> Rc<Self> {
         Rc::new(Self::new(document.source.url.clone(), document.access.clone()))
+    }
+
+    pub(super) fn typed(scope: &Scope, url: Url, referrer: Option<Url>) -> Rc<Self> {
+        let access = scope.realm.access().for_typed(&url);
+        let referrer_policy = ReferrerPolicy::named("unsafe-url").unwrap_or_default();
+        Rc::new(Self {
+            referrer,
+            referrer_policy,
+            is_from_user: true,
+            ..Self::new(url, access.into())
+        })
     }
 
     /// On behalf of the current realm's document.

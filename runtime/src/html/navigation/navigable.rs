@@ -4,6 +4,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use jsloop_dom::NodeId;
 use jsloop_render::Viewport;
@@ -14,6 +15,7 @@ use super::sandbox::Sandbox;
 use super::session_history::{Entry, Position, SessionHistory};
 use crate::agent::{Realm, Scope};
 use crate::html::ONLY_IN_WINDOWS;
+use crate::outside::control::Seat;
 use crate::outside::origin::Origin;
 use crate::outside::profile::StorageAreas;
 
@@ -38,6 +40,8 @@ pub(crate) struct Traversable {
 
 /// It holds nothing of script's, and so may outlast an agent.
 pub(crate) struct Navigable {
+    /// Zero for the page's own. No two others in the process have the same.
+    pub(crate) id: u64,
     pub(crate) traversable: Rc<Traversable>,
     /// Its iframe element.
     pub(crate) container: Option<NodeId>,
@@ -67,11 +71,14 @@ impl Navigable {
         viewport: Viewport,
     ) -> Rc<Self> {
         traversable.history.borrow_mut().begin(entry.clone());
-        Rc::new(Self::new(Rc::new(traversable), entry, viewport))
+        let window = Self::new(Rc::new(traversable), entry, viewport);
+        Rc::new(Self { id: if window.traversable.is_shown { 0 } else { window.id }, ..window })
     }
 
     fn new(traversable: Rc<Traversable>, entry: Rc<Entry>, viewport: Viewport) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             traversable,
             container: None,
             name: RefCell::default(),
@@ -149,6 +156,10 @@ impl Navigable {
 
     pub(crate) fn top(self: &Rc<Self>) -> Rc<Self> {
         self.parent().map_or_else(|| self.clone(), |parent| parent.top())
+    }
+
+    pub(crate) fn seat(self: &Rc<Self>) -> Seat {
+        Seat { window: self.top().id, frame: self.id }
     }
 
     pub(crate) fn is_within(self: &Rc<Self>, other: &Rc<Self>) -> bool {

@@ -58,16 +58,27 @@ pub(crate) fn navigate(scope: &mut Scope, target: &Navigable, navigation: Naviga
     target.run(scope, |scope| begin(scope, load, history));
 }
 
+/// As when the user types an address. Returns whether that leads within the present document.
+pub(crate) fn navigate_for_user(scope: &mut Scope, url: Url, referrer: Option<Url>) -> bool {
+    let load = Load::typed(scope, url, referrer);
+    let stays = leads_within_document(scope, &load);
+    begin(scope, load, HistoryBehavior::Push);
+    stays
+}
+
+fn leads_within_document(scope: &Scope, load: &Load) -> bool {
+    load.is_at_url()
+        && load.url.fragment().is_some()
+        && same_but_for_fragment(&scope.realm.url(), &load.url)
+}
+
 /// The current realm is that of the document that is to be left.
 fn begin(scope: &mut Scope, load: Rc<Load>, history: HistoryBehavior) {
     if Document::of(scope).is_leaving {
         return;
     }
     let (url, replaces) = (load.url.clone(), replaces_entry(scope, &load, history));
-    if load.is_at_url()
-        && url.fragment().is_some()
-        && same_but_for_fragment(&scope.realm.url(), &url)
-    {
+    if leads_within_document(scope, &load) {
         navigate_to_fragment(scope, url, replaces);
     } else if let Some(reason) = refusal(scope, &load) {
         scope
@@ -105,7 +116,7 @@ fn refusal(scope: &Scope, load: &Load) -> Option<&'static str> {
         "file" if load.initiator.page.scheme() != "file" => {
             Some("a remote page may not read local files")
         }
-        "data" if Navigable::of(scope).container.is_none() => {
+        "data" if Navigable::of(scope).container.is_none() && !load.is_from_user => {
             Some("as in a browser, only an iframe can be sent to a data: URL")
         }
         "about" | "blob" | "data" | "file" | "javascript" => None,

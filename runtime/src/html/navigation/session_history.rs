@@ -103,6 +103,15 @@ impl SessionHistory {
         self.steps.len()
     }
 
+    /// The index of the current step, and for each its serial and the top-level URL.
+    pub(crate) fn outline(&self) -> (usize, Vec<(u64, String)>) {
+        let url = |step: &Step| step.entry_at(&Position::default()).map(|entry| entry.url().into());
+        (
+            self.index,
+            self.steps.iter().map(|step| (step.serial, url(step).unwrap_or_default())).collect(),
+        )
+    }
+
     pub(super) fn current(&self) -> &Step {
         &self.steps[self.index]
     }

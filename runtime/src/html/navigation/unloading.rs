@@ -17,12 +17,14 @@ use crate::dom::dispatch::{
 };
 use crate::dom::event::{EVENT, Event};
 use crate::dom::freeing::{free_closed_windows_if_due, note_closed_window};
+use crate::html::control::worlds::close_worlds;
 use crate::html::documents::document::{Document, is_hidden};
 use crate::html::documents::loading::{PAGE_TRANSITION_EVENT, drop_parser};
 use crate::html::elements::iframe::stop_delaying_parent;
 use crate::html::input::activation::has_sticky_activation;
 use crate::html::window::dialogs::confirm_leaving;
 use crate::html::window::proxies::forget_unused_proxies;
+use crate::outside::control::News;
 use crate::realm::webidl::{Interface, attribute};
 
 pub(crate) static BEFORE_UNLOAD_EVENT: Interface = Interface::new(
@@ -47,7 +49,7 @@ fn return_value(event: &Event) -> JsString {
 /// Deviation: as in Chromium, this is within the call that navigates.
 ///
 /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#checking-if-unloading-is-canceled>
-pub(super) fn may_leave(scope: &mut Scope) -> bool {
+pub(crate) fn may_leave(scope: &mut Scope) -> bool {
     let mut is_asked_for = false;
     let was_leaving = std::mem::replace(&mut Document::of(scope).is_leaving, true);
     for navigable in Navigable::of(scope).inclusive_descendants() {
@@ -75,7 +77,7 @@ fn objects_to_leaving(scope: &mut Scope) -> bool {
 /// Deviation: as in Chromium, a document hears before those within it, and is hidden after `pagehide`.
 ///
 /// <https://html.spec.whatwg.org/multipage/document-lifecycle.html#unload-a-document>
-pub(super) fn unload_document(scope: &mut Scope, has_events: bool) {
+pub(crate) fn unload_document(scope: &mut Scope, has_events: bool) {
     Document::of(scope).is_leaving = true;
     drop_parser(scope);
     if has_events && !std::mem::replace(&mut Document::of(scope).has_said_goodbye, true) {
@@ -92,6 +94,7 @@ pub(super) fn unload_document(scope: &mut Scope, has_events: bool) {
             destroy_navigable(scope, &child);
         }
     }
+    close_worlds(scope);
 }
 
 /// Stops all that the current realm has pending. Script may still hold its window and its nodes.
@@ -108,10 +111,11 @@ pub(super) fn close_document(scope: &mut Scope) {
 }
 
 /// Its entries stay in the history, for when its parent comes back.
-fn destroy_navigable(scope: &mut Scope, navigable: &Rc<Navigable>) {
+pub(crate) fn destroy_navigable(scope: &mut Scope, navigable: &Rc<Navigable>) {
     navigable.run(scope, |scope| {
         unload_document(scope, true);
         if !scope.realm.is_closed() {
+            scope.tell_controller(|| News::Destroyed);
             close_document(scope);
         }
     });

@@ -5,6 +5,7 @@ use std::time::Duration;
 use boa_engine::JsString;
 use jsloop_dom::NodeId;
 use jsloop_render::canvas::Rect;
+use jsloop_render::canvas::Size;
 use jsloop_render::{Picture, RenderError, Viewport};
 
 use super::geometry::{metrics, viewport_size};
@@ -60,10 +61,11 @@ pub(crate) fn outside_iframe(scope: &Scope, iframe: NodeId, area: Rect) -> Optio
 pub(super) fn paint_iframes(
     scope: &mut Scope,
     time: Duration,
+    least_size: Size,
 ) -> Result<Vec<(NodeId, Picture)>, RenderError> {
     let mut pictures = Vec::new();
     for child in Navigable::of(scope).children() {
-        let near = viewport_size(scope).to_rect().inset(PAINTED_MARGIN);
+        let near = viewport_size(scope).max(least_size).to_rect().inset(PAINTED_MARGIN);
         let is_near = |&iframe: &NodeId| {
             for_input(scope, || metrics(scope, iframe))
                 .is_some_and(|it| it.bounds().intersect(near).area() > 0.0)

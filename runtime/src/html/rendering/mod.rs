@@ -8,6 +8,7 @@ pub(crate) mod layout_host;
 pub(crate) mod media;
 pub(crate) mod next_frame;
 pub(crate) mod presenting;
+pub(crate) mod screenshots;
 pub(crate) mod scripted_sheets;
 pub(crate) mod scrolling;
 pub(crate) mod sheet_fetching;

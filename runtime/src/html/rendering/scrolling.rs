@@ -235,6 +235,12 @@ pub(crate) fn scroll_into_view_at_once(scope: &Scope, element: NodeId, places: [
     scroll_boxes_around(scope, (element, None), places, Behavior::Instant, usize::MAX);
 }
 
+/// As Chromium does for a test runner. `part` is from the corner of the element's content.
+pub(crate) fn scroll_into_view_if_needed(scope: &Scope, element: NodeId, part: Option<Rect>) {
+    let places = ["center if needed"; 2];
+    scroll_boxes_around(scope, (element, part), places, Behavior::Instant, usize::MAX);
+}
+
 /// An element's `scroll-margin` or `scroll-padding`. A percentage is of `whole`.
 fn scroll_insets(scope: &Scope, element: NodeId, property: &str, whole: Size) -> Insets {
     let side = |name: &str, whole: f64| {

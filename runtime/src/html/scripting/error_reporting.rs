@@ -9,6 +9,7 @@ use super::stacks::excerpt_and_stack;
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::dom::event::{EVENT, construct_event, field, fields};
+use crate::html::control::tell_of_uncaught;
 use crate::html::documents::absent::note_absent_member;
 use crate::html::hooks::Hooks;
 use crate::outside::fetch::names::without_logins;
@@ -50,12 +51,16 @@ struct ErrorReportingMode(bool);
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception>
 pub(crate) fn report_uncaught(scope: &mut Scope, uncaught: Uncaught, error: JsValue) {
     let is_nested = std::mem::replace(&mut scope.state::<ErrorReportingMode>().0, true);
-    let is_unhandled = is_nested || fire_error_event(scope, scope.window(), &uncaught, error);
+    let is_unhandled =
+        is_nested || fire_error_event(scope, scope.window(), &uncaught, error.clone());
     scope.state::<ErrorReportingMode>().0 = is_nested;
     match Hooks::of(scope).unhandled_error {
         _ if !is_unhandled => {}
         Some(take) => take(scope, uncaught),
-        None => print_uncaught(scope, &uncaught),
+        None => {
+            tell_of_uncaught(scope, &uncaught, error);
+            print_uncaught(scope, &uncaught)
+        }
     }
 }
 

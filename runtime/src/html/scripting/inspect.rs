@@ -74,7 +74,7 @@ fn heading(error: &JsObject) -> String {
     if message.is_empty() { name } else { format!("{name}: {message}") }
 }
 
-fn class_name(object: &JsObject) -> String {
+pub(crate) fn class_name(object: &JsObject) -> String {
     let constructor = object.prototype().and_then(|it| data(&it, Key("constructor"))?.as_object());
     let name =
         constructor.map(|it| text(&it, Key("name"))).filter(|it| !it.is_empty() && it != "Object");

@@ -12,6 +12,7 @@ use super::script_fetching::{is_from_muted_script, is_running_muted_script};
 use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::dom::event::{EVENT, construct_event, field, fields};
+use crate::html::control::tell_of_uncaught;
 use crate::realm::webidl::{Interface, type_error};
 
 pub(crate) static PROMISE_REJECTION_EVENT: Interface = Interface::new(
@@ -113,6 +114,7 @@ fn announce(scope: &mut Scope, promise: &JsObject) {
     if is_muted || fire_rejection_event(scope, "unhandledrejection", Flags::CANCELABLE, promise) {
         let exception = Exception::of_unhandled(scope.js, reason(promise));
         let uncaught = describe_uncaught(scope, "Uncaught (in promise)", &exception);
+        tell_of_uncaught(scope, &uncaught, exception.value);
         print_uncaught(scope, &uncaught);
     }
     // Only now, so that a handler added by a listener brings no `rejectionhandled`.

@@ -53,6 +53,14 @@ pub(crate) fn confirm_leaving(scope: &Scope) -> bool {
 fn ask(scope: &Scope, title: &str, kind: DialogKind, message: &str, default: &str) -> Answer {
     let is_question = kind != DialogKind::Alert;
     let scripted = is_question.then(|| Tab::of(scope).actions.borrow_mut().take_answer()).flatten();
+    if let Some(controller) = &scope.agent.options.controller {
+        let message = if title == "beforeunload" { "" } else { message };
+        return scope
+            .agent
+            .clock
+            .pulse
+            .excuse(|| controller.ask(scope.seat(), title, message, default));
+    }
     let answer = scripted.or_else(|| ask_the_user(scope, kind, message, default));
     let verdict = match &answer {
         _ if !is_question => "",

@@ -1,13 +1,11 @@
 //! The form of each action's line.
 
-use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
 use jsloop_dom::Selectors;
 
 use super::{Deed, Step, Upload};
-use crate::outside::fetch::text::read_source;
 use crate::outside::remote::{Answer, Button, Input, Key, Modifiers};
 
 const VERBS: &str = "click, dblclick, hover, drag, type, press, fill, select, upload, scroll, wait, hide, show, \
@@ -65,12 +63,7 @@ fn values_in(text: &str) -> Vec<String> {
 
 fn upload_of(name: &str, folder: Option<&Path>) -> Result<Upload, String> {
     let path = folder.ok_or("upload needs an input file, beside which to look")?.join(name);
-    let bytes = File::open(&path)
-        .and_then(read_source)
-        .map_err(|cause| format!("cannot read {name}: {cause}"))?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-    let kind = mime_guess::from_path(&path).first_raw().unwrap_or_default();
-    Ok(Upload { name, kind: kind.into(), bytes })
+    Upload::read(&path).map_err(|cause| format!("cannot read {name}: {cause}"))
 }
 
 fn deed_of(verb: &str, text: &str, folder: Option<&Path>) -> Result<Step, String> {

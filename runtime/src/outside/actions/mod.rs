@@ -9,6 +9,7 @@ use std::time::Duration;
 use jsloop_dom::Selectors;
 
 use self::lines::{answer_of, steps_of};
+use super::fetch::text::read_source;
 use super::remote::{Answer, Input};
 use super::source::Error;
 
@@ -37,6 +38,15 @@ pub(crate) struct Upload {
     pub(crate) name: String,
     pub(crate) kind: String,
     pub(crate) bytes: Vec<u8>,
+}
+
+impl Upload {
+    pub(crate) fn read(path: &Path) -> std::io::Result<Self> {
+        let bytes = std::fs::File::open(path).and_then(read_source)?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        let kind = mime_guess::from_path(path).first_raw().unwrap_or_default();
+        Ok(Self { name, kind: kind.into(), bytes })
+    }
 }
 
 impl Step {

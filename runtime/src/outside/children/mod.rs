@@ -8,12 +8,14 @@ pub(crate) mod system;
 
 use std::fs::File;
 use std::io;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
+use super::own_process;
 use super::remote::Remote;
 use super::sockets::Ready;
 use super::sockets::pipe::{Pipe, Start};
@@ -75,6 +77,10 @@ pub(crate) fn spawn(
         .stdin(input)
         .stdout(output)
         .stderr(errors);
+    // A forked script would draw a seed of its own, and tell its parent and not the user.
+    if Path::new(program) == own_process::executable() {
+        command.env_remove("JSLOOP_SHUFFLE");
+    }
     plan.folder.into_iter().for_each(|folder| _ = command.current_dir(folder));
     if plan.is_detached {
         system::detach(&mut command);

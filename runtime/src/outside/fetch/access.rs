@@ -14,6 +14,7 @@ use super::response::Response;
 use super::sites::{is_http, is_same_site};
 use super::wallet::{Gain, Visit};
 use super::{Fetched, http, integrity, local, site};
+use crate::outside::control::{Controller, Persona};
 use crate::outside::options::{FileUse, Injected, Load, NoteFile, Options, Platform, Resource};
 use crate::outside::origin::{Origin, StorageKey};
 use crate::outside::profile::Profile;
@@ -60,6 +61,7 @@ pub(crate) struct Access {
     /// By `explore`, or by a replay.
     is_steered: bool,
     file_listener: Option<Injected<NoteFile>>,
+    pub(super) controller: Option<Arc<dyn Controller>>,
 }
 
 /// Blocks. Returns the cookies and the login that the page is to start with, too.
@@ -90,6 +92,7 @@ impl Access {
             is_node: options.platform != Platform::Browser,
             is_steered: options.schedule.is_some(),
             file_listener: options.file_listener.clone(),
+            controller: options.controller.clone(),
         }
     }
 
@@ -121,6 +124,22 @@ impl Access {
             page_arrival: PageArrival::default(),
             ..self.clone()
         }
+    }
+
+    /// For a document whose address the user has typed. A local one has its folder for a root.
+    pub(crate) fn for_typed(&self, url: &Url) -> Self {
+        let path = url.to_file_path().ok().filter(|_| url.scheme() == "file");
+        let mut access = self.for_document(url, false, None);
+        if let Some(folder) = path.as_deref().and_then(Path::parent) {
+            access.profile = self.profile.with_root(folder).into();
+        } else if url.scheme() == "about" {
+            (access.page, access.origin) = (url.clone(), Origin::opaque());
+        }
+        access
+    }
+
+    pub(super) fn persona(&self) -> Option<Arc<Persona>> {
+        self.controller.as_ref().map(|controller| controller.persona())
     }
 
     /// Whether script may read any file, as Node's may.

@@ -11,6 +11,7 @@ use tokio::task::JoinHandle;
 use super::Fetched;
 use super::access::Access;
 use super::request::Request;
+use super::tap::follow_body;
 use super::wallet::Visit;
 
 /// How often a thread that waits for a response asks itself whether it still wants it.
@@ -30,8 +31,10 @@ pub(crate) struct Arrival {
 }
 
 impl Arrival {
-    pub(crate) fn unpack(self) -> Fetched {
+    pub(crate) fn unpack(mut self) -> Fetched {
+        let tap = self.visit.tap.take();
         drop(self.visit);
+        tap.inspect(|tap| tap.is_delivered());
         self.fetched
     }
 }
@@ -67,9 +70,11 @@ impl Flight {
         request: Request,
         deliver: impl FnOnce(io::Result<Arrival>) + Send + 'static,
     ) -> Self {
-        let (mut visit, is_keepalive) = (Visit::new(&access.profile.wallet), request.is_keepalive);
+        let (mut visit, is_keepalive) =
+            (Visit::new(&access.profile.wallet, access.tap(&request)), request.is_keepalive);
         let asking = async move {
-            let fetched = access.ask_server(request, &mut visit).await;
+            let mut fetched = access.ask_server(request, &mut visit).await;
+            visit.tap.iter().for_each(|tap| follow_body(tap, &mut fetched));
             Ok(Arrival { fetched, visit })
         };
         Self { task: spawn(asking, Box::new(deliver)), is_keepalive }

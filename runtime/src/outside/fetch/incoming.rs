@@ -17,6 +17,7 @@ use tokio::time::{sleep_until, timeout_at};
 
 use super::LARGEST_RESPONSE;
 use super::response::{Response, Rest};
+use super::tap::Tap;
 use super::text::check_size;
 
 /// Bytes that come closer together than this are one piece, however the network has cut them.
@@ -109,6 +110,29 @@ impl Incoming {
         let inlet = Inlet { parts: self.parts, chunk: io::Cursor::default(), has_ended: false };
         tokio::task::spawn_blocking(move || conversion(inlet, outlet));
         Self { opened: self.opened, parts, download: self.download }
+    }
+
+    pub(super) fn shown_to(self, tap: Arc<dyn Tap>) -> Self {
+        let opened = self.opened;
+        let pass_on = |mut outlet: Outlet| async move {
+            // The download lasts for as long as this does.
+            let source = self;
+            let mut parts = source.parts.lock().await;
+            loop {
+                let part = match parts.backlog.pop_front() {
+                    Some(part) => part,
+                    None => parts.receive().await,
+                };
+                match &part.chunk {
+                    Ok(Some(bytes)) => tap.has_bytes(bytes),
+                    end => tap.has_ended(end.as_ref().err().map(ToString::to_string)),
+                }
+                if !outlet.send(part.chunk) {
+                    return;
+                }
+            }
+        };
+        Self { opened, ..Self::spawn(pass_on) }
     }
 
     /// Gives the response its body if that ends by the deadline, and otherwise leaves it on its way.

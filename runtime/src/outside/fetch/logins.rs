@@ -27,7 +27,12 @@ impl Authorization {
     pub(super) fn given_by(url: &Url) -> Option<Self> {
         let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
         let bytes: Vec<u8> = percent_decode_str(&pair).collect();
-        has_login(url).then(|| Self(format!("Basic {}", BASE64_STANDARD.encode(bytes))))
+        has_login(url).then(|| Self::basic(&bytes))
+    }
+
+    /// Takes the user and the password, with a colon between them.
+    pub(super) fn basic(pair: &[u8]) -> Self {
+        Self(format!("Basic {}", BASE64_STANDARD.encode(pair)))
     }
 }
 

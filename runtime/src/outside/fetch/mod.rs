@@ -18,6 +18,7 @@ pub(crate) mod request;
 mod response;
 pub(crate) mod site;
 pub(crate) mod sites;
+pub(crate) mod tap;
 pub(crate) mod text;
 pub(crate) mod wallet;
 pub(crate) mod web_socket;
@@ -30,6 +31,7 @@ use url::{Position, Url};
 
 pub(crate) use self::access::{Access, PageArrival, fetch_page};
 pub use self::cache::Cache;
+pub use self::cookies::CookieRecord;
 pub(crate) use self::http::exposed_headers;
 pub(crate) use self::names::short_name;
 pub(crate) use self::referrer::{Referrer, ReferrerPolicy};

@@ -1,5 +1,6 @@
 //! <https://fetch.spec.whatwg.org/#requests>
 
+use crate::outside::control::Seat;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::time::Duration;
@@ -166,6 +167,8 @@ pub(crate) struct Request {
     pub(crate) initiator: &'static str,
     /// Tells it from equal requests of the same run, if runs share their responses.
     pub(crate) serial: u64,
+    /// Whose it is, for the page's driver.
+    pub(crate) seat: Seat,
     pub(crate) options: FetchOptions,
 }
 
@@ -185,6 +188,7 @@ impl Request {
             patience: None,
             initiator: "other",
             serial: 0,
+            seat: Seat::default(),
             options,
         }
     }

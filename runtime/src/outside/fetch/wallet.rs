@@ -6,6 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use super::access::Access;
 use super::cookies::{Date, Jar, SetCookie};
 use super::logins::{Login, Logins};
+use super::tap::Tap;
 use crate::outside::lock;
 
 pub(crate) type SharedWallet = Arc<Mutex<Wallet>>;
@@ -26,7 +27,7 @@ pub(crate) enum Gain {
     Login(Login),
 }
 
-fn date_of(time: SystemTime) -> Date {
+pub(super) fn date_of(time: SystemTime) -> Date {
     match time.duration_since(UNIX_EPOCH) {
         Ok(after) => after.as_millis() as Date,
         Err(before) => -(before.duration().as_millis() as Date),
@@ -54,11 +55,12 @@ pub(super) struct Visit {
     pub(super) wallet: Wallet,
     gains: Vec<Gain>,
     home: SharedWallet,
+    pub(super) tap: Option<Arc<dyn Tap>>,
 }
 
 impl Visit {
-    pub(super) fn new(home: &SharedWallet) -> Self {
-        Self { wallet: lock(home).clone(), gains: Vec::new(), home: home.clone() }
+    pub(super) fn new(home: &SharedWallet, tap: Option<Arc<dyn Tap>>) -> Self {
+        Self { wallet: lock(home).clone(), gains: Vec::new(), home: home.clone(), tap }
     }
 
     pub(super) fn gain(&mut self, gain: Gain) {

@@ -27,7 +27,7 @@ const MOST_LONG_TASKS: usize = 200;
 
 pub(super) struct Report {
     /// `None` once finished.
-    output: Option<(OutputFile, Thumbnails)>,
+    thumbnails: Option<Thumbnails>,
     lanes: BTreeMap<Lane, (String, Vec<usize>)>,
     pub(super) is_of_script: bool,
     sources: Sources,
@@ -43,9 +43,9 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn new(file: OutputFile, is_of_script: bool) -> Self {
+    pub(super) fn new(is_of_script: bool) -> Self {
         Self {
-            output: Some((file, Thumbnails::new())),
+            thumbnails: Some(Thumbnails::new()),
             lanes: BTreeMap::new(),
             is_of_script,
             sources: Sources::default(),
@@ -67,12 +67,12 @@ impl Report {
     pub(super) fn wants_picture(&self, time: Duration) -> bool {
         !self.is_of_script
             && !self.is_full()
-            && self.output.as_ref().is_some_and(|it| it.1.is_due(time))
+            && self.thumbnails.as_ref().is_some_and(|it| it.is_due(time))
     }
 
     pub(super) fn add_last_picture(&mut self, bitmap: Bitmap) {
         let (step, is_full) = (self.steps.len(), self.is_full());
-        if let Some((_, thumbnails)) = self.output.as_mut().filter(|_| !is_full) {
+        if let Some(thumbnails) = self.thumbnails.as_mut().filter(|_| !is_full) {
             thumbnails.add(step, self.last_time, Frame::Rasterized(bitmap));
         }
     }
@@ -168,7 +168,7 @@ impl Report {
                 json!({ "type": "remark", "item": innermost, "text": text, "place": self.sources.place(place) })
             }
             Event::Painted(picture) => {
-                if let Some((_, thumbnails)) = self.output.as_mut().filter(|it| it.1.is_due(time)) {
+                if let Some(thumbnails) = self.thumbnails.as_mut().filter(|it| it.is_due(time)) {
                     thumbnails.add(now.saturating_sub(1), time, Frame::Painted(picture.clone()));
                 }
                 return;
@@ -210,8 +210,8 @@ impl Report {
             (label.callback.clone().into(), item.window.as_deref().into());
     }
 
-    pub(super) fn finish(&mut self) -> Result<(), String> {
-        let Some((file, thumbnails)) = self.output.take() else { return Ok(()) };
+    pub(super) fn finish(&mut self, file: &OutputFile) -> Result<(), String> {
+        let Some(thumbnails) = self.thumbnails.take() else { return Ok(()) };
         let are_sampled = thumbnails.are_sampled();
         let thumbnail =
             |(step, time, url)| json!({ "step": step, "time": in_ms(time), "url": url });

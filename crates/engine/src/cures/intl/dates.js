@@ -226,7 +226,8 @@
     if (Number.isNaN(time)) return 'Invalid Date';
     const make = () => create(locales, options, required, defaults);
     const isPlain = options === undefined && (locales === undefined || typeof locales === 'string');
-    return joined(partition(isPlain ? once(`${required} ${typeof locales} ${locales}`, make) : make(), time));
+    const key = isPlain ? `${required} ${typeof locales} ${locales ?? host.defaultLocale()} ${host.localZone()}` : '';
+return joined(partition(isPlain ? once(key, make) : make(), time));
   };
 
   return {

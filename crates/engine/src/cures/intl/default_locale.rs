@@ -1,8 +1,10 @@
-//! A run must not depend on the machine's language, so the services that stay Boa's get `en-US`
+//! Boa would take the machine's language, so the services that stay Boa's get the region's locale
 //! when a page names no locale.
 
+use boa_engine::JsString;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 
+use crate::cures::region::default_locale;
 use crate::patching::{method, patch, patch_methods};
 
 pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
@@ -32,7 +34,7 @@ fn with_default(args: &[JsValue], index: usize) -> Vec<JsValue> {
         it.is_array() && it.borrow().properties().index_property_keys().len() == 0
     });
     if locales.is_undefined() || is_empty_list || *locales == JsValue::from(js_string!("default")) {
-        *locales = js_string!("en-US").into();
+        *locales = JsString::from(default_locale()).into();
     }
     args
 }

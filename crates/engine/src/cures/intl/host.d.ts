@@ -8,6 +8,7 @@ declare namespace Formats {
     line(section: string, name: string): string | undefined;
     /** The machine's time zone, if it says. */
     localZone(): string | undefined;
+    defaultLocale(): string;
     getCanonicalLocales(locales: unknown): string[];
     PluralRules: typeof Intl.PluralRules;
     ZonedDateTime: new (nanoseconds: bigint, zone: string) => { offsetNanoseconds: number };

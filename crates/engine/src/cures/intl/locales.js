@@ -80,7 +80,7 @@
    * @param {string[]} tags @param {Record<string, string>} given The `-u-` keys that matter, with the options' values.
    * @returns {{base: string, locale: string, keywords: Record<string, string>}} */
   function resolve(tags, given) {
-    const tag = tags.find(available) ?? 'en-US';
+    const tag = tags.find(available) ?? [host.defaultLocale()].find(available) ?? 'en-US';
     const base = /** @type {string} */ (available(tag));
     if (!tag.includes('-u-')) return { base, locale: base, keywords: given };
     const keywords = { ...given };

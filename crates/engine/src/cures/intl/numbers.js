@@ -288,7 +288,7 @@
     const isPlain = options === undefined && (locales === undefined || typeof locales === 'string');
     return (
       isPlain
-        ? once(`numbers ${typeof locales} ${locales}`, () => new NumberFormat(locales))
+        ? once(`numbers ${typeof locales} ${locales ?? host.defaultLocale()}`, () => new NumberFormat(locales))
         : new NumberFormat(locales, options)
     ).format(value);
   }

@@ -5,6 +5,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_erro
 use boa_gc::{Finalize, Trace};
 
 use super::zone_name::local_zone;
+use crate::cures::region::default_locale;
 use crate::patching::{add_method, method};
 use crate::state::{keep_in_realm, realm_slot};
 use crate::{Key, evaluate_internal, to_string};
@@ -39,10 +40,11 @@ pub(super) fn install(context: &mut Context, intl: &JsObject) -> JsResult<()> {
         let built_in = method(context, holder, name)?;
         host.set(Key(name), built_in, true, context)?;
     }
-    let methods: [(&str, NativeFunctionPointer); 3] = [
+    let methods: [(&str, NativeFunctionPointer); 4] = [
         ("load", |_, args, context| load(context, &text(args, 0)).map(JsValue::from)),
         ("line", |_, args, _| Ok(or_undefined(line(&text(args, 0), &text(args, 1))))),
-        ("localZone", |_, _, _| Ok(or_undefined(local_zone()))),
+        ("localZone", |_, _, _| Ok(or_undefined(local_zone().as_deref()))),
+        ("defaultLocale", |_, _, _| Ok(JsString::from(default_locale()).into())),
     ];
     for (name, body) in methods {
         add_method(context, &host, name, 0, body);

@@ -8,6 +8,7 @@ use boa_engine::object::builtins::JsDate;
 use boa_engine::{Context, JsResult, JsString, JsValue};
 
 use super::scripts;
+use crate::cures::region::named_zone;
 use crate::patching::{method, patch};
 use crate::to_string;
 
@@ -40,7 +41,7 @@ fn with_zone(text: &JsValue, date: &JsDate, context: &mut Context) -> JsResult<J
         return Ok(JsString::from(text.as_str()).into());
     };
     let time = date.get_time(context)?;
-    let name = match local_zone() {
+    let name = match local_zone().as_deref() {
         // The usual case on a server needs no script.
         Some("UTC" | "Etc/UTC") => "Coordinated Universal Time".to_owned(),
         _ => to_string(&scripts::call(context, "zones", "localName", &[time])?.to_string(context)?),
@@ -51,8 +52,12 @@ fn with_zone(text: &JsValue, date: &JsDate, context: &mut Context) -> JsResult<J
     Ok(JsString::from(format!("{start}GMT{sign}{hours:02}{minutes:02} ({name})").as_str()).into())
 }
 
+pub(super) fn local_zone() -> Option<String> {
+    named_zone(|zone| zone.name.clone()).or_else(|| zone_of_machine().map(String::from))
+}
+
 /// Found where the C library finds it, since Boa's offsets come from there.
-pub(super) fn local_zone() -> Option<&'static str> {
+fn zone_of_machine() -> Option<&'static str> {
     static ZONE: OnceLock<Option<String>> = OnceLock::new();
     let find = || {
         let setting = std::env::var("TZ").unwrap_or_else(|_| "/etc/localtime".to_owned());

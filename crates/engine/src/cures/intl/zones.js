@@ -17,7 +17,7 @@
   /** @param {string} [name] @returns {Zone} */
   function findZone(name) {
     if (name === undefined)
-      return once('local zone', () => ({
+      return once(`local zone ${host.localZone()}`, () => ({
         periods: /** @type {number[][]} */ ([]),
         ...named(host.localZone() ?? ''),
         isLocal: true,

@@ -7,6 +7,7 @@ use std::fmt::{self, Display, Formatter};
 use cssparser::Token;
 
 use super::Medium;
+use super::preferences::preferred_keyword;
 use super::values::{Unit, Value};
 use crate::css::syntax::Component;
 
@@ -14,7 +15,7 @@ use crate::css::syntax::Component;
 const TRUE: &str = "(min-width: 0px)";
 const FALSE: &str = "(max-width: -1px)";
 
-/// Each with its keywords. The first is the one that holds.
+/// Each with its keywords. The first holds, unless the user prefers another.
 const KEYWORDS: [(&str, &str); 17] = [
     ("any-hover", "hover none"),
     ("any-pointer", "fine coarse none"),
@@ -38,6 +39,10 @@ const KEYWORDS: [(&str, &str); 17] = [
     ("scripting", "enabled initial-only none"),
     ("update", "fast none slow"),
 ];
+
+pub(super) fn keyword_of(feature: &str, keyword: &str) -> Option<&'static str> {
+    KEYWORDS.iter().find(|it| it.0 == feature)?.1.split_ascii_whitespace().find(|it| *it == keyword)
+}
 
 #[derive(Clone, Copy)]
 enum Feature {
@@ -70,7 +75,7 @@ impl Feature {
             }
             _ => {
                 let (_, keywords) = KEYWORDS.iter().find(|it| it.0 == name)?;
-                Self::Keywords(keywords, keywords.split(' ').next())
+                Self::Keywords(keywords, preferred_keyword(name).or(keywords.split(' ').next()))
             }
         })
     }

@@ -5,11 +5,13 @@
 
 mod features;
 mod parsing;
+pub(crate) mod preferences;
 mod values;
 
 use std::fmt::{self, Display, Formatter};
 
 use self::features::Test;
+use self::preferences::as_on_screen;
 pub use self::values::source_size;
 
 /// What a query is about. The screen is as large as the viewport.
@@ -53,14 +55,16 @@ impl MediaQueryList {
     }
 
     pub(crate) fn for_stylo(&self) -> String {
-        let queries = self.0.iter().map(|query| query.write(Test::for_stylo, |_| "(unknown)"));
+        let queries =
+            self.0.iter().map(|query| query.write(as_on_screen, Test::for_stylo, |_| "(unknown)"));
         queries.collect::<Vec<_>>().join(", ")
     }
 }
 
 impl Display for MediaQueryList {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
-        let queries = self.0.iter().map(|query| query.write(Test::to_string, |text| text));
+        let queries =
+            self.0.iter().map(|query| query.write(|name| name, Test::to_string, |text| text));
         formatter.write_str(&queries.collect::<Vec<_>>().join(", "))
     }
 }
@@ -71,7 +75,7 @@ type WriteUnknown = fn(&str) -> &str;
 impl Query {
     /// `None` stands for "unknown".
     fn evaluate(&self, medium: Medium) -> Option<bool> {
-        let holds = match (self.media_type.as_deref(), &self.condition) {
+        let holds = match (self.media_type.as_deref().map(as_on_screen), &self.condition) {
             (None | Some("all" | "screen"), Some(condition)) => condition.evaluate(medium)?,
             (None | Some("all" | "screen"), None) => true,
             _ => false,
@@ -80,13 +84,18 @@ impl Query {
     }
 
     /// <https://drafts.csswg.org/cssom/#serialize-a-media-query>
-    fn write(&self, test: WriteTest, unknown: WriteUnknown) -> String {
+    fn write(
+        &self,
+        media_type: fn(&str) -> &str,
+        test: WriteTest,
+        unknown: WriteUnknown,
+    ) -> String {
         let is_implied =
             |name: &str| name == "all" && self.qualifier.is_none() && self.condition.is_some();
         let mut words = Vec::from_iter(self.qualifier.clone());
         if let Some(name) = self.media_type.as_deref().filter(|name| !is_implied(name)) {
             let mut escaped = String::new();
-            _ = cssparser::serialize_identifier(name, &mut escaped);
+            _ = cssparser::serialize_identifier(media_type(name), &mut escaped);
             words.push(escaped);
             words.extend(self.condition.as_ref().map(|_| "and".to_owned()));
         }

@@ -19,6 +19,7 @@ pub(crate) use self::violations::SECURITY_POLICY_VIOLATION_EVENT;
 use self::violations::{fire_violation_event, queue_violation_event};
 use super::script_fetching::ScriptOptions;
 use crate::agent::Scope;
+use crate::html::control::evaluation::is_evaluating_for_driver;
 use crate::outside::fetch::{Guard, short_name};
 use crate::outside::output::Level;
 
@@ -93,6 +94,9 @@ pub(crate) fn take_security_policy_from(scope: &Scope, node: NodeId) {
 }
 
 fn add_policies(scope: &Scope, list: &str, is_enforced: bool, own: &Url) {
+    if scope.agent.options.persona().is_some_and(|persona| persona.ignores_security_policies) {
+        return;
+    }
     for policy in Policy::parse_list(list, is_enforced, own) {
         let unenforced = policy.unenforced_directives().join(", ");
         if !is_enforced {
@@ -170,6 +174,9 @@ pub(crate) fn allows_compiling_handler(
 
 /// <https://w3c.github.io/webappsec-csp/#can-compile-strings>
 pub(crate) fn ensure_can_compile_strings(scope: &mut Scope, code: &str) -> JsResult<()> {
+    if is_evaluating_for_driver(scope) {
+        return Ok(());
+    }
     let violations = policies(scope).against_eval(code);
     let Some(rule) = report(scope, violations, None, None) else { return Ok(()) };
     note_refusal(scope, "a string as code", None, &rule);

@@ -4,6 +4,7 @@
 
 mod dates;
 mod document;
+mod records;
 mod set_cookie;
 
 use std::cmp::Reverse;
@@ -11,6 +12,7 @@ use std::cmp::Reverse;
 use url::Url;
 
 pub(super) use self::dates::{Date, parse_date};
+pub use self::records::CookieRecord;
 pub(crate) use self::set_cookie::SetCookie;
 use super::sites::is_trustworthy;
 

@@ -12,6 +12,7 @@ use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::{Client, redirect};
 use url::Url;
 
+use super::exchange::Exchange;
 use super::proxy::Proxy;
 use crate::outside::fetch::sites::is_localhost;
 use crate::outside::lock;
@@ -27,14 +28,20 @@ static CLIENTS: LazyLock<Mutex<HashMap<Route, Client>>> = LazyLock::new(Mutex::d
 pub(super) struct Route {
     proxy: Option<Url>,
     uses_tls: bool,
+    trusts_any_certificate: bool,
     reuses_connections: bool,
 }
 
 impl Route {
-    pub(super) fn new(url: &Url, proxy: Option<&Proxy>, reuses_connections: bool) -> Self {
+    pub(super) fn new(
+        exchange: &Exchange,
+        proxy: Option<&Proxy>,
+        reuses_connections: bool,
+    ) -> Self {
         let proxy = proxy.map(|proxy| proxy.url.clone());
-        let uses_tls = proxy.iter().chain([url]).any(|url| url.scheme() == "https");
-        Self { proxy, uses_tls, reuses_connections }
+        let uses_tls = proxy.iter().chain([&exchange.url]).any(|url| url.scheme() == "https");
+        let trusts_any_certificate = uses_tls && exchange.trusts_any_certificate;
+        Self { proxy, uses_tls, trusts_any_certificate, reuses_connections }
     }
 
     pub(super) fn client(self) -> io::Result<Client> {
@@ -54,6 +61,7 @@ impl Route {
             .redirect(redirect::Policy::none())
             .no_proxy()
             .dns_resolver(Resolver)
+            .tls_danger_accept_invalid_certs(self.trusts_any_certificate)
             .read_timeout(LONGEST_SILENCE)
             .http1_max_headers(MOST_HEADERS)
             .http1_allow_obsolete_multiline_headers_in_responses(true)

@@ -107,7 +107,7 @@ impl Fetch<'_> {
         if !names.is_empty() {
             question.push(("access-control-request-headers".into(), names.join(",")));
         }
-        let response = self.send(self.preflight_exchange(question)).await?;
+        let response = self.send_preflight(self.preflight_exchange(question)).await?;
         self.check_cors(&response)?;
         let allowance = |name| Allowance::of(&response, name, request.options.credentials);
         let methods = allowance("access-control-allow-methods");

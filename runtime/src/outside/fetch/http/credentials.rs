@@ -48,9 +48,11 @@ impl Fetch<'_> {
             return Ok(response);
         };
         let offer = self.login.clone().or_else(|| self.visit.wallet.logins.for_realm(&url, &realm));
-        let Some(offer) = offer.filter(|offer| known.as_ref() != Some(offer)) else {
-            return Ok(response);
+        let offer = match offer.filter(|offer| known.as_ref() != Some(offer)) {
+            None => self.ask_for_login(&realm).await,
+            offer => offer,
         };
+        let Some(offer) = offer else { return Ok(response) };
         let response = self.send_with_cookies(Some(&offer)).await?;
         if response.status != 401 {
             self.visit.gain(Gain::Login(Login::new(&url, realm, offer)));

@@ -47,16 +47,17 @@ impl Default for Server {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::outside::fetch) struct Exchange {
     pub(in crate::outside::fetch) method: String,
-    url: Url,
+    pub(super) url: Url,
     pub(super) headers: Vec<(String, String)>,
     pub(super) body: Option<Vec<u8>>,
+    pub(super) trusts_any_certificate: bool,
 }
 
 impl Exchange {
     pub(super) fn new(method: &str, url: &Url, headers: Vec<(String, String)>) -> Self {
         let mut url = url.clone();
         url.set_fragment(None);
-        Self { method: method.into(), url, headers, body: None }
+        Self { method: method.into(), url, headers, body: None, trusts_any_certificate: false }
     }
 
     /// At the deadline, if there is one, the response goes on ahead of its body.
@@ -69,7 +70,7 @@ impl Exchange {
         let is_idempotent =
             is_safe_method(&self.method) || matches!(&*self.method, "PUT" | "DELETE");
         let may_be_stale = is_idempotent && server.keeps_connections.load(Ordering::SeqCst);
-        let client = |reuses| Route::new(&self.url, proxy.as_ref(), reuses).client();
+        let client = |reuses| Route::new(self, proxy.as_ref(), reuses).client();
         let mut answer = client(is_idempotent)?.execute(self.for_reqwest()?).await;
         if may_be_stale && answer.as_ref().is_err_and(is_hang_up) {
             answer = client(false)?.execute(self.for_reqwest()?).await;

@@ -7,6 +7,7 @@ mod content_coding;
 mod cors;
 mod credentials;
 mod exchange;
+mod interception;
 mod no_proxy;
 mod proxy;
 mod request_headers;
@@ -185,7 +186,10 @@ impl Fetch<'_> {
         let Some(cache) = self.access.profile.cache.as_ref().filter(|_| !self.is_for_web_socket())
         else {
             let deadline = self.request.patience.and_then(|time| self.started.checked_add(time));
-            return self.accept(exchange.perform(deadline).await?);
+            return self.accept(match &self.visit.tap {
+                Some(tap) => self.send_through(tap, exchange, deadline).await?,
+                None => self.perform(exchange, deadline).await?,
+            });
         };
         self.accept(cache.perform(&exchange, self.request.serial).await?)
     }

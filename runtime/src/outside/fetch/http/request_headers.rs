@@ -4,14 +4,13 @@ use std::io;
 
 use super::exchange::Exchange;
 use super::{Distance, Fetch, refuse};
+use crate::outside::control::{LANGUAGES, USER_AGENT};
 use crate::outside::fetch::headers;
 use crate::outside::fetch::referrer::Referrer;
 use crate::outside::fetch::request::{Destination, Mode};
 use crate::outside::fetch::sites::is_trustworthy;
 use crate::outside::fetch::web_socket::handshake_headers;
 
-/// As `navigator.userAgent`.
-const USER_AGENT: &str = "Mozilla/5.0 (X11; Linux x86_64) jsloop";
 /// Node refuses these, which would change how the connection is used.
 const CONNECTION_HEADERS: [&str; 4] = ["expect", "keep-alive", "transfer-encoding", "upgrade"];
 
@@ -114,8 +113,9 @@ impl Fetch<'_> {
             exchange.offer("sec-fetch-mode", self.mode_name());
             return exchange.offer("user-agent", "node");
         }
-        exchange.offer("accept-language", "en-US,en;q=0.9");
-        exchange.offer("user-agent", USER_AGENT);
+        let persona = self.access.persona().unwrap_or_default();
+        exchange.offer("accept-language", persona.languages.as_deref().unwrap_or(LANGUAGES));
+        exchange.offer("user-agent", persona.user_agent.as_deref().unwrap_or(USER_AGENT));
         if self.sends_origin() {
             exchange.offer("origin", &self.serialized_origin());
         }

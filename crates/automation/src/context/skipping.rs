@@ -1,0 +1,72 @@
+//! A clock that runs as the real one does, and jumps to the next timer while the test is only waiting.
+//!
+//! A jump must not take away what the test has yet to see, such as a toast. So none is made while
+//! the client is at work, nor before it has had a look at the page as that now is.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use jsloop::{Options, Page};
+
+use super::tab::Tab;
+use crate::protocol::lock;
+
+/// A client that has been silent for this long is taken to be waiting. Playwright tries again after
+/// 20, 50, 100, 100 and then every 500 ms.
+const SILENCE: Duration = Duration::from_millis(80);
+
+/// A client that has not looked by now is not going to.
+const TIME_TO_LOOK: Duration = Duration::from_millis(1100);
+
+/// A script of the client's that waits within the page looks at each frame.
+const TIME_FOR_FRAMES: Duration = Duration::from_millis(40);
+
+/// So that a page which polls does not keep a core busy.
+const TIME_BETWEEN_JUMPS: Duration = Duration::from_millis(2);
+
+pub(super) struct Skipper {
+    skipped: Arc<Mutex<Duration>>,
+    /// No jump comes before this.
+    earliest: Instant,
+    /// That of the documents.
+    version: u64,
+    /// When they changed, if the client has not looked since.
+    unseen_since: Option<Instant>,
+}
+
+impl Skipper {
+    pub(super) fn new(options: &mut Options) -> Self {
+        let (skipped, start) = (Arc::<Mutex<Duration>>::default(), Instant::now());
+        let shared = skipped.clone();
+        options.set_clock(move || start.elapsed() + *lock(&shared));
+        Self { skipped, earliest: start + SILENCE, version: 0, unseen_since: None }
+    }
+
+    pub(super) fn note_command(&mut self, page: &mut Page, looks: bool) {
+        self.earliest = Instant::now() + SILENCE;
+        if looks {
+            (self.version, self.unseen_since) = (page.version_of_documents(), None);
+        }
+    }
+
+    /// Called when the page has nothing to run. Returns how soon it should be called again.
+    pub(super) fn jump_if_due(&mut self, tab: &Tab, page: &mut Page) -> Option<Duration> {
+        let (now, version) = (Instant::now(), page.version_of_documents());
+        if std::mem::replace(&mut self.version, version) != version {
+            self.unseen_since.get_or_insert(now);
+        }
+        let wait = page.time_to_next_timer().filter(|wait| *wait > TIME_BETWEEN_JUMPS)?;
+        // A time-out must not beat a server that is prompt.
+        if tab.targets().iter().any(|target| target.state().awaits_network()) {
+            return Some(SILENCE);
+        }
+        let time_to_look = if page.is_awaited_by_driver() { TIME_FOR_FRAMES } else { TIME_TO_LOOK };
+        let due = self.unseen_since.map_or(now, |since| since + time_to_look).max(self.earliest);
+        if due > now {
+            return Some(due - now);
+        }
+        *lock(&self.skipped) += wait;
+        (self.earliest, self.unseen_since) = (now + TIME_BETWEEN_JUMPS, None);
+        Some(Duration::ZERO)
+    }
+}
