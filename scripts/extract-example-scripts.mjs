@@ -7,7 +7,9 @@ const extracted = new URL('extracted/', import.meta.url);
 rmSync(extracted, { recursive: true, force: true });
 mkdirSync(extracted);
 
-for (const name of readdirSync(examples, { encoding: 'utf8', recursive: true }).filter((it) => it.endsWith('.html'))) {
+const names = readdirSync(examples, { encoding: 'utf8', recursive: true });
+
+for (const name of names.filter((it) => it.endsWith('.html') && !it.includes('node_modules'))) {
   const page = readFileSync(new URL(name, examples), 'utf8');
   const code = page
     .split(/<script[^>]*>|<\/script>/)

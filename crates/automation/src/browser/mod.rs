@@ -32,7 +32,7 @@ pub struct BrowserSettings {
     pub first_pages: Vec<String>,
     /// In CSS pixels.
     pub window: (u32, u32),
-    pub say: Box<dyn Fn(Audience, &str)>,
+    pub say: fn(Audience, &str),
 }
 
 pub struct Browser {

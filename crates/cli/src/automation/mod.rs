@@ -163,7 +163,7 @@ fn new_browser(
         context_command,
         first_pages,
         window: (width, height),
-        say: Box::new(say),
+        say,
     }))
 }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use boa_engine::{JsObject, JsResult, JsString, JsValue};
 use jsloop_event_loop::TaskSource;
 
-use super::messaging::links::{close_link, listen, post_letter};
+use super::messaging::links::{close_link, listen, post_letter_to};
 use super::messaging::message::Message;
 use crate::agent::Scope;
 use crate::agent::answers::queue_answer;
@@ -92,11 +92,10 @@ fn tell(
     if own.is_some_and(|own| own.client == client && Arc::ptr_eq(&own.bucket, bucket)) {
         return queue_news(scope, id, news.into());
     }
-    let link = lock(bucket).clients.get(&client).map(|it| it.link.clone());
+    let client = lock(bucket).clients.get(&client).map(|it| (it.link.clone(), it.agent.clone()));
     let text = JsString::from(format!("{id} {news}")).into();
     let message = Hooks::serialization(scope).and_then(|it| (it.serialize)(scope, text));
-    if let Some((link, message)) = link.zip(message.ok()) {
-        post_letter(scope, &link, "news of a lock".into(), Content::Message(message));
+    if let Some(((link, agent), message)) = client.zip(message.ok()) { post_letter_to(scope, &agent, &link, "news of a lock".into(), Content::Message(message));
     }
 }
 

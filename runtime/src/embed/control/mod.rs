@@ -14,6 +14,7 @@ pub use self::hand::{Hand, PageMetrics};
 pub use self::nodes::{NodeFacts, NodeName};
 pub use self::scripts::Receiver;
 use super::page::Page;
+use crate::outside::neighbours::Neighbours;
 use crate::agent::trace::Name;
 use crate::globals::window::after_task;
 pub use crate::html::control::evaluation::{Argument, Reply};
@@ -60,12 +61,13 @@ impl SharedProfile {
 
 /// Ends a page from any thread. Its script gets no further than the next loop with no condition.
 #[derive(Clone)]
-pub struct Brake(ClusterMember);
+pub struct Brake(ClusterMember, Arc<Neighbours>);
 
 impl Brake {
     pub fn pull(&self) {
         self.0.terminate_all_workers();
         self.0.terminate();
+self.1.wake_all();
     }
 }
 
@@ -89,7 +91,8 @@ impl Page {
 
     #[doc(hidden)]
     pub fn brake(&self) -> Brake {
-        Brake(self.driver.agent().session.cluster.clone())
+        let neighbours = self.driver.realm().access().profile.neighbours.clone();
+Brake(self.driver.agent().session.cluster.clone(), neighbours)
     }
 
     /// Runs `steps` at once as a task of this name, in the document of a top-level navigable. They

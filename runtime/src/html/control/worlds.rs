@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use boa_engine::property::Attribute;
 use boa_engine::realm::Realm as EngineRealm;
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue, NativeFunction};
+use jsloop_engine::realm_of_running_script;
 use jsloop_engine::{Key, create_realm, in_realm, native_function, to_string};
 use rustc_hash::FxHashMap;
 
@@ -32,7 +33,10 @@ pub(crate) struct World {
     name: String,
     /// An isolated world's is made at first use.
     engine_realm: OnceCell<EngineRealm>,
-    bindings: RefCell<Vec<String>>,
+    /// Only an isolated world has its own.
+global: OnceCell<JsObject>,
+/// Those that wait for its realm to be made.
+bindings: RefCell<Vec<String>>,
     /// What the driver holds, by number.
     pub(super) handles: RefCell<FxHashMap<u64, JsValue>>,
     /// By their texts. A driver calls the same few again and again.
@@ -102,6 +106,16 @@ pub(in crate::html) fn close_worlds(scope: &Scope) {
             world.replies.take();
         }
     }
+}
+
+/// Script in an isolated world gets the global object of that.
+pub(crate) fn window_for_caller(scope: &Scope) -> JsObject {
+    let caller = scope.is_controlled().then(|| realm_of_running_script(scope.js)).flatten();
+    let of_world = caller.and_then(|caller| {
+        let worlds = scope.state::<Worlds>();
+        worlds.all.iter().find(|world| world.engine_realm.get() == Some(&caller))?.global.get().cloned()
+    });
+    of_world.unwrap_or_else(|| scope.window())
 }
 
 pub(crate) fn has_replies_due(realm: &Realm) -> bool {
@@ -190,6 +204,7 @@ impl World {
         let console = scope.state::<Worlds>().console.clone();
         define(&global, Key("console"), console, Attribute::all());
         self.engine_realm.get_or_init(|| engine_realm.clone());
+self.global.get_or_init(|| global);
         self.bindings.take().iter().for_each(|name| self.bind(scope, name));
         Ok(engine_realm)
     }

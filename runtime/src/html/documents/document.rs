@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use super::cookies::{cookies, set_cookie};
 use super::document_write::{close_document, open_document, write_document};
 use super::loading::Loading;
+use crate::html::control::worlds::window_for_caller;
 use crate::agent::Scope;
 use crate::dom::collections::{Query, html_collection, node_list};
 use crate::html::ONLY_IN_WINDOWS;
@@ -151,7 +152,7 @@ pub(crate) const DOCUMENT_MEMBERS: &[Member] = &[
     ),
     getter("readyState", |c| of_page(c, "complete", |it| Document::of(it).loading.ready_state())),
     getter("currentScript", |c| of_page(c, None, |it| Document::of(it).scripts.current)),
-    getter("defaultView", |c| of_page(c, None, |it| Some(it.window()))),
+    getter("defaultView", |c| of_page(c, None, |it| Some(window_for_caller(it)))),
     getter("hidden", |c| of_page(c, true, is_hidden)),
     getter("visibilityState", |c| {
         of_page(c, "hidden", |it| if is_hidden(it) { "hidden" } else { "visible" })
