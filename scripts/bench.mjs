@@ -4,6 +4,7 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { automation } from './bench/automation.mjs';
 import { app, everyday } from './bench/everyday.mjs';
 import { SCRATCH, compare, headless, here, inColdChromium, measure, median } from './bench/measure.mjs';
 import { play } from './bench/play.mjs';
@@ -128,7 +129,7 @@ function explore(runs) {
 }
 
 /** @type {Record<string, (runs: number) => unknown>} */
-const PARTS = { pages, app, window: inWindow, everyday, growth, memory, windows, views, explore, play };
+const PARTS = { pages, app, window: inWindow, everyday, growth, memory, windows, views, explore, play, automation };
 const { values: options, positionals: names } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' } },

@@ -8,7 +8,7 @@ const repository = fileURLToPath(new URL('..', import.meta.url));
 
 /** The rows of `runtime/src`, lowest first. */
 const ROWS = [['outside'], ['agent'], ['realm'], ['dom', 'html'], ['apis'], ['globals'], ['embed']];
-const CRATES_WITHOUT_CIRCLES = ['cli', 'engine', 'render'];
+const CRATES_WITHOUT_CIRCLES = ['automation', 'cli', 'engine', 'render'];
 
 /** @typedef {{path: string, module: string[], text: string}} File */
 

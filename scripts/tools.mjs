@@ -61,15 +61,19 @@ export async function openPage(browser, origin) {
   return page;
 }
 
-/** It can reach only these hosts. */
-export function launchChromium({ headless = true, hosts = ['127.0.0.1'] } = {}) {
+export function chromiumPath() {
   const executablePath = process.env.PATH.split(path.delimiter)
     .map((dir) => path.join(dir, 'chromium'))
     .find(existsSync);
   if (!executablePath) throw new Error('chromium is not on PATH');
+  return executablePath;
+}
+
+/** It can reach only these hosts. */
+export function launchChromium({ headless = true, hosts = ['127.0.0.1'] } = {}) {
   const rules = `--host-resolver-rules=MAP * ~NOTFOUND${hosts.map((host) => `, EXCLUDE ${host}`).join('')}`;
   // Of two such flags, the later counts.
-  return chromium.launch({ executablePath, headless, args: [...CHROMIUM_FLAGS, rules] });
+  return chromium.launch({ executablePath: chromiumPath(), headless, args: [...CHROMIUM_FLAGS, rules] });
 }
 
 /** As Markdown, ready for the manual. @param {string[]} titles @param {(string | number)[][]} rows */

@@ -2,6 +2,7 @@
 
 mod access;
 mod apps;
+mod automation;
 mod bad_pages;
 mod canvas_frames;
 mod cases;
@@ -33,6 +34,7 @@ mod playground;
 mod policies;
 mod process;
 mod saved_files;
+mod shuffling;
 mod sites;
 mod slow_bodies;
 mod slow_servers;

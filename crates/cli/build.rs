@@ -32,8 +32,8 @@ fn list(folder: &Path, prefix: &str) -> io::Result<String> {
     for entry in entries {
         let (name, path) = (format!("{prefix}{}", entry.file_name().display()), entry.path());
         if path.join("package.json").exists() {
-// A project is for its own tools to run, and not for the playground.
-} else if path.is_dir() {
+            // A project is for its own tools to run, and not for the playground.
+        } else if path.is_dir() {
             code += &list(&path, &format!("{name}/"))?;
         } else if path
             .extension()

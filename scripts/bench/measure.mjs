@@ -41,7 +41,7 @@ export function measure(...command) {
 export const headless = (page, ...flags) => measure(JSLOOP, '--headless', ...flags, here(page));
 
 /** The proportional memory of all the processes in a group. @param {number} group */
-function megabytesOf(group) {
+export function megabytesOf(group) {
   let kilobytes = 0;
   for (const id of readdirSync('/proc').filter(Number)) {
     try {

@@ -120,3 +120,13 @@ test('a file input is set from a path, from bytes and by its chooser', async ({ 
   await chooser.setFiles([]);
   await expect(page.locator('output')).toHaveText('');
 });
+
+test('the clipboard can be read once that is granted', async ({ page, context, open }) => {
+  await open(`<button onclick="navigator.clipboard.writeText('copied').then(() => this.remove())">Copy</button>`);
+  await context.grantPermissions([]);
+  await expect(page.evaluate(() => navigator.clipboard.readText())).rejects.toThrow('NotAllowedError');
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.getByRole('button').click();
+  await expect(page.getByRole('button')).toHaveCount(0);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('copied');
+});

@@ -2,7 +2,7 @@
 
 export default {
   testMatch: '*.spec.mjs',
-  outputDir: process.env.RESULTS ?? '/tmp/jsloop-playwright-results',
+  
   workers: 1,
   reporter: 'line',
   // Only a failing test waits this long.

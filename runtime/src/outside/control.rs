@@ -33,6 +33,9 @@ pub trait Controller: Debug + Send + Sync {
 
     fn persona(&self) -> Arc<Persona>;
 
+    /// Whether a document of this origin may read the clipboard, and write to it unasked.
+    fn grants_clipboard(&self, origin: &str) -> bool;
+
     fn preparation(&self, seat: Seat) -> Preparation;
 
     /// For a request that is about to begin. Its kind is one of the DevTools protocol's resource types.

@@ -30,11 +30,11 @@ impl Neighbours {
     }
 
     /// For when a page has gone, and may have left locks for the others to free.
-pub(crate) fn wake_all(&self) {
-    lock(&self.0).iter().for_each(|(_, remote)| remote.wake());
-}
+    pub(crate) fn wake_all(&self) {
+        lock(&self.0).iter().for_each(|(_, remote)| remote.wake());
+    }
 
-/// The sender may be a worker, whose own page is then left out.
+    /// The sender may be a worker, whose own page is then left out.
     pub(crate) fn tell(&self, sender: &ClusterMember, word: &Word) {
         for (_, remote) in lock(&self.0).iter().filter(|(page, _)| !page.is_with(sender)) {
             let _ = remote.0.send(Message::Word(Box::new(word.clone())));

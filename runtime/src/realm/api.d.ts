@@ -127,6 +127,8 @@ interface Host {
   storeBlob(url: string, type: string, bytes: Bytes): void;
   /** Returns false unless the user has just acted. */
   writeClipboard(text: string): boolean;
+  /** It is null unless the page may. */
+  readClipboard(): string | null;
   isOffline(): boolean;
   /** Whether a test runner drives the page. */
   isControlled(): boolean;

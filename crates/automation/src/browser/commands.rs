@@ -16,9 +16,6 @@ use crate::transport::PRODUCT;
 
 const NO_TARGET: &str = "No target with given id found";
 
-/// A page has these without asking, and has no use for any other.
-const PERMISSIONS: [&str; 2] = ["clipboardReadWrite", "clipboardSanitizedWrite"];
-
 #[derive(Deserialize)]
 struct Bounds {
     width: Option<u32>,
@@ -34,9 +31,11 @@ impl Browser {
     pub(super) fn obey(&mut self, session: SessionKey, id: i64, method: String, message: String) {
         let subject = self.sessions[&session].subject.clone();
         let outcome = match (method.split('.').next(), &subject) {
-            (Some("Browser" | "Target"), _) => Params::of(&message)
-                .and_then(|params| self.run_own((session, id), &method, &params)),
-            (_, Subject::Page(_)) | (Some("Storage"), Subject::Browser) => {
+            (Some("Browser" | "Target"), _) if !method.ends_with("Permissions") => {
+                Params::of(&message)
+                    .and_then(|params| self.run_own((session, id), &method, &params))
+            }
+            (_, Subject::Page(_)) | (Some("Browser" | "Storage"), Subject::Browser) => {
                 self.pass_on(session, id, method, message).map(|()| None)
             }
             // Only a page ever waits.
@@ -145,13 +144,7 @@ impl Browser {
                 let order = Order::Resize { target: target.clone(), size: *size };
                 self.order_for_page(&target, order);
             }
-            "Browser.grantPermissions" => {
-                let wanted = params.get::<Vec<String>>("permissions")?;
-                if let Some(other) = wanted.iter().find(|it| !PERMISSIONS.contains(&it.as_str())) {
-                    return Err(Failure::lack(&format!("the permission {other}")));
-                }
-            }
-            "Browser.resetPermissions" | "Browser.setDownloadBehavior" => {}
+            "Browser.setDownloadBehavior" => {}
             _ => return Err(Failure::unknown_method(method)),
         }
         done()

@@ -83,6 +83,8 @@ struct Context {
     tabs: Mutex<Vec<Arc<Tab>>>,
     /// Pages that are open together have one seed, so that it alone repeats their test.
     seed: Mutex<Weak<u64>>,
+    /// The origins that may use the clipboard. `None` stands for all.
+    clipboard_users: Mutex<Vec<Option<String>>>,
 }
 
 impl Context {
@@ -111,8 +113,13 @@ impl Context {
 /// Obeys the browser's process on standard input, and returns when that ends.
 pub fn run_context(settings: ContextSettings) {
     let profile = SharedProfile::default();
-    let context =
-        Arc::new(Context { settings, profile, tabs: Mutex::default(), seed: Mutex::default() });
+    let context = Arc::new(Context {
+        settings,
+        profile,
+        tabs: Mutex::default(),
+        seed: Mutex::default(),
+        clipboard_users: Mutex::default(),
+    });
     warden::start(context.clone());
     let mut sessions = HashMap::<SessionKey, Weak<Target>>::new();
     for order in read_lines(std::io::stdin().lock()) {
@@ -146,9 +153,7 @@ pub fn run_context(settings: ContextSettings) {
                 match sessions.get(&session).map(Weak::upgrade) {
                     Some(Some(target)) => domains::obey(target, method, &message, answer),
                     Some(None) => answer.send(Err("Target closed".into())),
-                    None => {
-                        answer.send(domains::obey_for_context(&context.profile, &method, &message))
-                    }
+                    None => answer.send(domains::obey_for_context(&context, &method, &message)),
                 }
             }
         }

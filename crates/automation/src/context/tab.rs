@@ -262,6 +262,12 @@ impl Controller for Tab {
         lock(&self.persona).clone()
     }
 
+    fn grants_clipboard(&self, origin: &str) -> bool {
+        lock(&self.context.clipboard_users)
+            .iter()
+            .any(|user| user.as_ref().is_none_or(|it| it == origin))
+    }
+
     fn preparation(&self, seat: Seat) -> Preparation {
         let Some(target) = self.target_at(seat) else { return Preparation::default() };
         let sessions = &target.state().sessions;

@@ -159,12 +159,7 @@ fn new_browser(
         command.arg(CONTEXT).args(&flags);
         command
     });
-    Ok(Browser::new(BrowserSettings {
-        context_command,
-        first_pages,
-        window: (width, height),
-        say,
-    }))
+    Ok(Browser::new(BrowserSettings { context_command, first_pages, window: (width, height), say }))
 }
 
 fn listen(browser: &Browser, port: u16) -> Result<url::Url, String> {

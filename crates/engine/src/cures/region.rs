@@ -27,7 +27,8 @@ thread_local! {
 }
 
 /// A thread that is to have one must be given one, if only the default, before it makes a realm.
-pub fn set_region(region: Region) { REGION.set(Some(region));
+pub fn set_region(region: Region) {
+    REGION.set(Some(region));
 }
 
 /// A run must not depend on the machine's language.

@@ -95,7 +95,8 @@ fn tell(
     let client = lock(bucket).clients.get(&client).map(|it| (it.link.clone(), it.agent.clone()));
     let text = JsString::from(format!("{id} {news}")).into();
     let message = Hooks::serialization(scope).and_then(|it| (it.serialize)(scope, text));
-    if let Some(((link, agent), message)) = client.zip(message.ok()) { post_letter_to(scope, &agent, &link, "news of a lock".into(), Content::Message(message));
+    if let Some(((link, agent), message)) = client.zip(message.ok()) {
+        post_letter_to(scope, &agent, &link, "news of a lock".into(), Content::Message(message));
     }
 }
 

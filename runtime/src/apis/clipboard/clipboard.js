@@ -4,11 +4,11 @@
 (api) => {
   'use strict';
 
-  /** @param {string} method @param {string | undefined} refusal */
-  const answer = (method, refusal) =>
+  /** @param {string} method @param {string | undefined} refusal @param {string} [text] */
+  const answer = (method, refusal, text) =>
     new Promise((resolve, reject) => {
       api.afterRoundTrip(`\`${method}\` result`, () => {
-        if (!refusal) return resolve(undefined);
+        if (!refusal) return resolve(text);
         return reject(
           new api.DOMException(`Failed to execute '${method}' on 'Clipboard': ${refusal}`, 'NotAllowedError'),
         );
@@ -16,9 +16,9 @@
     });
 
   class Clipboard {
-    /** A browser would ask the user, and jsloop has nobody to ask. */
     readText() {
-      return answer('readText', 'Read permission denied.');
+      const text = api.readClipboard();
+      return answer('readText', text === null ? 'Read permission denied.' : undefined, text);
     }
 
     /** @param {string} text */

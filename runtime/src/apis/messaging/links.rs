@@ -10,13 +10,13 @@ use jsloop_event_loop::TaskSource;
 use super::event::fire_message;
 use super::message::Message;
 use super::transfer::{PortTransfer, TransferList};
-use crate::outside::cluster::ClusterMember;
 use crate::agent::shuffling::arrival_of_message;
 use crate::agent::trace::Name;
 use crate::agent::{Realm, Scope};
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::dom::event::EVENT;
 use crate::html::scripting::error_reporting::{fire_error_event, report_uncaught};
+use crate::outside::cluster::ClusterMember;
 use crate::outside::links::{Content, Letter, Link, LinkKey, Notice};
 use crate::realm::webidl::{Call, Outcome};
 
@@ -124,7 +124,13 @@ pub(crate) fn post_letter(scope: &Scope, from: &Link, name: Name, content: Conte
 }
 
 /// The reader is an agent of the same page as `fellow`, which may be another page than this.
-pub(crate) fn post_letter_to(scope: &Scope, fellow: &ClusterMember, from: &Link, name: Name, content: Content) {
+pub(crate) fn post_letter_to(
+    scope: &Scope,
+    fellow: &ClusterMember,
+    from: &Link,
+    name: Name,
+    content: Content,
+) {
     let (to, tag) = (from.far_end(), scope.tag(name));
     let (clock, agent, mut end) = (&scope.agent.clock, &scope.agent.session.cluster, to.end());
     if end.is_closed {
@@ -135,9 +141,11 @@ pub(crate) fn post_letter_to(scope: &Scope, fellow: &ClusterMember, from: &Link,
     let arrival =
         if clock.is_virtual() { clock.run_time(clock.now()) + LATENCY } else { Duration::ZERO };
     match end.reader.0 {
-// The other page's views know nothing of this one's.
-Some(lane) if !fellow.is_with(agent) => fellow.send(lane, Notice { id: None, ..to.notice(&end, &letter, arrival) }),
-Some(lane) if lane == agent.lane => {
+        // The other page's views know nothing of this one's.
+        Some(lane) if !fellow.is_with(agent) => {
+            fellow.send(lane, Notice { id: None, ..to.notice(&end, &letter, arrival) })
+        }
+        Some(lane) if lane == agent.lane => {
             queue_delivery(scope, to.notice(&end, &letter, Duration::ZERO))
         }
         // Under Node a thread's output and its news go by one port, and must not fall behind another.
@@ -152,7 +160,9 @@ Some(lane) if lane == agent.lane => {
 }
 
 pub(crate) fn take_mail(scope: &Scope) {
-    if !scope.agent.session.cluster.has_company() && !scope.is_controlled() { return; }
+    if !scope.agent.session.cluster.has_company() && !scope.is_controlled() {
+        return;
+    }
     let before = scope.agent.clock.time_before;
     for mut notice in scope.agent.session.cluster.take_mail() {
         if scope.agent.options.shuffle.is_some() {

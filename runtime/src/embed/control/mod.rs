@@ -14,7 +14,6 @@ pub use self::hand::{Hand, PageMetrics};
 pub use self::nodes::{NodeFacts, NodeName};
 pub use self::scripts::Receiver;
 use super::page::Page;
-use crate::outside::neighbours::Neighbours;
 use crate::agent::trace::Name;
 use crate::globals::window::after_task;
 pub use crate::html::control::evaluation::{Argument, Reply};
@@ -27,6 +26,7 @@ use crate::outside::cluster::ClusterMember;
 pub use crate::outside::control::*;
 use crate::outside::fetch::Access;
 use crate::outside::lock;
+use crate::outside::neighbours::Neighbours;
 use crate::outside::options::{Clock, Options};
 use crate::outside::output::Output;
 use crate::outside::profile::Profile;
@@ -67,7 +67,7 @@ impl Brake {
     pub fn pull(&self) {
         self.0.terminate_all_workers();
         self.0.terminate();
-self.1.wake_all();
+        self.1.wake_all();
     }
 }
 
@@ -92,7 +92,7 @@ impl Page {
     #[doc(hidden)]
     pub fn brake(&self) -> Brake {
         let neighbours = self.driver.realm().access().profile.neighbours.clone();
-Brake(self.driver.agent().session.cluster.clone(), neighbours)
+        Brake(self.driver.agent().session.cluster.clone(), neighbours)
     }
 
     /// Runs `steps` at once as a task of this name, in the document of a top-level navigable. They

@@ -78,7 +78,7 @@ impl Hand<'_, '_> {
                 if is_root { Some(Navigable::of(scope)) } else { Tab::of(scope).content_of(node) };
             Ok(NodeFacts {
                 number,
-                node_type: node_type(&dom, node) ,
+                node_type: node_type(&dom, node),
                 node_name: node_name(&dom, node),
                 frame: frame.map(|frame| frame.id),
             })

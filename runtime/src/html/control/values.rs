@@ -16,7 +16,7 @@ use super::evaluation::attempt;
 use super::worlds::World;
 use crate::agent::Scope;
 use crate::html::scripting::inspect::{class_name, display, enumerable_data};
-use crate::realm::webidl::implements;
+
 use crate::realm::wrappers::node_of;
 
 /// V8's limits.
@@ -145,7 +145,7 @@ fn subtype_of(value: &JsValue, object: &JsObject) -> Option<&'static str> {
     let kinds = [
         ("node", node_of(value).is_some()),
         ("array", object.is_array()),
-        ("error", object.is::<Error>() || implements(value, "DOMException")),
+        ("error", object.is::<Error>() || class_name(object) == "DOMException"),
         ("promise", JsPromise::from_object(own()).is_ok()),
         ("date", JsDate::from_object(own()).is_ok()),
         ("regexp", JsRegExp::from_object(own()).is_ok()),
@@ -168,8 +168,10 @@ fn outline(scope: &mut Scope, world: &World, value: &JsValue) -> Value {
         Some("map" | "set") => format!("{class}({})", text("size")),
         Some("arraybuffer") => format!("{class}({})", text("byteLength")),
         Some("date" | "regexp") => text(""),
-        Some("error") if implements(value, "DOMException") => error_in_words(&text("name"), &text("message"), &text("stack")),
-Some("error") => error_in_words(&class, &text("message"), &text("stack")),
+        Some("error") if class == "DOMException" => {
+            error_in_words(&text("name"), &text("message"), &text("stack"))
+        }
+        Some("error") => error_in_words(&class, &text("message"), &text("stack")),
         Some("node") => node_in_words(scope, value).unwrap_or(class.clone()),
         _ if object.is_callable() && !object.is::<Proxy>() => text(""),
         _ => class.clone(),

@@ -34,9 +34,9 @@ pub(crate) struct World {
     /// An isolated world's is made at first use.
     engine_realm: OnceCell<EngineRealm>,
     /// Only an isolated world has its own.
-global: OnceCell<JsObject>,
-/// Those that wait for its realm to be made.
-bindings: RefCell<Vec<String>>,
+    global: OnceCell<JsObject>,
+    /// Those that wait for its realm to be made.
+    bindings: RefCell<Vec<String>>,
     /// What the driver holds, by number.
     pub(super) handles: RefCell<FxHashMap<u64, JsValue>>,
     /// By their texts. A driver calls the same few again and again.
@@ -113,7 +113,13 @@ pub(crate) fn window_for_caller(scope: &Scope) -> JsObject {
     let caller = scope.is_controlled().then(|| realm_of_running_script(scope.js)).flatten();
     let of_world = caller.and_then(|caller| {
         let worlds = scope.state::<Worlds>();
-        worlds.all.iter().find(|world| world.engine_realm.get() == Some(&caller))?.global.get().cloned()
+        worlds
+            .all
+            .iter()
+            .find(|world| world.engine_realm.get() == Some(&caller))?
+            .global
+            .get()
+            .cloned()
     });
     of_world.unwrap_or_else(|| scope.window())
 }
@@ -204,7 +210,7 @@ impl World {
         let console = scope.state::<Worlds>().console.clone();
         define(&global, Key("console"), console, Attribute::all());
         self.engine_realm.get_or_init(|| engine_realm.clone());
-self.global.get_or_init(|| global);
+        self.global.get_or_init(|| global);
         self.bindings.take().iter().for_each(|name| self.bind(scope, name));
         Ok(engine_realm)
     }

@@ -22,7 +22,7 @@ pub(crate) static CLIPBOARD_EVENT: Interface =
 /// Each text with its type.
 pub(crate) type Contents = Vec<(String, String)>;
 
-fn plain_text(contents: &Contents) -> &str {
+pub(crate) fn plain_text(contents: &Contents) -> &str {
     contents.iter().find(|it| it.0 == PLAIN).map_or("", |it| &it.1)
 }
 

@@ -59,7 +59,9 @@
   /** With all that is in it. @param {Element} element */
   function isHidden(element) {
     const isFolded = element.matches('details:not([open]) > :not(summary)');
-    return isFolded || element.matches('[aria-hidden=true], [inert]') || getComputedStyle(element).display === 'none';
+    if (isFolded || element.matches('[aria-hidden=true], [inert]')) return true;
+    // A closed `<select>` gives its options no boxes.
+    return element.matches('select *') ? element.matches('[hidden]') : getComputedStyle(element).display === 'none';
   }
 
   /** @param {Element} element @param {Set<Node>} seen */

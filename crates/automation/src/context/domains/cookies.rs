@@ -9,25 +9,8 @@ use super::Handler::AtOnce;
 use super::{Call, Methods};
 use crate::protocol::{Failure, Outcome, Params, done, without_nulls};
 
-pub(super) const METHODS: Methods = &[
-    ("Network.clearBrowserCookies", AtOnce(|call| clear(profile_of(call)))),
-    ("Network.deleteCookies", AtOnce(delete)),
-    ("Network.getAllCookies", AtOnce(|call| list(profile_of(call), None))),
-    ("Network.getCookies", AtOnce(list_for_urls)),
-    ("Network.setCookies", AtOnce(|call| set(profile_of(call), call))),
-    ("Storage.clearCookies", AtOnce(|call| clear(profile_of(call)))),
-    ("Storage.getCookies", AtOnce(|call| list(profile_of(call), None))),
-    ("Storage.setCookies", AtOnce(|call| set(profile_of(call), call))),
-];
-
-pub(super) fn obey_for_storage(profile: &SharedProfile, method: &str, params: &Params) -> Outcome {
-    match method {
-        "Storage.clearCookies" => clear(profile),
-        "Storage.getCookies" => list(profile, None),
-        "Storage.setCookies" => set(profile, params),
-        _ => Err(Failure::unknown_method(method)),
-    }
-}
+pub(super) const METHODS: Methods =
+    &[("Network.deleteCookies", AtOnce(delete)), ("Network.getCookies", AtOnce(list_for_urls))];
 
 fn profile_of(call: &Call) -> &SharedProfile {
     &call.target.tab.context.profile
@@ -73,7 +56,7 @@ fn record_of(given: Given) -> Result<CookieRecord, Failure> {
     })
 }
 
-fn set(profile: &SharedProfile, params: &Params) -> Outcome {
+pub(super) fn set(profile: &SharedProfile, params: &Params) -> Outcome {
     let records = params
         .get::<Vec<Given>>("cookies")?
         .into_iter()
@@ -83,7 +66,7 @@ fn set(profile: &SharedProfile, params: &Params) -> Outcome {
     done()
 }
 
-fn list(profile: &SharedProfile, urls: Option<&[Url]>) -> Outcome {
+pub(super) fn list(profile: &SharedProfile, urls: Option<&[Url]>) -> Outcome {
     let in_json = |cookie: CookieRecord| {
         without_nulls(json!({
             "name": cookie.name,
@@ -110,7 +93,7 @@ fn list_for_urls(call: &mut Call) -> Outcome {
     )
 }
 
-fn clear(profile: &SharedProfile) -> Outcome {
+pub(super) fn clear(profile: &SharedProfile) -> Outcome {
     profile.delete_cookies(&|_| true);
     done()
 }

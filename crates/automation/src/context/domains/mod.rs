@@ -7,15 +7,17 @@ mod emulation;
 mod input;
 mod network;
 mod page;
+mod permissions;
 mod runtime;
 mod screenshots;
 
 use std::ops::Deref;
 use std::sync::{Arc, MutexGuard};
 
-use jsloop::control::{Hand, SharedProfile};
+use jsloop::control::Hand;
 
 pub(super) use self::emulation::resize_window;
+use super::Context;
 use super::outlet::Answer;
 use super::target::{Session, State, Target, Topic};
 use crate::protocol::{Failure, Outcome, Params, done};
@@ -36,16 +38,14 @@ enum Handler {
 type Methods = &'static [(&'static str, Handler)];
 
 /// What they ask for is already so, or is about something that jsloop does not have. The manual says which.
-const NOTHING_TO_DO: [&str; 10] = [
+const NOTHING_TO_DO: [&str; 8] = [
     "Audits.enable",
-    "DOM.enable",
     "Emulation.setFocusEmulationEnabled",
     "Inspector.enable",
     "Network.clearBrowserCache",
     "Network.setBypassServiceWorker",
     "Network.setCacheDisabled",
     "Page.bringToFront",
-    "Performance.disable",
     "Performance.enable",
 ];
 
@@ -130,7 +130,7 @@ pub(super) fn obey(target: Arc<Target>, method: String, message: &str, answer: A
         (Some((_, handler)), Ok(params)) => (*handler, params),
         (Some(_), Err(failure)) => return answer.send(Err(failure)),
         (None, _) if NOTHING_TO_DO.contains(&&*method) => return answer.send(done()),
-        (None, _) => return answer.send(Err(Failure::unknown_method(&method))),
+        (None, _) => return answer.send(obey_for_context(&target.tab.context, &method, message)),
     };
     if page::LEAVES_DOCUMENT.contains(&&*method) {
         target.state().dismiss_dialog();
@@ -150,7 +150,16 @@ pub(super) fn obey(target: Arc<Target>, method: String, message: &str, answer: A
     }
 }
 
-/// For a command that comes by no page.
-pub(super) fn obey_for_context(profile: &SharedProfile, method: &str, message: &str) -> Outcome {
-    cookies::obey_for_storage(profile, method, &Params::of(message)?)
+/// For a command that needs no page.
+pub(super) fn obey_for_context(context: &Context, method: &str, message: &str) -> Outcome {
+    match method {
+        "Browser.grantPermissions" => permissions::grant(context, &Params::of(message)?),
+        "Browser.resetPermissions" => permissions::reset(context),
+        "Network.clearBrowserCookies" | "Storage.clearCookies" => cookies::clear(&context.profile),
+        "Network.getAllCookies" | "Storage.getCookies" => cookies::list(&context.profile, None),
+        "Network.setCookies" | "Storage.setCookies" => {
+            cookies::set(&context.profile, &Params::of(message)?)
+        }
+        _ => Err(Failure::unknown_method(method)),
+    }
 }

@@ -31,7 +31,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
     locale_compare::install(context)?;
     reentry::install(context, &intl)?;
     zone_name::install(context)?;
-super::region::install(context)?;
+    super::region::install(context)?;
 
     for (name, script) in CONSTRUCTORS {
         let get = NativeFunction::from_copy_closure(move |_, _, context| {
