@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from './fixtures.mjs';
 
 const LOG = `<script>
@@ -129,4 +129,49 @@ test('the clipboard can be read once that is granted', async ({ page, context, o
   await page.getByRole('button').click();
   await expect(page.getByRole('button')).toHaveCount(0);
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('copied');
+});
+
+test('a file keeps the time at which it was changed', async ({ page, open }, info) => {
+  await open('<input type=file>');
+  const path = info.outputPath('old.txt');
+  writeFileSync(path, '');
+  utimesSync(path, 1000, 2000);
+  await page.locator('input').setInputFiles(path);
+  expect(await page.evaluate(() => document.querySelector('input').files[0].lastModified)).toBe(2000_000);
+});
+
+test('what has no box of its own is brought into view and clicked', async ({ page, open }) => {
+  await open(`<div style="height:2000px"></div><div>Before <button style="display:contents" onclick="this.remove()">Loose</button></div>
+    <div id=long onclick="this.remove()"><div style="height:2000px"></div>Last</div><article style="display:contents"><p>Within</p></article>`);
+  await expect(page.locator('article')).toBeVisible();
+  await page.getByText('Loose').click();
+  await (await page.evaluateHandle(() => long.lastChild)).click();
+  await expect(page.locator('button, #long')).toHaveCount(0);
+});
+
+test("a select's list is not in the way", async ({ page, open }) => {
+  await open(`<select><option>First and long<option>Second</select><div><button onclick="this.remove()">Go</button></div>`);
+  await page.locator('select').click();
+  await page.locator('select').selectOption('Second');
+  await page.getByRole('button').click();
+  await expect(page.getByRole('button')).toHaveCount(0);
+});
+
+test('three clicks select a paragraph of a textarea', async ({ page, open }) => {
+  await open(`<textarea rows=3>one one\ntwo two two two two\nthree</textarea>`);
+  await page.locator('textarea').click({ clickCount: 3 });
+  expect(await page.locator('textarea').evaluate((it) => it.value.slice(it.selectionStart, it.selectionEnd))).toBe('two two two two two\n');
+});
+
+test('a drag enters its target once', async ({ page, open }) => {
+  await open(`${LOG}<p id=from draggable=true>From</p><p id=to ondragover="event.preventDefault()">To</p>
+    <script>listen('dragstart dragenter dragover drop dragend', (event) => event.target.id)</script>`);
+  await page.locator('#from').dragTo(page.locator('#to'));
+  expect(await page.evaluate('log')).toEqual(['dragstart from', 'dragenter to', 'dragover to', 'drop to', 'dragend from']);
+});
+
+test('a key says where it is', async ({ page, open }) => {
+  await open(`${LOG}<script>listen('keydown', (event) => event.location === KeyboardEvent.DOM_KEY_LOCATION_RIGHT)</script>`);
+  for (const key of ['ShiftLeft', 'ShiftRight']) await page.keyboard.press(key);
+  expect(await page.evaluate('log')).toEqual(['keydown false', 'keydown true']);
 });

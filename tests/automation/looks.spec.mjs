@@ -63,3 +63,15 @@ test.describe(() => {
     expect([...(await page.screenshot({ type: 'jpeg' })).subarray(0, 2)]).toEqual([0xff, 0xd8]);
   });
 });
+
+test('masks cover their elements beyond the viewport, however the page is scrolled', async ({ page, open }) => {
+  await page.setViewportSize({ width: 200, height: 100 });
+  await open(`<style>body { margin: 0; height: 400px } div { height: 20px; background: red }</style>
+    <div></div><div style="position:sticky;top:30px"></div><div style="margin-top:260px"></div>`);
+  for (const top of [0, 150]) {
+    await page.evaluate((top) => scrollTo(0, top), top);
+    const picture = await page.locator('body').screenshot({ mask: [page.locator('div')], maskColor: 'blue' });
+    const points = [10, top + 40, 310, 100].map((y) => [50, y]);
+    expect(await read(page, picture, points)).toEqual([200, 400, '0,0,255', '0,0,255', '0,0,255', '255,255,255']);
+  }
+});

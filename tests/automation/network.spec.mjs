@@ -93,3 +93,14 @@ test('cookies and storage are read, set and carried to another context', async (
   expect((await echo(copy)).headers.cookie).toBe('own=3');
   await copy.close();
 });
+
+test('the headers and sizes are those that crossed the wire', async ({ page, site, open }) => {
+  await open('');
+  const [response] = await Promise.all([page.waitForResponse(/twice/), page.evaluate(() => fetch('/twice').then((it) => it.text()))]);
+  expect(response.headers().twice).toBe('a, b');
+  expect(await response.headerValues('twice')).toEqual(['a', 'b']);
+  expect(await response.request().headerValue('host')).toBe(new URL(site.origin).host);
+  const sizes = await response.request().sizes();
+  const lines = (await response.headersArray()).map(({ name, value }) => `${name}: ${value}\r\n`);
+  expect([sizes.responseBodySize, sizes.responseHeadersSize]).toEqual([4, `HTTP/1.1 200 OK\r\n${lines.join('')}\r\n`.length]);
+});

@@ -155,3 +155,8 @@ test('dialogs wait for their answers', async ({ page, open }) => {
   await Promise.all([page.waitForEvent('close'), page.close({ runBeforeUnload: true })]);
   expect(asked).toEqual([['confirm', 'Sure?', ''], ['prompt', 'Name?', 'Ann'], ['beforeunload', '', '']]);
 });
+
+test("a frame's name is its id, if it has no other", async ({ page, open }) => {
+  await open('<iframe id=one src=/text></iframe><iframe id=two name=second src=/text></iframe>');
+  expect(page.frames().map((frame) => frame.name())).toEqual(['', 'one', 'second']);
+});

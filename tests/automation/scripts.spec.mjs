@@ -109,3 +109,19 @@ test('page.clock fakes the timers and the date', async ({ page, open }) => {
   await page.clock.runFor(1000);
   await expect(page.getByRole('button')).toHaveText('2030-01-01T12:01:00.000Z');
 });
+
+test('what a policy or CORS blocks is an error in the console', async ({ page, site, open }) => {
+  const messages = [];
+  page.on('console', (message) => messages.push(`${message.type()}: ${message.text()}`));
+  await open('');
+  await page.evaluate((url) => fetch(url).catch(() => {}), `${site.other}/text`);
+  await expect.poll(() => messages[0]).toMatch(/^error: Access to .* has been blocked by CORS policy/);
+  await page.goto(`${site.origin}/strict`);
+  await expect(page.addScriptTag({ content: 'ran = true' })).rejects.toThrow('Content Security Policy');
+});
+
+test("a thrown null is null, and a locator's error has no frames of the client's", async ({ page, open }) => {
+  const [error] = await Promise.all([page.waitForEvent('pageerror'), open('<p></p><p></p><script>throw null</script>')]);
+  expect(error.message).toBe('null');
+  expect(await page.locator('p').click().catch(String)).not.toMatch(/^ +at /m);
+});

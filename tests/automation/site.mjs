@@ -17,6 +17,7 @@ const ROUTES = {
   '/cookie': ({ response, query }) => response.setHeader('set-cookie', query.split('&')).end('set'),
   '/status': ({ response, query }) => response.writeHead(Number(query), { 'content-type': 'text/html' }).end(query === '204' ? '' : 'said'),
   '/slow': async ({ response, query }) => response.end(await sleep(Number(query), 'late')),
+  '/twice': ({ response }) => response.setHeader('content-type', 'text/html').setHeader('twice', ['a', 'b']).end('four'),
   '/never': () => {},
   '/pieces': async ({ response }) => {
     response.setHeader('content-type', 'text/plain').setHeader('x-content-type-options', 'nosniff').write('one ');

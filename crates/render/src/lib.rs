@@ -81,4 +81,4 @@ pub use mirror::resources::{ReadResource, Resource};
 pub use painting::worklets::{ImagePainter, PaintRequest};
 pub use renderer::Renderer;
 pub use svg::smil::{Smil, SmilEvent};
-pub use viewport::Viewport;
+pub use viewport::{Beyond, Viewport};

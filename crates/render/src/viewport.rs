@@ -1,7 +1,7 @@
 //! The size and the scale at which a page is shown.
 
 use blitz_traits::shell::ColorScheme;
-use vello_cpu::kurbo::Rect;
+use vello_cpu::kurbo::{Rect, Size, Vec2};
 
 use crate::css::media::preferences::preferred_keyword;
 use crate::images::LARGEST_SIDE;
@@ -15,6 +15,15 @@ pub struct Viewport {
     pub height: u32,
     /// Device pixels to a CSS pixel.
     pub scale: f64,
+}
+
+/// For a picture of more than is in view. The page is scrolled to its corner while that is painted.
+#[derive(Clone, Copy, Default)]
+pub struct Beyond {
+    /// The least that the picture has, in CSS pixels.
+    pub size: Size,
+    /// How far the page is really scrolled, which is where fixed and sticky boxes go.
+    pub scroll: Vec2,
 }
 
 impl Viewport {

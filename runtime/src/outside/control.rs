@@ -139,6 +139,10 @@ pub enum News {
         earlier: String,
         later: String,
     },
+    /// A Content Security Policy has been broken.
+    Violation {
+        text: String,
+    },
     /// jsloop has done otherwise than a browser would.
     Lack(String),
 }

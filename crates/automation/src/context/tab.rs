@@ -231,6 +231,9 @@ impl Controller for Tab {
                     format!("JSLOOP_SHUFFLE={seed} held {earlier} back until after {later}"),
                 );
             }
+            News::Violation { text } => {
+                state.log_error("security", &text, state.frames[&frame].url())
+            }
             News::Lack(text) => say(Audience::Tester, text),
         }
     }

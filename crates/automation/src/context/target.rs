@@ -8,7 +8,7 @@ use std::time::{Instant, SystemTime, UNIX_EPOCH};
 use indexmap::IndexMap;
 use jsloop::Viewport;
 use jsloop::control::{Binding, InitScript};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::frames::Frame;
 use super::outlet::report;
@@ -111,6 +111,12 @@ impl State {
 
     pub(super) fn is_heard(&self, topic: Topic) -> bool {
         self.sessions.values().any(|session| session.topics.contains(&topic))
+    }
+
+    /// An error of the browser's own in the console. Many a suite fails on any.
+    pub(super) fn log_error(&self, source: &str, text: &str, url: &str) {
+        let entry = json!({ "source": source, "level": "error", "text": text, "url": url, "timestamp": wall_time() * 1000.0 });
+        self.emit(Topic::Log, "Log.entryAdded", json!({ "entry": entry }));
     }
 
     pub(super) fn emit(&self, topic: Topic, method: &str, params: Value) {

@@ -24,7 +24,7 @@ use jsloop_dom::{Dom, NodeId};
 use rustc_hash::FxHashMap;
 use style::computed_values::visibility::T as Visibility;
 use style_traits::ToCss;
-use vello_cpu::kurbo::{Insets, Rect};
+use vello_cpu::kurbo::{Insets, Rect, Vec2};
 use vello_cpu::peniko::{Color, Mix};
 
 use self::layers::Stack;
@@ -59,6 +59,8 @@ pub(crate) struct Page<'a> {
     pub(crate) mirror: &'a Mirror,
     pub(crate) dom: &'a Dom,
     pub(crate) viewport: Viewport,
+    /// See [`Beyond`](crate::Beyond).
+    pub(crate) hidden_scroll: Vec2,
     pub(crate) motions: &'a Motions,
     pub(crate) pictures: &'a Pictures,
     pub(crate) canvases: &'a BTreeMap<NodeId, Arc<Drawing>>,
@@ -113,7 +115,7 @@ pub(crate) fn paint<'a>(
 ) -> Frame {
     let Page { mirror, dom, viewport, motions, .. } = page;
     tiles.begin_picture(viewport.scale);
-    let mut places = Places::new(mirror, motions, scroll_sizes);
+    let mut places = Places::new(page, scroll_sizes);
     let mut to_viewport = FxHashMap::default();
     let order = PaintingOrder::new(mirror, dom, motions, |node, area| {
         let may_move = places.of_content(node).may_move;

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use style::values::specified::box_::WillChangeBits;
 use vello_cpu::kurbo::{Affine, Rect, Vec2};
 
+use super::Page;
 use crate::animations::motion::Motions;
 use crate::boxes;
 use crate::compositor::picture::{Clip, ClipId, Movement, Scroller, Space, SpaceId};
@@ -36,6 +37,7 @@ pub(super) struct Place {
 pub(super) struct Places<'a> {
     mirror: &'a Mirror,
     motions: &'a Motions,
+    hidden_scroll: Vec2,
     /// `None` unless the compositor is to scroll.
     scroll_sizes: Option<&'a mut ScrollSizes>,
     pub(super) spaces: Vec<Space>,
@@ -48,14 +50,22 @@ pub(super) struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub(super) fn new(
-        mirror: &'a Mirror,
-        motions: &'a Motions,
+        Page { mirror, motions, hidden_scroll, .. }: Page<'a>,
         scroll_sizes: Option<&'a mut ScrollSizes>,
     ) -> Self {
         let (clips, boxes, contents, page) = Default::default();
         let spaces = vec![Space::default()];
-        let mut places =
-            Self { mirror, motions, scroll_sizes, spaces, clips, boxes, contents, page };
+        let mut places = Self {
+            mirror,
+            motions,
+            hidden_scroll,
+            scroll_sizes,
+            spaces,
+            clips,
+            boxes,
+            contents,
+            page,
+        };
         if let Some(root) = mirror.blitz.try_root_element() {
             places.page = places.scrolled(page, root, mirror.viewport_size().to_rect());
         }
@@ -164,7 +174,7 @@ impl<'a> Places<'a> {
         let mut place = match container {
             None => self.page,
             Some(root) if boxes::is_fixed_to_viewport(node) => Place {
-                corner: boxes::location(root),
+                corner: boxes::location(root) + self.hidden_scroll,
                 scroller: self.page.scroller,
                 ..Place::default()
             },
@@ -219,7 +229,8 @@ impl<'a> Places<'a> {
                 self.in_new_space(place, Space { movement, flattens: true, ..Space::default() })
             }
             None => {
-                let offset = sticky.offset(self.mirror.scroll_position(scroller));
+                let hidden = if is_viewport { self.hidden_scroll } else { Vec2::ZERO };
+                let offset = sticky.offset(self.mirror.scroll_position(scroller) + hidden);
                 Place { corner: place.corner + offset, ..place }
             }
         }

@@ -20,7 +20,7 @@ use crate::painting::worklets::ImagePainter;
 use crate::painting::{Page, paint};
 use crate::selection::selected_areas;
 use crate::svg::smil::{Smil, SmilEvent};
-use crate::viewport::Viewport;
+use crate::viewport::{Beyond, Viewport};
 
 const EASE: [f32; 4] = [0.25, 0.1, 0.25, 1.0];
 
@@ -142,18 +142,24 @@ impl Renderer {
 
     /// With `is_live`, the picture is one that a compositor can scroll.
     pub fn paint(&mut self, dom: &mut Dom, is_live: bool) -> Result<Picture, RenderError> {
-        self.paint_around(dom, is_live, Vec::new(), self.viewport)
+        self.paint_around(dom, is_live, Vec::new(), Beyond::default())
     }
 
-    /// As [`paint`](Self::paint), with the picture that each iframe is to show. The picture may be of
-    /// a larger viewport than the page is laid out for.
+    /// As [`paint`](Self::paint), with the picture that each iframe is to show.
     pub fn paint_around(
         &mut self,
         dom: &mut Dom,
         is_live: bool,
         iframes: Vec<(NodeId, Picture)>,
-        viewport: Viewport,
+        Beyond { size, scroll }: Beyond,
     ) -> Result<Picture, RenderError> {
+        let (Viewport { width, height, scale }, wanted) =
+            (self.viewport, (size * self.viewport.scale).ceil());
+        let viewport = Viewport {
+            width: width.max(wanted.width as u32),
+            height: height.max(wanted.height as u32),
+            scale,
+        };
         self.prepare_to_paint(dom)?;
         if iframes.iter().any(|(_, picture)| picture.old_state.is_some()) {
             self.omissions.insert(omissions::VIEW_TRANSITION_IN_IFRAME);
@@ -172,7 +178,16 @@ impl Renderer {
         let frame = self.with_cache(|cache, pictures| {
             let (mirror, motions, canvases) = (&cache.mirror, &cache.motions, &canvases);
             let selection = &selected_areas(mirror, dom);
-            let page = Page { mirror, dom, viewport, motions, pictures, canvases, selection };
+            let page = Page {
+                mirror,
+                dom,
+                viewport,
+                hidden_scroll: scroll,
+                motions,
+                pictures,
+                canvases,
+                selection,
+            };
             paint(page, iframes.collect(), &mut tiles, is_live.then_some(&mut cache.scroll_sizes))
         });
         self.tiles = tiles;

@@ -151,8 +151,8 @@
     return url;
   }
 
-  /** @param {Bytes} bytes @param {string} name @param {string} type */
-  const fileOfBytes = (bytes, name, type) => new File([bytes], name, { type });
+  /** @param {Bytes} bytes @param {string} name @param {string} type @param {number} [lastModified] */
+  const fileOfBytes = (bytes, name, type, lastModified) => new File([bytes], name, { type, lastModified });
 
   return { Blob, File, bytesOfBlob, createObjectURL, fileOfBytes };
 };

@@ -1,6 +1,7 @@
 //! What a driver can ask of a node, and do to it.
 
 use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
 
 use jsloop_dom::NodeId;
 use jsloop_render::canvas::Rect;
@@ -10,15 +11,14 @@ use super::scripts::NO_WORLD;
 use super::{BoxModel, Detail, Hand, Quad};
 use crate::agent::Scope;
 use crate::dom::node::{node_name, node_type};
-use crate::html::control::nodes::{box_model_of, node_numbered, number_for, quads_of};
+use crate::html::control::nodes::{
+    box_model_of, bring_into_view, node_numbered, number_for, quads_of,
+};
 use crate::html::control::values::describe;
 use crate::html::control::worlds::{in_world, with_handle};
-use crate::html::input::aiming::for_input;
 use crate::html::input::deeds::upload;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::tab::Tab;
-use crate::html::rendering::geometry::metrics;
-use crate::html::rendering::scrolling::scroll_into_view_if_needed;
 use crate::outside::actions::Upload;
 use crate::realm::wrappers::node_of;
 
@@ -115,32 +115,32 @@ impl Hand<'_, '_> {
         name: NodeName,
         part: Option<[(f64, f64); 2]>,
     ) -> Result<(), String> {
-        self.with_shown_node(name, |scope, node| {
-            let dom = scope.dom();
-            // A text, or an element with `display: contents`, has no box of its own.
-            let nearby = dom.composed_ancestors(node).take(if dom.is_text(node) { 2 } else { 1 });
-            let nearby: Vec<_> = nearby
-                .chain(dom.descendant_elements(node))
-                .filter(|&it| dom.is_element(it))
-                .take(64)
-                .collect();
-            drop(dom);
-            for_input(scope, || {
-                let (element, own) =
-                    nearby.into_iter().find_map(|it| Some((it, metrics(scope, it)?)))?;
-                let inset = own.content_box.origin().to_vec2();
-                let part = part.map(|[corner, size]| Rect::from_origin_size(corner, size) - inset);
-                scroll_into_view_if_needed(scope, element, part);
-                Some(())
-            })
-        })
+        let part = part.map(|[corner, size]| Rect::from_origin_size(corner, size));
+        self.with_shown_node(name, |scope, node| bring_into_view(scope, node, part))
     }
 
     pub fn set_files(&mut self, name: NodeName, paths: &[PathBuf]) -> Result<(), String> {
         let read = |path: &PathBuf| {
-            Upload::read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+            let modified = || {
+                Some(
+                    path.metadata()
+                        .ok()?
+                        .modified()
+                        .ok()?
+                        .duration_since(UNIX_EPOCH)
+                        .ok()?
+                        .as_millis() as f64,
+                )
+            };
+            let file = Upload::read(path).map(|file| Upload { modified: modified(), ..file });
+            file.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
         };
-        let files = paths.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        // Playwright hides the error, and tries again.
+        let files = paths
+            .iter()
+            .map(read)
+            .collect::<Result<Vec<_>, _>>()
+            .inspect_err(|problem| self.0.note_once(problem))?;
         self.with_node(name, |scope, node| {
             upload(scope, node, &files).map_err(|problem| format!("The node {problem}"))
         })

@@ -29,7 +29,7 @@ pub(super) fn announce_document(scope: &mut Scope, document: &NewDocument) {
         News::Committed(Commit {
             url: scope.realm.url().into(),
             origin: document.access.origin.to_string(),
-            name: Navigable::of(scope).name.borrow().clone(),
+            name: name_for_driver(scope),
             is_initial_blank: document.is_initial_blank,
             failure: document.failure.clone(),
         })
@@ -39,6 +39,14 @@ pub(super) fn announce_document(scope: &mut Scope, document: &NewDocument) {
         scope.tell_controller(|| News::ContentLoaded);
         scope.tell_controller(|| News::Loaded { title: String::new() });
     }
+}
+
+/// As in Chromium, the iframe's id stands in for a name.
+fn name_for_driver(scope: &Scope) -> String {
+    let (navigable, dom) = (Navigable::of(scope), scope.dom());
+    let name = navigable.name.borrow();
+    let id = navigable.container.filter(|_| name.is_empty()).and_then(|it| dom.attribute(it, "id"));
+    id.unwrap_or(&name).into()
 }
 
 /// As in Chromium, a driver then hears nothing of an iframe's first document.
@@ -68,10 +76,10 @@ pub(crate) fn tell_of_logging(scope: &mut Scope, kind: &'static str, arguments: 
     scope.tell_controller(|| News::Logged { world, kind, arguments, stack });
 }
 
-/// An error that comes from a worker has no value.
+/// An error that comes from a worker has null for its value, whatever its message says was thrown.
 pub(super) fn tell_of_uncaught(scope: &mut Scope, uncaught: &Uncaught, value: JsValue) {
     let Some(world) = main_world(scope) else { return };
-    let details = match value.is_null() {
+    let details = match value.is_null() && !uncaught.message.ends_with(" null") {
         true => json!({
             "exceptionId": 0,
             "text": uncaught.message,

@@ -10,7 +10,8 @@ use crate::agent::{Realm, Scope};
 use crate::html::input::aiming::for_input;
 use crate::html::navigation::navigable::Navigable;
 use crate::html::rendering::geometry::metrics;
-use crate::html::rendering::update::laid_out;
+use crate::html::rendering::scrolling::scroll_into_view_if_needed;
+use crate::html::rendering::update::{laid_out, resolved_value};
 
 /// A node that has been given a number lasts as long as its window.
 #[derive(Default)]
@@ -54,18 +55,52 @@ fn in_top_viewport(scope: &Scope, quad: Quad) -> Option<Quad> {
     })?
 }
 
-/// One for each line of a text or an inline element. `None` if the node has no box.
+/// One for each line of a text or an inline element. One with `display: contents` has those of its
+/// content. They are in the current realm's viewport.
+fn areas_of(scope: &Scope, node: NodeId) -> Option<Vec<Rect>> {
+    let (mut areas, mut left) = (None::<Vec<_>>, vec![node]);
+    while let Some(node) = left.pop() {
+        if scope.dom().is_text(node) {
+            let (mut renderer, dom) = (laid_out(scope), scope.dom());
+            areas.get_or_insert_default().extend(renderer.text_areas(
+                &dom,
+                node,
+                [0, dom.length_of(node)],
+            ));
+        } else if let Some(own) = for_input(scope, || metrics(scope, node)) {
+            areas.get_or_insert_default().extend(own.client_rects);
+        } else if scope.dom().is_element(node)
+            && resolved_value(scope, node, "", "display") == "contents"
+        {
+            left.extend(scope.dom().flat_children(node).into_iter().rev());
+        }
+    }
+    areas
+}
+
+/// `None` if nothing of the node is laid out.
 pub(crate) fn quads_of(scope: &Scope, node: NodeId) -> Option<Vec<Quad>> {
-    let text = scope
-        .dom()
-        .data(node)
-        .filter(|_| scope.dom().is_text(node))
-        .map(|text| text.encode_utf16().count() as u32);
-    let areas = match text {
-        Some(length) => laid_out(scope).text_areas(&scope.dom(), node, [0, length]),
-        None => for_input(scope, || metrics(scope, node))?.client_rects,
-    };
-    areas.into_iter().map(|area| in_top_viewport(scope, corners(area))).collect()
+    areas_of(scope, node)?.into_iter().map(|area| in_top_viewport(scope, corners(area))).collect()
+}
+
+/// `part` is from the corner of the node's bounds. Gives `None` if nothing of the node is laid out.
+pub(crate) fn bring_into_view(scope: &Scope, node: NodeId, part: Option<Rect>) -> Option<()> {
+    let bounds = areas_of(scope, node)?.into_iter().reduce(|all, it| all.union(it))?;
+    let around = Vec::from_iter(scope.dom().composed_ancestors(node));
+    for_input(scope, || {
+        let mut elements = around.into_iter().filter(|&it| scope.dom().is_element(it));
+        let (element, own) = elements.find_map(|it| Some((it, metrics(scope, it)?)))?;
+        let inset = own.content_box.origin().to_vec2();
+        let part = match element == node {
+            true => part.map(|part| part - inset),
+            false => {
+                let area = part.map_or(bounds, |part| part + bounds.origin().to_vec2());
+                Some(area - own.bounds().origin().to_vec2() - inset)
+            }
+        };
+        scroll_into_view_if_needed(scope, element, part);
+        Some(())
+    })
 }
 
 pub struct BoxModel {

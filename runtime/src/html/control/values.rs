@@ -16,7 +16,7 @@ use super::evaluation::attempt;
 use super::worlds::World;
 use crate::agent::Scope;
 use crate::html::scripting::inspect::{class_name, display, enumerable_data};
-
+use crate::outside::control::DRIVER_S_FILE;
 use crate::realm::wrappers::node_of;
 
 /// V8's limits.
@@ -144,6 +144,7 @@ fn subtype_of(value: &JsValue, object: &JsObject) -> Option<&'static str> {
     let own = || object.clone();
     let kinds = [
         ("node", node_of(value).is_some()),
+        ("proxy", object.is::<Proxy>()),
         ("array", object.is_array()),
         ("error", object.is::<Error>() || class_name(object) == "DOMException"),
         ("promise", JsPromise::from_object(own()).is_ok()),
@@ -168,12 +169,13 @@ fn outline(scope: &mut Scope, world: &World, value: &JsValue) -> Value {
         Some("map" | "set") => format!("{class}({})", text("size")),
         Some("arraybuffer") => format!("{class}({})", text("byteLength")),
         Some("date" | "regexp") => text(""),
+        Some("proxy") => format!("Proxy({class})"),
         Some("error") if class == "DOMException" => {
             error_in_words(&text("name"), &text("message"), &text("stack"))
         }
         Some("error") => error_in_words(&class, &text("message"), &text("stack")),
         Some("node") => node_in_words(scope, value).unwrap_or(class.clone()),
-        _ if object.is_callable() && !object.is::<Proxy>() => text(""),
+        _ if object.is_callable() => text(""),
         _ => class.clone(),
     };
     let mut described =
@@ -182,10 +184,13 @@ fn outline(scope: &mut Scope, world: &World, value: &JsValue) -> Value {
     described
 }
 
-/// A stack begins with the message that its error had at first, which may have changed.
+/// A stack begins with the message that its error had at first, which may have changed. The frames
+/// of the driver's own scripts would tell a user nothing.
 fn error_in_words(class: &str, message: &str, stack: &str) -> String {
+    let is_driver_s = |line: &str| line.starts_with("    at ") && line.contains(DRIVER_S_FILE);
+    let stack = Vec::from_iter(stack.split('\n').filter(|line| !is_driver_s(line))).join("\n");
     if stack.starts_with(class) && stack.contains(message) {
-        return stack.into();
+        return stack;
     }
     let frames = stack.find("\n    at ").map_or("", |start| &stack[start..]);
     format!("{class}{}{message}{frames}", if message.is_empty() { "" } else { ": " })

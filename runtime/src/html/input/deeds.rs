@@ -101,9 +101,10 @@ pub(crate) fn upload(scope: &mut Scope, input: NodeId, files: &[Upload]) -> Resu
     let files = files.to_vec();
     own_script(scope, move |js| {
         let scope = &mut Scope::new(js);
-        let make = |Upload { name, kind, bytes }: Upload| {
-            let parts: [JsValue; 3] =
-                [scope.byte_array(&bytes)?, name.to_js(scope)?, kind.to_js(scope)?];
+        let make = |Upload { name, kind, bytes, modified }: Upload| {
+            let modified = modified.map(JsValue::from).unwrap_or_default();
+            let parts =
+                [scope.byte_array(&bytes)?, name.to_js(scope)?, kind.to_js(scope)?, modified];
             Hooks::convert(scope, |it| it.file_of_bytes, &parts)?.to_object(scope.js)
         };
         let files = files.into_iter().map(make).collect::<JsResult<_>>()?;

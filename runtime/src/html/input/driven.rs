@@ -18,6 +18,8 @@ pub enum Gesture {
     Release((f64, f64), Button),
     /// The second pair is how far.
     Turn((f64, f64), (f64, f64)),
+    /// The move that began a drag has already entered what is at its point.
+    EnterDrag((f64, f64)),
     CancelDrag,
     /// With the character that it types.
     KeyDown(Key, Option<char>),
@@ -25,10 +27,13 @@ pub enum Gesture {
     Text(String),
 }
 
+#[derive(Default)]
+struct LastMove((f64, f64));
+
 /// The current realm is that of a top-level document. With no modifiers, they stay as they were.
 pub(crate) fn perform(scope: &mut Scope, gesture: Gesture, modifiers: Option<Modifiers>) {
     modifiers.into_iter().for_each(|held| scope.shared::<Keyboard>().modifiers = held);
-    if !matches!(gesture, Gesture::Move(_) | Gesture::Turn(..)) {
+    if !matches!(gesture, Gesture::Move(_) | Gesture::EnterDrag(_) | Gesture::Turn(..)) {
         scope.events().put_frame_first_after_input();
     }
     let at = |scope: &mut Scope, point, input| {
@@ -36,7 +41,9 @@ pub(crate) fn perform(scope: &mut Scope, gesture: Gesture, modifiers: Option<Mod
         handle_input(scope, input);
     };
     match gesture {
-        Gesture::Move(point) => {
+        Gesture::EnterDrag(point) if scope.shared::<LastMove>().0 == point => {}
+        Gesture::Move(point) | Gesture::EnterDrag(point) => {
+            scope.shared::<LastMove>().0 = point;
             in_document_at(scope, point.into(), &|scope, point| move_mouse(scope, point.into()))
         }
         Gesture::Press(point, button, count) => {

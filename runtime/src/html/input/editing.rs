@@ -318,3 +318,13 @@ pub(crate) fn select_word(scope: &mut Scope, field: NodeId, at: usize) {
     let start = beside(&text, (at + 1).min(text.len()), false, true);
     select_for_user(scope, field, (start, beside(&text, start, true, true)));
 }
+
+/// For a triple click. It takes in the line break at its end.
+pub(crate) fn select_paragraph(scope: &mut Scope, field: NodeId, at: usize) {
+    let text: Vec<_> = scope.dom().raw_value(field).encode_utf16().collect();
+    let (before, after) = text.split_at(at.min(text.len()));
+    let is_break = |unit: &u16| *unit == u16::from(b'\n');
+    let start = before.iter().rposition(is_break).map_or(0, |it| it + 1);
+    let end = after.iter().position(is_break).map_or(text.len(), |it| before.len() + it + 1);
+    select_for_user(scope, field, (start, end));
+}

@@ -6,7 +6,7 @@ use jsloop_render::canvas::Point;
 use super::InputState;
 use super::Keyboard;
 use super::aiming::for_input;
-use super::editing::select_word;
+use super::editing::{select_paragraph, select_word};
 use super::focus::focus;
 use super::focusable::{focusable_area, is_click_focusable};
 use super::mouse::input_targets;
@@ -77,13 +77,10 @@ pub(crate) fn press_default(
     if scope.dom().is_one_of(control, "select") {
         press_select(scope, control, target);
     }
-    if count > 2 && scope.dom().is_one_of(control, "input") && scope.dom().is_text_field(control) {
-        select_for_user(scope, control, (0, usize::MAX));
-        return None;
-    }
-    if count == 2 && scope.dom().is_text_field(control) {
+    if count > 1 && scope.dom().is_text_field(control) {
         let (_, caret) = scope.dom().control(control).selection;
-        select_word(scope, control, caret);
+        let select = if count == 2 { select_word } else { select_paragraph };
+        select(scope, control, caret);
         return None;
     }
     drag
@@ -135,8 +132,9 @@ pub(crate) fn choose_for_user(scope: &mut Scope, select: NodeId, option: NodeId)
     }
 }
 
+/// Chromium's list is a window of its own, which a driver neither sees nor hits. Ours would be in the way.
 pub(crate) fn toggle_list(scope: &Scope, select: NodeId) {
-    if !scope.dom().is_list_box(select) {
+    if !scope.dom().is_list_box(select) && !scope.is_controlled() {
         scope.dom_mut().update_control(select, |it| it.is_open = !it.is_open);
     }
 }

@@ -126,6 +126,10 @@ pub(crate) static KEYBOARD_EVENT: Interface = event_interface(
             field("keyCode", LONG),
             field("location", LONG),
             field("repeat", BOOLEAN),
+            constant("DOM_KEY_LOCATION_STANDARD", 0),
+            constant("DOM_KEY_LOCATION_LEFT", 1),
+            constant("DOM_KEY_LOCATION_RIGHT", 2),
+            constant("DOM_KEY_LOCATION_NUMPAD", 3),
             method("initKeyboardEvent", 1, |c| {
                 initialize(c, "view key location ctrlKey altKey shiftKey metaKey")
             }),

@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use jsloop_render::Viewport;
-use jsloop_render::canvas::Size;
-use jsloop_render::{Handover, Picture, RenderError};
+use jsloop_render::{Beyond, Handover, Picture, RenderError};
 
 use super::animation_events::animations;
 use super::iframes::paint_iframes;
@@ -99,27 +97,21 @@ fn paint_as_a_step(scope: &mut Scope, time: Duration) -> Result<Picture, RenderE
 }
 
 pub(crate) fn paint(scope: &mut Scope, time: Duration) -> Result<Picture, RenderError> {
-    paint_up_to(scope, time, Size::ZERO)
+    paint_beyond(scope, time, Beyond::default())
 }
 
-/// The picture is of at least this size in CSS pixels, however small the viewport is.
-pub(super) fn paint_up_to(
+pub(super) fn paint_beyond(
     scope: &mut Scope,
     time: Duration,
-    size: Size,
+    beyond: Beyond,
 ) -> Result<Picture, RenderError> {
     await_sheet_resources(scope, time, Patience::Frame);
     update_style_sheets(scope);
-    let (iframes, is_live) = (paint_iframes(scope, time, size)?, Tab::of(scope).has_screen());
-    let Viewport { width, height, scale } = Rendering::of(scope).renderer.viewport();
-    let wanted = (size * scale).ceil();
-    let (width, height) = (width.max(wanted.width as u32), height.max(wanted.height as u32));
-    let picture = Rendering::of(scope).renderer.paint_around(
-        &mut scope.dom_mut(),
-        is_live,
-        iframes,
-        Viewport { width, height, scale },
-    );
+    let (iframes, is_live) =
+        (paint_iframes(scope, time, beyond.size)?, Tab::of(scope).has_screen());
+
+    let picture =
+        Rendering::of(scope).renderer.paint_around(&mut scope.dom_mut(), is_live, iframes, beyond);
     note_omissions(scope);
     picture
 }

@@ -1,10 +1,10 @@
 //! A picture of the current realm's document, taken between its frames.
 
 use jsloop_render::canvas::{Rect, Size, Vec2};
-use jsloop_render::{Bitmap, Rasterizer, RenderError};
+use jsloop_render::{Beyond, Bitmap, Rasterizer, RenderError};
 
 use super::geometry::{root_element, viewport_size};
-use super::presenting::paint_up_to;
+use super::presenting::paint_beyond;
 use super::scrolling::viewport_scroll;
 use super::sheet_resources::{Patience, await_sheet_resources};
 use super::update::{Rendering, laid_out};
@@ -12,14 +12,14 @@ use crate::agent::Scope;
 use crate::html::navigation::tab::for_each_document;
 
 pub(crate) fn picture_of_viewport(scope: &mut Scope) -> Result<Bitmap, RenderError> {
-    picture_up_to(scope, Size::ZERO)
+    picture(scope, Beyond::default())
 }
 
-fn picture_up_to(scope: &mut Scope, size: Size) -> Result<Bitmap, RenderError> {
+fn picture(scope: &mut Scope, beyond: Beyond) -> Result<Bitmap, RenderError> {
     let now = scope.now();
     for_each_document(scope, |scope| await_sheet_resources(scope, now, Patience::Screenshot));
     let mut rasterizer = Rasterizer::default();
-    let bitmap = rasterizer.rasterize(paint_up_to(scope, now, size)?);
+    let bitmap = rasterizer.rasterize(paint_beyond(scope, now, beyond)?);
     rasterizer.take_notice().inspect(|notice| scope.note_once(notice));
     bitmap
 }
@@ -40,7 +40,7 @@ pub(crate) fn picture_of_area(scope: &mut Scope, area: Rect) -> Result<Bitmap, R
         root_element(scope).into_iter().for_each(|root| laid_out(scope).scroll_to(root, position));
     };
     scroll_to(scope, Vec2::ZERO);
-    let whole = picture_up_to(scope, Size::new(area.x1, area.y1));
+    let whole = picture(scope, Beyond { size: Size::new(area.x1, area.y1), scroll: position });
     scroll_to(scope, position);
     Ok(cropped(&whole?, area.scale_from_origin(scale)))
 }

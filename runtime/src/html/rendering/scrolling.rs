@@ -237,7 +237,7 @@ pub(crate) fn scroll_into_view_at_once(scope: &Scope, element: NodeId, places: [
 
 /// As Chromium does for a test runner. `part` is from the corner of the element's content.
 pub(crate) fn scroll_into_view_if_needed(scope: &Scope, element: NodeId, part: Option<Rect>) {
-    let places = ["center if needed"; 2];
+    let places = ["center if hidden, or nearest"; 2];
     scroll_boxes_around(scope, (element, part), places, Behavior::Instant, usize::MAX);
 }
 

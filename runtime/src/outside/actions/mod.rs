@@ -38,6 +38,8 @@ pub(crate) struct Upload {
     pub(crate) name: String,
     pub(crate) kind: String,
     pub(crate) bytes: Vec<u8>,
+    /// In milliseconds from the Unix epoch. With none, the file is as new as the page's clock says.
+    pub(crate) modified: Option<f64>,
 }
 
 impl Upload {
@@ -45,7 +47,7 @@ impl Upload {
         let bytes = std::fs::File::open(path).and_then(read_source)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         let kind = mime_guess::from_path(path).first_raw().unwrap_or_default();
-        Ok(Self { name, kind: kind.into(), bytes })
+        Ok(Self { name, kind: kind.into(), bytes, modified: None })
     }
 }
 

@@ -72,7 +72,8 @@ fn drag(call: &mut Call, hand: &mut Hand) -> Outcome {
     match &*kind {
         "dragCancel" => perform(call, hand, Gesture::CancelDrag),
         _ if !hand.is_dragging() => Err(Failure::lack("a drag that begins outside the page")),
-        "dragEnter" | "dragOver" => perform(call, hand, Gesture::Move(point)),
+        "dragEnter" => perform(call, hand, Gesture::EnterDrag(point)),
+        "dragOver" => perform(call, hand, Gesture::Move(point)),
         "drop" => {
             perform(call, hand, Gesture::Move(point))?;
             perform(call, hand, Gesture::Release(point, Button::Main))

@@ -21,7 +21,8 @@ pub(super) const METHODS: Methods = &[
     ("Page.close", Patient(close)),
     ("Page.createIsolatedWorld", Task(create_isolated_world)),
     ("Page.disable", InTurn(|call| call.switch(Topic::Page, false))),
-    ("Page.enable", InTurn(|call| call.switch(Topic::Page, true))),
+    // Playwright calls it after a click, and then expects to have heard of any navigation that this has planned.
+    ("Page.enable", Patient(|call, _| call.switch(Topic::Page, true))),
     (
         "Page.getFrameTree",
         InTurn(|call| Ok(json!({ "frameTree": call.state().frame_tree(call.target.window) }))),

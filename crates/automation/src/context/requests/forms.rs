@@ -32,14 +32,24 @@ pub(in crate::context) fn network_error(reason: &str) -> String {
     format!("net::ERR_{}", known.map_or("FAILED", |(_, name)| name))
 }
 
-/// The values of one name have a line each.
+pub(super) fn head_as_text(Head { status, status_text, headers }: &Head) -> String {
+    let lines: String =
+        headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+    format!("HTTP/1.1 {status} {status_text}\r\n{lines}\r\n")
+}
+
+/// The separator stands between the values of one name.
 pub(super) fn headers_in_json<'a>(
     headers: impl IntoIterator<Item = &'a (String, String)>,
+    separator: &str,
 ) -> Value {
     let mut all = Map::new();
     for (name, value) in headers {
-        let earlier =
-            all.get(name).and_then(Value::as_str).map(|it| format!("{it}\n")).unwrap_or_default();
+        let earlier = all
+            .get(name)
+            .and_then(Value::as_str)
+            .map(|it| format!("{it}{separator}"))
+            .unwrap_or_default();
         all.insert(name.clone(), (earlier + value).into());
     }
     all.into()
@@ -54,7 +64,7 @@ pub(super) fn request_headers_in_json(request: &Outgoing) -> Value {
     let header = |(name, value): &(String, String)| {
         (name.split('-').map(capitalized).collect::<Vec<_>>().join("-"), value.clone())
     };
-    headers_in_json(&Vec::from_iter(request.headers.iter().map(header)))
+    headers_in_json(&Vec::from_iter(request.headers.iter().map(header)), ", ")
 }
 
 pub(super) fn describe_request(request: &Outgoing) -> Value {
@@ -75,7 +85,7 @@ pub(super) fn describe_response(request: &Outgoing, head: &Head) -> Value {
         "url": &request.url[..url::Position::AfterQuery],
         "status": head.status,
         "statusText": head.status_text,
-        "headers": headers_in_json(head.headers.iter().filter(|header| header.0 != "set-cookie")),
+        "headers": headers_in_json(head.headers.iter().filter(|header| header.0 != "set-cookie"), ", "),
         "mimeType": kind.and_then(|header| header.1.split(';').next()).unwrap_or_default(),
         "protocol": if request.url.scheme() == "file" { "file" } else { "http/1.1" },
         "fromDiskCache": false,

@@ -12,9 +12,12 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use jsloop::control::{Head, Outgoing};
 use serde_json::json;
+use url::Position;
 
 pub(super) use self::forms::{ABORTED, network_error};
-use self::forms::{describe_request, describe_response, headers_in_json, request_headers_in_json};
+use self::forms::{
+    describe_request, describe_response, head_as_text, headers_in_json, request_headers_in_json,
+};
 use self::interception::Wait;
 pub(super) use self::interception::{Changes, Interception, Pattern};
 pub(super) use self::tap::RequestTap;
@@ -48,12 +51,22 @@ struct Request {
     is_answered_by_client: bool,
     /// `None` if it is too large to keep.
     body: Option<Vec<u8>>,
+    /// Of the body so far, once decoded.
     size: usize,
-    /// With the network error, if it has failed.
+    /// What `Content-Length` says.
+    declared_size: Option<usize>,
+    size_of_head: usize,
+    /// With the reason, if it has failed.
     end: Option<Result<(), String>>,
     is_delivered: bool,
     /// A navigation's request ends only once its document is there.
     awaits_commit: bool,
+}
+
+impl Request {
+    fn has_crossed_wire(&self) -> bool {
+        !self.is_answered_by_client && self.outgoing.url.scheme() != "file"
+    }
 }
 
 impl Requests {
@@ -109,6 +122,8 @@ impl State {
             is_answered_by_client: false,
             body: Some(Vec::new()),
             size: 0,
+            declared_size: None,
+            size_of_head: 0,
             end: None,
             is_delivered: false,
         };
@@ -149,13 +164,17 @@ impl State {
 
     /// Returns whether there is any: the headers as they crossed the wire.
     fn tell_extra_info(&self, request: &Request, sent: &Outgoing, head: &Head) -> bool {
-        if request.is_answered_by_client || sent.url.scheme() == "file" {
+        if !request.has_crossed_wire() {
             return false;
         }
-        let params = json!({ "requestId": request.id, "headers": request_headers_in_json(sent), "associatedCookies": [] });
+        let mut headers = request_headers_in_json(sent);
+        headers["Host"] = sent.url[Position::BeforeHost..Position::AfterPort].into();
+        let params =
+            json!({ "requestId": request.id, "headers": headers, "associatedCookies": [] });
         self.emit(Topic::Network, "Network.requestWillBeSentExtraInfo", params);
         let params = json!({
-            "requestId": request.id, "headers": headers_in_json(&head.headers), "statusCode": head.status, "blockedCookies": [],
+            "requestId": request.id, "headers": headers_in_json(&head.headers, "\n"), "headersText": head_as_text(head),
+            "statusCode": head.status, "blockedCookies": [],
         });
         self.emit(Topic::Network, "Network.responseReceivedExtraInfo", params);
         true
@@ -200,14 +219,23 @@ impl State {
     }
 
     fn tell_of_end(&mut self, request: Request) {
-        let Some(Err(error)) = &request.end else {
-            let params = json!({ "requestId": request.id, "timestamp": timestamp(), "encodedDataLength": request.size });
+        let Some(Err(reason)) = &request.end else {
+            let size = request.size_of_head + request.declared_size.unwrap_or(request.size);
+            let params = json!({ "requestId": request.id, "timestamp": timestamp(), "encodedDataLength": size });
             request
                 .body
                 .into_iter()
                 .for_each(|body| self.requests.keep_body(request.id.clone(), body));
             return self.emit(Topic::Network, "Network.loadingFinished", params);
         };
+        let (error, url) = (&network_error(reason), request.outgoing.url.as_str());
+        if let Some(cause) = reason.strip_prefix("CORS: ") {
+            self.log_error(
+                "javascript",
+                &format!("Access to '{url}' has been blocked by CORS policy: {cause}"),
+                url,
+            );
+        }
         let navigation = self.frames.get_mut(&request.frame).and_then(|it| it.navigation.as_mut());
         navigation
             .filter(|it| it.loader == request.id)
@@ -222,18 +250,13 @@ impl State {
         }
     }
 
-    /// Many a suite fails on any error in the console.
     fn log_failure(&self, request: &Request, cause: &str) {
-        let entry = json!({
-            "source": "network",
-            "level": "error",
-            "text": format!("Failed to load resource: {cause}"),
-            "url": request.outgoing.url.as_str(),
-            "networkRequestId": request.id,
-            "timestamp": wall_time() * 1000.0,
-        });
         if request.kind != "Preflight" {
-            self.emit(Topic::Log, "Log.entryAdded", json!({ "entry": entry }));
+            self.log_error(
+                "network",
+                &format!("Failed to load resource: {cause}"),
+                request.outgoing.url.as_str(),
+            );
         }
     }
 

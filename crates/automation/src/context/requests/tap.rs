@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use jsloop::control::{Head, Outgoing, Tap, Verdict};
 
+use super::forms::head_as_text;
 use super::interception::Wait;
-use super::{ABORTED, MOST_KEPT, Request, network_error};
+use super::{ABORTED, MOST_KEPT, Request};
 use crate::context::target::{State, Target};
 
 /// With the request's key. It is `None` for one of a window that has closed.
@@ -58,7 +59,13 @@ impl Tap for RequestTap {
         self.update(|request| {
             // Our files are served as a site is, where Chromium has an error for one that is missing.
             let is_missing = request.outgoing.url.scheme() == "file" && head.status == 404;
-            request.end = is_missing.then(|| Err(network_error("no such file")));
+            request.end = is_missing.then(|| Err("no such file".into()));
+            let length = head.headers.iter().find(|header| header.0 == "content-length");
+            request.declared_size = length
+                .and_then(|header| header.1.parse().ok())
+                .filter(|_| request.outgoing.method != "HEAD");
+            request.size_of_head =
+                if request.has_crossed_wire() { head_as_text(&head).len() } else { 0 };
             request.head = Some(head);
         });
     }
@@ -76,9 +83,7 @@ impl Tap for RequestTap {
     }
 
     fn has_ended(&self, failure: Option<String>) {
-        self.update(|request| {
-            _ = request.end.get_or_insert(failure.map_or(Ok(()), |it| Err(network_error(&it))))
-        });
+        self.update(|request| _ = request.end.get_or_insert(failure.map_or(Ok(()), Err)));
     }
 
     fn is_delivered(&self) {

@@ -20,6 +20,7 @@ use self::violations::{fire_violation_event, queue_violation_event};
 use super::script_fetching::ScriptOptions;
 use crate::agent::Scope;
 use crate::html::control::evaluation::is_evaluating_for_driver;
+use crate::outside::control::News;
 use crate::outside::fetch::{Guard, short_name};
 use crate::outside::output::Level;
 
@@ -130,6 +131,7 @@ fn report(
 ) -> Option<String> {
     let rule = broken_rule(&violations);
     for violation in violations {
+        scope.tell_controller(|| News::Violation { text: violation.in_words() });
         let place = call_site(scope).or_else(|| start.cloned());
         queue_violation_event(scope, violation, element, place);
     }

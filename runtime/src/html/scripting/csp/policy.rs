@@ -92,6 +92,17 @@ pub(crate) struct Violation {
     pub(crate) sample: String,
 }
 
+impl Violation {
+    /// For the console. Playwright looks for the policy's name.
+    pub(crate) fn in_words(&self) -> String {
+        let Self { resource, rule, policy, .. } = self;
+        let outcome = if policy.is_enforced { "has been blocked" } else { "is only reported" };
+        format!(
+            "'{resource}' violates the Content Security Policy directive \"{rule}\", and {outcome}."
+        )
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Inline<'a> {
     Element(&'a ScriptOptions),
