@@ -65,9 +65,9 @@ fn messages_come_at_other_times_and_each_channel_keeps_its_order() {
 fn every_shuffled_order_is_one_that_explore_finds() {
     let outputs_of_case = |case: &Path| {
         let folder = Folder::new();
-        let run = |extra: &[&str]| {
-            Run::from(folder.command(extra).args(flags_for(case)).output().unwrap())
-        };
+        let mut flags = flags_for(case);
+        flags.extend(case.extension().is_some_and(|it| it == "js").then(|| "--node".into()));
+        let run = |extra: &[&str]| Run::from(folder.command(extra).args(&flags).output().unwrap());
         let explored: serde_json::Value =
             serde_json::from_str(&run(&["explore", "--json"]).stdout).unwrap();
         let legal = explored["outcomes"]

@@ -31,7 +31,7 @@ export async function eventually(look) {
 export async function serve(flags = [], options = {}) {
   const own = isJsloop
     ? ['serve', '--port', '0']
-    : ['--headless', '--remote-debugging-port=0', '--disable-background-networking', `--user-data-dir=${temporaryFolder()}`, ...args];
+    : ['--headless', '--remote-debugging-port=0', '--disable-background-networking', `--user-data-dir=${temporaryFolder()}`, ...args, 'about:blank'];
   const child = spawn(executablePath, [...own, ...flags], { stdio: ['ignore', 'ignore', 'pipe'], ...options });
   const server = { child, log: '' };
   child.stderr.on('data', (text) => (server.log += text));

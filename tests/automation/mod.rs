@@ -112,7 +112,7 @@ fn shuffling_finds_the_example_s_race_and_its_seed_brings_it_back() {
         );
         Run::from(command.env("JSLOOP_SHUFFLE", seed).output().unwrap())
     };
-    // Over half of all seeds find it, so 60 repeats leave nothing to luck. The run stops at the first.
+    // About half of all seeds find it, so 60 repeats leave nothing to luck. The run stops at the first.
     let search = shuffled("random", "--repeat-each 60 --max-failures 1");
     assert!(search.status == 1 && search.stdout.contains("toHaveText"), "{search:?}");
     let last_line =
