@@ -27,7 +27,11 @@ function browserGroups() {
  * @param {string} name @param {Record<string, string>} settings @param {boolean} isWeighed */
 async function runSuite(name, settings, isWeighed) {
   const [start, env] = [performance.now(), { ...process.env, ...settings }];
-  const runner = spawn('node_modules/.bin/playwright', ['test', '--grep', `${name}:`], { cwd: SUITE, env, stdio: 'ignore' });
+  const runner = spawn('node_modules/.bin/playwright', ['test', '--grep', `${name}:`], {
+    cwd: SUITE,
+    env,
+    stdio: 'ignore',
+  });
   let megabytes = 0;
   const weigh = () => (megabytes = Math.max(megabytes, ...browserGroups().map(megabytesOf)));
   const sampler = isWeighed ? setInterval(weigh, SAMPLE_INTERVAL_MS) : undefined;
@@ -41,7 +45,10 @@ async function runSuite(name, settings, isWeighed) {
 export async function automation(runs) {
   cpSync(here('suite'), SUITE, { recursive: true });
   symlinkSync(path.join(APP, 'node_modules'), path.join(SUITE, 'node_modules'));
-  const vite = spawn('node_modules/.bin/vite', ['--host', '127.0.0.1'], { cwd: APP, env: { ...process.env, NO_COLOR: '1' } });
+  const vite = spawn('node_modules/.bin/vite', ['--host', '127.0.0.1'], {
+    cwd: APP,
+    env: { ...process.env, NO_COLOR: '1' },
+  });
   process.on('exit', () => vite.kill());
   let APP_URL = '';
   while (!APP_URL) APP_URL = /http:\S+/.exec(await once(vite.stdout, 'data').then(String))?.[0];
@@ -63,7 +70,12 @@ export async function automation(runs) {
     const [theirs] = results;
     for (const [index, { times, megabytes }] of results.entries()) {
       const time = `${median(times).toFixed(1)} s, ${(median(times) / median(theirs.times)).toFixed(2)}`;
-      rows.push([name, browsers[index][0], time, `${megabytes.toFixed(0)} MB, ${(megabytes / theirs.megabytes).toFixed(2)}`]);
+      rows.push([
+        name,
+        browsers[index][0],
+        time,
+        `${megabytes.toFixed(0)} MB, ${(megabytes / theirs.megabytes).toFixed(2)}`,
+      ]);
     }
   }
   vite.kill();

@@ -31,7 +31,8 @@
   api.define(MediaQueryList, { readonly: ['media'], handlers: ['change'] });
 
   // Only the viewport and the user's preferences can change an answer.
-  const viewport = () => `${api.viewport().width} ${api.viewport().height} ${api.pixelRatio()} ${api.changesOfPreferences()}`;
+  const viewport = () =>
+    `${api.viewport().width} ${api.viewport().height} ${api.pixelRatio()} ${api.changesOfPreferences()}`;
   let lastViewport = viewport();
   api.atMediaQueryStage(function* () {
     if (lastViewport === (lastViewport = viewport())) return;

@@ -123,7 +123,9 @@
     const role = roleOf(element);
     if (role === 'none' || (wanted.role ?? role) !== role) return;
     if (getComputedStyle(element.closest('select') ?? element).visibility !== 'visible') return;
-    const name = textOf(element, new Set(), false).replace(/[\t\n\f\r ]+/g, ' ').trim();
+    const name = textOf(element, new Set(), false)
+      .replace(/[\t\n\f\r ]+/g, ' ')
+      .trim();
     if ((wanted.name ?? name) === name) found.push(element, role, name);
   }
 

@@ -227,7 +227,7 @@
     const make = () => create(locales, options, required, defaults);
     const isPlain = options === undefined && (locales === undefined || typeof locales === 'string');
     const key = isPlain ? `${required} ${typeof locales} ${locales ?? host.defaultLocale()} ${host.localZone()}` : '';
-return joined(partition(isPlain ? once(key, make) : make(), time));
+    return joined(partition(isPlain ? once(key, make) : make(), time));
   };
 
   return {
