@@ -142,7 +142,7 @@ test('a file keeps the time at which it was changed', async ({ page, open }, inf
 
 test('what has no box of its own is brought into view and clicked', async ({ page, open }) => {
   await open(`<div style="height:2000px"></div><div>Before <button style="display:contents" onclick="this.remove()">Loose</button></div>
-    <div id=long onclick="this.remove()"><div style="height:2000px"></div>Last</div><article style="display:contents"><p>Within</p></article>`);
+    <div id=long onclick="this.remove()"><div style="height:2000px"></div>Last</div><article style="display:contents"><div></div>Within</article>`);
   await expect(page.locator('article')).toBeVisible();
   await page.getByText('Loose').click();
   await (await page.evaluateHandle(() => long.lastChild)).click();

@@ -1,4 +1,4 @@
-// For jsloop alone: shuffling, reports and the clock that jumps.
+// For jsloop alone: shuffling, reports, the clock that jumps, and what a command waits for.
 
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
@@ -85,4 +85,16 @@ test('the virtual clock jumps over waits, and over nothing that a test has yet t
   await Promise.all([second.waitForSelector('::-p-text(late)'), second.click('button')]);
   await second.waitForSelector('p', { hidden: true });
   await other.disconnect();
+});
+
+test('a command comes after the tasks that an input has queued, though those wait for a frame', async (context) => {
+  const { browser } = await connect(context, []);
+  const page = await browser.newPage();
+  await page.goto(site.page('<script>n = 0; onmessage = () => n++; onmouseup = () => { requestAnimationFrame(() => {}); postMessage(0) }</script>'));
+  const session = await page.context().newCDPSession(page);
+  for (let clicks = 1; clicks <= 5; clicks++) {
+    const send = (type) => session.send('Input.dispatchMouseEvent', { type, x: 1, y: 1, button: 'left' });
+    const [, , { result }] = await Promise.all([send('mousePressed'), send('mouseReleased'), session.send('Runtime.evaluate', { expression: 'n' })]);
+    assert.equal(result.value, clicks);
+  }
 });

@@ -64,15 +64,17 @@ fn align(text: &str, shown: &str, at: &mut usize) -> Vec<usize> {
 
 /// The box whose lines the node is in.
 fn holder_of(node: &Node) -> Option<&Node> {
-    let holds = |it: &Node, id| it.children.contains(&id) && Lines::of(it).is_some();
-    boxes::inclusive_ancestors(node).find_map(|child| {
-        let parent = boxes::inclusive_ancestors(child).nth(1)?;
+    // With `display: contents` between, an anonymous box holds what is not its parent's child.
+    let holds = |it: &Node| {
+        it.is_anonymous()
+            && Lines::of(it).is_some()
+            && boxes::inclusive_ancestors(node).any(|inner| it.children.contains(&inner.id))
+    };
+    boxes::inclusive_ancestors(node).skip(1).find_map(|parent| {
         if Lines::of(parent).is_some() {
             return Some(parent);
         }
-        boxes::layout_children(parent)
-            .into_iter()
-            .find(|it| it.is_anonymous() && holds(it, child.id))
+        boxes::layout_children(parent).into_iter().find(|it| holds(it))
     })
 }
 

@@ -92,10 +92,11 @@ fn turn_loop(tab: &Tab, page: &mut Page, jobs: &Receiver<Job>, mut skipper: Opti
     // Once that has run out, a page that never rests does not make each command wait.
     let mut patience_end = None;
     loop {
-        let is_idle = match page.step() {
+        let is_waiting = match page.step() {
             Progress::Ended(_) => return,
             progress => progress == Progress::Waiting,
         };
+        let is_idle = is_waiting && !page.has_held_tasks();
         patience_end.take_if(|_| is_idle);
         next = next.or_else(|| jobs.try_recv().ok());
         let mut has_waited =
@@ -103,8 +104,11 @@ fn turn_loop(tab: &Tab, page: &mut Page, jobs: &Receiver<Job>, mut skipper: Opti
         if let Some(job) = next.take_if(|job| is_idle || !job.is_patient || has_waited()) {
             skipper.iter_mut().for_each(|skipper| skipper.note_command(page, job.is_patient));
             (job.steps)(page);
-        } else if is_idle {
-            let until_jump = skipper.as_mut().and_then(|skipper| skipper.jump_if_due(tab, page));
+        } else if is_waiting {
+            let until_jump = skipper
+                .as_mut()
+                .filter(|_| is_idle)
+                .and_then(|skipper| skipper.jump_if_due(tab, page));
             let until_work = page.next_deadline().map(|time| time.saturating_sub(page.now()));
             page.listen(until_work.into_iter().chain(until_jump).min());
         }

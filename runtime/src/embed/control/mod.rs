@@ -121,6 +121,14 @@ impl Page {
         self.contain_panic(|page| page.driver.listen(timeout));
     }
 
+    /// Whether tasks are ready, and wait only for the frame that answers an input.
+    #[doc(hidden)]
+    pub fn has_held_tasks(&mut self) -> bool {
+        let scope = self.scope();
+        let now = scope.now();
+        scope.events().has_held_tasks(now)
+    }
+
     /// How long it is until the next timer, unless a worker has work in hand.
     #[doc(hidden)]
     pub fn time_to_next_timer(&mut self) -> Option<Duration> {
