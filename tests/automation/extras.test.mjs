@@ -1,12 +1,14 @@
 // For jsloop alone: shuffling, reports, the clock that jumps, and what a command waits for.
 
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { expect } from '@playwright/test';
 import { chromium } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
+import { WebSocketServer } from 'ws';
 import { eventually, serve, temporaryFolder } from './browsers.mjs';
 import { serveSite } from './site.mjs';
 
@@ -85,6 +87,35 @@ test('the virtual clock jumps over waits, and over nothing that a test has yet t
   await Promise.all([second.waitForSelector('::-p-text(late)'), second.click('button')]);
   await second.waitForSelector('p', { hidden: true });
   await other.disconnect();
+});
+
+test('the virtual clock waits for an entrance, for an idle network and for a reply on a socket', async (context) => {
+  const { browser } = await connect(context, ['--clock', 'virtual']);
+  const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  context.after(() => sockets.close());
+  sockets.on('connection', (socket) => socket.on('message', () => setTimeout(() => socket.send('reply'), 300)));
+  await once(sockets, 'listening');
+  const page = await browser.newPage();
+  await page.goto(site.page('<script>setTimeout(() => console.log("late"), 3600_000)</script>'), { waitUntil: 'commit' });
+  const [idle, late] = [page.waitForLoadState('networkidle').then(() => 'idle'), page.waitForEvent('console')];
+  assert.equal(await Promise.race([idle, late]), 'idle');
+  await late;
+
+  const ask = (url) =>
+    new Promise((resolve) => {
+      const socket = new WebSocket(url);
+      socket.onopen = () => socket.send('question');
+      socket.onmessage = (event) => resolve(event.data);
+      setTimeout(resolve, 60_000, 'time-out');
+    });
+  assert.equal(await page.evaluate(ask, `ws://127.0.0.1:${sockets.address().port}`), 'reply');
+
+  await page.evaluate(() => {
+    const toast = document.body.appendChild(document.createElement('p'));
+    toast.animate({ translate: ['100px', '0'] }, 400).onfinish = () => (toast.textContent = 'Still');
+    setTimeout(() => toast.remove(), 3600_000);
+  });
+  await expect(page.getByText('Still')).toBeVisible({ timeout: 60_000 });
 });
 
 test('a command comes after the tasks that an input has queued, though those wait for a frame', async (context) => {

@@ -75,3 +75,22 @@ test('masks cover their elements beyond the viewport, however the page is scroll
     expect(await read(page, picture, points)).toEqual([200, 400, '0,0,255', '0,0,255', '0,0,255', '255,255,255']);
   }
 });
+
+test('computed shorthands have the forms that tests compare with', async ({ page, open }) => {
+  await open(`<p style="color:red">Plain</p>
+    <a href=/ style="border:1px solid red;border-left:0;background:url(data:,a,b) no-repeat;list-style:none">Link</a>
+    <s style="text-decoration:line-through wavy red">Gone</s>`);
+  for (const [selector, name, value] of [
+    ['p', 'text-decoration', 'none'],
+    ['p', 'outline', 'rgb(255, 0, 0) none 3px'],
+    ['p', 'border', '0px none rgb(255, 0, 0)'],
+    ['p', 'list-style', 'outside none disc'],
+    ['p', 'flex-flow', 'row nowrap'],
+    ['a', 'text-decoration', 'underline'],
+    ['a', 'border', ''],
+    ['a', 'border-top', '1px solid rgb(255, 0, 0)'],
+    ['a', 'background', 'rgba(0, 0, 0, 0) url("data:,a,b") no-repeat scroll 0% 0% / auto padding-box border-box'],
+    ['s', 'text-decoration', 'line-through wavy rgb(255, 0, 0)'],
+  ])
+    await expect(page.locator(selector)).toHaveCSS(name, value);
+});

@@ -156,3 +156,15 @@ withPage('emulation is for one page, and screenshots follow it', '<body style=ma
   assert.deepEqual(sizeOf(await page.screenshot({ fullPage: true })), [400, 1800]);
   assert.deepEqual(sizeOf(await (await page.$('div')).screenshot()), [60, 1800]);
 });
+
+withPage('content that is set has loaded, and a data URL has a response', '', async (page) => {
+  await page.setContent(`<script src="/slow?100"></script><script src="${site.at('/script', 'ran = true')}"></script>`);
+  assert.deepEqual(await page.evaluate('[document.readyState, window.ran]'), ['complete', true]);
+  assert.equal((await page.goto('data:text/html,plain')).status(), 200);
+});
+
+withPage('what a request has sent can be asked for', '', async (page) => {
+  const post = () => fetch('/echo', { method: 'POST', body: 'sent' }).then((it) => it.text());
+  const [request] = await Promise.all([next(page, 'requestfinished'), page.evaluate(post)]);
+  assert.equal(await request.fetchPostData(), 'sent');
+});

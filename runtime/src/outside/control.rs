@@ -103,6 +103,8 @@ pub enum News {
     Moved {
         url: String,
     },
+    /// `document.open` has made it load again.
+    Reopened,
     ContentLoaded,
     Loaded {
         title: String,
@@ -139,6 +141,9 @@ pub enum News {
         earlier: String,
         later: String,
     },
+    /// The page has begun to open a WebSocket, or has sent on one.
+    SocketAsked,
+    SocketAnswered,
     /// A Content Security Policy has been broken.
     Violation {
         text: String,

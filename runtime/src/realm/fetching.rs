@@ -102,7 +102,10 @@ pub(crate) fn send_request(
         Destination::None => Awaited::Data,
         _ => Awaited::Resource,
     };
-    let tap = (request.url.scheme() == "file").then(|| access.tap(&request)).flatten();
+    // A request to a server gets its tap as it is sent.
+    let is_shown = request.url.scheme() == "file"
+        || (request.url.scheme() == "data" && request.options.destination == Destination::Document);
+    let tap = is_shown.then(|| access.tap(&request)).flatten();
     let then = move |scope: &mut Scope, mut fetched: Fetched| {
         tap.inspect(|tap| tell_of_whole(tap, &mut fetched));
         end_timing(scope, &fetched);

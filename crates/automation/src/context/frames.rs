@@ -65,6 +65,11 @@ impl Frame {
         }
     }
 
+    /// A client may be waiting for `networkIdle`, which takes real time.
+    pub(super) fn is_about_to_be_idle(&self) -> bool {
+        self.quiet_since[1].is_some() && !self.lifecycle.contains(&QUIET[1].0)
+    }
+
     pub(super) fn lifecycle_event(&self, name: &str) -> Value {
         json!({ "frameId": self.id, "loaderId": self.loader, "name": name, "timestamp": timestamp() })
     }
@@ -183,6 +188,12 @@ impl State {
         if !self.frames[&number].document.as_ref().is_some_and(|it| it.is_initial_blank) {
             self.publish(number, "");
         }
+    }
+
+    pub(super) fn reopen(&mut self, number: u64) {
+        let frame = &mut self.frames[&number];
+        (frame.lifecycle, frame.quiet_since) = (vec!["commit"], [None; 2]);
+        self.reach(number, "init");
     }
 
     pub(super) fn move_within_document(&mut self, number: u64, url: String) {

@@ -21,6 +21,9 @@ const TIME_TO_LOOK: Duration = Duration::from_millis(1100);
 /// A script of the client's that waits within the page looks at each frame.
 const TIME_FOR_FRAMES: Duration = Duration::from_millis(40);
 
+/// An animation that has run for longer is no entrance, but perhaps a bar that shows a wait.
+const LONGEST_ENTRANCE: Duration = Duration::from_secs(1);
+
 /// So that a page which polls does not keep a core busy.
 const TIME_BETWEEN_JUMPS: Duration = Duration::from_millis(2);
 
@@ -30,6 +33,7 @@ pub(super) struct Skipper {
     earliest: Instant,
     /// That of the documents.
     version: u64,
+    changed_at: Instant,
     /// When they changed, if the client has not looked since.
     unseen_since: Option<Instant>,
 }
@@ -39,25 +43,45 @@ impl Skipper {
         let (skipped, start) = (Arc::<Mutex<Duration>>::default(), Instant::now());
         let shared = skipped.clone();
         options.set_clock(move || start.elapsed() + *lock(&shared));
-        Self { skipped, earliest: start + SILENCE, version: 0, unseen_since: None }
+        Self {
+            skipped,
+            earliest: start + SILENCE,
+            version: 0,
+            changed_at: start,
+            unseen_since: None,
+        }
     }
 
     pub(super) fn note_command(&mut self, page: &mut Page, looks: bool) {
         self.earliest = Instant::now() + SILENCE;
         if looks {
-            (self.version, self.unseen_since) = (page.version_of_documents(), None);
+            self.note_changes(page);
+            self.unseen_since = None;
+        }
+    }
+
+    fn note_changes(&mut self, page: &mut Page) {
+        let (now, version) = (Instant::now(), page.version_of_documents());
+        if std::mem::replace(&mut self.version, version) != version {
+            self.changed_at = now;
+            self.unseen_since.get_or_insert(now);
+        }
+        // Playwright does not click what is still moving.
+        if now < self.changed_at + LONGEST_ENTRANCE && page.has_finite_animation() {
+            self.unseen_since = Some(now);
+            self.earliest = self.earliest.max(now + SILENCE);
         }
     }
 
     /// Called when the page has nothing to run. Returns how soon it should be called again.
     pub(super) fn jump_if_due(&mut self, tab: &Tab, page: &mut Page) -> Option<Duration> {
-        let (now, version) = (Instant::now(), page.version_of_documents());
-        if std::mem::replace(&mut self.version, version) != version {
-            self.unseen_since.get_or_insert(now);
-        }
+        self.note_changes(page);
+        let now = Instant::now();
         let wait = page.time_to_next_timer().filter(|wait| *wait > TIME_BETWEEN_JUMPS)?;
         // A time-out must not beat a server that is prompt.
         if tab.targets().iter().any(|target| target.state().awaits_network()) {
+            // The client then has time to act on what it has been waiting for.
+            self.earliest = now + 2 * SILENCE;
             return Some(SILENCE);
         }
         let time_to_look = if page.is_awaited_by_driver() { TIME_FOR_FRAMES } else { TIME_TO_LOOK };

@@ -189,6 +189,9 @@ impl Controller for Tab {
             News::NavigationAbandoned => state.abandon_navigation(frame),
             News::Committed(document) => state.commit(frame, document),
             News::Moved { url } => state.move_within_document(frame, url),
+            News::Reopened => state.reopen(frame),
+            News::SocketAsked => state.socket_asked_at = Some(Instant::now()),
+            News::SocketAnswered => state.socket_asked_at = None,
             News::ContentLoaded => state.reach(frame, "DOMContentLoaded"),
             News::Loaded { title } => {
                 state.reach(frame, "load");

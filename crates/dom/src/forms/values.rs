@@ -39,6 +39,11 @@ impl Dom {
         }
     }
 
+    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-fe-dirty>
+    pub fn has_dirty_value(&self, node: NodeId) -> bool {
+        self.control(node).value.is_some()
+    }
+
     pub fn value(&self, node: NodeId) -> String {
         let attribute = self.attribute(node, "value").map(str::to_owned);
         if self.is(node, &local_name!("select")) {

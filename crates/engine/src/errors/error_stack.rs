@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::fmt::Write;
 
 use boa_engine::builtins::error::Error;
+use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
@@ -135,6 +136,18 @@ fn stack(error: &JsValue, frames: &[Frame], context: &mut Context) -> JsResult<J
     Ok(JsString::from(stack).into())
 }
 
+/// How many of the frames lie within the latest call of the function, with its own. A frame has
+/// only the name in the source, which may be another's too, and which bundlers replace on the object.
+fn count_up_to_call(function: &JsObject, frames: &[Frame], context: &Context) -> Option<usize> {
+    let function = function.downcast_ref::<OrdinaryFunction>()?;
+    let (code, calls) = (function.codeblock(), context.stack_trace());
+    let mut namesakes =
+        calls.map(|call| &**call.code_block()).filter(|it| it.name() == code.name());
+    let (name, within) = (to_string(code.name()), namesakes.position(|it| std::ptr::eq(it, code))?);
+    let mut places = (1..).zip(frames).filter(|(_, frame)| frame.function == name);
+    places.nth(within).map(|(count, _)| count)
+}
+
 /// <https://v8.dev/docs/stack-trace-api#stack-trace-collection-for-custom-exceptions>
 fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let target = args.get_or_undefined(0);
@@ -143,10 +156,7 @@ fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
         context.intrinsics().constructors().error().constructor().construct(&[], None, context)?;
     let mut frames = frames(context, &here.into());
     if let Some(top) = args.get_or_undefined(1).as_callable() {
-        let name = to_string(&top.get(Key("name"), context)?.to_string(context)?);
-        frames.drain(
-            ..frames.iter().position(|it| it.function == name).map_or(frames.len(), |it| it + 1),
-        );
+        frames.drain(..count_up_to_call(&top, &frames, context).unwrap_or(frames.len()));
     }
     let stack = PropertyDescriptor::builder().value(stack(target, &frames, context)?);
     object.define_property_or_throw(
@@ -164,6 +174,15 @@ mod tests {
     #[test]
     fn a_stack_begins_with_the_message() {
         assert_cured("new TypeError('odd').stack.split('\\n')[0]", "TypeError: odd");
+    }
+
+    #[test]
+    fn the_function_that_a_stack_is_captured_below_is_known_by_more_than_its_name() {
+        let code = "const named = (f) => Object.defineProperty(f, 'name', { value: 'other' }), e = {};
+const inner = named(() => { Error.captureStackTrace(e, wrapper) }), wrapper = named(() => { inner() });
+function outer() { wrapper() }
+Error.stackTraceLimit = 1; outer(); e.stack";
+        assert_cured(code, "Error\n    at outer (test.js:3:20)");
     }
 
     #[test]

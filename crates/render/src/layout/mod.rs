@@ -9,6 +9,7 @@ pub(crate) mod inline_edges;
 pub(crate) mod marks;
 pub(crate) mod resolved_values;
 pub(crate) mod scrolling;
+mod shorthands;
 mod svg_boxes;
 
 use self::corrections::{forget_stale_inline_layout, widen_to_padding};

@@ -6,6 +6,7 @@ use blitz_dom::NodeId as BlitzId;
 use jsloop_dom::NodeId;
 
 use super::marks::{marks, unmarked_value};
+use super::shorthands::computed_shorthand;
 use crate::css::kept;
 use crate::css::stand_ins::{self, restore_text_clip};
 use crate::mirror::Mirror;
@@ -51,6 +52,11 @@ pub(crate) fn resolved_value_of_box(mirror: &Mirror, id: BlitzId, name: &str) ->
             mirror.blitz.get_node(id).and_then(|it| it.primary_styles().map(|it| it.clone()));
         let style = style.or_else(|| mirror.blitz.resolve_undisplayed_style(id));
         return style.map(|style| kept::resolved(&style, name)).unwrap_or_default();
+    }
+    if let Some(value) =
+        computed_shorthand(name, &|longhand| resolved_value_of_box(mirror, id, longhand))
+    {
+        return value;
     }
     let value = restore_text_clip(mirror.blitz.resolved_style_value(id, name));
     let Some(property) = stand_ins::property_named(name) else { return value };

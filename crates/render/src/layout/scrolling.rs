@@ -94,11 +94,24 @@ fn line_boxes(node: &Node) -> Vec<Rect> {
     Lines::of(node).map(boxes_of).unwrap_or_default()
 }
 
+/// A field's text, with the field's padding after it.
+fn text_of_field(node: &Node) -> Option<Rect> {
+    let field = node.element_data()?.text_input_data()?;
+    let (layout, content) = (field.editor.try_layout()?, boxes::content_box(node));
+    let [width, height] =
+        [layout.width(), layout.height()].map(|it| f64::from(it / layout.scale()));
+    // An empty line must count too, and an area of no width would not.
+    let size =
+        (width.max(content.width()), if field.is_multiline { height } else { content.height() });
+    Some(Rect::from_origin_size(content.origin(), size) + boxes::padding(node))
+}
+
 /// In the box's own space.
 fn scrollable_overflow(mirror: &Mirror, node: &Node) -> Rect {
     let (padding_box, contained) = (boxes::padding_box(node), contained_boxes(node));
     let mut areas = line_boxes(node);
     areas.extend(contained.iter().map(|child| overflow_from(mirror, child)));
+    areas.extend(text_of_field(node));
     if is_scroll_container(node) {
         areas.extend(padded_flow(node, &contained));
     }
@@ -113,7 +126,8 @@ fn scrollable_overflow(mirror: &Mirror, node: &Node) -> Rect {
 fn overflow_from(mirror: &Mirror, node: &Node) -> Rect {
     let (own, [clips_across, clips_down]) = (boxes::border_box(node), boxes::clipped_axes(node));
     let mut area = own;
-    if !(clips_across && clips_down) {
+    let is_field = node.element_data().is_some_and(|it| it.text_input_data().is_some());
+    if !(is_field || (clips_across && clips_down)) {
         area = own.union(scrollable_overflow(mirror, node));
     }
     if clips_across {

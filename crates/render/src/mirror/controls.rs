@@ -164,8 +164,11 @@ pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom, draft: Option<(NodeId,
     fields.dedup();
     fields.retain(|&node| {
         let (Some(id), mut is_stale) = (mirror.counterpart(node), true) else { return false };
+        let mut has_caret_moved = false;
         mirror.blitz.with_text_input(id, |mut driver| {
             let (text, [anchor, caret]) = shown_text(dom, node);
+            has_caret_moved = driver.editor.raw_text() != text
+                || driver.editor.raw_selection().focus().index() != caret;
             driver.editor.set_text(&text);
             driver.select_byte_range(anchor, caret);
             let range = draft.filter(|it| it.0 == node).map(|it| byte_offsets(&text, it.1));
@@ -175,22 +178,31 @@ pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom, draft: Option<(NodeId,
             }
             is_stale = false;
         });
-        let (width, height) = content_size(mirror, id);
-        if let Some(input) = mirror
-            .blitz
-            .get_node_mut(id)
-            .and_then(|it| it.element_data_mut()?.text_input_data_mut())
-        {
-            input.clamp_scroll_offset(width, height);
-        }
+        show_caret(mirror, node, has_caret_moved && dom.focused(mirror.document) == Some(node));
         is_stale
     });
     mirror.stale_fields = fields;
 }
 
-fn content_size(mirror: &Mirror, id: BlitzId) -> (f32, f32) {
-    let layout = mirror.blitz.get_node(id).map(|node| node.final_layout());
-    layout.map_or((0.0, 0.0), |it| (it.content_box_width(), it.content_box_height()))
+/// A field of one line has its editor's own offset. A textarea scrolls as any box does, and follows
+/// only a caret that is in use.
+fn show_caret(mirror: &mut Mirror, field: NodeId, is_in_use: bool) -> Option<()> {
+    let node = mirror.blitz.get_node_mut(mirror.counterpart(field)?)?;
+    let (content, scrolled) = (boxes::content_box(node), node.scroll_offset().y);
+    let input = node.element_data_mut()?.text_input_data_mut()?;
+    if input.is_multiline {
+        input.scroll_offset = scrolled as f32;
+    }
+    if is_in_use || !input.is_multiline {
+        input.clamp_scroll_offset(content.width() as f32, content.height() as f32);
+    }
+    if input.is_multiline {
+        let most = input.max_scroll_offset(content.width() as f32, content.height() as f32);
+        let position = std::mem::take(&mut input.scroll_offset).min(most).round();
+        node.scroll_offset_mut().y = position.into();
+        mirror.scrolled.extend((position > 0.0).then_some(field));
+    }
+    Some(())
 }
 
 /// How far `text-align` moves the text of a field with one line, whose editor has no width.
@@ -211,7 +223,7 @@ pub(crate) fn caret_at(mirror: &mut Mirror, node: NodeId, x: f32, y: f32) -> Opt
     let field = mirror.blitz.get_node(id)?;
     let input = field.element_data()?.text_input_data()?;
     let (x, y) = if input.is_multiline {
-        (x, y + input.scroll_offset)
+        (x, y + field.scroll_offset().y as f32)
     } else {
         (x + input.scroll_offset - indent_of_field(field) as f32, 1.0)
     };

@@ -101,7 +101,7 @@ pub(super) fn paint_field(
     let (scale, scrolled) = (layout.scale(), f64::from(field.scroll_offset));
     let corner = content.origin().to_vec2()
         + match field.is_multiline {
-            true => Vec2::new(0.0, -scrolled),
+            true => -boxes::scroll_offset(node),
             false => Vec2::new(
                 indent_of_field(node) - scrolled,
                 (content.height() - f64::from(layout.height() / scale)) / 2.0,

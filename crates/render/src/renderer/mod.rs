@@ -247,13 +247,16 @@ impl Renderer {
             self.cache = Some(LayoutCache::new(mirror, Motions::default(), scroll_sizes));
             return;
         }
-        let scroll_sizes =
+        let mut scroll_sizes =
             style_and_lay_out(&mut mirror, scroll_sizes, self.sheets_may_have_counters, |mirror| {
                 size_broken_images(mirror, dom, &mut self.fonts, self.broken_images.iter().copied())
             });
         // Takes in the background images that styling has just read.
         mirror.blitz.handle_messages();
         self.resources.deliver_images(&mut mirror.blitz);
+        for field in mirror.stale_fields.iter().filter_map(|&it| mirror.counterpart(it)) {
+            scroll_sizes.remove(&field);
+        }
         fill_fields(&mut mirror, dom, self.draft);
         self.pictures.note_change();
         let motions =

@@ -12,6 +12,7 @@ use crate::agent::shuffling::responses::Awaited;
 use crate::agent::steering::{may_take_any_time, note_inert_task, permit_effect};
 use crate::dom::event::{EVENT, event_interface, field, fields};
 use crate::html::scripting::steps::run_steps;
+use crate::outside::control::News;
 use crate::outside::fetch::web_socket::{Frame, Heard, WebSocket};
 use crate::outside::fetch::{
     Destination, FetchOptions, Fetched, Mode, Referrer, Request, Rest, short_name,
@@ -51,6 +52,7 @@ const HOST: &[Member] = &[
             Some(text) => Frame::Text(text.to_std_string_lossy()),
             None => Frame::Binary(c.bytes_of(&data)?),
         };
+        c.tell_controller(|| News::SocketAsked);
         let fits = socket.send(frame);
         if !fits {
             report(c, &name, "the page sent far more than the server has read");
@@ -95,7 +97,9 @@ fn open(c: &mut Call) -> Outcome {
     };
     let offer = (!protocols.is_empty()).then(|| ("sec-websocket-protocol".into(), protocols));
     let request = Request { headers: Vec::from_iter(offer), ..Request::new(url, options) };
+    c.tell_controller(|| News::SocketAsked);
     let id = start_fetch(c, Ok(request), move |scope, fetched| {
+        scope.tell_controller(|| News::SocketAnswered);
         let opening = describe_opening(scope, short_name(&address), fetched);
         run_steps(scope, steps, vec![opening.unwrap_or_default()]);
     });
@@ -136,6 +140,7 @@ fn await_news(c: &mut Call) -> Outcome {
     };
     let id = await_more(c, "WebSocket message", since, hearing, move |scope, heard| {
         let heard = heard.unwrap_or_else(|cause| Some(Heard::Failure(cause.to_string())));
+        scope.tell_controller(|| News::SocketAnswered);
         let news = describe_news(scope, &name, heard);
         run_steps(scope, steps, vec![news.unwrap_or_default()]);
     });

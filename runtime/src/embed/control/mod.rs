@@ -22,6 +22,7 @@ pub use crate::html::control::values::Detail;
 use crate::html::control::worlds::has_replies_due;
 pub use crate::html::input::driven::Gesture;
 use crate::html::navigation::load::about;
+use crate::html::rendering::update::Rendering;
 use crate::outside::cluster::ClusterMember;
 pub use crate::outside::control::*;
 use crate::outside::fetch::Access;
@@ -135,6 +136,15 @@ impl Page {
         let scope = self.scope();
         let due = scope.events().next_alarm()?;
         scope.agent.session.cluster.others_wake().is_none().then(|| due.saturating_sub(scope.now()))
+    }
+
+    #[doc(hidden)]
+    pub fn has_finite_animation(&mut self) -> bool {
+        let mut has_one = false;
+        self.scope().for_each_realm(|scope| {
+            has_one |= Rendering::of(scope).renderer.animations().outlook().finite
+        });
+        has_one
     }
 
     /// Whether a script of the driver's has given a promise that has yet to settle.

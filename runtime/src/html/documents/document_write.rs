@@ -15,6 +15,7 @@ use crate::html::elements::custom_elements::construction::construct_for_parser;
 use crate::html::navigation::fetching::cancel_fetch;
 use crate::html::navigation::history::add_history_entry;
 use crate::html::scripting::script_element::{execute_written_script, prepare_script};
+use crate::outside::control::News;
 use crate::realm::webidl::{Call, Outcome};
 use crate::realm::wrappers::Wrappers;
 
@@ -69,6 +70,7 @@ pub(crate) fn open_document(c: &mut Call) -> Outcome {
         let document = c.document();
         c.mutate(|dom| dom.replace_all(None, document));
         take_url_of_caller(c);
+        c.tell_controller(|| News::Reopened);
         Document::of(c).is_initial_blank = false;
         let parser = Rc::new(create_parser(c, "", Dom::HTML));
         Document::of(c).scripts.forget_those_of_the_parser();

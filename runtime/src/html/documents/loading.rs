@@ -25,7 +25,7 @@ use crate::html::navigation::navigable::Navigable;
 use crate::html::navigation::refresh::{add_refresh, start_refresh};
 use crate::html::navigation::sandbox::{Permission, Sandbox};
 use crate::html::navigation::timing::{Milestone, reach};
-use crate::html::navigation::traversal::restore_scroll_position;
+use crate::html::navigation::traversal::{restore_controls, restore_scroll_position};
 use crate::html::rendering::animation_events::style_for_animations;
 use crate::html::rendering::next_frame::effect_of_frame;
 use crate::html::scripting::csp::add_policies_from;
@@ -364,6 +364,9 @@ fn fire_load_event(scope: &mut Scope) {
     reach(scope, Milestone::LoadEventStart);
     fire_for_document(scope, &EVENT, "load", Flags::NONE);
     reach(scope, Milestone::LoadEventEnd);
+    if Document::of(scope).navigation_type == NavigationType::Traversal {
+        restore_controls(scope);
+    }
     scope.tell_controller(|| News::Loaded { title: scope.dom().title(scope.document()) });
     tell_of_timings(scope);
     fire_iframe_load_event(scope);

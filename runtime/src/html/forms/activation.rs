@@ -59,6 +59,17 @@ fn is_activatable(scope: &Scope, node: NodeId, below: &[NodeId]) -> bool {
     }
 }
 
+/// With Control or Shift, or with the middle button.
+fn asks_for_new_window(event: &Event) -> bool {
+    let has_modifier =
+        || event.field("ctrlKey").to_boolean() || event.field("shiftKey").to_boolean();
+    event.state.trusted
+        && match event.field("button").as_i32() {
+            Some(0) => has_modifier(),
+            button => button == Some(1),
+        }
+}
+
 pub(crate) fn activation_target(
     scope: &Scope,
     event: &JsObject<Event>,
@@ -66,6 +77,9 @@ pub(crate) fn activation_target(
 ) -> Option<NodeId> {
     let event = event.borrow();
     let is_click = event.data().kind == "click" && event.data().interface.inherits(&MOUSE_EVENT);
+    if event.data().kind == "auxclick" && asks_for_new_window(event.data()) {
+        return path.iter().copied().find(|&it| scope.dom().is_link(it));
+    }
     let reach = if event.data().state.flags.bubbles { path.len() } else { 1 };
     let mut places = (0..reach.min(path.len())).take_while(|_| is_click);
     places.find(|&at| is_activatable(scope, path[at], &path[..at])).map(|at| path[at])
@@ -110,7 +124,7 @@ pub(crate) fn after_activation(
         }
         ("reset", Some(form)) => reset_form(scope, form),
         ("file", _) => ask_for_files(scope, element),
-        ("", _) => activate_other(scope, element, target, state.trusted),
+        ("", _) => activate_other(scope, element, target, event),
         _ => activate_invoker(scope, element, target),
     }
 }
@@ -142,7 +156,8 @@ fn clicked_point(scope: &Scope, element: NodeId, event: &JsObject<Event>) -> Opt
     ])
 }
 
-fn activate_other(scope: &mut Scope, element: NodeId, target: NodeId, is_trusted: bool) {
+fn activate_other(scope: &mut Scope, element: NodeId, target: NodeId, event: &JsObject<Event>) {
+    let is_trusted = event.borrow().data().state.trusted;
     let parent = scope.dom()[element].parent;
     if scope.dom().is_one_of(element, "label") {
         let control =
@@ -166,7 +181,8 @@ fn activate_other(scope: &mut Scope, element: NodeId, target: NodeId, is_trusted
         if scope.dom().has_attribute(element, "download") {
             return scope.note_once("did not download a link: jsloop writes no files for a page");
         }
-        let target = scope.dom().attribute(element, "target").map(Into::into);
+        let forced = asks_for_new_window(event.borrow().data()).then_some("_blank");
+        let target = forced.or(scope.dom().attribute(element, "target")).map(Into::into);
         if scope.dom()[element].document == scope.document() {
             navigate_target(scope, element, target, Navigation::to(url, HistoryBehavior::Push));
         }

@@ -15,6 +15,7 @@ mod gauges;
 mod guards;
 mod input;
 mod internals;
+pub(crate) mod persisted_state;
 pub(crate) mod select;
 pub(crate) mod submission;
 pub(crate) mod text_fields;

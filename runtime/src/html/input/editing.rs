@@ -105,6 +105,12 @@ fn edit(
     fire_held_events(scope, held);
 }
 
+/// It has at most one point and one exponent, in that order.
+fn may_become_number(text: &str) -> bool {
+    let marks = text.to_ascii_lowercase().replace(|it| "0123456789+-".contains(it), "");
+    matches!(&*marks, "" | "." | "e" | ".e")
+}
+
 /// Returns whether the field took the change.
 fn replace(
     scope: &mut Scope,
@@ -119,8 +125,10 @@ fn replace(
         .dom()
         .number_attribute(field, "maxlength")
         .is_some_and(|most| most >= 0.0 && length as f64 > most);
-    let is_no_number = scope.dom().input_type(field) == "number"
-        && !text.chars().all(|it| "0123456789+-.eE".contains(it));
+    let is_no_number = scope.dom().input_type(field) == "number" && {
+        let [before, after] = [&units[..start], &units[end..]].map(String::from_utf16_lossy);
+        !may_become_number(&format!("{before}{text}{after}"))
+    };
     if if text.is_empty() { start == end } else { is_too_long || is_no_number } {
         return false;
     }
@@ -176,6 +184,13 @@ pub(super) fn paste_into(scope: &mut Scope, field: NodeId, text: &str) {
 }
 
 pub(super) fn type_into(scope: &mut Scope, field: NodeId, text: &str) {
+    let has_parts = matches!(
+        scope.dom().input_type(field),
+        "date" | "datetime-local" | "month" | "time" | "week"
+    );
+    if has_parts && scope.is_controlled() {
+        scope.note_once("a test typed a date or a time, which jsloop takes as the text of its value and Chromium part by part: use `fill`");
+    }
     edit(scope, field, "insertText", text, |_, selection| selection);
 }
 

@@ -15,6 +15,7 @@ use super::keyboard::key_target;
 use super::mouse::synthetic_click;
 use super::mouse_defaults::{choose_for_user, close_list, toggle_list};
 use super::tabbing::move_focus;
+use super::type_ahead::{is_searching, type_ahead};
 use crate::agent::Scope;
 use crate::html::editing::commands::{Edit, edit_content_by_key, edit_for_user};
 use crate::html::editing::selecting::{select_all, selected_host};
@@ -86,6 +87,7 @@ pub(crate) fn key_down_default(scope: &mut Scope, key: &str) -> bool {
             step_for_user(scope, target, -step as f64)
         }
         (_, Some(step)) if kind == "range" => step_for_user(scope, target, step as f64),
+        ("PageUp" | "PageDown", _) if kind == "range" => leap(scope, target, key == "PageUp"),
         ("Home", _) if kind == "range" => step_for_user(scope, target, -1e12),
         ("End", _) if kind == "range" => step_for_user(scope, target, 1e12),
         (_, Some(step)) if kind == "radio" => next_radio(scope, target, step),
@@ -135,20 +137,11 @@ pub(crate) fn key_press_default(scope: &mut Scope, target: NodeId, character: ch
         '\r' if is_button(&scope.dom(), target) => synthetic_click(scope, target, true),
         '\r' if is_field => break_line(scope, target),
         '\r' if has_default_button(&scope.dom(), target) => submit_implicitly(scope, target),
+        ' ' if is_select && is_searching(scope, target) => type_ahead(scope, target, ' '),
         '\r' | ' ' if is_select => toggle_list(scope, target),
         _ if is_field && !scope.dom().is_text_field(key_target(scope)) => {}
         _ if is_field => type_into(scope, target, &character.to_string()),
-        _ if is_select => {
-            let starts = |it: &NodeId| {
-                scope
-                    .dom()
-                    .option_text(*it)
-                    .to_lowercase()
-                    .starts_with(&character.to_lowercase().to_string())
-            };
-            let option = scope.dom().options(target).into_iter().find(starts);
-            option.into_iter().for_each(|it| choose_for_user(scope, target, it));
-        }
+        _ if is_select => type_ahead(scope, target, character),
         ' ' if scope.state::<InputState>().armed.is_none() => {
             scroll_by_key(scope, target, if has_shift { "PageUp" } else { "PageDown" });
         }
@@ -187,6 +180,20 @@ fn step_for_user(scope: &mut Scope, input: NodeId, steps: f64) {
     scope.mutate(|dom| dom.step_value(input, steps));
     if scope.dom().value(input) != before {
         announce_change(scope, input);
+    }
+}
+
+/// By a tenth of the range, and at least a step.
+fn leap(scope: &mut Scope, range: NodeId, is_upward: bool) {
+    let dom = scope.dom();
+    let ((least, most), before) = (dom.bounds(range), dom.value(range));
+    let length = ((most - least) / 10.0).max(dom.step(range).unwrap_or(0.0));
+    let value =
+        dom.value_as_number(range).unwrap_or(least) + if is_upward { length } else { -length };
+    drop(dom);
+    scope.mutate(|dom| dom.set_value(range, &value.to_string()));
+    if scope.dom().value(range) != before {
+        announce_change(scope, range);
     }
 }
 

@@ -27,6 +27,7 @@ pub(crate) mod pointer_capture;
 pub(crate) mod routing;
 pub(crate) mod selection;
 pub(crate) mod tabbing;
+mod type_ahead;
 pub(crate) mod ui_events;
 pub(crate) mod wheel;
 pub(crate) mod window_focus;

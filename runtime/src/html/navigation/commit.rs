@@ -23,6 +23,7 @@ use crate::dom::freeing::note_closed_window;
 use crate::html::control::announce_document;
 use crate::html::documents::document::Document;
 use crate::html::documents::loading::load_document;
+use crate::html::forms::persisted_state::PersistedState;
 use crate::html::input::InputState;
 use crate::html::rendering::update::Rendering;
 use crate::html::scripting::csp::{Policies, policies, set_policies};
@@ -206,6 +207,7 @@ pub(super) fn commit(scope: &mut Scope, document: NewDocument, load: Rc<Load>, h
         && document.access.origin == scope.realm.access().origin
         && !matches!(handling, Handling::Script);
     note_scroll_position(scope);
+    navigable.entry().controls.replace(PersistedState::of(scope));
     unload_document(scope, !keeps_window);
     // A listener may have removed the iframe.
     if scope.realm.is_closed() {

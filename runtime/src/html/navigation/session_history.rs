@@ -12,6 +12,7 @@ use jsloop_render::canvas::Vec2;
 use url::Url;
 
 use super::load::Load;
+use crate::html::forms::persisted_state::PersistedState;
 use crate::outside::portable::Portable;
 
 /// Chromium forgets the oldest beyond so many.
@@ -27,6 +28,8 @@ pub(crate) struct Entry {
     /// Where the viewport was when the entry was left.
     pub(super) scroll_position: Cell<Vec2>,
     pub(super) scrolls_manually: Cell<bool>,
+    /// As they were when its document was left.
+    pub(super) controls: RefCell<PersistedState>,
 }
 
 impl Entry {
@@ -37,6 +40,7 @@ impl Entry {
             state: None,
             scroll_position: Cell::default(),
             scrolls_manually: Cell::new(false),
+            controls: RefCell::default(),
         })
     }
 

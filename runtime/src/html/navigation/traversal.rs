@@ -112,3 +112,7 @@ pub(crate) fn restore_scroll_position(scope: &Scope) {
         scroll_viewport_to(scope, entry.scroll_position.get());
     }
 }
+
+pub(crate) fn restore_controls(scope: &mut Scope) {
+    Navigable::of(scope).entry().controls.take().restore(scope);
+}

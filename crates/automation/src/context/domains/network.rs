@@ -31,6 +31,7 @@ pub(super) const METHODS: Methods = &[
     ("Fetch.fulfillRequest", AtOnce(fulfill)),
     ("Network.disable", AtOnce(|call| call.switch(Topic::Network, false))),
     ("Network.enable", AtOnce(|call| call.switch(Topic::Network, true))),
+    ("Network.getRequestPostData", AtOnce(request_body)),
     ("Network.getResponseBody", AtOnce(response_body)),
     (
         "Network.setExtraHTTPHeaders",
@@ -139,4 +140,10 @@ fn response_body(call: &mut Call) -> Outcome {
         Ok(text) => json!({ "body": text, "base64Encoded": false }),
         Err(_) => json!({ "body": BASE64_STANDARD.encode(body), "base64Encoded": true }),
     })
+}
+
+fn request_body(call: &mut Call) -> Outcome {
+    let (id, state) = (request_id(call)?, call.state());
+    let body = state.requests.body_sent_by(&id).ok_or("No post data available for the request")?;
+    Ok(json!({ "postData": String::from_utf8_lossy(body) }))
 }

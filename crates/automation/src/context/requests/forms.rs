@@ -87,7 +87,7 @@ pub(super) fn describe_response(request: &Outgoing, head: &Head) -> Value {
         "statusText": head.status_text,
         "headers": headers_in_json(head.headers.iter().filter(|header| header.0 != "set-cookie"), ", "),
         "mimeType": kind.and_then(|header| header.1.split(';').next()).unwrap_or_default(),
-        "protocol": if request.url.scheme() == "file" { "file" } else { "http/1.1" },
+        "protocol": Some(request.url.scheme()).filter(|it| !it.starts_with("http")).unwrap_or("http/1.1"),
         "fromDiskCache": false,
         "fromServiceWorker": false,
     })

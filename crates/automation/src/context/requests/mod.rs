@@ -63,9 +63,14 @@ struct Request {
     awaits_commit: bool,
 }
 
+/// Among the bodies that are kept.
+fn name_of_sent(id: &str) -> String {
+    format!("sent by {id}")
+}
+
 impl Request {
     fn has_crossed_wire(&self) -> bool {
-        !self.is_answered_by_client && self.outgoing.url.scheme() != "file"
+        !self.is_answered_by_client && self.outgoing.url.scheme().starts_with("http")
     }
 }
 
@@ -81,6 +86,14 @@ impl Requests {
 
     pub(super) fn body_of(&self, id: &str) -> Option<&[u8]> {
         self.bodies.get(id).map(Vec::as_slice)
+    }
+
+    pub(super) fn body_sent_by(&self, id: &str) -> Option<&[u8]> {
+        let open = self.open.values().find(|request| request.id == id);
+        open.map_or_else(
+            || self.body_of(&name_of_sent(id)),
+            |request| request.outgoing.body.as_deref(),
+        )
     }
 
     pub(super) fn forget_bodies(&mut self) {
@@ -218,7 +231,10 @@ impl State {
         }
     }
 
-    fn tell_of_end(&mut self, request: Request) {
+    fn tell_of_end(&mut self, mut request: Request) {
+        if let Some(body) = request.outgoing.body.take() {
+            self.requests.keep_body(name_of_sent(&request.id), body);
+        }
         let Some(Err(reason)) = &request.end else {
             let size = request.size_of_head + request.declared_size.unwrap_or(request.size);
             let params = json!({ "requestId": request.id, "timestamp": timestamp(), "encodedDataLength": size });

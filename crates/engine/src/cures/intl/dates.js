@@ -215,6 +215,15 @@
     formatToParts(date) {
       return partition(this.#state, date);
     }
+
+    // Fake timers wrap these two, and so could make no formatter at all without them.
+    formatRange() {
+      lack('ranges of dates');
+    }
+
+    formatRangeToParts() {
+      lack('ranges of dates');
+    }
   }
 
   /**
