@@ -205,6 +205,8 @@ impl NodeLoop {
             || self.has_live_handles
             || events.io.len() > 0
             || events.queues.fronts().any(|it| holds_loop(it.0.source))
+            // An operation may have ended, and its callback be held back.
+            || events.queues.delayed().any(|it| it.0.kind == Kind::Task(TaskSource::Networking))
     }
 
     /// Makes a task that has just been queued part of the running phase, and the next to run.

@@ -102,8 +102,12 @@ fn turn_loop(tab: &Tab, page: &mut Page, jobs: &Receiver<Job>, mut skipper: Opti
         let mut has_waited =
             || Instant::now() >= *patience_end.get_or_insert(Instant::now() + PATIENCE);
         if let Some(job) = next.take_if(|job| is_idle || !job.is_patient || has_waited()) {
-            skipper.iter_mut().for_each(|skipper| skipper.note_command(page, job.is_patient));
+            skipper
+                .iter_mut()
+                .filter(|_| job.is_patient)
+                .for_each(|skipper| skipper.note_look(page));
             (job.steps)(page);
+            skipper.iter_mut().for_each(Skipper::note_answer);
         } else if is_waiting {
             let until_jump = skipper
                 .as_mut()

@@ -36,6 +36,8 @@ pub(super) struct Skipper {
     changed_at: Instant,
     /// When they changed, if the client has not looked since.
     unseen_since: Option<Instant>,
+    /// Whether a script of the client's is waiting within the page.
+    is_awaited: bool,
 }
 
 impl Skipper {
@@ -48,16 +50,20 @@ impl Skipper {
             earliest: start + SILENCE,
             version: 0,
             changed_at: start,
+            is_awaited: false,
             unseen_since: None,
         }
     }
 
-    pub(super) fn note_command(&mut self, page: &mut Page, looks: bool) {
-        self.earliest = Instant::now() + SILENCE;
-        if looks {
-            self.note_changes(page);
-            self.unseen_since = None;
-        }
+    /// Called before a command that looks at the page.
+    pub(super) fn note_look(&mut self, page: &mut Page) {
+        self.note_changes(page);
+        self.unseen_since = None;
+    }
+
+    /// The client's silence counts from when it has its answer.
+    pub(super) fn note_answer(&mut self) {
+        self.earliest = self.earliest.max(Instant::now() + SILENCE);
     }
 
     fn note_changes(&mut self, page: &mut Page) {
@@ -76,6 +82,10 @@ impl Skipper {
     /// Called when the page has nothing to run. Returns how soon it should be called again.
     pub(super) fn jump_if_due(&mut self, tab: &Tab, page: &mut Page) -> Option<Duration> {
         self.note_changes(page);
+        if std::mem::replace(&mut self.is_awaited, page.is_awaited_by_driver()) && !self.is_awaited
+        {
+            self.note_answer();
+        }
         let now = Instant::now();
         let wait = page.time_to_next_timer().filter(|wait| *wait > TIME_BETWEEN_JUMPS)?;
         // A time-out must not beat a server that is prompt.
@@ -84,7 +94,7 @@ impl Skipper {
             self.earliest = now + 2 * SILENCE;
             return Some(SILENCE);
         }
-        let time_to_look = if page.is_awaited_by_driver() { TIME_FOR_FRAMES } else { TIME_TO_LOOK };
+        let time_to_look = if self.is_awaited { TIME_FOR_FRAMES } else { TIME_TO_LOOK };
         let due = self.unseen_since.map_or(now, |since| since + time_to_look).max(self.earliest);
         if due > now {
             return Some(due - now);

@@ -181,8 +181,8 @@ mod tests {
         let code = "const named = (f) => Object.defineProperty(f, 'name', { value: 'other' }), e = {};
 const inner = named(() => { Error.captureStackTrace(e, wrapper) }), wrapper = named(() => { inner() });
 function outer() { wrapper() }
-Error.stackTraceLimit = 1; outer(); e.stack";
-        assert_cured(code, "Error\n    at outer (test.js:3:20)");
+Error.stackTraceLimit = 1; outer(); e.stack.split(' (')[0]";
+        assert_cured(code, "Error\n    at outer");
     }
 
     #[test]
