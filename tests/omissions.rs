@@ -54,6 +54,18 @@ fn a_measure_gets_the_notices_that_bear_on_it() {
 }
 
 #[test]
+fn a_measure_within_an_svg_gets_a_notice_unless_it_is_exact() {
+    let markup =
+        "<svg><text y=9><tspan id=whole>a</tspan></text><text y=9>a<tspan id=part>b</tspan></text>
+        <foreignObject width=9 height=9><p id=foreign>c</p></foreignObject></svg>";
+    let measure =
+        |id: &str| run(&format!("{markup}<script>{id}.getBoundingClientRect()</script>"), &[]);
+    measure("whole").clean();
+    assert_told_once(&measure("part"), "the bounds of the whole", markup);
+    assert_told_once(&measure("foreign"), "have no boxes", markup);
+}
+
+#[test]
 fn a_computed_style_gets_the_notices_that_bear_on_it() {
     let markup = "<style>@container (width > 1px) { #b { color: red } }</style><p id=a style='columns: 2'>a<p id=b>b";
     let read = |code: &str| run(&format!("{markup}<script>getComputedStyle{code}</script>"), &[]);

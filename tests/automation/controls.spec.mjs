@@ -77,3 +77,38 @@ test('going back restores the controls, but for secret ones, and reloading does 
   await page.reload();
   expect(await page.evaluate('held()')).toBe(usual);
 });
+
+test('text that is filled in is fitted to its field', async ({ page, open }) => {
+  await open('<input maxlength=3 value=ab><textarea maxlength=3></textarea><input id=line>');
+  for (const [selector, text, value] of [['[value]', 'wxyz', 'wxy'], ['textarea', 'abcdef', 'abc'], ['#line', 'a\nb\n', 'a b']]) {
+    await page.locator(selector).fill(text);
+    await expect(page.locator(selector)).toHaveValue(value);
+  }
+});
+
+test("a control's validity is the user's once it is changed or submitted, and until a reset", async ({ page, open }) => {
+  await open(`<style>p { display: none } :user-invalid + p { display: block }</style>
+    <form><input id=a required><p>Required</p><input id=b><button>Go</button><button type=reset>Reset</button></form>`);
+  const matches = () => page.evaluate(() => [':user-valid', ':user-invalid'].map((state) => [...document.querySelectorAll(state)].map((it) => it.id).join()));
+  await page.locator('#b').fill('x');
+  await page.locator('#b').blur();
+  expect(await matches()).toEqual(['b', '']);
+  await page.getByText('Go').click();
+  await expect(page.getByText('Required')).toBeVisible();
+  await page.getByText('Reset').click();
+  expect(await matches()).toEqual(['', '']);
+});
+
+test('a link to a fragment moves the focus, and opens what hides its target', async ({ page, open }) => {
+  await open(`<a href=#main>Skip</a><a href=#plain>Plain</a><a href=#deep>Deep</a><main id=main tabindex=-1>Main</main>
+    <p id=plain><button>Within</button></p><details><summary>More</summary><p id=deep>Hidden</p></details>
+    <script>log = []; for (const kind of ['focusin', 'popstate', 'hashchange']) addEventListener(kind, () => log.push(kind))</script>`);
+  await page.getByText('Skip').press('Enter');
+  await expect(page.getByRole('main')).toBeFocused();
+  await expect.poll(() => page.evaluate('log')).toEqual(['focusin', 'popstate', 'focusin', 'hashchange']);
+  await page.getByText('Plain').press('Enter');
+  await page.keyboard.press('Tab');
+  await expect(page.getByText('Within')).toBeFocused();
+  await page.getByText('Deep').click();
+  await expect(page.getByText('Hidden')).toBeVisible();
+});

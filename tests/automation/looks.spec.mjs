@@ -94,3 +94,17 @@ test('computed shorthands have the forms that tests compare with', async ({ page
   ])
     await expect(page.locator(selector)).toHaveCSS(name, value);
 });
+
+test('a field of a percentage width fills a box that has one too', async ({ page, open }) => {
+  const within = (markup) => `<div style="display:flex;width:600px"><div style="flex:auto"><div style="display:inline-flex;width:100%"><div style="flex:auto">${markup}</div></div></div></div>`;
+  const field = '<input style="width:100%;box-sizing:border-box">';
+  await open(within(field) + within(`<div style="position:relative"><div style="position:absolute;width:100%">${field}</div></div>`));
+  expect(await page.locator('input').evaluateAll((all) => all.map((it) => it.offsetWidth))).toEqual([600, 600]);
+});
+
+test("a chart's label is seen and clicked, and links and fields have their cursors", async ({ page, open }) => {
+  await open(`<svg><text y=20><tspan onclick="this.textContent = 'February'">January</tspan></text></svg><a href=/>Link</a><input><button>Go</button>`);
+  await page.getByText('January').click();
+  await expect(page.getByText('February')).toBeVisible();
+  for (const [tag, cursor] of Object.entries({ a: 'pointer', input: 'text', button: 'default' })) await expect(page.locator(tag)).toHaveCSS('cursor', cursor);
+});

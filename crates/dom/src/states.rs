@@ -7,7 +7,7 @@ use html5ever::local_name;
 use crate::{Dom, NodeId};
 
 /// The pseudo-classes that [`Dom::has_state`] answers.
-pub const STATES: [&str; 20] = [
+pub const STATES: [&str; 22] = [
     "checked",
     "default",
     "defined",
@@ -27,6 +27,8 @@ pub const STATES: [&str; 20] = [
     "read-write",
     "required",
     "target",
+    "user-invalid",
+    "user-valid",
     "valid",
 ];
 
@@ -116,6 +118,10 @@ impl Dom {
             "read-write" => self.is_editable_content(node),
             "required" => is_field() && element.has("required"),
             "target" => self.page_of(node).target == Some(node),
+            "user-invalid" => {
+                self.control(node).has_user_validity && self.has_state(node, "invalid")
+            }
+            "user-valid" => self.control(node).has_user_validity && self.has_state(node, "valid"),
             "valid" => self.is_valid(node) == Some(true),
             _ => false,
         }

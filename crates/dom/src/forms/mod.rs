@@ -78,6 +78,10 @@ pub struct Control {
     pub is_open: bool,
     /// Whether the value is the user's, not script's.
     pub is_typed: bool,
+    /// The user has changed it, or has tried to submit its form.
+    ///
+    /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#user-validity>
+    pub(crate) has_user_validity: bool,
     /// Where the selection began and where the caret is, in UTF-16 units.
     pub selection: (usize, usize),
     /// Script can give even an empty selection a direction.
@@ -99,6 +103,7 @@ static UNTOUCHED: Control = Control {
     file_names: Vec::new(),
     is_open: false,
     is_typed: false,
+    has_user_validity: false,
     selection: (0, 0),
     is_caret_backward: false,
     custom_error: String::new(),
@@ -131,6 +136,14 @@ impl Dom {
             self.selection_moved(node);
         }
         self.touch_control(node);
+    }
+
+    pub fn set_user_validity(&mut self, node: NodeId, is_on: bool) {
+        if self.is_one_of(node, "input select textarea")
+            && self.control(node).has_user_validity != is_on
+        {
+            self.update_control(node, |it| it.has_user_validity = is_on);
+        }
     }
 
     /// A control's state shows in the select, fieldsets and form around it too.
@@ -250,6 +263,7 @@ impl Dom {
 
     /// <https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#concept-form-reset-control>
     pub fn reset_control(&mut self, node: NodeId) {
+        self.set_user_validity(node, false);
         if self.is_one_of(node, "input textarea") {
             self.reset_value(node);
             self.update_control(node, |it| (it.checked, it.file_names) = (None, Vec::new()));

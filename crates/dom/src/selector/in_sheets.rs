@@ -18,7 +18,7 @@ use crate::STATES;
 const CLASSES: &str = "active active-view-transition active-view-transition-type any-link autofill \
     corner-present current decrement dir double-button end fullscreen future has-slotted horizontal \
     host-context hover in-range increment lang link no-button out-of-range past picture-in-picture \
-    single-button start state target-current user-invalid user-valid vertical visited \
+    single-button start state target-current vertical visited \
     window-inactive xr-overlay";
 
 const ELEMENTS: &str = "after backdrop before checkmark column cue details-content \

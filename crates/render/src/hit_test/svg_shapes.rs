@@ -15,8 +15,8 @@ use crate::layout::resolved_values::resolved_value_of_box;
 use crate::mirror::Mirror;
 use crate::outlines::Outline;
 use crate::raster::skia::{affine, path, rect};
-use crate::svg::element_with_id;
 use crate::svg::pictures::Pictures;
+use crate::svg::{element_with_id, holder_of_text};
 
 /// What of a shape is under the point.
 #[derive(Clone, Copy)]
@@ -98,7 +98,7 @@ pub(super) fn shapes_at(
         touch(tree.root(), "", in_tree, &mut touched);
     }
     let shape_hit = |(id, touch): (&str, Touch)| {
-        let shape = element_with_id(dom, element, id)?;
+        let shape = holder_of_text(dom, element_with_id(dom, element, id)?);
         counts(mirror, shape, touch)?.then_some(shape)
     };
     Some(touched.into_iter().filter_map(shape_hit).collect())

@@ -4,7 +4,10 @@
 //!
 //! <https://drafts.csswg.org/css-sizing-3/#cyclic-percentage-contribution>
 
+use std::collections::BTreeMap;
+
 use blitz_dom::{Node, NodeId as BlitzId, local_name};
+use rustc_hash::FxHashMap;
 use style::computed_values::box_sizing::T as BoxSizing;
 use style::computed_values::flex_direction::T as FlexDirection;
 use style::properties::ComputedValues;
@@ -19,6 +22,9 @@ use crate::mirror::Mirror;
 
 /// As the user agent's sheet has it, for a field of the default `size`.
 const FIELD_WIDTH_IN_EMS: f32 = 13.3;
+
+/// Each level costs a layout.
+const DEEPEST_LEVEL: usize = 2;
 
 fn has_percentage_width(style: &ComputedValues) -> bool {
     matches!(&style.get_position().width, Size::LengthPercentage(it) if it.0.has_percentage())
@@ -51,6 +57,8 @@ fn width_follows_content(node: &Node) -> bool {
     let parent = boxes_around(node).next();
     let fits_itself = match &style.get_position().width {
         Size::LengthPercentage(it) if !it.0.has_percentage() => return false,
+        // Its containing block has its width before it is laid out.
+        Size::LengthPercentage(_) if node.is_out_of_flow() => return false,
         Size::LengthPercentage(_) => false,
         Size::Auto => {
             let outer = parent.and_then(|it| it.primary_styles());
@@ -134,13 +142,35 @@ pub(super) fn with_cyclic_percentages(mirror: &mut Mirror, lay_out: fn(&mut Mirr
     let with_container = |&id: &BlitzId| {
         Some((id, measured_container(mirror.blitz.get_node(id).filter(|it| it.is_element())?)?))
     };
-    let (cyclic, mut containers): (Vec<_>, Vec<_>) =
-        mirror.to_blitz.values().filter_map(with_container).unzip();
-    if cyclic.is_empty() {
-        return lay_out(mirror);
+    let containers: FxHashMap<_, _> = mirror.to_blitz.values().filter_map(with_container).collect();
+    let mut levels = BTreeMap::<_, Level>::new();
+    for (&id, &container) in &containers {
+        let around = mirror.blitz.get_node(id).into_iter().flat_map(boxes_around);
+        let depth = around.filter(|it| containers.contains_key(&it.id)).take(DEEPEST_LEVEL).count();
+        let level = levels.entry(depth).or_default();
+        level.cyclic.push(id);
+        level.containers.push(container);
     }
-    containers.sort_unstable();
-    containers.dedup();
+    for level in levels.values_mut() {
+        level.containers.sort_unstable();
+        level.containers.dedup();
+    }
+    lay_out_levels(mirror, &Vec::from_iter(levels.into_values()), lay_out);
+}
+
+/// The boxes that lie within equally many others of their kind.
+#[derive(Default)]
+struct Level {
+    cyclic: Vec<BlitzId>,
+    containers: Vec<BlitzId>,
+}
+
+/// An inner container has its width only once the boxes around it have theirs.
+fn lay_out_levels(mirror: &mut Mirror, levels: &[Level], lay_out: fn(&mut Mirror)) {
+    let Some((outermost, inner)) = levels.split_first() else { return lay_out(mirror) };
+    let cyclic = Vec::from_iter(levels.iter().flat_map(|level| &level.cyclic).copied());
     with_styles_changed(mirror, &cyclic, take_natural_width, lay_out);
-    with_styles_changed(mirror, &containers, keep_width, lay_out);
+    with_styles_changed(mirror, &outermost.containers, keep_width, |mirror| {
+        lay_out_levels(mirror, inner, lay_out)
+    });
 }

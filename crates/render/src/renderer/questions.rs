@@ -13,7 +13,7 @@ use crate::layout::resolved_values::{needs_layout, resolved_value};
 use crate::layout::scrolling::nearest_in;
 use crate::mirror::{Mirror, controls};
 use crate::omissions::Findings;
-use crate::svg::picture_of;
+use crate::svg::{notice_for_bounds, picture_of};
 
 const RESOLVED_BY_LAYOUT: [&str; 8] =
     ["width", "height", "inline-size", "block-size", "top", "right", "bottom", "left"];
@@ -27,6 +27,7 @@ impl Renderer {
                 Some(findings.for_place(mirror, dom, mirror.shown(shown)?))
             });
         }
+        self.omissions.extend(notice_for_bounds(dom, element));
         self.ask_with_pictures(|cache, pictures| box_metrics(&cache.mirror, pictures, dom, element))
     }
 

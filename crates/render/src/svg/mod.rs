@@ -8,6 +8,7 @@ mod styles;
 
 use jsloop_dom::{Dom, Element, NodeId};
 
+use crate::css::unsupported::Notice;
 use crate::mirror::is_svg;
 
 /// The outermost `<svg>` around a shape; `None` for that element itself.
@@ -32,4 +33,35 @@ pub(crate) fn element_with_id(dom: &Dom, picture: NodeId, id: &str) -> Option<No
 fn linked(dom: &Dom, node: NodeId) -> Option<NodeId> {
     let link = dom.element(node)?.attributes.iter().find(|it| &*it.name.local == "href")?;
     dom.element_by_id(dom.root(node), link.value.trim().strip_prefix('#')?)
+}
+
+/// The `<text>` around a `<tspan>` or the like. usvg knows only that.
+pub(crate) fn text_around(dom: &Dom, part: NodeId) -> Option<NodeId> {
+    let around = dom.inclusive_ancestors(part).skip(1).take_while(|&it| is_svg(dom, it));
+    let is_named =
+        |node, names: &[&str]| dom.element(node).is_some_and(|it| names.contains(&&*it.name.local));
+    around
+        .filter(|_| is_named(part, &["a", "textPath", "tspan"]))
+        .find(|&it| is_named(it, &["text"]))
+}
+
+/// The innermost element that has all of a `<text>`'s characters. For any other shape it is that shape.
+pub(crate) fn holder_of_text(dom: &Dom, shape: NodeId) -> NodeId {
+    let characters = |node| dom.text_content(node).unwrap_or_default().trim().to_owned();
+    let parts = dom.descendant_elements(shape).filter(|&it| text_around(dom, it) == Some(shape));
+    parts.filter(|&it| characters(it) == characters(shape)).last().unwrap_or(shape)
+}
+
+/// What is wrong with the bounds that an element gets.
+pub(crate) fn notice_for_bounds(dom: &Dom, element: NodeId) -> Option<Notice> {
+    if let Some(text) = text_around(dom, element) {
+        let is_whole = dom.contains(element, holder_of_text(dom, text));
+        return (!is_whole).then_some("a part of an SVG `<text>` has the bounds of the whole");
+    }
+    let is_foreign = |node| {
+        is_svg(dom, node) && dom.element(node).is_some_and(|it| &*it.name.local == "foreignObject")
+    };
+    dom.inclusive_ancestors(element)
+        .any(is_foreign)
+        .then_some("a `<foreignObject>` and its content have no boxes")
 }

@@ -10,6 +10,7 @@ use vello_cpu::kurbo::{Affine, Rect};
 
 use super::markup::Markup;
 use super::smil::Smil;
+use super::text_around;
 use super::{id_of, picture_of};
 use crate::fonts::fonts_for_svg;
 use crate::images::path_lengths;
@@ -85,6 +86,7 @@ impl Pictures {
     }
 
     pub(crate) fn shape(&self, mirror: &Mirror, dom: &Dom, node: NodeId) -> Option<SvgShape> {
+        let node = text_around(dom, node).unwrap_or(node);
         let tree = self.tree(mirror, dom, picture_of(dom, node)?)?;
         let shape = tree.node_by_id(&id_of(node, dom.element(node)?))?;
         Some(SvgShape {

@@ -196,5 +196,6 @@ pub(crate) fn hyperlink_of(scope: &Scope, element: NodeId) -> Option<url::Url> {
 /// For a change that the user made in one go.
 pub(crate) fn announce_change(scope: &mut Scope, control: NodeId) {
     fire(scope, control, "input", Flags::COMPOSED);
+    scope.dom_mut().set_user_validity(control, true);
     fire(scope, control, "change", Flags::BUBBLES);
 }

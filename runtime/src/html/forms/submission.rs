@@ -61,6 +61,8 @@ pub(crate) fn submit_form(scope: &mut Scope, form: NodeId, submitter: Option<Nod
     let skips_validation = setting(&scope.dom(), form, submitter, "novalidate").is_some();
     let fields = [("submitter", submitter.to_js(scope).unwrap_or_default())];
     let proceeds = in_phase(scope, form, Phase::FiringSubmissionEvents, |scope| {
+        let controls = scope.dom().listed_elements(form);
+        controls.into_iter().for_each(|control| scope.dom_mut().set_user_validity(control, true));
         if !skips_validation && !validate(scope, form, true) {
             return false;
         }

@@ -6,7 +6,7 @@ use boa_engine::{JsString, JsValue};
 use jsloop_dom::NodeId;
 
 use super::InputState;
-use super::editing::{fire_text_input, note_edit, type_into};
+use super::editing::{fire_text_input, insert_into, note_edit};
 use super::key_defaults::is_editing_content;
 use super::keyboard::key_target;
 use super::ui_events::{COMPOSITION_EVENT, INPUT_EVENT};
@@ -83,7 +83,7 @@ pub(super) fn commit_text(scope: &mut Scope, text: &str) {
     let (target, draft) = (key_target(scope), scope.state::<InputState>().draft);
     match draft {
         Some(draft) => update(scope, draft, text, true),
-        None if scope.dom().is_text_field(target) => type_into(scope, target, text),
+        None if scope.dom().is_text_field(target) => insert_into(scope, target, text),
         None if is_editing_content(scope) => _ = edit_for_user(scope, &Edit::Type(text.into())),
         None => {}
     }

@@ -165,7 +165,7 @@ pub(super) fn delete_for_cut(scope: &mut Scope, field: NodeId) {
 }
 
 /// A field of one line gets spaces for line breaks. What would make a field too long is left out.
-pub(super) fn paste_into(scope: &mut Scope, field: NodeId, text: &str) {
+fn fitted_to(scope: &Scope, field: NodeId, text: &str) -> String {
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     let dom = scope.dom();
     if !dom.is_one_of(field, "textarea") {
@@ -179,8 +179,16 @@ pub(super) fn paste_into(scope: &mut Scope, field: NodeId, text: &str) {
             length as f64 <= most
         });
     }
-    drop(dom);
-    edit(scope, field, "insertFromPaste", &text, |_, selection| selection);
+    text
+}
+
+pub(super) fn paste_into(scope: &mut Scope, field: NodeId, text: &str) {
+    edit(scope, field, "insertFromPaste", &fitted_to(scope, field, text), |_, selection| selection);
+}
+
+/// For text that comes all at once, as from an input method.
+pub(super) fn insert_into(scope: &mut Scope, field: NodeId, text: &str) {
+    type_into(scope, field, &fitted_to(scope, field, text));
 }
 
 pub(super) fn type_into(scope: &mut Scope, field: NodeId, text: &str) {
@@ -258,6 +266,7 @@ pub(super) fn step_number(scope: &mut Scope, field: NodeId, steps: f64) {
 pub(crate) fn commit_edits(scope: &mut Scope, field: NodeId) {
     let before = scope.state::<InputState>().value_before_edits.take();
     if before.is_some_and(|it| it != scope.dom().raw_value(field)) {
+        scope.dom_mut().set_user_validity(field, true);
         fire(scope, field, "change", Flags::BUBBLES);
     }
 }

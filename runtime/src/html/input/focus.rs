@@ -61,6 +61,16 @@ pub(crate) fn focus_by_script(
     }
 }
 
+/// If it cannot take the focus, nothing has that, and Tab goes on from it.
+pub(crate) fn focus_or_start_from(scope: &mut Scope, element: NodeId) {
+    if is_focusable(scope, element) {
+        return focus_by_script(scope, element, true, None);
+    }
+    focus(scope, None, false);
+    let start = scope.dom().is_in_page(element).then_some(StartingPoint::At(element));
+    scope.dom_mut().page_mut(scope.document()).input_targets.starting_point = start;
+}
+
 /// <https://html.spec.whatwg.org/multipage/interaction.html#unfocusing-steps>
 pub(crate) fn blur_by_script(scope: &mut Scope, element: NodeId) {
     let focused = scope.dom().focused(scope.document());

@@ -11,6 +11,7 @@ use super::history::{add_history_entry, current_state};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, dispatch, new_event};
 use crate::dom::event::{EVENT, construct_event, field, fields};
+use crate::html::input::focus::focus_or_start_from;
 use crate::html::rendering::scrolling::{scroll_into_view, scroll_viewport_to};
 use crate::html::scripting::steps::own_script;
 use crate::outside::control::News;
@@ -44,12 +45,17 @@ pub(super) fn navigate_to_fragment(scope: &mut Scope, url: Url, replaces: bool) 
     } else {
         scope.tell_controller(|| News::Moved { url: url.into() });
     }
-    match indicate_fragment(scope) {
-        Some(target) => scroll_into_view(scope, target, ["nearest", "start"]),
+    let target = indicate_fragment(scope);
+    match target {
+        Some(target) => show_target(scope, target),
         None if is_top => scroll_viewport_to(scope, Vec2::ZERO),
         None => {}
     }
+    // Holding it keeps it from being freed meanwhile.
+    let target = target.map(|node| (node, scope.wrap(node)));
     announce_entry(scope, old);
+    // Deviation: as in Chromium, the focus moves after `popstate`.
+    target.into_iter().for_each(|(node, _wrapper)| focus_or_start_from(scope, node));
 }
 
 /// Makes the element that the fragment names the `:target`.
@@ -71,10 +77,30 @@ pub(super) fn indicate_fragment(scope: &Scope) -> Option<NodeId> {
     target
 }
 
+/// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#scroll-to-the-fragment-identifier>
+fn show_target(scope: &mut Scope, target: NodeId) {
+    reveal(scope, target);
+    scroll_into_view(scope, target, ["nearest", "start"]);
+}
+
+/// <https://html.spec.whatwg.org/multipage/interaction.html#ancestor-revealing-algorithm>
+fn reveal(scope: &mut Scope, target: NodeId) {
+    let dom = scope.dom();
+    let contents = dom.inclusive_ancestors(target).filter(|&it| !dom.is_one_of(it, "summary"));
+    let is_closed = |&it: &NodeId| dom.is_one_of(it, "details") && !dom.has_attribute(it, "open");
+    let closed = Vec::from_iter(contents.filter_map(|it| dom[it].parent).filter(is_closed));
+    drop(dom);
+    for details in closed {
+        scope.mutate(|dom| dom.set_attribute(details, "open", Some(String::new())));
+    }
+}
+
 pub(crate) fn scroll_to_fragment(scope: &mut Scope) {
-    if scope.realm.url().fragment().is_some() {
-        let target = indicate_fragment(scope);
-        target.into_iter().for_each(|it| scroll_into_view(scope, it, ["nearest", "start"]));
+    if scope.realm.url().fragment().is_some()
+        && let Some(target) = indicate_fragment(scope)
+    {
+        show_target(scope, target);
+        focus_or_start_from(scope, target);
     }
 }
 
