@@ -206,6 +206,11 @@ fn f12_opens_the_panel_and_its_buttons_stop_page_time() {
     eventually("the panel", || {
         (desktop.count(PANEL) > 10_000 && desktop.count(ON) > 0).then_some(())
     });
+    // The panel may be drawn before the window has grown for it.
+    eventually("room for it", || {
+        let geometry = desktop.xdotool(&format!("getwindowgeometry {window}"));
+        (!geometry.ends_with(" 300x500")).then_some(())
+    });
     desktop.xdotool(&format!("mousemove --window {window} 350 55 click 1"));
     eventually("the pause", || (desktop.count(ON) > 1500).then_some(()));
     desktop.xdotool("key a");

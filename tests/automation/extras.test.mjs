@@ -109,6 +109,9 @@ test('the virtual clock waits for an entrance, for an idle network and for a rep
       setTimeout(resolve, 60_000, 'time-out');
     });
   assert.equal(await page.evaluate(ask, `ws://127.0.0.1:${sockets.address().port}`), 'reply');
+  await page.exposeFunction('slowly', () => new Promise((resolve) => setTimeout(resolve, 300, 'reply')));
+  const call = () => Promise.race([slowly(), new Promise((resolve) => setTimeout(resolve, 60_000, 'time-out'))]);
+  assert.equal(await page.evaluate(call), 'reply');
 
   await page.evaluate(() => {
     const toast = document.body.appendChild(document.createElement('p'));

@@ -190,8 +190,8 @@ impl Controller for Tab {
             News::Committed(document) => state.commit(frame, document),
             News::Moved { url } => state.move_within_document(frame, url),
             News::Reopened => state.reopen(frame),
-            News::SocketAsked => state.socket_asked_at = Some(Instant::now()),
-            News::SocketAnswered => state.socket_asked_at = None,
+            News::SocketAsked => state.asked_at = Some(Instant::now()),
+            News::SocketAnswered => state.asked_at = None,
             News::ContentLoaded => state.reach(frame, "DOMContentLoaded"),
             News::Loaded { title } => {
                 state.reach(frame, "load");
@@ -213,6 +213,7 @@ impl Controller for Tab {
                 state.emit(Topic::Runtime, "Runtime.exceptionThrown", params);
             }
             News::BindingCalled { world, name, payload } => {
+                state.asked_at = Some(Instant::now());
                 let params =
                     json!({ "name": name, "payload": payload, "executionContextId": world });
                 let owners = state

@@ -17,7 +17,7 @@ use super::tab::Tab;
 use crate::orders::{Report, SessionKey};
 use crate::protocol::{event, lock};
 
-/// A message on a WebSocket need not have one.
+/// A message on a WebSocket need not have one, and that of a client looks like any command.
 const TIME_FOR_REPLY: Duration = Duration::from_secs(2);
 
 pub(super) struct Target {
@@ -60,8 +60,8 @@ pub(super) struct State {
     /// A parent stands before its children.
     pub(super) frames: IndexMap<u64, Frame>,
     pub(super) requests: Requests,
-    /// Unless a WebSocket has been heard from since.
-    pub(super) socket_asked_at: Option<Instant>,
+    /// When the page last called a client, or sent on a WebSocket that has been silent since.
+    pub(super) asked_at: Option<Instant>,
     pub(super) dialog: Option<Sender<jsloop::Answer>>,
     pub(super) window: Viewport,
     /// It takes the place of the window's. A side or a scale of zero does not.
@@ -76,7 +76,7 @@ impl Target {
             is_introduced: false,
             frames: [(window, Frame::new(id.clone(), None))].into(),
             requests: Requests::default(),
-            socket_asked_at: None,
+            asked_at: None,
             dialog: None,
             window: tab.context.settings.options.viewport,
             emulated: Default::default(),
@@ -111,7 +111,7 @@ impl State {
         self.requests.awaits_any()
             || self.frames.values().any(|frame| frame.navigation.is_some())
             || self.frames.first().is_some_and(|(_, top)| top.is_about_to_be_idle())
-            || self.socket_asked_at.is_some_and(|time| time.elapsed() < TIME_FOR_REPLY)
+            || self.asked_at.is_some_and(|time| time.elapsed() < TIME_FOR_REPLY)
     }
 
     pub(super) fn dismiss_dialog(&mut self) {
