@@ -50,15 +50,12 @@ fn a_signal_works_while_a_pipe_is_full() {
 
 #[test]
 fn a_hang_up_ends_the_run_unless_it_was_ignored() {
-    for (trap, status) in [("", 129), ("trap '' HUP;", 143)] {
+    // Both are set outright, since the tests themselves may run under `nohup`.
+    for (disposition, status) in [("--default-signal=HUP", 129), ("--ignore-signal=HUP", 143)] {
         let folder =
             Folder::new().with("a.js", "console.log('begun'); setTimeout(() => {}, 50000)");
-        let mut command = Command::new("sh");
-        command.args([
-            "-c",
-            &format!("{trap} exec \"$0\" --clock=real a.js"),
-            env!("CARGO_BIN_EXE_jsloop"),
-        ]);
+        let mut command = Command::new("env");
+        command.args([disposition, env!("CARGO_BIN_EXE_jsloop"), "--clock=real", "a.js"]);
         command.current_dir(folder.path("")).stdout(Stdio::piped());
         let mut running = Running::start(command);
         running.await_line("begun");
