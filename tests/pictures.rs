@@ -158,6 +158,28 @@ fn controls_show_their_state() {
 }
 
 #[test]
+fn a_placeholder_has_its_own_style_and_leaves_the_field_alone() {
+    let picture = |rules: &str, script: &str| {
+        let field = "<input placeholder=ab style='font: 30px serif; width: 80px' id=field>";
+        let markup =
+            format!("<!doctype html><style>{rules}</style>{field}<script>{script}</script>");
+        screenshot(page(&markup), &[])
+    };
+    let red = |rules| count(&picture(rules, ""), |it| it[0] > 200 && it[1] < 50);
+    let (large, small) =
+        ("::placeholder { color: red }", "::placeholder { color: red; font-size: 15px }");
+    assert!(red(large) > 2 * red(small) && red(small) > 0);
+    assert_eq!(red("input { color: red } ::selection { color: red }"), 0);
+    assert!(picture("::placeholder { opacity: 0 }", "") == picture("", "field.placeholder = ''"));
+    let fill = "field.offsetWidth; field.value = 'cd'";
+    assert!(picture(small, fill) == picture("", fill));
+    let empty = "field.value = 'cd'; field.offsetWidth; field.value = ''; field.offsetWidth; field.append('')";
+    assert!(picture(small, empty) == picture(small, ""));
+    let restyle = "field.offsetWidth; document.body.className = 'on'";
+    assert!(picture(&format!(".on {small}"), restyle) == picture(small, ""));
+}
+
+#[test]
 fn a_recording_has_each_change_for_as_long_as_it_stood() {
     let folder = page(
         "<body style='background: red'><p id=p style='height: 10px'></p><script>setTimeout(() => p.style.background = 'blue', 500)</script>",

@@ -248,12 +248,15 @@ fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
             ("slotted", Some(_)) if is_function => {
                 format!(":where(slot)>:where({})", inner(&mut parser))
             }
-            ("placeholder" | "-webkit-input-placeholder", _) => {
-                format!("[{STATE}~=placeholder-shown]")
+            // Blitz has Stylo work out no `::placeholder`, so `::selection` stands in for it.
+            ("placeholder" | "-webkit-input-placeholder", _) if is_pseudo_element => {
+                format!(":where([{STATE}~=placeholder-shown])::selection")
             }
+
             // Stylo would drop the rule, with the other selectors of its list.
             (name, _)
-                if name == "first-line" || (is_pseudo_element && name.starts_with("-webkit-")) =>
+                if matches!(name, "first-line" | "selection")
+                    || (is_pseudo_element && name.starts_with("-webkit-")) =>
             {
                 ":not(*)".into()
             }

@@ -8,7 +8,11 @@ use super::{Mirror, attribute};
 use crate::boxes;
 use crate::css::rewriting::{STATE, USUAL_STATES};
 use blitz_dom::Node;
-use style::values::computed::TextAlign;
+use parley::{FontStyle, FontWeight, StyleProperty};
+use style::properties::ComputedValues;
+use style::selector_parser::PseudoElement;
+use style::servo_arc::Arc;
+use style::values::computed::{self, TextAlign};
 
 /// Whether the element must be built again when this attribute changes.
 pub(super) fn is_built_from(dom: &Dom, node: NodeId, name: &QualName) -> bool {
@@ -113,6 +117,39 @@ fn shown_text(dom: &Dom, node: NodeId) -> (String, [usize; 2]) {
     (text, ends)
 }
 
+/// `None` unless the field shows its placeholder. The sheets have been rewritten to put it there.
+pub(crate) fn placeholder_style(field: &Node) -> Option<Arc<ComputedValues>> {
+    field.stylo_element_data().get()?.styles.pseudos.get(&PseudoElement::Selection).cloned()
+}
+
+/// The size, the weight, and whether it slants.
+fn font_of(style: &ComputedValues) -> (f32, f32, bool) {
+    let font = style.get_font();
+    let slants = font.font_style != computed::FontStyle::NORMAL;
+    (font.font_size.used_size.0.px(), font.font_weight.value(), slants)
+}
+
+fn has_other_font(field: &Node) -> Option<bool> {
+    Some(font_of(&*placeholder_style(field)?) != font_of(&**field.primary_styles()?))
+}
+
+/// Blitz gives the editor the field's own font each time that it builds the field. Returns whether
+/// the text now has another.
+fn choose_font(mirror: &mut Mirror, id: BlitzId) -> Option<bool> {
+    let field = mirror.blitz.get_node_mut(id)?;
+    let own = font_of(&**field.primary_styles()?);
+    let wanted @ (size, weight, slants) = placeholder_style(field).map_or(own, |it| font_of(&it));
+    let styles = field.element_data_mut()?.text_input_data_mut()?.editor.edit_styles();
+    styles.insert(StyleProperty::FontSize(size));
+    styles.insert(StyleProperty::FontWeight(FontWeight::new(weight)));
+    styles.insert(StyleProperty::FontStyle(if slants {
+        FontStyle::Italic
+    } else {
+        FontStyle::Normal
+    }));
+    Some(wanted != own)
+}
+
 /// Takes two places in UTF-16 units.
 fn byte_offsets(text: &str, places: (usize, usize)) -> [usize; 2] {
     <[usize; 2]>::from(places).map(|place| {
@@ -160,11 +197,20 @@ pub(super) fn show_state(mirror: &mut Mirror, dom: &Dom, node: NodeId) {
 /// Called after layout, which makes the editors of fields that are rendered.
 pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom, draft: Option<(NodeId, (usize, usize))>) {
     let mut fields = std::mem::take(&mut mirror.stale_fields);
+    let is_restyled = |&it: &NodeId| mirror.shown(it).and_then(has_other_font) == Some(true);
+    fields.extend(mirror.placeholders.iter().copied().filter(is_restyled));
+
     fields.sort_unstable();
     fields.dedup();
     fields.retain(|&node| {
         let (Some(id), mut is_stale) = (mirror.counterpart(node), true) else { return false };
         let mut has_caret_moved = false;
+        if dom.has_state(node, "placeholder-shown") {
+            mirror.placeholders.insert(node);
+        }
+        // Such a field is filled again, in case its placeholder goes back to the field's font.
+        let stays_stale = choose_font(mirror, id) == Some(true);
+
         mirror.blitz.with_text_input(id, |mut driver| {
             let (text, [anchor, caret]) = shown_text(dom, node);
             has_caret_moved = driver.editor.raw_text() != text
@@ -176,7 +222,7 @@ pub(crate) fn fill_fields(mirror: &mut Mirror, dom: &Dom, draft: Option<(NodeId,
                 driver.select_byte_range(start, end);
                 driver.set_compose(&text[start..end], Some((end - start, end - start)));
             }
-            is_stale = false;
+            is_stale = stays_stale;
         });
         show_caret(mirror, node, has_caret_moved && dom.focused(mirror.document) == Some(node));
         is_stale

@@ -53,6 +53,9 @@ pub(crate) struct Mirror {
     from_blitz: FxHashMap<BlitzId, NodeId>,
     /// Text fields whose editor is to be filled once layout has made it.
     pub(crate) stale_fields: Vec<NodeId>,
+    /// The fields that have shown a placeholder, whose font any change of style may alter.
+    placeholders: FxHashSet<NodeId>,
+
     /// The outermost `<svg>` elements.
     pub(crate) pictures: FxHashSet<NodeId>,
     /// All that have that name.
@@ -97,6 +100,8 @@ impl Mirror {
             to_blitz,
             from_blitz: FxHashMap::default(),
             stale_fields: Vec::new(),
+            placeholders: FxHashSet::default(),
+
             pictures: FxHashSet::default(),
             scrolled: FxHashSet::default(),
             animated: AnimatedStyles::default(),

@@ -87,6 +87,8 @@ fn drop_counterparts(mirror: &mut Mirror, id: BlitzId) {
             mirror.svg_elements.remove(&node);
             mirror.images.remove(&node);
             mirror.scrolled.remove(&node);
+            mirror.placeholders.remove(&node);
+
             mirror.animated.forget(node);
         }
     });

@@ -87,6 +87,14 @@ impl Pen {
         self.scene.commands.split_off(start)
     }
 
+    pub(super) fn faded(&mut self, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        if opacity >= 1.0 {
+            return draw(self);
+        }
+        let commands = self.apart(draw);
+        self.scene.commands.extend(in_layer(commands, Mix::Normal, opacity, None));
+    }
+
     /// The blend applies all over `area`, even where nothing is drawn.
     pub(super) fn blended(
         &mut self,
