@@ -134,6 +134,21 @@ test('a page that hangs, faults or eats memory crashes alone', async () => {
   await browser.close();
 });
 
+test("a fault crashes the page whose thread or worker it was, and not one that is only busy", async () => {
+  const browser = await chromium.launch({ executablePath });
+  const context = await browser.newContext();
+  const fault = 'const o = { toJSON: () => [o] }; JSON.stringify(o)';
+  for (const code of [`setTimeout(() => { ${fault} })`, `new Worker(URL.createObjectURL(new Blob(['${fault}'])))`]) {
+    const [busy, faulty] = [await context.newPage(), await context.newPage()];
+    await faulty.goto(site.page('<p>faulty'));
+    await busy.evaluate('setInterval(() => { for (const end = Date.now() + 1000; Date.now() < end; ); }), 0');
+    await Promise.all([faulty.waitForEvent('crash'), faulty.evaluate(`${code}, 0`).catch(() => {})]);
+    assert.equal(await busy.evaluate('1'), 1);
+    await busy.close();
+  }
+  await browser.close();
+});
+
 test('a page that hangs can be closed, and a process that is killed is a crash', async () => {
   const browser = await puppeteer.launch({ executablePath, args: ['--script-timeout=0'] });
   const [first] = await browser.pages();

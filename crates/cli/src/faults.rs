@@ -3,13 +3,12 @@
 
 #![allow(unsafe_code)]
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::ending::wait_to_be_stopped;
 use crate::status::Status;
 
 static HAS_FAULTED: AtomicBool = AtomicBool::new(false);
-static SLEEPERS: AtomicUsize = AtomicUsize::new(0);
 
 /// Whether some thread has faulted, and waits for another to end the process.
 pub fn has_faulted() -> bool {
@@ -18,12 +17,20 @@ pub fn has_faulted() -> bool {
 
 extern "C" fn on_fault(_: libc::c_int) {
     wait_to_be_stopped(&HAS_FAULTED);
+    exit_at_once()
+}
+
+fn exit_at_once() -> ! {
     // SAFETY: it may be called from a handler, and takes no pointer.
     unsafe { libc::_exit(Status::Stopped.code().into()) }
 }
 
 extern "C" fn sleep_for_good(_: libc::c_int) {
-    SLEEPERS.fetch_add(1, Ordering::Relaxed);
+    // A thread that is no one page's may be needed by them all.
+    if !jsloop::watchdog::note_fault() {
+        exit_at_once()
+    }
+
     loop {
         std::thread::sleep(std::time::Duration::MAX);
     }
@@ -33,10 +40,9 @@ pub fn catch() {
     handle_with(on_fault);
 }
 
-/// For a process whose other pages are to go on. Returns a way to count the threads that have faulted.
-pub fn contain() -> fn() -> usize {
+/// For a process whose other pages are to go on.  A fault is told to its page's watchdog.
+pub fn contain() {
     handle_with(sleep_for_good);
-    || SLEEPERS.load(Ordering::Relaxed)
 }
 
 /// Takes the place of Rust's handler, which aborts, and uses the spare stack that each thread has for that.

@@ -162,6 +162,7 @@ impl Agent {
             },
         };
         options.persona().inspect(|persona| adopt_region(persona));
+        options.watchdog.iter().for_each(|it| it.claim_thread());
         // A worker that runs in parallel holds nobody up.
         let is_guarded = is_virtual || session.cluster.lane == PAGE;
         options.watchdog.iter().filter(|_| is_guarded).for_each(|it| it.add(&clock.pulse));

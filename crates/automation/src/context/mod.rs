@@ -50,8 +50,7 @@ pub struct ContextSettings {
     pub script_timeout: Option<Duration>,
     /// In bytes.
     pub memory_limit: Option<usize>,
-    /// How many threads have faulted so far. They never go on.
-    pub count_faults: fn() -> usize,
+
     pub new_report: Option<Box<dyn Fn() -> Arc<dyn PageReport> + Send + Sync>>,
 }
 

@@ -21,13 +21,13 @@ const STOPPED: i32 = 3;
 
 struct Warden {
     context: Arc<Context>,
-    faults: usize,
+
     /// In bytes. What a page had taken when it was given up may never come back.
     lost_memory: usize,
 }
 
 pub(super) fn start(context: Arc<Context>) {
-    let mut warden = Warden { context, faults: 0, lost_memory: 0 };
+    let mut warden = Warden { context, lost_memory: 0 };
     std::thread::spawn(move || {
         loop {
             std::thread::sleep(STEP);
@@ -55,19 +55,12 @@ impl Warden {
                 give_up(tab, None);
             }
         }
-        let culprit = running.last().map(|(_, tab)| *tab);
-        let faults = (settings.count_faults)();
-        if let Some(tab) = culprit.filter(|_| std::mem::replace(&mut self.faults, faults) < faults)
-        {
-            give_up(
-                tab,
-                Some(
-                    "the engine crashed, most likely from endless recursion within a built-in"
-                        .into(),
-                ),
-            );
+        for tab in tabs.iter().filter(|tab| tab.watchdog.has_faulted()) {
+            let reason = "the engine crashed, most likely from endless recursion within a built-in";
+            give_up(tab, Some(reason.into()));
         }
-        self.check_memory(culprit.map(Arc::as_ref));
+        self.check_memory(running.last().map(|(_, tab)| tab.as_ref()));
+
         tabs.iter()
             .flat_map(|tab| tab.targets())
             .for_each(|target| target.state().look_for_quiet());

@@ -115,7 +115,7 @@ impl Arguments {
             script_timeout: Some(self.script_timeout).filter(|limit| !limit.is_zero()),
             memory_limit: Some(self.memory_limit.saturating_mul(1 << 20))
                 .filter(|limit| *limit > 0),
-            count_faults: || 0,
+
             new_report: reports.map(|folder| {
                 Box::new(move || Arc::new(ReportOfTest::new(&folder)) as Arc<dyn PageReport>) as _
             }),
@@ -139,7 +139,7 @@ pub fn run_if_asked() -> Option<Result<Status, String>> {
 fn be_a_context(flags: &[OsString]) -> Result<(), String> {
     let settings = Arguments::of(flags)?.context_settings()?;
     #[cfg(unix)]
-    let settings = ContextSettings { count_faults: crate::faults::contain(), ..settings };
+    crate::faults::contain();
     run_context(settings);
     Ok(())
 }
