@@ -2,7 +2,6 @@
 
 export default {
   testMatch: '*.spec.mjs',
-  
   workers: 1,
   reporter: 'line',
   // Only a failing test waits this long.
