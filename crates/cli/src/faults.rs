@@ -30,7 +30,6 @@ extern "C" fn sleep_for_good(_: libc::c_int) {
     if !jsloop::watchdog::note_fault() {
         exit_at_once()
     }
-
     loop {
         std::thread::sleep(std::time::Duration::MAX);
     }
@@ -40,7 +39,7 @@ pub fn catch() {
     handle_with(on_fault);
 }
 
-/// For a process whose other pages are to go on.  A fault is told to its page's watchdog.
+/// For a process whose other pages are to go on. A fault is told to its page's watchdog.
 pub fn contain() {
     handle_with(sleep_for_good);
 }

@@ -50,7 +50,6 @@ pub struct ContextSettings {
     pub script_timeout: Option<Duration>,
     /// In bytes.
     pub memory_limit: Option<usize>,
-
     pub new_report: Option<Box<dyn Fn() -> Arc<dyn PageReport> + Send + Sync>>,
 }
 

@@ -21,7 +21,6 @@ const STOPPED: i32 = 3;
 
 struct Warden {
     context: Arc<Context>,
-
     /// In bytes. What a page had taken when it was given up may never come back.
     lost_memory: usize,
 }
@@ -60,7 +59,6 @@ impl Warden {
             give_up(tab, Some(reason.into()));
         }
         self.check_memory(running.last().map(|(_, tab)| tab.as_ref()));
-
         tabs.iter()
             .flat_map(|tab| tab.targets())
             .for_each(|target| target.state().look_for_quiet());

@@ -115,7 +115,6 @@ impl Arguments {
             script_timeout: Some(self.script_timeout).filter(|limit| !limit.is_zero()),
             memory_limit: Some(self.memory_limit.saturating_mul(1 << 20))
                 .filter(|limit| *limit > 0),
-
             new_report: reports.map(|folder| {
                 Box::new(move || Arc::new(ReportOfTest::new(&folder)) as Arc<dyn PageReport>) as _
             }),

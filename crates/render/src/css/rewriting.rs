@@ -252,7 +252,6 @@ fn rewrite_selectors(text: &str, scope: Scope, level: usize) -> String {
             ("placeholder" | "-webkit-input-placeholder", _) if is_pseudo_element => {
                 format!(":where([{STATE}~=placeholder-shown])::selection")
             }
-
             // Stylo would drop the rule, with the other selectors of its list.
             (name, _)
                 if matches!(name, "first-line" | "selection")

@@ -4,6 +4,7 @@ pub(crate) mod alt_text;
 pub(crate) mod animated_styles;
 mod attributes;
 pub(crate) mod controls;
+pub(crate) mod fields;
 pub(crate) mod invalidation;
 pub(crate) mod moves;
 mod parts;
@@ -55,7 +56,6 @@ pub(crate) struct Mirror {
     pub(crate) stale_fields: Vec<NodeId>,
     /// The fields that have shown a placeholder, whose font any change of style may alter.
     placeholders: FxHashSet<NodeId>,
-
     /// The outermost `<svg>` elements.
     pub(crate) pictures: FxHashSet<NodeId>,
     /// All that have that name.
@@ -101,7 +101,6 @@ impl Mirror {
             from_blitz: FxHashMap::default(),
             stale_fields: Vec::new(),
             placeholders: FxHashSet::default(),
-
             pictures: FxHashSet::default(),
             scrolled: FxHashSet::default(),
             animated: AnimatedStyles::default(),

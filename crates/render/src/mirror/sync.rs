@@ -88,7 +88,6 @@ fn drop_counterparts(mirror: &mut Mirror, id: BlitzId) {
             mirror.images.remove(&node);
             mirror.scrolled.remove(&node);
             mirror.placeholders.remove(&node);
-
             mirror.animated.forget(node);
         }
     });

@@ -14,7 +14,7 @@ use super::text::{Run, for_each_run};
 use crate::boxes::{self, Lines, TextLine};
 use crate::css::colours::{absolute, paint_colour};
 use crate::layout::marks::line_limit;
-use crate::mirror::controls::{indent_of_field, placeholder_style};
+use crate::mirror::fields::{indent_of_field, placeholder_style};
 
 pub(super) const SELECTED: Color = Color::from_rgb8(180, 213, 255);
 
@@ -123,7 +123,6 @@ pub(super) fn paint_field(
                 run.underline_if_asked(pen, absolute(&style.clone_color()));
             }),
         }
-
         if let Some(caret) = field.editor.cursor_geometry(scale).filter(|_| is_focused) {
             let colour = match &style.get_inherited_ui().caret_color.0 {
                 ColorOrAuto::Auto => absolute(&style.clone_color()),

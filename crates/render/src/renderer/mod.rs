@@ -32,7 +32,7 @@ use crate::images::LARGEST_SIDE;
 use crate::layout::{style, style_and_lay_out};
 use crate::mirror::alt_text::size_broken_images;
 use crate::mirror::animated_styles::{record_base_styles, withdraw_values};
-use crate::mirror::controls::fill_fields;
+use crate::mirror::fields::fill_fields;
 use crate::mirror::moves::{move_boxes, style_moved_boxes};
 use crate::mirror::resources::{ReadResource, Resources};
 use crate::mirror::scopes::Scopes;

@@ -11,7 +11,7 @@ use crate::css::unsupported::Notice;
 use crate::geometry::{BoxMetrics, box_metrics};
 use crate::layout::resolved_values::{needs_layout, resolved_value};
 use crate::layout::scrolling::nearest_in;
-use crate::mirror::{Mirror, controls};
+use crate::mirror::{Mirror, fields};
 use crate::omissions::Findings;
 use crate::svg::{notice_for_bounds, picture_of};
 
@@ -52,9 +52,7 @@ impl Renderer {
 
     /// Takes a point of the field's content box.
     pub fn caret_at(&mut self, field: NodeId, point: Point) -> Option<usize> {
-        self.ask(|cache| {
-            controls::caret_at(&mut cache.mirror, field, point.x as f32, point.y as f32)
-        })
+        self.ask(|cache| fields::caret_at(&mut cache.mirror, field, point.x as f32, point.y as f32))
     }
 
     /// Whether [`resolved_value`](Self::resolved_value) needs more than fresh styles.

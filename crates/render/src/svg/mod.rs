@@ -49,7 +49,8 @@ pub(crate) fn text_around(dom: &Dom, part: NodeId) -> Option<NodeId> {
 pub(crate) fn holder_of_text(dom: &Dom, shape: NodeId) -> NodeId {
     let characters = |node| dom.text_content(node).unwrap_or_default().trim().to_owned();
     let parts = dom.descendant_elements(shape).filter(|&it| text_around(dom, it) == Some(shape));
-    parts.filter(|&it| characters(it) == characters(shape)).last().unwrap_or(shape)
+    let all = characters(shape);
+    parts.filter(|&it| characters(it) == all).last().unwrap_or(shape)
 }
 
 /// What is wrong with the bounds that an element gets.

@@ -121,18 +121,10 @@ impl Hand<'_, '_> {
 
     pub fn set_files(&mut self, name: NodeName, paths: &[PathBuf]) -> Result<(), String> {
         let read = |path: &PathBuf| {
-            let modified = || {
-                Some(
-                    path.metadata()
-                        .ok()?
-                        .modified()
-                        .ok()?
-                        .duration_since(UNIX_EPOCH)
-                        .ok()?
-                        .as_millis() as f64,
-                )
-            };
-            let file = Upload::read(path).map(|file| Upload { modified: modified(), ..file });
+            let time = path.metadata().and_then(|it| it.modified()).ok();
+            let since_epoch = time.and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+            let modified = since_epoch.map(|it| it.as_millis() as f64);
+            let file = Upload::read(path).map(|file| Upload { modified, ..file });
             file.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
         };
         // Playwright hides the error, and tries again.

@@ -109,7 +109,6 @@ pub(super) fn paint_beyond(
     update_style_sheets(scope);
     let (iframes, is_live) =
         (paint_iframes(scope, time, beyond.size)?, Tab::of(scope).has_screen());
-
     let picture =
         Rendering::of(scope).renderer.paint_around(&mut scope.dom_mut(), is_live, iframes, beyond);
     note_omissions(scope);
