@@ -63,6 +63,31 @@ fn a_measure_within_an_svg_gets_a_notice_unless_it_is_exact() {
     measure("whole").clean();
     assert_told_once(&measure("part"), "the bounds of the whole", markup);
     assert_told_once(&measure("foreign"), "have no boxes", markup);
+    let ask = |code: &str| run(&format!("{markup}<script>{code}</script>"), &[]);
+    for code in [
+        "getComputedStyle(foreign).width",
+        "document.elementFromPoint(5, 5)",
+        "const range = new Range(); range.selectNodeContents(foreign); range.getClientRects()",
+    ] {
+        assert_told_once(&ask(code), "have no boxes", code);
+    }
+    ask("getComputedStyle(foreign).color").clean();
+}
+
+#[test]
+fn a_scroll_that_should_have_been_contained_gets_a_notice() {
+    let scroll = |behaviour: &str, actions: &str| {
+        let markup = format!(
+            "<style>html {{ overscroll-behavior: none }}</style>
+            <div id=list style='overflow: auto; height: 20px; overscroll-behavior: {behaviour}'><p class=r></div>
+            <p style='height: 900px'>"
+        );
+        play(&markup, &format!("hover #list\n{actions}"))
+    };
+    let past_the_end = "scroll 0 50\nscroll 0 5";
+    assert_told_once(&scroll("contain", past_the_end), "overscroll-behavior", past_the_end);
+    scroll("contain", "scroll 0 5").clean();
+    scroll("auto", past_the_end).clean();
 }
 
 #[test]

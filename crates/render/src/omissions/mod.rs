@@ -77,6 +77,7 @@ impl Survey<'_> {
             }
             Reach::Place => {
                 displaced::check(self, node, style);
+                svg::check_place(self, node);
             }
             Reach::Flow => {
                 flow::check(self, node, style);
@@ -186,7 +187,8 @@ impl Findings {
     pub(crate) fn for_picture(&self, mirror: &Mirror, dom: &Dom) -> Vec<Notice> {
         let view = mirror.viewport_size().to_rect();
         let painted = self.of_reach(mirror, Reach::Paint, |_, _| ());
-        let is_seen = |finding: &Finding| finding.area.overlaps(view);
+        // For a `<foreignObject>`, a picture has a notice of its own.
+        let is_seen = |it: &Finding| it.area.overlaps(view) && it.notice != svg::NO_BOXES;
         let mut notices: Vec<_> = painted.iter().map(|finding| finding.notice).collect();
         notices.extend(self.misplaced(mirror, dom, is_seen));
         notices.extend(self.for_flow_above(mirror, || view.y1));
@@ -196,6 +198,9 @@ impl Findings {
     pub(crate) fn for_size(&self, mirror: &Mirror, node: &Node) -> Vec<Notice> {
         let mut notices = self.for_flow_above(mirror, || area_around(mirror, node).y1);
         notices.extend(has_no_size(node).then_some(flow::EMPTY_BLOCK));
+        let is_foreign =
+            !mirror.pictures.is_empty() && boxes::inclusive_ancestors(node).any(svg::is_foreign);
+        notices.extend(is_foreign.then_some(svg::NO_BOXES));
         notices
     }
 

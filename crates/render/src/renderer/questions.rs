@@ -129,7 +129,7 @@ impl Renderer {
         self.omissions.extend(notices.into_iter().flatten());
     }
 
-    fn note_size(&mut self, element: NodeId) {
+    pub(super) fn note_size(&mut self, element: NodeId) {
         if !self.is_asking_for_input {
             self.note(|mirror, findings| Some(findings.for_size(mirror, mirror.shown(element)?)));
         }

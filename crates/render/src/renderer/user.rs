@@ -53,6 +53,7 @@ impl Renderer {
 
     /// One for each line that this part of a text node is on.
     pub fn text_areas(&mut self, dom: &Dom, text: NodeId, offsets: [u32; 2]) -> Vec<Rect> {
+        dom.parent_element(text).into_iter().for_each(|parent| self.note_size(parent));
         let areas = self.ask(|cache| {
             let mut places = TextPlaces::new(&cache.mirror, dom);
             let (holder, areas) = places.areas(text, offsets, false)?;

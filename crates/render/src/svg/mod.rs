@@ -53,16 +53,8 @@ pub(crate) fn holder_of_text(dom: &Dom, shape: NodeId) -> NodeId {
     parts.filter(|&it| characters(it) == all).last().unwrap_or(shape)
 }
 
-/// What is wrong with the bounds that an element gets.
+/// For a part of a `<text>` that has only some of its characters.
 pub(crate) fn notice_for_bounds(dom: &Dom, element: NodeId) -> Option<Notice> {
-    if let Some(text) = text_around(dom, element) {
-        let is_whole = dom.contains(element, holder_of_text(dom, text));
-        return (!is_whole).then_some("a part of an SVG `<text>` has the bounds of the whole");
-    }
-    let is_foreign = |node| {
-        is_svg(dom, node) && dom.element(node).is_some_and(|it| &*it.name.local == "foreignObject")
-    };
-    dom.inclusive_ancestors(element)
-        .any(is_foreign)
-        .then_some("a `<foreignObject>` and its content have no boxes")
+    let is_whole = dom.contains(element, holder_of_text(dom, text_around(dom, element)?));
+    (!is_whole).then_some("a part of an SVG `<text>` has the bounds of the whole")
 }

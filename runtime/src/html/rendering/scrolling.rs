@@ -218,10 +218,28 @@ pub(crate) fn scroll_for_user(scope: &Scope, node: NodeId, by: Vec2) {
     let has_scrolled = boxes.into_iter().any(|element| {
         let scrolls = metrics(scope, element).unwrap_or_default().scrolls;
         let by = Vec2::new(by.x * f64::from(scrolls[0]), by.y * f64::from(scrolls[1]));
-        by != Vec2::ZERO && scroll_to(scope, element, scroll_position(scope, element) + by)
+        let has_moved =
+            by != Vec2::ZERO && scroll_to(scope, element, scroll_position(scope, element) + by);
+        if !has_moved {
+            note_if_contained(scope, element, by);
+        }
+        has_moved
     });
     if let Some(iframe) = Navigable::of(scope).container.filter(|_| !has_scrolled) {
         scope.in_parent_realm(|scope| scroll_for_user(scope, iframe, by));
+    }
+}
+
+/// For a scroll that the element has no room for, and so passes on.
+fn note_if_contained(scope: &Scope, element: NodeId, by: Vec2) {
+    let is_outermost =
+        root_element(scope) == Some(element) && Navigable::of(scope).container.is_none();
+    let axes = [(by.x, "overscroll-behavior-x"), (by.y, "overscroll-behavior-y")];
+    let contains = |(length, property)| {
+        length != 0.0 && resolved_value(scope, element, "", property) != "auto"
+    };
+    if !is_outermost && axes.into_iter().any(contains) {
+        scope.note_once("`overscroll-behavior` has no effect");
     }
 }
 
