@@ -61,3 +61,16 @@ fn dropped_ports_go_with_their_listeners() {
     );
     assert_eq!(folder.run_page(&[]).clean(), "[]\n");
 }
+
+#[test]
+fn an_array_that_is_spliced_keeps_no_copies() {
+    // They would come to 1.6 GB, and to far too few objects for the collector to run.
+    let folder = page(
+        "<script>
+        const row = Array.from({ length: 200000 }, (_, i) => i);
+        for (let i = 0; i < 500; i++) row.unshift(row.splice(1, 1)[0]);
+        console.log(row.length, row.slice(0, 3).join());
+        </script>",
+    );
+    assert_eq!(folder.run_page(&["--memory-limit", "200"]).clean(), "200000 0,1,2\n");
+}

@@ -7,12 +7,13 @@
 //! Nothing tells us when script calls straight into another realm's script or built-ins, so there the
 //! root stays the caller's. An instance that such a call makes ties the two realms while it lives.
 
-use std::{mem, ptr};
+use std::mem;
 
 use boa_engine::object::shape::RootShape;
 use boa_engine::realm::Realm;
 use boa_engine::{Context, JsResult};
 
+use crate::patching::fields::field_mut;
 use crate::state::{keep_in_realm, realm_slot};
 
 /// Makes the context's present root that of the current realm.
@@ -71,15 +72,8 @@ fn replace_root(context: &mut Context, root: RootShape) -> OuterRoot {
     OuterRoot(mem::replace(root_mut(context), root))
 }
 
-/// Boa lends this field only to be read.
-#[allow(unsafe_code)]
 fn root_mut(context: &mut Context) -> &mut RootShape {
-    let (field, whole) = (ptr::from_ref(context.root_shape()), ptr::from_mut(context));
-    let offset = field.addr().wrapping_sub(whole.addr());
-    assert!(offset <= size_of::<Context>() - size_of::<RootShape>(), "the root is a field");
-    // SAFETY: a `RootShape` lies at this offset within the context, to all of which we have the only
-    // reference. The pointer comes from that reference, and the result borrows from it.
-    unsafe { &mut *whole.byte_add(offset).cast() }
+    field_mut(context, Context::root_shape)
 }
 
 #[cfg(test)]

@@ -2,15 +2,20 @@
 //! properties. These use a [plain row](crate::rows) directly.
 
 use boa_engine::object::IndexPropertyValues as Row;
+use boa_engine::object::Object;
+use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
 use crate::objects::stored;
+use crate::patching::fields::field_mut;
 use crate::patching::{patch_methods, patch_search};
 use crate::rows::{as_row, items};
 
 /// To move fewer items than this is left to Boa.
 const SHORTEST_MOVE: usize = 8;
+/// So many items can be copied to a new row in the time that it takes to move one.
+const COPIES_PER_MOVE: usize = 8;
 
 pub(super) fn install(context: &mut Context) -> JsResult<()> {
     let prototype = context.intrinsics().constructors().array().prototype();
@@ -25,7 +30,7 @@ pub(super) fn install(context: &mut Context) -> JsResult<()> {
         &prototype,
         &["unshift"],
         |this, args, original, context| match movable(this, SHORTEST_MOVE, context) {
-            Some((array, _)) => replace(&array, (0, 0), args, context).map(JsValue::from),
+            Some(row) => replace(row, (0, 0), args, context).map(JsValue::from),
             None => original.call(this, args, context),
         },
     )?;
@@ -72,13 +77,26 @@ fn movable(value: &JsValue, least: usize, context: &mut Context) -> Option<(JsOb
 
 /// Puts `new` in the place of some items of a row. Returns its new length.
 fn replace(
-    array: &JsObject,
+    (array, old_length): (JsObject, usize),
     (start, count): (usize, usize),
     new: &[JsValue],
     context: &mut Context,
 ) -> JsResult<usize> {
-    let later = items(array, start + count, usize::MAX);
-    let length = start + new.len() + later.len();
+    let length = old_length - count + new.len();
+    // With the shape of a new array, it has no other property that a copy would lack.
+    let shape = |it: &JsObject| it.borrow().shape().to_addr_usize();
+    if (old_length - start - count) * COPIES_PER_MOVE >= length
+        && shape(&array) == shape(&JsArray::from_iter([], context).into())
+    {
+        let mut all = items(&array, 0, usize::MAX);
+        all.splice(start..start + count, new.iter().cloned());
+        let copy = JsObject::from(JsArray::from_iter(all, context));
+        // The old row goes at once, since the collector does not know how large it is.
+        let properties = std::mem::take(field_mut(&mut *copy.borrow_mut(), Object::properties));
+        *field_mut(&mut *array.borrow_mut(), Object::properties) = properties;
+        return Ok(length);
+    }
+    let later = items(&array, start + count, usize::MAX);
     for (index, value) in (start as u32..).zip(new.iter().cloned().chain(later)) {
         let item = PropertyDescriptor::builder().value(value);
         array.insert_property(index, item.writable(true).enumerable(true).configurable(true));
@@ -103,7 +121,7 @@ fn splice(
     let same = [vec![start.into(), count.into()], items(&array, start, count)].concat();
     let removed = original.call(this, &same, context)?;
     match movable(this, start + count, context) {
-        Some(_) => drop(replace(&array, (start, count), &args[2..], context)?),
+        Some(row) => drop(replace(row, (start, count), &args[2..], context)?),
         None => drop(original.call(this, args, context)?),
     }
     Ok(removed)
@@ -120,13 +138,15 @@ mod tests {
             const makers = [() => row((i) => i), () => row((i) => i ? i / 2 : NaN), () => row((i) => i ? `${i}` : undefined),
               () => Object.assign(row(Number), { length: 30 }), () => Object.freeze(row(Number)),
               () => Object.preventExtensions(row(Number)), () => (class B extends Array {}).from(row(Number)),
-              () => Object.defineProperty(row(Number), 'length', { writable: false })];
+              () => Object.defineProperty(row(Number), 'length', { writable: false }),
+              () => Object.assign(row(String), { named: 1 }), () => new Stamp(row(Number))];
+            class Stamp extends function (it) { return it } { #mark; static has = (it) => #mark in it }
             const values = [0, -0, 3, 1.5, NaN, '3', undefined, -5, -99, 99];
             for (const make of makers) for (const name of ['indexOf', 'includes', 'unshift', 'splice'])
               for (const a of values) for (const b of values) for (const more of [[], ['x', 0.5]]) {
                 const array = make();
                 try { const got = array[name](a, b, ...more); seen.push(got, got.constructor.name) } catch (e) { seen.push(e.name) }
-                seen.push(array.length, Object.keys(array).length, array.join());
+                seen.push(Stamp.has(array), array.length, Object.keys(array).length, array.join());
               }
             seen.join('|')",
         );

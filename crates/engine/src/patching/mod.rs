@@ -1,5 +1,6 @@
 //! The means by which cures change Boa's objects.
 
+pub(crate) mod fields;
 pub(crate) mod slots;
 
 use boa_engine::native_function::{NativeFunctionObject, NativeFunctionPointer};
