@@ -29,7 +29,7 @@ pub fn native_function(
 pub fn to_string(string: &JsString) -> String {
     let string = string.as_str();
     match string.as_latin1() {
-        Some(bytes) if bytes.is_ascii() => String::from_utf8_lossy(bytes).into_owned(),
+        Some(bytes) if bytes.is_ascii() => str::from_utf8(bytes).unwrap_or_default().to_owned(),
         Some(bytes) => bytes.iter().map(|&byte| char::from(byte)).collect(),
         None => String::from_utf16_lossy(&string.to_vec()),
     }

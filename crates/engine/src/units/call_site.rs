@@ -20,7 +20,9 @@ pub struct CallSite {
 
 impl PartialEq for CallSite {
     fn eq(&self, other: &Self) -> bool {
-        self.position == other.position && self.path.as_os_str() == other.path.as_os_str()
+        self.position == other.position
+            && (Rc::ptr_eq(&self.path, &other.path)
+                || self.path.as_os_str() == other.path.as_os_str())
     }
 }
 

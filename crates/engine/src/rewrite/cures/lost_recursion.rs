@@ -115,21 +115,16 @@ pub(super) fn edit_module(pass: &mut Pass, module: &Program) {
     pass.edits.open(module.body[0].span().start, format!("{HELPER}.beginModule();"));
 }
 
-/// Makes the promise if the constructor was called by an async function's first instruction, which
-/// is known by its having no place in the source.
+/// Makes the promise if the built-in constructor was called by an async function's first instruction,
+/// which is known by its having no place in the source.
 pub(super) fn begin_async_function(
-    new_target: &JsObject,
     executor: &JsObject,
     context: &mut Context,
 ) -> Option<JsResult<JsValue>> {
     let frame = context.stack_trace().next().filter(|frame| place(frame).is_none())?;
-    // The stack guard's frame has no path, a script's top level has this name, and the constructor
-    // that a subclass gets by default has no place either.
+    // The stack guard's frame has no path, and a script's top level has this name.
     let code = frame.code_block().clone();
-    if code.name() == "<main>"
-        || matches!(code.path(), SourcePath::None)
-        || *new_target != context.intrinsics().constructors().promise().constructor()
-    {
+    if code.name() == "<main>" || matches!(code.path(), SourcePath::None) {
         return None;
     }
     let (promise, functions) = JsPromise::new_pending(context);

@@ -1,7 +1,9 @@
 //! The promise functions that swallow an error, and so need the stack guard. None of this queues
 //! a job, so no promise settles a tick later.
 
+use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::native_function::NativeFunctionObject;
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_error};
 use oxc_ast::AstKind;
 use oxc_ast::ast::{FunctionBody, MethodDefinitionKind, PropertyKind};
@@ -26,7 +28,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let finally = method(context, &prototype, "finally")?;
     patch(context, &finally, call_guarded)?;
     let resolve = method(context, &promise, "resolve")?;
-    patch(context, &resolve, resolve_guarded)?;
+    patch(context, &resolve, promise_resolve)?;
     let with_resolvers = method(context, &promise, "withResolvers")?;
     patch(context, &with_resolvers, |this, args, original, context| {
         let made = original.call(this, args, context)?;
@@ -43,6 +45,25 @@ fn call_guarded(
 ) -> JsResult<JsValue> {
     let (this, args, original) = (this.clone(), args.to_vec(), original.clone());
     guarded(context, move |context| original.call(&this, &args, context))
+}
+
+fn is_built_in_promise(constructor: &JsObject, context: &Context) -> bool {
+    *constructor == context.intrinsics().constructors().promise().constructor()
+}
+
+/// Boa goes through the constructor, which no script could see if that is its own.
+fn promise_resolve(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let is_built_in = this.as_object().is_some_and(|it| is_built_in_promise(&it, context));
+    if !is_built_in || args.get_or_undefined(0).is_object() {
+        return resolve_guarded(this, args, original, context);
+    }
+    let (promise, functions) = JsPromise::new_pending(context);
+    functions.resolve.call(&JsValue::undefined(), args, context).map(|_| promise.into())
 }
 
 /// Resolving with an object reads its `then`.
@@ -81,10 +102,15 @@ fn construct(
         return Err(js_error!(TypeError: "Promise resolver {} is not a function", shown));
     };
     if executor.is::<NativeFunctionObject>() {
-        return match lost_recursion::begin_async_function(&new_target, &executor, context) {
-            Some(promise) => promise,
-            None => original.construct(args, Some(&new_target), context).map(Into::into),
+        if !is_built_in_promise(&new_target, context) {
+            return original.construct(args, Some(&new_target), context).map(Into::into);
+        }
+        let run = |functions: &ResolvingFunctions, context: &mut Context| {
+            let functions = [&functions.resolve, &functions.reject].map(|it| it.clone().into());
+            executor.call(&JsValue::undefined(), &functions, context)
         };
+        return lost_recursion::begin_async_function(&executor, context)
+            .unwrap_or_else(|| JsPromise::new(run, context).map(Into::into));
     }
     let run = |this: &JsValue, args: &[JsValue], executor: &JsObject, context: &mut Context| {
         guard_resolve_function(args.get_or_undefined(0), context)?;
