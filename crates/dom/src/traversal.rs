@@ -80,8 +80,21 @@ impl Dom {
         match a.iter().rev().zip(b.iter().rev()).find(|(a, b)| a != b) {
             None => a.len().cmp(&b.len()),
             Some((a, b)) if self[*a].parent.is_none() => a.cmp(b),
-            Some((a, b)) if self.following_siblings(*a).any(|it| it == *b) => Ordering::Less,
-            Some(_) => Ordering::Greater,
+            Some((&a, &b)) => self.order_of_siblings(a, b),
+        }
+    }
+
+    /// It looks onwards from both, so that it ends soon if they are near each other or near the end.
+    fn order_of_siblings(&self, a: NodeId, b: NodeId) -> Ordering {
+        let (mut after_a, mut after_b) = (self.following_siblings(a), self.following_siblings(b));
+        loop {
+            match (after_a.next(), after_b.next()) {
+                (Some(next), _) if next == b => return Ordering::Less,
+                (_, Some(next)) if next == a => return Ordering::Greater,
+                (None, _) => return Ordering::Greater,
+                (_, None) => return Ordering::Less,
+                _ => {}
+            }
         }
     }
 }

@@ -23,7 +23,7 @@ pub(crate) const PARENT_NODE: &[Member] = &[
             if dom.is_element(last) { Some(last) } else { dom.previous_element_sibling(last) }
         })
     }),
-    getter("childElementCount", |c| c.read(|dom, node| dom.child_elements(node).count())),
+    getter("childElementCount", |c| c.read(|dom, node| dom[node].child_element_count)),
     method("prepend", 0, |c| {
         with_one_node(c, |dom, new, parent| dom.pre_insert(new, parent, dom[parent].first_child))
     }),

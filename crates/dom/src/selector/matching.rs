@@ -14,8 +14,8 @@ use crate::{Dom, Element, NodeId};
 
 #[derive(Clone)]
 pub(super) struct Subject<'a> {
-    dom: &'a Dom,
-    id: NodeId,
+    pub(super) dom: &'a Dom,
+    pub(super) id: NodeId,
     element: &'a Element,
 }
 

@@ -3,18 +3,19 @@
 mod grammar;
 mod in_sheets;
 mod matching;
+mod siblings;
 
 use selectors::context::{
     MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode,
     SelectorCaches,
 };
-use selectors::matching::matches_selector_list;
 use selectors::parser::{Component, ParseRelative};
 use selectors::{Element as _, SelectorList};
 
 use self::grammar::Grammar;
 pub use self::in_sheets::serialize_selectors;
 use self::matching::Subject;
+use self::siblings::SiblingMemory;
 use crate::{Dom, DomError, NodeId};
 
 /// A parsed selector list.
@@ -59,7 +60,7 @@ impl Selectors {
         let quirks =
             if dom.is_in_quirks_mode(scope) { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
         let scope = Subject::new(dom, scope).map(|scope| scope.opaque());
-        let mut caches = SelectorCaches::default();
+        let (mut caches, mut siblings) = (SelectorCaches::default(), SiblingMemory::default());
         candidates.filter(move |&node| {
             let mut context = MatchingContext::new(
                 MatchingMode::Normal,
@@ -70,8 +71,10 @@ impl Selectors {
                 MatchingForInvalidation::No,
             );
             context.scope_element = scope;
-            Subject::new(dom, node)
-                .is_some_and(|it| matches_selector_list(&self.0, &it, &mut context))
+            let mut selectors = self.0.slice().iter().enumerate();
+            Subject::new(dom, node).is_some_and(|subject| {
+                selectors.any(|it| siblings.matches(it, &subject, &mut context))
+            })
         })
     }
 }
