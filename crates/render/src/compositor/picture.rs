@@ -135,7 +135,7 @@ pub(crate) struct Layer {
 
 #[derive(Clone)]
 pub(crate) enum Content {
-    Commands(Arc<[RenderCommand]>),
+    Commands(Arc<Vec<RenderCommand>>),
     /// These two have the way from their own space to the layer's.
     Canvas {
         drawing: Arc<Drawing>,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use style::context::QuirksMode;
 use style::properties::declaration_block::{Importance, parse_style_attribute};
 use style::properties::{
-    LonghandId, PropertyDeclarationBlock, PropertyDeclarationId, ShorthandId,
+    LonghandId, PropertyDeclarationBlock, PropertyDeclarationId, PropertyId, ShorthandId,
     SourcePropertyDeclaration, SourcePropertyDeclarationUpdate, parse_one_declaration_into,
 };
 use style::stylesheets::{CssRuleType, Origin};
@@ -15,16 +15,28 @@ use style_traits::{CssWriter, ParsingMode, ToCss};
 
 use super::stand_ins::{self, restore_text_clip, with_stand_ins, with_text_clip};
 use super::stylo::{NO_BASE, enable_css_features, property_id};
-use super::{kept, markers};
+use super::{kept, markers, plain_transforms};
 
 /// Far fewer declarations than `all` needs.
 const MOST_WRITTEN_PLAINLY: usize = 64;
+
+const TRANSFORM: PropertyDeclarationId = PropertyDeclarationId::Longhand(LonghandId::Transform);
+
+/// To Stylo, `-webkit-transform` is a shorthand.
+fn names_transform(name: &str) -> bool {
+    let is_alias = |id: PropertyId| {
+        TRANSFORM.is_or_is_longhand_of(&id) && id.as_shorthand() != Ok(ShorthandId::All)
+    };
+    name == "transform" || property_id(name).is_some_and(is_alias)
+}
 
 #[derive(Default)]
 pub struct InlineStyle {
     block: PropertyDeclarationBlock,
     /// As Chromium gives it back, which is not always as Stylo does.
     transform: Option<String>,
+    /// As it was written, if the block still has an older list of functions in its place.
+    unparsed_transform: Option<(String, Importance)>,
     /// What was written for each property that has a stand-in.
     kept: BTreeMap<&'static str, String>,
     /// Declarations that Stylo drops. They stay in the attribute, where they can cause a notice.
@@ -155,7 +167,7 @@ impl InlineStyle {
     }
 
     pub fn get(&self, name: &str) -> String {
-        if let Some(long) = self.transform.as_ref().filter(|_| name == "transform") {
+        if let Some(long) = self.transform.as_ref().filter(|_| names_transform(name)) {
             return long.clone();
         }
         if kept::is_kept(name) {
@@ -183,8 +195,22 @@ impl InlineStyle {
         property_id(&name).is_some_and(|id| self.block.property_priority(&id).important())
     }
 
+    /// Puts a plain list of functions in the place of another list, if it is that and reads otherwise.
+    fn replace_transform(&mut self, value: &str, importance: Importance) -> Option<()> {
+        let old = self.transform.as_mut().filter(|it| it.ends_with(')'))?;
+        self.block.get(TRANSFORM).filter(|it| it.1 == importance)?;
+        *old = plain_transforms::serialize(value).filter(|new| new != old)?;
+        self.unparsed_transform = Some((value.into(), importance));
+        Some(())
+    }
+
     /// An empty value removes; an invalid one is ignored. Returns whether anything changed.
     pub fn set(&mut self, name: &str, value: &str, important: bool) -> bool {
+        let importance = if important { Importance::Important } else { Importance::Normal };
+        if name == "transform" && self.replace_transform(value, importance).is_some() {
+            return true;
+        }
+        let name = if name.starts_with('-') && names_transform(name) { "transform" } else { name };
         if kept::is_kept(name) {
             let longhands = match value {
                 "" => {
@@ -205,8 +231,10 @@ impl InlineStyle {
             self.dropped.retain(|it| it.split(':').next().is_none_or(|it| it.trim() != name));
             return self.dropped.len() < count;
         };
-        let transform = PropertyDeclarationId::Longhand(LonghandId::Transform);
-        let sets_transform = transform.is_or_is_longhand_of(&id);
+        let sets_transform = TRANSFORM.is_or_is_longhand_of(&id);
+        if let Some((value, importance)) = self.unparsed_transform.take_if(|_| sets_transform) {
+            self.declare(PropertyId::NonCustom(LonghandId::Transform.into()), &value, importance);
+        }
         if value.is_empty() {
             self.transform.take_if(|_| sets_transform);
             let first = self.block.first_declaration_to_remove(&id);
@@ -215,30 +243,38 @@ impl InlineStyle {
         let kept_for = stand_ins::property_named(name);
         let stand_in = kept_for.and_then(|it| stand_ins::for_value(it, value));
         let old_value = kept_for.map(|it| self.get(it));
+        let changes = self.declare(id, stand_in.as_deref().unwrap_or(value), importance);
+        let Some(mut has_changed) = changes else { return false };
+        if sets_transform {
+            let old = self.transform.take();
+            self.keep_transform_arguments(value);
+            has_changed |= old != self.transform;
+        }
+        self.kept.extend(kept_for.map(|it| (it, value.into())));
+        has_changed || old_value != kept_for.map(|it| self.get(it))
+    }
+
+    /// Returns whether the block has changed, or `None` if the value is invalid.
+    fn declare(&mut self, id: PropertyId, value: &str, importance: Importance) -> Option<bool> {
         let mut parsed = SourcePropertyDeclaration::default();
-        let outcome = parse_one_declaration_into(
+        parse_one_declaration_into(
             &mut parsed,
             id,
-            stand_in.as_deref().unwrap_or(value),
+            value,
             Origin::Author,
             &NO_BASE,
             None,
             ParsingMode::DEFAULT,
             QuirksMode::NoQuirks,
             CssRuleType::Style,
-        );
-        let importance = if important { Importance::Important } else { Importance::Normal };
+        )
+        .ok()?;
         let mut updates = SourcePropertyDeclarationUpdate::default();
-        let changes =
-            outcome.is_ok() && self.block.prepare_for_update(&parsed, importance, &mut updates);
+        let changes = self.block.prepare_for_update(&parsed, importance, &mut updates);
         if changes {
             self.block.update(parsed.drain(), importance, &mut updates);
         }
-        if outcome.is_ok() && sets_transform {
-            self.keep_transform_arguments(value);
-        }
-        self.kept.extend(kept_for.filter(|_| outcome.is_ok()).map(|it| (it, value.into())));
-        changes || old_value != kept_for.map(|it| self.get(it))
+        Some(changes)
     }
 }
 
@@ -250,6 +286,7 @@ mod tests {
     fn a_transform_gives_way_to_an_alias_and_to_all() {
         let cases = [
             ("-webkit-transform", "scale(2)"),
+            ("-webkit-transform", "var(--a)"),
             ("-webkit-transform", ""),
             ("all", "unset"),
             ("all", ""),
@@ -258,6 +295,44 @@ mod tests {
             let mut style = InlineStyle::parse("transform: translate(5px, 0px)");
             style.set(name, value, false);
             assert_eq!(style.get("transform"), value, "{name}");
+        }
+    }
+
+    /// Its alias never takes the short way.
+    #[test]
+    fn a_transform_that_is_replaced_unparsed_comes_to_the_same() {
+        let values = [
+            "scale(2)",
+            "SCALE(2)",
+            "scale(2, 2)",
+            "scale(3)",
+            "scale(3.000001)",
+            "translate(1px,0) rotate(1rad)",
+            "skew(1deg)",
+            "var(--a)",
+            "inherit",
+            "scale(",
+            "wrong",
+            "",
+        ];
+        let random = &mut fastrand::Rng::with_seed(1);
+        for start in ["", "top: 0; transform: scale(2); left: 0", "transform: none; margin: 0"] {
+            let mut styles = [start; 2].map(InlineStyle::parse);
+            for _ in 0..5000 {
+                let (value, important) =
+                    (values[random.usize(..values.len())], random.u8(..8) == 0);
+                let names = match random.u8(..20) {
+                    0 => ["all"; 2],
+                    1 => ["--a"; 2],
+                    _ => ["transform", "-webkit-transform"],
+                };
+                let [short, long] = [0, 1].map(|index| {
+                    let style = &mut styles[index];
+                    let has_changed = style.set(names[index], value, important);
+                    (has_changed, style.serialize(), names.map(|it| style.get(it)))
+                });
+                assert_eq!(short, long, "{value}");
+            }
         }
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod inline_style;
 pub(crate) mod kept;
 pub(crate) mod markers;
 pub(crate) mod media;
+mod plain_transforms;
 pub(crate) mod presentation;
 pub(crate) mod references;
 pub(crate) mod rewriting;

@@ -14,7 +14,7 @@ use stylo_static_prefs::set_pref;
 use url::Url;
 use vello_cpu::kurbo::Affine;
 
-use super::kept;
+use super::{kept, plain_transforms};
 
 /// Specified values keep their URLs as written, so any base will do.
 pub(super) static NO_BASE: LazyLock<UrlExtraData> =
@@ -89,6 +89,9 @@ pub fn parse_transform(text: &str) -> Option<[f64; 16]> {
 }
 
 pub(crate) fn parse_2d_transform(text: &str) -> Option<Affine> {
+    if let Some(plain) = plain_transforms::matrix(text) {
+        return Some(plain);
+    }
     match parse_transform(text)? {
         [a, b, 0.0, 0.0, c, d, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, e, f, 0.0, 1.0] => {
             Some(Affine::new([a, b, c, d, e, f]))

@@ -73,18 +73,23 @@ pub(super) fn masked(
     in_layer(commands, Compose::SrcOver, 1.0, area)
 }
 
+/// Commands are large, so a first run is not copied.
+fn move_to_end(commands: &mut Vec<RenderCommand>, all: &mut Vec<RenderCommand>) {
+    if all.is_empty() { std::mem::swap(all, commands) } else { all.append(commands) }
+}
+
 impl Draft {
     /// With the clips that lie within `outer`.
     fn into_commands(self, clips: &[Clip], outer: Option<ClipId>) -> Vec<RenderCommand> {
         let (mut all, mut open) = (Vec::new(), Vec::new());
-        for (clip, commands) in self.runs {
+        for (clip, mut commands) in self.runs {
             let mut wanted: Vec<_> =
                 chain(clips, clip).take_while(|&it| Some(it) != outer).collect();
             wanted.reverse();
             let kept = open.iter().zip(&wanted).take_while(|(old, new)| old == new).count();
             all.extend((kept..open.len()).map(|_| RenderCommand::PopLayer));
             all.extend(wanted[kept..].iter().map(|id| clip_command(&clips[id.0])));
-            all.extend(commands);
+            move_to_end(&mut commands, &mut all);
             open = wanted;
         }
         all.extend(open.iter().map(|_| RenderCommand::PopLayer));

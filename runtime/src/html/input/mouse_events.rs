@@ -11,7 +11,7 @@ use super::mouse::{Mouse, mouse};
 use super::ui_events::{DRAG_EVENT, MOUSE_EVENT, POINTER_EVENT, WHEEL_EVENT};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire_with};
-use crate::html::rendering::geometry::metrics;
+use crate::html::rendering::geometry::metrics_for_hits;
 use crate::html::rendering::scrolling::viewport_scroll;
 use crate::outside::remote::Button;
 
@@ -79,7 +79,8 @@ fn fire_event(
         it.transform.point_seen_at(Point::new(x, y)).unwrap_or_default() - it.padding_box.origin()
     };
     let around: Vec<_> = scope.dom().composed_ancestors(target).collect();
-    let nearest_box = for_input(scope, || around.into_iter().find_map(|it| metrics(scope, it)));
+    let nearest_box =
+        for_input(scope, || around.into_iter().find_map(|it| metrics_for_hits(scope, it)));
     let (offset, scroll) = (nearest_box.map_or(Vec2::new(x, y), within), viewport_scroll(scope));
     let fields: [(_, JsValue); 21] = [
         ("which", details.button.map_or(0, |button| button as i32 + 1).into()),

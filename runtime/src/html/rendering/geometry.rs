@@ -2,10 +2,12 @@
 //!
 //! <https://drafts.csswg.org/cssom-view/>
 
+use std::cell::RefMut;
+
 use boa_engine::{JsNativeError, JsResult};
 use jsloop_dom::NodeId;
-use jsloop_render::BoxMetrics;
 use jsloop_render::canvas::{Point, Rect, Size};
+use jsloop_render::{BoxMetrics, Renderer};
 use rustc_hash::FxHashSet;
 
 use super::iframes::measure_viewport;
@@ -112,8 +114,21 @@ pub(crate) fn dom_rect(rect: Rect, scope: &mut Scope) -> Outcome {
 
 /// `None` if the element has no box.
 pub(crate) fn metrics(scope: &Scope, element: NodeId) -> Option<BoxMetrics> {
+    metrics_after(scope, element, laid_out)
+}
+
+/// Only the box's own edges and its transform may be read from these.
+pub(crate) fn metrics_for_hits(scope: &Scope, element: NodeId) -> Option<BoxMetrics> {
+    metrics_after(scope, element, ready_for_hits)
+}
+
+fn metrics_after(
+    scope: &Scope,
+    element: NodeId,
+    update: for<'a> fn(&'a Scope) -> RefMut<'a, Renderer>,
+) -> Option<BoxMetrics> {
     let is_in_page = scope.dom().is_in_page(element);
-    let metrics = is_in_page.then(|| laid_out(scope).metrics(&scope.dom(), element))?;
+    let metrics = is_in_page.then(|| update(scope).metrics(&scope.dom(), element))?;
     metrics.filter(|_| !Rendering::of(scope).is_undisplayed)
 }
 
