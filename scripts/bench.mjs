@@ -8,6 +8,7 @@ import { automation } from './bench/automation.mjs';
 import { app, everyday } from './bench/everyday.mjs';
 import { SCRATCH, compare, headless, here, inColdChromium, measure, median } from './bench/measure.mjs';
 import { play } from './bench/play.mjs';
+import { profile } from './bench/profile.mjs';
 import { inWindow } from './bench/window.mjs';
 import { JSLOOP, printTable } from './tools.mjs';
 
@@ -129,7 +130,20 @@ function explore(runs) {
 }
 
 /** @type {Record<string, (runs: number) => unknown>} */
-const PARTS = { pages, app, window: inWindow, everyday, growth, memory, windows, views, explore, play, automation };
+const PARTS = {
+  pages,
+  profile,
+  app,
+  window: inWindow,
+  everyday,
+  growth,
+  memory,
+  windows,
+  views,
+  explore,
+  play,
+  automation,
+};
 const { values: options, positionals: names } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '5' } },

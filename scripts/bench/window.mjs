@@ -1,6 +1,6 @@
 // The figures that need a display.
 
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,6 +15,7 @@ const PAGES = [
   'boxes.html?n=1000',
   'boxes.html?n=2000',
   'boxes.html?n=4000',
+  'boxes.html?n=6000',
   'particles.html?n=200',
   'particles.html?n=1500',
   'links.html?n=100',
@@ -65,7 +66,11 @@ async function idleLoad() {
 export async function inWindow(runs) {
   if (!process.env.DISPLAY) throw new Error('the window needs DISPLAY; try xvfb-run');
   // A page under the pointer is hit-tested in each frame, and where a window opens is a matter of chance.
-  execFileSync('xdotool', ['mousemove', '9999', '9999']);
+  // Xvfb puts the pointer back in the middle when its last client leaves, so this one stays.
+  const mover = spawn('xdotool', ['mousemove', '9999', '9999', 'sleep', '86400'], { stdio: 'inherit' });
+  process.on('exit', () => mover.kill());
+  await once(mover, 'spawn');
+  mover.unref();
   const rows = [];
   for (const page of PAGES) {
     const samples = /** @type {number[][]} */ ([]);
