@@ -70,6 +70,8 @@ impl Dom {
             }
             (Some(index), None) => old_value = Some(attributes.remove(index).value),
             (None, value) => {
+                // Many elements get just one, for which a `Vec` would make room for four.
+                attributes.reserve_exact(usize::from(attributes.is_empty()));
                 attributes.extend(value.map(|value| Attribute { name: name.clone(), value }));
             }
         });

@@ -32,6 +32,7 @@ const MOST_CLOSED_WINDOWS: usize = 8;
 
 #[derive(Default)]
 struct LastFreeing {
+    has_been_due: bool,
     weight_after: usize,
     /// The documents of closed windows, until they are found to be out of reach.
     closed: FxHashSet<NodeId>,
@@ -66,8 +67,14 @@ pub(crate) fn free_nodes_if_due(scope: &mut Scope) {
     let before = scope.shared::<LastFreeing>().weight_after;
     let has_grown = weight_of_nodes(scope) >= before + before.max(LEAST_GROWTH);
     if has_grown && !is_any_parsing(scope) {
-        free_nodes(scope);
-        let weight_after = weight_of_nodes(scope);
+        // The first time, most nodes are those that the page has been built from, and would stay.
+        let is_first = !std::mem::replace(&mut scope.shared::<LastFreeing>().has_been_due, true);
+        let weight_after = if is_first {
+            scope.dom().node_count()
+        } else {
+            free_nodes(scope);
+            weight_of_nodes(scope)
+        };
         scope.shared::<LastFreeing>().weight_after = weight_after;
     }
     free_closed_windows_if_due(scope);

@@ -52,6 +52,8 @@ impl Target {
 
     pub(crate) fn keep(&mut self, member: &'static str, value: JsValue) {
         self.forget_kept(member);
+        // Most nodes that keep anything keep one thing.
+        self.kept.reserve_exact(usize::from(self.kept.is_empty()));
         self.kept.push((member, value));
     }
 

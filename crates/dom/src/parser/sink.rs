@@ -209,9 +209,12 @@ impl TreeSink for Sink {
     ) -> NodeId {
         let convert =
             |it: html5ever::Attribute| Attribute { name: it.name, value: it.value.into() };
+        // Collecting would keep the parser's room for more.
+        let mut converted = Vec::with_capacity(attributes.len());
+        converted.extend(attributes.into_iter().map(convert));
         let mut dom = self.dom.borrow_mut();
         let document = dom[self.root].document;
-        let id = dom.create_element(document, name, attributes.into_iter().map(convert).collect());
+        let id = dom.create_element(document, name, converted);
         if let Some(is_value) = dom.attribute(id, "is").map(LocalName::from) {
             dom.set_is_value(id, is_value);
         }
