@@ -192,18 +192,17 @@ impl Dom {
 
     /// <https://dom.spec.whatwg.org/#queue-a-mutation-record>
     pub(crate) fn record(&mut self, target: NodeId, mutation: impl FnOnce() -> Mutation) {
-        if self.observers.observing.is_empty() {
+        if self.observers.observing.is_empty() || self.registrations_over(target).next().is_none() {
             return;
         }
         let mutation = mutation();
-        let mut interested = BTreeMap::<ObserverId, bool>::new();
-        for registration in self.registrations_over(target) {
-            if let Some(wants_old_value) = registration.options.interest(&mutation) {
-                *interested.entry(registration.observer).or_default() |= wants_old_value;
-            }
-        }
-        for (observer, wants_old_value) in interested {
-            let mut mutation = mutation.clone();
+        let interest = |it: &Registration| Some((it.observer, it.options.interest(&mutation)?));
+        let mut interested: Vec<_> = self.registrations_over(target).filter_map(interest).collect();
+        // An observer gets the old value if any of its registrations asks for it.
+        interested.sort_unstable_by(|a, b| b.cmp(a));
+        interested.dedup_by_key(|it| it.0);
+        let copies = std::iter::repeat_n(mutation, interested.len());
+        for ((observer, wants_old_value), mut mutation) in interested.into_iter().zip(copies) {
             if let Mutation::Attributes { old_value, .. } | Mutation::CharacterData { old_value } =
                 &mut mutation
             {

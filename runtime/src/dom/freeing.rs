@@ -32,7 +32,7 @@ const MOST_CLOSED_WINDOWS: usize = 8;
 
 #[derive(Default)]
 struct LastFreeing {
-    has_been_due: bool,
+    /// 0 until it has first been due.
     weight_after: usize,
     /// The documents of closed windows, until they are found to be out of reach.
     closed: FxHashSet<NodeId>,
@@ -68,8 +68,7 @@ pub(crate) fn free_nodes_if_due(scope: &mut Scope) {
     let has_grown = weight_of_nodes(scope) >= before + before.max(LEAST_GROWTH);
     if has_grown && !is_any_parsing(scope) {
         // The first time, most nodes are those that the page has been built from, and would stay.
-        let is_first = !std::mem::replace(&mut scope.shared::<LastFreeing>().has_been_due, true);
-        let weight_after = if is_first {
+        let weight_after = if before == 0 {
             scope.dom().node_count()
         } else {
             free_nodes(scope);

@@ -120,11 +120,16 @@ struct Record {
 
 impl ToJs for MutationRecord {
     fn to_js(self, scope: &mut Scope) -> Outcome {
-        let mut nodes = vec![self.target];
-        if let Mutation::ChildList { added, removed, previous, next } = &self.mutation {
-            nodes.extend(added.iter().chain(removed).chain(previous).chain(next));
-        }
-        let wrappers = nodes.into_iter().map(|it| scope.wrap(it)).collect();
+        let children: [&[NodeId]; 4] = match &self.mutation {
+            Mutation::ChildList { added, removed, previous, next } => {
+                [added, removed, previous.as_slice(), next.as_slice()]
+            }
+            _ => [&[]; 4],
+        };
+        let mut wrappers =
+            Vec::with_capacity(1 + children.iter().map(|it| it.len()).sum::<usize>());
+        let nodes = children.into_iter().flatten().chain([&self.target]);
+        wrappers.extend(nodes.map(|&it| scope.wrap(it)));
         Ok(scope
             .create(&MUTATION_RECORD, Record { record: self, lists: [None, None], wrappers })
             .into())

@@ -223,7 +223,14 @@ impl Dom {
     }
 
     pub(crate) fn control_content_changed(&mut self, parent: NodeId) {
-        if self.is_one_of(parent, "optgroup option select textarea") {
+        // Every insertion and removal comes here, so the names are compared as atoms.
+        let names = [
+            local_name!("optgroup"),
+            local_name!("option"),
+            local_name!("select"),
+            local_name!("textarea"),
+        ];
+        if self.element(parent).is_some_and(|it| it.is_html() && names.contains(&it.name.local)) {
             self.keep_selection_within_default(parent);
             self.touch_control(parent);
         }

@@ -1,5 +1,6 @@
 //! Drives html5ever, pausing at each `</script>`.
 
+mod plain;
 mod sink;
 mod tokenizer;
 mod xml;
@@ -11,6 +12,7 @@ use html5ever::TokenizerResult;
 use html5ever::driver::{ParseOpts, parse_document, parse_fragment_for_element};
 use html5ever::tokenizer::BufferQueue;
 
+use self::plain::parse_plain_fragment;
 use self::sink::Sink;
 use self::tokenizer::{Tokenizer, put_back, queue_of, script_of};
 pub use self::xml::{parse_xml, parse_xml_fragment};
@@ -202,6 +204,16 @@ pub fn parse_html(dom: &Rc<RefCell<Dom>>, markup: &str, templates: ShadowTemplat
 ///
 /// <https://html.spec.whatwg.org/multipage/parsing.html#html-fragment-parsing-algorithm>
 pub fn parse_fragment(
+    dom: &Rc<RefCell<Dom>>,
+    context: NodeId,
+    markup: &str,
+    templates: ShadowTemplates,
+) -> NodeId {
+    let plain = parse_plain_fragment(&mut dom.borrow_mut(), context, markup);
+    plain.unwrap_or_else(|| parse_any_fragment(dom, context, markup, templates))
+}
+
+fn parse_any_fragment(
     dom: &Rc<RefCell<Dom>>,
     context: NodeId,
     markup: &str,

@@ -166,6 +166,10 @@ impl Sink {
     }
 }
 
+pub(super) fn parsed_script(in_page: bool) -> ScriptState {
+    ScriptState { already_started: !in_page, parser_inserted: true, force_async: false }
+}
+
 /// <https://html.spec.whatwg.org/multipage/scripting.html#attr-template-shadowrootmode>
 fn declared_shadow_root(element: &Element) -> Option<ShadowRootInit> {
     let says = |name, word| element.attribute(name).is_some_and(|it| it.eq_ignore_ascii_case(word));
@@ -227,11 +231,7 @@ impl TreeSink for Sink {
             }
             element.line =
                 in_page.then(|| self.line.get().saturating_sub(self.written_lines.get()).max(1));
-            element.script = ScriptState {
-                already_started: !in_page,
-                parser_inserted: true,
-                force_async: false,
-            };
+            element.script = parsed_script(in_page);
         });
         id
     }

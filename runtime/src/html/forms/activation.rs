@@ -3,7 +3,7 @@
 //! <https://dom.spec.whatwg.org/#eventtarget-activation-behavior>
 
 use boa_engine::JsObject;
-use jsloop_dom::{Dom, NodeId};
+use jsloop_dom::{Dom, NodeId, local_name};
 
 use super::entry_list::SelectedCoordinate;
 use super::submission::{reset_form, submit_form};
@@ -47,13 +47,13 @@ fn is_activatable(scope: &Scope, node: NodeId, below: &[NodeId]) -> bool {
         "file" => scope.is_controlled(),
         "image" | "reset" | "submit" if dom.form_owner(node).is_some() => true,
         "button" | "image" | "reset" | "submit" => invoked_element(scope, node).is_some(),
-        _ if dom.is_one_of(node, "label") => {
+        _ if dom.is(node, &local_name!("label")) => {
             !is_claimed() && dom.labeled_control(node).is_some_and(|it| !below.contains(&it))
         }
-        _ if dom.is_one_of(node, "summary") => !is_claimed(),
+        _ if dom.is(node, &local_name!("summary")) => !is_claimed(),
         _ => {
-            dom.is_one_of(node, "a area")
-                && dom.has_attribute(node, "href")
+            dom.has_attribute(node, "href")
+                && dom.is_one_of(node, "a area")
                 && !dom.is_editable_content(node)
         }
     }

@@ -141,6 +141,10 @@ impl Trap<'_> {
 }
 
 fn get(trap: &mut Trap) -> JsResult<Option<JsValue>> {
+    // An inherited member hides a named item, and is what is most often asked for.
+    if !matches!(trap.key, PropertyKey::Index(_)) && !trap.object.hides_inherited() {
+        return Ok(inherited_value(trap)?.or_else(|| trap.own_value()));
+    }
     match trap.own_value() {
         None => inherited_value(trap),
         value => Ok(value),
