@@ -3,6 +3,7 @@
 use std::iter::successors;
 
 use blitz_dom::Node;
+use style::computed_values::position::T as Position;
 use style::selector_parser::RestyleDamage;
 
 use crate::boxes;
@@ -56,11 +57,15 @@ fn change_of(node: &Node) -> Change {
 }
 
 /// Called between styling and layout.
-pub(super) fn greatest_change(mirror: &Mirror) -> Change {
-    if mirror.laid_out_in != Some(mirror.viewport_measures()) {
-        return Change::Layout;
-    }
-    damaged(mirror).into_iter().map(change_of).max().unwrap_or(Change::Looks)
+pub(super) fn greatest_change(damaged: &[&Node]) -> Change {
+    damaged.iter().copied().map(change_of).max().unwrap_or(Change::Looks)
+}
+
+/// Chromium lays a page out for that too. A positioned box always has a layer.
+pub(super) fn gains_or_loses_layer(node: &Node) -> bool {
+    !damage_of(node).is_empty()
+        && node.primary_styles().is_some_and(|it| it.clone_position() == Position::Static)
+        && node.stacking_context.is_some() != node.is_stacking_context_root(false)
 }
 
 /// A transform depends on its box's size, which may change with no damage to that box.

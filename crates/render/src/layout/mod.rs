@@ -15,7 +15,10 @@ mod svg_boxes;
 use self::corrections::{forget_stale_inline_layout, widen_to_padding};
 use self::counters::with_counters;
 use self::cyclic_percentages::with_cyclic_percentages;
-use self::damage::{Change, damage_anonymous_boxes, damage_transformed_boxes, greatest_change};
+use self::damage::{
+    Change, damage_anonymous_boxes, damage_transformed_boxes, damaged, gains_or_loses_layer,
+    greatest_change,
+};
 use self::empty_lines::fill_empty_lines;
 use self::inline_edges::with_spacers;
 use self::marks::update_marks;
@@ -57,8 +60,13 @@ pub(crate) fn style_and_lay_out(
         between(mirror);
         mirror.blitz.handle_messages();
     }
+    let damaged = damaged(mirror);
+    let of_page = greatest_change(&damaged);
+    mirror.has_reflowed |=
+        of_page == Change::Layout || damaged.into_iter().any(gains_or_loses_layer);
     // Counters are kept in custom properties, which Stylo takes to change only looks.
-    let change = if may_have_counters { Change::Layout } else { greatest_change(mirror) };
+    let is_owed = may_have_counters || mirror.laid_out_in != Some(mirror.viewport_measures());
+    let change = if is_owed { Change::Layout } else { of_page };
     match change {
         Change::Layout => lay_out_with_corrections(mirror, may_have_counters),
         _ => resolve(mirror),

@@ -85,17 +85,20 @@ pub(super) fn snapshot(mirror: &mut Mirror, id: BlitzId) {
 pub(crate) fn set_attribute(mirror: &mut Mirror, id: BlitzId, name: QualName, value: Option<&str>) {
     let is_for_selectors = name.local == local_name!("class") || &*name.local == STATE;
     is_for_selectors.then(|| snapshot(mirror, id));
-    let before = mirror.blitz.get_node(id).filter(|_| is_for_selectors).and_then(|node| {
-        let was_there = node.attr(name.local.clone()).is_some();
+    // `attr()` may read these too, so they are followed by a restyle.
+    let is_for_style =
+        is_for_selectors || ["aria-", "data-"].iter().any(|it| name.local.starts_with(it));
+    let before = mirror.blitz.get_node(id).filter(|_| is_for_style).and_then(|node| {
+        let is_compared = is_for_selectors && node.attr(name.local.clone()).is_some();
         let data = node.stylo_element_data().get().filter(|it| it.has_styles())?;
-        Some((data.damage, was_there.then_some(data.hint)))
+        Some((data.damage, is_compared.then_some(data.hint)))
     });
     sparing_children(mirror, parent_of(mirror, id), BY_SIBLINGS, |mirror| match value {
         Some(value) => mirror.blitz.mutate().set_attribute(id, name, value),
         None => mirror.blitz.mutate().clear_attribute(id, name),
     });
-    // Blitz would build the element's box again and restyle all within it. Only selectors read these
-    // two attributes, and Stylo finds which of those now match otherwise.
+    // Blitz would build the element's box again and restyle all within it. Only Stylo reads these
+    // attributes, and it finds which selectors now match otherwise, and what that damages.
     if let Some(((damage, hint), node)) = before.zip(mirror.blitz.get_node_mut(id)) {
         let mut data = node.stylo_element_data_mut().ensure_init_mut();
         (data.damage, data.hint) = (damage, hint.unwrap_or(data.hint));

@@ -69,6 +69,8 @@ pub(crate) struct Mirror {
     pub(crate) line_spans: RefCell<FxHashMap<BlitzId, FxHashMap<BlitzId, Range<usize>>>>,
     /// The viewport's size and scale at the last layout; `None` if boxes have been moved since.
     pub(crate) laid_out_in: Option<((u32, u32), f32)>,
+    /// Whether Chromium too would have laid the page out, since this was last taken.
+    pub(crate) has_reflowed: bool,
     /// The elements that have marks, and some that have gone.
     pub(crate) marked: FxHashSet<BlitzId>,
     pub(crate) scrolled: FxHashSet<NodeId>,
@@ -112,6 +114,7 @@ impl Mirror {
             spacers: FxHashMap::default(),
             line_spans: RefCell::default(),
             laid_out_in: None,
+            has_reflowed: false,
             marked: FxHashSet::default(),
             is_cut_short: false,
             holders: Holders::default(),

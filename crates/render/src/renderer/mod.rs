@@ -136,6 +136,7 @@ impl Renderer {
         self.animations.note_new_sheets_or_viewport();
         if let Some(cache) = &mut self.cache {
             cache.mirror.blitz.set_viewport(self.viewport.for_blitz());
+            cache.mirror.has_reflowed = true;
         }
     }
 
@@ -222,6 +223,11 @@ impl Renderer {
             return Ok(());
         }
         self.lay_out(dom)
+    }
+
+    /// Whether more than looks and transforms has been brought up to date since the last call.
+    pub fn take_reflow(&mut self) -> bool {
+        self.cache.as_mut().is_some_and(|it| std::mem::take(&mut it.mirror.has_reflowed))
     }
 
     /// The mirror is held outside `self` meanwhile, so a panic discards it.

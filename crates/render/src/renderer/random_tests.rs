@@ -51,7 +51,7 @@ fn mutate_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &mut Vec<NodeId>) {
     }
 }
 
-/// Changes only what selectors read.
+/// Changes only what Stylo reads.
 fn toggle_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &[NodeId], class: &str) {
     let element = nodes[rng.usize(..nodes.len())];
     if !dom.is_element(element) || !dom[element].connected {
@@ -65,6 +65,7 @@ fn toggle_at_random(rng: &mut Rng, dom: &mut Dom, nodes: &[NodeId], class: &str)
     }
     let old = dom.attribute(element, "class").unwrap_or_default();
     let new = if old.contains(class) { old.replace(class, "") } else { format!("{old} {class}") };
+    dom.set_attribute(element, "data-mark", new.contains(class).then(|| new.len().to_string()));
     dom.set_attribute(element, "class", Some(new).filter(|it| !it.trim().is_empty()));
 }
 
@@ -81,7 +82,8 @@ fn after_random_mutations_the_layout_and_the_picture_equal_fresh_ones() {
         .row { display: flex } .flat { display: inline } :checked + * { font-size: 9px }
         :nth-child(2) { background: #ccf } div:empty { height: 3px }
         .pale { opacity: .5; background: #fcc } .pale > * { color: blue } .pale div { rotate: 3deg }
-        .pale > span { position: relative; top: 2px } .pale:focus { translate: 300px }";
+        .pale > span { position: relative; top: 2px } .pale:focus { translate: 300px }
+        div[data-mark] { padding-left: attr(data-mark px) }";
     // The later seeds reach what Blitz would keep from an earlier layout.
     for seed in (0..40).chain([101, 164, 192, 221, 272, 311, 335, 395, 430, 526, 599]) {
         let [mut rng, mut toggles] = [seed; 2].map(Rng::with_seed);
@@ -122,7 +124,7 @@ fn after_random_mutations_the_styles_equal_fresh_ones() {
         :nth-child(2)|:nth-last-child(2) > *|span:last-of-type|:nth-child(1 of .wide)|:empty|[open] + *|:checked ~ *|\
         :disabled|:not(.row + *)|:has(.wide)|:has(> input) span|:has(+ .row)|:has(.flat) + *|div:not(:has(span))|\
         :focus-within > *|:focus span|div:hover span|:focus + *|:not(:focus-within) *|[class] *|[class$=wide] span|:not(.wide) > *|\
-        .wide *::before|:is(.wide, .row) :where(span)|.wide .row *|.wide + * > *|:nth-child(1 of :focus-within) *";
+        .wide *::before|:is(.wide, .row) :where(span)|.wide .row *|.wide + * > *|[data-mark] *|[data-mark] + *|:has([data-mark])|:nth-child(1 of :focus-within) *";
     for (selector, seed) in selectors.split('|').flat_map(|it| (0..8).map(move |seed| (it, seed))) {
         let (mut rng, mut dom) = (Rng::with_seed(seed), parse("<!doctype html><body>"));
         let mut nodes = vec![dom.body(document()).unwrap()];

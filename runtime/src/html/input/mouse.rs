@@ -133,6 +133,7 @@ pub(super) fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
         return;
     }
     let hit = element_under_pointer(scope);
+    Rendering::of(scope).hover_is_stale = false;
     if move_drag(scope, hit) {
         return;
     }
@@ -151,8 +152,6 @@ pub(super) fn move_mouse(scope: &mut Scope, (x, y): (f64, f64)) {
     let drag = mouse(scope).drag.take();
     drag.iter().for_each(|drag| drag_to(scope, drag, (x, y).into(), false));
     mouse(scope).drag = drag;
-    // Chromium delivers a move within a frame, which is too late for that frame to look again.
-    Rendering::of(scope).hover_is_stale = false;
 }
 
 /// A driver says for itself whether a click is a double one.

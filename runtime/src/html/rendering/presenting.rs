@@ -10,7 +10,7 @@ use super::next_frame::{request_frame, take_changes};
 use super::sheet_resources::{Patience, await_sheet_resources};
 use super::style_sheets::{take_in_style_sheets, update_style_sheets};
 use super::update::{
-    Rendering, lay_out, note_failure, note_layout, note_omissions, note_page_may_have_moved,
+    Rendering, has_pointer, lay_out, note_failure, note_layout, note_omissions, note_reflow,
 };
 use crate::agent::Scope;
 use crate::agent::trace::Name;
@@ -44,7 +44,8 @@ pub(super) fn lay_out_for_frame(scope: &mut Scope, time: Duration) {
     if !take_movement(scope) && !changed {
         return;
     }
-    if note_page_may_have_moved(scope) && changed {
+    let has_pointer = has_pointer(scope);
+    if has_pointer && changed {
         request_frame(scope);
     }
     let outcome = if is_seen(scope) {
@@ -54,10 +55,13 @@ pub(super) fn lay_out_for_frame(scope: &mut Scope, time: Duration) {
     } else if Rendering::of(scope).renderer.has_image_painter() {
         // A worklet's script runs whether or not anyone sees what it paints.
         prepare_to_paint(scope).and_then(|()| paint_as_a_step(scope, time)).map(drop)
+    } else if has_pointer {
+        prepare_to_paint(scope).inspect(|()| skip_paint(scope))
     } else {
         lay_out_unseen(scope, changed)
     };
     note_failure(scope, outcome);
+    note_reflow(scope);
 }
 
 fn prepare_to_paint(scope: &Scope) -> Result<(), RenderError> {
@@ -76,8 +80,12 @@ fn lay_out_unseen(scope: &Scope, has_changed: bool) -> Result<(), RenderError> {
     } else {
         scope.rendering_step("style and layout (skipped: unseen)", || ());
     }
-    scope.rendering_step("paint (skipped: unseen)", || ());
+    skip_paint(scope);
     Ok(())
+}
+
+fn skip_paint(scope: &Scope) {
+    scope.rendering_step("paint (skipped: unseen)", || ());
 }
 
 pub(super) fn present(scope: &mut Scope, time: Duration) {

@@ -13,6 +13,7 @@ use super::smooth_scrolling::{abort_smooth_scroll, is_scrolling_smoothly, start_
 use super::update::{Rendering, laid_out, resolved_value};
 use crate::agent::Scope;
 use crate::dom::dispatch::{Flags, fire};
+use crate::html::input::hovering::update_hover;
 use crate::html::navigation::navigable::Navigable;
 use crate::realm::webidl::{Call, Dictionary, Outcome};
 
@@ -172,7 +173,9 @@ pub(crate) fn scroll_position(scope: &Scope, element: NodeId) -> Vec2 {
 /// At once, and in the place of any smooth scroll. Returns whether anything moved.
 pub(crate) fn scroll_to(scope: &Scope, element: NodeId, position: Vec2) -> bool {
     abort_smooth_scroll(scope, element);
-    move_to(scope, element, position)
+    let has_moved = move_to(scope, element, position);
+    Rendering::of(scope).hover_is_stale |= has_moved;
+    has_moved
 }
 
 pub(crate) fn scroll_viewport_to(scope: &Scope, position: Vec2) {
@@ -327,14 +330,21 @@ fn scroll_boxes_around(
 /// <https://drafts.csswg.org/cssom-view/#document-run-the-scroll-steps>
 pub(crate) fn run_scroll_steps(scope: &mut Scope) {
     let scrolled = std::mem::take(&mut Rendering::of(scope).scrolled);
-    for (kind, element) in ["scroll", "scrollend"]
-        .into_iter()
-        .flat_map(|kind| scrolled.iter().map(move |&it| (kind, it)))
-    {
-        match Some(element) == root_element(scope) {
-            _ if kind == "scrollend" && is_scrolling_smoothly(scope, element) => {}
-            true => fire(scope, scope.document(), kind, Flags::BUBBLES),
-            false => fire(scope, element, kind, Flags::NONE),
+    scrolled.iter().for_each(|&it| fire_for_scroll(scope, it, "scroll"));
+    // Deviation: in Chromium, what passes under the pointer during a smooth scroll is not hovered.
+    if std::mem::take(&mut Rendering::of(scope).has_arrived) {
+        update_hover(scope);
+    }
+    for element in scrolled {
+        if !is_scrolling_smoothly(scope, element) {
+            fire_for_scroll(scope, element, "scrollend");
         }
+    }
+}
+
+fn fire_for_scroll(scope: &mut Scope, element: NodeId, kind: &str) {
+    match Some(element) == root_element(scope) {
+        true => fire(scope, scope.document(), kind, Flags::BUBBLES),
+        false => fire(scope, element, kind, Flags::NONE),
     }
 }

@@ -46,6 +46,7 @@ pub(crate) fn update_smil(scope: &Scope) {
     }
     let (events, has_changed) = Rendering::of(scope).renderer.update_smil(&scope.dom());
     Rendering::of(scope).has_moved |= has_changed;
+    Rendering::of(scope).hover_is_stale |= has_changed;
     for SmilEvent { target, kind } in events {
         if may_be_heard(scope, Some(target), kind) {
             scope.queue_task(

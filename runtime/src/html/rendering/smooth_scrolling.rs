@@ -78,6 +78,8 @@ pub(super) fn advance_smooth_scrolls(scope: &Scope, time: Duration) {
         if share < 1.0 && scroll_position(scope, scroll.element) != scroll.to {
             Rendering::of(scope).smooth_scrolls.push(scroll);
             request_frame(scope);
+        } else {
+            Rendering::of(scope).has_arrived = true;
         }
     }
     let rendering = &mut *Rendering::of(scope);

@@ -53,6 +53,8 @@ pub(crate) struct Rendering {
     pub(super) animations: AnimationState,
     pub(crate) scrolled: Vec<NodeId>,
     pub(super) smooth_scrolls: Vec<SmoothScroll>,
+    /// Whether one of those has ended in this frame.
+    pub(super) has_arrived: bool,
     /// Whether the picture is out of date, though nothing that script could see has changed.
     pub(crate) has_moved: bool,
     /// <https://drafts.csswg.org/css-view-transitions/#document-rendering-suppression-for-view-transitions>
@@ -90,6 +92,7 @@ impl Rendering {
             animations: AnimationState::default(),
             scrolled: Vec::new(),
             smooth_scrolls: Vec::new(),
+            has_arrived: false,
             has_moved: false,
             is_suppressed: false,
             sits_frame_out: false,
@@ -187,17 +190,23 @@ fn begin_frame(scope: &mut Scope) {
 
 /// No more of it is done than the page could notice.
 pub(crate) fn lay_out_for_selection(scope: &mut Scope) {
-    if Rendering::of(scope).clean_version != Some(version(scope)) {
-        note_page_may_have_moved(scope);
-    }
     style_for_animations(scope);
+    if has_pointer(scope) && Rendering::of(scope).clean_version != Some(version(scope)) {
+        note_failure(scope, lay_out_for_hits(scope));
+        note_reflow(scope);
+    }
 }
 
-/// The next frame to begin finds what is under the pointer. Returns whether there is a pointer.
-pub(super) fn note_page_may_have_moved(scope: &Scope) -> bool {
-    let has_pointer = scope.dom().page(scope.document()).hovered.is_some();
-    Rendering::of(scope).hover_is_stale |= has_pointer;
-    has_pointer
+pub(super) fn has_pointer(scope: &Scope) -> bool {
+    scope.dom().page(scope.document()).hovered.is_some()
+}
+
+/// After a layout, the next frame to begin finds what is under the pointer.
+///
+/// Deviation: as in Chromium, it does not if only looks or transforms have changed.
+pub(super) fn note_reflow(scope: &Scope) {
+    let has_reflowed = Rendering::of(scope).renderer.take_reflow();
+    Rendering::of(scope).hover_is_stale |= has_reflowed && has_pointer(scope);
 }
 
 /// Deviation: in Chromium, `ready` promises are ahead of the observers of the same frame.
@@ -241,10 +250,12 @@ pub(crate) fn laid_out<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
 /// As [`laid_out`], but the renderer may only be asked what is at a point. Boxes that have only been
 /// given new transforms then cost no layout.
 pub(crate) fn ready_for_hits<'a>(scope: &'a Scope) -> RefMut<'a, Renderer> {
-    forced(scope, |scope| {
-        update_style_sheets(scope);
-        Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
-    })
+    forced(scope, lay_out_for_hits)
+}
+
+fn lay_out_for_hits(scope: &Scope) -> Result<(), RenderError> {
+    update_style_sheets(scope);
+    Rendering::of(scope).renderer.prepare_to_paint(&mut scope.dom_mut())
 }
 
 /// It lays the page out only for a property that depends on that.
@@ -274,8 +285,8 @@ fn forced<'a>(
     let lay_out = || update(scope);
     let is_new = note_layout(scope);
     note_failure(scope, if is_new { scope.forced_layout(lay_out) } else { lay_out() });
+    note_reflow(scope);
     if is_new {
-        note_page_may_have_moved(scope);
         queue_focus_fixup(scope);
     }
     pass_on_notices_soon(scope);
