@@ -177,7 +177,8 @@ fn begin_frame(scope: &mut Scope) {
     if has_changed && scope.state::<InputState>().selection.exists {
         lay_out_for_selection(scope);
     }
-    if std::mem::take(&mut Rendering::of(scope).hover_is_stale) {
+    let has_lost_hovered = scope.dom().page(scope.document()).input_targets.under_mouse.is_stand_in;
+    if std::mem::take(&mut Rendering::of(scope).hover_is_stale) || has_lost_hovered {
         update_hover(scope);
     }
     let rendering = &mut *Rendering::of(scope);
