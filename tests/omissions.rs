@@ -157,3 +157,21 @@ fn an_animation_in_capitals_runs() {
         <p class=r></p><script>addEventListener('animationend', () => console.log('ended'))</script>";
     assert_eq!(run(markup, &[]).clean(), "ended\n");
 }
+
+#[test]
+fn a_scroll_event_that_is_lost_to_shrinking_content_gets_a_notice() {
+    for (listener, height, has_notice) in [
+        ("pane.onscroll = () => {}", 200, true),
+        ("pane.onscroll = () => {}", 600, false),
+        ("", 200, false),
+    ] {
+        let page = format!(
+            "<!doctype html><div id=pane style='height: 100px; overflow: auto'><div id=content style='height: 500px'></div></div>
+            <script>{listener}; pane.scrollTop = 400;
+            setTimeout(() => {{ content.style.height = '{height}px'; console.log(pane.scrollTop) }}, 100)</script>"
+        );
+        let run = Folder::new().with("page.html", page).run(&["--headless", "page.html"]);
+        assert_eq!(run.stdout, format!("{}\n", (height - 100).min(400)));
+        assert_eq!(run.stderr.contains("no `scroll` event"), has_notice, "{}", run.stderr);
+    }
+}

@@ -208,9 +208,15 @@ pub(super) fn clamp_scroll_positions(mirror: &mut Mirror, sizes: &mut ScrollSize
         let is_past = position.x.min(position.y) < 0.0
             || (position.x > 0.0 && position.x + view.x > content.right.into())
             || (position.y > 0.0 && position.y + view.y > content.bottom.into());
-        (is_past && mirror.rendered(*element).is_some()).then_some((node.id, position))
+        (is_past && mirror.rendered(*element).is_some()).then_some((*element, node.id, position))
     };
-    for (id, position) in mirror.scrolled.iter().filter_map(past_the_end).collect::<Vec<_>>() {
+    for (element, id, position) in
+        mirror.scrolled.iter().filter_map(past_the_end).collect::<Vec<_>>()
+    {
+        let range = mirror.blitz.get_node(id).and_then(|it| scroll_range(mirror, sizes, it));
+        if range.is_some_and(|it| nearest_in(it, position) != position) {
+            mirror.clamped.push(element);
+        }
         scroll_to(mirror, sizes, id, position);
     }
 }

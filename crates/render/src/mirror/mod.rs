@@ -74,6 +74,8 @@ pub(crate) struct Mirror {
     /// The elements that have marks, and some that have gone.
     pub(crate) marked: FxHashSet<BlitzId>,
     pub(crate) scrolled: FxHashSet<NodeId>,
+    /// Those of them that a layout has scrolled back, since this was last taken.
+    pub(crate) clamped: Vec<NodeId>,
     pub(crate) animated: AnimatedStyles,
     moves: Moves,
     user_actions: UserActions,
@@ -105,6 +107,7 @@ impl Mirror {
             placeholders: FxHashSet::default(),
             pictures: FxHashSet::default(),
             scrolled: FxHashSet::default(),
+            clamped: Vec::new(),
             animated: AnimatedStyles::default(),
             moves: Moves::default(),
             user_actions: UserActions::default(),

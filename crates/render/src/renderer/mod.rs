@@ -230,6 +230,11 @@ impl Renderer {
         self.cache.as_mut().is_some_and(|it| std::mem::take(&mut it.mirror.has_reflowed))
     }
 
+    /// The elements whose scroll positions a layout has moved, since the last call.
+    pub fn take_clamped_scrollers(&mut self) -> Vec<NodeId> {
+        self.cache.as_mut().map(|it| std::mem::take(&mut it.mirror.clamped)).unwrap_or_default()
+    }
+
     /// The mirror is held outside `self` meanwhile, so a panic discards it.
     fn resolve(&mut self, dom: &mut Dom, is_fresh: bool) {
         let may_animate = self.may_animate(dom) || self.animations().has_had_any();

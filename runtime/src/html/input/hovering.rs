@@ -11,7 +11,7 @@ use super::mouse_events::{Details, fire_mouse_event};
 use super::pointer_capture::process_pending_capture;
 use crate::agent::Scope;
 use crate::html::rendering::geometry::{element_at, root_element};
-use crate::html::rendering::update::Rendering;
+use crate::html::rendering::update::{Rendering, has_pointer};
 use crate::realm::wrappers::Wrappers;
 
 /// Whether or not another has captured it.
@@ -22,7 +22,7 @@ pub(super) fn element_under_pointer(scope: &Scope) -> Option<NodeId> {
 
 /// The page may have moved under a pointer that has not.
 pub(crate) fn update_hover(scope: &mut Scope) {
-    if scope.dom().page(scope.document()).hovered.is_some() && !is_dragging(scope) {
+    if has_pointer(scope) && !is_dragging(scope) {
         let hit = element_under_pointer(scope);
         move_pointer_to(scope, hit);
     }

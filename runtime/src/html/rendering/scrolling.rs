@@ -12,7 +12,7 @@ use super::next_frame::request_frame;
 use super::smooth_scrolling::{abort_smooth_scroll, is_scrolling_smoothly, start_smooth_scroll};
 use super::update::{Rendering, laid_out, resolved_value};
 use crate::agent::Scope;
-use crate::dom::dispatch::{Flags, fire};
+use crate::dom::dispatch::{Flags, fire, may_be_heard};
 use crate::html::input::hovering::update_hover;
 use crate::html::navigation::navigable::Navigable;
 use crate::realm::webidl::{Call, Dictionary, Outcome};
@@ -339,6 +339,14 @@ pub(crate) fn run_scroll_steps(scope: &mut Scope) {
         if !is_scrolling_smoothly(scope, element) {
             fire_for_scroll(scope, element, "scrollend");
         }
+    }
+}
+
+/// Called after a layout, which may have left a box less to scroll through.
+pub(super) fn note_lost_scroll_events(scope: &Scope) {
+    let clamped = Rendering::of(scope).renderer.take_clamped_scrollers();
+    if clamped.into_iter().any(|it| may_be_heard(scope, Some(it), "scroll")) {
+        scope.note_once("a box scrolled back as its content shrank, and jsloop fires no `scroll` event for that");
     }
 }
 

@@ -16,7 +16,7 @@ use super::animation_events::{
 use super::iframes::measure_viewport;
 use super::next_frame::NextFrame;
 use super::presenting::{lay_out_for_frame, present};
-use super::scrolling::run_scroll_steps;
+use super::scrolling::{note_lost_scroll_events, run_scroll_steps};
 use super::sheet_resources::{Resources, reader, sheet_resources};
 use super::smil::update_smil;
 use super::smooth_scrolling::{SmoothScroll, advance_smooth_scrolls};
@@ -198,7 +198,7 @@ pub(crate) fn lay_out_for_selection(scope: &mut Scope) {
     }
 }
 
-pub(super) fn has_pointer(scope: &Scope) -> bool {
+pub(crate) fn has_pointer(scope: &Scope) -> bool {
     scope.dom().page(scope.document()).hovered.is_some()
 }
 
@@ -208,6 +208,7 @@ pub(super) fn has_pointer(scope: &Scope) -> bool {
 pub(super) fn note_reflow(scope: &Scope) {
     let has_reflowed = Rendering::of(scope).renderer.take_reflow();
     Rendering::of(scope).hover_is_stale |= has_reflowed && has_pointer(scope);
+    note_lost_scroll_events(scope);
 }
 
 /// Deviation: in Chromium, `ready` promises are ahead of the observers of the same frame.
